@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.22)
+project(Bankscope VERSION 1.0.0 DESCRIPTION "See how CUDA shared memory serves a warp" LANGUAGES CXX)
+
+option(BANKSCOPE_TESTS "Build the tests and benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+bankscope_folders(core cuda app)
+
+if(BANKSCOPE_TESTS)
+  enable_testing()
+  include(cmake/Testing.cmake)
+  bankscope_folders(tests benchmarks)
+endif()
+
+bankscope_folders(packaging)

@@ -1,0 +1,1 @@
+bankscope_folders(model script analysis explore figure window)

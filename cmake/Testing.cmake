@@ -1,0 +1,35 @@
+find_package(GTest REQUIRED)
+find_package(benchmark REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+bankscope_base(core_test
+  LINKS core_base GTest::gmock rapidcheck
+  PRECOMPILES ${BANKSCOPE_STANDARD_HEADERS} <gmock/gmock.h> <gtest/gtest.h>)
+bankscope_base(app_test
+  LINKS app_base GTest::gmock rapidcheck Qt6::Test
+  PRECOMPILES ${BANKSCOPE_STANDARD_HEADERS} <gmock/gmock.h> <gtest/gtest.h> <QtWidgets> <QTest>)
+
+# bankscope_test(NAME [QT] SOURCES file... LINKS library...) makes the program NAME_test.
+# With QT it runs inside an application that needs no display and leaves the user's settings alone.
+function(bankscope_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "QT" "" "SOURCES;LINKS")
+  add_executable(${name}_test ${arg_SOURCES})
+  target_link_libraries(${name}_test PRIVATE test_support ${arg_LINKS})
+  if(arg_QT)
+    bankscope_use_base(${name}_test app_test)
+    target_link_libraries(${name}_test PRIVATE qt_test_main)
+  else()
+    bankscope_use_base(${name}_test core_test)
+    target_link_libraries(${name}_test PRIVATE GTest::gmock_main)
+  endif()
+  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
+endfunction()
+
+# bankscope_benchmark(NAME SOURCES file... LINKS library...) makes the program NAME_benchmark.
+function(bankscope_benchmark name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
+  add_executable(${name}_benchmark ${arg_SOURCES})
+  target_link_libraries(${name}_benchmark PRIVATE test_support benchmark::benchmark ${arg_LINKS})
+endfunction()

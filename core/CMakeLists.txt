@@ -1,0 +1,1 @@
+bankscope_folders(model trace script analysis edit explore)

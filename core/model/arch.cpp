@@ -1,0 +1,166 @@
+#include "model/arch.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <ranges>
+
+#include <fmt/format.h>
+
+namespace bankscope {
+namespace {
+
+constexpr Generation generationOf(Capability capability) {
+  switch (capability.majorVersion) {
+    case 1:
+      return Generation::Tesla;
+    case 2:
+      return Generation::Fermi;
+    case 3:
+      return Generation::Kepler;
+    default:
+      return Generation::Modern;
+  }
+}
+
+struct Row {
+  Capability capability;
+  std::string_view family;
+  std::string_view cards;
+  int multiprocessorKib, blockKib, unit, threads, blocks;
+};
+
+constexpr Arch archFrom(const Row& row) {
+  const Generation generation = generationOf(row.capability);
+  const bool tesla = generation == Generation::Tesla;
+  return {.capability = row.capability,
+          .family = row.family,
+          .cards = row.cards,
+          .generation = generation,
+          .capacity = {.multiprocessorBytes = row.multiprocessorKib * 1024,
+                       .blockBytes = row.blockKib * 1024,
+                       .allocationUnit = row.unit,
+                       .reservedBytes = row.capability.majorVersion >= 8 ? 1024 : 0,
+                       .multiprocessorThreads = row.threads,
+                       .multiprocessorBlocks = row.blocks,
+                       .blockThreads = tesla ? 512 : 1024},
+          .banks = tesla ? 16 : 32};
+}
+
+constexpr std::array archs{
+    archFrom({{1, 0}, "Tesla", "8800 GTX, G80", 16, 16, 512, 768, 8}),
+    archFrom({{1, 1}, "Tesla", "9800 GT", 16, 16, 512, 768, 8}),
+    archFrom({{1, 2}, "Tesla", "GT 240", 16, 16, 512, 1024, 8}),
+    archFrom({{1, 3}, "Tesla", "GTX 280, C1060", 16, 16, 512, 1024, 8}),
+    archFrom({{2, 0}, "Fermi", "GTX 480, GTX 580, C2050", 48, 48, 128, 1536, 8}),
+    archFrom({{2, 1}, "Fermi", "GTX 460, GTX 560", 48, 48, 128, 1536, 8}),
+    archFrom({{3, 0}, "Kepler", "GTX 680, K10", 48, 48, 256, 2048, 16}),
+    archFrom({{3, 2}, "Kepler", "TK1", 48, 48, 256, 2048, 16}),
+    archFrom({{3, 5}, "Kepler", "K20, K40, GTX 780", 48, 48, 256, 2048, 16}),
+    archFrom({{3, 7}, "Kepler", "K80", 112, 48, 256, 2048, 16}),
+    archFrom({{5, 0}, "Maxwell", "GTX 750", 64, 48, 256, 2048, 32}),
+    archFrom({{5, 2}, "Maxwell", "GTX 980, GTX 970, M40", 96, 48, 256, 2048, 32}),
+    archFrom({{5, 3}, "Maxwell", "TX1", 64, 48, 256, 2048, 32}),
+    archFrom({{6, 0}, "Pascal", "P100", 64, 48, 256, 2048, 32}),
+    archFrom({{6, 1}, "Pascal", "GTX 1080, GTX 1070, GTX 1060, P40, P4", 96, 48, 256, 2048, 32}),
+    archFrom({{6, 2}, "Pascal", "TX2", 64, 48, 256, 2048, 32}),
+    archFrom({{7, 0}, "Volta", "V100, Titan V", 96, 96, 256, 2048, 32}),
+    archFrom({{7, 2}, "Volta", "Xavier", 96, 96, 256, 2048, 32}),
+    archFrom({{7, 5}, "Turing", "T4, RTX 2080, RTX 2070, RTX 2060", 64, 64, 256, 1024, 16}),
+    archFrom({{8, 0}, "Ampere", "A100, A30", 164, 163, 128, 2048, 32}),
+    archFrom({{8, 6}, "Ampere", "RTX 3090, RTX 3080, RTX 3070, RTX 3060, A10, A40", 100, 99, 128, 1536, 16}),
+    archFrom({{8, 7}, "Ampere", "Orin", 164, 163, 128, 1536, 16}),
+    archFrom({{8, 8}, "Ampere", "", 100, 99, 128, 1536, 16}),
+    archFrom({{8, 9}, "Ada", "RTX 4090, RTX 4080, RTX 4070, RTX 4060, L4, L40, L40S", 100, 99, 128, 1536, 24}),
+    archFrom({{9, 0}, "Hopper", "H100, H200, GH200, H800", 228, 227, 128, 2048, 32}),
+    archFrom({{10, 0}, "Blackwell", "B200, GB200, B100", 228, 227, 128, 2048, 32}),
+    archFrom({{10, 3}, "Blackwell", "B300, GB300", 228, 227, 128, 2048, 32}),
+    archFrom({{11, 0}, "Blackwell", "Thor", 228, 227, 128, 1536, 24}),
+    archFrom({{12, 0}, "Blackwell", "RTX 5090, RTX 5080, RTX 5070, RTX 5060", 100, 99, 128, 1536, 24}),
+    archFrom({{12, 1}, "Blackwell", "GB10", 100, 99, 128, 1536, 24}),
+};
+
+/// People write "RTX 4090", "rtx4090" and "RTX_4090" for the same card.
+std::string folded(std::string_view name) {
+  std::string result;
+  for (const unsigned char c : name) {
+    if (c != ' ' && c != '_' && c != '-') result += static_cast<char>(std::tolower(c));
+  }
+  return result;
+}
+
+bool answersTo(const Arch& arch, const std::string& name) {
+  const std::string digits = fmt::format("{}{}", arch.capability.majorVersion, arch.capability.minorVersion);
+  if (name == "sm" + digits || name == "compute" + digits || name == digits) return true;
+  if (name == dottedName(arch.capability) || name == folded(arch.family)) return true;
+  return !name.empty() && name.find(',') == std::string::npos &&
+         ("," + folded(arch.cards) + ",").find("," + name + ",") != std::string::npos;
+}
+
+std::optional<Arch> firstAnsweringTo(const std::string& name) {
+  for (const Arch& arch : archs) {
+    if (answersTo(arch, name)) return arch;
+  }
+  return std::nullopt;
+}
+
+bool isReported(Capability capability) { return capability.majorVersion == 7 || capability.majorVersion == 8; }
+
+}  // namespace
+
+std::string dottedName(Capability capability) {
+  return fmt::format("{}.{}", capability.majorVersion, capability.minorVersion);
+}
+
+std::string smName(Capability capability) {
+  return fmt::format("sm_{}{}", capability.majorVersion, capability.minorVersion);
+}
+
+std::string_view nameOf(Evidence evidence) {
+  constexpr std::array<std::string_view, 4> names{"verified", "reported", "documented", "assumed"};
+  return names[static_cast<std::size_t>(evidence)];
+}
+
+std::span<const Arch> allArchs() { return archs; }
+
+const Arch& defaultArch() { return *std::ranges::find(archs, Capability{9, 0}, &Arch::capability); }
+
+std::optional<Arch> archOf(Capability capability) { return firstAnsweringTo(dottedName(capability)); }
+
+std::optional<Arch> archNamed(std::string_view name) {
+  const std::string wanted = folded(name);
+  if (auto arch = firstAnsweringTo(wanted)) return arch;
+  if (!wanted.ends_with('a') && !wanted.ends_with('f')) return std::nullopt;
+  std::optional<Arch> arch = firstAnsweringTo(wanted.substr(0, wanted.size() - 1));
+  if (!arch || arch->capability.majorVersion < 9) return std::nullopt;
+  arch->specific = wanted.ends_with('a');
+  return arch;
+}
+
+Arch withBankBytes(Arch arch, int bankBytes) {
+  if (arch.generation == Generation::Kepler) arch.bankBytes = bankBytes;
+  return arch;
+}
+
+Evidence evidenceFor(const Arch& arch, int widestBytes, bool onlyLoadsAndStores) {
+  if (arch.capability == Capability{9, 0} || arch.capability == Capability{8, 9}) return Evidence::Verified;
+  if (isReported(arch.capability)) return Evidence::Reported;
+  // The guides of 1.x to 3.x describe 8-byte accesses too; later ones stop at 4.
+  const int documentedBytes = arch.generation == Generation::Modern ? 4 : 8;
+  return onlyLoadsAndStores && widestBytes <= documentedBytes ? Evidence::Documented : Evidence::Assumed;
+}
+
+std::string_view evidenceNote(const Arch& arch) {
+  if (arch.capability == Capability{9, 0}) return "Hardware counters of an H100 agree on 4,141 patterns.";
+  if (arch.capability == Capability{8, 9}) return "77 public profiler records of an RTX 4090 agree (full warps only).";
+  if (isReported(arch.capability)) {
+    return "Described on NVIDIA's forum for 7.0 to 7.5, and fits published V100 and A100 timings. A T4 reportedly "
+           "takes twice the cycles.";
+  }
+  if (arch.generation == Generation::Modern) {
+    return "The programming guide documents accesses up to 4 bytes; the rest is assumed to be as on an H100.";
+  }
+  return "From the programming guide of its day, read our own way where it is silent. Never measured.";
+}
+
+}  // namespace bankscope

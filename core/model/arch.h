@@ -1,0 +1,91 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace bankscope {
+
+struct Capability {
+  int majorVersion = 0;
+  int minorVersion = 0;
+
+  auto operator<=>(const Capability&) const = default;
+};
+
+/// "9.0"
+std::string dottedName(Capability capability);
+/// "sm_90"
+std::string smName(Capability capability);
+
+/// The capabilities that share one set of bank rules: 1.x, 2.x, 3.x, and 5.0 and later.
+enum class Generation : std::uint8_t { Tesla, Fermi, Kepler, Modern };
+
+/// What stands behind the rules on a GPU.
+enum class Evidence : std::uint8_t { Verified, Reported, Documented, Assumed };
+
+std::string_view nameOf(Evidence evidence);
+
+struct Capacity {
+  int multiprocessorBytes = 0;
+  int blockBytes = 0;
+  /// A block's shared memory is rounded up to this.
+  int allocationUnit = 0;
+  /// What each block holds for the system, besides its own.
+  int reservedBytes = 0;
+  int multiprocessorThreads = 0;
+  int multiprocessorBlocks = 0;
+  int blockThreads = 0;
+
+  bool operator==(const Capacity&) const = default;
+};
+
+/// Past this a block's shared memory must be dynamic, and opted into.
+inline constexpr int staticSharedLimit = 48 * 1024;
+
+struct Arch {
+  Capability capability;
+  /// "Hopper"
+  std::string_view family;
+  /// Well-known cards of this capability, separated by ", ".
+  std::string_view cards;
+  Generation generation = Generation::Modern;
+  Capacity capacity;
+  int banks = 32;
+  /// The bytes of one word: 4, or 8 in Kepler's 8-byte mode.
+  int bankBytes = 4;
+  /// Named as a target for one chip alone, such as sm_90a, which lifts `staticSharedLimit`.
+  bool specific = false;
+
+  /// The bytes of one sweep over the banks, after which bank 0 comes again.
+  int rowBytes() const { return banks * bankBytes; }
+  int bankOf(std::uint32_t byte) const { return static_cast<int>(byte / bankBytes % banks); }
+
+  bool operator==(const Arch&) const = default;
+};
+
+/// Every capability, oldest first.
+std::span<const Arch> allArchs();
+
+/// sm_90.
+const Arch& defaultArch();
+
+std::optional<Arch> archOf(Capability capability);
+
+/// Takes "sm_90", "sm_90a", "compute_90", "9.0", a card such as "H100" or "RTX 4090", or a family such as "Hopper".
+std::optional<Arch> archNamed(std::string_view name);
+
+/// The same GPU in another bank mode. Only 3.x has one, so others come back as they are.
+Arch withBankBytes(Arch arch, int bankBytes);
+
+/// What stands behind a number for this GPU, given the widest access that went into it and whether all were plain
+/// loads and stores.
+Evidence evidenceFor(const Arch& arch, int widestBytes, bool onlyLoadsAndStores);
+
+/// The evidence for this GPU's rules in a sentence.
+std::string_view evidenceNote(const Arch& arch);
+
+}  // namespace bankscope

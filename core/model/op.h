@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace bankscope {
+
+enum class Op : std::uint8_t {
+  Load,
+  Store,
+  Atomic,
+  /// Adds the constant 1 and drops the result: the one atomic that broadcasts.
+  AtomicInc,
+  AtomicCas,
+  CpAsync,
+  LdmatrixX1,
+  LdmatrixX2,
+  LdmatrixX4,
+  StmatrixX1,
+  StmatrixX2,
+  StmatrixX4,
+};
+
+inline constexpr std::array allOps{Op::Load,       Op::Store,      Op::Atomic,     Op::AtomicInc,
+                                   Op::AtomicCas,  Op::CpAsync,    Op::LdmatrixX1, Op::LdmatrixX2,
+                                   Op::LdmatrixX4, Op::StmatrixX1, Op::StmatrixX2, Op::StmatrixX4};
+
+/// How reports and the profiler's counters group operations.
+enum class OpGroup : std::uint8_t { Load, Store, Atomic };
+
+inline constexpr std::array allOpGroups{OpGroup::Load, OpGroup::Store, OpGroup::Atomic};
+
+/// The name in scripts, patterns and JSON, such as "ldmatrix.x4".
+std::string_view nameOf(Op op);
+std::string_view nameOf(OpGroup group);
+std::optional<Op> opNamed(std::string_view name);
+
+OpGroup groupOf(Op op);
+
+/// How many 8 × 8 matrices an ldmatrix or stmatrix moves; 0 for every other operation.
+int matricesOf(Op op);
+
+/// The bytes a lane that the operation exists for, in rising order.
+std::span<const int> widthsOf(Op op);
+
+}  // namespace bankscope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "model/arch.h"
+#include "model/lanes.h"
+#include "model/op.h"
+
+namespace bankscope {
+
+/// A byte's place in a block's shared memory.
+using Address = std::uint32_t;
+
+/// One warp-wide shared-memory instruction.
+struct Request {
+  Op op = Op::Load;
+  /// Bytes a lane.
+  int bytes = 4;
+  LaneMask active = 0;
+  /// An inactive lane's address is 0, so that equal requests compare equal.
+  std::array<Address, warpLanes> address{};
+
+  void place(int lane, Address at) {
+    active |= laneBit(lane);
+    address[lane] = at;
+  }
+  void switchOff(int lane) {
+    active &= ~laneBit(lane);
+    address[lane] = 0;
+  }
+
+  bool operator==(const Request&) const = default;
+};
+
+struct RequestHash {
+  std::size_t operator()(const Request& request) const;
+};
+
+/// The lanes whose addresses the operation reads: for ldmatrix and stmatrix eight a matrix, otherwise all.
+LaneMask addressedLanes(Op op);
+
+/// The lanes that the hardware serves.
+inline LaneMask servedLanes(const Request& request) { return request.active & addressedLanes(request.op); }
+
+/// Why this GPU has no such instruction, if it has none.
+std::optional<std::string> whyUnavailable(Op op, int bytes, const Arch& arch);
+
+/// Why this GPU could not issue the request, if it could not. The model takes only requests that pass.
+std::optional<std::string> whyInvalid(const Request& request, const Arch& arch);
+
+}  // namespace bankscope

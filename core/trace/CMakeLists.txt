@@ -1,0 +1,4 @@
+bankscope_layer(USES model SOURCES
+  diagnostic.cpp
+  source.cpp
+  trace.cpp)

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "trace/source.h"
+
+namespace bankscope {
+
+enum class Severity : std::uint8_t { Note, Warning, Error };
+
+enum class DiagnosticCode : std::uint8_t {
+  Uninitialized,
+  UnknownValue,
+  Assumed,
+  Undeclared,
+  WarpRace,
+  Unsupported,
+  NoSharedAccess,
+  OutOfBounds,
+  Misaligned,
+  Race,
+  DivergentBarrier,
+  DivisionByZero,
+  Capacity,
+  Syntax,
+  Setting,
+  Limit,
+  Io,
+};
+
+struct Diagnostic {
+  Severity severity = Severity::Error;
+  DiagnosticCode code = DiagnosticCode::Syntax;
+  /// As a compiler's: starts in lower case, has no full stop at the end, and names the cure where there is one.
+  std::string message;
+  SourceRange range;
+
+  bool operator==(const Diagnostic&) const = default;
+};
+
+/// How a script fared. The values are the exit statuses of the commands.
+enum class Outcome : std::uint8_t {
+  Done = 0,
+  /// It ran, and has a bug.
+  AtFault = 1,
+  /// It could not be read, parsed or run to its end, so its counts mean nothing.
+  Broken = 2,
+};
+
+std::string_view nameOf(Severity severity);
+/// The code in JSON, such as "out-of-bounds".
+std::string_view nameOf(DiagnosticCode code);
+
+Outcome outcomeOf(std::span<const Diagnostic> diagnostics);
+
+}  // namespace bankscope

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/request.h"
+#include "trace/diagnostic.h"
+#include "trace/source.h"
+
+namespace bankscope {
+
+/// Indices into the lists of a Trace.
+using ArrayId = std::uint32_t;
+using SiteId = std::uint32_t;
+using PatternId = std::uint32_t;
+using RequestId = std::uint32_t;
+using LoopStepId = std::uint32_t;
+
+struct Dim3 {
+  std::uint32_t x = 1;
+  std::uint32_t y = 1;
+  std::uint32_t z = 1;
+
+  std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+  bool operator==(const Dim3&) const = default;
+};
+
+/// The one block that was run.
+struct Launch {
+  Arch arch = defaultArch();
+  /// Empty for an expression or a fragment.
+  std::string kernel;
+  Dim3 block{.x = warpLanes};
+  Dim3 grid;
+  Dim3 blockIndex{0, 0, 0};
+  std::uint64_t staticBytes = 0;
+  std::uint64_t dynamicBytes = 0;
+
+  int warps() const { return static_cast<int>((block.volume() + warpLanes - 1) / warpLanes); }
+  std::uint64_t sharedBytes() const { return staticBytes + dynamicBytes; }
+};
+
+/// A member of an array's element, where that is a struct.
+struct Field {
+  std::string name;
+  std::uint32_t offset = 0;
+  std::uint32_t bytes = 0;
+};
+
+/// A shared variable, or one of the arrays carved from the dynamic allocation.
+struct SharedArray {
+  std::string name;
+  Address base = 0;
+  std::uint32_t bytes = 0;
+  /// As the script spells it: "float", "Point".
+  std::string elementType;
+  std::uint32_t elementBytes = 4;
+  /// Outermost first; none for a scalar.
+  std::vector<std::uint32_t> extents;
+  std::vector<Field> fields;
+  bool dynamic = false;
+  /// The array of a bare index expression, which is as large as it needs.
+  bool implicit = false;
+  SourceRange declaration;
+};
+
+/// The place in the script that issues requests, for one array, operation and width. `a[i] += x` is two.
+struct Site {
+  SourceRange range;
+  /// On one line, and valid UTF-8.
+  std::string text;
+  /// None where the pointer itself is unknown.
+  std::optional<ArrayId> array;
+  Op op = Op::Load;
+  int bytes = 4;
+  /// Under a branch or loop that depends on an unknown value.
+  bool assumed = false;
+  /// No exact rule exists for what it does.
+  bool estimate = false;
+  /// Some request was out of bounds or misaligned.
+  bool faulty = false;
+  /// Requests that could not be costed. They are not among the trace's requests.
+  std::uint64_t unknownRequests = 0;
+};
+
+/// One round of one loop. Following `outer` gives the values of all the loops around a request.
+struct LoopStep {
+  std::optional<LoopStepId> outer;
+  /// Index into `Trace::loopVariables`.
+  std::uint32_t variable = 0;
+  /// In the lowest active lane.
+  std::int64_t value = 0;
+};
+
+/// What a compiler could know of a request, to which thread indices and arguments are variables.
+struct CompilerFacts {
+  /// Equal for the requests of one warp that stand in one stretch of straight-line or unrolled code.
+  std::uint32_t stretch = 0;
+  /// The address is a symbolic base plus a constant. Equal bases are provably the same value.
+  std::uint32_t base = 0;
+  std::int32_t offset = 0;
+  /// The power of two, up to 16, that provably divides the address counted from its array's start.
+  std::uint8_t alignment = 1;
+  bool isVolatile = false;
+};
+
+struct TracedRequest {
+  SiteId site = 0;
+  PatternId pattern = 0;
+  /// Block barriers that the warp has passed.
+  std::uint32_t interval = 0;
+  /// Barriers of its own, such as __syncwarp, that the warp has passed.
+  std::uint32_t warpInterval = 0;
+  std::optional<LoopStepId> loopStep;
+  CompilerFacts facts;
+  std::uint16_t warp = 0;
+  /// This one ran on an assumption, so it proves no bug.
+  bool assumed = false;
+};
+
+/// All that one block asked of shared memory. A front end makes it; all else reads it.
+struct Trace {
+  std::vector<SourceFile> files;
+  Launch launch;
+  std::vector<SharedArray> arrays;
+  /// In source order.
+  std::vector<Site> sites;
+  /// Each distinct request once. All are valid for `launch.arch`, and none is without an active lane.
+  std::vector<Request> patterns;
+  /// Barrier interval by barrier interval, and for each warp in the order it issued them.
+  std::vector<TracedRequest> requests;
+  std::vector<std::string> loopVariables;
+  std::vector<LoopStep> loopSteps;
+  std::vector<Diagnostic> diagnostics;
+  /// False if something that may touch shared memory was skipped, unknown or assumed.
+  bool complete = true;
+
+  const Request& patternOf(RequestId request) const { return patterns[requests[request].pattern]; }
+  const Site& siteOf(RequestId request) const { return sites[requests[request].site]; }
+  LineColumn startOf(SourceRange range) const { return lineColumnAt(files[range.file].text, range.begin); }
+};
+
+/// "y = 8, k = 3", outermost loop first; empty outside loops.
+std::string loopValuesOf(const Trace& trace, RequestId request);
+
+/// The element that holds a byte, as the programmer indexes it: "tile[3][17]", "points[5].y".
+std::string elementNameAt(const SharedArray& array, Address byte);
+
+}  // namespace bankscope

@@ -1,0 +1,1 @@
+bankscope_folders(support model trace script analysis edit explore cuda figure gpu lessons cli window docs)

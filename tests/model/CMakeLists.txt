@@ -1,0 +1,2 @@
+bankscope_test(model LINKS model SOURCES
+  measured_test.cpp)

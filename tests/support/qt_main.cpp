@@ -1,0 +1,18 @@
+#include <QApplication>
+#include <QTemporaryDir>
+
+#include <gmock/gmock.h>
+
+int main(int argc, char** argv) {
+  // Tests never see or change the user's own preferences and recovered text.
+  const QTemporaryDir home;
+  for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"}) {
+    qputenv(variable, home.path().toLocal8Bit());
+  }
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  testing::InitGoogleMock(&argc, argv);
+  const QApplication application(argc, argv);
+  QApplication::setOrganizationName("Bankscope");
+  QApplication::setApplicationName("Bankscope");
+  return RUN_ALL_TESTS();
+}
