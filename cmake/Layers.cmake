@@ -62,7 +62,7 @@ function(bankscope_layer)
     endif()
   endforeach()
 
-  add_library(${layer} STATIC ${arg_SOURCES})
+  add_library(${layer} STATIC ${arg_SOURCES} ${PROJECT_BINARY_DIR}/${base}_base.cpp)
   bankscope_use_base(${layer} ${base})
   target_link_libraries(${layer} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
   if(later)

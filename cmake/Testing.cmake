@@ -2,6 +2,8 @@ find_package(GTest REQUIRED)
 find_package(benchmark REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
+# Qt Test defines each folder's own paths, which would keep folders from sharing a precompiled header.
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
 bankscope_base(core_test
   LINKS core_base GTest::gmock rapidcheck

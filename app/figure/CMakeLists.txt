@@ -1,0 +1,2 @@
+bankscope_layer(USES explore SOURCES)
+bankscope_folders(plots)

@@ -1,0 +1,2 @@
+bankscope_layer(USES cli SOURCES)
+bankscope_folders(exporting fixes measuring)

@@ -1,0 +1,2 @@
+bankscope_layer(USES script SOURCES)
+bankscope_folders(explain replay)

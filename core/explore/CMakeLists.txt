@@ -1,0 +1,2 @@
+bankscope_layer(USES edit SOURCES)
+bankscope_folders(sweep fix)
