@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/schedule.h"
+#include "trace/trace.h"
+
+namespace bankscope {
+
+/// What one request costs and why, in words. All of it is plain UTF-8 text.
+struct Explanation {
+  /// "4-way conflict: 4 wavefronts where 1 would do"
+  std::string verdict;
+  /// "4-way", "free"
+  std::string badge;
+  /// One or two sentences that name the cause.
+  std::string reason;
+  /// The lanes and the bank that `reason` speaks of, for a picture to point at. Perhaps none.
+  LaneMask citedLanes = 0;
+  std::optional<int> citedBank;
+
+  bool operator==(const Explanation&) const = default;
+};
+
+/// With the array that the request goes to, the reason can speak of its rows and structs.
+Explanation explain(const Request& request, const Schedule& schedule, const Arch& arch,
+                    const SharedArray* array = nullptr);
+
+/// The badge of a request, or of a site whose worst request has these ways.
+std::string badgeFor(int ways);
+
+}  // namespace bankscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "edit/text_edit.h"
+#include "script/script.h"
+
+namespace bankscope {
+
+/// Keeps the number's brackets, base and suffix. A formula is replaced by the number.
+Edits setConstant(std::string_view text, const ConstantOutline& constant, std::int64_t value);
+
+/// Gives a constant or macro this value where the script defines it, or else defines it near the top.
+Edits define(std::string_view text, const Outline& outline, const Definition& definition);
+
+/// Its `slider` setting, or else a range that suits its name and value. Either way it holds the value.
+SliderRange sliderRangeOf(const ConstantOutline& constant);
+
+/// Writes the answer, given in the form of `MissingOutline::suggestion`, where it cures what is missing.
+Edits answerMissing(std::string_view text, const Outline& outline, const MissingOutline& missing,
+                    std::string_view answer);
+
+}  // namespace bankscope

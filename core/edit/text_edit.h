@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "trace/source.h"
+
+namespace bankscope {
+
+/// Replaces bytes `begin` to `end` of a text.
+struct TextEdit {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+  std::string replacement;
+
+  bool operator==(const TextEdit&) const = default;
+};
+
+/// Edits of one text, all in its present positions. They do not overlap. Every function here that returns some returns
+/// them in rising order, so an editor applies them last to first; and returns none where nothing would change.
+using Edits = std::vector<TextEdit>;
+
+inline TextEdit replacing(SourceRange range, std::string replacement) {
+  return {range.begin, range.end, std::move(replacement)};
+}
+inline TextEdit inserting(std::uint32_t at, std::string text) { return {at, at, std::move(text)}; }
+
+/// In rising order, and without those that change nothing. Insertions at one place keep their order.
+Edits tidied(std::string_view text, Edits edits);
+
+std::string applyEdits(std::string_view text, const Edits& edits);
+
+/// The one edit that turns `before` into `after`, as short as it can be without splitting a character.
+Edits editsBetween(std::string_view before, std::string_view after);
+
+}  // namespace bankscope
