@@ -1,2 +1,6 @@
-bankscope_layer(USES script SOURCES)
+bankscope_layer(USES script SOURCES
+  analysis.cpp
+  occupancy.cpp
+  report.cpp
+  tally.cpp)
 bankscope_folders(explain replay)

@@ -1,0 +1,35 @@
+#include "analysis/occupancy.h"
+
+#include <algorithm>
+
+namespace bankscope {
+namespace {
+
+int blocksBySharedMemory(std::uint64_t bytes, const Capacity& capacity) {
+  if (bytes > static_cast<std::uint64_t>(capacity.blockBytes)) return 0;
+  const int units = (static_cast<int>(bytes) + capacity.reservedBytes + capacity.allocationUnit - 1) /
+                    capacity.allocationUnit;
+  return capacity.multiprocessorBytes / (units * capacity.allocationUnit);
+}
+
+int blocksByThreads(const Launch& launch) {
+  const Capacity& capacity = launch.arch.capacity;
+  const std::uint64_t threads = launch.block.volume();
+  if (threads == 0 || threads > static_cast<std::uint64_t>(capacity.blockThreads)) return 0;
+  return capacity.multiprocessorThreads / warpLanes / launch.warps();
+}
+
+}  // namespace
+
+Occupancy occupancyOf(const Launch& launch) {
+  const Capacity& capacity = launch.arch.capacity;
+  Occupancy occupancy{.byThreads = blocksByThreads(launch)};
+  occupancy.blocks = std::min(occupancy.byThreads, capacity.multiprocessorBlocks);
+  if (launch.sharedBytes() > 0) {
+    occupancy.bySharedMemory = blocksBySharedMemory(launch.sharedBytes(), capacity);
+    occupancy.blocks = std::min(occupancy.blocks, *occupancy.bySharedMemory);
+  }
+  return occupancy;
+}
+
+}  // namespace bankscope

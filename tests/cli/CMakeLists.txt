@@ -1,0 +1,1 @@
+bankscope_folders(gpu render fix lessons)
