@@ -12,6 +12,11 @@ bankscope_base(app_test
   LINKS app_base GTest::gmock rapidcheck Qt6::Test
   PRECOMPILES ${BANKSCOPE_STANDARD_HEADERS} <gmock/gmock.h> <gtest/gtest.h> <QtWidgets> <QTest>)
 
+# The code under test is optimised. Optimising the tests too would only double the time they take to build.
+foreach(base core_test_base app_test_base)
+  target_compile_options(${base} PUBLIC "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O0>")
+endforeach()
+
 # bankscope_test(NAME [QT] SOURCES file... LINKS library...) makes the program NAME_test.
 # With QT it runs inside an application that needs no display and leaves the user's settings alone.
 function(bankscope_test name)

@@ -1,2 +1,5 @@
 bankscope_test(model LINKS model SOURCES
-  measured_test.cpp)
+  arch_test.cpp
+  cost_test.cpp
+  measured_test.cpp
+  schedule_test.cpp)

@@ -1,0 +1,1 @@
+bankscope_benchmark(model LINKS model SOURCES cost_benchmark.cpp)
