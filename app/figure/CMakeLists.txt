@@ -1,2 +1,2 @@
-bankscope_layer(USES explore SOURCES)
-bankscope_folders(plots)
+bankscope_layer(USES explore SOURCES choice.cpp theme.cpp)
+bankscope_folders(export plots views)

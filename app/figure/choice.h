@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <tl/expected.hpp>
+
+#include "analysis/analysis.h"
+
+namespace bankscope {
+
+/// Narrows a script's requests. What is left open takes them all.
+struct RequestChoice {
+  /// A line of the script itself, from 1.
+  std::optional<int> line;
+  std::optional<int> site;
+  std::optional<int> warp;
+  /// Counts a site's requests in one warp.
+  std::optional<int> step;
+
+  bool operator==(const RequestChoice&) const = default;
+};
+
+/// The first of the chosen requests with the most conflicts, then wavefronts; or why the choice leaves none.
+tl::expected<RequestId, std::string> costliestRequest(const Analysis& analysis, const RequestChoice& choice = {});
+
+/// The site, warp and step that single out a request.
+RequestChoice choiceOf(const Trace& trace, RequestId request);
+
+}  // namespace bankscope

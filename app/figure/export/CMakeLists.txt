@@ -1,0 +1,1 @@
+target_sources(figure PRIVATE atomic_file.cpp carried.cpp)

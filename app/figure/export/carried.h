@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <tl/expected.hpp>
+
+#include "figure/choice.h"
+#include "figure/view.h"
+
+class QImage;
+
+namespace bankscope {
+
+/// What an exported PNG or SVG holds besides its picture, so that it opens again.
+struct Carried {
+  /// Byte for byte, with the command line's settings written into it.
+  std::string script;
+  ViewKind view = ViewKind::Wavefronts;
+  RequestChoice request;
+
+  bool operator==(const Carried&) const = default;
+};
+
+/// Whether a file's bytes are a PNG, an SVG or a PDF, and so are no script themselves.
+bool isPicture(std::string_view bytes);
+
+/// Or why it carries nothing, as a diagnostic's message. Needs no application object.
+tl::expected<Carried, std::string> carriedBy(std::string_view bytes);
+
+/// Makes the image carry it once it is saved as a PNG.
+void embed(const Carried& carried, QImage& image);
+
+/// The element that makes an SVG carry it.
+QString svgMetadata(const Carried& carried);
+
+}  // namespace bankscope

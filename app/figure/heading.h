@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QString>
+
+#include "figure/scene.h"
+#include "figure/theme.h"
+
+class QPainter;
+
+namespace bankscope {
+
+/// The words above a view, as plain text. Either may be empty.
+struct Heading {
+  QString title;
+  QString sentence;
+
+  bool operator==(const Heading&) const = default;
+};
+
+/// The verdict and its reason; or, concealed, the question.
+Heading headingOf(const Scene& scene, bool concealed = false);
+
+/// What the request is: "load, 4 bytes a lane · one phase · sm_90".
+QString captionOf(const Scene& scene, bool concealed = false);
+
+/// The sentence wraps. Room is kept for `sentenceLines`, so that a view below need not jump as it changes.
+double headingHeight(const Heading& heading, double width, double scale = 1, int sentenceLines = 0);
+
+/// From (0, 0).
+void drawHeading(QPainter& painter, const Theme& theme, const Heading& heading, double width, double scale = 1);
+
+}  // namespace bankscope

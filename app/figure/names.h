@@ -1,0 +1,31 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "figure/view.h"
+
+namespace bankscope {
+
+/// What a choice is called in flags and files. A list of them is in the order of the enumeration.
+template <std::size_t Count>
+using Names = std::array<std::string_view, Count>;
+
+inline constexpr Names<4> viewNames{"wavefronts", "memory", "array", "bits"};
+inline constexpr Names<3> themeNames{"light", "dark", "print"};
+
+template <class Enum, std::size_t Count>
+std::string_view nameIn(const Names<Count>& names, Enum value) {
+  return names[static_cast<std::size_t>(value)];
+}
+
+template <class Enum, std::size_t Count>
+std::optional<Enum> valueIn(const Names<Count>& names, std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) return std::nullopt;
+  return static_cast<Enum>(found - names.begin());
+}
+
+}  // namespace bankscope
