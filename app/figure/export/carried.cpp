@@ -32,15 +32,15 @@ QString packed(const Carried& carried) {
 
 tl::expected<Carried, std::string> unpacked(const QString& text) {
   if (text.isEmpty()) {
-    return tl::unexpected(
+    return tl::unexpected<std::string>(
         "this picture carries no script: it was exported with --no-script, changed by another program, or is not "
         "Bankscope's");
   }
   const QJsonObject json = QJsonDocument::fromJson(text.toUtf8()).object();
-  if (json["format"].toInt() > format) return tl::unexpected("this picture was made by a newer Bankscope");
+  if (json["format"].toInt() > format) return tl::unexpected<std::string>("this picture was made by a newer Bankscope");
   const auto script =
       QByteArray::fromBase64Encoding(json["script"].toString().toLatin1(), QByteArray::AbortOnBase64DecodingErrors);
-  if (!json["script"].isString() || !script) return tl::unexpected("the script in this picture is damaged");
+  if (!json["script"].isString() || !script) return tl::unexpected<std::string>("the script in this picture is damaged");
 
   Carried carried{
       .script = script.decoded.toStdString(),
@@ -85,7 +85,7 @@ QString textInSvg(std::string_view bytes) {
 bool isPicture(std::string_view bytes) { return isPng(bytes) || isPdf(bytes) || isSvg(bytes); }
 
 tl::expected<Carried, std::string> carriedBy(std::string_view bytes) {
-  if (isPdf(bytes)) return tl::unexpected("this is a PDF, and only an exported PNG or SVG carries its script");
+  if (isPdf(bytes)) return tl::unexpected<std::string>("this is a PDF, and only an exported PNG or SVG carries its script");
   return unpacked(isPng(bytes) ? textInPng(bytes) : textInSvg(bytes));
 }
 
