@@ -32,33 +32,27 @@ class CostSum {
   int ways_ = 0;
 };
 
-/// The words that one phase has asked for so far, by open addressing.
-class WordSet {
- public:
-  bool insert(Address word) {
-    for (std::uint32_t slot = word * 0x9E3779B1U >> 24;; slot = (slot + 1) % entryAt_.size()) {
-      if (entryAt_[slot] == 0) {
-        words_[++size_] = word;
-        entryAt_[slot] = size_;
-        return true;
-      }
-      if (words_[entryAt_[slot]] == word) return false;
-    }
+bool lowerLaneSharesWord(const Request& request, LaneMask lanes, int lane) {
+  for (int other : LanesOf(lanes & (laneBit(lane) - 1))) {
+    if (request.address[other] / 4 == request.address[lane] / 4) return true;
   }
-
- private:
-  std::array<std::uint8_t, 256> entryAt_{};
-  std::array<Address, warpLanes + 1> words_{};
-  std::uint8_t size_ = 0;
-};
+  return false;
+}
 
 /// An aligned wide access conflicts in all of its banks or in none, so its first word stands for it.
 int modernWays(const Request& request, LaneMask lanes, bool broadcasts) {
+  // Each lane signs its word, and the last to sign counts for all that share it. Only signed slots are read, so the
+  // table needs no clearing; and unless two words meet in a slot, no branch depends on an address.
+  std::array<std::uint8_t, 8192> signer;
+  const auto slotOf = [&](int lane) { return request.address[lane] / 4 % signer.size(); };
+  for (int lane : LanesOf(lanes)) signer[slotOf(lane)] = lane;
   std::array<std::uint8_t, 32> asked{};
-  WordSet seen;
   for (int lane : LanesOf(lanes)) {
     const Address word = request.address[lane] / 4;
-    if (!broadcasts || seen.insert(word)) ++asked[word % asked.size()];
+    const int last = signer[slotOf(lane)];
+    bool counts = last == lane;
+    if (request.address[last] / 4 != word) counts = !lowerLaneSharesWord(request, lanes, lane);
+    asked[word % asked.size()] += broadcasts ? counts : 1;
   }
   std::uint8_t most = 0;
   for (const std::uint8_t words : asked) most = std::max(most, words);

@@ -5,10 +5,23 @@
 namespace bankscope {
 namespace {
 
+/// The lower lane of each pair `distance` (1 or 2) apart in which both are active.
+LaneMask activePairs(const Request& request, int distance) {
+  return request.active & request.active >> distance & (distance == 1 ? 0x55555555U : 0x33333333U);
+}
+
+bool inStep(const Request& request, int distance) {
+  Address differences = 0;
+  for (int lane : LanesOf(activePairs(request, distance))) {
+    differences |= request.address[lane] ^ request.address[lane + distance];
+  }
+  return differences == 0;
+}
+
 Pairing pairingOf(const Request& request) {
   if (request.op != Op::Load || request.bytes < 8) return Pairing::NotApplicable;
-  if (lanesOutOfStep(request, 1) == 0) return Pairing::Adjacent;
-  if (lanesOutOfStep(request, 2) == 0) return Pairing::Alternate;
+  if (inStep(request, 1)) return Pairing::Adjacent;
+  if (inStep(request, 2)) return Pairing::Alternate;
   return Pairing::Unpaired;
 }
 
@@ -67,13 +80,11 @@ PhaseRules phaseRulesFor(const Request& request, const Arch& arch) {
 }
 
 LaneMask lanesOutOfStep(const Request& request, int distance) {
-  LaneMask differing = 0;
-  LaneMask partnerActive = 0;
-  for (int lane = 0; lane < warpLanes; ++lane) {
-    differing |= static_cast<LaneMask>(request.address[lane] != request.address[lane ^ distance]) << lane;
-    partnerActive |= (request.active >> (lane ^ distance) & 1U) << lane;
+  LaneMask lower = 0;
+  for (int lane : LanesOf(activePairs(request, distance))) {
+    if (request.address[lane] != request.address[lane + distance]) lower |= laneBit(lane);
   }
-  return differing & partnerActive & request.active;
+  return lower | lower << distance;
 }
 
 }  // namespace bankscope

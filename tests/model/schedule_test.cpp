@@ -26,7 +26,7 @@ Request anyRequest(const Arch& arch) {
     request.bytes = 1 << below(5);
   } while (whyUnavailable(request.op, request.bytes, arch));
   const int span = 1 << below(10);
-  const int stride = 1 << below(4);
+  const int stride = 1 << (below(4) == 0 ? below(15) : below(4));
   const int twin = below(3);
   const int offInFour = below(3);
   for (int lane = 0; lane < warpLanes; ++lane) {
