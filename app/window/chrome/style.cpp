@@ -1,0 +1,132 @@
+#include "window/chrome/style.h"
+
+#include <QApplication>
+#include <QPalette>
+#include <QStyle>
+#include <QToolTip>
+
+namespace bankscope {
+namespace {
+
+constexpr auto styleSheet = R"(
+QFrame[look=card] { background: @card; border: 1px solid @border; border-radius: 8px; }
+QFrame[look=inset] { background: @page; border: 1px solid @border; border-radius: 7px; }
+QFrame[look=rule] { background: @border; border: none; min-height: 1px; max-height: 1px; }
+QFrame#topBar { background: @card; border: none; border-bottom: 1px solid @border; }
+QSplitter::handle { background: transparent; }
+
+QLabel[look=title] { font-weight: bold; }
+QLabel[look=muted] { color: @muted; }
+QLabel[look=code] { font-family: "@codeFamily"; font-weight: bold; }
+QLabel[look=error] { background: @errorWash; border-left: 3px solid @error; padding: 7px 10px; }
+QLabel[look=note] { background: @neededWash; border-left: 3px solid @accent; padding: 7px 10px; }
+QLabel#notice { background: @text; color: @card; border-radius: 7px; padding: 9px 16px; }
+
+QPushButton { background: @card; color: @text; border: 1px solid @outline; border-radius: 6px; padding: 6px 14px; outline: none; }
+QPushButton[look=small] { padding: 4px 10px; }
+QPushButton:hover { background: @hover; }
+QPushButton:pressed, QPushButton:open { background: @header; }
+QPushButton:checked { background: @neededWash; color: @neededText; border-color: @accent; }
+QPushButton:focus, QPushButton:default { border-color: @accent; }
+QPushButton:disabled { color: @faint; border-color: @border; }
+QPushButton::menu-indicator { image: none; width: 0; }
+QPushButton[look=primary] { background: @accent; color: @onAccent; border-color: @accent; font-weight: bold; padding: 6px 22px; }
+QPushButton[look=primary]:hover, QPushButton[look=primary]:focus { background: @pressedAccent; }
+QPushButton[look=primary]:disabled { background: @header; color: @muted; border-color: @header; }
+
+QLineEdit[look=plain], QLineEdit[look=small] { background: @card; border: 1px solid @outline; border-radius: 6px; padding: 5px 6px; }
+QLineEdit[look=small] { padding: 3px 6px; }
+QLineEdit[look=plain]:focus, QLineEdit[look=small]:focus { border-color: @accent; }
+
+QTabBar { outline: none; }
+QTabBar::tab { background: transparent; color: @muted; border: none; border-bottom: 3px solid transparent; padding: 10px 4px 7px 4px; margin-right: 18px; }
+QTabBar::tab:hover { color: @text; }
+QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
+QTabBar::tab:selected:focus { color: @neededText; }
+
+QSlider:horizontal { min-height: 22px; }
+QSlider::groove:horizontal { height: 4px; border-radius: 2px; background: @outline; }
+QSlider::sub-page:horizontal { border-radius: 2px; background: @accent; }
+QSlider::handle:horizontal { width: 14px; margin: -7px 0; border: 2px solid @accent; border-radius: 9px; background: @card; }
+QSlider::handle:horizontal:focus, QSlider::handle:horizontal:hover { background: @accent; }
+
+QScrollBar { background: transparent; border: none; }
+QScrollBar:vertical { width: 10px; }
+QScrollBar:horizontal { height: 10px; }
+QScrollBar::handle { background: @outline; border-radius: 3px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 28px; }
+QScrollBar::handle:horizontal { min-width: 28px; }
+QScrollBar::handle:hover { background: @faint; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
+
+QHeaderView { background: transparent; }
+QHeaderView::section { background: transparent; color: @muted; border: none; padding: 5px 6px; font-size: 12px; }
+
+QMenuBar { background: @card; border: none; padding: 1px 6px 0 6px; }
+QMenuBar::item { background: transparent; color: @muted; padding: 3px 9px; border-radius: 4px; }
+QMenuBar::item:selected { background: @header; color: @text; }
+QMenu { background: @card; border: 1px solid @outline; padding: 4px; menu-scrollable: 1; }
+QMenu::item { padding: 5px 22px 5px 14px; border-radius: 4px; }
+QMenu::item:selected { background: @neededWash; color: @text; }
+QMenu::item:disabled { color: @faint; }
+QMenu::separator { height: 1px; background: @border; margin: 4px 6px; }
+QToolTip { background: @text; color: @card; border: none; padding: 6px 8px; }
+)";
+
+QString styleSheetFor(const Theme& theme) {
+  // A name that begins another comes after it.
+  const std::initializer_list<std::pair<const char*, QColor>> colors{
+      {"@card", theme.card},
+      {"@page", theme.page},
+      {"@border", theme.border},
+      {"@outline", blend(theme.border, theme.faint, 0.3)},
+      {"@hover", blend(theme.card, theme.header, 0.6)},
+      {"@header", theme.header},
+      {"@text", theme.text},
+      {"@muted", theme.muted},
+      {"@faint", theme.faint},
+      {"@accent", theme.accent},
+      {"@pressedAccent", blend(theme.accent, theme.text, 0.2)},
+      {"@onAccent", theme.onAccent},
+      {"@neededWash", theme.neededWash},
+      {"@neededText", theme.neededText},
+      {"@errorWash", blend(theme.card, theme.error, 0.1)},
+      {"@error", theme.error}};
+  QString sheet = QString(styleSheet).replace("@codeFamily", codeFont(13).family());
+  for (const auto& [name, color] : colors) sheet.replace(name, color.name());
+  return sheet;
+}
+
+QPalette paletteFor(const Theme& theme) {
+  QPalette palette(theme.card, theme.page);
+  for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
+    palette.setColor(role, theme.text);
+    palette.setColor(QPalette::Disabled, role, theme.faint);
+  }
+  palette.setColor(QPalette::Base, theme.card);
+  palette.setColor(QPalette::AlternateBase, theme.page);
+  palette.setColor(QPalette::PlaceholderText, theme.faint);
+  palette.setColor(QPalette::Highlight, theme.accent);
+  palette.setColor(QPalette::HighlightedText, theme.onAccent);
+  palette.setColor(QPalette::Link, theme.neededText);
+  palette.setColor(QPalette::ToolTipBase, theme.text);
+  palette.setColor(QPalette::ToolTipText, theme.card);
+  return palette;
+}
+
+}  // namespace
+
+void applyStyle(const Theme& theme) {
+  const QString sheet = styleSheetFor(theme);
+  if (qApp->styleSheet() == sheet) return;
+  if (qApp->styleSheet().isEmpty()) {
+    QApplication::setStyle("Fusion");
+    QApplication::setFont(textFont(13));
+  }
+  QApplication::setPalette(paletteFor(theme));
+  QToolTip::setPalette(paletteFor(theme));
+  qApp->setStyleSheet(sheet);
+}
+
+}  // namespace bankscope

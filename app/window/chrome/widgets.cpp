@@ -1,0 +1,135 @@
+#include "window/chrome/widgets.h"
+
+#include <QAction>
+#include <QLocale>
+#include <QStyle>
+#include <QTextDocument>
+
+namespace bankscope {
+namespace {
+
+QBoxLayout* makeBox(QBoxLayout::Direction direction, QWidget* owner, QMargins margins, int spacing) {
+  auto* layout = new QBoxLayout(direction, owner);
+  layout->setContentsMargins(margins);
+  layout->setSpacing(spacing);
+  return layout;
+}
+
+}  // namespace
+
+QString groupedNumber(std::int64_t number) { return QLocale(QLocale::English).toString(qlonglong{number}); }
+
+QString plainTooltip(const QString& text) {
+  const bool isShort = std::ranges::all_of(text.split('\n'), [](const QString& line) { return line.size() <= 70; });
+  return text.isEmpty() ? text : Qt::convertFromPlainText(text, isShort ? Qt::WhiteSpacePre : Qt::WhiteSpaceNormal);
+}
+
+QString plainMenuText(QString text) { return text.replace('&', "&&"); }
+
+void setLook(QWidget& widget, Look look) {
+  constexpr std::array names{"plain", "title", "muted", "code", "error", "note", "card", "inset", "rule", "primary", "small"};
+  const QString name = names[static_cast<std::size_t>(look)];
+  if (widget.property("look") == name) return;
+  widget.setProperty("look", name);
+  if (widget.testAttribute(Qt::WA_WState_Polished)) widget.style()->polish(&widget);
+}
+
+QLabel* makeLabel(const QString& text, Look look) {
+  auto* label = new QLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setText(text);
+  setLook(*label, look);
+  return label;
+}
+
+QLabel* makeParagraph(const QString& text, Look look) {
+  QLabel* label = makeLabel(text, look);
+  label->setWordWrap(true);
+  label->setMinimumWidth(1);
+  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  label->setFocusPolicy(Qt::NoFocus);
+  return label;
+}
+
+QFrame* makeFrame(Look look) {
+  auto* frame = new QFrame;
+  setLook(*frame, look);
+  return frame;
+}
+
+QTabBar* makeTabs(const QStringList& titles, const QString& accessibleName) {
+  auto* tabs = new QTabBar;
+  for (const QString& title : titles) tabs->addTab(title);
+  tabs->setAccessibleName(accessibleName);
+  tabs->setDrawBase(false);
+  tabs->setExpanding(false);
+  tabs->setUsesScrollButtons(false);
+  return tabs;
+}
+
+QScrollArea* makeScroller(QWidget* content) {
+  auto* scroller = new QScrollArea;
+  scroller->setFrameShape(QFrame::NoFrame);
+  scroller->setWidgetResizable(true);
+  scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  scroller->setFocusPolicy(Qt::NoFocus);
+  scroller->setWidget(content);
+  content->setAutoFillBackground(false);
+  scroller->viewport()->setAutoFillBackground(false);
+  return scroller;
+}
+
+QPushButton* makeButton(const QString& text, Look look) {
+  auto* button = new QPushButton(text);
+  button->setAccessibleName(text);
+  // A click leaves the keyboard where it was, in the editor or the picture.
+  button->setFocusPolicy(Qt::TabFocus);
+  setLook(*button, look);
+  return button;
+}
+
+QPushButton* makeButton(QAction& action, const QString& text, Look look) {
+  QPushButton* button = makeButton(text, look);
+  const auto follow = [button, &action, text] {
+    const QString keys = action.shortcut().toString(QKeySequence::NativeText);
+    button->setText(text.isEmpty() ? plainMenuText(action.iconText()) : text);
+    button->setAccessibleName(action.iconText());
+    button->setToolTip(plainTooltip(keys.isEmpty() ? action.toolTip() : action.toolTip() + " (" + keys + ")"));
+    button->setEnabled(action.isEnabled());
+    button->setCheckable(action.isCheckable());
+    button->setChecked(action.isChecked());
+  };
+  follow();
+  QObject::connect(&action, &QAction::changed, button, follow);
+  QObject::connect(button, &QPushButton::clicked, &action, &QAction::trigger);
+  return button;
+}
+
+QPushButton* makeMenuButton(const QString& text, QMenu* menu, Look look) {
+  QPushButton* button = makeButton(text, look);
+  button->setMenu(menu);
+  setMenuButtonText(*button, text);
+  return button;
+}
+
+void setMenuButtonText(QPushButton& button, const QString& text) { button.setText(plainMenuText(text) + " ▾"); }
+
+QBoxLayout* makeColumn(QWidget* owner, QMargins margins, int spacing) {
+  return makeBox(QBoxLayout::TopToBottom, owner, margins, spacing);
+}
+
+QBoxLayout* makeRow(QWidget* owner, QMargins margins, int spacing) {
+  return makeBox(QBoxLayout::LeftToRight, owner, margins, spacing);
+}
+
+void clearLayout(QLayout& layout) {
+  while (const std::unique_ptr<QLayoutItem> item{layout.takeAt(0)}) {
+    if (QLayout* inner = item->layout()) clearLayout(*inner);
+    if (QWidget* widget = item->widget()) {
+      widget->hide();
+      widget->deleteLater();
+    }
+  }
+}
+
+}  // namespace bankscope

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <string_view>
+
+#include <QBoxLayout>
+#include <QFrame>
+#include <QLabel>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QTabBar>
+
+// The small parts that panels are made of. Their colours come from the style sheet, so they follow the theme.
+
+namespace bankscope {
+
+inline QString qtText(std::string_view utf8) { return QString::fromUtf8(utf8.data(), std::ssize(utf8)); }
+
+/// "1,024"
+QString groupedNumber(std::int64_t number);
+
+/// Tooltips guess whether their text is markup. This one never is.
+QString plainTooltip(const QString& text);
+
+/// The same for menus and buttons, which take "&" for the mark of a shortcut.
+QString plainMenuText(QString text);
+
+enum class Look : std::uint8_t {
+  Plain,
+  /// Labels.
+  Title,
+  Muted,
+  Code,
+  /// Labels on a tinted ground.
+  ErrorBanner,
+  NoteBanner,
+  /// Frames: a panel on the page, a box inside one, and a line between two parts.
+  Card,
+  Inset,
+  Rule,
+  /// Buttons.
+  Primary,
+  Small,
+};
+
+void setLook(QWidget& widget, Look look);
+
+/// Its text is never taken for markup.
+QLabel* makeLabel(const QString& text = {}, Look look = Look::Plain);
+/// The same, wrapped and selectable.
+QLabel* makeParagraph(const QString& text = {}, Look look = Look::Plain);
+QFrame* makeFrame(Look look);
+QTabBar* makeTabs(const QStringList& titles, const QString& accessibleName);
+QScrollArea* makeScroller(QWidget* content);
+
+/// The text is its accessible name too.
+QPushButton* makeButton(const QString& text, Look look = Look::Plain);
+/// Follows the action's state and tooltip, and its text unless given one.
+QPushButton* makeButton(QAction& action, const QString& text = {}, Look look = Look::Plain);
+/// Shows the menu, and an arrow after its text.
+QPushButton* makeMenuButton(const QString& text, QMenu* menu, Look look = Look::Plain);
+void setMenuButtonText(QPushButton& button, const QString& text);
+
+/// The widget's layout, or a free one without a widget.
+QBoxLayout* makeColumn(QWidget* owner, QMargins margins = {}, int spacing = 0);
+QBoxLayout* makeRow(QWidget* owner, QMargins margins = {}, int spacing = 0);
+
+/// Hides its widgets at once, and deletes them once their own signals have returned.
+void clearLayout(QLayout& layout);
+
+}  // namespace bankscope

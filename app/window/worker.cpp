@@ -1,0 +1,36 @@
+#include "window/worker.h"
+
+namespace bankscope {
+
+Worker::Worker() {
+  pool_.setMaxThreadCount(1);
+  pool_.setExpiryTimeout(-1);
+  // Scripts are parsed and run by recursion, and some systems give a thread only half a megabyte.
+  pool_.setStackSize(16 * 1024 * 1024);
+}
+
+Worker::~Worker() {
+  cancel();
+  pool_.waitForDone();
+}
+
+void Worker::cancel() {
+  stop_.request_stop();
+  pool_.clear();
+  busy_ = false;
+}
+
+void Worker::start(std::function<Handover(const std::stop_token&)> job) {
+  cancel();
+  stop_ = std::stop_source();
+  busy_ = true;
+  pool_.start([this, job = std::move(job), stop = stop_.get_token()] {
+    QMetaObject::invokeMethod(&receiver_, [this, stop, handover = job(stop)] {
+      if (stop.stop_requested()) return;
+      busy_ = false;
+      handover();
+    });
+  });
+}
+
+}  // namespace bankscope
