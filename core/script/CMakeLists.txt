@@ -1,1 +1,2 @@
-bankscope_layer(USES trace SOURCES)
+bankscope_layer(USES trace SOURCES
+  lex/lexer.cpp)

@@ -41,6 +41,13 @@ struct ConstantOutline {
   std::optional<SliderRange> slider;
 };
 
+/// An integer parameter of the kernel that was run.
+struct ArgumentOutline {
+  std::string name;
+  /// From an `arg` setting or the launch.
+  std::optional<std::int64_t> value;
+};
+
 /// The last line of a script that is an index expression.
 struct ExpressionOutline {
   /// All of it: any `if (...)`, `a[...]` and `= 0`. Empty, at the text's end, if the script has only settings.
@@ -85,6 +92,7 @@ struct Outline {
   std::vector<std::string> kernels;
   std::vector<SettingOutline> settings;
   std::vector<ConstantOutline> constants;
+  std::vector<ArgumentOutline> arguments;
   /// Set for `Form::Expression`, even where the expression itself has an error.
   std::optional<ExpressionOutline> expression;
   std::vector<MissingOutline> missing;

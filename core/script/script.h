@@ -22,7 +22,7 @@ struct Definition {
   std::string value;
 };
 
-/// What the command line adds to a script. It wins over the text.
+/// What the command line adds to a script. It wins over the text, and of two for one name the later wins.
 struct ScriptOptions {
   std::vector<Setting> settings;
   std::vector<Definition> definitions;

@@ -37,6 +37,8 @@ struct Diagnostic {
   /// As a compiler's: starts in lower case, has no full stop at the end, and names the cure where there is one.
   std::string message;
   SourceRange range;
+  /// False for one about a flag, which has no place in the text. Its range is then empty, at the script's start.
+  bool inText = true;
 
   bool operator==(const Diagnostic&) const = default;
 };

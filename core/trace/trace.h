@@ -35,6 +35,7 @@ struct Launch {
   Dim3 block{.x = warpLanes};
   Dim3 grid;
   Dim3 blockIndex{0, 0, 0};
+  /// Arrays start at multiples of 16 bytes, so the last may end a little past the sum of these two.
   std::uint64_t staticBytes = 0;
   std::uint64_t dynamicBytes = 0;
 
@@ -47,6 +48,9 @@ struct Field {
   std::string name;
   std::uint32_t offset = 0;
   std::uint32_t bytes = 0;
+  /// Where the member is itself an array: of its innermost elements, and outermost first.
+  std::uint32_t elementBytes = 0;
+  std::vector<std::uint32_t> extents;
 };
 
 /// A shared variable, or one of the arrays carved from the dynamic allocation.
@@ -63,6 +67,9 @@ struct SharedArray {
   bool dynamic = false;
   /// The array of a bare index expression, which is as large as it needs.
   bool implicit = false;
+  /// Something that was not analysed may have written to it.
+  bool unknownStores = false;
+  /// Its name, where it is declared. For a carved array, the pointer's.
   SourceRange declaration;
 };
 
@@ -79,7 +86,8 @@ struct Site {
   bool assumed = false;
   /// No exact rule exists for what it does.
   bool estimate = false;
-  /// Some request was out of bounds or misaligned.
+  /// Some request was out of bounds or misaligned. Such a site's addresses, and an assumed one's, may lie outside
+  /// every array.
   bool faulty = false;
   /// Requests that could not be costed. They are not among the trace's requests.
   std::uint64_t unknownRequests = 0;
@@ -94,14 +102,24 @@ struct LoopStep {
   std::int64_t value = 0;
 };
 
+/// Straight-line or unrolled code. It goes on after the stretches inside it. Stretch 0 is the kernel's body.
+struct Stretch {
+  std::optional<std::uint32_t> outer;
+  /// A round of a loop that stays a loop, or a few unrolled together; otherwise an arm of a branch.
+  bool round = false;
+};
+
 /// What a compiler could know of a request, to which thread indices and arguments are variables.
 struct CompilerFacts {
-  /// Equal for the requests of one warp that stand in one stretch of straight-line or unrolled code.
+  /// Index into `Trace::stretches`. Warps share them.
   std::uint32_t stretch = 0;
-  /// The address is a symbolic base plus a constant. Equal bases are provably the same value.
+  /// The address is a symbolic base plus `offset`. Equal bases are provably the same value; 0 stands for none.
   std::uint32_t base = 0;
+  /// Includes the array's own address.
   std::int32_t offset = 0;
-  /// The power of two, up to 16, that provably divides the address counted from its array's start.
+  /// A bit for each byte of a loaded vector or struct that the script goes on to name.
+  std::uint16_t usedBytes = 0xffff;
+  /// The power of two, up to 16, that provably divides the base alone.
   std::uint8_t alignment = 1;
   bool isVolatile = false;
 };
@@ -111,10 +129,12 @@ struct TracedRequest {
   PatternId pattern = 0;
   /// Block barriers that the warp has passed.
   std::uint32_t interval = 0;
-  /// Barriers of its own, such as __syncwarp, that the warp has passed.
+  /// Barriers of its own, such as __syncwarp or a shuffle, that the warp has passed.
   std::uint32_t warpInterval = 0;
   std::optional<LoopStepId> loopStep;
   CompilerFacts facts;
+  /// The lanes of a store, taken in rising order, that provably write what those bytes already hold.
+  LaneMask repeats = 0;
   std::uint16_t warp = 0;
   /// This one ran on an assumption, so it proves no bug.
   bool assumed = false;
@@ -133,6 +153,7 @@ struct Trace {
   std::vector<TracedRequest> requests;
   std::vector<std::string> loopVariables;
   std::vector<LoopStep> loopSteps;
+  std::vector<Stretch> stretches{Stretch{}};
   std::vector<Diagnostic> diagnostics;
   /// False if something that may touch shared memory was skipped, unknown or assumed.
   bool complete = true;

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "trace/source.h"
+
+namespace bankscope::script {
+
+enum class TokenKind : std::uint8_t {
+  /// Keywords too.
+  Identifier,
+  Number,
+  Character,
+  String,
+  Punctuator,
+  /// The `// bankscope:` that opens a line of settings.
+  SettingsComment,
+  /// What C++ has no use for: a typographic minus, a quote or comment that is never closed.
+  Stray,
+  End,
+};
+
+/// The file of tokens that come from a flag.
+inline constexpr std::uint32_t flagFile = 0xFFFFFFFF;
+/// The file of tokens that Bankscope supplies itself.
+inline constexpr std::uint32_t builtinFile = 0xFFFFFFFE;
+
+struct Token {
+  std::string_view text;
+  /// Where it is spelled.
+  SourceRange range;
+  /// The macro expansion whose body it comes from; 0 if it stands in a file.
+  std::uint32_t expansion = 0;
+  TokenKind kind = TokenKind::End;
+  /// The first of its line, where continued lines count as one. So a directive ends before the next such token.
+  bool startsLine = false;
+  bool spaceBefore = false;
+  /// A macro's name met inside that macro, which never expands again.
+  bool painted = false;
+
+  bool is(std::string_view spelling) const { return text == spelling; }
+  bool isIdentifier() const { return kind == TokenKind::Identifier; }
+  bool opens() const { return is("(") || is("[") || is("{"); }
+  bool closes() const { return is(")") || is("]") || is("}"); }
+};
+
+}  // namespace bankscope::script
