@@ -7,8 +7,8 @@ namespace {
 
 int blocksBySharedMemory(std::uint64_t bytes, const Capacity& capacity) {
   if (bytes > static_cast<std::uint64_t>(capacity.blockBytes)) return 0;
-  const int units = (static_cast<int>(bytes) + capacity.reservedBytes + capacity.allocationUnit - 1) /
-                    capacity.allocationUnit;
+  const int units =
+      (static_cast<int>(bytes) + capacity.reservedBytes + capacity.allocationUnit - 1) / capacity.allocationUnit;
   return capacity.multiprocessorBytes / (units * capacity.allocationUnit);
 }
 

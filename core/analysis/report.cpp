@@ -61,9 +61,8 @@ Report reportOn(const Trace& trace, const std::stop_token& /*stop*/) {
   }
   findWorstRequests(trace, report);
 
-  std::ranges::stable_sort(report.diagnostics, {}, [](const Diagnostic& each) {
-    return std::pair(each.range.file, each.range.begin);
-  });
+  std::ranges::stable_sort(report.diagnostics, {},
+                           [](const Diagnostic& each) { return std::pair(each.range.file, each.range.begin); });
   report.complete = trace.complete && outcomeOf(report.diagnostics) != Outcome::Broken;
   return report;
 }

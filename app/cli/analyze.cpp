@@ -1,0 +1,58 @@
+#include <ostream>
+
+#include <fmt/format.h>
+
+#include "analysis/summary.h"
+#include "cli/command.h"
+#include "cli/diagnostics.h"
+#include "cli/report_json.h"
+#include "cli/report_text.h"
+#include "cli/script_input.h"
+
+namespace bankscope::cli {
+namespace {
+
+class AnalyzeCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.push_back({"--json", "", "Print the report, diagnostics included, as JSON", turnsOn(json_)});
+    flags.push_back({"--max-conflicts", "N", "Exit with 1 if there are more as written, or the count is not complete",
+                     integerInto(maxConflicts_, 0, std::numeric_limits<std::int64_t>::max())});
+    input_.declare(flags);
+  }
+
+  ExitStatus run(const Console& console) override {
+    const Analysis analysis = input_.analyze(console);
+    if (json_) {
+      printReportJson(console.out, analysis);
+    } else {
+      printDiagnostics(console.err, analysis);
+      printReport(console.out, analysis);
+    }
+    if (analysis.outcome() != Outcome::Done || !maxConflicts_) return exitStatusOf(analysis.outcome());
+    return checkConflicts(analysis.report, console);
+  }
+
+ private:
+  ExitStatus checkConflicts(const Report& report, const Console& console) const {
+    if (const std::int64_t conflicts = report.written.all().conflicts; conflicts > *maxConflicts_) {
+      return console.fail(
+          fmt::format("{} as written, and --max-conflicts is {}", counted(conflicts, "conflict"), *maxConflicts_),
+          ExitStatus::AtFault);
+    }
+    if (!report.complete) {
+      return console.fail("--max-conflicts cannot be checked, because the count is not complete", ExitStatus::AtFault);
+    }
+    return ExitStatus::Done;
+  }
+
+  ScriptInput input_;
+  bool json_ = false;
+  std::optional<std::int64_t> maxConflicts_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeAnalyzeCommand() { return std::make_unique<AnalyzeCommand>(); }
+
+}  // namespace bankscope::cli

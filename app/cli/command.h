@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "cli/console.h"
+#include "cli/flags.h"
+
+namespace bankscope::cli {
+
+/// The Qt application that must exist while a command runs. None needs a display.
+enum class Needs : std::uint8_t { Nothing, EventLoop, Fonts };
+
+/// One call of one command: its flags fill its members, and then it runs.
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  virtual void declare(Flags& flags) = 0;
+  virtual Needs needs() const { return Needs::Nothing; }
+  virtual ExitStatus run(const Console& console) = 0;
+};
+
+std::unique_ptr<Command> makeAnalyzeCommand();
+std::unique_ptr<Command> makePredictCommand();
+std::unique_ptr<Command> makeMeasureCommand();
+std::unique_ptr<Command> makeSweepCommand();
+std::unique_ptr<Command> makeFixCommand();
+std::unique_ptr<Command> makeRenderCommand();
+std::unique_ptr<Command> makeExportCudaCommand();
+std::unique_ptr<Command> makeLessonsCommand();
+std::unique_ptr<Command> makeDevicesCommand();
+std::unique_ptr<Command> makeCheckGpuCommand();
+
+}  // namespace bankscope::cli

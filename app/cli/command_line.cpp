@@ -1,0 +1,138 @@
+#include "cli/command_line.h"
+
+#include <QGuiApplication>
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <ostream>
+
+#include <fmt/format.h>
+
+#include "cli/command.h"
+#include "cli/parser.h"
+#include "cli/report_json.h"
+#include "cli/script_input.h"
+
+namespace bankscope::cli {
+namespace {
+
+struct Entry {
+  std::string_view name;
+  std::string_view summary;
+  std::unique_ptr<Command> (*make)();
+};
+
+constexpr std::array<Entry, 10> commands{{
+    {"analyze", "Print a script's verdict, the cost of each site, and its bugs", makeAnalyzeCommand},
+    {"predict", "Print the cost of each request in a file of patterns", makePredictCommand},
+    {"measure", "Time a script's requests, or a file of patterns, on a GPU", makeMeasureCommand},
+    {"sweep", "Print a script's totals against a constant", makeSweepCommand},
+    {"fix", "Find paddings and swizzles that lower a script's cost", makeFixCommand},
+    {"render", "Draw a figure of a script as PNG, SVG or PDF", makeRenderCommand},
+    {"export-cuda", "Write a CUDA program that times a script's requests", makeExportCudaCommand},
+    {"lessons", "List the lessons, or print one's script", makeLessonsCommand},
+    {"devices", "List the GPUs that can be measured", makeDevicesCommand},
+    {"check-gpu", "Test the model's rules against a GPU", makeCheckGpuCommand},
+}};
+
+constexpr std::string_view exitStatuses =
+    "Exit status: 0 done; 1 the script is at fault; 2 a wrong call, or a file that could not be\n"
+    "read, parsed, run to its end or written; 3 no GPU could be used.";
+
+Usage windowUsage() {
+  std::string description =
+      "See how CUDA shared memory serves a warp.\n\n"
+      "bankscope [FILE] opens the window. bankscope COMMAND needs no display, and has its own --help:";
+  for (const Entry& entry : commands) description += fmt::format("\n  {:<13}{}", entry.name, entry.summary);
+  return {"bankscope", description, std::string(exitStatuses)};
+}
+
+/// None if the command needs none, or runs inside one already.
+std::unique_ptr<QCoreApplication> applicationFor(Needs needs) {
+  if (needs == Needs::Nothing || QCoreApplication::instance() != nullptr) return nullptr;
+  static std::string name = "bankscope";
+  static std::array<char*, 2> words{name.data(), nullptr};
+  static int count = 1;
+  if (needs == Needs::EventLoop) return std::make_unique<QCoreApplication>(count, words.data());
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  return std::make_unique<QGuiApplication>(count, words.data());
+}
+
+/// Gives an exit status if there is nothing more to do.
+std::optional<ExitStatus> parse(std::span<const std::string> arguments, const Flags& flags, const Usage& usage,
+                                const Console& console) {
+  const auto help = parseArguments(arguments, flags, usage);
+  if (help && !*help) return std::nullopt;
+  if (help) {
+    console.out << **help;
+    return ExitStatus::Done;
+  }
+  if (std::ranges::count(arguments, "--json") > 0 && std::ranges::count(flags, "--json", &Flag::names) > 0) {
+    printReportJson(console.out,
+                    refusal({.name = usage.name, .message = help.error(), .code = DiagnosticCode::Setting}));
+  }
+  return console.fail(fmt::format("{} (see {} --help)", printable(help.error()), usage.name));
+}
+
+ExitStatus runCommand(const Entry& entry, std::span<const std::string> arguments, const Console& console) {
+  // Declared first, so that it outlives whatever the command holds.
+  std::unique_ptr<QCoreApplication> application;
+  const std::unique_ptr<Command> command = entry.make();
+  Flags flags;
+  command->declare(flags);
+  const Usage usage{fmt::format("bankscope {}", entry.name), fmt::format("{}.", entry.summary),
+                    std::string(exitStatuses)};
+  if (const auto status = parse(arguments, flags, usage, console)) return *status;
+  application = applicationFor(command->needs());
+  const ExitStatus status = command->run(console);
+  return console.out.flush() ? status : console.fail("cannot write to standard output");
+}
+
+bool isAbsent(const std::string& path) {
+  std::error_code error;
+  return path != "-" && !std::filesystem::exists(path, error);
+}
+
+int runWindow(std::span<const std::string> arguments, const Console& console, const OpenWindow& openWindow) {
+  // More often a mistyped command than a lost file, and either way a window would be no help.
+  if (!arguments.empty() && !arguments.front().starts_with('-') && isAbsent(arguments.front())) {
+    return static_cast<int>(console.fail(
+        fmt::format("'{}' is neither a command nor a file (see bankscope --help)", printable(arguments.front()))));
+  }
+
+  WindowCall call;
+  ScriptInput input;
+  bool version = false;
+  Flags flags{{"--version", "", "Print the version", turnsOn(version)},
+              {"--probe", "COMMAND", "Measure through this command, such as \"ssh host bankscope-probe\"",
+               textInto(call.probe)}};
+  input.declare(flags);
+  if (const auto status = parse(arguments, flags, windowUsage(), console)) return static_cast<int>(*status);
+  if (version) {
+    console.out << "bankscope " BANKSCOPE_VERSION "\n";
+    return static_cast<int>(ExitStatus::Done);
+  }
+
+  call.options = input.options();
+  if (input.isGiven()) {
+    const auto script = input.read(console);
+    if (!script) return static_cast<int>(console.fail(printable(script.error().name + ": " + script.error().message)));
+    if (input.file() && input.file() != "-") {
+      call.file = input.file();
+    } else {
+      call.text = script->text;
+    }
+  }
+  return openWindow(call);
+}
+
+}  // namespace
+
+int runCommandLine(const std::vector<std::string>& arguments, const Console& console, const OpenWindow& openWindow) {
+  if (arguments.empty()) return runWindow(arguments, console, openWindow);
+  const auto* entry = std::ranges::find(commands, arguments.front(), &Entry::name);
+  if (entry == commands.end()) return runWindow(arguments, console, openWindow);
+  return static_cast<int>(runCommand(*entry, std::span(arguments).subspan(1), console));
+}
+
+}  // namespace bankscope::cli

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tl/expected.hpp>
+
+namespace bankscope::cli {
+
+/// Stores one value of a flag, or says what the flag takes instead: "a whole number".
+using Setter = std::function<tl::expected<void, std::string>(const std::string& value)>;
+
+struct Flag {
+  /// "--json", "-o,--output", or without dashes a positional argument: "FILE".
+  std::string names;
+  /// What the help calls its value: "N". Empty for a switch or a positional argument.
+  std::string value;
+  std::string help;
+  /// Called each time the flag is given, in order.
+  Setter set;
+  bool required = false;
+  /// Its heading in the help.
+  std::string group = "Options";
+};
+
+/// In the order of the help: `flags.push_back({"--json", "", "Print JSON", turnsOn(json_)})`.
+using Flags = std::vector<Flag>;
+
+Setter turnsOn(bool& target);
+
+/// `Target` is a std::string or an optional one.
+template <class Target>
+Setter textInto(Target& target) {
+  return [&target](const std::string& value) -> tl::expected<void, std::string> {
+    target = value;
+    return {};
+  };
+}
+
+tl::expected<std::int64_t, std::string> integerIn(const std::string& text, std::int64_t least, std::int64_t most);
+tl::expected<double, std::string> numberIn(const std::string& text, double least, double most);
+tl::expected<std::size_t, std::string> indexAmong(const std::string& text, const std::vector<std::string>& choices);
+
+/// `Target` is an integer or an optional one.
+template <class Target>
+Setter integerInto(Target& target, std::int64_t least = 0, std::int64_t most = std::numeric_limits<int>::max()) {
+  return [&target, least, most](const std::string& value) {
+    return integerIn(value, least, most).map([&](std::int64_t number) { target = number; });
+  };
+}
+
+/// `Target` is a double or an optional one.
+template <class Target>
+Setter numberInto(Target& target, double least, double most) {
+  return [&target, least, most](const std::string& value) {
+    return numberIn(value, least, most).map([&](double number) { target = number; });
+  };
+}
+
+/// `Target` is a std::string or an optional one.
+template <class Target>
+Setter choiceInto(Target& target, std::vector<std::string> choices) {
+  return [&target, choices = std::move(choices)](const std::string& value) {
+    return indexAmong(value, choices).map([&](std::size_t index) { target = choices[index]; });
+  };
+}
+
+}  // namespace bankscope::cli

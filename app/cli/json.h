@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace bankscope::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// Adds a command's own keys to an object before it is printed.
+using Amend = std::function<void(Json&)>;
+
+/// Indented, with a final newline. Bytes that are not UTF-8 become U+FFFD.
+void printJson(std::ostream& stream, const Json& json);
+
+/// The same on one line.
+void printJsonLine(std::ostream& stream, const Json& json);
+
+}  // namespace bankscope::cli

@@ -1,0 +1,128 @@
+#include "cli/report_text.h"
+
+#include <algorithm>
+#include <ostream>
+
+#include <fmt/format.h>
+
+#include "analysis/explain/explain.h"
+#include "analysis/summary.h"
+#include "cli/console.h"
+#include "cli/diagnostics.h"
+#include "cli/table.h"
+
+namespace bankscope::cli {
+namespace {
+
+using Row = std::vector<std::string>;
+
+/// Past this many sites with conflicts, only the costliest are explained.
+constexpr std::size_t mostExplained = 8;
+
+std::string launchLine(const Analysis& analysis) {
+  const Launch& launch = analysis.trace.launch;
+  std::string shape = std::to_string(launch.block.x);
+  if (launch.block.y > 1 || launch.block.z > 1) shape += fmt::format(" × {}", launch.block.y);
+  if (launch.block.z > 1) shape += fmt::format(" × {}", launch.block.z);
+  return fmt::format("Predicted for one block of {} threads{}{} on {} (evidence: {}).", shape,
+                     launch.kernel.empty() ? "" : " of ", printable(launch.kernel), smName(launch.arch.capability),
+                     nameOf(analysis.report.evidence));
+}
+
+void appendCounts(Row& row, const Counts& counts) {
+  for (const std::int64_t count : {counts.requests, counts.wavefronts, counts.conflicts, counts.cycles}) {
+    row.push_back(grouped(count));
+  }
+}
+
+std::string shortened(std::string_view text) {
+  constexpr std::size_t longest = 48;
+  if (widthOf(text) <= longest) return std::string(text);
+  std::size_t end = longest - 1;
+  while (widthOf(text.substr(end, 1)) == 0) --end;
+  return std::string(text.substr(0, end)) + "…";
+}
+
+Table siteTable(const Analysis& analysis, std::span<const ExtraColumn> extraColumns) {
+  const auto& [trace, outline, report] = analysis;
+  constexpr auto left = Table::Align::Left;
+  Table table{
+      .columns = {
+          {"line"}, {"op", left}, {"site", left}, {"bytes"}, {"requests"}, {"wavefronts"}, {"conflicts"}, {"cycles"}}};
+  for (const ExtraColumn& extra : extraColumns) table.columns.push_back({extra.heading});
+  table.columns.push_back({"verdict", left});
+
+  for (SiteId id = 0; id < trace.sites.size(); ++id) {
+    const Site& site = trace.sites[id];
+    const SiteReport& cost = report.sites[id];
+    const std::string file = site.range.file == 0 ? "" : trace.files[site.range.file].name + ":";
+    Row row{file + std::to_string(trace.startOf(site.range).line), std::string(nameOf(site.op)), shortened(site.text),
+            std::to_string(site.bytes)};
+    appendCounts(row, cost.written.counts);
+    for (const ExtraColumn& extra : extraColumns) row.push_back(extra.sites[id]);
+    row.push_back(siteVerdictOf(site, cost));
+    table.rows.push_back(std::move(row));
+    if (cost.compiledNote.empty()) continue;
+    Row compiled{"", "", "  as compiled", ""};
+    appendCounts(compiled, cost.compiled.counts);
+    compiled.resize(compiled.size() + extraColumns.size());
+    compiled.push_back(cost.compiledNote);
+    table.rows.push_back(std::move(compiled));
+  }
+
+  const auto addTotal = [&](const char* label, const Totals& totals, const std::string ExtraColumn::* cell) {
+    Row row{"", "", label, ""};
+    appendCounts(row, totals.all());
+    for (const ExtraColumn& extra : extraColumns) row.push_back(extra.*cell);
+    table.rows.push_back(std::move(row));
+  };
+  const bool differ = report.compiled != report.written;
+  if (differ || trace.sites.size() > 1) addTotal("total as written", report.written, &ExtraColumn::writtenTotal);
+  if (differ) addTotal("total as compiled (estimate)", report.compiled, &ExtraColumn::compiledTotal);
+  return table;
+}
+
+/// The sites with most conflicts, in source order. A lone site is worth a sentence even if it has none.
+std::vector<SiteId> sitesToExplain(const Report& report) {
+  const auto conflicts = [&](SiteId id) { return report.sites[id].written.counts.conflicts; };
+  std::vector<SiteId> chosen;
+  for (SiteId id = 0; id < report.sites.size(); ++id) {
+    if (report.sites[id].worst && (conflicts(id) > 0 || report.sites.size() == 1)) chosen.push_back(id);
+  }
+  std::ranges::stable_sort(chosen, std::greater{}, conflicts);
+  chosen.resize(std::min(chosen.size(), mostExplained));
+  std::ranges::sort(chosen);
+  return chosen;
+}
+
+void printCause(std::ostream& stream, const Trace& trace, RequestId worst) {
+  const Site& site = trace.siteOf(worst);
+  const Request& request = trace.patternOf(worst);
+  const Arch& arch = trace.launch.arch;
+  const Explanation explanation =
+      explain(request, scheduleOf(request, arch), arch, site.array ? &trace.arrays[*site.array] : nullptr);
+  if (trace.requests.size() > 1) {
+    const std::string loops = loopValuesOf(trace, worst);
+    stream << fmt::format("\n{}: {} by warp {}{}{}: {}\n{}", placeOf(trace.files, site.range), nameOf(site.op),
+                          trace.requests[worst].warp, loops.empty() ? "" : " at ", printable(loops),
+                          explanation.verdict, excerptOf(trace.files, site.range));
+  } else {
+    stream << '\n';
+  }
+  stream << "  " << printable(explanation.reason) << '\n';
+}
+
+}  // namespace
+
+void printReport(std::ostream& stream, const Analysis& analysis, std::span<const ExtraColumn> extraColumns) {
+  if (analysis.outcome() == Outcome::Broken) return;
+  const auto& [trace, outline, report] = analysis;
+  stream << verdictOf(trace, report) << '\n';
+  if (trace.sites.empty()) return;
+  stream << launchLine(analysis) << "\n\n";
+  siteTable(analysis, extraColumns).print(stream);
+  for (const SiteId id : sitesToExplain(report)) printCause(stream, trace, *report.sites[id].worst);
+  if (outline.form != Form::Expression) stream << '\n' << occupancySentence(trace.launch, report.occupancy) << '\n';
+}
+
+}  // namespace bankscope::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "analysis/analysis.h"
+#include "cli/console.h"
+#include "cli/flags.h"
+#include "cli/reading.h"
+
+namespace bankscope::cli {
+
+/// A command's script: FILE, `-` or `-e TEXT`, with every setting as a flag, -D and -I.
+class ScriptInput {
+ public:
+  /// Call it after adding the command's own flags, which the help then lists first.
+  void declare(Flags& flags);
+
+  bool isGiven() const { return file_ || text_; }
+  const std::optional<std::string>& file() const { return file_; }
+  const ScriptOptions& options() const { return options_; }
+
+  tl::expected<SourceFile, ReadFailure> read(const Console& console) const;
+
+  /// Reads and analyses it. If it cannot be read, the analysis holds only that error.
+  Analysis analyze(const Console& console) const;
+
+ private:
+  std::optional<std::string> file_;
+  std::optional<std::string> text_;
+  ScriptOptions options_;
+};
+
+/// An analysis of nothing, with that one error, so that it prints as any other report does.
+Analysis refusal(const ReadFailure& failure);
+
+}  // namespace bankscope::cli

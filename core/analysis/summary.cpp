@@ -1,0 +1,83 @@
+#include "analysis/summary.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "analysis/explain/explain.h"
+
+namespace bankscope {
+namespace {
+
+std::string costVerdictOf(const Report& report) {
+  const Counts total = report.written.all();
+  const std::string wavefronts = counted(total.wavefronts, "wavefront");
+  if (total.conflicts == 0) {
+    return report.complete ? fmt::format("No conflicts: {} for {}", wavefronts, counted(total.requests, "request"))
+                           : fmt::format("Not complete: {} counted so far", wavefronts);
+  }
+  int ways = 0;
+  std::int64_t needed = 0;
+  for (const SiteReport& site : report.sites) {
+    ways = std::max(ways, site.written.ways);
+    for (const PatternUse& use : site.written.uses) needed += use.times * report.costs[use.pattern].freeWavefronts;
+  }
+  return fmt::format("{}-way conflict: {} where {} would do{}", ways, wavefronts, grouped(needed),
+                     report.complete ? "" : " (not complete)");
+}
+
+std::string compiledVerdictOf(const Report& report) {
+  const Counts written = report.written.all();
+  const Counts compiled = report.compiled.all();
+  if (compiled.wavefronts == written.wavefronts && compiled.conflicts == written.conflicts) return "";
+  return fmt::format("; as compiled, about {} with {}", grouped(compiled.wavefronts),
+                     compiled.conflicts == 0 ? "no conflicts" : counted(compiled.conflicts, "conflict"));
+}
+
+}  // namespace
+
+std::string grouped(std::int64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+
+std::string counted(std::int64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
+std::string verdictOf(const Trace& trace, const Report& report) {
+  const Outcome outcome = outcomeOf(report.diagnostics);
+  if (outcome == Outcome::Broken) return "Not analysed: the script could not be run to its end";
+  if (trace.requests.empty()) {
+    if (outcome == Outcome::AtFault) return "Not analysed: the script has an error";
+    return trace.sites.empty() ? "No shared access found" : "Not analysed: no request could be costed";
+  }
+  const std::string verdict = costVerdictOf(report) + compiledVerdictOf(report);
+  if (outcome == Outcome::Done) return verdict;
+  const auto errors = std::ranges::count(report.diagnostics, Severity::Error, &Diagnostic::severity);
+  return fmt::format("{}. {}", counted(errors, "error"), verdict);
+}
+
+std::string siteVerdictOf(const Site& site, const SiteReport& report) {
+  if (report.written.counts.requests == 0) return site.unknownRequests > 0 || site.faulty ? "not analysed" : "not run";
+  std::vector<std::string> doubts;
+  if (site.faulty) doubts.emplace_back("faulty");
+  if (site.unknownRequests > 0)
+    doubts.push_back(grouped(static_cast<std::int64_t>(site.unknownRequests)) + " not analysed");
+  if (site.assumed) doubts.emplace_back("assumed");
+  if (site.estimate) doubts.emplace_back("estimate");
+  const std::string badge = badgeFor(report.written.ways);
+  return doubts.empty() ? badge : fmt::format("{} ({})", badge, fmt::join(doubts, ", "));
+}
+
+std::string occupancySentence(const Launch& launch, const Occupancy& occupancy) {
+  const std::string bytes =
+      counted(static_cast<std::int64_t>(launch.sharedBytes()), "byte") + " of shared memory a block";
+  if (occupancy.blocks == 0) return fmt::format("{}: it does not fit on {}.", bytes, smName(launch.arch.capability));
+  std::string limits = fmt::format("{} by threads", occupancy.byThreads);
+  if (occupancy.bySharedMemory) limits = fmt::format("{} by shared memory, {}", *occupancy.bySharedMemory, limits);
+  if (occupancy.blocks == launch.arch.capacity.multiprocessorBlocks)
+    limits += fmt::format(", never more than {}", occupancy.blocks);
+  return fmt::format("{}. A multiprocessor holds {} ({}; registers are not counted).", bytes,
+                     counted(occupancy.blocks, "block"), limits);
+}
+
+}  // namespace bankscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "analysis/report.h"
+
+namespace bankscope {
+
+/// "1,024"
+std::string grouped(std::int64_t number);
+
+/// "1 wavefront", "1,024 wavefronts"
+std::string counted(std::int64_t number, std::string_view noun);
+
+/// The whole block in one line: "32-way conflict: 1,056 wavefronts where 64 would do". It never calls a script free
+/// of conflicts unless all of it was counted.
+std::string verdictOf(const Trace& trace, const Report& report);
+
+/// A site in a word or two: "4-way", "free", "not analysed", "free (assumed)".
+std::string siteVerdictOf(const Site& site, const SiteReport& report);
+
+/// The block's shared bytes, and how many blocks fit on a multiprocessor.
+std::string occupancySentence(const Launch& launch, const Occupancy& occupancy);
+
+}  // namespace bankscope
