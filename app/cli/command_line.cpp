@@ -120,7 +120,7 @@ int runWindow(std::span<const std::string> arguments, const Console& console, co
     if (input.file() && input.file() != "-") {
       call.file = input.file();
     } else {
-      call.text = script->text;
+      call.text = script->script.text;
     }
   }
   return openWindow(call);

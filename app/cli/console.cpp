@@ -4,9 +4,7 @@
 #include <algorithm>
 #include <ostream>
 
-#include <fmt/format.h>
-
-#include "figure/files.h"
+#include "figure/export/atomic_file.h"
 
 namespace bankscope::cli {
 
@@ -20,8 +18,8 @@ ExitStatus Console::write(const std::string& path, std::string_view bytes) const
     out << bytes;
     return ExitStatus::Done;
   }
-  const auto written = writeAtomically(QFile::decodeName(path.c_str()), QByteArrayView(bytes));
-  return written ? ExitStatus::Done : fail(fmt::format("cannot write {}: {}", printable(path), written.error()));
+  const auto written = writeAtomically(QFile::decodeName(path.c_str()), bytes);
+  return written ? ExitStatus::Done : fail(printable(written.error()));
 }
 
 std::string printable(std::string_view text) {

@@ -7,8 +7,6 @@
 
 #include <fmt/format.h>
 
-#include "figure/embedded.h"
-
 namespace bankscope::cli {
 namespace {
 
@@ -60,9 +58,9 @@ tl::expected<ScriptFile, ReadFailure> readScript(const std::string& path, std::i
   if (!isPicture(file->text)) {
     return asText(std::move(*file)).map([](SourceFile script) { return ScriptFile{std::move(script)}; });
   }
-  std::optional<std::string> carried = scriptCarriedBy(file->text);
-  if (!carried) return failure(file->name, "this picture carries no script");
-  return ScriptFile{{file->name, std::move(*carried)}, true};
+  const auto carried = carriedBy(file->text);
+  if (!carried) return failure(file->name, carried.error());
+  return ScriptFile{{file->name, carried->script}, *carried};
 }
 
 tl::expected<SourceFile, ReadFailure> readText(const std::string& path, std::istream* standardInput) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <iosfwd>
+#include <optional>
 #include <string>
 
 #include <tl/expected.hpp>
 
+#include "figure/export/carried.h"
 #include "trace/diagnostic.h"
 
 namespace bankscope::cli {
@@ -22,8 +24,8 @@ inline constexpr std::size_t fileBytesLimit = std::size_t{64} << 20;
 
 struct ScriptFile {
   SourceFile script;
-  /// It came out of a PNG or SVG, so it must not be saved over that path.
-  bool fromPicture = false;
+  /// Set if it came out of a PNG or SVG, whose path it must then not be saved to.
+  std::optional<Carried> carried;
 };
 
 /// A script, or the one that a PNG or SVG carries. With `standardInput`, the path "-" means that stream.

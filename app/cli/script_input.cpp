@@ -75,18 +75,17 @@ void ScriptInput::declare(Flags& flags) {
   }
 }
 
-tl::expected<SourceFile, ReadFailure> ScriptInput::read(const Console& console) const {
+tl::expected<ScriptFile, ReadFailure> ScriptInput::read(const Console& console) const {
   if (file_.has_value() == text_.has_value()) {
     const char* message = file_ ? "give FILE or -e TEXT, not both" : "no script: give FILE, - or -e TEXT";
     return tl::make_unexpected(ReadFailure{"bankscope", message});
   }
-  if (text_) return SourceFile{"<text>", *text_};
-  return readScript(*file_, &console.in).map([](ScriptFile file) { return std::move(file.script); });
+  if (text_) return ScriptFile{{"<text>", *text_}};
+  return readScript(*file_, &console.in);
 }
 
-Analysis ScriptInput::analyze(const Console& console) const {
-  auto script = read(console);
-  return script ? bankscope::analyze(std::move(*script), options_) : refusal(script.error());
+Analysis ScriptInput::analyze(const tl::expected<ScriptFile, ReadFailure>& file) const {
+  return file ? bankscope::analyze(file->script, options_) : refusal(file.error());
 }
 
 Analysis refusal(const ReadFailure& failure) {

@@ -20,10 +20,11 @@ class ScriptInput {
   const std::optional<std::string>& file() const { return file_; }
   const ScriptOptions& options() const { return options_; }
 
-  tl::expected<SourceFile, ReadFailure> read(const Console& console) const;
+  tl::expected<ScriptFile, ReadFailure> read(const Console& console) const;
 
-  /// Reads and analyses it. If it cannot be read, the analysis holds only that error.
-  Analysis analyze(const Console& console) const;
+  /// Under these options. Of a file that could not be read, the analysis holds only that error.
+  Analysis analyze(const tl::expected<ScriptFile, ReadFailure>& file) const;
+  Analysis analyze(const Console& console) const { return analyze(read(console)); }
 
  private:
   std::optional<std::string> file_;

@@ -1,1 +1,6 @@
+add_library(cli_test_support STATIC support/command.cpp)
+bankscope_use_base(cli_test_support app)
+target_link_libraries(cli_test_support PUBLIC cli test_support)
+add_dependencies(cli_test_support bankscope)
+
 bankscope_folders(gpu render fix lessons)
