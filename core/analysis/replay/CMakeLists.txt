@@ -1,0 +1,1 @@
+target_sources(analysis PRIVATE reading.h)

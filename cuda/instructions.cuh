@@ -1,0 +1,153 @@
+#pragma once
+
+#include <cstdint>
+
+/// Each operation as exactly one PTX instruction. `issue` returns a word that depends on all that it read.
+/// An instruction that a target lacks is left out there, and the host never launches it.
+namespace bankscope::kernels {
+
+struct Operands {
+  /// In the shared window.
+  std::uint32_t address;
+  std::uint32_t value;
+  const void* source;
+};
+
+struct Instruction {
+  static constexpr bool loads = false;
+  /// Waits for what `issue` left in flight.
+  static __device__ void finish() {}
+};
+
+template <int bytes>
+struct Load : Instruction {
+  static constexpr bool loads = true;
+  static __device__ std::uint32_t issue(Operands in) {
+    uint4 v{};
+    if constexpr (bytes == 1) asm volatile("ld.volatile.shared.u8 %0, [%1];" : "=r"(v.x) : "r"(in.address));
+    if constexpr (bytes == 2) asm volatile("ld.volatile.shared.u16 %0, [%1];" : "=r"(v.x) : "r"(in.address));
+    if constexpr (bytes == 4) asm volatile("ld.volatile.shared.u32 %0, [%1];" : "=r"(v.x) : "r"(in.address));
+    if constexpr (bytes == 8) {
+      asm volatile("ld.volatile.shared.v2.u32 {%0, %1}, [%2];" : "=r"(v.x), "=r"(v.y) : "r"(in.address));
+    }
+    if constexpr (bytes == 16) {
+      asm volatile("ld.volatile.shared.v4.u32 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
+                   : "r"(in.address));
+    }
+    return v.x ^ v.y ^ v.z ^ v.w;
+  }
+};
+
+template <int bytes>
+struct Store : Instruction {
+  static __device__ std::uint32_t issue(Operands in) {
+    if constexpr (bytes == 1) asm volatile("st.volatile.shared.u8 [%0], %1;" ::"r"(in.address), "r"(in.value));
+    if constexpr (bytes == 2) asm volatile("st.volatile.shared.u16 [%0], %1;" ::"r"(in.address), "r"(in.value));
+    if constexpr (bytes == 4) asm volatile("st.volatile.shared.u32 [%0], %1;" ::"r"(in.address), "r"(in.value));
+    if constexpr (bytes == 8) {
+      asm volatile("st.volatile.shared.v2.u32 [%0], {%1, %1};" ::"r"(in.address), "r"(in.value));
+    }
+    if constexpr (bytes == 16) {
+      asm volatile("st.volatile.shared.v4.u32 [%0], {%1, %1, %1, %1};" ::"r"(in.address), "r"(in.value));
+    }
+    return 0;
+  }
+};
+
+/// Addition at 4 bytes; exchange at 8, where addition would be a compare-and-swap loop.
+template <int bytes>
+struct Atomic : Instruction {
+  static __device__ std::uint32_t issue(Operands in) {
+    if constexpr (bytes == 4) {
+      std::uint32_t old = 0;
+      asm volatile("atom.shared.add.u32 %0, [%1], %2;" : "=r"(old) : "r"(in.address), "r"(in.value));
+      return old;
+    } else {
+      std::uint64_t old = 0;
+      asm volatile("atom.shared.exch.b64 %0, [%1], %2;" : "=l"(old) : "r"(in.address), "l"(std::uint64_t{in.value}));
+      return old ^ (old >> 32);
+    }
+  }
+};
+
+struct Increment : Instruction {
+  static __device__ std::uint32_t issue(Operands in) {
+    asm volatile("red.shared.add.u32 [%0], 1;" ::"r"(in.address));
+    return 0;
+  }
+};
+
+template <int bytes>
+struct CompareAndSwap : Instruction {
+  static __device__ std::uint32_t issue(Operands in) {
+    if constexpr (bytes == 4) {
+      std::uint32_t old = 0;
+      asm volatile("atom.shared.cas.b32 %0, [%1], %2, %2;" : "=r"(old) : "r"(in.address), "r"(in.value));
+      return old;
+    } else {
+      std::uint64_t old = 0;
+      asm volatile("atom.shared.cas.b64 %0, [%1], %2, %2;" : "=l"(old) : "r"(in.address), "l"(std::uint64_t{in.value}));
+      return old ^ (old >> 32);
+    }
+  }
+};
+
+/// Lanes copy consecutive global bytes, which stay in the L1 cache.
+template <int bytes>
+struct Copy : Instruction {
+  static __device__ std::uint32_t issue([[maybe_unused]] Operands in) {
+#if __CUDA_ARCH__ >= 800
+    const auto* from = static_cast<const char*>(in.source) + threadIdx.x % 32 * bytes;
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(in.address), "l"(from), "n"(bytes));
+#endif
+    return 0;
+  }
+  static __device__ void finish() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;");
+#endif
+  }
+};
+
+template <int matrices>
+struct LoadMatrix : Instruction {
+  static constexpr bool loads = true;
+  static __device__ std::uint32_t issue([[maybe_unused]] Operands in) {
+    uint4 v{};
+#if __CUDA_ARCH__ >= 750
+    if constexpr (matrices == 1) {
+      asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(v.x) : "r"(in.address));
+    }
+    if constexpr (matrices == 2) {
+      asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0, %1}, [%2];" : "=r"(v.x), "=r"(v.y) : "r"(in.address));
+    }
+    if constexpr (matrices == 4) {
+      asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
+                   : "r"(in.address));
+    }
+#endif
+    return v.x ^ v.y ^ v.z ^ v.w;
+  }
+};
+
+template <int matrices>
+struct StoreMatrix : Instruction {
+  static __device__ std::uint32_t issue([[maybe_unused]] Operands in) {
+#if __CUDA_ARCH__ >= 900
+    if constexpr (matrices == 1) {
+      asm volatile("stmatrix.sync.aligned.m8n8.x1.shared.b16 [%0], {%1};" ::"r"(in.address), "r"(in.value));
+    }
+    if constexpr (matrices == 2) {
+      asm volatile("stmatrix.sync.aligned.m8n8.x2.shared.b16 [%0], {%1, %1};" ::"r"(in.address), "r"(in.value));
+    }
+    if constexpr (matrices == 4) {
+      asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %1, %1, %1};" ::"r"(in.address), "r"(in.value));
+    }
+#endif
+    return 0;
+  }
+};
+
+}  // namespace bankscope::kernels

@@ -1,0 +1,112 @@
+#include "server.h"
+
+#include <algorithm>
+#include <istream>
+#include <memory>
+#include <ostream>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace bankscope::probe {
+namespace {
+
+using protocol::Failure;
+
+constexpr int attempts = 4;
+
+std::optional<std::string> whyRefused(const Request& request, const Device& device, Capability compiledFor) {
+  if (auto reason = whyInvalid(request, {.capability = device.capability})) return reason;
+  if (whyUnavailable(request.op, request.bytes, {.capability = compiledFor})) {
+    return fmt::format("this probe was built without {} for {}: build it with -DCMAKE_CUDA_ARCHITECTURES={}{}",
+                       nameOf(request.op), smName(device.capability), device.capability.majorVersion,
+                       device.capability.minorVersion);
+  }
+  if (matricesOf(request.op) > 0 && servedLanes(request) != addressedLanes(request.op)) {
+    return fmt::format("{} cannot be issued with any of its first {} lanes switched off", nameOf(request.op),
+                       laneCount(addressedLanes(request.op)));
+  }
+  for (int lane : LanesOf(servedLanes(request))) {
+    if (std::int64_t{request.address[lane]} + request.bytes > device.sharedBytes) {
+      return fmt::format("lane {} is at address {}, past the {} bytes that a block can have on this GPU", lane,
+                         request.address[lane], device.sharedBytes);
+    }
+  }
+  return std::nullopt;
+}
+
+double medianOf(Repeats repeats) {
+  std::ranges::sort(repeats);
+  return repeats[repeats.size() / 2];
+}
+
+double spreadOf(const Repeats& repeats) { return std::ranges::max(repeats) - std::ranges::min(repeats); }
+
+/// Wider than an idle GPU's repeats ever are, and narrower than one interruption.
+bool isUnsteady(const Repeats& repeats) { return spreadOf(repeats) > std::max(0.25, 0.1 * medianOf(repeats)); }
+
+Timing timingOf(const Samples& samples) {
+  Timing timing{.cycles = std::max(0.0, medianOf(samples.cycles)),
+                .spread = spreadOf(samples.cycles),
+                .busy = isUnsteady(samples.cycles)};
+  if (samples.latency) {
+    timing.latency = medianOf(*samples.latency);
+    timing.busy = timing.busy || isUnsteady(*samples.latency);
+  }
+  return timing;
+}
+
+protocol::Readings measure(const protocol::Measure& question, Gpus& gpus) {
+  const std::vector<Device>& devices = gpus.devices();
+  if (std::cmp_greater_equal(question.device, devices.size())) {
+    throw GpuError(Failure::Code::NoSuchDevice, fmt::format("there is no GPU {}: the last is GPU {}, {}",
+                                                            question.device, devices.back().index, devices.back().name));
+  }
+  const Device& device = devices[question.device];
+  const Capability compiledFor = gpus.compiledFor(device);
+
+  std::vector<Reading> readings(question.requests.size());
+  std::vector<std::size_t> pending;
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    if (auto reason = whyRefused(question.requests[i], device, compiledFor)) {
+      readings[i] = tl::unexpected(std::move(*reason));
+    } else if (servedLanes(question.requests[i]) != 0) {
+      pending.push_back(i);
+    }
+  }
+
+  for (int attempt = 0; attempt < attempts && !pending.empty(); ++attempt) {
+    std::vector<Request> requests(pending.size());
+    std::ranges::transform(pending, requests.begin(), [&](std::size_t i) { return question.requests[i]; });
+    const std::vector<Samples> samples = gpus.sample(device, requests);
+    for (std::size_t k = 0; k < pending.size(); ++k) readings[pending[k]] = timingOf(samples[k]);
+    std::erase_if(pending, [&](std::size_t i) { return !readings[i]->busy; });
+  }
+  return {device, std::move(readings)};
+}
+
+protocol::Answer answerTo(std::string_view line, Gpus& gpus) {
+  const auto question = protocol::questionIn(line);
+  if (!question) return Failure{Failure::Code::BadQuestion, question.error()};
+  try {
+    if (const auto* wanted = std::get_if<protocol::Measure>(&*question)) return measure(*wanted, gpus);
+    return gpus.devices();
+  } catch (const GpuError& error) {
+    return Failure{error.code(), error.what()};
+  }
+}
+
+}  // namespace
+
+void serve(std::istream& input, std::ostream& output, Gpus& gpus) {
+  const auto say = [&](const std::string& line) { output << line << '\n' << std::flush; };
+  say(protocol::greeting());
+  const auto buffer = std::make_unique_for_overwrite<std::array<char, protocol::longestLine>>();
+  while (input.getline(buffer->data(), buffer->size())) {
+    const std::string_view line = buffer->data();
+    if (line.find_first_not_of(" \t\r") != std::string_view::npos) say(protocol::lineOf(answerTo(line, gpus)));
+  }
+  if (!input.eof()) say(protocol::lineOf(Failure{Failure::Code::BadQuestion, "a line is longer than 4 MiB"}));
+}
+
+}  // namespace bankscope::probe
