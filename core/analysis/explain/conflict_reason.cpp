@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "analysis/explain/reason.h"
+#include "analysis/explain/wording.h"
+
+namespace bankscope::explaining {
+namespace {
+
+/// Lanes of one phase that take turns at one bank: the first lane of each turn.
+struct Queue {
+  LaneMask phase = 0;
+  LaneMask lanes = 0;
+  int bank = 0;
+};
+
+Queue longestQueueAmong(const Phase& phase, LaneMask among) {
+  std::array<LaneMask, warpLanes> waiting{};
+  for (const Wavefront& wavefront : phase.wavefronts) {
+    for (const Delivery& delivery : wavefront.deliveries) {
+      if ((delivery.lanes & among) != 0) waiting[delivery.firstBank] |= laneBit(lowestLane(delivery.lanes));
+    }
+  }
+  const auto bank = std::ranges::max_element(waiting, {}, laneCount) - waiting.begin();
+  return {phase.lanes, waiting[bank], static_cast<int>(bank)};
+}
+
+Queue longestQueue(const Schedule& schedule) {
+  // The two quarter-warps of a staggered phase do not wait for each other.
+  const int width = schedule.rules.phaseLanes / (schedule.rules.staggered ? 2 : 1);
+  Queue longest;
+  for (const Phase& phase : schedule.phases) {
+    for (int first = lowestLane(phase.lanes); first <= highestLane(phase.lanes); first += width) {
+      const Queue queue = longestQueueAmong(phase, laneRun(first, width));
+      if (laneCount(queue.lanes) > laneCount(longest.lanes)) longest = queue;
+    }
+  }
+  return longest;
+}
+
+int distinctWords(const Subject& subject, LaneMask lanes) {
+  std::set<Address> words;
+  for (int lane : LanesOf(lanes)) words.insert(subject.wordOf(lane));
+  return static_cast<int>(words.size());
+}
+
+std::string_view whyNoBroadcast(const Subject& subject) {
+  if (subject.request.op == Op::CpAsync) return "cp.async never broadcasts, so they take turns.";
+  if (subject.request.op == Op::AtomicCas) {
+    return "Atomics never broadcast, so they take turns, and compare-and-swap makes every pass twice.";
+  }
+  if (subject.schedule.rules.sharing == Sharing::None) return "Atomics never broadcast, so they take turns.";
+  if (subject.schedule.rules.sharing == Sharing::OneWord) {
+    return "On 1.x a wavefront broadcasts only one word, and every other bank serves one lane.";
+  }
+  return "On 1.x a bank stores to one address at a time, even within a word.";
+}
+
+/// For lanes that queue although some of them want the same word.
+std::string turnsSentences(const Subject& subject, const Queue& queue, int words) {
+  return fmt::format("{} want {} of bank {}. {}", lanesPhrase(queue.lanes),
+                     words == 1 ? "the same word" : spelled(words) + " words", queue.bank, whyNoBroadcast(subject));
+}
+
+std::string_view phaseAside(const Subject& subject, const Queue& queue) {
+  const PhaseRules& rules = subject.schedule.rules;
+  if (matricesOf(subject.request.op) > 0) return ", the rows of one matrix,";
+  if (rules.pairing == Pairing::Adjacent || rules.pairing == Pairing::Alternate) return ", in one paired phase,";
+  return queue.phase == allLanes ? "" : ", in one phase,";
+}
+
+std::string clashSentence(const Subject& subject, const Queue& queue) {
+  const PhaseRules& rules = subject.schedule.rules;
+  const std::string who = fmt::format("{}{}", lanesPhrase(queue.lanes), phaseAside(subject, queue));
+  const std::string many = spelled(laneCount(queue.lanes));
+  const std::string banks = banksPhrase(queue.bank, rules.banksPerLane);
+  if (rules.sharing == Sharing::Broadcast && rules.sharedBytes > subject.arch.rowBytes()) {
+    return fmt::format("{} want {} in {} different {}-byte rows.", who, banks, many, rules.sharedBytes);
+  }
+  return fmt::format("{} want {} different words of {}{}{}.", who, many, rules.banksPerLane > 1 ? "each of " : "",
+                     banks, rules.passes == 2 ? ", and compare-and-swap makes every pass twice" : "");
+}
+
+/// Where there is no one stride: how far apart the first two lanes of the queue are.
+std::string distanceSentence(const Subject& subject, const Queue& queue) {
+  const int first = lowestLane(queue.lanes);
+  const int second = lowestLane(queue.lanes & ~laneBit(first));
+  const Address low = std::min(subject.wordOf(first), subject.wordOf(second));
+  const Address high = std::max(subject.wordOf(first), subject.wordOf(second));
+  const std::string apart =
+      fmt::format("lie {} words apart, and the banks repeat every {}", high - low, subject.arch.banks);
+  const SharedArray* array = subject.array;
+  if (array == nullptr || array->implicit) return fmt::format("Words {} and {} {}.", low, high, apart);
+
+  const std::string one = elementNameAt(*array, subject.request.address[first]);
+  const std::string other = elementNameAt(*array, subject.request.address[second]);
+  if (one == other) return fmt::format("Words {} and {} {}.", low, high, apart);
+  if (array->extents.size() < 2) return fmt::format("Their {} and {} {}.", one, other, apart);
+  return fmt::format("With a row pitch of {}, {} and {} {}.", counted(array->extents.back(), "element"), one, other,
+                     apart);
+}
+
+std::string causeSentence(const Subject& subject, const Queue& queue) {
+  const LaneMask served = servedLanes(subject.request);
+  if (auto sentence = strideSentence(subject, served & queue.phase, true)) return *sentence;
+  return distanceSentence(subject, queue);
+}
+
+}  // namespace
+
+Reason conflictReason(const Subject& subject) {
+  constexpr std::string_view stagger =
+      "On 2.x a half-warp of 16-byte accesses takes one wavefront more than the worse of its quarter-warps";
+  const Queue queue = longestQueue(subject.schedule);
+  if (laneCount(queue.lanes) < 2) return {fmt::format("{}, even where no lanes meet in a bank.", stagger)};
+
+  const int words = distinctWords(subject, queue.lanes);
+  if (words < laneCount(queue.lanes)) return {turnsSentences(subject, queue, words), queue.lanes, queue.bank};
+  const std::string cause =
+      subject.schedule.rules.staggered ? fmt::format("{}.", stagger) : causeSentence(subject, queue);
+  return {fmt::format("{} {}", clashSentence(subject, queue), cause), queue.lanes, queue.bank};
+}
+
+}  // namespace bankscope::explaining

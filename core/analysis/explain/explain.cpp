@@ -1,0 +1,45 @@
+#include "analysis/explain/explain.h"
+
+#include <fmt/format.h>
+
+#include "analysis/explain/reason.h"
+#include "analysis/explain/wording.h"
+#include "model/cost.h"
+
+namespace bankscope {
+namespace {
+
+std::string verdictOn(const Cost& cost) {
+  if (cost.ways == 0) return "No active lane: no wavefront";
+  const std::string wavefronts = explaining::counted(cost.wavefronts, "wavefront");
+  if (cost.ways == 1) return "No conflict: " + wavefronts;
+  return fmt::format("{}-way conflict: {} where {} would do", cost.ways, wavefronts, cost.freeWavefronts);
+}
+
+explaining::Reason reasonFor(const explaining::Subject& subject, const Cost& cost) {
+  if (cost.ways > 1) return conflictReason(subject);
+  if (cost.ways == 1) return freeReason(subject);
+  if (subject.request.active == 0) return {"Every lane is switched off, so the warp issues no request."};
+  return {fmt::format("{} reads its addresses from lanes 0 to {}, and those are all switched off.",
+                      nameOf(subject.request.op), highestLane(addressedLanes(subject.request.op)))};
+}
+
+}  // namespace
+
+Explanation explain(const Request& request, const Schedule& schedule, const Arch& arch, const SharedArray* array) {
+  const Cost cost = costOf(schedule);
+  explaining::Reason reason = reasonFor({request, schedule, arch, array}, cost);
+  const bool estimate = cost.ways > 0 && isEstimate(request.op, request.bytes);
+  return {.verdict = verdictOn(cost) + (estimate ? " (an estimate)" : ""),
+          .badge = badgeFor(cost.ways),
+          .reason = std::move(reason.text),
+          .citedLanes = reason.lanes,
+          .citedBank = reason.bank};
+}
+
+std::string badgeFor(int ways) {
+  if (ways > 1) return fmt::format("{}-way", ways);
+  return ways == 1 ? "free" : "idle";
+}
+
+}  // namespace bankscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/schedule.h"
+#include "trace/trace.h"
+
+namespace bankscope::explaining {
+
+/// The request that is being explained.
+struct Subject {
+  const Request& request;
+  const Schedule& schedule;
+  const Arch& arch;
+  const SharedArray* array;
+
+  Address wordOf(int lane) const { return request.address[lane] / arch.bankBytes; }
+};
+
+struct Reason {
+  std::string text;
+  LaneMask lanes = 0;
+  std::optional<int> bank;
+};
+
+/// For a request with a conflict.
+Reason conflictReason(const Subject& subject);
+
+/// For a request with an active lane and no conflict.
+Reason freeReason(const Subject& subject);
+
+/// A sentence on how the stride of these lanes falls on the banks, where they have one and it bears on the matter:
+/// it shares a factor with the banks if `conflicting`, and none otherwise.
+std::optional<std::string> strideSentence(const Subject& subject, LaneMask lanes, bool conflicting);
+
+}  // namespace bankscope::explaining

@@ -1,0 +1,61 @@
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "analysis/explain/reason.h"
+#include "analysis/explain/wording.h"
+
+namespace bankscope::explaining {
+namespace {
+
+/// The bytes from each lane to the next, where that is the same for all. Inactive lanes count as steps too.
+std::optional<std::int64_t> strideOf(const Request& request, LaneMask lanes) {
+  if (laneCount(lanes) < 2) return std::nullopt;
+  const int first = lowestLane(lanes);
+  const auto distance = [&](int lane) { return std::int64_t{request.address[lane]} - request.address[first]; };
+  const std::int64_t stride = distance(highestLane(lanes)) / (highestLane(lanes) - first);
+  for (int lane : LanesOf(lanes)) {
+    if (distance(lane) != stride * (lane - first)) return std::nullopt;
+  }
+  return std::abs(stride);
+}
+
+/// The start of a sentence that goes on with "shares a factor", in the terms of the array where those fit.
+std::string strideClause(const Subject& subject, std::int64_t stride, const std::string& amount) {
+  if (const SharedArray* array = subject.array) {
+    if (array->extents.size() >= 2 && stride == std::int64_t{array->extents.back()} * array->elementBytes) {
+      return fmt::format("They go down a column of {}, whose row pitch of {}", array->name, amount);
+    }
+    if (!array->fields.empty() && stride == array->elementBytes && stride > subject.request.bytes) {
+      return fmt::format("They step from one {} to the next, and its size of {}", array->elementType, amount);
+    }
+  }
+  return fmt::format("The stride from lane to lane is {}, which", amount);
+}
+
+}  // namespace
+
+std::optional<std::string> strideSentence(const Subject& subject, LaneMask lanes, bool conflicting) {
+  // A wide access takes a run of banks, so its stride is counted in such runs.
+  const int banksPerLane = subject.schedule.rules.banksPerLane;
+  const int unit = banksPerLane * subject.arch.bankBytes;
+  const int places = subject.arch.banks / banksPerLane;
+  const std::optional<std::int64_t> stride = strideOf(subject.request, lanes);
+  if (!stride || *stride <= unit || *stride % unit != 0) return std::nullopt;
+  const std::int64_t steps = *stride / unit;
+  const std::int64_t factor = std::gcd(steps, std::int64_t{places});
+  if (conflicting != (factor > 1)) return std::nullopt;
+
+  const bool wide = banksPerLane > 1;
+  const std::string clause =
+      strideClause(subject, *stride, wide ? fmt::format("{} × {} bytes", steps, unit) : counted(steps, "word"));
+  const std::string banks =
+      wide ? fmt::format("the {} × {} bytes across the banks", places, unit) : fmt::format("the {} banks", places);
+  if (factor == 1) return fmt::format("{} shares no factor with {}.", clause, banks);
+  if (factor == places) return fmt::format("{} is a multiple of {}.", clause, banks);
+  return fmt::format("{} shares a factor of {} with {}.", clause, factor, banks);
+}
+
+}  // namespace bankscope::explaining

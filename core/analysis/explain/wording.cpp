@@ -1,0 +1,40 @@
+#include "analysis/explain/wording.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace bankscope::explaining {
+
+std::string spelled(int number) {
+  constexpr std::array names{"no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"};
+  return number < std::ssize(names) ? names[number] : std::to_string(number);
+}
+
+std::string counted(std::int64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
+}
+
+std::string lanesPhrase(LaneMask lanes) {
+  if (lanes == allLanes) return "All 32 lanes";
+  std::vector<int> list;
+  for (int lane : LanesOf(lanes)) list.push_back(lane);
+  const auto first = [&](std::size_t count) { return fmt::to_string(fmt::join(std::span(list).first(count), ", ")); };
+  const int step = list[1] - list[0];
+  const bool even = std::ranges::adjacent_find(list, [&](int a, int b) { return b - a != step; }) == list.end();
+  if (even && step == 1 && list.size() > 2) return fmt::format("Lanes {} to {}", list.front(), list.back());
+  if (list.size() <= 5) return fmt::format("Lanes {} and {}", first(list.size() - 1), list.back());
+  if (even) return fmt::format("Lanes {}, … {}", first(3), list.back());
+  return fmt::format("Lanes {} and {} more", first(4), spelled(laneCount(lanes) - 4));
+}
+
+std::string banksPhrase(int first, int count) {
+  if (count == 1) return fmt::format("bank {}", first);
+  return fmt::format("banks {} {} {}", first, count == 2 ? "and" : "to", first + count - 1);
+}
+
+}  // namespace bankscope::explaining

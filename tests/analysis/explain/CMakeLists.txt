@@ -1,0 +1,3 @@
+bankscope_test(explain LINKS analysis SOURCES
+  claims_test.cpp
+  explain_test.cpp)
