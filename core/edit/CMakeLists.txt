@@ -1,1 +1,9 @@
-bankscope_layer(USES analysis SOURCES)
+bankscope_layer(USES analysis SOURCES
+  constants.cpp
+  drawing.cpp
+  lane_condition.cpp
+  lane_formula.cpp
+  lines.cpp
+  settings.cpp
+  text_edit.cpp
+  tokens.cpp)

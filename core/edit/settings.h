@@ -14,6 +14,9 @@ namespace bankscope {
 /// argument too: {"arg", "n, 128"} leaves the other arguments alone.
 Edits setSetting(std::string_view text, const Outline& outline, const Setting& setting);
 
+/// The same for several at once. Of two for one name the later wins.
+Edits setSettings(std::string_view text, const Outline& outline, std::span<const Setting> settings);
+
 /// `key` picks one `arg` or `slider`. A line that holds nothing else goes with it.
 Edits removeSetting(std::string_view text, const Outline& outline, std::string_view name, std::string_view key = {});
 
@@ -21,6 +24,10 @@ Edits removeSetting(std::string_view text, const Outline& outline, std::string_v
 Edits setArch(std::string_view text, const Outline& outline, const Arch& arch);
 
 Edits setBlock(std::string_view text, const Outline& outline, Dim3 block);
+
+/// As `setSettings` takes them: the GPU, element and operation of an index expression that issues such a request,
+/// where those are not the defaults.
+std::vector<Setting> settingsFor(const Request& request, const Arch& arch);
 
 /// An element that an index expression can have.
 struct ElementType {

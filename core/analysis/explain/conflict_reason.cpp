@@ -6,6 +6,7 @@
 
 #include "analysis/explain/reason.h"
 #include "analysis/explain/wording.h"
+#include "analysis/summary.h"
 
 namespace bankscope::explaining {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/explain/reason.h"
-#include "analysis/explain/wording.h"
+#include "analysis/summary.h"
 #include "model/cost.h"
 
 namespace bankscope {
@@ -11,7 +11,7 @@ namespace {
 
 std::string verdictOn(const Cost& cost) {
   if (cost.ways == 0) return "No active lane: no wavefront";
-  const std::string wavefronts = explaining::counted(cost.wavefronts, "wavefront");
+  const std::string wavefronts = counted(cost.wavefronts, "wavefront");
   if (cost.ways == 1) return "No conflict: " + wavefronts;
   return fmt::format("{}-way conflict: {} where {} would do", cost.ways, wavefronts, cost.freeWavefronts);
 }

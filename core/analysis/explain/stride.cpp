@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "analysis/explain/reason.h"
-#include "analysis/explain/wording.h"
+#include "analysis/summary.h"
 
 namespace bankscope::explaining {
 namespace {

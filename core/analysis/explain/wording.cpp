@@ -15,10 +15,6 @@ std::string spelled(int number) {
   return number < std::ssize(names) ? names[number] : std::to_string(number);
 }
 
-std::string counted(std::int64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
-}
-
 std::string lanesPhrase(LaneMask lanes) {
   if (lanes == allLanes) return "All 32 lanes";
   std::vector<int> list;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <string_view>
 
 #include "model/lanes.h"
 
@@ -10,9 +8,6 @@ namespace bankscope::explaining {
 
 /// "four", "16"
 std::string spelled(int number);
-
-/// "1 word", "36 words"
-std::string counted(std::int64_t number, std::string_view noun);
 
 /// To open a sentence about two lanes or more: "Lanes 0, 8, 16 and 24", "Lanes 0 to 7", "All 32 lanes".
 std::string lanesPhrase(LaneMask lanes);

@@ -1,0 +1,46 @@
+#include "edit/text_edit.h"
+
+#include <algorithm>
+
+namespace bankscope {
+namespace {
+
+/// Inside a UTF-8 character or a CRLF.
+bool splitsCharacter(std::string_view text, std::size_t at) {
+  if (at == 0 || at >= text.size()) return false;
+  return (static_cast<unsigned char>(text[at]) & 0xC0) == 0x80 || (text[at - 1] == '\r' && text[at] == '\n');
+}
+
+}  // namespace
+
+Edits tidied(std::string_view text, Edits edits) {
+  std::erase_if(edits,
+                [&](const TextEdit& edit) { return text.substr(edit.begin, edit.end - edit.begin) == edit.replacement; });
+  std::ranges::stable_sort(edits, {}, [](const TextEdit& edit) { return std::pair(edit.begin, edit.end); });
+  return edits;
+}
+
+std::string applyEdits(std::string_view text, const Edits& edits) {
+  std::string result;
+  std::size_t copied = 0;
+  for (const TextEdit& edit : edits) {
+    result.append(text.substr(copied, edit.begin - copied)).append(edit.replacement);
+    copied = edit.end;
+  }
+  return result.append(text.substr(copied));
+}
+
+Edits editsBetween(std::string_view before, std::string_view after) {
+  if (before == after) return {};
+  std::size_t head = std::ranges::mismatch(before, after).in1 - before.begin();
+  while (splitsCharacter(before, head) || splitsCharacter(after, head)) --head;
+
+  std::size_t tail = 0;
+  const std::size_t longestTail = std::min(before.size(), after.size()) - head;
+  while (tail < longestTail && before[before.size() - 1 - tail] == after[after.size() - 1 - tail]) ++tail;
+  while (splitsCharacter(before, before.size() - tail) || splitsCharacter(after, after.size() - tail)) --tail;
+  return {{static_cast<std::uint32_t>(head), static_cast<std::uint32_t>(before.size() - tail),
+           std::string(after.substr(head, after.size() - tail - head))}};
+}
+
+}  // namespace bankscope

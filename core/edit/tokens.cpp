@@ -1,0 +1,122 @@
+#include "edit/tokens.h"
+
+#include <algorithm>
+
+#include "script/lex/lexer.h"
+
+namespace bankscope {
+
+using script::Token;
+using script::TokenKind;
+
+Tokens::Tokens(std::string_view text) : text_(text), tokens_(script::tokenize(text)), places_(tokens_.size()) {
+  std::vector<int> open;
+  for (int token = 0; token < size();) {
+    const Token& first = tokens_[token];
+    int end = token + 1;
+    if (first.startsLine && (first.is("#") || first.kind == TokenKind::SettingsComment)) {
+      while (end < size() && !tokens_[end].startsLine) ++end;
+      readDirective({token, end});
+    } else {
+      place(token, open);
+    }
+    token = end;
+  }
+}
+
+void Tokens::place(int token, std::vector<int>& open) {
+  if (tokens_[token].closes() && !open.empty()) {
+    places_[token].partner = open.back();
+    places_[open.back()].partner = token;
+    open.pop_back();
+  }
+  if (!open.empty()) places_[token].enclosing = open.back();
+  if (tokens_[token].opens()) open.push_back(token);
+}
+
+void Tokens::readDirective(Span directive) {
+  std::vector<int> open;
+  for (int token = directive.begin; token < directive.end; ++token) {
+    places_[token].directive = directive.begin;
+    place(token, open);
+  }
+  const int name = directive.begin + 2;
+  if (name >= directive.end || !tokens_[name - 1].is("define")) return;
+  if (partnerOf(name + 1) > name && tokens_[name + 1].is("(") && !tokens_[name + 1].spaceBefore) {
+    macros_.push_back({name, name + 1, {after(name + 1), directive.end}});
+  } else {
+    macros_.push_back({name, std::nullopt, {name + 1, directive.end}});
+  }
+}
+
+const Token& Tokens::operator[](int token) const {
+  static const Token outside;
+  return all().holds(token) ? tokens_[token] : outside;
+}
+
+int Tokens::at(std::uint32_t offset) const {
+  const auto token = std::ranges::partition_point(tokens_, [&](const Token& each) { return each.range.end <= offset; });
+  return static_cast<int>(token - tokens_.begin());
+}
+
+SourceRange Tokens::rangeOf(Span span) const {
+  const std::uint32_t end = (*this)[std::min(span.end, size()) - 1].range.end;
+  return {0, span.size() > 0 ? (*this)[span.begin].range.begin : end, end};
+}
+
+std::vector<int> Tokens::find(std::string_view name, Span span) const {
+  std::vector<int> found;
+  for (int token = span.begin; token < span.end; ++token) {
+    if ((*this)[token].is(name)) found.push_back(token);
+  }
+  return found;
+}
+
+Span Tokens::inside(int opening) const {
+  return {opening + 1, partnerOf(opening) > opening ? partnerOf(opening) : size()};
+}
+
+std::vector<Span> Tokens::itemsInside(int opening) const {
+  const Span whole = inside(opening);
+  std::vector<Span> items{whole};
+  for (int token = whole.begin; token < whole.end; token = after(token)) {
+    if (!tokens_[token].is(",")) continue;
+    items.back().end = token;
+    items.push_back({token + 1, whole.end});
+  }
+  return items;
+}
+
+bool Tokens::opensNamespace(int bracket) const {
+  if (!(*this)[bracket].is("{")) return false;
+  if ((*this)[bracket - 1].kind == TokenKind::String) return true;
+  for (int token = bracket - 1; (*this)[token].isIdentifier() || (*this)[token].is("::"); --token) {
+    if (tokens_[token].is("namespace")) return true;
+  }
+  return false;
+}
+
+bool Tokens::endsStatement(int token) const {
+  const Token& next = (*this)[token + 1];
+  if (directiveOf(token) != none || next.is("else")) return false;
+  if (tokens_[token].is(";")) return true;
+  return tokens_[token].is("}") && !next.is(";") && !(*this)[partnerOf(token) - 1].is("do");
+}
+
+Span Tokens::outermostStatementOf(int token) const {
+  int level = enclosing(token);
+  while (level != none && !opensNamespace(level)) level = enclosing(level);
+  const Span within = level == none ? all() : inside(level);
+  int begin = within.begin;
+  for (int next = begin; next < within.end;) {
+    const bool directive = directiveOf(next) != none;
+    const bool first = next == begin;
+    next = directive ? next + 1 : std::min(after(next), within.end);
+    if (!(directive && first) && !endsStatement(next - 1)) continue;
+    if (next > token) return {begin, next};
+    begin = next;
+  }
+  return {begin, within.end};
+}
+
+}  // namespace bankscope

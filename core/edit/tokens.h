@@ -1,0 +1,87 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "script/lex/token.h"
+
+namespace bankscope {
+
+/// Tokens `begin` to `end` of a text.
+struct Span {
+  int begin = 0;
+  int end = 0;
+
+  int size() const { return end - begin; }
+  bool holds(int token) const { return token >= begin && token < end; }
+  auto operator<=>(const Span&) const = default;
+};
+
+struct MacroDefinition {
+  int name = 0;
+  /// The bracket that opens its parameters, if it takes any.
+  std::optional<int> parameters;
+  Span body;
+};
+
+/// A text as it is written, cut into tokens, with its brackets and directives found. An edit must also reach the
+/// bodies of macros and code that never ran, which is why it works from these.
+class Tokens {
+ public:
+  static constexpr int none = -1;
+
+  /// The text must outlive it.
+  explicit Tokens(std::string_view text);
+
+  std::string_view text() const { return text_; }
+  int size() const { return static_cast<int>(tokens_.size()); }
+  Span all() const { return {0, size()}; }
+  /// An empty token for an index outside the text.
+  const script::Token& operator[](int token) const;
+
+  /// The first token that ends after this byte.
+  int at(std::uint32_t offset) const;
+  SourceRange rangeOf(Span span) const;
+  std::string_view textOf(Span span) const { return textIn(text_, rangeOf(span)); }
+  /// Where the name stands in the span.
+  std::vector<int> find(std::string_view name, Span span) const;
+
+  /// The other bracket of a pair.
+  int partnerOf(int bracket) const { return placeOf(bracket).partner; }
+  /// The opening bracket of the innermost pair around a token. A directive's brackets are its own.
+  int enclosing(int token) const { return placeOf(token).enclosing; }
+  /// What a pair of brackets holds; to the text's end if it is never closed.
+  Span inside(int opening) const;
+  /// The same, cut at its commas.
+  std::vector<Span> itemsInside(int opening) const;
+  /// The token after this one, or after its partner if it opens a bracket.
+  int after(int token) const { return (*this)[token].opens() ? inside(token).end + 1 : token + 1; }
+
+  /// The first token of the directive that a token stands in.
+  int directiveOf(int token) const { return placeOf(token).directive; }
+  const std::vector<MacroDefinition>& macros() const { return macros_; }
+
+  /// The statement or definition around a token that stands in no braces but a namespace's.
+  Span outermostStatementOf(int token) const;
+
+ private:
+  struct Place {
+    int partner = none;
+    int enclosing = none;
+    int directive = none;
+  };
+
+  Place placeOf(int token) const { return all().holds(token) ? places_[token] : Place{}; }
+  void place(int token, std::vector<int>& open);
+  void readDirective(Span directive);
+  bool opensNamespace(int bracket) const;
+  bool endsStatement(int token) const;
+
+  std::string_view text_;
+  std::vector<script::Token> tokens_;
+  std::vector<Place> places_;
+  std::vector<MacroDefinition> macros_;
+};
+
+}  // namespace bankscope
