@@ -20,6 +20,7 @@ struct SceneArray {
   bool holds(Address byte) const { return byte >= declared.base && byte - declared.base < declared.bytes; }
   /// Whether the byte is in a row's padding, or between the members of a struct.
   bool pads(Address byte) const;
+  bool isPadded() const;
 };
 
 /// All that a view shows: one request, how it is served, and the memory around it.

@@ -101,7 +101,7 @@ Theme printTheme() {
 
 QFont fontOf(const char* family, QFont::StyleHint hint, int pixels, QFont::Weight weight) {
   QFont font(QString::fromLatin1(family));
-  font.setStyleHint(hint);
+  font.setStyleHint(hint, QFont::NoSubpixelAntialias);
   font.setPixelSize(pixels);
   font.setWeight(weight);
   font.setHintingPreference(QFont::PreferNoHinting);

@@ -85,7 +85,7 @@ struct ViewState {
 
 struct Hit {
   enum class Part : std::uint8_t {
-    /// In the strip of lanes, or a row of the bits view.
+    /// In the strip of lanes, or a column of the bits view.
     Lane,
     /// The head of a bank's column.
     Bank,
@@ -116,7 +116,7 @@ class View {
   virtual void draw(QPainter& painter, const Theme& theme, const ViewState& state = {}) const = 0;
 
   virtual std::optional<Hit> hitAt(QPointF point) const = 0;
-  /// None where this view does not show it. A lane's is its place in the strip, or its row of bits.
+  /// None where this view does not show it. A lane's is its place in the strip.
   virtual std::optional<QRectF> rectOfLane(int lane) const = 0;
   virtual std::optional<QRectF> rectOfBank(int bank) const = 0;
   virtual std::optional<QRectF> rectOfElement(Address element) const = 0;

@@ -1,0 +1,77 @@
+#include "figure/heading.h"
+
+#include "figure/canvas.h"
+
+namespace bankscope {
+namespace {
+
+struct HeadingLines {
+  TextStyle titleStyle;
+  TextStyle sentenceStyle;
+  QStringList title;
+  QStringList sentence;
+
+  HeadingLines(const Heading& heading, double width) {
+    const bool narrow = width < 760;
+    titleStyle = {.pixels = narrow ? 18 : 21, .bold = true};
+    sentenceStyle = {.pixels = narrow ? 13 : 14};
+    // A title rather shrinks a little than wraps.
+    while (titleStyle.pixels > 15 && widthOf(heading.title, titleStyle) > width) --titleStyle.pixels;
+    title = wrapped(heading.title, titleStyle, width);
+    sentence = wrapped(heading.sentence, sentenceStyle, width);
+    titleLeading = narrow ? 26 : 31;
+  }
+
+  double titleLeading = 0;
+  double sentenceLeading() const { return sentenceStyle.pixels + 5; }
+};
+
+QString phasesOf(const PhaseRules& rules) {
+  const int phases = rules.phases * rules.parts;
+  if (phases == 1) return "one phase";
+  const bool paired = rules.pairing == Pairing::Adjacent || rules.pairing == Pairing::Alternate;
+  return QStringLiteral("%1 %2phases of %3 lanes").arg(phases).arg(paired ? "paired " : "").arg(rules.phaseLanes);
+}
+
+}  // namespace
+
+Heading headingOf(const Scene& scene, bool concealed) {
+  if (!concealed) return {printable(scene.explanation.verdict), printable(scene.explanation.reason)};
+  return {"How many wavefronts?", QStringLiteral("There are %1 banks of %2 bytes, and in one wavefront each bank "
+                                                 "delivers one word. Which lanes must wait?")
+                                      .arg(scene.arch.banks)
+                                      .arg(scene.arch.bankBytes)};
+}
+
+QString captionOf(const Scene& scene, bool concealed) {
+  QStringList parts{printable(nameOf(scene.request.op)) + ", " + counted(scene.request.bytes, "byte") + " a lane"};
+  if (!concealed) parts << phasesOf(scene.schedule.rules);
+  parts << printable(smName(scene.arch.capability));
+  if (scene.arch.bankBytes != defaultArch().bankBytes) parts << QStringLiteral("%1-byte mode").arg(scene.arch.bankBytes);
+  if (scene.estimate) parts << "an estimate";
+  if (scene.assumed) parts << "assumed";
+  return parts.join(" · ");
+}
+
+double headingHeight(const Heading& heading, double width, double scale, int sentenceLines) {
+  const HeadingLines lines(heading, width / scale);
+  return scale * (lines.title.size() * lines.titleLeading +
+                  std::max<qsizetype>(lines.sentence.size(), sentenceLines) * lines.sentenceLeading());
+}
+
+void drawHeading(QPainter& painter, const Theme& theme, const Heading& heading, double width, double scale) {
+  const HeadingLines lines(heading, width / scale);
+  Canvas canvas(painter, theme, scale);
+  QRectF row(0, 0, width / scale, lines.titleLeading);
+  for (const QString& line : lines.title) {
+    canvas.text(row, line, lines.titleStyle, theme.text, Qt::AlignLeft);
+    row.translate(0, row.height());
+  }
+  row.setHeight(lines.sentenceLeading());
+  for (const QString& line : lines.sentence) {
+    canvas.text(row, line, lines.sentenceStyle, theme.muted, Qt::AlignLeft);
+    row.translate(0, row.height());
+  }
+}
+
+}  // namespace bankscope

@@ -1,0 +1,164 @@
+#include "figure/scene.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+namespace bankscope {
+namespace {
+
+/// Past this, an array is over any GPU's capacity, and its padding is not looked for.
+constexpr std::uint32_t mostElements = 1U << 18;
+/// Fewer untouched rows than this would make any stride look like a pad.
+constexpr std::uint32_t shortestPaddedRow = 8;
+
+std::vector<bool> touchedElements(const Analysis& analysis, ArrayId id) {
+  const SharedArray& array = analysis.trace.arrays[id];
+  std::vector<bool> touched(std::min(array.bytes / array.elementBytes, mostElements));
+  for (std::size_t site = 0; site < analysis.report.sites.size(); ++site) {
+    if (analysis.trace.sites[site].array != id) continue;
+    for (const PatternUse& use : analysis.report.sites[site].written.uses) {
+      const Request& request = analysis.report.patterns[use.pattern];
+      for (const int lane : LanesOf(servedLanes(request))) {
+        const std::size_t offset = request.address[lane] - array.base;
+        const std::size_t end = std::min((offset + request.bytes - 1) / array.elementBytes + 1, touched.size());
+        for (std::size_t element = offset / array.elementBytes; element < end; ++element) touched[element] = true;
+      }
+    }
+  }
+  return touched;
+}
+
+/// The columns at the end of each row that nothing touches, if all before them are touched and are many more.
+std::uint32_t paddingOf(const std::vector<bool>& touched, std::uint32_t pitch) {
+  if (pitch > touched.size() / 2) return 0;
+  std::vector<bool> columns(pitch);
+  for (std::size_t element = 0; element < touched.size(); ++element) {
+    if (touched[element]) columns[element % pitch] = true;
+  }
+  const auto firstFree = std::find(columns.begin(), columns.end(), false);
+  const auto used = static_cast<std::uint32_t>(firstFree - columns.begin());
+  const bool onlyAtEnd = std::find(firstFree, columns.end(), true) == columns.end();
+  return onlyAtEnd && pitch - used <= used / 2 ? pitch - used : 0;
+}
+
+/// Where the second run of touched elements starts, which in a padded flat array is its second row.
+std::uint32_t secondRunIn(const std::vector<bool>& touched) {
+  const auto next = std::find(std::find(touched.begin(), touched.end(), false), touched.end(), true);
+  return next == touched.end() ? 0 : static_cast<std::uint32_t>(next - touched.begin());
+}
+
+/// Rows that put a strided request in one column, as its author thinks of it; otherwise one sweep over the banks.
+std::uint32_t pitchSuggestedBy(const Request& request, const Arch& arch, std::uint32_t elementBytes) {
+  std::map<std::int64_t, int> strides;
+  const LaneMask lanes = servedLanes(request);
+  for (const int lane : LanesOf(lanes & (lanes >> 1))) {
+    ++strides[std::abs(std::int64_t{request.address[lane + 1]} - request.address[lane])];
+  }
+  for (const auto& [bytes, count] : strides) {
+    const std::int64_t elements = bytes / elementBytes;
+    const bool usual = count > 2 && 2 * count >= laneCount(lanes);
+    if (usual && bytes >= 64 && elements >= 4 && elements <= 1024) return static_cast<std::uint32_t>(elements);
+  }
+  return std::clamp<std::uint32_t>(std::bit_ceil(arch.rowBytes() / elementBytes), 8, warpLanes);
+}
+
+SceneArray shownArray(const Analysis& analysis, ArrayId id, const Request& request) {
+  SceneArray array{.declared = analysis.trace.arrays[id]};
+  SharedArray& declared = array.declared;
+  const Arch& arch = analysis.trace.launch.arch;
+  array.pitch = pitchSuggestedBy(request, arch, declared.elementBytes);
+  if (declared.implicit) {
+    declared.bytes = std::max<std::uint32_t>(declared.bytes, arch.capacity.blockBytes);
+    return array;
+  }
+  const std::vector<bool> touched = touchedElements(analysis, id);
+  if (declared.extents.size() > 1) {
+    array.pitch = std::max(declared.extents.back(), 1U);
+  } else if (const std::uint32_t run = secondRunIn(touched); run > shortestPaddedRow && paddingOf(touched, run) > 0) {
+    array.pitch = run;
+  } else {
+    array.pitch = std::clamp(declared.bytes / declared.elementBytes, 1U, array.pitch);
+    return array;
+  }
+  // What was not analysed may touch anything.
+  if (analysis.trace.complete) array.padding = paddingOf(touched, array.pitch);
+  return array;
+}
+
+std::string placeOf(const Analysis& analysis, RequestId request) {
+  const TracedRequest& traced = analysis.trace.requests[request];
+  if (analysis.report.sites[traced.site].written.counts.requests < 2) return {};
+  const std::string loops = loopValuesOf(analysis.trace, request);
+  return fmt::format("warp {}{}{}", traced.warp, loops.empty() ? "" : ", ", loops);
+}
+
+}  // namespace
+
+bool SceneArray::pads(Address byte) const {
+  const std::uint32_t offset = byte - declared.base;
+  if (offset / declared.elementBytes % pitch >= pitch - padding) return true;
+  const std::uint32_t within = offset % declared.elementBytes;
+  return !declared.fields.empty() && std::ranges::none_of(declared.fields, [&](const Field& field) {
+    return within >= field.offset && within < field.offset + field.bytes;
+  });
+}
+
+bool SceneArray::isPadded() const {
+  std::uint32_t members = 0;
+  for (const Field& field : declared.fields) members += field.bytes;
+  return padding > 0 || (members > 0 && members < declared.elementBytes);
+}
+
+const SceneArray* Scene::arrayAt(Address byte) const {
+  // Arrays carved from one allocation may overlap.
+  if (array && arrays[*array].holds(byte)) return &arrays[*array];
+  const auto found =
+      std::find_if(arrays.rbegin(), arrays.rend(), [&](const SceneArray& each) { return each.holds(byte); });
+  return found == arrays.rend() ? nullptr : &*found;
+}
+
+Scene sceneOf(const Analysis& analysis, RequestId request) {
+  const Trace& trace = analysis.trace;
+  const Site& site = trace.siteOf(request);
+  Scene scene{.arch = trace.launch.arch,
+              .array = site.array,
+              .code = site.text,
+              .place = placeOf(analysis, request),
+              .estimate = site.estimate,
+              .assumed = site.assumed};
+  for (ArrayId id = 0; id < trace.arrays.size(); ++id) {
+    scene.arrays.push_back(shownArray(analysis, id, trace.patternOf(request)));
+  }
+  return withRequest(std::move(scene), trace.patternOf(request));
+}
+
+Scene blankScene(const Analysis& analysis) {
+  const ExpressionOutline expression = analysis.outline.expression.value_or(ExpressionOutline{});
+  const Arch& arch = analysis.trace.launch.arch;
+  const std::span<const int> widths = widthsOf(expression.op);
+  const bool possible = std::ranges::find(widths, expression.elementBytes) != widths.end();
+  const Request request{.op = expression.op, .bytes = possible ? expression.elementBytes : widths.front()};
+  const auto elementBytes = static_cast<std::uint32_t>(request.bytes);
+  const auto bytes = static_cast<std::uint32_t>(arch.capacity.blockBytes);
+  const SceneArray array{.declared = {.name = "a",
+                                      .bytes = bytes,
+                                      .elementType = expression.element,
+                                      .elementBytes = elementBytes,
+                                      .extents = {bytes / elementBytes},
+                                      .implicit = true},
+                         .pitch = pitchSuggestedBy(request, arch, elementBytes)};
+  return withRequest({.arch = arch, .arrays = {array}, .array = 0}, request);
+}
+
+Scene withRequest(Scene scene, const Request& request) {
+  scene.request = request;
+  scene.schedule = scheduleOf(request, scene.arch);
+  scene.cost = costOf(scene.schedule);
+  scene.explanation =
+      explain(request, scene.schedule, scene.arch, scene.array ? &scene.arrays[*scene.array].declared : nullptr);
+  return scene;
+}
+
+}  // namespace bankscope

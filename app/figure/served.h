@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "figure/scene.h"
+
+namespace bankscope {
+
+/// Adjacent banks.
+struct BankRun {
+  int first = 0;
+  int count = 1;
+
+  bool holds(int bank) const { return bank >= first && bank < first + count; }
+  bool operator==(const BankRun&) const = default;
+};
+
+/// The banks under an element of the request's width.
+BankRun banksAt(const Scene& scene, Address element);
+
+/// The served lanes whose element holds this byte.
+LaneMask lanesAt(const Scene& scene, Address byte);
+
+LaneMask lanesInBank(const Scene& scene, int bank);
+
+/// The lanes that wait for a bank.
+LaneMask conflictingLanes(const Schedule& schedule);
+
+/// In the order in which they are served. They point into the schedule.
+std::vector<const Wavefront*> wavefrontsOf(const Schedule& schedule);
+
+}  // namespace bankscope

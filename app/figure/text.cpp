@@ -1,0 +1,112 @@
+#include "figure/text.h"
+
+#include <QCache>
+#include <QCoreApplication>
+#include <QFontMetricsF>
+#include <QTextLayout>
+
+#include "figure/theme.h"
+
+namespace bankscope {
+namespace {
+
+using ShapeCache = QCache<std::pair<QString, int>, ShapedText>;
+
+ShapeCache& shapeCache() {
+  constexpr int mostTexts = 8192;
+  static ShapeCache cache(mostTexts);
+  // Fonts must not outlive the application.
+  if (cache.isEmpty()) qAddPostRoutine([] { cache.clear(); });
+  return cache;
+}
+
+/// The distance between the lanes, if there are at least four and they are evenly spaced.
+std::optional<int> evenStep(LaneMask lanes) {
+  if (laneCount(lanes) < 4) return std::nullopt;
+  const int step = lowestLane(lanes & (lanes - 1)) - lowestLane(lanes);
+  const LaneMask allButLast = lanes & ~laneBit(highestLane(lanes));
+  if (allButLast << step != (lanes & (lanes - 1))) return std::nullopt;
+  return step;
+}
+
+}  // namespace
+
+QFont TextStyle::font() const {
+  const QFont::Weight weight = bold ? QFont::Bold : QFont::Normal;
+  return code ? codeFont(pixels, weight) : textFont(pixels, weight);
+}
+
+const ShapedText& shaped(const QString& text, TextStyle style) {
+  const std::pair key{text, style.pixels * 4 + (style.bold ? 2 : 0) + (style.code ? 1 : 0)};
+  ShapeCache& cache = shapeCache();
+  if (const ShapedText* known = cache.object(key)) return *known;
+
+  const QFont font = style.font();
+  const QFontMetricsF metrics(font);
+  auto* entry = new ShapedText{QStaticText(text), font, metrics.horizontalAdvance(text), metrics.ascent()};
+  entry->glyphs.setTextFormat(Qt::PlainText);
+  cache.insert(key, entry);
+  return *entry;
+}
+
+double widthOf(const QString& text, TextStyle style) { return shaped(text, style).width; }
+
+QString elided(const QString& text, TextStyle style, double width) {
+  if (widthOf(text, style) <= width) return text;
+  return QFontMetricsF(style.font()).elidedText(text, Qt::ElideRight, width);
+}
+
+QStringList wrapped(const QString& text, TextStyle style, double width) {
+  if (text.isEmpty()) return {};
+  if (widthOf(text, style) <= width) return {text};
+  QTextLayout layout(text, style.font());
+  QTextOption option;
+  option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+  layout.setTextOption(option);
+  QStringList lines;
+  layout.beginLayout();
+  for (QTextLine line = layout.createLine(); line.isValid(); line = layout.createLine()) {
+    line.setLineWidth(width);
+    lines << text.mid(line.textStart(), line.textLength());
+  }
+  layout.endLayout();
+  return lines;
+}
+
+QString firstFitting(const QStringList& candidates, TextStyle style, double width) {
+  const auto found = std::ranges::find_if(candidates, [&](const QString& each) { return widthOf(each, style) <= width; });
+  return found == candidates.end() ? QString() : *found;
+}
+
+QString printable(std::string_view text) {
+  QString line = QString::fromUtf8(text);
+  for (QChar& character : line) {
+    if (character.category() == QChar::Other_Control || character.isNonCharacter()) character = u' ';
+  }
+  return line;
+}
+
+QString laneList(LaneMask lanes) {
+  if (const int step = evenStep(lanes).value_or(1); step > 1) {
+    return QStringLiteral("%1,%2…%3").arg(lowestLane(lanes)).arg(lowestLane(lanes) + step).arg(highestLane(lanes));
+  }
+  QStringList runs;
+  while (lanes != 0) {
+    const int first = lowestLane(lanes);
+    const int length = std::countr_one(lanes >> first);
+    const int listed = length > 2 ? length : 1;
+    runs << (listed == 1 ? QString::number(first) : QStringLiteral("%1–%2").arg(first).arg(first + listed - 1));
+    lanes &= ~laneRun(first, listed);
+  }
+  return runs.join(u',');
+}
+
+QString namedLanes(LaneMask lanes) {
+  return (laneCount(lanes) == 1 ? "lane " : "lanes ") + laneList(lanes).replace(",", ", ").replace("…", " … ");
+}
+
+QString counted(qint64 count, const QString& noun) {
+  return QString::number(count) + u' ' + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace bankscope

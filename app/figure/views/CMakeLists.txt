@@ -1,0 +1,3 @@
+target_sources(figure PRIVATE
+  array_view.cpp array_window.cpp basic_view.cpp bits_view.cpp chip.cpp columns.cpp lane_bits.cpp legend.cpp links.cpp
+  looks.cpp memory_rows.cpp memory_view.cpp wavefront_rows.cpp wavefronts_view.cpp)

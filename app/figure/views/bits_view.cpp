@@ -1,0 +1,218 @@
+#include <cmath>
+
+#include "figure/views/basic_view.h"
+#include "figure/views/lane_bits.h"
+#include "figure/views/wavefront_rows.h"
+
+namespace bankscope {
+namespace {
+
+constexpr double cardHeight = 38;
+constexpr double groupGap = 6;
+
+/// The bits of an address that choose a row, a bank or a byte.
+struct BitGroup {
+  QString name;
+  int lowest = 0;
+  int count = 0;
+  double top = 0;
+};
+
+/// Longest first, for ever narrower cards.
+QStringList wordsFor(BitFate fate) {
+  switch (fate) {
+    case BitFate::Unused:
+      return {"same in all active lanes", "does not vary", "unused"};
+    case BitFate::PicksPhase:
+      return {"picks the phase", "phase"};
+    case BitFate::Shares:
+      return {"served together: free", "shared: free", "shared"};
+    case BitFate::Reaches:
+      return {"reaches the bank bits", "reaches bank", "reaches"};
+    case BitFate::Misses:
+      return {"misses the bank bits", "misses bank", "misses"};
+    case BitFate::MissesSometimes:
+      return {"misses them in some lanes", "partly misses", "misses"};
+    case BitFate::Cancels:
+      break;
+  }
+  return {"cancels another in the bank bits", "cancels another", "cancels"};
+}
+
+QString textOf(std::optional<BitFormula> formula) {
+  if (!formula) return "mixed";
+  if (formula->terms == 0) return formula->inverted ? "always 1" : "always 0";
+  QStringList terms;
+  for (const int bit : LanesOf(formula->terms)) terms.prepend(QStringLiteral("L%1").arg(bit));
+  return (formula->inverted ? "= ~" : "= ") + terms.join(u'^');
+}
+
+class BitsView final : public BasicView {
+ public:
+  BitsView(const Scene& shown, const ViewOptions& wanted)
+      : BasicView(shown, wanted), roomy_(wanted.width >= 820), fates_(fatesOfLaneBits(scene())) {
+    const Arch& arch = scene().arch;
+    const int byteBits = std::countr_zero(static_cast<unsigned>(arch.bankBytes));
+    const int bankBits = std::countr_zero(static_cast<unsigned>(arch.banks));
+    const int addressBits = static_cast<int>(std::bit_width(std::ranges::max(scene().request.address)));
+    groups_ = {{{"row", byteBits + bankBits, std::max(addressBits - byteBits - bankBits, 1)},
+                {"bank", byteBits, bankBits},
+                {"byte", 0, byteBits}}};
+    const double formulas = wanted.width >= 620 ? 72 : ringRoom;
+    columns_ = Columns::between(roomy_ ? 96 : 52, wanted.width - formulas);
+    legend_ = legendOf({}, 0);
+
+    constexpr int lowestPitch = 11;
+    int pitch = static_cast<int>(std::clamp(columns_.pitch, 15.0, 24.0));
+    while (arrange(pitch) > wanted.height.value_or(HUGE_VAL) && pitch > lowestPitch) --pitch;
+  }
+
+  QSizeF size() const override { return {options().width, end_ + legend_.height()}; }
+
+  std::optional<Hit> hitAt(QPointF point) const override {
+    const std::optional<int> lane = columns_.at(point.x());
+    if (!lane || point.y() < ringRoom || point.y() >= banksRow_.bottom()) return std::nullopt;
+    if (point.y() >= banksRow_.top() && hasLane(servedLanes(scene().request), *lane)) {
+      return Hit{.part = Hit::Part::Bank, .focus = {.bank = scene().arch.bankOf(scene().request.address[*lane])}};
+    }
+    return Hit{.part = Hit::Part::Lane, .focus = {.lanes = laneBit(*lane)}, .lane = lane};
+  }
+
+  std::optional<QRectF> rectOfLane(int lane) const override { return lanes_.rectOf(lane); }
+
+ protected:
+  void paint(Canvas& canvas, const Looks& looks, const ViewState& state) const override {
+    lanes_.draw(canvas, looks);
+    for (const BitGroup& group : groups_) paintGroup(canvas, looks, group);
+    paintBanks(canvas, looks);
+    for (const int lane : LanesOf(state.focus.lanes)) {
+      drawRing(canvas, columns_.cell({lane}, ringRoom, banksRow_.bottom() - ringRoom), canvas.theme().text);
+    }
+    if (answered()) paintFates(canvas);
+    legend_.draw(canvas, end_);
+  }
+
+ private:
+  /// Returns the view's height.
+  double arrange(double pitch) {
+    pitch_ = pitch;
+    const double chip = std::min(std::clamp(pitch + 4, 17.0, 26.0), std::floor(columns_.pitch + 3));
+    lanes_ = LaneStrip(scene(), options().reveal, columns_, ringRoom, chip);
+    double y = lanes_.bottom() + groupGap + 2;
+    for (BitGroup& group : groups_) {
+      group.top = y;
+      y += group.count * pitch + groupGap;
+    }
+    banksRow_ = columns_.row(y, chip);
+    end_ = banksRow_.bottom() + ringRoom + (options().reveal == Reveal::Worksheet ? 0 : groupGap + cardHeight);
+    return end_ + legend_.height();
+  }
+
+  /// Whether the bit carries a lane bit that should have reached the bank bits.
+  bool isAstray(std::optional<BitFormula> formula, const BitGroup& group) const {
+    if (!answered() || !formula) return false;
+    bool astray = false;
+    for (const int bit : LanesOf(formula->terms)) {
+      astray = astray || (&group == &groups_[1] ? fates_[bit] == BitFate::Cancels : fates_[bit] == BitFate::Misses);
+    }
+    return astray;
+  }
+
+  void paintGroup(Canvas& canvas, const Looks& looks, const BitGroup& group) const {
+    const Theme& theme = canvas.theme();
+    const bool banks = &group == &groups_[1];
+    const double height = pitch_ - rowGapFor(pitch_);
+    const double bottom = group.top + (group.count - 1) * pitch_ + height;
+    const double bracket = columns_.left - (roomy_ ? 50 : 22);
+    drawRowLabel(canvas, {0, group.top, bracket - (roomy_ ? 6 : 2), bottom - group.top}, group.name, banks ? theme.text : theme.muted, banks);
+    drawBracket(canvas, bracket, group.top, bottom);
+    for (int line = 0; line < group.count; ++line) {
+      const int bit = group.lowest + group.count - 1 - line;
+      const double top = group.top + line * pitch_;
+      const std::optional<BitFormula> formula = formulaOf(scene().request, bit);
+      const bool astray = isAstray(formula, group);
+      Tone tone = banks && answered() ? Tone::Needed : Tone::Neutral;
+      if (astray) tone = Tone::Conflict;
+      canvas.text(columns_.gutter(top, height), (roomy_ ? "bit " : "") + QString::number(bit), roomy_ ? smallStyle : tinyStyle, theme.muted, Qt::AlignRight);
+      paintBits(canvas, looks, columns_.row(top, height), bit, tone);
+      const QRectF margin(columns_.right() + 7, top, options().width - columns_.right() - 7, height);
+      if (!answered() || servedLanes(scene().request) == 0) continue;
+      const TextStyle style{.pixels = 11, .bold = astray};
+      const bool varies = !formula || formula->terms != 0;
+      canvas.text(margin, firstFitting({textOf(formula), "xor"}, style, margin.width()), style, varies ? inkOf(theme, tone) : theme.faint, Qt::AlignLeft);
+    }
+  }
+
+  void paintBits(Canvas& canvas, const Looks& looks, const QRectF& row, int bit, Tone tone) const {
+    const Theme& theme = canvas.theme();
+    const QSizeF size = columns_.cell({}, 0, row.height()).size();
+    const double radius = radiusFor(size);
+    const QColor ink = inkOf(theme, tone);
+    std::array<std::vector<FigureAt>, 2> figures;
+    for (const int lane : LanesOf(servedLanes(scene().request))) {
+      const QRectF cell = columns_.cell({lane}, row.top(), row.height());
+      if (options().reveal == Reveal::Worksheet) {
+        canvas.frame(cell, theme.baseline, radius);
+        continue;
+      }
+      const int value = static_cast<int>(scene().request.address[lane] >> bit & 1U);
+      const double strength = looks.of(laneBit(lane)).faded ? 0.12 : 0.3;
+      canvas.box(cell, value == 1 ? blend(theme.card, ink, strength) : theme.idle, radius);
+      figures[value].push_back({cell.center(), value});
+    }
+    const int pixels = std::min(figuresFor(size).pixels + 1, 12);
+    canvas.figures(figures[0], {.pixels = pixels}, theme.faint);
+    canvas.figures(figures[1], {.pixels = pixels, .bold = true}, blend(ink, theme.text, 0.45));
+  }
+
+  void paintBanks(Canvas& canvas, const Looks& looks) const {
+    const Theme& theme = canvas.theme();
+    drawRowLabel(canvas, columns_.gutter(banksRow_.top(), banksRow_.height()), "bank", theme.muted);
+    for (const int lane : LanesOf(servedLanes(scene().request))) {
+      const QRectF cell = columns_.cell({lane}, banksRow_.top(), banksRow_.height());
+      const int bank = scene().arch.bankOf(scene().request.address[lane]);
+      canvas.box(cell, theme.header, radiusFor(cell.size()));
+      if (options().reveal == Reveal::Worksheet) continue;
+      canvas.text(cell, QString::number(bank), figuresFor(cell.size(), false), theme.text);
+      if (looks.marked() && looks.marked()->holds(bank)) canvas.frame(cell, theme.text, radiusFor(cell.size()), 1.5);
+    }
+  }
+
+  void paintFates(Canvas& canvas) const {
+    const Theme& theme = canvas.theme();
+    const double left = roomy_ ? columns_.left : 0;
+    const double pitch = std::floor((columns_.right() + 6 - left) / laneBits);
+    for (int bit = 0; bit < laneBits; ++bit) {
+      const QRectF card(left + (laneBits - 1 - bit) * pitch, end_ - cardHeight, pitch - 6, cardHeight);
+      Tone tone = fates_[bit] == BitFate::Reaches ? Tone::Needed : Tone::Neutral;
+      if (causesConflict(fates_[bit])) tone = Tone::Conflict;
+      const QColor ink = inkOf(theme, tone);
+      canvas.box(card, blend(theme.card, ink, 0.11), 5);
+      if (tone == Tone::Conflict) canvas.corner(card, ink, 5);
+      const QRectF line(card.left() + 8, card.top() + 3, card.width() - 14, 16);
+      const TextStyle title{.pixels = roomy_ ? 12 : 11, .bold = true};
+      const QString name = QStringLiteral("lane bit %1").arg(bit);
+      canvas.text(line, firstFitting({QStringLiteral("L%1: ").arg(bit) + name, name}, title, line.width() - 4), title, theme.text, Qt::AlignLeft);
+      const TextStyle words{.pixels = title.pixels};
+      canvas.text(line.translated(0, 16), firstFitting(wordsFor(fates_[bit]), words, line.width()), words, ink, Qt::AlignLeft);
+    }
+  }
+
+  bool roomy_;
+  std::array<BitFate, laneBits> fates_;
+  std::array<BitGroup, 3> groups_;
+  Columns columns_;
+  Legend legend_;
+  LaneStrip lanes_;
+  double pitch_ = 0;
+  QRectF banksRow_;
+  double end_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<View> bitsView(const Scene& scene, const ViewOptions& options) {
+  return std::make_unique<BitsView>(scene, options);
+}
+
+}  // namespace bankscope

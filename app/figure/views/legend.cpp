@@ -1,0 +1,102 @@
+#include "figure/views/legend.h"
+
+#include "figure/views/columns.h"
+
+namespace bankscope {
+namespace {
+
+constexpr double above = 7;
+constexpr double leading = 19;
+constexpr double swatchSide = 15;
+constexpr double labelIndent = swatchSide + 6;
+
+void drawSwatch(Canvas& canvas, const QRectF& rect, const LegendEntry& entry) {
+  const Theme& theme = canvas.theme();
+  const double radius = radiusFor(rect.size());
+  switch (entry.swatch) {
+    case Swatch::Needed:
+    case Swatch::Several:
+      drawBlankChip(canvas, rect, {Tone::Needed}, entry.swatch == Swatch::Several);
+      break;
+    case Swatch::Conflict:
+      drawBlankChip(canvas, rect, {Tone::Conflict});
+      break;
+    case Swatch::SecondPass:
+      drawSecondPass(canvas, rect, {Tone::Needed});
+      break;
+    case Swatch::Inactive:
+      drawBlankChip(canvas, rect, {Tone::Off});
+      break;
+    case Swatch::Idle:
+      canvas.box(rect, theme.idle, radius);
+      canvas.frame(rect, theme.border, radius);
+      canvas.text(rect, entry.figure, tinyStyle, theme.muted);
+      break;
+    case Swatch::Padding:
+      drawPadding(canvas, rect);
+      canvas.frame(rect, theme.border, radius);
+      break;
+    case Swatch::Marked:
+      canvas.frame(rect, theme.text, radius);
+      break;
+  }
+}
+
+}  // namespace
+
+std::vector<LegendEntry> toneEntries(const Scene& scene, Reveal reveal) {
+  if (!tellsAnswer(reveal)) return {};
+  std::vector<LegendEntry> entries{{Swatch::Needed, "needed"}};
+  if (scene.cost.conflicts > 0) entries.push_back({Swatch::Conflict, "conflict: waits for its bank"});
+  return entries;
+}
+
+Legend::Legend(std::vector<LegendEntry> entries, const QString& caption, double indent, double width)
+    : entries_(std::move(entries)), style_(width < 760 ? smallStyle : labelStyle), width_(width - ringRoom) {
+  caption_ = elided(caption, style_, width_);
+  const double between = width < 760 ? 14 : 24;
+  double entriesWidth = 0;
+  for (const LegendEntry& entry : entries_) entriesWidth += widthOfEntry(entry) + between;
+  const double captionWidth = widthOf(caption_, style_);
+  const bool oneLine = entriesWidth + captionWidth <= width_;
+  const double start = indent + entriesWidth + (oneLine ? captionWidth : -between) <= width_ ? indent : 0;
+
+  QPointF next(start, 0);
+  for (const LegendEntry& entry : entries_) {
+    if (next.x() + widthOfEntry(entry) > width_) next = {start, next.y() + leading};
+    places_.push_back(next);
+    next.rx() += widthOfEntry(entry) + between;
+  }
+  const bool captionBelow = !caption_.isEmpty() && !entries_.empty() && next.x() + captionWidth > width_;
+  lines_ = static_cast<int>(next.y() / leading) + (captionBelow ? 2 : 1);
+}
+
+double Legend::widthOfEntry(const LegendEntry& entry) const {
+  return std::ceil(labelIndent + widthOf(entry.label, style_));
+}
+
+double Legend::height() const { return lines_ == 0 ? 0 : above + lines_ * leading; }
+
+void Legend::draw(Canvas& canvas, double top) const {
+  const QColor ink = canvas.theme().muted;
+  for (std::size_t i = 0; i < entries_.size(); ++i) {
+    const QRectF swatch(places_[i] + QPointF(0, top + above + leading - swatchSide), QSizeF(swatchSide, swatchSide));
+    drawSwatch(canvas, swatch, entries_[i]);
+    canvas.text(swatch.translated(labelIndent, 0), entries_[i].label, style_, ink, Qt::AlignLeft);
+  }
+  canvas.text({0, top + height() - swatchSide, width_, swatchSide}, caption_, style_, ink, Qt::AlignRight);
+}
+
+void drawSecondPass(Canvas& canvas, const QRectF& rect, Look look) {
+  const Theme& theme = canvas.theme();
+  const QColor ink = inkOf(theme, look.tone);
+  const double radius = radiusFor(rect.size());
+  canvas.box(rect, blend(theme.card, ink, look.faded ? 0.1 : 0.3), radius);
+  if (rect.height() >= lowestLabelled) canvas.frame(rect, blend(theme.card, ink, look.faded ? 0.4 : 1), radius);
+}
+
+void drawPadding(Canvas& canvas, const QRectF& rect) {
+  canvas.hatch(rect, blend(canvas.theme().card, canvas.theme().faint, 0.75));
+}
+
+}  // namespace bankscope

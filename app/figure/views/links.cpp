@@ -1,0 +1,31 @@
+#include "figure/views/links.h"
+
+#include <QPainterPath>
+
+namespace bankscope {
+
+void drawLinks(Canvas& canvas, const Scene& scene, const Looks& looks, const LaneStrip& lanes,
+               const BankHeader& banks) {
+  const auto draw = [&](LaneMask which, double width, double opacity) {
+    for (const int lane : LanesOf(which)) {
+      const QPointF from(lanes.rectOf(lane).center().x(), lanes.bottom());
+      const QPointF to(banks.rectOf(banksAt(scene, scene.request.address[lane])).center().x(), banks.top);
+      const double middle = (from.y() + to.y()) / 2;
+      QPainterPath path(from);
+      path.cubicTo({from.x(), middle}, {to.x(), middle}, to);
+      const Look look = looks.of(laneBit(lane));
+      const Theme& theme = canvas.theme();
+      QColor colour = look.tone == Tone::Conflict ? theme.conflict : inkOf(theme, look.tone);
+      colour.setAlphaF(static_cast<float>(look.faded ? opacity / 2 : opacity));
+      canvas.stroke(path, colour, width);
+    }
+  };
+  const LaneMask all = servedLanes(scene.request);
+  const LaneMask stressed = looks.stressed() & all;
+  // Many thick curves would run together, and take several times as long to draw as hairlines.
+  constexpr int mostThick = 8;
+  draw(all & ~stressed, 1, stressed == 0 ? 0.8 : 0.36);
+  draw(stressed, laneCount(stressed) > mostThick ? 1 : 2.2, 1);
+}
+
+}  // namespace bankscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "figure/served.h"
+#include "figure/view.h"
+
+namespace bankscope {
+
+enum class Tone : std::uint8_t { Off, Neutral, Needed, Conflict };
+
+struct Look {
+  Tone tone = Tone::Neutral;
+  /// Not served yet, or no part of the focus.
+  bool faded = false;
+  bool ringed = false;
+};
+
+inline bool tellsAnswer(Reveal reveal) { return reveal == Reveal::All || reveal == Reveal::Key; }
+
+/// What stands out and what recedes, decided once for all views.
+class Looks {
+ public:
+  Looks(const Scene& scene, Reveal reveal, const ViewState& state);
+
+  /// Of lanes drawn as one, whenever they are served.
+  Look of(LaneMask lanes) const { return of(lanes, (lanes & conflicting_) != 0); }
+  Look of(LaneMask lanes, bool conflict) const;
+
+  /// The lanes that the focus, the present wavefront or the explanation points at.
+  LaneMask stressed() const { return stressed_; }
+  /// The banks that the focus or the explanation points at.
+  std::optional<BankRun> marked() const { return marked_; }
+
+ private:
+  bool coloured_;
+  LaneMask served_;
+  LaneMask conflicting_;
+  LaneMask ringed_ = 0;
+  LaneMask faded_ = 0;
+  LaneMask stressed_ = 0;
+  std::optional<BankRun> marked_;
+};
+
+}  // namespace bankscope

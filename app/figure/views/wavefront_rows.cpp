@@ -1,0 +1,92 @@
+#include "figure/views/wavefront_rows.h"
+
+#include <bit>
+#include <cmath>
+
+#include "figure/text.h"
+
+namespace bankscope {
+namespace {
+
+constexpr double labelLeading = 11.5;
+
+QStringList namesOf(const Schedule& schedule, std::size_t index) {
+  if (schedule.phases.size() == 1) return {};
+  const Phase& phase = schedule.phases[index];
+  QStringList names{QStringLiteral("phase %1").arg(index + 1), namedLanes(phase.lanes)};
+  if (schedule.rules.parts > 1) names << QStringLiteral("bytes %1–%2").arg(4 * phase.part).arg(4 * phase.part + 3);
+  return names;
+}
+
+double pitchOf(const Wavefront& wavefront, const PhaseRules& rules, double pitch) {
+  // Two quarter-warps share the row, one above the other.
+  if (rules.staggered) return 2 * std::min(pitch, 20.0);
+  return wavefront.repeat && pitch < 16 ? std::ceil(pitch / 2) : pitch;
+}
+
+/// Every row if there is room, else every second, fourth or eighth, and the first.
+void chooseLabels(std::vector<WavefrontRow>& rows) {
+  const auto crowded = [&](std::size_t a, std::size_t b) {
+    return (rows[b].top + rows[b].bottom() - rows[a].top - rows[a].bottom()) / 2 < labelLeading;
+  };
+  std::size_t every = 1;
+  for (std::size_t row = 0; row + every < rows.size(); ++row) {
+    while (row + every < rows.size() && crowded(row, row + every)) every *= 2;
+  }
+  if (every == 2) every = 4;
+  for (std::size_t row = 1; row < rows.size(); ++row) rows[row].labelled = (row + 1) % every == 0 && !crowded(0, row);
+}
+
+}  // namespace
+
+double rowGapFor(double pitch) { return pitch < 4 ? 0 : std::clamp(std::floor(pitch / 7.5), 1.0, 5.0); }
+
+void WavefrontRows::moveDown(double by) {
+  for (WavefrontRow& row : rows) row.top += by;
+  for (PhaseGroup& group : groups) {
+    group.top += by;
+    group.bottom += by;
+  }
+}
+
+WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned) {
+  const Schedule& schedule = scene.schedule;
+  const double gap = rowGapFor(pitch);
+  WavefrontRows result{.pitch = pitch};
+  double y = 0;
+  for (const Phase& phase : schedule.phases) {
+    if (captioned) y += WavefrontRows::captionHeight;
+    PhaseGroup group{.names = namesOf(schedule, result.groups.size()),
+                     .firstRow = result.rows.size(),
+                     .rows = phase.wavefronts.size(),
+                     .top = y};
+    for (const Wavefront& wavefront : phase.wavefronts) {
+      const double step = pitchOf(wavefront, schedule.rules, pitch);
+      const bool conflict = wavefront.repeat ? result.rows.back().conflict : wavefront.conflict;
+      result.rows.push_back({.wavefront = &wavefront, .conflict = conflict, .top = y, .height = step - gap});
+      y += step;
+    }
+    // A phase's number may go unsaid, but not its lanes and bytes.
+    const double namesHeight = captioned ? 0 : (group.names.size() - 1) * WavefrontRows::nameLeading;
+    const double emptyHeight = phase.wavefronts.empty() ? std::clamp(pitch - gap, 14.0, 26.0) : 0;
+    group.bottom = std::max({y - gap, group.top + namesHeight, group.top + emptyHeight});
+    y = group.bottom + (captioned ? gap : std::max(4.0, 2 * gap + 1));
+    result.groups.push_back(group);
+  }
+  chooseLabels(result.rows);
+  return result;
+}
+
+WavefrontRows blankRows(const Scene& scene, double pitch, bool captioned) {
+  const std::size_t count = std::max(8U, std::bit_ceil(static_cast<unsigned>(scene.cost.wavefronts)));
+  const double top = captioned ? WavefrontRows::captionHeight : 0;
+  WavefrontRows result{.pitch = pitch};
+  for (std::size_t row = 0; row < count; ++row) {
+    result.rows.push_back({.top = top + row * pitch, .height = pitch - rowGapFor(pitch)});
+  }
+  result.groups.push_back({.rows = count, .top = top, .bottom = result.rows.back().bottom()});
+  chooseLabels(result.rows);
+  return result;
+}
+
+}  // namespace bankscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <vector>
+
+#include <QStringList>
+
+#include "figure/scene.h"
+
+namespace bankscope {
+
+/// Between rows of this pitch.
+double rowGapFor(double pitch);
+
+struct WavefrontRow {
+  /// None for a worksheet's blank row.
+  const Wavefront* wavefront = nullptr;
+  /// For a second pass, whether the first was a conflict.
+  bool conflict = false;
+  double top = 0;
+  double height = 0;
+  /// In dense rows, only some have room for a label.
+  bool labelled = true;
+
+  double bottom() const { return top + height; }
+};
+
+struct PhaseGroup {
+  /// "phase 2", "lanes 8–15", "bytes 4–7"; none where there is only one phase.
+  QStringList names;
+  std::size_t firstRow = 0;
+  std::size_t rows = 0;
+  double top = 0;
+  double bottom = 0;
+};
+
+/// The rows of the wavefronts view, from a top of 0.
+struct WavefrontRows {
+  static constexpr double captionHeight = 16;
+  static constexpr double nameLeading = 12;
+
+  double pitch = 0;
+  std::vector<WavefrontRow> rows;
+  std::vector<PhaseGroup> groups;
+
+  double height() const { return groups.back().bottom; }
+  void moveDown(double by);
+};
+
+/// With `captioned`, each phase leaves a line free above it. The rows point into the scene.
+WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned);
+
+/// Enough blank rows for the answer, but not so few as to give it away.
+WavefrontRows blankRows(const Scene& scene, double pitch, bool captioned);
+
+}  // namespace bankscope
