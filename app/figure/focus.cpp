@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analysis/summary.h"
 #include "figure/served.h"
 #include "figure/text.h"
 
@@ -38,7 +39,7 @@ QString servedLine(const Scene& scene, LaneMask lanes) {
     conflict = conflict || wavefront->conflict;
   }
   const QString which =
-      numbers.size() > 4 ? counted(numbers.size(), "wavefront")
+      numbers.size() > 4 ? printable(counted(numbers.size(), "wavefront"))
                          : (numbers.size() == 1 ? "wavefront " : "wavefronts ") + numbers.join(", ");
   return QStringLiteral("served in %1 of %2%3").arg(which).arg(number).arg(conflict ? ", with a conflict" : "");
 }

@@ -1,5 +1,8 @@
 #include "figure/heading.h"
 
+#include <fmt/format.h>
+
+#include "analysis/summary.h"
 #include "figure/canvas.h"
 
 namespace bankscope {
@@ -44,7 +47,7 @@ Heading headingOf(const Scene& scene, bool concealed) {
 }
 
 QString captionOf(const Scene& scene, bool concealed) {
-  QStringList parts{printable(nameOf(scene.request.op)) + ", " + counted(scene.request.bytes, "byte") + " a lane"};
+  QStringList parts{printable(fmt::format("{}, {} a lane", nameOf(scene.request.op), counted(scene.request.bytes, "byte")))};
   if (!concealed) parts << phasesOf(scene.schedule.rules);
   parts << printable(smName(scene.arch.capability));
   if (scene.arch.bankBytes != defaultArch().bankBytes) parts << QStringLiteral("%1-byte mode").arg(scene.arch.bankBytes);

@@ -105,8 +105,4 @@ QString namedLanes(LaneMask lanes) {
   return (laneCount(lanes) == 1 ? "lane " : "lanes ") + laneList(lanes).replace(",", ", ").replace("…", " … ");
 }
 
-QString counted(qint64 count, const QString& noun) {
-  return QString::number(count) + u' ' + noun + (count == 1 ? "" : "s");
-}
-
 }  // namespace bankscope

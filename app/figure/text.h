@@ -49,7 +49,4 @@ QString laneList(LaneMask lanes);
 /// "lane 3", "lanes 0–7"
 QString namedLanes(LaneMask lanes);
 
-/// "1 row", "7 rows"
-QString counted(qint64 count, const QString& noun);
-
 }  // namespace bankscope

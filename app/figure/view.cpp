@@ -58,8 +58,8 @@ std::unique_ptr<View> layOut(ViewKind kind, const Scene& scene, const ViewOption
   unscaled.width = width / scale;
   if (options.height) unscaled.height = std::floor(*options.height / scale);
 
-  constexpr std::array views{wavefrontsView, memoryView, arrayView, bitsView};
-  return std::make_unique<ScaledView>(views[static_cast<std::size_t>(kind)](scene, unscaled), scale);
+  constexpr std::array makers{views::wavefrontsView, views::memoryView, views::arrayView, views::bitsView};
+  return std::make_unique<ScaledView>(makers[static_cast<std::size_t>(kind)](scene, unscaled), scale);
 }
 
 }  // namespace bankscope

@@ -4,7 +4,7 @@
 #include "figure/views/array_window.h"
 #include "figure/views/basic_view.h"
 
-namespace bankscope {
+namespace bankscope::views {
 namespace {
 
 constexpr double rulerHeight = 16;
@@ -306,4 +306,4 @@ std::unique_ptr<View> arrayView(const Scene& scene, const ViewOptions& options) 
   return std::make_unique<ArrayView>(scene, options);
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views

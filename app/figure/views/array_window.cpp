@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace bankscope {
+namespace bankscope::views {
 namespace {
 
 constexpr QSizeF largestCell(56, 30);
@@ -98,4 +98,4 @@ Camera ArrayWindow::showing(const QRect& cells) const {
                  std::max(room_.top() - place.top(), std::min(0.0, room_.bottom() - place.bottom()))});
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views

@@ -2,7 +2,7 @@
 
 #include "figure/view.h"
 
-namespace bankscope {
+namespace bankscope::views {
 
 /// The part of an array's table that is in sight. Cells are given as (column, row).
 class ArrayWindow {
@@ -40,4 +40,4 @@ class ArrayWindow {
   Camera camera_{.cell = 1};
 };
 
-}  // namespace bankscope
+}  // namespace bankscope::views

@@ -2,7 +2,7 @@
 
 #include "figure/heading.h"
 
-namespace bankscope {
+namespace bankscope::views {
 
 void BasicView::draw(QPainter& painter, const Theme& theme, const ViewState& state) const {
   Canvas canvas(painter, theme);
@@ -37,4 +37,4 @@ std::optional<QRectF> BasicView::rectOfCursor(const Focus& cursor) const {
   return rect;
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views

@@ -3,7 +3,7 @@
 #include "figure/views/columns.h"
 #include "figure/views/legend.h"
 
-namespace bankscope {
+namespace bankscope::views {
 
 /// What the four views share. Each is laid out and drawn at a scale of 1, and has nothing that it does not override.
 class BasicView : public View {
@@ -49,4 +49,4 @@ std::unique_ptr<View> memoryView(const Scene& scene, const ViewOptions& options)
 std::unique_ptr<View> arrayView(const Scene& scene, const ViewOptions& options);
 std::unique_ptr<View> bitsView(const Scene& scene, const ViewOptions& options);
 
-}  // namespace bankscope
+}  // namespace bankscope::views

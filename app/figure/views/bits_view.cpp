@@ -4,7 +4,7 @@
 #include "figure/views/lane_bits.h"
 #include "figure/views/wavefront_rows.h"
 
-namespace bankscope {
+namespace bankscope::views {
 namespace {
 
 constexpr double cardHeight = 38;
@@ -215,4 +215,4 @@ std::unique_ptr<View> bitsView(const Scene& scene, const ViewOptions& options) {
   return std::make_unique<BitsView>(scene, options);
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views

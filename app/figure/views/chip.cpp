@@ -1,6 +1,6 @@
 #include "figure/views/chip.h"
 
-namespace bankscope {
+namespace bankscope::views {
 namespace {
 
 constexpr int smallestFigures = 9;
@@ -105,4 +105,4 @@ void drawRing(Canvas& canvas, const QRectF& rect, const QColor& colour, double w
   canvas.frame(rect.adjusted(-out, -out, out, out), colour, radiusFor(rect.size()) + out, width);
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views

@@ -3,7 +3,7 @@
 #include "figure/canvas.h"
 #include "figure/views/looks.h"
 
-namespace bankscope {
+namespace bankscope::views {
 
 /// Below this height a cell holds no figures.
 inline constexpr double lowestLabelled = 8;
@@ -26,4 +26,4 @@ void drawBlankChip(Canvas& canvas, const QRectF& rect, Look look, bool stacked =
 /// Around what is hovered or pointed at.
 void drawRing(Canvas& canvas, const QRectF& rect, const QColor& colour, double width = 1.5);
 
-}  // namespace bankscope
+}  // namespace bankscope::views

@@ -2,7 +2,7 @@
 
 #include <QPainterPath>
 
-namespace bankscope {
+namespace bankscope::views {
 namespace {
 
 constexpr double wantedLeading = 12;
@@ -112,4 +112,4 @@ void drawBracket(Canvas& canvas, double x, double top, double bottom) {
   canvas.stroke(path, canvas.theme().faint);
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views

@@ -2,7 +2,7 @@
 
 #include "figure/views/chip.h"
 
-namespace bankscope {
+namespace bankscope::views {
 
 inline constexpr TextStyle labelStyle{.pixels = 12};
 inline constexpr TextStyle smallStyle{.pixels = 11};
@@ -84,4 +84,4 @@ void drawRowLabel(Canvas& canvas, const QRectF& gutter, const QString& label, co
 /// A square bracket that opens to the right.
 void drawBracket(Canvas& canvas, double x, double top, double bottom);
 
-}  // namespace bankscope
+}  // namespace bankscope::views

@@ -4,7 +4,7 @@
 
 #include "figure/served.h"
 
-namespace bankscope {
+namespace bankscope::views {
 namespace {
 
 /// What comes of the pairs of lanes that differ in just these bits.
@@ -78,4 +78,4 @@ std::optional<BitFormula> formulaOf(const Request& request, int addressBit) {
   return best;
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views

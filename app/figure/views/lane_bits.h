@@ -5,7 +5,7 @@
 
 #include "figure/scene.h"
 
-namespace bankscope {
+namespace bankscope::views {
 
 inline constexpr int laneBits = 5;
 
@@ -41,4 +41,4 @@ struct BitFormula {
 /// The one with the fewest terms; none where carries or a table make the bit.
 std::optional<BitFormula> formulaOf(const Request& request, int addressBit);
 
-}  // namespace bankscope
+}  // namespace bankscope::views

@@ -2,7 +2,7 @@
 
 #include "figure/views/columns.h"
 
-namespace bankscope {
+namespace bankscope::views {
 namespace {
 
 constexpr double above = 7;
@@ -99,4 +99,4 @@ void drawPadding(Canvas& canvas, const QRectF& rect) {
   canvas.hatch(rect, blend(canvas.theme().card, canvas.theme().faint, 0.75));
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views

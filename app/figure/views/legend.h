@@ -2,7 +2,7 @@
 
 #include "figure/views/chip.h"
 
-namespace bankscope {
+namespace bankscope::views {
 
 enum class Swatch : std::uint8_t { Needed, Conflict, Several, SecondPass, Inactive, Idle, Padding, Marked };
 
@@ -43,4 +43,4 @@ void drawSecondPass(Canvas& canvas, const QRectF& rect, Look look);
 
 void drawPadding(Canvas& canvas, const QRectF& rect);
 
-}  // namespace bankscope
+}  // namespace bankscope::views

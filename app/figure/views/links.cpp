@@ -2,7 +2,7 @@
 
 #include <QPainterPath>
 
-namespace bankscope {
+namespace bankscope::views {
 
 void drawLinks(Canvas& canvas, const Scene& scene, const Looks& looks, const LaneStrip& lanes,
                const BankHeader& banks) {
@@ -28,4 +28,4 @@ void drawLinks(Canvas& canvas, const Scene& scene, const Looks& looks, const Lan
   draw(stressed, laneCount(stressed) > mostThick ? 1 : 2.2, 1);
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views

@@ -1,6 +1,6 @@
 #include "figure/views/looks.h"
 
-namespace bankscope {
+namespace bankscope::views {
 namespace {
 
 /// The banks under these lanes, if all are under the same ones.
@@ -54,4 +54,4 @@ Look Looks::of(LaneMask lanes, bool conflict) const {
   return look;
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views

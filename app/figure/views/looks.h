@@ -3,7 +3,7 @@
 #include "figure/served.h"
 #include "figure/view.h"
 
-namespace bankscope {
+namespace bankscope::views {
 
 enum class Tone : std::uint8_t { Off, Neutral, Needed, Conflict };
 
@@ -40,4 +40,4 @@ class Looks {
   std::optional<BankRun> marked_;
 };
 
-}  // namespace bankscope
+}  // namespace bankscope::views

@@ -5,7 +5,7 @@
 
 #include "figure/views/wavefront_rows.h"
 
-namespace bankscope {
+namespace bankscope::views {
 namespace {
 
 using Rows = std::vector<std::uint32_t>;
@@ -126,4 +126,4 @@ MemoryRows memoryRowsOf(const Scene& scene, const ViewOptions& options, double r
   return memory;
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views

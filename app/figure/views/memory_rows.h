@@ -4,7 +4,7 @@
 
 #include "figure/view.h"
 
-namespace bankscope {
+namespace bankscope::views {
 
 /// One sweep over the banks.
 struct MemoryRow {
@@ -35,4 +35,4 @@ struct MemoryRows {
 /// Chooses the rows, unless the options have, and fits them into `room`.
 MemoryRows memoryRowsOf(const Scene& scene, const ViewOptions& options, double room, double widestPitch);
 
-}  // namespace bankscope
+}  // namespace bankscope::views

@@ -1,10 +1,11 @@
 #include <cmath>
 
+#include "analysis/summary.h"
 #include "figure/views/basic_view.h"
 #include "figure/views/memory_rows.h"
 #include "figure/views/wavefront_rows.h"
 
-namespace bankscope {
+namespace bankscope::views {
 namespace {
 
 /// "float tile[32][33]"
@@ -188,7 +189,7 @@ class MemoryView final : public BasicView {
     const Theme& theme = canvas.theme();
     const QRectF band = columns_.banks.row(top - rowGapFor(memory_.pitch) / 2, memory_.foldHeight);
     const double y = std::floor(band.center().y()) + 0.5;
-    const QString label = band.height() >= 12 ? counted(rows, "row") + " folded" : QString();
+    const QString label = band.height() >= 12 ? printable(counted(rows, "row") + " folded") : QString();
     const double half = label.isEmpty() ? 0 : widthOf(label, tinyStyle) / 2 + 8;
     const QColor colour = blend(theme.card, theme.faint, 0.7);
     canvas.line({band.left(), y}, {band.center().x() - half, y}, colour, 1, Qt::DashLine);
@@ -250,4 +251,4 @@ std::unique_ptr<View> memoryView(const Scene& scene, const ViewOptions& options)
   return std::make_unique<MemoryView>(scene, options);
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views

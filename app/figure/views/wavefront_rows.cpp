@@ -5,7 +5,7 @@
 
 #include "figure/text.h"
 
-namespace bankscope {
+namespace bankscope::views {
 namespace {
 
 constexpr double labelLeading = 11.5;
@@ -89,4 +89,4 @@ WavefrontRows blankRows(const Scene& scene, double pitch, bool captioned) {
   return result;
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views

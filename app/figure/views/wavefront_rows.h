@@ -6,7 +6,7 @@
 
 #include "figure/scene.h"
 
-namespace bankscope {
+namespace bankscope::views {
 
 /// Between rows of this pitch.
 double rowGapFor(double pitch);
@@ -52,4 +52,4 @@ WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned);
 /// Enough blank rows for the answer, but not so few as to give it away.
 WavefrontRows blankRows(const Scene& scene, double pitch, bool captioned);
 
-}  // namespace bankscope
+}  // namespace bankscope::views

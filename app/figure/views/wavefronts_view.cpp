@@ -4,7 +4,7 @@
 #include "figure/views/links.h"
 #include "figure/views/wavefront_rows.h"
 
-namespace bankscope {
+namespace bankscope::views {
 namespace {
 
 /// One way to share the height between the lanes, the links and the rows.
@@ -299,4 +299,4 @@ std::unique_ptr<View> wavefrontsView(const Scene& scene, const ViewOptions& opti
   return std::make_unique<WavefrontsView>(scene, options);
 }
 
-}  // namespace bankscope
+}  // namespace bankscope::views
