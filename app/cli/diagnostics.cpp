@@ -53,7 +53,7 @@ void printDiagnostics(std::ostream& stream, std::span<const SourceFile> files,
                       std::span<const Diagnostic> diagnostics) {
   for (const Diagnostic& each : diagnostics) {
     const SourceFile& file = files[each.range.file];
-    const bool hasText = !file.text.empty();
+    const bool hasText = each.inText;
     stream << fmt::format("{}: {}: {} [{}]\n", hasText ? placeOf(files, each.range) : printable(file.name),
                           nameOf(each.severity), printable(each.message), nameOf(each.code));
     if (hasText) stream << excerptOf(files, each.range);

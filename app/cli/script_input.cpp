@@ -89,7 +89,8 @@ Analysis ScriptInput::analyze(const tl::expected<ScriptFile, ReadFailure>& file)
 }
 
 Analysis refusal(const ReadFailure& failure) {
-  Trace trace{.files = {{.name = failure.name}}, .diagnostics = {{.code = failure.code, .message = failure.message}}};
+  Trace trace{.files = {{.name = failure.name}},
+              .diagnostics = {{.code = failure.code, .message = failure.message, .inText = false}}};
   Report report = reportOn(trace);
   return {.trace = std::move(trace), .report = std::move(report)};
 }

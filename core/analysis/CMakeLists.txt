@@ -3,5 +3,6 @@ bankscope_layer(USES script SOURCES
   occupancy.cpp
   report.cpp
   summary.cpp
-  tally.cpp)
-bankscope_folders(explain replay)
+  tally.cpp
+  unseen_stores.cpp)
+bankscope_folders(compiled hazards explain replay)

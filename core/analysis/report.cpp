@@ -2,6 +2,8 @@
 #include <tuple>
 
 #include "analysis/analysis.h"
+#include "analysis/compiled/optimiser.h"
+#include "analysis/hazards/hazards.h"
 #include "analysis/occupancy.h"
 #include "analysis/tally.h"
 
@@ -37,32 +39,47 @@ std::optional<double> meanLatency(const SiteCost& site, std::span<const Cost> co
   return static_cast<double>(cycles) / static_cast<double>(site.counts.requests);
 }
 
-}  // namespace
-
-Report reportOn(const Trace& trace, const std::stop_token& /*stop*/) {
-  Report report{.evidence = evidenceOf(trace),
-                .sites = std::vector<SiteReport>(trace.sites.size()),
-                .patterns = trace.patterns,
-                .occupancy = occupancyOf(trace.launch),
-                .diagnostics = trace.diagnostics};
-  for (const Request& pattern : report.patterns) report.costs.push_back(costOf(pattern, trace.launch.arch));
-
+void fillSites(const Trace& trace, compiled::Optimised optimised, Report& report) {
   Tally tally;
   for (const TracedRequest& request : trace.requests) tally.add(request.site, request.pattern);
   std::vector<SiteCost> written = tally.siteCosts(trace.sites.size(), report.costs);
+  std::vector<SiteCost> compiled = optimised.tally.siteCosts(trace.sites.size(), report.costs);
   for (SiteId id = 0; id < trace.sites.size(); ++id) {
-    SiteReport& site = report.sites[id];
+    SiteReport site{.written = std::move(written[id]),
+                    .compiled = std::move(compiled[id]),
+                    .mergedWith = std::move(optimised.sites[id].mergedWith),
+                    .compiledNote = std::move(optimised.sites[id].note)};
     const OpGroup group = groupOf(trace.sites[id].op);
-    site.written = std::move(written[id]);
-    site.compiled = site.written;
     if (group == OpGroup::Load) site.latency = meanLatency(site.written, report.costs);
     report.written[group] += site.written.counts;
     report.compiled[group] += site.compiled.counts;
+    report.sites.push_back(std::move(site));
   }
-  findWorstRequests(trace, report);
+}
 
-  std::ranges::stable_sort(report.diagnostics, {},
+std::vector<Diagnostic> diagnosticsOf(const Trace& trace, const std::stop_token& stop) {
+  std::vector<Diagnostic> diagnostics = trace.diagnostics;
+  // In a run that broke off, a barrier may be missing only because it was never reached.
+  if (outcomeOf(diagnostics) != Outcome::Broken) {
+    std::ranges::move(hazards::findHazards(trace, stop), std::back_inserter(diagnostics));
+    if (stop.stop_requested()) {
+      diagnostics.push_back({.code = DiagnosticCode::Limit, .message = "the analysis was cancelled", .inText = false});
+    }
+  }
+  std::ranges::stable_sort(diagnostics, {},
                            [](const Diagnostic& each) { return std::pair(each.range.file, each.range.begin); });
+  return diagnostics;
+}
+
+}  // namespace
+
+Report reportOn(const Trace& trace, const std::stop_token& stop) {
+  Report report{.evidence = evidenceOf(trace), .patterns = trace.patterns, .occupancy = occupancyOf(trace.launch)};
+  compiled::Optimised optimised = compiled::optimise(trace, report.patterns, stop);
+  for (const Request& pattern : report.patterns) report.costs.push_back(costOf(pattern, trace.launch.arch));
+  fillSites(trace, std::move(optimised), report);
+  findWorstRequests(trace, report);
+  report.diagnostics = diagnosticsOf(trace, stop);
   report.complete = trace.complete && outcomeOf(report.diagnostics) != Outcome::Broken;
   return report;
 }

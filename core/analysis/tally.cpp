@@ -7,7 +7,6 @@ namespace bankscope {
 std::vector<SiteCost> Tally::siteCosts(std::size_t sites, std::span<const Cost> costs) const {
   std::vector<SiteCost> result(sites);
   for (const auto& [key, times] : times_) {
-    if (times == 0) continue;
     const auto pattern = static_cast<PatternId>(key);
     SiteCost& site = result[key >> 32];
     site.counts.add(costs[pattern], times);

@@ -12,9 +12,7 @@ namespace bankscope {
 /// How often each site issues each pattern.
 class Tally {
  public:
-  void add(SiteId site, PatternId pattern, std::int64_t times = 1) {
-    times_[std::uint64_t{site} << 32 | pattern] += times;
-  }
+  void add(SiteId site, PatternId pattern) { ++times_[std::uint64_t{site} << 32 | pattern]; }
 
   /// One for each of `sites`, with its uses in the order of their patterns. `costs` has one for each pattern.
   std::vector<SiteCost> siteCosts(std::size_t sites, std::span<const Cost> costs) const;

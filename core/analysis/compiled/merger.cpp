@@ -1,0 +1,112 @@
+#include "analysis/compiled/merger.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace bankscope::compiled {
+namespace {
+
+/// How far back a partner is looked for, in groups, and how many accesses one is moved past.
+constexpr std::size_t reach = 256;
+
+ByteMask bytesIn(const Place& chunk, const Place& place) {
+  return byteRun(static_cast<int>(place.offset - chunk.offset), place.bytes);
+}
+
+}  // namespace
+
+void Merger::run(std::span<Access> accesses, MergeStage stage) {
+  accesses_ = accesses;
+  stage_ = stage;
+  groups_.clear();
+  writes_.clear();
+  for (std::uint32_t index = 0; index < accesses.size(); ++index) {
+    const Access& access = accesses[index];
+    if (access.removed) continue;
+    const int chunkBytes = chunkBytesFor(access);
+    if (chunkBytes > access.place.bytes && access.place.offset % access.place.bytes == 0) add(index, chunkBytes);
+    if (access.writes) writes_.push_back(index);
+  }
+  for (const Group& group : groups_) {
+    if (group.size < 2) continue;
+    const bool isLoad = accesses[group.members[0]].op == Op::Load;
+    forEachPiece(group.wanted, 0, group.chunk.bytes, isLoad,
+                 [&](int first, int bytes) { mergePiece(group, first, bytes); });
+  }
+}
+
+/// The alignment that this stage can prove for the access's base; 0 if it does not merge such accesses.
+int Merger::chunkBytesFor(const Access& access) const {
+  if (!access.plain || access.leftOver) return 0;
+  const Placement& placement = placements_[*trace_.sites[access.site].array];
+  if (stage_ == MergeStage::Ptxas) {
+    return access.place.bytes < 4 ? 0 : std::min(access.place.alignment, placement.packedAlignment);
+  }
+  if (access.place.bytes == 2 && placement.halfPrecision && trace_.launch.arch.capability.majorVersion < 10) return 0;
+  return std::min(access.place.alignment, placement.declaredAlignment);
+}
+
+void Merger::add(std::uint32_t index, int chunkBytes) {
+  const Access& access = accesses_[index];
+  Place chunk = access.place;
+  chunk.offset &= -std::int64_t{chunkBytes};
+  chunk.bytes = chunkBytes;
+
+  auto recent = groups_ | std::views::reverse | std::views::take(reach);
+  const auto found = std::ranges::find_if(
+      recent, [&](const Group& group) { return group.chunk == chunk && accesses_[group.members[0]].op == access.op; });
+  Group& group = found != recent.end() && canJoin(*found, index) ? *found : groups_.emplace_back(Group{.chunk = chunk});
+  group.wanted |= bytesIn(chunk, access.place);
+  group.members[group.size++] = index;
+}
+
+bool Merger::canJoin(const Group& group, std::uint32_t index) const {
+  const Access& access = accesses_[index];
+  const Access& first = accesses_[group.members[0]];
+  if (access.stretch != first.stretch || access.active != first.active) return false;
+  if ((group.wanted & bytesIn(group.chunk, access.place)) != 0) return false;
+  return access.op == Op::Load ? canHoist(index, group.members[0]) : canSink(group, index);
+}
+
+bool Merger::canHoist(std::uint32_t load, std::uint32_t to) const {
+  const std::span<const std::uint32_t> passed(std::ranges::upper_bound(writes_, to), writes_.end());
+  if (stage_ == MergeStage::Ptxas || passed.size() > reach) return passed.empty();
+  return std::ranges::none_of(
+      passed, [&](std::uint32_t write) { return accesses_[write].place.mayOverlap(accesses_[load].place); });
+}
+
+bool Merger::canSink(const Group& stores, std::uint32_t to) const {
+  const std::uint32_t from = stores.members[stores.size - 1] + 1;
+  if (to - from > reach) return false;
+  return std::ranges::all_of(accesses_.subspan(from, to - from), [&](const Access& passed) {
+    if (passed.removed) return true;
+    if (stage_ == MergeStage::Ptxas) return false;
+    return std::ranges::none_of(std::span(stores.members).first(stores.size),
+                                [&](std::uint32_t store) { return accesses_[store].place.mayOverlap(passed.place); });
+  });
+}
+
+void Merger::mergePiece(const Group& group, int first, int bytes) {
+  std::array<Access*, 16> members{};
+  std::array<SiteId, 16> sites{};
+  std::size_t count = 0;
+  for (const std::uint32_t index : std::span(group.members).first(group.size)) {
+    Access& member = accesses_[index];
+    if (member.removed || (bytesIn(group.chunk, member.place) & byteRun(first, bytes)) == 0) continue;
+    members[count] = &member;
+    sites[count++] = member.site;
+  }
+  if (count < 2) return;
+
+  // Loads gather at the first and stores at the last, and either way the first site in the source owns the result.
+  Access& kept = *members[members[0]->op == Op::Load ? 0 : count - 1];
+  std::optional<Access> merged =
+      rewriter_.reshaped(kept, static_cast<int>(group.chunk.offset + first - kept.place.offset), bytes);
+  if (!merged) return;
+  for (Access* member : std::span(members).first(count)) member->removed = true;
+  merged->site = std::ranges::min(std::span(sites).first(count));
+  kept = *merged;
+  rewriter_.noteMerge(std::span(sites).first(count), bytes);
+}
+
+}  // namespace bankscope::compiled

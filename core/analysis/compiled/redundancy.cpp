@@ -1,0 +1,87 @@
+#include "analysis/compiled/redundancy.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace bankscope::compiled {
+namespace {
+
+/// A thread has 255 registers, so no compiler keeps many more values than this.
+constexpr std::size_t mostValues = 512;
+
+bool includes(LaneMask all, LaneMask some) { return (some & ~all) == 0; }
+
+}  // namespace
+
+void RedundancyRemover::run(std::span<Access> accesses) {
+  values_.clear();
+  anyUnread_ = false;
+  for (Access& access : accesses) {
+    if (access.removed) continue;
+    if (!access.plain || access.changesUnseen) {
+      observe(access.place);
+      if (access.writes) forget(access.place);
+    } else if (access.op == Op::Load) {
+      load(access);
+    } else {
+      store(access);
+    }
+  }
+}
+
+void RedundancyRemover::load(Access& access) {
+  for (const Value& value : std::views::reverse(values_)) {
+    if (!value.place.covers(access.place)) continue;
+    const Access& source = *value.source;
+    if (tree_.reaches(source.stretch, access.stretch) && includes(source.active, access.active)) {
+      rewriter_.remove(access, source.op == Op::Load ? Effect::Repeated : Effect::Forwarded);
+      return;
+    }
+  }
+  observe(access.place);
+  remember(access);
+}
+
+void RedundancyRemover::store(Access& access) {
+  for (Value& value : values_) {
+    if (!overwrites(access, value)) continue;
+    Access& earlier = *value.source;
+    if (includes(access.active, earlier.active)) {
+      rewriter_.remove(earlier, Effect::Overwritten);
+    } else if (earlier.site == access.site && earlier.place == access.place) {
+      // Lanes have left the loop, and the one store after it is theirs too.
+      rewriter_.remove(access, Effect::Overwritten);
+      return;
+    }
+  }
+  forget(access.place);
+  remember(access);
+}
+
+bool RedundancyRemover::overwrites(const Access& later, const Value& value) const {
+  if (!value.unread || !later.place.covers(value.place)) return false;
+  const std::uint32_t earlier = value.source->stretch;
+  const bool loopMayNotRun = tree_.isRound(later.stretch) && !tree_.isRound(earlier);
+  return tree_.armOf(earlier) == tree_.armOf(later.stretch) && !loopMayNotRun;
+}
+
+void RedundancyRemover::observe(const Place& place) {
+  if (!anyUnread_) return;
+  anyUnread_ = false;
+  for (Value& value : values_) {
+    value.unread = value.unread && !value.place.mayOverlap(place);
+    anyUnread_ = anyUnread_ || value.unread;
+  }
+}
+
+void RedundancyRemover::forget(const Place& place) {
+  std::erase_if(values_, [&](const Value& value) { return value.place.mayOverlap(place); });
+}
+
+void RedundancyRemover::remember(Access& access) {
+  if (values_.size() == mostValues) values_.erase(values_.begin(), values_.begin() + mostValues / 4);
+  values_.push_back({access.place, &access, access.op == Op::Store});
+  anyUnread_ = anyUnread_ || access.op == Op::Store;
+}
+
+}  // namespace bankscope::compiled

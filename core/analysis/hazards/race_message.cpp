@@ -1,0 +1,114 @@
+#include "analysis/hazards/race_message.h"
+
+#include <algorithm>
+#include <span>
+
+#include <fmt/format.h>
+
+namespace bankscope::hazards {
+namespace {
+
+/// The requests that one warp issued between the two block barriers around `request`.
+std::span<const TracedRequest> turnAround(const Trace& trace, RequestId request) {
+  const auto turnOf = [](const TracedRequest& each) { return std::pair(each.interval, each.warp); };
+  const auto elsewhere = [&](const TracedRequest& each) { return turnOf(each) != turnOf(trace.requests[request]); };
+  const auto at = trace.requests.begin() + request;
+  return {std::find_if(std::reverse_iterator(at), trace.requests.rend(), elsewhere).base(),
+          std::find_if(at, trace.requests.end(), elsewhere)};
+}
+
+/// A point in the program that different warps can be compared by: the nth request of a site since the barrier.
+struct Step {
+  SiteId site = 0;
+  std::ptrdiff_t round = 0;
+};
+
+Step stepOf(const Trace& trace, RequestId request) {
+  const TracedRequest* at = &trace.requests[request];
+  const std::span<const TracedRequest> before(turnAround(trace, request).data(), at);
+  return {at->site, std::ranges::count(before, at->site, &TracedRequest::site)};
+}
+
+/// Where a warp takes that step; if it leaves the loop sooner, where it last passes the site.
+std::optional<std::size_t> positionIn(std::span<const TracedRequest> turn, Step step) {
+  std::optional<std::size_t> position;
+  for (std::size_t i = 0; i < turn.size() && step.round >= 0; ++i) {
+    if (turn[i].site != step.site) continue;
+    position = i;
+    --step.round;
+  }
+  return position;
+}
+
+/// The trace has one warp after the other, which says nothing of which access the programmer meant to come first.
+bool isReversed(const Trace& trace, const Clash& clash) {
+  const Step a = stepOf(trace, clash.earlier.request);
+  const Step b = stepOf(trace, clash.later.request);
+  for (const Touch& touch : {clash.earlier, clash.later}) {
+    const std::span<const TracedRequest> turn = turnAround(trace, touch.request);
+    const auto first = positionIn(turn, a);
+    const auto second = positionIn(turn, b);
+    if (first && second) return *second < *first;
+  }
+  return b.site < a.site;
+}
+
+std::string_view verbOf(const Site& site) {
+  switch (groupOf(site.op)) {
+    case OpGroup::Load:
+      return "reads";
+    case OpGroup::Store:
+      return "writes";
+    case OpGroup::Atomic:
+      break;
+  }
+  return "updates";
+}
+
+/// "line 8", with the file's name if the message stands in another.
+std::string lineNameOf(const Trace& trace, const Site& site, const Site& seenFrom) {
+  const std::string line = fmt::format("line {}", trace.startOf(site.range).line);
+  return site.range.file == seenFrom.range.file ? line
+                                                : fmt::format("{} of {}", line, trace.files[site.range.file].name);
+}
+
+std::string cureFor(const Trace& trace, RequestId first, RequestId second, std::string_view barrier) {
+  const Site& from = trace.siteOf(first);
+  const Site& to = trace.siteOf(second);
+  const int fromLine = trace.startOf(from.range).line;
+  const int toLine = trace.startOf(to.range).line;
+  const bool sameFile = from.range.file == to.range.file;
+  const bool sameLine = sameFile && fromLine == toLine;
+  const bool sameRound = stepOf(trace, first).round == stepOf(trace, second).round;
+  if (&from == &to && sameRound) return "let only one thread write it, or use an atomic";
+  if (sameLine && sameRound && groupOf(from.op) == OpGroup::Load && !(from.range < to.range)) {
+    return fmt::format("read into a variable, call {}, and write after that", barrier);
+  }
+  const bool inLoops = trace.requests[first].loopStep && trace.requests[second].loopStep;
+  if (inLoops && sameFile && (toLine < fromLine || (sameLine && !sameRound))) {
+    return fmt::format("put {} after line {}, before the loop's next round", barrier, fromLine);
+  }
+  if (sameLine) return fmt::format("put {} between the two", barrier);
+  return fmt::format("put {} after {} and before line {}", barrier, lineNameOf(trace, from, to), toLine);
+}
+
+}  // namespace
+
+Diagnostic diagnosticFor(const Trace& trace, const Clash& clash) {
+  const bool oneWarp = trace.requests[clash.earlier.request].warp == trace.requests[clash.later.request].warp;
+  const bool reversed = !oneWarp && isReversed(trace, clash);
+  const Touch first = reversed ? clash.later : clash.earlier;
+  const Touch second = reversed ? clash.earlier : clash.later;
+  const Site& from = trace.siteOf(first.request);
+  const Site& to = trace.siteOf(second.request);
+  const std::string message = fmt::format(
+      "{} {} {}, which {} of {} warp {} on {}, {}; {}", threadNameOf(trace, second), verbOf(to),
+      elementNameOf(trace, second.request, clash.byte), threadNameOf(trace, first), oneWarp ? "the same" : "another",
+      verbOf(from), lineNameOf(trace, from, to),
+      oneWarp ? "and since compute capability 7.0 a warp need not run in lockstep" : "with no barrier between",
+      cureFor(trace, first.request, second.request, oneWarp ? "__syncwarp()" : "__syncthreads()"));
+  if (oneWarp) return {Severity::Warning, DiagnosticCode::WarpRace, message, to.range};
+  return {Severity::Error, DiagnosticCode::Race, message, to.range};
+}
+
+}  // namespace bankscope::hazards

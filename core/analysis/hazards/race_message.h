@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analysis/hazards/touch.h"
+
+namespace bankscope::hazards {
+
+/// A `race` error or a `warp-race` warning, at the access before which the barrier belongs.
+Diagnostic diagnosticFor(const Trace& trace, const Clash& clash);
+
+}  // namespace bankscope::hazards

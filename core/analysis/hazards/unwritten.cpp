@@ -1,0 +1,90 @@
+#include "analysis/hazards/unwritten.h"
+
+#include <algorithm>
+#include <span>
+
+#include <fmt/format.h>
+
+#include "analysis/hazards/footprints.h"
+#include "analysis/hazards/touch.h"
+#include "analysis/unseen_stores.h"
+
+namespace bankscope::hazards {
+namespace {
+
+/// For each site, whether it reads an array that is stored to, and only by stores whose addresses are all known.
+std::vector<bool> sitesToWatch(const Trace& trace) {
+  std::vector<bool> stored(trace.arrays.size());
+  std::vector<bool> doubtful = arraysWithUnseenStores(trace);
+  for (const Site& site : trace.sites) {
+    if (!site.array || groupOf(site.op) == OpGroup::Load) continue;
+    stored[*site.array] = true;
+    if (site.assumed || site.faulty) doubtful[*site.array] = true;
+  }
+  std::vector<bool> watched;
+  for (const Site& site : trace.sites) {
+    watched.push_back(site.array && groupOf(site.op) != OpGroup::Store && stored[*site.array] &&
+                      !doubtful[*site.array]);
+  }
+  return watched;
+}
+
+class WrittenBytes {
+ public:
+  explicit WrittenBytes(Address end) : written_(end) {}
+
+  void write(const Request& request) {
+    for (const int lane : LanesOf(servedLanes(request))) std::ranges::fill(bytesOf(request, lane), 1);
+  }
+
+  /// The first lane that wants a byte which is not written, and that byte.
+  std::optional<std::pair<int, Address>> firstGap(const Request& request) {
+    for (const int lane : LanesOf(servedLanes(request))) {
+      const std::span<std::uint8_t> bytes = bytesOf(request, lane);
+      const auto gap = std::ranges::find(bytes, 0);
+      if (gap != bytes.end()) return std::pair(lane, request.address[lane] + (gap - bytes.begin()));
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::span<std::uint8_t> bytesOf(const Request& request, int lane) {
+    if (request.address[lane] + request.bytes > written_.size()) return {};
+    return std::span(written_).subspan(request.address[lane], request.bytes);
+  }
+
+  std::vector<std::uint8_t> written_;
+};
+
+}  // namespace
+
+std::vector<Diagnostic> findUnwrittenReads(const Trace& trace) {
+  std::vector<bool> watched = sitesToWatch(trace);
+  WrittenBytes memory(endOfArrays(trace));
+  // Nothing is ever unwritten, so a pattern that has found or left all its bytes written needs no second look.
+  std::vector<bool> settled(trace.patterns.size());
+  std::vector<Diagnostic> notes;
+  for (RequestId id = 0; id < trace.requests.size(); ++id) {
+    const TracedRequest& request = trace.requests[id];
+    if (settled[request.pattern]) continue;
+    const Request& pattern = trace.patterns[request.pattern];
+    if (watched[request.site] && isEvidence(trace, request)) {
+      const auto gap = memory.firstGap(pattern);
+      settled[request.pattern] = !gap;
+      if (gap) {
+        watched[request.site] = false;
+        notes.push_back({Severity::Note, DiagnosticCode::Uninitialized,
+                         fmt::format("{} reads {}, which nothing has written", threadNameOf(trace, {id, gap->first}),
+                                     elementNameOf(trace, id, gap->second)),
+                         trace.siteOf(id).range});
+      }
+    }
+    if (groupOf(pattern.op) != OpGroup::Load) {
+      memory.write(pattern);
+      settled[request.pattern] = true;
+    }
+  }
+  return notes;
+}
+
+}  // namespace bankscope::hazards
