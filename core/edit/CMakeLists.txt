@@ -1,5 +1,6 @@
 bankscope_layer(USES analysis SOURCES
   constants.cpp
+  diff.cpp
   drawing.cpp
   lane_condition.cpp
   lane_formula.cpp

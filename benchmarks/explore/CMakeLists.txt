@@ -1,0 +1,1 @@
+bankscope_folders(sweep fix)

@@ -1,0 +1,131 @@
+#include "edit/diff.h"
+
+#include <algorithm>
+#include <span>
+
+#include <fmt/format.h>
+
+namespace bankscope {
+namespace {
+
+using Kind = DiffLine::Kind;
+using Lines = std::vector<std::string_view>;
+
+Lines linesOf(std::string_view text) {
+  Lines lines;
+  while (!text.empty()) {
+    lines.push_back(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
+    text.remove_prefix(lines.back().size());
+  }
+  return lines;
+}
+
+/// Myers's search: entry [d][r] is the furthest line of `before` that d changes reach, r of them being removals.
+using Reach = std::vector<std::vector<int>>;
+
+bool endsByAdding(const Reach& reach, int changes, int removals) {
+  return removals == 0 || (removals < changes && reach[changes - 1][removals - 1] < reach[changes - 1][removals]);
+}
+
+/// Where that path stands just after its last change.
+int startOf(const Reach& reach, int changes, int removals) {
+  if (changes == 0) return 0;
+  return endsByAdding(reach, changes, removals) ? reach[changes - 1][removals] : reach[changes - 1][removals - 1] + 1;
+}
+
+Reach reachBetween(const Lines& before, const Lines& after) {
+  Reach reach;
+  for (int changes = 0;; ++changes) {
+    reach.emplace_back();
+    for (int removals = 0; removals <= changes; ++removals) {
+      int x = startOf(reach, changes, removals);
+      int y = x + changes - 2 * removals;
+      for (; x < std::ssize(before) && y < std::ssize(after) && before[x] == after[y]; ++y) ++x;
+      reach.back().push_back(x);
+      if (x == std::ssize(before) && y == std::ssize(after)) return reach;
+    }
+  }
+}
+
+bool isChange(const DiffLine& line) { return line.kind != Kind::Kept; }
+
+void appendHunk(std::span<const DiffLine> lines, std::span<const DiffLine> hunk, std::string& out) {
+  const auto side = [&](Kind other) {
+    const auto above = std::span(lines.data(), hunk.data());
+    const auto length = std::ssize(hunk) - std::ranges::count(hunk, other, &DiffLine::kind);
+    const auto start = std::ssize(above) - std::ranges::count(above, other, &DiffLine::kind) + (length > 0 ? 1 : 0);
+    return fmt::format("{},{}", start, length);
+  };
+  out += fmt::format("@@ -{} +{} @@\n", side(Kind::Added), side(Kind::Removed));
+  for (const DiffLine& line : hunk) {
+    out += fmt::format("{}{}{}", std::string_view(" -+")[static_cast<int>(line.kind)], line.text,
+                       line.text.ends_with('\n') ? "" : "\n\\ No newline at end of file\n");
+  }
+}
+
+}  // namespace
+
+std::vector<DiffLine> diffLines(std::string_view before, std::string_view after) {
+  const Lines old = linesOf(before);
+  const Lines fresh = linesOf(after);
+  const Reach reach = reachBetween(old, fresh);
+  std::vector<DiffLine> lines;
+  int removals = static_cast<int>(reach.back().size()) - 1;
+  for (int changes = static_cast<int>(reach.size()) - 1; changes >= 0; --changes) {
+    const int start = startOf(reach, changes, removals);
+    for (int x = reach[changes][removals]; x > start; --x) lines.push_back({Kind::Kept, old[x - 1]});
+    if (changes == 0) break;
+    if (endsByAdding(reach, changes, removals)) {
+      lines.push_back({Kind::Added, fresh[start + changes - 2 * removals - 1]});
+    } else {
+      lines.push_back({Kind::Removed, old[start - 1]});
+      --removals;
+    }
+  }
+  std::ranges::reverse(lines);
+  return lines;
+}
+
+Edits editsByLine(std::string_view before, std::string_view after) {
+  const std::vector<DiffLine> lines = diffLines(before, after);
+  Edits edits;
+  std::uint32_t at = 0;
+  const auto change = [&](std::string_view from, std::string_view to) {
+    for (const TextEdit& edit : editsBetween(from, to)) edits.push_back({at + edit.begin, at + edit.end, edit.replacement});
+    at += from.size();
+  };
+  for (auto line = lines.begin(); line != lines.end();) {
+    Lines removed;
+    Lines added;
+    for (; line != lines.end() && isChange(*line); ++line) {
+      (line->kind == Kind::Added ? added : removed).push_back(line->text);
+    }
+    // Lines pair up from the end, since what is new mostly stands above what it changes.
+    const std::size_t pairs = std::min(removed.size(), added.size());
+    for (std::size_t i = 0; i < removed.size() - pairs; ++i) change(removed[i], "");
+    for (std::size_t i = 0; i < added.size() - pairs; ++i) change("", added[i]);
+    for (std::size_t i = pairs; i > 0; --i) change(removed[removed.size() - i], added[added.size() - i]);
+    for (; line != lines.end() && !isChange(*line); ++line) at += line->text.size();
+  }
+  return edits;
+}
+
+std::string unifiedDiff(std::string_view name, std::string_view before, std::string_view after, int context) {
+  if (before == after) return {};
+  const std::vector<DiffLine> lines = diffLines(before, after);
+  std::string out = fmt::format("--- {0}\n+++ {0}\n", name);
+  const auto count = std::ssize(lines);
+  for (std::ptrdiff_t first = 0; first < count; ++first) {
+    if (!isChange(lines[first])) continue;
+    std::ptrdiff_t last = first;
+    for (std::ptrdiff_t next = first; next < count && next <= last + 2 * context + 1; ++next) {
+      if (isChange(lines[next])) last = next;
+    }
+    const std::ptrdiff_t begin = std::max<std::ptrdiff_t>(first - context, 0);
+    appendHunk(lines, std::span(lines).subspan(begin, std::min(last + context + 1, count) - begin), out);
+    first = last;
+  }
+  return out;
+}
+
+}  // namespace bankscope

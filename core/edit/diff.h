@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "edit/text_edit.h"
+
+namespace bankscope {
+
+struct DiffLine {
+  enum class Kind : std::uint8_t { Kept, Removed, Added };
+
+  Kind kind = Kind::Kept;
+  /// With its ending. It points into the text that it comes from.
+  std::string_view text;
+};
+
+/// Every line of both texts, with as few removed and added as can be. Made for texts that differ in few lines.
+std::vector<DiffLine> diffLines(std::string_view before, std::string_view after);
+
+/// One short edit for each line that differs.
+Edits editsByLine(std::string_view before, std::string_view after);
+
+/// As `diff -u` prints it, and `patch` takes it. Empty for equal texts.
+std::string unifiedDiff(std::string_view name, std::string_view before, std::string_view after, int context = 1);
+
+}  // namespace bankscope

@@ -1,0 +1,77 @@
+#include "explore/fix/helper.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+
+#include "edit/lines.h"
+
+namespace bankscope::fixing {
+namespace {
+
+/// The start of a line above all the uses, outside any function, and above the comment on what follows.
+std::uint32_t placeAbove(const Tokens& tokens, const Uses& uses) {
+  int first = tokens.outermostStatementOf(uses.first).begin;
+  const auto seenByAll = [&](int scope) {
+    return std::ranges::all_of(uses.steps, [&](const Step& step) { return step.index.begin < tokens.inside(scope).end; });
+  };
+  while (tokens.enclosing(first) != Tokens::none && !seenByAll(tokens.enclosing(first))) {
+    first = tokens.outermostStatementOf(tokens.enclosing(first)).begin;
+  }
+  const std::string_view text = tokens.text();
+  const std::uint32_t begin = tokens[first].range.begin;
+  if (!tokens[first].startsLine) return begin;
+  const std::uint32_t gap = first == 0 ? lineStartAt(text, 0) : nextLineAt(text, tokens[first - 1].range.end);
+  // A blank line may lie inside a block comment.
+  const std::uint32_t comment = std::min<std::size_t>(text.find("/*", gap), begin);
+  std::uint32_t place = gap;
+  for (std::uint32_t line = gap; nextLineAt(text, line) <= comment && line < comment; line = nextLineAt(text, line)) {
+    if (isBlank(text.substr(line, lineEndAt(text, line) - line))) place = nextLineAt(text, line);
+  }
+  return place;
+}
+
+std::string definitionOf(const std::string& name, const IndexMap& map, const Shape& shape, bool macro) {
+  const std::vector<std::string> names = indexNames(shape, false);
+  std::string parameters;
+  for (const std::size_t input : map.inputs) {
+    parameters += fmt::format("{}{}{}", parameters.empty() ? "" : ", ", macro ? "" : "int ", names[input]);
+  }
+  if (macro) return fmt::format("#define {}({}) ({})", name, parameters, map.expression);
+  return fmt::format("__device__ __forceinline__ int {}({}) {{ return {}; }}", name, parameters, map.expression);
+}
+
+bool isTaken(const Source& source, const std::string& name) {
+  return !source.tokens.find(name, source.tokens.all()).empty() ||
+         std::ranges::any_of(source.analysis.trace.files | std::views::drop(1),
+                             [&](const SourceFile& file) { return file.text.find(name) != std::string::npos; });
+}
+
+}  // namespace
+
+std::vector<Helper> helpersFor(const Source& source, std::size_t target, const Layout& layout) {
+  const Shape& shape = source.targets[target].shape;
+  const std::string_view text = source.tokens.text();
+  // A fragment goes back into a kernel's body, where no function can be defined.
+  const bool macro = source.analysis.outline.form != Form::SourceFile;
+  std::vector<std::string> names = indexNames(shape, false);
+  for (std::string& name : names) name = macro ? fmt::format("({})", name) : name;
+  const std::uint32_t place = placeAbove(source.tokens, source.uses[target]);
+
+  std::vector<Helper> helpers;
+  for (const IndexMap& map : indexMapsOf(shape, layout, names)) {
+    std::string stem = std::holds_alternative<Skew>(layout) ? "padded" : "swizzle";
+    if (map.dimension != shape.last()) stem += "_" + indexNames(shape, false)[map.dimension];
+    if (macro) std::ranges::transform(stem, stem.begin(), [](unsigned char c) { return std::toupper(c); });
+
+    Helper& helper = helpers.emplace_back(Helper{map, stem});
+    const auto isDefined = [&] { return text.find(definitionOf(helper.name, map, shape, macro)) < place; };
+    for (int number = 2; isTaken(source, helper.name) && !isDefined(); ++number) helper.name = stem + std::to_string(number);
+    if (isDefined()) continue;
+    helper.definition = {insertingLines(text, place, definitionOf(helper.name, map, shape, macro) + (macro ? "" : "\n"))};
+  }
+  return helpers;
+}
+
+}  // namespace bankscope::fixing

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "explore/fix/naming.h"
+#include "explore/fix/source.h"
+
+namespace bankscope::fixing {
+
+/// A named function, or where the script has no place for one a macro, that gives an index its new value.
+struct Helper {
+  IndexMap map;
+  std::string name;
+  /// None if the script has this very helper already.
+  Edits definition;
+};
+
+/// One for each dimension that a skew or a swizzle changes.
+std::vector<Helper> helpersFor(const Source& source, std::size_t target, const Layout& layout);
+
+}  // namespace bankscope::fixing

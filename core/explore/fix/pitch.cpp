@@ -1,0 +1,126 @@
+#include "explore/fix/pitch.h"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <map>
+#include <set>
+
+#include "explore/fix/definitions.h"
+
+namespace bankscope::fixing {
+namespace {
+
+/// What a trial adds to a constant. It keeps every access aligned.
+constexpr int trialStep = 16;
+constexpr std::size_t mostTrials = 4;
+
+/// The tokens of the target's indices, and of the values of the names in those.
+std::vector<int> tokensBehindIndices(const Source& source, std::size_t target) {
+  const Tokens& tokens = source.tokens;
+  std::vector<int> all;
+  const auto add = [&](Span span) {
+    for (int token = span.begin; token < span.end; ++token) all.push_back(token);
+  };
+  for (const Step& step : source.uses[target].steps) add(step.index);
+  std::set<std::string_view> seen;
+  for (std::size_t next = 0; next < all.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows on the way
+    const int token = all[next];
+    if (!isName(tokens[token]) || !seen.insert(tokens[token].text).second) continue;
+    const std::optional<int> declaration = declarationOf(tokens, token);
+    if (declaration) add(valueOf(tokens, *declaration).value_or(Span{}));
+  }
+  return all;
+}
+
+bool isFactor(const Tokens& tokens, int token) {
+  const int before = tokens[token - 1].is("(") && tokens[token + 1].is(")") ? token - 2 : token - 1;
+  const int after = 2 * token - before;
+  if (tokens[before].is("*") || tokens[after].is("*")) return true;
+  // As the last term of a bracket: `y * (TILE + PAD)`.
+  const int bracket = tokens.enclosing(token);
+  return tokens[token - 1].is("+") && tokens[token + 1].is(")") && (tokens[bracket - 1].is("*") || tokens[token + 2].is("*"));
+}
+
+bool isConstant(const Tokens& tokens, int declaration) {
+  const std::optional<Span> value = valueOf(tokens, declaration);
+  if (!value) return false;
+  for (int token = value->begin; token < value->end; ++token) {
+    if (isAnyOf(tokens[token], {"threadIdx", "tx", "ty", "tz", "tid", "lane", "warp"})) return false;
+  }
+  return true;
+}
+
+/// The length of a row, if each element moved by the trial's step for each row before it.
+std::optional<std::uint32_t> pitchShownBy(const Trace& before, const Trace& after, const Target& target) {
+  if (before.requests.size() != after.requests.size() || before.arrays.size() != after.arrays.size()) return std::nullopt;
+  const std::uint32_t size = target.shape.elementBytes;
+  std::map<std::int64_t, std::int64_t> rowOf;
+  std::set<PatternId> seen;
+  for (RequestId id = 0; id < before.requests.size(); ++id) {
+    if (before.siteOf(id).array != target.array || !seen.insert(before.requests[id].pattern).second) continue;
+    for (int lane : LanesOf(servedLanes(before.patternOf(id)))) {
+      const std::int64_t from = before.patternOf(id).address[lane] - target.base;
+      const std::int64_t to = std::int64_t{after.patternOf(id).address[lane]} - after.arrays[target.array].base;
+      rowOf[from / size] = (to - from) / (trialStep * size);
+    }
+  }
+  std::optional<std::int64_t> pitch;
+  for (const auto& [element, row] : rowOf) {
+    if (row > 0) pitch = std::min(pitch.value_or(element), element / row);
+  }
+  const bool rows = pitch > 0 && std::ranges::all_of(rowOf, [&](const auto& each) { return each.first / *pitch == each.second; });
+  return rows ? std::optional<std::uint32_t>(*pitch) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<PitchConstant> pitchConstantsOf(const Source& source, std::size_t target, const Runner& run) {
+  const Tokens& tokens = source.tokens;
+  const Target& flat = source.targets[target];
+  if (flat.shape.extents.size() > 1 || !flat.member.empty()) return {};
+  std::vector<PitchConstant> constants;
+  std::set<int> tried;
+  for (const int token : tokensBehindIndices(source, target)) {
+    if (!isName(tokens[token]) || !isFactor(tokens, token) || tried.size() == mostTrials) continue;
+    const std::optional<int> declaration = declarationOf(tokens, token);
+    if (!declaration || tried.contains(*declaration) || !isConstant(tokens, *declaration)) continue;
+    const std::optional<Rewrite> trial = addingToConstant(source, *declaration, trialStep);
+    if (!trial) continue;
+    tried.insert(*declaration);
+    const Analysis after = run(trial->edits);
+    const std::optional<std::uint32_t> pitch = pitchShownBy(source.analysis.trace, after.trace, flat);
+    if (!pitch) continue;
+    const SharedArray& array = source.analysis.trace.arrays[flat.array];
+    PitchConstant constant{*declaration, flat, after.trace.arrays[flat.array].bytes > array.bytes};
+    constant.rows.shape.extents = {(flat.shape.extents.front() + *pitch - 1) / *pitch, *pitch};
+    constant.rows.growable |= constant.sizeFollows;
+    constants.push_back(std::move(constant));
+  }
+  return constants;
+}
+
+std::optional<Rewrite> rewritePitch(const Source& source, std::size_t target, const PitchConstant& pitch, const Pad& pad) {
+  std::optional<Rewrite> rewrite = addingToConstant(source, pitch.declaration, pad.by);
+  const Uses& uses = source.uses[target];
+  if (!rewrite || pitch.sizeFollows || pad.by < 0 || uses.declarators.empty()) return rewrite;
+  const std::int64_t more = shapeUnder(pitch.rows.shape, pad).elements() - source.targets[target].shape.elements();
+  std::ranges::move(addingTo(source.tokens, uses.declarators.front().front(), more), std::back_inserter(rewrite->edits));
+  return rewrite;
+}
+
+std::vector<std::uint32_t> likelyPitchesOf(const Source& source, std::size_t target) {
+  std::set<std::uint32_t> pitches;
+  const std::vector<ConstantOutline>& constants = source.analysis.outline.constants;
+  for (const int token : tokensBehindIndices(source, target)) {
+    if (!isFactor(source.tokens, token)) continue;
+    const std::string_view text = source.tokens[token].text;
+    const auto constant = std::ranges::find(constants, text, &ConstantOutline::name);
+    std::uint32_t value = constant == constants.end() ? 0 : constant->value;
+    std::from_chars(text.data(), text.data() + text.size(), value);
+    if (value > 2 && value < 1U << 16 && !std::has_single_bit(value)) pitches.insert(value);
+  }
+  return {pitches.begin(), pitches.end()};
+}
+
+}  // namespace bankscope::fixing

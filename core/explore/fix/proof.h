@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "analysis/analysis.h"
+
+namespace bankscope::fixing {
+
+/// Why an edited script may not do what the original does, as a clause; none if, for this launch, it makes the same
+/// accesses in the same order, keeps each array's bytes distinct and in bounds, has every load read what the same
+/// store wrote, and has no new diagnostic.
+std::optional<std::string> whyNotEquivalent(const Analysis& before, const Analysis& after);
+
+}  // namespace bankscope::fixing

@@ -1,0 +1,259 @@
+#include "explore/fix/search.h"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <numeric>
+
+namespace bankscope::fixing {
+namespace {
+
+/// The search looks at this many distinct requests; its winners are then costed on all.
+constexpr std::size_t sampleSize = 512;
+
+/// For each bit of a cell, the lower bits that it is XORed into.
+using XorMatrix = std::array<std::uint32_t, 32>;
+
+Swizzle swizzleOf(const XorMatrix& matrix) {
+  std::map<int, std::uint32_t> sourcesByShift;
+  for (int source = 0; source < std::ssize(matrix); ++source) {
+    for (int target : LanesOf(matrix[source])) sourcesByShift[source - target] |= 1U << source;
+  }
+  Swizzle swizzle;
+  for (const auto& [shift, sources] : sourcesByShift) swizzle.terms.push_back({sources, shift});
+  return swizzle;
+}
+
+/// CuTe's Swizzle<B, M, S>.
+XorMatrix cuteMatrix(int bits, int base, int shift) {
+  XorMatrix matrix{};
+  for (int target = base; target < base + bits; ++target) matrix[target + shift] = 1U << target;
+  return matrix;
+}
+
+class Search {
+ public:
+  Search(const Analysis& analysis, const Target& target, std::stop_token stop)
+      : trace_(analysis.trace),
+        target_(target),
+        shape_(target.shape),
+        written_(analysis, target, &SiteReport::written),
+        compiled_(analysis, target, &SiteReport::compiled),
+        sample_(compiled_.sampled(sampleSize)),
+        stop_(std::move(stop)) {
+    for (const SiteId site : target.sites) widest_ = std::max<std::uint32_t>(widest_, trace_.sites[site].bytes);
+    begin();
+  }
+
+  void pads() {
+    for (std::size_t dimension = shape_.last(); dimension > 0; --dimension) {
+      // Past one sweep over the banks the same shifts come again.
+      const int most = trace_.launch.arch.rowBytes() / std::gcd(strideOf(dimension), 128U);
+      for (int by = 1; by <= most; ++by) offer(Pad{dimension, by});
+    }
+    finish();
+  }
+
+  void skews(const std::vector<std::uint32_t>& pitches) {
+    const bool flat = shape_.extents.size() == 1;
+    std::vector<std::uint32_t> periods = flat ? pitches : std::vector<std::uint32_t>{};
+    for (std::uint32_t every = 2; every < shape_.extents.back(); every *= 2) periods.push_back(every);
+    std::vector<Skew> all;
+    for (const std::uint32_t every : periods) {
+      for (const std::uint32_t by : {1, 2, 3, 4, 8, 16}) {
+        if (2 * by <= every && every < shape_.extents.back()) all.push_back({every, by});
+      }
+    }
+    std::ranges::stable_sort(all, [](const Skew& a, const Skew& b) { return a.by * b.every < b.by * a.every; });
+    // Beside rows that can be padded, one must do better than that to be worth its helper.
+    if (!flat && !found_.empty()) cost_ = lastCost_;
+    for (const Skew& skew : all) offer(skew);
+    finish();
+  }
+
+  void swaps() {
+    for (std::size_t second = shape_.last(); second > 0; --second) {
+      for (std::size_t first = second; first-- > 0;) offer(Swap{first, second});
+    }
+    finish();
+  }
+
+  void structPads() {
+    const SharedArray& array = trace_.arrays[target_.array];
+    if (array.fields.empty() || !target_.member.empty()) return;
+    for (const std::uint32_t bytes : {4, 8, 12, 16}) offer(StructPad{bytes});
+    finish();
+  }
+
+  void swizzles() {
+    const std::uint32_t movable = movableBits();
+    XorMatrix best{};
+    for (int bits = 1; bits <= 5; ++bits) {
+      for (int shift = bits; shift < cellBits(); ++shift) {
+        for (int base = 0; base + shift + bits <= cellBits(); ++base) {
+          if ((((1U << bits) - 1) << base & ~movable) != 0) continue;
+          if (const XorMatrix matrix = cuteMatrix(bits, base, shift); offer(swizzleOf(matrix))) best = matrix;
+        }
+      }
+    }
+    keep();
+    const std::int64_t named = cost_;
+    // Descent can stall, so it starts both from the best of CuTe's and from no swizzle.
+    descend(best, named, movable);
+    if (best != XorMatrix{}) descend({}, sample_.wavefronts(), movable);
+    finish();
+  }
+
+  std::vector<Promise> found() && { return std::move(found_); }
+
+ private:
+  int cellBits() const { return shape_.lowBitOf(0) + std::bit_width(shape_.extents.front() - 1); }
+
+  std::uint32_t strideOf(std::size_t dimension) const {
+    return std::accumulate(shape_.extents.begin() + dimension + 1, shape_.extents.end(), shape_.elementBytes,
+                           std::multiplies{});
+  }
+
+  /// The bits of a cell that choose a bank, and can be flipped without leaving the array or breaking an access.
+  std::uint32_t movableBits() const {
+    const std::uint32_t rowBytes = trace_.launch.arch.rowBytes();
+    const bool rounds = shape_.extents.size() == 1 && target_.growable;
+    std::uint32_t movable = 0;
+    for (std::size_t dimension = 0; dimension < shape_.extents.size(); ++dimension) {
+      const std::uint32_t extent = shape_.extents[dimension];
+      const int bits = rounds ? std::bit_width(extent - 1) : std::countr_zero(extent);
+      for (int bit = 0; bit < bits; ++bit) {
+        const std::uint32_t step = strideOf(dimension) << bit;
+        if (step >= widest_ && step % rowBytes != 0) movable |= 1U << (shape_.lowBitOf(dimension) + bit);
+      }
+    }
+    while (std::popcount(movable) > 5) movable &= ~std::bit_floor(movable);
+    return movable;
+  }
+
+  /// Gives each bit in turn its best set of targets, until none can do better.
+  void descend(XorMatrix matrix, std::int64_t cost, std::uint32_t movable) {
+    for (std::int64_t before = Workload::unbounded; cost < before && cost_ > sample_.floor();) {
+      before = cost;
+      for (int source = 1; source < cellBits() && !stop_.stop_requested(); ++source) {
+        const std::uint32_t below = movable & ((1U << source) - 1);
+        XorMatrix trial = matrix;
+        trial[source] = 0;
+        // Counts through the subsets of `below`.
+        do {
+          if (const auto wavefronts = sample_.wavefrontsUnder(swizzleOf(trial), cost)) {
+            cost = *wavefronts;
+            matrix = trial;
+          }
+          trial[source] = (trial[source] - below) & below;
+        } while (trial[source] != 0);
+      }
+    }
+    offer(swizzleOf(pruned(matrix, cost)));
+  }
+
+  /// Without the terms that later ones made needless.
+  XorMatrix pruned(XorMatrix matrix, std::int64_t cost) const {
+    for (std::uint32_t& targets : matrix) {
+      for (int target : LanesOf(targets)) {
+        targets ^= 1U << target;
+        if (!sample_.wavefrontsUnder(swizzleOf(matrix), cost + 1)) targets ^= 1U << target;
+      }
+    }
+    return matrix;
+  }
+
+  /// A cast may rely on an array's start being aligned, which a new size of the array before it could undo.
+  bool keepsOthersAligned(std::uint64_t bytes) const {
+    return std::ranges::all_of(trace_.sites, [&](const Site& site) {
+      if (!site.array || (site.array == target_.array && target_.member.empty())) return true;
+      const bool cast = !target_.member.empty() || std::cmp_greater(site.bytes, trace_.arrays[*site.array].elementBytes);
+      return !cast || bytes % site.bytes == shape_.bytes() % site.bytes;
+    });
+  }
+
+  bool fits(const Layout& layout) const {
+    const std::uint64_t bytes = shapeUnder(shape_, layout).bytes();
+    if (bytes == shape_.bytes() || trace_.arrays[target_.array].implicit) return true;
+    const Launch& launch = trace_.launch;
+    const std::uint64_t more = bytes - shape_.bytes();
+    const bool dynamic = trace_.arrays[target_.array].dynamic;
+    return target_.growable && bytes <= 2 * shape_.bytes() && keepsOthersAligned(bytes) &&
+           std::cmp_less_equal(launch.sharedBytes() + more, launch.arch.capacity.blockBytes) &&
+           (dynamic || launch.arch.specific || launch.staticBytes + more <= staticSharedLimit);
+  }
+
+  bool offer(const Layout& layout) {
+    if (stop_.stop_requested() || !fits(layout)) return false;
+    const std::optional<std::int64_t> wavefronts = sample_.wavefrontsUnder(layout, cost_);
+    if (!wavefronts) return false;
+    // The optimiser may have narrowed an access that must stay whole all the same.
+    const std::optional<std::int64_t> written = written_.wavefrontsUnder(layout);
+    if (!written) return false;
+    cost_ = *wavefronts;
+    best_ = {layout, *written};
+    return true;
+  }
+
+  void begin() { cost_ = sample_.wavefronts(); }
+
+  void keep() {
+    const auto compiled = best_ ? compiled_.wavefrontsUnder(best_->layout, compiled_.wavefronts()) : std::nullopt;
+    if (compiled) found_.push_back({best_->layout, best_->written, *compiled});
+    best_.reset();
+  }
+
+  void finish() {
+    keep();
+    lastCost_ = cost_;
+    begin();
+  }
+
+  const Trace& trace_;
+  const Target& target_;
+  const Shape& shape_;
+  Workload written_;
+  Workload compiled_;
+  Workload sample_;
+  std::stop_token stop_;
+  /// Bytes, of the script's own accesses.
+  std::uint32_t widest_ = 1;
+
+  /// The best of the kind being searched, and what the sample costs under it and under the best of the kind before.
+  std::optional<Promise> best_;
+  std::int64_t cost_ = 0;
+  std::int64_t lastCost_ = 0;
+  std::vector<Promise> found_;
+};
+
+}  // namespace
+
+std::vector<Promise> searchLayouts(const Analysis& analysis, const Target& target,
+                                   const std::vector<std::uint32_t>& pitches, const std::stop_token& stop) {
+  Search search(analysis, target, stop);
+  search.pads();
+  search.skews(pitches);
+  search.swizzles();
+  search.swaps();
+  search.structPads();
+  return std::move(search).found();
+}
+
+std::vector<Promise> searchPads(const Analysis& analysis, const Target& target, const std::stop_token& stop) {
+  Search search(analysis, target, stop);
+  search.pads();
+  return std::move(search).found();
+}
+
+std::optional<Pad> padToTakeOut(const Analysis& analysis, const Target& target) {
+  const Shape& shape = target.shape;
+  if (shape.extents.size() < 2 || !target.growable) return std::nullopt;
+  const std::uint32_t used = Workload(analysis, target, &SiteReport::written).highestIndex(shape.last()) + 1;
+  const std::uint32_t spare = shape.extents.back() - used;
+  const bool round = used % 8 == 0 || std::has_single_bit(used);
+  // A longer stretch is more likely there for a launch that this one is not.
+  if (spare == 0 || !round || 2 * spare > used || spare * shape.elementBytes > 64) return std::nullopt;
+  return Pad{shape.last(), -static_cast<int>(spare)};
+}
+
+}  // namespace bankscope::fixing

@@ -1,0 +1,47 @@
+#include "explore/fix/summary.h"
+
+#include <fmt/format.h>
+
+#include "analysis/summary.h"
+
+namespace bankscope {
+
+std::string titleOf(const Fix& fix) {
+  std::string title;
+  for (const LayoutChange& change : fix.changes) title += (title.empty() ? "" : "; ") + change.title;
+  return title;
+}
+
+std::string gainOf(const FixFigures& before, const FixFigures& after) {
+  std::string gain = fmt::format("{} → {}", grouped(before.compiled), counted(after.compiled, "wavefront"));
+  if (before.written != before.compiled || after.written != after.compiled) {
+    gain += fmt::format(" as compiled ({} → {} as written)", grouped(before.written), grouped(after.written));
+  }
+  gain += after.compiled == after.floor ? " · no conflict left" : fmt::format(" · floor {}", grouped(after.floor));
+  if (before.sharedBytes && after.sharedBytes) {
+    const std::int64_t more = *after.sharedBytes - *before.sharedBytes;
+    gain += more == 0 ? " · same size" : fmt::format(" · {} {}", counted(std::abs(more), "byte"), more > 0 ? "more" : "less");
+    if (before.blocks != after.blocks) {
+      gain += fmt::format(" · {} → {} on a multiprocessor", before.blocks, counted(after.blocks, "block"));
+    }
+  }
+  return gain;
+}
+
+std::vector<std::string> namesOf(const LayoutChange& change) {
+  if (change.kind != LayoutKind::Swizzle) return {};
+  std::vector<std::string> names{"C: " + change.expression};
+  if (!change.cute.empty()) names.push_back("CuTe: " + change.cute);
+  if (!change.tensorMap.empty()) names.push_back("Tensor copy engine: " + change.tensorMap);
+  return names;
+}
+
+std::string textOf(const Advice& advice, const FixFigures& before) {
+  if (!advice.layout) return advice.reason;
+  const std::string& cute = advice.layout->cute;
+  return fmt::format("{} To adopt by hand, for about {} → {} (not proved): {}{}.", advice.reason,
+                     grouped(before.compiled), counted(advice.expected, "wavefront"), advice.layout->title,
+                     cute.empty() ? "" : fmt::format(" (CuTe: {})", cute));
+}
+
+}  // namespace bankscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "explore/fix/layout.h"
+
+namespace bankscope::fixing {
+
+/// What can be given a new layout: a shared array, or an array inside a shared struct.
+struct Target {
+  /// "tile", "storage.tile"
+  std::string name;
+  ArrayId array = 0;
+  /// Empty for a whole array.
+  std::string member;
+  Address base = 0;
+  Shape shape;
+  /// False for dynamic memory, whose size the launch sets.
+  bool growable = true;
+  std::vector<SiteId> sites;
+};
+
+/// In the order of the trace's arrays, so that an edit leaves each at its place in the list.
+std::vector<Target> targetsOf(const Analysis& analysis);
+
+/// What its sites cost under one reading: `&SiteReport::written` or `&SiteReport::compiled`.
+Counts countsOf(const Report& report, const Target& target, SiteCost SiteReport::* reading);
+
+/// Why no rewrite of it could be proved, in a sentence.
+std::optional<std::string> whyUnprovable(const Analysis& analysis, const Target& target);
+
+/// "tile[y][x] on line 8"
+std::string mentionOf(const Trace& trace, const Site& site);
+
+}  // namespace bankscope::fixing

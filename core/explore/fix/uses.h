@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "edit/tokens.h"
+#include "explore/fix/target.h"
+
+namespace bankscope::fixing {
+
+/// A subscript of the array or of a pointer into it, or what is added to such a pointer.
+struct Step {
+  std::size_t dimension = 0;
+  Span index;
+  /// The indices of the dimensions before it, wherever they are written. An empty one stands for 0.
+  std::vector<Span> outer;
+  /// What is subscripted; empty for an addition.
+  Span pointer;
+  /// The pointer had already moved along this dimension.
+  bool moved = false;
+  /// The pointer was cast, so the index may count something other than elements.
+  bool cast = false;
+  /// It starts from a pointer variable or a parameter, not from the array's own name.
+  bool indirect = false;
+  /// It makes a pointer that is kept in a variable or passed on, and used from there.
+  bool kept = false;
+};
+
+/// All the places that bear on a target's layout, in code that ran or did not.
+struct Uses {
+  /// The extents of its declaration, and then of each pointer or parameter whose type repeats them. Each list has one
+  /// for each dimension, empty where the type leaves it out.
+  std::vector<std::vector<Span>> declarators;
+  std::vector<Step> steps;
+  /// The first token outside a macro that names it or a pointer into it.
+  int first = 0;
+  /// Why its steps cannot all be rewritten, as a clause.
+  std::optional<std::string> obstacle;
+};
+
+/// Follows the target's name through macros, casts, pointer variables and the parameters of functions.
+Uses usesOf(const Tokens& tokens, const Analysis& analysis, const Target& target);
+
+/// What stands between the braces of the struct of that name.
+std::optional<Span> membersOf(const Tokens& tokens, std::string_view type);
+
+}  // namespace bankscope::fixing

@@ -1,0 +1,110 @@
+#include "explore/fix/workload.h"
+
+#include <algorithm>
+#include <map>
+
+namespace bankscope::fixing {
+
+Workload::Workload(const Analysis& analysis, const Target& target, SiteCost SiteReport::* reading)
+    : arch_(analysis.trace.launch.arch), base_(target.base), shape_(target.shape), cells_(shape_.elements()) {
+  for (std::uint32_t element = 0; element < cells_.size(); ++element) cells_[element] = shape_.cellOf(element);
+  const Report& report = analysis.report;
+  for (const SiteId site : target.sites) {
+    for (const PatternUse& use : (report.sites[site].*reading).uses) {
+      Request request = report.patterns[use.pattern];
+      for (int lane : LanesOf(request.active & ~servedLanes(request))) request.switchOff(lane);
+      items_.push_back({request, report.costs[use.pattern], site, analysis.trace.sites[site].bytes, use.times});
+    }
+  }
+  // Sites take turns, in no order of their own, so that a bad layout shows within the first few.
+  std::ranges::stable_sort(items_, {}, [](const Item& item) { return RequestHash{}(item.request); });
+}
+
+Workload Workload::sampled(std::size_t size) const {
+  std::map<SiteId, std::size_t> ofSite;
+  for (const Item& item : items_) ++ofSite[item.site];
+  Workload sample = *this;
+  if (items_.size() <= size) return sample;
+
+  sample.items_.clear();
+  const std::size_t share = std::max<std::size_t>(size / ofSite.size(), 4);
+  std::map<SiteId, std::vector<std::size_t>> kept;
+  for (const Item& item : items_) {
+    std::vector<std::size_t>& places = kept[item.site];
+    if (places.size() < share) {
+      places.push_back(sample.items_.size());
+      sample.items_.push_back(item);
+    } else {
+      sample.items_[places[--ofSite[item.site] % share]].times += item.times;
+    }
+  }
+  return sample;
+}
+
+std::optional<Request> Workload::moved(Request request, const Placement& placement) const {
+  const std::uint32_t size = shape_.elementBytes;
+  for (int lane : LanesOf(request.active)) {
+    const std::uint32_t offset = request.address[lane] - base_;
+    const std::uint32_t element = offset / size;
+    const std::uint32_t within = offset - element * size;
+    if (element >= cells_.size()) return std::nullopt;
+    const std::uint32_t start = placement.offsetOf(cells_[element]);
+    for (std::uint32_t next = 1; next * size < within + request.bytes; ++next) {
+      if (element + next >= cells_.size()) return std::nullopt;
+      if (placement.offsetOf(cells_[element + next]) != start + next * size) return std::nullopt;
+    }
+    request.address[lane] = base_ + start + within;
+    if ((request.address[lane] & (request.bytes - 1)) != 0) return std::nullopt;
+  }
+  return request;
+}
+
+std::optional<int> Workload::wavefrontsOf(const Request& request, int narrowest, const Placement& placement) const {
+  if (const std::optional<Request> whole = moved(request, placement)) return costOf(*whole, arch_).wavefronts;
+  if (request.bytes <= narrowest) return std::nullopt;
+  Request half = request;
+  half.bytes /= 2;
+  const std::optional<int> low = wavefrontsOf(half, narrowest, placement);
+  for (int lane : LanesOf(half.active)) half.address[lane] += half.bytes;
+  const std::optional<int> high = wavefrontsOf(half, narrowest, placement);
+  return low && high ? std::optional(*low + *high) : std::nullopt;
+}
+
+std::optional<std::int64_t> Workload::wavefrontsUnder(const Layout& layout, std::int64_t bound) const {
+  const Placement placement(shape_, layout);
+  // What is not yet counted takes at least its floor.
+  std::int64_t least = floor();
+  for (const Item& item : items_) {
+    if (least >= bound) return std::nullopt;
+    const std::optional<int> wavefronts = wavefrontsOf(item.request, item.narrowest, placement);
+    if (!wavefronts) return std::nullopt;
+    least += item.times * (*wavefronts - item.cost.freeWavefronts);
+  }
+  return least < bound ? std::optional(least) : std::nullopt;
+}
+
+std::int64_t Workload::wavefronts() const {
+  std::int64_t sum = 0;
+  for (const Item& item : items_) sum += item.times * item.cost.wavefronts;
+  return sum;
+}
+
+std::int64_t Workload::floor() const {
+  std::int64_t sum = 0;
+  for (const Item& item : items_) sum += item.times * item.cost.freeWavefronts;
+  return sum;
+}
+
+std::uint32_t Workload::highestIndex(std::size_t dimension) const {
+  const std::uint32_t bits = shape_.bitsOf(dimension);
+  std::uint32_t highest = 0;
+  for (const Item& item : items_) {
+    for (int lane : LanesOf(item.request.active)) {
+      const std::uint32_t lastByte = item.request.address[lane] - base_ + item.request.bytes - 1;
+      highest = std::max(highest, cells_[lastByte / shape_.elementBytes] & bits);
+    }
+  }
+  return highest >> shape_.lowBitOf(dimension);
+}
+
+}  // namespace bankscope::fixing

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "explore/fix/target.h"
+
+namespace bankscope::fixing {
+
+/// The distinct requests that go to a target, to be costed under any layout without running the script.
+class Workload {
+ public:
+  static constexpr std::int64_t unbounded = std::numeric_limits<std::int64_t>::max();
+
+  /// `reading` is `&SiteReport::written` or `&SiteReport::compiled`. All the requests must lie inside the target.
+  Workload(const Analysis& analysis, const Target& target, SiteCost SiteReport::* reading);
+
+  /// At most about this many of the requests, from every site, weighted to stand for the rest.
+  Workload sampled(std::size_t size) const;
+
+  /// An access that only the optimiser made falls into halves where the layout breaks it. None if the layout breaks
+  /// one that the script itself makes, or if the count reaches `bound`.
+  std::optional<std::int64_t> wavefrontsUnder(const Layout& layout, std::int64_t bound = unbounded) const;
+
+  /// As the array is laid out now, and what that would be without conflicts.
+  std::int64_t wavefronts() const;
+  std::int64_t floor() const;
+
+  /// The highest index in a dimension that some lane touches.
+  std::uint32_t highestIndex(std::size_t dimension) const;
+
+  /// A request with its lanes moved; none if that breaks one's access apart or misaligns it.
+  std::optional<Request> moved(Request request, const Placement& placement) const;
+
+ private:
+  struct Item {
+    Request request;
+    Cost cost;
+    SiteId site = 0;
+    /// The width as written.
+    int narrowest = 0;
+    std::int64_t times = 0;
+  };
+
+  std::optional<int> wavefrontsOf(const Request& request, int narrowest, const Placement& placement) const;
+
+  Arch arch_;
+  Address base_;
+  Shape shape_;
+  /// For each element.
+  std::vector<std::uint32_t> cells_;
+  std::vector<Item> items_;
+};
+
+}  // namespace bankscope::fixing
