@@ -1,13 +1,49 @@
+#include <QFile>
+#include <algorithm>
+#include <ostream>
+
+#include <fmt/format.h>
+
 #include "cli/command.h"
+#include "lessons/catalogue.h"
 
 namespace bankscope::cli {
 namespace {
 
+void printList(std::ostream& out, const std::vector<Lesson>& lessons) {
+  std::size_t width = 0;
+  for (const Lesson& lesson : lessons) width = std::max(width, widthOf(lesson.name));
+  for (const Lesson& lesson : lessons)
+    out << printable(fmt::format("{:{}}  {}", lesson.name, width, lesson.title)) << '\n';
+}
+
 class LessonsCommand final : public Command {
  public:
-  void declare(Flags& /*flags*/) override {}
+  void declare(Flags& flags) override {
+    flags.push_back({"NAME", "", "Print this lesson's script", textInto(name_)});
+    flags.push_back({"--folder", "DIR", "Use the lessons in this folder, and check their format", textInto(folder_)});
+  }
 
-  ExitStatus run(const Console& console) override { return console.fail("this build has no lessons command"); }
+  ExitStatus run(const Console& console) override {
+    const Catalogue catalogue =
+        folder_ ? catalogueIn(QFile::decodeName(folder_->c_str())) : Catalogue{builtInLessons()};
+    ExitStatus status = ExitStatus::Done;
+    for (const std::string& problem : catalogue.problems) status = console.fail(printable(problem));
+    if (!name_) {
+      printList(console.out, catalogue.lessons);
+      return status;
+    }
+    const auto lesson = std::ranges::find(catalogue.lessons, *name_, &Lesson::name);
+    if (lesson == catalogue.lessons.end()) {
+      return console.fail(fmt::format("there is no lesson '{}'; 'bankscope lessons' lists them", printable(*name_)));
+    }
+    console.out << lesson->script;
+    return status;
+  }
+
+ private:
+  std::optional<std::string> name_;
+  std::optional<std::string> folder_;
 };
 
 }  // namespace

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QString>
+#include <string>
+#include <vector>
+
+#include "lessons/lesson.h"
+
+namespace bankscope {
+
+struct Catalogue {
+  std::vector<Lesson> lessons;
+  /// One for each file that was left out: its name, and why.
+  std::vector<std::string> problems;
+};
+
+/// A folder's .md files in the order of their names. "02-strides.md" is the lesson "strides".
+Catalogue catalogueIn(const QString& folder);
+
+const std::vector<Lesson>& builtInLessons();
+
+}  // namespace bankscope

@@ -1,0 +1,43 @@
+#include "lessons/variant.h"
+
+#include <QRegularExpression>
+#include <QUrlQuery>
+#include <algorithm>
+
+#include "edit/settings.h"
+
+namespace bankscope {
+
+Variant variantOf(const Lesson& lesson, std::string_view link, const std::stop_token& stop) {
+  const Outline outline = runScript({lesson.name, lesson.script}, {}, stop).outline;
+  Variant variant;
+  ScriptOptions options;
+  const QUrlQuery query(QString::fromStdString(std::string(link.substr(variantScheme.size()))));
+  for (const auto& [key, text] : query.queryItems(QUrl::FullyDecoded)) {
+    const std::string name = key.toStdString();
+    const std::string value = text.toStdString();
+    if (std::ranges::count(outline.constants, name, &ConstantOutline::name) > 0) {
+      options.definitions.push_back({name, value});
+    } else if (name == "line") {
+      variant.line = text.toInt();
+    } else if (name == "view") {
+      variant.view = value;
+    } else {
+      options.settings.push_back({name, value});
+    }
+  }
+  variant.script = applyEdits(lesson.script, adoptOptions(lesson.script, outline, options));
+  // A new line of settings goes above the code, and pushes the access down.
+  if (variant.line) *variant.line += std::ranges::count(variant.script, '\n') - std::ranges::count(lesson.script, '\n');
+  return variant;
+}
+
+std::vector<std::string> linksOf(const Lesson& lesson) {
+  static const QRegularExpression link(R"(\]\((set:[^)\s]*)\))");
+  const QString all = QString::fromStdString(lesson.text + lesson.question + lesson.answer + lesson.exercise);
+  std::vector<std::string> links;
+  for (const QRegularExpressionMatch& match : link.globalMatch(all)) links.push_back(match.captured(1).toStdString());
+  return links;
+}
+
+}  // namespace bankscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lessons/lesson.h"
+
+namespace bankscope {
+
+/// Where a link in a lesson leads, such as "set:PAD=1&arch=sm_13&line=7&view=array". Every link starts from the
+/// lesson's own script, so it shows the same whatever was tried before.
+struct Variant {
+  std::string script;
+  /// The line whose access to show, counted in `script`.
+  std::optional<int> line;
+  /// A view's name; empty to leave the view as it is.
+  std::string view;
+};
+
+inline constexpr std::string_view variantScheme = "set:";
+
+/// A name is one of the script's constants, `line`, `view`, or else a setting.
+Variant variantOf(const Lesson& lesson, std::string_view link, const std::stop_token& stop = {});
+
+/// Every such link in the lesson, in order.
+std::vector<std::string> linksOf(const Lesson& lesson);
+
+}  // namespace bankscope

@@ -1,0 +1,212 @@
+// Every figure that a lesson states is set in bold. Here each is recomputed, in the order in which it stands.
+
+#include <QRegularExpression>
+#include <functional>
+#include <map>
+
+#include <gmock/gmock.h>
+
+#include "analysis/analysis.h"
+#include "figure/choice.h"
+#include "figure/names.h"
+#include "lessons/catalogue.h"
+#include "lessons/variant.h"
+
+namespace bankscope {
+namespace {
+
+struct Shown {
+  Analysis analysis;
+  RequestId request = 0;
+
+  const Cost& cost() const { return analysis.report.costs[analysis.trace.requests[request].pattern]; }
+  const Arch& arch() const { return analysis.trace.launch.arch; }
+};
+
+Shown shownBy(const Lesson& lesson, const std::string& link) {
+  const Variant variant = variantOf(lesson, link);
+  Shown shown{analyze({lesson.name, variant.script})};
+  shown.request = costliestRequest(shown.analysis, {.line = variant.line}).value();
+  return shown;
+}
+
+using Measure = std::int64_t (*)(const Shown&);
+
+std::int64_t wavefronts(const Shown& shown) { return shown.cost().wavefronts; }
+std::int64_t ways(const Shown& shown) { return shown.cost().ways; }
+std::int64_t cycles(const Shown& shown) { return shown.cost().cycles; }
+std::int64_t latency(const Shown& shown) { return shown.cost().extraLatency(); }
+std::int64_t floorWavefronts(const Shown& shown) { return shown.cost().freeWavefronts; }
+std::int64_t laneBytes(const Shown& shown) { return shown.analysis.trace.patternOf(shown.request).bytes; }
+std::int64_t banks(const Shown& shown) { return shown.arch().banks; }
+std::int64_t wordBytes(const Shown& shown) { return shown.arch().bankBytes; }
+std::int64_t allRequests(const Shown& shown) { return shown.analysis.report.written.all().requests; }
+std::int64_t allWavefronts(const Shown& shown) { return shown.analysis.report.written.all().wavefronts; }
+std::int64_t allConflicts(const Shown& shown) { return shown.analysis.report.written.all().conflicts; }
+std::int64_t loads(const Shown& shown) { return shown.analysis.report.written[OpGroup::Load].wavefronts; }
+std::int64_t compiledLoads(const Shown& shown) { return shown.analysis.report.compiled[OpGroup::Load].wavefronts; }
+std::int64_t bytes(const Shown& shown) { return shown.analysis.trace.launch.sharedBytes(); }
+std::int64_t bytesBeyondTheTile(const Shown& shown) { return bytes(shown) - 32 * 32 * 4; }
+std::int64_t lastArrayBase(const Shown& shown) { return shown.analysis.trace.arrays.back().base; }
+std::int64_t blocks(const Shown& shown) { return shown.analysis.report.occupancy.blocks; }
+std::int64_t capacityKib(const Shown& shown) { return shown.arch().capacity.multiprocessorBytes / 1024; }
+std::int64_t reservedKib(const Shown& shown) { return shown.arch().capacity.reservedBytes / 1024; }
+std::int64_t threads(const Shown& shown) { return shown.arch().capacity.multiprocessorThreads; }
+
+struct Claim {
+  std::string variant;
+  Measure measure;
+};
+
+const std::map<std::string, std::vector<Claim>>& claims() {
+  static const std::map<std::string, std::vector<Claim>> all{
+      {"banks",
+       {{"", banks},
+        {"", wordBytes},
+        {"line=3", wavefronts},
+        {"line=6", wavefronts},
+        {"line=4", wavefronts},
+        {"line=5", wavefronts}}},
+      {"strides",
+       {{"STRIDE=4", wavefronts},
+        {"STRIDE=12", wavefronts},
+        {"STRIDE=24", wavefronts},
+        {"STRIDE=33", wavefronts},
+        {"STRIDE=1&OFFSET=1", cycles},
+        {"STRIDE=256", cycles},
+        {"STRIDE=256", latency}}},
+      {"broadcast",
+       {{"", wavefronts},
+        {"SHARE=32", wavefronts},
+        {"STRIDE=32", wavefronts},
+        {"SHARE=1&element=char", wavefronts},
+        {"SHARE=1&element=char&arch=sm_13", ways}}},
+      {"doubles",
+       {{"", wavefronts},
+        {"", allConflicts},
+        {"STRIDE=2", wavefronts},
+        {"arch=sm_35&bank_bytes=8", wavefronts},
+        {"element=float&LANES=16&block=64", allWavefronts}}},
+      {"wide-loads",
+       {{"line=3", wavefronts},
+        {"", allConflicts},
+        {"line=7", wavefronts},
+        {"line=4", wavefronts},
+        {"line=5", wavefronts},
+        {"line=6", wavefronts}}},
+      {"structs",
+       {{"line=8", wavefronts},
+        {"line=9", wavefronts},
+        {"FIELDS=2&line=8", wavefronts},
+        {"FIELDS=3&line=8", wavefronts}}},
+      {"transpose",
+       {{"line=12", ways},
+        {"", loads},
+        {"PAD=1", loads},
+        {"PAD=1", bytesBeyondTheTile},
+        {"XOR=1", loads},
+        {"N=16&PAD=1&arch=sm_13", allConflicts},
+        {"N=16&PAD=1&line=12", ways},
+        {"N=16&PAD=1&line=9", ways}}},
+      {"reverse",
+       {{"kernel=fixed&dynamic_smem=0", bytes},
+        {"kernel=fixed", allConflicts},
+        {"kernel=carved", bytes},
+        {"kernel=carved", lastArrayBase},
+        {"kernel=carved", allConflicts}}},
+      {"reductions",
+       {{"", banks},
+        {"kernel=interleaved&line=12", ways},
+        {"kernel=interleaved", allWavefronts},
+        {"kernel=padded", allConflicts},
+        {"kernel=padded", allWavefronts},
+        {"kernel=interleaved", allRequests},
+        {"kernel=padded", allRequests}}},
+      {"profiler", {{"", loads}, {"", allConflicts}, {"LAYERS=40", loads}, {"LAYERS=40", allConflicts}}},
+      {"occupancy",
+       {{"", capacityKib},
+        {"", threads},
+        {"KIB=16", blocks},
+        {"KIB=48", blocks},
+        {"KIB=114", blocks},
+        {"", reservedKib},
+        {"KIB=113", blocks}}},
+      {"atomics",
+       {{"", wavefronts},
+        {"op=load", wavefronts},
+        {"BINS=1", wavefronts},
+        {"BINS=32", wavefronts},
+        {"op=atomic.cas", wavefronts},
+        {"op=atomic.inc&BINS=1", wavefronts}}},
+      {"ldmatrix",
+       {{"", laneBytes},
+        {"", floorWavefronts},
+        {"", ways},
+        {"", wavefronts},
+        {"PITCH=9", wavefronts},
+        {"MASK=7", wavefronts},
+        {"MASK=3", ways}}},
+      {"gemm",
+       {{"", allConflicts}, {"", loads}, {"", compiledLoads}, {"PAD=1", compiledLoads}, {"PAD=4", compiledLoads}}}};
+  return all;
+}
+
+std::vector<std::int64_t> figuresIn(const Lesson& lesson) {
+  static const QRegularExpression bold(R"(\*\*([\d,]+)\*\*)");
+  const QString text = QString::fromStdString(lesson.text + lesson.question + lesson.answer + lesson.exercise);
+  std::vector<std::int64_t> figures;
+  for (const auto& match : bold.globalMatch(text)) figures.push_back(match.captured(1).remove(',').toLongLong());
+  return figures;
+}
+
+std::vector<DiagnosticCode> problemsOf(const Analysis& analysis) {
+  std::vector<DiagnosticCode> codes;
+  for (const Diagnostic& diagnostic : analysis.report.diagnostics) {
+    if (diagnostic.severity != Severity::Note) codes.push_back(diagnostic.code);
+  }
+  return codes;
+}
+
+TEST(Lessons, AllFourteenAreBuiltInAndWhole) {
+  ASSERT_EQ(builtInLessons().size(), 14U);
+  for (const Lesson& lesson : builtInLessons()) {
+    for (const std::string& part : {lesson.text, lesson.question, lesson.answer, lesson.exercise}) {
+      EXPECT_FALSE(part.empty()) << lesson.name;
+    }
+    const Analysis analysis = analyze({lesson.name, lesson.script});
+    EXPECT_TRUE(analysis.report.complete) << lesson.name;
+    EXPECT_THAT(problemsOf(analysis), testing::IsEmpty()) << lesson.name;
+  }
+}
+
+TEST(Lessons, EveryFigureIsRight) {
+  for (const Lesson& lesson : builtInLessons()) {
+    std::vector<std::int64_t> computed;
+    for (const Claim& claim : claims().at(lesson.name)) {
+      computed.push_back(claim.measure(shownBy(lesson, "set:" + claim.variant)));
+    }
+    EXPECT_EQ(computed, figuresIn(lesson)) << lesson.name;
+  }
+}
+
+TEST(Lessons, EveryLinkLeadsToARequestAndOnlyToTheBugsThatItPromises) {
+  const std::map<std::string, DiagnosticCode> promised{
+      {"set:kernel=fixed&dynamic_smem=0&BARRIER=0", DiagnosticCode::Race},
+      {"set:kernel=carved&arg=n,63&block=63", DiagnosticCode::Misaligned}};
+  for (const Lesson& lesson : builtInLessons()) {
+    for (const std::string& link : linksOf(lesson)) {
+      SCOPED_TRACE(lesson.name + " " + link);
+      const std::string view = variantOf(lesson, link).view;
+      EXPECT_TRUE(view.empty() || valueIn<ViewKind>(viewNames, view));
+      const std::vector<DiagnosticCode> problems = problemsOf(shownBy(lesson, link).analysis);
+      if (promised.contains(link)) {
+        EXPECT_THAT(problems, testing::Contains(promised.at(link)));
+      } else {
+        EXPECT_THAT(problems, testing::IsEmpty());
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace bankscope

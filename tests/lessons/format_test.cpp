@@ -1,0 +1,58 @@
+#include <QFile>
+#include <QTemporaryDir>
+
+#include <gmock/gmock.h>
+
+#include "lessons/catalogue.h"
+#include "lessons/variant.h"
+
+namespace bankscope {
+namespace {
+
+using testing::ElementsAre;
+using testing::Field;
+using testing::HasSubstr;
+
+constexpr auto markdown =
+    "# Strides\n\n```cuda\n#define S 2\n\nlane * S\n```\n\nOne.\n\n## Question\n\nWhy?\n\n"
+    "## Answer\n\nSo:\n\n```\n## Try\n```\n\n## Try\n\n[This](set:S=3).\n";
+
+TEST(LessonFormat, SplitsAFileIntoItsParts) {
+  EXPECT_EQ(parseLesson("s", markdown).value(), (Lesson{"s", "Strides", "#define S 2\n\nlane * S\n", "One.", "Why?",
+                                                        "So:\n\n```\n## Try\n```", "[This](set:S=3)."}));
+}
+
+TEST(LessonFormat, AFileFromWindowsIsTheSameLesson) {
+  const QByteArray saved = "\xEF\xBB\xBF" + QByteArray(markdown).trimmed().replace("\n", "\r\n");
+  EXPECT_EQ(parseLesson("s", saved.toStdString()).value(), parseLesson("s", markdown).value());
+}
+
+TEST(LessonFormat, SaysWhatAFileLacks) {
+  EXPECT_THAT(parseLesson("s", "```\nlane\n```").error(), HasSubstr("no title"));
+  EXPECT_THAT(parseLesson("s", "# T\n```\nlane\n").error(), HasSubstr("no script"));
+  EXPECT_THAT(parseLesson("s", std::string_view("#\0 \0", 4)).error(), HasSubstr("UTF-16"));
+}
+
+TEST(LessonFormat, ALinkSetsConstantsAndSettingsAndKeepsItsLine) {
+  const Variant variant = variantOf(parseLesson("s", markdown).value(), "set:S=3&element=double&line=3&view=bits");
+  EXPECT_EQ(variant.script, "#pragma bankscope element(double)\n#define S 3\n\nlane * S\n");
+  EXPECT_EQ(variant.line, 4);
+  EXPECT_EQ(variant.view, "bits");
+}
+
+TEST(LessonFormat, AFolderIsReadInOrderAndItsBadFilesAreNamed) {
+  const QTemporaryDir folder;
+  const std::map<QString, QByteArray> files{
+      {"10 last.md", markdown}, {"9-première.md", markdown}, {"broken.md", "# T"}, {"README.md", "About"}};
+  for (const auto& [name, bytes] : files) {
+    QFile file(folder.filePath(name));
+    ASSERT_TRUE(file.open(QIODevice::WriteOnly));
+    file.write(bytes);
+  }
+  const Catalogue catalogue = catalogueIn(folder.path());
+  EXPECT_THAT(catalogue.lessons, ElementsAre(Field(&Lesson::name, "première"), Field(&Lesson::name, "last")));
+  EXPECT_THAT(catalogue.problems, ElementsAre(HasSubstr("broken.md: it has no script")));
+}
+
+}  // namespace
+}  // namespace bankscope
