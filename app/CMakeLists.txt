@@ -1,4 +1,4 @@
 bankscope_folders(figure gpu lessons cli window)
 
 add_executable(bankscope main.cpp)
-target_link_libraries(bankscope PRIVATE cli)
+target_link_libraries(bankscope PRIVATE window)

@@ -39,7 +39,7 @@ void Session::setText(std::string text) {
 }
 
 void Session::edit(Edit edit) {
-  const std::shared_ptr<const Analysis> base = gestureBase_ || isAnalysing() ? gestureBase_ : latest_;
+  const std::shared_ptr<const Analysis> base = gestureBase_ || worker_.isBusy() ? gestureBase_ : latest_;
   if (!base) {
     if (inGesture_ && !waitingEdits_.empty()) waitingEdits_.pop_back();
     waitingEdits_.push_back(std::move(edit));
@@ -62,15 +62,16 @@ void Session::endGesture() {
 bool Session::isCurrent() const { return !isAnalysing() && shownIsSound_ && shown_ == latest_; }
 
 void Session::startAnalysis() {
-  worker_.run([script = script_, options = options_](const std::stop_token& stop) { return analyze(script, options, stop); },
-              [this](Analysis analysis) { accept(std::move(analysis)); });
+  worker_.run(
+      [script = script_, options = options_](const std::stop_token& stop) { return analyze(script, options, stop); },
+      [this](Analysis analysis) { accept(std::move(analysis)); });
 }
 
 void Session::accept(Analysis analysis) {
   latest_ = std::make_shared<const Analysis>(std::move(analysis));
   const bool sound = !isBroken(*latest_);
   if (sound || !shownIsSound_) {
-    if (shownIsSound_) {
+    if (!std::exchange(choiceIsAhead_, false) && shownIsSound_) {
       const std::optional<SiteId> same = site_ ? sameSiteIn(latest_->trace, shown_->trace, *site_) : std::nullopt;
       choice_ = same ? RequestChoice{.site = *same, .warp = choice_.warp, .step = choice_.step} : RequestChoice{};
     }
@@ -99,6 +100,14 @@ void Session::resolveChoice() {
   } else {
     site_ = std::clamp<int>(choice_.site.value_or(0), 0, std::ssize(shown_->trace.sites) - 1);
   }
+}
+
+void Session::choose(RequestChoice choice) {
+  choice_ = choice;
+  choiceIsAhead_ = isAnalysing();
+  if (choiceIsAhead_) return;
+  resolveChoice();
+  emit choiceChanged();
 }
 
 void Session::chooseSite(SiteId site) {

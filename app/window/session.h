@@ -1,12 +1,11 @@
 #pragma once
 
+#include <QObject>
 #include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
-
-#include <QObject>
 
 #include "analysis/analysis.h"
 #include "edit/text_edit.h"
@@ -46,7 +45,7 @@ class Session : public QObject {
   const std::shared_ptr<const Analysis>& analysis() const { return shown_; }
   /// The newest analysis, even of a broken text. Null likewise.
   const std::shared_ptr<const Analysis>& latest() const { return latest_; }
-  bool isAnalysing() const { return worker_.isBusy(); }
+  bool isAnalysing() const { return worker_.isBusy() || !waitingEdits_.empty(); }
   /// Whether `analysis()` is of the present text, and is not broken.
   bool isCurrent() const;
 
@@ -56,6 +55,8 @@ class Session : public QObject {
   /// Shows its costliest request.
   void chooseSite(SiteId site);
   void chooseRequest(RequestId request);
+  /// Chooses among the requests of the present text, as soon as that is analysed.
+  void choose(RequestChoice choice);
 
   ViewKind view() const { return view_; }
   void setView(ViewKind view);
@@ -97,6 +98,8 @@ class Session : public QObject {
   std::shared_ptr<const Analysis> gestureBase_;
 
   RequestChoice choice_;
+  /// `choice_` speaks of a text that is still being analysed.
+  bool choiceIsAhead_ = false;
   std::optional<SiteId> site_;
   std::optional<RequestId> request_;
   ViewKind view_ = ViewKind::Wavefronts;

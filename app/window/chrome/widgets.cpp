@@ -1,9 +1,10 @@
 #include "window/chrome/widgets.h"
 
 #include <QAction>
-#include <QLocale>
 #include <QStyle>
 #include <QTextDocument>
+
+#include "analysis/summary.h"
 
 namespace bankscope {
 namespace {
@@ -17,7 +18,7 @@ QBoxLayout* makeBox(QBoxLayout::Direction direction, QWidget* owner, QMargins ma
 
 }  // namespace
 
-QString groupedNumber(std::int64_t number) { return QLocale(QLocale::English).toString(qlonglong{number}); }
+QString groupedNumber(std::int64_t number) { return qtText(grouped(number)); }
 
 QString plainTooltip(const QString& text) {
   const bool isShort = std::ranges::all_of(text.split('\n'), [](const QString& line) { return line.size() <= 70; });
@@ -27,7 +28,8 @@ QString plainTooltip(const QString& text) {
 QString plainMenuText(QString text) { return text.replace('&', "&&"); }
 
 void setLook(QWidget& widget, Look look) {
-  constexpr std::array names{"plain", "title", "muted", "code", "error", "note", "card", "inset", "rule", "primary", "small"};
+  constexpr std::array names{"plain", "title", "muted", "code",    "error", "note",
+                             "card",  "inset", "rule",  "primary", "small"};
   const QString name = names[static_cast<std::size_t>(look)];
   if (widget.property("look") == name) return;
   widget.setProperty("look", name);

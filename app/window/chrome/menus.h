@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QKeySequence>
+#include <QString>
+#include <functional>
+
+class QAction;
+class QMenu;
+class QWidget;
+
+namespace bankscope {
+
+/// A menu that is filled anew each time it opens.
+QMenu* makeLiveMenu(const QString& title, QWidget* parent, std::function<void(QMenu&)> fill);
+
+/// One of a menu's alternatives. Its text is plain.
+QAction* addOption(QMenu& menu, const QString& text, bool chosen, std::function<void()> choose);
+
+QAction* makeAction(const QString& text, const QKeySequence& keys, QWidget* owner, std::function<void()> run);
+QAction* makeToggle(const QString& text, const QKeySequence& keys, QWidget* owner, std::function<void(bool)> set);
+
+}  // namespace bankscope

@@ -1,0 +1,18 @@
+#include "window/chrome/questions.h"
+
+namespace bankscope {
+
+QMessageBox::StandardButton ask(QWidget* parent, const QString& text, const QString& detail,
+                                QMessageBox::StandardButtons buttons, QMessageBox::StandardButton usual) {
+  // Informative text is always guessed at for markup, so both go into the one label that can be told not to.
+  QMessageBox box(QMessageBox::NoIcon, "Bankscope", text + "\n\n" + detail, buttons, parent);
+  box.setTextFormat(Qt::PlainText);
+  box.setDefaultButton(usual);
+  return static_cast<QMessageBox::StandardButton>(box.exec());
+}
+
+void complain(QWidget* parent, const QString& text, const QString& detail) {
+  ask(parent, text, detail, QMessageBox::Ok, QMessageBox::Ok);
+}
+
+}  // namespace bankscope

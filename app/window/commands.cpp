@@ -1,0 +1,156 @@
+#include "window/commands.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QFileInfo>
+#include <QMenuBar>
+
+#include "window/chrome/menus.h"
+#include "window/chrome/widgets.h"
+#include "window/editor/launch_choices.h"
+#include "window/editor/script_editor.h"
+#include "window/editor/script_panel.h"
+#include "window/help.h"
+#include "window/main_window.h"
+#include "window/picture/picture_panel.h"
+#include "window/picture/request_chooser.h"
+#include "window/picture/wavefront_stepper.h"
+#include "window/preferences.h"
+#include "window/workspace.h"
+
+namespace bankscope {
+namespace {
+
+class Commands {
+ public:
+  Commands(MainWindow& window, QMenu& lessons) : window_(window), export_(new QMenu("&Export", &window)) {
+    addFileMenu();
+    addEditMenu();
+    addViewMenu();
+    addStepMenu();
+    window.menuBar()->addMenu(&lessons);
+    addHelpMenu();
+    // The keys must work while presenting too, when the menu bar is hidden.
+    for (const QAction* title : window.menuBar()->actions()) window.addActions(title->menu()->actions());
+    window.addActions(export_->actions());
+  }
+
+  QWidget* makeTopBar(QMenu& lessons) const {
+    auto* bar = new QFrame;
+    bar->setObjectName("topBar");
+    QBoxLayout* row = makeRow(bar, {12, 5, 12, 9}, 8);
+    row->addWidget(makeMenuButton("Lessons", &lessons));
+    row->addWidget(makeButton(*open_));
+    row->addWidget(makeButton(*save_));
+    row->addWidget(makeMenuButton("Export", export_));
+    row->addWidget(makeButton(*present_));
+    row->addStretch(1);
+    row->addWidget(new LaunchChoices(window_.session()));
+    row->addStretch(3);
+    return bar;
+  }
+
+ private:
+  QAction* add(QMenu* menu, const QString& text, const QKeySequence& keys, std::function<void()> run) {
+    QAction* action = makeAction(text, keys, &window_, std::move(run));
+    menu->addAction(action);
+    return action;
+  }
+
+  void addFileMenu() {
+    MainWindow& window = window_;
+    Document& document = window.document();
+    QMenu* menu = window.menuBar()->addMenu("&File");
+    add(menu, "&New", QKeySequence::New, [&window] { window.openBlank(); });
+    open_ = add(menu, "&Open…", QKeySequence::Open, [&document] { document.chooseAndOpen(); });
+    menu->addMenu(makeLiveMenu("Open &Recent", menu, [&document](QMenu& recent) {
+      for (const QString& path : preferences::recentFiles()) {
+        recent.addAction(plainMenuText(QFileInfo(path).fileName()), [&document, path] { document.open(path); })
+            ->setToolTip(plainTooltip(path));
+      }
+      if (recent.isEmpty()) recent.addAction("None yet")->setEnabled(false);
+    }));
+    menu->addSeparator();
+    save_ = add(menu, "&Save", QKeySequence::Save, [&document] { document.save(); });
+    add(menu, "Save &As…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, [&document] { document.saveAs(); });
+    menu->addMenu(export_);
+    menu->addSeparator();
+    add(menu, "&Close", Qt::CTRL | Qt::Key_W, [&window] { window.close(); });
+    add(menu, "&Quit", Qt::CTRL | Qt::Key_Q, QApplication::closeAllWindows)->setMenuRole(QAction::QuitRole);
+  }
+
+  void addEditMenu() {
+    ScriptEditor& editor = window_.workspace().script().editor();
+    QMenu* menu = window_.menuBar()->addMenu("&Edit");
+    add(menu, "&Undo", QKeySequence::Undo, [&editor] { editor.undo(); });
+    add(menu, "&Redo", {}, [&editor] {
+      editor.redo();
+    })->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    menu->addSeparator();
+    add(menu, "Cu&t", QKeySequence::Cut, [&editor] { editor.cut(); });
+    add(menu, "&Copy", QKeySequence::Copy, [&editor] { editor.copy(); });
+    add(menu, "&Paste", QKeySequence::Paste, [&editor] { editor.paste(); });
+    add(menu, "Select &All", QKeySequence::SelectAll, [&editor] {
+      editor.selectAll();
+      editor.setFocus();
+    });
+    menu->addSeparator();
+    add(menu, "Switch Between &Script and Picture", Qt::Key_F6, [&editor, &picture = window_.workspace().picture()] {
+      (editor.hasFocus() ? static_cast<QWidget&>(picture) : editor).setFocus();
+    });
+  }
+
+  void addViewMenu() {
+    MainWindow& window = window_;
+    Session& session = window.session();
+    QMenu* menu = window.menuBar()->addMenu("&View");
+    for (int index = 0; index < std::ssize(viewTitles); ++index) {
+      add(menu, viewTitles[index], QKeySequence(QString("Ctrl+%1").arg(index + 1)),
+          [&session, index] { session.setView(static_cast<ViewKind>(index)); });
+    }
+    menu->addSeparator();
+    menu->addActions({&window.workspace().picture().drawAction(), &window.workspace().picture().pinAction()});
+    menu->addSeparator();
+    QAction* charts = makeToggle("&Charts", Qt::CTRL | Qt::Key_J, &window,
+                                 [&window](bool on) { window.workspace().setChartsShown(on); });
+    charts->setChecked(true);
+    QAction* dark = makeToggle("Dark &Theme", Qt::CTRL | Qt::Key_T, &window,
+                               [&session](bool on) { session.setTheme(on ? ThemeKind::Dark : ThemeKind::Light); });
+    dark->setChecked(session.theme().kind == ThemeKind::Dark);
+    QObject::connect(dark, &QAction::triggered, &session, [&session] { preferences::setTheme(session.theme().kind); });
+    QObject::connect(&session, &Session::themeChanged, dark,
+                     [&session, dark] { dark->setChecked(session.theme().kind == ThemeKind::Dark); });
+    menu->addActions({charts, dark});
+    present_ = add(menu, "P&resent", {}, [&window] { window.setPresenting(!window.isPresenting()); });
+    // Clickers send either to start a talk.
+    present_->setShortcuts({Qt::Key_F5, Qt::SHIFT | Qt::Key_F5});
+  }
+
+  void addStepMenu() {
+    const PicturePanel& picture = window_.workspace().picture();
+    QMenu* menu = window_.menuBar()->addMenu("&Step");
+    menu->addActions(
+        {&picture.stepper().backAction(), &picture.stepper().forwardAction(), &picture.stepper().playAction()});
+    menu->addSeparator();
+    menu->addActions(picture.chooser().requestActions());
+  }
+
+  void addHelpMenu() {
+    MainWindow& window = window_;
+    QMenu* menu = window.menuBar()->addMenu("&Help");
+    add(menu, "&Keys and Gestures", Qt::Key_F1, [&window] { showKeys(window); });
+    add(menu, "&About Bankscope", {}, [&window] { showAbout(window); })->setMenuRole(QAction::AboutRole);
+  }
+
+  MainWindow& window_;
+  QMenu* export_;
+  QAction* open_ = nullptr;
+  QAction* save_ = nullptr;
+  QAction* present_ = nullptr;
+};
+
+}  // namespace
+
+QWidget* installCommands(MainWindow& window, QMenu& lessons) { return Commands(window, lessons).makeTopBar(lessons); }
+
+}  // namespace bankscope

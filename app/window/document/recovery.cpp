@@ -1,0 +1,88 @@
+#include "window/document/recovery.h"
+
+#include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QStandardPaths>
+#include <QUuid>
+
+#include "figure/export/atomic_file.h"
+
+namespace bankscope {
+namespace {
+
+constexpr int format = 1;
+
+QDir recoveryFolder() { return QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/unsaved"; }
+
+std::unique_ptr<QLockFile> tryLocking(const QString& path) {
+  auto lock = std::make_unique<QLockFile>(path + ".lock");
+  // Stale only when its program is gone, however long that has been running.
+  lock->setStaleLockTime(0);
+  return lock->tryLock() ? std::move(lock) : nullptr;
+}
+
+/// The text is bytes that need not be UTF-8, which JSON cannot hold as they are.
+std::string encoded(const UnsavedText& text) {
+  const QString bytes = QString::fromLatin1(QByteArray::fromStdString(text.bytes).toBase64());
+  return QJsonDocument(QJsonObject{{"format", format}, {"path", text.path}, {"base64", bytes}}).toJson().toStdString();
+}
+
+std::optional<UnsavedText> readCopy(const QString& path) {
+  QFile file(path);
+  if (!file.open(QIODevice::ReadOnly)) return std::nullopt;
+  const QJsonObject copy = QJsonDocument::fromJson(file.readAll()).object();
+  if (copy["format"] != format) return std::nullopt;
+  return UnsavedText{copy["path"].toString(),
+                     QByteArray::fromBase64(copy["base64"].toString().toLatin1()).toStdString()};
+}
+
+struct Orphan {
+  QString path;
+  std::unique_ptr<QLockFile> lock;
+  UnsavedText text;
+};
+
+std::optional<Orphan> newestOrphan() {
+  for (const QFileInfo& file : recoveryFolder().entryInfoList({"*.json"}, QDir::Files, QDir::Time)) {
+    std::unique_ptr<QLockFile> lock = tryLocking(file.filePath());
+    if (auto text = lock ? readCopy(file.filePath()) : std::nullopt)
+      return Orphan{file.filePath(), std::move(lock), *text};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+RecoveryFile::RecoveryFile()
+    : path_(recoveryFolder().filePath(QUuid::createUuid().toString(QUuid::Id128) + ".json")), worker_(std::in_place) {
+  recoveryFolder().mkpath(".");
+  lock_ = tryLocking(path_);
+}
+
+RecoveryFile::~RecoveryFile() {
+  worker_.reset();
+  QFile::remove(path_);
+}
+
+void RecoveryFile::keep(std::optional<UnsavedText> text) {
+  worker_->run(
+      [path = path_, text = std::move(text)](const std::stop_token&) {
+        return text ? writeAtomically(path, encoded(*text)).has_value() : QFile::remove(path) || !QFile::exists(path);
+      },
+      [path = path_](bool done) {
+        if (!done) qWarning("Cannot keep a copy of unsaved text in %s", qUtf8Printable(path));
+      });
+}
+
+std::optional<UnsavedText> RecoveryFile::adoptOrphan() {
+  std::optional<Orphan> orphan = newestOrphan();
+  if (!orphan) return std::nullopt;
+  path_ = orphan->path;
+  lock_ = std::move(orphan->lock);
+  return orphan->text;
+}
+
+bool RecoveryFile::orphanExists() { return newestOrphan().has_value(); }
+
+}  // namespace bankscope

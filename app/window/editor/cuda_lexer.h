@@ -1,0 +1,20 @@
+#pragma once
+
+#include <Qsci/qscilexercpp.h>
+
+#include "figure/theme.h"
+
+namespace bankscope {
+
+/// Highlights CUDA C++ and the names that scripts have built in.
+class CudaLexer : public QsciLexerCPP {
+ public:
+  explicit CudaLexer(QObject* parent);
+
+  void dress(const Theme& theme, const QFont& font);
+
+  const char* keywords(int set) const override;
+  void refreshProperties() override;
+};
+
+}  // namespace bankscope

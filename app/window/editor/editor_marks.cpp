@@ -1,0 +1,148 @@
+#include "window/editor/editor_marks.h"
+
+#include <QPainter>
+
+#include <Qsci/qsciscintilla.h>
+
+#include "window/chrome/widgets.h"
+
+namespace bankscope {
+namespace {
+
+using Sci = QsciScintillaBase;
+
+constexpr int chosenLineMarker = 0;
+constexpr int chosenSiteIndicator = Sci::INDIC_CONTAINER + 3;
+
+int indicatorOf(Severity severity) { return Sci::INDIC_CONTAINER + static_cast<int>(severity); }
+
+void fill(QsciScintilla& editor, int indicator, long begin, long end) {
+  editor.SendScintilla(Sci::SCI_SETINDICATORCURRENT, indicator);
+  editor.SendScintilla(Sci::SCI_INDICATORFILLRANGE, begin, end - begin);
+}
+
+/// Something missing has no text of its own, so the character before the gap stands for it.
+std::pair<long, long> visibleSpan(std::string_view text, SourceRange range) {
+  const std::size_t last = text.substr(0, std::max(range.end, range.begin + 1)).find_last_not_of(" \t\r\n");
+  if (last == std::string_view::npos) return {range.begin, range.end};
+  return {std::min<long>(range.begin, last), last + 1};
+}
+
+std::pair<QColor, QColor> badgeColors(SiteVerdict::Kind kind, const Theme& theme) {
+  switch (kind) {
+    case SiteVerdict::Kind::Free:
+      return {blend(theme.card, theme.needed, 0.16), theme.neededText};
+    case SiteVerdict::Kind::Doubtful:
+      return {theme.header, theme.muted};
+    case SiteVerdict::Kind::Conflict:
+      return {theme.conflict, theme.onConflict};
+    case SiteVerdict::Kind::Faulty:
+      break;
+  }
+  return {theme.error, theme.card};
+}
+
+}  // namespace
+
+EditorMarks::EditorMarks(QsciScintilla& editor, const Session& session) : editor_(editor), session_(session) {
+  editor.markerDefine(QsciScintilla::Background, chosenLineMarker);
+  editor.indicatorDefine(QsciScintilla::DotsIndicator, indicatorOf(Severity::Note));
+  editor.indicatorDefine(QsciScintilla::SquiggleIndicator, indicatorOf(Severity::Warning));
+  editor.indicatorDefine(QsciScintilla::SquiggleIndicator, indicatorOf(Severity::Error));
+  editor.indicatorDefine(QsciScintilla::RoundBoxIndicator, chosenSiteIndicator);
+  editor.setIndicatorDrawUnder(true, chosenSiteIndicator);
+}
+
+int EditorMarks::badgeMargin() const { return qRound(76 * scale_); }
+
+void EditorMarks::setScale(double scale) {
+  scale_ = scale;
+  editor_.SendScintilla(Sci::SCI_SETMARGINRIGHT, 0, badgeMargin());
+  refresh();
+}
+
+void EditorMarks::refresh() {
+  const Theme& theme = session_.theme();
+  editor_.setIndicatorForegroundColor(theme.muted, indicatorOf(Severity::Note));
+  editor_.setIndicatorForegroundColor(theme.warning, indicatorOf(Severity::Warning));
+  editor_.setIndicatorForegroundColor(theme.error, indicatorOf(Severity::Error));
+  editor_.viewport()->update();
+  if (!session_.latest() || session_.isAnalysing()) return;
+
+  for (int indicator = Sci::INDIC_CONTAINER; indicator <= chosenSiteIndicator; ++indicator) {
+    editor_.SendScintilla(Sci::SCI_SETINDICATORCURRENT, indicator);
+    editor_.SendScintilla(Sci::SCI_INDICATORCLEARRANGE, 0, editor_.length());
+  }
+  editor_.markerDeleteAll(chosenLineMarker);
+  badges_.clear();
+  chosenLine_.reset();
+  for (const Diagnostic& diagnostic : session_.latest()->report.diagnostics) underline(diagnostic);
+  if (session_.isCurrent()) markSites(*session_.analysis());
+}
+
+void EditorMarks::underline(const Diagnostic& diagnostic) {
+  if (diagnostic.range.file != 0 || !diagnostic.inText) return;
+  const auto [begin, end] = visibleSpan(session_.text(), diagnostic.range);
+  fill(editor_, indicatorOf(diagnostic.severity), begin, end);
+}
+
+void EditorMarks::markSites(const Analysis& analysis) {
+  const Theme& theme = session_.theme();
+  for (SiteId id = 0; id < analysis.trace.sites.size(); ++id) {
+    const SourceRange range = analysis.trace.sites[id].range;
+    if (range.file != 0) continue;
+    const int line = editor_.SendScintilla(Sci::SCI_LINEFROMPOSITION, static_cast<unsigned long>(range.begin));
+    const SiteVerdict verdict = marginVerdictOf(analysis, id);
+    if (!session_.isConcealed()) {
+      SiteVerdict& worst = badges_.try_emplace(line, verdict).first->second;
+      if (verdict.isWorseThan(worst)) worst = verdict;
+    }
+    if (id != session_.site() || analysis.outline.expression) continue;
+
+    chosenLine_ = line;
+    chosenWash_ = session_.isConcealed() ? theme.idle : verdict.wash(theme);
+    editor_.setMarkerBackgroundColor(chosenWash_, chosenLineMarker);
+    editor_.markerAdd(line, chosenLineMarker);
+    editor_.setIndicatorForegroundColor(QColor(theme.muted.red(), theme.muted.green(), theme.muted.blue(), 45),
+                                        chosenSiteIndicator);
+    fill(editor_, chosenSiteIndicator, range.begin, range.end);
+  }
+}
+
+void EditorMarks::paintBadges(QPainter& painter) const {
+  const int lineHeight = editor_.textHeight(0);
+  const int left = editor_.viewport()->width() - badgeMargin();
+  const auto topOf = [&](int line) {
+    return (editor_.SendScintilla(Sci::SCI_VISIBLEFROMDOCLINE, line) - editor_.firstVisibleLine()) * lineHeight;
+  };
+  if (chosenLine_) {
+    const long rows = editor_.SendScintilla(Sci::SCI_WRAPCOUNT, *chosenLine_);
+    painter.fillRect(QRectF(left, topOf(*chosenLine_), badgeMargin(), rows * lineHeight), chosenWash_);
+  }
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setFont(textFont(qRound(11 * scale_), QFont::Bold));
+  for (const auto& [line, verdict] : badges_) {
+    const QRectF pill(left + 4 * scale_, topOf(line) + (lineHeight - 18 * scale_) / 2, 66 * scale_, 18 * scale_);
+    if (!pill.intersects(editor_.viewport()->rect())) continue;
+    const auto [ground, ink] = badgeColors(verdict.kind, session_.theme());
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(ground);
+    painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2);
+    painter.setPen(ink);
+    painter.drawText(pill, Qt::AlignCenter, verdict.badge);
+  }
+}
+
+QString EditorMarks::messagesAt(QPoint point) const {
+  if (!session_.latest() || session_.isAnalysing()) return {};
+  const long position = editor_.SendScintilla(Sci::SCI_CHARPOSITIONFROMPOINTCLOSE, point.x(), point.y());
+  QStringList messages;
+  for (const Diagnostic& diagnostic : session_.latest()->report.diagnostics) {
+    if (diagnostic.range.file != 0) continue;
+    const auto [begin, end] = visibleSpan(session_.text(), diagnostic.range);
+    if (position >= begin && position < end) messages << qtText(diagnostic.message);
+  }
+  return messages.join('\n');
+}
+
+}  // namespace bankscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QPoint>
+#include <map>
+
+#include "window/session.h"
+#include "window/site_verdict.h"
+
+class QsciScintilla;
+
+namespace bankscope {
+
+/// What the analysis draws over the text: a verdict for each line, the chosen line's tint, and underlined problems.
+class EditorMarks {
+ public:
+  EditorMarks(QsciScintilla& editor, const Session& session);
+
+  void refresh();
+  void setScale(double scale);
+
+  void paintBadges(QPainter& painter) const;
+  /// The problems under a point of the viewport, one a line.
+  QString messagesAt(QPoint point) const;
+
+ private:
+  int badgeMargin() const;
+  void underline(const Diagnostic& diagnostic);
+  void markSites(const Analysis& analysis);
+
+  QsciScintilla& editor_;
+  const Session& session_;
+  double scale_ = 1;
+  /// By line, counted from 0.
+  std::map<int, SiteVerdict> badges_;
+  std::optional<int> chosenLine_;
+  QColor chosenWash_;
+};
+
+}  // namespace bankscope

@@ -1,0 +1,91 @@
+#include "window/editor/missing_prompts.h"
+
+#include <QGridLayout>
+#include <QLineEdit>
+#include <algorithm>
+
+#include "edit/constants.h"
+#include "window/chrome/widgets.h"
+
+namespace bankscope {
+namespace {
+
+/// The rest come up as these are answered.
+constexpr std::size_t mostPrompts = 3;
+
+QString questionFor(const MissingOutline& missing) {
+  const QString name = qtText(missing.name);
+  switch (missing.kind) {
+    case MissingOutline::Kind::Constant:
+      return QString("What is %1?").arg(name);
+    case MissingOutline::Kind::Argument:
+      return QString("What is the argument %1?").arg(name);
+    case MissingOutline::Kind::TemplateArguments:
+      return QString("Which %1?").arg(name);
+    case MissingOutline::Kind::Block:
+      return "What is the block's shape?";
+    case MissingOutline::Kind::DynamicBytes:
+      return "How many dynamic bytes?";
+    case MissingOutline::Kind::Array:
+      break;
+  }
+  return QString("Is %1 shared?").arg(name);
+}
+
+bool isSameQuestion(const MissingOutline& one, const MissingOutline& other) {
+  return one.kind == other.kind && one.name == other.name;
+}
+
+}  // namespace
+
+MissingPrompts::MissingPrompts(Session& session) : session_(session) {
+  QFrame* box = makeFrame(Look::Inset);
+  grid_ = new QGridLayout(box);
+  grid_->setContentsMargins(10, 6, 6, 6);
+  grid_->setSpacing(6);
+  makeColumn(this, {8, 4, 8, 6})->addWidget(box);
+  hide();
+  connect(&session, &Session::analysed, this, &MissingPrompts::refresh);
+}
+
+void MissingPrompts::refresh() {
+  std::vector<MissingOutline> missing = session_.latest()->outline.missing;
+  missing.resize(std::min(missing.size(), mostPrompts));
+  if (std::ranges::equal(missing, asked_, isSameQuestion)) return;
+  asked_ = std::move(missing);
+  clearLayout(*grid_);
+  for (std::size_t row = 0; row < asked_.size(); ++row) addPrompt(static_cast<int>(row), asked_[row]);
+  setVisible(!asked_.empty());
+}
+
+void MissingPrompts::addPrompt(int row, const MissingOutline& missing) {
+  const bool declares = missing.kind == MissingOutline::Kind::Array;
+  auto* field = new QLineEdit(qtText(missing.suggestion));
+  setLook(*field, Look::Small);
+  field->setAccessibleName(questionFor(missing));
+  field->setCursorPosition(0);
+  QPushButton* button = makeButton(declares ? "Declare" : "Set", Look::Small);
+  const auto answer = [this, field, missing] {
+    const std::string given = field->text().trimmed().toStdString();
+    if (given.empty()) {
+      field->setFocus();
+      return;
+    }
+    session_.edit([missing, given](std::string_view text, const Analysis& analysis) {
+      const std::vector<MissingOutline>& all = analysis.outline.missing;
+      const auto still = std::ranges::find_if(all, [&](const auto& each) { return isSameQuestion(each, missing); });
+      return still == all.end() ? Edits{} : answerMissing(text, analysis.outline, *still, given);
+    });
+  };
+  connect(field, &QLineEdit::returnPressed, this, answer);
+  connect(button, &QPushButton::clicked, this, answer);
+
+  QLabel* question = makeLabel();
+  question->setText(question->fontMetrics().elidedText(questionFor(missing), Qt::ElideMiddle, 220));
+  question->setToolTip(plainTooltip(questionFor(missing)));
+  grid_->addWidget(question, row, 0);
+  grid_->addWidget(field, row, 1);
+  grid_->addWidget(button, row, 2);
+}
+
+}  // namespace bankscope

@@ -1,0 +1,90 @@
+#include "window/editor/script_choices.h"
+
+#include <QMenu>
+
+#include "edit/settings.h"
+#include "window/chrome/menus.h"
+#include "window/chrome/widgets.h"
+
+namespace bankscope {
+namespace {
+
+std::string_view withoutTemplateArguments(std::string_view kernel) { return kernel.substr(0, kernel.find('<')); }
+
+}  // namespace
+
+ScriptChoices::ScriptChoices(Session& session) : session_(session) {
+  QBoxLayout* row = makeRow(this, {16, 8, 16, 8}, 8);
+  element_ = addChoice("Element", &ScriptChoices::fillElements);
+  op_ = addChoice("Operation", &ScriptChoices::fillOps);
+  kernel_ = addChoice("Kernel", &ScriptChoices::fillKernels);
+  op_.label->setIndent(8);
+  row->addStretch();
+  hide();
+  connect(&session, &Session::analysed, this, &ScriptChoices::refresh);
+}
+
+ScriptChoices::Choice ScriptChoices::addChoice(const QString& name, void (ScriptChoices::*fill)(QMenu&)) {
+  QMenu* menu = makeLiveMenu(name, this, [this, fill](QMenu& empty) { (this->*fill)(empty); });
+  const Choice choice{makeLabel(name, Look::Muted), makeMenuButton(name, menu, Look::Small)};
+  layout()->addWidget(choice.label);
+  layout()->addWidget(choice.button);
+  return choice;
+}
+
+void ScriptChoices::Choice::show(bool visible, std::string_view value) const {
+  label->setVisible(visible);
+  button->setVisible(visible);
+  setMenuButtonText(*button, button->fontMetrics().elidedText(qtText(value), Qt::ElideRight, 240));
+}
+
+void ScriptChoices::refresh() {
+  const Analysis& analysis = *session_.analysis();
+  const std::optional<ExpressionOutline>& expression = analysis.outline.expression;
+  const bool severalKernels = analysis.outline.kernels.size() > 1;
+  element_.show(expression.has_value(), expression ? expression->element : "");
+  op_.show(expression.has_value(), expression ? nameOf(expression->op) : "");
+  kernel_.show(severalKernels, analysis.trace.launch.kernel);
+  setVisible(expression || severalKernels);
+}
+
+void ScriptChoices::fillElements(QMenu& menu) {
+  const int bytes = session_.analysis()->outline.expression.value_or(ExpressionOutline{}).elementBytes;
+  for (const ElementType element : usualElements()) {
+    const QString size = element.bytes == 1 ? "1 byte" : QString("%1 bytes").arg(element.bytes);
+    addOption(menu, qtText(element.name) + '\t' + size, element.bytes == bytes, [this, element] {
+      session_.edit([=](std::string_view text, const Analysis& now) { return setElement(text, now.outline, element); });
+    });
+  }
+}
+
+void ScriptChoices::fillOps(QMenu& menu) {
+  const Analysis& analysis = *session_.analysis();
+  const Op present = analysis.outline.expression.value_or(ExpressionOutline{}).op;
+  for (const Op op : allOps) {
+    QAction* option = addOption(menu, qtText(nameOf(op)), op == present, [this, op] {
+      session_.edit([=](std::string_view text, const Analysis& now) { return setOp(text, now.outline, op); });
+    });
+    if (const auto why = whyUnavailable(op, widthsOf(op).front(), analysis.trace.launch.arch)) {
+      option->setEnabled(false);
+      option->setToolTip(plainTooltip(qtText(*why)));
+    }
+  }
+}
+
+void ScriptChoices::fillKernels(QMenu& menu) {
+  const Analysis& analysis = *session_.analysis();
+  const std::string& present = analysis.trace.launch.kernel;
+  const bool listed = std::ranges::count(analysis.outline.kernels, present) > 0;
+  for (const std::string& kernel : analysis.outline.kernels) {
+    const bool chosen =
+        listed ? kernel == present : withoutTemplateArguments(kernel) == withoutTemplateArguments(present);
+    addOption(menu, qtText(kernel), chosen, [this, kernel] {
+      session_.edit([=](std::string_view text, const Analysis& now) {
+        return setSetting(text, now.outline, {"kernel", kernel});
+      });
+    });
+  }
+}
+
+}  // namespace bankscope

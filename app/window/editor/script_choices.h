@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QWidget>
+
+#include "window/session.h"
+
+class QLabel;
+class QMenu;
+class QPushButton;
+
+namespace bankscope {
+
+/// The element and operation of an index expression, or the kernel of a file that has several.
+class ScriptChoices : public QWidget {
+ public:
+  explicit ScriptChoices(Session& session);
+
+ private:
+  struct Choice {
+    QLabel* label = nullptr;
+    QPushButton* button = nullptr;
+
+    void show(bool visible, std::string_view value) const;
+  };
+
+  Choice addChoice(const QString& name, void (ScriptChoices::*fill)(QMenu&));
+  void fillElements(QMenu& menu);
+  void fillOps(QMenu& menu);
+  void fillKernels(QMenu& menu);
+  void refresh();
+
+  Session& session_;
+  Choice element_;
+  Choice op_;
+  Choice kernel_;
+};
+
+}  // namespace bankscope

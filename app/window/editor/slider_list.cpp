@@ -1,0 +1,113 @@
+#include "window/editor/slider_list.h"
+
+#include <QGridLayout>
+#include <QSlider>
+#include <algorithm>
+#include <limits>
+
+#include "edit/constants.h"
+#include "window/chrome/widgets.h"
+
+namespace bankscope {
+namespace {
+
+constexpr int rowHeight = 28;
+constexpr double rowsInSight = 3.5;
+
+/// Leaves room for a slider's own arithmetic.
+int toSliderValue(std::int64_t value) {
+  constexpr std::int64_t most = std::numeric_limits<int>::max() / 2;
+  return static_cast<int>(std::clamp(value, -most, most));
+}
+
+}  // namespace
+
+SliderList::SliderList(Session& session) : session_(session) {
+  auto* content = new QWidget;
+  grid_ = new QGridLayout(content);
+  grid_->setContentsMargins(16, 0, 16, 0);
+  grid_->setHorizontalSpacing(14);
+  grid_->setVerticalSpacing(0);
+  grid_->setColumnStretch(1, 1);
+  scroller_ = makeScroller(content);
+  makeColumn(this, {0, 4, 0, 4})->addWidget(scroller_);
+  hide();
+  connect(&session, &Session::loaded, this, [this] { rebuild({}); });
+  connect(&session, &Session::analysed, this, &SliderList::refresh);
+}
+
+void SliderList::setScale(double scale) {
+  scale_ = scale;
+  rebuild({});
+  if (session_.analysis()) refresh();
+}
+
+void SliderList::refresh() {
+  const bool dragging = std::ranges::any_of(rows_, [](const Row& row) { return row.slider->isSliderDown(); });
+  if (dragging || session_.isAnalysing()) return;
+
+  // A value that breaks the script must not take away the slider that mends it.
+  const std::vector<ConstantOutline>& newest = session_.latest()->outline.constants;
+  const std::vector<ConstantOutline>& constants =
+      newest.size() >= session_.analysis()->outline.constants.size() ? newest : session_.analysis()->outline.constants;
+  const bool same = std::ranges::equal(constants, rows_, {}, &ConstantOutline::name, &Row::name);
+  if (!same) rebuild(constants);
+
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    QSlider& slider = *rows_[i].slider;
+    const QSignalBlocker quiet(slider);
+    const std::int64_t value = constants[i].value;
+    // A range that followed the value would move the scale under the user's hand.
+    if (!same || constants[i].slider || value < slider.minimum() || value > slider.maximum()) {
+      const SliderRange range = sliderRangeOf(constants[i]);
+      slider.setRange(toSliderValue(range.from), toSliderValue(range.to));
+      slider.setPageStep(std::max(1, (slider.maximum() - slider.minimum()) / 16));
+    }
+    slider.setValue(toSliderValue(value));
+    slider.setToolTip(constants[i].literal ? "" : "Moving this replaces its formula by a number");
+    rows_[i].value->setText(QString::number(value));
+  }
+}
+
+void SliderList::rebuild(const std::vector<ConstantOutline>& constants) {
+  clearLayout(*grid_);
+  rows_.clear();
+  const int pixels = qRound(13 * scale_);
+  for (const ConstantOutline& constant : constants) {
+    const Row row{constant.name, new QSlider(Qt::Horizontal), makeLabel()};
+    QLabel* name = makeLabel();
+    name->setFont(codeFont(pixels, QFont::Bold));
+    name->setText(name->fontMetrics().elidedText(qtText(constant.name), Qt::ElideRight, 13 * pixels));
+    name->setFixedHeight(qRound(rowHeight * scale_));
+    row.slider->setAccessibleName(qtText(constant.name));
+    row.value->setFont(textFont(pixels));
+    row.value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    row.value->setMinimumWidth(3 * pixels);
+    connect(row.slider, &QSlider::sliderPressed, &session_, &Session::beginGesture);
+    connect(row.slider, &QSlider::sliderReleased, this, [this] {
+      session_.endGesture();
+      QMetaObject::invokeMethod(this, &SliderList::refresh, Qt::QueuedConnection);
+    });
+    connect(row.slider, &QSlider::valueChanged, this, [this, row](int value) {
+      row.value->setText(QString::number(value));
+      setConstantTo(row.name, value);
+    });
+    const int index = static_cast<int>(rows_.size());
+    grid_->addWidget(name, index, 0);
+    grid_->addWidget(row.slider, index, 1);
+    grid_->addWidget(row.value, index, 2);
+    rows_.push_back(row);
+  }
+  scroller_->setFixedHeight(qRound(std::min<double>(rows_.size(), rowsInSight) * qRound(rowHeight * scale_)));
+  setVisible(!rows_.empty());
+}
+
+void SliderList::setConstantTo(const std::string& name, int value) {
+  session_.edit([name, value](std::string_view text, const Analysis& analysis) {
+    const std::vector<ConstantOutline>& constants = analysis.outline.constants;
+    const auto constant = std::ranges::find(constants, name, &ConstantOutline::name);
+    return constant == constants.end() ? Edits{} : setConstant(text, *constant, value);
+  });
+}
+
+}  // namespace bankscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QWidget>
+#include <vector>
+
+#include "window/session.h"
+
+class QGridLayout;
+class QLabel;
+class QScrollArea;
+class QSlider;
+
+namespace bankscope {
+
+/// A slider for each of the script's constants. A drag edits the text live, and is one undo step.
+class SliderList : public QWidget {
+ public:
+  explicit SliderList(Session& session);
+
+  void setScale(double scale);
+
+ private:
+  struct Row {
+    std::string name;
+    QSlider* slider;
+    QLabel* value;
+  };
+
+  void refresh();
+  void rebuild(const std::vector<ConstantOutline>& constants);
+  void setConstantTo(const std::string& name, int value);
+
+  Session& session_;
+  QGridLayout* grid_;
+  QScrollArea* scroller_;
+  std::vector<Row> rows_;
+  double scale_ = 1;
+};
+
+}  // namespace bankscope

@@ -1,0 +1,36 @@
+#include "window/launch.h"
+
+#include <QApplication>
+#include <QIcon>
+#include <array>
+#include <iostream>
+
+#include "window/main_window.h"
+
+namespace bankscope {
+
+int runWindow(const cli::WindowCall& call) {
+#ifdef Q_OS_LINUX
+  // Qt would abort, with advice about plugins.
+  if (!qEnvironmentVariableIsSet("DISPLAY") && !qEnvironmentVariableIsSet("WAYLAND_DISPLAY") &&
+      !qEnvironmentVariableIsSet("QT_QPA_PLATFORM")) {
+    return static_cast<int>(cli::Console{std::cin, std::cout, std::cerr}.fail(
+        "there is no display to open the window on; 'bankscope --help' lists the commands that need none"));
+  }
+#endif
+  std::string program = "bankscope";
+  std::array<char*, 2> arguments{program.data()};
+  int count = 1;
+  const QApplication application(count, arguments.data());
+  QApplication::setOrganizationName("Bankscope");
+  QApplication::setApplicationName("Bankscope");
+  QApplication::setApplicationVersion(BANKSCOPE_VERSION);
+  QApplication::setDesktopFileName("bankscope");
+  QApplication::setWindowIcon(QIcon(":/bankscope.svg"));
+
+  MainWindow::openAnother(call);
+  while (RecoveryFile::orphanExists()) MainWindow::openAnother({.probe = call.probe});
+  return QApplication::exec();
+}
+
+}  // namespace bankscope

@@ -1,0 +1,163 @@
+#include "window/main_window.h"
+
+#include <QCloseEvent>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+
+#include "window/chrome/notice_label.h"
+#include "window/chrome/style.h"
+#include "window/chrome/widgets.h"
+#include "window/commands.h"
+#include "window/details_panel.h"
+#include "window/editor/script_editor.h"
+#include "window/editor/script_panel.h"
+#include "window/picture/picture_panel.h"
+#include "window/preferences.h"
+#include "window/tables/problem_list.h"
+#include "window/teaching/clicker.h"
+#include "window/teaching/lesson_panel.h"
+#include "window/teaching/lessons_menu.h"
+#include "window/workspace.h"
+
+namespace bankscope {
+namespace {
+
+constexpr auto example =
+    "// Which element does each lane ask for?\n"
+    "// Edit the index, drag the slider,\n"
+    "// or paste a whole kernel.\n"
+    "constexpr int STRIDE = 4;\n"
+    "\n"
+    "lane * STRIDE";
+
+QString droppedPath(const QMimeData& data) { return data.urls().value(0).toLocalFile(); }
+
+}  // namespace
+
+MainWindow::MainWindow(const cli::WindowCall& call) : document_(session_, *this), probe_(call.probe) {
+  session_.setTheme(preferences::theme());
+  applyStyle(session_.theme());
+  workspace_ = new Workspace(session_);
+  lessons_ = new LessonsMenu(this);
+  topBar_ = installCommands(*this, *lessons_);
+  setCentralWidget(new QWidget);
+  QBoxLayout* column = makeColumn(centralWidget());
+  column->addWidget(topBar_);
+  column->addWidget(workspace_, 1);
+  setAcceptDrops(true);
+  if (!restoreGeometry(preferences::layout("window"))) {
+    resize(QSize(1680, 980).boundedTo(screen()->availableSize() - QSize(0, 32)));
+  }
+
+  ScriptEditor& editor = workspace_->script().editor();
+  connect(&session_, &Session::notice, new NoticeLabel(*this), &NoticeLabel::announce);
+  connect(&session_, &Session::themeChanged, this, [this] { applyStyle(session_.theme()); });
+  connect(&document_, &Document::stateChanged, this, &MainWindow::showTitle);
+  connect(&editor, &ScriptEditor::typed, &document_, &Document::noteHandiwork);
+  connect(&workspace_->picture(), &PicturePanel::drawn, &document_, &Document::noteHandiwork);
+  connect(&workspace_->picture(), &PicturePanel::copyWanted, this, &MainWindow::openCopy);
+  connect(lessons_, &LessonsMenu::lessonWanted, this, &MainWindow::openLesson);
+  connect(&workspace_->details().lesson(), &LessonPanel::lessonWanted, this, &MainWindow::openLesson);
+  connect(&workspace_->details().problems(), &ProblemList::problemChosen, &editor, &ScriptEditor::goTo);
+  openFirst(call);
+  editor.setFocus();
+}
+
+// The panels hold references to the session, which as a member would otherwise go before them.
+MainWindow::~MainWindow() {
+  clicker_.reset();
+  session_.disconnect();
+  delete takeCentralWidget();
+}
+
+MainWindow& MainWindow::openAnother(const cli::WindowCall& call) {
+  auto* window = new MainWindow(call);
+  window->setAttribute(Qt::WA_DeleteOnClose);
+  window->show();
+  return *window;
+}
+
+void MainWindow::openFirst(const cli::WindowCall& call) {
+  if (call.file && document_.open(QFile::decodeName(call.file->c_str()), call.options)) return;
+  if (call.text) {
+    document_.openText("Untitled", *call.text, call.options);
+  } else if (call.file || !document_.recover()) {
+    document_.openExample("Example", example, call.options);
+  }
+}
+
+void MainWindow::openLesson(const std::vector<Lesson>& course, int index) {
+  if (!document_.openExample(qtText(course[index].title), course[index].script)) return;
+  session_.setView(ViewKind::Wavefronts);
+  workspace_->details().lesson().showLesson(course, index);
+  workspace_->details().showLessonTab();
+}
+
+void MainWindow::openBlank() {
+  if (document_.openText("Untitled", "")) workspace_->script().editor().setFocus();
+}
+
+void MainWindow::openCopy(const std::string& script) {
+  MainWindow& copy = openAnother({.text = script, .probe = probe_});
+  copy.setGeometry(geometry().translated(32, 32));
+  copy.session().setView(session_.view());
+  connect(
+      &copy.session(), &Session::choiceChanged, &copy,
+      [&copy] {
+        copy.workspace().picture().drawAction().setChecked(true);
+        emit copy.session().notice("This is a copy of the request. The kernel is unchanged, in its own window.");
+      },
+      Qt::SingleShotConnection);
+}
+
+void MainWindow::setPresenting(bool presenting) {
+  if (presenting == isPresenting()) return;
+  topBar_->setVisible(!presenting);
+  menuBar()->setVisible(!presenting);
+  workspace_->setPresenting(presenting);
+  setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+  if (presenting) {
+    clicker_ = std::make_unique<Clicker>(session_, workspace_->picture().stepper(), workspace_->picture());
+    connect(clicker_.get(), &Clicker::escaped, this, [this] { setPresenting(false); }, Qt::QueuedConnection);
+    emit session_.notice("Page Down steps, B hides the answer, Esc leaves.");
+  } else {
+    clicker_.reset();
+    session_.setConcealed(false);
+  }
+}
+
+void MainWindow::showTitle() {
+  const QString title = document_.title() + (document_.isModified() ? " •" : "") + " – Bankscope";
+  if (windowTitle() != title) setWindowTitle(title);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  event->setAccepted(document_.confirmLeaving());
+  if (!event->isAccepted()) return;
+  setPresenting(false);
+  preferences::setLayout("window", saveGeometry());
+  workspace_->rememberLayout();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (!droppedPath(*event->mimeData()).isEmpty()) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  event->acceptProposedAction();
+  // Later, so that the program it came from does not wait on a question here.
+  QMetaObject::invokeMethod(
+      this,
+      [this, path = droppedPath(*event->mimeData())] {
+        if (QFileInfo(path).isDir()) {
+          lessons_->openFolder(path);
+        } else {
+          document_.open(path);
+        }
+      },
+      Qt::QueuedConnection);
+}
+
+}  // namespace bankscope

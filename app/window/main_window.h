@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QMainWindow>
+#include <memory>
+
+#include "cli/command_line.h"
+#include "lessons/lesson.h"
+#include "window/document/document.h"
+#include "window/session.h"
+
+namespace bankscope {
+
+class Clicker;
+class LessonsMenu;
+class Workspace;
+
+class MainWindow : public QMainWindow {
+ public:
+  /// Opens the call's file or text; or else what an earlier run left unsaved, or an example.
+  explicit MainWindow(const cli::WindowCall& call = {});
+  ~MainWindow() override;
+
+  Session& session() { return session_; }
+  Document& document() { return document_; }
+  Workspace& workspace() const { return *workspace_; }
+
+  /// Another window, which deletes itself when it closes.
+  static MainWindow& openAnother(const cli::WindowCall& call);
+
+  void openLesson(const std::vector<Lesson>& course, int index);
+  /// An index expression with no lane active, ready to be drawn on.
+  void openBlank();
+  void setPresenting(bool presenting);
+  bool isPresenting() const { return clicker_ != nullptr; }
+
+ protected:
+  void closeEvent(QCloseEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+
+ private:
+  void openFirst(const cli::WindowCall& call);
+  void openCopy(const std::string& script);
+  void showTitle();
+
+  Session session_;
+  Document document_;
+  std::optional<std::string> probe_;
+  Workspace* workspace_ = nullptr;
+  LessonsMenu* lessons_ = nullptr;
+  QWidget* topBar_ = nullptr;
+  /// Only while presenting.
+  std::unique_ptr<Clicker> clicker_;
+};
+
+}  // namespace bankscope

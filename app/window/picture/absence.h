@@ -1,0 +1,10 @@
+#pragma once
+
+#include "figure/heading.h"
+
+namespace bankscope {
+
+/// What stands in place of the verdict when there is no request to show, and why there is none.
+Heading headingForAbsence(const Analysis& analysis, std::optional<SiteId> site);
+
+}  // namespace bankscope

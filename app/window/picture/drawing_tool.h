@@ -1,0 +1,69 @@
+#pragma once
+
+#include <QObject>
+
+#include "window/picture/lane_placer.h"
+#include "window/picture/view_canvas.h"
+#include "window/session.h"
+
+namespace bankscope {
+
+/// Turns the mouse and keys on a canvas into a request, and writes that into the script. A gesture is one undo step.
+class DrawingTool : public QObject, public CanvasTool {
+  Q_OBJECT
+
+ public:
+  DrawingTool(Session& session, ViewCanvas& canvas);
+
+  /// Takes up the request that the script now gives.
+  void start(const Request& request);
+
+  const Request& request() const { return placer_.request(); }
+  std::optional<int> nextLane() const { return placer_.next(); }
+  /// The keyboard's cell, once a key has been used.
+  std::optional<Address> cursor() const { return cursor_; }
+  bool isInGesture() const { return gesture_.has_value(); }
+  /// The lane being dragged.
+  LaneMask heldLanes() const;
+  /// Holds still during a gesture, so that no cell moves under the pointer. Otherwise the view's to choose.
+  Grid grid() const { return gesture_ ? gesture_->grid : Grid{}; }
+
+  void clear();
+  void continuePattern();
+
+  void press(QPointF point, Qt::MouseButton button) override;
+  void drag(QPointF point) override;
+  void release() override;
+  bool key(const QKeyEvent& event) override;
+
+ signals:
+  /// The request, the next lane or the cursor.
+  void changed();
+
+ private:
+  struct Gesture {
+    enum class Kind : std::uint8_t { Sweep, Move, Erase };
+
+    Kind kind = Kind::Sweep;
+    Hit start;
+    Grid grid;
+    QPointF point;
+    /// The cell that the pointer was last in.
+    std::optional<Address> cell;
+    bool leftStart = false;
+  };
+
+  void pointAt(QPointF point);
+  void click(const Hit& hit);
+  void moveCursor(int right, int down, bool carrying);
+  /// Writes the request into the script if it is no longer `before`.
+  void commit(const Request& before);
+
+  Session& session_;
+  ViewCanvas& canvas_;
+  LanePlacer placer_;
+  std::optional<Gesture> gesture_;
+  std::optional<Address> cursor_;
+};
+
+}  // namespace bankscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QWidget>
+
+#include "figure/heading.h"
+
+namespace bankscope {
+
+/// The verdict and its reason, drawn as in an exported figure.
+class HeadingLabel : public QWidget {
+ public:
+  HeadingLabel();
+
+  void present(Heading heading, const Theme& theme, double scale, bool dimmed);
+  void setHeightFrozen(bool frozen) { heightFrozen_ = frozen; }
+  const Heading& heading() const { return heading_; }
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+
+ private:
+  double textWidth() const;
+  void fit();
+
+  Heading heading_;
+  const Theme* theme_ = &themeOf(ThemeKind::Light);
+  double scale_ = 1;
+  bool dimmed_ = false;
+  bool heightFrozen_ = false;
+};
+
+}  // namespace bankscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "model/request.h"
+
+namespace bankscope {
+
+/// A request being drawn, and whose turn it is.
+class LanePlacer {
+ public:
+  /// Starts at the first lane that is off, or at lane 0 if all are on. The same request again changes nothing.
+  void start(const Request& request);
+
+  const Request& request() const { return request_; }
+  /// None once every lane has had its turn.
+  std::optional<int> next() const { return next_; }
+  bool hasLanesOff() const { return lanesOff() != 0; }
+  LaneMask lanesAt(Address element) const;
+
+  void placeNext(Address element);
+  void move(int lane, Address element);
+  /// The lowest of them is next.
+  void switchOff(LaneMask lanes);
+  /// Switches off the lane that had the turn before this one.
+  void takeBack();
+  /// Wraps around the lanes that the operation uses.
+  void chooseNext(int lane);
+
+ private:
+  LaneMask lanesOff() const { return addressedLanes(request_.op) & ~request_.active; }
+  void passTurnAfter(int lane, bool wasOn);
+
+  Request request_;
+  std::optional<int> next_ = 0;
+};
+
+}  // namespace bankscope

@@ -1,0 +1,260 @@
+#include "window/picture/picture_panel.h"
+
+#include <QAction>
+
+#include "edit/drawing.h"
+#include "window/chrome/menus.h"
+#include "window/chrome/widgets.h"
+#include "window/picture/absence.h"
+#include "window/picture/drawing_tool.h"
+#include "window/picture/heading_label.h"
+#include "window/picture/request_chooser.h"
+#include "window/picture/view_canvas.h"
+#include "window/picture/wavefront_stepper.h"
+
+namespace bankscope {
+namespace {
+
+constexpr double presentingScale = 1.3;
+constexpr double pinnedHeadingScale = 0.8;
+
+bool canDrawOn(ViewKind view) { return view == ViewKind::Memory || view == ViewKind::Array; }
+
+/// A row under a rule, whose last widget takes the spare room.
+QWidget* makeFooter(std::initializer_list<QWidget*> widgets) {
+  auto* footer = new QWidget;
+  QBoxLayout* row = makeRow(nullptr, {canvasMargin, 8, canvasMargin, 4}, 8);
+  for (QWidget* widget : widgets) row->addWidget(widget);
+  row->setStretch(row->count() - 1, 1);
+  QBoxLayout* column = makeColumn(footer);
+  column->addWidget(makeFrame(Look::Rule));
+  column->addLayout(row);
+  return footer;
+}
+
+}  // namespace
+
+PicturePanel::PicturePanel(Session& session)
+    : session_(session),
+      draw_(makeToggle("Draw", Qt::CTRL | Qt::Key_D, this, [this](bool on) { setDrawing(on); })),
+      pin_(makeToggle("Pin", Qt::CTRL | Qt::Key_K, this, [this](bool on) { setPinned(on); })),
+      tabs_(makeTabs({viewTitles.begin(), viewTitles.end()}, "View")),
+      pinnedPane_(makePane("Pinned picture")),
+      pane_(makePane("Picture")),
+      compact_(new ViewCanvas),
+      tool_(new DrawingTool(session, *pane_.canvas)),
+      stepper_(new WavefrontStepper),
+      chooser_(new RequestChooser(session)),
+      tabRow_(makeTabRow()),
+      drawingBar_(makeDrawingBar()),
+      stepRow_(makeFooter({stepper_, chooser_})) {
+  setLook(*this, Look::Card);
+  setFocusProxy(pane_.canvas);
+  draw_->setToolTip("Place the lanes by hand");
+  pin_->setToolTip("Keep this result beside the next ones");
+  compact_->setAccessibleName("Wavefronts of the drawing");
+  pinnedPane_.heading->setAccessibleName("Pinned verdict");
+
+  QBoxLayout* panes = makeRow(nullptr, {0, 12, 0, 2});
+  panes->addWidget(pinnedPane_.widget, 1);
+  panes->addWidget(pane_.widget, 1);
+  QBoxLayout* column = makeColumn(this, {0, 0, 0, 4});
+  column->addWidget(tabRow_);
+  column->addLayout(panes, 8);
+  column->addWidget(compact_, 3);
+  column->addWidget(drawingBar_);
+  column->addWidget(stepRow_);
+  for (QWidget* widget : {pinnedPane_.widget, static_cast<QWidget*>(compact_), drawingBar_}) widget->hide();
+
+  for (ViewCanvas* canvas : {pinnedPane_.canvas, pane_.canvas, compact_}) {
+    connect(canvas, &ViewCanvas::hovered, this, [this](const Focus& focus) {
+      hovered_ = focus;
+      presentState();
+    });
+    connect(canvas, &ViewCanvas::selected, this, [this](const Focus& focus) {
+      selected_ = focus == selected_ ? Focus{} : focus;
+      presentState();
+    });
+  }
+  patience_.setSingleShot(true);
+  patience_.setInterval(150);
+  connect(&patience_, &QTimer::timeout, this, &PicturePanel::present);
+  connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) { session_.setView(static_cast<ViewKind>(tab)); });
+  connect(tool_, &DrawingTool::changed, this, [this] {
+    if (tool_->request() != scene_->request) emit drawn();
+    setScene(withRequest(*scene_, tool_->request()));
+  });
+  connect(stepper_, &WavefrontStepper::stepped, this, [this] {
+    presentState();
+    const View* view = pane_.canvas->view();
+    const int last = stepper_->served().value_or(0) - 1;
+    if (const auto row = view && last >= 0 ? view->rectOfWavefront(last) : std::nullopt) pane_.canvas->scrollTo(*row);
+  });
+  connect(&session, &Session::loaded, this, [this] {
+    draw_->setChecked(false);
+    selected_ = {};
+    pane_.canvas->resetCamera();
+  });
+  connect(&session, &Session::textChanged, &patience_, qOverload<>(&QTimer::start));
+  connect(&session, &Session::choiceChanged, this, &PicturePanel::takeScene);
+  connect(&session, &Session::gestureEnded, this, &PicturePanel::takeScene);
+  connect(&session, &Session::viewChanged, this, &PicturePanel::followView);
+  connect(&session, &Session::themeChanged, this, &PicturePanel::present);
+  connect(&session, &Session::concealedChanged, this, [this] {
+    stepper_->setConcealed(session_.isConcealed());
+    present();
+  });
+}
+
+PicturePanel::Pane PicturePanel::makePane(const QString& name) {
+  const Pane pane{new QWidget(this), new HeadingLabel, new ViewCanvas};
+  pane.canvas->setAccessibleName(name);
+  QBoxLayout* column = makeColumn(pane.widget, {}, 2);
+  column->addWidget(pane.heading);
+  column->addWidget(pane.canvas, 1);
+  return pane;
+}
+
+QWidget* PicturePanel::makeTabRow() {
+  auto* widget = new QWidget;
+  QBoxLayout* row = makeRow(nullptr, {canvasMargin - 4, 0, 10, 0}, 6);
+  row->addWidget(tabs_, 0, Qt::AlignBottom);
+  row->addStretch();
+  row->addWidget(makeButton(*pin_, {}, Look::Small));
+  row->addWidget(makeButton(*draw_, "✎ Draw", Look::Small));
+  QBoxLayout* column = makeColumn(widget);
+  column->addLayout(row);
+  column->addWidget(makeFrame(Look::Rule));
+  return widget;
+}
+
+QWidget* PicturePanel::makeDrawingBar() {
+  QPushButton* clear = makeButton("Clear", Look::Small);
+  QPushButton* proceed = makeButton("Continue pattern", Look::Small);
+  proceed->setToolTip("Place the other lanes by the rule that these follow (C)");
+  connect(clear, &QPushButton::clicked, tool_, &DrawingTool::clear);
+  connect(proceed, &QPushButton::clicked, tool_, &DrawingTool::continuePattern);
+  QLabel* hint = makeParagraph(
+      "Click or sweep to place lanes, drag to move one, right-click to switch off. Keys: arrows, Space, Delete.",
+      Look::Muted);
+  hint->setFont(textFont(12));
+  return makeFooter({clear, proceed, hint});
+}
+
+void PicturePanel::setPresenting(bool presenting) {
+  draw_->setChecked(false);
+  draw_->setEnabled(!presenting);
+  scale_ = presenting ? presentingScale : 1;
+  tabRow_->setVisible(!presenting);
+  stepRow_->setVisible(!presenting);
+  present();
+  if (presenting) pane_.canvas->setFocus();
+}
+
+void PicturePanel::followView() {
+  tabs_->setCurrentIndex(static_cast<int>(session_.view()));
+  if (!canDrawOn(session_.view())) draw_->setChecked(false);
+  present();
+}
+
+void PicturePanel::takeScene() {
+  const std::shared_ptr<const Analysis>& analysis = session_.analysis();
+  // A drawing is ahead of the script that it writes.
+  if (!analysis || (draw_->isChecked() && (tool_->isInGesture() || session_.isAnalysing()))) return;
+  if (!analysis->outline.expression) draw_->setChecked(false);
+  if (const std::optional<RequestId> request = session_.request()) {
+    setScene(sceneOf(*analysis, *request));
+  } else {
+    setScene(analysis->outline.expression ? std::optional(blankScene(*analysis)) : std::nullopt);
+  }
+}
+
+void PicturePanel::setScene(std::optional<Scene> scene) {
+  const bool same = scene && scene_ && scene->request == scene_->request && scene->arch == scene_->arch;
+  scene_ = std::move(scene);
+  if (!same) stepper_->reset(scene_ ? scene_->cost.wavefronts : 0);
+  if (scene_) tool_->start(scene_->request);
+  pin_->setEnabled(pinned_ || (scene_ && scene_->request.active != 0));
+  present();
+}
+
+void PicturePanel::setDrawing(bool drawing) {
+  if (drawing && !(scene_ && session_.analysis()->outline.expression)) {
+    draw_->setChecked(false);
+    if (scene_) {
+      emit copyWanted(scriptFor(scene_->request, scene_->arch));
+    } else {
+      emit session_.notice("There is no request to draw on. File ▸ New gives a blank grid.");
+    }
+    return;
+  }
+  tool_->release();
+  pane_.canvas->setTool(drawing ? tool_ : nullptr);
+  pane_.canvas->viewport()->setCursor(drawing ? Qt::CrossCursor : Qt::ArrowCursor);
+  if (drawing) {
+    selected_ = {};
+    pin_->setChecked(false);
+    if (!canDrawOn(session_.view())) session_.setView(ViewKind::Memory);
+    pane_.canvas->setFocus();
+  }
+  compact_->setVisible(drawing);
+  drawingBar_->setVisible(drawing);
+  stepRow_->setVisible(!drawing && scale_ == 1);
+  present();
+}
+
+void PicturePanel::setPinned(bool pinned) {
+  if (pinned) draw_->setChecked(false);
+  pinned_ = pinned ? scene_ : std::nullopt;
+  pinnedPane_.widget->setVisible(pinned_.has_value());
+  present();
+}
+
+void PicturePanel::present() {
+  if (!session_.analysis()) return;
+  const Theme& theme = session_.theme();
+  const bool concealed = session_.isConcealed();
+  const bool drawing = draw_->isChecked();
+  const bool dimmed = session_.isAnalysing() ? !patience_.isActive() : session_.analysis() != session_.latest();
+  const double headingScale = pinned_ ? scale_ * pinnedHeadingScale : scale_;
+  const ViewOptions options{.scale = scale_, .reveal = concealed ? Reveal::Concealed : Reveal::All};
+  for (ViewCanvas* canvas : {pinnedPane_.canvas, pane_.canvas, compact_}) canvas->setTheme(theme);
+
+  const bool hasLanes = scene_ && scene_->request.active != 0;
+  // A heading that grew in the middle of a gesture would push the cells from under the pointer.
+  pane_.heading->setHeightFrozen(tool_->isInGesture());
+  pane_.heading->present(
+      hasLanes ? headingOf(*scene_, concealed) : headingForAbsence(*session_.analysis(), session_.site()), theme,
+      headingScale, dimmed);
+  pane_.canvas->setDimmed(dimmed);
+  if (drawing) {
+    pane_.canvas->present(session_.view(), *scene_, {.legend = false, .editing = true, .grid = tool_->grid()});
+    compact_->present(ViewKind::Wavefronts, *scene_, {.legend = false, .compact = true});
+  } else if (scene_) {
+    pane_.canvas->present(session_.view(), *scene_, options);
+  } else {
+    pane_.canvas->clear();
+  }
+  if (pinned_) {
+    Heading heading = headingOf(*pinned_, concealed);
+    heading.sentence = "Pinned: " + qtText(pinned_->code) + ". " + heading.sentence;
+    pinnedPane_.heading->present(heading, theme, headingScale, false);
+    pinnedPane_.canvas->present(session_.view(), *pinned_, options);
+  }
+  presentState();
+}
+
+void PicturePanel::presentState() {
+  ViewState state{.focus = hovered_.empty() ? selected_ : hovered_};
+  pinnedPane_.canvas->setState(state);
+  if (draw_->isChecked()) {
+    if (tool_->heldLanes() != 0) state.focus = {.lanes = tool_->heldLanes()};
+    state.cursor = {.element = tool_->cursor()};
+    state.nextLane = tool_->nextLane();
+  }
+  state.served = stepper_->served();
+  pane_.canvas->setState(state);
+  compact_->setState({.focus = state.focus});
+}
+
+}  // namespace bankscope

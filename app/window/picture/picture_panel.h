@@ -1,0 +1,86 @@
+#pragma once
+
+#include <QFrame>
+#include <QTimer>
+#include <optional>
+
+#include "figure/heading.h"
+#include "window/session.h"
+
+class QTabBar;
+
+namespace bankscope {
+
+/// In the order of `ViewKind`.
+inline constexpr std::array viewTitles{"Wavefronts", "Memory", "Array", "Bits"};
+
+class DrawingTool;
+class HeadingLabel;
+class RequestChooser;
+class ViewCanvas;
+class WavefrontStepper;
+
+/// The chosen request: its verdict, its views, a pinned one beside it, and the tools to draw it and step through it.
+class PicturePanel : public QFrame {
+  Q_OBJECT
+
+ public:
+  explicit PicturePanel(Session& session);
+
+  QAction& drawAction() const { return *draw_; }
+  QAction& pinAction() const { return *pin_; }
+  WavefrontStepper& stepper() const { return *stepper_; }
+  RequestChooser& chooser() const { return *chooser_; }
+
+  /// Large, and without its controls.
+  void setPresenting(bool presenting);
+
+ signals:
+  void drawn();
+  /// The user wants to draw on a request of a kernel, which this index expression reproduces.
+  void copyWanted(const std::string& script);
+
+ private:
+  struct Pane {
+    QWidget* widget = nullptr;
+    HeadingLabel* heading = nullptr;
+    ViewCanvas* canvas = nullptr;
+  };
+
+  Pane makePane(const QString& name);
+  QWidget* makeTabRow();
+  QWidget* makeDrawingBar();
+
+  void takeScene();
+  void setScene(std::optional<Scene> scene);
+  void setDrawing(bool drawing);
+  void setPinned(bool pinned);
+  void followView();
+  void present();
+  void presentState();
+
+  Session& session_;
+  QAction* draw_;
+  QAction* pin_;
+  QTabBar* tabs_;
+  Pane pinnedPane_;
+  Pane pane_;
+  /// The wavefronts, in sight under the view that is drawn on.
+  ViewCanvas* compact_;
+  DrawingTool* tool_;
+  WavefrontStepper* stepper_;
+  RequestChooser* chooser_;
+  QWidget* tabRow_;
+  QWidget* drawingBar_;
+  QWidget* stepRow_;
+
+  std::optional<Scene> scene_;
+  std::optional<Scene> pinned_;
+  Focus hovered_;
+  Focus selected_;
+  double scale_ = 1;
+  /// Runs out when an analysis has taken long enough to be noticed.
+  QTimer patience_;
+};
+
+}  // namespace bankscope

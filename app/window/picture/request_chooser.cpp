@@ -1,0 +1,76 @@
+#include "window/picture/request_chooser.h"
+
+#include <QMenu>
+
+#include "window/chrome/menus.h"
+#include "window/chrome/widgets.h"
+#include "window/picture/request_strip.h"
+
+namespace bankscope {
+
+RequestChooser::RequestChooser(Session& session)
+    : session_(session),
+      strip_(new RequestStrip(session)),
+      warp_(makeMenuButton("Warp", makeLiveMenu("Warp", this, [this](QMenu& menu) { fillWarps(menu); }), Look::Small)),
+      step_(makeLabel({}, Look::Title)),
+      actions_{makeAction("Previous Request", Qt::ALT | Qt::Key_Up, this, [this] { strip_->chooseBeside(-1); }),
+               makeAction("Next Request", Qt::ALT | Qt::Key_Down, this, [this] { strip_->chooseBeside(1); }),
+               makeAction("Costliest Request", Qt::Key_F8, this, [this] { chooseCostliest(); })} {
+  warp_->setMinimumWidth(92);
+  step_->setAccessibleName("Step");
+  QPushButton* worst = makeButton(*actions_.back(), "Worst", Look::Small);
+  QBoxLayout* row = makeRow(this, {}, 10);
+  row->addWidget(warp_);
+  row->addWidget(step_);
+  row->addWidget(strip_, 1);
+  row->addWidget(worst);
+  connect(&session, &Session::loaded, step_, [this] { step_->setMinimumWidth(0); });
+  connect(&session, &Session::choiceChanged, this, [this, worst] {
+    refresh();
+    worst->setVisible(session_.analysis()->trace.requests.size() > 1);
+  });
+}
+
+void RequestChooser::refresh() {
+  const Trace& trace = session_.analysis()->trace;
+  const std::optional<RequestId> request = session_.request();
+  warp_->setEnabled(request.has_value());
+  for (QAction* action : actions_) action->setEnabled(request.has_value());
+  const int warp = request ? trace.requests[*request].warp : 0;
+  setMenuButtonText(*warp_, QString("warp %1").arg(warp));
+
+  QString step = request ? qtText(loopValuesOf(trace, *request)) : "";
+  if (const auto steps = std::ssize(strip_->requestsOfWarp(warp)); request && steps > 1) {
+    const QString position = QString("step %1").arg(strip_->chosenStep());
+    step_->setToolTip(plainTooltip(
+        QString("%1 of this warp's %2, counted from 0\n%3").arg(position, groupedNumber(steps), step).trimmed()));
+    if (step.isEmpty()) step = position;
+  }
+  step_->setText(step_->fontMetrics().elidedText(step, Qt::ElideLeft, 190));
+  // It only grows, so that the strip holds still under a pointer that sweeps along it.
+  step_->setMinimumWidth(std::max(step_->minimumWidth(), step.isEmpty() ? 0 : step_->sizeHint().width()));
+  step_->setVisible(!step.isEmpty());
+}
+
+void RequestChooser::fillWarps(QMenu& menu) {
+  if (!session_.request()) return;
+  const Trace& trace = session_.analysis()->trace;
+  for (int warp = 0; warp < trace.launch.warps(); ++warp) {
+    const std::uint64_t last = std::min<std::uint64_t>((warp + 1) * warpLanes, trace.launch.block.volume()) - 1;
+    const QString text = QString("warp %1\tthreads %2 to %3").arg(warp).arg(warp * warpLanes).arg(last);
+    addOption(menu, text, warp == trace.requests[*session_.request()].warp, [this, warp] {
+      strip_->chooseWarp(warp);
+    })->setEnabled(!strip_->requestsOfWarp(warp).empty());
+  }
+  if (trace.launch.warps() == 1) menu.addAction("A larger block has more warps")->setEnabled(false);
+}
+
+/// The site's costliest request; from there, the whole script's.
+void RequestChooser::chooseCostliest() {
+  const Analysis& analysis = *session_.analysis();
+  auto request = costliestRequest(analysis, {.site = session_.site()});
+  if (!request || *request == session_.request()) request = costliestRequest(analysis);
+  if (request) session_.chooseRequest(*request);
+}
+
+}  // namespace bankscope

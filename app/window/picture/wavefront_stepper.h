@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QTimer>
+#include <QWidget>
+#include <optional>
+
+class QLabel;
+class QPushButton;
+
+namespace bankscope {
+
+/// Serves a request's wavefronts one at a time: back, forward and Play.
+class WavefrontStepper : public QWidget {
+  Q_OBJECT
+
+ public:
+  WavefrontStepper();
+
+  /// Back to the whole picture, for another request.
+  void reset(int wavefronts);
+  /// Keeps the total to itself.
+  void setConcealed(bool concealed);
+
+  /// None for the whole picture.
+  std::optional<int> served() const { return served_; }
+  QAction& backAction() const { return *back_; }
+  QAction& forwardAction() const { return *forward_; }
+  QAction& playAction() const { return *play_; }
+
+ signals:
+  void stepped();
+
+ private:
+  void serve(std::optional<int> served);
+  void stepForward();
+  void setPlaying(bool playing);
+
+  int wavefronts_ = 0;
+  std::optional<int> served_;
+  bool concealed_ = false;
+  QAction* back_;
+  QAction* forward_;
+  QAction* play_;
+  QLabel* label_;
+  QTimer timer_;
+};
+
+}  // namespace bankscope

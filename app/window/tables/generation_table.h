@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QWidget>
+#include <vector>
+
+#include "window/session.h"
+
+namespace bankscope {
+
+class RowTable;
+
+/// The present script's cost on every generation, each with its evidence. Choosing a row chooses that GPU.
+class GenerationTable : public QWidget {
+ public:
+  explicit GenerationTable(Session& session);
+
+  struct Result {
+    Counts counts;
+    Evidence evidence = Evidence::Assumed;
+    bool complete = false;
+    /// Why the script does not run there; empty if it does.
+    std::string obstacle;
+  };
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void analyseAll();
+  void fillTable();
+
+  Session& session_;
+  RowTable* table_;
+  std::vector<Result> results_;
+  Worker worker_;
+};
+
+}  // namespace bankscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QListWidget>
+
+#include "window/session.h"
+
+namespace bankscope {
+
+/// The errors, warnings and notes of the present text, the gravest first.
+class ProblemList : public QListWidget {
+  Q_OBJECT
+
+ public:
+  explicit ProblemList(Session& session);
+
+ signals:
+  void problemChosen(bankscope::SourceRange range);
+
+ private:
+  void refresh();
+
+  Session& session_;
+  std::vector<Diagnostic> problems_;
+};
+
+}  // namespace bankscope

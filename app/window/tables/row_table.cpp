@@ -1,0 +1,180 @@
+#include "window/tables/row_table.h"
+
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <algorithm>
+
+#include "figure/theme.h"
+#include "window/chrome/widgets.h"
+
+namespace bankscope {
+namespace {
+
+constexpr int rowHeightPixels = 27;
+constexpr int narrowestStretch = 110;
+
+QFont fontOf(const TableRow& row, const TableCell& cell) {
+  return cell.code ? codeFont(13) : textFont(13, row.id ? QFont::Normal : QFont::Bold);
+}
+
+}  // namespace
+
+class RowTable::Model : public QAbstractTableModel {
+ public:
+  using QAbstractTableModel::QAbstractTableModel;
+
+  std::vector<TableColumn> columns;
+  std::vector<TableRow> rows;
+  std::optional<int> chosenId;
+  QColor wash;
+  /// By heading, since columns come and go.
+  QString sortedBy;
+  bool descending = false;
+
+  template <typename Change>
+  void change(Change change) {
+    beginResetModel();
+    change();
+    sortRows();
+    endResetModel();
+  }
+
+  int rowOf(std::optional<int> id) const {
+    const auto row = id ? std::ranges::find(rows, id, &TableRow::id) : rows.end();
+    return row == rows.end() ? -1 : static_cast<int>(row - rows.begin());
+  }
+
+  int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : std::ssize(rows); }
+  int columnCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : std::ssize(columns); }
+
+  QVariant data(const QModelIndex& index, int role) const override {
+    const TableRow& row = rows[index.row()];
+    const TableCell& cell = row.cells[index.column()];
+    switch (role) {
+      case Qt::DisplayRole:
+        return cell.text;
+      case Qt::ToolTipRole:
+        return plainTooltip(row.tooltip);
+      case Qt::FontRole:
+        return fontOf(row, cell);
+      case Qt::ForegroundRole:
+        return cell.color.isValid() ? cell.color : QVariant();
+      case Qt::BackgroundRole:
+        return row.id && row.id == chosenId ? wash : QVariant();
+      case Qt::TextAlignmentRole:
+        return (columns[index.column()].alignment | Qt::AlignVCenter).toInt();
+      default:
+        return {};
+    }
+  }
+
+  QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+    if (orientation == Qt::Vertical || section >= std::ssize(columns)) return {};
+    const TableColumn& column = columns[section];
+    const char* arrow = descending ? " ▾" : " ▴";
+    if (role == Qt::DisplayRole) return column.heading == sortedBy ? column.heading + arrow : column.heading;
+    if (role == Qt::ToolTipRole) return plainTooltip(column.tooltip);
+    if (role == Qt::TextAlignmentRole) return (column.alignment | Qt::AlignVCenter).toInt();
+    return {};
+  }
+
+ private:
+  void sortRows() {
+    const auto column = std::ranges::find(columns, sortedBy, &TableColumn::heading) - columns.begin();
+    if (column == std::ssize(columns)) return;
+    const auto key = [&](const TableRow& row) { return std::tie(row.cells[column].figure, row.cells[column].text); };
+    const auto totals = std::ranges::find(rows, std::optional<int>(), &TableRow::id);
+    std::stable_sort(rows.begin(), totals, [&](const TableRow& one, const TableRow& other) {
+      return descending ? key(other) < key(one) : key(one) < key(other);
+    });
+  }
+};
+
+RowTable::RowTable(const QString& accessibleName) : model_(new Model(this)) {
+  setAccessibleName(accessibleName);
+  setModel(model_);
+  setFrameShape(QFrame::NoFrame);
+  setShowGrid(false);
+  setWordWrap(false);
+  setTabKeyNavigation(false);
+  setSelectionMode(NoSelection);
+  setHorizontalScrollMode(ScrollPerPixel);
+  setFocusPolicy(Qt::StrongFocus);
+  verticalHeader()->hide();
+  verticalHeader()->setDefaultSectionSize(rowHeightPixels);
+  horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+  horizontalHeader()->setHighlightSections(false);
+
+  connect(horizontalHeader(), &QHeaderView::sectionClicked, this, [this](int section) {
+    const TableColumn& column = model_->columns[section];
+    model_->change([&] {
+      // Of figures the largest matter most, so they come first.
+      model_->descending =
+          column.heading == model_->sortedBy ? !model_->descending : column.alignment == Qt::AlignRight;
+      model_->sortedBy = column.heading;
+    });
+    fitColumns();
+  });
+  connect(this, &QTableView::pressed, this, [this](const QModelIndex& index) {
+    if (const std::optional<int> id = model_->rows[index.row()].id) emit chosen(*id);
+  });
+}
+
+void RowTable::setContents(std::vector<TableColumn> columns, std::vector<TableRow> rows) {
+  model_->change([&] {
+    model_->columns = std::move(columns);
+    model_->rows = std::move(rows);
+  });
+  fitColumns();
+  updateGeometry();
+}
+
+void RowTable::setChosen(std::optional<int> id, const QColor& wash) {
+  model_->chosenId = id;
+  model_->wash = wash;
+  if (const int row = model_->rowOf(id); row >= 0) scrollTo(model_->index(row, 0));
+  viewport()->update();
+}
+
+void RowTable::fitColumns() {
+  const QFontMetrics headings(textFont(12));
+  int rest = viewport()->width();
+  std::optional<int> stretching;
+  for (int column = 0; column < std::ssize(model_->columns); ++column) {
+    if (model_->columns[column].stretches) {
+      stretching = column;
+      continue;
+    }
+    int width = headings.horizontalAdvance(model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
+    for (const TableRow& row : model_->rows) {
+      width = std::max(width, QFontMetrics(fontOf(row, row.cells[column])).horizontalAdvance(row.cells[column].text));
+    }
+    setColumnWidth(column, width + 14);
+    rest -= columnWidth(column);
+  }
+  if (stretching) setColumnWidth(*stretching, std::max(rest, narrowestStretch));
+}
+
+QSize RowTable::sizeHint() const {
+  const int scrollBar = horizontalHeader()->length() > viewport()->width() ? 10 : 0;
+  return {300, static_cast<int>(horizontalHeader()->sizeHint().height() + model_->rows.size() * rowHeightPixels +
+                                scrollBar + 1)};
+}
+
+QSize RowTable::minimumSizeHint() const { return {200, std::min(sizeHint().height(), 3 * rowHeightPixels)}; }
+
+void RowTable::keyPressEvent(QKeyEvent* event) {
+  if (event->key() != Qt::Key_Up && event->key() != Qt::Key_Down) {
+    QTableView::keyPressEvent(event);
+    return;
+  }
+  const int row = model_->rowOf(model_->chosenId) + (event->key() == Qt::Key_Up ? -1 : 1);
+  if (row >= 0 && row < std::ssize(model_->rows) && model_->rows[row].id) emit chosen(*model_->rows[row].id);
+}
+
+void RowTable::resizeEvent(QResizeEvent* event) {
+  QTableView::resizeEvent(event);
+  fitColumns();
+}
+
+}  // namespace bankscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <QTableView>
+#include <optional>
+#include <vector>
+
+namespace bankscope {
+
+struct TableCell {
+  QString text;
+  /// What a column of figures sorts by. Others sort by their text.
+  std::optional<double> figure;
+  /// The plain text colour if not valid.
+  QColor color;
+  bool code = false;
+};
+
+struct TableRow {
+  /// None for a row of totals, which is bold, stays at the bottom and cannot be chosen.
+  std::optional<int> id;
+  std::vector<TableCell> cells;
+  /// Plain text.
+  QString tooltip;
+};
+
+struct TableColumn {
+  QString heading;
+  QString tooltip;
+  Qt::Alignment alignment = Qt::AlignRight;
+  /// Takes the room that the others leave.
+  bool stretches = false;
+};
+
+/// Rows that can be sorted by a column and chosen by mouse or keys. It asks for the height that shows them all.
+class RowTable : public QTableView {
+  Q_OBJECT
+
+ public:
+  explicit RowTable(const QString& accessibleName);
+
+  /// Keeps the order that the user chose.
+  void setContents(std::vector<TableColumn> columns, std::vector<TableRow> rows);
+  void setChosen(std::optional<int> id, const QColor& wash);
+
+  QSize sizeHint() const override;
+  QSize minimumSizeHint() const override;
+
+ signals:
+  void chosen(int id);
+
+ protected:
+  void keyPressEvent(QKeyEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+
+ private:
+  class Model;
+
+  void fitColumns();
+
+  Model* model_;
+};
+
+}  // namespace bankscope

@@ -1,0 +1,125 @@
+#include "window/tables/site_table.h"
+
+#include <algorithm>
+
+#include "analysis/summary.h"
+#include "window/chrome/widgets.h"
+#include "window/problem_text.h"
+#include "window/site_verdict.h"
+#include "window/tables/row_table.h"
+
+namespace bankscope {
+namespace {
+
+TableCell figureCell(std::int64_t figure, const QColor& color = {}) {
+  return {groupedNumber(figure), static_cast<double>(figure), color};
+}
+
+QString countsText(const Counts& counts) {
+  return qtText(counted(counts.requests, "request") + ", " + counted(counts.wavefronts, "wavefront") + ", " +
+                counted(counts.conflicts, "conflict") + ", " + counted(counts.cycles, "cycle"));
+}
+
+/// Builds the rows. The column of wavefronts as compiled is there only if some site differs in it.
+class SiteRows {
+ public:
+  SiteRows(const Analysis& analysis, const Theme& theme)
+      : analysis_(analysis),
+        theme_(theme),
+        withCompiled_(std::ranges::any_of(analysis.report.sites, [](const SiteReport& site) {
+          return site.compiled.counts.wavefronts != site.written.counts.wavefronts;
+        })) {}
+
+  std::vector<TableColumn> columns() const {
+    std::vector<TableColumn> all{{"site", "In the order of the source", Qt::AlignLeft, true},
+                                 {"requests", "Warp-wide instructions, as written"},
+                                 {"wavefronts", "Passes over the banks, predicted as written"},
+                                 {"conflicts", "Wavefronts beyond the first of their phase, predicted as written"}};
+    if (withCompiled_) all.push_back({"compiled", "Wavefronts as compiled: an estimate of what the optimiser leaves"});
+    return all;
+  }
+
+  TableRow rowOf(SiteId id) const {
+    const Site& site = analysis_.trace.sites[id];
+    const SiteReport& report = analysis_.report.sites[id];
+    const QString name = qtText(nameOf(site.op)).leftJustified(5) + ' ' + qtText(site.text);
+    TableRow row = rowFor({.text = name, .figure = id, .code = true}, report.written.counts, report.compiled.counts);
+    row.id = id;
+    row.tooltip.prepend(placeOf(analysis_.trace, site.range) + ": " + name.simplified() + '\n' +
+                        qtText(siteVerdictOf(site, report)) + '\n');
+    if (report.written.counts.requests == 0 && (site.unknownRequests > 0 || site.faulty)) {
+      // What was not analysed must not read as free.
+      for (std::size_t i = 1; i < row.cells.size(); ++i) row.cells[i] = {"?", -1, theme_.muted};
+    }
+    return row;
+  }
+
+  TableRow totals() const {
+    const Report& report = analysis_.report;
+    return rowFor({report.complete ? "one block" : "not complete"}, report.written.all(), report.compiled.all());
+  }
+
+ private:
+  TableRow rowFor(const TableCell& name, const Counts& written, const Counts& compiled) const {
+    TableRow row{.cells = {name, figureCell(written.requests), figureCell(written.wavefronts),
+                           figureCell(written.conflicts, written.conflicts > 0 ? theme_.conflictText : QColor())},
+                 .tooltip = "As written: " + countsText(written)};
+    if (compiled != written) row.tooltip += "\nAs compiled: " + countsText(compiled);
+    if (withCompiled_) {
+      row.cells.push_back(figureCell(compiled.wavefronts,
+                                     compiled.wavefronts == written.wavefronts ? theme_.muted : theme_.neededText));
+    }
+    return row;
+  }
+
+  const Analysis& analysis_;
+  const Theme& theme_;
+  bool withCompiled_;
+};
+
+}  // namespace
+
+SiteTable::SiteTable(Session& session)
+    : session_(session),
+      table_(new RowTable("Accesses")),
+      compiledNote_(makeParagraph()),
+      occupancy_(makeParagraph({}, Look::Muted)) {
+  QBoxLayout* column = makeColumn(this, {10, 2, 10, 8}, 4);
+  column->addWidget(table_);
+  for (QLabel* note : {compiledNote_, occupancy_}) {
+    note->setFont(textFont(12));
+    note->setContentsMargins(4, 0, 4, 0);
+    note->hide();
+    column->addWidget(note);
+  }
+  connect(table_, &RowTable::chosen, &session, [&session](int site) { session.chooseSite(site); });
+  connect(&session, &Session::analysed, this, &SiteTable::refresh);
+  connect(&session, &Session::themeChanged, this, &SiteTable::refresh);
+  connect(&session, &Session::choiceChanged, this, &SiteTable::followChoice);
+}
+
+void SiteTable::refresh() {
+  if (!session_.analysis()) return;
+  const Analysis& analysis = *session_.analysis();
+  const SiteRows builder(analysis, session_.theme());
+  const bool counted = session_.site().has_value();
+  std::vector<TableRow> rows;
+  for (SiteId id = 0; counted && id < analysis.trace.sites.size(); ++id) rows.push_back(builder.rowOf(id));
+  if (counted) rows.push_back(builder.totals());
+  table_->setContents(builder.columns(), std::move(rows));
+  occupancy_->setText(qtText(occupancySentence(analysis.trace.launch, analysis.report.occupancy)));
+  occupancy_->setVisible(counted && !analysis.outline.expression);
+  setEnabled(session_.analysis() == session_.latest());
+  followChoice();
+}
+
+void SiteTable::followChoice() {
+  const std::optional<SiteId> site = session_.site();
+  const Analysis& analysis = *session_.analysis();
+  table_->setChosen(site, site ? marginVerdictOf(analysis, *site).wash(session_.theme()) : QColor());
+  const QString note = site ? qtText(analysis.report.sites[*site].compiledNote) : "";
+  compiledNote_->setText("As compiled: " + note);
+  compiledNote_->setVisible(!note.isEmpty());
+}
+
+}  // namespace bankscope

@@ -1,0 +1,41 @@
+#include "window/teaching/clicker.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QKeyEvent>
+
+#include "window/picture/wavefront_stepper.h"
+
+namespace bankscope {
+
+Clicker::Clicker(Session& session, WavefrontStepper& stepper, QWidget& picture)
+    : session_(session), stepper_(stepper), picture_(picture) {
+  qApp->installEventFilter(this);
+}
+
+bool Clicker::eventFilter(QObject* watched, QEvent* event) {
+  const auto* widget = event->type() == QEvent::KeyPress ? qobject_cast<QWidget*>(watched) : nullptr;
+  if (!widget || widget->window() != picture_.window()) return false;
+  return press(static_cast<QKeyEvent*>(event)->key(), picture_.isAncestorOf(widget));
+}
+
+bool Clicker::press(int key, bool onPicture) {
+  if (key == Qt::Key_Escape) {
+    emit escaped();
+  } else if (key == Qt::Key_PageDown || (onPicture && (key == Qt::Key_Right || key == Qt::Key_Space))) {
+    if (session_.isConcealed()) {
+      session_.setConcealed(false);
+    } else {
+      stepper_.forwardAction().trigger();
+    }
+  } else if (key == Qt::Key_PageUp || (onPicture && key == Qt::Key_Left)) {
+    stepper_.backAction().trigger();
+  } else if (onPicture && (key == Qt::Key_B || key == Qt::Key_Period)) {
+    session_.setConcealed(!session_.isConcealed());
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace bankscope

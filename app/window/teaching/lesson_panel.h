@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QWidget>
+#include <optional>
+
+#include "lessons/lesson.h"
+#include "window/session.h"
+
+class QLabel;
+class QPushButton;
+class QTextBrowser;
+
+namespace bankscope {
+
+/// A lesson's words. Its links change the script, and its answer stays hidden until asked for.
+class LessonPanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit LessonPanel(Session& session);
+
+  void showLesson(std::vector<Lesson> course, int index);
+
+ signals:
+  /// By Previous or Next.
+  void lessonWanted(const std::vector<bankscope::Lesson>& course, int index);
+
+ private:
+  void typeset();
+  void follow(const QUrl& link);
+
+  Session& session_;
+  QTextBrowser* browser_;
+  QPushButton* previous_;
+  QPushButton* next_;
+  QLabel* position_;
+  std::vector<Lesson> course_;
+  int index_ = 0;
+  bool answerShown_ = false;
+  Worker worker_;
+};
+
+}  // namespace bankscope

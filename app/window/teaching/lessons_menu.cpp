@@ -1,0 +1,51 @@
+#include "window/teaching/lessons_menu.h"
+
+#include <QFileDialog>
+
+#include "lessons/catalogue.h"
+#include "window/chrome/questions.h"
+#include "window/chrome/widgets.h"
+#include "window/preferences.h"
+
+namespace bankscope {
+
+LessonsMenu::LessonsMenu(QWidget* window) : QMenu("&Lessons", window) {
+  connect(this, &QMenu::aboutToShow, this, &LessonsMenu::fill);
+}
+
+void LessonsMenu::fill() {
+  clear();
+  qDeleteAll(findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+  addCourse(*this, builtInLessons());
+  addSeparator();
+  // Read each time, so that a teacher sees an edited lesson at once.
+  const QString folder = preferences::lessonFolder();
+  if (const Catalogue own = folder.isEmpty() ? Catalogue{} : catalogueIn(folder); !own.lessons.empty()) {
+    addCourse(*addMenu(plainMenuText(QDir(folder).dirName())), own.lessons);
+  }
+  addAction("Open a Folder of Lessons…", this, [this, folder] {
+    const QString chosen = QFileDialog::getExistingDirectory(parentWidget(), "Open a Folder of Lessons", folder);
+    if (!chosen.isEmpty()) openFolder(chosen);
+  });
+}
+
+void LessonsMenu::addCourse(QMenu& menu, const std::vector<Lesson>& course) {
+  const auto shared = std::make_shared<const std::vector<Lesson>>(course);
+  for (int index = 0; index < std::ssize(course); ++index) {
+    menu.addAction(QString::number(index + 1) + ". " + plainMenuText(qtText(course[index].title)), this,
+                   [this, shared, index] { emit lessonWanted(*shared, index); });
+  }
+}
+
+void LessonsMenu::openFolder(const QString& folder) {
+  const Catalogue catalogue = catalogueIn(folder);
+  QStringList problems;
+  for (const std::string& problem : catalogue.problems) problems << qtText(problem);
+  if (!problems.isEmpty())
+    complain(parentWidget(), "These could not be read as lessons:", problems.mid(0, 12).join('\n'));
+  if (catalogue.lessons.empty()) return;
+  preferences::setLessonFolder(folder);
+  emit lessonWanted(catalogue.lessons, 0);
+}
+
+}  // namespace bankscope

@@ -1,0 +1,75 @@
+#include "window/workspace.h"
+
+#include <QAction>
+
+#include "window/details_panel.h"
+#include "window/editor/script_panel.h"
+#include "window/picture/picture_panel.h"
+#include "window/preferences.h"
+#include "window/tables/site_table.h"
+
+namespace bankscope {
+namespace {
+
+constexpr int gap = 10;
+
+/// `share` is the first part's, in hundredths.
+void divide(QSplitter& splitter, const QString& name, QWidget* first, QWidget* second, int share) {
+  splitter.setObjectName(name);
+  splitter.addWidget(first);
+  splitter.addWidget(second);
+  splitter.setHandleWidth(gap);
+  splitter.setChildrenCollapsible(false);
+  splitter.setSizes({100 * share, 100 * (100 - share)});
+  splitter.restoreState(preferences::layout(name));
+}
+
+}  // namespace
+
+Workspace::Workspace(Session& session)
+    : script_(new ScriptPanel(session)),
+      picture_(new PicturePanel(session)),
+      charts_(new QWidget),
+      details_(new DetailsPanel(session, new SiteTable(session), new QWidget)),
+      left_(new QSplitter(Qt::Vertical)),
+      right_(new QSplitter(Qt::Vertical)) {
+  setContentsMargins(gap, gap, gap, gap);
+  divide(*left_, "left", script_, details_, 48);
+  divide(*right_, "right", picture_, charts_, 70);
+  divide(*this, "columns", left_, right_, 31);
+  connect(&picture_->drawAction(), &QAction::toggled, this, &Workspace::showWhatFits);
+}
+
+void Workspace::setPresenting(bool presenting) {
+  if (presenting) usualState_ = saveState();
+  script_->setPresenting(presenting);
+  picture_->setPresenting(presenting);
+  details_->setVisible(!presenting);
+  setStretchFactor(1, presenting ? 1 : 0);
+  if (presenting) {
+    setOrientation(Qt::Vertical);
+    setSizes({1, QWIDGETSIZE_MAX});
+  } else {
+    restoreState(std::exchange(usualState_, {}));
+  }
+  showWhatFits();
+}
+
+void Workspace::setChartsShown(bool shown) {
+  chartsShown_ = shown;
+  showWhatFits();
+}
+
+void Workspace::showWhatFits() {
+  // Drawing needs two views at once, and on a small screen the charts' room for them.
+  const bool crowded = picture_->drawAction().isChecked() && height() < 800;
+  charts_->setVisible(chartsShown_ && usualState_.isEmpty() && !crowded);
+}
+
+void Workspace::rememberLayout() const {
+  for (const QSplitter* splitter : std::array<const QSplitter*, 3>{this, left_, right_}) {
+    preferences::setLayout(splitter->objectName(), splitter->saveState());
+  }
+}
+
+}  // namespace bankscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QSplitter>
+
+#include "window/session.h"
+
+namespace bankscope {
+
+class DetailsPanel;
+class PicturePanel;
+class ScriptPanel;
+
+/// The four panels, and how they share the window.
+class Workspace : public QSplitter {
+ public:
+  explicit Workspace(Session& session);
+
+  ScriptPanel& script() const { return *script_; }
+  DetailsPanel& details() const { return *details_; }
+  PicturePanel& picture() const { return *picture_; }
+
+  /// Leaves only the script and its sliders, above a picture as wide as the screen.
+  void setPresenting(bool presenting);
+  void setChartsShown(bool shown);
+  void rememberLayout() const;
+
+ private:
+  void showWhatFits();
+
+  ScriptPanel* script_;
+  PicturePanel* picture_;
+  QWidget* charts_;
+  DetailsPanel* details_;
+  QSplitter* left_;
+  QSplitter* right_;
+  bool chartsShown_ = true;
+  /// Set while presenting: the state to go back to.
+  QByteArray usualState_;
+};
+
+}  // namespace bankscope
