@@ -15,6 +15,8 @@ struct Operands {
 
 struct Instruction {
   static constexpr bool loads = false;
+  /// The compiler neither merges nor drops it.
+  static constexpr bool isVolatile = false;
   /// Waits for what `issue` left in flight.
   static __device__ void finish() {}
 };
@@ -22,6 +24,7 @@ struct Instruction {
 template <int bytes>
 struct Load : Instruction {
   static constexpr bool loads = true;
+  static constexpr bool isVolatile = true;
   static __device__ std::uint32_t issue(Operands in) {
     uint4 v{};
     if constexpr (bytes == 1) asm volatile("ld.volatile.shared.u8 %0, [%1];" : "=r"(v.x) : "r"(in.address));
@@ -41,6 +44,7 @@ struct Load : Instruction {
 
 template <int bytes>
 struct Store : Instruction {
+  static constexpr bool isVolatile = true;
   static __device__ std::uint32_t issue(Operands in) {
     if constexpr (bytes == 1) asm volatile("st.volatile.shared.u8 [%0], %1;" ::"r"(in.address), "r"(in.value));
     if constexpr (bytes == 2) asm volatile("st.volatile.shared.u16 [%0], %1;" ::"r"(in.address), "r"(in.value));

@@ -1,6 +1,5 @@
-#include "kernels.h"
-
 #include "instructions.cuh"
+#include "kernels.h"
 
 namespace bankscope::kernels {
 namespace {
@@ -27,7 +26,8 @@ __device__ std::int64_t timeRounds(Thread& thread, int rounds) {
         const std::uint32_t read = Operation::issue(thread.operands);
         if constexpr (pace == Pace::Chained) {
           thread.operands.address ^= read & thread.zero;
-        } else {
+        } else if constexpr (!Operation::isVolatile) {
+          // Only where needed: beside a load of 8 bytes a cycle, this arithmetic would add a tenth to the time.
           thread.operands.address += thread.zero;
           thread.sink ^= read;
         }

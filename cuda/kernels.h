@@ -10,10 +10,10 @@ inline constexpr int lanes = 32;
 /// Enough warps to keep the shared-memory unit busy.
 inline constexpr int warps = 16;
 /// Requests that a warp issues in each round.
-inline constexpr int unrolled = 16;
+inline constexpr int unrolled = 32;
 /// A short run is taken from a long one, so that all they have in common drops out.
-inline constexpr int shortRounds = 8;
-inline constexpr int longRounds = 24;
+inline constexpr int shortRounds = 4;
+inline constexpr int longRounds = 20;
 inline constexpr int repeats = 5;
 /// The global memory that cp.async copies from.
 inline constexpr int sourceBytes = lanes * 16;

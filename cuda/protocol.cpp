@@ -12,6 +12,8 @@ namespace bankscope::protocol {
 namespace {
 
 using Json = nlohmann::ordered_json;
+/// The ordered kind copies values as it grows, by recursion, which deeply nested input would overflow.
+using Parsed = nlohmann::json;
 
 constexpr std::array<std::string_view, 6> failureCodes{"no-driver",      "old-driver", "no-gpu",
                                                        "no-such-device", "gpu-fault",  "bad-question"};
@@ -20,41 +22,33 @@ void require(bool condition, const char* otherwise) {
   if (!condition) throw std::invalid_argument(otherwise);
 }
 
-/// Nothing in the protocol nests deeper than a request's lanes, and copying what does would overflow the stack.
-Json parsed(std::string_view line) {
-  return Json::parse(line, [](int depth, Json::parse_event_t, Json&) {
-    require(depth < 16, "it nests too deeply");
-    return true;
-  });
-}
-
 std::string dumped(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-int countIn(const Json& json) {
+int countIn(const Parsed& json) {
   require(json.is_number_unsigned() && json <= std::numeric_limits<int>::max(), "expected a whole number from 0");
   return json.get<int>();
 }
 
+/// It is shown in terminals and on single lines.
+std::string textIn(const Parsed& json) {
+  auto text = json.get<std::string>();
+  require(text.size() < 1000 && std::ranges::none_of(text, [](unsigned char letter) { return letter < ' '; }),
+          "expected a line of text");
+  return text;
+}
+
 template <typename Convert>
-auto listIn(const Json& json, Convert convert) {
+auto listIn(const Parsed& json, Convert convert) {
   require(json.is_array(), "expected a list");
   std::vector<decltype(convert(json))> list;
-  for (const Json& item : json) list.push_back(convert(item));
+  for (const Parsed& item : json) list.push_back(convert(item));
   return list;
 }
 
-using protocol::jsonOf;
-
-Json jsonOf(const Request& request) {
-  Json lanes(warpLanes, nullptr);
-  for (int lane : LanesOf(request.active)) lanes[lane] = request.address[lane];
-  return {{"op", nameOf(request.op)}, {"bytes", request.bytes}, {"lanes", std::move(lanes)}};
-}
-
-Request requestIn(const Json& json) {
+Request requestIn(const Parsed& json) {
   const std::optional<Op> op = opNamed(json.at("op").get<std::string>());
   require(op.has_value(), "a request has an unknown \"op\"");
-  const Json& lanes = json.at("lanes");
+  const Parsed& lanes = json.at("lanes");
   require(lanes.is_array() && lanes.size() == warpLanes, "a request's \"lanes\" must be a list of 32");
   Request request{.op = *op, .bytes = countIn(json.at("bytes"))};
   for (int lane = 0; lane < warpLanes; ++lane) {
@@ -70,22 +64,28 @@ Json listOf(const std::vector<Item>& items) {
   return list;
 }
 
-Failure failureIn(const Json& json) {
+Failure failureIn(const Parsed& json) {
   const auto* code = std::ranges::find(failureCodes, json.at("code").get<std::string>());
-  return {code == failureCodes.end() ? Failure::Code::GpuFault : static_cast<Failure::Code>(code - failureCodes.begin()),
-          json.at("message").get<std::string>()};
+  return {
+      code == failureCodes.end() ? Failure::Code::GpuFault : static_cast<Failure::Code>(code - failureCodes.begin()),
+      json.at("message").get<std::string>()};
 }
 
-/// A thousandth of a cycle is finer than any repeat.
-double rounded(double cycles) { return std::round(cycles * 1000) / 1000 + 0.0; }
-
-double cyclesIn(const Json& json) {
+double cyclesIn(const Parsed& json) {
   const auto cycles = json.get<double>();
   require(std::abs(cycles) < 1e9, "expected a number of cycles");
   return cycles;
 }
 
 }  // namespace
+
+double rounded(double cycles) { return std::round(cycles * 1000) / 1000 + 0.0; }
+
+Json jsonOf(const Request& request) {
+  Json lanes(warpLanes, nullptr);
+  for (int lane : LanesOf(request.active)) lanes[lane] = request.address[lane];
+  return {{"op", nameOf(request.op)}, {"bytes", request.bytes}, {"lanes", std::move(lanes)}};
+}
 
 Json jsonOf(const Device& device) {
   return {{"index", device.index},
@@ -95,13 +95,13 @@ Json jsonOf(const Device& device) {
           {"driver", device.driver}};
 }
 
-Device deviceIn(const Json& json) {
-  const Json& capability = json.at("capability");
+Device deviceIn(const Parsed& json) {
+  const Parsed& capability = json.at("capability");
   return {.index = countIn(json.at("index")),
-          .name = json.at("name").get<std::string>(),
+          .name = textIn(json.at("name")),
           .capability = {countIn(capability.at(0)), countIn(capability.at(1))},
           .sharedBytes = countIn(json.at("shared_bytes")),
-          .driver = json.at("driver").get<std::string>()};
+          .driver = textIn(json.at("driver"))};
 }
 
 Json jsonOf(const Reading& reading) {
@@ -112,8 +112,8 @@ Json jsonOf(const Reading& reading) {
   return json;
 }
 
-Reading readingIn(const Json& json) {
-  if (json.contains("refused")) return tl::unexpected(json["refused"].get<std::string>());
+Reading readingIn(const Parsed& json) {
+  if (json.contains("refused")) return tl::unexpected(textIn(json["refused"]));
   Timing timing{
       .cycles = cyclesIn(json.at("cycles")), .spread = cyclesIn(json.at("spread")), .busy = json.value("busy", false)};
   require(timing.cycles >= 0 && timing.spread >= 0, "cycles cannot be negative");
@@ -141,7 +141,7 @@ std::string lineOf(const Answer& answer) {
 
 std::optional<int> versionIn(std::string_view line) {
   try {
-    return countIn(parsed(line).at("bankscope_probe"));
+    return countIn(Parsed::parse(line).at("bankscope_probe"));
   } catch (const std::exception&) {
     return std::nullopt;
   }
@@ -149,7 +149,7 @@ std::optional<int> versionIn(std::string_view line) {
 
 tl::expected<Question, std::string> questionIn(std::string_view line) {
   try {
-    const Json json = parsed(line);
+    const Parsed json = Parsed::parse(line);
     if (json.at("ask") == "devices") return ListDevices{};
     require(json.at("ask") == "measure", R"("ask" must be "devices" or "measure")");
     require(json.at("requests").size() <= mostRequests, "a question holds at most 4096 requests");
@@ -161,7 +161,7 @@ tl::expected<Question, std::string> questionIn(std::string_view line) {
 
 std::optional<Answer> answerIn(std::string_view line) {
   try {
-    const Json json = parsed(line);
+    const Parsed json = Parsed::parse(line);
     if (json.contains("error")) return failureIn(json["error"]);
     if (json.contains("devices")) return listIn(json["devices"], deviceIn);
     return Readings{deviceIn(json.at("device")), listIn(json.at("readings"), readingIn)};

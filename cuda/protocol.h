@@ -12,7 +12,8 @@
 #include "analysis/replay/reading.h"
 #include "model/request.h"
 
-/// What the probe and its client say to each other, one JSON object a line. The probe greets, then answers each question.
+/// What the probe and its client say to each other, one JSON object a line. The probe greets, then answers each
+/// question.
 namespace bankscope::protocol {
 
 inline constexpr int version = 1;
@@ -54,11 +55,15 @@ std::optional<int> versionIn(std::string_view line);
 tl::expected<Question, std::string> questionIn(std::string_view line);
 std::optional<Answer> answerIn(std::string_view line);
 
-/// Saved results hold devices and readings in the same form.
+/// To a thousandth of a cycle, which is finer than any repeat.
+double rounded(double cycles);
+
+/// Reports and saved results hold these in the same form.
+nlohmann::ordered_json jsonOf(const Request& request);
 nlohmann::ordered_json jsonOf(const Device& device);
 nlohmann::ordered_json jsonOf(const Reading& reading);
 /// These throw a std::exception at any other form.
-Device deviceIn(const nlohmann::ordered_json& json);
-Reading readingIn(const nlohmann::ordered_json& json);
+Device deviceIn(const nlohmann::json& json);
+Reading readingIn(const nlohmann::json& json);
 
 }  // namespace bankscope::protocol

@@ -22,7 +22,7 @@ std::optional<std::string> whyRefused(const Request& request, const Device& devi
                        nameOf(request.op), smName(device.capability), device.capability.majorVersion,
                        device.capability.minorVersion);
   }
-  if (matricesOf(request.op) > 0 && servedLanes(request) != addressedLanes(request.op)) {
+  if (lacksMatrixLanes(request)) {
     return fmt::format("{} cannot be issued with any of its first {} lanes switched off", nameOf(request.op),
                        laneCount(addressedLanes(request.op)));
   }
@@ -59,8 +59,9 @@ Timing timingOf(const Samples& samples) {
 protocol::Readings measure(const protocol::Measure& question, Gpus& gpus) {
   const std::vector<Device>& devices = gpus.devices();
   if (std::cmp_greater_equal(question.device, devices.size())) {
-    throw GpuError(Failure::Code::NoSuchDevice, fmt::format("there is no GPU {}: the last is GPU {}, {}",
-                                                            question.device, devices.back().index, devices.back().name));
+    throw GpuError(Failure::Code::NoSuchDevice,
+                   fmt::format("there is no GPU {}: the last is GPU {}, {}", question.device, devices.back().index,
+                               devices.back().name));
   }
   const Device& device = devices[question.device];
   const Capability compiledFor = gpus.compiledFor(device);

@@ -1,1 +1,1 @@
-target_sources(analysis PRIVATE reading.h)
+target_sources(analysis PRIVATE comparison.cpp plan.cpp replay.cpp wording.cpp)

@@ -1,0 +1,1 @@
+target_sources(explore PRIVATE sweep.cpp variation.cpp)

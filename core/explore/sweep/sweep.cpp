@@ -1,0 +1,104 @@
+#include "explore/sweep/sweep.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "analysis/summary.h"
+#include "edit/constants.h"
+#include "edit/settings.h"
+
+namespace bankscope {
+namespace {
+
+/// Every point keeps its distinct requests, to be measured. These take about 400 MB.
+constexpr std::size_t mostKeptRequests = 2'000'000;
+
+Setting argumentSetting(const std::string& name, std::int64_t value) {
+  return {"arg", fmt::format("{}, {}", name, value)};
+}
+
+SweepPoint pointOf(std::int64_t value, const Analysis& analysis) {
+  const auto& [trace, outline, report] = analysis;
+  SweepPoint point{.value = value, .outcome = analysis.outcome(), .complete = report.complete};
+  const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
+  if (error != report.diagnostics.end()) point.error = *error;
+
+  const bool lostRequests = !report.complete && (point.error || trace.requests.empty());
+  point.counted = point.outcome != Outcome::Broken && !lostRequests && std::ranges::none_of(trace.sites, &Site::faulty);
+  if (!point.counted) return point;
+  point.written = report.written;
+  point.compiled = report.compiled;
+  for (SiteId id = 0; id < trace.sites.size(); ++id) {
+    point.sites.push_back({keyOf(trace, id), report.sites[id].written.counts});
+  }
+  point.plan = planReplay(trace, report);
+  return point;
+}
+
+SweepPoint pointPastLimit(std::int64_t value) {
+  return {.value = value,
+          .outcome = Outcome::Broken,
+          .error = Diagnostic{.code = DiagnosticCode::Limit,
+                              .message = fmt::format("the sweep has more than {} distinct requests: take fewer values",
+                                                     grouped(mostKeptRequests)),
+                              .inText = false}};
+}
+
+}  // namespace
+
+SiteKey keyOf(const Trace& trace, SiteId site) {
+  const Site& it = trace.sites[site];
+  return {it.range.file, trace.startOf(it.range).line, it.text, it.op};
+}
+
+Sweep sweepOf(const SourceFile& script, const ScriptOptions& options, const Variation& variation,
+              const std::stop_token& stop, const Progress& progress) {
+  ScriptRun asGiven = runScript(script, options, stop);
+  const bool argument = isArgument(asGiven.outline, variation.name);
+  Sweep sweep{.variation = variation, .files = std::move(asGiven.trace.files)};
+  asGiven = {};
+
+  std::size_t kept = 0;
+  for (std::int64_t i = 0; i < variation.points(); ++i) {
+    const std::int64_t value = variation.valueAt(i);
+    if (kept > mostKeptRequests) {
+      sweep.points.push_back(pointPastLimit(value));
+      break;
+    }
+    ScriptOptions varied = options;
+    if (argument) {
+      varied.settings.push_back(argumentSetting(variation.name, value));
+    } else {
+      varied.definitions.push_back({variation.name, std::to_string(value)});
+    }
+    const Analysis analysis = analyze(script, varied, stop);
+    if (stop.stop_requested()) break;
+
+    SweepPoint& point = sweep.points.emplace_back(pointOf(value, analysis));
+    if (point.error) {
+      // Which files are included can depend on the value.
+      const SourceFile& file = analysis.trace.files[point.error->range.file];
+      point.error->range.file = std::ranges::find(sweep.files, file.name, &SourceFile::name) - sweep.files.begin();
+      if (point.error->range.file == sweep.files.size()) sweep.files.push_back(file);
+    }
+    kept += point.plan.requests.size();
+    if (progress) progress(i + 1, variation.points());
+  }
+  return sweep;
+}
+
+std::vector<const ReplayPlan*> plansOf(const Sweep& sweep) {
+  std::vector<const ReplayPlan*> plans(sweep.points.size());
+  std::ranges::transform(sweep.points, plans.begin(), [](const SweepPoint& point) { return &point.plan; });
+  return plans;
+}
+
+Edits setVariable(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value) {
+  if (isArgument(outline, name)) return setSetting(text, outline, argumentSetting(name, value));
+  const auto constant = std::ranges::find(outline.constants, name, &ConstantOutline::name);
+  if (constant != outline.constants.end()) return setConstant(text, *constant, value);
+  return define(text, outline, {name, std::to_string(value)});
+}
+
+}  // namespace bankscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tl/expected.hpp>
+
+#include "script/outline.h"
+
+namespace bankscope {
+
+inline constexpr std::int64_t mostSweepPoints = 4097;
+
+/// A constant or a kernel's argument, and the values that it takes in turn.
+struct Variation {
+  std::string name;
+  std::int64_t from = 0;
+  std::int64_t to = 0;
+  std::int64_t step = 1;
+
+  std::int64_t points() const { return (to - from) / step + 1; }
+  std::int64_t valueAt(std::int64_t point) const { return from + point * step; }
+  /// "0..64", "0..1024:32"
+  std::string range() const;
+
+  bool operator==(const Variation&) const = default;
+};
+
+/// Takes NAME=FROM..TO or NAME=FROM..TO:STEP. The error says what it takes instead, as that of a flag does.
+tl::expected<Variation, std::string> parseVariation(std::string_view text);
+
+/// What a script has that can be varied.
+struct Variable {
+  /// Its slider's values, in steps that make at most 129.
+  Variation variation;
+  /// None for an argument that is not known.
+  std::optional<std::int64_t> value;
+};
+
+/// The constants, then the arguments.
+std::vector<Variable> variablesOf(const Outline& outline);
+
+bool isArgument(const Outline& outline, std::string_view name);
+
+}  // namespace bankscope
