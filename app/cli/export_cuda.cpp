@@ -1,13 +1,44 @@
 #include "cli/command.h"
+#include "cli/diagnostics.h"
+#include "cli/script_input.h"
+#include "edit/settings.h"
+#include "gpu/cuda_export.h"
 
 namespace bankscope::cli {
 namespace {
 
 class ExportCudaCommand final : public Command {
  public:
-  void declare(Flags& /*flags*/) override {}
+  void declare(Flags& flags) override {
+    flags.push_back({"-o,--output", "OUT.cu", "The file to write, or - for standard output", textInto(output_), true});
+    input_.declare(flags);
+  }
 
-  ExitStatus run(const Console& console) override { return console.fail("this build has no export-cuda command"); }
+  ExitStatus run(const Console& console) override {
+    std::error_code absent;
+    if (input_.file() && std::filesystem::equivalent(*input_.file(), output_, absent)) {
+      return console.fail("the output is the script itself, which would be lost: choose another name");
+    }
+    const Analysis analysis = input_.analyze(console);
+    printDiagnostics(console.err, analysis);
+    if (analysis.outcome() == Outcome::Broken) return ExitStatus::Failed;
+
+    const auto program =
+        analysis.outline.expression ? cudaProgramFor(withOptionsInText(analysis)) : cudaProgramFor(analysis);
+    if (!program) return console.fail(program.error(), ExitStatus::AtFault);
+    return std::max(console.write(output_, *program), exitStatusOf(analysis.outcome()));
+  }
+
+ private:
+  /// The program holds an expression's text, which must then hold each -D.
+  Analysis withOptionsInText(const Analysis& analysis) const {
+    SourceFile script = analysis.trace.files.front();
+    script.text = applyEdits(script.text, adoptOptions(script.text, analysis.outline, input_.options()));
+    return analyze(std::move(script), {.includeFolders = input_.options().includeFolders});
+  }
+
+  ScriptInput input_;
+  std::string output_;
 };
 
 }  // namespace

@@ -1,13 +1,95 @@
+#include <ostream>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
 #include "cli/command.h"
+#include "cli/diagnostics.h"
+#include "cli/gpu/gpu_flags.h"
+#include "cli/gpu/measured_report.h"
+#include "cli/patterns.h"
+#include "cli/report_json.h"
+#include "cli/script_input.h"
 
 namespace bankscope::cli {
 namespace {
 
+void addReading(Json& line, const Request& request, const Arch& arch, const Reading& reading) {
+  if (!reading) {
+    line["measured"] = nullptr;
+    line["not_measured"] = reading.error();
+    return;
+  }
+  const Cost cost = costOf(request, arch);
+  if (groupOf(request.op) == OpGroup::Load) line["latency"] = cost.extraLatency();
+  line["measured"] = jsonOf(compare(request, cost, *reading));
+  line["measured"]["latency"] = reading->latency ? Json(protocol::rounded(*reading->latency)) : Json();
+}
+
 class MeasureCommand final : public Command {
  public:
-  void declare(Flags& /*flags*/) override {}
+  void declare(Flags& flags) override {
+    flags.push_back({"--json", "", "Print the report as JSON, which the window can open", turnsOn(json_)});
+    gpu_.declare(flags);
+    input_.declare(flags);
+  }
 
-  ExitStatus run(const Console& console) override { return console.fail("this build has no measure command"); }
+  Needs needs() const override { return Needs::EventLoop; }
+
+  ExitStatus run(const Console& console) override {
+    const bool patterns = input_.file() && input_.file()->ends_with(".jsonl");
+    return patterns ? measurePatterns(console) : measureScript(console);
+  }
+
+ private:
+  ExitStatus measureScript(const Console& console) const {
+    const Analysis analysis = input_.analyze(console);
+    if (!json_) printDiagnostics(console.err, analysis);
+    if (analysis.outcome() == Outcome::Broken) {
+      if (json_) printReportJson(console.out, analysis);
+      return ExitStatus::Failed;
+    }
+
+    const ReplayPlan plan = planReplay(analysis.trace, analysis.report);
+    const auto measured = gpu_.use(console, [&](const GpuRun& run) { return measurePlans(run, std::array{&plan}); });
+    if (!measured) return ExitStatus::NoGpu;
+    const Measurement& measurement = measured->front();
+    warnOfMismatch(console.err, plan.arch, measurement.provenance.device);
+    if (json_) {
+      printMeasuredJson(console.out, analysis, plan, measurement);
+    } else {
+      printMeasuredReport(console.out, analysis, weigh(plan, measurement));
+    }
+    return exitStatusOf(analysis.outcome());
+  }
+
+  ExitStatus measurePatterns(const Console& console) const {
+    // The front end alone knows what the settings mean.
+    const Analysis settings = analyze({*input_.file(), ""}, input_.options());
+    if (settings.outcome() == Outcome::Broken) {
+      printDiagnostics(console.err, settings);
+      return ExitStatus::Failed;
+    }
+    const Arch& arch = settings.trace.launch.arch;
+    const PatternFile file = readPatterns(*input_.file(), arch, console);
+    if (file.patterns.empty()) return file.status;
+
+    std::vector<Request> requests(file.patterns.size());
+    std::ranges::transform(file.patterns, requests.begin(), &Pattern::request);
+    const auto measured = gpu_.use(console, [&](const GpuRun& run) { return measureRequests(run, requests); });
+    if (!measured) return ExitStatus::NoGpu;
+    console.err << "bankscope: note: measured on " << measured->device.name << '\n';
+    warnOfMismatch(console.err, arch, measured->device);
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+      printPrediction(console.out, file.patterns[i], arch,
+                      [&](Json& line) { addReading(line, requests[i], arch, measured->readings[i]); });
+    }
+    return file.status;
+  }
+
+  ScriptInput input_;
+  GpuFlags gpu_;
+  bool json_ = false;
 };
 
 }  // namespace

@@ -1,0 +1,1 @@
+target_sources(cli PRIVATE gpu_flags.cpp measured_report.cpp)

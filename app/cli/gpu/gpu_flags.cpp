@@ -1,0 +1,28 @@
+#include "cli/gpu/gpu_flags.h"
+
+#include <ostream>
+
+namespace bankscope::cli {
+
+void GpuFlags::declareProbe(Flags& flags) {
+  flags.push_back({"--probe", "COMMAND",
+                   R"(Starts the probe, such as "ssh HOST bankscope-probe" (default: the local one))",
+                   textInto(command_)});
+}
+
+void GpuFlags::declare(Flags& flags) {
+  flags.push_back({"--device", "N", "Which GPU, as `devices` numbers them (default 0)", integerInto(device_)});
+  declareProbe(flags);
+}
+
+void GpuFlags::noteBanner(const Console& console, const Probe& probe) {
+  if (probe.banner().empty()) return;
+  console.err << "bankscope: note: skipped what the probe command printed first: \"" << probe.banner() << "\"\n";
+}
+
+void GpuFlags::printFault(const Console& console, const GpuFault& fault) {
+  console.fail(fault.cause);
+  console.err << "  " << fault.advice << '\n';
+}
+
+}  // namespace bankscope::cli

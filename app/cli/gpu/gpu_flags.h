@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/console.h"
+#include "cli/flags.h"
+#include "gpu/measure.h"
+
+namespace bankscope::cli {
+
+/// `--probe` and `--device`, and the GPU that they choose.
+class GpuFlags {
+ public:
+  void declareProbe(Flags& flags);
+  /// Both flags.
+  void declare(Flags& flags);
+
+  /// Gives `job` the GPU. If that fails it says why, and the command should end with `ExitStatus::NoGpu`.
+  template <typename Job>
+  auto use(const Console& console, Job job) const {
+    Probe probe(QString::fromStdString(command_));
+    auto result = job(GpuRun{.probe = probe, .device = device_});
+    if (result) {
+      noteBanner(console, probe);
+    } else {
+      printFault(console, result.error());
+    }
+    return result;
+  }
+
+ private:
+  static void noteBanner(const Console& console, const Probe& probe);
+  static void printFault(const Console& console, const GpuFault& fault);
+
+  std::string command_;
+  int device_ = 0;
+};
+
+}  // namespace bankscope::cli

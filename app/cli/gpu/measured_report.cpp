@@ -1,0 +1,104 @@
+#include "cli/gpu/measured_report.h"
+
+#include <ostream>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "analysis/replay/wording.h"
+#include "cli/console.h"
+#include "cli/diagnostics.h"
+#include "cli/report_json.h"
+#include "cli/report_text.h"
+#include "gpu/saved.h"
+#include "protocol.h"
+
+namespace bankscope::cli {
+namespace {
+
+void addTiming(Json& site, const tl::expected<SiteTiming, std::string>& timing) {
+  if (!timing) {
+    site["measured"] = nullptr;
+    site["not_measured"] = timing.error();
+    return;
+  }
+  Json& measured = site["measured"] = jsonOf(timing->written);
+  measured["latency"] = timing->latency ? Json(protocol::rounded(*timing->latency)) : Json();
+  measured["compiled"] = jsonOf(timing->compiled);
+}
+
+ExtraColumn columnOf(std::string heading, const Replay& replay, double Comparison::* value) {
+  const auto total = [&](const Comparison& sum) { return replay.whole ? measuredNumber(sum.*value) : "-"; };
+  ExtraColumn column{
+      .heading = std::move(heading), .writtenTotal = total(replay.written), .compiledTotal = total(replay.compiled)};
+  for (const auto& site : replay.sites) column.sites.push_back(site ? measuredNumber(site->written.*value) : "-");
+  return column;
+}
+
+void printSiteNotes(std::ostream& stream, const Analysis& analysis, const Replay& replay) {
+  const auto& [trace, outline, report] = analysis;
+  for (SiteId id = 0; id < replay.sites.size(); ++id) {
+    const auto& timing = replay.sites[id];
+    const auto note = [&](const std::string& text) {
+      stream << fmt::format("  {}: {}: {}\n", printable(placeOf(trace.files, trace.sites[id].range)),
+                            nameOf(trace.sites[id].op), text);
+    };
+    if (!timing) {
+      note(fmt::format("Not run: {}.", timing.error()));
+      continue;
+    }
+    if (replay.sites.size() > 1 && timing->written.agreement() != Agreement::Agrees) note(verdictOf(timing->written));
+    if (report.sites[id].compiled.counts != report.sites[id].written.counts && timing->compiled.requests > 0) {
+      note(fmt::format("As compiled, {} cycles predicted and {} measured.", timing->compiled.predicted,
+                       measuredNumber(timing->compiled.measured)));
+    }
+    const std::optional<double> latency = report.sites[id].latency;
+    if (latency && timing->latency &&
+        (*latency > 0 || replay.sites.size() == 1 || !latencyAgrees(0, *timing->latency))) {
+      note(latencySentence(*latency, timing->latency));
+    }
+  }
+}
+
+}  // namespace
+
+Json jsonOf(const Comparison& comparison) {
+  return {{"cycles", protocol::rounded(comparison.measured)},
+          {"spread", protocol::rounded(comparison.spread)},
+          {"agreement", nameOf(comparison.agreement())}};
+}
+
+void printMeasuredJson(std::ostream& stream, const Analysis& analysis, const ReplayPlan& plan,
+                       const Measurement& measurement) {
+  const Replay replay = weigh(plan, measurement);
+  printReportJson(stream, analysis, [&](Json& report) {
+    for (SiteId id = 0; id < replay.sites.size(); ++id) addTiming(report["sites"][id], replay.sites[id]);
+    Json json{{"format", report["format"]}, {"device", protocol::jsonOf(replay.provenance.device)}};
+    json.update(report);
+    json["measured"] = {{"agreement", replay.agreement ? Json(nameOf(*replay.agreement)) : Json()},
+                        {"written", replay.whole ? jsonOf(replay.written) : Json()},
+                        {"compiled", replay.whole ? jsonOf(replay.compiled) : Json()}};
+    json["replay"] = replayJson(measurement);
+    report = std::move(json);
+  });
+}
+
+void printMeasuredReport(std::ostream& stream, const Analysis& analysis, const Replay& replay) {
+  printReport(stream, analysis,
+              {{columnOf("measured", replay, &Comparison::measured), columnOf("spread", replay, &Comparison::spread)}});
+  stream << fmt::format("\nCycles {} ({}). {}\n", provenanceOf(replay.provenance),
+                        smName(replay.provenance.device.capability), verdictOf(replay));
+  printSiteNotes(stream, analysis, replay);
+  stream << replayCaveat << '\n';
+  if (std::ranges::any_of(analysis.trace.sites, &Site::estimate)) stream << estimateCaveat << '\n';
+}
+
+void warnOfMismatch(std::ostream& stream, const Arch& arch, const Device& device) {
+  const std::optional<std::string> mismatch = mismatchSentence(arch, device);
+  if (!mismatch) return;
+  stream << "bankscope: note: " << *mismatch;
+  if (archOf(device.capability)) stream << " To predict for it, add --arch " << smName(device.capability) << '.';
+  stream << '\n';
+}
+
+}  // namespace bankscope::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "analysis/analysis.h"
+
+namespace bankscope {
+
+/// An index expression as the CUDA function `elementOfThread`, which gives -1 for a lane that is switched off.
+/// None for a script of another form, and for one that cannot stand in a function: a table, or one with helpers.
+std::optional<std::string> expressionAsCuda(const Analysis& analysis);
+
+}  // namespace bankscope

@@ -1,0 +1,162 @@
+#include "gpu/probe.h"
+
+#include <QCoreApplication>
+#include <QStandardPaths>
+
+#include <fmt/format.h>
+
+#include "gpu/probe_process.h"
+
+namespace bankscope {
+namespace {
+
+using Silence = ProbeProcess::Silence;
+
+constexpr auto probeName = "bankscope-probe";
+/// More than any login banner.
+constexpr std::size_t mostBannerBytes = std::size_t{16} << 10;
+constexpr auto elsewhere = R"(use another machine's GPU with a probe command such as "ssh HOST bankscope-probe".)";
+constexpr auto checkCommand = "Check that the probe command starts bankscope-probe, and asks for no password.";
+
+/// A stranger's output, cut short and made safe to show.
+std::string excerpt(std::string_view bytes) {
+  constexpr qsizetype longest = 120;
+  QString text = QString::fromUtf8(bytes.data(), std::min<qsizetype>(std::ssize(bytes), 8 * longest)).simplified();
+  std::ranges::replace_if(text, [](QChar letter) { return !letter.isPrint(); }, QChar::ReplacementCharacter);
+  return (text.size() > longest ? text.left(longest) + "…" : text).toStdString();
+}
+
+QString localProbe() {
+  const QString beside = QStandardPaths::findExecutable(probeName, {QCoreApplication::applicationDirPath()});
+  return beside.isEmpty() ? QStandardPaths::findExecutable(probeName) : beside;
+}
+
+GpuFault garbage(std::string_view said) {
+  return {"The probe printed garbage",
+          fmt::format("the probe printed \"{}\", which is not its protocol", excerpt(said)), checkCommand};
+}
+
+GpuFault faultOf(Silence silence, ProbeProcess& process, std::chrono::milliseconds patience,
+                 const std::string& banner) {
+  const std::string lastWords = excerpt(process.lastWords().toStdString());
+  const std::string& said = lastWords.empty() ? banner : lastWords;
+  const std::string quote = said.empty() ? "" : fmt::format(" after printing \"{}\"", said);
+  switch (silence) {
+    case Silence::Ended:
+      return {"The probe ended", fmt::format("the probe {}{}", process.howItEnded(), quote), checkCommand};
+    case Silence::TimedOut:
+      return {"The probe does not answer",
+              fmt::format("the probe gave no answer within {:g} s{}, and was ended", patience.count() / 1000.0, quote),
+              checkCommand};
+    case Silence::LineTooLong:
+      return garbage(said);
+    case Silence::Stopped:
+      break;
+  }
+  return {"Cancelled", "the measurement was cancelled", ""};
+}
+
+GpuFault faultOf(const protocol::Failure& failure) {
+  using Code = protocol::Failure::Code;
+  std::string cause = excerpt(failure.message);
+  switch (failure.code) {
+    case Code::NoDriver:
+      return {"No NVIDIA driver", cause, fmt::format("Install NVIDIA's driver, or {}", elsewhere)};
+    case Code::OldDriver:
+      return {"The NVIDIA driver is too old", cause, "Update the driver, or build the probe with that CUDA Toolkit."};
+    case Code::NoGpu:
+      return {"No NVIDIA GPU", cause, fmt::format("Check nvidia-smi and CUDA_VISIBLE_DEVICES, or {}", elsewhere)};
+    case Code::NoSuchDevice:
+      return {"No such GPU", cause, "Choose another device."};
+    case Code::BadQuestion:
+      return {"The probe refused", "the probe did not take the question: " + cause, "Use the probe of this release."};
+    case Code::GpuFault:
+      break;
+  }
+  return {"The GPU failed", cause, "Try again, and see nvidia-smi if it lasts."};
+}
+
+}  // namespace
+
+Probe::Probe(QString command, Patience patience) : command_(std::move(command)), patience_(patience) {}
+
+Probe::~Probe() {
+  // A profiler around the probe writes its report only if it ends by itself.
+  if (process_) process_->letEnd(std::chrono::seconds(2));
+}
+
+GpuResult<std::vector<Device>> Probe::devices(const std::stop_token& stop) {
+  auto answer = ask(protocol::ListDevices{}, stop);
+  if (!answer) return tl::unexpected(answer.error());
+  auto* devices = std::get_if<std::vector<Device>>(&*answer);
+  if (devices == nullptr || devices->empty()) return fail(garbage(protocol::lineOf(*answer)));
+  return std::move(*devices);
+}
+
+GpuResult<protocol::Readings> Probe::time(const protocol::Measure& question, const std::stop_token& stop) {
+  auto answer = ask(question, stop);
+  if (!answer) return tl::unexpected(answer.error());
+  auto* readings = std::get_if<protocol::Readings>(&*answer);
+  if (readings == nullptr || readings->readings.size() != question.requests.size()) {
+    return fail(garbage(protocol::lineOf(*answer)));
+  }
+  return std::move(*readings);
+}
+
+GpuResult<void> Probe::start(const std::stop_token& stop) {
+  QStringList arguments = QProcess::splitCommand(command_);
+  const QString program = arguments.isEmpty() ? localProbe() : arguments.takeFirst();
+  if (program.isEmpty()) {
+    return fail({"No probe", "there is no bankscope-probe beside this program or on PATH",
+                 fmt::format("Install the CUDA Toolkit and build again, or {}", elsewhere)});
+  }
+  process_ = std::make_unique<ProbeProcess>();
+  if (const auto started = process_->start(program, arguments); !started) {
+    return fail({"No probe",
+                 fmt::format("the probe \"{}\" cannot be started: {}", program.toStdString(), started.error()),
+                 "Check the probe command. A path with spaces goes in double quotes."});
+  }
+  return awaitGreeting(stop);
+}
+
+GpuResult<void> Probe::awaitGreeting(const std::stop_token& stop) {
+  const QDeadlineTimer deadline(patience_.greeting);
+  banner_.clear();
+  for (std::size_t skipped = 0; skipped <= mostBannerBytes;) {
+    const auto line = process_->readLine(deadline, stop);
+    if (!line) return fail(faultOf(line.error(), *process_, patience_.greeting, banner_));
+    // A banner need not end its last line.
+    const std::size_t brace = std::min(line->find("{\""), line->size());
+    if (const std::optional<int> version = protocol::versionIn(line->substr(brace))) {
+      if (*version == protocol::version) return {};
+      return fail({"The probe is of another version",
+                   fmt::format("the probe speaks version {} of the protocol, and this program version {}", *version,
+                               protocol::version),
+                   "Use the probe of this release."});
+    }
+    if (banner_.empty()) banner_ = excerpt(*line);
+    skipped += line->size() + 1;
+  }
+  return fail(garbage(banner_));
+}
+
+GpuResult<protocol::Answer> Probe::ask(const protocol::Question& question, const std::stop_token& stop) {
+  if (!process_ || process_->hasEnded()) {
+    if (const auto started = start(stop); !started) return tl::unexpected(started.error());
+  }
+  process_->writeLine(protocol::lineOf(question));
+  const auto line = process_->readLine(QDeadlineTimer(patience_.answer), stop);
+  if (!line) return fail(faultOf(line.error(), *process_, patience_.answer, {}));
+  std::optional<protocol::Answer> answer = protocol::answerIn(*line);
+  if (!answer) return fail(garbage(*line));
+  // A GPU's fault lasts as long as its process does, and so does finding no driver.
+  if (const auto* failure = std::get_if<protocol::Failure>(&*answer)) return fail(faultOf(*failure));
+  return std::move(*answer);
+}
+
+tl::unexpected<GpuFault> Probe::fail(GpuFault fault) {
+  process_.reset();
+  return tl::unexpected(std::move(fault));
+}
+
+}  // namespace bankscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QString>
+#include <chrono>
+#include <memory>
+#include <stop_token>
+#include <vector>
+
+#include "gpu/fault.h"
+#include "protocol.h"
+
+namespace bankscope {
+
+class ProbeProcess;
+
+/// How long a probe may be silent before it is ended.
+struct Patience {
+  /// From its start, logging in to another machine included.
+  std::chrono::milliseconds greeting = std::chrono::seconds(10);
+  /// For each answer. The first also wakes the driver.
+  std::chrono::milliseconds answer = std::chrono::seconds(15);
+};
+
+/// The probe's client. It starts the probe when first asked and keeps it warm; after a fault it ends it, and the next
+/// call starts another. Calls block, and must all come from one thread.
+class Probe {
+ public:
+  /// `command` is split at spaces outside double quotes, and no shell sees it. Empty means this machine's probe.
+  explicit Probe(QString command = {}, Patience patience = {});
+  Probe(const Probe&) = delete;
+  Probe& operator=(const Probe&) = delete;
+  ~Probe();
+
+  const QString& command() const { return command_; }
+  /// The first line that the command printed before the probe spoke, such as a login banner's, or empty.
+  const std::string& banner() const { return banner_; }
+
+  /// At least one.
+  GpuResult<std::vector<Device>> devices(const std::stop_token& stop = {});
+  /// Latencies are as the probe gives them, with the GPU's own base in them.
+  GpuResult<protocol::Readings> time(const protocol::Measure& question, const std::stop_token& stop = {});
+
+ private:
+  GpuResult<void> start(const std::stop_token& stop);
+  GpuResult<void> awaitGreeting(const std::stop_token& stop);
+  GpuResult<protocol::Answer> ask(const protocol::Question& question, const std::stop_token& stop);
+  /// Ends the process.
+  tl::unexpected<GpuFault> fail(GpuFault fault);
+
+  QString command_;
+  Patience patience_;
+  std::unique_ptr<ProbeProcess> process_;
+  std::string banner_;
+};
+
+}  // namespace bankscope

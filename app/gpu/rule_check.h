@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "gpu/measure.h"
+
+namespace bankscope {
+
+/// From best to worst.
+enum class RuleVerdict : std::uint8_t { Unavailable, Followed, Busy, Broken };
+
+/// The name in reports: "followed".
+std::string_view nameOf(RuleVerdict verdict);
+
+/// A request that the GPU did not serve as predicted.
+struct Departure {
+  Request request;
+  double predicted = 0;
+  double measured = 0;
+};
+
+struct RuleResult {
+  std::string_view name;
+  std::string_view statement;
+  RuleVerdict verdict = RuleVerdict::Unavailable;
+  /// The requests that the GPU could issue.
+  int timed = 0;
+  std::vector<Departure> departures;
+};
+
+struct GpuCheck {
+  Device device;
+  std::vector<RuleResult> rules;
+
+  RuleVerdict verdict() const;
+};
+
+/// Times a few hundred requests that tell the model's rules apart.
+GpuResult<GpuCheck> checkGpu(const GpuRun& run);
+
+/// "This GPU follows all 17 rules."
+std::string verdictOf(const GpuCheck& check);
+
+/// As patterns, each with its `predicted` and `measured` cycles.
+nlohmann::ordered_json departuresJson(const RuleResult& rule);
+
+/// Plain text to attach to a bug report. Its last lines are patterns that `measure` takes.
+std::string reportOf(const GpuCheck& check);
+
+}  // namespace bankscope

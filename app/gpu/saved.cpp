@@ -1,0 +1,86 @@
+#include "gpu/saved.h"
+
+#include <QFile>
+#include <stdexcept>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "protocol.h"
+
+namespace bankscope {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int replayFormat = 1;
+
+struct OtherFormat : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+Measurement measurementIn(const Json& replay, const Device& device) {
+  if (const int format = replay.at("format"); format != replayFormat) {
+    throw OtherFormat(
+        fmt::format("these results have format {}, and this release reads format {}", format, replayFormat));
+  }
+  Measurement measurement{.provenance = {device, true},
+                          .fingerprint = std::stoull(replay.at("fingerprint").get<std::string>(), nullptr, 16)};
+  for (const Json& reading : replay.at("readings")) measurement.readings.push_back(protocol::readingIn(reading));
+  return measurement;
+}
+
+void addMeasurements(const Json& output, std::vector<Measurement>& measurements) {
+  const auto add = [&](const Json& holder) {
+    const Json& device = (holder.contains("device") ? holder : output).at("device");
+    measurements.push_back(measurementIn(holder.at("replay"), protocol::deviceIn(device)));
+  };
+  if (!output.contains("points")) {
+    add(output);
+    return;
+  }
+  for (const Json& point : output["points"]) {
+    if (point.contains("replay")) add(point);
+  }
+}
+
+}  // namespace
+
+nlohmann::ordered_json replayJson(const Measurement& measurement) {
+  auto readings = nlohmann::ordered_json::array();
+  for (const Reading& reading : measurement.readings) readings.push_back(protocol::jsonOf(reading));
+  return {{"format", replayFormat},
+          {"fingerprint", fmt::format("{:016x}", measurement.fingerprint)},
+          {"readings", std::move(readings)}};
+}
+
+std::string savedText(std::span<const Measurement> measurements) {
+  auto points = nlohmann::ordered_json::array();
+  for (const Measurement& each : measurements) {
+    points.push_back({{"device", protocol::jsonOf(each.provenance.device)}, {"replay", replayJson(each)}});
+  }
+  return nlohmann::ordered_json{{"format", replayFormat}, {"points", std::move(points)}}.dump() + '\n';
+}
+
+tl::expected<std::vector<Measurement>, std::string> savedMeasurementsIn(const std::string& text) {
+  std::vector<Measurement> measurements;
+  try {
+    addMeasurements(Json::parse(text), measurements);
+  } catch (const OtherFormat& error) {
+    return tl::unexpected(std::string(error.what()));
+  } catch (const std::exception&) {
+    return tl::unexpected<std::string>(
+        "this is not the whole output of `bankscope measure --json` or `sweep --measure --json`");
+  }
+  return measurements;
+}
+
+std::vector<Measurement> recordingOf(const QString& lesson) {
+  std::vector<Measurement> measurements;
+  QFile file(":/measurements/" + lesson + ".jsonl");
+  if (!file.open(QIODevice::ReadOnly)) return measurements;
+  while (!file.atEnd()) addMeasurements(Json::parse(file.readLine().toStdString()), measurements);
+  return measurements;
+}
+
+}  // namespace bankscope
