@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "analysis/replay/replay.h"
+#include "figure/plots/plot.h"
+
+namespace bankscope {
+
+struct AgreementPoint {
+  SiteId site = 0;
+  /// "line 10: load tile[tx][y]"
+  std::string name;
+  Comparison cycles;
+  bool compiled = false;
+
+  bool operator==(const AgreementPoint&) const = default;
+};
+
+/// Each site's measured cycles against its predicted ones.
+struct AgreementPlot {
+  /// A site has a second point where it costs something else as compiled.
+  std::vector<AgreementPoint> points;
+  std::optional<SiteId> chosen;
+  /// None before a measurement.
+  std::optional<Replay> replay;
+
+  bool operator==(const AgreementPlot&) const = default;
+};
+
+/// The plan is the trace's. The measurements may be of anything: only one of this plan is shown.
+AgreementPlot agreementPlotOf(const Trace& trace, const ReplayPlan& plan, std::span<const Measurement> measurements,
+                              std::optional<SiteId> chosen = {});
+
+QString titleOf(const AgreementPlot& plot);
+/// Each mark's id is its site.
+PlotLayout layOut(const AgreementPlot& plot, QSizeF size, const Theme& theme);
+
+}  // namespace bankscope

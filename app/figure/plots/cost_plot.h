@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+
+#include "analysis/replay/replay.h"
+#include "figure/plots/plot.h"
+
+namespace bankscope {
+
+/// The cycles of one request: without conflicts, as predicted, and as measured.
+struct CostPlot {
+  Request request;
+  Cost cost;
+  Arch arch = defaultArch();
+  bool estimate = false;
+  /// Set, with `reading`, if its script was measured.
+  std::optional<Provenance> provenance;
+  Reading reading;
+
+  bool operator==(const CostPlot&) const = default;
+};
+
+/// The plan is the trace's. The measurements may be of anything: only one of this plan is shown.
+CostPlot costPlotOf(const Trace& trace, RequestId request, const ReplayPlan& plan,
+                    std::span<const Measurement> measurements = {});
+
+QString titleOf(const CostPlot& plot);
+PlotLayout layOut(const CostPlot& plot, QSizeF size, const Theme& theme);
+
+}  // namespace bankscope

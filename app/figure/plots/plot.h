@@ -1,0 +1,84 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/replay/comparison.h"
+#include "figure/canvas.h"
+#include "figure/picture.h"
+#include "figure/plots/chart.h"
+
+namespace bankscope {
+
+/// A part of a plot that stands for something: a value of a sweep, or a site.
+struct PlotMark {
+  QRectF rect;
+  std::int64_t id = 0;
+  /// Plain text.
+  QString tooltip;
+  bool chosen = false;
+};
+
+/// A plot at one size. The screen and every kind of file show its picture.
+struct PlotLayout {
+  Picture picture;
+  std::vector<PlotMark> marks;
+};
+
+/// For each kind of plot that has a `layOut`.
+template <typename Plot>
+Picture pictureOf(const Plot& plot, QSizeF size, const Theme& theme) {
+  return layOut(plot, size, theme).picture;
+}
+
+namespace plots {
+
+inline constexpr TextStyle noteStyle{.pixels = 12};
+inline constexpr TextStyle verdictStyle{.pixels = 13, .bold = true};
+inline constexpr int lineHeight = 17;
+
+/// One line of text beside a chart.
+struct Label {
+  QRectF rect;
+  QString text;
+  QColor colour;
+  TextStyle style = noteStyle;
+  Qt::AlignmentFlag align = Qt::AlignLeft;
+};
+
+struct Key {
+  QString label;
+  QColor colour;
+  /// None for a bar.
+  std::optional<Symbol> symbol;
+};
+
+/// A chart with the text around it.
+class Sheet {
+ public:
+  Sheet(QSizeF size, const Theme& theme) : size_(size), theme_(&theme) {}
+
+  void add(Label label) { labels_.push_back(std::move(label)); }
+  /// Wraps it to the sheet's width, and gives its bottom.
+  double addParagraph(double top, const QString& text, const QColor& colour, TextStyle style = noteStyle);
+  /// A line across the top, with the keys at its right end. The caption goes above them if it must. Gives the bottom.
+  double addHeading(const QString& caption, const QColor& colour, TextStyle style, const std::vector<Key>& keys);
+  /// Leaves out a chart that has no room.
+  Picture finish(const Chart& chart, QString altText) const;
+
+ private:
+  QSizeF size_;
+  const Theme* theme_;
+  std::vector<Label> labels_;
+  std::vector<std::pair<QPointF, Key>> keys_;
+};
+
+/// The verdict behind a tick, a cross or the like, so that colour is not its only cue.
+QString signedVerdict(std::optional<Agreement> agreement, std::string_view verdict);
+QColor colourOf(std::optional<Agreement> agreement, const Theme& theme);
+
+/// The room that these labels take left of a chart.
+int widthOfTicks(const Axis& axis);
+
+}  // namespace plots
+}  // namespace bankscope

@@ -1,0 +1,170 @@
+#include "figure/plots/sweep_plot.h"
+
+#include <bit>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "analysis/replay/wording.h"
+#include "analysis/summary.h"
+
+namespace bankscope {
+namespace {
+
+using namespace plots;
+
+/// What one point of a sweep has of a scope. A site in a template or macro may be several.
+struct Share {
+  Counts counts;
+  std::optional<Comparison> measured;
+};
+
+Share shareOf(const SweepPoint& point, const SweepScope& scope, const std::optional<Replay>& replay) {
+  if (!scope.site) {
+    Share share{.counts = (scope.compiled ? point.compiled : point.written).all()};
+    if (replay && replay->whole) share.measured = scope.compiled ? replay->compiled : replay->written;
+    return share;
+  }
+  Share share;
+  Comparison sum;
+  for (std::size_t id = 0; id < point.sites.size(); ++id) {
+    if (point.sites[id].key != *scope.site) continue;
+    share.counts += point.sites[id].written;
+    if (replay && replay->sites[id]) sum += replay->sites[id]->written;
+  }
+  if (replay && sum.requests == share.counts.requests) share.measured = sum;
+  return share;
+}
+
+std::string predictedNumber(double cycles) {
+  return cycles == std::floor(cycles) ? grouped(std::llround(cycles)) : measuredNumber(cycles);
+}
+
+QString describe(const SweepPlot& plot, const SweepBar& bar) {
+  std::string text = fmt::format("{} = {}: ", plot.name, bar.value);
+  if (bar.cycles) text += predictedNumber(*bar.cycles) + " predicted";
+  if (bar.measured) text += fmt::format(", {} ± {:.2f} measured", measuredNumber(*bar.measured), bar.spread / 2);
+  return printable(text + (bar.cycles && !bar.note.empty() ? "; " : "") + bar.note);
+}
+
+QString captionOf(const SweepScope& scope) {
+  if (scope.site) return "a request of " + printable(scope.site->text);
+  return scope.compiled ? "one block, as compiled" : "one block, as written";
+}
+
+/// Ticks at a power of two, as cycles come.
+Axis cyclesAxis(const SweepPlot& plot, double height) {
+  double most = 2;
+  for (const SweepBar& bar : plot.bars) most = std::max({most, bar.cycles.value_or(0), bar.measured.value_or(0)});
+  const double steps = std::clamp(std::floor(height / 24), 1.0, 5.0);
+  // A measurement a little above a round prediction must not double the scale.
+  const auto step =
+      static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(std::ceil(most / 1.02 / steps))));
+  Axis axis{.to = most * (1 + 7 / std::max(height, 20.0)), .grid = true};
+  for (std::int64_t at = 0; at <= axis.to; at += step) axis.ticks.push_back({1.0 * at, printable(grouped(at))});
+  return axis;
+}
+
+/// Labels every bar, or every second, fourth and so on; the present value is written over them.
+void addValueLabels(Sheet& sheet, const SweepPlot& plot, const Chart& chart, const Theme& theme) {
+  constexpr TextStyle presentStyle{.pixels = tickPixels, .bold = true};
+  const auto numberOf = [](const SweepBar& bar) { return QString::number(bar.value); };
+  const double room =
+      std::max(widthOf(numberOf(plot.bars.front()), presentStyle), widthOf(numberOf(plot.bars.back()), presentStyle)) +
+      8;
+  const auto every = std::bit_ceil(static_cast<std::size_t>(std::ceil(room * plot.bars.size() / chart.area.width())));
+  const auto placeOf = [&](std::size_t i) {
+    const double centre = std::min(chart.pixelOf(i, 0).x(), chart.area.right() + 4 - room / 2);
+    return QRectF(centre - room / 2 + 2, chart.area.bottom() + 4, room - 4, lineHeight);
+  };
+  const std::size_t present =
+      std::ranges::find(plot.bars, plot.present, [](const SweepBar& bar) { return std::optional(bar.value); }) -
+      plot.bars.begin();
+  const QRectF taken = present < plot.bars.size() ? placeOf(present) : QRectF();
+  if (!taken.isNull()) sheet.add({taken, numberOf(plot.bars[present]), theme.text, presentStyle, Qt::AlignHCenter});
+  for (std::size_t i = 0; i < plot.bars.size(); i += every) {
+    if (!placeOf(i).intersects(taken)) {
+      sheet.add({placeOf(i), numberOf(plot.bars[i]), theme.muted, {.pixels = tickPixels}, Qt::AlignHCenter});
+    }
+  }
+}
+
+std::vector<Key> keysOf(const SweepPlot& plot, const Theme& theme) {
+  std::vector<Key> keys;
+  const auto any = [&](auto test) { return std::ranges::any_of(plot.bars, test); };
+  if (any([](const SweepBar& bar) { return bar.cycles && !bar.conflicts; })) keys.push_back({"free", theme.needed});
+  if (any(&SweepBar::conflicts)) keys.push_back({"conflicts", theme.conflict});
+  if (any([](const SweepBar& bar) { return !bar.cycles; })) keys.push_back({"no count", theme.muted, Symbol::Cross});
+  if (plot.provenance) {
+    const QString label = printable(provenanceOf(*plot.provenance));
+    keys.push_back({plot.agreement == Agreement::Busy ? "busy: " + label : label, theme.measured, Symbol::Disc});
+  }
+  return keys;
+}
+
+}  // namespace
+
+SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope, std::optional<std::int64_t> present,
+                      std::span<const Measurement> measurements) {
+  SweepPlot plot{.name = sweep.variation.name, .scope = scope, .present = present};
+  for (const SweepPoint& point : sweep.points) {
+    SweepBar& bar =
+        plot.bars.emplace_back(SweepBar{.value = point.value, .note = point.error ? point.error->message : ""});
+    const std::optional<Replay> replay = point.counted ? replayOf(point.plan, measurements) : std::nullopt;
+    const auto [counts, measured] = shareOf(point, scope, replay);
+    if (counts.requests == 0) {
+      if (bar.note.empty()) bar.note = "no request is counted";
+      continue;
+    }
+    const double divisor = scope.site ? counts.requests : 1;
+    bar.cycles = counts.cycles / divisor;
+    bar.conflicts = counts.conflicts > 0;
+    if (!plot.provenance && measured) plot.provenance = replay->provenance;
+    // One legend names one GPU.
+    if (!measured || plot.provenance != replay->provenance) continue;
+    bar.measured = measured->measured / divisor;
+    bar.spread = measured->spread / divisor;
+    plot.agreement = std::max(plot.agreement, std::optional(measured->agreement()));
+  }
+  return plot;
+}
+
+QString titleOf(const SweepPlot& plot) { return "Cycles against " + printable(plot.name); }
+
+PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme) {
+  Sheet sheet(size, theme);
+  const QString caption = "Predicted for " + captionOf(plot.scope);
+  const double top = sheet.addHeading(caption, theme.muted, noteStyle, keysOf(plot, theme)) + 5;
+  const double height = size.height() - top - lineHeight - 4;
+  Chart chart{.keys = {-0.5, plot.bars.size() - 0.5}, .values = cyclesAxis(plot, height)};
+  const int left = widthOfTicks(chart.values);
+  chart.area = QRectF(left, top, size.width() - left - 2, height).toRect();
+  if (plot.bars.empty() || chart.area.isEmpty()) return {sheet.finish({}, caption)};
+
+  const double pitch = 1.0 * chart.area.width() / plot.bars.size();
+  chart.barPixels = std::clamp(pitch * 0.66, std::min(pitch, 1.0), 44.0);
+  const double dotPixels = std::clamp(pitch * 0.8, 3.5, 9.0);
+  const bool hasPresent =
+      std::ranges::any_of(plot.bars, [&](const SweepBar& bar) { return bar.value == plot.present; });
+  std::vector<PlotMark> marks;
+  QStringList sentences{caption};
+  for (std::size_t i = 0; i < plot.bars.size(); ++i) {
+    const SweepBar& bar = plot.bars[i];
+    const auto key = static_cast<double>(i);
+    const bool present = bar.value == plot.present;
+    const QColor colour = bar.conflicts ? theme.conflict : theme.needed;
+    if (bar.cycles) {
+      chart.bars.push_back({key, *bar.cycles, present || !hasPresent ? colour : blend(colour, theme.card, 0.38)});
+    } else {
+      chart.dots.push_back({key, chart.values.to * 7 / height, theme.muted, Symbol::Cross, dotPixels * 0.8});
+    }
+    if (bar.measured) chart.dots.push_back({key, *bar.measured, theme.measured, Symbol::Disc, dotPixels, bar.spread});
+    marks.push_back({{left + i * pitch, top, pitch, size.height() - top}, bar.value, describe(plot, bar), present});
+    sentences << marks.back().tooltip;
+  }
+  addValueLabels(sheet, plot, chart, theme);
+  if (plot.provenance) sentences << "The dots were " + printable(provenanceOf(*plot.provenance));
+  return {sheet.finish(chart, sentences.join(". ") + '.'), std::move(marks)};
+}
+
+}  // namespace bankscope

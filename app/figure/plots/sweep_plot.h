@@ -1,0 +1,55 @@
+#pragma once
+
+#include <span>
+
+#include "analysis/replay/replay.h"
+#include "explore/sweep/sweep.h"
+#include "figure/plots/plot.h"
+
+namespace bankscope {
+
+/// What a sweep's cycles are those of.
+struct SweepScope {
+  /// The mean of one site's requests as written; or with none, the whole block.
+  std::optional<SiteKey> site;
+  /// For the whole block.
+  bool compiled = false;
+
+  bool operator==(const SweepScope&) const = default;
+};
+
+struct SweepBar {
+  std::int64_t value = 0;
+  /// None where there is nothing to count, and `note` says why.
+  std::optional<double> cycles;
+  bool conflicts = false;
+  std::optional<double> measured;
+  double spread = 0;
+  std::string note;
+
+  bool operator==(const SweepBar&) const = default;
+};
+
+/// Cycles against a constant or argument.
+struct SweepPlot {
+  std::string name;
+  SweepScope scope;
+  std::vector<SweepBar> bars;
+  /// The value that the script has now.
+  std::optional<std::int64_t> present;
+  std::optional<Provenance> provenance;
+  /// The worst among the measured bars.
+  std::optional<Agreement> agreement;
+
+  bool operator==(const SweepPlot&) const = default;
+};
+
+/// The measurements may be of anything: a bar gets one only if it is of that value's requests.
+SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope = {}, std::optional<std::int64_t> present = {},
+                      std::span<const Measurement> measurements = {});
+
+QString titleOf(const SweepPlot& plot);
+/// Each mark's id is its value.
+PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme);
+
+}  // namespace bankscope
