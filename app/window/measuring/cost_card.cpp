@@ -1,0 +1,86 @@
+#include "window/measuring/cost_card.h"
+
+#include "edit/settings.h"
+#include "window/chrome/widgets.h"
+#include "window/measuring/measuring.h"
+#include "window/measuring/plot_view.h"
+
+namespace bankscope {
+
+CostCard::CostCard(Measuring& measuring, QAction& openSettings, QWidget* parent)
+    : QFrame(parent),
+      measuring_(measuring),
+      view_(new PlotView(measuring.session())),
+      switch_(makeButton("Switch GPU", Look::Small)),
+      settings_(makeButton(openSettings, "Settings…", Look::Small)),
+      faultTitle_(makeParagraph({}, Look::Title)),
+      faultText_(makeParagraph({}, Look::Muted)) {
+  setLook(*this, Look::Card);
+  const QString title = titleOf(CostPlot{});
+  view_->setAccessibleName(title);
+  faultTitle_->setAccessibleName("What kept the GPU from running");
+
+  QBoxLayout* column = makeColumn(this, {16, 7, 14, 9}, 4);
+  QBoxLayout* header = makeRow(nullptr, {}, 6);
+  header->addStrut(28);
+  header->addWidget(makeLabel(title, Look::Title), 1);
+  header->addWidget(switch_);
+  header->addWidget(settings_);
+  column->addLayout(header);
+  column->addWidget(view_, 1);
+
+  auto* message = new QWidget;
+  QBoxLayout* lines = makeColumn(message, {0, 2, 0, 0}, 4);
+  lines->addWidget(faultTitle_);
+  lines->addWidget(faultText_);
+  lines->addStretch();
+  fault_ = makeScroller(message);
+  column->addWidget(fault_, 1);
+
+  Session& session = measuring.session();
+  connect(switch_, &QPushButton::clicked, this, [this, &session] {
+    session.edit([arch = *archToOffer()](std::string_view text, const Analysis& analysis) {
+      return setArch(text, analysis.outline, arch);
+    });
+  });
+  connect(&measuring, &Measuring::changed, this, &CostCard::refresh);
+  connect(&session, &Session::choiceChanged, this, &CostCard::refresh);
+  connect(&session, &Session::concealedChanged, this, &CostCard::refresh);
+  refresh();
+}
+
+std::optional<Arch> CostCard::archToOffer() const {
+  const std::optional<CostPlot> plot = measuring_.costPlot();
+  if (!plot || !plot->provenance || plot->provenance->device.capability == plot->arch.capability) return std::nullopt;
+  return archOf(plot->provenance->device.capability);
+}
+
+void CostCard::refresh() {
+  const Session& session = measuring_.session();
+  const std::optional<GpuFault>& fault = measuring_.fault();
+  view_->setVisible(!fault);
+  fault_->setVisible(fault.has_value());
+  settings_->setVisible(fault.has_value());
+  if (fault) {
+    faultTitle_->setText("⚠ " + qtText(fault->title));
+    faultText_->setText(paragraphOf(*fault));
+  }
+
+  const std::optional<Arch> offered = fault ? std::nullopt : archToOffer();
+  switch_->setVisible(offered.has_value());
+  if (offered) {
+    switch_->setText("Use " + qtText(smName(offered->capability)));
+    switch_->setToolTip("Predict for the GPU that was measured");
+  }
+
+  if (const std::optional<CostPlot> plot = measuring_.costPlot(); session.isConcealed()) {
+    view_->showText("Hidden until the answer is shown.");
+  } else if (plot) {
+    view_->showPlot(*plot);
+  } else {
+    view_->showText("There is no request to time.");
+  }
+  view_->setDimmed(session.analysis() != session.latest());
+}
+
+}  // namespace bankscope

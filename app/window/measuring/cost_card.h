@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QFrame>
+#include <optional>
+
+#include "model/arch.h"
+
+class QAction;
+class QLabel;
+class QPushButton;
+
+namespace bankscope {
+
+class Measuring;
+class PlotView;
+
+/// The chosen request's cycles, predicted and measured; and how the last run on the GPU went.
+class CostCard : public QFrame {
+ public:
+  CostCard(Measuring& measuring, QAction& openSettings, QWidget* parent = nullptr);
+
+ private:
+  void refresh();
+  /// The measured GPU, if the script is for another and could be for this one.
+  std::optional<Arch> archToOffer() const;
+
+  Measuring& measuring_;
+  PlotView* view_;
+  QPushButton* switch_;
+  QPushButton* settings_;
+  QWidget* fault_;
+  QLabel* faultTitle_;
+  QLabel* faultText_;
+};
+
+}  // namespace bankscope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QObject>
+#include <memory>
+
+#include "gpu/measure.h"
+#include "window/worker.h"
+
+namespace bankscope {
+
+/// Which GPU the window uses. It comes from the user's flag or preferences alone, never from a document.
+struct GpuSettings {
+  /// Empty for this machine's probe.
+  QString command;
+  int device = 0;
+
+  static GpuSettings load();
+  void save() const;
+
+  bool operator==(const GpuSettings&) const = default;
+};
+
+/// "No NVIDIA driver is installed. Install…"
+QString paragraphOf(const GpuFault& fault);
+
+/// Runs one job at a time with a warm probe, off the window's thread. A new job cancels the last.
+class GpuLink : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit GpuLink(QObject* parent = nullptr) : QObject(parent) {}
+  ~GpuLink() override;
+
+  /// `job(const GpuRun&)` runs in the background, and `done(result)` afterwards on the window's thread.
+  template <typename Job, typename Done>
+  void run(const GpuSettings& settings, Job job, Done done) {
+    worker_.run([this, settings, job](const std::stop_token& stop) { return job(runFor(settings, stop)); }, done);
+  }
+
+  void cancel() { worker_.cancel(); }
+  bool isBusy() const { return worker_.isBusy(); }
+
+ signals:
+  void progressed(int percent);
+
+ private:
+  GpuRun runFor(const GpuSettings& settings, const std::stop_token& stop);
+
+  /// Only the worker's thread touches it.
+  std::unique_ptr<Probe> probe_;
+  Worker worker_;
+};
+
+}  // namespace bankscope

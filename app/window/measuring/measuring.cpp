@@ -1,0 +1,152 @@
+#include "window/measuring/measuring.h"
+
+#include "gpu/saved.h"
+
+namespace bankscope {
+
+Measuring::Measuring(Session& session, QObject* parent) : QObject(parent), session_(session), sweeper_(session) {
+  outdating_.setSingleShot(true);
+  outdating_.setInterval(80);
+  connect(&outdating_, &QTimer::timeout, this, &Measuring::changed);
+  connect(&link_, &GpuLink::progressed, this, &Measuring::progressed);
+  connect(&session, &Session::loaded, this, [this] {
+    measurements_.clear();
+    cancel();
+  });
+  connect(&session, &Session::textChanged, this, [this] {
+    fault_.reset();
+    if (!measurements_.empty() && !outdating_.isActive()) outdating_.start();
+  });
+  connect(&session, &Session::analysed, this, [this] { outdating_.stop(); });
+  // It follows each analysis too.
+  connect(&sweeper_, &Sweeper::changed, this, &Measuring::proceed);
+}
+
+void Measuring::setSettings(GpuSettings settings) {
+  if (std::exchange(settings_, settings) == settings) return;
+  forgetLive();
+  fault_.reset();
+  cancel();
+}
+
+void Measuring::run() {
+  link_.cancel();
+  fault_.reset();
+  wanted_ = Stage::Script;
+  proceed();
+}
+
+void Measuring::cancel() {
+  link_.cancel();
+  wanted_ = Stage::None;
+  emit changed();
+}
+
+void Measuring::proceed() {
+  const bool free = !link_.isBusy() && !session_.isAnalysing();
+  if (free && wanted_ != Stage::None && !session_.isCurrent()) {
+    wanted_ = Stage::None;
+    emit session_.notice("The script has an error, so there is nothing to run.");
+  } else if (free && wanted_ == Stage::Script) {
+    std::vector plans = companions_;
+    plans.push_back(sharedPlan());
+    measure(std::move(plans));
+  } else if (free && wanted_ == Stage::Sweep && !sweeper_.isBusy()) {
+    std::vector<std::shared_ptr<const ReplayPlan>> plans;
+    if (const std::shared_ptr<const Sweep>& sweep = sweeper_.sweep()) {
+      for (const ReplayPlan* plan : plansOf(*sweep)) plans.emplace_back(sweep, plan);
+    }
+    if (plans.empty()) {
+      wanted_ = Stage::None;
+    } else {
+      measure(std::move(plans));
+    }
+  }
+  emit changed();
+}
+
+void Measuring::measure(std::vector<std::shared_ptr<const ReplayPlan>> plans) {
+  const auto job = [owned = std::move(plans)](const GpuRun& gpu) {
+    std::vector<const ReplayPlan*> pointers(owned.size());
+    std::ranges::transform(owned, pointers.begin(), [](const auto& plan) { return plan.get(); });
+    return measurePlans(gpu, pointers);
+  };
+  link_.run(settings_, job, [this](GpuResult<std::vector<Measurement>> result) { accept(std::move(result)); });
+}
+
+void Measuring::accept(GpuResult<std::vector<Measurement>> result) {
+  if (wanted_ == Stage::Script) forgetLive();
+  if (result) {
+    const auto afterLive =
+        std::ranges::find_if(measurements_, [](const Measurement& each) { return each.provenance.recorded; });
+    measurements_.insert(afterLive, std::move_iterator(result->begin()), std::move_iterator(result->end()));
+  } else {
+    fault_ = std::move(result.error());
+  }
+  wanted_ = result && wanted_ == Stage::Script ? Stage::Sweep : Stage::None;
+  proceed();
+}
+
+void Measuring::forgetLive() {
+  std::erase_if(measurements_, [](const Measurement& each) { return !each.provenance.recorded; });
+}
+
+void Measuring::showRecording(const QString& lesson) {
+  std::ranges::move(recordingOf(lesson), std::back_inserter(measurements_));
+  emit changed();
+}
+
+bool Measuring::adopt(const std::vector<Measurement>& saved) {
+  if (!session_.isCurrent() || measurementOf(plan(), saved) == nullptr) return false;
+  forgetLive();
+  measurements_.insert(measurements_.begin(), saved.begin(), saved.end());
+  fault_.reset();
+  cancel();
+  return true;
+}
+
+std::span<const Measurement> Measuring::measurements() const {
+  // While a slider moves, an analysis is nearly always under way, and measurements must not flicker.
+  const bool shown = session_.isCurrent() || (outdating_.isActive() && session_.analysis() == session_.latest());
+  return shown ? measurements_ : std::span<const Measurement>();
+}
+
+const std::shared_ptr<const ReplayPlan>& Measuring::sharedPlan() const {
+  const std::shared_ptr<const Analysis>& analysis = session_.analysis();
+  if (planned_.lock() != analysis) {
+    planned_ = analysis;
+    plan_ = std::make_shared<const ReplayPlan>(planReplay(analysis->trace, analysis->report));
+  }
+  return plan_;
+}
+
+const ReplayPlan& Measuring::planIfMeasured() const {
+  static const ReplayPlan none;
+  return measurements().empty() || !session_.analysis() ? none : plan();
+}
+
+std::optional<Replay> Measuring::replay() const { return replayOf(planIfMeasured(), measurements()); }
+
+std::optional<CostPlot> Measuring::costPlot() const {
+  if (!session_.request()) return std::nullopt;
+  return costPlotOf(session_.analysis()->trace, *session_.request(), planIfMeasured(), measurements());
+}
+
+std::optional<SweepPlot> Measuring::sweepPlot() const {
+  if (!sweeper_.sweep()) return std::nullopt;
+  SweepScope scope{.compiled = scope_ == Scope::Compiled};
+  if (scope_ == Scope::Site && session_.site()) scope.site = keyOf(session_.analysis()->trace, *session_.site());
+  return sweepPlotOf(*sweeper_.sweep(), scope, sweeper_.variable()->value, measurements());
+}
+
+std::optional<AgreementPlot> Measuring::agreementPlot() const {
+  if (!session_.site()) return std::nullopt;
+  return agreementPlotOf(session_.analysis()->trace, planIfMeasured(), measurements(), session_.site());
+}
+
+void Measuring::setScope(Scope scope) {
+  scope_ = scope;
+  emit changed();
+}
+
+}  // namespace bankscope

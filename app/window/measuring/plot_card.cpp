@@ -1,0 +1,176 @@
+#include "window/measuring/plot_card.h"
+
+#include <QLineEdit>
+#include <QMenu>
+
+#include "window/chrome/widgets.h"
+#include "window/measuring/measuring.h"
+#include "window/measuring/plot_view.h"
+
+namespace bankscope {
+namespace {
+
+/// In the order of `Measuring::Scope`.
+constexpr std::array scopeNames{"this site", "block, as written", "block, as compiled"};
+
+QString sweepTitle(const Variable& variable) { return titleOf(SweepPlot{.name = variable.variation.name}); }
+
+}  // namespace
+
+PlotCard::PlotCard(Measuring& measuring, QWidget* parent)
+    : QFrame(parent),
+      measuring_(measuring),
+      view_(new PlotView(measuring.session())),
+      plotMenu_(new QMenu(this)),
+      plotButton_(makeMenuButton("Choice of plot", plotMenu_, Look::Small)),
+      scopeButton_(makeMenuButton("What the sweep counts", makeScopeMenu(), Look::Small)),
+      range_(new QLineEdit),
+      progress_(makeButton("Cancel or restart the sweep", Look::Small)) {
+  setLook(*this, Look::Card);
+  view_->setAccessibleName("Plot");
+  view_->setFocusPolicy(Qt::TabFocus);
+  plotButton_->setStyleSheet(
+      "QPushButton { font-weight: bold; } QPushButton:!hover:!focus { border-color: transparent; }");
+  plotButton_->setMinimumWidth(100);
+  setLook(*range_, Look::Small);
+  range_->setAccessibleName("Range of the sweep");
+  range_->setToolTip("FROM..TO, or FROM..TO:STEP");
+  range_->setAlignment(Qt::AlignCenter);
+  range_->setFixedWidth(84);
+
+  QBoxLayout* column = makeColumn(this, {5, 7, 14, 9}, 4);
+  QBoxLayout* header = makeRow(nullptr, {}, 6);
+  header->addStrut(28);
+  header->addWidget(plotButton_);
+  header->addStretch();
+  header->addWidget(progress_);
+  header->addWidget(scopeButton_);
+  header->addWidget(range_);
+  column->addLayout(header);
+  QBoxLayout* body = makeRow(nullptr, {11, 0, 0, 0});
+  body->addWidget(view_);
+  column->addLayout(body, 1);
+
+  patience_.setSingleShot(true);
+  patience_.setInterval(300);
+  Sweeper& sweeper = measuring.sweeper();
+  connect(&patience_, &QTimer::timeout, this, &PlotCard::refresh);
+  connect(plotMenu_, &QMenu::aboutToShow, this, &PlotCard::fillPlotMenu);
+  connect(range_, &QLineEdit::editingFinished, this, &PlotCard::applyRange);
+  connect(view_, &PlotView::picked, this, &PlotCard::pick);
+  connect(progress_, &QPushButton::clicked, this,
+          [&sweeper] { sweeper.isBusy() ? sweeper.cancel() : sweeper.restart(); });
+  connect(&sweeper, &Sweeper::progressed, this, [this](int percent) {
+    if (showsSweep() && !patience_.isActive())
+      view_->showText(QString("Running the script at each value: %1%").arg(percent));
+  });
+  connect(&measuring, &Measuring::changed, this, &PlotCard::refresh);
+  connect(&measuring.session(), &Session::choiceChanged, this, &PlotCard::refresh);
+  connect(&measuring.session(), &Session::concealedChanged, this, &PlotCard::refresh);
+  refresh();
+}
+
+bool PlotCard::showsSweep() const { return prefersSweep_ && !measuring_.sweeper().variables().empty(); }
+
+void PlotCard::fillPlotMenu() {
+  plotMenu_->clear();
+  for (const Variable& variable : measuring_.sweeper().variables()) {
+    plotMenu_->addAction(sweepTitle(variable), this, [this, name = variable.variation.name] {
+      prefersSweep_ = true;
+      measuring_.sweeper().choose(name);
+    });
+  }
+  if (plotMenu_->isEmpty())
+    plotMenu_->addAction("Give the script a constant, to plot cycles against it")->setEnabled(false);
+  plotMenu_->addSeparator();
+  plotMenu_->addAction(titleOf(AgreementPlot{}), this, [this] {
+    prefersSweep_ = false;
+    refresh();
+  });
+}
+
+QMenu* PlotCard::makeScopeMenu() {
+  auto* menu = new QMenu(this);
+  for (std::size_t i = 0; i < scopeNames.size(); ++i) {
+    menu->addAction(scopeNames[i], this, [this, i] { measuring_.setScope(static_cast<Measuring::Scope>(i)); });
+  }
+  return menu;
+}
+
+void PlotCard::applyRange() {
+  Sweeper& sweeper = measuring_.sweeper();
+  if (!range_->isModified() || !sweeper.variable()) return;
+  range_->setModified(false);
+  if (const auto variation = parseVariation(sweeper.variable()->variation.name + '=' + range_->text().toStdString())) {
+    sweeper.setRange(*variation);
+  } else {
+    emit measuring_.session().notice("A sweep takes " + qtText(variation.error()) + '.');
+    refreshControls();
+  }
+}
+
+void PlotCard::pick(std::int64_t id) {
+  Session& session = measuring_.session();
+  if (!showsSweep()) {
+    session.chooseSite(static_cast<SiteId>(id));
+    return;
+  }
+  // A range that follows the value would otherwise move under the pointer.
+  const Variation variation = measuring_.sweeper().variable()->variation;
+  measuring_.sweeper().setRange(variation);
+  session.edit([variation, id](std::string_view text, const Analysis& analysis) {
+    return setVariable(text, analysis.outline, variation.name, id);
+  });
+}
+
+void PlotCard::refresh() {
+  const Session& session = measuring_.session();
+  const bool busy = measuring_.sweeper().isBusy();
+  if (busy && !wasBusy_) patience_.start();
+  if (!busy) patience_.stop();
+  wasBusy_ = busy;
+
+  refreshControls();
+  view_->setDimmed(session.analysis() != session.latest() || (showsSweep() && busy));
+  if (session.isConcealed()) {
+    view_->showText("Hidden until the answer is shown.");
+  } else if (showsSweep()) {
+    refreshSweep();
+  } else if (const std::optional<AgreementPlot> plot = measuring_.agreementPlot()) {
+    view_->showPlot(*plot);
+  } else {
+    view_->showText("There is no shared access to measure.");
+  }
+}
+
+void PlotCard::refreshControls() {
+  const Sweeper& sweeper = measuring_.sweeper();
+  const bool lacksSweep = showsSweep() && !sweeper.sweep() && !patience_.isActive();
+  setMenuButtonText(*plotButton_, showsSweep() ? sweepTitle(*sweeper.variable()) : titleOf(AgreementPlot{}));
+  setMenuButtonText(*scopeButton_, scopeNames[static_cast<std::size_t>(measuring_.scope())]);
+  scopeButton_->setVisible(showsSweep() && !lacksSweep);
+  progress_->setVisible(lacksSweep);
+  progress_->setText(sweeper.isBusy() ? "Cancel" : "Sweep");
+  range_->setVisible(showsSweep());
+  if (showsSweep() && !range_->isModified()) range_->setText(qtText(sweeper.variable()->variation.range()));
+}
+
+void PlotCard::refreshSweep() {
+  if (std::optional<SweepPlot> plot = measuring_.sweepPlot()) {
+    view_->showPlot(*plot);
+    plot->provenance.reset();
+    for (SweepBar& bar : plot->bars) bar.measured.reset();
+    lastPrediction_ = std::move(plot);
+  } else if (!measuring_.sweeper().isBusy()) {
+    view_->showText("The sweep was cancelled.");
+  } else if (!patience_.isActive()) {
+    view_->showText("Running the script at each value…");
+  } else if (lastPrediction_) {
+    // The last bars stay for a moment, dimmed; their measurements do not.
+    view_->showPlot(*lastPrediction_);
+  } else {
+    view_->showText({});
+  }
+}
+
+}  // namespace bankscope

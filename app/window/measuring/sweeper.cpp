@@ -1,0 +1,91 @@
+#include "window/measuring/sweeper.h"
+
+#include <algorithm>
+
+namespace bankscope {
+
+Sweeper::Sweeper(Session& session, QObject* parent) : QObject(parent), session_(session) {
+  // The keystroke's own picture is painted first.
+  delay_.setSingleShot(true);
+  delay_.setInterval(30);
+  connect(&delay_, &QTimer::timeout, this, &Sweeper::start);
+  connect(&session, &Session::analysed, this, &Sweeper::refresh);
+  connect(&session, &Session::loaded, this, [this] {
+    chosen_.clear();
+    ranges_.clear();
+    subject_.reset();
+  });
+  refresh();
+}
+
+std::optional<Variable> Sweeper::variable() const {
+  if (variables_.empty()) return std::nullopt;
+  const auto chosen = std::ranges::find(variables_, chosen_, [](const Variable& each) { return each.variation.name; });
+  Variable variable = chosen == variables_.end() ? variables_.front() : *chosen;
+  if (const auto range = ranges_.find(variable.variation.name); range != ranges_.end())
+    variable.variation = range->second;
+  return variable;
+}
+
+void Sweeper::choose(const std::string& name) {
+  chosen_ = name;
+  refresh();
+}
+
+void Sweeper::setRange(const Variation& variation) {
+  ranges_[variation.name] = variation;
+  refresh();
+}
+
+void Sweeper::cancel() {
+  delay_.stop();
+  worker_.cancel();
+  emit changed();
+}
+
+void Sweeper::restart() {
+  subject_.reset();
+  refresh();
+}
+
+std::optional<Sweeper::Subject> Sweeper::presentSubject() const {
+  const std::optional<Variable> varied = variable();
+  if (!varied) return std::nullopt;
+  const auto& [trace, outline, report] = *session_.analysis();
+  Subject subject{.variation = varied->variation};
+  for (const SourceFile& file : trace.files) subject.texts.push_back(file.text);
+  std::string& script = subject.texts.front();
+  script = applyEdits(script, setVariable(script, outline, subject.variation.name, subject.variation.from));
+  return subject;
+}
+
+void Sweeper::refresh() {
+  if (!session_.analysis()) return;
+  variables_ = variablesOf(session_.analysis()->outline);
+  // Moving the variable's own slider leaves the sweep as it is.
+  if (std::optional<Subject> subject = presentSubject(); subject != subject_ || !subject) {
+    subject_ = std::move(subject);
+    sweep_.reset();
+    worker_.cancel();
+    subject_ ? delay_.start() : delay_.stop();
+  }
+  emit changed();
+}
+
+void Sweeper::start() {
+  if (!subject_) return;
+  const auto job = [this, script = session_.analysis()->trace.files.front(), options = session_.options(),
+                    variation = subject_->variation](const std::stop_token& stop) {
+    return sweepOf(script, options, variation, stop, [&](std::int64_t done, std::int64_t total) {
+      QMetaObject::invokeMethod(this, [this, stop, percent = static_cast<int>(100 * done / total)] {
+        if (!stop.stop_requested()) emit progressed(percent);
+      });
+    });
+  };
+  worker_.run(job, [this](Sweep sweep) {
+    sweep_ = std::make_shared<const Sweep>(std::move(sweep));
+    emit changed();
+  });
+}
+
+}  // namespace bankscope
