@@ -1,0 +1,184 @@
+#include <QApplication>
+#include <QClipboard>
+#include <QDir>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QProcess>
+#include <QSettings>
+#include <QSplitter>
+#include <QStandardPaths>
+#include <QTemporaryDir>
+#include <QTest>
+#include <filesystem>
+
+#include <gmock/gmock.h>
+
+#include "support/files.h"
+#include "window/preferences.h"
+#include "window/support/window_driver.h"
+
+namespace bankscope {
+namespace {
+
+using test::answering;
+using test::WindowDriver;
+using test::writeFile;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+class Documents : public testing::Test {
+ protected:
+  void TearDown() override { QSettings().clear(); }
+
+  cli::WindowCall fileHolding(std::string_view bytes) const {
+    writeFile(path, bytes);
+    return {.file = path.toStdString()};
+  }
+  std::string saved() const { return test::contentsOf(path.toStdString()); }
+
+  QTemporaryDir folder;
+  QString path = folder.filePath("my pattérn.cu");
+};
+
+void enterPath(QWidget& dialog, const QString& path) {
+  QApplication::clipboard()->setText(path);
+  QTest::keyClick(dialog.focusWidget(), Qt::Key_A, Qt::ControlModifier);
+  QTest::keyClick(dialog.focusWidget(), Qt::Key_V, Qt::ControlModifier);
+  QTest::keyClick(dialog.focusWidget(), Qt::Key_Return);
+}
+
+TEST_F(Documents, AreSavedAndOpenedThroughTheirDialogs) {
+  WindowDriver user;
+  user.paste("lane * 8");
+  ASSERT_TRUE(test::withDialog([&] { user.click("Save"); }, [&](QWidget& dialog) { enterPath(dialog, path); }));
+  EXPECT_EQ(saved(), "lane * 8");
+  EXPECT_EQ(user.window().windowTitle(), "my pattérn.cu – Bankscope");
+
+  user.press(Qt::Key_N, Qt::ControlModifier);
+  ASSERT_TRUE(test::withDialog([&] { user.click("Open"); }, [&](QWidget& dialog) { enterPath(dialog, path); }));
+  EXPECT_THAT(user.verdict(), StartsWith("8-way"));
+  EXPECT_EQ(preferences::recentFiles(), QStringList{path});
+}
+
+TEST_F(Documents, KeepTheirMarkLineEndingsAndUndecodableBytes) {
+  WindowDriver user(fileHolding("\xEF\xBB\xBF// gr\xFC\xDF \x93Gott\x94\r\n\tlane *"));
+  user.press(Qt::Key_End, Qt::ControlModifier);
+  user.press(Qt::Key_Return);
+  user.type("2");
+  user.choose("Element", {"double"});
+  user.press(Qt::Key_S, Qt::ControlModifier);
+  EXPECT_THAT(saved(), testing::AllOf(StartsWith("\xEF\xBB\xBF"), HasSubstr("// gr\xFC\xDF \x93Gott\x94\r\n"),
+                                      HasSubstr("\tlane *\r\n"), HasSubstr("element(double)\r\n")));
+  EXPECT_THAT(user.verdict(), StartsWith("2-way"));
+}
+
+TEST_F(Documents, InUtf16AreRefusedByNameAndNothingIsLost) {
+  WindowDriver user({.text = "lane"});
+  writeFile(path, std::string_view("\xFF\xFEl\0", 4));
+  EXPECT_THAT(answering(QMessageBox::Ok, [&] { user.window().document().open(path); }), HasSubstr("UTF-16"));
+  EXPECT_EQ(user.text(), "lane");
+}
+
+TEST_F(Documents, ThatCannotBeSavedSaySoAndStayUnsaved) {
+  WindowDriver user(fileHolding("lane"));
+  user.type(" * 2");
+  folder.remove();
+  EXPECT_THAT(answering(QMessageBox::Ok, [&] { user.click("Save"); }), HasSubstr("not saved"));
+  EXPECT_TRUE(user.window().document().isModified());
+}
+
+TEST_F(Documents, AreAskedAboutOnClosing) {
+  WindowDriver user(fileHolding("lane"));
+  user.type(" * 2");
+  EXPECT_THAT(answering(QMessageBox::Cancel, [&] { user.window().close(); }), HasSubstr("Save the changes"));
+  EXPECT_TRUE(user.window().isVisible());
+  answering(QMessageBox::Save, [&] { user.window().close(); });
+  EXPECT_FALSE(user.window().isVisible());
+  EXPECT_EQ(saved(), "lane * 2");
+}
+
+TEST_F(Documents, ReloadWhenAnotherEditorSavesThem) {
+  WindowDriver user(fileHolding("lane"));
+  for (const std::string stride : {"2", "4"}) {
+    // As most editors do it: a new file takes the old one's place.
+    writeFile(path + "~", "lane * " + stride);
+    std::filesystem::rename((path + "~").toStdString(), path.toStdString());
+    EXPECT_TRUE(QTest::qWaitFor([&] { return user.verdict().starts_with(stride + "-way"); }));
+    EXPECT_FALSE(user.window().document().isModified());
+  }
+}
+
+TEST_F(Documents, AreNotReloadedOverUnsavedTextUnasked) {
+  WindowDriver user(fileHolding("lane"));
+  user.type(" * 2");
+  EXPECT_THAT(answering(QMessageBox::No,
+                        [&] {
+                          writeFile(path, "0");
+                          QTest::qWait(1000);
+                        }),
+              HasSubstr("another program"));
+  EXPECT_EQ(user.text(), "lane * 2");
+}
+
+TEST_F(Documents, FollowTheFilesTheyInclude) {
+  writeFile(folder.filePath("size.h"), "#define S 2\n");
+  WindowDriver user(fileHolding("#include \"size.h\"\nlane * S"));
+  writeFile(folder.filePath("size.h"), "#define S 8\n");
+  EXPECT_TRUE(QTest::qWaitFor([&] { return user.verdict().starts_with("8-way"); }));
+}
+
+TEST_F(Documents, CanBeDroppedOnTheWindow) {
+  WindowDriver user;
+  writeFile(path, "lane * 16");
+  QMimeData data;
+  data.setUrls({QUrl::fromLocalFile(path)});
+  const QPoint overTheEditor(200, 200);
+  QDragEnterEvent enter(overTheEditor, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QDropEvent drop(overTheEditor, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QApplication::sendEvent(user.window().windowHandle(), &enter);
+  QApplication::sendEvent(user.window().windowHandle(), &drop);
+  user.settle();
+  EXPECT_THAT(user.verdict(), StartsWith("16-way"));
+}
+
+TEST_F(Documents, SurviveAKill) {
+  QProcess program;
+  program.start(QString::fromStdString(test::programPath("bankscope")), {"-e", "lane * 8", "--element", "double"});
+  const QDir copies(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/unsaved");
+  ASSERT_TRUE(QTest::qWaitFor([&] { return !QDir(copies.path(), "*.json").isEmpty(); }, 60'000));
+  EXPECT_FALSE(RecoveryFile::orphanExists());
+  program.kill();
+  program.waitForFinished();
+  {
+    WindowDriver user;
+    EXPECT_EQ(user.text(), "#pragma bankscope element(double)\nlane * 8");
+    EXPECT_TRUE(user.window().document().isModified());
+  }
+  EXPECT_FALSE(RecoveryFile::orphanExists());
+}
+
+TEST_F(Documents, OfTheFirstRecoveryFormatStillOpen) {
+  const QDir copies(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/unsaved");
+  copies.mkpath(".");
+  writeFile(copies.filePath("old.json"), R"({"format": 1, "path": "", "base64": "bGFuZSAqIDI="})");
+  EXPECT_EQ(WindowDriver().text(), "lane * 2");
+}
+
+TEST_F(Documents, OpenInTheThemeAndLayoutOfTheLastRun) {
+  int editorWidth = 0;
+  {
+    WindowDriver user;
+    user.press(Qt::Key_T, Qt::ControlModifier);
+    QWidget& handle = *user.window().findChild<QSplitter*>("columns")->handle(1);
+    user.drag(handle, {{5, 100}, {125, 100}});
+    editorWidth = user.find("Script").width();
+    user.window().close();
+  }
+  WindowDriver user;
+  EXPECT_EQ(user.session().theme().kind, ThemeKind::Dark);
+  EXPECT_GT(editorWidth, 600);
+  EXPECT_NEAR(user.find("Script").width(), editorWidth, 2);
+}
+
+}  // namespace
+}  // namespace bankscope

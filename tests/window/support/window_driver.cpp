@@ -1,0 +1,154 @@
+#include "window/support/window_driver.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QLabel>
+#include <QMenu>
+#include <QPushButton>
+#include <QTabBar>
+#include <QTest>
+#include <QTimer>
+
+#include <gtest/gtest.h>
+
+#include "window/editor/script_editor.h"
+#include "window/picture/heading_label.h"
+#include "window/picture/view_canvas.h"
+
+namespace bankscope::test {
+namespace {
+
+void chooseIn(QMenu& menu, const QStringList& path) {
+  const auto reached = [&] { return menu.activeAction() && menu.activeAction()->text().startsWith(path.front()); };
+  for (qsizetype step = 0; step < menu.actions().size() && !reached(); ++step) QTest::keyClick(&menu, Qt::Key_Down);
+  if (!reached()) {
+    ADD_FAILURE() << "no menu entry starts with " << path.front().toStdString();
+    menu.close();
+    return;
+  }
+  QMenu* submenu = menu.activeAction()->menu();
+  QTest::keyClick(&menu, Qt::Key_Return);
+  if (submenu) chooseIn(*submenu, path.mid(1));
+}
+
+}  // namespace
+
+WindowDriver::WindowDriver(const cli::WindowCall& call, QSize size) : window_(call) {
+  window_.resize(size);
+  window_.show();
+  window_.activateWindow();
+  EXPECT_TRUE(QTest::qWaitForWindowActive(&window_));
+  settle();
+}
+
+ScriptEditor& WindowDriver::editor() const { return find<ScriptEditor>("Script"); }
+ViewCanvas& WindowDriver::canvas() const { return find<ViewCanvas>("Picture"); }
+std::string WindowDriver::verdict() const { return find<HeadingLabel>("Verdict").heading().title.toStdString(); }
+const Request& WindowDriver::request() const { return canvas().scene().request; }
+
+std::string WindowDriver::labelText(const QString& accessibleName) const {
+  const QLabel* label = lookFor<QLabel>(accessibleName);
+  return label ? label->text().toStdString() : "";
+}
+
+void WindowDriver::settle() {
+  // The editor reports a moved caret when it paints, which may set off more.
+  for (int round = 0; round < 3; ++round) {
+    EXPECT_TRUE(QTest::qWaitFor([this] { return !session().isAnalysing(); }, 60'000));
+    QApplication::processEvents();
+  }
+}
+
+void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+  QTest::keyClick(window_.windowHandle(), key, modifiers);
+  settle();
+}
+
+void WindowDriver::type(const QString& text) {
+  QTest::keyClicks(window_.focusWidget(), text);
+  settle();
+}
+
+void WindowDriver::paste(const QString& script) {
+  QApplication::clipboard()->setText(script);
+  editor().setFocus();
+  press(Qt::Key_A, Qt::ControlModifier);
+  press(Qt::Key_V, Qt::ControlModifier);
+}
+
+void WindowDriver::click(const QString& buttonName) {
+  auto& button = find<QPushButton>(buttonName);
+  click(button, button.rect().center());
+}
+
+void WindowDriver::click(QWidget& widget, QPoint point, Qt::MouseButton button) { drag(widget, {point}, {}, button); }
+
+void WindowDriver::clickTab(const QString& tabsName, int tab) {
+  auto& tabs = find<QTabBar>(tabsName);
+  click(tabs, tabs.tabRect(tab).center());
+}
+
+void WindowDriver::drag(QWidget& widget, const QList<QPoint>& points, const std::function<void()>& whileDown,
+                        Qt::MouseButton button) {
+  // Through the window, so that an event goes where a real one at that place would.
+  QWindow* handle = window_.windowHandle();
+  const QPoint origin = widget.mapTo(&window_, QPoint());
+  QTest::mousePress(handle, button, {}, origin + points.front());
+  for (const QPoint& point : points.mid(1)) {
+    QTest::mouseMove(handle, origin + point);
+    settle();
+  }
+  if (whileDown) whileDown();
+  QTest::mouseRelease(handle, button, {}, origin + points.back());
+  settle();
+}
+
+void WindowDriver::choose(const QString& buttonName, const QStringList& path) {
+  auto& button = find<QPushButton>(buttonName);
+  QTimer::singleShot(0, &button, [&] { chooseIn(*button.menu(), path); });
+  QTest::mouseClick(&button, Qt::LeftButton);
+  window_.activateWindow();
+  settle();
+}
+
+QPoint WindowDriver::cellPoint(int element) const {
+  return canvas().toViewport(canvas().view()->rectOfElement(element * request().bytes).value().center());
+}
+
+QPoint WindowDriver::lanePoint(int lane) const {
+  return canvas().toViewport(canvas().view()->rectOfLane(lane).value().center());
+}
+
+bool withDialog(const std::function<void()>& action, const std::function<void(QWidget&)>& handle) {
+  QWidget* const window = QApplication::activeWindow();
+  bool opened = false;
+  QTimer watch;
+  QObject::connect(&watch, &QTimer::timeout, &watch, [&] {
+    if (QWidget* dialog = QApplication::activeModalWidget(); dialog && !std::exchange(opened, true)) handle(*dialog);
+  });
+  watch.start(1);
+  action();
+  if (opened && window && window->isVisible()) {
+    window->activateWindow();
+    EXPECT_TRUE(QTest::qWaitForWindowActive(window));
+  }
+  return opened;
+}
+
+std::string answering(QMessageBox::StandardButton button, const std::function<void()>& action) {
+  std::string text;
+  withDialog(action, [&](QWidget& dialog) {
+    const auto& box = dynamic_cast<QMessageBox&>(dialog);
+    text = box.text().toStdString();
+    QTest::mouseClick(box.button(button), Qt::LeftButton);
+  });
+  return text;
+}
+
+void writeFile(const QString& path, std::string_view bytes) {
+  QFile file(path);
+  ASSERT_TRUE(file.open(QIODevice::WriteOnly));
+  file.write(bytes.data(), std::ssize(bytes));
+}
+
+}  // namespace bankscope::test
