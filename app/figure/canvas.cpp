@@ -1,11 +1,10 @@
 #include "figure/canvas.h"
 
-#include <cmath>
-
 #include <QCache>
 #include <QGlyphRun>
 #include <QPaintEngine>
 #include <QPainterPath>
+#include <cmath>
 
 namespace bankscope {
 namespace {
@@ -182,24 +181,24 @@ void Canvas::text(const QRectF& rect, const QString& text, TextStyle style, cons
   if (align == Qt::AlignHCenter) base.rx() += (rect.width() - line.width) / 2;
   if (align == Qt::AlignRight) base.rx() += rect.width() - line.width;
 
-  if (style_ != style) painter_.setFont(line.font);
-  style_ = style;
   if (painter_.pen().style() != Qt::SolidLine || painter_.pen().color() != colour) painter_.setPen(colour);
   if (raster_) {
-    painter_.drawStaticText(base - QPointF(0, line.ascent), line.glyphs);
+    for (const QGlyphRun& run : line.glyphs) painter_.drawGlyphRun(base, run);
   } else {
+    painter_.setFont(line.font);
     painter_.drawText(base, text);
   }
 }
 
 void Canvas::figures(std::span<const FigureAt> numbers, TextStyle style, const QColor& colour) {
   if (!raster_) {
-    for (const FigureAt& number : numbers) text({number.centre - QPointF(1, 1), QSizeF(2, 2)}, QString::number(number.value), style, colour);
+    for (const FigureAt& number : numbers)
+      text({number.centre - QPointF(1, 1), QSizeF(2, 2)}, QString::number(number.value), style, colour);
     return;
   }
   if (numbers.empty()) return;
-  const QRawFont font = QRawFont::fromFont(style.font());
-  const QList<quint32> digits = font.glyphIndexesForString(QStringLiteral("0123456789"));
+  QGlyphRun run = shaped(QStringLiteral("0123456789"), style).glyphs.front();
+  const QList<quint32> digits = run.glyphIndexes();
   const double advance = widthOf(QStringLiteral("0"), style);
   QList<quint32> glyphs;
   QList<QPointF> places;
@@ -212,8 +211,6 @@ void Canvas::figures(std::span<const FigureAt> numbers, TextStyle style, const Q
       place.rx() += advance;
     }
   }
-  QGlyphRun run;
-  run.setRawFont(font);
   run.setGlyphIndexes(glyphs);
   run.setPositions(places);
   painter_.setPen(colour);

@@ -1,9 +1,8 @@
 #pragma once
 
+#include <QPainter>
 #include <optional>
 #include <span>
-
-#include <QPainter>
 
 #include "figure/text.h"
 #include "figure/theme.h"
@@ -60,7 +59,6 @@ class Canvas {
   QTransform toPixels_;
   QTransform fromPixels_;
   std::optional<QRectF> clip_;
-  std::optional<TextStyle> style_;
 };
 
 }  // namespace bankscope

@@ -39,7 +39,8 @@ std::string whyNoRequest(const Trace& trace, const RequestChoice& choice, int st
   if (choice.warp && (*choice.warp < 0 || *choice.warp >= trace.launch.warps())) {
     return fmt::format("there is no warp {}: they go from 0 to {}", *choice.warp, trace.launch.warps() - 1);
   }
-  if (choice.step && steps > 0) return fmt::format("there is no step {}: they go from 0 to {}", *choice.step, steps - 1);
+  if (choice.step && steps > 0)
+    return fmt::format("there is no step {}: they go from 0 to {}", *choice.step, steps - 1);
   if (choice.warp) return fmt::format("warp {} issues no request there", *choice.warp);
   return "no request was analysed there, so there is nothing to draw";
 }

@@ -38,9 +38,8 @@ QString servedLine(const Scene& scene, LaneMask lanes) {
     numbers << QString::number(number);
     conflict = conflict || wavefront->conflict;
   }
-  const QString which =
-      numbers.size() > 4 ? printable(counted(numbers.size(), "wavefront"))
-                         : (numbers.size() == 1 ? "wavefront " : "wavefronts ") + numbers.join(", ");
+  const QString which = numbers.size() > 4 ? printable(counted(numbers.size(), "wavefront"))
+                                           : (numbers.size() == 1 ? "wavefront " : "wavefronts ") + numbers.join(", ");
   return QStringLiteral("served in %1 of %2%3").arg(which).arg(number).arg(conflict ? ", with a conflict" : "");
 }
 
@@ -49,8 +48,8 @@ QString unservedLine(const Scene& scene, const Focus& focus) {
   if (focus.bank) return QStringLiteral("bank %1 · no lane wants it").arg(*focus.bank);
   if (focus.lanes == 0) return {};
   const bool ignored = (focus.lanes & addressedLanes(scene.request.op)) == 0;
-  return namedLanes(focus.lanes) + (ignored ? " · gives no address to " + printable(nameOf(scene.request.op))
-                                            : QStringLiteral(" · inactive"));
+  return namedLanes(focus.lanes) +
+         (ignored ? " · gives no address to " + printable(nameOf(scene.request.op)) : QStringLiteral(" · inactive"));
 }
 
 }  // namespace

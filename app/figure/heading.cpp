@@ -47,10 +47,12 @@ Heading headingOf(const Scene& scene, bool concealed) {
 }
 
 QString captionOf(const Scene& scene, bool concealed) {
-  QStringList parts{printable(fmt::format("{}, {} a lane", nameOf(scene.request.op), counted(scene.request.bytes, "byte")))};
+  QStringList parts{
+      printable(fmt::format("{}, {} a lane", nameOf(scene.request.op), counted(scene.request.bytes, "byte")))};
   if (!concealed) parts << phasesOf(scene.schedule.rules);
   parts << printable(smName(scene.arch.capability));
-  if (scene.arch.bankBytes != defaultArch().bankBytes) parts << QStringLiteral("%1-byte mode").arg(scene.arch.bankBytes);
+  if (scene.arch.bankBytes != defaultArch().bankBytes)
+    parts << QStringLiteral("%1-byte mode").arg(scene.arch.bankBytes);
   if (scene.estimate) parts << "an estimate";
   if (scene.assumed) parts << "assumed";
   return parts.join(" · ");

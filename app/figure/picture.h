@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
-
-#include <QSizeF>
+#include <QRectF>
 #include <QString>
+#include <functional>
+#include <vector>
 
 class QPainter;
 
@@ -17,5 +17,19 @@ struct Picture {
   /// What it shows, in plain sentences, for those who cannot see it.
   QString altText;
 };
+
+/// One under the other, flush left. Empty ones take no gap.
+Picture stacked(std::vector<Picture> pictures, double gap);
+
+/// Left to right, flush at the top.
+Picture sideBySide(std::vector<Picture> pictures, double gap);
+
+Picture scaled(Picture picture, double factor);
+
+/// The part of a picture within `rect`, which may reach past its edges to make a margin.
+Picture framed(Picture picture, const QRectF& rect);
+
+/// The whole units that the picture draws on.
+QRectF drawnPartOf(const Picture& picture);
 
 }  // namespace bankscope

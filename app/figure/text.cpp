@@ -41,10 +41,13 @@ const ShapedText& shaped(const QString& text, TextStyle style) {
   ShapeCache& cache = shapeCache();
   if (const ShapedText* known = cache.object(key)) return *known;
 
-  const QFont font = style.font();
-  const QFontMetricsF metrics(font);
-  auto* entry = new ShapedText{QStaticText(text), font, metrics.horizontalAdvance(text), metrics.ascent()};
-  entry->glyphs.setTextFormat(Qt::PlainText);
+  QTextLayout layout(text, style.font());
+  layout.beginLayout();
+  QTextLine line = layout.createLine();
+  line.setNumColumns(static_cast<int>(text.size()));
+  line.setPosition({0, -line.ascent()});
+  layout.endLayout();
+  auto* entry = new ShapedText{layout.glyphRuns(), layout.font(), line.horizontalAdvance()};
   cache.insert(key, entry);
   return *entry;
 }
@@ -74,7 +77,8 @@ QStringList wrapped(const QString& text, TextStyle style, double width) {
 }
 
 QString firstFitting(const QStringList& candidates, TextStyle style, double width) {
-  const auto found = std::ranges::find_if(candidates, [&](const QString& each) { return widthOf(each, style) <= width; });
+  const auto found =
+      std::ranges::find_if(candidates, [&](const QString& each) { return widthOf(each, style) <= width; });
   return found == candidates.end() ? QString() : *found;
 }
 

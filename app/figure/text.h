@@ -1,9 +1,9 @@
 #pragma once
 
-#include <string_view>
-
-#include <QStaticText>
+#include <QFont>
+#include <QGlyphRun>
 #include <QStringList>
+#include <string_view>
 
 #include "model/lanes.h"
 
@@ -20,10 +20,10 @@ struct TextStyle {
 
 /// Text with its glyphs already found. Shaping is most of the cost of drawing a label, and labels repeat.
 struct ShapedText {
-  QStaticText glyphs;
+  /// From the start of the baseline.
+  QList<QGlyphRun> glyphs;
   QFont font;
   double width = 0;
-  double ascent = 0;
 };
 
 /// Valid until the next call. Like all drawing, for the application's own thread.

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstdint>
-
 #include <QColor>
 #include <QFont>
+#include <cstdint>
 
 namespace bankscope {
 

@@ -5,9 +5,6 @@
 namespace bankscope {
 namespace {
 
-/// Narrower than this, 32 columns cannot hold two figures each, so the whole view shrinks instead.
-constexpr double narrowestLayout = 488;
-
 class ScaledView final : public View {
  public:
   ScaledView(std::unique_ptr<View> view, double scale) : view_(std::move(view)), scale_(scale) {}

@@ -1,11 +1,10 @@
 #pragma once
 
+#include <QRectF>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
-
-#include <QRectF>
 
 #include "figure/focus.h"
 #include "figure/scene.h"
@@ -16,6 +15,9 @@ class QPainter;
 namespace bankscope {
 
 enum class ViewKind : std::uint8_t { Wavefronts, Memory, Array, Bits };
+
+/// Narrower than this, 32 columns cannot hold two figures each, so the whole view shrinks instead.
+inline constexpr double narrowestLayout = 488;
 
 /// How much of the answer a view gives away.
 enum class Reveal : std::uint8_t {

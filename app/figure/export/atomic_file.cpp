@@ -1,6 +1,7 @@
 #include "figure/export/atomic_file.h"
 
 #include <QSaveFile>
+
 #include <fmt/format.h>
 
 namespace bankscope {

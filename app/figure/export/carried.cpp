@@ -40,7 +40,8 @@ tl::expected<Carried, std::string> unpacked(const QString& text) {
   if (json["format"].toInt() > format) return tl::unexpected<std::string>("this picture was made by a newer Bankscope");
   const auto script =
       QByteArray::fromBase64Encoding(json["script"].toString().toLatin1(), QByteArray::AbortOnBase64DecodingErrors);
-  if (!json["script"].isString() || !script) return tl::unexpected<std::string>("the script in this picture is damaged");
+  if (!json["script"].isString() || !script)
+    return tl::unexpected<std::string>("the script in this picture is damaged");
 
   Carried carried{
       .script = script.decoded.toStdString(),
@@ -85,7 +86,8 @@ QString textInSvg(std::string_view bytes) {
 bool isPicture(std::string_view bytes) { return isPng(bytes) || isPdf(bytes) || isSvg(bytes); }
 
 tl::expected<Carried, std::string> carriedBy(std::string_view bytes) {
-  if (isPdf(bytes)) return tl::unexpected<std::string>("this is a PDF, and only an exported PNG or SVG carries its script");
+  if (isPdf(bytes))
+    return tl::unexpected<std::string>("this is a PDF, and only an exported PNG or SVG carries its script");
   return unpacked(isPng(bytes) ? textInPng(bytes) : textInSvg(bytes));
 }
 

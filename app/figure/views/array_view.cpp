@@ -30,7 +30,8 @@ class ArrayView final : public BasicView {
     const double nameWidth = columns.roomy ? 90 : 36;
     double y = 0;
     if (wanted.editing || wanted.reveal == Reveal::Worksheet || wanted.reveal == Reveal::Key) {
-      lanes_ = LaneStrip(scene(), Reveal::All, columns.lanes, ringRoom, std::min(22.0, std::floor(columns.lanes.pitch + 3)));
+      lanes_ =
+          LaneStrip(scene(), Reveal::All, columns.lanes, ringRoom, std::min(22.0, std::floor(columns.lanes.pitch + 3)));
       y = lanes_->bottom() + 6;
     }
     const QRect touched = touchedCells();
@@ -125,7 +126,8 @@ class ArrayView final : public BasicView {
   /// Without the gap to their neighbours, and cut to what is in sight.
   QRectF shapeOf(const QRect& cells) const {
     const QSizeF cell = window_.cell();
-    const double gap = std::min(std::floor(std::min(cell.width(), cell.height()) / 6.5), 1.0) * (cell.height() >= 22 ? 2 : 1);
+    const double gap =
+        std::min(std::floor(std::min(cell.width(), cell.height()) / 6.5), 1.0) * (cell.height() >= 22 ? 2 : 1);
     return window_.rectOf(cells).adjusted(0, 0, -gap, -gap) & window_.room();
   }
 
@@ -198,8 +200,9 @@ class ArrayView final : public BasicView {
         const Address byte = addressOf({column, row});
         const int bank = scene().arch.bankOf(byte);
         const QRectF rect = shapeOf({column, row, 1, 1});
-        canvas.box(rect, QColor(colours[bank]));
-        if (std::cmp_greater_equal(column, array_.pitch - array_.padding)) {
+        const bool padding = std::cmp_greater_equal(column, array_.pitch - array_.padding);
+        canvas.box(rect, padding ? theme.idle : QColor(colours[bank]));
+        if (padding) {
           drawPadding(canvas, rect);
         } else if (figures && rect.width() >= cell.width() - 2.5 && rect.height() >= cell.height() - 2.5) {
           (marked && marked->holds(bank) ? inverse : plain).push_back({rect.center(), bank});
@@ -233,7 +236,8 @@ class ArrayView final : public BasicView {
     const QRectF& room = window_.room();
     const double top = room.top() - rulerHeight;
     constexpr TextStyle nameStyle{.pixels = 11, .bold = true, .code = true};
-    canvas.text({0, top, room.left() - 8, rulerHeight}, elided(printable(declared().name), nameStyle, room.left() - 8), nameStyle, theme.text, Qt::AlignRight);
+    canvas.text({0, top, room.left() - 8, rulerHeight}, elided(printable(declared().name), nameStyle, room.left() - 8),
+                nameStyle, theme.text, Qt::AlignRight);
 
     const QString plus = declared().extents.size() < 2 ? "+" : "";
     const TextStyle style{.pixels = window_.cell().width() < 20 ? 10 : 11};
@@ -290,7 +294,9 @@ class ArrayView final : public BasicView {
       rect.adjust(-grown.width(), -grown.height(), grown.width(), grown.height());
       drawChip(canvas, rect, looks.of(lanes), lanes);
       const int rest = static_cast<int>(scene().request.bytes / declared().elementBytes) - cells.width();
-      if (rest > 0) drawBlankChip(canvas, shapeOf({0, cells.top() + 1, std::min(rest, window_.table().width()), 1}), looks.of(lanes));
+      if (rest > 0)
+        drawBlankChip(canvas, shapeOf({0, cells.top() + 1, std::min(rest, window_.table().width()), 1}),
+                      looks.of(lanes));
     }
   }
 

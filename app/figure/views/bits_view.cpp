@@ -124,7 +124,8 @@ class BitsView final : public BasicView {
     const double height = pitch_ - rowGapFor(pitch_);
     const double bottom = group.top + (group.count - 1) * pitch_ + height;
     const double bracket = columns_.left - (roomy_ ? 50 : 22);
-    drawRowLabel(canvas, {0, group.top, bracket - (roomy_ ? 6 : 2), bottom - group.top}, group.name, banks ? theme.text : theme.muted, banks);
+    drawRowLabel(canvas, {0, group.top, bracket - (roomy_ ? 6 : 2), bottom - group.top}, group.name,
+                 banks ? theme.text : theme.muted, banks);
     drawBracket(canvas, bracket, group.top, bottom);
     for (int line = 0; line < group.count; ++line) {
       const int bit = group.lowest + group.count - 1 - line;
@@ -133,13 +134,15 @@ class BitsView final : public BasicView {
       const bool astray = isAstray(formula, group);
       Tone tone = banks && answered() ? Tone::Needed : Tone::Neutral;
       if (astray) tone = Tone::Conflict;
-      canvas.text(columns_.gutter(top, height), (roomy_ ? "bit " : "") + QString::number(bit), roomy_ ? smallStyle : tinyStyle, theme.muted, Qt::AlignRight);
+      canvas.text(columns_.gutter(top, height), (roomy_ ? "bit " : "") + QString::number(bit),
+                  roomy_ ? smallStyle : tinyStyle, theme.muted, Qt::AlignRight);
       paintBits(canvas, looks, columns_.row(top, height), bit, tone);
       const QRectF margin(columns_.right() + 7, top, options().width - columns_.right() - 7, height);
       if (!answered() || servedLanes(scene().request) == 0) continue;
       const TextStyle style{.pixels = 11, .bold = astray};
       const bool varies = !formula || formula->terms != 0;
-      canvas.text(margin, firstFitting({textOf(formula), "xor"}, style, margin.width()), style, varies ? inkOf(theme, tone) : theme.faint, Qt::AlignLeft);
+      canvas.text(margin, firstFitting({textOf(formula), "xor"}, style, margin.width()), style,
+                  varies ? inkOf(theme, tone) : theme.faint, Qt::AlignLeft);
     }
   }
 
@@ -189,12 +192,14 @@ class BitsView final : public BasicView {
       const QColor ink = inkOf(theme, tone);
       canvas.box(card, blend(theme.card, ink, 0.11), 5);
       if (tone == Tone::Conflict) canvas.corner(card, ink, 5);
-      const QRectF line(card.left() + 8, card.top() + 3, card.width() - 14, 16);
+      const QRectF line(card.left() + 8, card.top() + 3, card.width() - 11, 16);
       const TextStyle title{.pixels = roomy_ ? 12 : 11, .bold = true};
       const QString name = QStringLiteral("lane bit %1").arg(bit);
-      canvas.text(line, firstFitting({QStringLiteral("L%1: ").arg(bit) + name, name}, title, line.width() - 4), title, theme.text, Qt::AlignLeft);
-      const TextStyle words{.pixels = title.pixels};
-      canvas.text(line.translated(0, 16), firstFitting(wordsFor(fates_[bit]), words, line.width()), words, ink, Qt::AlignLeft);
+      canvas.text(line, firstFitting({QStringLiteral("L%1: ").arg(bit) + name, name}, title, line.width() - 4), title,
+                  theme.text, Qt::AlignLeft);
+      const TextStyle words{.pixels = card.width() >= 160 ? 12 : 11};
+      canvas.text(line.translated(0, 16), firstFitting(wordsFor(fates_[bit]), words, line.width()), words, ink,
+                  Qt::AlignLeft);
     }
   }
 

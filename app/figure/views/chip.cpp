@@ -1,5 +1,7 @@
 #include "figure/views/chip.h"
 
+#include <QRegularExpression>
+
 namespace bankscope::views {
 namespace {
 
@@ -25,34 +27,44 @@ QRectF frontOf(const QRectF& rect) {
   return rect.height() < 12 ? rect : rect.adjusted(0, shift, -shift, 0);
 }
 
-/// Cut where the two halves are most alike, after a comma or a dash, or before an ellipsis.
-QStringList halved(const QString& list) {
-  std::optional<qsizetype> best;
-  for (qsizetype at = 1; at < list.size(); ++at) {
-    const bool allowed = list[at - 1] == u',' || list[at - 1] == u'–' || list[at] == u'…';
-    if (allowed && (!best || std::abs(2 * at - list.size()) <= std::abs(2 * *best - list.size()))) best = at;
+/// Broken after a comma or a dash, and on either side of an ellipsis. None if some piece is too wide.
+QStringList linesOf(const QString& list, TextStyle style, double width) {
+  static const QRegularExpression breaks(QStringLiteral("(?<=[,–…])|(?=…)"));
+  QStringList lines{QString()};
+  for (const QString& piece : list.split(breaks, Qt::SkipEmptyParts)) {
+    const QString bare = QString(piece).remove(u',');
+    if (widthOf(bare, style) > width) return {};
+    if (widthOf(lines.back() + bare, style) > width) lines.append(QString());
+    lines.back() += piece;
   }
-  return {list.left(best.value_or(0)), list.mid(best.value_or(0))};
+  for (QString& line : lines) {
+    if (line.endsWith(u',')) line.chop(1);
+  }
+  return lines;
 }
 
 bool drawLaneList(Canvas& canvas, const QRectF& rect, LaneMask lanes, const QColor& colour) {
   const QString list = laneList(lanes);
-  const double room = rect.width() - 2;
+  const double room = rect.width() - 1.5;
   for (TextStyle style = figuresFor(rect.size()); style.pixels >= smallestFigures; --style.pixels) {
     if (widthOf(list, style) > room) continue;
     canvas.text(rect, list, style, colour);
     return true;
   }
-  const QStringList halves = halved(list);
   for (TextStyle style{.pixels = 11, .bold = true}; style.pixels >= smallestFigures; --style.pixels) {
-    const double leading = style.pixels;
-    if (2 * leading > rect.height() || std::max(widthOf(halves[0], style), widthOf(halves[1], style)) > room) continue;
-    canvas.text(rect.translated(0, -leading / 2), halves[0], style, colour);
-    canvas.text(rect.translated(0, leading / 2), halves[1], style, colour);
+    const QStringList lines = linesOf(list, style, room);
+    const double leading = style.pixels + 1;
+    if (lines.isEmpty() || lines.size() * leading > rect.height() + 1) continue;
+    QRectF place = rect.translated(0, -leading * (lines.size() - 1) / 2);
+    for (const QString& line : lines) {
+      canvas.text(place, line, style, colour);
+      place.translate(0, leading);
+    }
     return true;
   }
-  const TextStyle style{.pixels = std::min(10, figuresFor(rect.size()).pixels), .bold = true};
-  canvas.text(rect, firstFitting({"×" + QString::number(laneCount(lanes)), "×"}, style, rect.width()), style, colour);
+  const TextStyle style{.pixels = std::min(10, figuresFor(rect.size()).pixels), .bold = rect.width() >= 20};
+  const QString count = "×" + QString::number(laneCount(lanes));
+  canvas.text(rect, firstFitting({count, "×"}, style, rect.width()), style, colour);
   return false;
 }
 
@@ -81,10 +93,11 @@ void drawBlankChip(Canvas& canvas, const QRectF& rect, Look look, bool stacked) 
   if (look.tone == Tone::Off) {
     canvas.frame(rect, theme.border, radius);
   } else {
-    if (front != rect) canvas.box({{rect.right() - front.width(), rect.top()}, front.size()}, blend(theme.card, fill, 0.45), radius);
+    if (front != rect)
+      canvas.box({{rect.right() - front.width(), rect.top()}, front.size()}, blend(theme.card, fill, 0.45), radius);
     canvas.box(front, fill, radius);
   }
-  if (look.tone == Tone::Conflict) {
+  if (look.tone == Tone::Conflict && rect.height() >= 4 && rect.width() >= 8) {
     canvas.corner(front, look.faded ? blend(fill, theme.conflictMark, 0.35) : theme.conflictMark, radius);
   }
   if (look.ringed) drawRing(canvas, rect, theme.text);
@@ -97,6 +110,17 @@ bool drawChip(Canvas& canvas, const QRectF& rect, Look look, LaneMask lanes) {
   const QColor colour = coloursOf(canvas.theme(), look).figures;
   if (several) return drawLaneList(canvas, frontOf(rect), lanes, colour);
   canvas.text(rect, QString::number(lowestLane(lanes)), figuresFor(rect.size(), look.tone != Tone::Off), colour);
+  return true;
+}
+
+bool drawSecondPass(Canvas& canvas, const QRectF& rect, Look look, LaneMask lanes) {
+  const Theme& theme = canvas.theme();
+  const QColor ink = inkOf(theme, look.tone);
+  const double radius = radiusFor(rect.size());
+  canvas.box(rect, blend(theme.card, ink, look.faded ? 0.1 : 0.3), radius);
+  if (rect.height() < lowestLabelled + 3) return false;
+  canvas.frame(rect, blend(theme.card, ink, look.faded ? 0.4 : 1), radius);
+  canvas.text(rect, laneList(lanes), figuresFor(rect.size(), false), theme.text);
   return true;
 }
 

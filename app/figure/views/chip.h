@@ -20,6 +20,9 @@ QColor inkOf(const Theme& theme, Tone tone);
 /// lanes lie on a second card. Returns whether it named every lane.
 bool drawChip(Canvas& canvas, const QRectF& rect, Look look, LaneMask lanes);
 
+/// The same for the second pass of a compare-and-swap, which is hollow. A legend gives no lanes.
+bool drawSecondPass(Canvas& canvas, const QRectF& rect, Look look, LaneMask lanes);
+
 /// The shape alone, as a legend shows it.
 void drawBlankChip(Canvas& canvas, const QRectF& rect, Look look, bool stacked = false);
 

@@ -104,6 +104,19 @@ void drawRowLabel(Canvas& canvas, const QRectF& gutter, const QString& label, co
   canvas.text(gutter, label, style, colour, Qt::AlignRight);
 }
 
+void drawSpan(Canvas& canvas, const QRectF& rect, const QString& label) {
+  const double half = widthOf(label, tinyStyle) / 2 + 5;
+  const double y = std::floor(rect.center().y()) + 0.5;
+  QPainterPath path;
+  for (const auto& [end, side] : {std::pair{rect.left() + 0.5, -1}, std::pair{rect.right() - 0.5, 1}}) {
+    path.moveTo(end, rect.bottom());
+    path.lineTo(end, y);
+    path.lineTo(rect.center().x() + side * half, y);
+  }
+  canvas.stroke(path, canvas.theme().faint);
+  canvas.text(rect, label, tinyStyle, canvas.theme().muted);
+}
+
 void drawBracket(Canvas& canvas, double x, double top, double bottom) {
   QPainterPath path({x + 4, top + 0.5});
   path.lineTo(x + 0.5, top + 0.5);

@@ -81,6 +81,9 @@ struct BankHeader {
 /// A label in a gutter, as large as its row allows.
 void drawRowLabel(Canvas& canvas, const QRectF& gutter, const QString& label, const QColor& colour, bool bold = false);
 
+/// A bracket that opens downwards, with a label in its middle.
+void drawSpan(Canvas& canvas, const QRectF& rect, const QString& label);
+
 /// A square bracket that opens to the right.
 void drawBracket(Canvas& canvas, double x, double top, double bottom);
 

@@ -22,7 +22,7 @@ void drawSwatch(Canvas& canvas, const QRectF& rect, const LegendEntry& entry) {
       drawBlankChip(canvas, rect, {Tone::Conflict});
       break;
     case Swatch::SecondPass:
-      drawSecondPass(canvas, rect, {Tone::Needed});
+      drawSecondPass(canvas, rect, {Tone::Needed}, 0);
       break;
     case Swatch::Inactive:
       drawBlankChip(canvas, rect, {Tone::Off});
@@ -85,14 +85,6 @@ void Legend::draw(Canvas& canvas, double top) const {
     canvas.text(swatch.translated(labelIndent, 0), entries_[i].label, style_, ink, Qt::AlignLeft);
   }
   canvas.text({0, top + height() - swatchSide, width_, swatchSide}, caption_, style_, ink, Qt::AlignRight);
-}
-
-void drawSecondPass(Canvas& canvas, const QRectF& rect, Look look) {
-  const Theme& theme = canvas.theme();
-  const QColor ink = inkOf(theme, look.tone);
-  const double radius = radiusFor(rect.size());
-  canvas.box(rect, blend(theme.card, ink, look.faded ? 0.1 : 0.3), radius);
-  if (rect.height() >= lowestLabelled) canvas.frame(rect, blend(theme.card, ink, look.faded ? 0.4 : 1), radius);
 }
 
 void drawPadding(Canvas& canvas, const QRectF& rect) {

@@ -38,9 +38,6 @@ class Legend {
   int lines_ = 0;
 };
 
-/// Marks the second pass of a compare-and-swap.
-void drawSecondPass(Canvas& canvas, const QRectF& rect, Look look);
-
 void drawPadding(Canvas& canvas, const QRectF& rect);
 
 }  // namespace bankscope::views

@@ -14,6 +14,8 @@ constexpr std::uint32_t spareRows = 2;
 /// Past this even a drawing is folded, or finding its lanes would be all scrolling.
 constexpr std::uint32_t mostUnfolded = 80;
 constexpr double comfortablePitch = 20;
+/// So many are worth a label each.
+constexpr int fewFolds = 4;
 
 Rows firstRows(std::uint32_t count) {
   Rows rows(count);
@@ -23,7 +25,8 @@ Rows firstRows(std::uint32_t count) {
 
 std::set<std::uint32_t> touchedRows(const Scene& scene) {
   std::set<std::uint32_t> rows;
-  for (const int lane : LanesOf(servedLanes(scene.request))) rows.insert(scene.request.address[lane] / scene.arch.rowBytes());
+  for (const int lane : LanesOf(servedLanes(scene.request)))
+    rows.insert(scene.request.address[lane] / scene.arch.rowBytes());
   return rows;
 }
 
@@ -59,10 +62,12 @@ Rows rowsToShow(const Scene& scene, std::uint32_t fitting) {
 
   std::set<std::uint32_t> rows = touched;
   for (const SceneArray& array : scene.arrays) rows.insert(array.declared.base / scene.arch.rowBytes());
-  for (auto row = rows.begin(); row != rows.end(); ++row) {
-    if (rows.contains(*row + 2)) rows.insert(*row + 1);
-  }
   if (rows.size() + scene.arrays.size() > fitting && !touched.empty()) rows = touched;
+  std::set<std::uint32_t> filled = rows;
+  for (const std::uint32_t row : rows) {
+    if (row == 1 || (row > 1 && rows.contains(row - 2))) filled.insert(row - 1);
+  }
+  if (filled.size() <= std::max<std::size_t>(fitting, rows.size() + fewFolds)) rows = filled;
   return {rows.begin(), rows.end()};
 }
 
@@ -87,7 +92,7 @@ void place(MemoryRows& memory, double pitch, int parts) {
   const auto folds = std::ranges::count_if(memory.rows, [](const MemoryRow& row) { return row.folded > 0; });
   memory.pitch = pitch;
   memory.parts = parts;
-  memory.foldHeight = folds <= 3 || pitch >= 24 ? 15 : std::floor(pitch / 4);
+  memory.foldHeight = (folds <= fewFolds && pitch >= 11) || pitch >= 24 ? 15 : std::floor(pitch / 4);
   double y = 0;
   for (MemoryRow& row : memory.rows) {
     row.top = y + (row.folded > 0 ? memory.foldHeight : 0) + (row.named.empty() ? 0 : MemoryRows::nameHeight);
@@ -115,14 +120,16 @@ const MemoryRow* MemoryRows::find(std::uint32_t index) const {
 MemoryRows memoryRowsOf(const Scene& scene, const ViewOptions& options, double room, double widestPitch) {
   const int parts = std::max(1, scene.arch.bankBytes / scene.request.bytes);
   const double usualPitch = parts == 1 ? comfortablePitch : parts * 14 + 4;
-  const auto fitting = static_cast<std::uint32_t>(std::clamp(room / (usualPitch + (options.editing ? 4 : 0)), 0.0, 16.0));
+  const auto fitting =
+      static_cast<std::uint32_t>(std::clamp(room / (usualPitch + (options.editing ? 4 : 0)), 0.0, 16.0));
   Rows chosen = options.grid.rows;
   if (chosen.empty()) chosen = options.editing ? rowsToDrawOn(scene, fitting) : rowsToShow(scene, fitting);
   MemoryRows memory = unplaced(scene, chosen);
 
   if (parts > 1 && (placeWithin(memory, room, 20, 12, parts) || options.editing)) return memory;
   const int lowest = options.editing || !options.height ? 14 : 9;
-  if (!placeWithin(memory, room, static_cast<int>(options.editing ? 26 : widestPitch), lowest, 1)) place(memory, 14, 1);
+  if (!placeWithin(memory, room, static_cast<int>(options.editing ? 26 : widestPitch), lowest, 1))
+    place(memory, std::max(lowest, 12), 1);
   return memory;
 }
 

@@ -29,7 +29,9 @@ QString indexAt(const SharedArray& array, Address byte) {
 class MemoryView final : public BasicView {
  public:
   MemoryView(const Scene& shown, const ViewOptions& wanted)
-      : BasicView(shown, wanted), columns_(scene(), wanted.width), legend_(legendOf(legendEntries(), columns_.lanes.left)) {
+      : BasicView(shown, wanted),
+        columns_(scene(), wanted.width),
+        legend_(legendOf(legendEntries(), columns_.lanes.left)) {
     const bool tight = wanted.editing || (wanted.height && scene().cost.ways > 12);
     const double chip = std::min(tight ? 19.0 : 26.0, std::floor(columns_.lanes.pitch + 3));
     double y = ringRoom;
@@ -42,6 +44,8 @@ class MemoryView final : public BasicView {
     const double room = wanted.height ? *wanted.height - top_ - ringRoom - legend_.height() : wanted.width * 0.5;
     memory_ = memoryRowsOf(scene(), wanted, room, std::clamp(columns_.lanes.pitch + 2, 22.0, 34.0));
     cellBytes_ = memory_.parts > 1 ? scene().request.bytes : std::max(scene().request.bytes, scene().arch.bankBytes);
+    figures_ = figuresThatFit();
+    if (!figures_) legend_ = legendOf(legendEntries(), columns_.lanes.left);
   }
 
   QSizeF size() const override { return {options().width, top_ + memory_.height + ringRoom + legend_.height()}; }
@@ -101,14 +105,16 @@ class MemoryView final : public BasicView {
     if (lanes_) lanes_->draw(canvas, looks, state.nextLane);
     header_.draw(canvas, scene(), options().reveal);
     if (!columns_.roomy) {
-      canvas.text(columns_.banks.gutter(header_.bottom(), top_ - header_.bottom()), "byte", tinyStyle, canvas.theme().muted, Qt::AlignRight);
+      canvas.text(columns_.banks.gutter(header_.bottom(), top_ - header_.bottom()), "byte", tinyStyle,
+                  canvas.theme().muted, Qt::AlignRight);
     }
     double labelled = -memory_.pitch * 2;
     for (const MemoryRow& row : memory_.rows) {
       const bool label = row.top - labelled >= 11;
       if (label) labelled = row.top;
       const double above = MemoryRows::nameHeight + memory_.foldHeight;
-      if (canvas.shows({0, top_ + row.top - above, options().width, above + memory_.pitch})) paintRow(canvas, row, label);
+      if (canvas.shows({0, top_ + row.top - above, options().width, above + memory_.pitch}))
+        paintRow(canvas, row, label);
     }
     const double end = top_ + memory_.rows.back().top + memory_.pitch;
     paintFold(canvas, end, memory_.foldedAfter);
@@ -129,7 +135,7 @@ class MemoryView final : public BasicView {
 
   std::vector<LegendEntry> legendEntries() const {
     std::vector<LegendEntry> entries = toneEntries(scene(), options().reveal);
-    if (!onSheet()) entries.push_back({Swatch::Idle, "index of an element", "7"});
+    if (figures_ && !onSheet()) entries.push_back({Swatch::Idle, "index of an element", "7"});
     if (std::ranges::any_of(scene().arrays, &SceneArray::isPadded)) entries.push_back({Swatch::Padding, "padding"});
     return entries;
   }
@@ -152,6 +158,19 @@ class MemoryView final : public BasicView {
     return QString::number(scene().request.bytes < scene().arch.bankBytes ? cell : cell / scene().arch.bankBytes);
   }
 
+  std::optional<TextStyle> figuresThatFit() const {
+    const QRectF cell = rectOf(memory_.rows.front(), 0);
+    const LaneMask lanes = servedLanes(scene().request);
+    const Address last = lanes == 0 ? 0 : std::ranges::max(scene().request.address);
+    const SceneArray* array = scene().arrayAt(last);
+    const QString longest = array == nullptr ? QString() : figureAt(*array, cellOf(last));
+    for (const TextStyle style : {tinyStyle, TextStyle{.pixels = 9}}) {
+      const double width = std::max(widthOf(longest, style), widthOf("88", style));
+      if (width + (style == tinyStyle ? 7 : 1) <= cell.width() && style.pixels + 1 <= cell.height()) return style;
+    }
+    return std::nullopt;
+  }
+
   void paintCell(Canvas& canvas, const QRectF& rect, Address cell) const {
     const Theme& theme = canvas.theme();
     const double radius = radiusFor(rect.size());
@@ -164,10 +183,9 @@ class MemoryView final : public BasicView {
     canvas.box(rect, other ? blend(theme.idle, theme.needed, 0.1) : theme.idle, radius);
     if (array->pads(cell)) {
       drawPadding(canvas, rect);
-    } else if (rect.height() >= 11) {
-      const TextStyle style{.pixels = rect.width() >= 26 && rect.height() >= 14 ? 10 : 9};
-      const QString figure = figureAt(*array, cell);
-      if (widthOf(figure, style) < rect.width()) canvas.text(rect, figure, style, blend(theme.faint, theme.muted, 0.3));
+    } else if (figures_) {
+      const QString figure = firstFitting({figureAt(*array, cell)}, *figures_, rect.width());
+      canvas.text(rect, figure, *figures_, blend(theme.faint, theme.muted, 0.3));
     }
   }
 
@@ -176,12 +194,15 @@ class MemoryView final : public BasicView {
     const double top = top_ + row.top;
     paintFold(canvas, top - memory_.foldHeight - (row.named.empty() ? 0 : MemoryRows::nameHeight), row.folded);
     if (label) {
-      drawRowLabel(canvas, columns_.banks.gutter(top, partPitch() - 1), (columns_.roomy ? "byte " : "") + QString::number(start), canvas.theme().muted);
+      drawRowLabel(canvas, columns_.banks.gutter(top, partPitch() - 1),
+                   (columns_.roomy ? "byte " : "") + QString::number(start), canvas.theme().muted);
     }
     for (int part = 1; part < memory_.parts; ++part) {
-      canvas.text(columns_.banks.gutter(top + part * partPitch(), partPitch() - 1), "+" + QString::number(part * cellBytes_), tinyStyle, canvas.theme().faint, Qt::AlignRight);
+      canvas.text(columns_.banks.gutter(top + part * partPitch(), partPitch() - 1),
+                  "+" + QString::number(part * cellBytes_), tinyStyle, canvas.theme().faint, Qt::AlignRight);
     }
-    for (Address cell = start; cell < start + scene().arch.rowBytes(); cell += cellBytes_) paintCell(canvas, rectOf(row, cell), cell);
+    for (Address cell = start; cell < start + scene().arch.rowBytes(); cell += cellBytes_)
+      paintCell(canvas, rectOf(row, cell), cell);
   }
 
   void paintFold(Canvas& canvas, double top, std::uint32_t rows) const {
@@ -216,14 +237,16 @@ class MemoryView final : public BasicView {
     const Theme& theme = canvas.theme();
     const double top = top_ + row.top - MemoryRows::nameHeight;
     const auto postOf = [&](const SceneArray* array) {
-      return rectOf(row, cellOf(std::max(array->declared.base, startOf(row)))).left() - std::ceil(columns_.banks.gap / 2);
+      return rectOf(row, cellOf(std::max(array->declared.base, startOf(row)))).left() -
+             std::ceil(columns_.banks.gap / 2);
     };
     double free = 0;
     for (std::size_t i = 0; i < row.named.size(); ++i) {
       const SharedArray& array = row.named[i]->declared;
       const double post = postOf(row.named[i]);
       if (array.base >= startOf(row)) {
-        canvas.box({post - 0.5, top + 1, 1.5, MemoryRows::nameHeight + memory_.pitch - rowGapFor(memory_.pitch) - 1}, theme.text);
+        canvas.box({post - 0.5, top + 1, 1.5, MemoryRows::nameHeight + memory_.pitch - rowGapFor(memory_.pitch) - 1},
+                   theme.text);
       }
       const double limit = i + 1 < row.named.size() ? postOf(row.named[i + 1]) : columns_.banks.right();
       QString name = firstFitting({declarationOf(array)}, style, limit - post - 10);
@@ -237,6 +260,8 @@ class MemoryView final : public BasicView {
   }
 
   WarpColumns columns_;
+  /// For the numbers in idle cells. None if they have no room.
+  std::optional<TextStyle> figures_ = tinyStyle;
   Legend legend_;
   std::optional<LaneStrip> lanes_;
   BankHeader header_;

@@ -9,6 +9,7 @@ namespace bankscope::views {
 namespace {
 
 constexpr double labelLeading = 11.5;
+constexpr double sparseLeading = 16;
 
 QStringList namesOf(const Schedule& schedule, std::size_t index) {
   if (schedule.phases.size() == 1) return {};
@@ -21,25 +22,36 @@ QStringList namesOf(const Schedule& schedule, std::size_t index) {
 double pitchOf(const Wavefront& wavefront, const PhaseRules& rules, double pitch) {
   // Two quarter-warps share the row, one above the other.
   if (rules.staggered) return 2 * std::min(pitch, 20.0);
-  return wavefront.repeat && pitch < 16 ? std::ceil(pitch / 2) : pitch;
+  if (wavefront.repeat) return pitch < 16 ? std::ceil(pitch / 2) : pitch;
+  // The lanes of a broadcast are written one under the other.
+  qsizetype longest = 0;
+  for (const Delivery& delivery : wavefront.deliveries) {
+    if (delivery.banks == 1 && laneCount(delivery.lanes) > 1)
+      longest = std::max(longest, laneList(delivery.lanes).size());
+  }
+  if (longest == 0 || pitch < 18) return pitch;
+  return std::max(pitch, std::min(longest > 5 ? 54.0 : 30.0, 2 * pitch + 2));
 }
 
-/// Every row if there is room, else every second, fourth or eighth, and the first.
+/// Every row if there is room, else the first and every fourth, eighth...
 void chooseLabels(std::vector<WavefrontRow>& rows) {
-  const auto crowded = [&](std::size_t a, std::size_t b) {
-    return (rows[b].top + rows[b].bottom() - rows[a].top - rows[a].bottom()) / 2 < labelLeading;
+  const auto distance = [&](std::size_t a, std::size_t b) {
+    return (rows[b].top + rows[b].bottom() - rows[a].top - rows[a].bottom()) / 2;
   };
   std::size_t every = 1;
   for (std::size_t row = 0; row + every < rows.size(); ++row) {
-    while (row + every < rows.size() && crowded(row, row + every)) every *= 2;
+    while (row + every < rows.size() && distance(row, row + every) < (every == 1 ? labelLeading : sparseLeading)) {
+      every = std::max<std::size_t>(2 * every, 4);
+    }
   }
-  if (every == 2) every = 4;
-  for (std::size_t row = 1; row < rows.size(); ++row) rows[row].labelled = (row + 1) % every == 0 && !crowded(0, row);
+  for (std::size_t row = 1; row < rows.size(); ++row) {
+    rows[row].labelled = (row + 1) % every == 0 && distance(0, row) >= labelLeading;
+  }
 }
 
 }  // namespace
 
-double rowGapFor(double pitch) { return pitch < 4 ? 0 : std::clamp(std::floor(pitch / 7.5), 1.0, 5.0); }
+double rowGapFor(double pitch) { return pitch < 3 ? 0 : std::clamp(std::floor(pitch / 7.5), 1.0, 5.0); }
 
 void WavefrontRows::moveDown(double by) {
   for (WavefrontRow& row : rows) row.top += by;

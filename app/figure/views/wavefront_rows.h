@@ -1,8 +1,7 @@
 #pragma once
 
-#include <vector>
-
 #include <QStringList>
+#include <vector>
 
 #include "figure/scene.h"
 

@@ -21,6 +21,7 @@ constexpr std::array densities{Density{26, 112, 31}, Density{26, 76, 26}, Densit
 constexpr Density scrolling{22, 56, 16};
 constexpr double longestLinks = 112;
 constexpr double withoutLinks = 8;
+constexpr double spanHeight = 14;
 
 std::vector<LegendEntry> legendEntries(const Scene& scene, Reveal reveal) {
   std::vector<LegendEntry> entries = toneEntries(scene, reveal);
@@ -29,7 +30,8 @@ std::vector<LegendEntry> legendEntries(const Scene& scene, Reveal reveal) {
   const bool shared = std::ranges::any_of(wavefrontsOf(scene.schedule), [](const Wavefront* wavefront) {
     return std::cmp_greater(laneCount(wavefront->lanes()), wavefront->deliveries.size());
   });
-  if (shared) entries.push_back({Swatch::Several, rules.sharedBytes > scene.arch.bankBytes ? "served together" : "broadcast"});
+  if (shared)
+    entries.push_back({Swatch::Several, rules.sharedBytes > scene.arch.bankBytes ? "served together" : "broadcast"});
   if (rules.passes > 1) entries.push_back({Swatch::SecondPass, "second pass"});
   if (servedLanes(scene.request) != allLanes) entries.push_back({Swatch::Inactive, "inactive lane"});
   entries.push_back({Swatch::Idle, "idle"});
@@ -49,7 +51,8 @@ class WavefrontsView final : public BasicView {
     }
     // Concealed, not even the height may tell.
     end_ = rows_.groups.back().bottom;
-    if (wanted.reveal == Reveal::Concealed) end_ = std::max(end_, wanted.height.value_or(0) - legend_.height() - ringRoom);
+    if (wanted.reveal == Reveal::Concealed)
+      end_ = std::max(end_, wanted.height.value_or(0) - legend_.height() - ringRoom);
   }
 
   QSizeF size() const override { return {options().width, end_ + ringRoom + legend_.height()}; }
@@ -65,7 +68,8 @@ class WavefrontsView final : public BasicView {
     const std::optional<int> bank = columns_.banks.at(point.x());
     if (!bank) return Hit{.part = Hit::Part::Wavefront, .focus = {.lanes = row->wavefront->lanes()}};
     for (const Delivery& delivery : row->wavefront->deliveries) {
-      const QRectF rect = rectOf(*row, delivery).adjusted(-columns_.banks.gap / 2, -reach, columns_.banks.gap / 2, reach);
+      const QRectF rect =
+          rectOf(*row, delivery).adjusted(-columns_.banks.gap / 2, -reach, columns_.banks.gap / 2, reach);
       if (rect.contains(point)) return Hit{.focus = {.lanes = delivery.lanes}, .lane = highestLane(delivery.lanes)};
     }
     return Hit{.focus = {.bank = bank}};
@@ -101,6 +105,7 @@ class WavefrontsView final : public BasicView {
   void paint(Canvas& canvas, const Looks& looks, const ViewState& state) const override {
     if (linked()) drawLinks(canvas, scene(), looks, *lanes_, header_);
     if (lanes_) lanes_->draw(canvas, looks);
+    if (spanned_ && answered()) paintSpans(canvas);
     header_.draw(canvas, scene(), options().reveal);
 
     const bool concealed = options().reveal == Reveal::Concealed;
@@ -108,7 +113,8 @@ class WavefrontsView final : public BasicView {
     const std::size_t served = std::min<std::size_t>(state.served.value_or(concealed ? 0 : static_cast<int>(all)), all);
     const std::size_t shown = concealed ? served : all;
     for (const PhaseGroup& group : rows_.groups) {
-      if (!concealed || group.firstRow < served) paintGroup(canvas, group, std::min(shown, group.firstRow + group.rows));
+      if (!concealed || group.firstRow < served)
+        paintGroup(canvas, group, std::min(shown, group.firstRow + group.rows));
     }
     for (std::size_t row = 0; row < shown; ++row) {
       const bool present = state.served && row + 1 == served;
@@ -127,9 +133,12 @@ class WavefrontsView final : public BasicView {
 
   /// Returns the view's height.
   double arrange(double chip, double links, double pitch) {
-    chip = std::min(chip, std::floor(columns_.lanes.pitch + 3));
     double y = ringRoom;
     if (!options().compact) {
+      spanned_ = scene().schedule.phases.size() > 1 && scene().schedule.rules.parts == 1 && chip >= 24 &&
+                 options().reveal != Reveal::Worksheet;
+      if (spanned_) y += spanHeight;
+      chip = std::min(chip, std::floor(columns_.lanes.pitch + 3));
       lanes_ = LaneStrip(scene(), options().reveal, columns_.lanes, y, chip);
       y = lanes_->bottom() + (linked() ? links : withoutLinks);
     }
@@ -176,6 +185,14 @@ class WavefrontsView final : public BasicView {
     return columns_.banks.cell(banks, second ? row.bottom() - half : row.top, half);
   }
 
+  void paintSpans(Canvas& canvas) const {
+    const PhaseRules& rules = scene().schedule.rules;
+    for (int phase = 0; phase < rules.phases; ++phase) {
+      const QRectF span = columns_.lanes.cell({phase * rules.phaseLanes, rules.phaseLanes}, ringRoom, spanHeight - 4);
+      drawSpan(canvas, span, QStringLiteral("phase %1").arg(phase + 1));
+    }
+  }
+
   void paintIdle(Canvas& canvas, double top, double height) const {
     if (!canvas.shows(columns_.banks.row(top, height))) return;
     const Theme& theme = canvas.theme();
@@ -201,7 +218,8 @@ class WavefrontsView final : public BasicView {
       // A grid this fine would shimmer.
       paintIdle(canvas, group.top, rows_.rows[endRow - 1].bottom() - group.top);
     } else {
-      for (std::size_t row = group.firstRow; row < endRow; ++row) paintIdle(canvas, rows_.rows[row].top, rows_.rows[row].height);
+      for (std::size_t row = group.firstRow; row < endRow; ++row)
+        paintIdle(canvas, rows_.rows[row].top, rows_.rows[row].height);
     }
   }
 
@@ -236,21 +254,21 @@ class WavefrontsView final : public BasicView {
     if (!served) colour = theme.faint;
     if (present) colour = theme.text;
     const QString number = QString::number(index + 1);
-    drawRowLabel(canvas, columns_.banks.gutter(row.top, row.height), columns_.roomy ? "wavefront " + number : number, colour);
+    drawRowLabel(canvas, columns_.banks.gutter(row.top, row.height), columns_.roomy ? "wavefront " + number : number,
+                 colour);
   }
 
   void paintDeliveries(Canvas& canvas, const Looks& looks, const WavefrontRow& row) const {
+    std::vector<const Delivery*> unnamed;
     for (const Delivery& delivery : row.wavefront->deliveries) {
-      const QRectF rect = rectOf(row, delivery);
-      const Look look = looks.of(delivery.lanes, row.conflict);
-      if (!row.wavefront->repeat) {
-        if (!drawChip(canvas, rect, look, delivery.lanes) && row.labelled) paintAside(canvas, row, delivery, look);
-        continue;
+      const auto draw = row.wavefront->repeat ? drawSecondPass : drawChip;
+      if (!draw(canvas, rectOf(row, delivery), looks.of(delivery.lanes, row.conflict), delivery.lanes)) {
+        unnamed.push_back(&delivery);
       }
-      drawSecondPass(canvas, rect, look);
-      if (rect.height() < lowestLabelled + 4) continue;
-      canvas.text(rect, laneList(delivery.lanes), figuresFor(rect.size(), false), canvas.theme().text);
     }
+    // Beside a row of several, it would not be clear which one is meant.
+    if (row.labelled && unnamed.size() == 1)
+      paintAside(canvas, row, *unnamed[0], looks.of(unnamed[0]->lanes, row.conflict));
   }
 
   /// Names the lanes of a chip too small for them on the idle cells beside it, if there are enough.
@@ -291,6 +309,8 @@ class WavefrontsView final : public BasicView {
   BankHeader header_;
   WavefrontRows rows_;
   double end_ = 0;
+  /// The phases are marked above the lanes too.
+  bool spanned_ = false;
 };
 
 }  // namespace

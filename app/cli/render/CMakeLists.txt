@@ -1,0 +1,1 @@
+target_sources(cli PRIVATE figure_flags.cpp)

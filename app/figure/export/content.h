@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <stop_token>
+
+#include "analysis/replay/replay.h"
+#include "figure/export/carried.h"
+#include "figure/export/options.h"
+#include "figure/picture.h"
+
+namespace bankscope {
+
+/// A plot's values, ready to be drawn at any size.
+struct PlotPanel {
+  QString title;
+  /// Its height over its width.
+  double aspect = 0.5;
+  /// It shows measured values.
+  bool measured = false;
+  std::function<Picture(QSizeF, const Theme&)> picture;
+};
+
+/// What one script gives a figure.
+struct FigureSide {
+  Scene scene;
+  std::string script;
+  /// Of the access, from 1; 0 if it is in an included file.
+  int line = 0;
+  std::map<Panel, PlotPanel> plots;
+};
+
+/// All that a figure shows, as plain values.
+struct FigureContent {
+  std::vector<Panel> panels;
+  /// One, or before and after.
+  std::vector<FigureSide> sides;
+  Carried carried;
+
+  bool showsMeasurements() const;
+};
+
+/// What a figure is made from.
+struct FigureSource {
+  std::shared_ptr<const Analysis> analysis;
+  /// Those under which it was analysed.
+  ScriptOptions options;
+  /// Another script, to set beside it.
+  std::optional<SourceFile> after;
+  /// Plots show those that are of their very requests.
+  std::vector<Measurement> measurements;
+};
+
+/// Draws nothing, so it may run on any thread. The error says why there is no such figure.
+tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source, const FigureSubject& subject,
+                                                      const std::stop_token& stop = {});
+
+}  // namespace bankscope

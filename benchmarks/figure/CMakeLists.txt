@@ -1,0 +1,1 @@
+bankscope_benchmark(figure SOURCES figure_benchmark.cpp LINKS figure_test_support)

@@ -1,0 +1,162 @@
+#include <gmock/gmock.h>
+
+#include "cli/render/figure_flags.h"
+#include "cli/support/command.h"
+#include "figure/export/atomic_file.h"
+#include "figure/export/carried.h"
+#include "figure/support/scenes.h"
+#include "support/files.h"
+
+namespace bankscope::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using Words = std::vector<std::string>;
+
+class Render : public testing::Test {
+ protected:
+  std::string path(const QString& name) const { return folder_.filePath(name).toStdString(); }
+
+  static CommandResult render(const std::string& script, Words flags) {
+    flags.insert(flags.begin(), {"render", "-e", script});
+    return runCommand(flags);
+  }
+
+  static std::string svg(const std::string& script, Words flags = {}) {
+    flags.insert(flags.end(), {"-o", "-", "--format", "svg"});
+    const CommandResult result = render(script, flags);
+    EXPECT_EQ(result.status, 0) << result.err;
+    return result.out;
+  }
+
+ private:
+  QTemporaryDir folder_;
+};
+
+TEST_F(Render, GivesTheSameBytesInEveryProcess) {
+  for (const char* name : {"a.png", "a.svg", "a.pdf"}) {
+    std::set<std::string> files;
+    for (int run = 0; run < 3; ++run) {
+      const Words call{"render", "-e", transpose, "--view", "wavefronts,cost", "--width", "700", "-o", path(name)};
+      ASSERT_EQ((run == 0 ? runCommand(call) : runProgram(call)).status, 0);
+      std::string file = contentsOf(path(name));
+      if (const std::size_t date = file.find("/CreationDate"); date != std::string::npos)
+        file.erase(date, file.find(')', date) - date);
+      files.insert(file);
+    }
+    EXPECT_EQ(files.size(), 1U) << name;
+  }
+}
+
+TEST_F(Render, ChoosesTheRequest) {
+  EXPECT_THAT(svg(transpose), AllOf(HasSubstr("32-way"), HasSubstr("tile[tx][y]")));
+  EXPECT_THAT(svg(transpose, {"--line", "5"}), AllOf(Not(HasSubstr("32-way")), HasSubstr("tile[y][tx]")));
+  EXPECT_THAT(svg(transpose, {"--site", "1", "--warp", "2", "--step", "3"}), HasSubstr("warp 2, y = 26"));
+}
+
+TEST_F(Render, EveryChoiceChangesTheFigure) {
+  std::set<std::string> figures{svg(transpose)};
+  for (const Words& flags : std::vector<Words>{{"--view", "memory"},
+                                               {"--view", "array"},
+                                               {"--view", "bits"},
+                                               {"--view", "cost"},
+                                               {"--view", "wavefronts,bits"},
+                                               {"--view", "wavefronts,bits", "--arrange", "row"},
+                                               {"--view", "sweep", "--vary", "PAD=0..4"},
+                                               {"--width", "85mm"},
+                                               {"--theme", "dark"},
+                                               {"--theme", "print"},
+                                               {"--transparent"},
+                                               {"--title", "Mine"},
+                                               {"--no-title"},
+                                               {"--no-explanation"},
+                                               {"--listing"},
+                                               {"--no-script"},
+                                               {"--no-links"},
+                                               {"--no-legend"},
+                                               {"--worksheet"},
+                                               {"--key"},
+                                               {"--change", "PAD=2"},
+                                               {"--fix", "1"}}) {
+    EXPECT_TRUE(figures.insert(svg(transpose, flags)).second) << cli::shellLine(flags);
+  }
+}
+
+TEST_F(Render, APictureIsAlsoItsSource) {
+  for (const char* name : {"a b é.png", "a b é.svg"}) {
+    ASSERT_EQ(render(transpose, {"-D", "PAD=4", "--view", "memory", "--warp", "5", "-o", path(name)}).status, 0);
+    EXPECT_THAT(runCommand({"analyze", path(name)}).out, HasSubstr("4-way"));
+    const std::string again = path(QString("again.") + QFileInfo(name).suffix());
+    ASSERT_EQ(runCommand({"render", path(name), "-o", again}).status, 0);
+    EXPECT_TRUE(contentsOf(again) == contentsOf(path(name)));
+  }
+}
+
+TEST_F(Render, WritesAFrameForEachWavefront) {
+  ASSERT_EQ(render("lane * 4", {"--frames", path("slides/one")}).status, 0);
+  const QDir frames(QString::fromStdString(path("slides/one")));
+  ASSERT_EQ(frames.entryList(QDir::Files),
+            (QStringList{"wavefront-01.png", "wavefront-02.png", "wavefront-03.png", "wavefront-04.png"}));
+  const QImage first(frames.filePath("wavefront-01.png"));
+  const QImage last(frames.filePath("wavefront-04.png"));
+  EXPECT_EQ(first.size(), last.size());
+  EXPECT_NE(first, last);
+}
+
+TEST_F(Render, SetsAnotherScriptBesideIt) {
+  ASSERT_TRUE(writeAtomically(QString::fromStdString(path("after.cu")), "lane * 33"));
+  EXPECT_THAT(render("lane * 32", {"--after", path("after.cu"), "--alt-text"}).out,
+              AllOf(HasSubstr("Before · 32-way"), HasSubstr("After · No conflict"), HasSubstr("lane * 33")));
+}
+
+TEST_F(Render, SweepsAConstantThatIsNotDeclared) {
+  EXPECT_THAT(svg("lane * STRIDE", {"--view", "sweep", "--vary", "STRIDE=0..64"}), HasSubstr("STRIDE"));
+}
+
+TEST_F(Render, AWrongCallSaysWhyAndLeavesTheOldFile) {
+  const std::string old = path("old.png");
+  ASSERT_TRUE(writeAtomically(QString::fromStdString(old), "old"));
+  for (auto [flags, message] :
+       std::vector<std::pair<Words, std::string>>{{{"--view", "pie"}, "wavefronts"},
+                                                  {{"--line", "2"}, "try 5, 8"},
+                                                  {{"--warp", "8"}, "0 to 7"},
+                                                  {{"--width", "7"}, "160 to 4000"},
+                                                  {{"--width", "nan"}, "160 to 4000"},
+                                                  {{"--scale", "0"}, "--scale"},
+                                                  {{"--view", "sweep"}, "--vary"},
+                                                  {{"--view", "agreement"}, "measurement"},
+                                                  {{"--change", "PADS=1"}, "PADS"},
+                                                  {{"--change", "PAD=-1"}, "the script after has an error"},
+                                                  {{"--fix", "99"}, "fix"},
+                                                  {{"--after", path("none.cu")}, "none.cu"},
+                                                  {{"--width", "4000", "--scale", "16"}, "million"}}) {
+    flags.insert(flags.end(), {"-o", old});
+    const CommandResult result = render(transpose, flags);
+    EXPECT_EQ(result.status, 2) << message;
+    EXPECT_THAT(result.err, HasSubstr(message));
+  }
+  EXPECT_EQ(render("lane +", {"-o", old}).status, 2);
+  EXPECT_EQ(render("lane / 0", {"-o", path("zero.png")}).status, 1);
+  EXPECT_EQ(contentsOf(old), "old");
+  EXPECT_THAT(render("lane", {"-o", path("x.jpg")}).err, HasSubstr(".png, .svg or .pdf"));
+  EXPECT_EQ(render("lane", {"-o", path("none/x.png")}).status, 2);
+  EXPECT_EQ(render("lane", {}).status, 2);
+}
+
+TEST_F(Render, AScriptWithABugIsDrawnAndReported) {
+  const CommandResult result =
+      render("__shared__ float a[16];\na[lane];", {"--view", "memory,array", "-o", path("bug.png")});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("out-of-bounds"));
+  EXPECT_TRUE(isPicture(contentsOf(path("bug.png"))));
+}
+
+TEST(ShellLine, QuotesWhatAShellWouldRead) {
+  EXPECT_EQ(cli::shellLine({"a.cu", "", "it's $HOME", "é\n"}), "a.cu '' 'it'\\''s $HOME' 'é\n'");
+  EXPECT_EQ(cli::shellLine({"a\r\n'\xE9"}), R"($'a\x0d\x0a\x27\xe9')");
+}
+
+}  // namespace
+}  // namespace bankscope::test

@@ -1,0 +1,29 @@
+#include "figure/support/scenes.h"
+
+#include <QPainter>
+#include <stdexcept>
+
+#include "figure/choice.h"
+
+namespace bankscope::test {
+
+Analysis analysisOf(const std::string& script) {
+  Analysis analysis = analyze({"test.cu", script});
+  if (analysis.outcome() == Outcome::Broken) throw std::runtime_error(analysis.report.diagnostics.front().message);
+  return analysis;
+}
+
+Scene sceneOf(const std::string& script) {
+  const Analysis analysis = analysisOf(script);
+  return bankscope::sceneOf(analysis, costliestRequest(analysis).value());
+}
+
+QImage imageOf(const View& view, const ViewState& state, ThemeKind theme) {
+  QImage image(view.size().toSize(), QImage::Format_ARGB32_Premultiplied);
+  image.fill(themeOf(theme).card);
+  QPainter painter(&image);
+  view.draw(painter, themeOf(theme), state);
+  return image;
+}
+
+}  // namespace bankscope::test

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QImage>
+#include <string>
+
+#include "figure/view.h"
+
+namespace bankscope::test {
+
+/// Throws unless the script runs to its end.
+Analysis analysisOf(const std::string& script);
+
+/// Of its costliest request.
+Scene sceneOf(const std::string& script);
+
+/// On the theme's card.
+QImage imageOf(const View& view, const ViewState& state = {}, ThemeKind theme = ThemeKind::Light);
+
+inline constexpr auto transpose = R"(#pragma bankscope block(32, 8)
+constexpr int PAD = 0;
+__shared__ float tile[32][32 + PAD];
+for (int y = ty; y < 32; y += 8)
+  tile[y][tx] = in[y * 1024 + tx];
+__syncthreads();
+for (int y = ty; y < 32; y += 8)
+  out[y * 1024 + tx] = tile[tx][y];
+)";
+
+}  // namespace bankscope::test

@@ -1,0 +1,191 @@
+#include "window/exporting/export_dialog.h"
+
+#include <gmock/gmock.h>
+
+#include "cli/support/command.h"
+#include "figure/export/atomic_file.h"
+#include "figure/support/scenes.h"
+#include "support/files.h"
+#include "window/chrome/style.h"
+
+namespace bankscope::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+class Exporting : public testing::Test {
+ protected:
+  void SetUp() override {
+    QSettings().clear();
+    applyStyle(session.theme());
+  }
+
+  void load(const SourceFile& script) {
+    session.load(script);
+    ASSERT_TRUE(QTest::qWaitFor([&] { return !session.isAnalysing(); }));
+  }
+
+  void open() {
+    dialog = std::make_unique<ExportDialog>(session);
+    dialog->show();
+    ASSERT_TRUE(QTest::qWaitForWindowExposed(dialog.get()));
+    settle();
+  }
+
+  void settle() {
+    ASSERT_TRUE(QTest::qWaitFor([&] { return previewText() != "Working…"; }, 60'000));
+  }
+
+  template <class Widget>
+  Widget* named(const QString& name) const {
+    for (Widget* widget : dialog->findChildren<Widget*>()) {
+      if (widget->accessibleName() == name) return widget;
+    }
+    throw std::runtime_error("no widget is called " + name.toStdString());
+  }
+
+  void choose(const QString& name, const QString& item) {
+    auto* choice = named<QComboBox>(name);
+    QTest::keyClick(choice, Qt::Key_Home);
+    for (int i = 0; i < choice->count() && choice->currentText() != item; ++i) QTest::keyClick(choice, Qt::Key_Down);
+    ASSERT_EQ(choice->currentText(), item);
+    settle();
+  }
+
+  void type(const QString& name, const QString& text) {
+    auto* field = named<QWidget>(name);
+    ASSERT_TRUE(field->isVisible());
+    QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(field, text);
+    settle();
+  }
+
+  void click(const QString& name) const {
+    auto* button = named<QAbstractButton>(name);
+    QTest::mouseClick(button, Qt::LeftButton, {}, QPoint(8, button->height() / 2));
+  }
+
+  /// Presses the button, and types the path into the file dialog that it opens.
+  void answer(const QString& button, const QString& path) const {
+    QTimer::singleShot(0, [path] {
+      auto* name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
+      name->setText(path);
+      QTest::keyClick(name, Qt::Key_Return);
+    });
+    click(button);
+  }
+
+  std::string previewText() const { return named<QWidget>("Preview")->accessibleDescription().toStdString(); }
+  std::string command() const { return named<QPlainTextEdit>("Command")->toPlainText().toStdString(); }
+  std::string label(const QString& name) const { return named<QLabel>(name)->text().toStdString(); }
+
+  QTemporaryDir folder;
+  Session session;
+  std::unique_ptr<ExportDialog> dialog;
+};
+
+TEST_F(Exporting, TheCommandShownMakesTheSameFile) {
+  load({"untitled", transpose});
+  session.chooseRequest(*costliestRequest(*session.analysis(), {.warp = 3, .step = 1}));
+  session.setView(ViewKind::Memory);
+  open();
+  choose("Second view", "Wavefronts");
+  choose("Before and after", "A changed constant");
+  type("Constant", "PAD=1");
+  choose("Theme", "Print");
+  type("Own title", "It's <b>padded</b>");
+  choose("Size", "In millimetres");
+  type("Width", "85");
+  click("Legend");
+  EXPECT_THAT(command(), AllOf(HasSubstr("--view memory,wavefronts --site 1 --warp 3 --step 1 --change PAD=1"),
+                               HasSubstr("--width 85mm --scale 2 --theme print"), HasSubstr("--no-legend")));
+  for (const char* name : {"a b.png", "a b.svg"}) {
+    const QString path = folder.filePath(name);
+    answer("Save…", path);
+    EXPECT_THAT(label("Status"), HasSubstr("Saved"));
+    const std::string saved = contentsOf(path.toStdString());
+    ASSERT_TRUE(QFile::remove(path));
+    ASSERT_EQ(runProgram(dialog->arguments()).status, 0);
+    EXPECT_TRUE(contentsOf(path.toStdString()) == saved) << name;
+  }
+}
+
+TEST_F(Exporting, TheCommandNamesTheFileOnlyWhileItHoldsTheText) {
+  const QString path = folder.filePath("stride.cu");
+  ASSERT_TRUE(writeAtomically(path, "lane * 2"));
+  load({path.toStdString(), "lane * 2"});
+  open();
+  EXPECT_THAT(command(), HasSubstr("stride.cu -o " + folder.filePath("stride.png").toStdString()));
+  load({path.toStdString(), "lane * 4"});
+  open();
+  EXPECT_THAT(command(), HasSubstr("render -e 'lane * 4'"));
+}
+
+TEST_F(Exporting, ThePreviewFollowsEachChoice) {
+  load({"untitled", "lane * 2"});
+  open();
+  const QImage before = named<QWidget>("Preview")->grab().toImage();
+  EXPECT_THAT(previewText(), HasSubstr("2-way"));
+  choose("Kind", "Blank worksheet");
+  EXPECT_NE(named<QWidget>("Preview")->grab().toImage(), before);
+  EXPECT_THAT(previewText(), Not(HasSubstr("2-way")));
+}
+
+TEST_F(Exporting, SaysWhetherTheScriptIsCarried) {
+  load({"untitled", "lane * 2"});
+  open();
+  EXPECT_THAT(label("About the file"), HasSubstr("carries your whole script"));
+  choose("Script", "Leave it out");
+  EXPECT_THAT(label("About the file"), HasSubstr("does not carry"));
+  EXPECT_THAT(command(), HasSubstr("--no-script"));
+}
+
+TEST_F(Exporting, AChoiceThatMakesNoFigureSaysWhyUntilItIsMended) {
+  load({"untitled", transpose});
+  open();
+  choose("View", "Sweep");
+  type("Vary", "PAD=");
+  EXPECT_THAT(previewText(), HasSubstr("Vary takes"));
+  EXPECT_FALSE(named<QPushButton>("Save…")->isEnabled());
+  type("Vary", "PAD=0..2");
+  EXPECT_TRUE(named<QPushButton>("Save…")->isEnabled());
+  EXPECT_THAT(command(), HasSubstr("--vary PAD=0..2"));
+}
+
+TEST_F(Exporting, SavesFramesAndRemembersTheLook) {
+  load({"untitled", "lane * 2"});
+  open();
+  choose("Format", "SVG");
+  answer("Save frames…", folder.path());
+  EXPECT_EQ(QDir(folder.path()).entryList(QDir::Files), (QStringList{"wavefront-01.svg", "wavefront-02.svg"}));
+  EXPECT_THAT(command(), AllOf(HasSubstr("--frames"), HasSubstr("--format svg")));
+  open();
+  EXPECT_THAT(command(), HasSubstr("-o figure.svg"));
+}
+
+TEST_F(Exporting, CopiesThePictureAndItsAltText) {
+  load({"untitled", "lane * 2"});
+  copyFigure(session);
+  EXPECT_FALSE(QApplication::clipboard()->image().isNull());
+  EXPECT_EQ(carriedBy(QApplication::clipboard()->mimeData()->data("image/png").toStdString())->script, "lane * 2");
+  open();
+  click("Copy alt text");
+  EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("2-way conflict"));
+  click("Copy picture");
+  EXPECT_TRUE(QApplication::clipboard()->mimeData()->hasFormat("image/svg+xml"));
+}
+
+TEST_F(Exporting, FitsASmallScreenWithEveryRowShown) {
+  load({"untitled", transpose});
+  open();
+  choose("Second view", "Sweep");
+  choose("Before and after", "A changed constant");
+  choose("Size", "In pixels");
+  EXPECT_LE(dialog->minimumSizeHint().height(), 720);
+  EXPECT_LE(dialog->width(), 1366);
+}
+
+}  // namespace
+}  // namespace bankscope::test
