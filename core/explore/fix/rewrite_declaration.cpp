@@ -19,7 +19,7 @@ std::optional<std::string> whyStructIsFixed(const Tokens& tokens, const std::str
     const bool local = (variable || temporary) && tokens.enclosing(name) != Tokens::none;
     const bool shared = !tokens.find("__shared__", {std::max(name - 6, 0), name}).empty() && !tokens[name + 1].is("*");
     if (!defines && !local && !shared) {
-      return fmt::format("line {} uses {} outside shared memory", lineColumnAt(tokens.text(), tokens[name].range.begin).line,
+      return fmt::format("line {} may rely on the size of {}", lineColumnAt(tokens.text(), tokens[name].range.begin).line,
                          type);
     }
   }

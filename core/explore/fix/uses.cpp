@@ -222,7 +222,7 @@ class Follower {
     const std::vector<Parameter> parameters = parametersOf(tokens_, tokens_[name].text, argument - arguments.begin());
     const bool builtIn = tokens_[name].text.starts_with("atomic") || tokens_[name].text.starts_with("__");
     if (parameters.empty() && !builtIn && !pointer.moved && !tokens_[name].is("sizeof")) {
-      hinder(name, fmt::format("hands it to {}, which is not defined in this file", tokens_[name].text));
+      hinder(name, fmt::format("hands it to {}, where it cannot be followed", tokens_[name].text));
     }
     for (const Parameter& parameter : parameters) {
       const std::size_t known = uses_.steps.size() + uses_.declarators.size();
@@ -268,7 +268,7 @@ Uses usesOf(const Tokens& tokens, const Analysis& analysis, const Target& target
 
 std::optional<Span> membersOf(const Tokens& tokens, std::string_view type) {
   for (const int name : tokens.find(type.substr(0, type.find('<')), tokens.all())) {
-    if (tokens[name + 1].is("{") && (tokens[name - 1].is(")") || isAnyOf(tokens[name - 1], {"struct", "class"}))) {
+    if (tokens[name + 1].is("{") && (tokens[name - 1].is(")") || isAnyOf(tokens[name - 1], {"struct", "class", "union"}))) {
       return tokens.inside(name + 1);
     }
     if (tokens[name - 1].is("}") && tokens[tokens.partnerOf(name - 1) - 1].is("struct")) {

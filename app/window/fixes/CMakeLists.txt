@@ -1,0 +1,4 @@
+target_sources(window PRIVATE
+  fix_finder.cpp
+  fix_preview.cpp
+  fixes_panel.cpp)

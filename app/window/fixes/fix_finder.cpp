@@ -1,0 +1,87 @@
+#include "window/fixes/fix_finder.h"
+
+#include <fmt/format.h>
+
+#include "analysis/replay/wording.h"
+#include "edit/diff.h"
+#include "explore/fix/summary.h"
+#include "window/chrome/widgets.h"
+#include "window/measuring/measuring.h"
+
+namespace bankscope {
+namespace {
+
+std::shared_ptr<const FoundFixes> search(const std::shared_ptr<const Analysis>& analysis, const ScriptOptions& options,
+                                         const std::stop_token& stop) {
+  FoundFixes found{analysis, findFixes(*analysis, options, stop)};
+  for (const Fix& fix : found.search.fixes) {
+    const Analysis after = analyze({analysis->trace.files.front().name, fix.text}, options, stop);
+    if (stop.stop_requested()) break;
+    found.plans.push_back(std::make_shared<const ReplayPlan>(planReplay(after.trace, after.report)));
+  }
+  return std::make_shared<const FoundFixes>(std::move(found));
+}
+
+}  // namespace
+
+FixFinder::FixFinder(Measuring& measuring, QObject* parent) : QObject(parent), measuring_(measuring) {
+  delay_.setSingleShot(true);
+  delay_.setInterval(150);
+  connect(&delay_, &QTimer::timeout, this, &FixFinder::start);
+  connect(&measuring.session(), &Session::textChanged, this, &FixFinder::outdate);
+  connect(&measuring.session(), &Session::analysed, this, &FixFinder::outdate);
+  connect(&measuring.session(), &Session::loaded, this, [this] { found_.reset(); });
+  delay_.start();
+}
+
+bool FixFinder::isCurrent() const {
+  const Session& session = measuring_.session();
+  return found_ && !session.isAnalysing() && found_->analysis == session.latest();
+}
+
+bool FixFinder::isSearching() const {
+  return measuring_.session().isAnalysing() || delay_.isActive() || worker_.isBusy();
+}
+
+void FixFinder::outdate() {
+  worker_.cancel();
+  measuring_.setCompanions({});
+  delay_.start();
+  emit changed();
+}
+
+void FixFinder::start() {
+  const Session& session = measuring_.session();
+  if (!session.isCurrent()) {
+    emit changed();
+    return;
+  }
+  worker_.run([analysis = session.latest(),
+               options = session.options()](const std::stop_token& stop) { return search(analysis, options, stop); },
+              [this](std::shared_ptr<const FoundFixes> found) {
+                found_ = std::move(found);
+                measuring_.setCompanions(found_->plans);
+                emit changed();
+              });
+}
+
+QString FixFinder::measuredGainOf(std::size_t fix) const {
+  if (!isCurrent()) return {};
+  const std::optional<Replay> before = measuring_.replay();
+  const std::optional<Replay> after = replayOf(*found_->plans[fix], measuring_.measurements());
+  if (!before || !after || !before->whole || !after->whole || before->provenance != after->provenance) return {};
+  const bool busy = before->compiled.busy || after->compiled.busy;
+  return qtText(fmt::format("{} → {} cycles, {}{}", measuredNumber(before->compiled.measured),
+                            measuredNumber(after->compiled.measured), provenanceOf(before->provenance),
+                            busy ? ", which was busy" : ""));
+}
+
+void FixFinder::apply(std::size_t fix) {
+  if (!isCurrent()) return;
+  const Fix chosen = found_->search.fixes[fix];
+  Session& session = measuring_.session();
+  session.edit([text = chosen.text](std::string_view before, const Analysis&) { return editsByLine(before, text); });
+  emit session.notice(qtText("Applied: " + titleOf(chosen)));
+}
+
+}  // namespace bankscope

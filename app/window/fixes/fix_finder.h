@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <QObject>
+#include <QTimer>
+
+#include "analysis/replay/plan.h"
+#include "explore/fix/fix.h"
+#include "window/worker.h"
+
+namespace bankscope {
+
+class Measuring;
+
+/// The fixes for one text.
+struct FoundFixes {
+  std::shared_ptr<const Analysis> analysis;
+  FixSearch search;
+  /// What the GPU must time for each fix.
+  std::vector<std::shared_ptr<const ReplayPlan>> plans;
+};
+
+/// Keeps the fixes for a session's script up to date in the background, and has each run on the GPU measure them.
+class FixFinder : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit FixFinder(Measuring& measuring, QObject* parent = nullptr);
+
+  Measuring& measuring() const { return measuring_; }
+  /// The last search that ended, which may be of an earlier text. Null until there is one.
+  const std::shared_ptr<const FoundFixes>& found() const { return found_; }
+  /// Whether `found()` is of the present text.
+  bool isCurrent() const;
+  bool isSearching() const;
+
+  /// "1,056 → 64.0 cycles, measured on NVIDIA H100"; empty until both sides have been.
+  QString measuredGainOf(std::size_t fix) const;
+
+  /// One undo step. Does nothing if the text has changed since the search.
+  void apply(std::size_t fix);
+
+ signals:
+  void changed();
+
+ private:
+  void outdate();
+  void start();
+
+  Measuring& measuring_;
+  std::shared_ptr<const FoundFixes> found_;
+  /// Waits out a run of keystrokes or a slider's drag, which need the processor more.
+  QTimer delay_;
+  Worker worker_;
+};
+
+}  // namespace bankscope

@@ -1,0 +1,182 @@
+#include "window/fixes/fix_preview.h"
+
+#include <cmath>
+
+#include <QPainter>
+#include <QPlainTextEdit>
+#include <QScreen>
+#include <QTextBlock>
+
+#include "analysis/replay/wording.h"
+#include "edit/diff.h"
+#include "edit/lines.h"
+#include "explore/fix/summary.h"
+#include "figure/comparison.h"
+#include "window/chrome/widgets.h"
+#include "window/measuring/measuring.h"
+
+namespace bankscope {
+namespace {
+
+struct Scenes {
+  Scene before;
+  Scene after;
+};
+
+/// The chosen request if the fix helps it, and else the one that it helps most. A fix keeps the requests' order.
+RequestId requestToShow(const Analysis& before, const Analysis& after, std::optional<RequestId> chosen) {
+  const auto gain = [&](RequestId request) {
+    return before.report.costs[before.trace.requests[request].pattern].wavefronts -
+           after.report.costs[after.trace.requests[request].pattern].wavefronts;
+  };
+  if (chosen && gain(*chosen) > 0) return *chosen;
+  return std::ranges::max(std::views::iota(RequestId{0}, static_cast<RequestId>(before.trace.requests.size())), {}, gain);
+}
+
+class ComparisonView : public QWidget {
+ public:
+  explicit ComparisonView(const Session& session) : view_(session.view()), theme_(session.theme()) {
+    setAccessibleName("Before and after");
+  }
+
+  void setScenes(Scenes scenes) {
+    scenes_ = std::move(scenes);
+    compose();
+  }
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override {
+    if (event->size().width() != event->oldSize().width()) compose();
+  }
+
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    if (picture_.draw) picture_.draw(painter);
+  }
+
+ private:
+  void compose() {
+    if (!scenes_) return;
+    picture_ = comparisonPicture(scenes_->before, scenes_->after, view_, width(), theme_);
+    setAccessibleDescription(picture_.altText);
+    setMinimumHeight(static_cast<int>(std::ceil(picture_.size.height())));
+    update();
+  }
+
+  ViewKind view_;
+  const Theme& theme_;
+  std::optional<Scenes> scenes_;
+  Picture picture_;
+};
+
+/// The changed lines alone, each with its number and a sign beside its colour.
+QPlainTextEdit* makeDiffView(std::string_view before, std::string_view after, const Theme& theme) {
+  auto* view = new QPlainTextEdit;
+  view->setAccessibleName("Changes");
+  view->setReadOnly(true);
+  view->setTabChangesFocus(true);
+  view->setFrameShape(QFrame::NoFrame);
+  view->setLineWrapMode(QPlainTextEdit::NoWrap);
+  view->setFont(codeFont(13));
+  QList<QTextEdit::ExtraSelection> washes;
+  int oldLine = 0;
+  int newLine = 0;
+  for (const DiffLine& line : diffLines(before, after)) {
+    const bool added = line.kind == DiffLine::Kind::Added;
+    oldLine += added ? 0 : 1;
+    newLine += line.kind == DiffLine::Kind::Removed ? 0 : 1;
+    if (line.kind == DiffLine::Kind::Kept || isBlank(line.text)) continue;
+    view->appendPlainText(QString("%1 %2 %3")
+                              .arg(added ? newLine : oldLine, 4)
+                              .arg(added ? "+" : "−", qtText(line.text.substr(0, lineEndAt(line.text, 0)))));
+    QTextEdit::ExtraSelection& wash = washes.emplace_back();
+    wash.cursor = QTextCursor(view->document()->lastBlock());
+    wash.format.setBackground(added ? theme.neededWash : theme.conflictWash);
+    wash.format.setProperty(QTextFormat::FullWidthSelection, true);
+  }
+  view->setExtraSelections(washes);
+  view->moveCursor(QTextCursor::Start);
+  constexpr int mostLines = 10;
+  view->setFixedHeight(std::min(view->blockCount(), mostLines) * (view->fontMetrics().lineSpacing() + 1) + 20);
+  return view;
+}
+
+QWidget* inCard(QWidget* content) {
+  QFrame* card = makeFrame(Look::Card);
+  makeColumn(card, {6, 6, 6, 2})->addWidget(content);
+  return card;
+}
+
+}  // namespace
+
+FixPreview::FixPreview(FixFinder& finder, std::size_t fix, QWidget* parent)
+    : QDialog(parent), finder_(finder), fix_(fix), measured_(makeParagraph()) {
+  const Session& session = finder.measuring().session();
+  const std::shared_ptr<const FoundFixes> found = finder.found();
+  const Fix& shown = found->search.fixes[fix];
+  setWindowTitle("Preview of a fix");
+  resize(QSize(1280, 820).boundedTo(screen()->availableSize() * 0.92));
+
+  QBoxLayout* heading = makeColumn(nullptr, {2, 0, 2, 0}, 3);
+  QLabel* title = makeParagraph(qtText(titleOf(shown)), Look::Title);
+  title->setFont(textFont(17, QFont::Bold));
+  heading->addWidget(title);
+  heading->addWidget(makeParagraph(qtText("Predicted: " + gainOf(found->search.before, shown.after))));
+  for (const LayoutChange& change : shown.changes) {
+    for (const std::string& name : namesOf(change)) heading->addWidget(makeParagraph(qtText(name), Look::Muted));
+  }
+  auto* pictures = new ComparisonView(session);
+  QBoxLayout* column = makeColumn(this, {16, 14, 16, 14}, 10);
+  column->addLayout(heading);
+  column->addWidget(inCard(makeDiffView(session.text(), shown.text, session.theme())));
+  QScrollArea* scroller = makeScroller(pictures);
+  // Were it to come and go, the picture's width and height would chase each other.
+  scroller->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+  column->addWidget(inCard(scroller), 1);
+  column->addWidget(makeParagraph(qtText(found->search.note), Look::Muted));
+  column->addLayout(makeButtons());
+
+  const auto stage = [found, fix, options = session.options(), chosen = session.request()](const std::stop_token& stop) {
+    const Analysis& before = *found->analysis;
+    const Analysis after = analyze({before.trace.files.front().name, found->search.fixes[fix].text}, options, stop);
+    if (after.outcome() == Outcome::Broken || after.trace.requests.size() != before.trace.requests.size()) {
+      return std::optional<Scenes>();
+    }
+    const RequestId request = requestToShow(before, after, chosen);
+    return std::optional(Scenes{sceneOf(before, request), sceneOf(after, request)});
+  };
+  worker_.run(stage, [pictures](std::optional<Scenes> scenes) {
+    if (scenes) pictures->setScenes(std::move(*scenes));
+  });
+  connect(&finder, &FixFinder::changed, this, &QDialog::reject);
+  connect(&finder.measuring(), &Measuring::changed, this, &FixPreview::showMeasurement);
+  showMeasurement();
+}
+
+QLayout* FixPreview::makeButtons() {
+  QPushButton* run = makeButton("Run on GPU");
+  QPushButton* close = makeButton("Close");
+  QPushButton* apply = makeButton("Apply", Look::Primary);
+  apply->setDefault(true);
+  apply->setFocus();
+  connect(run, &QPushButton::clicked, this, [this] { finder_.measuring().run(); });
+  connect(close, &QPushButton::clicked, this, &QDialog::reject);
+  connect(apply, &QPushButton::clicked, this, [this] { finder_.apply(fix_); });
+  QBoxLayout* row = makeRow(nullptr, {}, 8);
+  row->addWidget(run);
+  row->addWidget(measured_, 1);
+  row->addWidget(close);
+  row->addWidget(apply);
+  return row;
+}
+
+void FixPreview::showMeasurement() {
+  const Measuring& measuring = finder_.measuring();
+  QString text = finder_.measuredGainOf(fix_);
+  if (!text.isEmpty()) text += ". " + qtText(replayCaveat);
+  if (measuring.fault()) text = paragraphOf(*measuring.fault());
+  measured_->setText(measuring.isRunning() ? "Measuring…" : text);
+}
+
+}  // namespace bankscope

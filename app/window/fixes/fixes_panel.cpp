@@ -1,0 +1,127 @@
+#include "window/fixes/fixes_panel.h"
+
+#include <QMouseEvent>
+
+#include "explore/fix/summary.h"
+#include "window/chrome/widgets.h"
+#include "window/fixes/fix_preview.h"
+#include "window/measuring/measuring.h"
+
+namespace bankscope {
+namespace {
+
+/// A click anywhere on it presses one of its buttons.
+class Card : public QFrame {
+ public:
+  explicit Card(QPushButton& button) : button_(button) {
+    setLook(*this, Look::Inset);
+    setCursor(Qt::PointingHandCursor);
+  }
+
+ protected:
+  void mousePressEvent(QMouseEvent* event) override { event->setAccepted(event->button() == Qt::LeftButton); }
+  void mouseReleaseEvent(QMouseEvent* event) override {
+    if (event->button() == Qt::LeftButton && rect().contains(event->pos())) button_.click();
+  }
+
+ private:
+  QPushButton& button_;
+};
+
+QLabel* makeCardLine(std::string_view text, Look look) {
+  QLabel* label = makeParagraph(qtText(text), look);
+  label->setTextInteractionFlags(Qt::NoTextInteraction);
+  return label;
+}
+
+}  // namespace
+
+FixesPanel::FixesPanel(Measuring& measuring, QWidget* parent)
+    : QWidget(parent),
+      finder_(measuring),
+      status_(makeLabel({}, Look::Muted)),
+      content_(new QWidget),
+      list_(makeColumn(content_, {12, 0, 12, 8}, 8)) {
+  setAccessibleName("Fixes");
+  QBoxLayout* heading = makeRow(nullptr, {14, 10, 14, 8}, 12);
+  heading->addWidget(makeLabel("Fixes", Look::Title));
+  heading->addStretch();
+  heading->addWidget(status_);
+  QBoxLayout* column = makeColumn(this);
+  column->addLayout(heading);
+  column->addWidget(makeScroller(content_), 1);
+
+  connect(&finder_, &FixFinder::changed, this, &FixesPanel::refresh);
+  connect(&measuring, &Measuring::changed, this, &FixesPanel::refresh);
+  connect(&measuring.session(), &Session::concealedChanged, this, &FixesPanel::refresh);
+  refresh();
+}
+
+void FixesPanel::refresh() {
+  const bool concealed = finder_.measuring().session().isConcealed();
+  if (const auto found = concealed ? nullptr : finder_.found(); found != shown_) {
+    shown_ = found;
+    rebuild();
+  }
+  const bool current = finder_.isCurrent();
+  content_->setEnabled(current);
+  if (concealed) {
+    status_->setText("hidden with the answer");
+  } else if (current) {
+    status_->setText(shown_->search.fixes.empty() ? "" : "predicted, for one block");
+  } else {
+    status_->setText(finder_.isSearching() ? "searching…" : "once the script runs");
+  }
+  for (std::size_t fix = 0; fix < measured_.size(); ++fix) {
+    measured_[fix]->setText(finder_.measuredGainOf(fix));
+    measured_[fix]->setVisible(!measured_[fix]->text().isEmpty());
+  }
+}
+
+void FixesPanel::rebuild() {
+  clearLayout(*list_);
+  measured_.clear();
+  if (!shown_) return;
+  const FixSearch& search = shown_->search;
+  const auto addText = [&](std::string_view text, Look look) {
+    QLabel* label = makeParagraph(qtText(text), look);
+    label->setContentsMargins(2, 0, 2, 0);
+    list_->addWidget(label);
+  };
+  for (std::size_t fix = 0; fix < search.fixes.size(); ++fix) list_->addWidget(makeCard(fix));
+  for (const Advice& advice : search.advice) addText(textOf(advice, search.before), Look::Plain);
+  if (!search.fixes.empty() || search.advice.empty()) addText(search.note, Look::Muted);
+  list_->addStretch();
+}
+
+QWidget* FixesPanel::makeCard(std::size_t fix) {
+  const FixSearch& search = shown_->search;
+  const QString title = qtText(titleOf(search.fixes[fix]));
+  QPushButton* previewButton = makeButton("Preview", Look::Small);
+  QPushButton* applyButton = makeButton("Apply", Look::Small);
+  for (QPushButton* button : {previewButton, applyButton}) button->setAccessibleDescription(title);
+  connect(previewButton, &QPushButton::clicked, this, [this, fix] { preview(fix); });
+  connect(applyButton, &QPushButton::clicked, this, [this, fix] { finder_.apply(fix); });
+
+  QBoxLayout* titles = makeColumn(nullptr, {}, 2);
+  for (const LayoutChange& change : search.fixes[fix].changes) titles->addWidget(makeCardLine(change.title, Look::Title));
+  QBoxLayout* top = makeRow(nullptr, {}, 6);
+  top->addLayout(titles, 1);
+  top->addWidget(previewButton, 0, Qt::AlignTop);
+  top->addWidget(applyButton, 0, Qt::AlignTop);
+
+  auto* card = new Card(*previewButton);
+  QBoxLayout* column = makeColumn(card, {12, 7, 8, 8}, 2);
+  column->addLayout(top);
+  column->addWidget(makeCardLine(gainOf(search.before, search.fixes[fix].after), Look::Muted));
+  column->addWidget(measured_.emplace_back(makeCardLine({}, Look::Plain)));
+  return card;
+}
+
+void FixesPanel::preview(std::size_t fix) {
+  auto* dialog = new FixPreview(finder_, fix, this);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->open();
+}
+
+}  // namespace bankscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <QWidget>
+
+#include "window/fixes/fix_finder.h"
+
+class QBoxLayout;
+class QLabel;
+
+namespace bankscope {
+
+/// The proved fixes for the script, each to preview or apply; or why there is none.
+class FixesPanel : public QWidget {
+ public:
+  explicit FixesPanel(Measuring& measuring, QWidget* parent = nullptr);
+
+  const FixFinder& finder() const { return finder_; }
+
+  QSize sizeHint() const override { return {460, 240}; }
+  QSize minimumSizeHint() const override { return {300, 110}; }
+
+ private:
+  void refresh();
+  void rebuild();
+  QWidget* makeCard(std::size_t fix);
+  void preview(std::size_t fix);
+
+  FixFinder finder_;
+  QLabel* status_;
+  QWidget* content_;
+  QBoxLayout* list_;
+  /// What the list shows, and a label in each card for its measurement.
+  std::shared_ptr<const FoundFixes> shown_;
+  std::vector<QLabel*> measured_;
+};
+
+}  // namespace bankscope
