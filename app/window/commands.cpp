@@ -28,6 +28,7 @@ class Commands {
     addEditMenu();
     addViewMenu();
     addStepMenu();
+    addGpuMenu();
     window.menuBar()->addMenu(&lessons);
     addHelpMenu();
     // The keys must work while presenting too, when the menu bar is hidden.
@@ -47,6 +48,9 @@ class Commands {
     row->addStretch(1);
     row->addWidget(new LaunchChoices(window_.session()));
     row->addStretch(3);
+    QPushButton* run = makeButton(window_.gpuActions().run, {}, Look::Primary);
+    run->setMinimumWidth(170);
+    row->addWidget(run);
     return bar;
   }
 
@@ -73,6 +77,7 @@ class Commands {
     menu->addSeparator();
     save_ = add(menu, "&Save", QKeySequence::Save, [&document] { document.save(); });
     add(menu, "Save &As…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, [&document] { document.saveAs(); });
+    export_->addAction(&window.gpuActions().exportCuda);
     menu->addMenu(export_);
     menu->addSeparator();
     add(menu, "&Close", Qt::CTRL | Qt::Key_W, [&window] { window.close(); });
@@ -133,6 +138,14 @@ class Commands {
         {&picture.stepper().backAction(), &picture.stepper().forwardAction(), &picture.stepper().playAction()});
     menu->addSeparator();
     menu->addActions(picture.chooser().requestActions());
+  }
+
+  void addGpuMenu() {
+    GpuActions& gpu = window_.gpuActions();
+    QMenu* menu = window_.menuBar()->addMenu("&GPU");
+    menu->addActions({&gpu.run, &gpu.check, &gpu.settings});
+    menu->addSeparator();
+    menu->addActions({&gpu.openResults, &gpu.saveResults});
   }
 
   void addHelpMenu() {

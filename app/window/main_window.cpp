@@ -39,7 +39,8 @@ QString droppedPath(const QMimeData& data) { return data.urls().value(0).toLocal
 MainWindow::MainWindow(const cli::WindowCall& call) : document_(session_, *this), probe_(call.probe) {
   session_.setTheme(preferences::theme());
   applyStyle(session_.theme());
-  workspace_ = new Workspace(session_);
+  if (probe_) measuring_.setSettings({qtText(*probe_)});
+  workspace_ = new Workspace(measuring_, gpuActions_);
   lessons_ = new LessonsMenu(this);
   topBar_ = installCommands(*this, *lessons_);
   setCentralWidget(new QWidget);
@@ -90,6 +91,7 @@ void MainWindow::openFirst(const cli::WindowCall& call) {
 
 void MainWindow::openLesson(const std::vector<Lesson>& course, int index) {
   if (!document_.openExample(qtText(course[index].title), course[index].script)) return;
+  measuring_.showRecording(qtText(course[index].name));
   session_.setView(ViewKind::Wavefronts);
   workspace_->details().lesson().showLesson(course, index);
   workspace_->details().showLessonTab();
@@ -148,16 +150,17 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
   event->acceptProposedAction();
   // Later, so that the program it came from does not wait on a question here.
-  QMetaObject::invokeMethod(
-      this,
-      [this, path = droppedPath(*event->mimeData())] {
-        if (QFileInfo(path).isDir()) {
-          lessons_->openFolder(path);
-        } else {
-          document_.open(path);
-        }
-      },
-      Qt::QueuedConnection);
+  QMetaObject::invokeMethod(this, [this, path = droppedPath(*event->mimeData())] { openDropped(path); }, Qt::QueuedConnection);
+}
+
+void MainWindow::openDropped(const QString& path) {
+  if (QFileInfo(path).isDir()) {
+    lessons_->openFolder(path);
+  } else if (path.endsWith(".json", Qt::CaseInsensitive)) {
+    gpuActions_.openResultsFrom(path);
+  } else {
+    document_.open(path);
+  }
 }
 
 }  // namespace bankscope

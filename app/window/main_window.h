@@ -6,6 +6,8 @@
 #include "cli/command_line.h"
 #include "lessons/lesson.h"
 #include "window/document/document.h"
+#include "window/measuring/gpu_actions.h"
+#include "window/measuring/measuring.h"
 #include "window/session.h"
 
 namespace bankscope {
@@ -22,6 +24,8 @@ class MainWindow : public QMainWindow {
 
   Session& session() { return session_; }
   Document& document() { return document_; }
+  Measuring& measuring() { return measuring_; }
+  GpuActions& gpuActions() { return gpuActions_; }
   Workspace& workspace() const { return *workspace_; }
 
   /// Another window, which deletes itself when it closes.
@@ -41,10 +45,13 @@ class MainWindow : public QMainWindow {
  private:
   void openFirst(const cli::WindowCall& call);
   void openCopy(const std::string& script);
+  void openDropped(const QString& path);
   void showTitle();
 
   Session session_;
   Document document_;
+  Measuring measuring_{session_};
+  GpuActions gpuActions_{measuring_, *this};
   std::optional<std::string> probe_;
   Workspace* workspace_ = nullptr;
   LessonsMenu* lessons_ = nullptr;

@@ -4,6 +4,8 @@
 
 #include "window/details_panel.h"
 #include "window/editor/script_panel.h"
+#include "window/measuring/measuring.h"
+#include "window/measuring/measuring_row.h"
 #include "window/picture/picture_panel.h"
 #include "window/preferences.h"
 #include "window/tables/site_table.h"
@@ -26,17 +28,18 @@ void divide(QSplitter& splitter, const QString& name, QWidget* first, QWidget* s
 
 }  // namespace
 
-Workspace::Workspace(Session& session)
-    : script_(new ScriptPanel(session)),
-      picture_(new PicturePanel(session)),
-      charts_(new QWidget),
-      details_(new DetailsPanel(session, new SiteTable(session), new QWidget)),
+Workspace::Workspace(Measuring& measuring, GpuActions& gpuActions)
+    : script_(new ScriptPanel(measuring.session())),
+      picture_(new PicturePanel(measuring.session())),
+      charts_(new MeasuringRow(measuring, gpuActions)),
+      details_(new DetailsPanel(measuring.session(), new SiteTable(measuring), new QWidget)),
       left_(new QSplitter(Qt::Vertical)),
       right_(new QSplitter(Qt::Vertical)) {
   setContentsMargins(gap, gap, gap, gap);
   divide(*left_, "left", script_, details_, 48);
   divide(*right_, "right", picture_, charts_, 70);
   divide(*this, "columns", left_, right_, 31);
+  connect(&measuring.session(), &Session::concealedChanged, this, &Workspace::showWhatFits);
   connect(&picture_->drawAction(), &QAction::toggled, this, &Workspace::showWhatFits);
 }
 

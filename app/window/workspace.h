@@ -2,18 +2,18 @@
 
 #include <QSplitter>
 
-#include "window/session.h"
-
 namespace bankscope {
 
 class DetailsPanel;
+class GpuActions;
+class Measuring;
 class PicturePanel;
 class ScriptPanel;
 
 /// The four panels, and how they share the window.
 class Workspace : public QSplitter {
  public:
-  explicit Workspace(Session& session);
+  Workspace(Measuring& measuring, GpuActions& gpuActions);
 
   ScriptPanel& script() const { return *script_; }
   DetailsPanel& details() const { return *details_; }

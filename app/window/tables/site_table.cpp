@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "analysis/replay/wording.h"
 #include "analysis/summary.h"
 #include "window/chrome/widgets.h"
+#include "window/measuring/measuring.h"
 #include "window/problem_text.h"
 #include "window/site_verdict.h"
 #include "window/tables/row_table.h"
@@ -23,8 +25,9 @@ QString countsText(const Counts& counts) {
 /// Builds the rows. The column of wavefronts as compiled is there only if some site differs in it.
 class SiteRows {
  public:
-  SiteRows(const Analysis& analysis, const Theme& theme)
+  SiteRows(const Analysis& analysis, const std::optional<Replay>& replay, const Theme& theme)
       : analysis_(analysis),
+        replay_(replay),
         theme_(theme),
         withCompiled_(std::ranges::any_of(analysis.report.sites, [](const SiteReport& site) {
           return site.compiled.counts.wavefronts != site.written.counts.wavefronts;
@@ -36,6 +39,10 @@ class SiteRows {
                                  {"wavefronts", "Passes over the banks, predicted as written"},
                                  {"conflicts", "Wavefronts beyond the first of their phase, predicted as written"}};
     if (withCompiled_) all.push_back({"compiled", "Wavefronts as compiled: an estimate of what the optimiser leaves"});
+    if (replay_) {
+      all.push_back({replay_->provenance.recorded ? "recorded" : "measured",
+                     "Cycles as written, " + qtText(provenanceOf(replay_->provenance)) + ". " + qtText(replayCaveat)});
+    }
     return all;
   }
 
@@ -51,15 +58,31 @@ class SiteRows {
       // What was not analysed must not read as free.
       for (std::size_t i = 1; i < row.cells.size(); ++i) row.cells[i] = {"?", -1, theme_.muted};
     }
+    if (replay_) addMeasured(row, replay_->sites[id]);
     return row;
   }
 
   TableRow totals() const {
     const Report& report = analysis_.report;
-    return rowFor({report.complete ? "one block" : "not complete"}, report.written.all(), report.compiled.all());
+    TableRow row = rowFor({report.complete ? "one block" : "not complete"}, report.written.all(), report.compiled.all());
+    if (replay_ && replay_->whole) addMeasured(row, SiteTiming{replay_->written, replay_->compiled});
+    if (replay_ && !replay_->whole) addMeasured(row, tl::make_unexpected("not every site was run"));
+    return row;
   }
 
  private:
+  void addMeasured(TableRow& row, const tl::expected<SiteTiming, std::string>& timing) const {
+    if (!timing) {
+      row.cells.push_back({"–", -1, theme_.muted});
+      row.tooltip += "\nNot measured: " + qtText(timing.error());
+      return;
+    }
+    const QString written = qtText(measuredNumber(timing->written.measured));
+    row.cells.push_back({written, timing->written.measured});
+    row.tooltip += "\nMeasured cycles: " + written + " as written, " + qtText(measuredNumber(timing->compiled.measured)) +
+                   " as compiled. " + qtText(verdictOf(timing->written));
+  }
+
   TableRow rowFor(const TableCell& name, const Counts& written, const Counts& compiled) const {
     TableRow row{.cells = {name, figureCell(written.requests), figureCell(written.wavefronts),
                            figureCell(written.conflicts, written.conflicts > 0 ? theme_.conflictText : QColor())},
@@ -73,14 +96,16 @@ class SiteRows {
   }
 
   const Analysis& analysis_;
+  const std::optional<Replay>& replay_;
   const Theme& theme_;
   bool withCompiled_;
 };
 
 }  // namespace
 
-SiteTable::SiteTable(Session& session)
-    : session_(session),
+SiteTable::SiteTable(Measuring& measuring)
+    : measuring_(measuring),
+      session_(measuring.session()),
       table_(new RowTable("Accesses")),
       compiledNote_(makeParagraph()),
       occupancy_(makeParagraph({}, Look::Muted)) {
@@ -92,16 +117,20 @@ SiteTable::SiteTable(Session& session)
     note->hide();
     column->addWidget(note);
   }
-  connect(table_, &RowTable::chosen, &session, [&session](int site) { session.chooseSite(site); });
-  connect(&session, &Session::analysed, this, &SiteTable::refresh);
-  connect(&session, &Session::themeChanged, this, &SiteTable::refresh);
-  connect(&session, &Session::choiceChanged, this, &SiteTable::followChoice);
+  connect(table_, &RowTable::chosen, this, [this](int site) { session_.chooseSite(site); });
+  connect(&measuring, &Measuring::changed, this, [this] {
+    if (session_.analysis() && measuring_.replay() != replay_) refresh();
+  });
+  connect(&session_, &Session::analysed, this, &SiteTable::refresh);
+  connect(&session_, &Session::themeChanged, this, &SiteTable::refresh);
+  connect(&session_, &Session::choiceChanged, this, &SiteTable::followChoice);
 }
 
 void SiteTable::refresh() {
   if (!session_.analysis()) return;
   const Analysis& analysis = *session_.analysis();
-  const SiteRows builder(analysis, session_.theme());
+  replay_ = measuring_.replay();
+  const SiteRows builder(analysis, replay_, session_.theme());
   const bool counted = session_.site().has_value();
   std::vector<TableRow> rows;
   for (SiteId id = 0; counted && id < analysis.trace.sites.size(); ++id) rows.push_back(builder.rowOf(id));

@@ -1,27 +1,28 @@
 #pragma once
 
 #include <QWidget>
-#include <functional>
-
+#include "analysis/replay/replay.h"
 #include "window/session.h"
 
 class QLabel;
 
 namespace bankscope {
 
+class Measuring;
 class RowTable;
 
 /// Every site's cost and the block's, with what the optimiser does to the chosen one and how many blocks fit.
 class SiteTable : public QWidget {
  public:
-  explicit SiteTable(Session& session);
-
-  void refresh();
+  explicit SiteTable(Measuring& measuring);
 
  private:
+  void refresh();
   void followChoice();
 
+  Measuring& measuring_;
   Session& session_;
+  std::optional<Replay> replay_;
   RowTable* table_;
   QLabel* compiledNote_;
   QLabel* occupancy_;
