@@ -1,1 +1,1 @@
-bankscope_folders(model script analysis explore figure window)
+bankscope_folders(model script analysis explore figure gpu window)

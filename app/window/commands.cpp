@@ -10,6 +10,7 @@
 #include "window/editor/launch_choices.h"
 #include "window/editor/script_editor.h"
 #include "window/editor/script_panel.h"
+#include "window/exporting/export_dialog.h"
 #include "window/help.h"
 #include "window/main_window.h"
 #include "window/picture/picture_panel.h"
@@ -20,6 +21,14 @@
 
 namespace bankscope {
 namespace {
+
+void exportFigure(MainWindow& window) {
+  if (!window.session().analysis()) return;
+  const std::span<const Measurement> measurements = window.measuring().measurements();
+  ExportExtras extras{.measurements = {measurements.begin(), measurements.end()}};
+  if (const auto& variable = window.measuring().sweeper().variable()) extras.variation = variable->variation;
+  ExportDialog(window.session(), &window, std::move(extras)).exec();
+}
 
 class Commands {
  public:
@@ -77,6 +86,8 @@ class Commands {
     menu->addSeparator();
     save_ = add(menu, "&Save", QKeySequence::Save, [&document] { document.save(); });
     add(menu, "Save &As…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, [&document] { document.saveAs(); });
+    add(export_, "&Figure…", Qt::CTRL | Qt::Key_E, [&window] { exportFigure(window); });
+    add(export_, "&Copy Figure", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [&window] { copyFigure(window.session()); });
     export_->addAction(&window.gpuActions().exportCuda);
     menu->addMenu(export_);
     menu->addSeparator();

@@ -4,6 +4,7 @@
 
 #include "window/details_panel.h"
 #include "window/editor/script_panel.h"
+#include "window/fixes/fixes_panel.h"
 #include "window/measuring/measuring.h"
 #include "window/measuring/measuring_row.h"
 #include "window/picture/picture_panel.h"
@@ -32,14 +33,13 @@ Workspace::Workspace(Measuring& measuring, GpuActions& gpuActions)
     : script_(new ScriptPanel(measuring.session())),
       picture_(new PicturePanel(measuring.session())),
       charts_(new MeasuringRow(measuring, gpuActions)),
-      details_(new DetailsPanel(measuring.session(), new SiteTable(measuring), new QWidget)),
+      details_(new DetailsPanel(measuring.session(), new SiteTable(measuring), new FixesPanel(measuring))),
       left_(new QSplitter(Qt::Vertical)),
       right_(new QSplitter(Qt::Vertical)) {
   setContentsMargins(gap, gap, gap, gap);
   divide(*left_, "left", script_, details_, 48);
   divide(*right_, "right", picture_, charts_, 70);
   divide(*this, "columns", left_, right_, 31);
-  connect(&measuring.session(), &Session::concealedChanged, this, &Workspace::showWhatFits);
   connect(&picture_->drawAction(), &QAction::toggled, this, &Workspace::showWhatFits);
 }
 
