@@ -1,4 +1,4 @@
 bankscope_layer(USES explore
-  SOURCES alt_text.cpp canvas.cpp choice.cpp comparison.cpp focus.cpp heading.cpp picture.cpp scene.cpp served.cpp
-    text.cpp theme.cpp view.cpp)
+  SOURCES alt_text.cpp canvas.cpp choice.cpp comparison.cpp focus.cpp heading.cpp picture.cpp row_swizzle.cpp
+    scene.cpp served.cpp text.cpp theme.cpp view.cpp)
 bankscope_folders(export plots views)

@@ -124,6 +124,7 @@ Scene sceneOf(const Analysis& analysis, RequestId request) {
   const Site& site = trace.siteOf(request);
   Scene scene{.arch = trace.launch.arch,
               .array = site.array,
+              .swizzle = site.array ? swizzleOf(analysis, *site.array) : std::nullopt,
               .code = site.text,
               .place = placeOf(analysis, request),
               .estimate = site.estimate,

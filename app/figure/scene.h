@@ -6,6 +6,7 @@
 
 #include "analysis/analysis.h"
 #include "analysis/explain/explain.h"
+#include "figure/row_swizzle.h"
 
 namespace bankscope {
 
@@ -34,6 +35,8 @@ struct Scene {
   std::vector<SceneArray> arrays;
   /// The one that the request goes to.
   std::optional<ArrayId> array;
+  /// That array's, if the script swizzles it.
+  std::optional<RowSwizzle> swizzle;
   /// The access as the script spells it: "tile[tx][y]".
   std::string code;
   /// "warp 0, y = 8"; empty where its site has no other request.

@@ -58,6 +58,17 @@ TEST(Scene, MarksTheHolesOfAStruct) {
   EXPECT_FALSE(items.pads(8));
 }
 
+TEST(Scene, RecognisesASwizzleAndNothingElse) {
+  const auto swizzle = [](const std::string& access) {
+    return sceneOf("__shared__ float t[32][32];\nfor (int y = 0; y < 32; ++y) { " + access + " }").swizzle;
+  };
+  EXPECT_EQ(swizzle("t[y][lane ^ y] = 0; t[lane][y ^ lane];").value().columnText(), "c ^ (r % 32)");
+  EXPECT_EQ(swizzle("t[lane][y ^ (lane / 2 % 8 * 4)];").value().columnText(), "c ^ (r / 2 % 8 * 4)");
+  EXPECT_EQ(swizzle("t[lane][lane];"), std::nullopt);
+  EXPECT_EQ(swizzle("t[y][lane ^ 1]; t[lane][y];"), std::nullopt);
+  EXPECT_EQ(swizzle("t[lane][y ^ lane]; t[lane][y];"), std::nullopt);
+}
+
 TEST(Scene, FollowsAnotherRequest) {
   const Scene blank = blankScene(analysisOf("#pragma bankscope element(double)\n"));
   EXPECT_EQ(blank.request.bytes, 8);

@@ -129,6 +129,16 @@ TEST(Drawing, ArrowKeysStayInTheGrid) {
   EXPECT_EQ(chars->elementBeside(3, 0, 1), 128U);
 }
 
+TEST(ArrayGeometry, ASwizzledColumnStandsInOneColumn) {
+  const Scene scene = sceneOf("__shared__ float t[32][32];\nt[lane][3 ^ lane];");
+  const auto view = layOut(ViewKind::Array, scene, {});
+  for (int lane = 0; lane < warpLanes; ++lane) {
+    const QRectF rect = view->rectOfElement(scene.request.address[lane]).value();
+    EXPECT_EQ(rect.left(), view->rectOfElement(3 * 4)->left());
+    EXPECT_EQ(view->hitAt(rect.center())->lane, lane);
+  }
+}
+
 TEST(ArrayCamera, ZoomKeepsTheElementUnderThePointerAndPanReachesTheLast) {
   const Scene scene = sceneOf("__shared__ char big[256][128];\nbig[lane][5];");
   ViewOptions options{.height = 400};

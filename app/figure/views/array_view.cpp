@@ -26,6 +26,10 @@ class ArrayView final : public BasicView {
  public:
   ArrayView(const Scene& shown, const ViewOptions& wanted) : BasicView(shown, wanted), array_(arrayOf(scene())) {
     if (wanted.grid.pitch > 0 && declared().implicit) array_.pitch = wanted.grid.pitch;
+    if (scene().swizzle && !wanted.editing) {
+      swizzle_ = *scene().swizzle;
+      if (array_.pitch != swizzle_.pitch) array_ = {.declared = array_.declared, .pitch = swizzle_.pitch};
+    }
     const WarpColumns columns(scene(), wanted.width);
     const double nameWidth = columns.roomy ? 90 : 36;
     double y = 0;
@@ -39,7 +43,7 @@ class ArrayView final : public BasicView {
     const double labelWidth = std::ceil(widthOf(rowLabel(table.height() - 1), smallStyle)) + 12;
     const double left = std::max(lanes_ ? columns.lanes.left : nameWidth, std::min(labelWidth, wanted.width / 4));
     legend_ = legendOf(legendEntries(), left);
-    y += rulerHeight;
+    y += swizzle_.bits > 0 ? 2 * rulerHeight : rulerHeight;
     const double height = wanted.height ? *wanted.height - y - barRoom - legend_.height() : wanted.width * 0.55 + 60;
     const QRectF room(left, y, wanted.width - left - barRoom, std::max(height, 60.0));
     window_ = ArrayWindow(table, wanted.editing ? QRect({}, table) : touched, room);
@@ -112,13 +116,15 @@ class ArrayView final : public BasicView {
   const SharedArray& declared() const { return array_.declared; }
 
   Address addressOf(QPoint cell) const {
-    return declared().base + (cell.y() * array_.pitch + cell.x()) * declared().elementBytes;
+    const auto row = static_cast<std::uint32_t>(cell.y());
+    const std::uint32_t column = static_cast<std::uint32_t>(cell.x()) ^ swizzle_.flipOf(row);
+    return declared().base + (row * array_.pitch + column) * declared().elementBytes;
   }
 
   /// Those under one lane, as far as its row goes.
   QRect cellsOf(Address element) const {
     const std::uint32_t index = (element - declared().base) / declared().elementBytes;
-    const std::uint32_t column = index % array_.pitch;
+    const std::uint32_t column = index % array_.pitch ^ swizzle_.flipOf(index / array_.pitch);
     const std::uint32_t count = std::clamp(scene().request.bytes / declared().elementBytes, 1U, array_.pitch - column);
     return {static_cast<int>(column), static_cast<int>(index / array_.pitch), static_cast<int>(count), 1};
   }
@@ -196,11 +202,12 @@ class ArrayView final : public BasicView {
     std::vector<FigureAt> inverse;
     for (int row = visible.top(); row <= visible.bottom(); ++row) {
       if (!canvas.shows(window_.rectOf({visible.left(), row, visible.width(), 1}))) continue;
-      for (int column = visible.left(); column <= visible.right() && array_.holds(addressOf({column, row})); ++column) {
+      for (int column = visible.left(); column <= visible.right(); ++column) {
         const Address byte = addressOf({column, row});
+        if (!array_.holds(byte)) continue;
         const int bank = scene().arch.bankOf(byte);
         const QRectF rect = shapeOf({column, row, 1, 1});
-        const bool padding = std::cmp_greater_equal(column, array_.pitch - array_.padding);
+        const bool padding = array_.padding > 0 && array_.pads(byte);
         canvas.box(rect, padding ? theme.idle : QColor(colours[bank]));
         if (padding) {
           drawPadding(canvas, rect);
@@ -239,6 +246,10 @@ class ArrayView final : public BasicView {
     canvas.text({0, top, room.left() - 8, rulerHeight}, elided(printable(declared().name), nameStyle, room.left() - 8),
                 nameStyle, theme.text, Qt::AlignRight);
 
+    if (swizzle_.bits > 0) {
+      const QString note = "swizzled: the element in row r, column c is stored in column " + printable(swizzle_.columnText());
+      canvas.text({room.left(), top - rulerHeight, room.width(), rulerHeight}, elided(note, smallStyle, room.width()), smallStyle, theme.text, Qt::AlignLeft);
+    }
     const QString plus = declared().extents.size() < 2 ? "+" : "";
     const TextStyle style{.pixels = window_.cell().width() < 20 ? 10 : 11};
     const int across = labelStep(window_.cell().width(), widthOf(plus + QString::number(visible.right()), style) + 3);
@@ -301,6 +312,8 @@ class ArrayView final : public BasicView {
   }
 
   SceneArray array_;
+  /// Undone, so that the table shows the elements as the programmer thinks of them.
+  RowSwizzle swizzle_;
   Legend legend_;
   std::optional<LaneStrip> lanes_;
   ArrayWindow window_;

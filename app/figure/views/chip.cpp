@@ -24,7 +24,7 @@ ChipColours coloursOf(const Theme& theme, Look look) {
 /// The front card of a stack.
 QRectF frontOf(const QRectF& rect) {
   const double shift = rect.height() >= 22 && rect.width() >= 20 ? 3 : 2;
-  return rect.height() < 12 ? rect : rect.adjusted(0, shift, -shift, 0);
+  return rect.height() < 12 ? rect : rect.adjusted(0, shift, rect.width() < 19 ? 0 : -shift, 0);
 }
 
 /// Broken after a comma or a dash, and on either side of an ellipsis. None if some piece is too wide.
@@ -51,7 +51,7 @@ bool drawLaneList(Canvas& canvas, const QRectF& rect, LaneMask lanes, const QCol
     canvas.text(rect, list, style, colour);
     return true;
   }
-  for (TextStyle style{.pixels = 11, .bold = true}; style.pixels >= smallestFigures; --style.pixels) {
+  for (TextStyle style{.pixels = 11, .bold = rect.width() >= 15}; style.pixels >= smallestFigures; --style.pixels) {
     const QStringList lines = linesOf(list, style, room);
     const double leading = style.pixels + 1;
     if (lines.isEmpty() || lines.size() * leading > rect.height() + 1) continue;
@@ -73,10 +73,8 @@ bool drawLaneList(Canvas& canvas, const QRectF& rect, LaneMask lanes, const QCol
 double radiusFor(QSizeF cell) { return std::clamp(std::floor(std::min(cell.width(), cell.height()) / 5), 1.0, 5.0); }
 
 TextStyle figuresFor(QSizeF cell, bool bold) {
-  const double byWidth = cell.width() * 0.44 + 2;
-  const double byHeight = cell.height() * 0.36 + 6;
-  return {.pixels = std::clamp(static_cast<int>(std::min({byWidth, byHeight, cell.height() * 0.2 + 8.2})),
-                               smallestFigures, 13),
+  const double fitting = std::min({cell.width() * 0.42 + 3.5, cell.height() * 0.36 + 6, cell.height() * 0.2 + 8.2});
+  return {.pixels = std::clamp(static_cast<int>(fitting), smallestFigures, 13),
           .bold = bold && cell.width() >= 13};
 }
 

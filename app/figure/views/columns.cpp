@@ -29,7 +29,8 @@ WarpColumns::WarpColumns(const Scene& scene, double width) {
   const bool phased = rules.phases * rules.parts > 1 || rules.pairing != Pairing::NotApplicable;
   const double roomyGutter = phased ? 172 : 90;
   roomy = width - roomyGutter >= 20 * warpLanes;
-  lanes = Columns::between(roomy ? roomyGutter : 36, width - ringRoom);
+  const double narrowGutter = !phased && width >= 640 ? 60 : 36;
+  lanes = Columns::between(roomy ? roomyGutter : narrowGutter, width - ringRoom);
   banks = lanes.dividedAmong(scene.arch.banks);
 }
 
@@ -91,9 +92,9 @@ void BankHeader::draw(Canvas& canvas, const Scene& scene, Reveal reveal) const {
   }
 }
 
-void BankHeader::mark(Canvas& canvas, const Looks& looks, double end) const {
+void BankHeader::mark(Canvas& canvas, const Looks& looks, double start, double end) const {
   if (const std::optional<BankRun> banks = looks.marked()) {
-    drawRing(canvas, columns.cell(*banks, top, end - top), canvas.theme().text, columns.gap < 2 ? 1 : 1.5);
+    drawRing(canvas, columns.cell(*banks, start, end - start), canvas.theme().text, columns.gap < 2 ? 1 : 1.5);
   }
 }
 

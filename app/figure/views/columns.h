@@ -74,8 +74,8 @@ struct BankHeader {
   QRectF rectOf(BankRun banks) const { return columns.cell(banks, top, height); }
   std::optional<Hit> hitAt(QPointF point) const;
   void draw(Canvas& canvas, const Scene& scene, Reveal reveal) const;
-  /// Rings the marked banks' column down to `end`.
-  void mark(Canvas& canvas, const Looks& looks, double end) const;
+  /// Rings the marked banks' column from `start` down to `end`.
+  void mark(Canvas& canvas, const Looks& looks, double start, double end) const;
 };
 
 /// A label in a gutter, as large as its row allows.

@@ -119,7 +119,7 @@ class MemoryView final : public BasicView {
     const double end = top_ + memory_.rows.back().top + memory_.pitch;
     paintFold(canvas, end, memory_.foldedAfter);
     if (options().reveal != Reveal::Worksheet) paintLanes(canvas, looks);
-    header_.mark(canvas, looks, end - rowGapFor(memory_.pitch));
+    header_.mark(canvas, looks, header_.top, end - rowGapFor(memory_.pitch));
     for (const MemoryRow& row : memory_.rows) paintNames(canvas, row);
     if (const auto rect = state.focus.element ? rectOfElement(*state.focus.element) : std::nullopt) {
       drawRing(canvas, *rect, canvas.theme().text);

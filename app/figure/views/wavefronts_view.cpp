@@ -123,12 +123,19 @@ class WavefrontsView final : public BasicView {
       if (present) drawRing(canvas, *rectOfWavefront(static_cast<int>(row)), canvas.theme().text, 1);
     }
     if (concealed && served < all) paintCover(canvas, served == 0 ? header_.bottom() + 4 : rows_.rows[served].top);
-    header_.mark(canvas, looks, concealed ? header_.bottom() : end_);
+    header_.mark(canvas, looks, header_.top, concealed || captionsCross() ? header_.bottom() : end_);
+    if (!concealed && captionsCross()) {
+      for (const PhaseGroup& group : rows_.groups) header_.mark(canvas, looks, group.top, group.bottom);
+    }
     legend_.draw(canvas, end_ + ringRoom);
   }
 
  private:
   bool linked() const { return options().links && !options().compact && options().reveal != Reveal::Worksheet; }
+  /// Whether the captions above the rows reach into the banks' columns.
+  bool captionsCross() const {
+    return !columns_.roomy && (rows_.groups.size() > 1 || widthOf("wavefront", tinyStyle) > columns_.banks.gutter(0, 0).width());
+  }
   double widestPitch() const { return std::floor(std::clamp(columns_.lanes.pitch + 4, 24.0, 38.0)); }
 
   /// Returns the view's height.
@@ -226,9 +233,9 @@ class WavefrontsView final : public BasicView {
   void paintNames(Canvas& canvas, const PhaseGroup& group) const {
     const Theme& theme = canvas.theme();
     if (!columns_.roomy) {
-      const QRectF line(0, group.top - WavefrontRows::captionHeight, options().width, WavefrontRows::captionHeight);
-      const QString caption = group.names.isEmpty() ? "wavefronts" : "wavefronts of " + group.names.join(" · ");
-      canvas.text(line, caption, tinyStyle, theme.muted, Qt::AlignLeft);
+      const QRectF gutter = columns_.banks.gutter(group.top - WavefrontRows::captionHeight, WavefrontRows::captionHeight);
+      const QString caption = group.names.isEmpty() ? "wavefront" : "wavefronts of " + group.names.join(" · ");
+      canvas.text(gutter, caption, tinyStyle, theme.muted, captionsCross() ? Qt::AlignLeft : Qt::AlignRight);
       return;
     }
     if (group.names.isEmpty()) return;

@@ -1,0 +1,101 @@
+#include "figure/row_swizzle.h"
+
+#include <algorithm>
+#include <bitset>
+
+#include <fmt/format.h>
+
+namespace bankscope {
+namespace {
+
+constexpr std::uint32_t widestRow = 512;
+constexpr std::size_t samplesPerSite = 6;
+constexpr std::size_t mostSamples = 48;
+
+std::vector<const Request*> samplesOf(const Analysis& analysis, ArrayId id) {
+  std::vector<const Request*> samples;
+  for (std::size_t site = 0; site < analysis.report.sites.size() && samples.size() < mostSamples; ++site) {
+    if (analysis.trace.sites[site].array != id) continue;
+    const std::vector<PatternUse>& uses = analysis.report.sites[site].written.uses;
+    // Odd, so as not to keep step with a loop of 2^n rounds.
+    const std::size_t step = uses.size() / samplesPerSite | 1U;
+    for (std::size_t use = 0; use < uses.size(); use += step) samples.push_back(&analysis.report.patterns[uses[use].pattern]);
+  }
+  return samples;
+}
+
+int columnsOf(const Request& request, const SharedArray& array, const RowSwizzle& swizzle) {
+  std::bitset<widestRow> columns;
+  for (const int lane : LanesOf(servedLanes(request))) {
+    const std::uint32_t index = (request.address[lane] - array.base) / array.elementBytes;
+    columns.set(index % swizzle.pitch ^ swizzle.flipOf(index / swizzle.pitch));
+  }
+  return static_cast<int>(columns.count());
+}
+
+/// The columns saved over all samples; 0 unless some request's are halved and none gets more.
+int gainOf(const std::vector<const Request*>& samples, const std::vector<int>& plain, const SharedArray& array,
+           const RowSwizzle& swizzle) {
+  int gain = 0;
+  bool halved = false;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const int columns = columnsOf(*samples[i], array, swizzle);
+    if (columns > plain[i]) return 0;
+    halved = halved || 2 * columns <= plain[i];
+    gain += plain[i] - columns;
+  }
+  return halved ? gain : 0;
+}
+
+/// The simplest first. None splits an access, or leaves its row.
+std::vector<RowSwizzle> candidatesFor(std::uint32_t pitch, std::uint32_t widestElements) {
+  const int columnBits = std::countr_zero(pitch);
+  std::vector<RowSwizzle> candidates;
+  for (int bits = 1; bits <= 5; ++bits) {
+    for (int rowBit = 0; rowBit <= 4; ++rowBit) {
+      for (int bit = std::countr_zero(std::bit_ceil(widestElements)); bit + bits <= columnBits; ++bit) {
+        candidates.push_back({pitch, bits, rowBit, bit});
+      }
+    }
+  }
+  return candidates;
+}
+
+std::vector<std::uint32_t> pitchesOf(const SharedArray& array, const Arch& arch) {
+  if (array.extents.size() > 1) return {array.extents.back()};
+  const std::uint32_t sweep = arch.rowBytes() / array.elementBytes;
+  return {sweep, 2 * sweep, 4 * sweep};
+}
+
+}  // namespace
+
+std::string RowSwizzle::columnText() const {
+  return fmt::format("c ^ (r{} % {}{})", rowBit == 0 ? "" : fmt::format(" / {}", 1 << rowBit), 1 << bits,
+                     columnBit == 0 ? "" : fmt::format(" * {}", 1 << columnBit));
+}
+
+std::optional<RowSwizzle> swizzleOf(const Analysis& analysis, ArrayId id) {
+  const auto usesXor = [](const SourceFile& file) { return file.text.find('^') != std::string::npos; };
+  if (std::ranges::none_of(analysis.trace.files, usesXor)) return std::nullopt;
+  const SharedArray& array = analysis.trace.arrays[id];
+  const std::vector<const Request*> samples = samplesOf(analysis, id);
+  std::uint32_t widestElements = 1;
+  for (const Request* request : samples) widestElements = std::max(widestElements, request->bytes / array.elementBytes);
+
+  std::optional<RowSwizzle> best;
+  int bestGain = 0;
+  for (const std::uint32_t pitch : pitchesOf(array, analysis.trace.launch.arch)) {
+    if (pitch == 0 || pitch > widestRow) continue;
+    std::vector<int> plain(samples.size());
+    std::ranges::transform(samples, plain.begin(), [&](const Request* request) { return columnsOf(*request, array, {pitch}); });
+    for (const RowSwizzle& candidate : candidatesFor(pitch, widestElements)) {
+      if (const int gain = gainOf(samples, plain, array, candidate); gain > bestGain) {
+        best = candidate;
+        bestGain = gain;
+      }
+    }
+  }
+  return best;
+}
+
+}  // namespace bankscope
