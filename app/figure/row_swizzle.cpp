@@ -19,7 +19,8 @@ std::vector<const Request*> samplesOf(const Analysis& analysis, ArrayId id) {
     const std::vector<PatternUse>& uses = analysis.report.sites[site].written.uses;
     // Odd, so as not to keep step with a loop of 2^n rounds.
     const std::size_t step = uses.size() / samplesPerSite | 1U;
-    for (std::size_t use = 0; use < uses.size(); use += step) samples.push_back(&analysis.report.patterns[uses[use].pattern]);
+    for (std::size_t use = 0; use < uses.size(); use += step)
+      samples.push_back(&analysis.report.patterns[uses[use].pattern]);
   }
   return samples;
 }
@@ -87,7 +88,8 @@ std::optional<RowSwizzle> swizzleOf(const Analysis& analysis, ArrayId id) {
   for (const std::uint32_t pitch : pitchesOf(array, analysis.trace.launch.arch)) {
     if (pitch == 0 || pitch > widestRow) continue;
     std::vector<int> plain(samples.size());
-    std::ranges::transform(samples, plain.begin(), [&](const Request* request) { return columnsOf(*request, array, {pitch}); });
+    std::ranges::transform(samples, plain.begin(),
+                           [&](const Request* request) { return columnsOf(*request, array, {pitch}); });
     for (const RowSwizzle& candidate : candidatesFor(pitch, widestElements)) {
       if (const int gain = gainOf(samples, plain, array, candidate); gain > bestGain) {
         best = candidate;

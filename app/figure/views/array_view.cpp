@@ -247,8 +247,10 @@ class ArrayView final : public BasicView {
                 nameStyle, theme.text, Qt::AlignRight);
 
     if (swizzle_.bits > 0) {
-      const QString note = "swizzled: the element in row r, column c is stored in column " + printable(swizzle_.columnText());
-      canvas.text({room.left(), top - rulerHeight, room.width(), rulerHeight}, elided(note, smallStyle, room.width()), smallStyle, theme.text, Qt::AlignLeft);
+      const QString note =
+          "swizzled: the element in row r, column c is stored in column " + printable(swizzle_.columnText());
+      canvas.text({room.left(), top - rulerHeight, room.width(), rulerHeight}, elided(note, smallStyle, room.width()),
+                  smallStyle, theme.text, Qt::AlignLeft);
     }
     const QString plus = declared().extents.size() < 2 ? "+" : "";
     const TextStyle style{.pixels = window_.cell().width() < 20 ? 10 : 11};

@@ -74,8 +74,7 @@ double radiusFor(QSizeF cell) { return std::clamp(std::floor(std::min(cell.width
 
 TextStyle figuresFor(QSizeF cell, bool bold) {
   const double fitting = std::min({cell.width() * 0.42 + 3.5, cell.height() * 0.36 + 6, cell.height() * 0.2 + 8.2});
-  return {.pixels = std::clamp(static_cast<int>(fitting), smallestFigures, 13),
-          .bold = bold && cell.width() >= 13};
+  return {.pixels = std::clamp(static_cast<int>(fitting), smallestFigures, 13), .bold = bold && cell.width() >= 13};
 }
 
 QColor inkOf(const Theme& theme, Tone tone) {

@@ -134,7 +134,8 @@ class WavefrontsView final : public BasicView {
   bool linked() const { return options().links && !options().compact && options().reveal != Reveal::Worksheet; }
   /// Whether the captions above the rows reach into the banks' columns.
   bool captionsCross() const {
-    return !columns_.roomy && (rows_.groups.size() > 1 || widthOf("wavefront", tinyStyle) > columns_.banks.gutter(0, 0).width());
+    return !columns_.roomy &&
+           (rows_.groups.size() > 1 || widthOf("wavefront", tinyStyle) > columns_.banks.gutter(0, 0).width());
   }
   double widestPitch() const { return std::floor(std::clamp(columns_.lanes.pitch + 4, 24.0, 38.0)); }
 
@@ -233,7 +234,8 @@ class WavefrontsView final : public BasicView {
   void paintNames(Canvas& canvas, const PhaseGroup& group) const {
     const Theme& theme = canvas.theme();
     if (!columns_.roomy) {
-      const QRectF gutter = columns_.banks.gutter(group.top - WavefrontRows::captionHeight, WavefrontRows::captionHeight);
+      const QRectF gutter =
+          columns_.banks.gutter(group.top - WavefrontRows::captionHeight, WavefrontRows::captionHeight);
       const QString caption = group.names.isEmpty() ? "wavefront" : "wavefronts of " + group.names.join(" · ");
       canvas.text(gutter, caption, tinyStyle, theme.muted, captionsCross() ? Qt::AlignLeft : Qt::AlignRight);
       return;
