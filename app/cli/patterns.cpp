@@ -151,6 +151,9 @@ PatternFile readPatterns(const std::string& path, const Arch& arch, const Consol
     }
     begin += line.size() + 1;
   }
+  if (result.patterns.empty() && errors.empty()) {
+    errors.push_back({Severity::Warning, DiagnosticCode::NoSharedAccess, "the file holds no pattern", {}, false});
+  }
   printDiagnostics(console.err, {&*file, 1}, errors);
   result.status = exitStatusOf(outcomeOf(errors));
   return result;

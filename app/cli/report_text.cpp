@@ -89,7 +89,7 @@ std::vector<SiteId> sitesToExplain(const Report& report) {
   for (SiteId id = 0; id < report.sites.size(); ++id) {
     if (report.sites[id].worst && (conflicts(id) > 0 || report.sites.size() == 1)) chosen.push_back(id);
   }
-  std::ranges::stable_sort(chosen, std::greater{}, conflicts);
+  std::ranges::sort(chosen, {}, [&](SiteId id) { return std::pair(-conflicts(id), id); });
   chosen.resize(std::min(chosen.size(), mostExplained));
   std::ranges::sort(chosen);
   return chosen;

@@ -1,12 +1,13 @@
 #include "analysis/occupancy.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace bankscope {
 namespace {
 
 int blocksBySharedMemory(std::uint64_t bytes, const Capacity& capacity) {
-  if (bytes > static_cast<std::uint64_t>(capacity.blockBytes)) return 0;
+  if (std::cmp_greater(bytes, capacity.blockBytes)) return 0;
   const int units =
       (static_cast<int>(bytes) + capacity.reservedBytes + capacity.allocationUnit - 1) / capacity.allocationUnit;
   return capacity.multiprocessorBytes / (units * capacity.allocationUnit);
@@ -15,7 +16,7 @@ int blocksBySharedMemory(std::uint64_t bytes, const Capacity& capacity) {
 int blocksByThreads(const Launch& launch) {
   const Capacity& capacity = launch.arch.capacity;
   const std::uint64_t threads = launch.block.volume();
-  if (threads == 0 || threads > static_cast<std::uint64_t>(capacity.blockThreads)) return 0;
+  if (threads == 0 || std::cmp_greater(threads, capacity.blockThreads)) return 0;
   return capacity.multiprocessorThreads / warpLanes / launch.warps();
 }
 

@@ -66,8 +66,11 @@ std::vector<Diagnostic> diagnosticsOf(const Trace& trace, const std::stop_token&
       diagnostics.push_back({.code = DiagnosticCode::Limit, .message = "the analysis was cancelled", .inText = false});
     }
   }
-  std::ranges::stable_sort(diagnostics, {},
-                           [](const Diagnostic& each) { return std::pair(each.range.file, each.range.begin); });
+  std::ranges::sort(diagnostics, [](const Diagnostic& a, const Diagnostic& b) {
+    // At one place the most severe comes first.
+    return std::tie(a.range.file, a.range.begin, b.severity, a.code, a.message) <
+           std::tie(b.range.file, b.range.begin, a.severity, b.code, b.message);
+  });
   return diagnostics;
 }
 

@@ -50,7 +50,7 @@ std::string verdictOf(const Trace& trace, const Report& report) {
     if (outcome == Outcome::AtFault) return "Not analysed: the script has an error";
     return trace.sites.empty() ? "No shared access found" : "Not analysed: no request could be costed";
   }
-  const std::string verdict = costVerdictOf(report) + compiledVerdictOf(report);
+  std::string verdict = costVerdictOf(report) + compiledVerdictOf(report);
   if (outcome == Outcome::Done) return verdict;
   const auto errors = std::ranges::count(report.diagnostics, Severity::Error, &Diagnostic::severity);
   return fmt::format("{}. {}", counted(errors, "error"), verdict);
@@ -64,7 +64,7 @@ std::string siteVerdictOf(const Site& site, const SiteReport& report) {
     doubts.push_back(grouped(static_cast<std::int64_t>(site.unknownRequests)) + " not analysed");
   if (site.assumed) doubts.emplace_back("assumed");
   if (site.estimate) doubts.emplace_back("estimate");
-  const std::string badge = badgeFor(report.written.ways);
+  std::string badge = badgeFor(report.written.ways);
   return doubts.empty() ? badge : fmt::format("{} ({})", badge, fmt::join(doubts, ", "));
 }
 

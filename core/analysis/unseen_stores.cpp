@@ -4,6 +4,7 @@ namespace bankscope {
 
 std::vector<bool> arraysWithUnseenStores(const Trace& trace) {
   std::vector<bool> unseen;
+  unseen.reserve(trace.arrays.size());
   for (const SharedArray& array : trace.arrays) unseen.push_back(array.unknownStores);
   for (const Site& site : trace.sites) {
     if (groupOf(site.op) == OpGroup::Load || site.unknownRequests == 0) continue;

@@ -77,7 +77,7 @@ std::string Rewriter::mergeNoteFor(SiteId site) const {
   for (const SiteId other : history.mergedWith) {
     if (other != site) lines.insert(lineOf(other));
   }
-  const std::string merged = fmt::format("merged into {}-byte {}s", history.mergedBytes, nameOf(trace_.sites[site].op));
+  std::string merged = fmt::format("merged into {}-byte {}s", history.mergedBytes, nameOf(trace_.sites[site].op));
   if (lines.empty()) return merged;
   if (lines == std::set{lineOf(site)}) return merged + " with others on its line";
   return fmt::format("{} with line{} {}", merged, lines.size() > 1 ? "s" : "", fmt::join(lines, ", "));

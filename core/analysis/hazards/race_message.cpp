@@ -67,7 +67,7 @@ std::string_view verbOf(const Site& site) {
 
 /// "line 8", with the file's name if the message stands in another.
 std::string lineNameOf(const Trace& trace, const Site& site, const Site& seenFrom) {
-  const std::string line = fmt::format("line {}", trace.startOf(site.range).line);
+  std::string line = fmt::format("line {}", trace.startOf(site.range).line);
   return site.range.file == seenFrom.range.file ? line
                                                 : fmt::format("{} of {}", line, trace.files[site.range.file].name);
 }

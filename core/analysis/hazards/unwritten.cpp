@@ -22,6 +22,7 @@ std::vector<bool> sitesToWatch(const Trace& trace) {
     if (site.assumed || site.faulty) doubtful[*site.array] = true;
   }
   std::vector<bool> watched;
+  watched.reserve(trace.sites.size());
   for (const Site& site : trace.sites) {
     watched.push_back(site.array && groupOf(site.op) != OpGroup::Store && stored[*site.array] &&
                       !doubtful[*site.array]);
