@@ -91,7 +91,8 @@ Edits editsByLine(std::string_view before, std::string_view after) {
   Edits edits;
   std::uint32_t at = 0;
   const auto change = [&](std::string_view from, std::string_view to) {
-    for (const TextEdit& edit : editsBetween(from, to)) edits.push_back({at + edit.begin, at + edit.end, edit.replacement});
+    for (const TextEdit& edit : editsBetween(from, to))
+      edits.push_back({at + edit.begin, at + edit.end, edit.replacement});
     at += from.size();
   };
   for (auto line = lines.begin(); line != lines.end();) {

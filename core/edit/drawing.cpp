@@ -1,5 +1,6 @@
 #include "edit/drawing.h"
 
+#include <utility>
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -42,7 +43,8 @@ std::optional<Rule> ruleFor(const Drawing& drawing) {
 
 /// The `a[` before an index, or nothing.
 std::string_view openingOf(std::string_view text, const ExpressionOutline& expression) {
-  const std::size_t begin = expression.condition ? text.find(')', expression.condition->end) + 1 : expression.whole.begin;
+  const std::size_t begin =
+      expression.condition ? text.find(')', expression.condition->end) + 1 : expression.whole.begin;
   if (begin >= expression.index.begin) return {};
   const std::string_view opening = trimmed(text.substr(begin, expression.index.begin - begin));
   return opening.ends_with('[') && !opening.starts_with('{') ? opening : "";
@@ -77,7 +79,8 @@ Edits writeDrawing(std::string_view text, const Outline& outline, const Drawing&
     if (!opening.empty() && expression.op == Op::Store) settings.push_back({"op", "store"});
   }
   const bool appended = expression.whole.begin == expression.whole.end;
-  if (appended && lineStartAt(text, expression.whole.begin) != expression.whole.begin) line.insert(0, lineEndingOf(text));
+  if (appended && lineStartAt(text, expression.whole.begin) != expression.whole.begin)
+    line.insert(0, lineEndingOf(text));
   if (std::cmp_greater_equal(highestLane(lanesOf(drawing)), block.volume())) {
     settings.push_back({"block", std::to_string(warpLanes)});
   }

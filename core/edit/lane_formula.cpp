@@ -1,5 +1,6 @@
 #include "edit/lane_formula.h"
 
+#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -146,7 +147,8 @@ std::string sumText(const Basis& basis, const Factors& factors) {
   }
   std::ranges::stable_sort(parts, std::greater{}, [](const auto& part) { return part.first; });
   const bool constantFirst = parts.empty() || parts.front().first < 0;
-  if (constantFirst || factors[0] != 0) parts.insert(constantFirst ? parts.begin() : parts.end(), {factors[0], nullptr});
+  if (constantFirst || factors[0] != 0)
+    parts.insert(constantFirst ? parts.begin() : parts.end(), {factors[0], nullptr});
 
   std::string text;
   for (const auto& [factor, term] : parts) {
@@ -179,7 +181,7 @@ std::optional<LaneFormula> fit(const Drawing& drawing, const Basis& basis) {
   for (int lane = 0; lane < warpLanes; ++lane) {
     formula.values[lane] = factors->front();
     for (std::size_t i = 0; i < basis.size(); ++i) formula.values[lane] += (*factors)[i + 1] * basis[i]->values[lane];
-    if (drawing[lane] && formula.values[lane] != *drawing[lane]) return std::nullopt;
+    if (drawing[lane] && std::cmp_not_equal(formula.values[lane], *drawing[lane])) return std::nullopt;
   }
   formula.text = sumText(basis, *factors);
   return formula;

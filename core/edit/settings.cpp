@@ -1,5 +1,6 @@
 #include "edit/settings.h"
 
+#include <utility>
 #include <algorithm>
 #include <array>
 #include <map>
@@ -24,14 +25,15 @@ class SettingsEditor {
 
   void set(const Setting& setting) {
     const std::string_view key = keyOf(setting.name, setting.arguments);
-    std::erase_if(added_,
-                  [&](const Setting& each) { return each.name == setting.name && keyOf(each.name, each.arguments) == key; });
+    std::erase_if(added_, [&](const Setting& each) {
+      return each.name == setting.name && keyOf(each.name, each.arguments) == key;
+    });
     if (!change(setting.name, key, setting.arguments)) added_.push_back(setting);
   }
 
   void remove(std::string_view name, std::string_view key = {}) { change(name, key, std::nullopt); }
 
-  Edits edits(Edits others = {}) const {
+  Edits edits(const Edits& others = {}) const {
     std::string additions;
     for (const Setting& setting : added_) additions += fmt::format(" {}({})", setting.name, setting.arguments);
     Edits edits;
@@ -41,7 +43,7 @@ class SettingsEditor {
       rest = rest.subspan(count);
     }
     if (!additions.empty()) edits.push_back(insertingLines(text_, topOf(text_), "#pragma bankscope" + additions));
-    edits.insert(edits.end(), others.begin(), others.end());
+    append(edits, others);
     return tidied(text_, std::move(edits));
   }
 
@@ -177,7 +179,7 @@ Edits setOp(std::string_view text, const Outline& outline, Op op) {
   // Every operation has a default element that suits it.
   if (!hasWidth(op, outline.expression->elementBytes)) editor.remove("element");
   Edits assignment = changeOp(text, *outline.expression, op, editor);
-  return editor.edits(std::move(assignment));
+  return editor.edits(assignment);
 }
 
 Edits setElement(std::string_view text, const Outline& outline, ElementType element) {
@@ -187,7 +189,7 @@ Edits setElement(std::string_view text, const Outline& outline, ElementType elem
   const Op op = outline.expression->op;
   if (hasWidth(op, element.bytes) || op == Op::Load || op == Op::Store) return editor.edits();
   Edits assignment = changeOp(text, *outline.expression, groupOf(op) == OpGroup::Load ? Op::Load : Op::Store, editor);
-  return editor.edits(std::move(assignment));
+  return editor.edits(assignment);
 }
 
 Edits adoptOptions(std::string_view text, const Outline& outline, const ScriptOptions& options) {
@@ -195,11 +197,11 @@ Edits adoptOptions(std::string_view text, const Outline& outline, const ScriptOp
   for (const Definition& definition : options.definitions) latest[definition.name] = definition;
   Edits others;
   for (const auto& [name, definition] : latest) {
-    std::ranges::move(define(text, outline, definition), std::back_inserter(others));
+    append(others, define(text, outline, definition));
   }
   SettingsEditor editor(text, outline);
   for (const Setting& setting : options.settings) editor.set(setting);
-  return editor.edits(std::move(others));
+  return editor.edits(others);
 }
 
 }  // namespace bankscope

@@ -14,8 +14,8 @@ bool splitsCharacter(std::string_view text, std::size_t at) {
 }  // namespace
 
 Edits tidied(std::string_view text, Edits edits) {
-  std::erase_if(edits,
-                [&](const TextEdit& edit) { return text.substr(edit.begin, edit.end - edit.begin) == edit.replacement; });
+  std::erase_if(
+      edits, [&](const TextEdit& edit) { return text.substr(edit.begin, edit.end - edit.begin) == edit.replacement; });
   std::ranges::stable_sort(edits, {}, [](const TextEdit& edit) { return std::pair(edit.begin, edit.end); });
   return edits;
 }

@@ -27,6 +27,8 @@ inline TextEdit replacing(SourceRange range, std::string replacement) {
 }
 inline TextEdit inserting(std::uint32_t at, std::string text) { return {at, at, std::move(text)}; }
 
+inline void append(Edits& edits, const Edits& more) { edits.insert(edits.end(), more.begin(), more.end()); }
+
 /// In rising order, and without those that change nothing. Insertions at one place keep their order.
 Edits tidied(std::string_view text, Edits edits);
 

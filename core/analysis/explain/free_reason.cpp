@@ -23,10 +23,9 @@ Delivery widestDelivery(const Schedule& schedule) {
 
 template <typename Key>
 bool allAlike(LaneMask lanes, Key key) {
-  for (int lane : LanesOf(lanes)) {
-    if (key(lane) != key(lowestLane(lanes))) return false;
-  }
-  return true;
+  bool alike = true;
+  for (int lane : LanesOf(lanes)) alike &= key(lane) == key(lowestLane(lanes));
+  return alike;
 }
 
 bool someShareAnAddress(const Request& request) {
@@ -61,8 +60,9 @@ std::string broadcastSentence(const Subject& subject, const Delivery& shared) {
 std::string phasesSentence(const Subject& subject) {
   const PhaseRules& rules = subject.schedule.rules;
   if (rules.parts > 1) {
-    return fmt::format("1.x splits this access into {} 4-byte parts, and serves each half-warp of each in its own phase.",
-                       spelled(rules.parts));
+    return fmt::format(
+        "1.x splits this access into {} 4-byte parts, and serves each half-warp of each in its own phase.",
+        spelled(rules.parts));
   }
   if (subject.arch.generation == Generation::Tesla) {
     return "1.x has 16 banks and serves each half-warp in its own phase, so the two never conflict.";
@@ -111,8 +111,9 @@ Reason bankEachReason(const Subject& subject) {
   const int banks = subject.schedule.rules.banksPerLane;
   if (laneCount(lanes) == 1) {
     const int bank = subject.arch.bankOf(subject.request.address[lowestLane(lanes)]);
-    return {fmt::format("Only lane {} is active, and it has {} to itself.", lowestLane(lanes), banksPhrase(bank, banks)),
-            lanes, bank};
+    return {
+        fmt::format("Only lane {} is active, and it has {} to itself.", lowestLane(lanes), banksPhrase(bank, banks)),
+        lanes, bank};
   }
   const std::string each = fmt::format("Each of the {} {}lanes has {} to itself.", laneCount(lanes),
                                        lanes == allLanes ? "" : "active ", banks == 1 ? "a bank" : "its banks");
@@ -133,8 +134,9 @@ Reason severalPhasesReason(const Subject& subject) {
   const std::string phases = phasesSentence(subject) + " ";
   const Delivery shared = widestDelivery(subject.schedule);
   if (laneCount(shared.lanes) == 1) {
-    return {phases + strideSentence(subject, request.active, false)
-                         .value_or("Within its phase, no lane meets another in a bank.")};
+    return {
+        phases +
+        strideSentence(subject, request.active, false).value_or("Within its phase, no lane meets another in a bank.")};
   }
   const bool wouldPair = lanesOutOfStep(request, 1) == 0 || lanesOutOfStep(request, 2) == 0;
   if (subject.arch.generation == Generation::Modern && request.op == Op::Store && wouldPair) {

@@ -1,3 +1,4 @@
+#include <utility>
 #include <algorithm>
 #include <cstdlib>
 #include <numeric>
@@ -28,7 +29,7 @@ std::string strideClause(const Subject& subject, std::int64_t stride, const std:
     if (array->extents.size() >= 2 && stride == std::int64_t{array->extents.back()} * array->elementBytes) {
       return fmt::format("They go down a column of {}, whose row pitch of {}", array->name, amount);
     }
-    if (!array->fields.empty() && stride == array->elementBytes && stride > subject.request.bytes) {
+    if (!array->fields.empty() && std::cmp_equal(stride, array->elementBytes) && stride > subject.request.bytes) {
       return fmt::format("They step from one {} to the next, and its size of {}", array->elementType, amount);
     }
   }

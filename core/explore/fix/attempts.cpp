@@ -23,13 +23,18 @@ struct Base {
 };
 
 bool overlap(const Edits& edits) {
-  return std::ranges::adjacent_find(edits, [](const TextEdit& a, const TextEdit& b) { return a.end > b.begin; }) != edits.end();
+  return std::ranges::adjacent_find(edits, [](const TextEdit& a, const TextEdit& b) { return a.end > b.begin; }) !=
+         edits.end();
 }
 
 class Attempter {
  public:
   Attempter(const Source& source, std::size_t target, const ScriptOptions& options, std::stop_token stop)
-      : source_(source), target_(target), options_(options), stop_(std::move(stop)), before_(figuresOf(source.analysis)) {}
+      : source_(source),
+        target_(target),
+        options_(options),
+        stop_(std::move(stop)),
+        before_(figuresOf(source.analysis)) {}
 
   Attempts attempts() && {
     const Target& target = source_.targets[target_];
@@ -39,7 +44,8 @@ class Attempter {
       const Rewrites rewrites = rewriteDeclaration(source_, target_, *pad);
       if (rewrites) tryWithout(rewrites->front(), changeFor(source_.analysis.trace, target, *pad));
     }
-    for (const PitchConstant& pitch : pitchConstantsOf(source_, target_, [&](const Edits& edits) { return run(source_, edits); })) {
+    for (const PitchConstant& pitch :
+         pitchConstantsOf(source_, target_, [&](const Edits& edits) { return run(source_, edits); })) {
       tryPitch(script, pitch);
     }
     if (const std::optional<Rewrite> rewrite = emptyIndexMacro(source_, target_)) {
@@ -90,7 +96,8 @@ class Attempter {
     if (leavesRoom) {
       tryLayouts({source, "", Workload(bare, target, &SiteReport::written).highestIndex(0) + 1});
     } else {
-      tryLayouts({source, ", " + (removal.constant.empty() ? "without the pad" : removal.constant), target.shape.extents.back()});
+      tryLayouts({source, ", " + (removal.constant.empty() ? "without the pad" : removal.constant),
+                  target.shape.extents.back()});
     }
   }
 
@@ -136,7 +143,8 @@ class Attempter {
 
   void decline(const LayoutChange& change, std::int64_t expected, const std::string& why) {
     if (attempts_.declined && attempts_.declined->expected <= expected) return;
-    attempts_.declined = {change.array, fmt::format("{} is not rewritten, because {}.", change.array, why), change, expected};
+    attempts_.declined = {change.array, fmt::format("{} is not rewritten, because {}.", change.array, why), change,
+                          expected};
   }
 
   const Source& source_;
@@ -149,7 +157,8 @@ class Attempter {
 
 }  // namespace
 
-Attempts attemptsOn(const Source& source, std::size_t target, const ScriptOptions& options, const std::stop_token& stop) {
+Attempts attemptsOn(const Source& source, std::size_t target, const ScriptOptions& options,
+                    const std::stop_token& stop) {
   return Attempter(source, target, options, stop).attempts();
 }
 

@@ -17,6 +17,7 @@ struct Attempts {
 };
 
 /// `whyUnprovable` must have nothing against the target.
-Attempts attemptsOn(const Source& source, std::size_t target, const ScriptOptions& options, const std::stop_token& stop);
+Attempts attemptsOn(const Source& source, std::size_t target, const ScriptOptions& options,
+                    const std::stop_token& stop);
 
 }  // namespace bankscope::fixing

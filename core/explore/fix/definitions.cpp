@@ -29,7 +29,8 @@ int nameIn(const Tokens& tokens, Span parameter) {
 bool continuesDeclaration(const Tokens& tokens, int comma) {
   if (!tokens[comma].is(",") || isAnyOf(tokens[tokens.enclosing(comma)], {"(", "["})) return false;
   int first = comma;
-  while (first > 0 && !isAnyOf(tokens[first - 1], {";", "{", "}"}) && tokens.directiveOf(first - 1) == Tokens::none) --first;
+  while (first > 0 && !isAnyOf(tokens[first - 1], {";", "{", "}"}) && tokens.directiveOf(first - 1) == Tokens::none)
+    --first;
   return isName(tokens[first]) && (isName(tokens[first + 1]) || tokens[first + 1].is("*"));
 }
 

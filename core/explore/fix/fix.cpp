@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -34,11 +35,13 @@ void rank(std::vector<Fix>& fixes, std::string_view text) {
 std::vector<Fix> reallyDifferent(std::vector<Fix> fixes, const FixFigures& before, std::string_view text) {
   // Of two pads that do the same, the one that wastes less.
   rank(fixes, text);
-  std::ranges::stable_sort(fixes, {}, [](const Fix& fix) { return std::pair(fix.after.compiled, fix.after.sharedBytes); });
+  std::ranges::stable_sort(fixes, {},
+                           [](const Fix& fix) { return std::pair(fix.after.compiled, fix.after.sharedBytes); });
   std::vector<Fix> kept;
   std::set<LayoutKind> kinds;
   for (Fix& fix : fixes) {
-    const bool worthwhile = kept.empty() || 2 * (before.compiled - fix.after.compiled) >= before.compiled - kept.front().after.compiled;
+    const bool worthwhile =
+        kept.empty() || 2 * (before.compiled - fix.after.compiled) >= before.compiled - kept.front().after.compiled;
     if (worthwhile && kinds.insert(fix.changes.front().kind).second) kept.push_back(std::move(fix));
   }
   rank(kept, text);
@@ -61,14 +64,16 @@ std::string whyNothingHelps(const Analysis& analysis, const Target& target) {
   for (const SiteId site : target.sites) {
     const std::optional<RequestId> worst = analysis.report.sites[site].worst;
     if (worst && lanesTakeTurnsAtOneWord(trace.patternOf(*worst), trace.launch.arch)) {
-      return fmt::format("No layout of {} helps: the lanes of {} take turns at one address, wherever that lies. "
-                         "Combine them within the warp first, or give them more counters.",
-                         target.name, mentionOf(trace, trace.sites[site]));
+      return fmt::format(
+          "No layout of {} helps: the lanes of {} take turns at one address, wherever that lies. "
+          "Combine them within the warp first, or give them more counters.",
+          target.name, mentionOf(trace, trace.sites[site]));
     }
   }
-  return fmt::format("No padding, swizzle or order of dimensions that {} has room for lowers its cost as compiled: each "
-                     "leaves the conflicts, moves them to another access, or breaks up a wide one.",
-                     target.name);
+  return fmt::format(
+      "No padding, swizzle or order of dimensions that {} has room for lowers its cost as compiled: each "
+      "leaves the conflicts, moves them to another access, or breaks up a wide one.",
+      target.name);
 }
 
 std::string whyNoConflictIsFixed(const Analysis& analysis) {
@@ -76,17 +81,21 @@ std::string whyNoConflictIsFixed(const Analysis& analysis) {
   if (analysis.trace.sites.empty()) return "Nothing to fix: the script has no shared access.";
   if (!report.complete) return "No conflict was found, but not all of the script was analysed.";
   if (const std::int64_t conflicts = report.written.all().conflicts; conflicts > 0) {
-    return fmt::format("Nothing to fix: the optimiser should do away with the {} as written, and a new layout could "
-                       "keep it from that.", counted(conflicts, "conflict"));
+    return fmt::format(
+        "Nothing to fix: the optimiser should do away with the {} as written, and a new layout could "
+        "keep it from that.",
+        counted(conflicts, "conflict"));
   }
   return "Nothing to fix: no access has a conflict.";
 }
 
 std::string scopeOfProof(const Analysis& analysis, const std::vector<Fix>& fixes) {
   if (analysis.outline.form == Form::Expression) {
-    return "Each fix was run again for the analysed launch. It changes only the index: the data must be laid out to match.";
+    return "Each fix was run again for the analysed launch. It changes only the index: the data must be laid out to "
+           "match.";
   }
-  std::string note = "Each fix was run again, and every load reads what it read before. That holds for the analysed launch";
+  std::string note =
+      "Each fix was run again, and every load reads what it read before. That holds for the analysed launch";
   note += analysis.report.complete ? "." : ", and under the assumptions that it ran on.";
   const auto& arrays = analysis.trace.arrays;
   const bool resizesDynamic = std::ranges::any_of(fixes, [&](const Fix& fix) {
@@ -96,15 +105,40 @@ std::string scopeOfProof(const Analysis& analysis, const std::vector<Fix>& fixes
   return resizesDynamic ? note + " Where dynamic memory grows, the launch must ask for as much more." : note;
 }
 
+/// The ranked fixes of one target. Where they fall short, it adds the reason to `advice`.
+std::vector<Fix> fixesFor(const Source& source, std::size_t index, const ScriptOptions& options,
+                          const std::stop_token& stop, std::vector<Advice>& advice) {
+  const Analysis& analysis = source.analysis;
+  const Target& target = source.targets[index];
+  // A pointer that a loop carves anew in each round makes several arrays of one text.
+  const auto sameText = [&](const Target& other) {
+    const std::vector<SharedArray>& arrays = analysis.trace.arrays;
+    return other.name == target.name && arrays[other.array].declaration == arrays[target.array].declaration &&
+           hasConflicts(analysis, other);
+  };
+  if (!hasConflicts(analysis, target) || std::ranges::any_of(std::span(source.targets).first(index), sameText)) return {};
+  if (std::optional<std::string> reason = whyUnprovable(analysis, target)) {
+    advice.push_back({target.name, std::move(*reason)});
+    return {};
+  }
+  Attempts attempts = attemptsOn(source, index, options, stop);
+  std::vector<Fix> fixes = reallyDifferent(std::move(attempts.fixes), figuresOf(analysis), source.tokens.text());
+  if (attempts.declined && (fixes.empty() || attempts.declined->expected < fixes.front().after.compiled)) {
+    advice.push_back(std::move(*attempts.declined));
+  } else if (fixes.empty()) {
+    advice.push_back({target.name, whyNothingHelps(analysis, target)});
+  }
+  return fixes;
+}
+
 /// Adds to a fix the best one for each further target, as the text then stands.
 Fix extended(Fix fix, const std::vector<std::size_t>& targets, const std::string& name, const ScriptOptions& options,
              const std::stop_token& stop) {
   for (const std::size_t target : targets) {
     const Analysis analysis = analyze({name, fix.text}, options, stop);
     if (analysis.outcome() == Outcome::Broken) break;
-    const Source source(analysis);
-    if (!hasConflicts(analysis, source.targets[target])) continue;
-    std::vector<Fix> more = reallyDifferent(attemptsOn(source, target, options, stop).fixes, fix.after, fix.text);
+    std::vector<Advice> alreadyGiven;
+    std::vector<Fix> more = fixesFor(Source(analysis), target, options, stop, alreadyGiven);
     if (more.empty()) continue;
     more.front().changes.insert(more.front().changes.begin(), fix.changes.begin(), fix.changes.end());
     fix = std::move(more.front());
@@ -123,7 +157,8 @@ FixFigures figuresOf(const Analysis& analysis) {
   const Report& report = analysis.report;
   FixFigures figures{.compiled = report.compiled.all().wavefronts, .written = report.written.all().wavefronts};
   for (const SiteReport& site : report.sites) {
-    for (const PatternUse& use : site.compiled.uses) figures.floor += use.times * report.costs[use.pattern].freeWavefronts;
+    for (const PatternUse& use : site.compiled.uses)
+      figures.floor += use.times * report.costs[use.pattern].freeWavefronts;
   }
   if (analysis.outline.form != Form::Expression) {
     figures.sharedBytes = analysis.trace.launch.sharedBytes();
@@ -149,19 +184,7 @@ FixSearch findFixes(const Analysis& analysis, const ScriptOptions& options, cons
   const Source source(analysis);
   std::multimap<std::int64_t, std::size_t> fixable;
   for (std::size_t index = 0; index < source.targets.size() && !stop.stop_requested(); ++index) {
-    const Target& target = source.targets[index];
-    if (!hasConflicts(analysis, target)) continue;
-    if (std::optional<std::string> reason = whyUnprovable(analysis, target)) {
-      search.advice.push_back({target.name, std::move(*reason)});
-      continue;
-    }
-    Attempts attempts = attemptsOn(source, index, options, stop);
-    std::vector<Fix> fixes = reallyDifferent(std::move(attempts.fixes), search.before, script.text);
-    if (attempts.declined && (fixes.empty() || attempts.declined->expected < fixes.front().after.compiled)) {
-      search.advice.push_back(std::move(*attempts.declined));
-    } else if (fixes.empty()) {
-      search.advice.push_back({target.name, whyNothingHelps(analysis, target)});
-    }
+    std::vector<Fix> fixes = fixesFor(source, index, options, stop, search.advice);
     if (!fixes.empty()) fixable.emplace(fixes.front().after.compiled, index);
     for (Fix& fix : fixes) {
       // A constant that several arrays share is found for each.

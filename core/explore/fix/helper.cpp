@@ -1,5 +1,6 @@
 #include "explore/fix/helper.h"
 
+#include <ranges>
 #include <algorithm>
 #include <cctype>
 
@@ -14,7 +15,8 @@ namespace {
 std::uint32_t placeAbove(const Tokens& tokens, const Uses& uses) {
   int first = tokens.outermostStatementOf(uses.first).begin;
   const auto seenByAll = [&](int scope) {
-    return std::ranges::all_of(uses.steps, [&](const Step& step) { return step.index.begin < tokens.inside(scope).end; });
+    return std::ranges::all_of(uses.steps,
+                               [&](const Step& step) { return step.index.begin < tokens.inside(scope).end; });
   };
   while (tokens.enclosing(first) != Tokens::none && !seenByAll(tokens.enclosing(first))) {
     first = tokens.outermostStatementOf(tokens.enclosing(first)).begin;
@@ -48,10 +50,7 @@ bool isTaken(const Source& source, const std::string& name) {
                              [&](const SourceFile& file) { return file.text.find(name) != std::string::npos; });
 }
 
-}  // namespace
-
-std::vector<Helper> helpersFor(const Source& source, std::size_t target, const Layout& layout) {
-  const Shape& shape = source.targets[target].shape;
+std::vector<Helper> helpersOf(const Source& source, std::size_t target, const Shape& shape, const Layout& layout) {
   const std::string_view text = source.tokens.text();
   // A fragment goes back into a kernel's body, where no function can be defined.
   const bool macro = source.analysis.outline.form != Form::SourceFile;
@@ -63,15 +62,33 @@ std::vector<Helper> helpersFor(const Source& source, std::size_t target, const L
   for (const IndexMap& map : indexMapsOf(shape, layout, names)) {
     std::string stem = std::holds_alternative<Skew>(layout) ? "padded" : "swizzle";
     if (map.dimension != shape.last()) stem += "_" + indexNames(shape, false)[map.dimension];
+    if (std::holds_alternative<Swizzle>(layout) && shape.last() != source.targets[target].shape.last()) stem += "_flat";
     if (macro) std::ranges::transform(stem, stem.begin(), [](unsigned char c) { return std::toupper(c); });
 
     Helper& helper = helpers.emplace_back(Helper{map, stem});
     const auto isDefined = [&] { return text.find(definitionOf(helper.name, map, shape, macro)) < place; };
-    for (int number = 2; isTaken(source, helper.name) && !isDefined(); ++number) helper.name = stem + std::to_string(number);
+    for (int number = 2; isTaken(source, helper.name) && !isDefined(); ++number)
+      helper.name = stem + std::to_string(number);
     if (isDefined()) continue;
-    helper.definition = {insertingLines(text, place, definitionOf(helper.name, map, shape, macro) + (macro ? "" : "\n"))};
+    helper.definition = {
+        insertingLines(text, place, definitionOf(helper.name, map, shape, macro) + (macro ? "" : "\n"))};
   }
   return helpers;
+}
+
+}  // namespace
+
+std::vector<Helper> helpersFor(const Source& source, std::size_t target, const Layout& layout) {
+  return helpersOf(source, target, source.targets[target].shape, layout);
+}
+
+std::optional<Helper> flatHelperFor(const Source& source, std::size_t target, const Layout& layout) {
+  const Shape& shape = source.targets[target].shape;
+  const Shape flat{{static_cast<std::uint32_t>(shape.elements())}, shape.elementBytes};
+  if (std::holds_alternative<Swizzle>(layout) && shape.isLinear()) return helpersOf(source, target, flat, layout).front();
+  const auto* pad = std::get_if<Pad>(&layout);
+  if (pad == nullptr || pad->dimension != shape.last() || pad->by < 0) return std::nullopt;
+  return helpersOf(source, target, flat, Skew{shape.extents.back(), static_cast<std::uint32_t>(pad->by)}).front();
 }
 
 }  // namespace bankscope::fixing

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "explore/fix/naming.h"
@@ -17,5 +18,8 @@ struct Helper {
 
 /// One for each dimension that a skew or a swizzle changes.
 std::vector<Helper> helpersFor(const Source& source, std::size_t target, const Layout& layout);
+
+/// The one for steps that take the target for a flat array; none if the layout cannot be put in such terms.
+std::optional<Helper> flatHelperFor(const Source& source, std::size_t target, const Layout& layout);
 
 }  // namespace bankscope::fixing

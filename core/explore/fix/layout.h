@@ -9,7 +9,7 @@
 namespace bankscope::fixing {
 
 /// How an array is indexed. An element's *cell* is its indices side by side, each in as many bits as it needs, the
-/// last lowest. Where the extents are powers of two that is the element's place in the array.
+/// last lowest.
 struct Shape {
   /// Outermost first; at least one.
   std::vector<std::uint32_t> extents;
@@ -18,6 +18,8 @@ struct Shape {
   std::size_t last() const { return extents.size() - 1; }
   std::uint64_t elements() const;
   std::uint64_t bytes() const { return elements() * elementBytes; }
+  /// Whether each cell is the element's place in the array.
+  bool isLinear() const;
   /// Where a dimension's index stands in a cell.
   int lowBitOf(std::size_t dimension) const;
   std::uint32_t bitsOf(std::size_t dimension) const;
@@ -78,7 +80,8 @@ class Placement {
     for (const Swizzle::Term& term : swizzle_.terms) moved ^= (cell & term.sources) >> term.shift;
     std::uint32_t offset = 0;
     for (const Axis& axis : axes_) offset += ((moved & axis.bits) >> axis.lowBit) * axis.strideBytes;
-    return skew_.by == 0 ? offset : offset + (cell & axes_.back().bits) / skew_.every * skew_.by * axes_.back().strideBytes;
+    return skew_.by == 0 ? offset
+                         : offset + (cell & axes_.back().bits) / skew_.every * skew_.by * axes_.back().strideBytes;
   }
 
  private:

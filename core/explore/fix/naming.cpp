@@ -41,11 +41,11 @@ IndexMap swizzledIndex(const Shape& shape, const Swizzle& swizzle, std::size_t d
 
 /// CuTe and the copy engine swizzle an offset into the array, which a cell is only if the rows are powers of two.
 void nameSwizzle(const Shape& shape, const Swizzle& swizzle, const std::string& element, LayoutChange& change) {
-  const bool linear = std::all_of(shape.extents.begin() + 1, shape.extents.end(), std::has_single_bit<std::uint32_t>);
   const int base = std::countr_zero(swizzle.targets());
   const int bits = std::popcount(swizzle.targets());
   const int shift = swizzle.terms.front().shift;
-  if (!linear || swizzle.terms.size() > 1 || !std::has_single_bit((swizzle.targets() >> base) + 1) || shift < bits) return;
+  if (!shape.isLinear() || swizzle.terms.size() > 1 || !std::has_single_bit((swizzle.targets() >> base) + 1) || shift < bits)
+    return;
   change.cute = fmt::format("Swizzle<{},{},{}> on {}{}elements of {}", bits, base, shift, element,
                             element.empty() ? "" : " ", counted(shape.elementBytes, "byte"));
   if (shape.elementBytes << base == 16 && shift == 3) {
@@ -98,9 +98,8 @@ std::vector<IndexMap> indexMapsOf(const Shape& shape, const Layout& layout, cons
 
 LayoutChange changeFor(const Trace& trace, const Target& target, const Layout& layout) {
   const std::string& element = trace.arrays[target.array].elementType;
-  LayoutChange change{.array = target.name,
-                      .kind = kindOf(layout),
-                      .expression = expressionOf(target.name, target.shape, layout)};
+  LayoutChange change{
+      .array = target.name, .kind = kindOf(layout), .expression = expressionOf(target.name, target.shape, layout)};
   if (const auto* pad = std::get_if<Pad>(&layout)) {
     change.title = padTitle(target, *pad);
   } else if (const auto* skew = std::get_if<Skew>(&layout)) {

@@ -39,7 +39,8 @@ bool isFactor(const Tokens& tokens, int token) {
   if (tokens[before].is("*") || tokens[after].is("*")) return true;
   // As the last term of a bracket: `y * (TILE + PAD)`.
   const int bracket = tokens.enclosing(token);
-  return tokens[token - 1].is("+") && tokens[token + 1].is(")") && (tokens[bracket - 1].is("*") || tokens[token + 2].is("*"));
+  return tokens[token - 1].is("+") && tokens[token + 1].is(")") &&
+         (tokens[bracket - 1].is("*") || tokens[token + 2].is("*"));
 }
 
 bool isConstant(const Tokens& tokens, int declaration) {
@@ -53,7 +54,8 @@ bool isConstant(const Tokens& tokens, int declaration) {
 
 /// The length of a row, if each element moved by the trial's step for each row before it.
 std::optional<std::uint32_t> pitchShownBy(const Trace& before, const Trace& after, const Target& target) {
-  if (before.requests.size() != after.requests.size() || before.arrays.size() != after.arrays.size()) return std::nullopt;
+  if (before.requests.size() != after.requests.size() || before.arrays.size() != after.arrays.size())
+    return std::nullopt;
   const std::uint32_t size = target.shape.elementBytes;
   std::map<std::int64_t, std::int64_t> rowOf;
   std::set<PatternId> seen;
@@ -69,7 +71,8 @@ std::optional<std::uint32_t> pitchShownBy(const Trace& before, const Trace& afte
   for (const auto& [element, row] : rowOf) {
     if (row > 0) pitch = std::min(pitch.value_or(element), element / row);
   }
-  const bool rows = pitch > 0 && std::ranges::all_of(rowOf, [&](const auto& each) { return each.first / *pitch == each.second; });
+  const bool rows =
+      pitch > 0 && std::ranges::all_of(rowOf, [&](const auto& each) { return each.first / *pitch == each.second; });
   return rows ? std::optional<std::uint32_t>(*pitch) : std::nullopt;
 }
 
@@ -100,12 +103,13 @@ std::vector<PitchConstant> pitchConstantsOf(const Source& source, std::size_t ta
   return constants;
 }
 
-std::optional<Rewrite> rewritePitch(const Source& source, std::size_t target, const PitchConstant& pitch, const Pad& pad) {
+std::optional<Rewrite> rewritePitch(const Source& source, std::size_t target, const PitchConstant& pitch,
+                                    const Pad& pad) {
   std::optional<Rewrite> rewrite = addingToConstant(source, pitch.declaration, pad.by);
   const Uses& uses = source.uses[target];
   if (!rewrite || pitch.sizeFollows || pad.by < 0 || uses.declarators.empty()) return rewrite;
   const std::int64_t more = shapeUnder(pitch.rows.shape, pad).elements() - source.targets[target].shape.elements();
-  std::ranges::move(addingTo(source.tokens, uses.declarators.front().front(), more), std::back_inserter(rewrite->edits));
+  append(rewrite->edits, addingTo(source.tokens, uses.declarators.front().front(), more));
   return rewrite;
 }
 

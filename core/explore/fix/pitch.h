@@ -22,7 +22,8 @@ using Runner = std::function<Analysis(const Edits&)>;
 /// Tries each constant that the indices depend on, and sees whether the addresses move as rows would.
 std::vector<PitchConstant> pitchConstantsOf(const Source& source, std::size_t target, const Runner& run);
 
-std::optional<Rewrite> rewritePitch(const Source& source, std::size_t target, const PitchConstant& pitch, const Pad& pad);
+std::optional<Rewrite> rewritePitch(const Source& source, std::size_t target, const PitchConstant& pitch,
+                                    const Pad& pad);
 
 /// Numbers that the indices are multiplied by, which may be the length of a row though no constant can change it.
 std::vector<std::uint32_t> likelyPitchesOf(const Source& source, std::size_t target);

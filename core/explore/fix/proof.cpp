@@ -40,7 +40,8 @@ bool haveSameRequests(const Trace& before, const Trace& after) {
   const auto kind = [](const Trace& trace, RequestId id) {
     const Request& request = trace.patternOf(id);
     const TracedRequest& traced = trace.requests[id];
-    return std::tuple(request.op, request.bytes, servedLanes(request), trace.siteOf(id).array, traced.warp, traced.interval);
+    return std::tuple(request.op, request.bytes, servedLanes(request), trace.siteOf(id).array, traced.warp,
+                      traced.interval);
   };
   for (RequestId id = 0; id < before.requests.size(); ++id) {
     if (kind(before, id) != kind(after, id)) return false;

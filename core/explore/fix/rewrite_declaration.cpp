@@ -19,14 +19,15 @@ std::optional<std::string> whyStructIsFixed(const Tokens& tokens, const std::str
     const bool local = (variable || temporary) && tokens.enclosing(name) != Tokens::none;
     const bool shared = !tokens.find("__shared__", {std::max(name - 6, 0), name}).empty() && !tokens[name + 1].is("*");
     if (!defines && !local && !shared) {
-      return fmt::format("line {} may rely on the size of {}", lineColumnAt(tokens.text(), tokens[name].range.begin).line,
-                         type);
+      return fmt::format("line {} may rely on the size of {}",
+                         lineColumnAt(tokens.text(), tokens[name].range.begin).line, type);
     }
   }
   return std::nullopt;
 }
 
-Rewrites padDimension(const Source& source, const Uses& uses, const Pad& pad) {
+Rewrites padDimension(const Source& source, std::size_t target, const Pad& pad) {
+  const Uses& uses = source.uses[target];
   const Span extent = uses.declarators.front()[pad.dimension];
   if (extent.size() == 0) return tl::unexpected<std::string>("its extents are not written where it is declared");
   std::vector<Rewrite> rewrites;
@@ -35,20 +36,26 @@ Rewrites padDimension(const Source& source, const Uses& uses, const Pad& pad) {
   for (const std::vector<Span>& extents : uses.declarators) {
     const Span other = extents[pad.dimension];
     if (other.size() == 0) continue;
-    std::ranges::move(addingTo(source.tokens, other, pad.by), std::back_inserter(direct.edits));
+    append(direct.edits, addingTo(source.tokens, other, pad.by));
     allSpelledAlike &= source.tokens.textOf(other) == source.tokens.textOf(extent);
   }
   const std::optional<Rewrite> constant = addingThroughConstant(source, extent, pad.by, extent.begin);
   if (constant && allSpelledAlike) rewrites.push_back(*constant);
   if (!uses.obstacle || uses.declarators.size() == 1) rewrites.push_back(std::move(direct));
   if (rewrites.empty()) return tl::unexpected(*uses.obstacle);
+  if (const Edits flat = rewriteFlatSteps(source, target, pad); !flat.empty() && !uses.obstacle) {
+    rewrites.push_back(rewrites.front());
+    append(rewrites.back().edits, flat);
+  }
   return rewrites;
 }
 
 Rewrites swapDimensions(const Tokens& tokens, const Uses& uses, const Swap& swap) {
   if (uses.obstacle) return tl::unexpected(*uses.obstacle);
   std::vector<std::pair<Span, Span>> pairs;
-  for (const std::vector<Span>& extents : uses.declarators) pairs.emplace_back(extents[swap.first], extents[swap.second]);
+  pairs.reserve(uses.declarators.size() + uses.steps.size());
+  for (const std::vector<Span>& extents : uses.declarators)
+    pairs.emplace_back(extents[swap.first], extents[swap.second]);
   for (const Step& step : uses.steps) {
     const bool inRange = step.dimension >= swap.first && step.dimension < swap.second;
     if (inRange && step.kept) return tl::unexpected<std::string>("a pointer to one of its rows is kept");
@@ -88,7 +95,7 @@ Rewrites rewriteDeclaration(const Source& source, std::size_t target, const Layo
   if (!source.targets[target].member.empty() || std::holds_alternative<StructPad>(layout)) {
     if (std::optional<std::string> reason = whyStructIsFixed(source.tokens, type)) return tl::unexpected(*reason);
   }
-  if (const auto* pad = std::get_if<Pad>(&layout)) return padDimension(source, uses, *pad);
+  if (const auto* pad = std::get_if<Pad>(&layout)) return padDimension(source, target, *pad);
   if (const auto* swap = std::get_if<Swap>(&layout)) return swapDimensions(source.tokens, uses, *swap);
   return padStruct(source.tokens, type, std::get<StructPad>(layout));
 }

@@ -32,17 +32,32 @@ class IndexRewriter {
         target_(source.targets[target]),
         uses_(source.uses[target]),
         helpers_(helpersFor(source, target, layout)),
+        flatHelper_(std::ranges::any_of(uses_.steps, &Step::flat) ? flatHelperFor(source, target, layout) : std::nullopt),
         run_(std::max(16 / target_.shape.elementBytes, 1U)) {
-    if (const auto* swizzle = std::get_if<Swizzle>(&layout)) run_ = std::min(run_, 1U << std::countr_zero(swizzle->targets()));
+    if (const auto* swizzle = std::get_if<Swizzle>(&layout))
+      run_ = std::min(run_, 1U << std::countr_zero(swizzle->targets()));
   }
 
   Edits edits(Style style) const {
     Edits edits;
     for (const Helper& helper : helpers_) {
-      std::ranges::copy(helper.definition, std::back_inserter(edits));
+      append(edits, helper.definition);
       for (const Step& step : uses_.steps) {
-        if (step.dimension == helper.map.dimension) std::ranges::move(editsOf(step, helper, style), std::back_inserter(edits));
+        if (step.dimension != helper.map.dimension || (step.flat && flatHelper_)) continue;
+        append(edits, editsOf(step, helper, style));
       }
+    }
+    append(edits, flatEdits());
+    return edits;
+  }
+
+  Edits flatEdits() const {
+    if (!flatHelper_) return {};
+    Edits edits = flatHelper_->definition;
+    const std::string call = flatHelper_->name + "(";
+    for (const Step& step : uses_.steps) {
+      if (!step.flat || textOf(step.index) == "0") continue;
+      append(edits, step.cast ? throughCast(step, call) : around(step.index, call, ")"));
     }
     return edits;
   }
@@ -72,10 +87,12 @@ class IndexRewriter {
       if (input != step.dimension) call += textOf(step.outer[input]) + ", ";
     }
     const bool last = step.dimension == target_.shape.last();
-    if (textOf(step.index) == "0" && ((step.kept && last) || helper.map.inputs.size() == 1)) return {};
+    const bool staysZero = call.find_first_not_of("0, ", helper.name.size() + 1) == std::string::npos;
+    if (textOf(step.index) == "0" && ((step.kept && last) || staysZero)) return {};
     if (style == Style::FromTheStart && last && step.kept) return {};
     if (step.cast) return throughCast(step, call);
-    if (style == Style::FromTheStart && last && step.indirect && step.pointer.size() > 0) return fromTheStart(step, call);
+    if (style == Style::FromTheStart && last && step.indirect && step.pointer.size() > 0)
+      return fromTheStart(step, call);
 
     const auto merges = [&](SiteId site) { return !source_.analysis.report.sites[site].mergedWith.empty(); };
     const bool splits = style == Style::TermOutside || style == Style::RemainderOutside;
@@ -127,6 +144,7 @@ class IndexRewriter {
   const Target& target_;
   const Uses& uses_;
   std::vector<Helper> helpers_;
+  std::optional<Helper> flatHelper_;
   /// The elements that stay side by side, up to the widest access.
   std::uint32_t run_;
 };
@@ -138,7 +156,8 @@ const MacroDefinition* indexMacroOf(const Source& source, std::size_t target) {
   if (source.targets[target].shape.extents.size() > 1 || uses.steps.empty() || uses.obstacle) return nullptr;
   const std::optional<int> name = declarationOf(tokens, uses.steps.front().index.begin);
   const auto macro = std::ranges::find(tokens.macros(), name, &MacroDefinition::name);
-  if (macro == tokens.macros().end() || !macro->parameters || tokens.inside(*macro->parameters).size() != 1) return nullptr;
+  if (macro == tokens.macros().end() || !macro->parameters || tokens.inside(*macro->parameters).size() != 1)
+    return nullptr;
   const bool everywhere = std::ranges::all_of(uses.steps, [&](const Step& step) {
     return tokens[step.index.begin].is(tokens[*name].text) && tokens.after(step.index.begin + 1) == step.index.end;
   });
@@ -161,7 +180,7 @@ Edits lengthening(const Source& source, std::size_t target, const Layout& layout
     const Span extent = extents.back();
     if (more <= 0 || extent.size() == 0) continue;
     if (skew == nullptr || used != shape.extents.back()) {
-      std::ranges::move(addingTo(source.tokens, extent, more), std::back_inserter(edits));
+      append(edits, addingTo(source.tokens, extent, more));
       continue;
     }
     // As a formula, so that it follows the constants that the extent is made of.
@@ -193,7 +212,7 @@ Rewrites rewriteIndices(const Source& source, std::size_t target, const Layout& 
   std::vector<Rewrite> rewrites;
   const Edits room = lengthening(source, target, layout, used);
   const auto add = [&](Edits edits) {
-    edits.insert(edits.end(), room.begin(), room.end());
+    append(edits, room);
     if (std::ranges::count(rewrites, edits, &Rewrite::edits) == 0) rewrites.push_back({std::move(edits)});
   };
   if (std::optional<Rewrite> rewrite = redrawn(source, target, layout)) rewrites.push_back(std::move(*rewrite));
@@ -209,6 +228,10 @@ Rewrites rewriteIndices(const Source& source, std::size_t target, const Layout& 
     add(rewriter.edits(style));
   }
   return rewrites;
+}
+
+Edits rewriteFlatSteps(const Source& source, std::size_t target, const Pad& pad) {
+  return IndexRewriter(source, target, pad).flatEdits();
 }
 
 std::optional<Rewrite> emptyIndexMacro(const Source& source, std::size_t target) {

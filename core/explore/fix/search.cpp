@@ -1,5 +1,6 @@
 #include "explore/fix/search.h"
 
+#include <utility>
 #include <algorithm>
 #include <bit>
 #include <map>
@@ -167,7 +168,8 @@ class Search {
   bool keepsOthersAligned(std::uint64_t bytes) const {
     return std::ranges::all_of(trace_.sites, [&](const Site& site) {
       if (!site.array || (site.array == target_.array && target_.member.empty())) return true;
-      const bool cast = !target_.member.empty() || std::cmp_greater(site.bytes, trace_.arrays[*site.array].elementBytes);
+      const bool cast =
+          !target_.member.empty() || std::cmp_greater(site.bytes, trace_.arrays[*site.array].elementBytes);
       return !cast || bytes % site.bytes == shape_.bytes() % site.bytes;
     });
   }

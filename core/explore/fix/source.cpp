@@ -1,5 +1,6 @@
 #include "explore/fix/source.h"
 
+#include <ranges>
 #include <algorithm>
 #include <charconv>
 #include <set>
@@ -72,7 +73,8 @@ bool isConfined(const Source& source, int declaration) {
     const Span scope = tokens.directiveOf(name) == Tokens::none ? scopeAround(tokens, name) : tokens.all();
     for (const int token : tokens.find(tokens[name].text, tokens.all())) {
       const bool sees = scope.holds(token) || tokens.directiveOf(token) != Tokens::none;
-      if (token == name || !sees || isAnyOf(tokens[token - 1], {".", "->"}) || bearsOnLayoutOnly(source, token)) continue;
+      if (token == name || !sees || isAnyOf(tokens[token - 1], {".", "->"}) || bearsOnLayoutOnly(source, token))
+        continue;
       const std::optional<int> dependent = definitionAround(tokens, token);
       if (!dependent) return false;
       if (seen.insert(*dependent).second) waiting.push_back(*dependent);
@@ -95,7 +97,8 @@ Edits addingTo(const Tokens& tokens, Span expression, std::int64_t amount) {
   }
   const bool loose = sumFrom(tokens, inner.begin).end < inner.end;
   // A macro's body may land beside any operator.
-  const bool bare = inner == expression && tokens.directiveOf(inner.begin) != Tokens::none && !tokens[inner.begin - 1].is("[");
+  const bool bare =
+      inner == expression && tokens.directiveOf(inner.begin) != Tokens::none && !tokens[inner.begin - 1].is("[");
   return {inserting(range.begin, std::string((loose ? 1 : 0) + (bare ? 1 : 0), '(')),
           inserting(range.end, fmt::format("{} {} {}{}", loose ? ")" : "", amount < 0 ? '-' : '+', std::abs(amount),
                                            bare ? ")" : ""))};

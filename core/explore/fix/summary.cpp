@@ -20,7 +20,8 @@ std::string gainOf(const FixFigures& before, const FixFigures& after) {
   gain += after.compiled == after.floor ? " · no conflict left" : fmt::format(" · floor {}", grouped(after.floor));
   if (before.sharedBytes && after.sharedBytes) {
     const std::int64_t more = *after.sharedBytes - *before.sharedBytes;
-    gain += more == 0 ? " · same size" : fmt::format(" · {} {}", counted(std::abs(more), "byte"), more > 0 ? "more" : "less");
+    gain += more == 0 ? " · same size"
+                      : fmt::format(" · {} {}", counted(std::abs(more), "byte"), more > 0 ? "more" : "less");
     if (before.blocks != after.blocks) {
       gain += fmt::format(" · {} → {} on a multiprocessor", before.blocks, counted(after.blocks, "block"));
     }

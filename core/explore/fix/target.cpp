@@ -37,8 +37,12 @@ std::vector<Target> partsOf(const SharedArray& array, ArrayId id) {
   } else {
     for (const Field& field : array.fields) {
       if (field.extents.empty()) continue;
-      parts.push_back({array.name + "." + field.name, id, field.name, array.base + field.offset,
-                       {field.extents, field.elementBytes}, whole.growable});
+      parts.push_back({array.name + "." + field.name,
+                       id,
+                       field.name,
+                       array.base + field.offset,
+                       {field.extents, field.elementBytes},
+                       whole.growable});
     }
   }
   if (parts.empty()) {

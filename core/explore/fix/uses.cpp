@@ -15,6 +15,7 @@ namespace {
 struct Pointer {
   /// The indices of the dimensions that are settled.
   std::vector<Span> outer;
+  /// It has moved along the present dimension.
   bool moved = false;
   bool cast = false;
   bool indirect = false;
@@ -81,10 +82,12 @@ class Follower {
     const std::string_view text = tokens_[name].text;
     if (!followed_.emplace(text, scope).second) return;
     std::vector<int> mentions = tokens_.find(text, scope);
-    std::erase_if(mentions, [&](int token) { return tokens_.directiveOf(token) != tokens_.directiveOf(scope.begin - 1); });
+    std::erase_if(mentions,
+                  [&](int token) { return tokens_.directiveOf(token) != tokens_.directiveOf(scope.begin - 1); });
     for (const MacroDefinition& macro : tokens_.macros()) {
       const std::vector<int> inBody = tokens_.find(text, macro.body);
-      if (inBody.empty() || (macro.parameters && !tokens_.find(text, tokens_.inside(*macro.parameters)).empty())) continue;
+      if (inBody.empty() || (macro.parameters && !tokens_.find(text, tokens_.inside(*macro.parameters)).empty()))
+        continue;
       const std::vector<int> expansions = expansionsOf(tokens_, macro);
       const auto outside = std::ranges::find_if(expansions, [&](int token) { return !scope.holds(token); });
       if (std::ranges::none_of(expansions, [&](int token) { return scope.holds(token); })) continue;
@@ -118,10 +121,22 @@ class Follower {
   bool isZero(Span index) const { return index.size() == 1 && tokens_[index.begin].is("0"); }
 
   void step(Span index, Span subscripted, Pointer& pointer) {
-    if (!pointer.moved || !isZero(index)) {
-      uses_.steps.push_back(
-          {pointer.outer.size(), index, pointer.outer, subscripted, pointer.moved, pointer.cast, pointer.indirect});
+    const std::size_t dimension = pointer.outer.size();
+    if (pointer.moved && isZero(index)) return;
+    // In `(&t[r][0])[c]` the 0 only finds the row.
+    if (!uses_.steps.empty() && uses_.steps.back().dimension == dimension && isZero(uses_.steps.back().index) &&
+        subscripted.holds(uses_.steps.back().index.begin)) {
+      uses_.steps.pop_back();
     }
+    const bool lastOfRowZero = dimension + 1 == rank_ && dimension > 0 && isZero(pointer.outer.back());
+    const bool throughPointer = pointer.cast || pointer.indirect || subscripted.size() == 0;
+    uses_.steps.push_back({.dimension = dimension,
+                           .index = index,
+                           .outer = pointer.outer,
+                           .pointer = subscripted,
+                           .cast = pointer.cast,
+                           .indirect = pointer.indirect,
+                           .flat = (pointer.cast && dimension + 1 < rank_) || (lastOfRowZero && throughPointer)});
     pointer.moved |= !isZero(index);
   }
 
@@ -159,7 +174,8 @@ class Follower {
 
   bool startsMacroBody(int token) const {
     return tokens_.directiveOf(token) != Tokens::none &&
-           std::ranges::any_of(tokens_.macros(), [&](const MacroDefinition& macro) { return macro.body.begin == token; });
+           std::ranges::any_of(tokens_.macros(),
+                               [&](const MacroDefinition& macro) { return macro.body.begin == token; });
   }
 
   bool growLeft(Span& expression, Pointer& pointer) const {
@@ -167,7 +183,8 @@ class Follower {
     if (isAnyOf(tokens_[expression.end], {".", "->"}) || startsMacroBody(expression.begin)) return false;
     if (tokens_[before].is("(") && tokens_.partnerOf(before) == expression.end) {
       const std::optional<int> keyword = castBefore(before - 1);
-      if (!keyword && (isName(tokens_[before - 1]) || tokens_[before - 1].is(">")) && !startsMacroBody(before)) return false;
+      if (!keyword && (isName(tokens_[before - 1]) || tokens_[before - 1].is(">")) && !startsMacroBody(before))
+        return false;
       pointer.cast |= keyword.has_value();
       expression = {keyword.value_or(before), expression.end + 1};
     } else if (tokens_[before].is("&") && (!endsOperand(before - 1) || tokens_[before - 1].is(")"))) {
@@ -268,7 +285,8 @@ Uses usesOf(const Tokens& tokens, const Analysis& analysis, const Target& target
 
 std::optional<Span> membersOf(const Tokens& tokens, std::string_view type) {
   for (const int name : tokens.find(type.substr(0, type.find('<')), tokens.all())) {
-    if (tokens[name + 1].is("{") && (tokens[name - 1].is(")") || isAnyOf(tokens[name - 1], {"struct", "class", "union"}))) {
+    if (tokens[name + 1].is("{") &&
+        (tokens[name - 1].is(")") || isAnyOf(tokens[name - 1], {"struct", "class", "union"}))) {
       return tokens.inside(name + 1);
     }
     if (tokens[name - 1].is("}") && tokens[tokens.partnerOf(name - 1) - 1].is("struct")) {

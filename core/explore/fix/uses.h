@@ -17,14 +17,14 @@ struct Step {
   std::vector<Span> outer;
   /// What is subscripted; empty for an addition.
   Span pointer;
-  /// The pointer had already moved along this dimension.
-  bool moved = false;
   /// The pointer was cast, so the index may count something other than elements.
   bool cast = false;
   /// It starts from a pointer variable or a parameter, not from the array's own name.
   bool indirect = false;
   /// It makes a pointer that is kept in a variable or passed on, and used from there.
   bool kept = false;
+  /// It takes an array of several dimensions for a flat one, as `((float*)tile)[i]` does.
+  bool flat = false;
 };
 
 /// All the places that bear on a target's layout, in code that ran or did not.
