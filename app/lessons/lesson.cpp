@@ -26,7 +26,7 @@ tl::expected<Lesson, std::string> parseLesson(std::string name, std::string_view
   Lesson lesson{.name = std::move(name)};
   std::string* section = &lesson.text;
   int fences = 0;
-  for (const QByteArray& line : QByteArray(markdown.data(), std::ssize(markdown)).replace("\r\n", "\n").split('\n')) {
+  for (const QByteArray& line : QByteArrayView(markdown).toByteArray().replace("\r\n", "\n").split('\n')) {
     if (line.trimmed().startsWith("```") && ++fences <= 2) continue;
     const bool fenced = fences % 2 == 1;
     if (!fenced && lesson.title.empty() && line.startsWith("# ")) {

@@ -150,7 +150,8 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
   event->acceptProposedAction();
   // Later, so that the program it came from does not wait on a question here.
-  QMetaObject::invokeMethod(this, [this, path = droppedPath(*event->mimeData())] { openDropped(path); }, Qt::QueuedConnection);
+  QMetaObject::invokeMethod(
+      this, [this, path = droppedPath(*event->mimeData())] { openDropped(path); }, Qt::QueuedConnection);
 }
 
 void MainWindow::openDropped(const QString& path) {

@@ -41,7 +41,8 @@ std::optional<SiteId> sameSiteIn(const Trace& after, const Trace& before, SiteId
 
   std::int64_t expected = old.range.begin;
   for (const TextEdit& edit : editsBetween(before.files.front().text, after.files.front().text)) {
-    if (old.range.file == 0 && edit.end <= old.range.begin) expected += std::ssize(edit.replacement) - (edit.end - edit.begin);
+    if (old.range.file == 0 && edit.end <= old.range.begin)
+      expected += std::ssize(edit.replacement) - (edit.end - edit.begin);
   }
   return bestSite(after, [&](SiteId id) -> std::optional<std::int64_t> {
     const Site& candidate = after.sites[id];

@@ -1,12 +1,11 @@
 #pragma once
 
+#include <QObject>
+#include <QThreadPool>
 #include <functional>
 #include <memory>
 #include <stop_token>
 #include <utility>
-
-#include <QObject>
-#include <QThreadPool>
 
 namespace bankscope {
 

@@ -33,10 +33,9 @@ class CostSum {
 };
 
 bool lowerLaneSharesWord(const Request& request, LaneMask lanes, int lane) {
-  for (int other : LanesOf(lanes & (laneBit(lane) - 1))) {
-    if (request.address[other] / 4 == request.address[lane] / 4) return true;
-  }
-  return false;
+  bool shares = false;
+  for (int other : LanesOf(lanes & laneRun(0, lane))) shares |= request.address[other] / 4 == request.address[lane] / 4;
+  return shares;
 }
 
 /// An aligned wide access conflicts in all of its banks or in none, so its first word stands for it.

@@ -1,5 +1,6 @@
 #include "model/schedule.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 

@@ -12,7 +12,6 @@ class NoticeLabel : public QLabel {
 
   void announce(const QString& text);
 
- protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:

@@ -1,19 +1,18 @@
 #pragma once
 
-#include <string_view>
-
 #include <QBoxLayout>
 #include <QFrame>
 #include <QLabel>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QTabBar>
+#include <string_view>
 
 // The small parts that panels are made of. Their colours come from the style sheet, so they follow the theme.
 
 namespace bankscope {
 
-inline QString qtText(std::string_view utf8) { return QString::fromUtf8(utf8.data(), std::ssize(utf8)); }
+inline QString qtText(std::string_view utf8) { return QString::fromUtf8(QByteArrayView(utf8)); }
 
 /// "1,024"
 QString groupedNumber(std::int64_t number);

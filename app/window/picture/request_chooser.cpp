@@ -55,10 +55,11 @@ void RequestChooser::refresh() {
 void RequestChooser::fillWarps(QMenu& menu) {
   if (!session_.request()) return;
   const Trace& trace = session_.analysis()->trace;
+  const int chosen = trace.requests[*session_.request()].warp;
   for (int warp = 0; warp < trace.launch.warps(); ++warp) {
     const std::uint64_t last = std::min<std::uint64_t>((warp + 1) * warpLanes, trace.launch.block.volume()) - 1;
     const QString text = QString("warp %1\tthreads %2 to %3").arg(warp).arg(warp * warpLanes).arg(last);
-    addOption(menu, text, warp == trace.requests[*session_.request()].warp, [this, warp] {
+    addOption(menu, text, warp == chosen, [this, warp] {
       strip_->chooseWarp(warp);
     })->setEnabled(!strip_->requestsOfWarp(warp).empty());
   }

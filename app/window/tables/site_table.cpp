@@ -64,7 +64,8 @@ class SiteRows {
 
   TableRow totals() const {
     const Report& report = analysis_.report;
-    TableRow row = rowFor({report.complete ? "one block" : "not complete"}, report.written.all(), report.compiled.all());
+    TableRow row =
+        rowFor({report.complete ? "one block" : "not complete"}, report.written.all(), report.compiled.all());
     if (replay_ && replay_->whole) addMeasured(row, SiteTiming{replay_->written, replay_->compiled});
     if (replay_ && !replay_->whole) addMeasured(row, tl::make_unexpected("not every site was run"));
     return row;
@@ -79,8 +80,9 @@ class SiteRows {
     }
     const QString written = qtText(measuredNumber(timing->written.measured));
     row.cells.push_back({written, timing->written.measured});
-    row.tooltip += "\nMeasured cycles: " + written + " as written, " + qtText(measuredNumber(timing->compiled.measured)) +
-                   " as compiled. " + qtText(verdictOf(timing->written));
+    row.tooltip += "\nMeasured cycles: " + written + " as written, " +
+                   qtText(measuredNumber(timing->compiled.measured)) + " as compiled. " +
+                   qtText(verdictOf(timing->written));
   }
 
   TableRow rowFor(const TableCell& name, const Counts& written, const Counts& compiled) const {

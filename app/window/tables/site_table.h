@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QWidget>
+
 #include "analysis/replay/replay.h"
 #include "window/session.h"
 

@@ -16,11 +16,10 @@ class Clicker : public QObject {
   /// `picture` also takes the arrows, space, B and the full stop, which in the editor are text.
   Clicker(Session& session, WavefrontStepper& stepper, QWidget& picture);
 
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  signals:
   void escaped();
-
- protected:
-  bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
   bool press(int key, bool onPicture);

@@ -1,0 +1,99 @@
+// Runs the commands that the manual shows, page by page, and follows its links.
+
+#include <QDir>
+#include <QProcess>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+#include <gtest/gtest.h>
+
+#include "support/files.h"
+
+namespace bankscope {
+namespace {
+
+constexpr int noGpu = 3;
+
+struct ShownCommand {
+  QString line;
+  /// Only in a console block.
+  QStringList output;
+};
+
+QString rootPath(const char* relative) { return QString::fromStdString(test::sourcePath(relative)); }
+
+QFileInfoList pages() { return QDir(rootPath("docs")).entryInfoList({"*.md"}) << QFileInfo(rootPath("README.md")); }
+
+QString textOf(const QFileInfo& page) { return QString::fromStdString(test::contentsOf(page.filePath().toStdString())); }
+
+std::vector<ShownCommand> commandsIn(const QString& text) {
+  static const QRegularExpression block("^```(sh|console)\n(.*?)\n```$",
+                                        QRegularExpression::MultilineOption | QRegularExpression::DotMatchesEverythingOption);
+  std::vector<ShownCommand> commands;
+  for (const QRegularExpressionMatch& match : block.globalMatch(text)) {
+    for (const QString& line : match.captured(2).split('\n')) {
+      if (match.captured(1) == "sh" || line.startsWith("$ ")) {
+        commands.push_back({line.startsWith("$ ") ? line.mid(2) : line});
+      } else {
+        commands.back().output << line;
+      }
+    }
+  }
+  // A command with --probe would reach for another machine.
+  std::erase_if(commands, [](const ShownCommand& each) { return !each.line.startsWith("bankscope ") || each.line.contains("--probe"); });
+  return commands;
+}
+
+/// A line of "..." stands for any lines.
+bool isShown(const QString& output, const QStringList& shown) {
+  QString pattern;
+  for (const QString& line : shown) pattern += line == "..." ? "(?:.*\n)*" : QRegularExpression::escape(line) + '\n';
+  return QRegularExpression(QRegularExpression::anchoredPattern(pattern + "\n*")).match(output).hasMatch();
+}
+
+void check(const ShownCommand& command, const QString& folder) {
+  QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+  environment.insert("PATH", QString::fromStdString(test::programPath("")) + ':' + environment.value("PATH"));
+  // The manual's timings are of one run on one GPU, so no GPU is used even where there is one.
+  environment.insert("CUDA_VISIBLE_DEVICES", "");
+  QProcess shell;
+  shell.setProcessEnvironment(environment);
+  shell.setWorkingDirectory(folder);
+  shell.setProcessChannelMode(QProcess::MergedChannels);
+  shell.start("sh", {"-c", command.line});
+  ASSERT_TRUE(shell.waitForFinished(120'000));
+  const QString output = shell.readAll();
+
+  static const QRegularExpression usesGpu("bankscope (measure|devices|check-gpu)|--measure\\b");
+  static const QRegularExpression promisedStatus("# exits (\\d)");
+  if (shell.exitCode() == noGpu && command.line.contains(usesGpu)) return;
+  EXPECT_EQ(shell.exitCode(), promisedStatus.match(command.line).captured(1).toInt()) << output.toStdString();
+  if (!command.output.isEmpty()) {
+    EXPECT_TRUE(isShown(output, command.output)) << output.toStdString();
+  }
+}
+
+TEST(Manual, EveryCommandDoesWhatIsShown) {
+  int run = 0;
+  for (const QFileInfo& page : pages()) {
+    const QTemporaryDir folder;
+    QFile::link(rootPath("tests"), folder.filePath("tests"));
+    for (const ShownCommand& command : commandsIn(textOf(page))) {
+      SCOPED_TRACE((page.fileName() + ": " + command.line).toStdString());
+      check(command, folder.path());
+      ++run;
+    }
+  }
+  EXPECT_GT(run, 20);
+}
+
+TEST(Manual, EveryLinkAndPictureIsThere) {
+  static const QRegularExpression link(R"(\]\(([^):#]+)(?:#[^)]*)?\))");
+  for (const QFileInfo& page : pages()) {
+    for (const QRegularExpressionMatch& match : link.globalMatch(textOf(page))) {
+      EXPECT_TRUE(page.dir().exists(match.captured(1))) << page.fileName().toStdString() << ": " << match.captured(1).toStdString();
+    }
+  }
+}
+
+}  // namespace
+}  // namespace bankscope
