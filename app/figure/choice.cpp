@@ -50,7 +50,7 @@ std::string whyNoRequest(const Trace& trace, const RequestChoice& choice, int st
 tl::expected<RequestId, std::string> costliestRequest(const Analysis& analysis, const RequestChoice& choice) {
   const Trace& trace = analysis.trace;
   const std::vector<bool> sites = chosenSites(trace, choice);
-  if (std::find(sites.begin(), sites.end(), true) == sites.end()) return tl::unexpected(whyNoSite(trace, choice));
+  if (std::ranges::find(sites, true) == sites.end()) return tl::unexpected(whyNoSite(trace, choice));
 
   const auto weight = [&](RequestId id) {
     const Cost& cost = analysis.report.costs[trace.requests[id].pattern];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -37,7 +38,7 @@ std::uint32_t paddingOf(const std::vector<bool>& touched, std::uint32_t pitch) {
   for (std::size_t element = 0; element < touched.size(); ++element) {
     if (touched[element]) columns[element % pitch] = true;
   }
-  const auto firstFree = std::find(columns.begin(), columns.end(), false);
+  const auto firstFree = std::ranges::find(columns, false);
   const auto used = static_cast<std::uint32_t>(firstFree - columns.begin());
   const bool onlyAtEnd = std::find(firstFree, columns.end(), true) == columns.end();
   return onlyAtEnd && pitch - used <= used / 2 ? pitch - used : 0;
@@ -45,7 +46,7 @@ std::uint32_t paddingOf(const std::vector<bool>& touched, std::uint32_t pitch) {
 
 /// Where the second run of touched elements starts, which in a padded flat array is its second row.
 std::uint32_t secondRunIn(const std::vector<bool>& touched) {
-  const auto next = std::find(std::find(touched.begin(), touched.end(), false), touched.end(), true);
+  const auto next = std::find(std::ranges::find(touched, false), touched.end(), true);
   return next == touched.end() ? 0 : static_cast<std::uint32_t>(next - touched.begin());
 }
 
@@ -114,9 +115,10 @@ bool SceneArray::isPadded() const {
 const SceneArray* Scene::arrayAt(Address byte) const {
   // Arrays carved from one allocation may overlap.
   if (array && arrays[*array].holds(byte)) return &arrays[*array];
-  const auto found =
-      std::find_if(arrays.rbegin(), arrays.rend(), [&](const SceneArray& each) { return each.holds(byte); });
-  return found == arrays.rend() ? nullptr : &*found;
+  for (const SceneArray& each : std::views::reverse(arrays)) {
+    if (each.holds(byte)) return &each;
+  }
+  return nullptr;
 }
 
 Scene sceneOf(const Analysis& analysis, RequestId request) {

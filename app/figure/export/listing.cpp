@@ -20,7 +20,7 @@ struct ListedRow {
 QStringList linesOf(std::string_view script) {
   if (script.starts_with(byteOrderMark)) script.remove_prefix(byteOrderMark.size());
   QStringList lines;
-  for (QByteArray line : QByteArray(script.data(), std::ssize(script)).split('\n')) {
+  for (QByteArray line : QByteArrayView(script).toByteArray().split('\n')) {
     if (line.endsWith('\r')) line.chop(1);
     lines << printable(line.replace('\t', "    ").toStdString());
   }

@@ -1,5 +1,7 @@
 #include "figure/views/looks.h"
 
+#include <ranges>
+
 namespace bankscope::views {
 namespace {
 

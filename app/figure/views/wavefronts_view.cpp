@@ -107,22 +107,8 @@ class WavefrontsView final : public BasicView {
     if (lanes_) lanes_->draw(canvas, looks);
     if (spanned_ && answered()) paintSpans(canvas);
     header_.draw(canvas, scene(), options().reveal);
-
+    paintRows(canvas, looks, state);
     const bool concealed = options().reveal == Reveal::Concealed;
-    const std::size_t all = rows_.rows.size();
-    const std::size_t served = std::min<std::size_t>(state.served.value_or(concealed ? 0 : static_cast<int>(all)), all);
-    const std::size_t shown = concealed ? served : all;
-    for (const PhaseGroup& group : rows_.groups) {
-      if (!concealed || group.firstRow < served)
-        paintGroup(canvas, group, std::min(shown, group.firstRow + group.rows));
-    }
-    for (std::size_t row = 0; row < shown; ++row) {
-      const bool present = state.served && row + 1 == served;
-      paintLabel(canvas, row, row < served, present);
-      if (row < served && rows_.rows[row].wavefront != nullptr) paintDeliveries(canvas, looks, rows_.rows[row]);
-      if (present) drawRing(canvas, *rectOfWavefront(static_cast<int>(row)), canvas.theme().text, 1);
-    }
-    if (concealed && served < all) paintCover(canvas, served == 0 ? header_.bottom() + 4 : rows_.rows[served].top);
     header_.mark(canvas, looks, header_.top, concealed || captionsCross() ? header_.bottom() : end_);
     if (!concealed && captionsCross()) {
       for (const PhaseGroup& group : rows_.groups) header_.mark(canvas, looks, group.top, group.bottom);
@@ -191,6 +177,24 @@ class WavefrontsView final : public BasicView {
     const double half = std::floor((row.height - 1) / 2);
     const bool second = lowestLane(delivery.lanes) % rules.phaseLanes >= rules.phaseLanes / 2;
     return columns_.banks.cell(banks, second ? row.bottom() - half : row.top, half);
+  }
+
+  void paintRows(Canvas& canvas, const Looks& looks, const ViewState& state) const {
+    const bool concealed = options().reveal == Reveal::Concealed;
+    const std::size_t all = rows_.rows.size();
+    const std::size_t served = std::min<std::size_t>(state.served.value_or(concealed ? 0 : static_cast<int>(all)), all);
+    const std::size_t shown = concealed ? served : all;
+    for (const PhaseGroup& group : rows_.groups) {
+      if (!concealed || group.firstRow < served)
+        paintGroup(canvas, group, std::min(shown, group.firstRow + group.rows));
+    }
+    for (std::size_t row = 0; row < shown; ++row) {
+      const bool present = state.served && row + 1 == served;
+      paintLabel(canvas, row, row < served, present);
+      if (row < served && rows_.rows[row].wavefront != nullptr) paintDeliveries(canvas, looks, rows_.rows[row]);
+      if (present) drawRing(canvas, *rectOfWavefront(static_cast<int>(row)), canvas.theme().text, 1);
+    }
+    if (concealed && served < all) paintCover(canvas, served == 0 ? header_.bottom() + 4 : rows_.rows[served].top);
   }
 
   void paintSpans(Canvas& canvas) const {
