@@ -61,6 +61,8 @@ struct SharedArray {
   /// As the script spells it: "float", "Point".
   std::string elementType;
   std::uint32_t elementBytes = 4;
+  /// As declared: the element's, or a wider one that was asked for. At least 16 for the dynamic allocation.
+  std::uint32_t alignment = 4;
   /// Outermost first; none for a scalar.
   std::vector<std::uint32_t> extents;
   std::vector<Field> fields;
@@ -117,6 +119,10 @@ struct CompilerFacts {
   std::uint32_t base = 0;
   /// Includes the array's own address.
   std::int32_t offset = 0;
+  /// Counts what a compiler moves no access across: __syncwarp, fences, and asm that clobbers memory.
+  std::uint16_t fences = 0;
+  /// Counts the ends of loops that stay loops, and floating divisions and square roots, which hide a call.
+  std::uint16_t jumps = 0;
   /// A bit for each byte of a loaded vector or struct that the script goes on to name.
   std::uint16_t usedBytes = 0xffff;
   /// The power of two, up to 16, that provably divides the base alone.

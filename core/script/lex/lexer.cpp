@@ -15,8 +15,9 @@ constexpr std::array longPunctuators{"<<="sv, ">>="sv, "..."sv, "<<"sv, ">>"sv, 
 constexpr std::string_view shortPunctuators = "+-*/%&|^~!<>=?:;,.()[]{}#";
 
 /// What web pages put in place of a space: no-break (also as one legacy byte), en, em, thin, zero-width, ideographic.
-constexpr std::array wideSpaces{"\xC2\xA0"sv,     "\xA0"sv,         "\xE2\x80\x82"sv, "\xE2\x80\x83"sv, "\xE2\x80\x89"sv,
-                                "\xE2\x80\x8B"sv, "\xE2\x80\xAF"sv, "\xE3\x80\x80"sv, byteOrderMark};
+constexpr std::array wideSpaces{"\xC2\xA0"sv,     "\xA0"sv,         "\xE2\x80\x82"sv,
+                                "\xE2\x80\x83"sv, "\xE2\x80\x89"sv, "\xE2\x80\x8B"sv,
+                                "\xE2\x80\xAF"sv, "\xE3\x80\x80"sv, byteOrderMark};
 
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
 bool isLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$'; }

@@ -38,6 +38,8 @@ struct Token {
   bool spaceBefore = false;
   /// A macro's name met inside that macro, which never expands again.
   bool painted = false;
+  /// The first half of a `>>`, which is split for the parser since it may close two template lists.
+  bool joinsNext = false;
 
   bool is(std::string_view spelling) const { return text == spelling; }
   bool isIdentifier() const { return kind == TokenKind::Identifier; }

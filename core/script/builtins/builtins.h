@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "script/eval/machine.h"
+
+namespace bankscope::script {
+
+/// A call of one of CUDA's own functions.
+struct BuiltinCall {
+  Machine& machine;
+  const Expr& at;
+  std::string_view name;
+  /// Loaded already.
+  std::span<const Value> arguments;
+  /// Its result is not used.
+  bool discarded = false;
+
+  Value argumentAs(std::size_t index, const Type* type) const { return machine.alu.convert(arguments[index], type); }
+};
+
+struct Builtin {
+  Value (*run)(const BuiltinCall&) = nullptr;
+  std::size_t fewestArguments = 0;
+};
+
+/// Its `run` is null if no family knows the name.
+Builtin builtinNamed(std::string_view name);
+
+Builtin integerIntrinsicNamed(std::string_view name);
+Builtin mathFunctionNamed(std::string_view name);
+Builtin collectiveNamed(std::string_view name);
+Builtin memoryFunctionNamed(std::string_view name);
+
+/// __syncthreads, however it is spelled.
+void blockBarrier(Machine& machine, const Expr& at);
+/// A synchronisation that is not modelled. What follows it proves no race.
+void unmodelledBarrier(Machine& machine, const Expr& at, std::string_view what);
+
+/// The place that a 32-bit shared address or a pointer leads to. None if nothing is known of it.
+std::optional<Value> sharedPlaceAt(Machine& machine, const Value& address, const Type* type);
+
+}  // namespace bankscope::script

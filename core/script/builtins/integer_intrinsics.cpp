@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "script/builtins/builtins.h"
+
+namespace bankscope::script {
+namespace {
+
+using Bits = std::uint64_t;
+
+struct Intrinsic {
+  std::string_view name;
+  /// Of the operands and of the result.
+  std::string_view operand;
+  std::string_view result;
+  std::size_t arguments;
+  Bits (*function)(Bits, Bits, Bits);
+};
+
+std::int64_t asSigned(Bits bits) { return static_cast<std::int64_t>(bits); }
+Bits low24(Bits bits) { return bits & 0xFFFFFF; }
+Bits signed24(Bits bits) { return (low24(bits) ^ 0x800000) - 0x800000; }
+Bits joined(Bits low, Bits high) { return high << 32 | low; }
+
+Bits reversed(Bits bits, int width) {
+  Bits result = 0;
+  for (int bit = 0; bit < width; ++bit) result |= (bits >> bit & 1) << (width - 1 - bit);
+  return result;
+}
+
+Bits permuted(Bits low, Bits high, Bits selector) {
+  Bits result = 0;
+  for (int byte = 0; byte < 4; ++byte)
+    result |= (joined(low, high) >> 8 * (selector >> 4 * byte & 7) & 0xFF) << 8 * byte;
+  return result;
+}
+
+Bits highProduct(Bits a, Bits b) {
+  constexpr Bits low = 0xFFFFFFFF;
+  const Bits middle = (a >> 32) * (b & low) + ((a & low) * (b & low) >> 32);
+  return (a >> 32) * (b >> 32) + (middle >> 32) + (((middle & low) + (a & low) * (b >> 32)) >> 32);
+}
+
+constexpr std::string_view i32 = "int";
+constexpr std::string_view u32 = "unsigned";
+constexpr std::string_view u64 = "unsigned long long";
+
+constexpr auto intrinsics = std::to_array<Intrinsic>({
+    {"__mul24", i32, i32, 2, [](Bits a, Bits b, Bits) { return signed24(a) * signed24(b); }},
+    {"__umul24", u32, u32, 2, [](Bits a, Bits b, Bits) { return low24(a) * low24(b); }},
+    {"__mulhi", i32, i32, 2, [](Bits a, Bits b, Bits) { return a * b >> 32; }},
+    {"__umulhi", u32, u32, 2, [](Bits a, Bits b, Bits) { return a * b >> 32; }},
+    {"__umul64hi", u64, u64, 2, [](Bits a, Bits b, Bits) { return highProduct(a, b); }},
+    {"__brev", u32, u32, 1, [](Bits a, Bits, Bits) { return reversed(a, 32); }},
+    {"__brevll", u64, u64, 1, [](Bits a, Bits, Bits) { return reversed(a, 64); }},
+    {"__popc", u32, i32, 1, [](Bits a, Bits, Bits) -> Bits { return std::popcount(a); }},
+    {"__popcll", u64, i32, 1, [](Bits a, Bits, Bits) -> Bits { return std::popcount(a); }},
+    {"__clz", u32, i32, 1, [](Bits a, Bits, Bits) -> Bits { return std::countl_zero(a) - 32; }},
+    {"__clzll", u64, i32, 1, [](Bits a, Bits, Bits) -> Bits { return std::countl_zero(a); }},
+    {"__ffs", u32, i32, 1, [](Bits a, Bits, Bits) -> Bits { return a == 0 ? 0 : std::countr_zero(a) + 1; }},
+    {"__ffsll", u64, i32, 1, [](Bits a, Bits, Bits) -> Bits { return a == 0 ? 0 : std::countr_zero(a) + 1; }},
+    {"__builtin_popcount", u32, i32, 1, [](Bits a, Bits, Bits) -> Bits { return std::popcount(a); }},
+    {"__builtin_clz", u32, i32, 1, [](Bits a, Bits, Bits) -> Bits { return std::countl_zero(a) - 32; }},
+    {"__builtin_ctz", u32, i32, 1, [](Bits a, Bits, Bits) -> Bits { return std::min(std::countr_zero(a), 32); }},
+    {"__hadd", i32, i32, 2, [](Bits a, Bits b, Bits) { return (a + b) >> 1; }},
+    {"__uhadd", u32, u32, 2, [](Bits a, Bits b, Bits) { return (a + b) >> 1; }},
+    {"__rhadd", i32, i32, 2, [](Bits a, Bits b, Bits) { return (a + b + 1) >> 1; }},
+    {"__urhadd", u32, u32, 2, [](Bits a, Bits b, Bits) { return (a + b + 1) >> 1; }},
+    {"__sad", i32, u32, 3, [](Bits a, Bits b, Bits c) { return (asSigned(a) < asSigned(b) ? b - a : a - b) + c; }},
+    {"__usad", u32, u32, 3, [](Bits a, Bits b, Bits c) { return (a < b ? b - a : a - b) + c; }},
+    {"__byte_perm", u32, u32, 3, permuted},
+    {"__funnelshift_l", u32, u32, 3, [](Bits a, Bits b, Bits c) { return joined(a, b) << c % 32 >> 32; }},
+    {"__funnelshift_r", u32, u32, 3, [](Bits a, Bits b, Bits c) { return joined(a, b) >> c % 32; }},
+    {"__funnelshift_lc", u32, u32, 3,
+     [](Bits a, Bits b, Bits c) { return joined(a, b) << std::min<Bits>(c, 32) >> 32; }},
+    {"__funnelshift_rc", u32, u32, 3, [](Bits a, Bits b, Bits c) { return joined(a, b) >> std::min<Bits>(c, 32); }},
+    {"__float_as_int", "float", i32, 1, [](Bits a, Bits, Bits) { return a; }},
+    {"__float_as_uint", "float", u32, 1, [](Bits a, Bits, Bits) { return a; }},
+    {"__int_as_float", i32, "float", 1, [](Bits a, Bits, Bits) { return a; }},
+    {"__uint_as_float", u32, "float", 1, [](Bits a, Bits, Bits) { return a; }},
+});
+
+const Intrinsic* intrinsicNamed(std::string_view name) {
+  const auto* found = std::ranges::find(intrinsics, name, &Intrinsic::name);
+  return found == intrinsics.end() ? nullptr : found;
+}
+
+Value runIntrinsic(const BuiltinCall& call) {
+  const Intrinsic& intrinsic = *intrinsicNamed(call.name);
+  TypeTable& types = call.machine.types;
+  // __hadd also adds halves.
+  if (call.arguments[0].type->kind == TypeKind::Inexact)
+    return Value::unknownOf(call.arguments[0].type, Reporter::untracked);
+  std::array<Value, 3> operands;
+  for (std::size_t at = 0; at < intrinsic.arguments; ++at)
+    operands[at] = call.argumentAs(at, types.builtin(intrinsic.operand));
+  Value result = call.machine.alu.apply(types.builtin(intrinsic.result), intrinsic.function, operands[0], operands[1],
+                                        operands[2]);
+  if (call.name.ends_with("mul24") && !result.isWhollyUnknown())
+    result.form = combined(Operator::Multiply, operands[0].form, operands[1].form, true);
+  return result;
+}
+
+Value extreme(Machine& machine, const Value& a, const Value& b, bool least) {
+  Alu& alu = machine.alu;
+  if (!a.type->isArithmetic() || !b.type->isArithmetic()) return alu.binary(Operator::Add, a, b);
+  const Type* type = machine.types.common(a.type, b.type);
+  const auto choose = [&](Bits x, Bits y, Bits) {
+    const bool less = type->isSigned ? asSigned(x) < asSigned(y) : x < y;
+    return (type->kind == TypeKind::Real ? realFrom(x, *type) < realFrom(y, *type) : less) == least ? x : y;
+  };
+  Value result = alu.apply(type, choose, alu.convert(a, type), alu.convert(b, type));
+  if (!result.form.isConstant()) result.form.zeros = std::min(a.form.lowZeros(), b.form.lowZeros());
+  return result;
+}
+
+Value runExtreme(const BuiltinCall& call) {
+  const bool least = call.name.find("min") != std::string_view::npos;
+  const Type* type = call.name.starts_with('u') ? call.machine.types.unsignedType : nullptr;
+  if (call.name.starts_with("ull")) type = call.machine.types.sizeType;
+  if (type != nullptr) return extreme(call.machine, call.argumentAs(0, type), call.argumentAs(1, type), least);
+  return extreme(call.machine, call.arguments[0], call.arguments[1], least);
+}
+
+Value runClamp(const BuiltinCall& call) {
+  return extreme(call.machine, extreme(call.machine, call.arguments[0], call.arguments[1], false), call.arguments[2],
+                 true);
+}
+
+Value runAbs(const BuiltinCall& call) {
+  const Value& value = call.arguments[0];
+  if (!value.type->isSigned) return value;
+  return extreme(call.machine, value,
+                 call.machine.alu.binary(Operator::Subtract, Value::constant(value.type, 0), value), false);
+}
+
+Value runFirst(const BuiltinCall& call) { return call.arguments[0]; }
+
+/// The macro `offsetof` comes to this, with the member as a string.
+Value runOffsetof(const BuiltinCall& call) {
+  const std::string_view quoted = call.at.items[1]->text;
+  const Type& type = *call.arguments[0].type;
+  const Member member = quoted.starts_with('"') && type.unknown == 0 ? type.memberNamed(unquoted(quoted)) : Member{};
+  const Type* size = call.machine.types.sizeType;
+  return member.type != nullptr ? Value::constant(size, member.offset) : Value::unknownOf(size, Reporter::untracked);
+}
+
+}  // namespace
+
+Builtin integerIntrinsicNamed(std::string_view name) {
+  if (const Intrinsic* intrinsic = intrinsicNamed(name)) return {runIntrinsic, intrinsic->arguments};
+  for (const std::string_view prefix : {"", "u", "ll", "ull", "f"}) {
+    if (!name.starts_with(prefix)) continue;
+    const std::string_view stem = name.substr(prefix.size(), prefix == "f" && name.ends_with('f') ? 3 : name.size());
+    if (stem == "min" || stem == "max") return {runExtreme, 2};
+    if (stem == "abs") return {runAbs, 1};
+  }
+  if (name == "labs") return {runAbs, 1};
+  if (name == "clamp") return {runClamp, 3};
+  if (name == "__builtin_expect" || name == "__builtin_assume_aligned" || name == "move" || name == "forward")
+    return {runFirst, 1};
+  if (name == "__offsetof") return {runOffsetof, 2};
+  return {};
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <array>
+
+#include "script/builtins/builtins.h"
+
+namespace bankscope::script {
+namespace {
+
+constexpr auto atomics =
+    std::to_array<std::string_view>({"Add", "Sub", "Exch", "Min", "Max", "Inc", "Dec", "CAS", "And", "Or", "Xor"});
+
+/// "Add" for atomicAdd_block.
+std::string_view atomicKind(std::string_view name) {
+  if (!name.starts_with("atomic")) return "";
+  name = name.substr(6, name.find('_') - 6);
+  return std::ranges::find(atomics, name) != atomics.end() ? name : "";
+}
+
+Access atomicAccess(const BuiltinCall& call, const Type& type) {
+  const std::string_view kind = atomicKind(call.name);
+  Access access{.op = Op::Atomic, .bytes = type.size > 4 ? 8 : 4};
+  // All that the hardware lacks is a loop around compare-and-swap.
+  const bool native = kind == "Exch" || (type.kind == TypeKind::Integer && type.size == 4);
+  if (kind == "CAS" || !native) access.op = Op::AtomicCas;
+  access.estimate = (kind != "CAS" && !native) || type.size < 4;
+  const Value& operand = call.arguments[1];
+  const bool addsOne = kind == "Add" && operand.isUniform() && operand.form.isConstant() &&
+                       operand.type->isIntegral() && operand.bits == 1;
+  if (native && addsOne && call.discarded) access.op = Op::AtomicInc;
+  return access;
+}
+
+Value runAtomic(const BuiltinCall& call) {
+  Machine& machine = call.machine;
+  const Value place = Memory::pointee(call.arguments[0]);
+  const Type* type = place.type;
+  const ReasonId reason =
+      machine.untracked(call.at, "the result of an atomic, which depends on the order of the threads");
+  Value word = place;
+  if (type->size < 4 && place.target.isShared() && !place.mixed && !place.isWhollyUnknown()) {
+    // A 16-bit atomic works on the word around it.
+    const Value address = machine.alu.convert(call.arguments[0], machine.types.sizeType);
+    word = sharedPlaceAt(machine, machine.alu.binary(Operator::And, address, ~std::uint64_t{3}), type).value_or(place);
+  }
+  machine.memory.issuer.issue(word, atomicAccess(call, *type), call.at);
+  machine.memory.scramble(place, std::min<std::uint64_t>(type->size, 16), reason);
+  return type->isAggregate() ? machine.memory.locals.create(type, Space::Stack, reason)
+                             : Value::unknownOf(type, reason);
+}
+
+Value runToAddress(const BuiltinCall& call) { return call.argumentAs(0, call.machine.types.sizeType); }
+
+Value runToPointer(const BuiltinCall& call) {
+  return call.argumentAs(0, call.machine.types.pointerTo(call.machine.types.voidType));
+}
+
+Value runLoad(const BuiltinCall& call) { return call.machine.memory.load(Memory::pointee(call.arguments[0]), call.at); }
+
+Value runAsyncCopy(const BuiltinCall& call) {
+  Machine& machine = call.machine;
+  const std::uint64_t bytes = machine.alu.commonBits(call.arguments[2]).value_or(0);
+  if (bytes != 4 && bytes != 8 && bytes != 16) {
+    machine.memory.escape(call.arguments[0], Op::CpAsync, call.at, "a copy that is not known to move 4, 8 or 16 bytes");
+    return machine.nothing();
+  }
+  Value place = Memory::pointee(call.arguments[0]);
+  place.type = machine.types.unsignedType;
+  // Before 8.0 the function is a load and a store.
+  const Op op = whyUnavailable(Op::CpAsync, 4, machine.memory.layout.arch()) ? Op::Store : Op::CpAsync;
+  machine.memory.issuer.issue(
+      place, {.op = op, .bytes = static_cast<int>(bytes), .estimate = op == Op::CpAsync && bytes == 16}, call.at);
+  machine.memory.scramble(place, bytes, machine.reporter.because(Cause::GlobalMemory, call.at.items[1]->span));
+  return machine.nothing();
+}
+
+}  // namespace
+
+std::optional<Value> sharedPlaceAt(Machine& machine, const Value& address, const Type* type) {
+  Value located = address;
+  if (!located.target.isShared()) {
+    const ThreadMask& active = machine.threads.active;
+    const bool known = active.any() && address.type->isIntegral() && address.isKnownAt(active.first());
+    const auto holder = known ? machine.memory.layout.holderOf(address.signedAt(active.first())) : std::nullopt;
+    if (!holder) return std::nullopt;
+    located.target = *holder;
+  }
+  return Memory::pointee(machine.alu.convert(located, machine.types.pointerTo(type)));
+}
+
+Builtin memoryFunctionNamed(std::string_view name) {
+  if (!atomicKind(name).empty()) return {runAtomic, 2};
+  if (name == "__cvta_generic_to_shared" || name == "__nvvm_get_smem_pointer" || name == "cast_smem_ptr_to_uint")
+    return {runToAddress, 1};
+  if (name == "__cvta_shared_to_generic") return {runToPointer, 1};
+  if (name == "__pipeline_memcpy_async") return {runAsyncCopy, 3};
+  constexpr std::array<std::string_view, 6> loads{"__ldg", "__ldcg", "__ldca", "__ldcs", "__ldlu", "__ldcv"};
+  return std::ranges::find(loads, name) != loads.end() ? Builtin{runLoad, 1} : Builtin{};
+}
+
+}  // namespace bankscope::script

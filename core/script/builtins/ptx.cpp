@@ -1,0 +1,313 @@
+#include "script/builtins/ptx.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "script/builtins/builtins.h"
+
+namespace bankscope::script {
+namespace {
+
+using Names = std::vector<std::string_view>;
+
+/// The pieces of "{%0, %1}" or "[%4 + 16]", and a lone operand as it is.
+Names piecesOf(std::string_view operand) {
+  constexpr std::string_view separators = "{}[],+| \t\r\n";
+  Names pieces;
+  for (std::size_t at = operand.find_first_not_of(separators); at != std::string_view::npos;) {
+    const std::size_t end = operand.find_first_of(separators, at);
+    pieces.push_back(operand.substr(at, end - at));
+    at = operand.find_first_not_of(separators, end);
+  }
+  return pieces;
+}
+
+std::optional<std::size_t> numberIn(std::string_view digits) {
+  std::size_t number = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return error == std::errc() && end == digits.data() + digits.size() ? std::optional(number) : std::nullopt;
+}
+
+std::optional<Operator> operatorOf(const PtxInstruction& instruction) {
+  using Entry = std::pair<std::string_view, Operator>;
+  constexpr auto entries = std::to_array<Entry>({{"add", Operator::Add},
+                                                 {"sub", Operator::Subtract},
+                                                 {"and", Operator::And},
+                                                 {"or", Operator::Or},
+                                                 {"xor", Operator::Xor},
+                                                 {"shl", Operator::ShiftLeft},
+                                                 {"shr", Operator::ShiftRight},
+                                                 {"eq", Operator::Equal},
+                                                 {"ne", Operator::NotEqual},
+                                                 {"lt", Operator::Less},
+                                                 {"gt", Operator::Greater},
+                                                 {"le", Operator::LessEqual},
+                                                 {"ge", Operator::GreaterEqual}});
+  const std::size_t length = instruction.parts.front() == "setp" ? 3 : 2;
+  if (instruction.parts.size() != length || instruction.operands.size() != 3) return std::nullopt;
+  const auto* found = std::ranges::find(entries, instruction.parts[length - 2], &Entry::first);
+  return found == entries.end() ? std::nullopt : std::optional(found->second);
+}
+
+class PtxRun {
+ public:
+  PtxRun(Machine& machine, std::span<Value> registers, const Expr& at)
+      : m_(machine),
+        registers_(registers),
+        at_(at),
+        reason_(machine.untracked(at, "the output of PTX that is not followed")) {}
+
+  void runGuarded(const PtxInstruction& instruction) {
+    m_.threads.spend(40);
+    if (instruction.guard.empty()) {
+      run(instruction);
+      return;
+    }
+    const bool negated = instruction.guard.starts_with('!');
+    const Value guard = read(instruction.guard.substr(negated ? 1 : 0));
+    const Truth truth = m_.alu.truthOf(guard);
+    const std::uint64_t time = m_.recorder.clock();
+    const Scoped chosen(m_.threads.active, negated ? m_.threads.active - truth.yes : truth.yes | truth.unsure);
+    const Scoped assumed(m_.threads.assumed, m_.threads.assumed | truth.unsure);
+    const Scoped unsure(unsure_, truth.unsure);
+    run(instruction);
+    if (truth.unsure.any() && time != m_.recorder.clock()) m_.reporter.assumed(guard.unknown, at_.span, false);
+  }
+
+ private:
+  Value* find(std::string_view name) {
+    const auto number = name.starts_with('%') ? numberIn(name.substr(1)) : std::nullopt;
+    if (number) return *number < registers_.size() ? &registers_[*number] : nullptr;
+    return &named_.try_emplace(name, Value::unknownOf(m_.types.sizeType, reason_)).first->second;
+  }
+
+  Value read(std::string_view name) {
+    if (name.ends_with("%laneid"))
+      return m_.alu.gather(m_.types.unsignedType, 0, [](int thread) { return thread % warpLanes; });
+    const bool negative = name.starts_with('-');
+    if (const auto number = numberSpelled(name.substr(negative ? 1 : 0)); number && !number->isReal) {
+      return Value::constant(m_.types.intType,
+                             fitted(negative ? 0 - number->integer : number->integer, *m_.types.intType));
+    }
+    const Value* value = find(name);
+    if (value == nullptr) return Value::unknownOf(m_.types.sizeType, reason_);
+    return value->type->isPointer() ? m_.alu.convert(*value, m_.types.sizeType) : *value;
+  }
+
+  void write(std::string_view name, Value value) {
+    Value* target = find(name);
+    if (target == nullptr || m_.threads.active.none()) return;
+    // An operand keeps the type that it has in C++.
+    const bool typed = target >= registers_.data() && target < registers_.data() + registers_.size();
+    if (typed)
+      value = value.type->size == target->type->size ? m_.alu.reinterpret(value, target->type)
+                                                     : m_.alu.convert(value, target->type);
+    if (unsure_.any()) m_.alu.blend(value, Value::unknownOf(value.type, reason_), unsure_);
+    if (m_.threads.active == entered_ || value.type != target->type) {
+      if (m_.threads.active != entered_)
+        m_.alu.blend(value, Value::unknownOf(value.type, reason_), entered_ - m_.threads.active);
+      *target = value;
+    } else {
+      m_.alu.blend(*target, value, m_.threads.active);
+    }
+  }
+
+  /// From ".b32", ".s16" or ".f64": always an integer, of that width.
+  const Type* typeOf(const PtxInstruction& instruction) {
+    const std::string_view last = instruction.parts.back();
+    const std::size_t bits =
+        last.ends_with("16x2")
+            ? 32
+            : numberIn(last.substr(std::min(last.size(), last.find_first_of("0123456789")))).value_or(0);
+    if (last == "pred") return m_.types.boolType;
+    if (last == "s32") return m_.types.intType;
+    if (bits == 128) return m_.types.builtin("__int128");
+    return bits == 8 || bits == 16 || bits == 32 || bits == 64 ? m_.types.unsignedOf(bits / 8) : nullptr;
+  }
+
+  Value addressIn(const PtxInstruction& instruction) {
+    const auto operand =
+        std::ranges::find_if(instruction.operands, [](std::string_view each) { return each.starts_with('['); });
+    if (operand == instruction.operands.end()) return Value::unknownOf(m_.types.sizeType, reason_);
+    Value sum = Value::constant(m_.types.intType, 0);
+    for (const std::string_view piece : piecesOf(*operand)) sum = m_.alu.binary(Operator::Add, sum, read(piece));
+    return sum;
+  }
+
+  void run(const PtxInstruction& instruction) {
+    const std::string_view name = instruction.parts.front();
+    const bool cluster = std::ranges::find(instruction.parts, "shared::cluster") != instruction.parts.end();
+    if (name == "bar" || name == "barrier") {
+      barrier(instruction);
+    } else if (cluster || instruction.has("bulk") || instruction.operands.size() < 2 ||
+               (!access(instruction) && !compute(instruction))) {
+      other(instruction);
+    }
+  }
+
+  /// False if it is no access to shared memory that is modelled.
+  bool access(const PtxInstruction& instruction) {
+    const std::string_view name = instruction.parts.front();
+    const Value address = addressIn(instruction);
+    const bool isMatrix = name == "ldmatrix" || name == "stmatrix";
+    if (!instruction.has("shared") && !address.target.isShared() && !isMatrix) return false;
+    const std::optional<Access> shape = shapeOf(instruction);
+    if (!shape) return false;
+
+    std::optional<Value> place = sharedPlaceAt(m_, address, m_.types.unsignedType);
+    if (place) {
+      place->isVolatile = true;
+      m_.memory.issuer.issue(*place, *shape, at_);
+    } else if (m_.threads.active.any()) {
+      m_.memory.issuer.issueUnknown({}, shape->op, at_);
+      m_.reporter.needs(address.unknown != 0 ? address.unknown : reason_, at_.span, "address");
+    }
+    move(instruction, place.value_or(Memory::pointee(Value::unknownOf(m_.types.pointerTo(m_.types.intType), reason_))),
+         *shape);
+    return true;
+  }
+
+  std::optional<Access> shapeOf(const PtxInstruction& instruction) {
+    const std::string_view name = instruction.parts.front();
+    if (name == "cp" && instruction.operands.size() > 2) {
+      const std::uint64_t bytes = m_.alu.commonBits(read(instruction.operands[2])).value_or(0);
+      if (bytes != 4 && bytes != 8 && bytes != 16) return std::nullopt;
+      return Access{.op = Op::CpAsync, .bytes = static_cast<int>(bytes), .estimate = bytes == 16};
+    }
+    for (const std::string_view count : {"x1", "x2", "x4"}) {
+      const auto op =
+          instruction.has("m8n8") && instruction.has(count) ? opNamed(fmt::format("{}.{}", name, count)) : std::nullopt;
+      if (op) return Access{.op = *op, .bytes = 16};
+    }
+    const Type* type = typeOf(instruction);
+    if (type == nullptr) return std::nullopt;
+    const int lanes = instruction.has("v4") ? 4 : 1 + static_cast<int>(instruction.has("v2"));
+    const int bytes = lanes * static_cast<int>(type->size);
+    if ((name == "ld" || name == "st") && bytes <= 16 && !instruction.has("v8") && !instruction.has("async"))
+      return Access{.op = name == "ld" ? Op::Load : Op::Store, .bytes = bytes};
+    const bool nativeAtomic = (name == "atom" || name == "red") && bytes == 4 &&
+                              !instruction.parts.back().starts_with('f') && !instruction.has("async");
+    if (nativeAtomic) return Access{.op = instruction.has("cas") ? Op::AtomicCas : Op::Atomic};
+    return std::nullopt;
+  }
+
+  /// Carries the values that an access moves.
+  void move(const PtxInstruction& instruction, const Value& place, const Access& shape) {
+    const bool plain = shape.op == Op::Load || shape.op == Op::Store;
+    const Type* type = plain ? typeOf(instruction) : nullptr;
+    const Names values = piecesOf(instruction.operands[shape.op == Op::Store ? 1 : 0]);
+    for (std::size_t at = 0; at < values.size() && plain; ++at) {
+      if (shape.op == Op::Load)
+        write(values[at], instruction.parts.back() == "s8" || instruction.parts.back() == "s16"
+                              ? Value::unknownOf(type, reason_)
+                              : m_.memory.peek(place, at * type->size, type, at_));
+      if (shape.op == Op::Store) m_.memory.poke(place, at * type->size, m_.alu.reinterpret(read(values[at]), type));
+    }
+    if (plain) return;
+    forgetOutputs(instruction, {});
+    if (groupOf(shape.op) == OpGroup::Load) return;
+    ThreadMask addressing = m_.threads.active;
+    for (const int warp : m_.threads.active.warps()) addressing.set(warp, addressing[warp] & addressedLanes(shape.op));
+    const Scoped only(m_.threads.active, addressing);
+    m_.memory.scramble(place, shape.bytes, reason_);
+  }
+
+  /// The integer arithmetic that addresses and guards are made with. False for all else.
+  bool compute(const PtxInstruction& instruction) {
+    const std::string_view name = instruction.parts.front();
+    const Type* type = typeOf(instruction);
+    const auto plainType = [](std::string_view part) {
+      return !part.starts_with('f') && !part.starts_with("bf") && !part.starts_with("tf") && !part.starts_with('e') &&
+             part != "sat" && part != "s8" && part != "s16" && part != "s64";
+    };
+    const auto lone = [](std::string_view operand) { return piecesOf(operand).size() == 1; };
+    if (type == nullptr || type->size > 8 ||
+        !std::ranges::all_of(std::span(instruction.parts)
+                                 .subspan(instruction.parts.front() == "setp" ? instruction.parts.size() - 1 : 1),
+                             plainType) ||
+        !std::ranges::all_of(instruction.operands, lone)) {
+      return false;
+    }
+    const Value first = m_.alu.reinterpret(read(instruction.operands[1]), type);
+    if (name == "mov" || name == "cvta" ||
+        (name == "cvt" && instruction.parts.size() == 3 && instruction.parts[1].size() == 3 &&
+         !instruction.parts[1].ends_with("16"))) {
+      write(instruction.operands[0], first);
+      return true;
+    }
+    const std::optional<Operator> op = operatorOf(instruction);
+    if (op)
+      write(instruction.operands[0],
+            m_.alu.binary(*op, first, m_.alu.reinterpret(read(instruction.operands[2]), type)));
+    return op.has_value();
+  }
+
+  void barrier(const PtxInstruction& instruction) {
+    if (instruction.has("warp")) {
+      m_.recorder.warpBarrier();
+      return;
+    }
+    const bool wholeBlock = instruction.operands.size() < 2 ||
+                            m_.alu.commonBits(read(instruction.operands[1])) == m_.threads.shape().volume();
+    if (instruction.has("sync") && !instruction.has("cluster") && wholeBlock) {
+      blockBarrier(m_, at_);
+    } else {
+      unmodelledBarrier(m_, at_, "a barrier of only some warps");
+    }
+  }
+
+  void forgetOutputs(const PtxInstruction& instruction, ObjectId target) {
+    if (instruction.operands.empty() || instruction.operands.front().starts_with('[')) return;
+    for (const std::string_view name : piecesOf(instruction.operands.front()))
+      write(name, Value::unknownOf(m_.types.sizeType, reason_, target));
+  }
+
+  void other(const PtxInstruction& instruction) {
+    const std::string_view name = instruction.parts.front();
+    const bool ordersOnly =
+        name == "fence" || name == "membar" ||
+        (instruction.operands.size() < 2 && (name == "cp" || name == "wgmma") && !instruction.has("mbarrier"));
+    if (ordersOnly) return;
+    const std::string what = fmt::format("the PTX instruction '{}'", fmt::join(instruction.parts, "."));
+    Value address;
+    for (const std::string_view operand : instruction.operands) {
+      for (const std::string_view piece : piecesOf(operand)) {
+        if (const Value value = read(piece); value.target.isShared()) address = value;
+      }
+    }
+    const bool reachesMemory =
+        instruction.has("shared") || name == "wgmma" || name == "tcgen05" || name == "wmma" ||
+        std::ranges::any_of(instruction.operands, [](std::string_view each) { return each.starts_with('['); });
+    if (name == "shfl" || name == "vote") m_.recorder.warpBarrier();
+    if (instruction.has("mbarrier")) {
+      unmodelledBarrier(m_, at_, what);
+    } else if (name == "bra" || (reachesMemory && (address.target.isShared() || instruction.has("shared")))) {
+      if (m_.threads.active.any()) m_.reporter.unsupported(at_.span, what);
+    }
+    if (reachesMemory && address.target.isShared())
+      m_.memory.escape(address, name == "cp" || name == "st" ? Op::Store : Op::Load, at_, what);
+    forgetOutputs(instruction, reachesMemory ? ObjectId{} : address.target);
+  }
+
+  Machine& m_;
+  std::span<Value> registers_;
+  const Expr& at_;
+  ReasonId reason_;
+  ThreadMask entered_ = m_.threads.active;
+  /// Under a guard that is unknown.
+  ThreadMask unsure_;
+  std::map<std::string_view, Value> named_;
+};
+
+}  // namespace
+
+void runPtx(Machine& machine, std::span<const PtxInstruction> code, std::span<Value> registers, const Expr& at) {
+  PtxRun run(machine, registers, at);
+  for (const PtxInstruction& instruction : code) run.runGuarded(instruction);
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,71 @@
+#include <algorithm>
+
+#include "script/builtins/ptx.h"
+
+namespace bankscope::script {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n";
+
+std::string_view trimmed(std::string_view text, std::string_view padding = blanks) {
+  text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+/// Takes what stands before the first of `ends` off `text`.
+std::string_view takeUntil(std::string_view& text, std::string_view ends) {
+  const std::string_view taken = text.substr(0, text.find_first_of(ends));
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
+/// Without the braces, labels and comments before it.
+std::string_view bare(std::string_view statement) {
+  while (true) {
+    statement = trimmed(statement, " \t\r\n{}");
+    std::string_view rest = statement;
+    const std::string_view word = takeUntil(rest, statement.starts_with("//") ? "\n" : blanks);
+    if (!word.starts_with("//") && !word.ends_with(':')) return statement;
+    statement = rest;
+  }
+}
+
+std::vector<std::string_view> operandsIn(std::string_view text) {
+  std::vector<std::string_view> operands;
+  for (text = trimmed(text); !text.empty(); text = trimmed(text, " \t\r\n,")) {
+    const std::size_t close = text.starts_with('{') || text.starts_with('[') ? text.find_first_of("}]") : 0;
+    const std::string_view operand = text.substr(0, text.find(',', close));
+    operands.push_back(trimmed(operand));
+    text.remove_prefix(operand.size());
+  }
+  return operands;
+}
+
+}  // namespace
+
+bool PtxInstruction::has(std::string_view part) const {
+  // `.shared::cta` is `.shared`.
+  return std::ranges::any_of(parts, [&](std::string_view each) { return each.substr(0, each.find("::")) == part; });
+}
+
+std::vector<PtxInstruction> parsePtx(std::string_view text) {
+  std::vector<PtxInstruction> code;
+  for (; !text.empty(); text = trimmed(text, "; \t\r\n")) {
+    std::string_view statement = bare(takeUntil(text, ";"));
+    if (statement.empty() || statement.starts_with('.')) continue;
+    PtxInstruction& instruction = code.emplace_back();
+    if (statement.starts_with('@')) {
+      instruction.guard = takeUntil(statement, blanks).substr(1);
+      statement = trimmed(statement);
+    }
+    std::string_view opcode = takeUntil(statement, " \t\r\n{[%");
+    do {
+      instruction.parts.push_back(takeUntil(opcode, "."));
+      opcode = trimmed(opcode, ".");
+    } while (!opcode.empty());
+    instruction.operands = operandsIn(statement);
+  }
+  return code;
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,77 @@
+#include "script/eval/control.h"
+
+namespace bankscope::script {
+
+Doubt Doubt::about(Machine& machine, const ThreadMask& threads, ReasonId reason, const Expr& condition) {
+  machine.threads.assumption = reason = std::max(reason, Reporter::fault);
+  return {threads, reason, &machine.reporter.visible(condition), machine.memory.locals.clock(),
+          machine.recorder.clock()};
+}
+
+void Doubt::end(Machine& machine) const {
+  if (threads.none()) return;
+  machine.memory.locals.forgetSince(writes, threads, reason);
+  if (uses != machine.recorder.clock()) machine.reporter.assumed(reason, condition->span, isLoop);
+}
+
+void Exit::addDoubt(const Doubt& more) {
+  if (doubt.threads.none()) doubt = more;
+  doubt.threads |= more.threads;
+}
+
+void reviveDoubted(Machine& machine, const Exits& exits, const Doubt& branch) {
+  ThreadMask goingOn = machine.threads.active;
+  for (Exit* exit : {exits.continuing, exits.breaking, exits.returning}) {
+    const Doubt left = Doubt::about(machine, exit->taken & branch.threads & goingOn, branch.reason, *branch.condition);
+    if (left.threads.any()) exit->addDoubt(left);
+    exit->taken -= left.threads;
+    machine.threads.exited -= left.threads;
+    goingOn |= exit->taken;
+  }
+}
+
+Fork::Fork(Machine& machine, const Exits& exits, const Value& condition, const Expr& at, bool hasSecondArm)
+    : m_(machine),
+      exits_(exits),
+      compileTime_(condition.form.isConstant()),
+      hasSecondArm_(hasSecondArm),
+      truth_(machine.alu.truthOf(condition)),
+      entered_(machine.threads.active),
+      stretches_(machine.recorder.stretchDepth()) {
+  m_.threads.spend(4 + entered_.warpCount() / 2);
+  if (truth_.unsure.none()) return;
+  assumedBefore_ = m_.threads.assumed;
+  m_.threads.assumed |= truth_.unsure;
+  doubt_ = Doubt::about(m_, truth_.unsure, condition.unknown != 0 ? condition.unknown : Reporter::untracked, at);
+}
+
+void Fork::leaveArm() {
+  survivors_ |= m_.threads.active;
+  if (!compileTime_) m_.recorder.closeStretchesTo(stretches_);
+  // The second arm starts from what held before the first.
+  if (checkpoint_) m_.memory.locals.restore(*checkpoint_, truth_.unsure);
+  checkpoint_.reset();
+}
+
+bool Fork::enter(bool truth) {
+  if (arms_++ > 0) {
+    leaveArm();
+  } else if (hasSecondArm_ && truth_.unsure.any()) {
+    checkpoint_ = m_.memory.locals.remember();
+  }
+  m_.threads.active = truth ? truth_.yes | truth_.unsure : entered_ - truth_.yes;
+  if (!compileTime_) m_.recorder.openStretch(false);
+  return m_.threads.active.any();
+}
+
+void Fork::join(bool mayExit) {
+  leaveArm();
+  m_.threads.active = survivors_;
+  if (mayExit && !compileTime_) m_.recorder.openStretch(false);
+  if (truth_.unsure.none()) return;
+  doubt_.end(m_);
+  if (mayExit) reviveDoubted(m_, exits_, doubt_);
+  m_.threads.assumed = assumedBefore_ | exits_.doubted();
+}
+
+}  // namespace bankscope::script

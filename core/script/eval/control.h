@@ -1,0 +1,77 @@
+#pragma once
+
+#include "script/eval/machine.h"
+
+namespace bankscope::script {
+
+/// An assumption about a condition that is unknown in some threads.
+struct Doubt {
+  ThreadMask threads;
+  ReasonId reason = 0;
+  const Expr* condition = nullptr;
+  /// The clocks of local memory and of the recorder when it began.
+  std::uint64_t writes = 0;
+  std::uint64_t uses = 0;
+  bool isLoop = false;
+
+  /// Begins now.
+  static Doubt about(Machine& machine, const ThreadMask& threads, ReasonId reason, const Expr& condition);
+  /// What was assigned under it becomes unknown, and if sites ran under it the user is told.
+  void end(Machine& machine) const;
+};
+
+/// One way out: the end of a loop or switch, of a round, or of a function.
+struct Exit {
+  /// Those that have left by it, and wait there.
+  ThreadMask taken;
+  /// For those that may have, and go on as if they had not.
+  Doubt doubt;
+
+  void addDoubt(const Doubt& more);
+};
+
+/// The innermost ways out. None is null.
+struct Exits {
+  Exit* breaking;
+  Exit* continuing;
+  Exit* returning;
+
+  ThreadMask doubted() const { return breaking->doubt.threads | continuing->doubt.threads | returning->doubt.threads; }
+};
+
+/// Threads that left by only some arms of an unknown condition go on as if they had not. The active ones are those
+/// that came to the end of an arm.
+void reviveDoubted(Machine& machine, const Exits& exits, const Doubt& branch);
+
+/// Splits the active threads at a condition, and brings them together again. Where the condition is unknown, a
+/// thread takes both arms.
+class Fork {
+ public:
+  Fork(Machine& machine, const Exits& exits, const Value& condition, const Expr& at, bool hasSecondArm);
+
+  /// Each makes the arm's threads the active ones, and says whether there are any. Call both, in either order.
+  bool enter(bool truth);
+  /// With `mayExit`, what follows stands under the condition too.
+  void join(bool mayExit = false);
+
+  const ThreadMask& yes() const { return truth_.yes; }
+  const ThreadMask& unsure() const { return truth_.unsure; }
+
+ private:
+  void leaveArm();
+
+  Machine& m_;
+  const Exits& exits_;
+  bool compileTime_;
+  bool hasSecondArm_;
+  Truth truth_;
+  ThreadMask entered_;
+  ThreadMask survivors_;
+  ThreadMask assumedBefore_;
+  Doubt doubt_;
+  std::optional<LocalMemory::Checkpoint> checkpoint_;
+  std::size_t stretches_;
+  int arms_ = 0;
+};
+
+}  // namespace bankscope::script

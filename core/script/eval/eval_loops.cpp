@@ -1,0 +1,171 @@
+#include "script/eval/evaluator.h"
+
+namespace bankscope::script {
+namespace {
+
+/// The host's loops are followed only as far as a size might be worked out in them.
+constexpr std::uint64_t mostHostRounds = 34;
+
+/// The variable that a loop's rounds are told by.
+const Symbol* counterOf(const Stmt& loop, const Program& program) {
+  if (loop.init != nullptr && !loop.init->variables.empty()) return loop.init->variables.front()->symbol;
+  const Expr* tested = loop.expr != nullptr && loop.expr->left != nullptr ? loop.expr->left : loop.expr;
+  for (std::uint32_t index = loop.firstAssignment; index < loop.endAssignment; ++index) {
+    const Symbol* changed = program.assignments[index].variable;
+    if (loop.step != nullptr || (tested != nullptr && tested->symbol == changed)) return changed;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+struct Evaluator::LoopRun {
+  const Stmt& stmt;
+  const Symbol* counter = nullptr;
+  bool nested = false;
+  /// From the loop's start.
+  Doubt start;
+  ThreadMask assumedBefore;
+  Exit breaking;
+  /// Those whose bound is unknown, and that leave after this round.
+  ThreadMask leaving;
+  std::uint64_t round = 0;
+  /// A compiler knows how the condition comes out, so far.
+  bool constantTrips = true;
+  /// Rounds that stand together in the compiled code; 0 for all.
+  std::uint64_t factor = 0;
+};
+
+void Evaluator::loop(const Stmt& stmt) {
+  Threads& threads = m_.threads;
+  LoopRun run{.stmt = stmt,
+              .counter = counterOf(stmt, program_),
+              .nested = runningLoop_ != nullptr,
+              .start = {.writes = m_.memory.locals.clock(), .uses = m_.recorder.clock(), .isLoop = true},
+              .assumedBefore = threads.assumed,
+              .factor = unrollFactor(stmt, true)};
+  // If the run ends in here, `position` is to name this loop.
+  const Stmt* outer = std::exchange(runningLoop_, &stmt);
+  const std::size_t stretches = m_.recorder.stretchDepth();
+  m_.recorder.enterLoop();
+  {
+    const Scoped own(exits_.breaking, &run.breaking);
+    const std::size_t top = m_.memory.locals.top();
+    for (; (run.round == 0 && !stmt.testsFirst) || testLoop(run); ++run.round) {
+      if (run.factor != 0 && run.round % run.factor == 0) {
+        m_.recorder.closeStretchesTo(stretches);
+        m_.recorder.openStretch(true);
+        renewSymbols(stmt, run.factor);
+      }
+      runRound(run);
+      m_.memory.locals.releaseTo(top);
+    }
+  }
+  m_.recorder.leaveLoop();
+  m_.recorder.closeStretchesTo(stretches);
+  runningLoop_ = outer;
+  threads.active = run.breaking.taken;
+  run.breaking.doubt.end(m_);
+  threads.assumed = run.assumedBefore | exits_.doubted();
+  if (run.factor != 0) m_.recorder.jump();
+  if (run.factor != 0 || stmt.exits) renewSymbols(stmt, 0);
+}
+
+/// The loop may have run more often for these threads, from its first round on.
+void Evaluator::cutShort(LoopRun& run, const ThreadMask& threads, ReasonId reason, const Expr& condition) {
+  Doubt doubt = run.start;
+  doubt.threads = threads | run.breaking.doubt.threads;
+  doubt.reason = m_.threads.assumption = reason;
+  doubt.condition = &m_.reporter.visible(condition);
+  run.breaking.doubt = doubt;
+  m_.recorder.assumeSince(doubt.uses);
+}
+
+/// Leaves active the threads that run another round, and says whether there are any.
+bool Evaluator::testLoop(LoopRun& run) {
+  Threads& threads = m_.threads;
+  const Stmt& stmt = run.stmt;
+  if (threads.active.none()) return false;
+  threads.spend(4);
+  Value condition = stmt.expr != nullptr ? converted(valueOf(*stmt.expr), m_.types.boolType, *stmt.expr)
+                                         : Value::constant(m_.types.boolType, 1);
+  const bool tooLong = isHost() && run.round >= (run.nested ? 1 : mostHostRounds);
+  if (run.constantTrips && !condition.form.isConstant()) {
+    run.constantTrips = false;
+    run.factor = unrollFactor(stmt, false);
+  }
+  if (condition.isUniform() && condition.bits != 0 && !tooLong) return true;
+
+  Truth truth = m_.alu.truthOf(condition);
+  if (tooLong) truth.unsure |= std::exchange(truth.yes, {});
+  if (truth.unsure.any()) {
+    cutShort(run, truth.unsure, std::max(condition.unknown, Reporter::fault),
+             stmt.expr != nullptr ? *stmt.expr : program_.exprs.front());
+    threads.assumed |= truth.unsure;
+    // It runs once, and after a first round it has.
+    if (run.round == 0) run.leaving = truth.unsure;
+  }
+  const ThreadMask going = truth.yes | run.leaving;
+  run.breaking.taken |= threads.active - going;
+  threads.active = going;
+  return going.any();
+}
+
+void Evaluator::runRound(LoopRun& run) {
+  Threads& threads = m_.threads;
+  const Stmt& stmt = run.stmt;
+  labelRound(run);
+  if (!stmt.exits) {
+    execute(*stmt.body);
+  } else {
+    runBodyWithExits(run);
+  }
+  if (run.leaving.any()) {
+    run.breaking.taken |= threads.active & run.leaving;
+    threads.active -= std::exchange(run.leaving, {});
+  }
+  if (stmt.step != nullptr && threads.active.any()) discard(*stmt.step);
+}
+
+void Evaluator::runBodyWithExits(LoopRun& run) {
+  Threads& threads = m_.threads;
+  const Stmt& stmt = run.stmt;
+  const std::size_t stretches = m_.recorder.stretchDepth();
+  const ThreadMask doubtedReturns = exits_.returning->doubt.threads;
+  Exit continuing;
+  threads.spend(8);
+  {
+    const Scoped own(exits_.continuing, &continuing);
+    execute(*stmt.body);
+  }
+  m_.recorder.closeStretchesTo(stretches);
+  threads.active |= continuing.taken;
+  continuing.doubt.end(m_);
+  threads.assumed = run.assumedBefore | exits_.doubted();
+  if (stmt.expr != nullptr && stmt.expr->kind != ExprKind::Literal) return;
+
+  // `while (true)` with an exit that is unknown has an unknown bound.
+  const Doubt& doubt = run.breaking.doubt.threads.any() ? run.breaking.doubt : exits_.returning->doubt;
+  const bool returnsHere = stmt.expr == nullptr || stmt.expr->number.integer != 0;
+  const ThreadMask unsure =
+      threads.active & (run.breaking.doubt.threads | (exits_.returning->doubt.threads - doubtedReturns));
+  if (unsure.none() || !returnsHere) return;
+  cutShort(run, unsure, doubt.reason, *doubt.condition);
+  run.leaving |= unsure;
+}
+
+void Evaluator::labelRound(const LoopRun& run) {
+  const Frame* frame = run.counter != nullptr ? frameOf(run.counter->layout) : nullptr;
+  const bool declared =
+      frame != nullptr && run.counter->slot < frame->slots.size() && !run.stmt.body->span.holds(run.counter->token);
+  const Value* counter = declared ? m_.memory.locals.scalarIn(frame->slots[run.counter->slot]) : nullptr;
+  if (counter != nullptr && counter->type->isIntegral()) {
+    m_.recorder.startRound(run.counter->name, *counter);
+  } else {
+    // `do { ... } while (0)` is how macros are written, and no loop.
+    const bool once = !run.stmt.testsFirst && run.stmt.expr->kind == ExprKind::Literal;
+    m_.recorder.startRound(once ? "" : "round", Value::constant(m_.types.sizeType, run.round));
+  }
+}
+
+}  // namespace bankscope::script

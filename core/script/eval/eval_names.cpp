@@ -1,0 +1,125 @@
+#include <fmt/format.h>
+
+#include "script/eval/evaluator.h"
+#include "script/syntax/words.h"
+
+namespace bankscope::script {
+
+Value Evaluator::named(const Expr& expr) {
+  if (expr.symbol != nullptr) return symbolValue(*expr.symbol, expr);
+  Memo& memo = memoOf(expr);
+  if (!std::exchange(memo.lookedUp, true)) {
+    if (const auto found = threadVariables_.find(expr.text); found != threadVariables_.end())
+      memo.value = &found->second;
+    if (const auto found = arguments_.find(expr.text); found != arguments_.end()) memo.value = &found->second;
+  }
+  return memo.value != nullptr ? *memo.value : undeclared(expr, Cause::UndeclaredName);
+}
+
+Cause Evaluator::causeFor(const Expr& name, Cause ifPlain) const {
+  const bool fromLibrary =
+      name.qualified || name.text.starts_with("__") || (ifPlain == Cause::UndeclaredType && !name.items.empty());
+  return fromLibrary || name.kind != ExprKind::Name || name.symbol != nullptr ||
+                 program_.skippedNames.contains(name.text)
+             ? Cause::Library
+             : ifPlain;
+}
+
+Value Evaluator::undeclared(const Expr& expr, Cause cause) {
+  cause = causeFor(expr, cause);
+  const ReasonId reason = m_.reporter.because(cause, expr.span, cause == Cause::Library ? "" : expr.text);
+  if (m_.threads.active.any() && cause != Cause::UndeclaredType) m_.reporter.undeclared(reason);
+  return unknown(reason);
+}
+
+/// Null for a lambda that has outlived its function.
+Frame* Evaluator::frameOf(const Layout* layout) {
+  if (frame_->layout == layout) return frame_;
+  if (layout == file_.layout) return &file_;
+  Frame* frame = frame_;
+  for (int steps = 0; frame != nullptr && steps < limits::nesting; ++steps, frame = frame->outer) {
+    for (Frame* part = frame; part != nullptr; part = part->base) {
+      if (part->layout == layout) return part;
+    }
+  }
+  return nullptr;
+}
+
+Value Evaluator::symbolValue(const Symbol& symbol, const Expr& at) {
+  if (symbol.kind == Symbol::Kind::Field && frame_->self.type != nullptr) return member(frame_->self, symbol.name, at);
+  if (symbol.kind == Symbol::Kind::Record) return Value::ofType(recordType(*symbol.record, at));
+  Frame* frame = symbol.templateLayout != nullptr ? &instanceOf(*symbol.templateLayout, at) : frameOf(symbol.layout);
+  return frame != nullptr ? slotIn(*frame, symbol, at) : unknown(m_.reporter.because(Cause::Library, at.span));
+}
+
+Value Evaluator::slotIn(Frame& frame, const Symbol& symbol, const Expr& at) {
+  if (symbol.slot < frame.slots.size() && frame.slots[symbol.slot].type != nullptr) return frame.slots[symbol.slot];
+  if (!symbol.lazy || symbol.slot >= frame.slots.size() || symbol.kind == Symbol::Kind::Field) {
+    return unknown(m_.reporter.because(Cause::Library, at.span));
+  }
+  // It holds for all threads and from the start, wherever it is first asked for.
+  const Scoped inside(frame_, &frame);
+  const Scoped everyone(m_.threads.active, m_.threads.all());
+  const Scoped certain(m_.threads.assumed, {});
+  const std::size_t top = m_.memory.locals.top();
+  if (symbol.kind == Symbol::Kind::Alias) {
+    frame.slots[symbol.slot] = asType(evaluate(*symbol.definition), *symbol.definition);
+  } else {
+    declare(*symbol.variable, Space::Static);
+  }
+  m_.memory.locals.releaseTo(top);
+  return frame.slots[symbol.slot];
+}
+
+/// With the struct or base that has it.
+std::pair<const Symbol*, const Type*> Evaluator::memberSymbol(const Type* type, std::string_view name) {
+  for (; type != nullptr && type->record != nullptr; type = type->base) {
+    const auto& names = type->record->scope->names;
+    if (const auto found = names.find(name); found != names.end()) return {found->second, type};
+  }
+  return {};
+}
+
+Value Evaluator::scoped(const Expr& expr) {
+  const Type* outer = typeOf(*expr.left);
+  const auto [symbol, holder] = memberSymbol(outer, expr.text);
+  if (symbol == nullptr)
+    return unknown(outer->unknown != 0 ? outer->unknown : m_.reporter.because(Cause::Library, expr.span));
+  if (symbol->kind == Symbol::Kind::Field) return symbolValue(*symbol, expr);
+  // Template arguments are the caller's, so a frame of its own stands between: it sees both.
+  Frame both{.outer = frame_, .base = holder->frame, .self = frame_->self};
+  const Scoped inside(frame_, &both);
+  return symbolValue(*symbol, expr);
+}
+
+void Evaluator::defineThreadVariables(const Launch& launch) {
+  TypeTable& types = m_.types;
+  const Dim3 block = launch.block;
+  const auto define = [&](std::string_view name, std::string_view type, const std::array<Value, 3>& parts) {
+    const Value place = m_.memory.locals.create(types.builtin(type), Space::Static, 0);
+    for (std::size_t at = 0; at < parts.size(); ++at) m_.memory.poke(place, 4 * at, parts[at]);
+    threadVariables_[name] = place;
+  };
+  const auto same = [&](std::uint32_t value) {
+    return Value{.type = types.unsignedType, .bits = value, .form = m_.threads.newVariable()};
+  };
+  const auto each = [&](const Type* type, std::uint32_t step, std::uint32_t count) {
+    Value value = m_.alu.gather(type, 0, [&](int thread) { return thread / step % count; });
+    if (count == 1 || step >= block.volume()) value = {.type = type, .form = value.form};
+    return value;
+  };
+  const std::array index{each(types.unsignedType, 1, block.x), each(types.unsignedType, block.x, block.y),
+                         each(types.unsignedType, block.x * block.y, block.z)};
+  define("threadIdx", "uint3", index);
+  define("blockDim", "dim3", {same(block.x), same(block.y), same(block.z)});
+  define("blockIdx", "uint3", {same(launch.blockIndex.x), same(launch.blockIndex.y), same(launch.blockIndex.z)});
+  define("gridDim", "dim3", {same(launch.grid.x), same(launch.grid.y), same(launch.grid.z)});
+  threadVariables_["tx"] = index[0];
+  threadVariables_["ty"] = index[1];
+  threadVariables_["tz"] = index[2];
+  threadVariables_["tid"] = each(types.intType, 1, mostWarps * warpLanes);
+  threadVariables_["lane"] = each(types.intType, 1, warpLanes);
+  threadVariables_["warp"] = each(types.intType, warpLanes, mostWarps);
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,145 @@
+#include <fmt/format.h>
+
+#include "script/eval/evaluator.h"
+
+namespace bankscope::script {
+namespace {
+
+bool sameArgument(const Value& a, const Value& b) {
+  if (a.role == Role::Type || b.role == Role::Type) return a.role == b.role && a.type == b.type;
+  return a.isUniform() && b.isUniform() && a.bits == b.bits;
+}
+
+}  // namespace
+
+std::vector<Value> Evaluator::templateArguments(const Expr& name) {
+  std::vector<Value> arguments;
+  if (name.items.empty()) return arguments;
+  const Scoped someone(m_.threads.active, m_.threads.active.any() ? m_.threads.active : m_.threads.all());
+  for (const Expr* item : name.items) {
+    const Value argument = evaluate(*item);
+    const Value value = argument.role == Role::Type ? argument : loaded(argument, *item);
+    const auto bits = value.role == Role::Value && value.type->isArithmetic() ? m_.alu.commonBits(value) : std::nullopt;
+    if (value.role == Role::Type) arguments.push_back(value);
+    if (value.role != Role::Type)
+      arguments.push_back(bits ? Value::constant(value.type, *bits)
+                               : unknown(std::max(value.unknown, Reporter::untracked)));
+  }
+  return arguments;
+}
+
+void Evaluator::bindTemplate(Frame& frame, std::span<const Value> given) {
+  const Scoped inside(frame_, &frame);
+  const auto& parameters = frame.layout->parameters;
+  for (std::size_t at = 0; at < std::min(given.size(), parameters.size()); ++at) {
+    const TemplateParameter& parameter = parameters[at];
+    Value value = given[at];
+    if (value.type == nullptr) continue;
+    if (parameter.type == nullptr) {
+      value = value.role == Role::Type
+                  ? value
+                  : Value::ofType(m_.types.unknownFor(std::max(value.unknown, Reporter::untracked)));
+    } else if (value.role == Role::Type) {
+      value = unknown(Reporter::untracked);
+    } else if (const Type* type = typeOf(*parameter.type); type->isArithmetic()) {
+      value = m_.alu.convert(value, type);
+    }
+    frame.slots[parameter.symbol->slot] = value;
+  }
+}
+
+/// Fills in defaults. What is still missing becomes unknown, and makes it false.
+bool Evaluator::completeTemplate(Frame& frame) {
+  const Scoped inside(frame_, &frame);
+  bool whole = true;
+  std::vector<Value> arguments;
+  for (const TemplateParameter& parameter : frame.layout->parameters) {
+    const Symbol& symbol = *parameter.symbol;
+    arguments.emplace_back();
+    if (frame.slots[symbol.slot].type != nullptr) continue;
+    whole &= parameter.fallback != nullptr;
+    if (parameter.fallback == nullptr) {
+      arguments.back() = unknown(m_.reporter.because(Cause::TemplateParameter, {symbol.token, symbol.token + 1}));
+    } else {
+      const Expr& fallback = *parameter.fallback;
+      arguments.back() = parameter.type == nullptr ? asType(evaluate(fallback), fallback) : valueOf(fallback);
+    }
+    bindTemplate(frame, arguments);
+    arguments.back() = {};
+  }
+  return whole;
+}
+
+/// Gives the frame's parameters that `pattern` names what stands in their place in `actual`.
+void Evaluator::deduce(const Expr& pattern, const Value& actual, Frame& frame) {
+  const auto level = deeper();
+  const Type& type = *actual.type;
+  const Symbol* symbol = pattern.symbol;
+  if (symbol != nullptr && symbol->layout == frame.layout && symbol->variable == nullptr && symbol->record == nullptr &&
+      !symbol->lazy) {
+    const bool fits = (symbol->kind == Symbol::Kind::TypeParameter) == (actual.role == Role::Type);
+    if (frame.slots[symbol->slot].type == nullptr && fits) frame.slots[symbol->slot] = actual;
+  } else if (pattern.kind == ExprKind::Volatile || pattern.kind == ExprKind::ReferenceTo) {
+    deduce(*pattern.left, actual, frame);
+  } else if (pattern.kind == ExprKind::PointerTo || pattern.kind == ExprKind::ArrayOf) {
+    if (type.target != nullptr || type.kind == TypeKind::Unknown)
+      deduce(*pattern.left, Value::ofType(type.target != nullptr ? type.target : &type), frame);
+    if (pattern.right != nullptr && type.kind == TypeKind::Array) {
+      deduce(*pattern.right,
+             type.extent == 0 && type.unknown != 0 ? unknown(type.unknown)
+                                                   : Value::constant(m_.types.intType, type.extent),
+             frame);
+    }
+  } else if (symbol != nullptr && symbol->record != nullptr && type.frame != nullptr &&
+             type.frame->primary == symbol->record) {
+    const std::vector<Value>& arguments = type.frame->arguments;
+    for (std::size_t at = 0; at < std::min(arguments.size(), pattern.items.size()); ++at)
+      deduce(*pattern.items[at], arguments[at], frame);
+  }
+}
+
+/// Whether a specialization is for these arguments. Binds its own parameters.
+bool Evaluator::matches(std::span<const Expr* const> pattern, std::span<const Value> arguments, Frame& frame) {
+  if (pattern.size() > arguments.size()) return false;
+  for (std::size_t at = 0; at < pattern.size(); ++at) deduce(*pattern[at], arguments[at], frame);
+  if (!completeTemplate(frame)) return false;
+  const Scoped inside(frame_, &frame);
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    const Value wanted = evaluate(*pattern[at]);
+    if (!sameArgument(wanted.role == Role::Type ? wanted : loaded(wanted, *pattern[at]), arguments[at])) return false;
+  }
+  return true;
+}
+
+/// Tells apart what `entity` is under each set of template arguments in force.
+Evaluator::Key Evaluator::keyOf(const void* entity, const Frame* frame) {
+  Key key{reinterpret_cast<std::uintptr_t>(entity)};
+  for (int steps = 0; frame != nullptr && steps < limits::nesting; ++steps, frame = frame->outer) {
+    if (frame->layout == nullptr) continue;
+    for (const TemplateParameter& parameter : frame->layout->parameters) {
+      const Value& value = frame->slots[parameter.symbol->slot];
+      key.push_back(value.role == Role::Type ? reinterpret_cast<std::uintptr_t>(value.type) : value.bits);
+      key.push_back(value.unknown);
+    }
+  }
+  return key;
+}
+
+/// The frame of a struct, or of an alias or variable that is a template, with the arguments that `at` gives.
+Frame& Evaluator::instanceOf(const Layout& layout, const Expr& at) {
+  m_.threads.spend(10 + layout.slots / 4);
+  Frame frame;
+  frame.reset(layout, frameOf(layout.outer));
+  bindTemplate(frame, templateArguments(at));
+  completeTemplate(frame);
+  if (instances_.size() > limits::types)
+    throw Fatal(DiagnosticCode::Limit, fmt::format("the script makes more than {} types", limits::types));
+  Frame* outer = frame.outer;
+  const auto [found, added] = instances_.try_emplace(keyOf(&layout, &frame), std::move(frame));
+  if (added) m_.threads.spend(100 + 8 * layout.slots);
+  // A struct inside a function sees the present call's constants.
+  found->second.outer = outer;
+  return found->second;
+}
+
+}  // namespace bankscope::script

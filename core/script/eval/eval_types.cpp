@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include "script/eval/evaluator.h"
+
+namespace bankscope::script {
+namespace {
+
+constexpr std::uint64_t widestAlignment = 4096;
+
+std::string nameWith(std::string_view name, std::span<const Value> arguments) {
+  constexpr std::size_t longest = 80;
+  std::string text(name.empty() ? "struct" : name);
+  for (const Value& argument : arguments) {
+    text += &argument == arguments.data() ? "<" : ", ";
+    text += argument.role == Role::Type ? argument.type->name : std::to_string(argument.signedAt(0));
+  }
+  if (text.size() > longest) text = text.substr(0, longest) + "...";
+  return arguments.empty() ? text : text + ">";
+}
+
+}  // namespace
+
+Value Evaluator::derivedType(const Expr& expr) {
+  TypeTable& types = m_.types;
+  if (expr.kind == ExprKind::BuiltinType) {
+    const Type*& type = memoOf(expr).type;
+    if (type == nullptr) type = types.builtin(expr.text);
+    return Value::ofType(type);
+  }
+  if (expr.kind == ExprKind::Auto) return Value::ofType(types.unknownFor(Reporter::untracked));
+  if (expr.kind == ExprKind::Decltype) return Value::ofType(dryRun(*expr.left).type);
+
+  Value inner = asType(evaluate(*expr.left), *expr.left);
+  const bool isReference = inner.type->kind == TypeKind::Reference;
+  if (expr.kind == ExprKind::PointerTo) return Value::ofType(types.pointerTo(inner.type, inner.isVolatile));
+  if (expr.kind == ExprKind::ReferenceTo)
+    return isReference ? inner : Value::ofType(types.referenceTo(inner.type, inner.isVolatile));
+  if (expr.kind == ExprKind::Volatile) {
+    inner.isVolatile = true;
+    return inner;
+  }
+  ReasonId reason = 0;
+  const std::uint64_t extent = expr.right != nullptr ? constantOf(*expr.right, reason).value_or(0) : 0;
+  if (static_cast<std::int64_t>(extent) < 0) {
+    m_.reporter.report(DiagnosticCode::OutOfBounds, expr.right->span,
+                       fmt::format("this array's size is {}", static_cast<std::int64_t>(extent)));
+    reason = Reporter::fault;
+  }
+  inner.type = types.arrayOf(inner.type, reason != 0 ? 0 : extent, reason);
+  return inner;
+}
+
+/// What is no type is taken for one that is not declared.
+Value Evaluator::asType(Value value, const Expr& expr) {
+  if (value.role == Role::Type) return value;
+  if (expr.kind == ExprKind::Name && expr.symbol == nullptr)
+    return Value::ofType(undeclared(expr, Cause::UndeclaredType).type);
+  return Value::ofType(value.type->unknown != 0 ? value.type
+                                                : m_.types.unknownFor(m_.reporter.because(Cause::Library, expr.span)));
+}
+
+bool Evaluator::isDeduced(const Expr& type) {
+  const Expr* core = &type;
+  while (core->kind >= ExprKind::PointerTo && core->kind <= ExprKind::Volatile) core = core->left;
+  return core->kind == ExprKind::Auto;
+}
+
+std::uint32_t Evaluator::alignmentOf(const Expr* expr) {
+  if (expr == nullptr) return 1;
+  const Value value = evaluate(*expr);
+  const std::uint64_t wanted =
+      value.role == Role::Type ? value.type->alignment : m_.alu.commonBits(loaded(value, *expr)).value_or(1);
+  return std::has_single_bit(wanted) ? static_cast<std::uint32_t>(std::min(wanted, widestAlignment)) : 1;
+}
+
+const Type* Evaluator::recordType(const Record& primary, const Expr& at) {
+  const Layout& layout = *primary.scope->layout;
+  // Inside a template, its bare name means the struct at hand.
+  const Frame* own = at.items.empty() && !layout.parameters.empty() ? frameOf(&layout) : nullptr;
+  Frame& frame = own != nullptr && own->type != nullptr ? *own->type->frame : instanceOf(layout, at);
+  if (frame.type != nullptr) return frame.type;
+
+  Type& type = m_.types.add({.kind = TypeKind::Record, .unknown = m_.reporter.because(Cause::Library, at.span)});
+  frame.type = &type;
+  frame.primary = &primary;
+  for (const TemplateParameter& parameter : layout.parameters)
+    frame.arguments.push_back(frame.slots[parameter.symbol->slot]);
+  type.name = nameWith(primary.name, frame.arguments);
+  type.frame = &frame;
+  type.record = &primary;
+  if (!primary.specializations.empty() && !specialize(type)) return &type;
+  const Scoped inside(frame_, type.frame);
+  const Scoped everyone(m_.threads.active, m_.threads.all());
+  if (type.record->readable) layOut(type);
+  return &type;
+}
+
+/// Gives it the specialization that fits with the fewest parameters of its own. False if that cannot be told.
+bool Evaluator::specialize(Type& type) {
+  const Frame& general = *type.frame;
+  for (const Value& argument : general.arguments) {
+    const ReasonId reason = argument.role == Role::Type ? argument.type->unknown : argument.unknown;
+    if (reason != 0 && argument.type->kind != TypeKind::Record) type.unknown = reason;
+    if (reason != 0 && argument.type->kind != TypeKind::Record) return false;
+  }
+  for (const Record* record : general.primary->specializations) {
+    const Layout& layout = *record->scope->layout;
+    if (type.record != general.primary && layout.parameters.size() >= type.frame->layout->parameters.size()) continue;
+    Frame trial{.type = &type, .primary = general.primary, .arguments = general.arguments};
+    trial.reset(layout, general.outer);
+    if (!matches(record->pattern, general.arguments, trial)) continue;
+    type.record = record;
+    type.frame = &(instances_[keyOf(record, &general)] = std::move(trial));
+  }
+  return true;
+}
+
+void Evaluator::layOut(Type& type) {
+  const Record& record = *type.record;
+  std::vector<Member> members;
+  if (record.base != nullptr) {
+    const Type* base = typeOf(*record.base);
+    // A struct that is still being laid out cannot be a base.
+    if (base->kind == TypeKind::Record && base->unknown == 0) {
+      type.base = base;
+      type.frame->base = base->frame;
+    }
+    members.push_back({.type = base});
+  }
+  for (const Variable* field : record.fields)
+    members.push_back({field->name, typeOf(*field->type), alignmentOf(field->alignment), field});
+  for (Member& member : members) {
+    if (member.type->unknown != 0) member.type = m_.types.unknownFor(member.type->unknown);
+    if (member.offset == 1) member.offset = 0;
+  }
+  type.alignment = alignmentOf(record.alignment);
+  type.unknown = 0;
+  type.layOut(std::move(members), record.isUnion, record.packed);
+  if (type.depth > limits::nesting)
+    throw Fatal(DiagnosticCode::Limit, fmt::format("types nest more than {} deep", limits::nesting));
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,260 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "script/builtins/builtins.h"
+#include "script/builtins/ptx.h"
+#include "script/eval/control.h"
+#include "script/eval/frame.h"
+#include "script/syntax/program.h"
+
+namespace bankscope::script {
+
+/// A subscript on an undeclared name, which may be meant as a shared array.
+struct UndeclaredArray {
+  const Expr* name = nullptr;
+  /// One past the largest index seen in each dimension.
+  std::vector<std::int64_t> extents;
+};
+
+/// Runs a program for all threads of a block at once, statement by statement, under a mask of the active ones. So a
+/// barrier needs no switching between warps, and a value that all threads share is computed once.
+///
+/// Types are found as it goes, which gives templates for free. Its parts stand in the eval_*.cpp files.
+class Evaluator {
+ public:
+  /// It starts as the host: one thread, which reports nothing.
+  Evaluator(const Program& program, Machine& machine);
+
+  /// Runs the host code that launches kernels, as far as it can.
+  std::vector<HostLaunch> findLaunches();
+  /// Forgets the file's variables, as after a change of `sizeof(long)`.
+  void resetFile();
+  /// Turns from the host to one block.
+  void startBlock(const Launch& launch, std::optional<std::uint64_t> dynamicBytes);
+  /// Gives a value to a kernel's parameter, to a member of one ("p.n"), or to an undeclared name.
+  void supply(const std::string& name, const Value& value) { arguments_[name] = value; }
+  /// `launched` are the arguments of its launch, if it has one.
+  void runKernel(const Function& kernel, std::span<const Value> templateArguments, std::span<const Argument> launched);
+  void runFragment(std::span<const Stmt* const> body);
+
+  /// Perhaps a place or a type.
+  Value evaluate(const Expr& expr);
+  Value valueOf(const Expr& expr) { return loaded(evaluate(expr), expr); }
+  Value valueOf(const Symbol& symbol, const Expr& at) { return loaded(symbolValue(symbol, at), at); }
+  const Type* typeOf(const Expr& expr) { return asType(evaluate(expr), expr).type; }
+  /// Throws `Fatal` for a real.
+  Value integerIndex(Value index, const Expr& at);
+  /// Runs `work`, and if that ends in a `Fatal` undoes enough to go on. For the host alone.
+  bool attempt(const std::function<void()>& work);
+
+  /// The innermost loop that is running, or else the statement.
+  TokenSpan position() const {
+    return runningLoop_ != nullptr ? TokenSpan{runningLoop_->span.begin, runningLoop_->span.begin + 1} : position_;
+  }
+  const std::vector<ArgumentOutline>& integerArguments() const { return integerArguments_; }
+  const std::vector<UndeclaredArray>& undeclaredArrays() const { return undeclaredArrays_; }
+
+ private:
+  /// What was looked up for a node by its text, once.
+  struct Memo {
+    bool lookedUp = false;
+    const Type* type = nullptr;
+    const Value* value = nullptr;
+    Builtin builtin;
+    Member member;
+  };
+  struct Call {
+    Exit returning;
+    /// Null until an `auto` function has returned.
+    const Type* resultType = nullptr;
+    /// A scalar, a reference's place, or each scalar of a struct.
+    std::vector<Value> result;
+    /// Those whose result depends on an unknown condition.
+    ThreadMask unsure;
+    bool returnsPlace = false;
+    bool isKernel = false;
+  };
+  /// The functions that a name or member may mean.
+  struct Overloads {
+    std::span<const Function* const> functions;
+    Frame* outer = nullptr;
+    Value self;
+    std::vector<Value> templateArguments;
+  };
+  struct LoopRun;
+  using Key = std::vector<std::uint64_t>;
+
+  // evaluator.cpp
+  Scoped<int> deeper();
+  Memo& memoOf(const Expr& expr);
+  Value evaluateNode(const Expr& expr);
+  Value literal(const Expr& expr);
+  Value loaded(Value value, const Expr& at);
+  Value dryRun(const Expr& expr);
+  Value placeOf(const Expr& expr);
+  Value unknown(ReasonId reason, ObjectId target = {}) {
+    return Value::unknownOf(m_.types.unknownFor(reason), reason, target);
+  }
+  std::optional<std::uint64_t> constantOf(const Expr& expr, ReasonId& reason);
+  bool isHost() const { return m_.reporter.muted; }
+
+  // eval_names.cpp
+  Value named(const Expr& expr);
+  Value undeclared(const Expr& expr, Cause cause);
+  Cause causeFor(const Expr& name, Cause ifPlain) const;
+  Frame* frameOf(const Layout* layout);
+  Value symbolValue(const Symbol& symbol, const Expr& at);
+  Value slotIn(Frame& frame, const Symbol& symbol, const Expr& at);
+  Value scoped(const Expr& expr);
+  static std::pair<const Symbol*, const Type*> memberSymbol(const Type* type, std::string_view name);
+  void defineThreadVariables(const Launch& launch);
+
+  // eval_types.cpp
+  Value derivedType(const Expr& expr);
+  Value asType(Value value, const Expr& expr);
+  const Type* decayed(const Type* type) {
+    return type->kind == TypeKind::Array ? m_.types.pointerTo(type->target) : type;
+  }
+  static bool isDeduced(const Expr& type);
+  std::uint32_t alignmentOf(const Expr* expr);
+  const Type* recordType(const Record& primary, const Expr& at);
+  bool specialize(Type& type);
+  void layOut(Type& type);
+
+  // eval_templates.cpp
+  std::vector<Value> templateArguments(const Expr& name);
+  void bindTemplate(Frame& frame, std::span<const Value> given);
+  bool completeTemplate(Frame& frame);
+  void deduce(const Expr& pattern, const Value& actual, Frame& frame);
+  bool matches(std::span<const Expr* const> pattern, std::span<const Value> arguments, Frame& frame);
+  static Key keyOf(const void* entity, const Frame* frame);
+  Frame& instanceOf(const Layout& layout, const Expr& at);
+
+  // eval_operators.cpp
+  Value unary(const Expr& expr);
+  Value binary(Operator op, const Expr& at, const Value& left, const Value& right);
+  Value binary(const Expr& expr);
+  Value assignment(const Expr& expr);
+  Value increment(const Expr& expr);
+  Value cast(const Expr& expr);
+  Value converted(Value value, const Type* type, const Expr& at);
+  Value sizeQuery(const Expr& expr);
+  void assign(const Value& target, Value value, const Expr& at);
+
+  // eval_places.cpp
+  Value member(const Value& object, std::string_view name, const Expr& at);
+  Value subscript(const Expr& expr);
+  Value dereference(const Value& operand, const Expr& at);
+  void noteUndeclaredArray(const Expr& expr, const Value& index);
+  Value table(const Expr& expr);
+
+  // eval_objects.cpp
+  void declare(const Variable& variable, Space space);
+  Value define(const Variable& variable, Argument given, Frame* giver, Space space);
+  Value uninitialized(const Variable& variable, const Type* type, Space space);
+  Value sharedVariable(const Variable& variable);
+  const Type* completed(const Type* type, const Argument& given);
+  Value referenceTo(const Type* type, const Argument& given);
+  Value carved(Value address, const Variable* variable);
+  Argument argumentFrom(const Expr& expr);
+  std::vector<Argument> argumentsOf(const Expr& expr);
+  Value construct(const Type* type, std::span<const Argument> arguments, const Expr& at);
+  void initialize(const Value& place, const Argument& given);
+  void initializeFromList(const Value& place, std::span<const Argument> items, const Expr& at);
+  void fill(const Value& place, std::span<const Argument>& items);
+  void initializeByDefault(const Value& place, const Expr& at);
+  void initializeMembers(const Value& place, const Function* constructor, const Expr& at);
+  Value partOf(const Value& place, const Type* type, std::uint64_t offset);
+
+  // eval_calls.cpp
+  Value call(const Expr& expr);
+  Value callMember(const Expr& expr);
+  Value callValue(const Value& callee, const Expr& expr);
+  static std::optional<Overloads> methodsOf(const Value& object, std::string_view name);
+  std::optional<Value> callOperator(std::string_view name, std::span<const Argument> operands, const Expr& at);
+  std::optional<Value> callOverloads(const Overloads& overloads, std::span<const Argument> arguments, const Expr& at);
+  std::optional<int> prepare(const Function& function, const Overloads& overloads, std::span<const Argument> arguments,
+                             Frame& frame);
+  void deduceFrom(const Function& function, std::span<const Argument> arguments, Frame& frame);
+  int closeness(const Type* parameter, const Value& argument);
+  Value invoke(const Function& function, Frame& frame, std::span<const Argument> arguments, const Expr& at);
+  void runBody(const Function& function, Call& call);
+  void returnFrom(const Stmt& stmt);
+  std::vector<Value> returnedParts(const Expr& expr);
+  Value resultOf(const Call& call);
+  Value closure(const Expr& expr);
+
+  // eval_outside.cpp
+  Value callBuiltin(const Builtin& builtin, std::span<const Argument> arguments, const Expr& expr);
+  Value callOutside(const Expr& expr, std::span<const Argument> arguments, const Value& object);
+  ObjectId handOver(const Argument& argument, const Expr& call, bool mayAssign);
+  void runAsm(const Stmt& stmt);
+  void skip(const Stmt& stmt);
+
+  // eval_statements.cpp
+  void execute(const Stmt& stmt);
+  void executeNode(const Stmt& stmt);
+  void discard(const Expr& expr);
+  void ifStatement(const Stmt& stmt);
+  void switchStatement(const Stmt& stmt);
+  Value conditional(const Expr& expr, bool asPlace);
+  const Type* commonType(const Value& a, const Value& b);
+  Value logical(const Expr& expr);
+
+  // eval_loops.cpp
+  void loop(const Stmt& stmt);
+  bool testLoop(LoopRun& run);
+  void runRound(LoopRun& run);
+  void labelRound(const LoopRun& run);
+  void runBodyWithExits(LoopRun& run);
+  void cutShort(LoopRun& run, const ThreadMask& threads, ReasonId reason, const Expr& condition);
+
+  // eval_unrolling.cpp
+  std::uint64_t unrollFactor(const Stmt& loop, bool constantTrips);
+  void renewSymbols(const Stmt& stmt, std::uint64_t rounds);
+
+  // eval_launches.cpp
+  Value recordLaunch(const Expr& expr);
+  std::optional<Dim3> dimensionsOf(const Expr& expr);
+  Value kernelArgument(const Variable& parameter, const Value* launched);
+  void supplyMembers(const Value& place, const std::string& path, const Variable& parameter);
+  Value scalarArgument(const std::string& name, const Type* type, const Variable& parameter, const Value* launched);
+
+  const Program& program_;
+  Machine& m_;
+  std::deque<Memo> memos_;
+  /// By `Expr::id`.
+  std::vector<Memo*> memoIndex_;
+  Frame file_;
+  Frame* frame_ = &file_;
+  /// One for each depth of call.
+  std::deque<Frame> callFrames_;
+  int callDepth_ = 0;
+  int depth_ = 0;
+  std::map<Key, Frame> instances_;
+  std::map<Key, Value> sharedVariables_;
+  /// threadIdx and the like.
+  std::unordered_map<std::string_view, Value> threadVariables_;
+  std::map<std::string, Value, std::less<>> arguments_;
+  std::unordered_map<const Asm*, std::vector<PtxInstruction>> ptx_;
+
+  Call outermost_{.isKernel = true};
+  Call* call_ = &outermost_;
+  /// For a `break` or `continue` outside all loops.
+  Exit nowhere_;
+  Exits exits_{&nowhere_, &nowhere_, &outermost_.returning};
+  const Stmt* runningLoop_ = nullptr;
+  TokenSpan position_;
+  /// The expression whose value nothing uses.
+  const Expr* discarded_ = nullptr;
+  /// Where pointers into the dynamic allocation name arrays: the kernel's own body.
+  const Layout* kernelLayout_ = program_.fileScope->layout;
+
+  std::vector<HostLaunch> launches_;
+  std::vector<ArgumentOutline> integerArguments_;
+  std::vector<UndeclaredArray> undeclaredArrays_;
+};
+
+}  // namespace bankscope::script

@@ -1,0 +1,238 @@
+#include "script/memory/local_memory.h"
+
+#include <fmt/format.h>
+
+namespace bankscope::script {
+namespace {
+
+std::uint64_t byteMask(std::uint64_t count) {
+  return count >= 8 ? ~std::uint64_t{0} : (std::uint64_t{1} << 8 * count) - 1;
+}
+
+bool sameScalar(const Leaf& leaf, std::uint64_t byte, const Type* type) {
+  return leaf.type != nullptr && leaf.offset == byte && leaf.type->size == type->size;
+}
+
+}  // namespace
+
+Value LocalMemory::create(const Type* type, Space space, ReasonId reason) {
+  if (type->scalars + scalars_ + top_ > limits::scalars) {
+    throw Fatal(DiagnosticCode::Limit,
+                fmt::format("a thread's variables and tables hold more than {} scalars", limits::scalars));
+  }
+  scalars_ += type->scalars;
+  threads_.spend(static_cast<std::int64_t>(type->scalars) + 1);
+  if (space == Space::Stack && top_ == stack_.size()) stack_.emplace_back();
+  const ObjectId id = ObjectId::of(space, space == Space::Stack ? top_++ : statics_.size());
+  Object& object = space == Space::Stack ? stack_[id.index()] : statics_.emplace_back();
+  object.type = type;
+  object.threads = threads_.active;
+  object.written = 0;
+  object.gridWide = false;
+  type->forEachLeaf([&](const Type* leaf, std::uint64_t) {
+    const ReasonId why = leaf->unknown != 0 ? leaf->unknown : reason;
+    object.cells.push_back({why != 0 ? Value::unknownOf(leaf, why) : Value::constant(leaf, 0)});
+  });
+  return {.type = type, .bits = id.origin(), .target = id, .role = Role::Place};
+}
+
+void LocalMemory::release(std::size_t top) {
+  constexpr std::size_t keptCapacity = 256;
+  while (top_ > top) {
+    Object& object = stack_[--top_];
+    scalars_ -= object.type->scalars;
+    object.cells.clear();
+    if (object.cells.capacity() > keptCapacity) object.cells = std::vector<Cell>();
+  }
+}
+
+LocalMemory::Object* LocalMemory::find(ObjectId id) {
+  if (id.space() == Space::Stack) return id.index() < top_ ? &stack_[id.index()] : nullptr;
+  return id.space() == Space::Static && id.index() < statics_.size() ? &statics_[id.index()] : nullptr;
+}
+
+Value* LocalMemory::scalarIn(const Value& place) {
+  Object* object = place.isPlace() && place.isUniform() ? find(place.target) : nullptr;
+  return object != nullptr && object->type == place.type && !place.type->isAggregate() ? &object->cells.front().value
+                                                                                       : nullptr;
+}
+
+Value LocalMemory::read(const Value& place, std::uint64_t offset, const Type* type) {
+  const Object* object = find(place.target);
+  if (object == nullptr || object->cells.empty()) return Value::unknownOf(type, Reporter::untracked);
+  const Value& first = object->cells.front().value;
+  if (object->type == type && !type->isAggregate()) return first;
+  if (object->type->unknown != 0) return Value::unknownOf(type, object->type->unknown, first.target);
+  // In an array of pointers, the first is likely to lead where the others do.
+  if (place.isWhollyUnknown())
+    return Value::unknownOf(type, place.unknown, type->isPointer() ? first.target : ObjectId{});
+  if (const auto address = alu_.commonBits(place)) {
+    Value value = readAt(*object, *address - place.target.origin() + offset, type);
+    if (!place.form.isConstant()) value.form = threads_.newVariable();
+    return value;
+  }
+  return gather(*object, place, offset, type);
+}
+
+Value LocalMemory::gather(const Object& object, const Value& place, std::uint64_t offset, const Type* type) {
+  ReasonId reason = place.unknown;
+  Value pointer;
+  threads_.spendEachWarp(32);
+  Value value = alu_.gather(type, 0, [&](int thread) -> std::optional<std::uint64_t> {
+    const std::uint64_t byte = place.at(thread) - place.target.origin() + offset;
+    const Leaf leaf = place.isKnownAt(thread) ? object.type->leafAt(byte) : Leaf{};
+    if (leaf.type == nullptr || byte + type->size > leaf.offset + leaf.type->size || leaf.type->size > 8)
+      return std::nullopt;
+    const Value& cell = object.cells[leaf.index].value;
+    if (!pointer.target.isShared()) pointer.target = cell.target;
+    if (cell.isKnownAt(thread)) return cell.at(thread) >> 8 * (byte - leaf.offset);
+    reason = cell.unknown;
+    return std::nullopt;
+  });
+  if (value.unknown != 0 && reason != 0) value.unknown = reason;
+  value.target = pointer.target;
+  value.mixed = pointer.target != ObjectId{};
+  return value;
+}
+
+/// As an unsigned 64-bit integer.
+Value LocalMemory::bytesOf(const Value& value, std::uint64_t from, std::uint64_t count) {
+  if (value.type->size > 8 || value.type->isPointer())
+    return Value::unknownOf(types_.sizeType, Reporter::untracked, value.target);
+  const Value shifted = alu_.binary(Operator::ShiftRight, alu_.reinterpret(value, types_.sizeType), 8 * from);
+  return alu_.binary(Operator::And, shifted, byteMask(count));
+}
+
+Value LocalMemory::readAt(const Object& object, std::uint64_t byte, const Type* type) {
+  Leaf leaf = object.type->leafAt(byte);
+  if (sameScalar(leaf, byte, type)) return alu_.reinterpret(object.cells[leaf.index].value, type);
+  // Through a cast or a union: put together from the scalars that hold its bytes.
+  Value bits = Value::constant(types_.sizeType, 0);
+  for (std::uint64_t done = 0; done < type->size && !bits.isWhollyUnknown(); leaf = object.type->leafAt(byte + done)) {
+    if (leaf.type == nullptr || type->size > 8) return Value::unknownOf(type, Reporter::untracked);
+    const std::uint64_t from = byte + done - leaf.offset;
+    const std::uint64_t count = std::min(leaf.type->size - from, type->size - done);
+    bits =
+        alu_.binary(Operator::Or, bits,
+                    alu_.binary(Operator::ShiftLeft, bytesOf(object.cells[leaf.index].value, from, count), 8 * done));
+    done += count;
+  }
+  return type->unknown != 0 ? Value::unknownOf(type, type->unknown) : alu_.reinterpret(bits, type);
+}
+
+void LocalMemory::write(const Value& place, std::uint64_t offset, const Value& value) {
+  const Object* object = find(place.target);
+  if (object == nullptr || object->cells.empty() || threads_.active.none()) return;
+  if (object->gridWide) {
+    const Scoped everyone(threads_.active, threads_.all());
+    forget(place.target, Reporter::untracked);
+  } else if (object->type == value.type) {
+    set(place.target, 0, value);
+  } else if (object->type->unknown != 0 || value.type->unknown != 0 || place.unknownAmong(threads_.active).any()) {
+    forget(place.target, place.unknown != 0 ? place.unknown : std::max(value.unknown, Reporter::untracked));
+  } else if (!place.column) {
+    writeAt(place.target, place.bits - place.target.origin() + offset, value);
+  } else {
+    const Scoped restore(threads_.active, threads_.active);
+    for (ThreadMask left = threads_.active; left.any(); left -= threads_.active) {
+      threads_.spend(4 * left.warpCount());
+      const std::uint64_t address = place.at(left.first());
+      threads_.active = {};
+      left.forEach([&](int thread) {
+        if (place.at(thread) == address) threads_.active.add(thread);
+      });
+      writeAt(place.target, address - place.target.origin() + offset, value);
+    }
+  }
+}
+
+void LocalMemory::writeAt(ObjectId id, std::uint64_t byte, const Value& value) {
+  const Object& object = *find(id);
+  const std::uint64_t size = value.type->size;
+  for (std::uint64_t done = 0; done < size;) {
+    const Leaf leaf = object.type->leafAt(byte + done);
+    if (leaf.type == nullptr) {
+      ++done;
+      continue;
+    }
+    if (sameScalar(leaf, byte, value.type)) {
+      set(id, leaf.index, alu_.reinterpret(value, leaf.type));
+      return;
+    }
+    const std::uint64_t from = byte + done - leaf.offset;
+    const std::uint64_t count = std::min(leaf.type->size - from, size - done);
+    Value bits = alu_.binary(Operator::ShiftLeft, bytesOf(value, done, count), 8 * from);
+    if (count < leaf.type->size && !bits.isWhollyUnknown()) {
+      const Value old = bytesOf(object.cells[leaf.index].value, 0, leaf.type->size);
+      bits = alu_.binary(Operator::Or, bits, alu_.binary(Operator::And, old, ~(byteMask(count) << 8 * (from % 8))));
+    }
+    set(id, leaf.index, alu_.reinterpret(bits, leaf.type));
+    done += count;
+  }
+}
+
+/// A value stays one number for as long as all threads that can see it change it together.
+void LocalMemory::assign(const Object& object, Value& into, const Value& value, const ThreadMask& threads) {
+  if (object.threads == threads || (object.threads - threads - threads_.exited).none()) {
+    into = value;
+  } else {
+    alu_.blend(into, value, threads);
+  }
+}
+
+void LocalMemory::set(ObjectId id, std::size_t index, const Value& value) {
+  Object& object = *find(id);
+  Cell& cell = object.cells[index];
+  const bool outlivesCheckpoint = id.space() == Space::Stack && id.index() < keeping_.objects;
+  if (cell.written < keeping_.time && outlivesCheckpoint) trail_.push_back({id, index, cell.value, cell.written});
+  cell.written = object.written = ++clock_;
+  assign(object, cell.value, value, threads_.active);
+  cell.value.fault = 0;
+}
+
+void LocalMemory::forget(ObjectId id, ReasonId reason) {
+  const Object* object = find(id);
+  if (object == nullptr || threads_.active.none()) return;
+  threads_.spend(static_cast<std::int64_t>(object->cells.size()));
+  for (std::size_t index = 0; index < object->cells.size(); ++index) {
+    const Value& old = object->cells[index].value;
+    set(id, index, Value::unknownOf(old.type, reason, old.target));
+  }
+}
+
+void LocalMemory::forgetSince(std::uint64_t time, const ThreadMask& threads, ReasonId reason) {
+  if (time == clock_) return;
+  threads_.spend(static_cast<std::int64_t>(top_ / 8));
+  for (Object& object : std::span(stack_).first(top_)) {
+    if (object.written <= time) continue;
+    threads_.spend(static_cast<std::int64_t>(object.cells.size() / 8 + 1));
+    for (Cell& cell : object.cells) {
+      if (cell.written > time)
+        assign(object, cell.value, Value::unknownOf(cell.value.type, reason, cell.value.target), threads);
+    }
+  }
+}
+
+LocalMemory::Checkpoint LocalMemory::remember() { return std::exchange(keeping_, {trail_.size(), ++clock_, top_}); }
+
+void LocalMemory::restore(const Checkpoint& outer, const ThreadMask& threads) {
+  for (std::size_t at = trail_.size(); at-- > keeping_.trail;) {
+    const Overwritten& old = trail_[at];
+    Object* object = find(old.object);
+    if (object == nullptr || old.cell >= object->cells.size()) continue;
+    Value& value = object->cells[old.cell].value;
+    // What the other arm made it point to must not be lost, or a shared access through it would go unseen.
+    const ObjectId target = value.target;
+    if (value.type != old.value.type || (target.isShared() && !old.value.target.isShared())) continue;
+    assign(*object, value, old.value, threads);
+  }
+  // An outer checkpoint needs only the cells that it has not kept yet.
+  const auto added = trail_.begin() + static_cast<std::ptrdiff_t>(keeping_.trail);
+  const auto unwanted = [&](const Overwritten& old) {
+    return old.written >= outer.time || old.object.index() >= outer.objects;
+  };
+  trail_.erase(std::remove_if(added, trail_.end(), unwanted), trail_.end());
+  keeping_ = outer;
+}
+
+}  // namespace bankscope::script

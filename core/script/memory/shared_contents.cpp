@@ -1,0 +1,108 @@
+#include "script/memory/shared_contents.h"
+
+namespace bankscope::script {
+namespace {
+
+constexpr std::uint16_t unknownByte = 0x100;
+
+}  // namespace
+
+std::optional<std::size_t> SharedContents::addressOf(const SharedObject& object, const Value& place, int thread,
+                                                     std::uint64_t offset, std::uint64_t size) {
+  const auto address = static_cast<std::int64_t>(place.at(thread) - place.target.origin() + offset);
+  if (!place.isKnownAt(thread) || address < object.begin || address > object.end - static_cast<std::int64_t>(size))
+    return std::nullopt;
+  return address;
+}
+
+std::optional<std::uint64_t> SharedContents::bitsAt(std::size_t address, std::uint64_t size) const {
+  if (address + size > bytes_.size() || size > 8) return std::nullopt;
+  std::uint64_t bits = 0;
+  for (std::size_t at = size; at-- > 0;) {
+    if (bytes_[address + at] == unknownByte) return std::nullopt;
+    bits = bits << 8 | bytes_[address + at];
+  }
+  return bits;
+}
+
+Value SharedContents::read(const Value& place, std::uint64_t offset, const Type* type, const Expr& at) {
+  const SharedObject* object = layout_.find(place.target);
+  if (object == nullptr || object->unusable) return Value::unknownOf(type, Reporter::fault);
+  const Summary& summary = summaryOf(*object);
+  ReasonId reason = place.unknown != 0 ? place.unknown : summary.reason;
+  if (reason == 0) reason = reporter_.because(Cause::Uninitialized, reporter_.visible(at).span);
+
+  Value value = Value::unknownOf(type, reason);
+  if (summary.anyKnown && type->unknown == 0 && !place.isWhollyUnknown() && threads_.active.any()) {
+    const auto bitsFor = [&](int thread) {
+      const auto address = addressOf(*object, place, thread, offset, type->size);
+      return address ? bitsAt(*address, type->size) : std::nullopt;
+    };
+    if (place.column) {
+      value = alu_.gather(type, reason, bitsFor);
+    } else if (const auto bits = bitsFor(0)) {
+      value = {.type = type, .bits = fitted(*bits, *type), .form = threads_.newVariable()};
+    }
+  }
+  value.alike = place.isAlike();
+  if (type->isPointer() || type->kind == TypeKind::Integer) value.target = summary.target;
+  value.mixed = type->isPointer() && summary.target != ObjectId{};
+  return value;
+}
+
+/// All threads store one value, so all but the first to each address repeat it.
+ThreadMask SharedContents::repeatsOfAlike(const Value& place) const {
+  ThreadMask repeats;
+  std::unordered_map<std::uint64_t, bool> seen;
+  threads_.spendEachWarp(place.column ? 64 : 16);
+  threads_.active.forEach([&](int thread) {
+    if (std::exchange(seen[place.at(thread)], true)) repeats.add(thread);
+  });
+  return repeats;
+}
+
+ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const Value& value) {
+  const SharedObject* object = layout_.find(place.target);
+  if (object == nullptr || object->unusable || threads_.active.none()) return {};
+  if (place.unknownAmong(threads_.active).any() || value.type->unknown != 0) {
+    forget(place.target, place.unknown != 0 ? place.unknown : value.type->unknown);
+    return {};
+  }
+  Summary& summary = summaryOf(*object);
+  if (value.unknown != 0) summary.reason = value.unknown;
+  if (value.target.isShared() || summary.target == ObjectId{}) summary.target = value.target;
+  const std::uint64_t size = value.type->size;
+  ThreadMask repeats = value.isWhollyUnknown() && value.alike ? repeatsOfAlike(place) : ThreadMask();
+  if (value.isWhollyUnknown() && !summary.anyKnown) return repeats;
+
+  if ((threads_.active & threads_.assumed).any()) summary.reason = std::max(threads_.assumption, Reporter::untracked);
+  threads_.spendEachWarp(12);
+  threads_.active.forEach([&](int thread) {
+    const auto address = addressOf(*object, place, thread, offset, size);
+    if (!address) return;
+    const bool known = value.isKnownAt(thread) && !threads_.assumed.has(thread) && size <= 8;
+    if (known && *address + size > bytes_.size()) bytes_.resize(2 * (*address + size), unknownByte);
+    summary.anyKnown |= known;
+    bool same = known;
+    for (std::size_t at = 0; at < size && *address + at < bytes_.size(); ++at) {
+      const std::uint16_t byte = known ? value.at(thread) >> 8 * at & 0xFF : unknownByte;
+      same &= std::exchange(bytes_[*address + at], byte) == byte;
+    }
+    if (same) repeats.add(thread);
+  });
+  return repeats;
+}
+
+void SharedContents::forget(ObjectId id, ReasonId reason) {
+  SharedObject* object = layout_.find(id);
+  if (object == nullptr) return;
+  object->array.unknownStores = true;
+  Summary& summary = summaryOf(*object);
+  summary.reason = reason;
+  if (!std::exchange(summary.anyKnown, false)) return;
+  const auto within = [&](std::int64_t address) { return bytes_.begin() + std::min(address, std::ssize(bytes_)); };
+  threads_.spend((within(object->end) - within(object->begin)) / 128);
+  std::fill(within(object->begin), within(object->end), unknownByte);
+}
+
+}  // namespace bankscope::script

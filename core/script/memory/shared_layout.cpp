@@ -1,0 +1,225 @@
+#include "script/memory/shared_layout.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace bankscope::script {
+namespace {
+
+constexpr std::uint32_t widestAccess = 16;
+constexpr std::size_t mostArrays = 4096;
+/// Static arrays that turn up after a dynamic allocation of unknown size wait here until that is known.
+constexpr std::int64_t lateBase = addressLimit / 2;
+
+std::uint32_t clamped(std::uint64_t size) {
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(size, 0xFFFFFFFF));
+}
+
+/// The innermost element, and the extents around it.
+const Type* elementOf(const Type* type, std::vector<std::uint32_t>& extents) {
+  for (; type->kind == TypeKind::Array; type = type->target) extents.push_back(clamped(type->extent));
+  return type;
+}
+
+SharedArray describe(std::string_view name, const Type* type) {
+  SharedArray array{.name = std::string(name), .bytes = clamped(type->size)};
+  const Type* element = elementOf(type, array.extents);
+  array.elementType = element->name;
+  array.elementBytes = std::max(clamped(element->size), 1U);
+  array.alignment = element->alignment;
+  for (const Member& member :
+       element->record != nullptr && element->unknown == 0 ? element->members : std::vector<Member>()) {
+    Field field{
+        .name = std::string(member.name), .offset = clamped(member.offset), .bytes = clamped(member.type->size)};
+    field.elementBytes = clamped(elementOf(member.type, field.extents)->size);
+    if (!field.name.empty()) array.fields.push_back(std::move(field));
+  }
+  return array;
+}
+
+}  // namespace
+
+void SharedLayout::start(const Arch& arch, std::optional<std::uint64_t> dynamicBytes) {
+  arch_ = arch;
+  dynamicBytes_ = dynamicBytes;
+  objects_.clear();
+  pool_.reset();
+  staticBytes_ = next_ = 0;
+  overCapacity_ = false;
+}
+
+Value SharedLayout::add(SharedObject object) {
+  if (objects_.size() >= mostArrays)
+    throw Fatal(DiagnosticCode::Limit, fmt::format("the script has more than {} shared arrays", mostArrays));
+  object.array.declaration = reporter_.stream().rangeOf(object.name);
+  if (object.array.declaration.file >= builtinFile) object.array.declaration = {};
+  object.touchedEnd = object.array.base;
+  const ObjectId id = ObjectId::of(Space::Shared, objects_.size());
+  const SharedObject& added = objects_.emplace_back(std::move(object));
+  return {.type = added.type,
+          .bits = id.origin() + added.array.base,
+          .form = Symbolic::constant(added.array.base),
+          .target = id,
+          .role = Role::Place};
+}
+
+Value SharedLayout::declare(const Variable& variable, const Type* type, std::uint32_t alignment) {
+  SharedObject object{
+      .array = describe(variable.name, type), .type = type, .name = {variable.nameToken, variable.nameToken + 1}};
+  if (reporter_.libraryCall != nullptr) object.name = reporter_.libraryCall->span;
+  const bool dynamic = variable.external || (type->kind == TypeKind::Array && type->extent == 0 && type->unknown == 0 &&
+                                             variable.type->right == nullptr);
+  object.array.dynamic = dynamic;
+  object.array.alignment = std::max({object.array.alignment, alignment, dynamic ? widestAccess : 1});
+  object.begin = static_cast<std::int64_t>(roundedUp(next_, std::max(object.array.alignment, widestAccess)));
+  if (dynamic && pool_) {
+    object.begin = objects_[*pool_].begin;
+    object.end = objects_[*pool_].end;
+  } else if (dynamic) {
+    pool_ = objects_.size();
+    next_ = object.end = dynamicBytes_ ? object.begin + std::min<std::int64_t>(*dynamicBytes_, lateBase)
+                                       : std::max(lateBase, object.begin);
+  } else {
+    staticBytes_ = std::min(roundedUp(staticBytes_, object.array.alignment) + type->size, largestSize);
+    checkCapacity(staticBytes_, true, object.name);
+    object.end = object.begin + static_cast<std::int64_t>(type->size);
+    if (type->unknown != 0) reporter_.needs(type->unknown, object.name, "size");
+    object.unusable = type->unknown != 0 || object.end > addressLimit;
+    if (object.unusable) object.array.bytes = object.begin = object.end = 0;
+    next_ = std::max(next_, object.end);
+  }
+  object.array.base = static_cast<Address>(object.begin);
+  return add(std::move(object));
+}
+
+Value SharedLayout::declareImplicit(std::string_view name, const Type* element, TokenSpan span) {
+  SharedObject object{.array = describe(name, element), .type = element, .end = addressLimit, .name = span};
+  object.array.implicit = true;
+  return add(std::move(object));
+}
+
+Value SharedLayout::carve(Value address, const Variable& variable) {
+  const SharedObject* from = address.isUniform() && !address.mixed ? find(address.target) : nullptr;
+  if (from == nullptr || !from->array.dynamic || objects_.size() > mostArrays / 2) return address;
+  const Type* type = address.isPlace() ? address.type : address.type->target;
+  const auto base = static_cast<std::int64_t>(address.bits - address.target.origin());
+  const bool alias = base == from->array.base && from->type == type;
+  if (alias || base < from->begin || base >= from->end || type->kind == TypeKind::Void) return address;
+
+  SharedObject object{.array = describe(variable.name, type),
+                      .type = type,
+                      .begin = from->begin,
+                      .end = from->end,
+                      .name = {variable.nameToken, variable.nameToken + 1}};
+  if (!address.isPlace()) object.array.extents.insert(object.array.extents.begin(), 0);
+  object.array.base = static_cast<Address>(base);
+  object.array.dynamic = true;
+  object.array.alignment = from->array.alignment;
+  const Value place = add(std::move(object));
+  address.bits = place.bits;
+  address.target = place.target;
+  return address;
+}
+
+std::optional<ObjectId> SharedLayout::holderOf(std::int64_t address) const {
+  const auto found = std::ranges::find_if(
+      objects_, [&](const SharedObject& each) { return address >= each.begin && address < each.end; });
+  return found == objects_.end() ? std::nullopt : std::optional(ObjectId::of(Space::Shared, found - objects_.begin()));
+}
+
+void SharedLayout::checkCapacity(std::uint64_t bytes, bool isStatic, TokenSpan at) {
+  const int most = arch_.capacity.blockBytes;
+  const bool onlyAsStatic =
+      isStatic && !arch_.specific && bytes > staticSharedLimit && bytes <= static_cast<std::uint64_t>(most);
+  if (overCapacity_ || (bytes <= static_cast<std::uint64_t>(most) && !onlyAsStatic)) return;
+  overCapacity_ = true;
+  reporter_.report(DiagnosticCode::Capacity, at,
+                   onlyAsStatic ? fmt::format("the block needs {} bytes of static shared memory; past {} it must be "
+                                              "extern __shared__, and opted into with cudaFuncSetAttribute",
+                                              bytes, staticSharedLimit)
+                                : fmt::format("the block needs {} bytes of shared memory, and on {} it can have {}",
+                                              bytes, smName(arch_.capability), most));
+}
+
+void SharedLayout::settleDynamicBytes() {
+  if (dynamicBytes_ || !pool_) return;
+  const SharedObject& pool = objects_[*pool_];
+  std::int64_t end = pool.begin;
+  for (const SharedObject& object : objects_) {
+    if (object.array.dynamic && object.touchedEnd > object.array.base) end = std::max(end, object.touchedEnd);
+  }
+  dynamicBytes_ = end - pool.begin;
+  reporter_.report(DiagnosticCode::Assumed, pool.name,
+                   fmt::format("the size of '{}' is not given, so it is taken as the {} bytes that are touched; give "
+                               "it with dynamic_smem(...)",
+                               pool.array.name, *dynamicBytes_));
+  reporter_.askFor(
+      {MissingOutline::Kind::DynamicBytes, pool.array.name, pool.array.declaration, std::to_string(*dynamicBytes_)});
+}
+
+/// Each runs to the next one that is used, or as far as it is touched.
+void SharedLayout::sizeDynamicArrays(const Recorder& recorder) {
+  std::vector<Address> bases;
+  for (ArrayId id = 0; id < objects_.size(); ++id) {
+    if (objects_[id].array.dynamic && recorder.usesArray(id)) bases.push_back(objects_[id].array.base);
+  }
+  std::ranges::sort(bases);
+  for (SharedObject& object : objects_) {
+    SharedArray& array = object.array;
+    if (!array.dynamic && !array.implicit) continue;
+    std::int64_t end =
+        array.dynamic ? object.begin + std::min<std::int64_t>(*dynamicBytes_, lateBase) : array.elementBytes;
+    if (const auto next = std::ranges::upper_bound(bases, array.base); next != bases.end())
+      end = std::min<std::int64_t>(end, *next);
+    array.bytes = clamped(std::max(end, object.touchedEnd) - array.base);
+    if (array.implicit) array.extents = {0};
+    if (array.extents.empty() || array.extents.front() != 0) continue;
+    std::uint64_t row = array.elementBytes;
+    for (const std::uint32_t extent : std::span(array.extents).subspan(1)) row = clamped(row * std::max(extent, 1U));
+    array.extents.front() = clamped((array.bytes + row - 1) / row);
+  }
+}
+
+void SharedLayout::moveLateArrays(Trace& trace) const {
+  const auto isLate = [](const SharedArray& array) { return !array.dynamic && array.base >= lateBase; };
+  if (!pool_ || objects_[*pool_].end != lateBase || std::ranges::none_of(trace.arrays, isLate)) return;
+  std::uint32_t alignment = widestAccess;
+  for (const SharedArray& array : trace.arrays) alignment = std::max(alignment, array.alignment);
+  const auto shift = static_cast<Address>(lateBase - roundedUp(objects_[*pool_].begin + *dynamicBytes_, alignment));
+  for (TracedRequest& request : trace.requests) {
+    const std::optional<ArrayId> array = trace.sites[request.site].array;
+    if (array && isLate(trace.arrays[*array]))
+      request.facts.offset = static_cast<std::int32_t>(request.facts.offset - shift);
+  }
+  for (Request& pattern : trace.patterns) {
+    for (Address& address : pattern.address) address -= address >= lateBase ? shift : 0;
+  }
+  for (SharedArray& array : trace.arrays) array.base -= isLate(array) ? shift : 0;
+}
+
+void SharedLayout::finish(Trace& trace, Recorder& recorder) {
+  settleDynamicBytes();
+  sizeDynamicArrays(recorder);
+  std::vector<bool> kept;
+  bool anyDynamic = false;
+  for (ArrayId id = 0; id < objects_.size(); ++id) {
+    kept.push_back(!objects_[id].array.dynamic || recorder.usesArray(id));
+    anyDynamic |= kept.back() && objects_[id].array.dynamic;
+  }
+  if (pool_ && !anyDynamic) kept[*pool_] = true;
+
+  std::vector<ArrayId> ids;
+  for (ArrayId id = 0; id < objects_.size(); ++id) {
+    ids.push_back(static_cast<ArrayId>(trace.arrays.size()));
+    if (kept[id]) trace.arrays.push_back(objects_[id].array);
+    if (objects_[id].array.implicit) staticBytes_ = objects_[id].array.bytes;
+  }
+  trace.launch.staticBytes = staticBytes_;
+  trace.launch.dynamicBytes = dynamicBytes_.value_or(0);
+  checkCapacity(trace.launch.sharedBytes(), false, objects_.empty() ? TokenSpan{} : objects_[pool_.value_or(0)].name);
+  recorder.finish(trace, ids);
+  moveLateArrays(trace);
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,222 @@
+#include "script/preprocess/macros.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "script/lex/lexer.h"
+
+namespace bankscope::script {
+namespace {
+
+std::optional<std::size_t> parameterIndex(const Macro& macro, const Token& token) {
+  if (!macro.parameters || !token.isIdentifier()) return std::nullopt;
+  const auto found = std::ranges::find(*macro.parameters, token.text);
+  if (found == macro.parameters->end()) return std::nullopt;
+  return found - macro.parameters->begin();
+}
+
+}  // namespace
+
+std::optional<Macro> macroDefinedBy(std::span<const Token> definition) {
+  if (definition.empty() || !definition.front().isIdentifier()) return std::nullopt;
+  Macro macro{.name = definition.front()};
+  std::size_t at = 1;
+  if (at < definition.size() && definition[at].is("(") && !definition[at].spaceBefore) {
+    macro.parameters.emplace();
+    for (++at; at < definition.size() && !definition[at].is(")"); ++at) {
+      if (definition[at].isIdentifier()) macro.parameters->push_back(definition[at].text);
+      if (!definition[at].is("...")) continue;
+      macro.variadic = true;
+      if (!definition[at - 1].isIdentifier()) macro.parameters->emplace_back("__VA_ARGS__");
+    }
+    if (at++ == definition.size()) return std::nullopt;
+  }
+  macro.body.assign(definition.begin() + static_cast<std::ptrdiff_t>(at), definition.end());
+  return macro;
+}
+
+/// The tokens still to be scanned: the replacements under way, innermost first, and then the rest of the text.
+class Macros::Input {
+ public:
+  explicit Input(std::span<const Token> text) : text_(text) {}
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  ~Input() {
+    for (const Replacement& replacement : replacements_) replacement.macro->expanding = false;
+  }
+
+  const Token* peek() {
+    while (!replacements_.empty()) {
+      const Replacement& top = replacements_.back();
+      if (top.next < top.tokens.size()) return &top.tokens[top.next];
+      top.macro->expanding = false;
+      replacements_.pop_back();
+    }
+    return text_.empty() ? nullptr : text_.data();
+  }
+
+  /// Only after `peek` has found a token.
+  Token take() {
+    if (!replacements_.empty()) return replacements_.back().tokens[replacements_.back().next++];
+    const Token token = text_.front();
+    text_ = text_.subspan(1);
+    return token;
+  }
+
+  void push(Macro& macro, std::vector<Token> tokens) {
+    macro.expanding = true;
+    replacements_.push_back({&macro, std::move(tokens)});
+  }
+
+  /// Takes a bracketed list, and returns its closing bracket; none if it is never closed.
+  std::optional<Token> takeArguments(const Macro& macro, Arguments& arguments) {
+    take();
+    arguments.emplace_back();
+    for (int depth = 0; peek() != nullptr;) {
+      const Token token = take();
+      if (token.is(")") && depth-- == 0) return token;
+      if (token.is("(")) ++depth;
+      const bool inRest = macro.variadic && arguments.size() == macro.parameters->size();
+      if (token.is(",") && depth == 0 && !inRest) {
+        arguments.emplace_back();
+      } else {
+        arguments.back().push_back(token);
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  struct Replacement {
+    Macro* macro;
+    std::vector<Token> tokens;
+    std::size_t next = 0;
+  };
+
+  std::span<const Token> text_;
+  std::vector<Replacement> replacements_;
+};
+
+Macro* Macros::find(std::string_view name) {
+  const auto found = table_.find(name);
+  return found == table_.end() ? nullptr : &found->second;
+}
+
+void Macros::define(Macro macro) {
+  const std::string_view name = macro.name.text;
+  const Macro* old = find(name);
+  if (old == nullptr || !old->fromFlag || macro.fromFlag) table_.insert_or_assign(name, std::move(macro));
+}
+
+void Macros::undefine(std::string_view name) {
+  if (const Macro* old = find(name); old != nullptr && !old->fromFlag) table_.erase(name);
+}
+
+void Macros::charge(std::size_t tokens, const Token& cause) {
+  if (tokens > allowance) {
+    throw Fatal(DiagnosticCode::Limit,
+                fmt::format("the script comes to more than {} tokens with its includes and macros", limits::tokens),
+                stream_.rangeOf(cause));
+  }
+  allowance -= tokens;
+}
+
+void Macros::expand(std::span<const Token> input, std::vector<Token>& output, bool inCondition) {
+  const Scoped deeper(depth_, depth_ + 1);
+  if (depth_ > limits::nesting && !input.empty()) {
+    throw Fatal(DiagnosticCode::Limit, fmt::format("macro arguments nest more than {} deep", limits::nesting),
+                stream_.rangeOf(input.front()));
+  }
+  for (Input rest(input); rest.peek() != nullptr;) {
+    Token token = rest.take();
+    if (!token.isIdentifier() || token.painted || !expandOne(token, rest, inCondition)) output.push_back(token);
+  }
+}
+
+bool Macros::expandOne(Token& name, Input& input, bool inCondition) {
+  Macro* macro = find(name.text);
+  if (macro == nullptr || (macro->onlyInConditions && !inCondition)) return false;
+  name.painted = macro->expanding;
+  if (name.painted) return false;
+
+  Arguments arguments;
+  SourceRange invocation = stream_.rangeOf(name);
+  if (macro->parameters) {
+    if (const Token* next = input.peek(); next == nullptr || !next->is("(")) return false;
+    const std::optional<Token> close = input.takeArguments(*macro, arguments);
+    if (!close)
+      throw Fatal(DiagnosticCode::Syntax, fmt::format("expected ')' to end this call of '{}'", name.text), invocation);
+    invocation = stream_.rangeOf(std::array{name, *close});
+    const std::size_t wanted = macro->parameters->size();
+    if (wanted == 0 && arguments.size() == 1 && arguments.front().empty()) arguments.clear();
+    if (macro->variadic && arguments.size() + 1 == wanted) arguments.emplace_back();
+    if (arguments.size() != wanted) {
+      throw Fatal(DiagnosticCode::Syntax,
+                  fmt::format("the macro '{}' takes {} argument{}, not {}", name.text, wanted, wanted == 1 ? "" : "s",
+                              arguments.size()),
+                  invocation);
+    }
+    for (const auto& argument : arguments) charge(argument.size(), name);
+  }
+  macro->used = true;
+  std::vector<Token> replacement = substitute(*macro, arguments, invocation, inCondition);
+  if (!replacement.empty()) replacement.front().spaceBefore = name.spaceBefore;
+  input.push(*macro, std::move(replacement));
+  return true;
+}
+
+std::vector<Token> Macros::substitute(const Macro& macro, const Arguments& arguments, SourceRange invocation,
+                                      bool inCondition) {
+  const std::uint32_t expansion = stream_.addExpansion(invocation);
+  const std::span<const Token> body = macro.body;
+  std::vector<Token> output;
+  // Whether what stands left of a ## made no tokens.
+  bool leftIsEmpty = true;
+  for (std::size_t at = 0; at < body.size(); ++at) {
+    const bool pasted = body[at].is("##") && at + 1 < body.size();
+    if (pasted) ++at;
+    Token token = body[at];
+    token.expansion = expansion;
+    std::vector<Token> piece;
+    if (const auto parameter = parameterIndex(macro, token)) {
+      const bool raw = pasted || (at + 1 < body.size() && body[at + 1].is("##"));
+      if (raw) piece = arguments[*parameter];
+      if (!raw) expand(arguments[*parameter], piece, inCondition);
+    } else if (token.is("#") && at + 1 < body.size() && parameterIndex(macro, body[at + 1])) {
+      token.text = stream_.keep('"' + spell(arguments[*parameterIndex(macro, body[++at])]) + '"');
+      token.kind = TokenKind::String;
+      charge(token.text.size(), token);
+      piece = {token};
+    } else {
+      piece = {token};
+    }
+    charge(piece.size() + 1, token);
+    if (pasted && !leftIsEmpty) {
+      paste(output, piece, expansion);
+    } else {
+      output.insert(output.end(), piece.begin(), piece.end());
+      leftIsEmpty = piece.empty();
+    }
+  }
+  return output;
+}
+
+void Macros::paste(std::vector<Token>& output, std::span<const Token> right, std::uint32_t expansion) {
+  if (output.empty()) return;
+  Token& left = output.back();
+  if (right.empty()) {
+    // `, ## __VA_ARGS__` drops its comma.
+    if (left.is(",")) output.pop_back();
+    return;
+  }
+  charge(left.text.size() + right.front().text.size(), left);
+  const std::vector<Token> joined = tokenize(stream_.keep(fmt::format("{}{}", left.text, right.front().text)));
+  if (joined.size() == 1) {
+    left = {.text = joined.front().text, .range = left.range, .expansion = expansion, .kind = joined.front().kind};
+    right = right.subspan(1);
+  }
+  output.insert(output.end(), right.begin(), right.end());
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,284 @@
+#include "script/preprocess/preprocessor.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "script/lex/lexer.h"
+#include "script/preprocess/condition.h"
+#include "script/preprocess/includes.h"
+#include "script/preprocess/macros.h"
+#include "script/preprocess/setting_lines.h"
+
+namespace bankscope::script {
+namespace {
+
+constexpr std::string_view predefined = R"(
+__CUDACC__ 1
+__NVCC__ 1
+__cplusplus 201703L
+__CUDACC_VER_MAJOR__ 12
+__CUDACC_VER_MINOR__ 8
+CUDA_VERSION 12080
+CUDART_VERSION 12080
+__LINE__ 0
+__FILE__ ""
+NULL nullptr
+CHAR_BIT 8
+UCHAR_MAX 255
+SHRT_MAX 32767
+USHRT_MAX 65535
+INT_MAX 2147483647
+INT_MIN (-2147483647 - 1)
+UINT_MAX 4294967295u
+INT32_MAX INT_MAX
+INT32_MIN INT_MIN
+UINT32_MAX UINT_MAX
+LLONG_MAX 9223372036854775807ll
+ULLONG_MAX 18446744073709551615ull
+FLT_MAX 3.402823466e38f
+FLT_MIN 1.175494351e-38f
+FLT_EPSILON 1.192092896e-7f
+DBL_MAX 1.7976931348623157e308
+INFINITY 1e999f
+CUDART_INF_F 1e999f
+M_PI 3.14159265358979323846
+offsetof(type, member) __offsetof(type, #member)
+)";
+
+bool isDirective(const Token& token) {
+  return token.kind == TokenKind::SettingsComment || (token.startsLine && token.is("#"));
+}
+
+/// Takes the first line off `tokens`.
+std::span<const Token> takeLine(std::span<const Token>& tokens) {
+  const auto end = std::ranges::find_if(tokens.subspan(1), &Token::startsLine);
+  const std::span<const Token> line(tokens.begin(), end);
+  tokens = {end, tokens.end()};
+  return line;
+}
+
+class Preprocessor {
+ public:
+  Preprocessor(Preprocessed& result, const ScriptOptions& options)
+      : result_(result),
+        stream_(result.stream),
+        options_(options),
+        macros_(stream_),
+        includes_(stream_.files, options.includeFolders) {}
+
+  void run(Capability capability) {
+    const int cudaArch = capability.majorVersion * 100 + capability.minorVersion * 10;
+    const std::vector<Token> builtins =
+        tokenize(stream_.keep(fmt::format("{}__CUDA_ARCH__ {}", predefined, cudaArch)), builtinFile);
+    for (std::span<const Token> rest = builtins; !rest.empty();) macros_.define(*macroDefinedBy(takeLine(rest)));
+    for (const Definition& definition : options_.definitions) guarded([&] { defineFromFlag(definition); });
+
+    guarded([&] { readFile(0); });
+    result_.script = stream_.append(output_);
+    for (const Setting& setting : options_.settings) result_.settings.push_back(settingFromFlag(setting, stream_));
+    for (SettingUse& setting : result_.settings) setting.expanded = pieceFrom(setting.arguments);
+    for (const std::string_view name : flagNames_) result_.definitions[name] = pieceFrom(macros_.find(name)->body);
+    const Macro* arch = macros_.find("__CUDA_ARCH__");
+    result_.usedCudaArch = arch == nullptr || arch->used;
+    expandDefines();
+  }
+
+ private:
+  struct Conditional {
+    bool active;
+    /// No later arm can be taken.
+    bool settled;
+  };
+
+  template <class Work>
+  void guarded(Work work) {
+    try {
+      work();
+    } catch (const Fatal& fatal) {
+      result_.diagnostics.push_back({Severity::Error, fatal.code, fatal.what(), *fatal.range});
+    }
+  }
+
+  TokenSpan pieceFrom(std::span<const Token> tokens) {
+    std::vector<Token> expanded;
+    guarded([&] { macros_.expand(tokens, expanded); });
+    return stream_.append(expanded);
+  }
+
+  void defineFromFlag(const Definition& definition) {
+    const std::string value = definition.value.empty() ? "1" : definition.value;
+    const std::vector<Token> name = tokenize(definition.name);
+    std::optional<Macro> macro = macroDefinedBy(tokenize(stream_.keep(definition.name + " " + value), flagFile));
+    if (!macro || (name.size() != 1 && !macro->parameters)) {
+      throw Fatal(DiagnosticCode::Setting, fmt::format("-D takes NAME=VALUE, and '{}' is no name", spell(name)),
+                  SourceRange{flagFile});
+    }
+    macro->fromFlag = true;
+    if (!macro->parameters) flagNames_.insert(macro->name.text);
+    macros_.define(std::move(*macro));
+  }
+
+  /// For the outline. A macro that the script never uses must not end the run, however large it grows.
+  void expandDefines() {
+    constexpr std::size_t tokensForEach = 1000;
+    constexpr std::size_t mostDefines = 1000;
+    if (result_.defines.size() > mostDefines) result_.defines.resize(mostDefines);
+    for (DefineUse& define : result_.defines) {
+      std::vector<Token> expanded;
+      macros_.allowance = tokensForEach;
+      try {
+        macros_.expand(std::array{define.name}, expanded);
+      } catch (const Fatal&) {
+        expanded.clear();
+      }
+      define.expanded = stream_.append(expanded);
+    }
+  }
+
+  /// Where the text declares a name that -D gives, the parser puts the value in, and the name must reach it.
+  void leaveDeclaredNamesAlone(std::span<const Token> tokens) {
+    for (std::size_t at = 1; at + 1 < tokens.size() && !flagNames_.empty(); ++at) {
+      const Token& before = tokens[at - 1];
+      const bool declared = (tokens[at + 1].is("=") || tokens[at + 1].is("{")) && !tokens[at + 1].startsLine &&
+                            (before.isIdentifier() || before.is(",") || before.is("{")) && !before.is("define") &&
+                            !before.is("using");
+      if (declared && flagNames_.contains(tokens[at].text)) macros_.find(tokens[at].text)->onlyInConditions = true;
+    }
+  }
+
+  void readFile(std::uint32_t file) {
+    const std::vector<Token> tokens = tokenize(checkedText(stream_.files[file], file), file);
+    if (!tokens.empty()) macros_.charge(tokens.size(), tokens.front());
+    leaveDeclaredNamesAlone(tokens);
+    const Scoped ownConditionals(conditionals_, {});
+    for (std::span<const Token> rest = tokens; !rest.empty();) {
+      if (isDirective(rest.front())) {
+        directive(takeLine(rest));
+        continue;
+      }
+      const std::span<const Token> text(rest.begin(), std::ranges::find_if(rest, isDirective));
+      rest = rest.subspan(text.size());
+      if (active()) expandText(text);
+    }
+  }
+
+  /// After a slip in a macro's call the rest is still read, for its settings.
+  void expandText(std::span<const Token> text) {
+    try {
+      macros_.expand(text, output_);
+    } catch (const Fatal& fatal) {
+      if (fatal.code != DiagnosticCode::Syntax) throw;
+      result_.diagnostics.push_back({Severity::Error, fatal.code, fatal.what(), *fatal.range});
+    }
+  }
+
+  bool active() const { return conditionals_.empty() || conditionals_.back().active; }
+
+  void directive(std::span<const Token> line) {
+    if (line.front().kind == TokenKind::SettingsComment) {
+      if (active()) readSettingsLine(line, 1, result_);
+      return;
+    }
+    if (line.size() < 2 || conditional(line[1], line.subspan(2)) || !active()) return;
+    const Token& name = line[1];
+    const std::span<const Token> rest = line.subspan(2);
+    if (name.is("define")) define(name, rest);
+    if (rest.empty()) return;
+    if (name.is("undef")) macros_.undefine(rest.front().text);
+    if (name.is("include")) include(rest.front());
+    if (name.is("pragma")) pragma(line);
+  }
+
+  /// False if it is another directive.
+  bool conditional(const Token& name, std::span<const Token> rest) {
+    if (name.is("if") || name.is("ifdef") || name.is("ifndef")) {
+      conditionals_.push_back({.active = false, .settled = !active()});
+    } else if (!name.is("elif") && !name.is("else") && !name.is("endif")) {
+      return false;
+    }
+    // A paste may begin in the middle of a conditional.
+    if (conditionals_.empty()) return true;
+    if (name.is("endif")) {
+      conditionals_.pop_back();
+      return true;
+    }
+    Conditional& top = conditionals_.back();
+    top.active = !top.settled && holds(name, rest);
+    top.settled |= top.active;
+    return true;
+  }
+
+  bool holds(const Token& name, std::span<const Token> rest) {
+    if (name.is("else")) return true;
+    if (!rest.empty() && name.text.ends_with("def"))
+      return (macros_.find(rest.front().text) != nullptr) == name.is("ifdef");
+    const std::optional<bool> answer = conditionHolds(rest, macros_);
+    if (!answer) syntaxError(name, fmt::format("expected an integer expression after #{}", name.text));
+    return answer.value_or(false);
+  }
+
+  void syntaxError(const Token& at, std::string message) {
+    result_.diagnostics.push_back({Severity::Error, DiagnosticCode::Syntax, std::move(message), at.range});
+  }
+
+  void define(const Token& directiveName, std::span<const Token> rest) {
+    std::optional<Macro> macro = macroDefinedBy(rest);
+    if (!macro) {
+      syntaxError(directiveName, "expected a name, and perhaps parameters in brackets, after #define");
+      return;
+    }
+    if (macro->name.range.file == 0 && !macro->parameters && !macro->body.empty()) {
+      result_.defines.push_back({.name = macro->name, .body = macro->body});
+    }
+    macros_.define(std::move(*macro));
+  }
+
+  void include(const Token& path) {
+    const std::optional<std::uint32_t> file = includes_.open(path);
+    if (!file || readOnce_.contains(*file)) return;
+    const Scoped deeper(includeDepth_, includeDepth_ + 1);
+    if (includeDepth_ > limits::includeDepth) {
+      throw Fatal(DiagnosticCode::Limit, fmt::format("includes nest more than {} deep", limits::includeDepth),
+                  path.range);
+    }
+    // Reading a file costs time even if it is all comments.
+    macros_.charge(50 + stream_.files[*file].text.size() / 32, path);
+    readFile(*file);
+  }
+
+  void pragma(std::span<const Token> line) {
+    const Token& name = line[2];
+    if (name.is("bankscope")) readSettingsLine(line, 3, result_);
+    if (name.is("once")) readOnce_.insert(name.range.file);
+    if (!name.is("unroll") && !name.is("nounroll")) return;
+    const auto emit = [&](std::string_view text, TokenKind kind) {
+      output_.push_back({.text = text, .range = name.range, .kind = kind});
+    };
+    emit(unrollMark, TokenKind::Punctuator);
+    emit("(", TokenKind::Punctuator);
+    if (name.is("nounroll")) emit("1", TokenKind::Number);
+    macros_.expand(line.subspan(3), output_);
+    emit(")", TokenKind::Punctuator);
+  }
+
+  Preprocessed& result_;
+  TokenStream& stream_;
+  const ScriptOptions& options_;
+  Macros macros_;
+  Includes includes_;
+  std::vector<Token> output_;
+  std::vector<Conditional> conditionals_;
+  std::set<std::string_view> flagNames_;
+  std::set<std::uint32_t> readOnce_;
+  int includeDepth_ = 0;
+};
+
+}  // namespace
+
+void preprocess(Preprocessed& result, const ScriptOptions& options, Capability capability) {
+  Preprocessor(result, options).run(capability);
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,80 @@
+#include "script/preprocess/token_stream.h"
+
+#include <algorithm>
+
+#include "script/lex/lexer.h"
+
+namespace bankscope::script {
+
+TokenSpan TokenStream::append(std::span<const Token> piece) {
+  const auto begin = static_cast<std::uint32_t>(tokens.size());
+  SourceRange end = piece.empty() ? SourceRange{} : rangeOf(piece.back());
+  end.begin = end.end;
+  for (Token token : piece) {
+    if (token.is(">>")) {
+      token.text = ">";
+      tokens.push_back(token);
+      tokens.back().joinsNext = true;
+      token.spaceBefore = false;
+    }
+    tokens.push_back(token);
+  }
+  tokens.push_back({.range = end});
+  return {begin, static_cast<std::uint32_t>(tokens.size() - 1)};
+}
+
+std::uint32_t TokenStream::addExpansion(SourceRange invocation) {
+  invocations_.push_back(invocation);
+  return static_cast<std::uint32_t>(invocations_.size());
+}
+
+SourceRange TokenStream::rangeOf(std::span<const Token> run) const {
+  SourceRange whole = rangeOf(run.front());
+  for (const Token& token : run) {
+    const SourceRange range = rangeOf(token);
+    if (range.file != whole.file) continue;
+    whole.begin = std::min(whole.begin, range.begin);
+    whole.end = std::max(whole.end, range.end);
+  }
+  return whole;
+}
+
+SourceRange TokenStream::rangeOf(TokenSpan span) const {
+  return span.empty() ? rangeOf(tokens[span.begin]) : rangeOf(in(span));
+}
+
+std::string TokenStream::textOf(TokenSpan span) const {
+  constexpr std::size_t longest = 400;
+  const SourceRange range = rangeOf(span);
+  std::string text = range.file < files.size()
+                         ? spell(tokenize(textIn(files[range.file].text, range).substr(0, longest * 16)))
+                         : spell(in(span));
+  return text.size() > longest ? text.substr(0, longest) + "..." : text;
+}
+
+std::string spell(std::span<const Token> tokens) {
+  std::string text;
+  for (const Token& token : tokens) {
+    if (token.spaceBefore && !text.empty()) text += ' ';
+    text += token.text;
+  }
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+  return text;
+}
+
+std::vector<std::span<const Token>> splitAtCommas(std::span<const Token> tokens) {
+  std::vector<std::span<const Token>> pieces;
+  std::size_t begin = 0;
+  int depth = 0;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    depth += static_cast<int>(tokens[at].opens()) - static_cast<int>(tokens[at].closes());
+    if (depth == 0 && tokens[at].is(",")) {
+      pieces.push_back(tokens.subspan(begin, at - begin));
+      begin = at + 1;
+    }
+  }
+  if (!tokens.empty()) pieces.push_back(tokens.subspan(begin));
+  return pieces;
+}
+
+}  // namespace bankscope::script

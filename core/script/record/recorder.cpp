@@ -1,0 +1,163 @@
+#include "script/record/recorder.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/format.h>
+
+namespace bankscope::script {
+
+SiteId Recorder::siteFor(const Expr& at, std::optional<ArrayId> array, Op op, int bytes) {
+  const Expr& expr = reporter_.visible(at);
+  const std::uint64_t kind = static_cast<std::uint64_t>(op) << 5 | bytes;
+  const auto [found, added] = siteIds_.try_emplace(
+      (std::uint64_t{expr.id} << 22 | (array ? *array + 1 : 0)) << 10 | kind, static_cast<SiteId>(sites_.size()));
+  if (added) {
+    if (sites_.size() >= limits::sites)
+      throw Fatal(DiagnosticCode::Limit, fmt::format("the script has more than {} sites", limits::sites));
+    threads_.spend(expr.span.end - expr.span.begin + 500);
+    const TokenStream& stream = reporter_.stream();
+    sites_.push_back({.range = stream.rangeOf(expr.span),
+                      .text = stream.textOf(expr.span),
+                      .array = array,
+                      .op = op,
+                      .bytes = bytes});
+    lastUses_.emplace_back();
+  }
+  lastUses_[found->second] = ++clock_;
+  if (threads_.assumed.any() && (threads_.active & threads_.assumed).any()) sites_[found->second].assumed = true;
+  return found->second;
+}
+
+bool Recorder::assumeSince(std::uint64_t time) {
+  if (time == clock_) return false;
+  threads_.spend(static_cast<std::int64_t>(sites_.size() / 8));
+  for (std::size_t id = 0; id < sites_.size(); ++id) sites_[id].assumed |= lastUses_[id] > time;
+  return true;
+}
+
+PatternId Recorder::intern(const Request& pattern) {
+  const auto placeOf = [&](const Request& wanted) -> PatternId& {
+    const std::size_t last = patternTable_.size() - 1;
+    std::size_t place = (RequestHash()(wanted) * 0x9E3779B97F4A7C15) >> 32 & last;
+    while (patternTable_[place] != 0 && patterns_[patternTable_[place] - 1] != wanted) place = (place + 1) & last;
+    return patternTable_[place];
+  };
+  PatternId& known = placeOf(pattern);
+  if (known != 0) return known - 1;
+  if (patterns_.size() >= limits::distinctRequests) {
+    throw Fatal(DiagnosticCode::Limit,
+                fmt::format("the block issues more than {} different requests", limits::distinctRequests));
+  }
+  patterns_.push_back(pattern);
+  known = static_cast<PatternId>(patterns_.size());
+  if (2 * patterns_.size() > patternTable_.size()) {
+    patternTable_.assign(4 * patternTable_.size(), 0);
+    for (PatternId id = 0; id < patterns_.size(); ++id) placeOf(patterns_[id]) = id + 1;
+  }
+  return static_cast<PatternId>(patterns_.size() - 1);
+}
+
+void Recorder::record(SiteId site, int warp, const Request& pattern, CompilerFacts facts, LaneMask repeats) {
+  if (++requestCount_ > limits::requests) {
+    throw Fatal(
+        DiagnosticCode::Limit,
+        fmt::format("the block issues more than {} million requests; if this loop does end, give it a smaller bound",
+                    limits::requests / 1'000'000));
+  }
+  facts.stretch = stretchAt(open_.size());
+  facts.fences = fences_;
+  facts.jumps = jumps_;
+  pending_[warp].push_back({.site = site,
+                            .pattern = intern(pattern),
+                            .interval = interval_,
+                            .warpInterval = warpIntervals_[warp],
+                            .loopStep = stepOf(loops_.size(), warp, warp * warpLanes + lowestLane(pattern.active)),
+                            .facts = facts,
+                            .repeats = repeats,
+                            .warp = static_cast<std::uint16_t>(warp),
+                            .assumed = orderDoubted_ || (threads_.assumed[warp] & pattern.active) != 0});
+}
+
+void Recorder::startRound(std::string_view variable, Value counter) {
+  OpenLoop& loop = loops_.back();
+  loop.variable = variable;
+  loop.counter = std::move(counter);
+  if (loop.lastStep) loop.steps = {};
+  loop.lastStep.reset();
+}
+
+/// Of the `depth` outermost loops.
+std::optional<LoopStepId> Recorder::stepOf(std::size_t depth, int warp, int thread) {
+  if (depth == 0) return std::nullopt;
+  OpenLoop& loop = loops_[depth - 1];
+  if (loop.steps[warp]) return loop.steps[warp];
+  const std::optional<LoopStepId> outer = stepOf(depth - 1, warp, thread);
+  if (loop.variable.empty() || !loop.counter.isKnownAt(thread)) return outer;
+  const std::int64_t value = loop.counter.signedAt(thread);
+  if (!loop.lastStep || steps_[*loop.lastStep].outer != outer || steps_[*loop.lastStep].value != value) {
+    const auto variable =
+        static_cast<std::uint32_t>(std::ranges::find(loopVariables_, loop.variable) - loopVariables_.begin());
+    if (variable == loopVariables_.size()) loopVariables_.emplace_back(loop.variable);
+    threads_.spend(8);
+    loop.lastStep = static_cast<LoopStepId>(steps_.size());
+    steps_.push_back({outer, variable, value});
+  }
+  return loop.steps[warp] = loop.lastStep;
+}
+
+std::uint32_t Recorder::stretchAt(std::size_t depth) {
+  std::size_t made = depth;
+  while (made > 0 && !open_[made - 1].id) --made;
+  std::uint32_t id = made == 0 ? 0 : *open_[made - 1].id;
+  for (; made < depth; ++made) {
+    stretches_.push_back({id, open_[made].round});
+    open_[made].id = id = static_cast<std::uint32_t>(stretches_.size() - 1);
+  }
+  return id;
+}
+
+void Recorder::flush() {
+  for (const int warp : threads_.all().warps()) {
+    requests_.insert(requests_.end(), pending_[warp].begin(), pending_[warp].end());
+    pending_[warp].clear();
+  }
+}
+
+void Recorder::blockBarrier() {
+  threads_.spend(threads_.all().warpCount());
+  flush();
+  ++interval_;
+}
+
+void Recorder::warpBarrier() {
+  threads_.spendEachWarp(1);
+  for (const int warp : threads_.active.warps()) ++warpIntervals_[warp];
+}
+
+bool Recorder::usesArray(ArrayId array) const { return std::ranges::find(sites_, array, &Site::array) != sites_.end(); }
+
+void Recorder::finish(Trace& trace, const std::vector<ArrayId>& arrayIds) {
+  requests_.reserve(requestCount_);
+  flush();
+  std::vector<SiteId> order(sites_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {},
+                           [&](SiteId id) { return std::pair(sites_[id].range.file, sites_[id].range.begin); });
+  std::vector<SiteId> renumbered(sites_.size());
+  for (const SiteId id : order) {
+    renumbered[id] = static_cast<SiteId>(trace.sites.size());
+    Site& moved = trace.sites.emplace_back(std::move(sites_[id]));
+    if (moved.array) moved.array = arrayIds[*moved.array];
+    if (moved.range.file >= builtinFile) moved.range = {};
+    if (moved.assumed || moved.unknownRequests > 0) trace.complete = false;
+  }
+  for (TracedRequest& request : requests_) request.site = renumbered[request.site];
+  trace.requests = std::move(requests_);
+  trace.patterns = std::move(patterns_);
+  trace.loopSteps = std::move(steps_);
+  trace.loopVariables = std::move(loopVariables_);
+  trace.stretches = std::move(stretches_);
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "trace/diagnostic.h"
+
+namespace bankscope::script {
+
+/// Each is stated in docs/script.md.
+namespace limits {
+inline constexpr std::size_t fileBytes = std::size_t{2} << 20;
+/// Read from files and made by macros, together.
+inline constexpr std::size_t tokens = 1'500'000;
+inline constexpr int includeDepth = 32;
+/// Of brackets, statements, macro arguments and types.
+inline constexpr int nesting = 256;
+inline constexpr int callDepth = 64;
+/// Of all that is being evaluated at once, through calls.
+inline constexpr int evaluationDepth = 1200;
+inline constexpr std::int64_t steps = 100'000'000;
+inline constexpr std::size_t requests = 4'000'000;
+inline constexpr std::size_t distinctRequests = 500'000;
+inline constexpr std::size_t types = 50'000;
+inline constexpr std::size_t sites = 20'000;
+/// Scalars in the variables and tables that are alive at once.
+inline constexpr std::size_t scalars = 1'000'000;
+/// For values that differ between threads.
+inline constexpr std::size_t valueBytes = std::size_t{256} << 20;
+}  // namespace limits
+
+/// Ends the run. `runScript` turns it into a diagnostic.
+class Fatal : public std::runtime_error {
+ public:
+  Fatal(DiagnosticCode why, const std::string& message, std::optional<SourceRange> where = {})
+      : std::runtime_error(message), code(why), range(where) {}
+
+  DiagnosticCode code;
+  /// None stands for the statement that was running.
+  std::optional<SourceRange> range;
+};
+
+/// Gives a variable another value until the end of the scope.
+template <class T>
+class Scoped {
+ public:
+  Scoped(T& variable, T value) : variable_(variable), saved_(std::move(variable)) { variable_ = std::move(value); }
+  Scoped(const Scoped&) = delete;
+  Scoped& operator=(const Scoped&) = delete;
+  ~Scoped() { variable_ = std::move(saved_); }
+
+ private:
+  T& variable_;
+  T saved_;
+};
+
+}  // namespace bankscope::script

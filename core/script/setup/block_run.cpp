@@ -1,0 +1,213 @@
+#include "script/setup/block_run.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "script/setup/constants.h"
+#include "script/setup/index_expression.h"
+#include "script/setup/kernels.h"
+
+namespace bankscope::script {
+namespace {
+
+/// Later ones mostly follow from the first.
+constexpr std::size_t mostSyntaxErrors = 10;
+
+class BlockRun {
+ public:
+  explicit BlockRun(const Parsed& parsed)
+      : parsed_(parsed),
+        program_(parsed.program),
+        stream_(parsed.source.stream),
+        reporter_(parsed.machine.reporter),
+        trace_(parsed.run.trace),
+        outline_(parsed.run.outline) {}
+
+  void run() {
+    findForm();
+    settings_ = readSettings(parsed_);
+    trace_.launch.arch = settings_.arch;
+    trace_.launch.block = settings_.block.value_or(trace_.launch.block);
+    outline_.constants = findConstants(parsed_);
+    readSliders(parsed_);
+    if (expression_) outline_.expression = outlineOf(parsed_, *expression_, settings_);
+    if (kernels_.empty() && !program_.skipped.empty()) settings_.kernel.clear();
+    kernel_ = chooseKernel(parsed_, kernels_, settings_);
+    if (kernel_ != nullptr) trace_.launch.kernel = kernel_->name;
+    reportSyntaxErrors();
+    if (outcomeOf(trace_.diagnostics) == Outcome::Broken) return;
+
+    findLaunch();
+    const bool guessed = settleShape();
+    if (outcomeOf(trace_.diagnostics) == Outcome::Broken) return;
+    parsed_.evaluator.startBlock(trace_.launch, settings_.dynamicBytes);
+    if (guessed) noteGuessedBlock();
+    execute();
+    parsed_.machine.memory.layout.finish(trace_, parsed_.machine.recorder);
+    reporter_.finish();
+    trace_.complete &= reporter_.complete;
+    if (trace_.sites.empty()) reportNoAccess();
+  }
+
+ private:
+  bool mentions(const Stmt& stmt, std::string_view word) const {
+    const auto tokens = stream_.in(stmt.span);
+    return std::ranges::find(tokens, word, &Token::text) != tokens.end();
+  }
+
+  void findForm() {
+    kernels_ = findKernels(parsed_);
+    for (const Function* kernel : kernels_) {
+      if (outline_.kernels.size() < 1000 && std::ranges::find(outline_.kernels, kernel->name) == outline_.kernels.end())
+        outline_.kernels.emplace_back(kernel->name);
+    }
+    const bool lostKernel =
+        std::ranges::any_of(program_.skipped, [&](const Stmt* stmt) { return mentions(*stmt, "__global__"); });
+    outline_.form = kernels_.empty() && !lostKernel ? Form::Fragment : Form::SourceFile;
+    if (outline_.form == Form::Fragment) expression_ = findIndexExpression(parsed_);
+    if (expression_) outline_.form = Form::Expression;
+  }
+
+  /// One in host code, or in a function that is never called, does no harm.
+  bool bearsOnRun(const Stmt& stmt) const {
+    if (outline_.form == Form::SourceFile) {
+      if (kernel_ != nullptr && kernel_->span.holds(stmt.span.begin)) return true;
+      return mentions(stmt, "__global__") &&
+             (kernel_ == nullptr || (settings_.kernel.empty() && mentions(stmt, "__shared__")));
+    }
+    const auto after =
+        std::ranges::upper_bound(program_.body, stmt.span.begin, {}, [](const Stmt* each) { return each->span.begin; });
+    return after != program_.body.begin() && (*std::prev(after))->span.holds(stmt.span.begin);
+  }
+
+  void reportSyntaxErrors() {
+    std::vector<Problem> problems = program_.slips;
+    for (const Stmt* stmt : program_.skipped) {
+      if (problems.size() >= mostSyntaxErrors || !bearsOnRun(*stmt)) continue;
+      if (stmt->problem->code == DiagnosticCode::Syntax) problems.push_back(*stmt->problem);
+      if (stmt->problem->code != DiagnosticCode::Syntax && mentions(*stmt, "__global__")) lostKernels_.push_back(stmt);
+    }
+    problems.resize(std::min(problems.size(), mostSyntaxErrors));
+    for (const Problem& problem : problems) parsed_.error(problem.code, problem.message, problem.range);
+  }
+
+  /// The first of the kernel's launches whose block is constant, or else the first.
+  void findLaunch() {
+    if (kernel_ == nullptr) return;
+    reporter_.kernelTemplate = nameWithParameters(*kernel_);
+    const auto agrees = [](const Value& set, const Value& launched) {
+      return launched.type == nullptr ||
+             (set.role == Role::Type ? set.type == launched.type : set.bits == launched.bits);
+    };
+    const auto merit = [&](const HostLaunch& launch) {
+      const auto& set = settings_.templateArguments;
+      const auto differ = std::ranges::mismatch(set, launch.templateArguments, agrees);
+      return 2 * static_cast<int>(differ.in1 == set.end() || differ.in2 == launch.templateArguments.end()) +
+             static_cast<int>(launch.block.has_value());
+    };
+    for (HostLaunch& launch : parsed_.evaluator.findLaunches()) {
+      if (launch.kernel == kernel_->name && (!launch_ || merit(launch) > merit(*launch_))) launch_ = std::move(launch);
+    }
+  }
+
+  /// True if the block's shape is a guess.
+  bool settleShape() {
+    if (launch_) {
+      const auto why = !settings_.block && launch_->block ? whyNoBlock(*launch_->block, settings_.arch) : std::nullopt;
+      if (why)
+        parsed_.error(DiagnosticCode::Setting, fmt::format("this launch would fail: {}", *why),
+                      stream_.rangeOf(launch_->span));
+      if (!settings_.block && !why) settings_.block = launch_->block;
+      if (!settings_.grid) settings_.grid = launch_->grid;
+      if (!settings_.dynamicBytes) settings_.dynamicBytes = launch_->dynamicBytes;
+      if (settings_.templateArguments.empty()) settings_.templateArguments = launch_->templateArguments;
+    }
+    Launch& launch = trace_.launch;
+    const Dim3 index = launch.blockIndex = settings_.blockIndex.value_or(launch.blockIndex);
+    const Dim3 grid = settings_.grid.value_or(Dim3{});
+    launch.grid = {std::max(grid.x, index.x + 1), std::max(grid.y, index.y + 1), std::max(grid.z, index.z + 1)};
+    launch.block =
+        settings_.block ? *settings_.block : Dim3{warpLanes, usesSecondDimension(parsed_, kernel_) ? 8U : 1U};
+    // One warp is what an index expression is about.
+    return !settings_.block && (!expression_ || launch.block.y > 1);
+  }
+
+  TokenSpan heading() const {
+    if (kernel_ != nullptr) return {kernel_->nameToken, kernel_->nameToken + 1};
+    const std::uint32_t first = program_.body.empty() ? parsed_.source.script.end : program_.body.front()->span.begin;
+    return {first, std::min(first + 1, parsed_.source.script.end)};
+  }
+
+  void noteGuessedBlock() {
+    const bool flat = trace_.launch.block.y == 1;
+    const std::string_view shape = flat ? "32" : "32 x 8";
+    reporter_.report(
+        DiagnosticCode::Assumed, heading(),
+        fmt::format("the block's shape is not given, so it is taken as {} threads; give it with block(...)", shape));
+    reporter_.askFor({MissingOutline::Kind::Block, "block", stream_.rangeOf(heading()), flat ? "32" : "32, 8"});
+    reporter_.blockCaveat = fmt::format(" (the block of {} threads is a guess)", shape);
+  }
+
+  void execute() {
+    Evaluator& evaluator = parsed_.evaluator;
+    for (const Stmt* lost : lostKernels_)
+      reporter_.unsupported({lost->span.begin, lost->span.begin + 1},
+                            fmt::format("this kernel, for {}", lost->problem->message));
+    if (expression_) {
+      runIndexExpression(parsed_, *expression_, *outline_.expression);
+    } else if (kernel_ != nullptr) {
+      evaluator.runKernel(*kernel_, settings_.templateArguments,
+                          launch_ ? std::span(launch_->arguments) : std::span<Argument>());
+    } else if (outline_.form == Form::Fragment) {
+      evaluator.runFragment(program_.body);
+    }
+  }
+
+  void reportNoAccess() {
+    trace_.complete = false;
+    const std::vector<UndeclaredArray>& arrays = parsed_.evaluator.undeclaredArrays();
+    const auto likeliest =
+        std::ranges::max_element(arrays, {}, [](const UndeclaredArray& each) { return each.extents.size(); });
+    if (likeliest == arrays.end()) {
+      std::string_view message = "nothing here accesses shared memory";
+      if (expression_)
+        message = expression_->line == nullptr ? "there is no access yet; type an index, such as lane * 2"
+                                               : "no lane is active, so there is no access";
+      reporter_.report(DiagnosticCode::NoSharedAccess, heading(), std::string(message));
+      return;
+    }
+    for (const UndeclaredArray& array : arrays) {
+      std::string declaration = fmt::format("__shared__ float {}", array.name->text);
+      for (const std::int64_t extent : array.extents)
+        declaration += fmt::format("[{}]", roundedUp(std::max<std::int64_t>(extent, 1), warpLanes));
+      reporter_.askFor({MissingOutline::Kind::Array, std::string(array.name->text), stream_.rangeOf(array.name->span),
+                        declaration + ";"});
+      if (&array != &*likeliest) continue;
+      reporter_.report(
+          DiagnosticCode::NoSharedAccess, array.name->span,
+          fmt::format("nothing here accesses shared memory; if '{}' is meant to be shared, declare it: {};",
+                      array.name->text, declaration));
+    }
+  }
+
+  const Parsed& parsed_;
+  const Program& program_;
+  const TokenStream& stream_;
+  Reporter& reporter_;
+  Trace& trace_;
+  Outline& outline_;
+  Settings settings_;
+  std::optional<IndexExpression> expression_;
+  std::vector<const Function*> kernels_;
+  /// Whose heads use C++ that is not analysed.
+  std::vector<const Stmt*> lostKernels_;
+  const Function* kernel_ = nullptr;
+  std::optional<HostLaunch> launch_;
+};
+
+}  // namespace
+
+void runBlock(const Parsed& parsed) { BlockRun(parsed).run(); }
+
+}  // namespace bankscope::script

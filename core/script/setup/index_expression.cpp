@@ -1,0 +1,164 @@
+#include "script/setup/index_expression.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace bankscope::script {
+namespace {
+
+bool isUndeclaredElement(const Expr& expr) {
+  return expr.kind == ExprKind::Subscript && expr.left->kind == ExprKind::Name && expr.left->symbol == nullptr;
+}
+
+const Stmt& innermostOf(const Stmt& line) { return line.kind == StmtKind::If ? *line.body : line; }
+
+/// The bytes a lane of each request: all of the element, unless no instruction is that wide.
+int widthOf(const ExpressionOutline& outline) {
+  if (matricesOf(outline.op) > 0) return 16;
+  const bool plain = outline.op == Op::Load || outline.op == Op::Store;
+  return plain ? std::min(outline.elementBytes & -outline.elementBytes, 16) : outline.elementBytes;
+}
+
+std::string laneName(const Threads& threads, const ThreadMask& among) {
+  const int first = among.first();
+  const int others = among.count() - 1;
+  return fmt::format("lane {}{}{}", first % warpLanes,
+                     threads.all().warpCount() > 1 ? fmt::format(" of warp {}", first / warpLanes) : "",
+                     others > 0 ? fmt::format(" (and {} more)", others) : "");
+}
+
+/// Reports indices that no array can have, and makes them unknown. False if there are any.
+bool checkIndices(Machine& machine, Value& index, const Expr& at, std::int64_t elementBytes) {
+  const Threads& threads = machine.threads;
+  const auto highest = static_cast<std::uint64_t>(addressLimit / elementBytes - 16);
+  ThreadMask wrong;
+  (threads.active - index.unknownAmong(threads.active) - threads.assumed).forEach([&](int thread) {
+    if (index.at(thread) > highest) wrong.add(thread);
+  });
+  if (wrong.none()) return true;
+  const std::int64_t value = index.signedAt(wrong.first());
+  const std::string lane = laneName(threads, wrong);
+  if (value < 0 || !wrapHint(value).empty()) {
+    machine.reporter.report(DiagnosticCode::OutOfBounds, at.span,
+                            value < 0
+                                ? fmt::format("the index of {} is {}, and an index cannot be negative", lane, value)
+                                : fmt::format("the index of {} is {}{}", lane, value, wrapHint(value)));
+  } else {
+    machine.reporter.report(
+        DiagnosticCode::Capacity, at.span,
+        fmt::format("the index of {} is {}, which lies beyond any GPU's shared memory", lane, value));
+  }
+  machine.alu.blend(index, Value::unknownOf(index.type, Reporter::fault), wrong);
+  return false;
+}
+
+}  // namespace
+
+std::optional<IndexExpression> findIndexExpression(const Parsed& parsed) {
+  const Program& program = parsed.program;
+  const auto script = parsed.source.stream.in(parsed.source.script);
+  if (std::ranges::find(script, "__shared__", &Token::text) != script.end()) return std::nullopt;
+  const auto last =
+      std::ranges::find_if(program.body, [](const Stmt* stmt) { return stmt->kind != StmtKind::Declaration; });
+  if (program.body.end() - last > 1) return std::nullopt;
+
+  IndexExpression found;
+  if (last != program.body.end()) {
+    found.line = *last;
+    const Stmt& inner = innermostOf(**last);
+    const bool broken = inner.kind == StmtKind::Skipped && inner.problem->code == DiagnosticCode::Syntax;
+    if ((inner.kind != StmtKind::Expression && !broken) || found.line->otherwise != nullptr ||
+        found.line->init != nullptr)
+      return std::nullopt;
+    if (&inner != found.line) found.condition = found.line->expr;
+    if (broken) return found;
+    found.assignment = inner.expr->kind == ExprKind::Assign ? inner.expr : nullptr;
+    found.access = found.assignment != nullptr ? inner.expr->left : inner.expr;
+    const bool isElement = isUndeclaredElement(*found.access);
+    found.index = isElement ? found.access->right : found.access;
+    const bool isBarrier = inner.expr->kind == ExprKind::Call && inner.expr->left->text.starts_with("__sync");
+    if ((found.assignment != nullptr && !isElement) || isBarrier) return std::nullopt;
+  }
+  // Any other element of an undeclared array, as in `tile[tx][ty]`, makes it a fragment.
+  const auto isOther = [&](const Expr& expr) {
+    const bool inAccess =
+        found.access != nullptr && isUndeclaredElement(*found.access) && found.access->span.holds(expr.span.begin);
+    return isUndeclaredElement(expr) && !inAccess && parsed.source.script.holds(expr.span.begin);
+  };
+  return std::ranges::any_of(program.exprs, isOther) ? std::nullopt : std::optional(found);
+}
+
+ExpressionOutline outlineOf(const Parsed& parsed, const IndexExpression& expression, const Settings& settings) {
+  const TokenStream& stream = parsed.source.stream;
+  const auto end = static_cast<std::uint32_t>(stream.files.front().text.size());
+  ExpressionOutline outline{.whole = {0, end, end}, .index = {0, end, end}, .op = settings.op};
+  if (expression.assignment != nullptr && groupOf(outline.op) == OpGroup::Load) outline.op = Op::Store;
+  if (settings.element != nullptr) {
+    outline.element = settings.elementName;
+    outline.elementBytes = static_cast<int>(settings.element->size);
+  } else if (matricesOf(outline.op) > 0) {
+    outline.element = "uint4";
+    outline.elementBytes = 16;
+  }
+  if (const auto why = whyUnavailable(outline.op, widthOf(outline), settings.arch))
+    parsed.error(DiagnosticCode::Setting, *why, settings.opRange);
+  if (expression.line == nullptr) return outline;
+
+  const Stmt& inner = innermostOf(*expression.line);
+  TokenSpan index = inner.kind == StmtKind::Skipped ? inner.span : inner.written;
+  outline.whole = stream.rangeOf(TokenSpan{expression.line->span.begin, index.end});
+  if (expression.access != expression.index)
+    index = {expression.access->left->span.end + 1, expression.access->span.end - 1};
+  outline.index = stream.rangeOf(index);
+  if (expression.condition != nullptr) outline.condition = stream.rangeOf(expression.line->written);
+  return outline;
+}
+
+void runIndexExpression(const Parsed& parsed, const IndexExpression& expression, const ExpressionOutline& outline) {
+  Machine& machine = parsed.machine;
+  Threads& threads = machine.threads;
+  const Expr* access = expression.access;
+  const Type& element = machine.types.add({.kind = TypeKind::Inexact,
+                                           .name = outline.element,
+                                           .size = static_cast<std::uint64_t>(outline.elementBytes),
+                                           .alignment = static_cast<std::uint32_t>(widthOf(outline))});
+  const Value array = machine.memory.layout.declareImplicit(access != expression.index ? access->left->text : "a",
+                                                            &element, access != nullptr ? access->span : TokenSpan{});
+  if (access == nullptr) return;
+  parsed.evaluator.runFragment(std::span(parsed.program.body).first(parsed.program.body.size() - 1));
+
+  Doubt doubt;
+  if (expression.condition != nullptr) {
+    const Value condition = parsed.evaluator.valueOf(*expression.condition);
+    const Truth truth = machine.alu.truthOf(condition);
+    threads.active = truth.yes | truth.unsure;
+    threads.assumed = truth.unsure;
+    doubt = Doubt::about(machine, truth.unsure, condition.unknown, *expression.condition);
+  }
+  for (const int warp : threads.active.warps())
+    threads.active.set(warp, threads.active[warp] & addressedLanes(outline.op));
+  Value index = parsed.evaluator.integerIndex(parsed.evaluator.valueOf(*expression.index), *expression.index);
+  const bool inBounds = checkIndices(machine, index, *expression.index, outline.elementBytes);
+  const Value place = machine.alu.advanced(array, index, outline.elementBytes);
+
+  // No value is given, so no store can be said to race with another.
+  Access shape{.bytes = widthOf(outline),
+               .estimate = outline.op == Op::CpAsync && outline.elementBytes == 16,
+               .repeats = &threads.active};
+  std::vector ops{outline.op};
+  if (outline.op == Op::Store && expression.assignment != nullptr && expression.assignment->op != Operator::None)
+    ops.insert(ops.begin(), Op::Load);
+  for (const Op op : ops) {
+    shape.op = op;
+    shape.offset = 0;
+    do {
+      machine.memory.issuer.issue(place, shape, *access);
+      shape.offset += shape.bytes;
+    } while (shape.offset < element.size && matricesOf(op) == 0);
+    if (!inBounds) machine.recorder.site(machine.recorder.siteFor(*access, 0, op, shape.bytes)).faulty = true;
+  }
+  doubt.end(machine);
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,121 @@
+#include "script/setup/kernels.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include <fmt/format.h>
+
+namespace bankscope::script {
+namespace {
+
+/// Searches a function's tokens and those of all that it names. What one search has passed, later ones skip.
+class Reach {
+ public:
+  explicit Reach(const Parsed& parsed) : stream_(parsed.source.stream) {
+    for (const Function& function : parsed.program.functions) {
+      if (!function.isKernel) spans_[function.name].push_back(function.span);
+    }
+    for (const Record& record : parsed.program.records) {
+      for (const Function* conversion : record.conversions) spans_[record.name].push_back(conversion->span);
+    }
+  }
+
+  template <class Test>
+  bool finds(TokenSpan start, Test test) {
+    for (std::vector<TokenSpan> open{start}; !open.empty();) {
+      const TokenSpan span = open.back();
+      open.pop_back();
+      for (std::uint32_t at = span.begin; at < span.end; ++at) {
+        if (!stream_.tokens[at].isIdentifier()) continue;
+        if (test(at)) return true;
+        if (const auto named = spans_.extract(stream_.tokens[at].text))
+          open.insert(open.end(), named.mapped().begin(), named.mapped().end());
+      }
+    }
+    return false;
+  }
+
+ private:
+  const TokenStream& stream_;
+  std::unordered_map<std::string_view, std::vector<TokenSpan>> spans_;
+};
+
+const Function* firstWithSharedMemory(const Parsed& parsed, std::span<const Function* const> functions) {
+  std::unordered_set<std::string_view> marks{"__shared__"};
+  for (const Variable& variable : parsed.program.variables) {
+    if (variable.shared && variable.symbol != nullptr && variable.symbol->lazy) marks.insert(variable.name);
+  }
+  Reach reach(parsed);
+  const auto isMark = [&](std::uint32_t at) { return marks.contains(parsed.source.stream.tokens[at].text); };
+  const auto found =
+      std::ranges::find_if(functions, [&](const Function* each) { return reach.finds(each->span, isMark); });
+  return found == functions.end() ? nullptr : *found;
+}
+
+}  // namespace
+
+std::vector<const Function*> findKernels(const Parsed& parsed) {
+  std::vector<const Function*> kernels;
+  std::vector<const Function*> others;
+  for (const Function& function : parsed.program.functions) {
+    const bool isFree =
+        function.body != nullptr && function.result != nullptr && function.layout().outer->outer == nullptr;
+    if (isFree && parsed.source.script.holds(function.nameToken))
+      (function.isKernel ? kernels : others).push_back(&function);
+  }
+  const auto declares = [](const Stmt* stmt) { return stmt->kind == StmtKind::Declaration; };
+  if (!kernels.empty() || !std::ranges::all_of(parsed.program.body, declares)) return kernels;
+  if (const Function* helper = firstWithSharedMemory(parsed, others)) kernels.push_back(helper);
+  return kernels;
+}
+
+const Function* chooseKernel(const Parsed& parsed, std::span<const Function* const> kernels, const Settings& settings) {
+  if (settings.kernel.empty()) {
+    const Function* first = kernels.size() > 1 ? firstWithSharedMemory(parsed, kernels) : nullptr;
+    return first != nullptr || kernels.empty() ? first : kernels.front();
+  }
+  const auto found = std::ranges::find(kernels, settings.kernel, &Function::name);
+  if (found == kernels.end()) {
+    std::string names;
+    for (const std::string& name : parsed.run.outline.kernels)
+      names += fmt::format("{}{}", names.empty() ? "" : ", ", name);
+    parsed.error(
+        DiagnosticCode::Setting,
+        fmt::format("there is no kernel '{}'; the script has {}", settings.kernel, names.empty() ? "none" : names),
+        settings.kernelRange);
+    return nullptr;
+  }
+  const auto& parameters = (*found)->layout().parameters;
+  const auto& given = settings.templateArguments;
+  const auto sameKind = [](const Value& value, const TemplateParameter& parameter) {
+    return (value.role == Role::Type) == (parameter.type == nullptr);
+  };
+  if (given.size() <= parameters.size() && std::equal(given.begin(), given.end(), parameters.begin(), sameKind))
+    return *found;
+  parsed.error(DiagnosticCode::Setting,
+               fmt::format("these template arguments do not fit {}", nameWithParameters(**found)),
+               settings.kernelRange);
+  return nullptr;
+}
+
+bool usesSecondDimension(const Parsed& parsed, const Function* kernel) {
+  const std::vector<Token>& tokens = parsed.source.stream.tokens;
+  const auto isBuiltinTy = [](const Expr& expr) {
+    return expr.kind == ExprKind::Name && expr.symbol == nullptr && expr.text == "ty";
+  };
+  const bool tyIsBuiltin = std::ranges::any_of(parsed.program.exprs, isBuiltinTy);
+  return Reach(parsed).finds(kernel != nullptr ? kernel->span : parsed.source.script, [&](std::uint32_t at) {
+    if (!parsed.source.script.holds(at)) return false;
+    return (tyIsBuiltin && tokens[at].is("ty")) ||
+           (tokens[at].is("threadIdx") && tokens[at + 1].is(".") && tokens[at + 2].is("y"));
+  });
+}
+
+std::string nameWithParameters(const Function& kernel) {
+  std::string list;
+  for (const TemplateParameter& parameter : kernel.layout().parameters)
+    list += fmt::format("{}{}", list.empty() ? "" : ", ", parameter.symbol->name);
+  return list.empty() ? std::string(kernel.name) : fmt::format("{}<{}>", kernel.name, list);
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "script/eval/evaluator.h"
+
+namespace bankscope::script {
+
+/// A script that has been read, with the evaluator that its settings and its block both run on.
+struct Parsed {
+  Preprocessed& source;
+  Program& program;
+  Machine& machine;
+  Evaluator& evaluator;
+  ScriptRun& run;
+
+  void error(DiagnosticCode code, std::string message, SourceRange range) const {
+    run.trace.diagnostics.push_back({Severity::Error, code, std::move(message), range});
+  }
+};
+
+}  // namespace bankscope::script

@@ -1,0 +1,275 @@
+#include "script/setup/settings.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include <fmt/format.h>
+
+namespace bankscope::script {
+namespace {
+
+std::optional<Arch> archOfSetting(const SettingUse& use, const TokenStream& stream) {
+  const std::optional<Arch> written = archNamed(spell(use.arguments));
+  return written ? written : archNamed(spell(stream.in(use.expanded)));
+}
+
+/// Reads one setting. Whatever is wrong with it is thrown as a `Fatal`.
+class SettingReader {
+ public:
+  SettingReader(const Parsed& parsed, const SettingUse& use, Settings& settings)
+      : parsed_(parsed), stream_(parsed.source.stream), use_(use), settings_(settings) {}
+
+  void read() {
+    using Entry = std::pair<std::string_view, void (SettingReader::*)()>;
+    constexpr auto entries = std::to_array<Entry>({{"arch", &SettingReader::arch},
+                                                   {"block", &SettingReader::block},
+                                                   {"grid", &SettingReader::grid},
+                                                   {"block_index", &SettingReader::blockIndex},
+                                                   {"dynamic_smem", &SettingReader::dynamicBytes},
+                                                   {"kernel", &SettingReader::kernel},
+                                                   {"arg", &SettingReader::argument},
+                                                   {"element", &SettingReader::element},
+                                                   {"op", &SettingReader::op},
+                                                   {"bank_bytes", &SettingReader::bankBytes},
+                                                   {"long_bytes", &SettingReader::longBytes},
+                                                   {"slider", &SettingReader::slider}});
+    const auto* found = std::ranges::find(entries, use_.name.text, &Entry::first);
+    if (found != entries.end()) {
+      (this->*found->second)();
+      return;
+    }
+    std::string names;
+    for (const Entry& entry : entries) names += fmt::format("{}{}", names.empty() ? "" : ", ", entry.first);
+    throw Fatal(DiagnosticCode::Setting, fmt::format("there is no such setting; there are {}", names), use_.name.range);
+  }
+
+  SourceRange range() const { return use_.arguments.empty() ? use_.name.range : stream_.rangeOf(use_.arguments); }
+
+ private:
+  [[noreturn]] void fail(const std::string& message) const { throw Fatal(DiagnosticCode::Setting, message, range()); }
+
+  std::vector<const Expr*> items(TokenSpan piece, std::size_t fewest, std::size_t most,
+                                 std::string_view example) const {
+    std::vector<const Expr*> found = parseList(parsed_.source, parsed_.program, piece);
+    if (found.size() < fewest || found.size() > most) fail(fmt::format("expected {}", example));
+    return found;
+  }
+
+  Value number(const Expr& expr) const {
+    Reporter& reporter = parsed_.machine.reporter;
+    const Value value = parsed_.evaluator.valueOf(expr);
+    if (value.isUniform() && value.type->isArithmetic()) return Value::constant(value.type, value.bits);
+    const Reason& reason = reporter.reasonOf(value.unknown);
+    if (reason.cause != Cause::UndeclaredName)
+      fail(fmt::format("'{}' is not a constant number", stream_.textOf(expr.span)));
+    reporter.askFor({MissingOutline::Kind::Constant, reason.subject, stream_.rangeOf(reason.span)});
+    fail(fmt::format("'{0}' is not declared; define it, or pass -D {0}=...", reason.subject));
+  }
+
+  std::int64_t integer(const Expr& expr, std::int64_t lowest, std::int64_t highest) const {
+    const Value value = number(expr);
+    if (!value.type->isIntegral()) fail(fmt::format("'{}' is not an integer", stream_.textOf(expr.span)));
+    if (value.signedAt(0) < lowest) fail(fmt::format("{} is too small; the least is {}", value.signedAt(0), lowest));
+    if (value.signedAt(0) > highest) fail(fmt::format("{} is too large; the most is {}", value.signedAt(0), highest));
+    return value.signedAt(0);
+  }
+
+  Dim3 dimensions(std::uint32_t lowest) const {
+    std::array<std::uint32_t, 3> parts{lowest, lowest, lowest};
+    const auto given = items(use_.expanded, 1, 3, "one to three numbers between commas, such as 32, 8");
+    for (std::size_t at = 0; at < given.size(); ++at)
+      parts[at] = static_cast<std::uint32_t>(integer(*given[at], lowest, 0x7FFFFFFF));
+    return {parts[0], parts[1], parts[2]};
+  }
+
+  int fourOrEight() const {
+    const std::int64_t bytes = number(*items(use_.expanded, 1, 1, "4 or 8").front()).signedAt(0);
+    if (bytes != 4 && bytes != 8) fail("expected 4 or 8");
+    return static_cast<int>(bytes);
+  }
+
+  /// The tokens after the first `,` or `=`, as a piece of their own, and what stands before it as written.
+  std::pair<std::string, TokenSpan> nameAndRest(std::string_view example) {
+    const auto separates = [](const Token& token) { return token.is(",") || token.is("="); };
+    const auto written = std::ranges::find_if(use_.arguments, separates);
+    const auto tokens = stream_.in(use_.expanded);
+    const auto expanded = std::ranges::find_if(tokens, separates);
+    if (written == use_.arguments.end() || expanded == tokens.end() || !use_.arguments.front().isIdentifier())
+      fail(fmt::format("expected {}", example));
+    return {spell({use_.arguments.begin(), written}),
+            {use_.expanded.begin + static_cast<std::uint32_t>(expanded - tokens.begin()) + 1, use_.expanded.end}};
+  }
+
+  void arch() {
+    const std::optional<Arch> named = archOfSetting(use_, stream_);
+    if (!named)
+      fail(fmt::format("'{}' is no GPU that is known; give one from sm_10 to sm_121, or a name such as H100",
+                       spell(use_.arguments)));
+    settings_.arch = *named;
+  }
+
+  void block() {
+    const Dim3 shape = dimensions(1);
+    if (const auto why = whyNoBlock(shape, settings_.arch)) fail(*why);
+    settings_.block = shape;
+  }
+
+  void grid() { settings_.grid = dimensions(1); }
+
+  void blockIndex() {
+    const Dim3 index = dimensions(0);
+    const std::optional<Dim3>& all = settings_.grid;
+    if (all && (index.x >= all->x || index.y >= all->y || index.z >= all->z)) {
+      fail(fmt::format("block ({}, {}, {}) is outside the grid of {} x {} x {}", index.x, index.y, index.z, all->x,
+                       all->y, all->z));
+    }
+    settings_.blockIndex = index;
+  }
+
+  void dynamicBytes() {
+    settings_.dynamicBytes = integer(*items(use_.expanded, 1, 1, "a number of bytes").front(), 0, largestSize);
+  }
+  void bankBytes() { settings_.arch = withBankBytes(settings_.arch, fourOrEight()); }
+
+  void longBytes() {
+    parsed_.machine.types.setLongBytes(fourOrEight());
+    parsed_.evaluator.resetFile();
+  }
+
+  void kernel() {
+    const std::vector<Token> tokens(stream_.in(use_.expanded).begin(), stream_.in(use_.expanded).end());
+    const auto open = std::ranges::find(tokens, "<", &Token::text);
+    if (open == tokens.begin() || !std::prev(open)->isIdentifier() ||
+        (open != tokens.end() && !tokens.back().is(">"))) {
+      fail("expected a kernel's name, such as transpose or reduce<float, 256>");
+    }
+    settings_.kernel = std::prev(open)->text;
+    settings_.kernelRange = range();
+    if (open == tokens.end()) return;
+    const auto given =
+        parseList(parsed_.source, parsed_.program, stream_.append({std::next(open), std::prev(tokens.end())}));
+    for (const Expr* item : given) {
+      const Value value = parsed_.evaluator.evaluate(*item);
+      settings_.templateArguments.push_back(value.role == Role::Type ? value : number(*item));
+    }
+  }
+
+  void argument() {
+    constexpr std::string_view example = "a name and its value, such as n, 128";
+    const auto [name, rest] = nameAndRest(example);
+    const Value value = number(*items(rest, 1, 1, example).front());
+    const auto script = stream_.in(parsed_.source.script);
+    if (std::ranges::find(script, use_.arguments.front().text, &Token::text) == script.end() &&
+        use_.name.range.file == flagFile) {
+      fail(fmt::format("the script has nothing named '{}'", name));
+    }
+    parsed_.evaluator.supply(
+        name, Value{.type = value.type, .bits = value.bits, .form = parsed_.machine.threads.newVariable()});
+  }
+
+  void element() {
+    constexpr std::uint64_t largest = 1024;
+    const Expr& given = *items(use_.expanded, 1, 1, "a type, such as float4").front();
+    const Type* type = parsed_.evaluator.typeOf(given);
+    if (type->unknown != 0 || type->kind == TypeKind::Void)
+      fail(
+          fmt::format("'{}' is no type that is known; try char, half, float, double or float4", spell(use_.arguments)));
+    if (type->size == 0 || type->size > largest)
+      fail(fmt::format("an element takes 1 to {} bytes, and this one {}", largest, type->size));
+    settings_.element = type;
+    settings_.elementName = spell(use_.arguments);
+    if (settings_.op == Op::Load) settings_.opRange = range();
+  }
+
+  void op() {
+    std::optional<Op> named = opNamed(spell(use_.arguments));
+    if (!named) named = opNamed(spell(stream_.in(use_.expanded)));
+    std::string names;
+    for (const Op each : allOps) names += fmt::format("{}{}", names.empty() ? "" : ", ", nameOf(each));
+    if (!named) fail(fmt::format("'{}' is no operation; there are {}", spell(use_.arguments), names));
+    settings_.op = *named;
+    settings_.opRange = range();
+  }
+
+  void slider() {
+    constexpr std::string_view example = "a constant and its range, such as PAD, 0, 8";
+    constexpr std::int64_t widest = 0x7FFFFFFF;
+    const auto [name, rest] = nameAndRest(example);
+    const auto bounds = items(rest, 2, 2, example);
+    const SliderRange slide{integer(*bounds[0], -widest, widest), integer(*bounds[1], -widest, widest)};
+    if (slide.from > slide.to) fail(fmt::format("the range from {} to {} is empty", slide.from, slide.to));
+    auto& constants = parsed_.run.outline.constants;
+    const auto constant = std::ranges::find(constants, name, &ConstantOutline::name);
+    if (constant != constants.end()) constant->slider = slide;
+    if (constant == constants.end() && !parsed_.source.definitions.contains(name) && parsed_.program.skipped.empty()) {
+      fail(fmt::format("'{}' is not an integer constant or #define of this file", name));
+    }
+  }
+
+  const Parsed& parsed_;
+  TokenStream& stream_;
+  const SettingUse& use_;
+  Settings& settings_;
+};
+
+void readOne(const Parsed& parsed, const SettingUse& use, Settings& settings) {
+  SettingReader reader(parsed, use, settings);
+  try {
+    reader.read();
+  } catch (const Fatal& fatal) {
+    std::string name = spell({&use.name, 1});
+    const bool isFlag = use.name.range.file == flagFile;
+    if (isFlag) std::ranges::replace(name, '_', '-');
+    const bool placed = fatal.range && fatal.range->end > 0 && !isFlag;
+    parsed.error(fatal.code == DiagnosticCode::Limit ? fatal.code : DiagnosticCode::Setting,
+                 fmt::format("{}{}: {}", isFlag ? "--" : "", name, fatal.what()),
+                 placed ? *fatal.range : reader.range());
+  }
+}
+
+/// Some are needed to read others.
+int turnOf(const SettingUse& use) {
+  constexpr std::array<std::string_view, 3> early{"long_bytes", "arch", "grid"};
+  return static_cast<int>(std::ranges::find(early, use.name.text) - early.begin());
+}
+
+}  // namespace
+
+std::optional<Arch> archIn(const Preprocessed& source) {
+  for (const SettingUse& use : std::views::reverse(source.settings)) {
+    if (use.name.is("arch")) return archOfSetting(use, source.stream);
+  }
+  return std::nullopt;
+}
+
+Settings readSettings(const Parsed& parsed) {
+  std::map<std::string_view, const SettingUse*> last;
+  for (const SettingUse& use : parsed.source.settings) last[use.name.text] = &use;
+  std::vector<const SettingUse*> inForce;
+  for (const SettingUse& use : parsed.source.settings) {
+    if (use.name.is("arg") || (last[use.name.text] == &use && !use.name.is("slider"))) inForce.push_back(&use);
+  }
+  std::ranges::stable_sort(inForce, {}, [](const SettingUse* use) { return turnOf(*use); });
+  Settings settings;
+  for (const SettingUse* use : inForce) readOne(parsed, *use, settings);
+  return settings;
+}
+
+void readSliders(const Parsed& parsed) {
+  Settings unused;
+  for (const SettingUse& use : parsed.source.settings) {
+    if (use.name.is("slider")) readOne(parsed, use, unused);
+  }
+}
+
+std::optional<std::string> whyNoBlock(Dim3 block, const Arch& arch) {
+  constexpr std::uint32_t deepest = 64;
+  const auto most = static_cast<std::uint32_t>(arch.capacity.blockThreads);
+  if (block.x == 0 || block.y == 0 || block.z == 0) return "a block has at least one thread in each dimension";
+  if (block.z > deepest) return fmt::format("a block is at most {} threads deep, and this one {}", deepest, block.z);
+  if (block.x <= most && block.y <= most && block.volume() <= most) return std::nullopt;
+  return fmt::format("a block has at most {} threads on {}, and this one has {:.0f}", most, smName(arch.capability),
+                     1.0 * block.x * block.y * block.z);
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,103 @@
+#include "script/syntax/cursor.h"
+
+#include <fmt/format.h>
+
+#include "script/syntax/words.h"
+
+namespace bankscope::script {
+namespace {
+
+bool startsDeviceCode(const Token& token) {
+  return token.is("__global__") || token.is("__device__") || token.is("__shared__") || token.is("template");
+}
+
+}  // namespace
+
+const Token& Cursor::take() {
+  const Token& taken = peek();
+  moveTo(at_ + 1);
+  return taken;
+}
+
+bool Cursor::accept(std::string_view spelling) {
+  if (!sees(spelling)) return false;
+  ++at_;
+  return true;
+}
+
+void Cursor::expect(std::string_view spelling) {
+  if (!accept(spelling)) failExpecting(fmt::format("'{}'", spelling));
+}
+
+std::uint32_t Cursor::afterBrackets(std::uint32_t open) const {
+  int depth = 0;
+  for (std::uint32_t index = open; index < end_; ++index) {
+    depth += static_cast<int>(token(index).opens()) - static_cast<int>(token(index).closes());
+    if (depth <= 0) return index + 1;
+  }
+  return end_;
+}
+
+std::optional<std::uint32_t> Cursor::afterAngles(std::uint32_t open, bool certain) const {
+  const std::uint32_t farthest = std::min(end_, open + (certain ? 2000 : 200));
+  int angles = 0;
+  int brackets = 0;
+  for (std::uint32_t index = open; index < farthest; ++index) {
+    const Token& each = token(index);
+    brackets += static_cast<int>(each.opens()) - static_cast<int>(each.closes());
+    if (brackets < 0 || each.is(";")) break;
+    if (brackets > 0) continue;
+    if (!certain && (each.is("&&") || each.is("||") || each.is("?") || each.is("="))) break;
+    if (each.is("<") && (index == open || token(index - 1).isIdentifier())) ++angles;
+    if (each.is(">") && --angles == 0) return index + 1;
+  }
+  return std::nullopt;
+}
+
+/// For a `}` that closes all the statement's brackets.
+bool Cursor::endsStatement(std::uint32_t index) const {
+  const Token& next = token(index + 1);
+  const bool goesOn =
+      next.is("else") || next.is("catch") || (next.kind == TokenKind::Punctuator && !next.startsLine && !next.is("}"));
+  return !goesOn;
+}
+
+void Cursor::skipStatement(std::uint32_t begin) {
+  const std::uint32_t failure = at_;
+  const bool hasHeader = token(begin).is("for") || token(begin).is("if");
+  int braces = 0;
+  int others = 0;
+  for (at_ = begin; at_ < end_; ++at_) {
+    const Token& each = peek();
+    const bool outermost = braces == 0 && at_ > begin;
+    if (outermost && (each.is("}") || (at_ >= failure && others == 0 && startsDeviceCode(each)))) return;
+    braces = std::max(0, braces + static_cast<int>(each.is("{")) - static_cast<int>(each.is("}")));
+    others += static_cast<int>(each.is("(") || each.is("[")) - static_cast<int>(each.is(")") || each.is("]"));
+    if (braces > 0 || at_ < failure) continue;
+    if ((each.is(";") && (others <= 0 || !hasHeader) && !sees("else", 1)) || (each.is("}") && endsStatement(at_)))
+      break;
+  }
+  moveTo(at_ + 1);
+}
+
+void Cursor::failExpecting(std::string_view what) const {
+  if (peek().kind == TokenKind::Stray) fail(complaintAbout(peek()));
+  const bool missing = atEnd() || (peek().startsLine && what.starts_with("'"));
+  if (!missing || at_ == 0 || token(at_ - 1).kind == TokenKind::End) {
+    fail(atEnd() ? fmt::format("expected {}", what)
+                 : fmt::format("expected {}, not '{}'", what, spell({&peek(), 1}).substr(0, 40)));
+  }
+  const Token& last = token(at_ - 1);
+  throw Unreadable(DiagnosticCode::Syntax, fmt::format("expected {} after '{}'", what, spell({&last, 1}).substr(0, 40)),
+                   stream_->rangeOf(last));
+}
+
+void Cursor::fail(const std::string& message) const {
+  throw Unreadable(DiagnosticCode::Syntax, message, stream_->rangeOf(peek()));
+}
+
+void Cursor::refuse(std::string_view construct) const {
+  throw Unreadable(DiagnosticCode::Unsupported, std::string(construct), stream_->rangeOf(peek()));
+}
+
+}  // namespace bankscope::script

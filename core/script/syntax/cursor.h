@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+#include "script/preprocess/token_stream.h"
+#include "script/run_limits.h"
+
+namespace bankscope::script {
+
+/// Gives up one statement, which is then skipped.
+class Unreadable : public Fatal {
+ public:
+  using Fatal::Fatal;
+};
+
+/// A place in one piece of a token stream.
+class Cursor {
+ public:
+  Cursor(const TokenStream& stream, TokenSpan piece) : stream_(&stream), at_(piece.begin), end_(piece.end) {}
+
+  std::uint32_t at() const { return at_; }
+  void moveTo(std::uint32_t index) { at_ = std::min(index, end_); }
+  bool atEnd() const { return at_ == end_; }
+  /// Past the piece, its `End`.
+  const Token& token(std::uint32_t index) const { return stream_->tokens[std::min(index, end_)]; }
+  const Token& peek(std::uint32_t ahead = 0) const { return token(at_ + ahead); }
+  bool sees(std::string_view spelling, std::uint32_t ahead = 0) const { return peek(ahead).is(spelling); }
+  TokenSpan since(std::uint32_t begin) const { return {begin, at_}; }
+
+  const Token& take();
+  bool accept(std::string_view spelling);
+  void expect(std::string_view spelling);
+
+  /// The index after the bracket that closes the one at `open`; the piece's end if none does.
+  std::uint32_t afterBrackets(std::uint32_t open) const;
+  void skipBrackets() { at_ = afterBrackets(at_); }
+  /// The index after the `>` that closes the `<` at `open`, if what stands between can be template arguments.
+  /// Unless it is `certain` that a list opens, signs of a comparison rule that out.
+  std::optional<std::uint32_t> afterAngles(std::uint32_t open, bool certain) const;
+  /// Moves past the statement that starts at `begin`, which failed at the present place.
+  void skipStatement(std::uint32_t begin);
+
+  /// "expected WHAT", at the present token.
+  [[noreturn]] void failExpecting(std::string_view what) const;
+  [[noreturn]] void fail(const std::string& message) const;
+  /// For C++ that is valid, and not analysed.
+  [[noreturn]] void refuse(std::string_view construct) const;
+
+ private:
+  bool endsStatement(std::uint32_t index) const;
+
+  const TokenStream* stream_;
+  std::uint32_t at_;
+  std::uint32_t end_;
+};
+
+}  // namespace bankscope::script

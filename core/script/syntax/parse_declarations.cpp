@@ -1,0 +1,169 @@
+#include "script/syntax/parser.h"
+#include "script/syntax/words.h"
+
+namespace bankscope::script {
+
+// declaration = template-header* (using | specifiers (function | declarator initializer? ("," ...)*)? ";")
+Stmt* Parser::declaration() {
+  const std::uint32_t begin = in_.at();
+  Stmt* result = node(StmtKind::Declaration);
+  const Scoped restoreScope(scope_, scope_);
+  const Scoped<Scope*> restoreTemplate(template_, nullptr);
+  while (in_.accept("template")) {
+    if (!in_.sees("<")) in_.refuse("an explicit instantiation");
+    if (template_ == nullptr) scope_ = template_ = newScope(true);
+    templateHeader();
+  }
+  if (in_.sees("using") || in_.sees("namespace")) {
+    usingDeclaration();
+    return result;
+  }
+  if (record_ != nullptr && specialMember(*record_)) return result;
+
+  Specifiers found = specifiers();
+  if (in_.sees("[") && found.type->kind == ExprKind::Auto) in_.refuse("a structured binding");
+  for (bool more = !in_.sees(";"); more; more = in_.accept(",")) {
+    Specifiers own = found;
+    const Declarator declared = declarator(found.type, own);
+    if (declared.name.empty()) in_.failExpecting("a name");
+    if (in_.sees("(") && startsParameters()) {
+      function(own, declared, begin);
+      return result;
+    }
+    if (own.isTypedef) {
+      Symbol* alias = declareTemplated(Symbol::Kind::Alias, declared.name, declared.token);
+      alias->definition = declared.type;
+      if (declared.type->symbol != nullptr && declared.type->symbol->record != nullptr &&
+          declared.type->symbol->name.empty()) {
+        declared.type->symbol->record->name = declared.name;
+      }
+    } else {
+      result->variables.push_back(variable(own, declared));
+    }
+  }
+  if (record_ != nullptr && result->variables.empty() && !found.isTypedef && found.type->symbol != nullptr &&
+      found.type->symbol->name.empty() && found.type->symbol->record != nullptr) {
+    record_->fields.push_back(&program_.variables.emplace_back(Variable{.nameToken = begin, .type = found.type}));
+    scope_->borrow(*found.type->symbol->members);
+  }
+  endStatement();
+  return result;
+}
+
+// template-header = "template" "<" (template-parameter ("," template-parameter)*)? ">"
+void Parser::templateHeader() {
+  const Scoped inside(inAngles_, true);
+  const Scoped<Scope*> unclaimed(template_, nullptr);
+  in_.expect("<");
+  for (bool first = true; !in_.accept(">"); first = false) {
+    if (!first) in_.expect(",");
+    const TemplateParameter parameter = templateParameter();
+    scope_->layout->parameters.push_back(parameter);
+  }
+}
+
+// template-parameter = (("class" | "typename") NAME? | specifiers declarator) ("=" type-or-expression)?
+TemplateParameter Parser::templateParameter() {
+  if (in_.sees("template")) in_.refuse("a template as a template's parameter");
+  TemplateParameter parameter;
+  const bool isType = (in_.sees("class") || in_.sees("typename")) && !in_.sees("::", 2) && !in_.sees("<", 2);
+  Declarator declared{.token = in_.at()};
+  if (isType) {
+    in_.take();
+    if (in_.sees("...")) in_.refuse("a parameter pack");
+    if (in_.peek().isIdentifier()) declared = {.name = in_.peek().text, .token = in_.at()};
+    if (in_.peek().isIdentifier()) in_.take();
+  } else {
+    Specifiers found = specifiers();
+    declared = declarator(found.type, found);
+    parameter.type = declared.type;
+  }
+  if (in_.accept("=")) parameter.fallback = isType ? typeName() : assignment();
+  parameter.symbol =
+      declare(*scope_, isType ? Symbol::Kind::TypeParameter : Symbol::Kind::Variable, declared.name, declared.token);
+  return parameter;
+}
+
+// using = "using" ("namespace" name | NAME "=" type | name) ";" | "namespace" NAME "=" name ";"
+void Parser::usingDeclaration() {
+  const bool namespaceAlias = in_.take().is("namespace");
+  const bool borrows = in_.accept("namespace");
+  const std::uint32_t token = in_.at();
+  const bool aliases = in_.peek().isIdentifier() && in_.sees("=", 1);
+  if (aliases) in_.moveTo(token + 2);
+  if (aliases && !namespaceAlias) {
+    const Expr* definition = typeName();
+    declareTemplated(Symbol::Kind::Alias, in_.token(token).text, token)->definition = definition;
+  } else {
+    in_.accept("typename");
+    const NameLook look = lookName(in_.at(), true);
+    if (look.parts.empty()) in_.failExpecting("a name");
+    in_.moveTo(look.end);
+    if (Symbol* target = look.parts.back().symbol) {
+      if (!borrows) scope_->names[aliases ? in_.token(token).text : target->name] = target;
+      if (borrows && target->members != nullptr) scope_->borrow(*target->members);
+    }
+  }
+  endStatement();
+}
+
+/// Declares an alias or a variable: under a template header, outside that header's scope but held in its frame.
+Symbol* Parser::declareTemplated(Symbol::Kind kind, std::string_view name, std::uint32_t token) {
+  Symbol* symbol = declare(*scope_, kind, name, token);
+  symbol->lazy = kind == Symbol::Kind::Alias || !scope_->local;
+  if (template_ != nullptr) {
+    symbol->templateLayout = template_->layout;
+    template_->outer->names[name] = symbol;
+  }
+  return symbol;
+}
+
+Variable* Parser::variable(const Specifiers& found, const Declarator& declared) {
+  Variable& made = program_.variables.emplace_back(Variable{.name = declared.name,
+                                                            .nameToken = declared.token,
+                                                            .type = declared.type,
+                                                            .alignment = found.alignment,
+                                                            .shared = found.shared,
+                                                            .external = found.external,
+                                                            .constant = found.isConstexpr || declared.type->constant,
+                                                            .deviceMemory = found.deviceMemory && !found.shared});
+  const bool isField = record_ != nullptr && !found.isStatic;
+  if (isField && in_.accept(":")) {
+    assignment();
+    record_->readable = false;
+  }
+  // `int n = n;` is no use to anyone, so the initializer is read first and a name cannot depend on itself.
+  initializer(made);
+  if (declared.owner != nullptr || !declared.pattern.empty()) return &made;
+  Symbol* symbol =
+      declareTemplated(isField ? Symbol::Kind::Field : Symbol::Kind::Variable, declared.name, declared.token);
+  symbol->variable = &made;
+  made.symbol = symbol;
+  if (isField) record_->fields.push_back(&made);
+  if (!isField && (made.constant || !scope_->local)) {
+    if (const Expr* value = definitionOf(made.name)) made.initializer = value;
+  }
+  return &made;
+}
+
+// initializer = "=" assignment | initializer-list | "(" arguments ")"
+void Parser::initializer(Variable& variable) {
+  const std::uint32_t begin = in_.at();
+  if (in_.accept("=")) {
+    variable.initializer = assignment();
+    variable.writtenValue = in_.since(begin + 1);
+  } else if (in_.sees("(") || in_.sees("{")) {
+    Expr* values = node(ExprKind::List, begin);
+    values->items = arguments(in_.take().is("(") ? ")" : "}");
+    values->span.end = in_.at();
+    variable.initializer = values;
+    variable.writtenValue = {begin + 1, in_.at() - 1};
+  }
+}
+
+/// The script's last statement needs no `;`.
+void Parser::endStatement() {
+  if (!in_.atEnd() || insideFunction()) in_.expect(";");
+}
+
+}  // namespace bankscope::script

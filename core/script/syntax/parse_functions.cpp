@@ -1,0 +1,117 @@
+#include "script/syntax/parser.h"
+#include "script/syntax/words.h"
+
+namespace bankscope::script {
+
+/// At the `(` after a declared name: `int f(int x)` or `dim3 block(16, 16)`?
+bool Parser::startsParameters() const {
+  if (record_ != nullptr) return true;
+  if (insideFunction()) return in_.sees(")", 1);
+  const Token& after = in_.token(in_.afterBrackets(in_.at()));
+  if (!after.is(";") && !after.is(",") && after.kind != TokenKind::End) return true;
+  const std::uint32_t first = in_.at() + 1;
+  const NameLook look = lookName(first, true);
+  if (look.meaning == NameLook::Meaning::Unknown && !look.parts.empty()) return in_.token(look.end).isIdentifier();
+  return in_.sees(")", 1) || (startsType(first) && !in_.sees("(", 2));
+}
+
+// function = parameters after-parameters (";" | function-body)
+Function* Parser::function(const Specifiers& found, const Declarator& declared, std::uint32_t begin) {
+  Scope* home = template_ != nullptr ? template_->outer : scope_;
+  Scope* own = std::exchange(template_, nullptr);
+  const Scoped restore(scope_, scope_);
+  if (declared.owner != nullptr) {
+    // Out of its struct, a member function takes the struct's template parameters for those that it restates.
+    home = scope_ = declared.owner;
+    own = nullptr;
+  }
+  Function& made = program_.functions.emplace_back(Function{.name = declared.name,
+                                                            .nameToken = declared.token,
+                                                            .scope = own != nullptr ? own : newScope(true),
+                                                            .result = declared.type,
+                                                            .pattern = declared.pattern});
+  scope_ = made.scope;
+  parameters(made);
+  afterParameters(made);
+  if (!made.name.empty()) {
+    const auto known = home->names.find(made.name);
+    const bool overloads = known != home->names.end() && known->second->kind == Symbol::Kind::Function;
+    (overloads ? known->second : declare(*home, Symbol::Kind::Function, made.name, made.nameToken))
+        ->overloads.push_back(&made);
+  }
+  if (in_.accept("=")) in_.take();
+  if (!in_.sees("{") && !in_.sees(":")) {
+    in_.expect(";");
+  } else if (record_ != nullptr) {
+    skipBodyForLater(made);
+  } else {
+    made.isKernel = found.kernel;
+    functionBody(made);
+  }
+  made.span = in_.since(begin);
+  return &made;
+}
+
+// parameters = "(" ("void" | "..." | parameter ("," parameter)*)? ")"
+// parameter = specifiers declarator ("=" assignment)?
+void Parser::parameters(Function& function) {
+  in_.expect("(");
+  if (in_.sees("void") && in_.sees(")", 1)) in_.take();
+  while (!in_.accept(")")) {
+    if (!function.parameters.empty() && !in_.accept(",")) in_.expect(")");
+    if (in_.accept("...") || in_.accept("\u2026")) continue;
+    Specifiers found = specifiers();
+    const Declarator declared = declarator(found.type, found);
+    Variable& made = program_.variables.emplace_back(Variable{.name = declared.name,
+                                                              .nameToken = declared.token,
+                                                              .type = declared.type,
+                                                              .constant = declared.type->constant});
+    if (in_.accept("=")) made.initializer = assignment();
+    Symbol* symbol = declare(*scope_, Symbol::Kind::Variable, made.name, made.nameToken);
+    symbol->variable = &made;
+    made.symbol = symbol;
+    function.parameters.push_back(&made);
+  }
+}
+
+// after-parameters = (qualifier | "noexcept" ("(" ... ")")? | "override" | "final" | "&")* ("->" type)?
+void Parser::afterParameters(Function& function) {
+  for (Specifiers ignored;;) {
+    if (in_.accept("noexcept") && in_.sees("(")) in_.skipBrackets();
+    if (!qualifier(ignored) && !in_.accept("override") && !in_.accept("final") && !in_.accept("&")) break;
+  }
+  if (in_.accept("->")) function.result = typeName();
+  if (in_.sees("requires")) in_.refuse("a constraint");
+}
+
+// function-body = (":" NAME initializer ("," NAME initializer)*)? block
+void Parser::functionBody(Function& function) {
+  const Scoped inside(function_, &function);
+  const Scoped<Record*> outsideRecord(record_, nullptr);
+  const std::size_t launchesBefore = launches_;
+  for (bool more = in_.accept(":"); more; more = in_.accept(",")) {
+    const NameLook look = lookName(in_.at(), true);
+    Variable member{.name = in_.peek().text};
+    in_.moveTo(look.end);
+    initializer(member);
+    if (member.initializer == nullptr) in_.failExpecting("a member and its value");
+    function.initializers.push_back({member.name, member.initializer});
+  }
+  const std::uint32_t begin = in_.at();
+  Stmt* body = block();
+  body->span = in_.since(begin);
+  function.body = body;
+  function.launches = launches_ != launchesBefore;
+}
+
+void Parser::skipBodyForLater(Function& function) {
+  laterBodies_.push_back({&function, in_.at()});
+  // A brace right after a name belongs to a member's initializer.
+  for (const bool initializes = in_.sees(":"); initializes && !in_.atEnd();) {
+    if (in_.sees("{") && in_.token(in_.at() - 1).closes()) break;
+    in_.moveTo(in_.peek().opens() ? in_.afterBrackets(in_.at()) : in_.at() + 1);
+  }
+  in_.skipBrackets();
+}
+
+}  // namespace bankscope::script

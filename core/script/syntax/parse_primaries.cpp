@@ -1,0 +1,183 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "script/syntax/parser.h"
+#include "script/syntax/words.h"
+
+namespace bankscope::script {
+
+// primary = literal | word-primary | bracketed | table | initializer-list | lambda
+const Expr* Parser::primary() {
+  const TokenKind kind = in_.peek().kind;
+  if (kind == TokenKind::Number || kind == TokenKind::Character || kind == TokenKind::String) return literal();
+  if (kind == TokenKind::Identifier || in_.sees("::")) return wordPrimary();
+  if (in_.sees("(")) return bracketed();
+  if (in_.sees("{")) return startsTable() ? table() : initializerList();
+  if (in_.sees("[")) return lambda();
+  if (in_.sees("...") || in_.sees("\u2026")) in_.refuse("code that is left out");
+  in_.failExpecting("an expression");
+}
+
+// word-primary = "true" | "false" | "nullptr" | "this" | named-cast | (type | name) initializer-list?
+const Expr* Parser::wordPrimary() {
+  const std::uint32_t begin = in_.at();
+  const std::string_view word = in_.peek().text;
+  if (word == "true" || word == "false" || word == "nullptr") {
+    in_.take();
+    return integerLiteral(word == "true" ? 1 : 0, word == "nullptr" ? "nullptr_t" : "bool", begin);
+  }
+  if (in_.accept("this")) return node(ExprKind::This, begin);
+  if (word == "static_cast" || word == "reinterpret_cast" || word == "const_cast") return namedCast();
+  const bool undeclared = scope_->lookUp(word) == nullptr;
+  if (word == "throw" || (undeclared && (word == "new" || word == "delete"))) in_.refuse(fmt::format("'{}'", word));
+  if (const Expr* value = undeclared ? definitionOf(word) : nullptr) {
+    in_.take();
+    return node(ExprKind::Promote, begin, value);
+  }
+
+  const NameLook look = lookName(begin, false);
+  const bool isType = look.parts.empty() ? startsType(begin) : look.meaning == NameLook::Meaning::Type;
+  in_.accept("typename");
+  const Expr* result = isType ? baseType() : name(false);
+  const bool mayBeType = isType || (look.meaning == NameLook::Meaning::Unknown && !in_.peek().spaceBefore);
+  if (!in_.sees("{") || !mayBeType) return result;
+  const Expr* values = initializerList();
+  Expr* construction = node(ExprKind::Call, begin, result);
+  construction->items = values->items;
+  return construction;
+}
+
+Expr* Parser::integerLiteral(std::uint64_t value, std::string_view type, std::uint32_t begin) {
+  Expr* result = node(ExprKind::Literal, begin);
+  result->number.integer = value;
+  result->text = type;
+  return result;
+}
+
+// literal = NUMBER | CHARACTER | STRING+
+Expr* Parser::literal() {
+  const std::uint32_t begin = in_.at();
+  const Token& token = in_.peek();
+  if (token.kind == TokenKind::String) {
+    // Macros such as PRIu64 stand between the pieces of a format.
+    while (in_.peek().kind == TokenKind::String || (in_.peek().isIdentifier() && in_.peek(1).kind == TokenKind::String))
+      in_.take();
+    Expr* result = node(ExprKind::Opaque, begin);
+    result->text = token.text;
+    return result;
+  }
+  if (token.kind == TokenKind::Character) {
+    in_.take();
+    return integerLiteral(static_cast<unsigned char>(unquoted(token.text)[0]), "char", begin);
+  }
+  const std::optional<NumberLiteral> number = numberSpelled(token.text);
+  if (!number) {
+    const bool allDigits = token.text.find_first_not_of("0123456789") == std::string_view::npos && token.text[0] != '0';
+    in_.fail(fmt::format("'{}' is {}", token.text.substr(0, 40),
+                         allDigits ? "too large for any integer type" : "not a number"));
+  }
+  in_.take();
+  Expr* result = node(ExprKind::Literal, begin);
+  result->number = *number;
+  return result;
+}
+
+// bracketed = "(" expression ")"
+const Expr* Parser::bracketed() {
+  const Scoped outside(inAngles_, false);
+  in_.take();
+  if (in_.sees("{") && !startsTable()) in_.refuse("a statement expression");
+  const Expr* inner = expression();
+  in_.expect(")");
+  return inner;
+}
+
+// named-cast = CAST "<" type ">" bracketed
+const Expr* Parser::namedCast() {
+  const std::uint32_t begin = in_.at();
+  in_.take();
+  if (in_.sees("(")) in_.fail("expected '<' and a type; a web page may have taken them for a tag");
+  in_.expect("<");
+  const Expr* type = typeName();
+  in_.expect(">");
+  if (!in_.sees("(")) in_.failExpecting("'('");
+  const Expr* operand = bracketed();
+  return node(ExprKind::Cast, begin, operand, type);
+}
+
+// initializer-list = "{" arguments ","? "}"
+const Expr* Parser::initializerList() {
+  Expr* result = node(ExprKind::List, in_.at());
+  in_.expect("{");
+  result->items = arguments("}");
+  result->span.end = in_.at();
+  return result;
+}
+
+bool Parser::startsTable() const {
+  for (std::uint32_t ahead = 1; !insideFunction(); ++ahead) {
+    const Token& token = in_.peek(ahead);
+    if (token.is("}")) return in_.sees("[", ahead + 1);
+    if (token.is(";") || token.is("{") || token.kind == TokenKind::End) break;
+  }
+  return false;
+}
+
+// table = "{" (("_" | assignment) ","?)* "}" "[" expression "]"
+const Expr* Parser::table() {
+  Expr* result = node(ExprKind::Table, in_.at());
+  in_.take();
+  while (!in_.accept("}")) {
+    result->items.push_back(in_.accept("_") ? nullptr : assignment());
+    if (!in_.sees("}")) in_.expect(",");
+  }
+  in_.expect("[");
+  result->right = expression();
+  in_.expect("]");
+  result->span.end = in_.at();
+  return result;
+}
+
+// lambda = "[" captures "]" template-parameters? parameters? specifiers ("->" type)? block
+const Expr* Parser::lambda() {
+  const std::uint32_t begin = in_.at();
+  const std::uint32_t afterCaptures = in_.afterBrackets(begin);
+  const Token& next = in_.token(afterCaptures);
+  if (!next.is("(") && !next.is("{") && !next.is("<") && !next.isIdentifier()) in_.failExpecting("an expression");
+  const auto captures = splitAtCommas(source_.stream.in({begin + 1, afterCaptures - 1}));
+  if (std::ranges::any_of(captures, [](auto capture) { return capture.empty() || capture.size() > 2; })) {
+    in_.refuse("a capture with an initializer");
+  }
+  in_.moveTo(afterCaptures);
+
+  Function& made =
+      program_.functions.emplace_back(Function{.name = "lambda", .nameToken = begin, .scope = newScope(true)});
+  {
+    const Scoped inside(scope_, made.scope);
+    const Scoped outside(inAngles_, false);
+    if (in_.sees("<")) templateHeader();
+    for (Specifiers ignored; qualifier(ignored);) {
+    }
+    if (in_.sees("(")) parameters(made);
+    afterParameters(made);
+    functionBody(made);
+  }
+
+  const auto captured = [&](std::string_view first, std::string_view last) {
+    return std::ranges::any_of(captures, [&](auto each) { return each.front().is(first) && each.back().is(last); });
+  };
+  for (const Token& token : source_.stream.in(made.body->span)) {
+    const Symbol* symbol = token.isIdentifier() ? scope_->lookUp(token.text) : nullptr;
+    if (symbol == nullptr || symbol->variable == nullptr || symbol->layout != scope_->layout) continue;
+    const bool copied = captured(token.text, token.text) || (captured("=", "=") && !captured("&", token.text));
+    if (copied && !symbol->variable->shared && std::ranges::find(made.copies, symbol) == made.copies.end())
+      made.copies.push_back(symbol);
+  }
+  Expr* result = node(ExprKind::Lambda, begin);
+  result->lambda = &made;
+  made.span = result->span;
+  return result;
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,129 @@
+#include "script/syntax/prelude.h"
+
+#include <algorithm>
+#include <array>
+
+#include "script/lex/lexer.h"
+
+namespace bankscope::script {
+namespace {
+
+constexpr std::string_view cooperativeGroups = R"(
+namespace cooperative_groups {
+struct thread_group {
+  unsigned width;
+  bool whole;
+  unsigned size() const { return width; }
+  unsigned num_threads() const { return width; }
+  unsigned linear() const { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
+  unsigned thread_rank() const { return whole ? linear() : linear() % width; }
+  void sync() const { if (whole) __syncthreads(); else if (width <= 32) __syncwarp(); else __group_sync(); }
+};
+struct thread_block : thread_group {
+  dim3 group_index() const { return dim3(blockIdx.x, blockIdx.y, blockIdx.z); }
+  dim3 thread_index() const { return dim3(threadIdx.x, threadIdx.y, threadIdx.z); }
+  dim3 group_dim() const { return blockDim; }
+  dim3 dim_threads() const { return blockDim; }
+};
+struct grid_group {
+  unsigned long long block_rank() const { return blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z); }
+  unsigned long long num_blocks() const { return gridDim.x * gridDim.y * gridDim.z; }
+  unsigned long long size() const { return num_blocks() * blockDim.x * blockDim.y * blockDim.z; }
+  unsigned long long num_threads() const { return size(); }
+  unsigned long long thread_rank() const { return block_rank() * this_thread_block().size() + this_thread_block().thread_rank(); }
+  void sync() const { __syncthreads(); }
+};
+template <unsigned N, class Parent = void> struct thread_block_tile : thread_group {
+  unsigned outer;
+  unsigned meta_group_size() const { return (outer + N - 1) / N; }
+  unsigned meta_group_rank() const { return linear() % outer / N; }
+  template <class T> T shfl(T v, int from) const { return __shfl_sync(~0u, v, from, N); }
+  template <class T> T shfl_up(T v, int by) const { return __shfl_up_sync(~0u, v, by, N); }
+  template <class T> T shfl_down(T v, int by) const { return __shfl_down_sync(~0u, v, by, N); }
+  template <class T> T shfl_xor(T v, int by) const { return __shfl_xor_sync(~0u, v, by, N); }
+  unsigned ballot(int p) const { return __ballot_sync(~0u, p) >> (linear() % 32 / N * N) & ~0u >> (32 - N); }
+  int any(int p) const { return ballot(p) != 0; }
+  int all(int p) const { return ballot(!p) == 0; }
+};
+thread_block this_thread_block() {
+  thread_block g; g.width = blockDim.x * blockDim.y * blockDim.z; g.whole = true; return g;
+}
+grid_group this_grid() { return grid_group(); }
+template <unsigned N> thread_block_tile<N> tiled_partition(const thread_group& parent) {
+  thread_block_tile<N> g; g.width = N; g.whole = false; g.outer = parent.width; return g;
+}
+thread_group tiled_partition(const thread_group& parent, unsigned n) { return thread_group{n, false}; }
+template <class G> void sync(const G& g) { g.sync(); }
+template <class G> void wait(const G& g) { g.sync(); }
+template <int N, class G> void wait_prior(const G& g) { g.sync(); }
+template <class G, class T, class F> T reduce(const G& g, T v, F f) { g.sync(); return __collective(v); }
+template <class G, class T, class F = int> T inclusive_scan(const G& g, T v, F f = 0) { return reduce(g, v, f); }
+template <class G, class T, class F = int> T exclusive_scan(const G& g, T v, F f = 0) { return reduce(g, v, f); }
+}
+namespace cg = cooperative_groups;
+)";
+
+constexpr std::string_view standardTemplates = R"(
+namespace std {
+template <class T, T V> struct integral_constant { static constexpr T value = V; operator T() const { return V; } };
+using true_type = integral_constant<bool, true>;
+using false_type = integral_constant<bool, false>;
+template <class A, class B> struct is_same : false_type {};
+template <class A> struct is_same<A, A> : true_type {};
+template <class A, class B> constexpr bool is_same_v = is_same<A, B>::value;
+template <bool C, class A, class B> struct conditional { using type = A; };
+template <class A, class B> struct conditional<false, A, B> { using type = B; };
+template <bool C, class A, class B> using conditional_t = typename conditional<C, A, B>::type;
+template <class T, size_t N> struct array {
+  T items[N];
+  T& operator[](size_t i) { return items[i]; }
+  T* data() { return items; }
+  size_t size() const { return N; }
+};
+}
+namespace cuda { namespace std = ::std; }
+)";
+
+constexpr std::string_view swapping = R"(
+template <class T> void swap(T& a, T& b) { T t = a; a = b; b = t; }
+namespace std { using ::swap; }
+namespace thrust { using ::swap; }
+)";
+
+constexpr std::string_view sharedMemoryIdiom = R"(
+template <class T> struct SharedMemory {
+  T* getPointer() const { extern __shared__ T smem[]; return smem; }
+  operator T*() const { return getPointer(); }
+};
+)";
+
+struct Library {
+  std::string_view text;
+  /// Any of these in the script brings it in.
+  std::array<std::string_view, 8> names;
+};
+
+constexpr auto libraries = std::to_array<Library>({
+    {cooperativeGroups, {"cooperative_groups", "cg"}},
+    {standardTemplates,
+     {"integral_constant", "true_type", "false_type", "is_same", "is_same_v", "conditional", "conditional_t", "array"}},
+    {swapping, {"swap"}},
+    {sharedMemoryIdiom, {"SharedMemory"}},
+});
+
+}  // namespace
+
+std::vector<Token> preludeFor(std::span<const Token> script) {
+  std::vector<Token> tokens;
+  for (const Library& library : libraries) {
+    const auto names = [&](const Token& token) {
+      return token.isIdentifier() && std::ranges::find(library.names, token.text) != library.names.end();
+    };
+    if (std::ranges::none_of(script, names)) continue;
+    const std::vector<Token> added = tokenize(library.text, builtinFile);
+    tokens.insert(tokens.end(), added.begin(), added.end());
+  }
+  return tokens;
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "script/lex/token.h"
+
+namespace bankscope::script {
+
+/// The parts of CUDA's and C++'s libraries that the script names, written in the script's own language.
+std::vector<Token> preludeFor(std::span<const Token> script);
+
+}  // namespace bankscope::script

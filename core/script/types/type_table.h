@@ -1,0 +1,60 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <tuple>
+#include <unordered_map>
+
+#include "script/types/type.h"
+
+namespace bankscope::script {
+
+/// Makes and owns the types of one run.
+class TypeTable {
+ public:
+  TypeTable();
+
+  /// A scalar's usual name, or any that `isBuiltinType` knows.
+  const Type* builtin(std::string_view name);
+  const Type* pointerTo(const Type* target, bool toVolatile = false) {
+    return derived(TypeKind::Pointer, target, toVolatile);
+  }
+  const Type* referenceTo(const Type* target, bool toVolatile) {
+    return derived(TypeKind::Reference, target, toVolatile);
+  }
+  /// `unknownExtent` is set where `extent` could not be told.
+  const Type* arrayOf(const Type* element, std::uint64_t extent, ReasonId unknownExtent = 0);
+  const Type* unknownFor(ReasonId reason);
+  /// For a struct or closure, which the caller fills in.
+  Type& add(Type type);
+
+  /// After the integer promotions.
+  const Type* promoted(const Type* type) const { return type->isIntegral() && type->size < 4 ? intType : type; }
+  /// After the usual arithmetic conversions.
+  const Type* common(const Type* a, const Type* b) const;
+  /// The unsigned integer of 1, 2, 4 or 8 bytes.
+  const Type* unsignedOf(std::uint64_t bytes);
+
+  /// Only before any type that holds a `long` is made.
+  void setLongBytes(int bytes);
+
+  const Type* voidType = nullptr;
+  const Type* boolType = nullptr;
+  const Type* intType = nullptr;
+  const Type* unsignedType = nullptr;
+  const Type* longLongType = nullptr;
+  const Type* sizeType = nullptr;
+  const Type* floatType = nullptr;
+  const Type* doubleType = nullptr;
+
+ private:
+  const Type* derived(TypeKind kind, const Type* target, bool toVolatile);
+
+  std::deque<Type> types_;
+  std::unordered_map<std::string_view, Type*> named_;
+  std::unordered_map<std::uintptr_t, const Type*> derived_;
+  std::map<std::tuple<const Type*, std::uint64_t, ReasonId>, const Type*> arrays_;
+  std::vector<const Type*> unknowns_;
+};
+
+}  // namespace bankscope::script

@@ -1,0 +1,96 @@
+#include "script/values/symbolic.h"
+
+#include "script/values/scalar_ops.h"
+
+namespace bankscope::script {
+namespace {
+
+/// The finaliser of SplitMix64.
+std::uint64_t mixed(std::uint64_t x) {
+  x += 0x9E3779B97F4A7C15;
+  x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
+  x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
+  return x ^ (x >> 31);
+}
+
+std::uint64_t fingerprint(const Symbolic& value) { return mixed(value.base + mixed(value.offset)); }
+std::uint64_t widened(std::uint32_t offset) { return static_cast<std::uint64_t>(static_cast<std::int32_t>(offset)); }
+std::uint32_t lowBits(int count) { return count >= 32 ? ~0U : (1U << count) - 1; }
+
+Symbolic made(std::uint64_t base, std::uint32_t offset, int zeros) {
+  return {base, offset, static_cast<std::uint8_t>(base == 0 ? 32 : std::clamp(zeros, 0, 32))};
+}
+
+Symbolic sum(const Symbolic& a, const Symbolic& b) {
+  return made(a.base + b.base, a.offset + b.offset, std::min(a.zeros, b.zeros));
+}
+
+Symbolic scaled(const Symbolic& a, std::uint32_t factor) {
+  return made(a.base * widened(factor), a.offset * factor, a.zeros + std::countr_zero(factor));
+}
+
+Symbolic product(const Symbolic& a, const Symbolic& b) {
+  if (a.isConstant()) return scaled(b, a.offset);
+  if (b.isConstant()) return scaled(a, b.offset);
+  return made(mixed(fingerprint(a) + fingerprint(b)), 0, a.lowZeros() + b.lowZeros());
+}
+
+Symbolic shiftedRight(const Symbolic& a, int bits) {
+  if (bits == 0) return a;
+  return made(opaque(static_cast<std::uint64_t>(Operator::ShiftRight), a, Symbolic::constant(bits)).base, 0,
+              a.lowZeros() - bits);
+}
+
+/// A compiler sees through these only where a constant falls wholly among the other's zero bits.
+Symbolic bitwise(Operator op, const Symbolic& a, const Symbolic& b) {
+  if (a.isConstant()) return bitwise(op, b, a);
+  if (b.isConstant() && b.offset <= lowBits(a.zeros)) {
+    const auto offset = static_cast<std::uint32_t>(integerResult(op, a.offset, b.offset, false));
+    return op == Operator::And ? Symbolic::constant(offset) : made(a.base, offset, a.zeros);
+  }
+  const int zeros = op == Operator::And ? std::max(a.lowZeros(), b.lowZeros()) : std::min(a.lowZeros(), b.lowZeros());
+  return made(mixed(fingerprint(a) + fingerprint(b) + static_cast<std::uint64_t>(op)), 0, zeros);
+}
+
+}  // namespace
+
+Symbolic Symbolic::variable(std::uint64_t number, int zeros) { return made(mixed(~number), 0, std::min(zeros, 16)); }
+
+Symbolic opaque(std::uint64_t function, const Symbolic& a, const Symbolic& b) {
+  return made(mixed(fingerprint(a) + mixed(fingerprint(b) + function)), 0, 0);
+}
+
+Symbolic combined(Operator op, const Symbolic& a, const Symbolic& b, bool isSigned) {
+  if (op == Operator::Add) return sum(a, b);
+  if (op == Operator::Subtract) return sum(a, scaled(b, ~0U));
+  if (op == Operator::Multiply) return product(a, b);
+  if (a.isConstant() && b.isConstant()) {
+    return Symbolic::constant(isSigned ? integerResult(op, widened(a.offset), widened(b.offset), true)
+                                       : integerResult(op, a.offset, b.offset, false));
+  }
+  const bool smallShift = b.isConstant() && b.offset < 32;
+  const bool powerOfTwo = b.isConstant() && std::has_single_bit(b.offset);
+  switch (op) {
+    case Operator::ShiftLeft:
+      if (smallShift) return scaled(a, 1U << b.offset);
+      return made(opaque(static_cast<std::uint64_t>(op), a, b).base, 0, a.lowZeros());
+    case Operator::ShiftRight:
+      if (smallShift) return shiftedRight(a, static_cast<int>(b.offset));
+      break;
+    case Operator::Divide:
+      if (powerOfTwo) return shiftedRight(a, std::countr_zero(b.offset));
+      break;
+    case Operator::Remainder:
+      if (powerOfTwo) return bitwise(Operator::And, a, Symbolic::constant(b.offset - 1));
+      return made(opaque(static_cast<std::uint64_t>(op), a, b).base, 0, std::min(a.lowZeros(), b.lowZeros()));
+    case Operator::And:
+    case Operator::Or:
+    case Operator::Xor:
+      return bitwise(op, a, b);
+    default:
+      break;
+  }
+  return opaque(static_cast<std::uint64_t>(op), a, b);
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,52 @@
+#include "script/values/threads.h"
+
+#include <fmt/format.h>
+
+namespace bankscope::script {
+
+void Threads::start(Dim3 shape) {
+  shape_ = shape;
+  active = all_ = ThreadMask::firstThreads(static_cast<int>(shape.volume()));
+  assumed = exited = {};
+  for (Column& column : columns_) column.bits.resize(std::size_t{warpLanes} * all_.warpCount());
+}
+
+std::string Threads::nameOf(int thread) const {
+  if (shape_.volume() == shape_.x) return fmt::format("thread {}", thread);
+  const auto row = static_cast<int>(thread / shape_.x);
+  return fmt::format("thread ({}, {}, {})", thread % shape_.x, row % shape_.y, row / shape_.y);
+}
+
+std::string Threads::nameOf(const ThreadMask& threads) const {
+  const int others = threads.count() - 1;
+  const std::string first = nameOf(threads.first());
+  return others == 0 ? first : fmt::format("{} and {} other{}", first, others, others == 1 ? "" : "s");
+}
+
+ColumnRef Threads::newColumn() {
+  if (spares_.empty()) {
+    const std::size_t length = std::size_t{warpLanes} * all_.warpCount();
+    if (columns_.size() * (sizeof(Column) + length * sizeof(std::uint64_t)) > limits::valueBytes) {
+      throw Fatal(DiagnosticCode::Limit,
+                  fmt::format("the threads' variables take more than {} MiB", limits::valueBytes >> 20));
+    }
+    spares_.push_back(&columns_.emplace_back(Column{.bits = std::vector<std::uint64_t>(length), .spares = &spares_}));
+  }
+  Column* column = spares_.back();
+  spares_.pop_back();
+  return ColumnRef(column);
+}
+
+void Threads::check() {
+  spent_ += stepsBetweenChecks - untilCheck_;
+  untilCheck_ = stepsBetweenChecks;
+  if (stop_.stop_requested()) throw Fatal(DiagnosticCode::Limit, "the run was stopped before its end");
+  if (spent_ > limits::steps) {
+    throw Fatal(
+        DiagnosticCode::Limit,
+        fmt::format("the block is still running after {} million steps; if this loop does end, give it a smaller bound",
+                    limits::steps / 1'000'000));
+  }
+}
+
+}  // namespace bankscope::script
