@@ -35,20 +35,19 @@ Value Evaluator::undeclared(const Expr& expr, Cause cause) {
 /// Null for a lambda that has outlived its function.
 Frame* Evaluator::frameOf(const Layout* layout) {
   if (frame_->layout == layout) return frame_;
-  if (layout == file_.layout) return &file_;
+  
   Frame* frame = frame_;
   for (int steps = 0; frame != nullptr && steps < limits::nesting; ++steps, frame = frame->outer) {
     for (Frame* part = frame; part != nullptr; part = part->base) {
-      if (part->layout == layout) return part;
-    }
-  }
-  return nullptr;
+      if (part->layout == layout) return part; } } return layout == file_.layout ? &file_ : nullptr;
 }
 
 Value Evaluator::symbolValue(const Symbol& symbol, const Expr& at) {
   if (symbol.kind == Symbol::Kind::Field && frame_->self.type != nullptr) return member(frame_->self, symbol.name, at);
   if (symbol.kind == Symbol::Kind::Record) return Value::ofType(recordType(*symbol.record, at));
-  Frame* frame = symbol.templateLayout != nullptr ? &instanceOf(*symbol.templateLayout, at) : frameOf(symbol.layout);
+  // A lambda's copy of the file's frame must not define the file's variables again.
+if (symbol.lazy && symbol.layout == file_.layout) return slotIn(file_, symbol, at);
+Frame* frame = symbol.templateLayout != nullptr ? &instanceOf(*symbol.templateLayout, at) : frameOf(symbol.layout);
   return frame != nullptr ? slotIn(*frame, symbol, at) : unknown(m_.reporter.because(Cause::Library, at.span));
 }
 

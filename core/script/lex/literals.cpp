@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
+#include <memory>
 
 namespace bankscope::script {
 namespace {
 
 std::optional<NumberLiteral> realSpelled(std::string_view text, bool hexadecimal) {
   NumberLiteral number{.isReal = true};
-  const char* end = text.data() + text.size();
+  const char* end = std::to_address(text.end());
   const auto [rest, error] =
-      std::from_chars(text.data(), end, number.real, hexadecimal ? std::chars_format::hex : std::chars_format::general);
+      std::from_chars(std::to_address(text.begin()), end, number.real, hexadecimal ? std::chars_format::hex : std::chars_format::general);
   if (error == std::errc::result_out_of_range) number.real = std::numeric_limits<double>::infinity();
   const std::string_view suffix(rest, end);
   number.isSingle = suffix == "f";
@@ -21,8 +22,8 @@ std::optional<NumberLiteral> realSpelled(std::string_view text, bool hexadecimal
 
 std::optional<NumberLiteral> integerSpelled(std::string_view text, int base) {
   NumberLiteral number{.isDecimal = base == 10};
-  const char* end = text.data() + text.size();
-  const auto [rest, error] = std::from_chars(text.data(), end, number.integer, base);
+  const char* end = std::to_address(text.end());
+  const auto [rest, error] = std::from_chars(std::to_address(text.begin()), end, number.integer, base);
   std::string suffix(rest, end);
   const std::size_t unsigneds = std::erase(suffix, 'u');
   if (error != std::errc() || unsigneds > 1 || !std::string_view("ll").starts_with(suffix)) return std::nullopt;

@@ -186,6 +186,7 @@ void LocalMemory::set(ObjectId id, std::size_t index, const Value& value) {
   const bool outlivesCheckpoint = id.space() == Space::Stack && id.index() < keeping_.objects;
   if (cell.written < keeping_.time && outlivesCheckpoint) trail_.push_back({id, index, cell.value, cell.written});
   cell.written = object.written = ++clock_;
+if (cell.value.target.isShared() && threads_.assumed.any()) cell.formerTarget = cell.value.target;
   assign(object, cell.value, value, threads_.active);
   cell.value.fault = 0;
 }
@@ -207,8 +208,9 @@ void LocalMemory::forgetSince(std::uint64_t time, const ThreadMask& threads, Rea
     if (object.written <= time) continue;
     threads_.spend(static_cast<std::int64_t>(object.cells.size() / 8 + 1));
     for (Cell& cell : object.cells) {
-      if (cell.written > time)
-        assign(object, cell.value, Value::unknownOf(cell.value.type, reason, cell.value.target), threads);
+      if (cell.written <= time) continue;
+      const bool wasShared = cell.formerTarget.isShared() && !cell.value.target.isShared();
+      assign(object, cell.value, Value::unknownOf(cell.value.type, reason, wasShared ? cell.formerTarget : cell.value.target), threads);
     }
   }
 }

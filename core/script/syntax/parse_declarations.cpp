@@ -2,6 +2,11 @@
 #include "script/syntax/words.h"
 
 namespace bankscope::script {
+namespace {
+
+Record* unnamedRecordOf(const Expr& type) { return type.symbol != nullptr && type.symbol->name.empty() ? type.symbol->record : nullptr; }
+
+}  // namespace
 
 // declaration = template-header* (using | specifiers (function | declarator initializer? ("," ...)*)? ";")
 Stmt* Parser::declaration() {
@@ -31,18 +36,13 @@ Stmt* Parser::declaration() {
       return result;
     }
     if (own.isTypedef) {
-      Symbol* alias = declareTemplated(Symbol::Kind::Alias, declared.name, declared.token);
-      alias->definition = declared.type;
-      if (declared.type->symbol != nullptr && declared.type->symbol->record != nullptr &&
-          declared.type->symbol->name.empty()) {
-        declared.type->symbol->record->name = declared.name;
-      }
+      declareTemplated(Symbol::Kind::Alias, declared.name, declared.token)->definition = declared.type;
+      if (Record* unnamed = unnamedRecordOf(*declared.type)) unnamed->name = declared.name;
     } else {
       result->variables.push_back(variable(own, declared));
     }
   }
-  if (record_ != nullptr && result->variables.empty() && !found.isTypedef && found.type->symbol != nullptr &&
-      found.type->symbol->name.empty() && found.type->symbol->record != nullptr) {
+  if (record_ != nullptr && result->variables.empty() && !found.isTypedef && unnamedRecordOf(*found.type) != nullptr) {
     record_->fields.push_back(&program_.variables.emplace_back(Variable{.nameToken = begin, .type = found.type}));
     scope_->borrow(*found.type->symbol->members);
   }

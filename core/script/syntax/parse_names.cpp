@@ -9,6 +9,13 @@ namespace {
 
 bool isName(const Token& token) { return token.isIdentifier() && !isKeyword(token.text); }
 
+/// After a type: `float(x)` and `T{x}` make a value, and `float (*p)[4]` does not.
+bool constructsAt(const Cursor& in, std::uint32_t at) {
+  if (!in.token(at).is("(")) return in.token(at).is("{");
+  const bool declarator = (in.token(at + 1).is("*") || in.token(at + 1).is("&")) && (in.token(in.afterBrackets(at)).is("[") || in.token(in.afterBrackets(at)).is("("));
+  return !declarator;
+}
+
 bool isTemplate(const Symbol& symbol) {
   if (symbol.record != nullptr) return !symbol.record->scope->layout->parameters.empty();
   return symbol.templateLayout != nullptr || symbol.kind == Symbol::Kind::Function;
@@ -125,8 +132,7 @@ std::vector<const Expr*> Parser::templateArguments() {
 const Expr* Parser::typeOrExpression() {
   const NameLook look = lookName(in_.at(), false);
   const std::uint32_t after = look.parts.empty() ? in_.at() + 1 : look.end;
-  const bool constructs = in_.token(after).is("{") ||
-                          (in_.token(after).is("(") && !in_.token(after + 1).is("*") && !in_.token(after + 1).is("&"));
+  const bool constructs = constructsAt(in_, after);
   const bool pointsToUnknown =
       in_.token(after).is("*") && (in_.token(after + 1).is(">") || in_.token(after + 1).is(","));
   const bool isType = (startsType(in_.at()) && (!constructs || in_.sees("decltype"))) || pointsToUnknown;
@@ -144,7 +150,7 @@ const Expr* Parser::definitionOf(std::string_view word) {
     if (!in_.atEnd()) in_.failExpecting("one value");
     return value;
   } catch (const Unreadable& failure) {
-    throw Fatal(DiagnosticCode::Setting, "-D " + std::string(word) + ": " + failure.what(), *failure.range);
+    throw Fatal(DiagnosticCode::Setting, "-D " + std::string(word) + ": " + failure.what(), failure.range);
   }
 }
 
@@ -161,7 +167,7 @@ bool Parser::startsDeclaration() const {
   const NameLook look = lookName(in_.at(), true);
   if (look.parts.empty())
     return startsType(in_.at()) &&
-           !(isTypeKeyword(in_.peek().text) && in_.sees("(", 1) && !in_.sees("*", 2) && !in_.sees("&", 2));
+           (!isTypeKeyword(in_.peek().text) || !constructsAt(in_, in_.at() + 1));
   const Token& next = in_.token(look.end);
   switch (look.meaning) {
     case NameLook::Meaning::Value:
@@ -171,7 +177,7 @@ bool Parser::startsDeclaration() const {
     case NameLook::Meaning::Type:
       break;
   }
-  if (next.is("(")) return in_.token(look.end + 1).is("*") || in_.token(look.end + 1).is("&");
+  if (next.is("(")) return !constructsAt(in_, look.end);
   return next.isIdentifier() || next.is("*") || next.is("&") || next.is("&&");
 }
 
@@ -201,9 +207,7 @@ bool Parser::startsCast() const {
   if (look.meaning == NameLook::Meaning::Value) return false;
   std::uint32_t at = look.parts.empty() ? first + 1 : look.end;
   if (look.parts.empty() || look.meaning == NameLook::Meaning::Type) {
-    const bool constructs =
-        in_.token(at).is("{") || (in_.token(at).is("(") && !in_.token(at + 1).is("*") && !in_.token(at + 1).is("&"));
-    return !constructs || in_.token(first).is("decltype");
+    return !constructsAt(in_, at) || in_.token(first).is("decltype");
   }
   while (in_.token(at).is("*") || in_.token(at).is("&") || isSpecifier(in_.token(at).text)) ++at;
   if (!in_.token(at).is(")")) return false;

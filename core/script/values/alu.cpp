@@ -59,6 +59,22 @@ Value unknownFrom(const Type* type, const Value& a, const Value& b, ObjectId tar
   return result;
 }
 
+bool isAddress(const Value& value) { return value.isPlace() || value.type->isPointer(); }
+
+bool isGlobalPointer(const Value& value) { return isAddress(value) && value.isWhollyUnknown() && value.target == ObjectId{}; }
+
+Value someGlobalAddress(Value pointer) {
+  pointer.unknown = 0;
+  pointer.bits = std::uint64_t{1} << (ObjectId::addressBits - 2);
+  return pointer;
+}
+
+void blendTargets(Value& into, const Value& from) {
+  const bool bothShared = into.target.isShared() && from.target.isShared();
+  into.mixed |= from.mixed || (into.target != from.target && (isAddress(into) || bothShared));
+  if (from.target.isShared() || into.target == ObjectId{}) into.target = from.target;
+}
+
 std::uint64_t realResult(Operator op, double a, double b, const Type& type) {
   switch (op) {
     case Operator::Add:
@@ -357,13 +373,17 @@ void Alu::spread(Value& value) {
 }
 
 void Alu::blend(Value& into, const Value& from, const ThreadMask& threads) {
+  // Beside pointers to shared memory, one to global memory gets an address, so that its threads can be told apart.
+  if (from.target.isShared() && isGlobalPointer(into)) into = someGlobalAddress(into);
+  if (into.target.isShared() && isGlobalPointer(from)) {
+    blend(into, someGlobalAddress(from), threads);
+    return;
+  }
+  blendTargets(into, from);
   const bool sameBits = into.isUniform() && from.isUniform() && into.bits == from.bits;
   if (!sameBits || !into.form.isConstant() || !from.form.isConstant()) {
     into.form = threads_.newVariable(std::min(into.form.lowZeros(), from.form.lowZeros()));
   }
-  into.mixed |= from.mixed || (into.target != from.target && (into.type->isPointer() || into.isPlace() ||
-                                                              (into.target.isShared() && from.target.isShared())));
-  if (from.target.isShared() || into.target == ObjectId{}) into.target = from.target;
   into.alike = false;
   if (sameBits) return;
   if (into.isWhollyUnknown() && from.isWhollyUnknown()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 
@@ -7,47 +8,42 @@
 
 namespace bankscope::script {
 
-/// Kernels divide mostly by powers of two, and a processor divides slowly.
-inline std::uint64_t smallQuotient(std::uint32_t a, std::uint32_t b) {
-  return (b & (b - 1)) == 0 ? a >> std::countr_zero(b) : a / b;
+inline std::uint64_t quotient(std::uint64_t a, std::uint64_t b, bool isSigned) {
+  if (b == 0) return 0;
+  // Kernels divide mostly small numbers by powers of two, and a processor divides slowly.
+  if (((a | b) >> 32) == 0) return (b & (b - 1)) == 0 ? a >> std::countr_zero(b) : static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b);
+  if (!isSigned) return a / b;
+  return b + 1 == 0 ? 0 - a : static_cast<std::int64_t>(a) / static_cast<std::int64_t>(b);
+}
+
+inline std::uint64_t rightShifted(std::uint64_t a, std::uint64_t b, bool isSigned) {
+  if (isSigned) return static_cast<std::int64_t>(a) >> std::min<std::uint64_t>(b, 63);
+  return b < 64 ? a >> b : 0;
+}
+
+inline bool isLess(std::uint64_t a, std::uint64_t b, bool isSigned) {
+  return isSigned ? static_cast<std::int64_t>(a) < static_cast<std::int64_t>(b) : a < b;
 }
 
 /// One operation on 64-bit integers, with an answer for all operands: dividing by zero gives 0, and a shift by 64 or
 /// more shifts every bit out, as a GPU's does.
-[[gnu::always_inline]] inline std::uint64_t integerResult(Operator op, std::uint64_t a, std::uint64_t b,
-                                                          bool isSigned) {
-  const auto sa = static_cast<std::int64_t>(a);
-  const auto sb = static_cast<std::int64_t>(b);
+[[gnu::always_inline]] inline std::uint64_t integerResult(Operator op, std::uint64_t a, std::uint64_t b, bool isSigned) {
   switch (op) {
     case Operator::Multiply:
       return a * b;
-    case Operator::Divide:
-      if (b == 0) return 0;
-      if (((a | b) >> 32) == 0) return smallQuotient(a, b);
-      if (!isSigned) return a / b;
-      return sb == -1 ? 0 - a : sa / sb;
-    case Operator::Remainder:
-      if (b == 0) return 0;
-      if (((a | b) >> 32) == 0) return a - smallQuotient(a, b) * b;
-      if (!isSigned) return a % b;
-      return sb == -1 ? 0 : sa % sb;
+    case Operator::Divide: return quotient(a, b, isSigned);
+    case Operator::Remainder: return a - quotient(a, b, isSigned) * b;
     case Operator::Add:
       return a + b;
     case Operator::Subtract:
       return a - b;
     case Operator::ShiftLeft:
       return b < 64 ? a << b : 0;
-    case Operator::ShiftRight:
-      if (isSigned) return sa >> (b < 64 ? b : 63);
-      return b < 64 ? a >> b : 0;
-    case Operator::Less:
-      return isSigned ? sa < sb : a < b;
-    case Operator::Greater:
-      return isSigned ? sa > sb : a > b;
-    case Operator::LessEqual:
-      return isSigned ? sa <= sb : a <= b;
-    case Operator::GreaterEqual:
-      return isSigned ? sa >= sb : a >= b;
+    case Operator::ShiftRight: return rightShifted(a, b, isSigned);
+    case Operator::Less: return isLess(a, b, isSigned);
+    case Operator::Greater: return isLess(b, a, isSigned);
+    case Operator::LessEqual: return !isLess(b, a, isSigned);
+    case Operator::GreaterEqual: return !isLess(a, b, isSigned);
     case Operator::Equal:
       return a == b;
     case Operator::NotEqual:
