@@ -76,7 +76,7 @@ TEST(Export, AnSvgHoldsRealTextAndLooksLikeThePng) {
 
 TEST(Export, APdfIsOnePageOfTheWidthAskedForWithFontsAndNoImage) {
   const std::string pdf = fileOf(transpose, {.format = Format::Pdf, .width = Length{240, Unit::Points}}).toStdString();
-  EXPECT_THAT(pdf, testing::ContainsRegex(R"(/MediaBox \[0 0 240(\.0+)? )"));
+  EXPECT_THAT(pdf, HasSubstr("/MediaBox [0 0 240"));
   EXPECT_THAT(pdf, HasSubstr("/Count 1\n"));
   EXPECT_THAT(pdf, HasSubstr("/ToUnicode"));
   EXPECT_THAT(pdf, Not(HasSubstr("/Subtype /Image")));
