@@ -11,6 +11,7 @@ bankscope_test(script LINKS script SOURCES
   diagnostics_test.cpp
   language_test.cpp
   limits_test.cpp
+  pastes_test.cpp
   run_helpers.cpp
   setup_test.cpp
   ${compiled_expressions})

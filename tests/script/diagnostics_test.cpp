@@ -11,7 +11,8 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 std::string kernel(const std::string& body) {
-  return "#pragma bankscope block(64)\n__global__ void k(int* in, int n) {\n__shared__ int s[64], t[8][8];\n" + body + "\n}";
+  return "#pragma bankscope block(64)\n__global__ void k(int* in, int n) {\n__shared__ int s[64], t[8][8];\n" + body +
+         "\n}";
 }
 
 std::vector<std::string> sitesIn(const std::string& body) { return sitesOf(run(kernel(body)).trace); }
@@ -22,11 +23,13 @@ TEST(Bugs, OutOfBoundsOnceForEachSite) {
   EXPECT_THAT(messagesOf(kernel("t[0][tid % 9];")), HasSubstr("the index is 8, and 't[0]' has 8 elements"));
   EXPECT_THAT(messagesOf(kernel("int* p = s; p[tid - 1];")), HasSubstr("in thread 0 it reaches index -1 of 's'"));
   EXPECT_THAT(messagesOf(kernel("s[threadIdx.x - 1];")), HasSubstr("-1 wrapped around"));
-  EXPECT_THAT(problemsOf("#pragma bankscope dynamic_smem(64)\nextern __shared__ int s[]; s[lane];"), ElementsAre("error out-of-bounds"));
+  EXPECT_THAT(problemsOf("#pragma bankscope dynamic_smem(64)\nextern __shared__ int s[]; s[lane];"),
+              ElementsAre("error out-of-bounds"));
 }
 
 TEST(Bugs, AnAddressPastTheEndIsNoAccess) {
-  EXPECT_THAT(problemsOf(kernel("int* end = &s[64]; end[-1 - tid]; (&t[0][0])[tid]; if (tid < 63) s[tid + 1];")), IsEmpty());
+  EXPECT_THAT(problemsOf(kernel("int* end = &s[64]; end[-1 - tid]; (&t[0][0])[tid]; if (tid < 63) s[tid + 1];")),
+              IsEmpty());
 }
 
 TEST(Bugs, Misaligned) {
@@ -38,7 +41,8 @@ TEST(Bugs, Misaligned) {
 
 TEST(Bugs, DivergentBarrier) {
   EXPECT_THAT(messagesOf(kernel("if (tid < 32) __syncthreads(); s[0];")), HasSubstr("only 32 of the 64 threads"));
-  EXPECT_THAT(problemsOf(kernel("for (int i = 0; i < tid; ++i) __syncthreads(); s[0];")), ElementsAre("error divergent-barrier"));
+  EXPECT_THAT(problemsOf(kernel("for (int i = 0; i < tid; ++i) __syncthreads(); s[0];")),
+              ElementsAre("error divergent-barrier"));
   EXPECT_THAT(problemsOf(kernel("if (tid >= 40) return; __syncthreads(); s[0];")), IsEmpty());
   EXPECT_THAT(problemsOf(kernel("if (tid < 40) { __syncthreads(); } else return; s[0];")), IsEmpty());
 }
@@ -52,7 +56,8 @@ TEST(Bugs, Capacity) {
   EXPECT_THAT(problemsOf("__shared__ char s[49152]; s[0];"), IsEmpty());
   EXPECT_THAT(problemsOf("__shared__ char s[49153]; s[0];"), ElementsAre("error capacity"));
   EXPECT_THAT(problemsOf("#pragma bankscope arch(sm_90a)\n__shared__ char s[49153]; s[0];"), IsEmpty());
-  EXPECT_THAT(problemsOf("#pragma bankscope arch(sm_75) dynamic_smem(65537)\nextern __shared__ char s[]; s[0];"), ElementsAre("error capacity"));
+  EXPECT_THAT(problemsOf("#pragma bankscope arch(sm_75) dynamic_smem(65537)\nextern __shared__ char s[]; s[0];"),
+              ElementsAre("error capacity"));
 }
 
 TEST(Unknowns, AnAddressFromGlobalMemoryIsNotAnalysed) {
@@ -71,24 +76,34 @@ TEST(Unknowns, AMissingArgumentIsAskedFor) {
 }
 
 TEST(Unknowns, ABranchTakesEachArmAndRaisesNoError) {
-  const std::string body = "int i = tid; if (tid < n) { i += 9; s[i]; } else { t[0][i / 8]; __syncthreads(); } s[tid]; s[i];";
-  EXPECT_THAT(sitesIn(body), ElementsAre("load 4 s[i] x2 assumed", "load 4 t[0][i / 8] x2 assumed", "load 4 s[tid] x2", "load 4 s[i] x0 unknown"));
+  const std::string body =
+      "int i = tid; if (tid < n) { i += 9; s[i]; } else { t[0][i / 8]; __syncthreads(); } s[tid]; s[i];";
+  EXPECT_THAT(sitesIn(body), ElementsAre("load 4 s[i] x2 assumed", "load 4 t[0][i / 8] x2 assumed", "load 4 s[tid] x2",
+                                         "load 4 s[i] x0 unknown"));
   EXPECT_THAT(problemsOf(kernel(body)), ElementsAre("note assumed", "note unknown-value"));
 }
 
 TEST(Unknowns, ALoopRunsOnce) {
-  EXPECT_THAT(sitesIn("for (int i = 0; i < n; ++i) s[i]; s[1];"), ElementsAre("load 4 s[i] x2 assumed", "load 4 s[1] x2"));
-  EXPECT_THAT(sitesIn("int i = 0; do s[i]; while (++i < n); s[i];"), ElementsAre("load 4 s[i] x2 assumed", "load 4 s[i] x0 unknown"));
-  EXPECT_THAT(sitesIn("for (;;) { s[0]; if (in[0]) break; } s[1];"), ElementsAre("load 4 s[0] x2 assumed", "load 4 s[1] x2"));
+  EXPECT_THAT(sitesIn("for (int i = 0; i < n; ++i) s[i]; s[1];"),
+              ElementsAre("load 4 s[i] x2 assumed", "load 4 s[1] x2"));
+  EXPECT_THAT(sitesIn("int i = 0; do s[i]; while (++i < n); s[i];"),
+              ElementsAre("load 4 s[i] x2 assumed", "load 4 s[i] x0 unknown"));
+  EXPECT_THAT(sitesIn("for (;;) { s[0]; if (in[0]) break; } s[1];"),
+              ElementsAre("load 4 s[0] x2 assumed", "load 4 s[1] x2"));
   EXPECT_THAT(sitesIn("while (true) { s[0]; if (in[0]) return; }"), ElementsAre("load 4 s[0] x2 assumed"));
 }
 
 TEST(Unknowns, AnEarlyExitIsNotTaken) {
-  EXPECT_THAT(sitesIn("s[0]; if (tid >= n) return; s[tid];"), ElementsAre("load 4 s[0] x2", "load 4 s[tid] x2 assumed"));
-  EXPECT_THAT(sitesIn("for (int i = 0; i < 3; ++i) { s[0]; if (in[i]) continue; s[i]; } s[1];"), ElementsAre("load 4 s[0] x6", "load 4 s[i] x6 assumed", "load 4 s[1] x2"));
-  EXPECT_THAT(sitesIn("int i = 0; for (; i < 3; ++i) { if (in[i]) break; s[i]; } s[i];"), ElementsAre("load 4 s[i] x6 assumed", "load 4 s[i] x0 unknown"));
-  EXPECT_THAT(sitesIn("auto f = [](int x) { if (x) return 1; return 2; }; s[f(n)]; s[f(0)];"), ElementsAre("load 4 s[f(n)] x0 unknown", "load 4 s[f(0)] x2"));
-  EXPECT_THAT(sitesIn("switch (n) { case 0: s[0]; break; default: s[1]; } s[2];"), ElementsAre("load 4 s[0] x2 assumed", "load 4 s[1] x2 assumed", "load 4 s[2] x2"));
+  EXPECT_THAT(sitesIn("s[0]; if (tid >= n) return; s[tid];"),
+              ElementsAre("load 4 s[0] x2", "load 4 s[tid] x2 assumed"));
+  EXPECT_THAT(sitesIn("for (int i = 0; i < 3; ++i) { s[0]; if (in[i]) continue; s[i]; } s[1];"),
+              ElementsAre("load 4 s[0] x6", "load 4 s[i] x6 assumed", "load 4 s[1] x2"));
+  EXPECT_THAT(sitesIn("int i = 0; for (; i < 3; ++i) { if (in[i]) break; s[i]; } s[i];"),
+              ElementsAre("load 4 s[i] x6 assumed", "load 4 s[i] x0 unknown"));
+  EXPECT_THAT(sitesIn("auto f = [](int x) { if (x) return 1; return 2; }; s[f(n)]; s[f(0)];"),
+              ElementsAre("load 4 s[f(n)] x0 unknown", "load 4 s[f(0)] x2"));
+  EXPECT_THAT(sitesIn("switch (n) { case 0: s[0]; break; default: s[1]; } s[2];"),
+              ElementsAre("load 4 s[0] x2 assumed", "load 4 s[1] x2 assumed", "load 4 s[2] x2"));
 }
 
 TEST(Unknowns, APointerThatMayStillBeSharedIsNotLost) {
@@ -98,20 +113,25 @@ TEST(Unknowns, APointerThatMayStillBeSharedIsNotLost) {
 }
 
 TEST(Unknowns, WhatBearsOnNoAddressIsHarmless) {
-  const Trace trace = run(kernel("int v = 0; if (tid < n) v = in[tid]; s[tid] = n > 0 ? v : 1; if (n && tid > 99) s[0];")).trace;
+  const Trace trace =
+      run(kernel("int v = 0; if (tid < n) v = in[tid]; s[tid] = n > 0 ? v : 1; if (n && tid > 99) s[0];")).trace;
   EXPECT_THAT(problemsOf(trace), IsEmpty());
   EXPECT_TRUE(trace.complete);
 }
 
 TEST(Unknowns, AnUndeclaredNameIsAnErrorOnlyInAnAddressOrSize) {
-  EXPECT_THAT(problemsOf("__shared__ int s[32]; s[lane] = f(in[i]);"), ElementsAre("note undeclared", "note undeclared", "note undeclared"));
+  EXPECT_THAT(problemsOf("__shared__ int s[32]; s[lane] = f(in[i]);"),
+              ElementsAre("note undeclared", "note undeclared", "note undeclared"));
   EXPECT_THAT(problemsOf("__shared__ int s[SIZE]; s[lane % SIZE];"), ElementsAre("error undeclared"));
   EXPECT_THAT(problemsOf("__shared__ real s[32]; s[lane];"), ElementsAre("error undeclared"));
 }
 
 TEST(Unknowns, WhatCannotBeFollowedIsReportedAndTheRestGoesOn) {
-  for (const char* construct : {"wmma::load_matrix_sync(wmma::a, &t[0][0], 8);", "for (int v : s) in[0] = v;", "auto [a, b] = *(int2*)s;", "cute::Tensor<int, 2> view(s);",
-                                "asm volatile(\"cp.async.bulk.shared.global [%0], [%1], 16;\" :: \"r\"((int)__cvta_generic_to_shared(s)), \"l\"(in));", "...\n"}) {
+  for (const char* construct : {"wmma::load_matrix_sync(wmma::a, &t[0][0], 8);", "for (int v : s) in[0] = v;",
+                                "auto [a, b] = *(int2*)s;", "cute::Tensor<int, 2> view(s);",
+                                "asm volatile(\"cp.async.bulk.shared.global [%0], [%1], 16;\" :: "
+                                "\"r\"((int)__cvta_generic_to_shared(s)), \"l\"(in));",
+                                "...\n"}) {
     const Trace trace = run(kernel(std::string(construct) + " s[tid];")).trace;
     EXPECT_THAT(problemsOf(trace), ElementsAre("warning unsupported")) << construct;
     EXPECT_THAT(sitesOf(trace), Contains("load 4 s[tid] x2")) << construct;
@@ -142,7 +162,10 @@ TEST(Files, GiveTheSameResultHoweverTheyAreSaved) {
   ASSERT_EQ(trace.requests.size(), 2U);
   EXPECT_EQ(indicesOf(trace, 0)[3], 6);
   EXPECT_THAT(messagesOf(std::string("\xFF\xFEl\0a\0", 6)), HasSubstr("UTF-16"));
-  EXPECT_THAT(problemsOf(std::string("\x7F" "ELF\0\0", 6)), ElementsAre("error io"));
+  EXPECT_THAT(problemsOf(std::string("\x7F"
+                                     "ELF\0\0",
+                                     6)),
+              ElementsAre("error io"));
 }
 
 }  // namespace

@@ -9,19 +9,24 @@ using testing::ElementsAre;
 
 /// Each ends in an access that C++'s rules send to `s[2 * lane + 1]`.
 void expectOddWords(std::initializer_list<const char*> fragments) {
-  for (const char* fragment : fragments) EXPECT_EQ(lastIndices(fragment), byLane([](int lane) { return 2 * lane + 1; })) << fragment;
+  for (const char* fragment : fragments)
+    EXPECT_EQ(lastIndices(fragment), byLane([](int lane) { return 2 * lane + 1; })) << fragment;
 }
 
 TEST(Language, Preprocessor) {
   expectOddWords({
       "#define AT(i) ((i) * 2 + \\\n 1)\ns[AT(lane)];",
       "#define CAT(a, b) a##b\nint v2 = 2;\ns[CAT(la, ne) * CAT(v, 2) + 1];",
-      "#define SUM(first, ...) (first + add(__VA_ARGS__))\nint add(int a, int b) { return a + b; }\ns[SUM(1, lane, lane)];",
+      "#define SUM(first, ...) (first + add(__VA_ARGS__))\nint add(int a, int b) { return a + b; }\ns[SUM(1, lane, "
+      "lane)];",
       "#define F(x) x * 2\n#define G F\ns[G(lane) + 1];",
       "int n = 1;\n#define n (n + 2 * lane)\ns[n];",
-      "#if __CUDA_ARCH__ >= 800 && defined(__CUDACC__) && !defined NOTHING\n#define K 2\n#else\n#define K 3\n#endif\ns[K * lane + 1];",
-      "#pragma bankscope arch(sm_70)\n#if __CUDA_ARCH__ >= 800\n#define K 3\n#elif __CUDA_ARCH__ == 700\n#define K 2\n#endif\ns[K * lane + 1];",
-      "#if 0\nit's not code\n#if 1\n#error no\n#endif\n#endif\n#include <cuda.h>\n#include \"missing.h\"\ns[2 * lane + 1];",
+      "#if __CUDA_ARCH__ >= 800 && defined(__CUDACC__) && !defined NOTHING\n#define K 2\n#else\n#define K "
+      "3\n#endif\ns[K * lane + 1];",
+      "#pragma bankscope arch(sm_70)\n#if __CUDA_ARCH__ >= 800\n#define K 3\n#elif __CUDA_ARCH__ == 700\n#define K "
+      "2\n#endif\ns[K * lane + 1];",
+      "#if 0\nit's not code\n#if 1\n#error no\n#endif\n#endif\n#include <cuda.h>\n#include \"missing.h\"\ns[2 * lane + "
+      "1];",
       "s[2\xC2\xA0* lane /* \xE9t\xE9 */ + 1]; // \xFF",
   });
 }
@@ -40,7 +45,8 @@ TEST(Language, Types) {
       "namespace a::b { constexpr int K = 2; } namespace c = a::b; using namespace a; s[lane * c::K + b::K / 2];",
       "std::uint16_t w = 65537; uint64_t big = 1ull << 40; s[(big >> 39) * lane + w];",
       "dim3 d(2); int2 p = make_int2(lane, 1); s[p.x * d.x + p.y * d.z];",
-      "struct In { int a, b = 1; }; struct Out : In { struct { int c; }; }; Out o; o.a = o.c = lane; s[o.a + o.c + o.b];",
+      "struct In { int a, b = 1; }; struct Out : In { struct { int c; }; }; Out o; o.a = o.c = lane; s[o.a + o.c + "
+      "o.b];",
   });
 }
 
@@ -70,7 +76,8 @@ TEST(Language, Control) {
       "int i = 1; for (int k = 0; k < lane; ++k) i += 2; s[i];",
       "int i = 0; while (true) { if (++i > 2 * lane) break; } s[i];",
       "int i = 0, k = 0; do { if (k % 2) continue; i += 2; } while (++k <= 2 * lane); s[i - 1];",
-      "int i = 0; switch (lane % 4) { case 3: i += 2; case 2: i += 2; case 1: i += 2; break; default: i = 0; } s[lane / 4 * 8 + i + 1];",
+      "int i = 0; switch (lane % 4) { case 3: i += 2; case 2: i += 2; case 1: i += 2; break; default: i = 0; } s[lane "
+      "/ 4 * 8 + i + 1];",
       "int i = 0; lane > 3 && (i = 1); lane > 3 || ++i; s[2 * lane + i];",
       "s[lane ? 2 * lane + 1 : 1u];",
       "int f(int n) { if (n == 0) return 1; return f(n - 1) + 2; }\ns[f(lane)];",
@@ -78,8 +85,10 @@ TEST(Language, Control) {
       "int f(float) { return 0; } int f(int) { return 1; }\ns[2 * lane + f(1) + f(1.0f)];",
       "{ int k = 2, one = 1; auto f = [k, &one](int x) { return k * x + one; }; k = 9; s[f(lane)]; }",
       "{ auto each = [&](auto body) { body(lane); }; each([&](int i) { s[2 * i + 1]; }); }",
-      "struct A { int k; __device__ A(int x) : k(x) {} int operator()(int i) const { return k * i + one(); } static int one() { return 1; } };\nA a(2); s[a(lane)];",
-      "int2 operator+(int2 a, int2 b) { return {a.x + b.x, a.y + b.y}; }\nint2 p = {lane, 0}, q = {lane, 1}; int2 r = p + q; s[r.x + r.y];",
+      "struct A { int k; __device__ A(int x) : k(x) {} int operator()(int i) const { return k * i + one(); } static "
+      "int one() { return 1; } };\nA a(2); s[a(lane)];",
+      "int2 operator+(int2 a, int2 b) { return {a.x + b.x, a.y + b.y}; }\nint2 p = {lane, 0}, q = {lane, 1}; int2 r = "
+      "p + q; s[r.x + r.y];",
       "int a = 1, b = 2; if (lane < 99) std::swap(a, b); s[a * lane + b];",
   });
 }
@@ -88,12 +97,17 @@ TEST(Language, Templates) {
   expectOddWords({
       "template <int K, class T> T scale(T x) { return K * x; }\ns[scale<2>(lane) + 1];",
       "template <class T, int N> int count(T (&)[N]) { return N; }\ns[count(s) / 2048 * lane + 1];",
-      "template <int N> struct Log { static constexpr int v = 1 + Log<N / 2>::v; };\ntemplate <> struct Log<1> { static constexpr int v = 0; };\ns[Log<4>::v * lane + Log<2>::v];",
-      "template <class T> struct Wide { using type = T; }; template <> struct Wide<int> { using type = int2; };\ntemplate <class T> void f(T* p) { ((typename Wide<T>::type*)p)[lane].y; }\nf(s);",
-      "template <class T> int f() { if constexpr (std::is_same_v<T, float>) return 2; else return 1; }\ns[f<float>() * lane + f<int>()];",
+      "template <int N> struct Log { static constexpr int v = 1 + Log<N / 2>::v; };\ntemplate <> struct Log<1> { "
+      "static constexpr int v = 0; };\ns[Log<4>::v * lane + Log<2>::v];",
+      "template <class T> struct Wide { using type = T; }; template <> struct Wide<int> { using type = int2; "
+      "};\ntemplate <class T> void f(T* p) { ((typename Wide<T>::type*)p)[lane].y; }\nf(s);",
+      "template <class T> int f() { if constexpr (std::is_same_v<T, float>) return 2; else return 1; }\ns[f<float>() * "
+      "lane + f<int>()];",
       "template <int N> int f() { return N; } template <> int f<0>() { return 1; }\ns[f<2>() * lane + f<0>()];",
-      "template <class T> constexpr int words = sizeof(T) / 4; template <class T> using Same = T;\nSame<Same<int>> i = lane; s[words<double> * i + (8 >> 3)];",
-      "template <int R, int C = R + 1> struct Tile { int* p; static constexpr int pitch = C; int& at(int r, int c) { return p[r * pitch + c]; } };\nTile<1> t{s}; t.at(lane, 1);",
+      "template <class T> constexpr int words = sizeof(T) / 4; template <class T> using Same = T;\nSame<Same<int>> i = "
+      "lane; s[words<double> * i + (8 >> 3)];",
+      "template <int R, int C = R + 1> struct Tile { int* p; static constexpr int pitch = C; int& at(int r, int c) { "
+      "return p[r * pitch + c]; } };\nTile<1> t{s}; t.at(lane, 1);",
   });
 }
 
@@ -104,12 +118,18 @@ TEST(Language, Cuda) {
       "s[min(2 * lane + 1, 4000) + max(-3, 0) * abs(-1)];",
       "s[__shfl_xor_sync(~0u, 2 * (lane ^ 5), 5) + 1];",
       "s[__shfl_sync(~0u, 2 * (31 - lane), 31 - lane) + __shfl_sync(~0u, lane, 1)];",
-      "int v = 2; for (int d = 1; d < 32; d *= 2) { int up = __shfl_up_sync(~0u, v, d); if (lane >= d) v += up; } s[v - 1];",
-      "s[2 * __popc(__ballot_sync(~0u, 1) & ((1u << lane) - 1)) + __any_sync(~0u, lane == 7) - __all_sync(~0u, lane == 7)];",
+      "int v = 2; for (int d = 1; d < 32; d *= 2) { int up = __shfl_up_sync(~0u, v, d); if (lane >= d) v += up; } s[v "
+      "- 1];",
+      "s[2 * __popc(__ballot_sync(~0u, 1) & ((1u << lane) - 1)) + __any_sync(~0u, lane == 7) - __all_sync(~0u, lane == "
+      "7)];",
       "s[2 * lane + __reduce_max_sync(~0u, lane) - 30 + __syncthreads_count(lane > 31)];",
-      "namespace cg = cooperative_groups; auto block = cg::this_thread_block(); auto tile = cg::tiled_partition<8>(block); block.sync();\ns[16 * tile.meta_group_rank() + 2 * tile.thread_rank() + tile.shfl(tile.thread_rank(), 1)];",
-      "unsigned a = __cvta_generic_to_shared(s), v; asm volatile(\"ld.shared.u32 %0, [%1+4];\" : \"=r\"(v) : \"r\"(a + 8 * lane));",
-      "unsigned a; asm(\"{ .reg .u64 t; cvta.to.shared.u64 t, %1; cvt.u32.u64 %0, t; }\" : \"=r\"(a) : \"l\"(s + 2 * lane + 1));\nasm volatile(\"st.shared.f32 [%0], %1;\" :: \"r\"(a), \"f\"(1.0f) : \"memory\");",
+      "namespace cg = cooperative_groups; auto block = cg::this_thread_block(); auto tile = "
+      "cg::tiled_partition<8>(block); block.sync();\ns[16 * tile.meta_group_rank() + 2 * tile.thread_rank() + "
+      "tile.shfl(tile.thread_rank(), 1)];",
+      "unsigned a = __cvta_generic_to_shared(s), v; asm volatile(\"ld.shared.u32 %0, [%1+4];\" : \"=r\"(v) : \"r\"(a + "
+      "8 * lane));",
+      "unsigned a; asm(\"{ .reg .u64 t; cvta.to.shared.u64 t, %1; cvt.u32.u64 %0, t; }\" : \"=r\"(a) : \"l\"(s + 2 * "
+      "lane + 1));\nasm volatile(\"st.shared.f32 [%0], %1;\" :: \"r\"(a), \"f\"(1.0f) : \"memory\");",
       "int l; asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(l)); s[2 * l + 1];",
   });
 }
@@ -119,15 +139,20 @@ TEST(Language, WidthsFollowAlignment) {
     struct Pair { float a, b; };
     struct alignas(8) Joined { float a, b; };
     __shared__ float3 a[32]; __shared__ float4 b[32]; __shared__ Pair c[32]; __shared__ Joined d[32]; __shared__ half2 e[32];
-    a[lane]; b[lane]; c[lane]; d[lane]; e[lane].x += e[0].y;)").trace;
-  EXPECT_THAT(sitesOf(trace), ElementsAre("load 4 a[lane] x3", "load 16 b[lane] x1", "load 4 c[lane] x2", "load 8 d[lane] x1", "load 2 e[lane].x x1", "store 2 e[lane].x x1", "load 2 e[0].y x1"));
+    a[lane]; b[lane]; c[lane]; d[lane]; e[lane].x += e[0].y;)")
+                          .trace;
+  EXPECT_THAT(sitesOf(trace),
+              ElementsAre("load 4 a[lane] x3", "load 16 b[lane] x1", "load 4 c[lane] x2", "load 8 d[lane] x1",
+                          "load 2 e[lane].x x1", "store 2 e[lane].x x1", "load 2 e[0].y x1"));
 }
 
 TEST(Language, AtomicsTakeTheirInstructions) {
   const Trace trace = run(R"(
     __shared__ int n[32]; __shared__ float f[32];
-    atomicAdd(&n[0], 1); int old = atomicAdd(&n[1], 1); atomicCAS(n, 0, 1); atomicAdd(f, 1.0f);)").trace;
-  EXPECT_THAT(sitesOf(trace), ElementsAre("atomic.inc 4 atomicAdd(&n[0], 1) x1", "atomic 4 atomicAdd(&n[1], 1) x1", "atomic.cas 4 atomicCAS(n, 0, 1) x1", "atomic.cas 4 atomicAdd(f, 1.0f) x1"));
+    atomicAdd(&n[0], 1); int old = atomicAdd(&n[1], 1); atomicCAS(n, 0, 1); atomicAdd(f, 1.0f);)")
+                          .trace;
+  EXPECT_THAT(sitesOf(trace), ElementsAre("atomic.inc 4 atomicAdd(&n[0], 1) x1", "atomic 4 atomicAdd(&n[1], 1) x1",
+                                          "atomic.cas 4 atomicCAS(n, 0, 1) x1", "atomic.cas 4 atomicAdd(f, 1.0f) x1"));
   EXPECT_FALSE(trace.sites[2].estimate);
   EXPECT_TRUE(trace.sites[3].estimate);
 }
@@ -138,7 +163,8 @@ TEST(Language, PredicatedCopyAndMatrixLanes) {
     unsigned a = __cvta_generic_to_shared(t + lane), r;
     asm volatile("{ .reg .pred p; setp.ne.b32 p, %0, 0; @p cp.async.cg.shared.global [%1], [%2], %3; }" :: "r"(lane < 4), "r"(a), "l"(in), "n"(16));
     asm volatile("cp.async.wait_group 0;");
-    asm volatile("ldmatrix.sync.aligned.m8n8.x1.trans.shared.b16 {%0}, [%1];" : "=r"(r) : "r"(a));)").trace;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x1.trans.shared.b16 {%0}, [%1];" : "=r"(r) : "r"(a));)")
+                          .trace;
   ASSERT_EQ(trace.requests.size(), 2U);
   EXPECT_EQ(trace.patternOf(0).op, Op::CpAsync);
   EXPECT_EQ(trace.patternOf(0).active, 0xFU);
@@ -148,7 +174,8 @@ TEST(Language, PredicatedCopyAndMatrixLanes) {
 }
 
 TEST(Language, LanesMayChooseBetweenSharedAndGlobalMemory) {
-  const Trace trace = run("__global__ void k(int* g) { __shared__ int s[32]; int* p = lane < 8 ? s : g; p[lane] = 0; }").trace;
+  const Trace trace =
+      run("__global__ void k(int* g) { __shared__ int s[32]; int* p = lane < 8 ? s : g; p[lane] = 0; }").trace;
   ASSERT_EQ(trace.requests.size(), 1U);
   EXPECT_EQ(trace.patternOf(0).active, 0xFFU);
 }
@@ -158,7 +185,8 @@ TEST(Language, CarvesTheDynamicAllocation) {
     extern __shared__ char pool[];
     __shared__ int count;
     float* a = (float*)pool; double* b = (double*)(a + 32);
-    a[lane] = 0; b[lane] = 0; count = 0;)").trace;
+    a[lane] = 0; b[lane] = 0; count = 0;)")
+                          .trace;
   ASSERT_EQ(trace.arrays.size(), 3U);
   EXPECT_EQ(trace.arrays[1].name, "a");
   EXPECT_THAT(trace.arrays[1].extents, ElementsAre(32));
@@ -170,7 +198,9 @@ TEST(Language, CarvesTheDynamicAllocation) {
 }
 
 TEST(Language, RequestsCarryLoopValuesAndIntervals) {
-  const Trace trace = run("#pragma bankscope block(32, 2)\n__shared__ int s[4][32];\nfor (int y = ty; y < 4; y += 2) { s[y][tx] = 0; __syncthreads(); }").trace;
+  const Trace trace = run("#pragma bankscope block(32, 2)\n__shared__ int s[4][32];\nfor (int y = ty; y < 4; y += 2) { "
+                          "s[y][tx] = 0; __syncthreads(); }")
+                          .trace;
   ASSERT_EQ(trace.requests.size(), 4U);
   EXPECT_EQ(loopValuesOf(trace, 1), "y = 1");
   EXPECT_EQ(loopValuesOf(trace, 2), "y = 2");

@@ -63,12 +63,15 @@ TEST(Limits, Steps) {
 }
 
 TEST(Limits, DistinctRequests) {
-  expectLimit("#pragma bankscope block(1024)\n__shared__ char s[40000];\nfor (int i = 0;; ++i) s[(lane ? i : warp) & 32767];", "different requests");
+  expectLimit(
+      "#pragma bankscope block(1024)\n__shared__ char s[40000];\nfor (int i = 0;; ++i) s[(lane ? i : warp) & 32767];",
+      "different requests");
 }
 
 TEST(Limits, HugeArrays) {
   EXPECT_THAT(problemsOf("__shared__ char s[2000000000]; s[lane] = 1;"), ElementsAre("error capacity"));
-  EXPECT_THAT(problemsOf("__shared__ int s[1 << 30][1 << 30][1 << 30]; s[1][2][lane] = 1;"), ElementsAre("error capacity"));
+  EXPECT_THAT(problemsOf("__shared__ int s[1 << 30][1 << 30][1 << 30]; s[1][2][lane] = 1;"),
+              ElementsAre("error capacity"));
   expectLimit("char local[2000000000]; lane", "scalars");
 }
 

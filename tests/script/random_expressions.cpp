@@ -16,20 +16,29 @@ class Generator {
     const std::string a = expression(depth - 1);
     const std::string b = expression(static_cast<int>(below(depth)));
     switch (below(8)) {
-      case 0: return fmt::format("{}({})", pick(std::array{"-", "~", "!", "+"}), a);
-      case 1: return fmt::format("({})({})", pick(types), a);
+      case 0:
+        return fmt::format("{}({})", pick(std::array{"-", "~", "!", "+"}), a);
+      case 1:
+        return fmt::format("({})({})", pick(types), a);
       // Dividing by 0 or -1, and shifting too far, have no defined result.
-      case 2: return fmt::format("({}) {} ((({}) & 0x7E) {})", a, pick(std::array{"/", "%"}), b, pick(std::array{"+ 1", "- 129"}));
-      case 3: return fmt::format("(({}) {} (({}) & 31))", a, pick(std::array{"<<", ">>"}), b);
-      case 4: return fmt::format("({} ? {} : {})", expression(depth / 2), a, b);
+      case 2:
+        return fmt::format("({}) {} ((({}) & 0x7E) {})", a, pick(std::array{"/", "%"}), b,
+                           pick(std::array{"+ 1", "- 129"}));
+      case 3:
+        return fmt::format("(({}) {} (({}) & 31))", a, pick(std::array{"<<", ">>"}), b);
+      case 4:
+        return fmt::format("({} ? {} : {})", expression(depth / 2), a, b);
       // Without brackets, so that precedence decides.
-      case 5: return fmt::format("({} {} {})", a, pick(std::array{"<", ">", "<=", ">=", "==", "!=", "&&", "||"}), b);
-      default: return fmt::format("{} {} {}", a, pick(std::array{"+", "-", "*", "&", "|", "^"}), b);
+      case 5:
+        return fmt::format("({} {} {})", a, pick(std::array{"<", ">", "<=", ">=", "==", "!=", "&&", "||"}), b);
+      default:
+        return fmt::format("{} {} {}", a, pick(std::array{"+", "-", "*", "&", "|", "^"}), b);
     }
   }
 
  private:
-  static constexpr std::array types{"bool", "signed char", "unsigned char", "short", "unsigned short", "int", "unsigned", "long long", "unsigned long long"};
+  static constexpr std::array types{"bool",     "signed char", "unsigned char",     "short", "unsigned short", "int",
+                                    "unsigned", "long long",   "unsigned long long"};
 
   std::uint64_t below(std::uint64_t bound) { return random_() % bound; }
 
@@ -58,7 +67,8 @@ int main(int argc, char** argv) {
   out << "#include \"script/compiled_expressions.h\"\n\nconst std::vector<CompiledExpression> compiledExpressions{\n";
   Generator generator;
   for (int count = 0; count < 1000; ++count) {
-    out << fmt::format("{{\"{0}\", [](int lane, ThreadIndex threadIdx) -> unsigned long long {{ return {0}; }}}},\n", generator.expression(1 + count % 5));
+    out << fmt::format("{{\"{0}\", [](int lane, ThreadIndex threadIdx) -> unsigned long long {{ return {0}; }}}},\n",
+                       generator.expression(1 + count % 5));
   }
   out << "};\n";
   return out.flush() ? 0 : 1;

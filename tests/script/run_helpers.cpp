@@ -10,7 +10,8 @@ ScriptRun run(const std::string& text, const ScriptOptions& options) { return ru
 std::vector<std::string> problemsOf(const Trace& trace) {
   std::vector<std::string> problems;
   for (const Diagnostic& each : trace.diagnostics) {
-    if (!each.message.starts_with("the block's shape")) problems.push_back(fmt::format("{} {}", nameOf(each.severity), nameOf(each.code)));
+    if (!each.message.starts_with("the block's shape"))
+      problems.push_back(fmt::format("{} {}", nameOf(each.severity), nameOf(each.code)));
   }
   return problems;
 }
@@ -29,7 +30,8 @@ std::vector<int> indicesOf(const Trace& trace, RequestId request) {
   const Request& pattern = trace.patternOf(request);
   const SharedArray& array = trace.arrays.at(trace.siteOf(request).array.value());
   std::vector<int> indices(warpLanes, -1);
-  for (const int lane : LanesOf(pattern.active)) indices[lane] = static_cast<int>((pattern.address[lane] - array.base) / array.elementBytes);
+  for (const int lane : LanesOf(pattern.active))
+    indices[lane] = static_cast<int>((pattern.address[lane] - array.base) / array.elementBytes);
   return indices;
 }
 
@@ -43,14 +45,16 @@ std::vector<int> lastIndices(const std::string& fragment) {
   const Trace trace = run("#pragma bankscope block(32)\n__shared__ int s[4096];\n" + fragment).trace;
   EXPECT_EQ(messagesOf(trace), "") << fragment;
   EXPECT_TRUE(trace.complete) << fragment;
-  return trace.requests.empty() ? std::vector<int>() : indicesOf(trace, static_cast<RequestId>(trace.requests.size() - 1));
+  return trace.requests.empty() ? std::vector<int>()
+                                : indicesOf(trace, static_cast<RequestId>(trace.requests.size() - 1));
 }
 
 std::vector<std::string> sitesOf(const Trace& trace) {
   std::vector<std::string> sites;
   for (SiteId id = 0; id < trace.sites.size(); ++id) {
     const Site& site = trace.sites[id];
-    sites.push_back(fmt::format("{} {} {} x{}{}{}", nameOf(site.op), site.bytes, site.text, std::ranges::count(trace.requests, id, &TracedRequest::site),
+    sites.push_back(fmt::format("{} {} {} x{}{}{}", nameOf(site.op), site.bytes, site.text,
+                                std::ranges::count(trace.requests, id, &TracedRequest::site),
                                 site.assumed ? " assumed" : "", site.unknownRequests > 0 ? " unknown" : ""));
   }
   return sites;

@@ -11,7 +11,8 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 TEST(IndexExpression, RunsForEveryWarp) {
-  const Trace trace = run("#pragma bankscope block(80) element(double)\nconstexpr int S = 3;\nif (lane < 20) tid * S; // three").trace;
+  const Trace trace =
+      run("#pragma bankscope block(80) element(double)\nconstexpr int S = 3;\nif (lane < 20) tid * S; // three").trace;
   ASSERT_EQ(trace.requests.size(), 3U);
   EXPECT_EQ(indicesOf(trace, 1), byLane([](int lane) { return lane < 20 ? (32 + lane) * 3 : -1; }));
   EXPECT_EQ(trace.patternOf(2).active, 0xFFFFU);
@@ -63,33 +64,41 @@ TEST(Fragment, ABareArrayIsOfferedForDeclaring) {
 }
 
 TEST(Settings, FlagsWinAndHaveNoPlace) {
-  EXPECT_EQ(run("#pragma bankscope block(2000)\nlane", {.settings = {{"block", "16,4"}}}).trace.launch.block, (Dim3{16, 4, 1}));
+  EXPECT_EQ(run("#pragma bankscope block(2000)\nlane", {.settings = {{"block", "16,4"}}}).trace.launch.block,
+            (Dim3{16, 4, 1}));
   const Trace trace = run("lane", {.settings = {{"dynamic_smem", "-1"}}}).trace;
   EXPECT_THAT(messagesOf(trace), HasSubstr("--dynamic-smem"));
   EXPECT_FALSE(trace.diagnostics.at(0).inText);
 }
 
 TEST(Settings, WrongOnesAreErrors) {
-  for (const std::string setting : {"block(2000)", "block(0)", "block()", "block(32", "block(N)", "blocks(2)", "arch(sm_99)", "op(fetch)", "element(floaty)", "bank_bytes(5)", "kernel(none)", "slider(K, 0, 8)",
-                                    "grid(2) block_index(2)", "arch(sm_70) op(ldmatrix.x4)", "op(atomic) element(char)", "arch(sm_13) block(1024)"}) {
+  for (const std::string setting :
+       {"block(2000)", "block(0)", "block()", "block(32", "block(N)", "blocks(2)", "arch(sm_99)", "op(fetch)",
+        "element(floaty)", "bank_bytes(5)", "kernel(none)", "slider(K, 0, 8)", "grid(2) block_index(2)",
+        "arch(sm_70) op(ldmatrix.x4)", "op(atomic) element(char)", "arch(sm_13) block(1024)"}) {
     EXPECT_THAT(problemsOf("#pragma bankscope " + setting + "\nlane"), ElementsAre("error setting")) << setting;
   }
 }
 
 TEST(Settings, ReachTheScript) {
-  const Trace trace = run("// bankscope: arch(3.5) bank_bytes(8) long_bytes(4) grid(4, N) block_index(3, 1)\n#define N 2\nsizeof(long) * 100 + gridDim.y * 10 + blockIdx.x").trace;
+  const Trace trace = run("// bankscope: arch(3.5) bank_bytes(8) long_bytes(4) grid(4, N) block_index(3, 1)\n#define N "
+                          "2\nsizeof(long) * 100 + gridDim.y * 10 + blockIdx.x")
+                          .trace;
   EXPECT_EQ(indicesOf(trace, 0)[0], 423);
   EXPECT_EQ(trace.launch.arch.bankBytes, 8);
 }
 
 TEST(Definitions, OverrideOrSupply) {
-  for (const char* text : {"#define K 1\nlane * K", "constexpr int J = 0, K = 1;\nlane * K", "enum { K = 1 };\nlane * K", "lane * K", "#ifndef K\n#define K 1\n#endif\nlane * K"}) {
+  for (const char* text : {"#define K 1\nlane * K", "constexpr int J = 0, K = 1;\nlane * K",
+                           "enum { K = 1 };\nlane * K", "lane * K", "#ifndef K\n#define K 1\n#endif\nlane * K"}) {
     EXPECT_EQ(indicesOf(run(text, {.definitions = {{"K", "2"}, {"K", "5"}}}).trace, 0)[1], 5) << text;
   }
 }
 
 TEST(Outline, ListsConstantsEvenWhenTheScriptIsBroken) {
-  const std::string text = "#pragma bankscope slider(A, 0, 8)\n#define A (4)\n#define F(x) x\n#define T float\nconst int B = A * 2, C = lane;\nlane +";
+  const std::string text =
+      "#pragma bankscope slider(A, 0, 8)\n#define A (4)\n#define F(x) x\n#define T float\nconst int B = A * 2, C = "
+      "lane;\nlane +";
   const Outline outline = run(text).outline;
   ASSERT_EQ(outline.constants.size(), 2U);
   EXPECT_EQ(textIn(text, outline.constants[0].initializer), "(4)");
@@ -116,8 +125,11 @@ TEST(Launch, GivesShapeSizesAndTemplateArguments) {
 }
 
 TEST(Launch, WhatTheHostReadsIsNotGuessed) {
-  for (const std::string change : {"std::cin >> n;", "scanf(\"%d\", &n);", "if (argc > 1) n = atoi(argv[1]);", "for (int i = 0; i < 1000; ++i) n += 1;"}) {
-    const ScriptRun result = run("__global__ void k(int n) { __shared__ int s[32]; s[n]; }\nint main(int argc, char** argv) { int n = 1; " + change + " k<<<1, 32>>>(n); }");
+  for (const std::string change : {"std::cin >> n;", "scanf(\"%d\", &n);", "if (argc > 1) n = atoi(argv[1]);",
+                                   "for (int i = 0; i < 1000; ++i) n += 1;"}) {
+    const ScriptRun result =
+        run("__global__ void k(int n) { __shared__ int s[32]; s[n]; }\nint main(int argc, char** argv) { int n = 1; " +
+            change + " k<<<1, 32>>>(n); }");
     EXPECT_THAT(problemsOf(result.trace), ElementsAre("note unknown-value")) << change;
   }
 }

@@ -56,6 +56,25 @@ Value runToPointer(const BuiltinCall& call) {
 
 Value runLoad(const BuiltinCall& call) { return call.machine.memory.load(Memory::pointee(call.arguments[0]), call.at); }
 
+/// Between variables it is how bits change type. How a compiler splits it on shared memory is not known.
+Value runMemcpy(const BuiltinCall& call) {
+  constexpr std::uint64_t mostFollowed = 64;
+  Memory& memory = call.machine.memory;
+  const Value& target = call.arguments[0];
+  const Value& source = call.arguments[1];
+  const std::uint64_t bytes = call.machine.alu.commonBits(call.arguments[2]).value_or(mostFollowed + 1);
+  const std::string what = std::string(call.name) + " on shared memory, whose widths the compiler chooses";
+  if (source.target.isShared()) memory.escape(source, Op::Load, call.at, what);
+  if (call.name == "memset" || !target.target.isLocal() || !source.target.isLocal() || bytes > mostFollowed) {
+    memory.escape(target, Op::Store, call.at, what);
+    return target;
+  }
+  const Type* piece = call.machine.types.unsignedOf(bytes % 4 == 0 ? 4 : 1);
+  for (std::uint64_t at = 0; at < bytes; at += piece->size)
+    memory.poke(target, at, memory.peek(source, at, piece, call.at));
+  return target;
+}
+
 Value runAsyncCopy(const BuiltinCall& call) {
   Machine& machine = call.machine;
   const std::uint64_t bytes = machine.alu.commonBits(call.arguments[2]).value_or(0);
@@ -92,6 +111,7 @@ Builtin memoryFunctionNamed(std::string_view name) {
   if (name == "__cvta_generic_to_shared" || name == "__nvvm_get_smem_pointer" || name == "cast_smem_ptr_to_uint")
     return {runToAddress, 1};
   if (name == "__cvta_shared_to_generic") return {runToPointer, 1};
+  if (name == "memcpy" || name == "memset") return {runMemcpy, 3};
   if (name == "__pipeline_memcpy_async") return {runAsyncCopy, 3};
   constexpr std::array<std::string_view, 6> loads{"__ldg", "__ldcg", "__ldca", "__ldcs", "__ldlu", "__ldcv"};
   return std::ranges::find(loads, name) != loads.end() ? Builtin{runLoad, 1} : Builtin{};

@@ -266,6 +266,16 @@ class PtxRun {
       write(name, Value::unknownOf(m_.types.sizeType, reason_, target));
   }
 
+  /// An empty value if it has none.
+  Value sharedOperandOf(const PtxInstruction& instruction) {
+    for (const std::string_view operand : instruction.operands) {
+      for (const std::string_view piece : piecesOf(operand)) {
+        if (Value value = read(piece); value.target.isShared()) return value;
+      }
+    }
+    return {};
+  }
+
   void other(const PtxInstruction& instruction) {
     const std::string_view name = instruction.parts.front();
     const bool ordersOnly =
@@ -273,12 +283,7 @@ class PtxRun {
         (instruction.operands.size() < 2 && (name == "cp" || name == "wgmma") && !instruction.has("mbarrier"));
     if (ordersOnly) return;
     const std::string what = fmt::format("the PTX instruction '{}'", fmt::join(instruction.parts, "."));
-    Value address;
-    for (const std::string_view operand : instruction.operands) {
-      for (const std::string_view piece : piecesOf(operand)) {
-        if (const Value value = read(piece); value.target.isShared()) address = value;
-      }
-    }
+    const Value address = sharedOperandOf(instruction);
     const bool reachesMemory =
         instruction.has("shared") || name == "wgmma" || name == "tcgen05" || name == "wmma" ||
         std::ranges::any_of(instruction.operands, [](std::string_view each) { return each.starts_with('['); });

@@ -28,27 +28,43 @@ Cause Evaluator::causeFor(const Expr& name, Cause ifPlain) const {
 Value Evaluator::undeclared(const Expr& expr, Cause cause) {
   cause = causeFor(expr, cause);
   const ReasonId reason = m_.reporter.because(cause, expr.span, cause == Cause::Library ? "" : expr.text);
-  if (m_.threads.active.any() && cause != Cause::UndeclaredType) m_.reporter.undeclared(reason);
+  if (m_.threads.active.any()) m_.reporter.undeclared(reason);
   return unknown(reason);
 }
 
 /// Null for a lambda that has outlived its function.
 Frame* Evaluator::frameOf(const Layout* layout) {
   if (frame_->layout == layout) return frame_;
-  
+
   Frame* frame = frame_;
   for (int steps = 0; frame != nullptr && steps < limits::nesting; ++steps, frame = frame->outer) {
     for (Frame* part = frame; part != nullptr; part = part->base) {
-      if (part->layout == layout) return part; } } return layout == file_.layout ? &file_ : nullptr;
+      if (part->layout == layout) return part;
+    }
+  }
+  return layout == file_.layout ? &file_ : nullptr;
 }
 
 Value Evaluator::symbolValue(const Symbol& symbol, const Expr& at) {
   if (symbol.kind == Symbol::Kind::Field && frame_->self.type != nullptr) return member(frame_->self, symbol.name, at);
+  if (symbol.kind == Symbol::Kind::Function) return functionValue(symbol, at);
   if (symbol.kind == Symbol::Kind::Record) return Value::ofType(recordType(*symbol.record, at));
   // A lambda's copy of the file's frame must not define the file's variables again.
-if (symbol.lazy && symbol.layout == file_.layout) return slotIn(file_, symbol, at);
-Frame* frame = symbol.templateLayout != nullptr ? &instanceOf(*symbol.templateLayout, at) : frameOf(symbol.layout);
+  if (symbol.lazy && symbol.layout == file_.layout) return slotIn(file_, symbol, at);
+  Frame* frame = symbol.templateLayout != nullptr ? &instanceOf(*symbol.templateLayout, at) : frameOf(symbol.layout);
   return frame != nullptr ? slotIn(*frame, symbol, at) : unknown(m_.reporter.because(Cause::Library, at.span));
+}
+
+/// A function that is passed on, as a template's argument or through a pointer, is like a lambda.
+Value Evaluator::functionValue(const Symbol& symbol, const Expr& at) {
+  const auto defined = std::ranges::find_if(symbol.overloads, &Function::body);
+  if (defined == symbol.overloads.end() || symbol.layout != file_.layout)
+    return unknown(m_.reporter.because(Cause::Library, at.span));
+  Frame& frame = instances_[{reinterpret_cast<std::uintptr_t>(&symbol)}];
+  if (frame.type == nullptr)
+    frame.type = &m_.types.add(
+        {.kind = TypeKind::Closure, .name = std::string(symbol.name), .size = 1, .lambda = *defined, .frame = &frame});
+  return Value::constant(frame.type, 0);
 }
 
 Value Evaluator::slotIn(Frame& frame, const Symbol& symbol, const Expr& at) {
@@ -62,7 +78,7 @@ Value Evaluator::slotIn(Frame& frame, const Symbol& symbol, const Expr& at) {
   const Scoped certain(m_.threads.assumed, {});
   const std::size_t top = m_.memory.locals.top();
   if (symbol.kind == Symbol::Kind::Alias) {
-    frame.slots[symbol.slot] = asType(evaluate(*symbol.definition), *symbol.definition);
+    frame.slots[symbol.slot] = typeValueOf(*symbol.definition);
   } else {
     declare(*symbol.variable, Space::Static);
   }

@@ -59,7 +59,7 @@ Value Evaluator::sharedVariable(const Variable& variable) {
   m_.threads.spend(10);
   const Key key = keyOf(&variable, frame_);
   if (const auto found = sharedVariables_.find(key); found != sharedVariables_.end()) return found->second;
-  const Value type = asType(evaluate(*variable.type), *variable.type);
+  const Value type = typeValueOf(*variable.type);
   Value place = m_.memory.layout.declare(variable, type.type, alignmentOf(variable.alignment));
   place.isVolatile = type.isVolatile;
   return sharedVariables_[key] = place;
@@ -80,22 +80,27 @@ Value Evaluator::define(const Variable& variable, Argument given, Frame* giver, 
   if (given.expr == nullptr) return uninitialized(variable, type, space);
 
   if (!isList(given) && (deduced || type->kind != TypeKind::Array)) {
-    const Value& source = given.value;
-    const bool narrows = source.isPlace() && source.type->kind == TypeKind::Record && source.target.isShared();
-    Value value = narrows ? m_.memory.load(source, *given.expr, usedBytesOf(variable, *source.type))
-                          : loaded(source, *given.expr);
-    if (deduced) type = value.type;
-    if (type->kind == TypeKind::Closure) return value;
-    given.value = carved(converted(std::move(value), type, *given.expr), &variable);
-    given.value.fault = 0;
+    given.value = initialValue(variable, type, given);
+    type = given.value.type;
     // A constant needs no object.
-    if (variable.constant && !type->isAggregate()) return given.value;
+    if ((variable.constant && !type->isAggregate()) || type->kind == TypeKind::Closure) return given.value;
   }
   type = completed(type, given);
   if (isHost() && type->scalars > mostHostScalars && space == Space::Stack) return globalPlace(type);
   const Value place = m_.memory.locals.create(type, space, Reporter::untracked);
   initialize(place, given);
   return place;
+}
+
+/// With no `type`, of the argument's own.
+Value Evaluator::initialValue(const Variable& variable, const Type* type, const Argument& given) {
+  const Value& source = given.value;
+  const bool narrows = source.isPlace() && source.type->kind == TypeKind::Record && source.target.isShared();
+  Value value =
+      narrows ? m_.memory.load(source, *given.expr, usedBytesOf(variable, *source.type)) : loaded(source, *given.expr);
+  if (type != nullptr && value.type->kind != TypeKind::Closure) value = converted(std::move(value), type, *given.expr);
+  value.fault = 0;
+  return carved(std::move(value), &variable);
 }
 
 Value Evaluator::uninitialized(const Variable& variable, const Type* type, Space space) {

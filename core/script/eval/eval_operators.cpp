@@ -51,24 +51,20 @@ Value Evaluator::binary(const Expr& expr) {
   return binary(expr.op, expr, left, loaded(std::move(right), *expr.right));
 }
 
+/// For which the script has no operator. Those of half2 and of helper_math.h are in headers.
+Value Evaluator::onRecords(Operator op, const Expr& at, const Value& left, const Value& right) {
+  const Value& whole = isRecord(left) ? left : right;
+  const Value scalar = converted(whole, nullptr, at);
+  if (!isRecord(scalar)) return isRecord(left) ? binary(op, at, scalar, right) : binary(op, at, left, scalar);
+  const ReasonId reason =
+      m_.untracked(at, "arithmetic on a whole vector or struct; perhaps a member such as .x is missing");
+  return isComparison(op) ? Value::unknownOf(m_.types.boolType, reason)
+                          : m_.memory.locals.create(whole.type, Space::Stack, reason);
+}
+
 /// Both are loaded.
 Value Evaluator::binary(Operator op, const Expr& at, const Value& left, const Value& right) {
-  if (isRecord(left) || isRecord(right)) {
-    const Value& whole = isRecord(left) ? left : right;
-    const Record* record =
-        whole.type->record != nullptr && whole.type->base != nullptr && whole.type->record->conversions.empty()
-            ? whole.type->base->record
-            : whole.type->record;
-    if (record != nullptr && !record->conversions.empty()) {
-      const Value scalar = converted(whole, nullptr, at);
-      if (!isRecord(scalar)) return isRecord(left) ? binary(op, at, scalar, right) : binary(op, at, left, scalar);
-    }
-    // The operators of half2 and of helper_math.h are in headers.
-    const ReasonId reason =
-        m_.untracked(at, "arithmetic on a whole vector or struct; perhaps a member such as .x is missing");
-    return isComparison(op) ? Value::unknownOf(m_.types.boolType, reason)
-                            : m_.memory.locals.create(whole.type, Space::Stack, reason);
-  }
+  if (isRecord(left) || isRecord(right)) return onRecords(op, at, left, right);
   Value result = m_.alu.binary(op, left, right);
   if (op == Operator::Divide && result.type->kind == TypeKind::Real && !right.form.isConstant()) m_.recorder.jump();
   const bool divides =
@@ -91,7 +87,7 @@ Value Evaluator::binary(Operator op, const Expr& at, const Value& left, const Va
   return result;
 }
 
-void Evaluator::assign(const Value& target, Value value, const Expr& at) {
+void Evaluator::assign(const Value& target, const Value& value, const Expr& at) {
   const bool lost = !target.isPlace() || target.type->unknown != 0 || target.target == ObjectId{};
   if (lost && value.type->isPointer() && value.target.isShared()) {
     m_.memory.escape(value, Op::Load, at, "a pointer to shared memory that is stored where it cannot be followed");
@@ -166,7 +162,8 @@ Value Evaluator::converted(Value value, const Type* type, const Expr& at) {
     return type != nullptr ? converted(std::move(value), type, at) : value;
   }
   if (type == nullptr) return value;
-  if (type->kind == TypeKind::Unknown && value.type->isPointer()) handOver({value, &at}, at, false);
+  if ((type->kind == TypeKind::Unknown && value.type->isPointer()) || value.type->kind == TypeKind::Closure)
+    handOver({value, &at}, at, false);
   if (type->isAggregate()) return m_.memory.locals.create(type, Space::Stack, Reporter::untracked);
   if (isRecord(value))
     return Value::unknownOf(type, m_.untracked(at, "a whole vector or struct; perhaps a member such as .x is missing"));

@@ -37,40 +37,44 @@ Value Evaluator::callBuiltin(const Builtin& builtin, std::span<const Argument> a
   return builtin.run({m_, expr, expr.left->text, values, discarded_ == &expr});
 }
 
+/// The host's lambdas are run for their launches.
+void Evaluator::handOverClosure(const Type& closure, const Expr& at) {
+  if (isHost() && closure.lambda->launches)
+    callOverloads({{&closure.lambda, 1}, closure.frame, closure.frame->self}, {}, at);
+  if (m_.threads.active.any())
+    m_.reporter.unsupported(at.span, "a function or lambda that goes where its calls cannot be followed");
+}
+
+/// What code that is given this value can reach: for a struct that is copied, only the shared memory that it points to.
+Value Evaluator::reachOf(const Value& value, const Expr& at) {
+  const bool isWhole = value.isPlace() && (value.type->unknown != 0 || value.type->record != nullptr);
+  if (isWhole && value.target.isShared()) return value;
+  Value copy = loaded(value, at);
+  if (!copy.isPlace()) return copy;
+  Value reach = m_.nothing();
+  copy.type->forEachLeaf([&](const Type* leaf, std::uint64_t offset) {
+    if (const ObjectId held = m_.memory.peek(copy, offset, leaf, at).target; held.isShared()) reach.target = held;
+  });
+  return reach;
+}
+
 /// Passes an argument to code that cannot be followed. Returns the shared array that it reaches, if any.
 ObjectId Evaluator::handOver(const Argument& argument, const Expr& call, bool mayAssign) {
-  Value value = argument.value.type != nullptr ? argument.value : evaluate(*argument.expr);
+  const Value value = argument.value.type != nullptr ? argument.value : evaluate(*argument.expr);
   if (value.role == Role::Type) return {};
-  if (value.type->kind == TypeKind::Closure && isHost() && value.type->lambda->launches) {
-    callOverloads({{&value.type->lambda, 1}, value.type->frame, value.type->frame->self}, {}, call);
-  } else if (value.type->kind == TypeKind::Closure && m_.threads.active.any()) {
-    m_.reporter.unsupported(argument.expr->span, "a lambda that is handed to a function that is not defined here");
+  if (value.type->kind == TypeKind::Closure) handOverClosure(*value.type, *argument.expr);
+  const Value reach = reachOf(value, *argument.expr);
+  if (reach.target != ObjectId{}) {
+    const std::string_view name = call.kind == ExprKind::Call ? call.left->text : "";
+    const bool writes = mentions(name, "store") || mentions(name, "cpy") || mentions(name, "copy");
+    m_.memory.escape(reach, writes ? Op::Store : Op::Load, call,
+                     name.empty() ? "a pointer to shared memory that goes into an object of an unknown type"
+                                  : fmt::format("'{}' is not defined here, and is handed shared memory", name));
   }
-  const std::string_view name = call.kind == ExprKind::Call ? call.left->text : call.text;
-  const Value place = value;
-  const bool isWhole = value.isPlace() && (value.type->unknown != 0 || value.type->record != nullptr);
-  if (!isWhole || value.target.isLocal()) value = loaded(std::move(value), *argument.expr);
-  if (value.isPlace() && value.target.isLocal()) {
-    // A struct may hold pointers.
-    value.type->forEachLeaf([&](const Type* leaf, std::uint64_t offset) {
-      const ObjectId held = m_.memory.peek(place, offset, leaf, call).target;
-      if (held.isShared() && place.target.isLocal()) value = unknown(Reporter::untracked, held);
-    });
+  if (mayAssign && value.isPlace() && value.target.space() == Space::Stack && !reach.type->isPointer()) {
+    m_.memory.locals.forget(value.target, m_.reporter.because(Cause::Library, call.span));
   }
-  const bool copied = value.isPlace() && !isWhole;
-  if (!copied && (!value.isPlace() || value.target.isShared()) &&
-      !(isHost() && name.starts_with("cuda") && !value.type->isPointer())) {
-    const bool writes =
-        mentions(name, "store") || mentions(name, "cpy") || mentions(name, "copy") || mentions(name, "set");
-    const std::string what = name.empty() ? "a pointer to shared memory that goes into an object of an unknown type"
-                                          : fmt::format("'{}' is not defined here, and is handed shared memory", name);
-    m_.memory.escape(value, writes ? Op::Store : Op::Load, call, what);
-  }
-  if (mayAssign && place.isPlace() && place.target.isLocal() && place.target.space() == Space::Stack &&
-      !value.type->isPointer()) {
-    m_.memory.locals.forget(place.target, m_.reporter.because(Cause::Library, call.span));
-  }
-  return value.target.isShared() ? value.target : ObjectId{};
+  return reach.target.isShared() ? reach.target : ObjectId{};
 }
 
 Value Evaluator::callOutside(const Expr& expr, std::span<const Argument> arguments, const Value& object) {
@@ -147,9 +151,14 @@ void Evaluator::skip(const Stmt& stmt) {
   }
   const auto tokens = m_.reporter.stream().in(stmt.span);
   m_.threads.spend(std::ssize(tokens));
-  // Code that is left out or jumps may hold a barrier.
-  if (!isHost() && (tokens.size() < 4 || std::ranges::any_of(tokens, synchronises, &Token::text)))
+  if (isHost()) return;
+  // Code that is left out may hold a barrier.
+  if (!tokens.front().isIdentifier() || std::ranges::any_of(tokens, synchronises, &Token::text))
     m_.recorder.doubtOrder();
+  if (std::ranges::any_of(tokens, [](const Token& token) { return token.is("goto") || token.is("return"); })) {
+    exits_.returning->addDoubt(Doubt::about(m_, m_.threads.active, Reporter::fault, *stmt.expr));
+    m_.threads.assumed |= m_.threads.active;
+  }
 }
 
 }  // namespace bankscope::script

@@ -36,8 +36,14 @@ Value Evaluator::member(const Value& object, std::string_view name, const Expr& 
   return result;
 }
 
+Value Evaluator::addressOf(const Expr& operand) {
+  const Value place = placeOf(operand);
+  return place.type->kind == TypeKind::Closure ? place : m_.memory.addressOf(referenceTo(nullptr, {place, &operand}));
+}
+
 /// A reference's own place leads on like a pointer.
 Value Evaluator::dereference(const Value& operand, const Expr& at) {
+  if (operand.type->kind == TypeKind::Closure) return operand;
   if (operand.role != Role::Type && operand.type->kind == TypeKind::Record) {
     const std::array self{Argument{operand, &at}};
     if (auto result = callOperator("*", self, at)) return *result;
@@ -54,7 +60,7 @@ Value Evaluator::dereference(const Value& operand, const Expr& at) {
       shared ? std::max(pointer.unknown, Reporter::untracked) : m_.reporter.because(Cause::GlobalMemory, at.span),
       shared ? pointer.target : ObjectId{});
   place.role = Role::Place;
-  place.alike = !pointer.isPlace();
+  place.alike = true;
   return place;
 }
 
@@ -74,8 +80,9 @@ Value Evaluator::subscript(const Expr& expr) {
   if (!index.type->isIntegral() && !index.isWhollyUnknown()) index = integerIndex(std::move(index), *expr.right);
   if (first.type->unknown != 0) {
     if (!first.target.isShared() && !first.target.isLocal()) noteUndeclaredArray(expr, index);
-    return m_.alu.advanced(first, index.isWhollyUnknown() ? index : Value::unknownOf(index.type, first.type->unknown),
-                           0);
+    Value offset = Value::unknownOf(index.type, index.isWhollyUnknown() ? index.unknown : first.type->unknown);
+    offset.alike = index.isAlike();
+    return m_.alu.advanced(first, offset, 0);
   }
   Value element = m_.alu.advanced(first, index, static_cast<std::int64_t>(first.type->size));
   if (!isArray && (index.column || index.bits != 0)) element.fault = 0;
@@ -119,6 +126,7 @@ Value Evaluator::table(const Expr& expr) {
   const Type* type = m_.types.longLongType;
   const Value choice = converted(valueOf(*expr.right), type, *expr.right);
   std::vector<Value> entries;
+  entries.reserve(expr.items.size());
   for (const Expr* item : expr.items)
     entries.push_back(item != nullptr ? integerIndex(valueOf(*item), *item) : Value{});
   ThreadMask gaps;

@@ -68,7 +68,8 @@ void Evaluator::executeNode(const Stmt& stmt) {
 void Evaluator::discard(const Expr& expr) {
   const Scoped unused(discarded_, &expr);
   Value value = evaluate(expr);
-  if (value.isPlace() && value.target.isShared()) loaded(std::move(value), expr);
+  const bool changes = expr.kind == ExprKind::Assign || expr.kind == ExprKind::Increment;
+  if (value.isPlace() && value.target.isShared() && !changes) loaded(std::move(value), expr);
 }
 
 void Evaluator::ifStatement(const Stmt& stmt) {
@@ -133,7 +134,7 @@ void Evaluator::switchStatement(const Stmt& stmt) {
   if (!chosen.form.isConstant()) renewSymbols(stmt, 0);
 }
 
-const Type* Evaluator::commonType(const Value& a, const Value& b) {
+const Type* Evaluator::commonType(const Value& a, const Value& b) const {
   if (a.type == b.type) return a.type;
   if (a.type->isArithmetic() && b.type->isArithmetic()) return m_.types.common(a.type, b.type);
   const auto rank = [](const Type* type) {

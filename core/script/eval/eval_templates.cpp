@@ -20,10 +20,12 @@ std::vector<Value> Evaluator::templateArguments(const Expr& name) {
     const Value argument = evaluate(*item);
     const Value value = argument.role == Role::Type ? argument : loaded(argument, *item);
     const auto bits = value.role == Role::Value && value.type->isArithmetic() ? m_.alu.commonBits(value) : std::nullopt;
-    if (value.role == Role::Type) arguments.push_back(value);
-    if (value.role != Role::Type)
+    if (value.role == Role::Type || value.type->kind == TypeKind::Closure) {
+      arguments.push_back(value);
+    } else {
       arguments.push_back(bits ? Value::constant(value.type, *bits)
                                : unknown(std::max(value.unknown, Reporter::untracked)));
+    }
   }
   return arguments;
 }
@@ -62,7 +64,7 @@ bool Evaluator::completeTemplate(Frame& frame) {
       arguments.back() = unknown(m_.reporter.because(Cause::TemplateParameter, {symbol.token, symbol.token + 1}));
     } else {
       const Expr& fallback = *parameter.fallback;
-      arguments.back() = parameter.type == nullptr ? asType(evaluate(fallback), fallback) : valueOf(fallback);
+      arguments.back() = parameter.type == nullptr ? typeValueOf(fallback) : valueOf(fallback);
     }
     bindTemplate(frame, arguments);
     arguments.back() = {};
@@ -82,20 +84,23 @@ void Evaluator::deduce(const Expr& pattern, const Value& actual, Frame& frame) {
   } else if (pattern.kind == ExprKind::Volatile || pattern.kind == ExprKind::ReferenceTo) {
     deduce(*pattern.left, actual, frame);
   } else if (pattern.kind == ExprKind::PointerTo || pattern.kind == ExprKind::ArrayOf) {
-    if (type.target != nullptr || type.kind == TypeKind::Unknown)
-      deduce(*pattern.left, Value::ofType(type.target != nullptr ? type.target : &type), frame);
-    if (pattern.right != nullptr && type.kind == TypeKind::Array) {
-      deduce(*pattern.right,
-             type.extent == 0 && type.unknown != 0 ? unknown(type.unknown)
-                                                   : Value::constant(m_.types.intType, type.extent),
-             frame);
-    }
+    deduceThrough(pattern, type, frame);
   } else if (symbol != nullptr && symbol->record != nullptr && type.frame != nullptr &&
              type.frame->primary == symbol->record) {
     const std::vector<Value>& arguments = type.frame->arguments;
     for (std::size_t at = 0; at < std::min(arguments.size(), pattern.items.size()); ++at)
       deduce(*pattern.items[at], arguments[at], frame);
   }
+}
+
+/// For a pointer or an array.
+void Evaluator::deduceThrough(const Expr& pattern, const Type& type, Frame& frame) {
+  if (type.target != nullptr || type.kind == TypeKind::Unknown)
+    deduce(*pattern.left, Value::ofType(type.target != nullptr ? type.target : &type), frame);
+  if (pattern.right == nullptr || type.kind != TypeKind::Array) return;
+  deduce(*pattern.right,
+         type.extent == 0 && type.unknown != 0 ? unknown(type.unknown) : Value::constant(m_.types.intType, type.extent),
+         frame);
 }
 
 /// Whether a specialization is for these arguments. Binds its own parameters.
@@ -118,7 +123,8 @@ Evaluator::Key Evaluator::keyOf(const void* entity, const Frame* frame) {
     if (frame->layout == nullptr) continue;
     for (const TemplateParameter& parameter : frame->layout->parameters) {
       const Value& value = frame->slots[parameter.symbol->slot];
-      key.push_back(value.role == Role::Type ? reinterpret_cast<std::uintptr_t>(value.type) : value.bits);
+      key.push_back(reinterpret_cast<std::uintptr_t>(value.type));
+      key.push_back(value.bits);
       key.push_back(value.unknown);
     }
   }

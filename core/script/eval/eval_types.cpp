@@ -30,7 +30,7 @@ Value Evaluator::derivedType(const Expr& expr) {
   if (expr.kind == ExprKind::Auto) return Value::ofType(types.unknownFor(Reporter::untracked));
   if (expr.kind == ExprKind::Decltype) return Value::ofType(dryRun(*expr.left).type);
 
-  Value inner = asType(evaluate(*expr.left), *expr.left);
+  Value inner = typeValueOf(*expr.left);
   const bool isReference = inner.type->kind == TypeKind::Reference;
   if (expr.kind == ExprKind::PointerTo) return Value::ofType(types.pointerTo(inner.type, inner.isVolatile));
   if (expr.kind == ExprKind::ReferenceTo)
@@ -51,10 +51,11 @@ Value Evaluator::derivedType(const Expr& expr) {
 }
 
 /// What is no type is taken for one that is not declared.
-Value Evaluator::asType(Value value, const Expr& expr) {
-  if (value.role == Role::Type) return value;
+Value Evaluator::typeValueOf(const Expr& expr) {
   if (expr.kind == ExprKind::Name && expr.symbol == nullptr)
     return Value::ofType(undeclared(expr, Cause::UndeclaredType).type);
+  Value value = evaluate(expr);
+  if (value.role == Role::Type) return value;
   return Value::ofType(value.type->unknown != 0 ? value.type
                                                 : m_.types.unknownFor(m_.reporter.because(Cause::Library, expr.span)));
 }

@@ -89,7 +89,7 @@ Value Evaluator::evaluateNode(const Expr& expr) {
     case ExprKind::Dereference:
       return dereference(evaluate(*expr.left), expr);
     case ExprKind::AddressOf:
-      return m_.memory.addressOf(referenceTo(nullptr, {placeOf(*expr.left), expr.left}));
+      return addressOf(*expr.left);
     case ExprKind::Increment:
       return increment(expr);
     case ExprKind::Binary:

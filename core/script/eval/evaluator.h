@@ -43,7 +43,7 @@ class Evaluator {
   Value evaluate(const Expr& expr);
   Value valueOf(const Expr& expr) { return loaded(evaluate(expr), expr); }
   Value valueOf(const Symbol& symbol, const Expr& at) { return loaded(symbolValue(symbol, at), at); }
-  const Type* typeOf(const Expr& expr) { return asType(evaluate(expr), expr).type; }
+  const Type* typeOf(const Expr& expr) { return typeValueOf(expr).type; }
   /// Throws `Fatal` for a real.
   Value integerIndex(Value index, const Expr& at);
   /// Runs `work`, and if that ends in a `Fatal` undoes enough to go on. For the host alone.
@@ -106,6 +106,7 @@ class Evaluator {
   Cause causeFor(const Expr& name, Cause ifPlain) const;
   Frame* frameOf(const Layout* layout);
   Value symbolValue(const Symbol& symbol, const Expr& at);
+  Value functionValue(const Symbol& symbol, const Expr& at);
   Value slotIn(Frame& frame, const Symbol& symbol, const Expr& at);
   Value scoped(const Expr& expr);
   static std::pair<const Symbol*, const Type*> memberSymbol(const Type* type, std::string_view name);
@@ -113,7 +114,7 @@ class Evaluator {
 
   // eval_types.cpp
   Value derivedType(const Expr& expr);
-  Value asType(Value value, const Expr& expr);
+  Value typeValueOf(const Expr& expr);
   const Type* decayed(const Type* type) {
     return type->kind == TypeKind::Array ? m_.types.pointerTo(type->target) : type;
   }
@@ -128,6 +129,7 @@ class Evaluator {
   void bindTemplate(Frame& frame, std::span<const Value> given);
   bool completeTemplate(Frame& frame);
   void deduce(const Expr& pattern, const Value& actual, Frame& frame);
+  void deduceThrough(const Expr& pattern, const Type& type, Frame& frame);
   bool matches(std::span<const Expr* const> pattern, std::span<const Value> arguments, Frame& frame);
   static Key keyOf(const void* entity, const Frame* frame);
   Frame& instanceOf(const Layout& layout, const Expr& at);
@@ -136,15 +138,17 @@ class Evaluator {
   Value unary(const Expr& expr);
   Value binary(Operator op, const Expr& at, const Value& left, const Value& right);
   Value binary(const Expr& expr);
+  Value onRecords(Operator op, const Expr& at, const Value& left, const Value& right);
   Value assignment(const Expr& expr);
   Value increment(const Expr& expr);
   Value cast(const Expr& expr);
   Value converted(Value value, const Type* type, const Expr& at);
   Value sizeQuery(const Expr& expr);
-  void assign(const Value& target, Value value, const Expr& at);
+  void assign(const Value& target, const Value& value, const Expr& at);
 
   // eval_places.cpp
   Value member(const Value& object, std::string_view name, const Expr& at);
+  Value addressOf(const Expr& operand);
   Value subscript(const Expr& expr);
   Value dereference(const Value& operand, const Expr& at);
   void noteUndeclaredArray(const Expr& expr, const Value& index);
@@ -153,6 +157,7 @@ class Evaluator {
   // eval_objects.cpp
   void declare(const Variable& variable, Space space);
   Value define(const Variable& variable, Argument given, Frame* giver, Space space);
+  Value initialValue(const Variable& variable, const Type* type, const Argument& given);
   Value uninitialized(const Variable& variable, const Type* type, Space space);
   Value sharedVariable(const Variable& variable);
   const Type* completed(const Type* type, const Argument& given);
@@ -189,6 +194,8 @@ class Evaluator {
   // eval_outside.cpp
   Value callBuiltin(const Builtin& builtin, std::span<const Argument> arguments, const Expr& expr);
   Value callOutside(const Expr& expr, std::span<const Argument> arguments, const Value& object);
+  void handOverClosure(const Type& closure, const Expr& at);
+  Value reachOf(const Value& value, const Expr& at);
   ObjectId handOver(const Argument& argument, const Expr& call, bool mayAssign);
   void runAsm(const Stmt& stmt);
   void skip(const Stmt& stmt);
@@ -200,7 +207,7 @@ class Evaluator {
   void ifStatement(const Stmt& stmt);
   void switchStatement(const Stmt& stmt);
   Value conditional(const Expr& expr, bool asPlace);
-  const Type* commonType(const Value& a, const Value& b);
+  const Type* commonType(const Value& a, const Value& b) const;
   Value logical(const Expr& expr);
 
   // eval_loops.cpp

@@ -11,8 +11,8 @@ namespace {
 std::optional<NumberLiteral> realSpelled(std::string_view text, bool hexadecimal) {
   NumberLiteral number{.isReal = true};
   const char* end = std::to_address(text.end());
-  const auto [rest, error] =
-      std::from_chars(std::to_address(text.begin()), end, number.real, hexadecimal ? std::chars_format::hex : std::chars_format::general);
+  const auto [rest, error] = std::from_chars(std::to_address(text.begin()), end, number.real,
+                                             hexadecimal ? std::chars_format::hex : std::chars_format::general);
   if (error == std::errc::result_out_of_range) number.real = std::numeric_limits<double>::infinity();
   const std::string_view suffix(rest, end);
   number.isSingle = suffix == "f";

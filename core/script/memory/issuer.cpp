@@ -68,20 +68,23 @@ void Issuer::issueUnknown(ObjectId target, Op op, const Expr& at) {
   recorder_.recordUnknown(recorder_.siteFor(at, array, op, matricesOf(op) > 0 ? 16 : 4), threads_.active.warpCount());
 }
 
+/// Drops the threads of a mixed place that lead elsewhere. Returns the array of the first that is left.
+ObjectId Issuer::keepShared(const Value& place, ThreadMask& threads) {
+  std::optional<ObjectId> first;
+  threads_.spendEachWarp(8);
+  std::exchange(threads, {}).forEach([&](int thread) {
+    const bool known = place.isKnownAt(thread);
+    if (known && layout_.find(objectAt(place, thread)) == nullptr) return;
+    if (known && !first) first = objectAt(place, thread);
+    threads.add(thread);
+  });
+  return first.value_or(place.target);
+}
+
 void Issuer::issue(const Value& place, const Access& access, const Expr& at) {
   if (!place.target.isShared() || reporter_.muted) return;
   ThreadMask threads = threads_.active;
-  ObjectId id = place.target;
-  if (place.mixed && !place.isWhollyUnknown()) {
-    threads = {};
-    threads_.spendEachWarp(8);
-    threads_.active.forEach([&](int thread) {
-      const bool known = place.isKnownAt(thread);
-      if (known && layout_.find(objectAt(place, thread)) == nullptr) return;
-      if (known && threads.none()) id = objectAt(place, thread);
-      threads.add(thread);
-    });
-  }
+  const ObjectId id = place.mixed && !place.isWhollyUnknown() ? keepShared(place, threads) : place.target;
   const SharedObject* object = layout_.find(id);
   if (threads.none() || object == nullptr) return;
 
@@ -97,7 +100,11 @@ void Issuer::issue(const Value& place, const Access& access, const Expr& at) {
     recorder_.recordUnknown(site, threads.warpCount());
     return;
   }
+  issueByWarp(place, access, threads, site, span);
+}
 
+void Issuer::issueByWarp(const Value& place, const Access& access, const ThreadMask& threads, SiteId site,
+                         TokenSpan span) {
   const ThreadMask unknown = place.unknownAmong(threads);
   const CompilerFacts facts = factsOf(place, access);
   Findings findings;
@@ -202,8 +209,9 @@ void Issuer::reportFindings(const Value& place, const Access& access, SiteId sit
     const int thread = findings.misaligned.first();
     const SharedArray& array = layout_.find(objectAt(place, thread))->array;
     const std::int64_t address = addressAt(place, thread, access);
-    const std::string element =
-        address >= array.base && address < addressLimit ? fmt::format(" ({})", elementNameAt(array, address)) : "";
+    const std::string element = std::cmp_greater_equal(address, array.base) && address < addressLimit
+                                    ? fmt::format(" ({})", elementNameAt(array, address))
+                                    : "";
     reporter_.report(
         DiagnosticCode::Misaligned, span,
         fmt::format("'{}' is misaligned: in {} it moves {} bytes at byte {}{}, which is not a multiple of {}",

@@ -42,6 +42,8 @@ class Issuer {
     ThreadMask misaligned;
   };
 
+  ObjectId keepShared(const Value& place, ThreadMask& threads);
+  void issueByWarp(const Value& place, const Access& access, const ThreadMask& threads, SiteId site, TokenSpan span);
   std::optional<Request> patternFor(const Value& place, const Access& access, int warp, LaneMask lanes,
                                     Findings& findings);
   bool checkLanes(const Value& place, const Access& access, int warp, Request& pattern, Findings& findings);

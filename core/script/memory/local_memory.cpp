@@ -186,7 +186,7 @@ void LocalMemory::set(ObjectId id, std::size_t index, const Value& value) {
   const bool outlivesCheckpoint = id.space() == Space::Stack && id.index() < keeping_.objects;
   if (cell.written < keeping_.time && outlivesCheckpoint) trail_.push_back({id, index, cell.value, cell.written});
   cell.written = object.written = ++clock_;
-if (cell.value.target.isShared() && threads_.assumed.any()) cell.formerTarget = cell.value.target;
+  if (cell.value.target.isShared() && threads_.assumed.any()) cell.formerTarget = cell.value.target;
   assign(object, cell.value, value, threads_.active);
   cell.value.fault = 0;
 }
@@ -210,7 +210,8 @@ void LocalMemory::forgetSince(std::uint64_t time, const ThreadMask& threads, Rea
     for (Cell& cell : object.cells) {
       if (cell.written <= time) continue;
       const bool wasShared = cell.formerTarget.isShared() && !cell.value.target.isShared();
-      assign(object, cell.value, Value::unknownOf(cell.value.type, reason, wasShared ? cell.formerTarget : cell.value.target), threads);
+      assign(object, cell.value,
+             Value::unknownOf(cell.value.type, reason, wasShared ? cell.formerTarget : cell.value.target), threads);
     }
   }
 }

@@ -47,9 +47,11 @@ class LocalMemory {
   void restore(const Checkpoint& outer, const ThreadMask& threads);
 
  private:
-  struct Cell { Value value; std::uint64_t written = 0;
-/// Where it led before it was written on an assumption, if that was shared memory. It may still lead there.
-ObjectId formerTarget;
+  struct Cell {
+    Value value;
+    std::uint64_t written = 0;
+    /// Where it led before it was written on an assumption, if that was shared memory. It may still lead there.
+    ObjectId formerTarget;
   };
   struct Object {
     const Type* type = nullptr;

@@ -50,6 +50,17 @@ Value SharedContents::read(const Value& place, std::uint64_t offset, const Type*
   return value;
 }
 
+/// True if the bytes are known to hold those bits already.
+bool SharedContents::put(std::size_t address, std::uint64_t size, std::optional<std::uint64_t> bits) {
+  if (bits && address + size > bytes_.size()) bytes_.resize(2 * (address + size), unknownByte);
+  bool same = bits.has_value();
+  for (std::size_t at = 0; at < size && address + at < bytes_.size(); ++at) {
+    const std::uint16_t byte = bits ? *bits >> 8 * at & 0xFF : unknownByte;
+    same &= std::exchange(bytes_[address + at], byte) == byte;
+  }
+  return same;
+}
+
 /// All threads store one value, so all but the first to each address repeat it.
 ThreadMask SharedContents::repeatsOfAlike(const Value& place) const {
   ThreadMask repeats;
@@ -81,14 +92,8 @@ ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const
     const auto address = addressOf(*object, place, thread, offset, size);
     if (!address) return;
     const bool known = value.isKnownAt(thread) && !threads_.assumed.has(thread) && size <= 8;
-    if (known && *address + size > bytes_.size()) bytes_.resize(2 * (*address + size), unknownByte);
     summary.anyKnown |= known;
-    bool same = known;
-    for (std::size_t at = 0; at < size && *address + at < bytes_.size(); ++at) {
-      const std::uint16_t byte = known ? value.at(thread) >> 8 * at & 0xFF : unknownByte;
-      same &= std::exchange(bytes_[*address + at], byte) == byte;
-    }
-    if (same) repeats.add(thread);
+    if (put(*address, size, known ? std::optional(value.at(thread)) : std::nullopt)) repeats.add(thread);
   });
   return repeats;
 }

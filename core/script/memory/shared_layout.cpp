@@ -104,7 +104,7 @@ Value SharedLayout::carve(Value address, const Variable& variable) {
   if (from == nullptr || !from->array.dynamic || objects_.size() > mostArrays / 2) return address;
   const Type* type = address.isPlace() ? address.type : address.type->target;
   const auto base = static_cast<std::int64_t>(address.bits - address.target.origin());
-  const bool alias = base == from->array.base && from->type == type;
+  const bool alias = std::cmp_equal(base, from->array.base) && from->type == type;
   if (alias || base < from->begin || base >= from->end || type->kind == TypeKind::Void) return address;
 
   SharedObject object{.array = describe(variable.name, type),
@@ -129,10 +129,9 @@ std::optional<ObjectId> SharedLayout::holderOf(std::int64_t address) const {
 }
 
 void SharedLayout::checkCapacity(std::uint64_t bytes, bool isStatic, TokenSpan at) {
-  const int most = arch_.capacity.blockBytes;
-  const bool onlyAsStatic =
-      isStatic && !arch_.specific && bytes > staticSharedLimit && bytes <= static_cast<std::uint64_t>(most);
-  if (overCapacity_ || (bytes <= static_cast<std::uint64_t>(most) && !onlyAsStatic)) return;
+  const auto most = static_cast<std::uint64_t>(arch_.capacity.blockBytes);
+  const bool onlyAsStatic = isStatic && !arch_.specific && bytes > staticSharedLimit && bytes <= most;
+  if (overCapacity_ || (bytes <= most && !onlyAsStatic)) return;
   overCapacity_ = true;
   reporter_.report(DiagnosticCode::Capacity, at,
                    onlyAsStatic ? fmt::format("the block needs {} bytes of static shared memory; past {} it must be "
@@ -147,7 +146,8 @@ void SharedLayout::settleDynamicBytes() {
   const SharedObject& pool = objects_[*pool_];
   std::int64_t end = pool.begin;
   for (const SharedObject& object : objects_) {
-    if (object.array.dynamic && object.touchedEnd > object.array.base) end = std::max(end, object.touchedEnd);
+    if (object.array.dynamic && std::cmp_greater(object.touchedEnd, object.array.base))
+      end = std::max(end, object.touchedEnd);
   }
   dynamicBytes_ = end - pool.begin;
   reporter_.report(DiagnosticCode::Assumed, pool.name,

@@ -67,7 +67,7 @@ std::string Reporter::hintFor(const Reason& reason) const {
 }
 
 std::string Reporter::explanationOf(const Reason& reason) const {
-  const std::string subject = reason.subject.empty() ? stream_.textOf(reason.span) : reason.subject;
+  std::string subject = reason.subject.empty() ? stream_.textOf(reason.span) : reason.subject;
   const std::string hint = isUndeclared(reason.cause) ? hintFor(reason) : "";
   const auto undeclared = [&](std::string_view what, const std::string& cure) {
     return fmt::format("{}'{}', which is not declared{}", what, subject, hint.empty() ? cure : hint);
@@ -143,10 +143,11 @@ void Reporter::askFor(MissingOutline missing) {
 void Reporter::askFor(const Reason& reason) {
   using Kind = MissingOutline::Kind;
   const SourceRange use = stream_.rangeOf(reason.span);
+  const bool isPlainName = reason.span.end == reason.span.begin + 1 && !stream_.tokens[reason.span.end].is(".");
   if (reason.cause == Cause::Argument) askFor({Kind::Argument, reason.subject, use});
   if (reason.cause == Cause::TemplateParameter) askFor({Kind::TemplateArguments, kernelTemplate, use});
   if (reason.cause == Cause::UndeclaredType) askFor({Kind::Constant, reason.subject, use});
-  if (reason.cause == Cause::UndeclaredName && hintFor(reason).empty()) askFor({Kind::Constant, reason.subject, use});
+  if (reason.cause == Cause::UndeclaredName && isPlainName) askFor({Kind::Constant, reason.subject, use});
 }
 
 void Reporter::finish() {
@@ -155,6 +156,7 @@ void Reporter::finish() {
     if (neededNames_.contains(reason.subject)) continue;
     std::string_view taken = "its value is unknown";
     if (stream_.tokens[reason.span.end].is("[")) taken = "it is taken for global memory";
+    if (reason.cause == Cause::UndeclaredType) taken = "the values of this type are unknown";
     if (reason.cause == Cause::UndeclaredFunction) taken = "it is taken for a function that leaves shared memory alone";
     emit(Severity::Note, DiagnosticCode::Undeclared, reason.span,
          fmt::format("'{}' is not declared, so {}{}", reason.subject, taken, hintFor(reason)));

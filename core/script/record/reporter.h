@@ -64,7 +64,7 @@ class Reporter {
   void finish();
 
   /// Inside the library's own code, the script's call of it.
-  const Expr& visible(const Expr& expr) const { return libraryCall != nullptr ? *libraryCall : expr; }
+  const Expr& visible(const Expr& expr) const { return *(libraryCall != nullptr ? libraryCall : &expr); }
   const TokenStream& stream() const { return stream_; }
 
   const Expr* libraryCall = nullptr;

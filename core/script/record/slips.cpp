@@ -30,13 +30,23 @@ bool oneSlipApart(std::string_view a, std::string_view b) {
   return a[at] == b[at + 1] && a[at + 1] == b[at] && a.substr(at + 2) == b.substr(at + 2);
 }
 
-/// Short names, and capitals such as TILE_M and TILE_N, differ by one letter on purpose.
+/// Names such as TILE_M and TILE_N, xIndex and yIndex, or sum1 and sum2 differ by one letter on purpose.
+bool isSeries(std::string_view a, std::string_view b, bool capitals) {
+  const auto [inA, inB] = std::ranges::mismatch(a, b);
+  if (a.size() != b.size() || inA == a.end()) return false;
+  constexpr std::string_view counting = "xyzijk0123456789";
+  const bool atAnEnd = inA == a.begin() || inA + 1 == a.end();
+  return atAnEnd &&
+         (capitals || (counting.find(*inA) != std::string_view::npos && counting.find(*inB) != std::string_view::npos));
+}
+
+/// A name in capitals is a missing macro, unless another in capitals is close.
 bool resembles(std::string_view typed, std::string_view known) {
   const std::string a = folded(typed);
   const std::string b = folded(known);
-  if (typed == known || a.size() < 3 || b.size() < 3) return false;
-  const bool series = a.size() == b.size() && a.compare(0, a.size() - 1, b, 0, b.size() - 1) == 0;
-  return a == b || (std::max(a.size(), b.size()) > 3 && !(series && looksLikeMacro(known)) && oneSlipApart(a, b));
+  const bool capitals = looksLikeMacro(typed) && !typed.starts_with('_');
+  if (typed == known || a.size() < 3 || b.size() < 3 || (capitals && !looksLikeMacro(known))) return false;
+  return a == b || (std::max(a.size(), b.size()) > 3 && !isSeries(a, b, capitals) && oneSlipApart(a, b));
 }
 
 bool looksDeclared(const TokenStream& stream, std::uint32_t at) {

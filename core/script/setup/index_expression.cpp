@@ -11,7 +11,22 @@ bool isUndeclaredElement(const Expr& expr) {
   return expr.kind == ExprKind::Subscript && expr.left->kind == ExprKind::Name && expr.left->symbol == nullptr;
 }
 
-const Stmt& innermostOf(const Stmt& line) { return line.kind == StmtKind::If ? *line.body : line; }
+const Stmt& innermostOf(const Stmt* line) { return *(line->kind == StmtKind::If ? line->body : line); }
+
+std::optional<IndexExpression> partsOf(const Stmt& line) {
+  const Stmt& inner = innermostOf(&line);
+  const bool broken = inner.kind == StmtKind::Skipped && inner.problem->code == DiagnosticCode::Syntax;
+  if ((inner.kind != StmtKind::Expression && !broken) || line.otherwise != nullptr || line.init != nullptr)
+    return std::nullopt;
+  IndexExpression found{.line = &line, .condition = &inner != &line ? line.expr : nullptr};
+  if (broken) return found;
+  found.assignment = inner.expr->kind == ExprKind::Assign ? inner.expr : nullptr;
+  found.access = found.assignment != nullptr ? inner.expr->left : inner.expr;
+  const bool isElement = isUndeclaredElement(*found.access);
+  found.index = isElement ? found.access->right : found.access;
+  const bool isBarrier = inner.expr->kind == ExprKind::Call && inner.expr->left->text.starts_with("__sync");
+  return (found.assignment != nullptr && !isElement) || isBarrier ? std::nullopt : std::optional(found);
+}
 
 /// The bytes a lane of each request: all of the element, unless no instruction is that wide.
 int widthOf(const ExpressionOutline& outline) {
@@ -63,23 +78,9 @@ std::optional<IndexExpression> findIndexExpression(const Parsed& parsed) {
       std::ranges::find_if(program.body, [](const Stmt* stmt) { return stmt->kind != StmtKind::Declaration; });
   if (program.body.end() - last > 1) return std::nullopt;
 
-  IndexExpression found;
-  if (last != program.body.end()) {
-    found.line = *last;
-    const Stmt& inner = innermostOf(**last);
-    const bool broken = inner.kind == StmtKind::Skipped && inner.problem->code == DiagnosticCode::Syntax;
-    if ((inner.kind != StmtKind::Expression && !broken) || found.line->otherwise != nullptr ||
-        found.line->init != nullptr)
-      return std::nullopt;
-    if (&inner != found.line) found.condition = found.line->expr;
-    if (broken) return found;
-    found.assignment = inner.expr->kind == ExprKind::Assign ? inner.expr : nullptr;
-    found.access = found.assignment != nullptr ? inner.expr->left : inner.expr;
-    const bool isElement = isUndeclaredElement(*found.access);
-    found.index = isElement ? found.access->right : found.access;
-    const bool isBarrier = inner.expr->kind == ExprKind::Call && inner.expr->left->text.starts_with("__sync");
-    if ((found.assignment != nullptr && !isElement) || isBarrier) return std::nullopt;
-  }
+  const std::optional<IndexExpression> parts = last != program.body.end() ? partsOf(**last) : IndexExpression{};
+  if (!parts || (parts->line != nullptr && parts->access == nullptr)) return parts;
+  const IndexExpression& found = *parts;
   // Any other element of an undeclared array, as in `tile[tx][ty]`, makes it a fragment.
   const auto isOther = [&](const Expr& expr) {
     const bool inAccess =
@@ -105,7 +106,7 @@ ExpressionOutline outlineOf(const Parsed& parsed, const IndexExpression& express
     parsed.error(DiagnosticCode::Setting, *why, settings.opRange);
   if (expression.line == nullptr) return outline;
 
-  const Stmt& inner = innermostOf(*expression.line);
+  const Stmt& inner = innermostOf(expression.line);
   TokenSpan index = inner.kind == StmtKind::Skipped ? inner.span : inner.written;
   outline.whole = stream.rangeOf(TokenSpan{expression.line->span.begin, index.end});
   if (expression.access != expression.index)

@@ -4,7 +4,9 @@
 namespace bankscope::script {
 namespace {
 
-Record* unnamedRecordOf(const Expr& type) { return type.symbol != nullptr && type.symbol->name.empty() ? type.symbol->record : nullptr; }
+Record* unnamedRecordOf(const Expr& type) {
+  return type.symbol != nullptr && type.symbol->name.empty() ? type.symbol->record : nullptr;
+}
 
 }  // namespace
 

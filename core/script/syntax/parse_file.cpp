@@ -169,6 +169,11 @@ Stmt* Parser::skipped(std::uint32_t begin, const Unreadable& failure) {
       program_.assignments.push_back({symbol});
     }
   }
+  const Token& last = in_.token(in_.at() - 2);
+  if (in_.at() >= begin + 3 && in_.token(in_.at() - 3).is("&") && (last.is("lt") || last.is("gt") || last.is("amp"))) {
+    problem.message =
+        fmt::format("'&{};' comes from a web page; put back the '<', '>' and '&' that it escaped", last.text);
+  }
   // Without its headers, valid code that uses a library may not parse.
   if (problem.code == DiagnosticCode::Syntax && usesLibrary && balance == 0 && !cutShort) {
     problem = {DiagnosticCode::Unsupported, "a statement that cannot be read without its headers", *failure.range};

@@ -12,7 +12,8 @@ bool isName(const Token& token) { return token.isIdentifier() && !isKeyword(toke
 /// After a type: `float(x)` and `T{x}` make a value, and `float (*p)[4]` does not.
 bool constructsAt(const Cursor& in, std::uint32_t at) {
   if (!in.token(at).is("(")) return in.token(at).is("{");
-  const bool declarator = (in.token(at + 1).is("*") || in.token(at + 1).is("&")) && (in.token(in.afterBrackets(at)).is("[") || in.token(in.afterBrackets(at)).is("("));
+  const bool declarator = (in.token(at + 1).is("*") || in.token(at + 1).is("&")) &&
+                          (in.token(in.afterBrackets(at)).is("[") || in.token(in.afterBrackets(at)).is("("));
   return !declarator;
 }
 
@@ -166,8 +167,7 @@ bool Parser::startsDeclaration() const {
   if (in_.sees("[") && in_.sees("[", 1)) return true;
   const NameLook look = lookName(in_.at(), true);
   if (look.parts.empty())
-    return startsType(in_.at()) &&
-           (!isTypeKeyword(in_.peek().text) || !constructsAt(in_, in_.at() + 1));
+    return startsType(in_.at()) && (!isTypeKeyword(in_.peek().text) || !constructsAt(in_, in_.at() + 1));
   const Token& next = in_.token(look.end);
   switch (look.meaning) {
     case NameLook::Meaning::Value:

@@ -90,6 +90,19 @@ namespace std { using ::swap; }
 namespace thrust { using ::swap; }
 )";
 
+constexpr std::string_view complexNumbers = R"(
+namespace thrust {
+template <class T> struct alignas(2 * sizeof(T)) complex {
+  T re, im;
+  T real() const { return re; }
+  T imag() const { return im; }
+};
+}
+namespace std { using thrust::complex; }
+namespace c10 { using thrust::complex; }
+namespace cuda { namespace std = ::std; }
+)";
+
 constexpr std::string_view sharedMemoryIdiom = R"(
 template <class T> struct SharedMemory {
   T* getPointer() const { extern __shared__ T smem[]; return smem; }
@@ -108,6 +121,7 @@ constexpr auto libraries = std::to_array<Library>({
     {standardTemplates,
      {"integral_constant", "true_type", "false_type", "is_same", "is_same_v", "conditional", "conditional_t", "array"}},
     {swapping, {"swap"}},
+    {complexNumbers, {"complex"}},
     {sharedMemoryIdiom, {"SharedMemory"}},
 });
 

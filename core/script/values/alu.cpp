@@ -61,7 +61,9 @@ Value unknownFrom(const Type* type, const Value& a, const Value& b, ObjectId tar
 
 bool isAddress(const Value& value) { return value.isPlace() || value.type->isPointer(); }
 
-bool isGlobalPointer(const Value& value) { return isAddress(value) && value.isWhollyUnknown() && value.target == ObjectId{}; }
+bool isGlobalPointer(const Value& value) {
+  return isAddress(value) && value.isWhollyUnknown() && value.target == ObjectId{};
+}
 
 Value someGlobalAddress(Value pointer) {
   pointer.unknown = 0;
@@ -247,7 +249,7 @@ void Alu::markUnknown(Value& result, const Value& a, const Value& b) {
 }
 
 /// Gives a value that has a column its unknown threads.
-void Alu::settle(Value& result, ReasonId reason, const ThreadMask& unknown) {
+void Alu::settle(Value& result, ReasonId reason, const ThreadMask& unknown) const {
   if (unknown.none()) return;
   result.unknown = reason;
   result.column->unknown = unknown;

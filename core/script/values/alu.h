@@ -58,7 +58,7 @@ class Alu {
   Value toInteger(Value value, const Type* type);
   Value toPointer(Value value, const Type* type);
   void markUnknown(Value& result, const Value& a, const Value& b);
-  void settle(Value& result, ReasonId reason, const ThreadMask& unknown);
+  void settle(Value& result, ReasonId reason, const ThreadMask& unknown) const;
   void spread(Value& value);
 
   Threads& threads_;

@@ -11,7 +11,9 @@ namespace bankscope::script {
 inline std::uint64_t quotient(std::uint64_t a, std::uint64_t b, bool isSigned) {
   if (b == 0) return 0;
   // Kernels divide mostly small numbers by powers of two, and a processor divides slowly.
-  if (((a | b) >> 32) == 0) return (b & (b - 1)) == 0 ? a >> std::countr_zero(b) : static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b);
+  if (((a | b) >> 32) == 0)
+    return (b & (b - 1)) == 0 ? a >> std::countr_zero(b)
+                              : static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b);
   if (!isSigned) return a / b;
   return b + 1 == 0 ? 0 - a : static_cast<std::int64_t>(a) / static_cast<std::int64_t>(b);
 }
@@ -27,23 +29,31 @@ inline bool isLess(std::uint64_t a, std::uint64_t b, bool isSigned) {
 
 /// One operation on 64-bit integers, with an answer for all operands: dividing by zero gives 0, and a shift by 64 or
 /// more shifts every bit out, as a GPU's does.
-[[gnu::always_inline]] inline std::uint64_t integerResult(Operator op, std::uint64_t a, std::uint64_t b, bool isSigned) {
+[[gnu::always_inline]] inline std::uint64_t integerResult(Operator op, std::uint64_t a, std::uint64_t b,
+                                                          bool isSigned) {
   switch (op) {
     case Operator::Multiply:
       return a * b;
-    case Operator::Divide: return quotient(a, b, isSigned);
-    case Operator::Remainder: return a - quotient(a, b, isSigned) * b;
+    case Operator::Divide:
+      return quotient(a, b, isSigned);
+    case Operator::Remainder:
+      return a - quotient(a, b, isSigned) * b;
     case Operator::Add:
       return a + b;
     case Operator::Subtract:
       return a - b;
     case Operator::ShiftLeft:
       return b < 64 ? a << b : 0;
-    case Operator::ShiftRight: return rightShifted(a, b, isSigned);
-    case Operator::Less: return isLess(a, b, isSigned);
-    case Operator::Greater: return isLess(b, a, isSigned);
-    case Operator::LessEqual: return !isLess(b, a, isSigned);
-    case Operator::GreaterEqual: return !isLess(a, b, isSigned);
+    case Operator::ShiftRight:
+      return rightShifted(a, b, isSigned);
+    case Operator::Less:
+      return isLess(a, b, isSigned);
+    case Operator::Greater:
+      return isLess(b, a, isSigned);
+    case Operator::LessEqual:
+      return !isLess(b, a, isSigned);
+    case Operator::GreaterEqual:
+      return !isLess(a, b, isSigned);
     case Operator::Equal:
       return a == b;
     case Operator::NotEqual:
