@@ -76,6 +76,7 @@ class Commands {
     QMenu* menu = window.menuBar()->addMenu("&File");
     add(menu, "&New", QKeySequence::New, [&window] { window.openBlank(); });
     open_ = add(menu, "&Open…", QKeySequence::Open, [&document] { document.chooseAndOpen(); });
+    open_->setIconText("Open");
     menu->addMenu(makeLiveMenu("Open &Recent", menu, [&document](QMenu& recent) {
       for (const QString& path : preferences::recentFiles()) {
         recent.addAction(plainMenuText(QFileInfo(path).fileName()), [&document, path] { document.open(path); })

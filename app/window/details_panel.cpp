@@ -1,6 +1,7 @@
 #include "window/details_panel.h"
 
 #include <QStackedLayout>
+#include <algorithm>
 
 #include "window/chrome/widgets.h"
 #include "window/tables/generation_table.h"
@@ -46,7 +47,9 @@ DetailsPanel::DetailsPanel(Session& session, QWidget* accesses, QWidget* fixes)
     tabs_->setTabVisible(lessonTab, false);
   });
   connect(&session, &Session::analysed, this, [this, &session] {
-    const std::size_t count = session.latest()->report.diagnostics.size();
+    // Notes, such as that `in` is taken for global memory, are no cause for alarm.
+    const auto count = std::ranges::count_if(session.latest()->report.diagnostics,
+                                             [](const Diagnostic& each) { return each.severity != Severity::Note; });
     const QString title = count == 0 ? "Problems" : QString("Problems (%1)").arg(count);
     if (tabs_->tabText(problemsTab) != title) tabs_->setTabText(problemsTab, title);
   });

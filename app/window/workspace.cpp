@@ -5,6 +5,7 @@
 #include "window/details_panel.h"
 #include "window/editor/script_panel.h"
 #include "window/fixes/fixes_panel.h"
+#include "window/measuring/gpu_actions.h"
 #include "window/measuring/measuring.h"
 #include "window/measuring/measuring_row.h"
 #include "window/picture/picture_panel.h"
@@ -40,7 +41,11 @@ Workspace::Workspace(Measuring& measuring, GpuActions& gpuActions)
   divide(*left_, "left", script_, details_, 48);
   divide(*right_, "right", picture_, charts_, 70);
   divide(*this, "columns", left_, right_, 31);
-  connect(&picture_->drawAction(), &QAction::toggled, this, &Workspace::showWhatFits);
+  for (const QAction* action : {&picture_->drawAction(), &picture_->pinAction()}) {
+    connect(action, &QAction::toggled, this, &Workspace::showWhatFits);
+  }
+  // A run answers in the charts, so it brings them back from wherever they went.
+  connect(&gpuActions.run, &QAction::triggered, charts_, &QWidget::show);
 }
 
 void Workspace::setPresenting(bool presenting) {
@@ -64,8 +69,8 @@ void Workspace::setChartsShown(bool shown) {
 }
 
 void Workspace::showWhatFits() {
-  // Drawing needs two views at once, and on a small screen the charts' room for them.
-  const bool crowded = picture_->drawAction().isChecked() && height() < 800;
+  // Drawing and pinning show two views at once, which on a small screen need the charts' room.
+  const bool crowded = (picture_->drawAction().isChecked() || picture_->pinAction().isChecked()) && height() < 800;
   charts_->setVisible(chartsShown_ && usualState_.isEmpty() && !crowded);
 }
 

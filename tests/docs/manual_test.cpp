@@ -4,6 +4,7 @@
 #include <QProcess>
 #include <QRegularExpression>
 #include <QTemporaryDir>
+
 #include <gtest/gtest.h>
 
 #include "support/files.h"
@@ -23,11 +24,14 @@ QString rootPath(const char* relative) { return QString::fromStdString(test::sou
 
 QFileInfoList pages() { return QDir(rootPath("docs")).entryInfoList({"*.md"}) << QFileInfo(rootPath("README.md")); }
 
-QString textOf(const QFileInfo& page) { return QString::fromStdString(test::contentsOf(page.filePath().toStdString())); }
+QString textOf(const QFileInfo& page) {
+  return QString::fromStdString(test::contentsOf(page.filePath().toStdString()));
+}
 
 std::vector<ShownCommand> commandsIn(const QString& text) {
-  static const QRegularExpression block("^```(sh|console)\n(.*?)\n```$",
-                                        QRegularExpression::MultilineOption | QRegularExpression::DotMatchesEverythingOption);
+  static const QRegularExpression block(
+      "^```(sh|console)\n(.*?)\n```$",
+      QRegularExpression::MultilineOption | QRegularExpression::DotMatchesEverythingOption);
   std::vector<ShownCommand> commands;
   for (const QRegularExpressionMatch& match : block.globalMatch(text)) {
     for (const QString& line : match.captured(2).split('\n')) {
@@ -39,7 +43,9 @@ std::vector<ShownCommand> commandsIn(const QString& text) {
     }
   }
   // A command with --probe would reach for another machine.
-  std::erase_if(commands, [](const ShownCommand& each) { return !each.line.startsWith("bankscope ") || each.line.contains("--probe"); });
+  std::erase_if(commands, [](const ShownCommand& each) {
+    return !each.line.startsWith("bankscope ") || each.line.contains("--probe");
+  });
   return commands;
 }
 
@@ -90,7 +96,8 @@ TEST(Manual, EveryLinkAndPictureIsThere) {
   static const QRegularExpression link(R"(\]\(([^):#]+)(?:#[^)]*)?\))");
   for (const QFileInfo& page : pages()) {
     for (const QRegularExpressionMatch& match : link.globalMatch(textOf(page))) {
-      EXPECT_TRUE(page.dir().exists(match.captured(1))) << page.fileName().toStdString() << ": " << match.captured(1).toStdString();
+      EXPECT_TRUE(page.dir().exists(match.captured(1)))
+          << page.fileName().toStdString() << ": " << match.captured(1).toStdString();
     }
   }
 }

@@ -1,6 +1,7 @@
 // Takes the manual's pictures of the real window, into the present folder. tools/make-pictures runs it.
 
 #include <QTest>
+
 #include <gtest/gtest.h>
 
 #include "window/picture/view_canvas.h"
@@ -32,7 +33,8 @@ TEST(Screenshot, Drawing) {
   WindowDriver user({}, {1366, 768});
   user.press(Qt::Key_N, Qt::ControlModifier);
   user.click("Draw");
-  for (const int row : {0, 1}) user.drag(*user.canvas().viewport(), {user.cellPoint(row * 36), user.cellPoint(row * 36 + 7)});
+  for (const int row : {0, 1})
+    user.drag(*user.canvas().viewport(), {user.cellPoint(row * 36), user.cellPoint(row * 36 + 7)});
   save(user, "drawing.png");
 }
 

@@ -10,6 +10,11 @@ int main(int argc, char** argv) {
     qputenv(variable, home.path().toLocal8Bit());
   }
   qputenv("QT_QPA_PLATFORM", "offscreen");
+  // Every menu that opens would warn that this platform cannot raise or grab.
+  static const QtMessageHandler usual =
+      qInstallMessageHandler([](QtMsgType type, const auto& context, const QString& text) {
+        if (!text.startsWith("This plugin does not support")) usual(type, context, text);
+      });
   testing::InitGoogleMock(&argc, argv);
   const QApplication application(argc, argv);
   QApplication::setOrganizationName("Bankscope");

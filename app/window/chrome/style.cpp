@@ -61,7 +61,7 @@ QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 
 QHeaderView { background: transparent; }
-QHeaderView::section { background: transparent; color: @muted; border: none; padding: 5px 6px; font-size: 12px; }
+QHeaderView::section { background: transparent; color: @muted; border: none; padding: 5px 3px; font-size: 12px; }
 
 QMenuBar { background: @card; border: none; padding: 1px 6px 0 6px; }
 QMenuBar::item { background: transparent; color: @muted; padding: 3px 9px; border-radius: 4px; }

@@ -120,7 +120,7 @@ void EditorMarks::paintBadges(QPainter& painter) const {
     painter.fillRect(QRectF(left, topOf(*chosenLine_), badgeMargin(), rows * lineHeight), chosenWash_);
   }
   painter.setRenderHint(QPainter::Antialiasing);
-  painter.setFont(textFont(qRound(11 * scale_), QFont::Bold));
+  painter.setFont(textFont(qRound(11.3 * scale_), QFont::Bold));
   for (const auto& [line, verdict] : badges_) {
     const QRectF pill(left + 4 * scale_, topOf(line) + (lineHeight - 18 * scale_) / 2, 66 * scale_, 18 * scale_);
     if (!pill.intersects(editor_.viewport()->rect())) continue;

@@ -68,8 +68,7 @@ std::string_view ScriptEditor::bytes() const {
 std::uint32_t ScriptEditor::caret() const { return SendScintilla(SCI_GETCURRENTPOS); }
 
 void ScriptEditor::setTextPixels(int pixels) {
-  textPixels_ = pixels;
-  dress();
+  if (std::exchange(textPixels_, pixels) != pixels) dress();
 }
 
 int ScriptEditor::heightForLines(int mostLines) const { return std::clamp(lines(), 2, mostLines) * textHeight(0); }
@@ -168,6 +167,9 @@ void ScriptEditor::paintEvent(QPaintEvent* event) {
 }
 
 bool ScriptEditor::viewportEvent(QEvent* event) {
+  // Lines wrap anew, and sliders or a banner may have taken the room of the line being looked at.
+  if (event->type() == QEvent::Resize)
+    QMetaObject::invokeMethod(this, [this] { SendScintilla(SCI_SCROLLCARET); }, Qt::QueuedConnection);
   if (event->type() != QEvent::ToolTip) return QsciScintilla::viewportEvent(event);
   const auto* help = static_cast<QHelpEvent*>(event);
   QToolTip::showText(help->globalPos(), plainTooltip(marks_->messagesAt(help->pos())), this);

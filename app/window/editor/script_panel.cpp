@@ -8,6 +8,7 @@
 #include "window/editor/script_editor.h"
 #include "window/editor/slider_list.h"
 #include "window/problem_text.h"
+#include "window/teaching/projection.h"
 
 namespace bankscope {
 
@@ -55,8 +56,8 @@ void ScriptPanel::showFirstError() {
 
 void ScriptPanel::setPresenting(bool presenting) {
   presenting_ = presenting;
-  editor_->setTextPixels(presenting ? 20 : 14);
-  sliders_->setScale(presenting ? 1.45 : 1);
+  sliders_->setScale(presenting ? 1.45 * projectionZoom(*this) : 1);
+  editor_->SendScintilla(ScriptEditor::SCI_SETVSCROLLBAR, presenting ? 0 : 1);
   choices_->setVisible(!presenting);
   rule_->setVisible(!presenting);
   layout_->setDirection(presenting ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
@@ -64,7 +65,11 @@ void ScriptPanel::setPresenting(bool presenting) {
   fitToText();
 }
 
+void ScriptPanel::resizeEvent(QResizeEvent* /*event*/) { fitToText(); }
+
 void ScriptPanel::fitToText() {
+  // As large as leaves room for a line of about 45 characters.
+  editor_->setTextPixels(presenting_ ? qRound(20 * projectionZoom(*this)) : std::clamp(width() / 36, 12, 14));
   editor_->setMaximumHeight(presenting_ ? editor_->heightForLines(5) : QWIDGETSIZE_MAX);
   editor_->setMinimumHeight(presenting_ ? editor_->maximumHeight() : 48);
 }

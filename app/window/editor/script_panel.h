@@ -22,6 +22,9 @@ class ScriptPanel : public QFrame {
   /// Large, with the sliders beside the text, and no taller than a few lines.
   void setPresenting(bool presenting);
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
   void showFirstError();
   void fitToText();

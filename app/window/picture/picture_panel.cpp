@@ -11,12 +11,15 @@
 #include "window/picture/request_chooser.h"
 #include "window/picture/view_canvas.h"
 #include "window/picture/wavefront_stepper.h"
+#include "window/teaching/projection.h"
 
 namespace bankscope {
 namespace {
 
 constexpr double presentingScale = 1.3;
-constexpr double pinnedHeadingScale = 0.8;
+constexpr double pinnedHeadingScale = 0.85;
+/// Below this, 32 banks are too narrow to carry their numbers, so a pinned picture goes above the present one.
+constexpr int narrowestPane = 540;
 
 bool canDrawOn(ViewKind view) { return view == ViewKind::Memory || view == ViewKind::Array; }
 
@@ -41,6 +44,7 @@ PicturePanel::PicturePanel(Session& session)
       tabs_(makeTabs({viewTitles.begin(), viewTitles.end()}, "View")),
       pinnedPane_(makePane("Pinned picture")),
       pane_(makePane("Picture")),
+      panes_(makeRow(nullptr, {0, 12, 0, 2})),
       compact_(new ViewCanvas),
       tool_(new DrawingTool(session, *pane_.canvas)),
       stepper_(new WavefrontStepper),
@@ -55,12 +59,11 @@ PicturePanel::PicturePanel(Session& session)
   compact_->setAccessibleName("Wavefronts of the drawing");
   pinnedPane_.heading->setAccessibleName("Pinned verdict");
 
-  QBoxLayout* panes = makeRow(nullptr, {0, 12, 0, 2});
-  panes->addWidget(pinnedPane_.widget, 1);
-  panes->addWidget(pane_.widget, 1);
+  panes_->addWidget(pinnedPane_.widget, 1);
+  panes_->addWidget(pane_.widget, 1);
   QBoxLayout* column = makeColumn(this, {0, 0, 0, 4});
   column->addWidget(tabRow_);
-  column->addLayout(panes, 8);
+  column->addLayout(panes_, 8);
   column->addWidget(compact_, 3);
   column->addWidget(drawingBar_);
   column->addWidget(stepRow_);
@@ -144,11 +147,15 @@ QWidget* PicturePanel::makeDrawingBar() {
 void PicturePanel::setPresenting(bool presenting) {
   draw_->setChecked(false);
   draw_->setEnabled(!presenting);
-  scale_ = presenting ? presentingScale : 1;
+  scale_ = presenting ? presentingScale * projectionZoom(*this) : 1;
   tabRow_->setVisible(!presenting);
   stepRow_->setVisible(!presenting);
   present();
   if (presenting) pane_.canvas->setFocus();
+}
+
+void PicturePanel::resizeEvent(QResizeEvent* /*event*/) {
+  panes_->setDirection(width() >= 2 * narrowestPane ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
 }
 
 void PicturePanel::followView() {

@@ -7,6 +7,7 @@
 #include "figure/heading.h"
 #include "window/session.h"
 
+class QBoxLayout;
 class QTabBar;
 
 namespace bankscope {
@@ -40,6 +41,9 @@ class PicturePanel : public QFrame {
   /// The user wants to draw on a request of a kernel, which this index expression reproduces.
   void copyWanted(const std::string& script);
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
   struct Pane {
     QWidget* widget = nullptr;
@@ -65,6 +69,7 @@ class PicturePanel : public QFrame {
   QTabBar* tabs_;
   Pane pinnedPane_;
   Pane pane_;
+  QBoxLayout* panes_;
   /// The wavefronts, in sight under the view that is drawn on.
   ViewCanvas* compact_;
   DrawingTool* tool_;

@@ -148,7 +148,7 @@ std::string answering(QMessageBox::StandardButton button, const std::function<vo
 void writeFile(const QString& path, std::string_view bytes) {
   QFile file(path);
   ASSERT_TRUE(file.open(QIODevice::WriteOnly));
-  file.write(bytes.data(), std::ssize(bytes));
+  file.write(QByteArrayView(bytes).toByteArray());
 }
 
 }  // namespace bankscope::test

@@ -36,7 +36,7 @@ class WindowDriver {
   }
   template <typename Widget = QWidget>
   Widget& find(const QString& accessibleName) const {
-    Widget* widget = lookFor<Widget>(accessibleName);
+    auto* widget = lookFor<Widget>(accessibleName);
     if (!widget) throw std::runtime_error("nothing in sight is called " + accessibleName.toStdString());
     return *widget;
   }
