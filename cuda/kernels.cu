@@ -1,4 +1,4 @@
-#include "instructions.cuh"
+#include "instructions.h"
 #include "kernels.h"
 
 namespace bankscope::kernels {

@@ -15,5 +15,5 @@ if(TARGET bankscope-probe)
 endif()
 
 set(recordings_folder ${PROJECT_SOURCE_DIR}/resources/measurements)
-file(GLOB recordings CONFIGURE_DEPENDS ${recordings_folder}/*.jsonl)
+file(GLOB recordings CONFIGURE_DEPENDS ${recordings_folder}/*.json)
 qt_add_resources(gpu measurements PREFIX /measurements BASE ${recordings_folder} FILES ${recordings})

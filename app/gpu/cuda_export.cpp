@@ -44,7 +44,7 @@ __device__ long long elapsed;
 
 // `zero` is 0, which the compiler cannot know: it keeps requests that are not volatile from being merged or dropped.
 template <class Instruction>
-__global__ void issueRounds(Request request, int rounds, unsigned zero) {{
+__global__ void __launch_bounds__(32 * warps) issueRounds(Request request, int rounds, unsigned zero) {{
   extern __shared__ __align__(128) char memory[];
   const int offset = request.address[threadIdx.x % 32];
   unsigned address = __cvta_generic_to_shared(memory) + offset, sink = 0;
@@ -116,15 +116,15 @@ __global__ void evaluate() {{
 std::vector<Request> requestsOfScript() {{
   const dim3 block({x}, {y}, {z});
   const int predicted[] = {{{predicted}}};
-  const unsigned elementBytes = {bytes}, addressedLanes = {addressed}, threads = block.x * block.y * block.z;
+  const int elementBytes = {bytes}, addressedLanes = {addressed}, threads = block.x * block.y * block.z;
   int element[1024];
   evaluate<<<1, block>>>();
   check(cudaMemcpyFromSymbol(element, elements, sizeof element));
 
   std::vector<Request> requests;
-  for (unsigned first = 0; first < threads; first += 32) {{
+  for (int first = 0; first < threads; first += 32) {{
     Request request{{1, predicted[first / 32], {{}}}};
-    for (unsigned lane = 0; lane < addressedLanes; ++lane) {{
+    for (int lane = 0; lane < addressedLanes; ++lane) {{
       const bool active = first + lane < threads && element[first + lane] >= 0;
       request.address[lane] = active ? element[first + lane] * elementBytes : -1;
     }}
@@ -226,6 +226,7 @@ tl::expected<std::string, std::string> cudaProgramFor(const Analysis& analysis) 
   if (instructions.empty()) return tl::unexpected<std::string>("the script has no shared access that can be run");
 
   std::vector<std::string> structs;
+  structs.reserve(instructions.size());
   for (const auto& [op, bytes] : instructions) structs.push_back(instructionSource(op, bytes));
   const bool needsTarget = std::ranges::any_of(
       instructions, [](const auto& each) { return each.first == Op::CpAsync || matricesOf(each.first) > 0; });

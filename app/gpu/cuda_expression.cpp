@@ -9,7 +9,7 @@ namespace {
 
 /// As nvcc takes it, whatever the editor that saved it.
 QString plain(std::string_view text) {
-  return QString::fromUtf8(text.data(), std::ssize(text))
+  return QString::fromUtf8(QByteArrayView(text))
       .remove(QChar::ByteOrderMark)
       .replace("\r\n", "\n")
       .replace(QChar::Nbsp, ' ');

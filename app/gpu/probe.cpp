@@ -21,7 +21,7 @@ constexpr auto checkCommand = "Check that the probe command starts bankscope-pro
 /// A stranger's output, cut short and made safe to show.
 std::string excerpt(std::string_view bytes) {
   constexpr qsizetype longest = 120;
-  QString text = QString::fromUtf8(bytes.data(), std::min<qsizetype>(std::ssize(bytes), 8 * longest)).simplified();
+  QString text = QString::fromUtf8(QByteArrayView(bytes.substr(0, 8 * longest))).simplified();
   std::ranges::replace_if(text, [](QChar letter) { return !letter.isPrint(); }, QChar::ReplacementCharacter);
   return (text.size() > longest ? text.left(longest) + "…" : text).toStdString();
 }

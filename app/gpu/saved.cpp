@@ -76,11 +76,9 @@ tl::expected<std::vector<Measurement>, std::string> savedMeasurementsIn(const st
 }
 
 std::vector<Measurement> recordingOf(const QString& lesson) {
-  std::vector<Measurement> measurements;
-  QFile file(":/measurements/" + lesson + ".jsonl");
-  if (!file.open(QIODevice::ReadOnly)) return measurements;
-  while (!file.atEnd()) addMeasurements(Json::parse(file.readLine().toStdString()), measurements);
-  return measurements;
+  QFile file(":/measurements/" + lesson + ".json");
+  if (!file.open(QIODevice::ReadOnly)) return {};
+  return savedMeasurementsIn(file.readAll().toStdString()).value();
 }
 
 }  // namespace bankscope

@@ -13,7 +13,7 @@ namespace {
 using namespace plots;
 
 /// Sites' cycles differ a thousandfold, so both axes double from tick to tick, or do more where there is no room.
-Axis doublingAxis(const AgreementPlot& plot, double mostTicks) {
+Axis doublingAxis(const AgreementPlot& plot, double height, double mostTicks) {
   double least = plot.points.empty() ? 1 : std::numeric_limits<double>::max();
   double most = plot.points.empty() ? 32 : 1;
   for (const AgreementPoint& point : plot.points) {
@@ -23,7 +23,8 @@ Axis doublingAxis(const AgreementPlot& plot, double mostTicks) {
   }
   const auto first = static_cast<int>(std::max(0.0, std::round(std::log2(least)) - 1));
   const int last = std::max(static_cast<int>(std::round(std::log2(most))), first + 2);
-  const double margin = std::exp2(0.09 * (last - first));
+  // Room for the ring around a chosen point.
+  const double margin = std::exp2((last - first) * std::max(0.09, 11 / std::max(height - 22, 22.0)));
   Axis axis{std::min(std::exp2(first), least) / margin, std::max(std::exp2(last), most) * margin, {}, true, true};
   const auto every = static_cast<int>(std::ceil((last - first + 1) / std::max(mostTicks, 1.0)));
   for (int power = last; power >= first; power -= every) {
@@ -91,12 +92,12 @@ PlotLayout layOut(const AgreementPlot& plot, QSizeF size, const Theme& theme) {
   sheet.addParagraph(size.height() - lineHeight, footer, theme.muted);
 
   const double height = size.height() - top - 2 * lineHeight - 4;
-  Chart chart{.values = doublingAxis(plot, height / 20), .diagonal = true};
+  Chart chart{.values = doublingAxis(plot, height, (height - 4) / 18), .diagonal = true};
   const int left = widthOfTicks(chart.values);
   const QString across = "predicted cycles";
   const double acrossRoom = widthOf(across, noteStyle) + 12;
   chart.area = QRectF(left, top, size.width() - left - acrossRoom, height).toRect();
-  chart.keys = doublingAxis(plot, chart.area.width() / (left + 20.0));
+  chart.keys = doublingAxis(plot, height, chart.area.width() / (left + 20.0));
   sheet.add({{0, top + height + 2, size.width(), lineHeight}, across, theme.muted, noteStyle, Qt::AlignRight});
   sheet.add({{left + 6.0, top, size.width(), lineHeight}, "measured cycles", theme.muted});
   sheet.add({{chart.area.right() + 12.0, top - 3, acrossRoom, lineHeight}, "equal", theme.faint});

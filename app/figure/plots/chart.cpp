@@ -2,6 +2,7 @@
 
 #include <QPicture>
 #include <cmath>
+#include <span>
 
 #include <qcustomplot.h>
 

@@ -96,8 +96,8 @@ std::vector<Key> keysOf(const SweepPlot& plot, const Theme& theme) {
   if (any(&SweepBar::conflicts)) keys.push_back({"conflicts", theme.conflict});
   if (any([](const SweepBar& bar) { return !bar.cycles; })) keys.push_back({"no count", theme.muted, Symbol::Cross});
   if (plot.provenance) {
-    const QString label = printable(provenanceOf(*plot.provenance));
-    keys.push_back({plot.agreement == Agreement::Busy ? "busy: " + label : label, theme.measured, Symbol::Disc});
+    const std::string doubt = plot.agreement >= Agreement::Differs ? fmt::format("{}: ", nameOf(*plot.agreement)) : "";
+    keys.push_back({printable(doubt + provenanceOf(*plot.provenance)), theme.measured, Symbol::Disc});
   }
   return keys;
 }
@@ -143,7 +143,7 @@ PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme) {
 
   const double pitch = 1.0 * chart.area.width() / plot.bars.size();
   chart.barPixels = std::clamp(pitch * 0.66, std::min(pitch, 1.0), 44.0);
-  const double dotPixels = std::clamp(pitch * 0.8, 3.5, 9.0);
+  const double dotPixels = std::clamp(pitch * 0.6, 3.5, 9.0);
   const bool hasPresent =
       std::ranges::any_of(plot.bars, [&](const SweepBar& bar) { return bar.value == plot.present; });
   std::vector<PlotMark> marks;

@@ -89,7 +89,7 @@ QString GpuActions::askWhereToSave(const QString& title, const QString& ending, 
 
 void GpuActions::exportCudaTo(const QString& path) {
   const Session& session = measuring_.session();
-  if (QFileInfo(path) == QFileInfo(qtText(session.script().name))) {
+  if (QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(qtText(session.script().name))) {
     complain("That file is the script itself, which would be lost. Choose another name.");
   } else if (const auto program = cudaProgramFor(*session.analysis())) {
     write(path, *program);

@@ -33,7 +33,7 @@ class GpuLink : public QObject {
 
   /// `job(const GpuRun&)` runs in the background, and `done(result)` afterwards on the window's thread.
   template <typename Job, typename Done>
-  void run(const GpuSettings& settings, Job job, Done done) {
+  void run(const GpuSettings& settings, const Job& job, const Done& done) {
     worker_.run([this, settings, job](const std::stop_token& stop) { return job(runFor(settings, stop)); }, done);
   }
 

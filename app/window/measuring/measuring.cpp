@@ -11,6 +11,7 @@ Measuring::Measuring(Session& session, QObject* parent) : QObject(parent), sessi
   connect(&link_, &GpuLink::progressed, this, &Measuring::progressed);
   connect(&session, &Session::loaded, this, [this] {
     measurements_.clear();
+    lessonMeasurements_ = 0;
     cancel();
   });
   connect(&session, &Session::textChanged, this, [this] {
@@ -22,7 +23,7 @@ Measuring::Measuring(Session& session, QObject* parent) : QObject(parent), sessi
   connect(&sweeper_, &Sweeper::changed, this, &Measuring::proceed);
 }
 
-void Measuring::setSettings(GpuSettings settings) {
+void Measuring::setSettings(const GpuSettings& settings) {
   if (std::exchange(settings_, settings) == settings) return;
   forgetLive();
   fault_.reset();
@@ -92,7 +93,9 @@ void Measuring::forgetLive() {
 }
 
 void Measuring::showRecording(const QString& lesson) {
-  std::ranges::move(recordingOf(lesson), std::back_inserter(measurements_));
+  std::vector<Measurement> recording = recordingOf(lesson);
+  lessonMeasurements_ += recording.size();
+  std::ranges::move(recording, std::back_inserter(measurements_));
   emit changed();
 }
 
@@ -108,7 +111,10 @@ bool Measuring::adopt(const std::vector<Measurement>& saved) {
 std::span<const Measurement> Measuring::measurements() const {
   // While a slider moves, an analysis is nearly always under way, and measurements must not flicker.
   const bool shown = session_.isCurrent() || (outdating_.isActive() && session_.analysis() == session_.latest());
-  return shown ? measurements_ : std::span<const Measurement>();
+  if (!shown || !session_.analysis()) return {};
+  // A lesson on the banks of an early GPU is not helped by what a later one does.
+  const bool early = session_.analysis()->trace.launch.arch.generation != Generation::Modern;
+  return std::span(measurements_).first(measurements_.size() - (early ? lessonMeasurements_ : 0));
 }
 
 const std::shared_ptr<const ReplayPlan>& Measuring::sharedPlan() const {
@@ -122,7 +128,7 @@ const std::shared_ptr<const ReplayPlan>& Measuring::sharedPlan() const {
 
 const ReplayPlan& Measuring::planIfMeasured() const {
   static const ReplayPlan none;
-  return measurements().empty() || !session_.analysis() ? none : plan();
+  return measurements().empty() ? none : plan();
 }
 
 std::optional<Replay> Measuring::replay() const { return replayOf(planIfMeasured(), measurements()); }

@@ -25,7 +25,7 @@ class Measuring : public QObject {
 
   const GpuSettings& settings() const { return settings_; }
   /// For this window alone, as `--probe` does. Forgets what another GPU measured.
-  void setSettings(GpuSettings settings);
+  void setSettings(const GpuSettings& settings);
 
   /// Measures the script and its companions, and then the sweep. A text still being analysed is waited for.
   void run();
@@ -77,7 +77,9 @@ class Measuring : public QObject {
   Session& session_;
   Sweeper sweeper_;
   GpuSettings settings_ = GpuSettings::load();
+  /// Those just taken, then those from files, and last the lesson's.
   std::vector<Measurement> measurements_;
+  std::size_t lessonMeasurements_ = 0;
   std::vector<std::shared_ptr<const ReplayPlan>> companions_;
   std::optional<GpuFault> fault_;
   Stage wanted_ = Stage::None;

@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace bankscope {
+namespace {
+
+const Variable* firstMoved(std::span<const Variable> before, std::span<const Variable> after) {
+  const auto [old, now] = std::ranges::mismatch(before, after, {}, &Variable::value, &Variable::value);
+  return old != before.end() && now != after.end() && old->variation.name == now->variation.name ? &*now : nullptr;
+}
+
+}  // namespace
 
 Sweeper::Sweeper(Session& session, QObject* parent) : QObject(parent), session_(session) {
   // The keystroke's own picture is painted first.
@@ -12,6 +20,7 @@ Sweeper::Sweeper(Session& session, QObject* parent) : QObject(parent), session_(
   connect(&session, &Session::analysed, this, &Sweeper::refresh);
   connect(&session, &Session::loaded, this, [this] {
     chosen_.clear();
+    chosenByUser_ = false;
     ranges_.clear();
     subject_.reset();
   });
@@ -29,6 +38,7 @@ std::optional<Variable> Sweeper::variable() const {
 
 void Sweeper::choose(const std::string& name) {
   chosen_ = name;
+  chosenByUser_ = true;
   refresh();
 }
 
@@ -61,7 +71,10 @@ std::optional<Sweeper::Subject> Sweeper::presentSubject() const {
 
 void Sweeper::refresh() {
   if (!session_.analysis()) return;
-  variables_ = variablesOf(session_.analysis()->outline);
+  const std::vector<Variable> before = std::exchange(variables_, variablesOf(session_.analysis()->outline));
+  if (const Variable* moved = firstMoved(before, variables_); moved != nullptr && subject_ && !chosenByUser_) {
+    chosen_ = moved->variation.name;
+  }
   // Moving the variable's own slider leaves the sweep as it is.
   if (std::optional<Subject> subject = presentSubject(); subject != subject_ || !subject) {
     subject_ = std::move(subject);

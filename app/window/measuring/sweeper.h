@@ -19,7 +19,7 @@ class Sweeper : public QObject {
 
   /// Of the analysis on show.
   const std::vector<Variable>& variables() const { return variables_; }
-  /// The chosen one, or else the first, with the range that the user gave it. None if the script has none.
+  /// The one that the user chose, or else changed last, or else the first; with the range that the user gave it.
   std::optional<Variable> variable() const;
   void choose(const std::string& name);
   void setRange(const Variation& variation);
@@ -52,6 +52,7 @@ class Sweeper : public QObject {
   Session& session_;
   std::vector<Variable> variables_;
   std::string chosen_;
+  bool chosenByUser_ = false;
   std::map<std::string, Variation> ranges_;
   std::optional<Subject> subject_;
   std::shared_ptr<const Sweep> sweep_;

@@ -56,8 +56,9 @@ std::string verdictOf(const Replay& replay) {
     });
     return fmt::format("The GPU disagrees at {} of {}.", differing, sites);
   }
+  const std::string everywhere = fmt::format("{} {}", ran > 2 ? "all" : "the", sites);
   return fmt::format(
-      "The GPU agrees at {} {}{}.", ran > 2 ? "all" : "the", sites,
+      "The GPU agrees at {}{}.", sites == "2 sites" ? "both sites" : everywhere,
       replay.agreement == Agreement::LowerBound ? ", but for copies, whose prediction is a lower bound" : "");
 }
 
