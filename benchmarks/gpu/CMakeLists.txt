@@ -1,0 +1,1 @@
+bankscope_benchmark(gpu LINKS gpu SOURCES gpu_benchmark.cpp)

@@ -1,0 +1,1 @@
+bankscope_test(replay LINKS analysis SOURCES replay_test.cpp)

@@ -1,0 +1,116 @@
+#include <sstream>
+
+#include <gmock/gmock.h>
+
+#include "stand_in_gpus.h"
+#include "support/records.h"
+
+namespace bankscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::string transcript(StandInGpus& gpus, const std::string& questions) {
+  std::istringstream input(questions);
+  std::ostringstream output;
+  probe::serve(input, output, gpus);
+  return output.str();
+}
+
+std::vector<Reading> readingsOf(StandInGpus& gpus, std::vector<Request> requests, int device = 0) {
+  const std::string lines = transcript(gpus, protocol::lineOf(protocol::Measure{device, std::move(requests)}));
+  return std::get<protocol::Readings>(protocol::answerIn(lines.substr(lines.find('\n'))).value()).readings;
+}
+
+std::string question(const std::string& op, const std::string& firstLanes, int nulls) {
+  std::string lanes = firstLanes;
+  for (int i = 0; i < nulls; ++i) lanes += ",null";
+  return R"({"ask":"measure","device":0,"requests":[{"op":")" + op + R"(","bytes":4,"lanes":[)" + lanes + "]}]}\n";
+}
+
+Request consecutive(Op op, int bytes) {
+  return requestOf(op, bytes, [](int lane) { return lane; });
+}
+
+TEST(Protocol, VersionOneIsThis) {
+  StandInGpus gpus;
+  gpus.list.pop_back();
+  const std::string device =
+      R"({"index":0,"name":"Stand-in GPU","capability":[9,0],"shared_bytes":232448,"driver":"13.0"})";
+  EXPECT_EQ(transcript(gpus, "{\"ask\":\"devices\"}\r\n\n" + question("load", "0,128", 30) +
+                                 question("store", "2", 31) + R"({"ask":"measure","device":1,"requests":[]})"),
+            R"({"bankscope_probe":1}
+{"devices":[)" + device +
+                R"(]}
+{"device":)" + device +
+                R"(,"readings":[{"cycles":2.01,"spread":0.02,"latency":33.0}]}
+{"device":)" + device +
+                R"(,"readings":[{"refused":"lane 0 is misaligned: address 2 is not a multiple of 4 bytes"}]}
+{"error":{"code":"no-such-device","message":"there is no GPU 1: the last is GPU 0, Stand-in GPU"}}
+)");
+}
+
+TEST(Protocol, TheClientAsksInThatForm) {
+  Request request{.op = Op::Store};
+  request.place(0, 8);
+  EXPECT_EQ(protocol::lineOf(protocol::Measure{0, {request}}) + '\n', question("store", "8", 31));
+}
+
+TEST(Server, AMalformedQuestionLaunchesNothingAndTheNextIsAnswered) {
+  for (const std::string& bad :
+       {std::string("hello\n"), std::string("[]\n"), std::string("{\"ask\":\"more\"}\n"), question("load", "0", 30),
+        question("fetch", "0", 31), question("load", "-4", 31), question("load", "0.5", 31),
+        question("load", "4294967296", 31), std::string(100'000, '[') + std::string(100'000, ']') + '\n'}) {
+    StandInGpus gpus;
+    EXPECT_THAT(transcript(gpus, bad + R"({"ask":"devices"})"),
+                testing::AllOf(HasSubstr("bad-question"), HasSubstr("Stand-in GPU")))
+        << bad.substr(0, 100);
+    EXPECT_TRUE(gpus.launched.empty());
+  }
+}
+
+TEST(Server, RefusesWhatIsPastItsLimits) {
+  StandInGpus gpus;
+  EXPECT_THAT(transcript(gpus, std::string(protocol::longestLine + 1, ' ')), HasSubstr("longer than 4 MiB"));
+  EXPECT_THAT(transcript(gpus, protocol::lineOf(protocol::Measure{0, std::vector<Request>(4097)})),
+              HasSubstr("at most 4096"));
+}
+
+TEST(Server, LaunchesOnlyWhatTheGpuCanIssue) {
+  StandInGpus gpus;
+  const Request lastWord = requestOf(Op::Load, 4, [](int) { return 16383; });
+  const std::vector<Reading> readings =
+      readingsOf(gpus,
+                 {lastWord, requestOf(Op::Load, 4, [](int) { return 16384; }), consecutive(Op::StmatrixX4, 16),
+                  consecutive(Op::Load, 3), Request{.bytes = 0},
+                  requestOf(Op::LdmatrixX2, 16, [](int lane) { return lane == 15 ? -1 : lane; }), Request{}},
+                 1);
+  EXPECT_EQ(gpus.launched, std::vector{lastWord});
+  EXPECT_THAT(readings[1].error(), HasSubstr("past the 65536 bytes"));
+  EXPECT_THAT(readings[2].error(), HasSubstr("needs compute capability 9.0"));
+  EXPECT_THAT(readings[3].error(), HasSubstr("not 3"));
+  EXPECT_THAT(readings[4].error(), HasSubstr("not 0"));
+  EXPECT_THAT(readings[5].error(), HasSubstr("first 16 lanes"));
+  EXPECT_EQ(readings[6].value().cycles, 0);
+}
+
+TEST(Server, SaysWhenItsOwnBuildLacksAnInstruction) {
+  StandInGpus gpus;
+  gpus.newestCode = {7, 0};
+  EXPECT_THAT(readingsOf(gpus, {consecutive(Op::LdmatrixX4, 16)}, 1)[0].error(), HasSubstr("ARCHITECTURES=75"));
+}
+
+TEST(Server, RetriesOnABusyGpuAndThenFlagsTheResult) {
+  StandInGpus gpus;
+  gpus.busyCalls = 3;
+  EXPECT_FALSE(readingsOf(gpus, {consecutive(Op::Load, 4)})[0].value().busy);
+  EXPECT_EQ(gpus.launched.size(), 4);
+
+  gpus.busyCalls = 4;
+  const Timing timing = readingsOf(gpus, {consecutive(Op::Load, 4)})[0].value();
+  EXPECT_TRUE(timing.busy);
+  EXPECT_NEAR(timing.spread, 50, 0.1);
+}
+
+}  // namespace
+}  // namespace bankscope::test

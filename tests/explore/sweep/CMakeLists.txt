@@ -1,0 +1,1 @@
+bankscope_test(sweep LINKS explore SOURCES sweep_test.cpp)

@@ -1,0 +1,1 @@
+bankscope_test(plots QT LINKS figure SOURCES plots_test.cpp)

@@ -1,0 +1,28 @@
+#include "gpu/support/lesson_plans.h"
+
+#include "explore/sweep/sweep.h"
+#include "gpu/support/probes.h"
+#include "lessons/variant.h"
+
+namespace bankscope::test {
+
+std::vector<ReplayPlan> plansToRecord(const Lesson& lesson) {
+  constexpr std::size_t mostSweptRequests = 1500;
+  std::vector<ReplayPlan> plans;
+  const auto add = [&](const ReplayPlan& plan) {
+    const bool known = std::ranges::find(plans, plan.fingerprint, &ReplayPlan::fingerprint) != plans.end();
+    if (!known && !plan.requests.empty() && plan.arch.generation == Generation::Modern) plans.push_back(plan);
+  };
+
+  const ReplayPlan own = planOf(lesson.script);
+  add(own);
+  for (const std::string& link : linksOf(lesson)) add(planOf(variantOf(lesson, link).script));
+  const SourceFile script{lesson.name, lesson.script};
+  for (const Variable& variable : variablesOf(runScript(script).outline)) {
+    if (own.requests.size() * variable.variation.points() > mostSweptRequests) continue;
+    for (const SweepPoint& point : sweepOf(script, {}, variable.variation).points) add(point.plan);
+  }
+  return plans;
+}
+
+}  // namespace bankscope::test

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/replay/plan.h"
+#include "lessons/lesson.h"
+
+namespace bankscope::test {
+
+/// What a lesson's recording holds, each once: its script, those that its links lead to, and its sliders' sweeps unless
+/// they are large. Scripts for GPUs that no probe runs on are left out.
+std::vector<ReplayPlan> plansToRecord(const Lesson& lesson);
+
+}  // namespace bankscope::test
