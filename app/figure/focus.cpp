@@ -22,8 +22,7 @@ QString elementLine(const Scene& scene, Address element) {
   if (const SceneArray* array = scene.arrayAt(element)) {
     name = printable(elementNameAt(array->declared, element)) + (array->pads(element) ? " (padding)" : "");
   }
-  return QStringList{name, rangeOf("byte", element, 1),
-                     rangeOf("word", element / scene.arch.bankBytes, banks.count),
+  return QStringList{name, rangeOf("byte", element, 1), rangeOf("word", element / scene.arch.bankBytes, banks.count),
                      rangeOf("bank", banks.first, banks.count)}
       .join(" · ");
 }

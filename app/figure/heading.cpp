@@ -16,13 +16,13 @@ struct HeadingLines {
 
   HeadingLines(const Heading& heading, double width) {
     const bool narrow = width < 760;
-    titleStyle = {.pixels = narrow ? 18 : 21, .bold = true};
+    titleStyle = {.pixels = std::clamp(static_cast<int>(width / 36), 15, 21), .bold = true};
     sentenceStyle = {.pixels = narrow ? 13 : 14};
     // A title rather shrinks a little than wraps.
     while (titleStyle.pixels > 15 && widthOf(heading.title, titleStyle) > width) --titleStyle.pixels;
     title = wrapped(heading.title, titleStyle, width);
     sentence = wrapped(heading.sentence, sentenceStyle, width);
-    titleLeading = narrow ? 26 : 31;
+    titleLeading = narrow ? 27 : 31;
   }
 
   double titleLeading = 0;

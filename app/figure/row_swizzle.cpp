@@ -1,7 +1,7 @@
 #include "figure/row_swizzle.h"
 
 #include <algorithm>
-#include <bitset>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -25,13 +25,18 @@ std::vector<const Request*> samplesOf(const Analysis& analysis, ArrayId id) {
   return samples;
 }
 
+/// Those of the whole warp, plus those of each eight lanes. Either count alone would leave some bits open.
 int columnsOf(const Request& request, const SharedArray& array, const RowSwizzle& swizzle) {
-  std::bitset<widestRow> columns;
+  std::array<std::uint8_t, widestRow> quartersIn{};
+  int count = 0;
   for (const int lane : LanesOf(servedLanes(request))) {
     const std::uint32_t index = (request.address[lane] - array.base) / array.elementBytes;
-    columns.set(index % swizzle.pitch ^ swizzle.flipOf(index / swizzle.pitch));
+    std::uint8_t& quarters = quartersIn[index % swizzle.pitch ^ swizzle.flipOf(index / swizzle.pitch)];
+    const unsigned quarter = 1U << (lane / 8);
+    count += static_cast<int>(quarters == 0) + static_cast<int>((quarters & quarter) == 0);
+    quarters |= quarter;
   }
-  return static_cast<int>(columns.count());
+  return count;
 }
 
 /// The columns saved over all samples; 0 unless some request's are halved and none gets more.

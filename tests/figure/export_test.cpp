@@ -135,6 +135,7 @@ TEST(Export, BeforeAndAfterShowTheSameRequest) {
   EXPECT_EQ(content.sides[1].scene.cost.wavefronts, 1);
   EXPECT_EQ(content.sides[1].scene.code, "tile[tx][y]");
   EXPECT_EQ(content.sides[1].scene.place, "warp 2, y = 2");
+  EXPECT_THAT(Figure(content, {}, {}).altText().toStdString(), HasSubstr("Changed: PAD = 1."));
   EXPECT_THAT(content.sides[1].script, HasSubstr("PAD = 1"));
 
   const auto heightAt = [&](double width) {

@@ -4,6 +4,7 @@
 #include "figure/support/scenes.h"
 #include "figure/text.h"
 #include "figure/views/lane_bits.h"
+#include "support/files.h"
 #include "support/records.h"
 
 namespace bankscope::test {
@@ -67,6 +68,11 @@ TEST(Scene, RecognisesASwizzleAndNothingElse) {
   EXPECT_EQ(swizzle("t[lane][lane];"), std::nullopt);
   EXPECT_EQ(swizzle("t[y][lane ^ 1]; t[lane][y];"), std::nullopt);
   EXPECT_EQ(swizzle("t[lane][y ^ lane]; t[lane][y];"), std::nullopt);
+}
+
+TEST(Scene, RecognisesASwizzleOfWideChunks) {
+  EXPECT_EQ(sceneOf(contentsOf(dataPath("kernels/ldmatrix_swizzled.cu"))).swizzle.value().columnText(),
+            "c ^ (r % 8 * 8)");
 }
 
 TEST(Scene, FollowsAnotherRequest) {

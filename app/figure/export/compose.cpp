@@ -92,9 +92,10 @@ class Composer {
     Picture listing;
     if (style_.script == ScriptShown::Listing) listing = listingPicture(side.script, side.line, width, theme_);
     const bool ofOneRequest = std::ranges::any_of(content_.panels, [](Panel panel) { return panel <= Panel::Cost; });
-    const bool said = style_.script == ScriptShown::Listing && side.scene.place.empty();
+    const bool said = style_.script == ScriptShown::Listing && side.scene.place.empty() && side.change.empty();
     Picture access;
-    if (style_.script != ScriptShown::None && ofOneRequest && !said) access = accessPicture(side.scene, width, theme_);
+    if (style_.script != ScriptShown::None && ofOneRequest && !said)
+      access = accessPicture(side.scene, side.change, width, theme_);
     return stacked({std::move(words), std::move(listing), std::move(access)}, lineGap);
   }
 

@@ -4,6 +4,7 @@
 
 #include "edit/settings.h"
 #include "explore/fix/fix.h"
+#include "explore/fix/summary.h"
 #include "figure/export/plot_panels.h"
 
 namespace bankscope {
@@ -42,10 +43,13 @@ Side sideOf(const FigureSource& source, const FigureSubject& subject, std::optio
   return side;
 }
 
-/// The source of the "after", analysed.
-tl::expected<FigureSource, std::string> afterOf(const FigureSource& before, const FigureSubject& subject,
-                                                const std::stop_token& stop) {
-  FigureSource after{.options = before.options, .measurements = before.measurements};
+struct After : FigureSource {
+  std::string change;
+};
+
+tl::expected<After, std::string> afterOf(const FigureSource& before, const FigureSubject& subject,
+                                         const std::stop_token& stop) {
+  After after{{.options = before.options, .measurements = before.measurements}};
   SourceFile script = before.after.value_or(before.analysis->trace.files.front());
   if (subject.fix) {
     const FixSearch search = findFixes(*before.analysis, before.options, stop);
@@ -54,12 +58,14 @@ tl::expected<FigureSource, std::string> afterOf(const FigureSource& before, cons
       return tl::unexpected(fmt::format("there is no fix {}: the last is {}", *subject.fix, search.fixes.size()));
     }
     script.text = search.fixes[*subject.fix - 1].text;
+    after.change = titleOf(search.fixes[*subject.fix - 1]);
   }
   if (subject.change) {
     const auto change = parseChange(*subject.change);
     if (!change) return tl::unexpected("a changed constant is written " + change.error());
     std::erase_if(after.options.definitions, [&](const Definition& each) { return each.name == change->name; });
     after.options.definitions.push_back(*change);
+    after.change = change->name + " = " + change->value;
     if (script.text.find(change->name) == std::string::npos && before.analysis->trace.files.size() == 1) {
       return tl::unexpected(fmt::format("the script has no '{}' to change", change->name));
     }
@@ -115,6 +121,7 @@ tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source
   const Side side = counterpart.and_then([&](RequestId id) { return sideOf(*after, subject, id, stop); });
   if (!side) return tl::unexpected(side.error());
   content.sides.push_back(*side);
+  content.sides.back().change = after->change;
   return content;
 }
 

@@ -26,6 +26,8 @@ struct FigureSide {
   std::string script;
   /// Of the access, from 1; 0 if it is in an included file.
   int line = 0;
+  /// Of the "after": what was done to it, if that is known.
+  std::string change;
   std::map<Panel, PlotPanel> plots;
 };
 

@@ -10,6 +10,7 @@ namespace {
 constexpr int mostLines = 40;
 constexpr int mostRowsOfALine = 4;
 constexpr double padding = 8;
+constexpr double tagHeight = 24;
 
 struct ListedRow {
   int line = 0;
@@ -46,16 +47,27 @@ std::vector<ListedRow> rowsOf(std::string_view script, int markedLine, TextStyle
   return rows;
 }
 
+Picture changePicture(const QString& change, double width, const Theme& theme) {
+  constexpr TextStyle style{.pixels = 12, .bold = true};
+  const QString text = elided(change, style, width - 2 * padding);
+  const QRectF box(0, 0, std::ceil(widthOf(text, style)) + 2 * padding, tagHeight);
+  const auto draw = [=](QPainter& painter) {
+    Canvas canvas(painter, theme);
+    canvas.box(box, theme.neededWash, 5);
+    canvas.text(box, text, style, theme.neededText);
+  };
+  return {box.size(), draw, "Changed: " + change + "."};
+}
+
 }  // namespace
 
-Picture accessPicture(const Scene& scene, double width, const Theme& theme) {
+Picture accessPicture(const Scene& scene, std::string_view change, double width, const Theme& theme) {
   if (scene.code.empty()) return {};
-  constexpr double height = 24;
   constexpr TextStyle codeStyle{.pixels = 13, .code = true};
   constexpr TextStyle placeStyle{.pixels = 12};
   const QString place = elided(printable(scene.place), placeStyle, width / 2);
   const QString code = elided(printable(scene.code), codeStyle, width - widthOf(place, placeStyle) - 4 * padding);
-  const QRectF box(0, 0, std::ceil(widthOf(code, codeStyle)) + 2 * padding, height);
+  const QRectF box(0, 0, std::ceil(widthOf(code, codeStyle)) + 2 * padding, tagHeight);
   const auto draw = [=](QPainter& painter) {
     Canvas canvas(painter, theme);
     canvas.box(box, theme.idle, 5);
@@ -63,7 +75,13 @@ Picture accessPicture(const Scene& scene, double width, const Theme& theme) {
     canvas.text(box.translated(box.width() + padding, 0), place, placeStyle, theme.muted, Qt::AlignLeft);
   };
   const QString where = place.isEmpty() ? QString() : " (" + printable(scene.place) + ")";
-  return {{width, height}, draw, "The access is " + printable(scene.code) + where + "."};
+  Picture access{{box.width() + padding + widthOf(place, placeStyle), tagHeight},
+                 draw,
+                 "The access is " + printable(scene.code) + where + "."};
+  if (change.empty()) return access;
+  Picture note = changePicture(printable(change), width, theme);
+  const bool oneLine = access.size.width() + 2 * padding + note.size.width() <= width;
+  return (oneLine ? sideBySide : stacked)({std::move(access), std::move(note)}, oneLine ? 2 * padding : padding / 2);
 }
 
 Picture listingPicture(std::string_view script, int markedLine, double width, const Theme& theme) {

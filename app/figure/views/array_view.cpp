@@ -92,7 +92,7 @@ class ArrayView final : public BasicView {
   void paint(Canvas& canvas, const Looks& looks, const ViewState& state) const override {
     if (lanes_) lanes_->draw(canvas, looks, state.nextLane);
     const std::optional<BankRun> marked = state.focus.empty() ? std::nullopt : looks.marked();
-    if (window_.cell().width() >= 11 && window_.cell().height() >= 7) {
+    if (window_.cell().width() * elementsPerCell() >= 11 && window_.cell().height() >= 7) {
       paintCells(canvas, marked);
     } else {
       paintMosaic(canvas, marked);
@@ -190,10 +190,20 @@ class ArrayView final : public BasicView {
     return colours;
   }
 
+  /// Elements too narrow for a figure each share one cell with the rest of their word, where words line up in columns.
+  int elementsPerCell() const {
+    const std::uint32_t inWord = std::max(scene().arch.bankBytes / declared().elementBytes, 1U);
+    const bool linedUp = array_.pitch % inWord == 0 && array_.padding % inWord == 0 &&
+                         declared().base % scene().arch.bankBytes == 0 &&
+                         (swizzle_.bits == 0 || 1U << swizzle_.columnBit >= inWord);
+    return linedUp && window_.cell().width() < 16 && !options().editing ? static_cast<int>(inWord) : 1;
+  }
+
   void paintCells(Canvas& canvas, std::optional<BankRun> marked) const {
     const Theme& theme = canvas.theme();
     const QRect visible = window_.visible();
-    const QSizeF cell = window_.cell();
+    const int span = elementsPerCell();
+    const QSizeF cell = window_.rectOf({0, 0, span, 1}).size();
     const bool figures = cell.width() >= 13 && cell.height() >= 10 && options().reveal != Reveal::Worksheet;
     TextStyle style = figuresFor(cell - QSizeF(3, 1), false);
     style.pixels = std::min(style.pixels, labelStyle.pixels);
@@ -202,11 +212,11 @@ class ArrayView final : public BasicView {
     std::vector<FigureAt> inverse;
     for (int row = visible.top(); row <= visible.bottom(); ++row) {
       if (!canvas.shows(window_.rectOf({visible.left(), row, visible.width(), 1}))) continue;
-      for (int column = visible.left(); column <= visible.right(); ++column) {
+      for (int column = visible.left() / span * span; column <= visible.right(); column += span) {
         const Address byte = addressOf({column, row});
         if (!array_.holds(byte)) continue;
         const int bank = scene().arch.bankOf(byte);
-        const QRectF rect = shapeOf({column, row, 1, 1});
+        const QRectF rect = shapeOf({column, row, span, 1});
         const bool padding = array_.padding > 0 && array_.pads(byte);
         canvas.box(rect, padding ? theme.idle : QColor(colours[bank]));
         if (padding) {

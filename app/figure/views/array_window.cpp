@@ -34,7 +34,7 @@ ArrayWindow::ArrayWindow(QSize table, const QRect& wanted, const QRectF& room) :
   height = std::min(height >= smallestLabelled.height() ? std::floor(height) : height, std::max(width + 4, 14.0));
   aspect_ = height / width;
   firstCell_ = width;
-  room_.setHeight(std::min(room_.height(), table.height() * height));
+  room_.setHeight(std::min<double>(std::floor(room_.height() / height + 1e-6), table.height()) * height);
 
   // What is wanted stands in the middle, unless it can be seen from the table's start.
   const auto originFor = [](int first, int count, double seen) {

@@ -59,7 +59,7 @@ class BitsView final : public BasicView {
                 {"bank", byteBits, bankBits},
                 {"byte", 0, byteBits}}};
     const double formulas = wanted.width >= 620 ? 72 : ringRoom;
-    columns_ = Columns::between(roomy_ ? 96 : 52, wanted.width - formulas);
+    columns_ = Columns::between(roomy_ ? 96 : std::clamp(wanted.width / 10, 52.0, 68.0), wanted.width - formulas);
     legend_ = legendOf({}, 0);
 
     constexpr int lowestPitch = 11;
@@ -123,7 +123,7 @@ class BitsView final : public BasicView {
     const bool banks = &group == &groups_[1];
     const double height = pitch_ - rowGapFor(pitch_);
     const double bottom = group.top + (group.count - 1) * pitch_ + height;
-    const double bracket = columns_.left - (roomy_ ? 50 : 22);
+    const double bracket = columns_.left - (roomy_ ? 50 : std::floor(columns_.left * 0.42));
     drawRowLabel(canvas, {0, group.top, bracket - (roomy_ ? 6 : 2), bottom - group.top}, group.name,
                  banks ? theme.text : theme.muted, banks);
     drawBracket(canvas, bracket, group.top, bottom);
@@ -192,7 +192,7 @@ class BitsView final : public BasicView {
       const QColor ink = inkOf(theme, tone);
       canvas.box(card, blend(theme.card, ink, 0.11), 5);
       if (tone == Tone::Conflict) canvas.corner(card, ink, 5);
-      const QRectF line(card.left() + 8, card.top() + 3, card.width() - 11, 16);
+      const QRectF line(card.left() + 8, card.top() + 3, card.width() - 13, 16);
       const TextStyle title{.pixels = roomy_ ? 12 : 11, .bold = true};
       const QString name = QStringLiteral("lane bit %1").arg(bit);
       canvas.text(line, firstFitting({QStringLiteral("L%1: ").arg(bit) + name, name}, title, line.width() - 4), title,

@@ -74,7 +74,7 @@ double radiusFor(QSizeF cell) { return std::clamp(std::floor(std::min(cell.width
 
 TextStyle figuresFor(QSizeF cell, bool bold) {
   const double fitting = std::min({cell.width() * 0.42 + 3.5, cell.height() * 0.36 + 6, cell.height() * 0.2 + 8.2});
-  return {.pixels = std::clamp(static_cast<int>(fitting), smallestFigures, 13), .bold = bold && cell.width() >= 13};
+  return {.pixels = std::clamp(static_cast<int>(fitting), smallestFigures, 13), .bold = bold && cell.width() >= 14.5};
 }
 
 QColor inkOf(const Theme& theme, Tone tone) {
@@ -95,7 +95,10 @@ void drawBlankChip(Canvas& canvas, const QRectF& rect, Look look, bool stacked) 
     canvas.box(front, fill, radius);
   }
   if (look.tone == Tone::Conflict && rect.height() >= 4 && rect.width() >= 8) {
-    canvas.corner(front, look.faded ? blend(fill, theme.conflictMark, 0.35) : theme.conflictMark, radius);
+    // Smaller where figures reach into the corner.
+    const double side = std::min(front.width(), stacked || front.width() < 20 ? 13.0 : 28.0);
+    canvas.corner({front.right() - side, front.top(), side, front.height()},
+                  look.faded ? blend(fill, theme.conflictMark, 0.35) : theme.conflictMark, radius);
   }
   if (look.ringed) drawRing(canvas, rect, theme.text);
 }

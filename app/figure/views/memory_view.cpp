@@ -15,14 +15,14 @@ QString declarationOf(const SharedArray& array) {
   return text;
 }
 
-/// The last subscript of the element that starts here, and in a struct the member's name.
+/// The last subscript of the element that starts here, and in a struct the member's initial.
 QString indexAt(const SharedArray& array, Address byte) {
   const std::uint32_t offset = byte - array.base;
   const std::uint32_t within = offset % array.elementBytes;
   const std::uint32_t index = offset / array.elementBytes;
   QString number = QString::number(array.extents.size() > 1 ? index % std::max(array.extents.back(), 1U) : index);
   const auto field = std::ranges::find(array.fields, within, &Field::offset);
-  if (field != array.fields.end()) return number + u'.' + printable(field->name);
+  if (field != array.fields.end()) return number + u'.' + printable(field->name).left(1);
   return within == 0 ? number : QString();
 }
 

@@ -70,7 +70,7 @@ FigureForm::Start startOf(const Session& session, const ExportExtras& extras) {
   if (variation) start.variation = qtText(variation->name + "=" + variation->range());
   if (!outline.constants.empty()) {
     const ConstantOutline& constant = outline.constants.back();
-    start.change = qtText(constant.name) + u'=' + QString::number(constant.value);
+    start.change = qtText(constant.name) + u'=' + QString::number(constant.value == 0 ? 1 : constant.value);
   }
   return start;
 }
@@ -158,7 +158,7 @@ QWidget* ExportDialog::makeResults() {
     text->setReadOnly(true);
     text->setTabChangesFocus(true);
     text->setFont(font);
-    text->setFixedHeight(3 * QFontMetrics(font).lineSpacing() + 12);
+    text->setFixedHeight(3 * QFontMetrics(font).lineSpacing() + 7);
     QLabel* label = makeLabel(name, Look::Muted);
     label->setFixedWidth(72);
     QPushButton* button = makeButton("Copy", Look::Small);
@@ -202,8 +202,10 @@ std::vector<std::string> ExportDialog::arguments() const {
   const auto present = call();
   if (!present || !preview_->figure()) return {};
   std::vector<std::string> words{"render"};
-  std::ranges::copy(scriptArguments_, std::back_inserter(words));
   std::ranges::copy(cli::argumentsOf(*present), std::back_inserter(words));
+  // A whole script goes last, where it does not push the flags out of sight.
+  const auto place = scriptArguments_.front() == "-e" ? words.end() : words.begin() + 1;
+  words.insert(place, scriptArguments_.begin(), scriptArguments_.end());
   return words;
 }
 

@@ -109,6 +109,7 @@ TEST_F(Exporting, TheCommandShownMakesTheSameFile) {
     ASSERT_TRUE(QFile::remove(path));
     ASSERT_EQ(runProgram(dialog->arguments()).status, 0);
     EXPECT_TRUE(contentsOf(path.toStdString()) == saved) << name;
+    ASSERT_TRUE(QFile::remove(path));
   }
 }
 
@@ -120,7 +121,7 @@ TEST_F(Exporting, TheCommandNamesTheFileOnlyWhileItHoldsTheText) {
   EXPECT_THAT(command(), HasSubstr("stride.cu -o " + folder.filePath("stride.png").toStdString()));
   load({path.toStdString(), "lane * 4"});
   open();
-  EXPECT_THAT(command(), HasSubstr("render -e 'lane * 4'"));
+  EXPECT_THAT(command(), testing::EndsWith(" -e 'lane * 4'"));
 }
 
 TEST_F(Exporting, ThePreviewFollowsEachChoice) {
