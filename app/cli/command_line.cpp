@@ -1,6 +1,6 @@
 #include "cli/command_line.h"
 
-#include <QGuiApplication>
+#include <QApplication>
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -55,7 +55,9 @@ std::unique_ptr<QCoreApplication> applicationFor(Needs needs) {
   static int count = 1;
   if (needs == Needs::EventLoop) return std::make_unique<QCoreApplication>(count, words.data());
   qputenv("QT_QPA_PLATFORM", "offscreen");
-  return std::make_unique<QGuiApplication>(count, words.data());
+  // A figure must not depend on the desktop's theme. Plots are widgets, so a QGuiApplication would not do.
+  QApplication::setDesktopSettingsAware(false);
+  return std::make_unique<QApplication>(count, words.data());
 }
 
 /// Gives an exit status if there is nothing more to do.
