@@ -42,6 +42,8 @@ struct Access {
   PatternId pattern = 0;
   LaneMask active = 0;
   std::uint32_t stretch = 0;
+  /// As in `CompilerFacts`.
+  std::uint16_t jumps = 0;
   Op op = Op::Load;
   bool writes = false;
   /// A load or store that is not volatile: all that the optimiser touches.

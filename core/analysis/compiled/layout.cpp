@@ -31,7 +31,7 @@ std::vector<Placement> placementsOf(const Trace& trace) {
                         .halfPrecision = !namesInteger(array.elementType),
                         .changesUnseen = unseen[id]};
     if (!array.dynamic) {
-      const std::uint64_t alignment = alignmentOf(array.elementBytes);
+      const std::uint64_t alignment = std::max(array.alignment, 1U);
       const std::uint64_t start = (end + alignment - 1) / alignment * alignment;
       end = start + array.bytes;
       placement.allocation = id;

@@ -64,6 +64,7 @@ bool Merger::canJoin(const Group& group, std::uint32_t index) const {
   const Access& access = accesses_[index];
   const Access& first = accesses_[group.members[0]];
   if (access.stretch != first.stretch || access.active != first.active) return false;
+  if (stage_ == MergeStage::Ptxas && access.jumps != first.jumps) return false;
   if ((group.wanted & bytesIn(group.chunk, access.place)) != 0) return false;
   return access.op == Op::Load ? canHoist(index, group.members[0]) : canSink(group, index);
 }

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t longestRun = 1 << 15;
 
 bool noBarrierBetween(const TracedRequest& a, const TracedRequest& b) {
-  return a.warp == b.warp && a.interval == b.interval && a.warpInterval == b.warpInterval;
+  return a.warp == b.warp && a.interval == b.interval && a.facts.fences == b.facts.fences;
 }
 
 /// Each 4-byte word of which any byte is used.
@@ -64,6 +64,7 @@ class Optimiser {
                         .pattern = request.pattern,
                         .active = trace_.patterns[request.pattern].active,
                         .stretch = facts.stretch,
+                        .jumps = facts.jumps,
                         .op = site.op,
                         .writes = writes,
                         .plain = (site.op == Op::Load || site.op == Op::Store) && !facts.isVolatile && site.array,
@@ -74,7 +75,15 @@ class Optimiser {
       appendNarrowed(access, usedWords(facts.usedBytes, site.bytes));
     } else {
       accesses_.push_back(access);
+      if (isCombined(site, access)) rewriter_.combineLanes(accesses_.back());
     }
+  }
+
+  /// ptxas reduces a warp's values first where all of them provably go to one counter.
+  bool isCombined(const Site& site, const Access& access) const {
+    return site.op == Op::Atomic && site.bytes == 4 && !site.estimate && access.place.base == 0 &&
+           laneCount(access.active) > 1 && site.array && !trace_.arrays[*site.array].implicit &&
+           trace_.launch.arch.generation == Generation::Modern;
   }
 
   void appendNarrowed(const Access& load, ByteMask used) {

@@ -38,6 +38,15 @@ void Rewriter::joinArms(Access& kept, Access& other) {
   remove(other, Effect::ArmsJoined);
 }
 
+void Rewriter::combineLanes(Access& access) {
+  const int lane = lowestLane(access.active);
+  Request request{.op = access.op, .bytes = access.place.bytes};
+  request.place(lane, patternOf(access).address[lane]);
+  access.pattern = intern(request);
+  access.active = request.active;
+  note(access.site, Effect::Combined);
+}
+
 void Rewriter::noteMerge(std::span<const SiteId> sites, int bytes) {
   for (std::size_t i = 0; i < sites.size(); ++i) {
     note(sites[i], Effect::Merged);
@@ -54,12 +63,13 @@ std::vector<SiteId> Rewriter::mergedWith(SiteId site) const {
 }
 
 std::string Rewriter::noteFor(SiteId site) const {
-  static constexpr std::array<std::pair<Effect, std::string_view>, 5> phrases{{
+  static constexpr std::array<std::pair<Effect, std::string_view>, 6> phrases{{
       {Effect::Narrowed, "narrowed to the members that are used"},
       {Effect::Repeated, "reuses an earlier load"},
       {Effect::Forwarded, "takes its value from an earlier store"},
       {Effect::Overwritten, "dropped where a later store overwrites it"},
       {Effect::ArmsJoined, "one request for both arms of the branch"},
+      {Effect::Combined, "the warp combines its values, and one lane issues it"},
   }};
   const auto has = [&](Effect effect) { return (histories_[site].effects >> static_cast<unsigned>(effect) & 1U) != 0; };
   std::vector<std::string> parts;

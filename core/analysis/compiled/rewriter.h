@@ -12,7 +12,7 @@
 
 namespace bankscope::compiled {
 
-enum class Effect : std::uint8_t { Merged, Narrowed, Repeated, Forwarded, Overwritten, ArmsJoined };
+enum class Effect : std::uint8_t { Merged, Narrowed, Repeated, Forwarded, Overwritten, ArmsJoined, Combined };
 
 /// Changes accesses, makes the patterns that they then need, and remembers what happened at each site.
 class Rewriter {
@@ -30,6 +30,9 @@ class Rewriter {
 
   /// `kept` takes over the lanes of `other`, which stands in the other arm of a branch.
   void joinArms(Access& kept, Access& other);
+
+  /// The lowest lane alone issues the access, on behalf of the others.
+  void combineLanes(Access& access);
 
   void noteNarrowing(SiteId site) { note(site, Effect::Narrowed); }
   void noteMerge(std::span<const SiteId> sites, int bytes);

@@ -35,8 +35,12 @@ Symbolic product(const Symbolic& a, const Symbolic& b) {
   return made(mixed(fingerprint(a) + fingerprint(b)), 0, a.lowZeros() + b.lowZeros());
 }
 
-Symbolic shiftedRight(const Symbolic& a, int bits) {
+/// Without a sign, the part of the constant that lies below the base's lowest bit shifts on its own.
+Symbolic shiftedRight(const Symbolic& a, int bits, bool isSigned) {
   if (bits == 0) return a;
+  if (const std::uint32_t low = a.offset & lowBits(a.zeros); low != 0 && !isSigned) {
+    return sum(shiftedRight({a.base, a.offset - low, a.zeros}, bits, false), Symbolic::constant(low >> bits));
+  }
   return made(opaque(static_cast<std::uint64_t>(Operator::ShiftRight), a, Symbolic::constant(bits)).base, 0,
               a.lowZeros() - bits);
 }
@@ -75,10 +79,10 @@ Symbolic combined(Operator op, const Symbolic& a, const Symbolic& b, bool isSign
       if (smallShift) return scaled(a, 1U << b.offset);
       return made(opaque(static_cast<std::uint64_t>(op), a, b).base, 0, a.lowZeros());
     case Operator::ShiftRight:
-      if (smallShift) return shiftedRight(a, static_cast<int>(b.offset));
+      if (smallShift) return shiftedRight(a, static_cast<int>(b.offset), isSigned);
       break;
     case Operator::Divide:
-      if (powerOfTwo) return shiftedRight(a, std::countr_zero(b.offset));
+      if (powerOfTwo) return shiftedRight(a, std::countr_zero(b.offset), isSigned);
       break;
     case Operator::Remainder:
       if (powerOfTwo) return bitwise(Operator::And, a, Symbolic::constant(b.offset - 1));
