@@ -38,6 +38,12 @@ std::optional<Address> wholeNumber(const Json& json) {
   return static_cast<Address>(value);
 }
 
+/// Other keys are dropped as they are read, so that they may hold anything, nested to any depth.
+bool isWanted(int depth, Json::parse_event_t event, const Json& parsed) {
+  if (event != Json::parse_event_t::key) return depth <= 2;
+  return parsed == "id" || parsed == "op" || parsed == "bytes" || parsed == "lanes";
+}
+
 class LineParser {
  public:
   explicit LineParser(std::string_view line) : line_(line) {}
@@ -69,7 +75,7 @@ class LineParser {
     }
     constexpr std::string_view expected = R"(each line must be one JSON object with "op", "bytes" and "lanes")";
     try {
-      json_ = Json::parse(line_);
+      json_ = Json::parse(line_, isWanted);
     } catch (const Json::parse_error& error) {
       const std::string_view cause =
           std::string_view(error.what()).find("UTF-8") == std::string_view::npos ? expected : "save the file as UTF-8";

@@ -3,4 +3,9 @@ bankscope_use_base(cli_test_support app)
 target_link_libraries(cli_test_support PUBLIC cli test_support)
 add_dependencies(cli_test_support bankscope)
 
+bankscope_test(cli QT LINKS cli_test_support SOURCES
+  analyze_test.cpp
+  command_line_test.cpp
+  predict_test.cpp)
+
 bankscope_folders(gpu render fix lessons)
