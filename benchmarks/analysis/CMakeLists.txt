@@ -1,0 +1,1 @@
+bankscope_benchmark(analysis LINKS analysis SOURCES analysis_benchmark.cpp)

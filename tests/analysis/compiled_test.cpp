@@ -1,0 +1,150 @@
+#include <map>
+
+#include <fmt/ranges.h>
+#include <gmock/gmock.h>
+
+#include "analysis/scripts.h"
+
+namespace bankscope {
+namespace {
+
+using testing::ElementsAre;
+
+/// What nvcc 13.0 -O3 makes of a body, read from its SASS: "L16 S4x2" is one LDS.128 and two STS.
+struct Case {
+  const char* name;
+  const char* arrays;
+  const char* body;
+  const char* instructions;
+  const char* arch = "sm_90";
+};
+
+void PrintTo(const Case& each, std::ostream* stream) { *stream << each.body; }
+
+Analysis analysisOf(const Case& each) {
+  return test::analysisOf(fmt::format("__global__ void k(const float* in, float* out, int n) {{\n"
+                                      "{};\nint t = threadIdx.x;\nfloat x = 0;\n{}\nout[t] = x;\n}}",
+                                      each.arrays, each.body),
+                          {{"block", "32"}, {"arg", "n, 8"}, {"arch", each.arch}});
+}
+
+std::string instructionsOf(const Report& report) {
+  std::map<std::pair<Op, int>, std::int64_t> counts;
+  for (const SiteReport& site : report.sites) {
+    for (const PatternUse& use : site.compiled.uses) {
+      counts[{report.patterns[use.pattern].op, report.patterns[use.pattern].bytes}] += use.times;
+    }
+  }
+  std::vector<std::string> words;
+  for (const auto& [kind, count] : counts) {
+    const std::string times = count > 1 ? fmt::format("x{}", count) : "";
+    words.push_back(fmt::format("{}{}{}", kind.first == Op::Load ? 'L' : 'S', kind.second, times));
+  }
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+constexpr const char* floats = "__shared__ float s[1024], r[1024]";
+constexpr const char* aligned = "__shared__ __align__(16) float s[1024], r[1024]";
+constexpr const char* fourLoads = "x = s[4 * t] + s[4 * t + 1] + s[4 * t + 2] + s[4 * t + 3];";
+
+const std::vector<Case>& cases() {
+  static const std::vector<Case> all{
+      {"FourNeighbours", floats, fourLoads, "L16"},
+      {"ThreeOfFourLoads", floats, "x = s[4 * t + 3] + s[4 * t + 1] + s[4 * t + 2];", "L16"},
+      {"ThreeOfFourStores", floats, "s[4 * t] = n; s[4 * t + 1] = n + 1; s[4 * t + 2] = n + 2;", "S4 S8"},
+      {"TwoOfFour", floats, "x = s[4 * t + 1] + s[4 * t + 2];", "L4x2"},
+      {"Doubles", "__shared__ double s[1024]", "x = s[2 * t] + s[2 * t + 1];", "L16"},
+      {"Stencil", floats, "for (int i = 0; i < 7; i++) x += s[t + i] * in[i];", "L4x7"},
+      {"EvenPitch", "__shared__ float s[32][34]", "for (int k = 0; k < 32; k++) x += s[t][k];", "L8x16"},
+      {"RunTimePitch", floats, "x = s[t * n] + s[t * n + 1];", "L4x2"},
+      {"BehindAnOddArray", "__shared__ float a[33], s[1024]", "x = a[n] + s[4 * t] + s[4 * t + 1];", "L4x3"},
+      {"BehindTwoFloats", "__shared__ float a[2], s[1024]",
+       "x = a[n % 2] + s[4 * t] + s[4 * t + 1] + s[4 * t + 2] + s[4 * t + 3];", "L4 L8x2"},
+      {"Bytes", "__shared__ unsigned char s[1024]", fourLoads, "L1x4"},
+      {"AlignedBytes", "__shared__ __align__(16) unsigned char s[1024]", fourLoads, "L4"},
+      {"ConvertedHalves", "__shared__ __align__(16) half s[1024]", "x = (float)s[2 * t] + (float)s[2 * t + 1];",
+       "L2x2"},
+      {"Interleaved", floats, "for (int i = 0; i < 4; i++) r[4 * t + i] = s[4 * t + i] * 2;", "L4x4 S4x4"},
+      {"InterleavedAligned", aligned, "for (int i = 0; i < 4; i++) r[4 * t + i] = s[4 * t + i] * 2;", "L16 S16"},
+      {"InterleavedDynamic", "extern __shared__ float s[]",
+       "for (int i = 0; i < 4; i++) s[1024 + 4 * t + i] = s[4 * t + i] * 2;", "L16 S16"},
+      {"InterleavedStores", floats, "for (int i = 0; i < 4; i++) s[4 * t + i] = n + i, r[4 * t + i] = n * i;", "S4x8"},
+      {"RemaindersDiffer", aligned, "for (int i = 0; i < 4; i++) s[4 * t + i] = s[4 * n + i] * 2;", "L16 S16"},
+      {"StoresMayOverlap", aligned, "for (int i = 0; i < 4; i++) s[t + i * 32] = s[4 * n + i] * 2;", "L4x4 S4x4"},
+      {"EachUnderItsOwnBranch", floats, "for (int i = 0; i < 4; i++) if (i < n) x += s[4 * t + i];", "L4x4"},
+      {"LoopUnrolledByFour", floats, "for (int i = 0; i < n; i++) x += s[i] * in[i];", "L16x2"},
+      {"LeftOverRounds", floats, "for (int i = 0; i < n + 2; i++) x += s[i] * in[i];", "L4x2 L16x2"},
+      {"PastAShuffle", floats, "x = __shfl_xor_sync(~0u, s[2 * t], 1); x += s[2 * t + 1];", "L8"},
+      {"NotPastADivision", floats, "x = s[2 * t]; x /= in[t]; x *= s[2 * t + 1];", "L4x2"},
+      {"NotPastALoop", floats, "x = s[2 * t]; for (int i = 0; i < n; i++) x += in[i]; x *= s[2 * t + 1];", "L4x2"},
+      {"ThroughOr", floats, "for (int i = 0; i < 4; i++) x += s[(t << 2) | i];", "L16"},
+      {"NotThroughXor", floats, "for (int i = 0; i < 4; i++) x += s[(t * 4 + i) ^ (n * 4)];", "L4x4"},
+      {"ThroughAnUnsignedPad", floats,
+       "for (unsigned i = 0; i < 4; i++) { unsigned j = t * 4 + i; x += s[j + j / 32 * 4]; }", "L16"},
+      {"NotThroughASignedPad", floats, "for (int i = 0; i < 4; i++) { int j = t * 4 + i; x += s[j + j / 32 * 4]; }",
+       "L4x4"},
+      {"Volatile", "volatile __shared__ float s[1024]", fourLoads, "L4x4"},
+      {"Blackwell", floats, fourLoads, "L4x4", "sm_120"},
+      {"BlackwellAligned", aligned, fourLoads, "L16", "sm_120"},
+
+      {"Forwarded", floats, "s[t] = n; r[n] = 1; x = s[t];", "S4x2"},
+      {"NotForwardedPastAStoreThatMayOverlap", floats, "s[t] = n; s[n] = 1; x = s[t];", "L4 S4x2"},
+      {"NotForwardedPastABarrier", floats, "s[t] = n; __syncthreads(); x = s[t];", "L4 S4"},
+      {"NotForwardedPastSyncwarp", floats, "s[t] = n; __syncwarp(); x = s[t];", "L4 S4"},
+      {"ForwardedFromAVector", floats, "((float4*)s)[t] = ((float4*)in)[t]; x = s[4 * t + 1];", "S16"},
+      {"RepeatedInAnArm", floats, "if (s[t] > s[t ^ n]) x = s[t] * in[t];", "L4x2"},
+      {"SlidingWindow", floats, "for (int o = 0; o < 16; o++) for (int k = 0; k < 5; k++) x += s[t + o + k] * in[k];",
+       "L4x20"},
+      {"HoistedOutOfALoop", floats, "for (int i = 0; i < n; i++) out[i * 32 + t] = s[t] * in[i];", "L4"},
+      {"SumKeptInARegister", floats, "for (int i = 0; i < n; i++) s[t] += in[i];", "L4 S4"},
+      {"Overwritten", floats, "s[t] = n; r[t] = 2; s[t] = n + 1;", "S4x2"},
+      {"MayBeReadFirst", floats, "s[t] = n; x = s[n]; s[t] = n + 1;", "L4 S4x2"},
+      {"OverwrittenOnlyInAnArm", floats, "s[t] = 0; if (t < n) s[t] = in[t];", "S4x2"},
+      {"StoredInBothArms", floats, "if (t < n) s[t] = in[t]; else s[t] = 0;", "S4"},
+      {"StoredElsewhereInEachArm", floats, "if (t & 1) s[t + 1] = n; else s[t * 3] = 2;", "S4x2"},
+
+      {"NarrowedToOne", floats, "float4 v = ((float4*)s)[t]; x = v.y;", "L4"},
+      {"NarrowedToAPair", floats, "float4 v = ((float4*)s)[t]; x = v.z + v.w;", "L8"},
+      {"NarrowedToTwo", floats, "float4 v = ((float4*)s)[t]; x = v.y + v.z;", "L4x2"},
+      {"NotNarrowedForThree", floats, "float4 v = ((float4*)s)[t]; x = v.x + v.y + v.z;", "L16"},
+  };
+  return all;
+}
+
+class AsCompiled : public testing::TestWithParam<Case> {};
+
+TEST_P(AsCompiled, HasTheInstructionsThatNvccEmits) {
+  const Analysis analysis = analysisOf(GetParam());
+  ASSERT_NE(analysis.outcome(), Outcome::Broken) << analysis.report.diagnostics.at(0).message;
+  EXPECT_EQ(instructionsOf(analysis.report), GetParam().instructions);
+}
+
+INSTANTIATE_TEST_SUITE_P(Rules, AsCompiled, testing::ValuesIn(cases()),
+                         [](const testing::TestParamInfo<Case>& each) { return each.param.name; });
+
+TEST(Merge, BelongsToTheFirstOfItsSitesAndNamesTheOthers) {
+  const Report report = analysisOf({"", floats, "s[2 * t + 1] = n;\ns[2 * t] = in[t];", ""}).report;
+  ASSERT_EQ(report.sites.size(), 2U);
+  EXPECT_EQ(report.sites[0].compiled.counts, (Counts{.requests = 1, .wavefronts = 2, .conflicts = 0, .cycles = 2}));
+  EXPECT_EQ(report.sites[1].compiled.counts, Counts{});
+  EXPECT_THAT(report.sites[0].mergedWith, ElementsAre(1));
+  EXPECT_THAT(report.sites[1].mergedWith, ElementsAre(0));
+  EXPECT_EQ(report.sites[0].compiledNote, "merged into 8-byte stores with line 6");
+}
+
+TEST(Atomic, OnAConstantAddressIsIssuedByOneLane) {
+  const Report report =
+      analysisOf({"", "__shared__ int s[4]", "atomicMax(s + 1, t);\natomicMax(s + t / 32, t);", ""}).report;
+  EXPECT_EQ(report.written[OpGroup::Atomic].wavefronts, 64);
+  EXPECT_EQ(report.sites.at(0).compiled.counts.wavefronts, 1);
+  EXPECT_EQ(report.sites.at(1).compiled.counts.wavefronts, 32);
+}
+
+TEST(Merge, LeavesNoNoteWhereNothingChanges) {
+  const Report report = analysisOf({"", floats, "x = s[t] + r[t];", ""}).report;
+  EXPECT_EQ(report.compiled, report.written);
+  EXPECT_EQ(report.sites.at(0).compiledNote, "");
+}
+
+}  // namespace
+}  // namespace bankscope
