@@ -7,13 +7,20 @@
 #include "edit/settings.h"
 
 namespace bankscope {
+namespace {
+
+QUrlQuery queryOf(std::string_view link) {
+  return QUrlQuery(QString::fromUtf8(QByteArrayView(link.substr(variantScheme.size()))));
+}
+
+}  // namespace
 
 Variant variantOf(const Lesson& lesson, std::string_view link, const std::stop_token& stop) {
   const Outline outline = runScript({lesson.name, lesson.script}, {}, stop).outline;
   Variant variant;
   ScriptOptions options;
-  const QUrlQuery query(QString::fromStdString(std::string(link.substr(variantScheme.size()))));
-  for (const auto& [key, text] : query.queryItems(QUrl::FullyDecoded)) {
+
+  for (const auto& [key, text] : queryOf(link).queryItems(QUrl::FullyDecoded)) {
     const std::string name = key.toStdString();
     const std::string value = text.toStdString();
     if (std::ranges::count(outline.constants, name, &ConstantOutline::name) > 0) {
@@ -38,6 +45,12 @@ std::vector<std::string> linksOf(const Lesson& lesson) {
   std::vector<std::string> links;
   for (const QRegularExpressionMatch& match : link.globalMatch(all)) links.push_back(match.captured(1).toStdString());
   return links;
+}
+
+std::optional<int> openingLineOf(const Lesson& lesson) {
+  const std::vector<std::string> links = linksOf(lesson);
+  const int line = links.empty() ? 0 : queryOf(links.front()).queryItemValue("line").toInt();
+  return line > 0 ? std::optional(line) : std::nullopt;
 }
 
 }  // namespace bankscope

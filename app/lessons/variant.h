@@ -28,4 +28,7 @@ Variant variantOf(const Lesson& lesson, std::string_view link, const std::stop_t
 /// Every such link in the lesson, in order.
 std::vector<std::string> linksOf(const Lesson& lesson);
 
+/// The line that its first link shows, where the lesson had best start.
+std::optional<int> openingLineOf(const Lesson& lesson);
+
 }  // namespace bankscope

@@ -61,6 +61,10 @@ MainWindow::MainWindow(const cli::WindowCall& call) : document_(session_, *this)
   connect(&workspace_->picture(), &PicturePanel::copyWanted, this, &MainWindow::openCopy);
   connect(lessons_, &LessonsMenu::lessonWanted, this, &MainWindow::openLesson);
   connect(&workspace_->details().lesson(), &LessonPanel::lessonWanted, this, &MainWindow::openLesson);
+  connect(&workspace_->details().lesson(), &LessonPanel::scriptReplaced, this, [this] {
+    if (document_.isModified())
+      emit session_.notice("A link starts from the lesson's own script. Undo brings yours back.");
+  });
   connect(&workspace_->details().problems(), &ProblemList::problemChosen, &editor, &ScriptEditor::goTo);
   openFirst(call);
   editor.setFocus();
@@ -103,7 +107,7 @@ void MainWindow::openBlank() {
 
 void MainWindow::openCopy(const std::string& script) {
   MainWindow& copy = openAnother({.text = script, .probe = probe_});
-  copy.setGeometry(geometry().translated(32, 32));
+  copy.setGeometry(geometry().translated(32, 32).intersected(screen()->availableGeometry()));
   copy.session().setView(session_.view());
   connect(
       &copy.session(), &Session::choiceChanged, &copy,
@@ -121,7 +125,7 @@ void MainWindow::setPresenting(bool presenting) {
   workspace_->setPresenting(presenting);
   setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
   if (presenting) {
-    clicker_ = std::make_unique<Clicker>(session_, workspace_->picture().stepper(), workspace_->picture());
+    clicker_ = std::make_unique<Clicker>(session_, workspace_->picture().stepper(), *this);
     connect(clicker_.get(), &Clicker::escaped, this, [this] { setPresenting(false); }, Qt::QueuedConnection);
     emit session_.notice("Page Down steps, B hides the answer, Esc leaves.");
   } else {

@@ -20,8 +20,8 @@ void Session::load(SourceFile script, ScriptOptions options, RequestChoice choic
   choice_ = choice;
   shownIsSound_ = false;
   waitingEdits_.clear();
-  gestureBase_.reset();
   startAnalysis();
+  endGesture();
   emit loaded();
   emit textChanged();
 }

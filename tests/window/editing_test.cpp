@@ -117,6 +117,16 @@ TEST(Editing, ASliderEditsTheTextLiveAndADragIsOneUndoStep) {
   EXPECT_THAT(user.verdict(), StartsWith("2-way"));
 }
 
+TEST(Editing, ASliderThatGoesWhileHeldEndsItsGesture) {
+  WindowDriver user({.text = "#pragma bankscope slider(S, 0, 16)\n#define S 1\nlane * S"});
+  auto& slider = user.find<QSlider>("S");
+  user.drag(slider, {handleAt(slider, 1), handleAt(slider, 8)}, [&] { user.press(Qt::Key_F5); });
+  user.press(Qt::Key_Escape);
+  user.paste("lane * 3");
+  user.choose("Element", {"double"});
+  EXPECT_THAT(user.text(), HasSubstr("lane * 3"));
+}
+
 TEST(Editing, ASliderStaysWhenItsValueBreaksTheScript) {
   WindowDriver user({.text = "#pragma bankscope slider(N, 0, 4)\nconstexpr int N = 1;\nlane / N"});
   user.find<QSlider>("N").setFocus();

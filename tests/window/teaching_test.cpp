@@ -70,6 +70,7 @@ TEST(Teaching, PresentingLeavesScriptPictureAndSlidersAndAClickerRevealsAndSteps
   for (const char* kept : {"Script", "Picture", "STRIDE"}) EXPECT_NE(user.lookFor(kept), nullptr) << kept;
   for (const char* gone : {"Open", "Accesses", "Draw"}) EXPECT_EQ(user.lookFor(gone), nullptr) << gone;
 
+  user.find("STRIDE").setFocus();
   user.press(Qt::Key_Period);
   EXPECT_THAT(user.verdict(), Not(HasSubstr("4")));
   user.press(Qt::Key_PageDown);

@@ -13,6 +13,7 @@ QFrame[look=card] { background: @card; border: 1px solid @border; border-radius:
 QFrame[look=inset] { background: @page; border: 1px solid @border; border-radius: 7px; }
 QFrame[look=rule] { background: @border; border: none; min-height: 1px; max-height: 1px; }
 QFrame#topBar { background: @card; border: none; border-bottom: 1px solid @border; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QSplitter::handle { background: transparent; }
 
 QLabel[look=title] { font-weight: bold; }

@@ -50,9 +50,12 @@ MissingPrompts::MissingPrompts(Session& session) : session_(session) {
 
 void MissingPrompts::refresh() {
   std::vector<MissingOutline> missing = session_.latest()->outline.missing;
+  // What stops the analysis comes before what has a default.
+  std::ranges::stable_sort(missing, {}, &MissingOutline::kind);
   missing.resize(std::min(missing.size(), mostPrompts));
   if (std::ranges::equal(missing, asked_, isSameQuestion)) return;
   asked_ = std::move(missing);
+  if (isAncestorOf(focusWidget()) && focusWidget()->hasFocus()) emit answered();
   clearLayout(*grid_);
   for (std::size_t row = 0; row < asked_.size(); ++row) addPrompt(static_cast<int>(row), asked_[row]);
   setVisible(!asked_.empty());

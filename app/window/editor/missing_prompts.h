@@ -11,8 +11,14 @@ namespace bankscope {
 
 /// Asks for what the script needs and does not say, and writes each answer into the text.
 class MissingPrompts : public QWidget {
+  Q_OBJECT
+
  public:
   explicit MissingPrompts(Session& session);
+
+ signals:
+  /// The field that has the keyboard is about to go.
+  void answered();
 
  private:
   void refresh();

@@ -39,7 +39,9 @@ void ScriptChoices::Choice::show(bool visible, std::string_view value) const {
 }
 
 void ScriptChoices::refresh() {
-  const Analysis& analysis = *session_.analysis();
+  // A half-typed line may look like another form, but a pasted kernel that lacks a name is no expression any more.
+  const Analysis& analysis =
+      session_.latest()->outline.form == Form::SourceFile ? *session_.latest() : *session_.analysis();
   const std::optional<ExpressionOutline>& expression = analysis.outline.expression;
   const bool severalKernels = analysis.outline.kernels.size() > 1;
   element_.show(expression.has_value(), expression ? expression->element : "");
@@ -73,7 +75,7 @@ void ScriptChoices::fillOps(QMenu& menu) {
 }
 
 void ScriptChoices::fillKernels(QMenu& menu) {
-  const Analysis& analysis = *session_.analysis();
+  const Analysis& analysis = *session_.latest();
   const std::string& present = analysis.trace.launch.kernel;
   const bool listed = std::ranges::count(analysis.outline.kernels, present) > 0;
   for (const std::string& kernel : analysis.outline.kernels) {

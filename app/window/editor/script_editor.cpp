@@ -34,6 +34,8 @@ ScriptEditor::ScriptEditor(Session& session)
   setExtraAscent(3);
   setExtraDescent(3);
   SendScintilla(SCI_SETMARGINLEFT, 0, 8);
+  // The chosen line keeps a line of context, and is never half hidden.
+  SendScintilla(SCI_SETYCARETPOLICY, CARET_SLOP | CARET_STRICT | CARET_EVEN, 1);
   // The window has better uses for these keys.
   for (const auto command : {QsciCommand::SelectionDuplicate, QsciCommand::LineCut, QsciCommand::LineDelete,
                              QsciCommand::LineTranspose, QsciCommand::LineCopy}) {
@@ -44,6 +46,8 @@ ScriptEditor::ScriptEditor(Session& session)
   connect(this, &QsciScintilla::textChanged, this, [this] {
     if (following_) return;
     typedSinceAnalysis_ = true;
+    // A gesture starts again from its first text at each step, which would drop what was typed.
+    session_.endGesture();
     session_.setText(std::string(bytes()));
     emit typed();
   });

@@ -29,7 +29,9 @@ ScriptPanel::ScriptPanel(Session& session)
   QBoxLayout* text = makeColumn(nullptr, {}, 4);
   text->addWidget(editor_, 1);
   text->addWidget(error_);
-  text->addWidget(new MissingPrompts(session));
+  auto* prompts = new MissingPrompts(session);
+  connect(prompts, &MissingPrompts::answered, editor_, qOverload<>(&QWidget::setFocus));
+  text->addWidget(prompts);
   auto* choices = new ScriptChoices(session);
   makeColumn(choices_)->addWidget(choices);
   layout_->addLayout(text, 2);
@@ -49,6 +51,7 @@ void ScriptPanel::showFirstError() {
   const std::vector<Diagnostic>& all = analysis.report.diagnostics;
   // What kept the script from running comes before what it found while it ran.
   const auto worst = std::ranges::max_element(all, {}, [](const Diagnostic& each) { return outcomeOf({&each, 1}); });
+
   const bool failed = worst != all.end() && worst->severity == Severity::Error;
   if (failed) error_->setText(placeOf(analysis.trace, worst->range) + ": " + qtText(worst->message));
   error_->setVisible(failed);

@@ -70,6 +70,8 @@ void SliderList::refresh() {
 }
 
 void SliderList::rebuild(const std::vector<ConstantOutline>& constants) {
+  // A slider that goes while it is held would never end its gesture.
+  for (const Row& row : rows_) row.slider->setSliderDown(false);
   clearLayout(*grid_);
   rows_.clear();
   const int pixels = qRound(13 * scale_);

@@ -44,7 +44,7 @@ PicturePanel::PicturePanel(Session& session)
       tabs_(makeTabs({viewTitles.begin(), viewTitles.end()}, "View")),
       pinnedPane_(makePane("Pinned picture")),
       pane_(makePane("Picture")),
-      panes_(makeRow(nullptr, {0, 12, 0, 2})),
+      panes_(makeRow(nullptr, {0, 12, 0, 2}, 12)),
       compact_(new ViewCanvas),
       tool_(new DrawingTool(session, *pane_.canvas)),
       stepper_(new WavefrontStepper),
@@ -164,11 +164,15 @@ void PicturePanel::followView() {
   present();
 }
 
+bool PicturePanel::scriptTakesDrawing() const {
+  return session_.analysis()->outline.expression && session_.latest()->outline.expression;
+}
+
 void PicturePanel::takeScene() {
   const std::shared_ptr<const Analysis>& analysis = session_.analysis();
   // A drawing is ahead of the script that it writes.
   if (!analysis || (draw_->isChecked() && (tool_->isInGesture() || session_.isAnalysing()))) return;
-  if (!analysis->outline.expression) draw_->setChecked(false);
+  if (!scriptTakesDrawing()) draw_->setChecked(false);
   if (const std::optional<RequestId> request = session_.request()) {
     setScene(sceneOf(*analysis, *request));
   } else {
@@ -186,7 +190,7 @@ void PicturePanel::setScene(std::optional<Scene> scene) {
 }
 
 void PicturePanel::setDrawing(bool drawing) {
-  if (drawing && !(scene_ && session_.analysis()->outline.expression)) {
+  if (drawing && !(scene_ && scriptTakesDrawing())) {
     draw_->setChecked(false);
     if (scene_) {
       emit copyWanted(scriptFor(scene_->request, scene_->arch));
@@ -244,7 +248,8 @@ void PicturePanel::present() {
   }
   if (pinned_) {
     Heading heading = headingOf(*pinned_, concealed);
-    heading.sentence = "Pinned: " + qtText(pinned_->code) + ". " + heading.sentence;
+    heading.title.prepend("Pinned · ");
+    heading.sentence.prepend(qtText(pinned_->code) + ": ");
     pinnedPane_.heading->present(heading, theme, headingScale, false);
     pinnedPane_.canvas->present(session_.view(), *pinned_, options);
   }

@@ -55,6 +55,7 @@ class PicturePanel : public QFrame {
   QWidget* makeTabRow();
   QWidget* makeDrawingBar();
 
+  bool scriptTakesDrawing() const;
   void takeScene();
   void setScene(std::optional<Scene> scene);
   void setDrawing(bool drawing);

@@ -2,6 +2,7 @@
 
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QPainter>
 #include <algorithm>
 
 #include "figure/theme.h"
@@ -11,7 +12,8 @@ namespace bankscope {
 namespace {
 
 constexpr int rowHeightPixels = 27;
-constexpr int narrowestStretch = 110;
+constexpr int narrowestStretch = 90;
+constexpr int roomyStretch = 135;
 
 QFont fontOf(const TableRow& row, const TableCell& cell) {
   return cell.code ? codeFont(13) : textFont(13, row.id ? QFont::Normal : QFont::Bold);
@@ -30,6 +32,7 @@ class RowTable::Model : public QAbstractTableModel {
   /// By heading, since columns come and go.
   QString sortedBy;
   bool descending = false;
+  bool brief = false;
 
   template <typename Change>
   void change(Change change) {
@@ -72,7 +75,8 @@ class RowTable::Model : public QAbstractTableModel {
     if (orientation == Qt::Vertical || section >= std::ssize(columns)) return {};
     const TableColumn& column = columns[section];
     const char* arrow = descending ? " ▾" : " ▴";
-    if (role == Qt::DisplayRole) return column.heading == sortedBy ? column.heading + arrow : column.heading;
+    if (role == Qt::DisplayRole)
+      return (brief ? column.brief : column.heading) + (column.heading == sortedBy ? arrow : "");
     if (role == Qt::ToolTipRole) return plainTooltip(column.tooltip);
     if (role == Qt::TextAlignmentRole) return (column.alignment | Qt::AlignVCenter).toInt();
     return {};
@@ -116,7 +120,8 @@ RowTable::RowTable(const QString& accessibleName) : model_(new Model(this)) {
     fitColumns();
   });
   connect(this, &QTableView::pressed, this, [this](const QModelIndex& index) {
-    if (const std::optional<int> id = model_->rows[index.row()].id) emit chosen(*id);
+    const std::optional<int> id = model_->rows[index.row()].id;
+    if (id && !floatingTotals().value_or(QRect()).contains(visualRect(index).center())) emit chosen(*id);
   });
 }
 
@@ -132,11 +137,24 @@ void RowTable::setContents(std::vector<TableColumn> columns, std::vector<TableRo
 void RowTable::setChosen(std::optional<int> id, const QColor& wash) {
   model_->chosenId = id;
   model_->wash = wash;
-  if (const int row = model_->rowOf(id); row >= 0) scrollTo(model_->index(row, 0));
+  if (const int row = model_->rowOf(id); row >= 0) {
+    // The row after it may lie under the totals.
+    scrollTo(model_->index(row + 1, 0));
+    scrollTo(model_->index(row, 0));
+  }
   viewport()->update();
 }
 
 void RowTable::fitColumns() {
+  model_->brief = false;
+  if (!tryColumnWidths()) {
+    model_->brief = true;
+    tryColumnWidths();
+  }
+  horizontalHeader()->viewport()->update();
+}
+
+bool RowTable::tryColumnWidths() {
   const QFontMetrics headings(textFont(12));
   int rest = viewport()->width();
   std::optional<int> stretching;
@@ -153,6 +171,7 @@ void RowTable::fitColumns() {
     rest -= columnWidth(column);
   }
   if (stretching) setColumnWidth(*stretching, std::max(rest, narrowestStretch));
+  return rest >= roomyStretch;
 }
 
 QSize RowTable::sizeHint() const {
@@ -161,7 +180,7 @@ QSize RowTable::sizeHint() const {
                                 scrollBar + 1)};
 }
 
-QSize RowTable::minimumSizeHint() const { return {200, std::min(sizeHint().height(), 3 * rowHeightPixels)}; }
+QSize RowTable::minimumSizeHint() const { return {200, std::min(sizeHint().height(), 4 * rowHeightPixels)}; }
 
 void RowTable::keyPressEvent(QKeyEvent* event) {
   if (event->key() != Qt::Key_Up && event->key() != Qt::Key_Down) {
@@ -170,6 +189,34 @@ void RowTable::keyPressEvent(QKeyEvent* event) {
   }
   const int row = model_->rowOf(model_->chosenId) + (event->key() == Qt::Key_Up ? -1 : 1);
   if (row >= 0 && row < std::ssize(model_->rows) && model_->rows[row].id) emit chosen(*model_->rows[row].id);
+}
+
+std::optional<QRect> RowTable::floatingTotals() const {
+  if (model_->rows.empty() || model_->rows.back().id) return std::nullopt;
+  // It takes in any row that would show only in part.
+  const int top = (viewport()->height() / rowHeightPixels - 1) * rowHeightPixels;
+  if (rowViewportPosition(std::ssize(model_->rows) - 1) <= top) return std::nullopt;
+  return viewport()->rect().adjusted(0, top, 0, 0);
+}
+
+void RowTable::paintEvent(QPaintEvent* event) {
+  QTableView::paintEvent(event);
+  const std::optional<QRect> totals = floatingTotals();
+  if (!totals) return;
+  QPainter painter(viewport());
+  painter.fillRect(*totals, palette().base());
+  painter.fillRect(QRect(totals->topLeft(), QSize(totals->width(), 1)), palette().alternateBase());
+  QStyleOptionViewItem option;
+  initViewItemOption(&option);
+  for (int column = 0; column < std::ssize(model_->columns); ++column) {
+    option.rect = {columnViewportPosition(column), totals->top(), columnWidth(column), rowHeightPixels};
+    itemDelegate()->paint(&painter, option, model_->index(std::ssize(model_->rows) - 1, column));
+  }
+}
+
+void RowTable::scrollContentsBy(int dx, int dy) {
+  QTableView::scrollContentsBy(dx, dy);
+  viewport()->update();
 }
 
 void RowTable::resizeEvent(QResizeEvent* event) {

@@ -16,7 +16,7 @@ struct TableCell {
 };
 
 struct TableRow {
-  /// None for a row of totals, which is bold, stays at the bottom and cannot be chosen.
+  /// None for the row of totals, which is bold, stays in sight at the bottom, and cannot be chosen.
   std::optional<int> id;
   std::vector<TableCell> cells;
   /// Plain text.
@@ -25,6 +25,8 @@ struct TableRow {
 
 struct TableColumn {
   QString heading;
+  /// The heading where room is short.
+  QString brief;
   QString tooltip;
   Qt::Alignment alignment = Qt::AlignRight;
   /// Takes the room that the others leave.
@@ -51,11 +53,17 @@ class RowTable : public QTableView {
  protected:
   void keyPressEvent(QKeyEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+  void scrollContentsBy(int dx, int dy) override;
 
  private:
   class Model;
 
   void fitColumns();
+  /// False if the stretching column is left too little.
+  bool tryColumnWidths();
+  /// Where the totals are drawn over the other rows, while their own place is scrolled out of sight.
+  std::optional<QRect> floatingTotals() const;
 
   Model* model_;
 };

@@ -34,13 +34,16 @@ class SiteRows {
         })) {}
 
   std::vector<TableColumn> columns() const {
-    std::vector<TableColumn> all{{"site", "In the order of the source", Qt::AlignLeft, true},
-                                 {"requests", "Warp-wide instructions, as written"},
-                                 {"wavefronts", "Passes over the banks, predicted as written"},
-                                 {"conflicts", "Wavefronts beyond the first of their phase, predicted as written"}};
-    if (withCompiled_) all.push_back({"compiled", "Wavefronts as compiled: an estimate of what the optimiser leaves"});
+    std::vector<TableColumn> all{
+        {"site", "site", "In the order of the source", Qt::AlignLeft, true},
+        {"requests", "req.", "Warp-wide instructions, as written"},
+        {"wavefronts", "wavefr.", "Passes over the banks, predicted as written"},
+        {"conflicts", "confl.", "Wavefronts beyond the first of their phase, predicted as written"}};
+    if (withCompiled_)
+      all.push_back({"compiled", "comp.", "Wavefronts as compiled: an estimate of what the optimiser leaves"});
     if (replay_) {
       all.push_back({replay_->provenance.recorded ? "recorded" : "measured",
+                     replay_->provenance.recorded ? "rec." : "meas.",
                      "Cycles as written, " + qtText(provenanceOf(replay_->provenance)) + ". " + qtText(replayCaveat)});
     }
     return all;
@@ -133,13 +136,16 @@ void SiteTable::refresh() {
   const Analysis& analysis = *session_.analysis();
   replay_ = measuring_.replay();
   const SiteRows builder(analysis, replay_, session_.theme());
-  const bool counted = session_.site().has_value();
+  const bool hasCounts = session_.site().has_value();
   std::vector<TableRow> rows;
-  for (SiteId id = 0; counted && id < analysis.trace.sites.size(); ++id) rows.push_back(builder.rowOf(id));
-  if (counted) rows.push_back(builder.totals());
+  for (SiteId id = 0; hasCounts && id < analysis.trace.sites.size(); ++id) rows.push_back(builder.rowOf(id));
+  if (hasCounts) rows.push_back(builder.totals());
   table_->setContents(builder.columns(), std::move(rows));
-  occupancy_->setText(qtText(occupancySentence(analysis.trace.launch, analysis.report.occupancy)));
-  occupancy_->setVisible(counted && !analysis.outline.expression);
+  const Launch& launch = analysis.trace.launch;
+  occupancy_->setText(qtText(counted(launch.sharedBytes(), "shared byte") + " · " +
+                             counted(analysis.report.occupancy.blocks, "block") + " a multiprocessor"));
+  occupancy_->setToolTip(plainTooltip(qtText(occupancySentence(launch, analysis.report.occupancy))));
+  occupancy_->setVisible(hasCounts && !analysis.outline.expression);
   setEnabled(session_.analysis() == session_.latest());
   followChoice();
 }

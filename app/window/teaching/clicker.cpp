@@ -8,29 +8,29 @@
 
 namespace bankscope {
 
-Clicker::Clicker(Session& session, WavefrontStepper& stepper, QWidget& picture)
-    : session_(session), stepper_(stepper), picture_(picture) {
+Clicker::Clicker(Session& session, WavefrontStepper& stepper, const QWidget& window)
+    : session_(session), stepper_(stepper), window_(window) {
   qApp->installEventFilter(this);
 }
 
 bool Clicker::eventFilter(QObject* watched, QEvent* event) {
   const auto* widget = event->type() == QEvent::KeyPress ? qobject_cast<QWidget*>(watched) : nullptr;
-  if (!widget || widget->window() != picture_.window()) return false;
-  return press(static_cast<QKeyEvent*>(event)->key(), picture_.isAncestorOf(widget));
+  if (!widget || widget->window() != &window_) return false;
+  return press(static_cast<QKeyEvent*>(event)->key(), !widget->testAttribute(Qt::WA_InputMethodEnabled));
 }
 
-bool Clicker::press(int key, bool onPicture) {
+bool Clicker::press(int key, bool outsideText) {
   if (key == Qt::Key_Escape) {
     emit escaped();
-  } else if (key == Qt::Key_PageDown || (onPicture && (key == Qt::Key_Right || key == Qt::Key_Space))) {
+  } else if (key == Qt::Key_PageDown || (outsideText && (key == Qt::Key_Right || key == Qt::Key_Space))) {
     if (session_.isConcealed()) {
       session_.setConcealed(false);
     } else {
       stepper_.forwardAction().trigger();
     }
-  } else if (key == Qt::Key_PageUp || (onPicture && key == Qt::Key_Left)) {
+  } else if (key == Qt::Key_PageUp || (outsideText && key == Qt::Key_Left)) {
     stepper_.backAction().trigger();
-  } else if (onPicture && (key == Qt::Key_B || key == Qt::Key_Period)) {
+  } else if (outsideText && (key == Qt::Key_B || key == Qt::Key_Period)) {
     session_.setConcealed(!session_.isConcealed());
   } else {
     return false;

@@ -13,8 +13,8 @@ class Clicker : public QObject {
   Q_OBJECT
 
  public:
-  /// `picture` also takes the arrows, space, B and the full stop, which in the editor are text.
-  Clicker(Session& session, WavefrontStepper& stepper, QWidget& picture);
+  /// It takes the arrows, space, B and the full stop too, except where text is being typed.
+  Clicker(Session& session, WavefrontStepper& stepper, const QWidget& window);
 
   bool eventFilter(QObject* watched, QEvent* event) override;
 
@@ -22,11 +22,11 @@ class Clicker : public QObject {
   void escaped();
 
  private:
-  bool press(int key, bool onPicture);
+  bool press(int key, bool outsideText);
 
   Session& session_;
   WavefrontStepper& stepper_;
-  QWidget& picture_;
+  const QWidget& window_;
 };
 
 }  // namespace bankscope

@@ -4,6 +4,7 @@
 #include <QTextBlock>
 #include <QTextBrowser>
 
+#include "analysis/summary.h"
 #include "figure/names.h"
 #include "lessons/variant.h"
 #include "window/chrome/widgets.h"
@@ -22,6 +23,18 @@ QString markdownOf(const Lesson& lesson, bool answerShown) {
   }
   if (!lesson.exercise.empty()) parts << "## Try" << qtText(lesson.exercise);
   return parts.join("\n\n");
+}
+
+/// Lessons speak of the whole block, whose table is on a tab that would hide them.
+QString totalsOf(const Analysis& analysis) {
+  const Counts written = analysis.report.written.all();
+  const Counts compiled = analysis.report.compiled.all();
+  std::string text =
+      "One block: " + counted(written.requests, "request") + ", " + counted(written.wavefronts, "wavefront");
+  if (compiled.wavefronts != written.wavefronts) text += " (" + grouped(compiled.wavefronts) + " as compiled)";
+  text += ", " + counted(written.conflicts, "conflict") + '.';
+  if (!analysis.outline.expression) text += " Blocks that fit: " + grouped(analysis.report.occupancy.blocks) + '.';
+  return qtText(text);
 }
 
 QTextCharFormat dressed(QTextCharFormat format, int heading, const Theme& theme) {
@@ -62,7 +75,10 @@ LessonPanel::LessonPanel(Session& session)
       browser_(new QTextBrowser),
       previous_(makeButton("Previous", Look::Small)),
       next_(makeButton("Next", Look::Small)),
-      position_(makeLabel({}, Look::Muted)) {
+      position_(makeLabel({}, Look::Muted)),
+      totals_(makeParagraph()) {
+  totals_->setFont(textFont(12));
+  totals_->setContentsMargins(14, 6, 14, 0);
   browser_->setAccessibleName("Lesson");
   browser_->setFrameShape(QFrame::NoFrame);
   browser_->setOpenLinks(false);
@@ -74,11 +90,14 @@ LessonPanel::LessonPanel(Session& session)
   QBoxLayout* column = makeColumn(this, {1, 0, 1, 0});
   column->addWidget(browser_, 1);
   column->addWidget(makeFrame(Look::Rule));
+  column->addWidget(totals_);
   column->addLayout(footer);
 
   connect(previous_, &QPushButton::clicked, this, [this] { emit lessonWanted(course_, index_ - 1); });
   connect(next_, &QPushButton::clicked, this, [this] { emit lessonWanted(course_, index_ + 1); });
   connect(browser_, &QTextBrowser::anchorClicked, this, &LessonPanel::follow, Qt::QueuedConnection);
+  connect(&session, &Session::analysed, this,
+          [this] { totals_->setText(session_.isCurrent() ? totalsOf(*session_.analysis()) : ""); });
   connect(&session, &Session::themeChanged, this, &LessonPanel::typeset);
   connect(&session, &Session::loaded, this, [this] { worker_.cancel(); });
 }
@@ -91,7 +110,9 @@ void LessonPanel::showLesson(std::vector<Lesson> course, int index) {
   next_->setEnabled(index + 1 < std::ssize(course_));
   position_->setText(QString("%1 of %2").arg(index + 1).arg(course_.size()));
   typeset();
+  browser_->moveCursor(QTextCursor::Start);
   browser_->verticalScrollBar()->setValue(0);
+  session_.choose({.line = openingLineOf(course_[index])});
 }
 
 void LessonPanel::typeset() {
@@ -118,6 +139,7 @@ void LessonPanel::follow(const QUrl& link) {
         [lesson = course_[index_], target](const std::stop_token& stop) { return variantOf(lesson, target, stop); },
         [this](const Variant& variant) {
           session_.setText(variant.script);
+          emit scriptReplaced();
           session_.choose({.line = variant.line});
           session_.setView(valueIn<ViewKind>(viewNames, variant.view).value_or(session_.view()));
         });

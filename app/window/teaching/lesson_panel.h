@@ -22,6 +22,7 @@ class LessonPanel : public QWidget {
   void showLesson(std::vector<Lesson> course, int index);
 
  signals:
+  void scriptReplaced();
   /// By Previous or Next.
   void lessonWanted(const std::vector<bankscope::Lesson>& course, int index);
 
@@ -34,6 +35,7 @@ class LessonPanel : public QWidget {
   QPushButton* previous_;
   QPushButton* next_;
   QLabel* position_;
+  QLabel* totals_;
   std::vector<Lesson> course_;
   int index_ = 0;
   bool answerShown_ = false;
