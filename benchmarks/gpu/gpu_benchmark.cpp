@@ -10,7 +10,7 @@ namespace bankscope {
 namespace {
 
 template <typename Job>
-void timeWarm(benchmark::State& state, Job job) {
+void timeWarm(benchmark::State& state, const Job& job) {
   Probe probe;
   if (const auto first = job(GpuRun{.probe = probe}); !first) state.SkipWithError(first.error().cause.c_str());
   for ([[maybe_unused]] auto round : state) benchmark::DoNotOptimize(job(GpuRun{.probe = probe}));
@@ -18,7 +18,7 @@ void timeWarm(benchmark::State& state, Job job) {
 
 /// Starting and ending the probe included.
 template <typename Job>
-void timeCold(benchmark::State& state, Job job) {
+void timeCold(benchmark::State& state, const Job& job) {
   for ([[maybe_unused]] auto round : state) {
     Probe probe;
     if (const auto result = job(GpuRun{.probe = probe}); !result) {

@@ -4,6 +4,7 @@
 #include <QRegularExpression>
 #include <iostream>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "gpu/cuda_instruction.h"

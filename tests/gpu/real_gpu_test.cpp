@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "analysis/analysis.h"

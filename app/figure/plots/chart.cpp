@@ -102,6 +102,7 @@ QPointF Chart::pixelOf(double key, double value) const {
 std::function<void(QPainter&)> record(const Chart& chart, const Theme& theme) {
   constexpr int room = 40;
   QCustomPlot plot;
+  plot.setAutoAddPlottableToLegend(false);
   plot.setBackground(QBrush(Qt::NoBrush));
   plot.axisRect()->setAutoMargins(QCP::msNone);
   plot.axisRect()->setMargins({chart.area.left(), chart.area.top(), room, room});

@@ -39,6 +39,11 @@ std::vector<Remark> remarksOf(const CostPlot& plot, const Theme& theme) {
     remarks.push_back({printable(fmt::format("Not run on {}: {}.", plot.provenance->device.name, plot.reading.error())),
                        theme.warning});
   }
+  if (phaseRulesFor(plot.request, plot.arch).cyclesPerWavefront == 2) {
+    remarks.push_back({"A wavefront takes two cycles on this generation.", theme.muted});
+  } else if (plot.cost.cycles > plot.cost.wavefronts) {
+    remarks.push_back({"A phase takes its turn even when it is empty.", theme.muted});
+  }
   if (plot.estimate)
     remarks.push_back({timing ? printable(estimateCaveat) : "The prediction is an estimate.", theme.muted});
   if (groupOf(plot.request.op) == OpGroup::Load && plot.arch.generation == Generation::Modern) {
@@ -127,7 +132,7 @@ PlotLayout layOut(const CostPlot& plot, QSizeF size, const Theme& theme) {
     label(2, timing->cycles + timing->spread / 2, 13 + widthOf(measured, valueStyle), spread, false);
     altText += QString(" On the GPU: %1 %2.").arg(measured, spread);
   } else {
-    label(2, 0, 1, plot.provenance ? "not run" : "not yet", false);
+    label(2, 0, 1, plot.provenance || plot.arch.generation != Generation::Modern ? "not run" : "not yet", false);
   }
   for (const Remark& remark : remarks) altText += ' ' + remark.text;
   return {sheet.finish(chart, altText)};

@@ -15,6 +15,16 @@ constexpr std::array scopeNames{"this site", "block, as written", "block, as com
 
 QString sweepTitle(const Variable& variable) { return titleOf(SweepPlot{.name = variable.variation.name}); }
 
+QString whileUnmeasured(Measuring& measuring) {
+  const Session& session = measuring.session();
+  if (!session.site()) return "There is no shared access to measure.";
+  const bool early = session.analysis()->trace.launch.arch.generation != Generation::Modern;
+  const QString text =
+      early ? "No GPU of this generation can be measured." : "Run on GPU gives each site a point here.";
+  if (!measuring.sweeper().variables().empty()) return text;
+  return text + "\n\nTo plot cycles against a number, give it a name:\nconst int S = 2;";
+}
+
 }  // namespace
 
 PlotCard::PlotCard(Measuring& measuring, QWidget* parent)
@@ -136,10 +146,10 @@ void PlotCard::refresh() {
     view_->showText("Hidden until the answer is shown.");
   } else if (showsSweep()) {
     refreshSweep();
-  } else if (const std::optional<AgreementPlot> plot = measuring_.agreementPlot()) {
+  } else if (const std::optional<AgreementPlot> plot = measuring_.agreementPlot(); plot && plot->replay) {
     view_->showPlot(*plot);
   } else {
-    view_->showText("There is no shared access to measure.");
+    view_->showText(whileUnmeasured(measuring_));
   }
 }
 

@@ -84,6 +84,8 @@ Sweep sweepOf(const SourceFile& script, const ScriptOptions& options, const Vari
     }
     kept += point.plan.requests.size();
     if (progress) progress(i + 1, variation.points());
+    // Reaching a limit takes seconds, and the values after it would nearly always reach it too.
+    if (std::ranges::count(analysis.report.diagnostics, DiagnosticCode::Limit, &Diagnostic::code) > 0) break;
   }
   return sweep;
 }

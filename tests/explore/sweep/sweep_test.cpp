@@ -59,6 +59,11 @@ TEST(Sweep, AValueThatBreaksTheScriptHasNoCountAndTheRestGoOn) {
   EXPECT_THAT(wavefrontsOf(swept(withArgument, "pitch=33..34")), ElementsAre(1, -1));
 }
 
+TEST(Sweep, EndsAtTheFirstValueThatMeetsALimit) {
+  const std::string tooDeep = "#if S > 1\n" + std::string(100'000, '(') + "\n#endif\nlane";
+  EXPECT_THAT(wavefrontsOf(swept(tooDeep, "S=1..64")), ElementsAre(1, -1));
+}
+
 TEST(Sweep, ReportsProgressAndStops) {
   const std::stop_source stop;
   const Sweep sweep =
