@@ -74,7 +74,7 @@ void addValueLabels(Sheet& sheet, const SweepPlot& plot, const Chart& chart, con
       8;
   const auto every = std::bit_ceil(static_cast<std::size_t>(std::ceil(room * plot.bars.size() / chart.area.width())));
   const auto placeOf = [&](std::size_t i) {
-    const double centre = std::min(chart.pixelOf(i, 0).x(), chart.area.right() + 4 - room / 2);
+    const double centre = chart.pixelOf(i, 0).x();
     return QRectF(centre - room / 2 + 2, chart.area.bottom() + 4, room - 4, lineHeight);
   };
   const std::size_t present =
@@ -138,7 +138,9 @@ PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme) {
   const double height = size.height() - top - lineHeight - 4;
   Chart chart{.keys = {-0.5, plot.bars.size() - 0.5}, .values = cyclesAxis(plot, height)};
   const int left = widthOfTicks(chart.values);
-  chart.area = QRectF(left, top, size.width() - left - 2, height).toRect();
+  const QString lastLabel = plot.bars.empty() ? QString() : QString::number(plot.bars.back().value);
+  const double right = widthOf(lastLabel, verdictStyle) / 2;
+  chart.area = QRectF(left, top, size.width() - left - right, height).toRect();
   if (plot.bars.empty() || chart.area.isEmpty()) return {sheet.finish({}, caption)};
 
   const double pitch = 1.0 * chart.area.width() / plot.bars.size();
