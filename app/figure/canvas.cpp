@@ -175,9 +175,12 @@ void Canvas::mosaic(const QRectF& rect, const QImage& colours, const QRectF& win
 
 void Canvas::text(const QRectF& rect, const QString& text, TextStyle style, const QColor& colour,
                   Qt::AlignmentFlag align) {
-  if (text.isEmpty() || !shows(rect)) return;
+  // Text may be wider and taller than the rectangle that places it.
+  const double middle = rect.center().y();
+  const bool hidden = clip_ && (middle + style.pixels < clip_->top() || middle - style.pixels > clip_->bottom());
+  if (text.isEmpty() || hidden) return;
   const ShapedText& line = shaped(text, style);
-  QPointF base(rect.left(), rect.center().y() + style.pixels * figureHeight / 2);
+  QPointF base(rect.left(), middle + style.pixels * figureHeight / 2);
   if (align == Qt::AlignHCenter) base.rx() += (rect.width() - line.width) / 2;
   if (align == Qt::AlignRight) base.rx() += rect.width() - line.width;
 

@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <span>
 
 namespace bankscope {
@@ -75,7 +76,7 @@ QRectF drawnPartOf(const Picture& picture) {
     const auto isDrawn = [](QRgb pixel) { return pixel != 0; };
     const auto first = std::ranges::find_if(line, isDrawn);
     if (first == line.end()) continue;
-    const auto end = std::find_if(line.rbegin(), line.rend(), isDrawn).base();
+    const auto end = std::ranges::find_if(std::views::reverse(line), isDrawn).base();
     drawn |= QRect(static_cast<int>(first - line.begin()), y, static_cast<int>(end - first), 1);
   }
   return drawn.isNull() ? all : drawn;

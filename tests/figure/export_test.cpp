@@ -1,4 +1,8 @@
+#include <QDir>
+#include <QPainter>
 #include <QSvgRenderer>
+#include <QTemporaryDir>
+#include <QXmlStreamReader>
 
 #include <gmock/gmock.h>
 

@@ -76,6 +76,7 @@ TEST(ViewGeometry, TheWorstConflictsAreSeenWhole) {
   for (const ViewKind kind : allViews) {
     EXPECT_LE(layOut(kind, sceneOf("lane * 32"), {.height = 400})->size().height(), 400);
   }
+  EXPECT_LE(layOut(ViewKind::Wavefronts, sceneOf("lane * 32"), {.width = 900, .height = 200})->size().height(), 200);
   const Scene swaps = sceneOf("#pragma bankscope op(atomic.cas)\nlane * 32");
   EXPECT_LE(layOut(ViewKind::Wavefronts, swaps, {.width = 900, .height = 300})->size().height(), 300);
   EXPECT_LE(layOut(ViewKind::Wavefronts, swaps, {.height = 120, .compact = true})->size().height(), 120);

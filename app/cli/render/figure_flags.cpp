@@ -23,7 +23,7 @@ Setter enumInto(Enum& target, const Names<Count>& names) {
 }
 
 template <class Target, class Value>
-Setter sets(Target& target, Value value) {
+Setter sets(Target& target, const Value& value) {
   return [&target, value](const std::string& /*none*/) -> Taken {
     target = value;
     return {};
@@ -151,8 +151,8 @@ std::vector<std::string> argumentsOf(const FigureCall& call) {
   const FigureSubject& subject = call.subject;
   const FigureStyle& style = call.style;
   const FigurePage& page = call.page;
-  std::vector<std::string_view> panels;
-  for (const Panel panel : subject.panels) panels.push_back(nameIn(panelNames, panel));
+  std::vector<std::string_view> panels(subject.panels.size());
+  std::ranges::transform(subject.panels, panels.begin(), [](Panel panel) { return nameIn(panelNames, panel); });
 
   Arguments arguments;
   arguments.add("-o", call.output);

@@ -45,8 +45,11 @@ class ArrayView final : public BasicView {
     legend_ = legendOf(legendEntries(), left);
     y += swizzle_.bits > 0 ? 2 * rulerHeight : rulerHeight;
     const double height = wanted.height ? *wanted.height - y - barRoom - legend_.height() : wanted.width * 0.55 + 60;
-    const QRectF room(left, y, wanted.width - left - barRoom, std::max(height, 60.0));
-    window_ = ArrayWindow(table, wanted.editing ? QRect({}, table) : touched, room);
+    // Under the strip, 32 columns line up with its lanes.
+    const double right =
+        lanes_ ? std::min(columns.lanes.right() + columns.lanes.gap, wanted.width + 1) : wanted.width - barRoom;
+    const QRectF room(left, y, right - left, std::max(height, 60.0));
+    window_ = ArrayWindow(table, wanted.editing ? QRect({}, table) : touched, room, wanted.editing ? 14 : 10);
     if (wanted.camera) window_.lookThrough(*wanted.camera);
   }
 
@@ -293,7 +296,8 @@ class ArrayView final : public BasicView {
     }
     if (all.height() > room.height() + 1) {
       const auto [top, height] = thumb(room.top(), room.height(), all.top(), all.height());
-      canvas.box({window_.rect().right() + 3, top, 3, height}, canvas.theme().baseline, 1.5);
+      canvas.box({std::min(window_.rect().right() + 3, options().width - 3), top, 3, height}, canvas.theme().baseline,
+                 1.5);
     }
   }
 

@@ -22,13 +22,14 @@ double sideFor(double room, int all, int wanted, double labelled, double usual, 
 
 }  // namespace
 
-ArrayWindow::ArrayWindow(QSize table, const QRect& wanted, const QRectF& room) : table_(table), room_(room) {
+ArrayWindow::ArrayWindow(QSize table, const QRect& wanted, const QRectF& room, double lowestRow)
+    : table_(table), room_(room) {
   const double width = sideFor(room.width(), table.width(), wanted.width(), smallestLabelled.width(), usualCell.width(),
                                largestCell.width());
   double height = sideFor(room.height(), table.height(), wanted.height(), smallestLabelled.height(), usualCell.height(),
                           largestCell.height());
-  if (height < smallestLabelled.height() && width >= smallestLabelled.width() && wanted.height() <= mostLegibleRows) {
-    height = smallestLabelled.height();
+  if (height < lowestRow && width >= smallestLabelled.width() && wanted.height() <= mostLegibleRows) {
+    height = lowestRow;
     room_.setHeight(std::max(room.height(), wanted.height() * height));
   }
   height = std::min(height >= smallestLabelled.height() ? std::floor(height) : height, std::max(width + 4, 14.0));

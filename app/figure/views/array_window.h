@@ -8,8 +8,8 @@ namespace bankscope::views {
 class ArrayWindow {
  public:
   ArrayWindow() = default;
-  /// Frames `wanted` within `room`, and is taller than that only to keep a warp's worth of rows legible.
-  ArrayWindow(QSize table, const QRect& wanted, const QRectF& room);
+  /// Frames `wanted` within `room`, and is taller than that only to keep a warp's worth of rows `lowestRow` high.
+  ArrayWindow(QSize table, const QRect& wanted, const QRectF& room, double lowestRow);
 
   void lookThrough(const Camera& camera);
 

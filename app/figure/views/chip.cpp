@@ -27,34 +27,15 @@ QRectF frontOf(const QRectF& rect) {
   return rect.height() < 12 ? rect : rect.adjusted(0, shift, rect.width() < 19 ? 0 : -shift, 0);
 }
 
-/// Broken after a comma or a dash, and on either side of an ellipsis. None if some piece is too wide.
-QStringList linesOf(const QString& list, TextStyle style, double width) {
-  static const QRegularExpression breaks(QStringLiteral("(?<=[,–…])|(?=…)"));
-  QStringList lines{QString()};
-  for (const QString& piece : list.split(breaks, Qt::SkipEmptyParts)) {
-    const QString bare = QString(piece).remove(u',');
-    if (widthOf(bare, style) > width) return {};
-    if (widthOf(lines.back() + bare, style) > width) lines.append(QString());
-    lines.back() += piece;
-  }
-  for (QString& line : lines) {
-    if (line.endsWith(u',')) line.chop(1);
-  }
-  return lines;
-}
-
-bool drawLaneList(Canvas& canvas, const QRectF& rect, LaneMask lanes, const QColor& colour) {
-  const QString list = laneList(lanes);
-  const double room = rect.width() - 1.5;
-  for (TextStyle style = figuresFor(rect.size()); style.pixels >= smallestFigures; --style.pixels) {
-    if (widthOf(list, style) > room) continue;
-    canvas.text(rect, list, style, colour);
-    return true;
-  }
+/// One under the other: broken after a comma or a dash, and on either side of an ellipsis.
+bool drawStacked(Canvas& canvas, const QRectF& rect, const QString& list, const QColor& colour) {
+  static const QRegularExpression breaks(QStringLiteral(",|(?<=[–…])|(?=…)"));
+  const QStringList lines = list.split(breaks, Qt::SkipEmptyParts);
   for (TextStyle style{.pixels = 11, .bold = rect.width() >= 15}; style.pixels >= smallestFigures; --style.pixels) {
-    const QStringList lines = linesOf(list, style, room);
     const double leading = style.pixels + 1;
-    if (lines.isEmpty() || lines.size() * leading > rect.height() + 1) continue;
+    // Sized for two figures, so that all the chips of a row come out alike.
+    const double width = widthOf(list.contains(u'–') ? "88–" : "88", style);
+    if (width > rect.width() - 1 || lines.size() * leading > rect.height() + 1) continue;
     QRectF place = rect.translated(0, -leading * (lines.size() - 1) / 2);
     for (const QString& line : lines) {
       canvas.text(place, line, style, colour);
@@ -62,6 +43,23 @@ bool drawLaneList(Canvas& canvas, const QRectF& rect, LaneMask lanes, const QCol
     }
     return true;
   }
+  return false;
+}
+
+bool drawInLine(Canvas& canvas, const QRectF& rect, const QString& list, const QColor& colour) {
+  for (TextStyle style = figuresFor(rect.size()); style.pixels >= smallestFigures; --style.pixels) {
+    if (widthOf(list, style) > rect.width() - 1.5) continue;
+    canvas.text(rect, list, style, colour);
+    return true;
+  }
+  return false;
+}
+
+bool drawLaneList(Canvas& canvas, const QRectF& rect, LaneMask lanes, const QColor& colour) {
+  constexpr double widestUpright = 36;
+  const QString list = laneList(lanes);
+  if (rect.width() <= widestUpright && drawStacked(canvas, rect, list, colour)) return true;
+  if (drawInLine(canvas, rect, list, colour) || drawStacked(canvas, rect, list, colour)) return true;
   const TextStyle style{.pixels = std::min(10, figuresFor(rect.size()).pixels), .bold = rect.width() >= 20};
   const QString count = "×" + QString::number(laneCount(lanes));
   canvas.text(rect, firstFitting({count, "×"}, style, rect.width()), style, colour);

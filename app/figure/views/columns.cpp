@@ -99,7 +99,7 @@ void BankHeader::mark(Canvas& canvas, const Looks& looks, double start, double e
 }
 
 void drawRowLabel(Canvas& canvas, const QRectF& gutter, const QString& label, const QColor& colour, bool bold) {
-  if (label.isEmpty() || !canvas.shows(gutter)) return;
+  if (label.isEmpty()) return;
   TextStyle style{.pixels = gutter.height() < 14 ? smallStyle.pixels : labelStyle.pixels, .bold = bold};
   while (style.pixels > 8 && widthOf(label, style) > gutter.width()) --style.pixels;
   canvas.text(gutter, label, style, colour, Qt::AlignRight);

@@ -160,10 +160,13 @@ class MemoryView final : public BasicView {
 
   std::optional<TextStyle> figuresThatFit() const {
     const QRectF cell = rectOf(memory_.rows.front(), 0);
-    const LaneMask lanes = servedLanes(scene().request);
-    const Address last = lanes == 0 ? 0 : std::ranges::max(scene().request.address);
-    const SceneArray* array = scene().arrayAt(last);
-    const QString longest = array == nullptr ? QString() : figureAt(*array, cellOf(last));
+    QString longest;
+    for (const MemoryRow& row : memory_.rows) {
+      const Address last = startOf(row) + scene().arch.rowBytes() - cellBytes_;
+      const SceneArray* array = scene().arrayAt(last);
+      const QString figure = array == nullptr ? QString() : figureAt(*array, last);
+      if (figure.size() > longest.size()) longest = figure;
+    }
     for (const TextStyle style : {tinyStyle, TextStyle{.pixels = 9}}) {
       const double width = std::max(widthOf(longest, style), widthOf("88", style));
       if (width + (style == tinyStyle ? 7 : 1) <= cell.width() && style.pixels + 1 <= cell.height()) return style;

@@ -14,9 +14,9 @@ struct Density {
   double lowestPitch = 0;
 };
 
-/// From the most generous. In the last two the rows are bars, too low for figures.
+/// From the most generous. In the last three the rows are bars, too low for figures.
 constexpr std::array densities{Density{26, 112, 31}, Density{26, 76, 26}, Density{24, 56, 18}, Density{20, 40, 12},
-                               Density{17, 26, 9},   Density{20, 40, 5},  Density{17, 26, 4}};
+                               Density{17, 26, 9},   Density{20, 40, 5},  Density{17, 26, 4},  Density{15, 18, 3}};
 /// If it must scroll anyway, it may as well be easy to read.
 constexpr Density scrolling{22, 56, 16};
 constexpr double longestLinks = 112;
@@ -139,7 +139,8 @@ class WavefrontsView final : public BasicView {
     header_ = {columns_.banks, y, options().compact ? 15 : chip};
     const bool captioned = !columns_.roomy;
     rows_ = (options().reveal == Reveal::Worksheet ? blankRows : rowsOf)(scene(), pitch, captioned);
-    rows_.moveDown(header_.bottom() + (captioned ? 2 : std::max(3.0, 2 * rowGapFor(pitch))));
+    rows_.moveDown(header_.bottom() +
+                   (captioned ? 2 : std::max(pitch > 2 && pitch < lowestLabelled ? 7.0 : 3.0, 2 * rowGapFor(pitch))));
     return rows_.height() + ringRoom + legend_.height();
   }
 
@@ -191,8 +192,8 @@ class WavefrontsView final : public BasicView {
     for (std::size_t row = 0; row < shown; ++row) {
       const bool present = state.served && row + 1 == served;
       paintLabel(canvas, row, row < served, present);
-      if (row < served && rows_.rows[row].wavefront != nullptr) paintDeliveries(canvas, looks, rows_.rows[row]);
       if (present) drawRing(canvas, *rectOfWavefront(static_cast<int>(row)), canvas.theme().text, 1);
+      if (row < served && rows_.rows[row].wavefront != nullptr) paintDeliveries(canvas, looks, rows_.rows[row]);
     }
     if (concealed && served < all) paintCover(canvas, served == 0 ? header_.bottom() + 4 : rows_.rows[served].top);
   }

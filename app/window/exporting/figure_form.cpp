@@ -57,7 +57,7 @@ QLineEdit* FigureForm::addField(const QString& label, const QString& text) {
   return field;
 }
 
-QCheckBox* FigureForm::makeCheck(const QString& text, bool checked) {
+QCheckBox* FigureForm::makeCheck(const QString& text, bool checked) const {
   auto* check = new QCheckBox(text);
   check->setAccessibleName(unmarked(text));
   check->setChecked(checked);

@@ -45,7 +45,7 @@ class FigureForm : public QWidget {
 
   QComboBox* addChoice(const QString& label, const QStringList& items);
   QLineEdit* addField(const QString& label, const QString& text);
-  QCheckBox* makeCheck(const QString& text, bool checked);
+  QCheckBox* makeCheck(const QString& text, bool checked) const;
   void addHeading(const QString& text);
   void addSubject(const Start& start);
   void addLooks(const Start& start);

@@ -1,3 +1,7 @@
+#include <QDir>
+#include <QTemporaryDir>
+#include <set>
+
 #include <gmock/gmock.h>
 
 #include "cli/render/figure_flags.h"

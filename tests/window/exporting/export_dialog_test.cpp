@@ -1,5 +1,19 @@
 #include "window/exporting/export_dialog.h"
 
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDir>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <QTest>
+#include <QTimer>
+
 #include <gmock/gmock.h>
 
 #include "cli/support/command.h"
@@ -34,7 +48,7 @@ class Exporting : public testing::Test {
     settle();
   }
 
-  void settle() {
+  void settle() const {
     ASSERT_TRUE(QTest::qWaitFor([&] { return previewText() != "Working…"; }, 60'000));
   }
 
