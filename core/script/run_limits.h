@@ -19,10 +19,11 @@ inline constexpr std::size_t tokens = 1'500'000;
 inline constexpr int includeDepth = 32;
 /// Of brackets, statements, macro arguments and types.
 inline constexpr int nesting = 256;
+inline constexpr std::size_t skippedStatements = 2000;
 inline constexpr int callDepth = 64;
 /// Of all that is being evaluated at once, through calls.
 inline constexpr int evaluationDepth = 1200;
-inline constexpr std::int64_t steps = 100'000'000;
+inline constexpr std::int64_t steps = 50'000'000;
 inline constexpr std::size_t requests = 4'000'000;
 inline constexpr std::size_t distinctRequests = 500'000;
 inline constexpr std::size_t types = 50'000;

@@ -1,5 +1,7 @@
+#include <condition_variable>
 #include <cstdlib>
 #include <string>
+#include <thread>
 
 #include "script/script.h"
 
@@ -9,15 +11,27 @@ void require(bool holds) {
   if (!holds) std::abort();
 }
 
+/// Endless loops would take most of the fuzzer's time.
+bankscope::ScriptRun runBriefly(const std::string& text) {
+  std::stop_source stop;
+  const std::jthread watchdog([&](const std::stop_token& done) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, done, std::chrono::milliseconds(100), [] { return false; });
+    stop.request_stop();
+  });
+  return bankscope::runScript({"fuzz.cu", text}, {}, stop.get_token());
+}
+
 }  // namespace
 
 /// Any bytes give a trace that keeps the promises of trace.h.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace bankscope;
-  const std::string text(data, size);
+  std::string text(data, size);
   // The fuzzer is to read no files.
-  if (text.find("include") != std::string::npos) return 0;
-  const auto [trace, outline] = runScript({"fuzz.cu", text});
+  for (std::size_t at = text.find("include"); at != std::string::npos; at = text.find("include", at)) text[at] = 'I';
+  const auto [trace, outline] = runBriefly(text);
   const auto inText = [&](SourceRange range) {
     return range.file == 0 && range.begin <= range.end && range.end <= size;
   };

@@ -44,6 +44,7 @@ TEST(Language, Types) {
       "typedef unsigned int u32; using Index = const u32; Index i = lane; auto j = i + i; decltype(j) k = j + 1; s[k];",
       "namespace a::b { constexpr int K = 2; } namespace c = a::b; using namespace a; s[lane * c::K + b::K / 2];",
       "std::uint16_t w = 65537; uint64_t big = 1ull << 40; s[(big >> 39) * lane + w];",
+      "struct E {}; struct W { E e[4]; int x; } w; w.x = lane; s[2 * w.x + sizeof w / 8];",
       "dim3 d(2); int2 p = make_int2(lane, 1); s[p.x * d.x + p.y * d.z];",
       "struct In { int a, b = 1; }; struct Out : In { struct { int c; }; }; Out o; o.a = o.c = lane; s[o.a + o.c + "
       "o.b];",

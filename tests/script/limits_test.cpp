@@ -50,6 +50,8 @@ TEST(Limits, IncludeDepth) {
   std::filesystem::remove(path);
 }
 
+TEST(Limits, UnreadableStatements) { expectLimit(repeated("f(;", 100'000), "cannot be read"); }
+
 TEST(Limits, Recursion) {
   expectLimit("int f(int n) { return f(n + 1); }\nf(0)", "calls nest more than 64 deep");
   expectLimit("template <int N> struct A { static constexpr int v = A<N + 1>::v; };\nA<0>::v", "nest more than");

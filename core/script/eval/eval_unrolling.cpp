@@ -24,6 +24,18 @@ std::uint64_t Evaluator::unrollFactor(const Stmt& loop, bool constantTrips) {
   return step->kind == ExprKind::Assign && valueOf(*step->right).form.isConstant() ? runtimeFactor : 1;
 }
 
+/// The low bits of a variable that stay zero however often it is changed so.
+int Evaluator::zerosAfter(const Assignment& change, const Value& value, std::uint64_t rounds) {
+  const int zeros = value.form.lowZeros();
+  if (change.op != Operator::Add && change.op != Operator::Subtract) {
+    return change.op == Operator::Multiply || change.op == Operator::ShiftLeft || rounds == 0 ? zeros : 0;
+  }
+  const int unit = value.type->isPointer() ? std::countr_zero(value.type->target->size) : 0;
+  const Scoped none(m_.threads.active, {});
+  const int step = change.operand != nullptr ? valueOf(*change.operand).form.lowZeros() : 0;
+  return std::min(zeros, unit + step + (rounds == 0 ? 0 : std::countr_zero(rounds)));
+}
+
 /// The integers and pointers that a statement assigns become new variables to a compiler: where its paths join, or
 /// (if `rounds` is not 0) at the top of a loop that does so many rounds at a time.
 void Evaluator::renewSymbols(const Stmt& stmt, std::uint64_t rounds) {
@@ -39,15 +51,7 @@ void Evaluator::renewSymbols(const Stmt& stmt, std::uint64_t rounds) {
     if (value == nullptr || value->isWhollyUnknown() || (!value->type->isIntegral() && !value->type->isPointer()))
       continue;
 
-    int zeros = value->form.lowZeros();
-    if (change.op == Operator::Add || change.op == Operator::Subtract) {
-      const int unit = value->type->isPointer() ? std::countr_zero(value->type->target->size) : 0;
-      const Scoped none(m_.threads.active, {});
-      const int step = change.operand != nullptr ? valueOf(*change.operand).form.lowZeros() : 0;
-      zeros = std::min(zeros, unit + step + (rounds == 0 ? 0 : std::countr_zero(rounds)));
-    } else if (change.op != Operator::Multiply && change.op != Operator::ShiftLeft && rounds != 0) {
-      zeros = 0;
-    }
+    const int zeros = zerosAfter(change, *value, rounds);
     m_.memory.locals.scalarIn(place)->form = m_.threads.newVariable(zeros);
   }
 }

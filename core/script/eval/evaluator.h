@@ -220,6 +220,7 @@ class Evaluator {
 
   // eval_unrolling.cpp
   std::uint64_t unrollFactor(const Stmt& loop, bool constantTrips);
+  int zerosAfter(const Assignment& change, const Value& value, std::uint64_t rounds);
   void renewSymbols(const Stmt& stmt, std::uint64_t rounds);
 
   // eval_launches.cpp

@@ -40,7 +40,7 @@ void LocalMemory::release(std::size_t top) {
   constexpr std::size_t keptCapacity = 256;
   while (top_ > top) {
     Object& object = stack_[--top_];
-    scalars_ -= object.type->scalars;
+    scalars_ -= object.cells.size();
     object.cells.clear();
     if (object.cells.capacity() > keptCapacity) object.cells = std::vector<Cell>();
   }
@@ -80,7 +80,7 @@ Value LocalMemory::gather(const Object& object, const Value& place, std::uint64_
   threads_.spendEachWarp(32);
   Value value = alu_.gather(type, 0, [&](int thread) -> std::optional<std::uint64_t> {
     const std::uint64_t byte = place.at(thread) - place.target.origin() + offset;
-    const Leaf leaf = place.isKnownAt(thread) ? object.type->leafAt(byte) : Leaf{};
+    const Leaf leaf = place.isKnownAt(thread) ? object.leafAt(byte) : Leaf{};
     if (leaf.type == nullptr || byte + type->size > leaf.offset + leaf.type->size || leaf.type->size > 8)
       return std::nullopt;
     const Value& cell = object.cells[leaf.index].value;
@@ -104,11 +104,11 @@ Value LocalMemory::bytesOf(const Value& value, std::uint64_t from, std::uint64_t
 }
 
 Value LocalMemory::readAt(const Object& object, std::uint64_t byte, const Type* type) {
-  Leaf leaf = object.type->leafAt(byte);
+  Leaf leaf = object.leafAt(byte);
   if (sameScalar(leaf, byte, type)) return alu_.reinterpret(object.cells[leaf.index].value, type);
   // Through a cast or a union: put together from the scalars that hold its bytes.
   Value bits = Value::constant(types_.sizeType, 0);
-  for (std::uint64_t done = 0; done < type->size && !bits.isWhollyUnknown(); leaf = object.type->leafAt(byte + done)) {
+  for (std::uint64_t done = 0; done < type->size && !bits.isWhollyUnknown(); leaf = object.leafAt(byte + done)) {
     if (leaf.type == nullptr || type->size > 8) return Value::unknownOf(type, Reporter::untracked);
     const std::uint64_t from = byte + done - leaf.offset;
     const std::uint64_t count = std::min(leaf.type->size - from, type->size - done);
@@ -150,7 +150,7 @@ void LocalMemory::writeAt(ObjectId id, std::uint64_t byte, const Value& value) {
   const Object& object = *find(id);
   const std::uint64_t size = value.type->size;
   for (std::uint64_t done = 0; done < size;) {
-    const Leaf leaf = object.type->leafAt(byte + done);
+    const Leaf leaf = object.leafAt(byte + done);
     if (leaf.type == nullptr) {
       ++done;
       continue;

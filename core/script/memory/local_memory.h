@@ -60,6 +60,12 @@ class LocalMemory {
     ThreadMask threads;
     std::uint64_t written = 0;
     bool gridWide = false;
+
+    /// A struct may have been laid out only after the object was made.
+    Leaf leafAt(std::uint64_t byte) const {
+      const Leaf leaf = type->leafAt(byte);
+      return leaf.index < cells.size() ? leaf : Leaf{};
+    }
   };
   struct Overwritten {
     ObjectId object;

@@ -20,7 +20,16 @@ TokenSpan TokenStream::append(std::span<const Token> piece) {
     tokens.push_back(token);
   }
   tokens.push_back({.range = end});
-  return {begin, static_cast<std::uint32_t>(tokens.size() - 1)};
+  const auto last = static_cast<std::uint32_t>(tokens.size() - 1);
+  std::vector<std::uint32_t> open;
+  for (std::uint32_t at = begin; at <= last; ++at) {
+    closers_.push_back(tokens[at].opens() ? last : at);
+    if (tokens[at].opens()) open.push_back(at);
+    if (!tokens[at].closes() || open.empty()) continue;
+    closers_[open.back()] = at;
+    open.pop_back();
+  }
+  return {begin, last};
 }
 
 std::uint32_t TokenStream::addExpansion(SourceRange invocation) {

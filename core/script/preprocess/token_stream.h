@@ -29,6 +29,9 @@ class TokenStream {
     return std::span(tokens).subspan(span.begin, span.end - span.begin);
   }
 
+  /// The index of the bracket that closes the one at `open`, or else of its piece's end. Any other token is its own.
+  std::uint32_t closerOf(std::uint32_t open) const { return closers_[open]; }
+
   /// Adds a piece. The span leaves out its `End`.
   TokenSpan append(std::span<const Token> piece);
   /// Keeps a text for as long as the tokens.
@@ -49,6 +52,7 @@ class TokenStream {
  private:
   std::deque<std::string> texts_;
   std::vector<SourceRange> invocations_;
+  std::vector<std::uint32_t> closers_;
 };
 
 /// The tokens on one line, with a space wherever they had any.

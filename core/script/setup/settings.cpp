@@ -20,22 +20,22 @@ class SettingReader {
       : parsed_(parsed), stream_(parsed.source.stream), use_(use), settings_(settings) {}
 
   void read() {
-    using Entry = std::pair<std::string_view, void (SettingReader::*)()>;
-    constexpr auto entries = std::to_array<Entry>({{"arch", &SettingReader::arch},
-                                                   {"block", &SettingReader::block},
-                                                   {"grid", &SettingReader::grid},
-                                                   {"block_index", &SettingReader::blockIndex},
-                                                   {"dynamic_smem", &SettingReader::dynamicBytes},
-                                                   {"kernel", &SettingReader::kernel},
-                                                   {"arg", &SettingReader::argument},
-                                                   {"element", &SettingReader::element},
-                                                   {"op", &SettingReader::op},
-                                                   {"bank_bytes", &SettingReader::bankBytes},
-                                                   {"long_bytes", &SettingReader::longBytes},
-                                                   {"slider", &SettingReader::slider}});
+    using Entry = std::pair<std::string_view, void (*)(SettingReader&)>;
+    constexpr auto entries = std::to_array<Entry>({{"arch", by<&SettingReader::arch>},
+                                                   {"block", by<&SettingReader::block>},
+                                                   {"grid", by<&SettingReader::grid>},
+                                                   {"block_index", by<&SettingReader::blockIndex>},
+                                                   {"dynamic_smem", by<&SettingReader::dynamicBytes>},
+                                                   {"kernel", by<&SettingReader::kernel>},
+                                                   {"arg", by<&SettingReader::argument>},
+                                                   {"element", by<&SettingReader::element>},
+                                                   {"op", by<&SettingReader::op>},
+                                                   {"bank_bytes", by<&SettingReader::bankBytes>},
+                                                   {"long_bytes", by<&SettingReader::longBytes>},
+                                                   {"slider", by<&SettingReader::slider>}});
     const auto* found = std::ranges::find(entries, use_.name.text, &Entry::first);
     if (found != entries.end()) {
-      (this->*found->second)();
+      found->second(*this);
       return;
     }
     std::string names;
@@ -46,6 +46,11 @@ class SettingReader {
   SourceRange range() const { return use_.arguments.empty() ? use_.name.range : stream_.rangeOf(use_.arguments); }
 
  private:
+  template <auto Member>
+  static void by(SettingReader& reader) {
+    (reader.*Member)();
+  }
+
   [[noreturn]] void fail(const std::string& message) const { throw Fatal(DiagnosticCode::Setting, message, range()); }
 
   std::vector<const Expr*> items(TokenSpan piece, std::size_t fewest, std::size_t most,

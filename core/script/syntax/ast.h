@@ -212,7 +212,7 @@ struct Function {
   const Layout& layout() const { return *scope->layout; }
 };
 
-/// A place where a variable is changed, or may be.
+/// A place where a variable as a whole is changed, or may be. A store through a pointer does not change the pointer.
 struct Assignment {
   const Symbol* variable = nullptr;
   /// `None` for any change but `variable op= operand`.

@@ -30,12 +30,7 @@ void Cursor::expect(std::string_view spelling) {
 }
 
 std::uint32_t Cursor::afterBrackets(std::uint32_t open) const {
-  int depth = 0;
-  for (std::uint32_t index = open; index < end_; ++index) {
-    depth += static_cast<int>(token(index).opens()) - static_cast<int>(token(index).closes());
-    if (depth <= 0) return index + 1;
-  }
-  return end_;
+  return std::min(stream_->closerOf(std::min(open, end_)) + 1, end_);
 }
 
 std::optional<std::uint32_t> Cursor::afterAngles(std::uint32_t open, bool certain) const {

@@ -68,8 +68,6 @@ const Expr* Parser::assignment() {
 }
 
 void Parser::noteChange(const Expr* target, Operator op, const Expr* operand) {
-  for (; target->kind == ExprKind::Member || target->kind == ExprKind::Subscript; target = target->left)
-    op = Operator::None;
   if (target->symbol != nullptr && target->symbol->kind == Symbol::Kind::Variable) {
     program_.assignments.push_back({target->symbol, op, operand});
   }
@@ -109,8 +107,7 @@ const Expr* Parser::unary() {
     const Operator op = in_.take().is("--") ? Operator::Subtract : Operator::Add;
     const Expr* operand = unary();
     if (*kind == ExprKind::Increment) noteChange(operand, op, nullptr);
-    if (*kind == ExprKind::AddressOf && operand->kind != ExprKind::Subscript)
-      noteChange(operand, Operator::None, nullptr);
+    if (*kind == ExprKind::AddressOf) noteChange(operand, Operator::None, nullptr);
     Expr* result = node(*kind, begin, operand);
     result->op = op;
     return result;

@@ -145,6 +145,12 @@ void Parser::strayBrace(const std::vector<const Stmt*>& body) {
 }
 
 Stmt* Parser::skipped(std::uint32_t begin, const Unreadable& failure) {
+  if (program_.skipped.size() >= limits::skippedStatements) {
+    throw Fatal(
+        DiagnosticCode::Limit,
+        fmt::format("more than {} statements cannot be read; this may not be CUDA C++", limits::skippedStatements),
+        failure.range);
+  }
   const bool cutShort = in_.atEnd() || in_.peek().kind == TokenKind::Stray;
   in_.skipStatement(begin);
   Problem& problem = program_.problems.emplace_back(Problem{failure.code, failure.what(), *failure.range});
@@ -169,7 +175,7 @@ Stmt* Parser::skipped(std::uint32_t begin, const Unreadable& failure) {
       program_.assignments.push_back({symbol});
     }
   }
-  const Token& last = in_.token(in_.at() - 2);
+  const Token& last = in_.token(std::max(in_.at(), 2U) - 2);
   if (in_.at() >= begin + 3 && in_.token(in_.at() - 3).is("&") && (last.is("lt") || last.is("gt") || last.is("amp"))) {
     problem.message =
         fmt::format("'&{};' comes from a web page; put back the '<', '>' and '&' that it escaped", last.text);

@@ -96,6 +96,7 @@ struct Type {
 
   template <class Visit>
   void forEachLeaf(Visit&& visit, std::uint64_t offset = 0) const {
+    if (scalars == 0) return;
     if (!isAggregate() || unknown != 0) {
       visit(this, offset);
     } else if (kind == TypeKind::Array) {

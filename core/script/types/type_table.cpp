@@ -110,16 +110,15 @@ const Type* TypeTable::arrayOf(const Type* element, std::uint64_t extent, Reason
   const Type*& known = arrays_[{element, extent, unknownExtent}];
   if (known != nullptr) return known;
   const ReasonId unknown = unknownExtent != 0 ? unknownExtent : element->unknown;
-  return known =
-             &add({.kind = TypeKind::Array,
-                   .name = element->name,
-                   .size = unknown != 0 ? 0 : cappedProduct(element->size, extent),
-                   .alignment = element->alignment,
-                   .unknown = unknown,
-                   .target = element,
-                   .extent = extent,
-                   .scalars = unknown != 0 ? 1 : cappedProduct(std::max<std::uint64_t>(element->scalars, 1), extent),
-                   .depth = element->depth + 1});
+  return known = &add({.kind = TypeKind::Array,
+                       .name = element->name,
+                       .size = unknown != 0 ? 0 : cappedProduct(element->size, extent),
+                       .alignment = element->alignment,
+                       .unknown = unknown,
+                       .target = element,
+                       .extent = extent,
+                       .scalars = unknown != 0 ? 1 : cappedProduct(element->scalars, extent),
+                       .depth = element->depth + 1});
 }
 
 const Type* TypeTable::unknownFor(ReasonId reason) {

@@ -1,0 +1,1 @@
+bankscope_benchmark(script LINKS script SOURCES script_benchmark.cpp)
