@@ -26,7 +26,7 @@ TEST(Looking, HoveringALaneOrABankLightsUpTheRestAndTellsWhereItIs) {
   hover(user, user.lanePoint(17));
   EXPECT_EQ(user.canvas().state().focus.lanes, laneBit(17));
   const std::string tip = QToolTip::text().replace(QChar::Nbsp, ' ').toStdString();
-  for (const char* part : {"a[34]", "bytes 136", "word 34", "bank 2"}) EXPECT_THAT(tip, HasSubstr(part));
+  for (const char* part : {"a[34]", "byte 136", "word 34", "bank 2"}) EXPECT_THAT(tip, HasSubstr(part));
 
   hover(user, user.canvas().toViewport(user.canvas().view()->rectOfBank(2)->center()));
   EXPECT_EQ(lanesIn(user.canvas().scene(), user.canvas().state().focus), laneBit(1) | laneBit(17));
