@@ -1,3 +1,6 @@
 bankscope_test(edit LINKS edit SOURCES
+  diff_test.cpp
+  drawing_test.cpp
   formula_test.cpp
+  settings_test.cpp
   text_edit_test.cpp)

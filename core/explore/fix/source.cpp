@@ -35,7 +35,11 @@ bool bearsOnLayoutOnly(const Source& source, int token) {
   const Tokens& tokens = source.tokens;
   const auto holds = [&](Span span) { return span.holds(token); };
   const auto inUses = [&](const Uses& uses) {
-    return std::ranges::any_of(uses.declarators | std::views::join, holds) ||
+    // What counts the rows as well is the tile's size, not a pad.
+    const auto inRows = [&](const std::vector<Span>& extents) {
+      return std::any_of(extents.begin() + (extents.size() > 1 ? 1 : 0), extents.end(), holds);
+    };
+    return std::ranges::any_of(uses.declarators, inRows) ||
            std::ranges::any_of(uses.steps, holds, &Step::index);
   };
   if (std::ranges::any_of(source.uses, inUses) || isAnyOf(tokens[token - 1], {"ifndef", "ifdef"})) return true;

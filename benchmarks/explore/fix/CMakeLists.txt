@@ -1,0 +1,1 @@
+bankscope_benchmark(fix LINKS explore SOURCES fix_benchmark.cpp)

@@ -1,0 +1,4 @@
+bankscope_test(fix LINKS explore SOURCES
+  kernels_test.cpp
+  proof_test.cpp
+  rewriting_test.cpp)

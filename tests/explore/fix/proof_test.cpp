@@ -1,0 +1,115 @@
+#include "explore/fix/proof.h"
+
+#include <map>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include "explore/fix/fix.h"
+
+namespace bankscope {
+namespace {
+
+using testing::HasSubstr;
+
+Analysis analysed(const std::string& text) { return analyze({"s.cu", text}); }
+
+std::string transpose(std::string_view extents, std::string_view store, std::string_view load) {
+  return fmt::format("#pragma bankscope block(32, 32)\n__shared__ float t{};\n{} = in[tid];\n__syncthreads();\n{};\n",
+                     extents, store, load);
+}
+
+std::string flawIn(const std::string& rewritten, const std::string& original = transpose("[32][32]", "t[ty][tx]", "t[tx][ty]")) {
+  return fixing::whyNotEquivalent(analysed(original), analysed(rewritten)).value_or("none");
+}
+
+TEST(Proof, AcceptsRightRewrites) {
+  EXPECT_EQ(flawIn(transpose("[32][33]", "t[ty][tx]", "t[tx][ty]")), "none");
+  EXPECT_EQ(flawIn(transpose("[32][32]", "t[ty][tx ^ ty]", "t[tx][ty ^ tx]")), "none");
+}
+
+TEST(Proof, RejectsWrongOnes) {
+  // One site left out, two elements in one place, past the end, past the capacity, and an access lost.
+  EXPECT_THAT(flawIn(transpose("[32][32]", "t[ty][tx]", "t[tx][ty ^ tx]")), HasSubstr("t[tx][ty] on line 5 would"));
+  EXPECT_THAT(flawIn(transpose("[32][32]", "t[ty][tx | ty]", "t[tx][ty | tx]")), HasSubstr("two elements in one place"));
+  EXPECT_THAT(flawIn(transpose("[1024]", "t[ty * 33 + tx]", "t[tx * 33 + ty]")), HasSubstr("leave its array"));
+  EXPECT_THAT(flawIn(transpose("[32][2049]", "t[ty][tx]", "t[tx][ty]")), HasSubstr("new error"));
+  EXPECT_THAT(flawIn(transpose("[32][33]", "t[ty][tx]", "if (tx > 0) t[tx][ty]")), HasSubstr("same accesses"));
+}
+
+TEST(Proof, RejectsAWideAccessThatIsSplitOrMisaligned) {
+  const auto wide = [](std::string_view extents) { return transpose(extents, "t[ty][tx]", "*(float4*)&t[tx][ty / 4 * 4]"); };
+  EXPECT_EQ(flawIn(wide("[32][36]"), wide("[32][32]")), "none");
+  EXPECT_NE(flawIn(wide("[32][33]"), wide("[32][32]")), "none");
+  EXPECT_NE(flawIn(transpose("[32][32]", "t[ty][tx ^ ty % 4]", "*(float4*)&t[tx][ty / 4 * 4]"), wide("[32][32]")), "none");
+}
+
+TEST(Proof, FollowsDataFromOneCarvedArrayIntoAnother) {
+  const auto reinterpreted = [](std::string_view store) {
+    return fmt::format("#pragma bankscope dynamic_smem(256)\nextern __shared__ char pool[];\nfloat* f = (float*)pool;\n"
+                       "int* n = (int*)pool;\nf[{}] = in[tid];\n__syncthreads();\nn[lane];\n", store);
+  };
+  EXPECT_EQ(flawIn(reinterpreted("lane"), reinterpreted("lane")), "none");
+  EXPECT_NE(flawIn(reinterpreted("lane ^ 1"), reinterpreted("lane")), "none");
+}
+
+/// For each byte that is loaded, in order: the request, lane and byte of the store that last wrote it.
+std::vector<std::int64_t> writersSeenBy(const Trace& trace) {
+  std::map<Address, std::int64_t> writer;
+  std::vector<std::int64_t> seen;
+  for (RequestId id = 0; id < trace.requests.size(); ++id) {
+    const Request& request = trace.patternOf(id);
+    for (int lane : LanesOf(request.active)) {
+      for (int byte = 0; byte < request.bytes; ++byte) {
+        std::int64_t& last = writer[request.address[lane] + byte];
+        if (request.op == Op::Store) last = 1 + (id * warpLanes + lane) * 16 + byte;
+        if (request.op == Op::Load) seen.push_back(last);
+      }
+    }
+  }
+  return seen;
+}
+
+/// A tile that is filled along its rows, perhaps by vectors, and read in some other order.
+std::string anyTile() {
+  const int rows = *rc::gen::element(8, 16, 32);
+  const int columns = *rc::gen::element(8, 16, 24, 32, 64);
+  const int pitch = columns + *rc::gen::element(0, 0, 4);
+  const std::string type = *rc::gen::element("short", "float", "double");
+  const int width = type == "float" ? *rc::gen::element(1, 2, 4) : 1;
+  const bool flat = *rc::gen::arbitrary<bool>();
+  const auto at = [&](const std::string& row, const std::string& column) {
+    return flat ? fmt::format("t[({}) * {} + {}]", row, pitch, column) : fmt::format("t[{}][{}]", row, column);
+  };
+  const std::string element = at(fmt::format("i / {}", columns), fmt::format("i % {}", columns));
+  const std::string store = width == 1 ? element + " = in[i]" : fmt::format("*(float{0}*)&{1} = ((float{0}*)in)[i]", width, element);
+  const std::string load = at(fmt::format("tid / {} * {} % {}", *rc::gen::element(1, 1, 2, 4), *rc::gen::element(1, 2, 3), rows),
+                              fmt::format("(tid / {} * {} + k) % {}", *rc::gen::element(1, 8, 32), *rc::gen::element(1, 2, 4), columns));
+  return fmt::format(
+      "#pragma bankscope block(64)\n__global__ void k(const {0}* in, {0}* out) {{\n  __shared__ {0} t[{1}{2}{3}];\n"
+      "  for (int i = tid * {4}; i < {5}; i += 64 * {4}) {6};\n  __syncthreads();\n"
+      "  for (int k = 0; k < 2; ++k) out[tid + 64 * k] = {7};\n}}\n",
+      type, rows, flat ? " * " : "][", pitch, width, rows * columns, store, load);
+}
+
+TEST(Proof, HoldsForEveryFixOfRandomTiles) {
+  int fixes = 0;
+  EXPECT_TRUE(rc::check([&] {
+    const Analysis before = analysed(anyTile());
+    RC_ASSERT(before.outcome() == Outcome::Done);
+    const std::vector<std::int64_t> writers = writersSeenBy(before.trace);
+    for (const Fix& fix : findFixes(before).fixes) {
+      RC_LOG() << fix.text << '\n';
+      const Analysis after = analysed(fix.text);
+      RC_ASSERT(after.report.diagnostics.size() <= before.report.diagnostics.size());
+      RC_ASSERT(writersSeenBy(after.trace) == writers);
+      RC_ASSERT(after.report.compiled.all().wavefronts < before.report.compiled.all().wavefronts);
+      ++fixes;
+    }
+  }));
+  EXPECT_GT(fixes, 20);
+}
+
+}  // namespace
+}  // namespace bankscope
