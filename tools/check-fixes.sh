@@ -88,8 +88,9 @@ run() {
   names=()
   for file in "$folder"/before/*.cu; do names+=("$(basename "$file" .cu)"); done
   for side in before after; do
-    outputs $side > "$work/$side.outputs"
+    outputs $side > "$work/$side.outputs" &
     wavefronts $side > "$work/$side.wavefronts"
+    wait $!
   done
   echo '| kernel | best fix | predicted | profiled | output |'
   echo '|---|---|---|---|---|'

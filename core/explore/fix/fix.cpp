@@ -71,8 +71,8 @@ std::string whyNothingHelps(const Analysis& analysis, const Target& target) {
     }
   }
   return fmt::format(
-      "No padding, swizzle or order of dimensions that {} has room for lowers its cost as compiled: each "
-      "leaves the conflicts, moves them to another access, or breaks up a wide one.",
+      "No padding, swizzle or order of dimensions that {} has room for removes a tenth of its conflicts: each "
+      "leaves them, moves them to another access, or breaks up a wide one.",
       target.name);
 }
 

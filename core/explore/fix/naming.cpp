@@ -11,14 +11,11 @@
 namespace bankscope::fixing {
 namespace {
 
-/// The bits `mask` of an index, moved up by `shift`, or down. `all` are the bits that the index can have.
+/// The bits `mask` of an index, moved up by `shift`, or down. A mask of `all` is left out.
 std::string movedBits(const std::string& index, std::uint32_t mask, std::uint32_t all, int shift) {
-  if (shift < 0) {
-    const std::string shifted = fmt::format("({} >> {})", index, -shift);
-    return mask >> -shift == all >> -shift ? shifted : fmt::format("({} & {})", shifted, mask >> -shift);
-  }
-  const std::string masked = mask == all ? index : fmt::format("({} & {})", index, mask);
-  return shift == 0 ? masked : fmt::format("({} << {})", masked, shift);
+  if (shift < 0) return fmt::format("(({} >> {}) & {})", index, -shift, mask >> -shift);
+  if (shift > 0) return fmt::format("(({} & {}) << {})", index, mask, shift);
+  return mask == all ? index : fmt::format("({} & {})", index, mask);
 }
 
 IndexMap swizzledIndex(const Shape& shape, const Swizzle& swizzle, std::size_t dimension,
@@ -27,8 +24,8 @@ IndexMap swizzledIndex(const Shape& shape, const Swizzle& swizzle, std::size_t d
   std::string expression = names[dimension];
   for (std::size_t source = 0; source <= dimension; ++source) {
     const int low = shape.lowBitOf(source);
-    // A flat array's length often follows a constant or the launch, so its mask is always spelled out.
-    const std::uint32_t all = shape.extents.size() == 1 ? ~0U : shape.bitsOf(source) >> low;
+    // The number of rows often follows the launch, so only a square tile does without a mask.
+    const std::uint32_t all = shape.extents[source] == shape.extents[dimension] ? shape.bitsOf(source) >> low : 0;
     for (const Swizzle::Term& term : swizzle.terms) {
       const std::uint32_t bits = term.sources & shape.bitsOf(source) & shape.bitsOf(dimension) << term.shift;
       if (bits == 0) continue;

@@ -180,7 +180,7 @@ class Search {
     const Launch& launch = trace_.launch;
     const std::uint64_t more = bytes - shape_.bytes();
     const bool dynamic = trace_.arrays[target_.array].dynamic;
-    return target_.growable && bytes <= 2 * shape_.bytes() && keepsOthersAligned(bytes) &&
+    return target_.growable && bytes <= 2 * shape_.bytes() + 2048 && keepsOthersAligned(bytes) &&
            std::cmp_less_equal(launch.sharedBytes() + more, launch.arch.capacity.blockBytes) &&
            (dynamic || launch.arch.specific || launch.staticBytes + more <= staticSharedLimit);
   }
@@ -200,7 +200,9 @@ class Search {
   void begin() { cost_ = sample_.wavefronts(); }
 
   void keep() {
-    const auto compiled = best_ ? compiled_.wavefrontsUnder(best_->layout, compiled_.wavefronts()) : std::nullopt;
+    // Some swizzle always gains a little by chance. One must remove more than a tenth of the conflicts.
+    const std::int64_t bound = compiled_.wavefronts() - (compiled_.wavefronts() - compiled_.floor()) / 10;
+    const auto compiled = best_ ? compiled_.wavefrontsUnder(best_->layout, bound) : std::nullopt;
     if (compiled) found_.push_back({best_->layout, best_->written, *compiled});
     best_.reset();
   }

@@ -15,7 +15,7 @@ struct Promise {
   std::int64_t compiled = 0;
 };
 
-/// The best layouts of each kind that should cost less as compiled than the present one, the simpler of equals.
+/// The best layouts of each kind that should cost clearly less as compiled than the present one, the simpler of equals.
 /// `pitches` are lengths of a flat array's rows that are worth trying beside the powers of two.
 std::vector<Promise> searchLayouts(const Analysis& analysis, const Target& target,
                                    const std::vector<std::uint32_t>& pitches, const std::stop_token& stop);
