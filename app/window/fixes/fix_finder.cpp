@@ -53,6 +53,7 @@ void FixFinder::outdate() {
 void FixFinder::start() {
   const Session& session = measuring_.session();
   if (!session.isCurrent()) {
+    if (!session.isAnalysing()) found_.reset();
     emit changed();
     return;
   }

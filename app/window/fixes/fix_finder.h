@@ -30,7 +30,7 @@ class FixFinder : public QObject {
   explicit FixFinder(Measuring& measuring, QObject* parent = nullptr);
 
   Measuring& measuring() const { return measuring_; }
-  /// The last search that ended, which may be of an earlier text. Null until there is one.
+  /// The last search that ended, which may be of an earlier text. Null while the text is broken.
   const std::shared_ptr<const FoundFixes>& found() const { return found_; }
   /// Whether `found()` is of the present text.
   bool isCurrent() const;

@@ -1,6 +1,8 @@
 #include "window/fixes/fix_preview.h"
 
+#include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include <QPainter>
 #include <QPlainTextEdit>

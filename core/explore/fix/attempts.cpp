@@ -107,6 +107,7 @@ class Attempter {
                                   countsOf(analysis.report, target, &SiteReport::compiled).wavefronts;
     if (expected >= before_.compiled) return;
     LayoutChange change = changeFor(analysis.trace, target, promise.layout);
+    for (const std::string& sibling : base.source.uses[target_].siblings) change.title += ", " + sibling + " likewise";
     if (change.kind != LayoutKind::Pad) change.title += base.difference;
     if (!rewrites) {
       decline(change, expected, rewrites.error());

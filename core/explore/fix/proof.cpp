@@ -81,8 +81,8 @@ bool everyByte(const Request& before, const Request& after, Visit visit) {
 bool holds(const SharedArray& array, Address byte) { return byte >= array.base && byte - array.base < array.bytes; }
 
 /// The first request of each distinct pair of patterns, array by array.
-std::map<ArrayId, std::vector<RequestId>> distinctMoves(const Trace& before, const Trace& after) {
-  std::map<ArrayId, std::vector<RequestId>> moves;
+std::vector<std::vector<RequestId>> distinctMoves(const Trace& before, const Trace& after) {
+  std::vector<std::vector<RequestId>> moves(before.arrays.size());
   std::vector<std::unordered_set<std::uint64_t>> seen(before.arrays.size());
   for (RequestId id = 0; id < before.requests.size(); ++id) {
     const std::optional<ArrayId> array = before.siteOf(id).array;
@@ -109,15 +109,30 @@ Flaw changedDataFlow(const Trace& before, const Trace& after) {
   return std::nullopt;
 }
 
+/// A constant or a function that arrays share can change one that the fix was not meant for.
+Flaw changedUnanalysedArray(const Trace& before, const Trace& after, ArrayId array, const std::vector<RequestId>& moves) {
+  const SharedArray& was = before.arrays[array];
+  const SharedArray& now = after.arrays[array];
+  const auto unanalysed = [&](const Site& site) { return site.array == array && site.unknownRequests > 0; };
+  const auto stays = [&](RequestId id) {
+    return everyByte(before.patternOf(id), after.patternOf(id),
+                     [&](Address from, Address to) { return from - was.base == to - now.base; });
+  };
+  if (std::ranges::none_of(before.sites, unanalysed)) return std::nullopt;
+  if (was.extents == now.extents && std::ranges::all_of(moves, stays)) return std::nullopt;
+  return fmt::format("it would also change {}, which has an access that was not analysed", was.name);
+}
+
 Flaw changedData(const Trace& before, const Trace& after) {
   ByteTable ownerBefore;
   ByteTable ownerAfter;
   bool arraysOverlap = false;
-  for (const auto& moves : distinctMoves(before, after)) {
-    const ArrayId array = moves.first;
+  const std::vector<std::vector<RequestId>> moves = distinctMoves(before, after);
+  for (ArrayId array = 0; array < moves.size(); ++array) {
+    if (Flaw flaw = changedUnanalysedArray(before, after, array, moves[array])) return flaw;
     ByteTable forward;
     ByteTable backward;
-    for (const RequestId id : moves.second) {
+    for (const RequestId id : moves[array]) {
       std::string_view flaw;
       everyByte(before.patternOf(id), after.patternOf(id), [&](Address from, Address to) {
         if (!backward.settle(to, from + 1)) flaw = "put two elements in one place";

@@ -44,17 +44,48 @@ class Follower {
     }
   }
 
-  Uses uses() && {
-    for (const auto& [callee, reached] : callsWithSteps_) {
-      for (const int token : tokens_.find(tokens_[callee].text, tokens_.all())) {
-        if (token == callee || reached.contains(token) || declaresName(tokens_, token)) continue;
-        hinder(token, fmt::format("calls {} with something else", tokens_[token].text));
+  /// Takes in each of these arrays that goes through a function which has to change.
+  void joinSiblings(std::vector<int> names) {
+    for (auto name = names.begin(); name != names.end();) {
+      const std::vector<int> calls = otherCalls();
+      const auto passes = [&](int call) {
+        const std::vector<int> mentions = tokens_.find(tokens_[*name].text, argumentsOf(call));
+        return !mentions.empty() && declarationOf(tokens_, mentions.front()) == *name;
+      };
+      if (std::ranges::none_of(calls, passes)) {
+        ++name;
+        continue;
       }
+      uses_.siblings.emplace_back(tokens_[*name].text);
+      fromArray(*name);
+      names.erase(name);
+      name = names.begin();
     }
+  }
+
+  Uses uses() && {
+    for (const int call : otherCalls()) hinder(call, fmt::format("calls {} with something else", tokens_[call].text));
     return std::move(uses_);
   }
 
  private:
+  /// Of the functions and macros that have to change.
+  std::vector<int> otherCalls() const {
+    std::vector<int> calls;
+    for (const auto& [callee, reached] : callsWithSteps_) {
+      for (const int token : tokens_.find(tokens_[callee].text, tokens_.all())) {
+        if (token != callee && !reached.contains(token) && !declaresName(tokens_, token)) calls.push_back(token);
+      }
+    }
+    return calls;
+  }
+
+  Span argumentsOf(int call) const {
+    int bracket = call;
+    while (bracket < tokens_.size() && !isAnyOf(tokens_[bracket], {"(", ";"})) ++bracket;
+    return tokens_[bracket].is("(") ? tokens_.inside(bracket) : Span{};
+  }
+
   void hinder(int token, std::string_view what) {
     const int line = lineColumnAt(tokens_.text(), tokens_[token].range.begin).line;
     if (!uses_.obstacle) uses_.obstacle = fmt::format("line {} {}", line, what);
@@ -68,7 +99,7 @@ class Follower {
   }
 
   void declare(int name, int bracket) {
-    uses_.first = name;
+    uses_.first = std::min(uses_.first, name);
     uses_.declarators.push_back(extentsFrom(bracket));
   }
 
@@ -259,6 +290,17 @@ class Follower {
   std::map<int, std::set<int>> callsWithSteps_;
 };
 
+/// The names of the other static arrays of the same shape, where they are declared.
+std::vector<int> arraysLike(const Tokens& tokens, const Trace& trace, const SharedArray& array) {
+  std::vector<int> names;
+  for (const SharedArray& other : trace.arrays) {
+    const bool alike = other.extents == array.extents && other.elementBytes == array.elementBytes;
+    const bool here = other.declaration.file == 0 && other.declaration != array.declaration;
+    if (alike && here && !other.dynamic) names.push_back(tokens.at(other.declaration.begin));
+  }
+  return names;
+}
+
 }  // namespace
 
 Uses usesOf(const Tokens& tokens, const Analysis& analysis, const Target& target) {
@@ -275,6 +317,7 @@ Uses usesOf(const Tokens& tokens, const Analysis& analysis, const Target& target
   Follower follower(tokens, target.shape.extents.size());
   if (target.member.empty()) {
     follower.fromArray(name);
+    follower.joinSiblings(arraysLike(tokens, analysis.trace, array));
   } else {
     const std::vector<int> members = tokens.find(target.member, membersOf(tokens, array.elementType).value_or(Span{}));
     if (members.empty()) return {.obstacle = fmt::format("{} is not defined in this file", array.elementType)};

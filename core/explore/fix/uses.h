@@ -33,6 +33,8 @@ struct Uses {
   /// for each dimension, empty where the type leaves it out.
   std::vector<std::vector<Span>> declarators;
   std::vector<Step> steps;
+  /// Arrays that share a function with it, and so must change with it. Their extents and steps are among its own.
+  std::vector<std::string> siblings;
   /// The first token outside a macro that names it or a pointer into it.
   int first = 0;
   /// Why its steps cannot all be rewritten, as a clause.

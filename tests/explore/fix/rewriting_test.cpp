@@ -116,6 +116,18 @@ TEST(Rewriting, GoesThroughDeviceFunctions) {
   EXPECT_THAT(swizzled(text), HasSubstr("return a[i][swizzle(i, j)];"));
 }
 
+TEST(Rewriting, ChangesTogetherTheArraysThatShareAFunction) {
+  const std::string text = kernel("__device__ void put(float t[32][32], float v) { t[threadIdx.y][threadIdx.x] = v; }", R"(
+  __shared__ float a[32][32], b[32][32];
+  put(a, in[x]);
+  put(b, in[y]);
+  __syncthreads();
+  out[x] = a[x][y] + b[x][y];)");
+  EXPECT_THAT(padded(text), AllOf(HasSubstr("float t[32][33]"), HasSubstr("a[32][33], b[32][33]")));
+  EXPECT_THAT(swizzled(text), HasSubstr("a[x][swizzle(x, y)] + b[x][swizzle(x, y)]"));
+  EXPECT_EQ(fixesFor(text).fixes.size(), 2U);
+}
+
 TEST(Rewriting, GoesThroughPointers) {
   EXPECT_THAT(swizzled(transpose("", "__shared__ float t[32][32];\n  float* row = &t[x][0];", "t[y][x]", "row[y]")),
               AllOf(HasSubstr("row = &t[x][0];"), HasSubstr("row[swizzle(x, y)]")));
@@ -175,6 +187,12 @@ TEST(Declining, NamesTheAccessThatWasNotAnalysed) {
   const FixSearch search = fixesFor(transpose("", "__shared__ float t[32][32];", "t[y][x]", "t[x][y] + t[0][(int)in[0]]"));
   EXPECT_TRUE(search.fixes.empty());
   EXPECT_THAT(search.advice.at(0).reason, HasSubstr("t[0][(int)in[0]] on line 8 was not analysed"));
+}
+
+TEST(Declining, ASharedPadDoesNotChangeAnArrayThatWasNotAnalysed) {
+  const std::string text = transpose("#define PAD 0", "__shared__ float t[32][32 + PAD], u[32][32 + PAD];", "t[y][x]",
+                                     "t[x][y] + mystery(&u[0][0], 32)");
+  EXPECT_THAT(padded(text), AllOf(HasSubstr("#define PAD 0"), HasSubstr("t[32][32 + PAD + 1], u[32][32 + PAD]")));
 }
 
 TEST(Ranking, AtEqualCostMoreBlocksComeFirst) {

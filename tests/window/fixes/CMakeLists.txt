@@ -1,0 +1,1 @@
+bankscope_test(fixes_panel QT LINKS window_driver SOURCES fixes_panel_test.cpp)
