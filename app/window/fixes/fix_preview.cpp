@@ -106,7 +106,7 @@ QPlainTextEdit* makeDiffView(std::string_view before, std::string_view after, co
 
 QWidget* inCard(QWidget* content) {
   QFrame* card = makeFrame(Look::Card);
-  makeColumn(card, {6, 6, 6, 2})->addWidget(content);
+  makeColumn(card, {12, 8, 6, 2})->addWidget(content);
   return card;
 }
 

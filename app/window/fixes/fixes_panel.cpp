@@ -28,8 +28,18 @@ class Card : public QFrame {
   QPushButton& button_;
 };
 
-QLabel* makeCardLine(std::string_view text, Look look) {
-  QLabel* label = makeParagraph(qtText(text), look);
+/// So that a line breaks at a separator, and not inside a short part such as "PAD = 1".
+QString keptTogether(std::string_view text, const QString& separator) {
+  QStringList parts = qtText(text).split(separator);
+  for (QString& part : parts) {
+    if (part.size() <= 24) part.replace(' ', QChar::Nbsp);
+  }
+  return parts.join(separator);
+}
+
+QLabel* makeCardLine(const QString& text, Look look) {
+  QLabel* label = makeParagraph(text, look);
+  if (look != Look::Title) label->setFont(textFont(12));
   label->setTextInteractionFlags(Qt::NoTextInteraction);
   return label;
 }
@@ -68,7 +78,8 @@ void FixesPanel::refresh() {
   if (concealed) {
     status_->setText("hidden with the answer");
   } else if (current) {
-    status_->setText(shown_->search.fixes.empty() ? "" : "predicted, for one block");
+    const std::size_t count = shown_->search.fixes.size();
+    status_->setText(count == 0 ? "" : QString("%1 found · predicted, for one block").arg(count));
   } else {
     status_->setText(finder_.isSearching() ? "searching…" : "once the script runs");
   }
@@ -104,7 +115,7 @@ QWidget* FixesPanel::makeCard(std::size_t fix) {
   connect(applyButton, &QPushButton::clicked, this, [this, fix] { finder_.apply(fix); });
 
   QBoxLayout* titles = makeColumn(nullptr, {}, 2);
-  for (const LayoutChange& change : search.fixes[fix].changes) titles->addWidget(makeCardLine(change.title, Look::Title));
+  for (const LayoutChange& change : search.fixes[fix].changes) titles->addWidget(makeCardLine(keptTogether(change.title, ": "), Look::Title));
   QBoxLayout* top = makeRow(nullptr, {}, 6);
   top->addLayout(titles, 1);
   top->addWidget(previewButton, 0, Qt::AlignTop);
@@ -113,7 +124,7 @@ QWidget* FixesPanel::makeCard(std::size_t fix) {
   auto* card = new Card(*previewButton);
   QBoxLayout* column = makeColumn(card, {12, 7, 8, 8}, 2);
   column->addLayout(top);
-  column->addWidget(makeCardLine(gainOf(search.before, search.fixes[fix].after), Look::Muted));
+  column->addWidget(makeCardLine(keptTogether(gainOf(search.before, search.fixes[fix].after), " · "), Look::Muted));
   column->addWidget(measured_.emplace_back(makeCardLine({}, Look::Plain)));
   return card;
 }

@@ -20,7 +20,7 @@ class FixesPanel : public QWidget {
   const FixFinder& finder() const { return finder_; }
 
   QSize sizeHint() const override { return {460, 240}; }
-  QSize minimumSizeHint() const override { return {300, 110}; }
+  QSize minimumSizeHint() const override { return {300, 136}; }
 
  private:
   void refresh();

@@ -99,7 +99,10 @@ std::string distanceSentence(const Subject& subject, const Queue& queue) {
   const std::string one = elementNameAt(*array, subject.request.address[first]);
   const std::string other = elementNameAt(*array, subject.request.address[second]);
   if (one == other) return fmt::format("Words {} and {} {}.", low, high, apart);
-  if (array->extents.size() < 2) return fmt::format("Their {} and {} {}.", one, other, apart);
+  const auto rowOf = [&](int lane) {
+    return (subject.request.address[lane] - array->base) / array->elementBytes / std::max(array->extents.back(), 1U);
+  };
+  if (array->extents.size() < 2 || rowOf(first) == rowOf(second)) return fmt::format("Their {} and {} {}.", one, other, apart);
   return fmt::format("With a row pitch of {}, {} and {} {}.", counted(array->extents.back(), "element"), one, other,
                      apart);
 }
@@ -107,6 +110,13 @@ std::string distanceSentence(const Subject& subject, const Queue& queue) {
 std::string causeSentence(const Subject& subject, const Queue& queue) {
   const LaneMask served = servedLanes(subject.request);
   if (auto sentence = strideSentence(subject, served & queue.phase, true)) return *sentence;
+  // A stride often holds for only part of a warp, as where the warp spans two rows of a block.
+  const int first = lowestLane(queue.lanes);
+  const int last = highestLane(queue.lanes);
+  const LaneMask between = served & laneRun(first, last - first + 1);
+  if (auto sentence = strideSentence(subject, between, true); sentence && laneCount(between) > 2) {
+    return fmt::format("From lane {} to lane {}, t{}", first, last, sentence->substr(1));
+  }
   return distanceSentence(subject, queue);
 }
 

@@ -36,10 +36,13 @@ struct Case {
     for (int lane : LanesOf(said.citedLanes)) stretches.insert(request.address[lane] / bytes);
     return static_cast<int>(stretches.size());
   }
-  /// The lanes of the cited phase, or else of the warp, are this many bytes apart.
+  /// The lanes of the cited run or phase, or else of the warp, are this many bytes apart.
   bool hasStride(int bytes) const {
     const int width = schedule.rules.phaseLanes;
-    const LaneMask among = said.citedLanes == 0 ? allLanes : laneRun(lowestLane(said.citedLanes) / width * width, width);
+    LaneMask among = said.citedLanes == 0 ? allLanes : laneRun(lowestLane(said.citedLanes) / width * width, width);
+    if (said.reason.find("From lane") != std::string::npos) {
+      among = laneRun(lowestLane(said.citedLanes), highestLane(said.citedLanes) - lowestLane(said.citedLanes) + 1);
+    }
     const int first = lowestLane(among & request.active);
     for (int lane : LanesOf(among & request.active)) {
       if (std::abs(std::int64_t{request.address[lane]} - request.address[first]) != bytes * (lane - first)) return false;
@@ -106,6 +109,8 @@ std::vector<Claim> claimsAboutStrides() {
             [](auto& c, auto& n) { return c.hasStride(n[0] * c.arch.bankBytes); }),
       claim(R"((?:lane is|pitch of|size of) (\d+) × (\d+) bytes)",
             [](auto& c, auto& n) { return c.hasStride(n[0] * n[1]); }),
+      claim(R"(From lane (\d+) to lane (\d+))",
+            [](auto& c, auto& n) { return lowestLane(c.said.citedLanes) == n[0] && highestLane(c.said.citedLanes) == n[1]; }),
       claim("down a column", [](auto& c, auto&) { return c.hasStride(c.array.extents[1] * c.array.elementBytes); }),
       claim(R"((\d+) (?:words|× \d+ bytes)(?:, which)? shares a factor of (\d+) with the (\d+))",
             [](auto&, auto& n) { return std::gcd(n[0], n[2]) == n[1]; }),

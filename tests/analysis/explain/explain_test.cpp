@@ -42,6 +42,14 @@ TEST(Explain, NamesARowPitch) {
               HasSubstr("row pitch of 17 elements, tile[0][0] and tile[1][15] lie 32 words apart"));
 }
 
+TEST(Explain, BlamesNoPitchWithinOneRow) {
+  const SharedArray tile{.name = "b", .extents = {8, 128}};
+  EXPECT_THAT(explained(requestOf(Op::Load, 4, [](int lane) { return lane % 16 * 8; }), "sm_90", &tile).reason,
+              HasSubstr("From lane 0 to lane 12, the stride from lane to lane is 8 words"));
+  EXPECT_THAT(explained(requestOf(Op::Load, 4, [](int lane) { return lane / 16 * 32; }), "sm_90", &tile).reason,
+              HasSubstr("Their b[0][0] and b[0][32] lie 32 words apart"));
+}
+
 TEST(Explain, NamesAStructsSize) {
   const SharedArray ranges{.name = "ranges",
                            .elementType = "Range",

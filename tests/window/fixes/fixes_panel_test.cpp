@@ -26,7 +26,7 @@ std::string textIn(const QWidget& widget) {
   for (const QLabel* label : widget.findChildren<QLabel*>()) {
     if (label->isVisible()) lines.push_back(label->text());
   }
-  return lines.join('\n').toStdString();
+  return lines.join('\n').replace(QChar::Nbsp, ' ').toStdString();
 }
 
 void click(const QWidget& within, const QString& text, int place = 0) {
