@@ -28,12 +28,9 @@ Json jsonOf(const FixFigures& figures) {
 }
 
 Json jsonOf(const LayoutChange& change) {
-  return {{"array", change.array},
-          {"kind", nameOf(change.kind)},
-          {"title", change.title},
-          {"expression", textOrNull(change.expression)},
-          {"cute", textOrNull(change.cute)},
-          {"tensor_map", textOrNull(change.tensorMap)}};
+  return {{"array", change.array},           {"kind", nameOf(change.kind)},
+          {"title", change.title},           {"expression", textOrNull(change.expression)},
+          {"cute", textOrNull(change.cute)}, {"tensor_map", textOrNull(change.tensorMap)}};
 }
 
 std::string diffOf(const Analysis& analysis, const Fix& fix) {
@@ -42,8 +39,11 @@ std::string diffOf(const Analysis& analysis, const Fix& fix) {
 }
 
 Json jsonOf(const Analysis& analysis, const FixSearch& search) {
-  Json json{{"format", fixFormat},    {"before", jsonOf(search.before)}, {"fixes", Json::array()},
-            {"advice", Json::array()}, {"note", search.note}};
+  Json json{{"format", fixFormat},
+            {"before", jsonOf(search.before)},
+            {"fixes", Json::array()},
+            {"advice", Json::array()},
+            {"note", search.note}};
   for (const Fix& fix : search.fixes) {
     Json changes = Json::array();
     for (const LayoutChange& change : fix.changes) changes.push_back(jsonOf(change));
@@ -90,8 +90,8 @@ class FixCommand final : public Command {
  public:
   void declare(Flags& flags) override {
     flags.push_back({"--json", "", "Print the fixes, diagnostics included, as JSON", turnsOn(json_)});
-    flags.push_back({"-o,--output", "OUT", "Write the script with the best fix, or unchanged if none helps",
-                     textInto(output_)});
+    flags.push_back(
+        {"-o,--output", "OUT", "Write the script with the best fix, or unchanged if none helps", textInto(output_)});
     input_.declare(flags);
   }
 

@@ -1,7 +1,7 @@
 #include "edit/drawing.h"
 
-#include <utility>
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 #include "edit/lane_formula.h"
 
-#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>

@@ -1,9 +1,9 @@
 #include "edit/settings.h"
 
-#include <utility>
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 

@@ -102,7 +102,8 @@ std::string distanceSentence(const Subject& subject, const Queue& queue) {
   const auto rowOf = [&](int lane) {
     return (subject.request.address[lane] - array->base) / array->elementBytes / std::max(array->extents.back(), 1U);
   };
-  if (array->extents.size() < 2 || rowOf(first) == rowOf(second)) return fmt::format("Their {} and {} {}.", one, other, apart);
+  if (array->extents.size() < 2 || rowOf(first) == rowOf(second))
+    return fmt::format("Their {} and {} {}.", one, other, apart);
   return fmt::format("With a row pitch of {}, {} and {} {}.", counted(array->extents.back(), "element"), one, other,
                      apart);
 }

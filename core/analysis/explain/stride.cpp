@@ -1,7 +1,7 @@
-#include <utility>
 #include <algorithm>
 #include <cstdlib>
 #include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 

@@ -116,7 +116,8 @@ std::vector<Fix> fixesFor(const Source& source, std::size_t index, const ScriptO
     return other.name == target.name && arrays[other.array].declaration == arrays[target.array].declaration &&
            hasConflicts(analysis, other);
   };
-  if (!hasConflicts(analysis, target) || std::ranges::any_of(std::span(source.targets).first(index), sameText)) return {};
+  if (!hasConflicts(analysis, target) || std::ranges::any_of(std::span(source.targets).first(index), sameText))
+    return {};
   if (std::optional<std::string> reason = whyUnprovable(analysis, target)) {
     advice.push_back({target.name, std::move(*reason)});
     return {};

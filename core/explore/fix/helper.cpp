@@ -1,8 +1,8 @@
 #include "explore/fix/helper.h"
 
-#include <ranges>
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -85,7 +85,8 @@ std::vector<Helper> helpersFor(const Source& source, std::size_t target, const L
 std::optional<Helper> flatHelperFor(const Source& source, std::size_t target, const Layout& layout) {
   const Shape& shape = source.targets[target].shape;
   const Shape flat{{static_cast<std::uint32_t>(shape.elements())}, shape.elementBytes};
-  if (std::holds_alternative<Swizzle>(layout) && shape.isLinear()) return helpersOf(source, target, flat, layout).front();
+  if (std::holds_alternative<Swizzle>(layout) && shape.isLinear())
+    return helpersOf(source, target, flat, layout).front();
   const auto* pad = std::get_if<Pad>(&layout);
   if (pad == nullptr || pad->dimension != shape.last() || pad->by < 0) return std::nullopt;
   return helpersOf(source, target, flat, Skew{shape.extents.back(), static_cast<std::uint32_t>(pad->by)}).front();

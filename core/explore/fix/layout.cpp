@@ -10,7 +10,9 @@ std::uint64_t Shape::elements() const {
   return std::accumulate(extents.begin(), extents.end(), std::uint64_t{1}, std::multiplies{});
 }
 
-bool Shape::isLinear() const { return std::all_of(extents.begin() + 1, extents.end(), std::has_single_bit<std::uint32_t>); }
+bool Shape::isLinear() const {
+  return std::all_of(extents.begin() + 1, extents.end(), std::has_single_bit<std::uint32_t>);
+}
 
 int Shape::lowBitOf(std::size_t dimension) const {
   int bit = 0;

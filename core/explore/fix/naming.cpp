@@ -41,7 +41,8 @@ void nameSwizzle(const Shape& shape, const Swizzle& swizzle, const std::string& 
   const int base = std::countr_zero(swizzle.targets());
   const int bits = std::popcount(swizzle.targets());
   const int shift = swizzle.terms.front().shift;
-  if (!shape.isLinear() || swizzle.terms.size() > 1 || !std::has_single_bit((swizzle.targets() >> base) + 1) || shift < bits)
+  if (!shape.isLinear() || swizzle.terms.size() > 1 || !std::has_single_bit((swizzle.targets() >> base) + 1) ||
+      shift < bits)
     return;
   change.cute = fmt::format("Swizzle<{},{},{}> on {}{}elements of {}", bits, base, shift, element,
                             element.empty() ? "" : " ", counted(shape.elementBytes, "byte"));

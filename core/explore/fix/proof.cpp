@@ -110,7 +110,8 @@ Flaw changedDataFlow(const Trace& before, const Trace& after) {
 }
 
 /// A constant or a function that arrays share can change one that the fix was not meant for.
-Flaw changedUnanalysedArray(const Trace& before, const Trace& after, ArrayId array, const std::vector<RequestId>& moves) {
+Flaw changedUnanalysedArray(const Trace& before, const Trace& after, ArrayId array,
+                            const std::vector<RequestId>& moves) {
   const SharedArray& was = before.arrays[array];
   const SharedArray& now = after.arrays[array];
   const auto unanalysed = [&](const Site& site) { return site.array == array && site.unknownRequests > 0; };

@@ -32,7 +32,8 @@ class IndexRewriter {
         target_(source.targets[target]),
         uses_(source.uses[target]),
         helpers_(helpersFor(source, target, layout)),
-        flatHelper_(std::ranges::any_of(uses_.steps, &Step::flat) ? flatHelperFor(source, target, layout) : std::nullopt),
+        flatHelper_(std::ranges::any_of(uses_.steps, &Step::flat) ? flatHelperFor(source, target, layout)
+                                                                  : std::nullopt),
         run_(std::max(16 / target_.shape.elementBytes, 1U)) {
     if (const auto* swizzle = std::get_if<Swizzle>(&layout))
       run_ = std::min(run_, 1U << std::countr_zero(swizzle->targets()));

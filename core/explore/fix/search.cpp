@@ -1,10 +1,10 @@
 #include "explore/fix/search.h"
 
-#include <utility>
 #include <algorithm>
 #include <bit>
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace bankscope::fixing {
 namespace {

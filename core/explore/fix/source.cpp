@@ -1,8 +1,8 @@
 #include "explore/fix/source.h"
 
-#include <ranges>
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 #include <set>
 
 #include <fmt/format.h>
@@ -39,8 +39,7 @@ bool bearsOnLayoutOnly(const Source& source, int token) {
     const auto inRows = [&](const std::vector<Span>& extents) {
       return std::any_of(extents.begin() + (extents.size() > 1 ? 1 : 0), extents.end(), holds);
     };
-    return std::ranges::any_of(uses.declarators, inRows) ||
-           std::ranges::any_of(uses.steps, holds, &Step::index);
+    return std::ranges::any_of(uses.declarators, inRows) || std::ranges::any_of(uses.steps, holds, &Step::index);
   };
   if (std::ranges::any_of(source.uses, inUses) || isAnyOf(tokens[token - 1], {"ifndef", "ifdef"})) return true;
   int bracket = tokens.enclosing(token);
