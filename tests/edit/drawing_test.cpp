@@ -17,7 +17,9 @@ std::string written(const std::string& text, const Drawing& drawing) {
   return applyEdits(text, writeDrawing(text, run.outline, drawing, run.trace.launch.block));
 }
 
-Drawing strided(int stride) { return drawingOf(test::requestOf(Op::Load, 4, [=](int lane) { return lane * stride; })); }
+Drawing strided(int stride) {
+  return drawingOf(test::requestOf(Op::Load, 4, [=](int lane) { return lane * stride; }));
+}
 
 /// From a line to pure noise, with every kind of mask.
 Drawing anyDrawing() {
@@ -42,7 +44,8 @@ Drawing anyDrawing() {
 }
 
 TEST(Drawing, WrittenAndEvaluatedIsThatDrawing) {
-  const std::vector<std::string> scripts{"", "lane", "// note\r\nif (lane < 3) a[lane] = 0;\r\n", "#define N 4\nlane * N // why",
+  const std::vector<std::string> scripts{"", "lane", "// note\r\nif (lane < 3) a[lane] = 0;\r\n",
+                                         "#define N 4\nlane * N // why",
                                          "#pragma bankscope block(8)\n{0, 1, _, 3}[lane]\n"};
   EXPECT_TRUE(rc::check([&] {
     const Drawing drawing = anyDrawing();
@@ -53,8 +56,8 @@ TEST(Drawing, WrittenAndEvaluatedIsThatDrawing) {
       const Trace trace = ran(text).trace;
       RC_ASSERT(outcomeOf(trace.diagnostics) == Outcome::Done);
       const Op op = start.find("= 0") == std::string::npos ? Op::Load : Op::Store;
-      const Request wanted =
-          test::requestOf(op, element.bytes, [&](int lane) { return drawing[lane] ? static_cast<int>(*drawing[lane]) : -1; });
+      const Request wanted = test::requestOf(
+          op, element.bytes, [&](int lane) { return drawing[lane] ? static_cast<int>(*drawing[lane]) : -1; });
       RC_ASSERT(trace.patterns == (wanted.active == 0 ? std::vector<Request>{} : std::vector{wanted}));
     }
   }));

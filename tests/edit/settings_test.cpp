@@ -80,8 +80,9 @@ TEST(Settings, AnyChoiceOfOperationOrElementLeavesAValidScript) {
 }
 
 TEST(Settings, AdoptedOptionsMeanWhatTheFlagsMeant) {
-  const std::string text = "#pragma bankscope block(64)\n#define T float\nconstexpr int S = 1;\n"
-                           "__shared__ T a[4096];\na[tid * S + OFFSET];\n";
+  const std::string text =
+      "#pragma bankscope block(64)\n#define T float\nconstexpr int S = 1;\n"
+      "__shared__ T a[4096];\na[tid * S + OFFSET];\n";
   const ScriptOptions options{.settings = {{"block", "16"}, {"arch", "sm_80"}, {"block", "96"}},
                               .definitions = {{"S", "2"}, {"T", "double"}, {"OFFSET", "3"}, {"S", "4"}}};
   const Trace adopted = ran(edited(text, adoptOptions, options)).trace;
@@ -92,7 +93,8 @@ TEST(Settings, AdoptedOptionsMeanWhatTheFlagsMeant) {
 }
 
 TEST(Constants, KeepTheirSpelling) {
-  EXPECT_EQ(withConstant("constexpr unsigned S = 0x1Fu; // mask\nlane & S", 26), "constexpr unsigned S = 0x1Au; // mask\nlane & S");
+  EXPECT_EQ(withConstant("constexpr unsigned S = 0x1Fu; // mask\nlane & S", 26),
+            "constexpr unsigned S = 0x1Au; // mask\nlane & S");
   EXPECT_EQ(withConstant("#define S (-1)\n40 + lane * S", 2), "#define S (2)\n40 + lane * S");
   EXPECT_EQ(withConstant("#define S 1 + 2\nlane * S", 5), "#define S 5\nlane * S");
 }
@@ -115,8 +117,9 @@ TEST(Missing, AnswersGoIntoTheText) {
   EXPECT_EQ(answered(generic, TemplateArguments, "k<8>"), "#pragma bankscope kernel(k<8>)\n" + generic);
   EXPECT_EQ(answered("tile[tx][ty]", Array, "__shared__ float tile[32][32];"),
             "__shared__ float tile[32][32];\ntile[tx][ty];");
-  EXPECT_EQ(answered("const int n = 4;\nfor (int y = 0; y < n; ++y)\n  tile[tx][y];\n", Array, "__shared__ int tile[32][n]"),
-            "const int n = 4;\n__shared__ int tile[32][n];\nfor (int y = 0; y < n; ++y)\n  tile[tx][y];\n");
+  EXPECT_EQ(
+      answered("const int n = 4;\nfor (int y = 0; y < n; ++y)\n  tile[tx][y];\n", Array, "__shared__ int tile[32][n]"),
+      "const int n = 4;\n__shared__ int tile[32][n];\nfor (int y = 0; y < n; ++y)\n  tile[tx][y];\n");
 }
 
 }  // namespace

@@ -11,7 +11,8 @@ namespace {
 
 TEST(TextEdit, AppliesEditsInTheirOrder) {
   const std::string text = "a[i] + b";
-  const Edits edits = tidied(text, {{7, 8, "c"}, inserting(2, "f("), inserting(2, "g("), {0, 1, "a"}, inserting(3, "))")});
+  const Edits edits =
+      tidied(text, {{7, 8, "c"}, inserting(2, "f("), inserting(2, "g("), {0, 1, "a"}, inserting(3, "))")});
   EXPECT_EQ(edits.size(), 4U);
   EXPECT_EQ(applyEdits(text, edits), "a[f(g(i))] + c");
 }
@@ -29,7 +30,8 @@ TEST(TextEdit, TheEditBetweenTwoTextsTurnsOneIntoTheOther) {
 
 TEST(Lines, NewLinesEndAsTheTextsOwn) {
   const std::string text = "\xEF\xBB\xBF// title\r\nlane\r\n";
-  EXPECT_EQ(applyEdits(text, {insertingLines(text, topOf(text), "a\nb")}), "\xEF\xBB\xBF// title\r\na\r\nb\r\nlane\r\n");
+  EXPECT_EQ(applyEdits(text, {insertingLines(text, topOf(text), "a\nb")}),
+            "\xEF\xBB\xBF// title\r\na\r\nb\r\nlane\r\n");
   EXPECT_EQ(applyEdits("x", {insertingLines("x", 1, "a")}), "x\na\n");
 }
 

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <memory>
-#include <vector>
-
 #include <QObject>
 #include <QTimer>
+#include <memory>
+#include <vector>
 
 #include "analysis/replay/plan.h"
 #include "explore/fix/fix.h"

@@ -1,13 +1,12 @@
 #include "window/fixes/fix_preview.h"
 
-#include <algorithm>
-#include <cmath>
-#include <ranges>
-
 #include <QPainter>
 #include <QPlainTextEdit>
 #include <QScreen>
 #include <QTextBlock>
+#include <algorithm>
+#include <cmath>
+#include <ranges>
 
 #include "analysis/replay/wording.h"
 #include "edit/diff.h"
@@ -32,7 +31,8 @@ RequestId requestToShow(const Analysis& before, const Analysis& after, std::opti
            after.report.costs[after.trace.requests[request].pattern].wavefronts;
   };
   if (chosen && gain(*chosen) > 0) return *chosen;
-  return std::ranges::max(std::views::iota(RequestId{0}, static_cast<RequestId>(before.trace.requests.size())), {}, gain);
+  return std::ranges::max(std::views::iota(RequestId{0}, static_cast<RequestId>(before.trace.requests.size())), {},
+                          gain);
 }
 
 class ComparisonView : public QWidget {
@@ -139,7 +139,8 @@ FixPreview::FixPreview(FixFinder& finder, std::size_t fix, QWidget* parent)
   column->addWidget(makeParagraph(qtText(found->search.note), Look::Muted));
   column->addLayout(makeButtons());
 
-  const auto stage = [found, fix, options = session.options(), chosen = session.request()](const std::stop_token& stop) {
+  const auto stage = [found, fix, options = session.options(),
+                      chosen = session.request()](const std::stop_token& stop) {
     const Analysis& before = *found->analysis;
     const Analysis after = analyze({before.trace.files.front().name, found->search.fixes[fix].text}, options, stop);
     if (after.outcome() == Outcome::Broken || after.trace.requests.size() != before.trace.requests.size()) {

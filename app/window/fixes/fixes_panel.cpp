@@ -32,7 +32,7 @@ class Card : public QFrame {
 QString keptTogether(std::string_view text, const QString& separator) {
   QStringList parts = qtText(text).split(separator);
   for (QString& part : parts) {
-    if (part.size() <= 24) part.replace(' ', QChar::Nbsp);
+    if (part.size() <= 26) part.replace(' ', QChar::Nbsp);
   }
   return parts.join(separator);
 }
@@ -115,7 +115,8 @@ QWidget* FixesPanel::makeCard(std::size_t fix) {
   connect(applyButton, &QPushButton::clicked, this, [this, fix] { finder_.apply(fix); });
 
   QBoxLayout* titles = makeColumn(nullptr, {}, 2);
-  for (const LayoutChange& change : search.fixes[fix].changes) titles->addWidget(makeCardLine(keptTogether(change.title, ": "), Look::Title));
+  for (const LayoutChange& change : search.fixes[fix].changes)
+    titles->addWidget(makeCardLine(keptTogether(change.title, ": "), Look::Title));
   QBoxLayout* top = makeRow(nullptr, {}, 6);
   top->addLayout(titles, 1);
   top->addWidget(previewButton, 0, Qt::AlignTop);

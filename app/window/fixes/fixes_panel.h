@@ -1,9 +1,8 @@
 #pragma once
 
+#include <QWidget>
 #include <memory>
 #include <vector>
-
-#include <QWidget>
 
 #include "window/fixes/fix_finder.h"
 

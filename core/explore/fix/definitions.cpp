@@ -34,6 +34,12 @@ bool continuesDeclaration(const Tokens& tokens, int comma) {
   return isName(tokens[first]) && (isName(tokens[first + 1]) || tokens[first + 1].is("*"));
 }
 
+/// Neither a member nor a type.
+bool namesAValue(const Tokens& tokens, int token) {
+  const bool type = isName(tokens[token + 1]) && !tokens[token + 1].startsLine;
+  return isName(tokens[token]) && !tokens[token - 1].is(".") && !type && !isAnyOf(tokens[token], {"int", "unsigned"});
+}
+
 }  // namespace
 
 bool isAnyOf(const script::Token& token, std::initializer_list<std::string_view> spellings) {
@@ -93,6 +99,33 @@ std::optional<Span> valueOf(const Tokens& tokens, int declaration) {
   }
   // A `>` there ends a template's parameters, whose defaults need not hold.
   return tokens[value.end].is(">") ? std::nullopt : std::optional(value);
+}
+
+std::vector<int> tokensBehind(const Tokens& tokens, std::vector<Span> expressions) {
+  std::vector<int> all;
+  std::set<int> seen;
+  while (!expressions.empty()) {
+    const Span span = expressions.back();
+    expressions.pop_back();
+    for (int token = span.begin; token < span.end; ++token) {
+      all.push_back(token);
+      if (!namesAValue(tokens, token)) continue;
+      const std::optional<int> declaration = declarationOf(tokens, token);
+      if (!declaration || !seen.insert(*declaration).second) continue;
+      const int head = tokens.enclosing(*declaration);
+      expressions.push_back(tokens[head - 1].is("for") ? tokens.inside(head)
+                                                       : valueOf(tokens, *declaration).value_or(Span{}));
+    }
+  }
+  return all;
+}
+
+bool dependsOnLaunch(const Tokens& tokens, Span expression) {
+  return std::ranges::any_of(tokensBehind(tokens, {expression}), [&](int token) {
+    if (!namesAValue(tokens, token)) return false;
+    const std::optional<int> declaration = declarationOf(tokens, token);
+    return declaration ? !valueOf(tokens, *declaration) : isAnyOf(tokens[token], {"blockIdx", "gridDim"});
+  });
 }
 
 std::vector<int> expansionsOf(const Tokens& tokens, const MacroDefinition& macro) {

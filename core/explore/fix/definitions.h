@@ -28,6 +28,12 @@ std::optional<int> declarationOf(const Tokens& tokens, int name);
 /// What a declared name is given with `=`, or the body of a macro.
 std::optional<Span> valueOf(const Tokens& tokens, int declaration);
 
+/// The tokens of these expressions, and of the values and loop heads of the names in them, and so on.
+std::vector<int> tokensBehind(const Tokens& tokens, std::vector<Span> expressions);
+
+/// Whether an argument, a template's parameter or the block's place may bear on an expression.
+bool dependsOnLaunch(const Tokens& tokens, Span expression);
+
 /// Where a macro is used outside directives, itself or through other macros.
 std::vector<int> expansionsOf(const Tokens& tokens, const MacroDefinition& macro);
 

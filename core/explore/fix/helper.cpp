@@ -11,6 +11,21 @@
 namespace bankscope::fixing {
 namespace {
 
+/// The token itself, or else the outermost `#if` around it whose arm ends before `last`.
+int aboveConditionals(const Tokens& tokens, int first, int last) {
+  std::vector<int> open;
+  int place = first;
+  for (int token = 0; token < last; ++token) {
+    if (tokens.directiveOf(token) != token) continue;
+    const std::string_view word = tokens[token + 1].text;
+    if (word.starts_with("if")) open.push_back(token);
+    if (open.empty() || (word != "endif" && !word.starts_with("el"))) continue;
+    if (token > first) place = std::min(place, open.back());
+    if (word == "endif") open.pop_back();
+  }
+  return place;
+}
+
 /// The start of a line above all the uses, outside any function, and above the comment on what follows.
 std::uint32_t placeAbove(const Tokens& tokens, const Uses& uses) {
   int first = tokens.outermostStatementOf(uses.first).begin;
@@ -20,6 +35,9 @@ std::uint32_t placeAbove(const Tokens& tokens, const Uses& uses) {
   };
   while (tokens.enclosing(first) != Tokens::none && !seenByAll(tokens.enclosing(first))) {
     first = tokens.outermostStatementOf(tokens.enclosing(first)).begin;
+  }
+  if (!uses.steps.empty()) {
+    first = aboveConditionals(tokens, first, std::ranges::max(uses.steps, {}, &Step::index).index.begin);
   }
   const std::string_view text = tokens.text();
   const std::uint32_t begin = tokens[first].range.begin;

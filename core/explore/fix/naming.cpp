@@ -99,7 +99,7 @@ LayoutChange changeFor(const Trace& trace, const Target& target, const Layout& l
   LayoutChange change{
       .array = target.name, .kind = kindOf(layout), .expression = expressionOf(target.name, target.shape, layout)};
   if (const auto* pad = std::get_if<Pad>(&layout)) {
-    change.title = padTitle(target, *pad);
+    change.title = trace.arrays[target.array].implicit ? "Change the stride" : padTitle(target, *pad);
   } else if (const auto* skew = std::get_if<Skew>(&layout)) {
     change.title = fmt::format("Pad every {} elements: {}", skew->every, change.expression);
   } else if (const auto* swizzle = std::get_if<Swizzle>(&layout)) {

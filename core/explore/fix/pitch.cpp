@@ -15,22 +15,10 @@ namespace {
 constexpr int trialStep = 16;
 constexpr std::size_t mostTrials = 4;
 
-/// The tokens of the target's indices, and of the values of the names in those.
 std::vector<int> tokensBehindIndices(const Source& source, std::size_t target) {
-  const Tokens& tokens = source.tokens;
-  std::vector<int> all;
-  const auto add = [&](Span span) {
-    for (int token = span.begin; token < span.end; ++token) all.push_back(token);
-  };
-  for (const Step& step : source.uses[target].steps) add(step.index);
-  std::set<std::string_view> seen;
-  for (std::size_t next = 0; next < all.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows on the way
-    const int token = all[next];
-    if (!isName(tokens[token]) || !seen.insert(tokens[token].text).second) continue;
-    const std::optional<int> declaration = declarationOf(tokens, token);
-    if (declaration) add(valueOf(tokens, *declaration).value_or(Span{}));
-  }
-  return all;
+  std::vector<Span> indices(source.uses[target].steps.size());
+  std::ranges::transform(source.uses[target].steps, indices.begin(), &Step::index);
+  return tokensBehind(source.tokens, indices);
 }
 
 bool isFactor(const Tokens& tokens, int token) {
@@ -81,7 +69,7 @@ std::optional<std::uint32_t> pitchShownBy(const Trace& before, const Trace& afte
 std::vector<PitchConstant> pitchConstantsOf(const Source& source, std::size_t target, const Runner& run) {
   const Tokens& tokens = source.tokens;
   const Target& flat = source.targets[target];
-  if (flat.shape.extents.size() > 1 || !flat.member.empty()) return {};
+  if (flat.shape.extents.size() > 1 || !flat.member.empty() || source.uses[target].fixedExtents) return {};
   std::vector<PitchConstant> constants;
   std::set<int> tried;
   for (const int token : tokensBehindIndices(source, target)) {

@@ -43,9 +43,10 @@ Rewrites padDimension(const Source& source, std::size_t target, const Pad& pad) 
   if (constant && allSpelledAlike) rewrites.push_back(*constant);
   if (!uses.obstacle || uses.declarators.size() == 1) rewrites.push_back(std::move(direct));
   if (rewrites.empty()) return tl::unexpected(*uses.obstacle);
-  if (const Edits flat = rewriteFlatSteps(source, target, pad); !flat.empty() && !uses.obstacle) {
-    rewrites.push_back(rewrites.front());
-    append(rewrites.back().edits, flat);
+  if (std::ranges::any_of(uses.steps, &Step::flat)) {
+    const Edits flat = rewriteFlatSteps(source, target, pad);
+    if (uses.obstacle || flat.empty()) return tl::unexpected(uses.obstacle.value_or("it is also used as a flat array"));
+    for (Rewrite& rewrite : rewrites) append(rewrite.edits, flat);
   }
   return rewrites;
 }
@@ -57,6 +58,7 @@ Rewrites swapDimensions(const Tokens& tokens, const Uses& uses, const Swap& swap
   for (const std::vector<Span>& extents : uses.declarators)
     pairs.emplace_back(extents[swap.first], extents[swap.second]);
   for (const Step& step : uses.steps) {
+    if (step.flat || step.cast) return tl::unexpected<std::string>("it is also used through a cast or as a flat array");
     const bool inRange = step.dimension >= swap.first && step.dimension < swap.second;
     if (inRange && step.kept) return tl::unexpected<std::string>("a pointer to one of its rows is kept");
     if (step.dimension == swap.second) pairs.emplace_back(step.outer[swap.first], step.index);
@@ -91,6 +93,7 @@ Rewrites padStruct(const Tokens& tokens, const std::string& type, const StructPa
 Rewrites rewriteDeclaration(const Source& source, std::size_t target, const Layout& layout) {
   const Uses& uses = source.uses[target];
   if (uses.declarators.empty()) return tl::unexpected(uses.obstacle.value_or("it has no declaration"));
+  if (uses.fixedExtents) return tl::unexpected(*uses.fixedExtents);
   const std::string& type = source.analysis.trace.arrays[source.targets[target].array].elementType;
   if (!source.targets[target].member.empty() || std::holds_alternative<StructPad>(layout)) {
     if (std::optional<std::string> reason = whyStructIsFixed(source.tokens, type)) return tl::unexpected(*reason);

@@ -126,7 +126,8 @@ class IndexRewriter {
 
   /// For an index that begins or ends with a term of one token, which is likely the one that an unrolled loop counts.
   std::optional<Edits> keepingTermOutside(Span index, const std::string& call, Style style) const {
-    if (!isSum(index)) return std::nullopt;
+    // That the term may stand outside is proved for this launch alone.
+    if (!isSum(index) || dependsOnLaunch(tokens_, index)) return std::nullopt;
     const bool trailing = index.size() > 2 && tokens_[index.end - 2].is("+");
     const bool leading = index.size() > 2 && tokens_[index.begin + 1].is("+");
     if (style == Style::TermOutside) {
@@ -149,6 +150,21 @@ class IndexRewriter {
   /// The elements that stay side by side, up to the widest access.
   std::uint32_t run_;
 };
+
+/// Whether a pointer that has already moved is subscripted again, by amounts that may differ in another launch. The
+/// helper must then take the two together.
+bool needsWholeOffsets(const Tokens& tokens, const Uses& uses, std::size_t last) {
+  const auto along = [&](const Step& step) {
+    return (step.dimension == last || step.flat) && tokens.textOf(step.index) != "0";
+  };
+  const auto moves = [&](const Step& step) { return along(step) && step.kept; };
+  const auto continues = [&](const Step& step) { return along(step) && step.indirect; };
+  const auto varies = [&](const Step& step) {
+    return (moves(step) || continues(step)) && dependsOnLaunch(tokens, step.index);
+  };
+  return uses.walked || (std::ranges::any_of(uses.steps, moves) && std::ranges::any_of(uses.steps, continues) &&
+                         std::ranges::any_of(uses.steps, varies));
+}
 
 /// The macro of one parameter that is the whole of every index, and bears on nothing else.
 const MacroDefinition* indexMacroOf(const Source& source, std::size_t target) {
@@ -212,6 +228,8 @@ Rewrites rewriteIndices(const Source& source, std::size_t target, const Layout& 
   if (source.uses[target].obstacle) return tl::unexpected(*source.uses[target].obstacle);
   std::vector<Rewrite> rewrites;
   const Edits room = lengthening(source, target, layout, used);
+  const Uses& uses = source.uses[target];
+  if (!room.empty() && uses.fixedExtents) return tl::unexpected(*uses.fixedExtents);
   const auto add = [&](Edits edits) {
     append(edits, room);
     if (std::ranges::count(rewrites, edits, &Rewrite::edits) == 0) rewrites.push_back({std::move(edits)});
@@ -225,6 +243,15 @@ Rewrites rewriteIndices(const Source& source, std::size_t target, const Layout& 
     return rewrites;
   }
   const IndexRewriter rewriter(source, target, layout);
+  if (needsWholeOffsets(tokens, uses, source.targets[target].shape.last())) {
+    const auto outOfReach = [](const Step& step) {
+      return step.indirect && !step.kept && (step.cast || step.flat || step.pointer.size() == 0);
+    };
+    if (std::ranges::any_of(uses.steps, outOfReach))
+      return tl::unexpected<std::string>("a pointer into it moves by steps that depend on the launch");
+    add(rewriter.edits(Style::FromTheStart));
+    return rewrites;
+  }
   for (const Style style : {Style::TermOutside, Style::Whole, Style::RemainderOutside, Style::FromTheStart}) {
     add(rewriter.edits(style));
   }

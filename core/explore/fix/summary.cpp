@@ -17,7 +17,8 @@ std::string gainOf(const FixFigures& before, const FixFigures& after) {
   if (before.written != before.compiled || after.written != after.compiled) {
     gain += fmt::format(" as compiled ({} → {} as written)", grouped(before.written), grouped(after.written));
   }
-  gain += after.compiled == after.floor ? " · no conflict left" : fmt::format(" · floor {}", grouped(after.floor));
+  gain += after.compiled == after.floor ? " · no conflict left"
+                                        : fmt::format(" · {} without conflicts", grouped(after.floor));
   if (before.sharedBytes && after.sharedBytes) {
     const std::int64_t more = *after.sharedBytes - *before.sharedBytes;
     gain += more == 0 ? " · same size"

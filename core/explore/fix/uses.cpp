@@ -25,7 +25,9 @@ struct Pointer {
 
 class Follower {
  public:
-  Follower(const Tokens& tokens, std::size_t rank) : tokens_(tokens), rank_(rank) { uses_.first = tokens.size(); }
+  Follower(const Tokens& tokens, const Trace& trace, std::size_t rank) : tokens_(tokens), trace_(trace), rank_(rank) {
+    uses_.first = tokens.size();
+  }
 
   void fromArray(int name) {
     declare(name, name + 1);
@@ -86,9 +88,39 @@ class Follower {
     return tokens_[bracket].is("(") ? tokens_.inside(bracket) : Span{};
   }
 
-  void hinder(int token, std::string_view what) {
-    const int line = lineColumnAt(tokens_.text(), tokens_[token].range.begin).line;
-    if (!uses_.obstacle) uses_.obstacle = fmt::format("line {} {}", line, what);
+  void note(std::optional<std::string>& reason, int token, std::string_view what) const {
+    if (!reason)
+      reason = fmt::format("line {} {}", lineColumnAt(tokens_.text(), tokens_[token].range.begin).line, what);
+  }
+
+  void hinder(int token, std::string_view what) { note(uses_.obstacle, token, what); }
+
+  void lose(int token, std::string_view what) {
+    hinder(token, what);
+    note(uses_.fixedExtents, token, what);
+  }
+
+  /// Uses whose change no run of this launch would show.
+  void noteHiddenReliance(Span expression, const Pointer& pointer) {
+    const int before = expression.begin - 1;
+    const script::Token& next = tokens_[expression.end];
+    if (!pointer.element) {
+      if (tokens_[before].is("sizeof") || tokens_[before - 1].is("sizeof"))
+        note(uses_.fixedExtents, before, "takes its size");
+      if (tokens_[before].is("-") || next.is("-")) lose(before, "subtracts with a pointer into it");
+    }
+    const bool steps = isAnyOf(next, {"++", "--"}) || isAnyOf(tokens_[before], {"++", "--"});
+    uses_.walked |= !pointer.element && (steps || isAnyOf(next, {"+=", "-="}));
+
+    const auto castsIt = [&](const MacroDefinition& macro) {
+      return tokens_[macro.name].is(tokens_[before - 1].text) && !tokens_.find("&", macro.body).empty();
+    };
+    const SourceRange range = tokens_.rangeOf(expression);
+    const auto covers = [&](const Site& site) { return site.range.begin < range.end && range.begin < site.range.end; };
+    if (pointer.element && (pointer.cast || std::ranges::any_of(tokens_.macros(), castsIt)) &&
+        tokens_.directiveOf(expression.begin) == Tokens::none && std::ranges::none_of(trace_.sites, covers)) {
+      lose(expression.begin, "reaches it through a cast, and did not run");
+    }
   }
 
   std::vector<Span> extentsFrom(int bracket) const {
@@ -140,6 +172,7 @@ class Follower {
     const std::size_t firstStep = uses_.steps.size();
     while (growRight(expression, pointer) || growLeft(expression, pointer) || growBySum(expression, pointer)) {
     }
+    noteHiddenReliance(expression, pointer);
     if (pointer.element) return;
     const std::size_t lastStep = uses_.steps.size();
     pointer.indirect = true;
@@ -246,7 +279,7 @@ class Follower {
     if (isAnyOf(tokens_[equals], {"?", ":"})) {
       while (equals > 0 && !isAnyOf(tokens_[equals], {"=", ";", "{", "}", "return"})) --equals;
     }
-    if (tokens_[equals].is("return") && !pointer.moved) hinder(equals, "returns a pointer into it");
+    if (tokens_[equals].is("return") && !pointer.moved) lose(equals, "returns a pointer into it");
     if (!tokens_[equals].is("=") || !isAnyOf(tokens_[expression.end], {";", ",", ")", ":"})) return false;
     int name = equals - 1;
     while (tokens_[name].is("]")) name = tokens_.partnerOf(name) - 1;
@@ -270,7 +303,7 @@ class Follower {
     const std::vector<Parameter> parameters = parametersOf(tokens_, tokens_[name].text, argument - arguments.begin());
     const bool builtIn = tokens_[name].text.starts_with("atomic") || tokens_[name].text.starts_with("__");
     if (parameters.empty() && !builtIn && !pointer.moved && !tokens_[name].is("sizeof")) {
-      hinder(name, fmt::format("hands it to {}, where it cannot be followed", tokens_[name].text));
+      lose(name, fmt::format("hands it to {}, where it cannot be followed", tokens_[name].text));
     }
     for (const Parameter& parameter : parameters) {
       const std::size_t known = uses_.steps.size() + uses_.declarators.size();
@@ -283,6 +316,7 @@ class Follower {
   }
 
   const Tokens& tokens_;
+  const Trace& trace_;
   std::size_t rank_;
   Uses uses_;
   std::set<std::pair<std::string_view, Span>> followed_;
@@ -314,7 +348,7 @@ Uses usesOf(const Tokens& tokens, const Analysis& analysis, const Target& target
   if (!tokens[name].is(array.name) || tokens.directiveOf(name) != Tokens::none) {
     return {.obstacle = "a macro or a helper declares it"};
   }
-  Follower follower(tokens, target.shape.extents.size());
+  Follower follower(tokens, analysis.trace, target.shape.extents.size());
   if (target.member.empty()) {
     follower.fromArray(name);
     follower.joinSiblings(arraysLike(tokens, analysis.trace, array));

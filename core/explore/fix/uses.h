@@ -39,6 +39,10 @@ struct Uses {
   int first = 0;
   /// Why its steps cannot all be rewritten, as a clause.
   std::optional<std::string> obstacle;
+  /// Why its extents cannot change either: something relies on them that the proof would not see.
+  std::optional<std::string> fixedExtents;
+  /// A pointer into it is stepped along, as by `p += n`.
+  bool walked = false;
 };
 
 /// Follows the target's name through macros, casts, pointer variables and the parameters of functions.

@@ -1,7 +1,7 @@
 // Reads each sentence back as a user would, and checks what it claims against the request's addresses.
 
-#include <ranges>
 #include <numeric>
+#include <ranges>
 #include <regex>
 #include <set>
 
@@ -45,7 +45,8 @@ struct Case {
     }
     const int first = lowestLane(among & request.active);
     for (int lane : LanesOf(among & request.active)) {
-      if (std::abs(std::int64_t{request.address[lane]} - request.address[first]) != bytes * (lane - first)) return false;
+      if (std::abs(std::int64_t{request.address[lane]} - request.address[first]) != bytes * (lane - first))
+        return false;
     }
     return true;
   }
@@ -110,7 +111,9 @@ std::vector<Claim> claimsAboutStrides() {
       claim(R"((?:lane is|pitch of|size of) (\d+) × (\d+) bytes)",
             [](auto& c, auto& n) { return c.hasStride(n[0] * n[1]); }),
       claim(R"(From lane (\d+) to lane (\d+))",
-            [](auto& c, auto& n) { return lowestLane(c.said.citedLanes) == n[0] && highestLane(c.said.citedLanes) == n[1]; }),
+            [](auto& c, auto& n) {
+              return lowestLane(c.said.citedLanes) == n[0] && highestLane(c.said.citedLanes) == n[1];
+            }),
       claim("down a column", [](auto& c, auto&) { return c.hasStride(c.array.extents[1] * c.array.elementBytes); }),
       claim(R"((\d+) (?:words|× \d+ bytes)(?:, which)? shares a factor of (\d+) with the (\d+))",
             [](auto&, auto& n) { return std::gcd(n[0], n[2]) == n[1]; }),

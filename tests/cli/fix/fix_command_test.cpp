@@ -1,4 +1,5 @@
 #include <QTemporaryDir>
+
 #include <gmock/gmock.h>
 
 #include "cli/support/command.h"

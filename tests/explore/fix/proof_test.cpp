@@ -20,7 +20,8 @@ std::string transpose(std::string_view extents, std::string_view store, std::str
                      extents, store, load);
 }
 
-std::string flawIn(const std::string& rewritten, const std::string& original = transpose("[32][32]", "t[ty][tx]", "t[tx][ty]")) {
+std::string flawIn(const std::string& rewritten,
+                   const std::string& original = transpose("[32][32]", "t[ty][tx]", "t[tx][ty]")) {
   return fixing::whyNotEquivalent(analysed(original), analysed(rewritten)).value_or("none");
 }
 
@@ -32,23 +33,29 @@ TEST(Proof, AcceptsRightRewrites) {
 TEST(Proof, RejectsWrongOnes) {
   // One site left out, two elements in one place, past the end, past the capacity, and an access lost.
   EXPECT_THAT(flawIn(transpose("[32][32]", "t[ty][tx]", "t[tx][ty ^ tx]")), HasSubstr("t[tx][ty] on line 5 would"));
-  EXPECT_THAT(flawIn(transpose("[32][32]", "t[ty][tx | ty]", "t[tx][ty | tx]")), HasSubstr("two elements in one place"));
+  EXPECT_THAT(flawIn(transpose("[32][32]", "t[ty][tx | ty]", "t[tx][ty | tx]")),
+              HasSubstr("two elements in one place"));
   EXPECT_THAT(flawIn(transpose("[1024]", "t[ty * 33 + tx]", "t[tx * 33 + ty]")), HasSubstr("leave its array"));
   EXPECT_THAT(flawIn(transpose("[32][2049]", "t[ty][tx]", "t[tx][ty]")), HasSubstr("new error"));
   EXPECT_THAT(flawIn(transpose("[32][33]", "t[ty][tx]", "if (tx > 0) t[tx][ty]")), HasSubstr("same accesses"));
 }
 
 TEST(Proof, RejectsAWideAccessThatIsSplitOrMisaligned) {
-  const auto wide = [](std::string_view extents) { return transpose(extents, "t[ty][tx]", "*(float4*)&t[tx][ty / 4 * 4]"); };
+  const auto wide = [](std::string_view extents) {
+    return transpose(extents, "t[ty][tx]", "*(float4*)&t[tx][ty / 4 * 4]");
+  };
   EXPECT_EQ(flawIn(wide("[32][36]"), wide("[32][32]")), "none");
   EXPECT_NE(flawIn(wide("[32][33]"), wide("[32][32]")), "none");
-  EXPECT_NE(flawIn(transpose("[32][32]", "t[ty][tx ^ ty % 4]", "*(float4*)&t[tx][ty / 4 * 4]"), wide("[32][32]")), "none");
+  EXPECT_NE(flawIn(transpose("[32][32]", "t[ty][tx ^ ty % 4]", "*(float4*)&t[tx][ty / 4 * 4]"), wide("[32][32]")),
+            "none");
 }
 
 TEST(Proof, FollowsDataFromOneCarvedArrayIntoAnother) {
   const auto reinterpreted = [](std::string_view store) {
-    return fmt::format("#pragma bankscope dynamic_smem(256)\nextern __shared__ char pool[];\nfloat* f = (float*)pool;\n"
-                       "int* n = (int*)pool;\nf[{}] = in[tid];\n__syncthreads();\nn[lane];\n", store);
+    return fmt::format(
+        "#pragma bankscope dynamic_smem(256)\nextern __shared__ char pool[];\nfloat* f = (float*)pool;\n"
+        "int* n = (int*)pool;\nf[{}] = in[tid];\n__syncthreads();\nn[lane];\n",
+        store);
   };
   EXPECT_EQ(flawIn(reinterpreted("lane"), reinterpreted("lane")), "none");
   EXPECT_NE(flawIn(reinterpreted("lane ^ 1"), reinterpreted("lane")), "none");
@@ -83,9 +90,11 @@ std::string anyTile() {
     return flat ? fmt::format("t[({}) * {} + {}]", row, pitch, column) : fmt::format("t[{}][{}]", row, column);
   };
   const std::string element = at(fmt::format("i / {}", columns), fmt::format("i % {}", columns));
-  const std::string store = width == 1 ? element + " = in[i]" : fmt::format("*(float{0}*)&{1} = ((float{0}*)in)[i]", width, element);
-  const std::string load = at(fmt::format("tid / {} * {} % {}", *rc::gen::element(1, 1, 2, 4), *rc::gen::element(1, 2, 3), rows),
-                              fmt::format("(tid / {} * {} + k) % {}", *rc::gen::element(1, 8, 32), *rc::gen::element(1, 2, 4), columns));
+  const std::string store =
+      width == 1 ? element + " = in[i]" : fmt::format("*(float{0}*)&{1} = ((float{0}*)in)[i]", width, element);
+  const std::string load =
+      at(fmt::format("tid / {} * {} % {}", *rc::gen::element(1, 1, 2, 4), *rc::gen::element(1, 2, 3), rows),
+         fmt::format("(tid / {} * {} + k) % {}", *rc::gen::element(1, 8, 32), *rc::gen::element(1, 2, 4), columns));
   return fmt::format(
       "#pragma bankscope block(64)\n__global__ void k(const {0}* in, {0}* out) {{\n  __shared__ {0} t[{1}{2}{3}];\n"
       "  for (int i = tid * {4}; i < {5}; i += 64 * {4}) {6};\n  __syncthreads();\n"

@@ -18,12 +18,16 @@ FixSearch fixesFor(const std::string& text) {
 
 /// A kernel for 32 × 32 threads, with what stands above it.
 std::string kernel(std::string_view above, std::string_view body) {
-  return fmt::format("#pragma bankscope block(32, 32)\n{}\n__global__ void k(const float* in, float* out) {{\n"
-                     "  const int x = threadIdx.x, y = threadIdx.y;\n{}\n}}\n", above, body);
+  return fmt::format(
+      "#pragma bankscope block(32, 32)\n{}\n__global__ void k(const float* in, float* out) {{\n"
+      "  const int x = threadIdx.x, y = threadIdx.y;\n{}\n}}\n",
+      above, body);
 }
 
-std::string transpose(std::string_view above, std::string_view declaration, std::string_view store, std::string_view load) {
-  return kernel(above, fmt::format("  {}\n  {} = in[x];\n  __syncthreads();\n  out[x] = {};", declaration, store, load));
+std::string transpose(std::string_view above, std::string_view declaration, std::string_view store,
+                      std::string_view load) {
+  return kernel(above,
+                fmt::format("  {}\n  {} = in[x];\n  __syncthreads();\n  out[x] = {};", declaration, store, load));
 }
 
 /// The text of the fix of that kind, which must leave no conflict; or else what the search said.
@@ -46,7 +50,8 @@ TEST(Padding, ChangesTheNumberThatAPersonWould) {
   EXPECT_EQ(padded(square("", "[32][32]")), square("", "[32][33]"));
   EXPECT_EQ(padded(square("#define N 32", "[N][N]")), square("#define N 32", "[N][N + 1]"));
   EXPECT_EQ(padded(square("", "[32][1 << 5]")), square("", "[32][(1 << 5) + 1]"));
-  EXPECT_EQ(padded(square("#define PAD 4 // words", "[32][32 + PAD]")), square("#define PAD 1 // words", "[32][32 + PAD]"));
+  EXPECT_EQ(padded(square("#define PAD 4 // words", "[32][32 + PAD]")),
+            square("#define PAD 1 // words", "[32][32 + PAD]"));
   EXPECT_EQ(padded(square("#define N 32\n#define PITCH N", "[N][PITCH]")),
             square("#define N 32\n#define PITCH (N + 1)", "[N][PITCH]"));
 }
@@ -84,16 +89,19 @@ TEST(Rewriting, SwapsDimensions) {
 }
 
 TEST(Rewriting, PutsOneHelperAboveTheKernelAndItsComment) {
-  EXPECT_THAT(swizzled(square("\n// Turns a tile.", "[32][32]")),
-              AllOf(HasSubstr("\n\n__device__ __forceinline__ int swizzle(int row, int column) { return column ^ row; }\n\n// Turns"),
-                    HasSubstr("t[y][swizzle(y, x)] = in[x];"), HasSubstr("t[x][swizzle(x, y)];")));
+  EXPECT_THAT(
+      swizzled(square("\n// Turns a tile.", "[32][32]")),
+      AllOf(HasSubstr(
+                "\n\n__device__ __forceinline__ int swizzle(int row, int column) { return column ^ row; }\n\n// Turns"),
+            HasSubstr("t[y][swizzle(y, x)] = in[x];"), HasSubstr("t[x][swizzle(x, y)];")));
   EXPECT_THAT(swizzled(square("int swizzle;", "[32][32]")), HasSubstr("t[y][swizzle2(y, x)]"));
 }
 
 TEST(Rewriting, KeepsLineEndings) {
   const std::string text = swizzled("\xEF\xBB\xBF__shared__ float t[32][32];\r\nt[lane][0];  // \xE9\r\n");
-  EXPECT_EQ(text, "\xEF\xBB\xBF#define SWIZZLE(row, column) ((column) ^ (row))\r\n__shared__ float t[32][32];\r\n"
-                  "t[lane][SWIZZLE(lane, 0)];  // \xE9\r\n");
+  EXPECT_EQ(text,
+            "\xEF\xBB\xBF#define SWIZZLE(row, column) ((column) ^ (row))\r\n__shared__ float t[32][32];\r\n"
+            "t[lane][SWIZZLE(lane, 0)];  // \xE9\r\n");
 }
 
 TEST(Rewriting, ReachesCodeThatDidNotRun) {
@@ -105,8 +113,9 @@ TEST(Rewriting, ReachesCodeThatDidNotRun) {
 TEST(Rewriting, GoesThroughMacros) {
   EXPECT_THAT(swizzled(transpose("#define T(i, j) t[i][j]", "__shared__ float t[32][32];", "T(y, x)", "T(x, y)")),
               HasSubstr("#define T(i, j) t[i][swizzle(i, j)]"));
-  EXPECT_THAT(swizzled(transpose("#define AT(a, i, j) (a)[i][j]", "__shared__ float t[32][32];", "AT(t, y, x)", "t[x][y]")),
-              HasSubstr("(a)[i][swizzle(i, j)]"));
+  EXPECT_THAT(
+      swizzled(transpose("#define AT(a, i, j) (a)[i][j]", "__shared__ float t[32][32];", "AT(t, y, x)", "t[x][y]")),
+      HasSubstr("(a)[i][swizzle(i, j)]"));
 }
 
 TEST(Rewriting, GoesThroughDeviceFunctions) {
@@ -117,7 +126,8 @@ TEST(Rewriting, GoesThroughDeviceFunctions) {
 }
 
 TEST(Rewriting, ChangesTogetherTheArraysThatShareAFunction) {
-  const std::string text = kernel("__device__ void put(float t[32][32], float v) { t[threadIdx.y][threadIdx.x] = v; }", R"(
+  const std::string text =
+      kernel("__device__ void put(float t[32][32], float v) { t[threadIdx.y][threadIdx.x] = v; }", R"(
   __shared__ float a[32][32], b[32][32];
   put(a, in[x]);
   put(b, in[y]);
@@ -142,7 +152,8 @@ TEST(Rewriting, GoesThroughCasts) {
   __syncthreads();
   ((float4*)out)[x] = reinterpret_cast<float4*>(t[x])[y];)");
   EXPECT_THAT(padded(text), HasSubstr("t[32][132]"));
-  EXPECT_THAT(swizzled(text), AllOf(HasSubstr("FLOAT4(t[y][swizzle(y, 4 * x)])"), HasSubstr("(t[x])[swizzle(x, 4 * y) / 4]")));
+  EXPECT_THAT(swizzled(text),
+              AllOf(HasSubstr("FLOAT4(t[y][swizzle(y, 4 * x)])"), HasSubstr("(t[x])[swizzle(x, 4 * y) / 4]")));
 }
 
 TEST(Rewriting, GoesThroughAFlatViewOfRows) {
@@ -156,7 +167,8 @@ TEST(Rewriting, GoesThroughAFlatViewOfRows) {
 }
 
 TEST(Rewriting, ReachesAnArrayInsideASharedStruct) {
-  const std::string text = transpose("struct Storage { int n; float a[32][32]; };", "__shared__ Storage s;", "s.a[y][x]", "s.a[x][y]");
+  const std::string text =
+      transpose("struct Storage { int n; float a[32][32]; };", "__shared__ Storage s;", "s.a[y][x]", "s.a[x][y]");
   EXPECT_THAT(padded(text), HasSubstr("float a[32][33];"));
   EXPECT_THAT(swizzled(text), HasSubstr("s.a[x][swizzle(x, y)]"));
 }
@@ -173,7 +185,8 @@ TEST(Rewriting, RewritesAnIndexExpression) {
   EXPECT_EQ(search.fixes.at(0).text, "// A column.\nlane * 33\n");
   EXPECT_THAT(search.note, HasSubstr("the data must be laid out to match"));
   EXPECT_EQ(fixesFor("#define S 32\nlane * S").fixes.at(0).text, "#define S 33\nlane * S");
-  EXPECT_THAT(fixesFor("#pragma bankscope block(64)\na[tid * 2] = 0").fixes.at(0).text, HasSubstr("a[PADDED(tid * 2)] = 0"));
+  EXPECT_THAT(fixesFor("#pragma bankscope block(64)\na[tid * 2] = 0").fixes.at(0).text,
+              HasSubstr("a[PADDED(tid * 2)] = 0"));
 }
 
 TEST(Declining, StillShowsTheLayout) {
@@ -184,7 +197,8 @@ TEST(Declining, StillShowsTheLayout) {
 }
 
 TEST(Declining, NamesTheAccessThatWasNotAnalysed) {
-  const FixSearch search = fixesFor(transpose("", "__shared__ float t[32][32];", "t[y][x]", "t[x][y] + t[0][(int)in[0]]"));
+  const FixSearch search =
+      fixesFor(transpose("", "__shared__ float t[32][32];", "t[y][x]", "t[x][y] + t[0][(int)in[0]]"));
   EXPECT_TRUE(search.fixes.empty());
   EXPECT_THAT(search.advice.at(0).reason, HasSubstr("t[0][(int)in[0]] on line 8 was not analysed"));
 }
@@ -193,6 +207,29 @@ TEST(Declining, ASharedPadDoesNotChangeAnArrayThatWasNotAnalysed) {
   const std::string text = transpose("#define PAD 0", "__shared__ float t[32][32 + PAD], u[32][32 + PAD];", "t[y][x]",
                                      "t[x][y] + mystery(&u[0][0], 32)");
   EXPECT_THAT(padded(text), AllOf(HasSubstr("#define PAD 0"), HasSubstr("t[32][32 + PAD + 1], u[32][32 + PAD]")));
+}
+
+TEST(Declining, MindsWhatAnotherLaunchWouldRun) {
+  const auto with = [](std::string_view load) { return transpose("", "__shared__ float t[32][32];", "t[y][x]", load); };
+  EXPECT_THAT(padded(with("t[x][y] + in[sizeof(t[0])]")), Not(HasSubstr("t[32][33]")));
+  EXPECT_THAT(padded(with("t[x][y] + in[&t[x][0] - &t[0][0]]")), HasSubstr("subtracts"));
+  EXPECT_THAT(padded(with("blockIdx.x ? (*(float4*)&t[x][0]).x : t[x][y]")), HasSubstr("did not run"));
+  EXPECT_THAT(padded(with("blockIdx.x ? outside(&t[0][0], 32) : t[x][y]")), HasSubstr("hands it to outside"));
+  EXPECT_THAT(padded(transpose("", "__shared__ float t[32][32];\n  float* p = &t[0][0];", "t[y][x]",
+                               "blockIdx.x ? p[x * 32] : t[x][y]")),
+              HasSubstr("p[padded(x * 32)]"));
+}
+
+TEST(Rewriting, SplitsNoIndexThatDependsOnAnArgument) {
+  const FixSearch search = fixesFor(R"(#pragma bankscope arg(n, 1)
+__global__ void k(float* out, int n) {
+  __shared__ float t[1024];
+  float* p = t + threadIdx.x * 32;
+  for (int i = 0; i < n; ++i) p[i] = i;
+  for (int i = 0; i < n; ++i) out[i] = t[threadIdx.x * 32 + i];
+})");
+  ASSERT_FALSE(search.fixes.empty());
+  for (const Fix& fix : search.fixes) EXPECT_THAT(fix.text, HasSubstr("(p - t + i)]"));
 }
 
 TEST(Ranking, AtEqualCostMoreBlocksComeFirst) {

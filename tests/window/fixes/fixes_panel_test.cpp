@@ -5,6 +5,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTest>
+
 #include <gmock/gmock.h>
 
 #include "support/files.h"
@@ -51,7 +52,8 @@ class Fixes : public testing::Test {
 
   QDialog& preview(int fix) {
     click(panel, "Preview", fix);
-    EXPECT_TRUE(QTest::qWaitFor([&] { return !driver.find("Before and after").accessibleDescription().isEmpty(); }, 60'000));
+    EXPECT_TRUE(
+        QTest::qWaitFor([&] { return !driver.find("Before and after").accessibleDescription().isEmpty(); }, 60'000));
     return *panel.findChild<QDialog*>();
   }
 
@@ -76,7 +78,8 @@ TEST_F(Fixes, AppearByThemselvesAndApplyInOneUndoStep) {
 TEST_F(Fixes, APreviewShowsTheDiffAndBothPictures) {
   open(kernel("transpose"));
   const QDialog& dialog = preview(0);
-  EXPECT_EQ(driver.find<QPlainTextEdit>("Changes").toPlainText(), "   4 − constexpr int PAD = 0;\n   4 + constexpr int PAD = 1;");
+  EXPECT_EQ(driver.find<QPlainTextEdit>("Changes").toPlainText(),
+            "   4 − constexpr int PAD = 0;\n   4 + constexpr int PAD = 1;");
   EXPECT_THAT(driver.find("Before and after").accessibleDescription().toStdString(),
               AllOf(HasSubstr("32-way conflict"), HasSubstr("No conflict")));
   EXPECT_EQ(driver.text(), kernel("transpose"));
