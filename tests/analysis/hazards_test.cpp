@@ -56,6 +56,15 @@ TEST(Race, TwoWarpsWritingOneElementNeedMoreThanABarrier) {
   EXPECT_THAT(messageOn("s[t % 32] = in[t];"), HasSubstr("let only one thread write it, or use an atomic"));
 }
 
+TEST(Race, ALostUpdateNeedsAnAtomic) {
+  EXPECT_THAT(messageOn("if (t == 0) s[0] = 0;\n__syncthreads();\ns[0] += in[t];"), HasSubstr("use an atomic"));
+}
+
+TEST(Race, TwoStatementsOnOneLineAreNoUpdateInPlace) {
+  EXPECT_THAT(messageOn("for (int i = 0; i < 2; ++i) { s[t] = in[64 * i + t]; __syncthreads(); out[t] += s[63 - t]; }"),
+              HasSubstr("before the loop's next round"));
+}
+
 TEST(Race, NamesThreadsAsTheBlockIsShaped) {
   EXPECT_THAT(messageOn("s[threadIdx.y * 16 + t] = in[t];\nout[t] = s[t * 16 + threadIdx.y];", "16, 16"),
               HasSubstr("thread (2, 0) reads s[32], which thread (0, 2)"));

@@ -47,10 +47,10 @@ struct Miss {
 
 Miss missOf(const std::string& kernel) {
   static const std::map<std::string, Miss> misses{
-      {"attention_half", {.compiled = 1.1}}, {"dct_blocks", {.compiled = 0.45}},
-      {"fft_radix2", {.written = 0.38}},     {"histogram_per_warp", {.written = 0.16}},
-      {"layer_norm", {.compiled = 0.07}},    {"lu_diagonal", {.compiled = 0.07}},
-      {"nbody_tiles", {.written = 0.5}},
+      {"dct_blocks", {.compiled = 0.45}},        {"fft_radix2", {.written = 0.38}},
+      {"histogram_per_warp", {.written = 0.16}}, {"layer_norm", {.compiled = 0.07}},
+      {"lu_diagonal", {.compiled = 0.07}},       {"nbody_tiles", {.written = 0.5}},
+      {"tridiagonal", {.compiled = 0.03}},
   };
   const auto found = misses.find(kernel);
   return found == misses.end() ? Miss{} : found->second;

@@ -72,6 +72,11 @@ std::string lineNameOf(const Trace& trace, const Site& site, const Site& seenFro
                                                 : fmt::format("{} of {}", line, trace.files[site.range.file].name);
 }
 
+bool inOneStatement(const Trace& trace, SourceRange a, SourceRange b) {
+  const SourceRange between{a.file, std::min(a.begin, b.begin), std::max(a.begin, b.begin)};
+  return a.file == b.file && textIn(trace.files[a.file].text, between).find(';') == std::string_view::npos;
+}
+
 std::string cureFor(const Trace& trace, RequestId first, RequestId second, std::string_view barrier) {
   const Site& from = trace.siteOf(first);
   const Site& to = trace.siteOf(second);
@@ -80,12 +85,12 @@ std::string cureFor(const Trace& trace, RequestId first, RequestId second, std::
   const bool sameFile = from.range.file == to.range.file;
   const bool sameLine = sameFile && fromLine == toLine;
   const bool sameRound = stepOf(trace, first).round == stepOf(trace, second).round;
-  if (&from == &to && sameRound) return "let only one thread write it, or use an atomic";
-  if (sameLine && sameRound && groupOf(from.op) == OpGroup::Load && !(from.range < to.range)) {
+  if (from.range == to.range && sameRound) return "let only one thread write it, or use an atomic";
+  if (sameRound && groupOf(from.op) == OpGroup::Load && inOneStatement(trace, from.range, to.range)) {
     return fmt::format("read into a variable, call {}, and write after that", barrier);
   }
   const bool inLoops = trace.requests[first].loopStep && trace.requests[second].loopStep;
-  if (inLoops && sameFile && (toLine < fromLine || (sameLine && !sameRound))) {
+  if (inLoops && sameFile && (to.range < from.range || (sameLine && !sameRound))) {
     return fmt::format("put {} after line {}, before the loop's next round", barrier, fromLine);
   }
   if (sameLine) return fmt::format("put {} between the two", barrier);
