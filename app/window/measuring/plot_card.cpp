@@ -19,8 +19,7 @@ QString whileUnmeasured(Measuring& measuring) {
   const Session& session = measuring.session();
   if (!session.site()) return "There is no shared access to measure.";
   const bool early = session.analysis()->trace.launch.arch.generation != Generation::Modern;
-  const QString text =
-      early ? "No GPU of this generation can be measured." : "Run on GPU gives each site a point here.";
+  QString text = early ? "No GPU of this generation can be measured." : "Run on GPU gives each site a point here.";
   if (!measuring.sweeper().variables().empty()) return text;
   return text + "\n\nTo plot cycles against a number, give it a name:\nconst int S = 2;";
 }
