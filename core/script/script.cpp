@@ -46,6 +46,7 @@ ScriptRun runScript(SourceFile script, const ScriptOptions& options, const std::
   ScriptRun run{.outline = {.form = Form::Fragment, .settings = std::move(source.settingOutlines)}};
   Trace& trace = run.trace;
   trace.diagnostics = std::move(source.diagnostics);
+  trace.complete = std::ranges::count(trace.diagnostics, DiagnosticCode::Unsupported, &Diagnostic::code) == 0;
   const auto endsReading = [](const Diagnostic& each) {
     return each.code == DiagnosticCode::Limit || each.code == DiagnosticCode::Io;
   };

@@ -32,6 +32,12 @@ TEST(Bugs, AnAddressPastTheEndIsNoAccess) {
               IsEmpty());
 }
 
+TEST(Bugs, AGuessedShapeProvesNone) {
+  const Trace trace = run("__global__ void k() { __shared__ int t[16][16]; t[threadIdx.y][threadIdx.x]; }").trace;
+  EXPECT_THAT(problemsOf(trace), ElementsAre("note assumed"));
+  EXPECT_FALSE(trace.complete);
+}
+
 TEST(Bugs, Misaligned) {
   const Trace trace = run(kernel("*(int2*)&s[tid / 2];")).trace;
   EXPECT_THAT(problemsOf(trace), ElementsAre("error misaligned"));
@@ -127,13 +133,14 @@ TEST(Unknowns, AnUndeclaredNameIsAnErrorOnlyInAnAddressOrSize) {
 }
 
 TEST(Unknowns, WhatCannotBeFollowedIsReportedAndTheRestGoesOn) {
-  for (const char* construct : {"wmma::load_matrix_sync(wmma::a, &t[0][0], 8);", "for (int v : s) in[0] = v;",
+  for (const char* construct : {"wmma::load_matrix_sync(wmma::a, &t[0][0], 8);", "FLOAT4(wmma::a, s[tid]) = 0;",
                                 "auto [a, b] = *(int2*)s;", "cute::Tensor<int, 2> view(s);",
                                 "asm volatile(\"cp.async.bulk.shared.global [%0], [%1], 16;\" :: "
                                 "\"r\"((int)__cvta_generic_to_shared(s)), \"l\"(in));",
                                 "...\n"}) {
     const Trace trace = run(kernel(std::string(construct) + " s[tid];")).trace;
-    EXPECT_THAT(problemsOf(trace), ElementsAre("warning unsupported")) << construct;
+    EXPECT_THAT(problemsOf(trace), Contains("warning unsupported")) << construct;
+    EXPECT_EQ(outcomeOf(trace.diagnostics), Outcome::Done) << construct;
     EXPECT_THAT(sitesOf(trace), Contains("load 4 s[tid] x2")) << construct;
     EXPECT_FALSE(trace.complete) << construct;
   }

@@ -81,6 +81,8 @@ TEST(Language, Control) {
       "/ 4 * 8 + i + 1];",
       "int i = 0; lane > 3 && (i = 1); lane > 3 || ++i; s[2 * lane + i];",
       "s[lane ? 2 * lane + 1 : 1u];",
+      "int parts[3] = {lane, lane, 0}, sum = 0; for (int& p : parts) ++p; for (auto p : parts) sum += p; s[sum - 2];",
+      "int k = 2; auto f = [=](int x) { return k * x + 1; }; k = 9; s[f(lane)];",
       "int f(int n) { if (n == 0) return 1; return f(n - 1) + 2; }\ns[f(lane)];",
       "void twice(int& x, int by = 2) { x *= by; }\nint i = lane; twice(i); s[i + 1];",
       "int f(float) { return 0; } int f(int) { return 1; }\ns[2 * lane + f(1) + f(1.0f)];",

@@ -4,6 +4,13 @@
 #include "script/syntax/words.h"
 
 namespace bankscope::script {
+namespace {
+
+bool isCaptured(const Frame* frame, const Symbol& symbol) {
+  return symbol.slot < frame->slots.size() && frame->slots[symbol.slot].type != nullptr;
+}
+
+}  // namespace
 
 Value Evaluator::named(const Expr& expr) {
   if (expr.symbol != nullptr) return symbolValue(*expr.symbol, expr);
@@ -50,7 +57,8 @@ Value Evaluator::symbolValue(const Symbol& symbol, const Expr& at) {
   if (symbol.kind == Symbol::Kind::Function) return functionValue(symbol, at);
   if (symbol.kind == Symbol::Kind::Record) return Value::ofType(recordType(*symbol.record, at));
   // A lambda's copy of the file's frame must not define the file's variables again.
-  if (symbol.lazy && symbol.layout == file_.layout) return slotIn(file_, symbol, at);
+  if (symbol.lazy && symbol.layout == file_.layout && !isCaptured(frameOf(symbol.layout), symbol))
+    return slotIn(file_, symbol, at);
   Frame* frame = symbol.templateLayout != nullptr ? &instanceOf(*symbol.templateLayout, at) : frameOf(symbol.layout);
   return frame != nullptr ? slotIn(*frame, symbol, at) : unknown(m_.reporter.because(Cause::Library, at.span));
 }

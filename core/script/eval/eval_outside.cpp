@@ -4,6 +4,7 @@
 
 #include "script/eval/evaluator.h"
 #include "script/record/slips.h"
+#include "script/syntax/words.h"
 
 namespace bankscope::script {
 namespace {
@@ -63,9 +64,11 @@ ObjectId Evaluator::handOver(const Argument& argument, const Expr& call, bool ma
   const Value value = argument.value.type != nullptr ? argument.value : evaluate(*argument.expr);
   if (value.role == Role::Type) return {};
   if (value.type->kind == TypeKind::Closure) handOverClosure(*value.type, *argument.expr);
-  const Value reach = reachOf(value, *argument.expr);
+  // A missing macro may take its argument's address, or name it twice.
+  const std::string_view name = call.kind == ExprKind::Call ? call.left->text : "";
+  const bool mayBeMacro = looksLikeMacro(name) && !name.starts_with("__");
+  const Value reach = mayBeMacro && value.isPlace() && value.target.isShared() ? value : reachOf(value, *argument.expr);
   if (reach.target != ObjectId{}) {
-    const std::string_view name = call.kind == ExprKind::Call ? call.left->text : "";
     const bool writes = mentions(name, "store") || mentions(name, "cpy") || mentions(name, "copy");
     m_.memory.escape(reach, writes ? Op::Store : Op::Load, call,
                      name.empty() ? "a pointer to shared memory that goes into an object of an unknown type"

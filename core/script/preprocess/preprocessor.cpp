@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "script/lex/lexer.h"
+#include "script/lex/operators.h"
 #include "script/preprocess/condition.h"
 #include "script/preprocess/includes.h"
 #include "script/preprocess/macros.h"
@@ -214,6 +215,14 @@ class Preprocessor {
     if (name.is("else")) return true;
     if (!rest.empty() && name.text.ends_with("def"))
       return (macros_.find(rest.front().text) != nullptr) == name.is("ifdef");
+    if (rest.size() > 2 && rest[0].isIdentifier() && !rest[0].text.starts_with('_') &&
+        macros_.find(rest[0].text) == nullptr &&
+        isComparison(binaryOperatorSpelled(rest[1].text).value_or(Operator::None))) {
+      result_.diagnostics.push_back(
+          {Severity::Note, DiagnosticCode::Assumed,
+           fmt::format("'{0}' is not defined, so it counts as 0 here; define it, or pass -D {0}=...", rest[0].text),
+           rest[0].range});
+    }
     const std::optional<bool> answer = conditionHolds(rest, macros_);
     if (!answer) syntaxError(name, fmt::format("expected an integer expression after #{}", name.text));
     return answer.value_or(false);
@@ -251,6 +260,11 @@ class Preprocessor {
   void pragma(std::span<const Token> line) {
     const Token& name = line[2];
     if (name.is("bankscope")) readSettingsLine(line, 3, result_);
+    if (name.is("pack") && line.size() > 5 && !line[4].is("pop")) {
+      result_.diagnostics.push_back({Severity::Warning, DiagnosticCode::Unsupported,
+                                     "not analysed: #pragma pack; structs are laid out as if it were not there",
+                                     name.range});
+    }
     if (name.is("once")) readOnce_.insert(name.range.file);
     if (!name.is("unroll") && !name.is("nounroll")) return;
     const auto emit = [&](std::string_view text, TokenKind kind) {

@@ -52,6 +52,11 @@ void Reporter::emit(Severity severity, DiagnosticCode code, TokenSpan span, std:
 }
 
 void Reporter::report(DiagnosticCode code, TokenSpan span, std::string message) {
+  // Out of bounds in a block of a guessed shape says more about the guess than about the kernel.
+  if (code == DiagnosticCode::OutOfBounds && !blockCaveat.empty() && message.ends_with(blockCaveat)) {
+    code = DiagnosticCode::Assumed;
+    complete = false;
+  }
   emit(severityOf(code), code, span, std::move(message));
 }
 

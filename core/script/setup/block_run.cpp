@@ -146,7 +146,8 @@ class BlockRun {
         DiagnosticCode::Assumed, heading(),
         fmt::format("the block's shape is not given, so it is taken as {} threads; give it with block(...)", shape));
     reporter_.askFor({MissingOutline::Kind::Block, "block", stream_.rangeOf(heading()), flat ? "32" : "32, 8"});
-    reporter_.blockCaveat = fmt::format(" (the block of {} threads is a guess)", shape);
+    if (!flat && kernel_ != nullptr)
+      reporter_.blockCaveat = fmt::format(" (the block of {} threads is a guess)", shape);
   }
 
   void execute() {

@@ -130,6 +130,10 @@ bool Parser::specialMember(Record& record) {
     in_.take();
     const Function* made = function(found, declared, begin);
     if (!destroys) record.constructors.push_back(made);
+    // Destructors are not run, so an object with one that may reach memory cannot be followed.
+    if (destroys && std::ranges::any_of(source_.stream.in(made->span),
+                                        [](const Token& token) { return token.is("[") || token.is("*"); }))
+      record.readable = false;
     return true;
   }
   if (in_.accept("operator")) {

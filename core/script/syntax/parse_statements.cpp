@@ -38,7 +38,7 @@ Stmt* Parser::bareStatement() {
     in_.skipBrackets();
     return node(StmtKind::Block);
   }
-  if (first.isIdentifier() && in_.sees(":", 1) && insideFunction()) {
+  if (first.isIdentifier() && in_.sees(":", 1) && (insideFunction() || program_.skippedNames.contains(first.text))) {
     in_.moveTo(in_.at() + 2);
     return node(StmtKind::Block);
   }
@@ -145,9 +145,15 @@ Stmt* Parser::loop() {
   const Token& keyword = in_.take();
   const std::size_t breakersBefore = loopBreakers_;
   result->testsFirst = !keyword.is("do");
-  if (keyword.is("for")) forHeader(*result);
+  const Stmt* element = keyword.is("for") ? forHeader(*result) : nullptr;
   if (keyword.is("while")) condition(*result);
   result->body = nestedStatement();
+  if (element != nullptr) {
+    Stmt* round = node(StmtKind::Block);
+    round->span = result->body->span;
+    round->children = {element, result->body};
+    result->body = round;
+  }
   if (!result->testsFirst) {
     in_.expect("while");
     condition(*result);
@@ -158,13 +164,13 @@ Stmt* Parser::loop() {
 }
 
 // for-header = "(" (";" | simple-statement) expression? ";" expression? ")"
-void Parser::forHeader(Stmt& owner) {
+const Stmt* Parser::forHeader(Stmt& owner) {
   const std::uint32_t open = in_.at();
   in_.expect("(");
   const auto header = source_.stream.in({open, in_.afterBrackets(open)});
   if (std::ranges::find(header, ";", &Token::text) == header.end() &&
       std::ranges::find(header, ":", &Token::text) != header.end()) {
-    in_.refuse("a range-based for");
+    return rangeHeader(owner);
   }
   if (!in_.accept(";")) owner.init = simpleStatement();
   owner.firstAssignment = static_cast<std::uint32_t>(program_.assignments.size());
@@ -172,6 +178,44 @@ void Parser::forHeader(Stmt& owner) {
   in_.expect(";");
   if (!in_.sees(")")) owner.step = expression();
   in_.expect(")");
+  return nullptr;
+}
+
+// range-header = specifiers declarator ":" assignment ")"
+// It is read as a loop over an index. Returns the element's declaration, with which each round starts.
+const Stmt* Parser::rangeHeader(Stmt& owner) {
+  const std::uint32_t begin = in_.at();
+  Specifiers found = specifiers();
+  const Declarator declared = declarator(found.type, found);
+  if (declared.name.empty() || in_.sees("{", 1)) in_.refuse("this range-based for");
+  in_.expect(":");
+  const Expr* range = assignment();
+
+  Variable* counter = variable({}, {.type = node(ExprKind::Auto, begin), .name = "round", .token = begin});
+  scope_->names.erase(counter->name);
+  counter->initializer = integerLiteral(0, "int", begin);
+  Expr* index = node(ExprKind::Name, begin);
+  index->symbol = counter->symbol;
+  const Expr* element = node(ExprKind::Subscript, range->span.begin, range, index);
+  Expr* count =
+      node(ExprKind::Binary, begin, node(ExprKind::Sizeof, begin, range), node(ExprKind::Sizeof, begin, element));
+  count->op = Operator::Divide;
+  Expr* test = node(ExprKind::Binary, begin, index, count);
+  test->op = Operator::Less;
+  Expr* step = node(ExprKind::Increment, begin, index);
+  step->op = Operator::Add;
+  Stmt* init = node(StmtKind::Declaration);
+  init->variables = {counter};
+  owner.init = init;
+  owner.expr = test;
+  owner.step = step;
+
+  Variable* each = variable(found, declared);
+  each->initializer = element;
+  Stmt* start = node(StmtKind::Declaration);
+  start->variables = {each};
+  in_.expect(")");
+  return start;
 }
 
 // unrolled-loop = (UNROLL "(" expression? ")" | "_Pragma" "(" STRING ")" | MACRO) statement

@@ -171,7 +171,8 @@ class Parser {
   void condition(Stmt& owner);
   Stmt* ifStatement();
   Stmt* loop();
-  void forHeader(Stmt& owner);
+  const Stmt* forHeader(Stmt& owner);
+  const Stmt* rangeHeader(Stmt& owner);
   Stmt* unrolledLoop();
   Stmt* switchStatement();
   Stmt* jump(StmtKind kind);
