@@ -5,6 +5,8 @@
 namespace bankscope::test {
 namespace {
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long scripts are split over lines.
+
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -174,6 +176,8 @@ TEST(Files, GiveTheSameResultHoweverTheyAreSaved) {
                                      6)),
               ElementsAre("error io"));
 }
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace
 }  // namespace bankscope::test

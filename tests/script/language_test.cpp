@@ -5,6 +5,8 @@
 namespace bankscope::test {
 namespace {
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long scripts are split over lines.
+
 using testing::ElementsAre;
 
 /// Each ends in an access that C++'s rules send to `s[2 * lane + 1]`.
@@ -133,7 +135,7 @@ TEST(Language, Cuda) {
       "8 * lane));",
       "unsigned a; asm(\"{ .reg .u64 t; cvta.to.shared.u64 t, %1; cvt.u32.u64 %0, t; }\" : \"=r\"(a) : \"l\"(s + 2 * "
       "lane + 1));\nasm volatile(\"st.shared.f32 [%0], %1;\" :: \"r\"(a), \"f\"(1.0f) : \"memory\");",
-      "int l; asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(l)); s[2 * l + 1];",
+      R"cu(int l; asm("mov.u32 %0, %%laneid;" : "=r"(l)); s[2 * l + 1];)cu",
   });
 }
 
@@ -216,6 +218,8 @@ TEST(Language, SitesInMacrosStandAtTheirUse) {
   EXPECT_THAT(sitesOf(trace), ElementsAre("store 4 AT(lane) x1"));
   EXPECT_EQ(trace.startOf(trace.sites[0].range), (LineColumn{3, 3}));
 }
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace
 }  // namespace bankscope::test
