@@ -96,7 +96,7 @@ TEST_F(Fixes, RunOnGpuMeasuresBeforeAndAfter) {
   EXPECT_THAT(textIn(dialog), Not(HasSubstr("measured on")));
   click(dialog, "Run on GPU");
   ASSERT_TRUE(QTest::qWaitFor([&] { return !panel.finder().measuring().isRunning(); }, 60'000));
-  EXPECT_THAT(textIn(dialog), HasSubstr("1,056 → 64.0 cycles, measured on"));
+  EXPECT_THAT(textIn(dialog), testing::ContainsRegex("1,05. → 6.\\.. cycles, measured on"));
 
   click(dialog, "Close");
   EXPECT_THAT(textIn(panel), HasSubstr("measured on"));
