@@ -14,7 +14,7 @@ std::string nameWith(std::string_view name, std::span<const Value> arguments) {
     text += &argument == arguments.data() ? "<" : ", ";
     text += argument.role == Role::Type ? argument.type->name : std::to_string(argument.signedAt(0));
   }
-  if (text.size() > longest) text = text.substr(0, longest) + "...";
+  if (text.size() > longest) text = fmt::format("{:.{}}...", text, longest);
   return arguments.empty() ? text : text + ">";
 }
 

@@ -98,7 +98,7 @@ class Preprocessor {
     try {
       work();
     } catch (const Fatal& fatal) {
-      result_.diagnostics.push_back({Severity::Error, fatal.code, fatal.what(), *fatal.range});
+      report(Severity::Error, fatal.code, fatal.what(), *fatal.range);
     }
   }
 
@@ -171,7 +171,7 @@ class Preprocessor {
       macros_.expand(text, output_);
     } catch (const Fatal& fatal) {
       if (fatal.code != DiagnosticCode::Syntax) throw;
-      result_.diagnostics.push_back({Severity::Error, fatal.code, fatal.what(), *fatal.range});
+      report(Severity::Error, fatal.code, fatal.what(), *fatal.range);
     }
   }
 
@@ -218,18 +218,21 @@ class Preprocessor {
     if (rest.size() > 2 && rest[0].isIdentifier() && !rest[0].text.starts_with('_') &&
         macros_.find(rest[0].text) == nullptr &&
         isComparison(binaryOperatorSpelled(rest[1].text).value_or(Operator::None))) {
-      result_.diagnostics.push_back(
-          {Severity::Note, DiagnosticCode::Assumed,
-           fmt::format("'{0}' is not defined, so it counts as 0 here; define it, or pass -D {0}=...", rest[0].text),
-           rest[0].range});
+      report(Severity::Note, DiagnosticCode::Assumed,
+             fmt::format("'{0}' is not defined, so it counts as 0 here; define it, or pass -D {0}=...", rest[0].text),
+             rest[0].range);
     }
     const std::optional<bool> answer = conditionHolds(rest, macros_);
     if (!answer) syntaxError(name, fmt::format("expected an integer expression after #{}", name.text));
     return answer.value_or(false);
   }
 
-  void syntaxError(const Token& at, std::string message) {
-    result_.diagnostics.push_back({Severity::Error, DiagnosticCode::Syntax, std::move(message), at.range});
+  void report(Severity severity, DiagnosticCode code, std::string_view message, SourceRange range) {
+    result_.diagnostics.emplace_back(Diagnostic{.severity = severity, .code = code, .range = range}).message = message;
+  }
+
+  void syntaxError(const Token& at, std::string_view message) {
+    report(Severity::Error, DiagnosticCode::Syntax, message, at.range);
   }
 
   void define(const Token& directiveName, std::span<const Token> rest) {
@@ -261,9 +264,8 @@ class Preprocessor {
     const Token& name = line[2];
     if (name.is("bankscope")) readSettingsLine(line, 3, result_);
     if (name.is("pack") && line.size() > 5 && !line[4].is("pop")) {
-      result_.diagnostics.push_back({Severity::Warning, DiagnosticCode::Unsupported,
-                                     "not analysed: #pragma pack; structs are laid out as if it were not there",
-                                     name.range});
+      report(Severity::Warning, DiagnosticCode::Unsupported,
+             "not analysed: #pragma pack; structs are laid out as if it were not there", name.range);
     }
     if (name.is("once")) readOnce_.insert(name.range.file);
     if (!name.is("unroll") && !name.is("nounroll")) return;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "script/lex/lexer.h"
 
 namespace bankscope::script {
@@ -58,7 +60,7 @@ std::string TokenStream::textOf(TokenSpan span) const {
   std::string text = range.file < files.size()
                          ? spell(tokenize(textIn(files[range.file].text, range).substr(0, longest * 16)))
                          : spell(in(span));
-  return text.size() > longest ? text.substr(0, longest) + "..." : text;
+  return text.size() > longest ? fmt::format("{:.{}}...", text, longest) : text;
 }
 
 std::string spell(std::span<const Token> tokens) {
