@@ -1,5 +1,7 @@
 #include "edit/settings.h"
 
+#include <algorithm>
+
 #include <gtest/gtest.h>
 
 #include "edit/constants.h"

@@ -115,7 +115,7 @@ QWidget* inCard(QWidget* content) {
 FixPreview::FixPreview(FixFinder& finder, std::size_t fix, QWidget* parent)
     : QDialog(parent), finder_(finder), fix_(fix), measured_(makeParagraph()) {
   const Session& session = finder.measuring().session();
-  const std::shared_ptr<const FoundFixes> found = finder.found();
+  const std::shared_ptr<const FoundFixes>& found = finder.found();
   const Fix& shown = found->search.fixes[fix];
   setWindowTitle("Preview of a fix");
   resize(QSize(1280, 820).boundedTo(screen()->availableSize() * 0.92));

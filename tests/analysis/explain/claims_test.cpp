@@ -44,11 +44,10 @@ struct Case {
       among = laneRun(lowestLane(said.citedLanes), highestLane(said.citedLanes) - lowestLane(said.citedLanes) + 1);
     }
     const int first = lowestLane(among & request.active);
-    for (int lane : LanesOf(among & request.active)) {
-      if (std::abs(std::int64_t{request.address[lane]} - request.address[first]) != bytes * (lane - first))
-        return false;
-    }
-    return true;
+    return std::ranges::all_of(std::views::iota(0, warpLanes), [&](int lane) {
+      return !hasLane(among & request.active, lane) ||
+             std::abs(std::int64_t{request.address[lane]} - request.address[first]) == bytes * (lane - first);
+    });
   }
   bool lanesMeetInABank() const {
     const int width = schedule.rules.phaseLanes / (schedule.rules.staggered ? 2 : 1);
@@ -57,11 +56,8 @@ struct Case {
     return std::ssize(taken) < laneCount(request.active);
   }
   bool matchesAcross(int distance) const {
-    for (int lane : LanesOf(request.active)) {
-      const int other = lane ^ distance;
-      if (hasLane(request.active, other) && request.address[lane] != request.address[other]) return false;
-    }
-    return true;
+    return std::ranges::none_of(std::views::iota(0, warpLanes),
+                                [&](int lane) { return differ(lane, lane ^ distance); });
   }
   bool differ(int lane, int other) const {
     return hasLane(request.active, lane) && hasLane(request.active, other) &&
