@@ -1,5 +1,6 @@
 // Reads each sentence back as a user would, and checks what it claims against the request's addresses.
 
+#include <algorithm>
 #include <numeric>
 #include <ranges>
 #include <regex>
