@@ -20,12 +20,15 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
-bankscope_folders(core cuda app)
+add_subdirectory(core)
+add_subdirectory(cuda)
+add_subdirectory(app)
 
 if(BANKSCOPE_TESTS)
   enable_testing()
   include(cmake/Testing.cmake)
-  bankscope_folders(tests benchmarks)
+  add_subdirectory(tests)
+  add_subdirectory(benchmarks)
 endif()
 
-bankscope_folders(packaging)
+add_subdirectory(packaging)

@@ -1,4 +1,8 @@
-bankscope_folders(figure gpu lessons cli window)
+add_subdirectory(figure)
+add_subdirectory(gpu)
+add_subdirectory(lessons)
+add_subdirectory(cli)
+add_subdirectory(window)
 
 add_executable(bankscope main.cpp)
 target_link_libraries(bankscope PRIVATE window)

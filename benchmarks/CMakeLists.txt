@@ -1,1 +1,7 @@
-bankscope_folders(model script analysis explore figure gpu window)
+add_subdirectory(model)
+add_subdirectory(script)
+add_subdirectory(analysis)
+add_subdirectory(explore)
+add_subdirectory(figure)
+add_subdirectory(gpu)
+add_subdirectory(window)

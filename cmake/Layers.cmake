@@ -1,14 +1,6 @@
 # A layer is a folder of core/ or app/, built as one library. It may include only the layers before it in this list.
 set(BANKSCOPE_LAYERS model trace script analysis edit explore figure gpu lessons cli window)
 
-function(bankscope_folders)
-  foreach(folder IN LISTS ARGN)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-      add_subdirectory(${folder})
-    endif()
-  endforeach()
-endfunction()
-
 # What every target of a kind shares: warnings, libraries and one precompiled header.
 function(bankscope_base name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS;PRECOMPILES")
@@ -45,7 +37,7 @@ bankscope_base(app
   PRECOMPILES ${BANKSCOPE_STANDARD_HEADERS} <QtWidgets>)
 target_include_directories(app_base PUBLIC ${PROJECT_SOURCE_DIR}/app)
 
-# bankscope_layer(SOURCES file... [USES layer...] [LINKS library...]) makes the present folder the target of its name.
+# bankscope_layer([SOURCES file...] [USES layer...] [LINKS library...]) makes the present folder the target of its name.
 # Subfolders add to it with target_sources. Headers that hold Q_OBJECT are found beside their sources.
 function(bankscope_layer)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES;USES;LINKS")
@@ -62,7 +54,7 @@ function(bankscope_layer)
     endif()
   endforeach()
 
-  add_library(${layer} STATIC ${arg_SOURCES} ${PROJECT_BINARY_DIR}/${base}_base.cpp)
+  add_library(${layer} STATIC ${arg_SOURCES})
   bankscope_use_base(${layer} ${base})
   target_link_libraries(${layer} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
   if(later)

@@ -1,1 +1,6 @@
-bankscope_folders(model trace script analysis edit explore)
+add_subdirectory(model)
+add_subdirectory(trace)
+add_subdirectory(script)
+add_subdirectory(analysis)
+add_subdirectory(edit)
+add_subdirectory(explore)

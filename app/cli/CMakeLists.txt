@@ -24,4 +24,5 @@ bankscope_layer(USES figure gpu lessons LINKS CLI11::CLI11 SOURCES
   sweep.cpp)
 target_link_libraries(cli PUBLIC nlohmann_json::nlohmann_json)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS "BANKSCOPE_VERSION=\"${PROJECT_VERSION}\"")
-bankscope_folders(gpu render)
+add_subdirectory(gpu)
+add_subdirectory(render)

@@ -1,4 +1,6 @@
 bankscope_layer(USES explore
   SOURCES alt_text.cpp canvas.cpp choice.cpp comparison.cpp focus.cpp heading.cpp picture.cpp row_swizzle.cpp
     scene.cpp served.cpp text.cpp theme.cpp view.cpp)
-bankscope_folders(export plots views)
+add_subdirectory(export)
+add_subdirectory(plots)
+add_subdirectory(views)

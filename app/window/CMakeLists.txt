@@ -45,4 +45,6 @@ bankscope_layer(USES cli LINKS QScintilla::QScintilla SOURCES
 set_target_properties(window PROPERTIES AUTOMOC ON)
 set_source_files_properties(launch.cpp PROPERTIES COMPILE_DEFINITIONS "BANKSCOPE_VERSION=\"${PROJECT_VERSION}\"")
 qt_add_resources(window icon PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${PROJECT_SOURCE_DIR}/resources/bankscope.svg)
-bankscope_folders(exporting fixes measuring)
+add_subdirectory(exporting)
+add_subdirectory(fixes)
+add_subdirectory(measuring)

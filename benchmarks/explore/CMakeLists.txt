@@ -1,1 +1,1 @@
-bankscope_folders(sweep fix)
+add_subdirectory(fix)

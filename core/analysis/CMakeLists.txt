@@ -5,4 +5,7 @@ bankscope_layer(USES script SOURCES
   summary.cpp
   tally.cpp
   unseen_stores.cpp)
-bankscope_folders(compiled hazards explain replay)
+add_subdirectory(compiled)
+add_subdirectory(hazards)
+add_subdirectory(explain)
+add_subdirectory(replay)

@@ -1,2 +1,3 @@
-bankscope_layer(USES edit SOURCES)
-bankscope_folders(sweep fix)
+bankscope_layer(USES edit)
+add_subdirectory(sweep)
+add_subdirectory(fix)

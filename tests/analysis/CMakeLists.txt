@@ -3,4 +3,5 @@ bankscope_test(analysis LINKS analysis nlohmann_json::nlohmann_json SOURCES
   hazards_test.cpp
   kernels_test.cpp
   report_test.cpp)
-bankscope_folders(explain replay)
+add_subdirectory(explain)
+add_subdirectory(replay)

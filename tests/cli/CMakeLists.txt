@@ -8,4 +8,6 @@ bankscope_test(cli QT LINKS cli_test_support SOURCES
   command_line_test.cpp
   predict_test.cpp)
 
-bankscope_folders(gpu render fix lessons)
+add_subdirectory(gpu)
+add_subdirectory(render)
+add_subdirectory(fix)

@@ -1,1 +1,2 @@
-bankscope_folders(sweep fix)
+add_subdirectory(sweep)
+add_subdirectory(fix)

@@ -4,4 +4,4 @@ target_link_libraries(figure_test_support PUBLIC figure test_support)
 
 bankscope_test(figure QT LINKS figure_test_support SOURCES
   export_test.cpp scene_test.cpp view_drawing_test.cpp view_geometry_test.cpp)
-bankscope_folders(plots)
+add_subdirectory(plots)

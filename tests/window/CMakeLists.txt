@@ -12,4 +12,6 @@ bankscope_test(window QT LINKS window_driver SOURCES
 
 add_dependencies(window_test bankscope)
 
-bankscope_folders(exporting fixes measuring)
+add_subdirectory(exporting)
+add_subdirectory(fixes)
+add_subdirectory(measuring)
