@@ -148,6 +148,13 @@ TEST(Unknowns, WhatCannotBeFollowedIsReportedAndTheRestGoesOn) {
   }
 }
 
+TEST(Unknowns, NothingThatIsIgnoredGoesUnsaid) {
+  EXPECT_THAT(problemsOf("#pragma pack(push, 1)\n__shared__ int s[1]; s[0];"), ElementsAre("warning unsupported"));
+  EXPECT_THAT(problemsOf("#if TILE == 16\n#endif\nlane"), ElementsAre("note assumed"));
+  EXPECT_THAT(problemsOf("__shared__ int s[1]; goto end; s[0]; end: s[0];"), ElementsAre("warning unsupported"));
+  EXPECT_FALSE(run(kernel("struct G { int* p; ~G() { p[0] = 0; } }; G g{s}; s[0];")).trace.complete);
+}
+
 TEST(Slips, GetAHint) {
   EXPECT_THAT(messagesOf(kernel("int right = tid; s[rightx];")), HasSubstr("did you mean 'right'?"));
   EXPECT_THAT(messagesOf(kernel("s[thread.idx];")), HasSubstr("did you mean 'threadIdx.x'?"));
