@@ -1,5 +1,7 @@
 #include "script/run_helpers.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 

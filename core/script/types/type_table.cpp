@@ -85,6 +85,7 @@ const Type* TypeTable::builtin(std::string_view name) {
                       .name = std::string(name),
                       .alignment = std::max(described.alignment, static_cast<std::uint32_t>(natural))});
   std::vector<Member> components;
+  components.reserve(described.components);
   for (std::uint32_t at = 0; at < described.components; ++at)
     components.push_back({std::string_view("xyzw").substr(at, 1), scalar});
   vector.layOut(std::move(components), false, false);
