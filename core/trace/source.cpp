@@ -5,8 +5,11 @@
 namespace bankscope {
 namespace {
 
+/// A line feed, unless the text has only carriage returns.
+char lineEnd(std::string_view text) { return text.find('\n') == std::string_view::npos ? '\r' : '\n'; }
+
 std::size_t lineStart(std::string_view text, std::uint32_t offset) {
-  const std::size_t newline = text.substr(0, offset).rfind('\n');
+  const std::size_t newline = text.substr(0, offset).rfind(lineEnd(text));
   if (newline != std::string_view::npos) return newline + 1;
   return text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
 }
@@ -16,7 +19,7 @@ std::size_t lineStart(std::string_view text, std::uint32_t offset) {
 LineColumn lineColumnAt(std::string_view text, std::uint32_t offset) {
   const std::string_view before = text.substr(0, offset);
   const std::size_t start = std::min(lineStart(text, offset), before.size());
-  return {static_cast<int>(std::ranges::count(before, '\n')) + 1, static_cast<int>(before.size() - start) + 1};
+  return {static_cast<int>(std::ranges::count(before, lineEnd(text))) + 1, static_cast<int>(before.size() - start) + 1};
 }
 
 std::string_view lineAt(std::string_view text, std::uint32_t offset) {

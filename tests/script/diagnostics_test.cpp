@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "script/run_helpers.h"
@@ -153,6 +154,13 @@ TEST(Unknowns, NothingThatIsIgnoredGoesUnsaid) {
   EXPECT_THAT(problemsOf("#if TILE == 16\n#endif\nlane"), ElementsAre("note assumed"));
   EXPECT_THAT(problemsOf("__shared__ int s[1]; goto end; s[0]; end: s[0];"), ElementsAre("warning unsupported"));
   EXPECT_FALSE(run(kernel("struct G { int* p; ~G() { p[0] = 0; } }; G g{s}; s[0];")).trace.complete);
+}
+
+TEST(Places, AreTheSameUnderEveryLineEnding) {
+  for (const std::string ending : {"\n", "\r\n", "\r"}) {
+    const Trace trace = run(fmt::format("// one{0}{0}  lane / 0{0}", ending)).trace;
+    EXPECT_EQ(trace.startOf(trace.diagnostics.at(0).range), (LineColumn{3, 3}));
+  }
 }
 
 TEST(Slips, GetAHint) {
