@@ -3,7 +3,7 @@
 #define TILE 16
 #define SPAN (TILE + 2 * RADIUS)
 
-__constant__ float taps[2 * RADIUS + 1][2 * RADIUS + 1];
+__constant__ float taps[2 * RADIUS + 1][2 * RADIUS + 1] = {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}};
 
 __global__ void convolution_halo(const float* __restrict__ in, float* __restrict__ out, int width, int height) {
   __shared__ float tile[SPAN][SPAN];

@@ -6,7 +6,7 @@
 #define BLOCK_Y 4
 #define STEPS 4
 
-__constant__ float weights[2 * RADIUS + 1];
+__constant__ float weights[2 * RADIUS + 1] = {1, 2, 3, 4, 5};
 
 __global__ void convolution_rows(const float* in, float* out, int width) {
   auto block = cooperative_groups::this_thread_block();
