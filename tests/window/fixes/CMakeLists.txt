@@ -1,2 +1,1 @@
-bankscope_test(fixes_panel QT LINKS window_driver SOURCES fixes_panel_test.cpp)
-add_dependencies(fixes_panel_test stand-in-probe)
+bankscope_test(fixes_panel QT LINKS window_driver gpu_test_support SOURCES fixes_panel_test.cpp)

@@ -8,6 +8,7 @@
 
 #include <gmock/gmock.h>
 
+#include "gpu/support/probes.h"
 #include "support/files.h"
 #include "window/measuring/measuring.h"
 #include "window/support/window_driver.h"
@@ -90,7 +91,7 @@ TEST_F(Fixes, APreviewShowsTheDiffAndBothPictures) {
 }
 
 TEST_F(Fixes, RunOnGpuMeasuresBeforeAndAfter) {
-  panel.finder().measuring().setSettings({QString::fromStdString(test::programPath("stand-in-probe").string())});
+  panel.finder().measuring().setSettings({test::standInProbe()});
   open(kernel("transpose"));
   const QDialog& dialog = preview(0);
   EXPECT_THAT(textIn(dialog), Not(HasSubstr("measured on")));
