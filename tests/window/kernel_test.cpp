@@ -134,6 +134,7 @@ TEST(Kernel, AnotherKernelCanBeChosen) {
                              "__global__ void two() { __shared__ int a[64]; a[threadIdx.x * 2] = 0; }\n"});
   user.choose("Kernel", {"two"});
   EXPECT_THAT(user.text(), HasSubstr("kernel(two)"));
+  EXPECT_EQ(caretLine(user), 3);
   EXPECT_THAT(user.verdict(), StartsWith("2-way"));
 }
 

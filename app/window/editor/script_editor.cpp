@@ -147,13 +147,15 @@ void ScriptEditor::chooseSiteAtCaret() {
 }
 
 void ScriptEditor::followChoice() {
+  const bool choseKernel = markedAnalysis_ && !typedSinceAnalysis_ &&
+                           markedAnalysis_->trace.launch.kernel != session_.latest()->trace.launch.kernel;
   const bool newAnalysis = std::exchange(markedAnalysis_, session_.latest()) != session_.latest();
   const bool newDocument = std::exchange(awaitsFirstAnalysis_, false);
   if (newAnalysis && std::exchange(typedSinceAnalysis_, false)) chooseSiteAtCaret();
 
   // The caret goes to a site chosen elsewhere, but no edit may pull it from under the user's fingers.
   const std::optional<SiteId> site = session_.site();
-  if (site && session_.isCurrent() && !choosing_ && (newDocument || !newAnalysis)) {
+  if (site && session_.isCurrent() && !choosing_ && (newDocument || choseKernel || !newAnalysis)) {
     const Trace& trace = session_.analysis()->trace;
     if (newDocument && session_.analysis()->outline.expression) {
       reveal({.begin = session_.analysis()->outline.expression->whole.end});
