@@ -16,8 +16,6 @@ struct Analysis {
   Outcome outcome() const { return outcomeOf(report.diagnostics); }
 };
 
-Report reportOn(const Trace& trace, const std::stop_token& stop = {});
-
 Analysis analyze(SourceFile script, const ScriptOptions& options = {}, const std::stop_token& stop = {});
 
 }  // namespace bankscope

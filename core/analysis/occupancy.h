@@ -1,10 +1,20 @@
 #pragma once
 
-#include "analysis/report.h"
+#include <optional>
+
+#include "trace/trace.h"
 
 namespace bankscope {
 
-/// How many such blocks fit on one multiprocessor of `launch.arch`; none if the block cannot be launched there.
+/// How many blocks fit on a multiprocessor. Registers are not modelled.
+struct Occupancy {
+  int blocks = 0;
+  /// None for a block without shared memory.
+  std::optional<int> bySharedMemory;
+  int byThreads = 0;
+};
+
+/// On `launch.arch`. No block fits if it cannot be launched there.
 Occupancy occupancyOf(const Launch& launch);
 
 }  // namespace bankscope

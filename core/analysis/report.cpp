@@ -1,42 +1,29 @@
+#include "analysis/report.h"
+
 #include <algorithm>
 #include <tuple>
 
-#include "analysis/analysis.h"
 #include "analysis/compiled/optimiser.h"
 #include "analysis/hazards/hazards.h"
-#include "analysis/occupancy.h"
 #include "analysis/tally.h"
 
 namespace bankscope {
 namespace {
 
+/// A report is as well founded as the least of its sites.
 Evidence evidenceOf(const Trace& trace) {
-  int widest = 0;
-  bool onlyLoadsAndStores = true;
-  for (const Site& site : trace.sites) {
-    widest = std::max(widest, site.bytes);
-    onlyLoadsAndStores = onlyLoadsAndStores && (site.op == Op::Load || site.op == Op::Store);
-  }
-  return evidenceFor(trace.launch.arch, widest, onlyLoadsAndStores);
-}
-
-bool costlier(const Cost& a, const Cost& b) {
-  return std::tie(a.conflicts, a.wavefronts) > std::tie(b.conflicts, b.wavefronts);
+  const Arch& arch = trace.launch.arch;
+  Evidence weakest = evidenceFor(Op::Load, 4, arch);
+  for (const Site& site : trace.sites) weakest = std::max(weakest, evidenceFor(site.op, site.bytes, arch));
+  return weakest;
 }
 
 void findWorstRequests(const Trace& trace, Report& report) {
   for (RequestId id = 0; id < trace.requests.size(); ++id) {
     const TracedRequest& request = trace.requests[id];
     std::optional<RequestId>& worst = report.sites[request.site].worst;
-    if (!worst || costlier(report.costs[request.pattern], report.costs[trace.requests[*worst].pattern])) worst = id;
+    if (!worst || report.costs[request.pattern].isWorseThan(report.costs[trace.requests[*worst].pattern])) worst = id;
   }
-}
-
-std::optional<double> meanLatency(const SiteCost& site, std::span<const Cost> costs) {
-  if (site.counts.requests == 0) return std::nullopt;
-  std::int64_t cycles = 0;
-  for (const PatternUse& use : site.uses) cycles += use.times * costs[use.pattern].extraLatency();
-  return static_cast<double>(cycles) / static_cast<double>(site.counts.requests);
 }
 
 void fillSites(const Trace& trace, compiled::Optimised optimised, Report& report) {
@@ -50,7 +37,10 @@ void fillSites(const Trace& trace, compiled::Optimised optimised, Report& report
                     .mergedWith = std::move(optimised.sites[id].mergedWith),
                     .compiledNote = std::move(optimised.sites[id].note)};
     const OpGroup group = groupOf(trace.sites[id].op);
-    if (group == OpGroup::Load) site.latency = meanLatency(site.written, report.costs);
+    if (group == OpGroup::Load) {
+      site.latency =
+          meanOver(site.written.uses, [&](PatternId pattern) { return report.costs[pattern].extraLatency(); });
+    }
     report.written[group] += site.written.counts;
     report.compiled[group] += site.compiled.counts;
     report.sites.push_back(std::move(site));
@@ -75,6 +65,19 @@ std::vector<Diagnostic> diagnosticsOf(const Trace& trace, const std::stop_token&
 }
 
 }  // namespace
+
+std::optional<double> meanOver(std::span<const PatternUse> uses,
+                               const std::function<std::optional<double>(PatternId)>& valueOf) {
+  double sum = 0;
+  double requests = 0;
+  for (const auto& [pattern, times] : uses) {
+    const std::optional<double> value = valueOf(pattern);
+    if (!value) return std::nullopt;
+    sum += times * *value;
+    requests += times;
+  }
+  return uses.empty() ? std::nullopt : std::optional(sum / requests);
+}
 
 Report reportOn(const Trace& trace, const std::stop_token& stop) {
   Report report{.evidence = evidenceOf(trace), .patterns = trace.patterns, .occupancy = occupancyOf(trace.launch)};

@@ -2,11 +2,16 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
+#include "analysis/occupancy.h"
 #include "model/cost.h"
+#include "model/evidence.h"
 #include "trace/trace.h"
 
 namespace bankscope {
@@ -37,6 +42,10 @@ struct PatternUse {
   PatternId pattern = 0;
   std::int64_t times = 0;
 };
+
+/// The mean of a value over all those requests. None if there are none, or if one of them has no value.
+std::optional<double> meanOver(std::span<const PatternUse> uses,
+                               const std::function<std::optional<double>(PatternId)>& valueOf);
 
 /// What a site costs under one of the two readings: as written, or as compiled.
 struct SiteCost {
@@ -73,14 +82,6 @@ struct Totals {
   bool operator==(const Totals&) const = default;
 };
 
-/// How many blocks fit on a multiprocessor. Registers are not modelled.
-struct Occupancy {
-  int blocks = 0;
-  /// None for a block without shared memory.
-  std::optional<int> bySharedMemory;
-  int byThreads = 0;
-};
-
 /// What one block's accesses cost, and what is wrong with them.
 struct Report {
   Evidence evidence = Evidence::Verified;
@@ -97,5 +98,7 @@ struct Report {
   /// The front end's and the analysis's, in source order.
   std::vector<Diagnostic> diagnostics;
 };
+
+Report reportOn(const Trace& trace, const std::stop_token& stop = {});
 
 }  // namespace bankscope

@@ -12,8 +12,8 @@ namespace {
 
 std::string costVerdictOf(const Report& report) {
   const Counts total = report.written.all();
-  const std::string wavefronts = counted(total.wavefronts, "wavefront");
   if (total.conflicts == 0) {
+    const std::string wavefronts = counted(total.wavefronts, "wavefront");
     return report.complete ? fmt::format("No conflicts: {} for {}", wavefronts, counted(total.requests, "request"))
                            : fmt::format("Not complete: {} counted so far", wavefronts);
   }
@@ -23,8 +23,7 @@ std::string costVerdictOf(const Report& report) {
     ways = std::max(ways, site.written.ways);
     for (const PatternUse& use : site.written.uses) needed += use.times * report.costs[use.pattern].freeWavefronts;
   }
-  return fmt::format("{}-way conflict: {} where {} would do{}", ways, wavefronts, grouped(needed),
-                     report.complete ? "" : " (not complete)");
+  return conflictVerdict(ways, total.wavefronts, needed) + (report.complete ? "" : " (not complete)");
 }
 
 std::string compiledVerdictOf(const Report& report) {

@@ -7,7 +7,7 @@ std::vector<bool> arraysWithUnseenStores(const Trace& trace) {
   unseen.reserve(trace.arrays.size());
   for (const SharedArray& array : trace.arrays) unseen.push_back(array.unknownStores);
   for (const Site& site : trace.sites) {
-    if (groupOf(site.op) == OpGroup::Load || site.unknownRequests == 0) continue;
+    if (!writesMemory(site.op) || site.unknownRequests == 0) continue;
     if (!site.array) return std::vector<bool>(trace.arrays.size(), true);
     unseen[*site.array] = true;
   }

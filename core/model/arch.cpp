@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <ranges>
 
 #include <fmt/format.h>
 
@@ -104,8 +103,6 @@ std::optional<Arch> firstAnsweringTo(const std::string& name) {
   return std::nullopt;
 }
 
-bool isReported(Capability capability) { return capability.majorVersion == 7 || capability.majorVersion == 8; }
-
 }  // namespace
 
 std::string dottedName(Capability capability) {
@@ -116,20 +113,19 @@ std::string smName(Capability capability) {
   return fmt::format("sm_{}{}", capability.majorVersion, capability.minorVersion);
 }
 
-std::string_view nameOf(Evidence evidence) {
-  constexpr std::array<std::string_view, 4> names{"verified", "reported", "documented", "assumed"};
-  return names[static_cast<std::size_t>(evidence)];
-}
-
 std::span<const Arch> allArchs() { return archs; }
 
 const Arch& defaultArch() { return *std::ranges::find(archs, Capability{9, 0}, &Arch::capability); }
 
-std::optional<Arch> archOf(Capability capability) { return firstAnsweringTo(dottedName(capability)); }
+std::optional<Arch> archOf(Capability capability) {
+  const auto found = std::ranges::find(allArchs(), capability, &Arch::capability);
+  return found == allArchs().end() ? std::nullopt : std::optional(*found);
+}
 
 std::optional<Arch> archNamed(std::string_view name) {
   const std::string wanted = folded(name);
   if (auto arch = firstAnsweringTo(wanted)) return arch;
+  // From 9.0 a target may end in a letter: 'a' for one chip alone, 'f' for its family.
   if (!wanted.ends_with('a') && !wanted.ends_with('f')) return std::nullopt;
   std::optional<Arch> arch = firstAnsweringTo(wanted.substr(0, wanted.size() - 1));
   if (!arch || arch->capability.majorVersion < 9) return std::nullopt;
@@ -140,27 +136,6 @@ std::optional<Arch> archNamed(std::string_view name) {
 Arch withBankBytes(Arch arch, int bankBytes) {
   if (arch.generation == Generation::Kepler) arch.bankBytes = bankBytes;
   return arch;
-}
-
-Evidence evidenceFor(const Arch& arch, int widestBytes, bool onlyLoadsAndStores) {
-  if (arch.capability == Capability{9, 0} || arch.capability == Capability{8, 9}) return Evidence::Verified;
-  if (isReported(arch.capability)) return Evidence::Reported;
-  // The guides of 1.x to 3.x describe 8-byte accesses too; later ones stop at 4.
-  const int documentedBytes = arch.generation == Generation::Modern ? 4 : 8;
-  return onlyLoadsAndStores && widestBytes <= documentedBytes ? Evidence::Documented : Evidence::Assumed;
-}
-
-std::string_view evidenceNote(const Arch& arch) {
-  if (arch.capability == Capability{9, 0}) return "Hardware counters of an H100 agree on 4,141 patterns.";
-  if (arch.capability == Capability{8, 9}) return "77 public profiler records of an RTX 4090 agree (full warps only).";
-  if (isReported(arch.capability)) {
-    return "Described on NVIDIA's forum for 7.0 to 7.5, and fits published V100 and A100 timings. A T4 reportedly "
-           "takes twice the cycles.";
-  }
-  if (arch.generation == Generation::Modern) {
-    return "The programming guide documents accesses up to 4 bytes; the rest is assumed to be as on an H100.";
-  }
-  return "From the programming guide of its day, read our own way where it is silent. Never measured.";
 }
 
 }  // namespace bankscope

@@ -24,11 +24,6 @@ std::string smName(Capability capability);
 /// The capabilities that share one set of bank rules: 1.x, 2.x, 3.x, and 5.0 and later.
 enum class Generation : std::uint8_t { Tesla, Fermi, Kepler, Modern };
 
-/// What stands behind the rules on a GPU.
-enum class Evidence : std::uint8_t { Verified, Reported, Documented, Assumed };
-
-std::string_view nameOf(Evidence evidence);
-
 struct Capacity {
   int multiprocessorBytes = 0;
   int blockBytes = 0;
@@ -80,12 +75,5 @@ std::optional<Arch> archNamed(std::string_view name);
 
 /// The same GPU in another bank mode. Only 3.x has one, so others come back as they are.
 Arch withBankBytes(Arch arch, int bankBytes);
-
-/// What stands behind a number for this GPU, given the widest access that went into it and whether all were plain
-/// loads and stores.
-Evidence evidenceFor(const Arch& arch, int widestBytes, bool onlyLoadsAndStores);
-
-/// The evidence for this GPU's rules in a sentence.
-std::string_view evidenceNote(const Arch& arch);
 
 }  // namespace bankscope

@@ -19,6 +19,11 @@ struct Cost {
   /// The cycles that a dependent load takes beyond a conflict-free one with the same phases.
   int extraLatency() const { return 2 * conflicts; }
 
+  /// The order in which the worst of several requests is chosen.
+  bool isWorseThan(const Cost& other) const {
+    return conflicts != other.conflicts ? conflicts > other.conflicts : wavefronts > other.wavefronts;
+  }
+
   bool operator==(const Cost&) const = default;
 };
 

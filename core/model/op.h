@@ -40,6 +40,11 @@ std::optional<Op> opNamed(std::string_view name);
 
 OpGroup groupOf(Op op);
 
+/// An ordinary access: no atomic, copy or matrix instruction.
+constexpr bool isLoadOrStore(Op op) { return op == Op::Load || op == Op::Store; }
+
+inline bool writesMemory(Op op) { return groupOf(op) != OpGroup::Load; }
+
 /// How many 8 × 8 matrices an ldmatrix or stmatrix moves; 0 for every other operation.
 int matricesOf(Op op);
 

@@ -5,23 +5,10 @@
 namespace bankscope {
 namespace {
 
-/// The lower lane of each pair `distance` (1 or 2) apart in which both are active.
-LaneMask activePairs(const Request& request, int distance) {
-  return request.active & request.active >> distance & (distance == 1 ? 0x55555555U : 0x33333333U);
-}
-
-bool inStep(const Request& request, int distance) {
-  Address differences = 0;
-  for (int lane : LanesOf(activePairs(request, distance))) {
-    differences |= request.address[lane] ^ request.address[lane + distance];
-  }
-  return differences == 0;
-}
-
 Pairing pairingOf(const Request& request) {
   if (request.op != Op::Load || request.bytes < 8) return Pairing::NotApplicable;
-  if (inStep(request, 1)) return Pairing::Adjacent;
-  if (inStep(request, 2)) return Pairing::Alternate;
+  if (lanesOutOfStep(request, 1) == 0) return Pairing::Adjacent;
+  if (lanesOutOfStep(request, 2) == 0) return Pairing::Alternate;
   return Pairing::Unpaired;
 }
 
@@ -49,9 +36,10 @@ PhaseRules keplerRules(const Request& request) {
 }
 
 PhaseRules modernRules(const Request& request) {
-  const Pairing pairing = pairingOf(request);
-  const bool paired = pairing == Pairing::Adjacent || pairing == Pairing::Alternate;
-  return {.phaseLanes = 128 / std::max(request.bytes, 4) * (paired ? 2 : 1), .pairing = pairing};
+  constexpr int wavefrontBytes = 128;
+  PhaseRules rules{.phaseLanes = wavefrontBytes / std::max(request.bytes, 4), .pairing = pairingOf(request)};
+  if (rules.paired()) rules.phaseLanes *= 2;
+  return rules;
 }
 
 PhaseRules generationRules(const Request& request, Generation generation) {
@@ -80,9 +68,10 @@ PhaseRules phaseRulesFor(const Request& request, const Arch& arch) {
 }
 
 LaneMask lanesOutOfStep(const Request& request, int distance) {
+  const LaneMask lowerOfEachPair = distance == 1 ? 0x55555555U : 0x33333333U;
   LaneMask lower = 0;
-  for (int lane : LanesOf(activePairs(request, distance))) {
-    if (request.address[lane] != request.address[lane + distance]) lower |= laneBit(lane);
+  for (int lane : LanesOf(request.active & request.active >> distance & lowerOfEachPair)) {
+    lower |= static_cast<LaneMask>(request.address[lane] != request.address[lane + distance]) << lane;
   }
   return lower | lower << distance;
 }

@@ -48,6 +48,7 @@ struct PhaseRules {
   int cyclesPerWavefront = 1;
   Pairing pairing = Pairing::NotApplicable;
 
+  bool paired() const { return pairing == Pairing::Adjacent || pairing == Pairing::Alternate; }
   LaneMask lanesOfPhase(int phase) const { return laneRun(phase * phaseLanes, phaseLanes); }
 };
 

@@ -7,16 +7,6 @@
 #include <fmt/ranges.h>
 
 namespace bankscope {
-namespace {
-
-Capability firstWith(Op op, int bytes) {
-  if (matricesOf(op) > 0) return groupOf(op) == OpGroup::Load ? Capability{7, 5} : Capability{9, 0};
-  if (op == Op::CpAsync) return {8, 0};
-  if (groupOf(op) == OpGroup::Atomic) return bytes == 8 ? Capability{2, 0} : Capability{1, 2};
-  return {1, 0};
-}
-
-}  // namespace
 
 std::size_t RequestHash::operator()(const Request& request) const {
   const std::string_view addresses(reinterpret_cast<const char*>(request.address.data()), sizeof request.address);
@@ -25,6 +15,13 @@ std::size_t RequestHash::operator()(const Request& request) const {
 }
 
 LaneMask addressedLanes(Op op) { return matricesOf(op) > 0 ? laneRun(0, 8 * matricesOf(op)) : allLanes; }
+
+Capability firstWith(Op op, int bytes) {
+  if (matricesOf(op) > 0) return groupOf(op) == OpGroup::Load ? Capability{7, 5} : Capability{9, 0};
+  if (op == Op::CpAsync) return {8, 0};
+  if (groupOf(op) == OpGroup::Atomic) return bytes == 8 ? Capability{2, 0} : Capability{1, 2};
+  return {1, 0};
+}
 
 std::optional<std::string> whyUnavailable(Op op, int bytes, const Arch& arch) {
   const std::span<const int> widths = widthsOf(op);

@@ -45,6 +45,14 @@ LaneMask addressedLanes(Op op);
 /// The lanes that the hardware serves.
 inline LaneMask servedLanes(const Request& request) { return request.active & addressedLanes(request.op); }
 
+/// A warp executes ldmatrix and stmatrix whole, so no GPU can issue one that lacks an address.
+inline bool lacksMatrixLanes(const Request& request) {
+  return matricesOf(request.op) > 0 && servedLanes(request) != addressedLanes(request.op);
+}
+
+/// The oldest capability that has the instruction.
+Capability firstWith(Op op, int bytes);
+
 /// Why this GPU has no such instruction, if it has none.
 std::optional<std::string> whyUnavailable(Op op, int bytes, const Arch& arch);
 

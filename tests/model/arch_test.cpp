@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "model/evidence.h"
+
 namespace bankscope {
 namespace {
 
@@ -25,10 +27,12 @@ TEST(Arch, OnlyKeplerHasABankMode) {
 }
 
 TEST(Arch, EvidenceDependsOnTheWidthWhereOnlyTheGuideSpeaks) {
-  EXPECT_EQ(evidenceFor(defaultArch(), 16, false), Evidence::Verified);
-  EXPECT_EQ(evidenceFor(archNamed("A100").value(), 16, true), Evidence::Reported);
-  EXPECT_EQ(evidenceFor(archNamed("B200").value(), 4, true), Evidence::Documented);
-  EXPECT_EQ(evidenceFor(archNamed("B200").value(), 8, true), Evidence::Assumed);
+  EXPECT_EQ(evidenceFor(Op::LdmatrixX4, 16, defaultArch()), Evidence::Verified);
+  EXPECT_EQ(evidenceFor(Op::Load, 16, archNamed("A100").value()), Evidence::Reported);
+  EXPECT_EQ(evidenceFor(Op::Store, 4, archNamed("B200").value()), Evidence::Documented);
+  EXPECT_EQ(evidenceFor(Op::Store, 8, archNamed("B200").value()), Evidence::Assumed);
+  EXPECT_EQ(evidenceFor(Op::Atomic, 4, archNamed("B200").value()), Evidence::Assumed);
+  EXPECT_EQ(evidenceFor(Op::Load, 8, archNamed("K40").value()), Evidence::Documented);
 }
 
 }  // namespace

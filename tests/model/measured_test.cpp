@@ -32,5 +32,17 @@ TEST(Measured, CyclesAreWithinFivePercentForNinetyNineInAHundred) {
   EXPECT_GE(close, 0.99 * timed);
 }
 
+TEST(Measured, EachConflictAddsTwoCyclesToALoadsLatency) {
+  // The H100's latency for up to 4 bytes without a conflict, the measuring loop's own arithmetic included.
+  constexpr double conflictFree = 28.4;
+  int loads = 0;
+  for (const test::Record& record : test::h100Records()) {
+    if (!record.latency || record.request.bytes > 4) continue;
+    ++loads;
+    EXPECT_NEAR(*record.latency - conflictFree, costOf(record.request, defaultArch()).extraLatency(), 1) << record.id;
+  }
+  EXPECT_GT(loads, 300);
+}
+
 }  // namespace
 }  // namespace bankscope

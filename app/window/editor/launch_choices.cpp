@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "edit/settings.h"
+#include "model/evidence.h"
 #include "window/chrome/menus.h"
 #include "window/chrome/widgets.h"
 

@@ -1,8 +1,9 @@
 target_sources(analysis PRIVATE
   branches.cpp
-  layout.cpp
+  history.cpp
   merger.cpp
   optimiser.cpp
+  placement.cpp
   redundancy.cpp
   rewriter.cpp
   stretch_tree.cpp)

@@ -11,6 +11,7 @@ namespace bankscope::compiled {
 struct Place {
   /// Arrays carved from the dynamic allocation share one.
   std::uint32_t allocation = 0;
+  /// 0 for a constant address.
   std::uint32_t base = 0;
   std::int64_t offset = 0;
   int bytes = 0;
@@ -45,6 +46,7 @@ struct Access {
   /// As in `CompilerFacts`.
   std::uint16_t jumps = 0;
   Op op = Op::Load;
+  /// `writesMemory(op)`, which the passes ask too often to look up.
   bool writes = false;
   /// A load or store that is not volatile: all that the optimiser touches.
   bool plain = false;

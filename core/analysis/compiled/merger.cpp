@@ -29,8 +29,7 @@ void Merger::run(std::span<Access> accesses, MergeStage stage) {
   }
   for (const Group& group : groups_) {
     if (group.size < 2) continue;
-    const bool isLoad = accesses[group.members[0]].op == Op::Load;
-    forEachPiece(group.wanted, 0, group.chunk.bytes, isLoad,
+    forEachPiece(group.wanted, 0, group.chunk.bytes, accesses[group.members[0]].op,
                  [&](int first, int bytes) { mergePiece(group, first, bytes); });
   }
 }
@@ -88,26 +87,17 @@ bool Merger::canSink(const Group& stores, std::uint32_t to) const {
 }
 
 void Merger::mergePiece(const Group& group, int first, int bytes) {
-  std::array<Access*, 16> members{};
-  std::array<SiteId, 16> sites{};
+  std::array<Access*, widestAccess> members{};
   std::size_t count = 0;
   for (const std::uint32_t index : std::span(group.members).first(group.size)) {
     Access& member = accesses_[index];
-    if (member.removed || (bytesIn(group.chunk, member.place) & byteRun(first, bytes)) == 0) continue;
-    members[count] = &member;
-    sites[count++] = member.site;
+    if (!member.removed && (bytesIn(group.chunk, member.place) & byteRun(first, bytes)) != 0)
+      members[count++] = &member;
   }
-  if (count < 2) return;
-
-  // Loads gather at the first and stores at the last, and either way the first site in the source owns the result.
-  Access& kept = *members[members[0]->op == Op::Load ? 0 : count - 1];
-  std::optional<Access> merged =
-      rewriter_.reshaped(kept, static_cast<int>(group.chunk.offset + first - kept.place.offset), bytes);
-  if (!merged) return;
-  for (Access* member : std::span(members).first(count)) member->removed = true;
-  merged->site = std::ranges::min(std::span(sites).first(count));
-  kept = *merged;
-  rewriter_.noteMerge(std::span(sites).first(count), bytes);
+  Place piece = group.chunk;
+  piece.offset += first;
+  piece.bytes = bytes;
+  if (count > 1) rewriter_.merge(std::span(members).first(count), piece);
 }
 
 }  // namespace bankscope::compiled

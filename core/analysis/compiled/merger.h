@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "analysis/compiled/layout.h"
 #include "analysis/compiled/pieces.h"
+#include "analysis/compiled/placement.h"
 #include "analysis/compiled/rewriter.h"
 
 namespace bankscope::compiled {
@@ -34,7 +34,7 @@ class Merger {
     Place chunk;
     ByteMask wanted = 0;
     std::uint32_t size = 0;
-    std::array<std::uint32_t, 16> members{};
+    std::array<std::uint32_t, widestAccess> members{};
   };
 
   int chunkBytesFor(const Access& access) const;

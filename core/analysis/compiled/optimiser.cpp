@@ -29,7 +29,8 @@ class Optimiser {
       : trace_(trace),
         placements_(placementsOf(trace)),
         tree_(trace.stretches),
-        rewriter_(trace, patterns),
+        history_(trace),
+        rewriter_(trace.launch.arch, patterns, history_),
         redundancy_(tree_, rewriter_),
         merger_(trace, placements_, rewriter_) {}
 
@@ -48,7 +49,7 @@ class Optimiser {
       }
     }
     for (SiteId id = 0; id < trace_.sites.size(); ++id) {
-      result.sites.push_back({rewriter_.mergedWith(id), rewriter_.noteFor(id)});
+      result.sites.push_back({history_.mergedWith(id), history_.noteFor(id)});
     }
     return result;
   }
@@ -58,7 +59,7 @@ class Optimiser {
     const Site& site = trace_.sites[request.site];
     const CompilerFacts& facts = request.facts;
     const Placement placement = site.array ? placements_[*site.array] : Placement{.changesUnseen = true};
-    const bool writes = groupOf(site.op) != OpGroup::Load;
+    const bool writes = writesMemory(site.op);
     const Access access{.place = {placement.allocation, facts.base, facts.offset, site.bytes, facts.alignment},
                         .site = request.site,
                         .pattern = request.pattern,
@@ -67,7 +68,7 @@ class Optimiser {
                         .jumps = facts.jumps,
                         .op = site.op,
                         .writes = writes,
-                        .plain = (site.op == Op::Load || site.op == Op::Store) && !facts.isVolatile && site.array,
+                        .plain = isLoadOrStore(site.op) && !facts.isVolatile && site.array,
                         .changesUnseen = placement.changesUnseen};
     const ByteMask whole = byteRun(0, site.bytes);
     const bool partlyUsed = (facts.usedBytes & whole) != whole && (facts.usedBytes & whole) != 0;
@@ -87,13 +88,8 @@ class Optimiser {
   }
 
   void appendNarrowed(const Access& load, ByteMask used) {
-    forEachPiece(used, 0, load.place.bytes, true, [&](int first, int bytes) {
-      if (bytes == load.place.bytes) {
-        accesses_.push_back(load);
-      } else {
-        accesses_.push_back(*rewriter_.reshaped(load, first, bytes));
-        rewriter_.noteNarrowing(load.site);
-      }
+    forEachPiece(used, 0, load.place.bytes, Op::Load, [&](int first, int bytes) {
+      accesses_.push_back(bytes == load.place.bytes ? load : rewriter_.narrowed(load, first, bytes));
     });
   }
 
@@ -111,6 +107,7 @@ class Optimiser {
   const Trace& trace_;
   std::vector<Placement> placements_;
   StretchTree tree_;
+  History history_;
   Rewriter rewriter_;
   RedundancyRemover redundancy_;
   Merger merger_;

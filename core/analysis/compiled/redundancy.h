@@ -27,7 +27,9 @@ class RedundancyRemover {
 
   void load(Access& access);
   void store(Access& access);
+  /// Memory there may be read, so the stores to it must stay.
   void observe(const Place& place);
+  /// Memory there may change, so the registers that hold it are stale.
   void forget(const Place& place);
   void remember(Access& access);
   bool overwrites(const Access& later, const Value& value) const;
@@ -35,6 +37,7 @@ class RedundancyRemover {
   const StretchTree& tree_;
   Rewriter& rewriter_;
   std::vector<Value> values_;
+  /// False only if no value is unread, which saves `observe` its search.
   bool anyUnread_ = false;
 };
 

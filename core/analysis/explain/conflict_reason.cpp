@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "analysis/explain/reason.h"
+#include "analysis/explain/stride.h"
 #include "analysis/explain/wording.h"
 #include "analysis/summary.h"
 
@@ -69,7 +70,7 @@ std::string turnsSentences(const Subject& subject, const Queue& queue, int words
 std::string_view phaseAside(const Subject& subject, const Queue& queue) {
   const PhaseRules& rules = subject.schedule.rules;
   if (matricesOf(subject.request.op) > 0) return ", the rows of one matrix,";
-  if (rules.pairing == Pairing::Adjacent || rules.pairing == Pairing::Alternate) return ", in one paired phase,";
+  if (rules.paired()) return ", in one paired phase,";
   return queue.phase == allLanes ? "" : ", in one phase,";
 }
 
@@ -94,10 +95,11 @@ std::string distanceSentence(const Subject& subject, const Queue& queue) {
   const std::string apart =
       fmt::format("lie {} words apart, and the banks repeat every {}", high - low, subject.arch.banks);
   const SharedArray* array = subject.array;
-  if (array == nullptr || array->implicit) return fmt::format("Words {} and {} {}.", low, high, apart);
-
-  const std::string one = elementNameAt(*array, subject.request.address[first]);
-  const std::string other = elementNameAt(*array, subject.request.address[second]);
+  const auto elementOf = [&](int lane) {
+    return array == nullptr || array->implicit ? "" : elementNameAt(*array, subject.request.address[lane]);
+  };
+  const std::string one = elementOf(first);
+  const std::string other = elementOf(second);
   if (one == other) return fmt::format("Words {} and {} {}.", low, high, apart);
   const auto rowOf = [&](int lane) {
     return (subject.request.address[lane] - array->base) / array->elementBytes / std::max(array->extents.back(), 1U);
@@ -110,12 +112,12 @@ std::string distanceSentence(const Subject& subject, const Queue& queue) {
 
 std::string causeSentence(const Subject& subject, const Queue& queue) {
   const LaneMask served = servedLanes(subject.request);
-  if (auto sentence = strideSentence(subject, served & queue.phase, true)) return *sentence;
+  if (auto sentence = strideSentence(subject, served & queue.phase, StrideFactor::Shared)) return *sentence;
   // A stride often holds for only part of a warp, as where the warp spans two rows of a block.
   const int first = lowestLane(queue.lanes);
   const int last = highestLane(queue.lanes);
   const LaneMask between = served & laneRun(first, last - first + 1);
-  if (auto sentence = strideSentence(subject, between, true); sentence && laneCount(between) > 2) {
+  if (auto sentence = strideSentence(subject, between, StrideFactor::Shared); sentence && laneCount(between) > 2) {
     return fmt::format("From lane {} to lane {}, t{}", first, last, sentence->substr(1));
   }
   return distanceSentence(subject, queue);

@@ -11,9 +11,8 @@ namespace {
 
 std::string verdictOn(const Cost& cost) {
   if (cost.ways == 0) return "No active lane: no wavefront";
-  const std::string wavefronts = counted(cost.wavefronts, "wavefront");
-  if (cost.ways == 1) return "No conflict: " + wavefronts;
-  return fmt::format("{}-way conflict: {} where {} would do", cost.ways, wavefronts, cost.freeWavefronts);
+  if (cost.ways == 1) return fmt::format("No conflict: {}", counted(cost.wavefronts, "wavefront"));
+  return conflictVerdict(cost.ways, cost.wavefronts, cost.freeWavefronts);
 }
 
 explaining::Reason reasonFor(const explaining::Subject& subject, const Cost& cost) {
@@ -31,15 +30,16 @@ Explanation explain(const Request& request, const Schedule& schedule, const Arch
   explaining::Reason reason = reasonFor({request, schedule, arch, array}, cost);
   const bool estimate = cost.ways > 0 && isEstimate(request.op, request.bytes);
   return {.verdict = verdictOn(cost) + (estimate ? " (an estimate)" : ""),
-          .badge = badgeFor(cost.ways),
           .reason = std::move(reason.text),
           .citedLanes = reason.lanes,
           .citedBank = reason.bank};
 }
 
-std::string badgeFor(int ways) {
-  if (ways > 1) return fmt::format("{}-way", ways);
-  return ways == 1 ? "free" : "idle";
+std::string conflictVerdict(int ways, std::int64_t wavefronts, std::int64_t freeWavefronts) {
+  return fmt::format("{}-way conflict: {} where {} would do", ways, counted(wavefronts, "wavefront"),
+                     grouped(freeWavefronts));
 }
+
+std::string badgeFor(int ways) { return ways > 1 ? fmt::format("{}-way", ways) : "free"; }
 
 }  // namespace bankscope

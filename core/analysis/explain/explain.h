@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -12,8 +13,6 @@ namespace bankscope {
 struct Explanation {
   /// "4-way conflict: 4 wavefronts where 1 would do"
   std::string verdict;
-  /// "4-way", "free"
-  std::string badge;
   /// One or two sentences that name the cause.
   std::string reason;
   /// The lanes and the bank that `reason` speaks of, for a picture to point at. Perhaps none.
@@ -27,7 +26,10 @@ struct Explanation {
 Explanation explain(const Request& request, const Schedule& schedule, const Arch& arch,
                     const SharedArray* array = nullptr);
 
-/// The badge of a request, or of a site whose worst request has these ways.
+/// "4-way conflict: 4 wavefronts where 1 would do", of a request or of a whole block.
+std::string conflictVerdict(int ways, std::int64_t wavefronts, std::int64_t freeWavefronts);
+
+/// "4-way" or "free", of a request or of a site's worst. `ways` is at least 1.
 std::string badgeFor(int ways);
 
 }  // namespace bankscope

@@ -1,8 +1,7 @@
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "analysis/explain/reason.h"
+#include "analysis/explain/stride.h"
 #include "analysis/explain/wording.h"
 
 namespace bankscope::explaining {
@@ -30,7 +29,7 @@ bool allAlike(LaneMask lanes, Key key) {
 
 bool someShareAnAddress(const Request& request) {
   for (int lane : LanesOf(request.active)) {
-    for (int other : LanesOf(request.active & (laneBit(lane) - 1))) {
+    for (int other : LanesOf(request.active & laneRun(0, lane))) {
       if (request.address[lane] == request.address[other]) return true;
     }
   }
@@ -117,7 +116,7 @@ Reason bankEachReason(const Subject& subject) {
   }
   const std::string each = fmt::format("Each of the {} {}lanes has {} to itself.", laneCount(lanes),
                                        lanes == allLanes ? "" : "active ", banks == 1 ? "a bank" : "its banks");
-  const std::optional<std::string> stride = strideSentence(subject, lanes, false);
+  const std::optional<std::string> stride = strideSentence(subject, lanes, StrideFactor::None);
   return {stride ? each + " " + *stride : each};
 }
 
@@ -134,9 +133,8 @@ Reason severalPhasesReason(const Subject& subject) {
   const std::string phases = phasesSentence(subject) + " ";
   const Delivery shared = widestDelivery(subject.schedule);
   if (laneCount(shared.lanes) == 1) {
-    return {
-        phases +
-        strideSentence(subject, request.active, false).value_or("Within its phase, no lane meets another in a bank.")};
+    return {phases + strideSentence(subject, request.active, StrideFactor::None)
+                         .value_or("Within its phase, no lane meets another in a bank.")};
   }
   const bool wouldPair = lanesOutOfStep(request, 1) == 0 || lanesOutOfStep(request, 2) == 0;
   if (subject.arch.generation == Generation::Modern && request.op == Op::Store && wouldPair) {
@@ -154,7 +152,7 @@ Reason freeReason(const Subject& subject) {
     return {"Within its phase, no lane meets another in a bank. Compare-and-swap makes every pass twice."};
   }
   if (laneCount(subject.request.active) == 1 && rules.parts == 1) return bankEachReason(subject);
-  if (rules.pairing == Pairing::Adjacent || rules.pairing == Pairing::Alternate) return pairedReason(subject);
+  if (rules.paired()) return pairedReason(subject);
   if (rules.pairing == Pairing::Unpaired && someShareAnAddress(subject.request)) return unpairedReason(subject);
   return subject.schedule.phases.size() == 1 ? onePhaseReason(subject) : severalPhasesReason(subject);
 }

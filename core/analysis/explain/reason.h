@@ -30,8 +30,4 @@ Reason conflictReason(const Subject& subject);
 /// For a request with an active lane and no conflict.
 Reason freeReason(const Subject& subject);
 
-/// A sentence on how the stride of these lanes falls on the banks, where they have one and it bears on the matter:
-/// it shares a factor with the banks if `conflicting`, and none otherwise. It opens with "The" or "They".
-std::optional<std::string> strideSentence(const Subject& subject, LaneMask lanes, bool conflicting);
-
 }  // namespace bankscope::explaining

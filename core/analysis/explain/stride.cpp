@@ -1,11 +1,11 @@
-#include <algorithm>
+#include "analysis/explain/stride.h"
+
 #include <cstdlib>
 #include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "analysis/explain/reason.h"
 #include "analysis/summary.h"
 
 namespace bankscope::explaining {
@@ -38,7 +38,7 @@ std::string strideClause(const Subject& subject, std::int64_t stride, const std:
 
 }  // namespace
 
-std::optional<std::string> strideSentence(const Subject& subject, LaneMask lanes, bool conflicting) {
+std::optional<std::string> strideSentence(const Subject& subject, LaneMask lanes, StrideFactor wanted) {
   // A wide access takes a run of banks, so its stride is counted in such runs.
   const int banksPerLane = subject.schedule.rules.banksPerLane;
   const int unit = banksPerLane * subject.arch.bankBytes;
@@ -47,7 +47,7 @@ std::optional<std::string> strideSentence(const Subject& subject, LaneMask lanes
   if (!stride || *stride <= unit || *stride % unit != 0) return std::nullopt;
   const std::int64_t steps = *stride / unit;
   const std::int64_t factor = std::gcd(steps, std::int64_t{places});
-  if (conflicting != (factor > 1)) return std::nullopt;
+  if (wanted != (factor > 1 ? StrideFactor::Shared : StrideFactor::None)) return std::nullopt;
 
   const bool wide = banksPerLane > 1;
   const std::string clause =

@@ -8,6 +8,7 @@
 namespace bankscope {
 namespace {
 
+/// On an H100 a copy's global side took up to 2 cycles more. At 16 bytes it depends on global addresses, without bound.
 double copyAllowanceOf(const Request& request) {
   if (isEstimate(request.op, request.bytes)) return std::numeric_limits<double>::infinity();
   return request.op == Op::CpAsync ? 2 : 0;

@@ -40,7 +40,7 @@ struct Comparison {
 
 Comparison compare(const Request& request, const Cost& cost, const Timing& timing, std::int64_t times = 1);
 
-/// Both are the cycles beyond a conflict-free load.
+/// Within 2 cycles. Both are the cycles beyond a conflict-free load.
 bool latencyAgrees(double predicted, double measured);
 
 }  // namespace bankscope

@@ -38,7 +38,7 @@ std::string whySkipped(const Site& site, const SiteReport& report) {
   return {};
 }
 
-/// While the sites' uses still index the report's patterns.
+/// Those of the report's patterns that the sites use, in the plan's order.
 std::vector<PatternId> patternsUsedBy(const std::vector<PlannedSite>& sites, const Report& report) {
   std::vector<bool> used(report.patterns.size());
   for (const PlannedSite& site : sites) {
@@ -65,7 +65,7 @@ ReplayPlan planReplay(const Trace& trace, const Report& report) {
   ReplayPlan plan{.arch = trace.launch.arch};
   for (SiteId id = 0; id < report.sites.size(); ++id) {
     const SiteReport& site = report.sites[id];
-    PlannedSite planned{.skipped = whySkipped(trace.sites[id], site), .estimate = trace.sites[id].estimate};
+    PlannedSite planned{.skipped = whySkipped(trace.sites[id], site)};
     if (planned.skipped.empty()) {
       planned.written = site.written.uses;
       planned.compiled = site.compiled.uses;
@@ -87,6 +87,7 @@ ReplayPlan planReplay(const Trace& trace, const Report& report) {
     placeOf[id] = plan.requests.size() - 1;
   }
   plan.fingerprint = fingerprint.value();
+  // Until here the uses have indexed the report's patterns.
   for (PlannedSite& site : plan.sites) {
     for (PatternUse& use : site.written) use.pattern = placeOf[use.pattern];
     for (PatternUse& use : site.compiled) use.pattern = placeOf[use.pattern];
@@ -96,8 +97,7 @@ ReplayPlan planReplay(const Trace& trace, const Report& report) {
 
 Request conflictFreeTwin(const Request& load) {
   // Every GPU that can be measured has the default one's phases.
-  const Pairing pairing = phaseRulesFor(load, defaultArch()).pairing;
-  const bool paired = pairing == Pairing::Adjacent || pairing == Pairing::Alternate;
+  const bool paired = phaseRulesFor(load, defaultArch()).paired();
   Request twin{.op = load.op, .bytes = load.bytes};
   for (int lane : LanesOf(load.active)) twin.place(lane, paired ? 0 : lane * std::max(load.bytes, 4));
   return twin;

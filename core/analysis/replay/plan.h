@@ -15,7 +15,6 @@ struct PlannedSite {
   std::vector<PatternUse> compiled;
   /// Why it is not run: "not analysed". Empty if it is.
   std::string skipped;
-  bool estimate = false;
 };
 
 /// The requests that a GPU must time to measure a script, and what each weighs. It outlives the trace.

@@ -41,9 +41,4 @@ struct Timing {
 /// A timing, or why this GPU cannot issue the request.
 using Reading = tl::expected<Timing, std::string>;
 
-/// A warp executes ldmatrix and stmatrix whole, so no GPU can issue one that lacks an address.
-inline bool lacksMatrixLanes(const Request& request) {
-  return matricesOf(request.op) > 0 && servedLanes(request) != addressedLanes(request.op);
-}
-
 }  // namespace bankscope

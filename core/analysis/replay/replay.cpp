@@ -15,24 +15,13 @@ tl::expected<Comparison, std::string> sumOver(std::span<const PatternUse> uses, 
   return sum;
 }
 
-std::optional<double> meanLatency(std::span<const PatternUse> uses, std::span<const Reading> readings) {
-  double sum = 0;
-  std::int64_t requests = 0;
-  for (const auto& [pattern, times] : uses) {
-    if (!readings[pattern]->latency) return std::nullopt;
-    sum += times * *readings[pattern]->latency;
-    requests += times;
-  }
-  return sum / requests;
-}
-
 tl::expected<SiteTiming, std::string> timingOf(const PlannedSite& site, const ReplayPlan& plan,
                                                std::span<const Reading> readings) {
   if (!site.skipped.empty()) return tl::unexpected(site.skipped);
   const auto written = sumOver(site.written, plan, readings);
   if (!written) return tl::unexpected(written.error());
   return sumOver(site.compiled, plan, readings).map([&](const Comparison& compiled) {
-    return SiteTiming{*written, compiled, meanLatency(site.written, readings)};
+    return SiteTiming{*written, compiled, meanOver(site.written, [&](PatternId id) { return readings[id]->latency; })};
   });
 }
 

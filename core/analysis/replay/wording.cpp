@@ -56,9 +56,10 @@ std::string verdictOf(const Replay& replay) {
     });
     return fmt::format("The GPU disagrees at {} of {}.", differing, sites);
   }
-  const std::string everywhere = fmt::format("{} {}", ran > 2 ? "all" : "the", sites);
+  const bool both = ran == 2 && replay.sites.size() == 2;
+  const std::string everywhere = both ? "both sites" : fmt::format("{} {}", ran > 2 ? "all" : "the", sites);
   return fmt::format(
-      "The GPU agrees at {}{}.", sites == "2 sites" ? "both sites" : everywhere,
+      "The GPU agrees at {}{}.", everywhere,
       replay.agreement == Agreement::LowerBound ? ", but for copies, whose prediction is a lower bound" : "");
 }
 
@@ -67,6 +68,7 @@ std::string latencySentence(double predicted, std::optional<double> measured) {
                                      ? "that of a conflict-free load"
                                      : fmt::format("{:.3g} cycles more than a conflict-free load", predicted);
   if (!measured) return fmt::format("Predicted latency: {}.", prediction);
+  // Adding zero turns -0.0 into +0.0.
   return fmt::format("Latency: {}{} measured {:+.1f}.", prediction, latencyAgrees(predicted, *measured) ? ";" : ", but",
                      std::round(*measured * 10) / 10 + 0.0);
 }

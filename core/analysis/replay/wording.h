@@ -31,7 +31,7 @@ std::string verdictOf(const Comparison& comparison);
 /// The same for a whole script: "The GPU agrees at all 3 sites."
 std::string verdictOf(const Replay& replay);
 
-/// "Latency: 6 cycles more than a conflict-free load; measured 6.0."
+/// "Latency: 6 cycles more than a conflict-free load; measured +6.0."
 std::string latencySentence(double predicted, std::optional<double> measured);
 
 /// If the script is for another GPU than this one, says so.

@@ -204,7 +204,7 @@ TEST(Claims, HoldForRequestsThatAnH100Measured) {
     const Case c{record.request, defaultArch(), {.name = "a", .implicit = true}};
     EXPECT_EQ(falsehoodIn(c), "") << record.id;
     EXPECT_NE(c.said.verdict.find(std::to_string(record.wavefronts) + " wavefront"), std::string::npos) << record.id;
-    EXPECT_EQ(c.said.badge == "free", record.conflicts == 0) << record.id;
+    EXPECT_EQ(c.said.verdict.starts_with("No conflict"), record.conflicts == 0) << record.id;
   }
 }
 

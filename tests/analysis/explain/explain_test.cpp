@@ -22,7 +22,6 @@ Request strided(int stride, int bytes = 4, Op op = Op::Load) {
 TEST(Explain, NamesAStrideAndItsCommonFactor) {
   const Explanation explanation = explained(strided(36));
   EXPECT_EQ(explanation.verdict, "4-way conflict: 4 wavefronts where 1 would do");
-  EXPECT_EQ(explanation.badge, "4-way");
   EXPECT_EQ(explanation.reason,
             "Lanes 0, 8, 16 and 24 want four different words of bank 0. The stride from lane to lane is 36 words, "
             "which shares a factor of 4 with the 32 banks.");
@@ -69,7 +68,6 @@ TEST(Explain, NamesABroadcast) {
 TEST(Explain, FourWavefrontsOfFloat4AreNoConflict) {
   const Explanation explanation = explained(strided(1, 16));
   EXPECT_EQ(explanation.verdict, "No conflict: 4 wavefronts");
-  EXPECT_EQ(explanation.badge, "free");
   EXPECT_THAT(explanation.reason, HasSubstr("four phases of 8 lanes"));
 }
 
@@ -97,10 +95,7 @@ TEST(Explain, KnowsOlderGenerations) {
   EXPECT_THAT(explained(strided(2), "sm_35").reason, HasSubstr("within one 256-byte row"));
 }
 
-TEST(Explain, SaysWhenNoLaneIsActive) {
-  EXPECT_EQ(explained({}).verdict, "No active lane: no wavefront");
-  EXPECT_EQ(explained({}).badge, "idle");
-}
+TEST(Explain, SaysWhenNoLaneIsActive) { EXPECT_EQ(explained({}).verdict, "No active lane: no wavefront"); }
 
 }  // namespace
 }  // namespace bankscope

@@ -1,14 +1,13 @@
-#include "analysis/compiled/layout.h"
+#include "analysis/compiled/placement.h"
 
 #include <algorithm>
 #include <bit>
 
+#include "analysis/compiled/pieces.h"
 #include "analysis/unseen_stores.h"
 
 namespace bankscope::compiled {
 namespace {
-
-constexpr std::uint64_t widestAccess = 16;
 
 int alignmentOf(std::uint64_t address) { return 1 << std::countr_zero(address | widestAccess); }
 

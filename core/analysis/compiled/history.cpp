@@ -1,0 +1,55 @@
+#include "analysis/compiled/history.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace bankscope::compiled {
+
+void History::noteMerge(std::span<const SiteId> sites, int bytes) {
+  for (std::size_t i = 0; i < sites.size(); ++i) {
+    Entry& entry = sites_[sites[i]];
+    entry.mergedBytes = std::max(entry.mergedBytes, bytes);
+    for (std::size_t j = 0; j < sites.size(); ++j) {
+      if (j != i) entry.mergedWith.insert(sites[j]);
+    }
+  }
+}
+
+std::vector<SiteId> History::mergedWith(SiteId site) const {
+  return {sites_[site].mergedWith.begin(), sites_[site].mergedWith.end()};
+}
+
+std::string History::noteFor(SiteId site) const {
+  static constexpr std::array<std::pair<Effect, std::string_view>, 6> phrases{{
+      {Effect::Narrowed, "narrowed to the members that are used"},
+      {Effect::Repeated, "reuses an earlier load"},
+      {Effect::Forwarded, "takes its value from an earlier store"},
+      {Effect::Overwritten, "dropped where a later store overwrites it"},
+      {Effect::ArmsJoined, "one request for both arms of the branch"},
+      {Effect::Combined, "the warp combines its values, and one lane issues it"},
+  }};
+  std::vector<std::string> parts;
+  if (!sites_[site].mergedWith.empty()) parts.push_back(mergeNoteFor(site));
+  for (const auto& [effect, phrase] : phrases) {
+    if ((sites_[site].effects & bitOf(effect)) != 0) parts.emplace_back(phrase);
+  }
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+std::string History::mergeNoteFor(SiteId site) const {
+  const auto lineOf = [&](SiteId id) { return trace_.startOf(trace_.sites[id].range).line; };
+  const Entry& entry = sites_[site];
+  std::set<int> lines;
+  for (const SiteId other : entry.mergedWith) {
+    if (other != site) lines.insert(lineOf(other));
+  }
+  std::string merged = fmt::format("merged into {}-byte {}s", entry.mergedBytes, nameOf(trace_.sites[site].op));
+  if (lines.empty()) return merged;
+  if (lines == std::set{lineOf(site)}) return merged + " with others on its line";
+  return fmt::format("{} with line{} {}", merged, lines.size() > 1 ? "s" : "", fmt::join(lines, ", "));
+}
+
+}  // namespace bankscope::compiled

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "model/arch.h"
+#include "model/op.h"
+
+namespace bankscope {
+
+/// What stands behind a rule on a GPU, from the strongest to the weakest.
+enum class Evidence : std::uint8_t { Verified, Reported, Documented, Assumed };
+
+std::string_view nameOf(Evidence evidence);
+
+Evidence evidenceFor(Op op, int bytes, const Arch& arch);
+
+/// The evidence for this GPU's rules in a sentence.
+std::string_view evidenceNote(const Arch& arch);
+
+}  // namespace bankscope
