@@ -1,4 +1,4 @@
-bankscope_test(docs QT LINKS test_support SOURCES manual_test.cpp)
+bankscope_test(docs QT SOURCES manual_test.cpp)
 add_dependencies(docs_test bankscope)
 
 add_executable(screenshots screenshots.cpp)

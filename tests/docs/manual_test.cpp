@@ -1,4 +1,4 @@
-// Runs the commands that the manual shows, page by page, and follows its links.
+// Holds the manual to the program: runs the commands that it shows, page by page, and follows its links.
 
 #include <QDir>
 #include <QProcess>
@@ -92,14 +92,43 @@ TEST(Manual, EveryCommandDoesWhatIsShown) {
   EXPECT_GT(run, 20);
 }
 
+/// As forges make them from a page's headings.
+QStringList anchorsOf(const QFileInfo& page) {
+  static const QRegularExpression heading("^#+ (.*)$", QRegularExpression::MultilineOption);
+  static const QRegularExpression punctuation("[^\\w -]");
+  QStringList anchors;
+  for (const QRegularExpressionMatch& match : heading.globalMatch(textOf(page)))
+    anchors << match.captured(1).toLower().remove(punctuation).replace(' ', '-');
+  return anchors;
+}
+
 TEST(Manual, EveryLinkAndPictureIsThere) {
-  static const QRegularExpression link(R"(\]\(([^):#]+)(?:#[^)]*)?\))");
+  static const QRegularExpression link(R"(\]\(([^):#]*)(?:#([^)]*))?\))");
   for (const QFileInfo& page : pages()) {
     for (const QRegularExpressionMatch& match : link.globalMatch(textOf(page))) {
-      EXPECT_TRUE(page.dir().exists(match.captured(1)))
-          << page.fileName().toStdString() << ": " << match.captured(1).toStdString();
+      SCOPED_TRACE((page.fileName() + ": " + match.captured()).toStdString());
+      const QFileInfo target = match.captured(1).isEmpty() ? page : QFileInfo(page.dir(), match.captured(1));
+      ASSERT_TRUE(target.exists());
+      EXPECT_TRUE(match.captured(2).isEmpty() || anchorsOf(target).contains(match.captured(2)));
     }
   }
+}
+
+TEST(Manual, NamesEveryCommandThatTheProgramOffers) {
+  QProcess program;
+  program.start(QString::fromStdString(test::programPath("bankscope")), {"--help"});
+  ASSERT_TRUE(program.waitForFinished());
+  static const QRegularExpression listed("^  ([a-z][a-z-]+)  ", QRegularExpression::MultilineOption);
+  const QString manualPage = textOf(QFileInfo(rootPath("packaging/bankscope.1.in")));
+  const QString commandsPage = textOf(QFileInfo(rootPath("docs/commands.md")));
+  int commands = 0;
+  for (const QRegularExpressionMatch& match : listed.globalMatch(QString(program.readAllStandardOutput()))) {
+    const QString name = match.captured(1);
+    EXPECT_TRUE(manualPage.contains(QRegularExpression("\n\\.BR? (.* )?" + name + "\\s"))) << name.toStdString();
+    EXPECT_TRUE(commandsPage.contains('`' + name)) << name.toStdString();
+    ++commands;
+  }
+  EXPECT_GE(commands, 10);
 }
 
 }  // namespace
