@@ -21,10 +21,7 @@ constexpr std::size_t mostExplained = 8;
 
 std::string launchLine(const Analysis& analysis) {
   const Launch& launch = analysis.trace.launch;
-  std::string shape = std::to_string(launch.block.x);
-  if (launch.block.y > 1 || launch.block.z > 1) shape += fmt::format(" × {}", launch.block.y);
-  if (launch.block.z > 1) shape += fmt::format(" × {}", launch.block.z);
-  return fmt::format("Predicted for one block of {} threads{}{} on {} (evidence: {}).", shape,
+  return fmt::format("Predicted for one block of {} threads{}{} on {} (evidence: {}).", shapeText(launch.block),
                      launch.kernel.empty() ? "" : " of ", printable(launch.kernel), smName(launch.arch.capability),
                      nameOf(analysis.report.evidence));
 }

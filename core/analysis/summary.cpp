@@ -36,12 +36,6 @@ std::string compiledVerdictOf(const Report& report) {
 
 }  // namespace
 
-std::string grouped(std::int64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
-
-std::string counted(std::int64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
-}
-
 std::string verdictOf(const Trace& trace, const Report& report) {
   const Outcome outcome = outcomeOf(report.diagnostics);
   if (outcome == Outcome::Broken) return "Not analysed: the script could not be run to its end";

@@ -5,14 +5,9 @@
 #include <string_view>
 
 #include "analysis/report.h"
+#include "trace/numbers.h"
 
 namespace bankscope {
-
-/// "1,024"
-std::string grouped(std::int64_t number);
-
-/// "1 wavefront", "1,024 wavefronts"
-std::string counted(std::int64_t number, std::string_view noun);
 
 /// The whole block in one line: "32-way conflict: 1,056 wavefronts where 64 would do". It never calls a script free
 /// of conflicts unless all of it was counted.

@@ -11,15 +11,6 @@ namespace {
 using Kind = DiffLine::Kind;
 using Lines = std::vector<std::string_view>;
 
-Lines linesOf(std::string_view text) {
-  Lines lines;
-  while (!text.empty()) {
-    lines.push_back(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
-    text.remove_prefix(lines.back().size());
-  }
-  return lines;
-}
-
 /// Myers's search: entry [d][r] is the furthest line of `before` that d changes reach, r of them being removals.
 using Reach = std::vector<std::vector<int>>;
 

@@ -10,17 +10,7 @@ namespace bankscope {
 /// "\r\n" if the text's first line ends so, else "\n".
 std::string_view lineEndingOf(std::string_view text);
 
-/// A byte-order mark stands before the first line.
-std::uint32_t lineStartAt(std::string_view text, std::uint32_t offset);
-
-/// Where the line's ending begins.
-std::uint32_t lineEndAt(std::string_view text, std::uint32_t offset);
-
-/// After the line's ending; the text's end for its last line.
-std::uint32_t nextLineAt(std::string_view text, std::uint32_t offset);
-
 bool isBlank(std::string_view text);
-std::string_view trimmed(std::string_view text);
 
 /// Where a line that bears on the whole script belongs: at the top, below any comment lines that open it.
 std::uint32_t topOf(std::string_view text);

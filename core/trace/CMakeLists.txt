@@ -1,4 +1,5 @@
 bankscope_layer(USES model SOURCES
   diagnostic.cpp
-  source.cpp
+  numbers.cpp
+  text.cpp
   trace.cpp)

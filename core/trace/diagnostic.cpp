@@ -4,7 +4,6 @@
 #include <array>
 
 namespace bankscope {
-namespace {
 
 Outcome outcomeOf(const Diagnostic& diagnostic) {
   if (diagnostic.severity != Severity::Error) return Outcome::Done;
@@ -18,8 +17,6 @@ Outcome outcomeOf(const Diagnostic& diagnostic) {
       return Outcome::AtFault;
   }
 }
-
-}  // namespace
 
 std::string_view nameOf(Severity severity) {
   constexpr std::array names{"note", "warning", "error"};

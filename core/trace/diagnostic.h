@@ -56,6 +56,8 @@ std::string_view nameOf(Severity severity);
 /// The code in JSON, such as "out-of-bounds".
 std::string_view nameOf(DiagnosticCode code);
 
+Outcome outcomeOf(const Diagnostic& diagnostic);
+/// The worst of them.
 Outcome outcomeOf(std::span<const Diagnostic> diagnostics);
 
 }  // namespace bankscope

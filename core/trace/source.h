@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "trace/text.h"
+
 namespace bankscope {
 
 /// A file's bytes as they were read, a byte-order mark and carriage returns included.
@@ -22,21 +24,6 @@ struct SourceRange {
 
   auto operator<=>(const SourceRange&) const = default;
 };
-
-/// Both start at 1, and a column counts bytes. A byte-order mark takes no column.
-struct LineColumn {
-  int line = 1;
-  int column = 1;
-
-  auto operator<=>(const LineColumn&) const = default;
-};
-
-inline constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-
-LineColumn lineColumnAt(std::string_view text, std::uint32_t offset);
-
-/// The line that holds `offset`, without its ending.
-std::string_view lineAt(std::string_view text, std::uint32_t offset);
 
 inline std::string_view textIn(std::string_view text, SourceRange range) {
   return text.substr(range.begin, range.end - range.begin);

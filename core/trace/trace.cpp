@@ -6,6 +6,23 @@
 
 namespace bankscope {
 
+std::string shapeText(Dim3 shape) {
+  if (shape.z > 1) return fmt::format("{} × {} × {}", shape.x, shape.y, shape.z);
+  return shape.y > 1 ? fmt::format("{} × {}", shape.x, shape.y) : std::to_string(shape.x);
+}
+
+std::string threadName(Dim3 block, int thread) {
+  const std::uint32_t row = thread / block.x;
+  if (block.z > 1) return fmt::format("thread ({}, {}, {})", thread % block.x, row % block.y, row / block.y);
+  return block.y > 1 ? fmt::format("thread ({}, {})", thread % block.x, row) : fmt::format("thread {}", thread);
+}
+
+std::string lineNameOf(const Trace& trace, SourceRange range, std::uint32_t seenFromFile) {
+  const int line = trace.startOf(range).line;
+  return range.file == seenFromFile ? fmt::format("line {}", line)
+                                    : fmt::format("line {} of {}", line, trace.files[range.file].name);
+}
+
 std::string loopValuesOf(const Trace& trace, RequestId request) {
   std::string values;
   for (auto id = trace.requests[request].loopStep; id; id = trace.loopSteps[*id].outer) {

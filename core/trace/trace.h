@@ -35,7 +35,8 @@ struct Launch {
   Dim3 block{.x = warpLanes};
   Dim3 grid;
   Dim3 blockIndex{0, 0, 0};
-  /// Arrays start at multiples of 16 bytes, so the last may end a little past the sum of these two.
+  /// With the padding that aligns the dynamic memory, as nvcc counts it. In a trace, arrays start at multiples of 16
+  /// bytes, so the last may end a little past the sum of these two.
   std::uint64_t staticBytes = 0;
   std::uint64_t dynamicBytes = 0;
 
@@ -111,6 +112,9 @@ struct Stretch {
   bool round = false;
 };
 
+/// For `CompilerFacts::usedBytes`.
+inline constexpr std::uint16_t allBytesUsed = 0xffff;
+
 /// What a compiler could know of a request, to which thread indices and arguments are variables.
 struct CompilerFacts {
   /// Index into `Trace::stretches`. Warps share them.
@@ -124,10 +128,20 @@ struct CompilerFacts {
   /// Counts the ends of loops that stay loops, and floating divisions and square roots, which hide a call.
   std::uint16_t jumps = 0;
   /// A bit for each byte of a loaded vector or struct that the script goes on to name.
-  std::uint16_t usedBytes = 0xffff;
+  std::uint16_t usedBytes = allBytesUsed;
   /// The power of two, up to 16, that provably divides the base alone.
   std::uint8_t alignment = 1;
   bool isVolatile = false;
+};
+
+/// Lanes of one warp that wait for each other.
+struct WarpBarrier {
+  /// The mask as it was given, since the arms of a branch may each call __syncwarp. All lanes if it is unknown.
+  LaneMask lanes = allLanes;
+  /// False for a shuffle, vote or match, which promises no order of memory.
+  bool ordersMemory = true;
+
+  bool operator==(const WarpBarrier&) const = default;
 };
 
 struct TracedRequest {
@@ -135,7 +149,7 @@ struct TracedRequest {
   PatternId pattern = 0;
   /// Block barriers that the warp has passed.
   std::uint32_t interval = 0;
-  /// Barriers of its own, such as __syncwarp or a shuffle, that the warp has passed.
+  /// How many of its `Trace::warpBarriers` the warp has passed.
   std::uint32_t warpInterval = 0;
   std::optional<LoopStepId> loopStep;
   CompilerFacts facts;
@@ -157,6 +171,9 @@ struct Trace {
   std::vector<Request> patterns;
   /// Barrier interval by barrier interval, and for each warp in the order it issued them.
   std::vector<TracedRequest> requests;
+  /// For each warp, in the order it passed them. Tiles that sync side by side have one each. Those that can order
+  /// nothing new are left out.
+  std::vector<std::vector<WarpBarrier>> warpBarriers;
   std::vector<std::string> loopVariables;
   std::vector<LoopStep> loopSteps;
   std::vector<Stretch> stretches{Stretch{}};
@@ -168,6 +185,15 @@ struct Trace {
   const Site& siteOf(RequestId request) const { return sites[requests[request].site]; }
   LineColumn startOf(SourceRange range) const { return lineColumnAt(files[range.file].text, range.begin); }
 };
+
+/// "256", "32 × 8", "8 × 8 × 4"
+std::string shapeText(Dim3 shape);
+
+/// "thread 5" in a flat block, else "thread (3, 1)" or "thread (3, 1, 2)".
+std::string threadName(Dim3 block, int thread);
+
+/// "line 8", or "line 8 of tile.cuh" if that is not the file it is seen from.
+std::string lineNameOf(const Trace& trace, SourceRange range, std::uint32_t seenFromFile = 0);
 
 /// "y = 8, k = 3", outermost loop first; empty outside loops.
 std::string loopValuesOf(const Trace& trace, RequestId request);

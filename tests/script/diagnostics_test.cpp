@@ -161,6 +161,8 @@ TEST(Places, AreTheSameUnderEveryLineEnding) {
     const Trace trace = run(fmt::format("// one{0}{0}  lane / 0{0}", ending)).trace;
     EXPECT_EQ(trace.startOf(trace.diagnostics.at(0).range), (LineColumn{3, 3}));
   }
+  const Trace mixed = run("// one\r// two\r\n\n lane / 0").trace;
+  EXPECT_EQ(mixed.startOf(mixed.diagnostics.at(0).range), (LineColumn{4, 2}));
 }
 
 TEST(Slips, GetAHint) {

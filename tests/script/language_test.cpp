@@ -199,7 +199,35 @@ TEST(Language, CarvesTheDynamicAllocation) {
   EXPECT_EQ(trace.arrays[0].base, 384U);
   EXPECT_EQ(trace.patternOf(2).address[0], 384U);
   EXPECT_EQ(trace.launch.dynamicBytes, 384U);
-  EXPECT_EQ(trace.launch.staticBytes, 4U);
+  EXPECT_EQ(trace.launch.staticBytes, 16U);
+}
+
+/// The sizes are those that `nvcc -arch=sm_90 -Xptxas -v` 13.0 prints.
+TEST(Language, StaticBytesAreCountedAsNvccCountsThem) {
+  const auto staticBytesOf = [](const std::string& others) {
+    return run("__shared__ char c[3]; c[0]; " + others).trace.launch.staticBytes;
+  };
+  EXPECT_EQ(staticBytesOf("__shared__ int e[5]; __shared__ char f[5];"), 29U);
+  EXPECT_EQ(staticBytesOf("extern __shared__ float d[]; d[0];"), 16U);
+  EXPECT_EQ(staticBytesOf("extern __shared__ __align__(128) float d[]; d[0];"), 128U);
+}
+
+TEST(Language, WarpBarriersNameTheirLanes) {
+  const auto barriersOf = [](const std::string& code) {
+    const Trace trace = run("#pragma bankscope block(64)\n__shared__ int s[1]; s[0]; " + code + " s[0];").trace;
+    EXPECT_EQ(trace.requests.back().warpInterval, trace.warpBarriers.at(1).size());
+    return trace.warpBarriers.at(1);
+  };
+  EXPECT_THAT(barriersOf("__syncwarp(); __syncwarp();"), ElementsAre(WarpBarrier{allLanes}));
+  EXPECT_THAT(barriersOf("if (lane < 16) __syncwarp(0xFFFF);"), ElementsAre(WarpBarrier{0xFFFF}));
+  EXPECT_THAT(barriersOf("if (lane < 4) __shfl_down_sync(__activemask(), lane, 1);"),
+              ElementsAre(WarpBarrier{0xF, false}));
+  EXPECT_THAT(barriersOf("cg::tiled_partition<16>(cg::this_thread_block()).sync();"),
+              ElementsAre(WarpBarrier{0xFFFF}, WarpBarrier{0xFFFF0000}));
+  EXPECT_THAT(barriersOf("cg::reduce(cg::tiled_partition<32>(cg::this_thread_block()), 1, cg::plus<int>());"),
+              ElementsAre(WarpBarrier{allLanes, false}));
+  EXPECT_THAT(barriersOf(R"cu(if (lane < 8) asm("bar.warp.sync 0xff;");)cu"), ElementsAre(WarpBarrier{0xFF}));
+  EXPECT_THAT(barriersOf("if (warp == 0) __syncwarp();"), ElementsAre());
 }
 
 TEST(Language, RequestsCarryLoopValuesAndIntervals) {

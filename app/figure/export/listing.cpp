@@ -18,7 +18,7 @@ struct ListedRow {
   QString text;
 };
 
-QStringList linesOf(std::string_view script) {
+QStringList listedLinesOf(std::string_view script) {
   if (script.starts_with(byteOrderMark)) script.remove_prefix(byteOrderMark.size());
   QStringList lines;
   for (QByteArray line : QByteArrayView(script).toByteArray().split('\n')) {
@@ -30,7 +30,7 @@ QStringList linesOf(std::string_view script) {
 }
 
 std::vector<ListedRow> rowsOf(std::string_view script, int markedLine, TextStyle style, double width) {
-  const QStringList lines = linesOf(script);
+  const QStringList lines = listedLinesOf(script);
   const auto count = static_cast<int>(lines.size());
   const int first = std::clamp(markedLine - mostLines * 2 / 3, 0, std::max(count - mostLines, 0));
   const int end = std::min(first + mostLines, count);

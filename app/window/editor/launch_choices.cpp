@@ -13,13 +13,6 @@
 namespace bankscope {
 namespace {
 
-QString shapeText(Dim3 block) {
-  QString text = QString::number(block.x);
-  if (block.y > 1 || block.z > 1) text += " × " + QString::number(block.y);
-  if (block.z > 1) text += " × " + QString::number(block.z);
-  return text;
-}
-
 /// "32 × 8", "32x8", "32, 8" or "32 8".
 std::optional<Dim3> shapeFrom(const QString& text) {
   static const QRegularExpression shape(R"(^\s*(\d{1,9})(?:[\s,*xX×]+(\d{1,9}))?(?:[\s,*xX×]+(\d{1,9}))?\s*$)");
@@ -58,7 +51,7 @@ void LaunchChoices::refresh() {
   setMenuButtonText(*gpu_, qtText(arch.family) + " · " + qtText(smName(arch.capability)) +
                                (arch.bankBytes == 8 ? " · 8-byte banks" : ""));
   gpu_->setToolTip(plainTooltip(qtText(evidenceNote(arch))));
-  if (!block_->isModified()) block_->setText(shapeText(launch.block));
+  if (!block_->isModified()) block_->setText(QString::fromStdString(shapeText(launch.block)));
 }
 
 void LaunchChoices::fillGpus(QMenu& menu) {

@@ -65,13 +65,6 @@ std::string_view verbOf(const Site& site) {
   return "updates";
 }
 
-/// "line 8", with the file's name if the message stands in another.
-std::string lineNameOf(const Trace& trace, const Site& site, const Site& seenFrom) {
-  std::string line = fmt::format("line {}", trace.startOf(site.range).line);
-  return site.range.file == seenFrom.range.file ? line
-                                                : fmt::format("{} of {}", line, trace.files[site.range.file].name);
-}
-
 bool inOneStatement(const Trace& trace, SourceRange a, SourceRange b) {
   const SourceRange between{a.file, std::min(a.begin, b.begin), std::max(a.begin, b.begin)};
   return a.file == b.file && textIn(trace.files[a.file].text, between).find(';') == std::string_view::npos;
@@ -94,7 +87,8 @@ std::string cureFor(const Trace& trace, RequestId first, RequestId second, std::
     return fmt::format("put {} after line {}, before the loop's next round", barrier, fromLine);
   }
   if (sameLine) return fmt::format("put {} between the two", barrier);
-  return fmt::format("put {} after {} and before line {}", barrier, lineNameOf(trace, from, to), toLine);
+  return fmt::format("put {} after {} and before line {}", barrier, lineNameOf(trace, from.range, to.range.file),
+                     toLine);
 }
 
 }  // namespace
@@ -109,7 +103,7 @@ Diagnostic diagnosticFor(const Trace& trace, const Clash& clash) {
   const std::string message = fmt::format(
       "{} {} {}, which {} of {} warp {} on {}, {}; {}", threadNameOf(trace, second), verbOf(to),
       elementNameOf(trace, second.request, clash.byte), threadNameOf(trace, first), oneWarp ? "the same" : "another",
-      verbOf(from), lineNameOf(trace, from, to),
+      verbOf(from), lineNameOf(trace, from.range, to.range.file),
       oneWarp ? "and since compute capability 7.0 a warp need not run in lockstep" : "with no barrier between",
       cureFor(trace, first.request, second.request, oneWarp ? "__syncwarp()" : "__syncthreads()"));
   if (oneWarp) return {Severity::Warning, DiagnosticCode::WarpRace, message, to.range};

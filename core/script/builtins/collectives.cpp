@@ -14,6 +14,17 @@ bool has(std::string_view name, std::string_view part) { return name.find(part) 
 /// The first argument after the mask, which the forms from before CUDA 9 lack.
 std::size_t firstOperand(const BuiltinCall& call) { return call.name.ends_with("_sync") ? 1 : 0; }
 
+Value runActiveMask(const BuiltinCall& call) {
+  Machine& machine = call.machine;
+  return machine.alu.gather(machine.types.unsignedType, 0,
+                            [&](int thread) { return machine.threads.active[thread / warpLanes]; });
+}
+
+/// A shuffle or vote makes the lanes of its mask wait for each other.
+void meet(const BuiltinCall& call) {
+  call.machine.recorder.warpExchange(firstOperand(call) == 1 ? call.arguments[0] : runActiveMask(call));
+}
+
 /// The lanes that take part with a thread.
 LaneMask partnersOf(const BuiltinCall& call, int thread) {
   const LaneMask active = call.machine.threads.active[thread / warpLanes];
@@ -25,7 +36,7 @@ LaneMask partnersOf(const BuiltinCall& call, int thread) {
 template <class Fold>
 Value acrossWarp(const BuiltinCall& call, const Value& operand, const Type* type, Fold fold) {
   Machine& machine = call.machine;
-  machine.recorder.warpBarrier();
+  meet(call);
   if (operand.isWhollyUnknown()) return Value::unknownOf(type, operand.unknown);
   const ThreadMask unknown = operand.unknownAmong(machine.threads.active);
   machine.threads.spendEachWarp(100);
@@ -94,7 +105,7 @@ int shuffleSource(char kind, int lane, std::int64_t operand, int width) {
 
 Value runShuffle(const BuiltinCall& call) {
   Machine& machine = call.machine;
-  machine.recorder.warpBarrier();
+  meet(call);
   const std::size_t first = firstOperand(call);
   const Value& value = call.arguments[first];
   if (value.isPlace()) return machine.memory.locals.create(value.type, Space::Stack, Reporter::untracked);
@@ -120,14 +131,9 @@ Value runShuffle(const BuiltinCall& call) {
   return result;
 }
 
-Value runActiveMask(const BuiltinCall& call) {
-  Machine& machine = call.machine;
-  return machine.alu.gather(machine.types.unsignedType, 0,
-                            [&](int thread) { return machine.threads.active[thread / warpLanes]; });
-}
-
 Value runWarpBarrier(const BuiltinCall& call) {
-  call.machine.recorder.warpBarrier();
+  const Value everyLane = Value::constant(call.machine.types.unsignedType, allLanes);
+  call.machine.recorder.warpBarrier(call.arguments.empty() ? everyLane : call.arguments[0]);
   call.machine.recorder.fence();
   return call.machine.nothing();
 }
@@ -155,7 +161,8 @@ Value runGroupBarrier(const BuiltinCall& call) {
 
 /// What cooperative groups' reductions and scans give.
 Value runCollective(const BuiltinCall& call) {
-  const Value& value = call.arguments[0];
+  meet(call);
+  const Value& value = call.arguments[1];
   const ReasonId reason = value.unknown != 0 ? value.unknown
                                              : call.machine.untracked(call.machine.reporter.visible(call.at),
                                                                       "a group's reduction or scan");
@@ -204,7 +211,7 @@ Builtin collectiveNamed(std::string_view name) {
   if (name == "__syncthreads_count" || name == "__syncthreads_and" || name == "__syncthreads_or")
     return {runBlockBarrier, 1};
   if (name == "__group_sync") return {runGroupBarrier, 0};
-  if (name == "__collective") return {runCollective, 1};
+  if (name == "__collective_sync") return {runCollective, 2};
   return {};
 }
 

@@ -246,9 +246,15 @@ class PtxRun {
     return op.has_value();
   }
 
+  /// The last operand of an instruction that syncs lanes is their mask.
+  Value maskOf(const PtxInstruction& instruction) {
+    const bool masked = instruction.has("sync") && !instruction.operands.empty();
+    return masked ? read(instruction.operands.back()) : Value::constant(m_.types.unsignedType, allLanes);
+  }
+
   void barrier(const PtxInstruction& instruction) {
     if (instruction.has("warp")) {
-      m_.recorder.warpBarrier();
+      m_.recorder.warpBarrier(maskOf(instruction));
       return;
     }
     const bool wholeBlock = instruction.operands.size() < 2 ||
@@ -287,7 +293,7 @@ class PtxRun {
     const bool reachesMemory =
         instruction.has("shared") || name == "wgmma" || name == "tcgen05" || name == "wmma" ||
         std::ranges::any_of(instruction.operands, [](std::string_view each) { return each.starts_with('['); });
-    if (name == "shfl" || name == "vote") m_.recorder.warpBarrier();
+    if (name == "shfl" || name == "vote") m_.recorder.warpExchange(maskOf(instruction));
     if (instruction.has("mbarrier")) {
       unmodelledBarrier(m_, at_, what);
     } else if (name == "bra" || (reachesMemory && (address.target.isShared() || instruction.has("shared")))) {

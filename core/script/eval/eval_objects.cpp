@@ -19,11 +19,11 @@ Value globalPlace(const Type* type) {
 
 /// The bytes of a struct variable that the script names, if it only ever names members.
 std::uint16_t usedBytesOf(const Variable& variable, const Type& type) {
-  if (variable.uses != variable.usedMembers.size() || type.size > 16) return 0xffff;
+  if (variable.uses != variable.usedMembers.size() || type.size > 16) return allBytesUsed;
   unsigned used = 0;
   for (const std::string_view name : variable.usedMembers) {
     const Member member = type.memberNamed(name);
-    used |= member.type != nullptr ? ((1U << member.type->size) - 1) << member.offset : 0xffff;
+    used |= member.type != nullptr ? ((1U << member.type->size) - 1) << member.offset : allBytesUsed;
   }
   return static_cast<std::uint16_t>(used);
 }

@@ -11,7 +11,7 @@ struct Access {
   /// From the place's start.
   std::uint64_t offset = 0;
   bool estimate = false;
-  std::uint16_t usedBytes = 0xffff;
+  std::uint16_t usedBytes = allBytesUsed;
   const ThreadMask* repeats = nullptr;
 };
 

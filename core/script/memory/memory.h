@@ -20,7 +20,7 @@ class Memory {
         reporter_(reporter) {}
 
   /// A scalar's value; for a struct, a local place that holds it. `usedBytes` is as in `CompilerFacts`.
-  Value load(const Value& place, const Expr& at, std::uint16_t usedBytes = 0xffff);
+  Value load(const Value& place, const Expr& at, std::uint16_t usedBytes = allBytesUsed);
   /// `value` is of the place's type, as `load` gives it.
   void store(const Value& place, const Value& value, const Expr& at);
 

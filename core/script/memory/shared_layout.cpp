@@ -216,6 +216,9 @@ void SharedLayout::finish(Trace& trace, Recorder& recorder) {
     if (objects_[id].array.implicit) staticBytes_ = objects_[id].array.bytes;
   }
   trace.launch.staticBytes = staticBytes_;
+  for (const SharedObject& object : objects_) {
+    if (object.array.dynamic) trace.launch.staticBytes = roundedUp(trace.launch.staticBytes, object.array.alignment);
+  }
   trace.launch.dynamicBytes = dynamicBytes_.value_or(0);
   checkCapacity(trace.launch.sharedBytes(), false, objects_.empty() ? TokenSpan{} : objects_[pool_.value_or(0)].name);
   recorder.finish(trace, ids);

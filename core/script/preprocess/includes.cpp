@@ -16,13 +16,7 @@ std::filesystem::path pathFrom(std::string_view utf8) { return std::u8string(utf
 
 std::string_view checkedText(const SourceFile& source, std::uint32_t file) {
   const std::string_view text = source.text;
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw Fatal(DiagnosticCode::Io, "this file is in UTF-16; save it as UTF-8", SourceRange{file});
-  }
-  if (text.find('\0') != std::string_view::npos) {
-    throw Fatal(DiagnosticCode::Io, "this file holds zero bytes, so it is binary or in UTF-16; a script is UTF-8 text",
-                SourceRange{file});
-  }
+  if (const auto why = whyNotText(text)) throw Fatal(DiagnosticCode::Io, *why, SourceRange{file});
   if (text.size() > limits::fileBytes) {
     throw Fatal(DiagnosticCode::Limit, fmt::format("this file is larger than {} MiB", limits::fileBytes >> 20),
                 SourceRange{file});

@@ -71,7 +71,7 @@ void Recorder::record(SiteId site, int warp, const Request& pattern, CompilerFac
   pending_[warp].push_back({.site = site,
                             .pattern = intern(pattern),
                             .interval = interval_,
-                            .warpInterval = warpIntervals_[warp],
+                            .warpInterval = static_cast<std::uint32_t>(warpBarriers_[warp].size()),
                             .loopStep = stepOf(loops_.size(), warp, warp * warpLanes + lowestLane(pattern.active)),
                             .facts = facts,
                             .repeats = repeats,
@@ -130,9 +130,24 @@ void Recorder::blockBarrier() {
   ++interval_;
 }
 
-void Recorder::warpBarrier() {
-  threads_.spendEachWarp(1);
-  for (const int warp : threads_.active.warps()) ++warpIntervals_[warp];
+void Recorder::meet(const Value& mask, WarpBarrier barrier) {
+  for (const int warp : threads_.active.warps()) {
+    threads_.spend(1);
+    if (pending_[warp].empty()) continue;
+    std::vector<WarpBarrier>& barriers = warpBarriers_[warp];
+    const std::size_t before = barriers.size();
+    for (LaneMask waiting = threads_.active[warp]; waiting != 0; waiting &= ~barrier.lanes) {
+      const int thread = warp * warpLanes + lowestLane(waiting);
+      barrier.lanes = mask.isKnownAt(thread) ? mask.at(thread) | laneBit(lowestLane(waiting)) : allLanes;
+      barriers.push_back(barrier);
+    }
+    // A reduction meets the same lanes five times with no request between, and once is enough.
+    const auto added = std::span(barriers).subspan(before);
+    const bool repeats = before >= pending_[warp].back().warpInterval + added.size() &&
+                         std::ranges::equal(added, std::span(barriers).subspan(before - added.size(), added.size()));
+    threads_.spend(std::ssize(added) * (repeats ? 2 : 30));
+    if (repeats) barriers.resize(before);
+  }
 }
 
 bool Recorder::usesArray(ArrayId array) const { return std::ranges::find(sites_, array, &Site::array) != sites_.end(); }
@@ -155,6 +170,7 @@ void Recorder::finish(Trace& trace, const std::vector<ArrayId>& arrayIds) {
   for (TracedRequest& request : requests_) request.site = renumbered[request.site];
   trace.requests = std::move(requests_);
   trace.patterns = std::move(patterns_);
+  for (const int warp : threads_.all().warps()) trace.warpBarriers.push_back(std::move(warpBarriers_[warp]));
   trace.loopSteps = std::move(steps_);
   trace.loopVariables = std::move(loopVariables_);
   trace.stretches = std::move(stretches_);

@@ -21,7 +21,10 @@ class Recorder {
   void recordUnknown(SiteId site, int warps) { sites_[site].unknownRequests += warps; }
 
   void blockBarrier();
-  void warpBarrier();
+  /// Each active thread waits for the lanes that its `mask` names, as at a __syncwarp.
+  void warpBarrier(const Value& mask) { meet(mask, {.ordersMemory = true}); }
+  /// The same at a shuffle or a vote.
+  void warpExchange(const Value& mask) { meet(mask, {.ordersMemory = false}); }
   /// As in `CompilerFacts`.
   void fence() { ++fences_; }
   void jump() { ++jumps_; }
@@ -63,6 +66,7 @@ class Recorder {
     std::optional<std::uint32_t> id;
   };
 
+  void meet(const Value& mask, WarpBarrier barrier);
   PatternId intern(const Request& pattern);
   std::optional<LoopStepId> stepOf(std::size_t depth, int warp, int thread);
   std::uint32_t stretchAt(std::size_t depth);
@@ -81,7 +85,7 @@ class Recorder {
   std::array<std::vector<TracedRequest>, mostWarps> pending_;
   std::size_t requestCount_ = 0;
   std::uint32_t interval_ = 0;
-  std::array<std::uint32_t, mostWarps> warpIntervals_{};
+  std::array<std::vector<WarpBarrier>, mostWarps> warpBarriers_;
   std::vector<OpenLoop> loops_;
   std::vector<LoopStep> steps_;
   std::vector<std::string> loopVariables_;

@@ -17,7 +17,9 @@ struct thread_group {
   unsigned num_threads() const { return width; }
   unsigned linear() const { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
   unsigned thread_rank() const { return whole ? linear() : linear() % width; }
-  void sync() const { if (whole) __syncthreads(); else if (width <= 32) __syncwarp(); else __group_sync(); }
+  unsigned first_lane() const { return linear() % 32 / width * width; }
+  unsigned lanes() const { return ~0u >> (32 - width) << first_lane(); }
+  void sync() const { if (whole) __syncthreads(); else if (width <= 32) __syncwarp(lanes()); else __group_sync(); }
 };
 struct thread_block : thread_group {
   dim3 group_index() const { return dim3(blockIdx.x, blockIdx.y, blockIdx.z); }
@@ -37,11 +39,11 @@ template <unsigned N, class Parent = void> struct thread_block_tile : thread_gro
   unsigned outer;
   unsigned meta_group_size() const { return (outer + N - 1) / N; }
   unsigned meta_group_rank() const { return linear() % outer / N; }
-  template <class T> T shfl(T v, int from) const { return __shfl_sync(~0u, v, from, N); }
-  template <class T> T shfl_up(T v, int by) const { return __shfl_up_sync(~0u, v, by, N); }
-  template <class T> T shfl_down(T v, int by) const { return __shfl_down_sync(~0u, v, by, N); }
-  template <class T> T shfl_xor(T v, int by) const { return __shfl_xor_sync(~0u, v, by, N); }
-  unsigned ballot(int p) const { return __ballot_sync(~0u, p) >> (linear() % 32 / N * N) & ~0u >> (32 - N); }
+  template <class T> T shfl(T v, int from) const { return __shfl_sync(lanes(), v, from, N); }
+  template <class T> T shfl_up(T v, int by) const { return __shfl_up_sync(lanes(), v, by, N); }
+  template <class T> T shfl_down(T v, int by) const { return __shfl_down_sync(lanes(), v, by, N); }
+  template <class T> T shfl_xor(T v, int by) const { return __shfl_xor_sync(lanes(), v, by, N); }
+  unsigned ballot(int p) const { return __ballot_sync(lanes(), p) >> first_lane(); }
   int any(int p) const { return ballot(p) != 0; }
   int all(int p) const { return ballot(!p) == 0; }
 };
@@ -56,7 +58,10 @@ thread_group tiled_partition(const thread_group& parent, unsigned n) { return th
 template <class G> void sync(const G& g) { g.sync(); }
 template <class G> void wait(const G& g) { g.sync(); }
 template <int N, class G> void wait_prior(const G& g) { g.sync(); }
-template <class G, class T, class F> T reduce(const G& g, T v, F f) { g.sync(); return __collective(v); }
+template <class G, class T, class F> T reduce(const G& g, T v, F f) {
+  if (g.size() > 32) g.sync();
+  return __collective_sync(g.size() > 32 ? ~0u : g.lanes(), v);
+}
 template <class G, class T, class F = int> T inclusive_scan(const G& g, T v, F f = 0) { return reduce(g, v, f); }
 template <class G, class T, class F = int> T exclusive_scan(const G& g, T v, F f = 0) { return reduce(g, v, f); }
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "trace/numbers.h"
+
 namespace bankscope::script {
 
 void Threads::start(Dim3 shape) {
@@ -11,16 +13,10 @@ void Threads::start(Dim3 shape) {
   for (Column& column : columns_) column.bits.resize(std::size_t{warpLanes} * all_.warpCount());
 }
 
-std::string Threads::nameOf(int thread) const {
-  if (shape_.volume() == shape_.x) return fmt::format("thread {}", thread);
-  const auto row = static_cast<int>(thread / shape_.x);
-  return fmt::format("thread ({}, {}, {})", thread % shape_.x, row % shape_.y, row / shape_.y);
-}
-
 std::string Threads::nameOf(const ThreadMask& threads) const {
   const int others = threads.count() - 1;
-  const std::string first = nameOf(threads.first());
-  return others == 0 ? first : fmt::format("{} and {} other{}", first, others, others == 1 ? "" : "s");
+  const std::string first = threadName(shape_, threads.first());
+  return others == 0 ? first : fmt::format("{} and {}", first, counted(others, "other"));
 }
 
 ColumnRef Threads::newColumn() {

@@ -20,8 +20,6 @@ class Threads {
 
   Dim3 shape() const { return shape_; }
   const ThreadMask& all() const { return all_; }
-  /// "thread 5", "thread (3, 1, 0)"
-  std::string nameOf(int thread) const;
   /// "thread 5 and 3 others"
   std::string nameOf(const ThreadMask& threads) const;
 
