@@ -117,6 +117,59 @@ TEST(WarpRace, AThreadsOwnElementsAndLanesMeetingInOneStoreAreNone) {
   EXPECT_THAT(findingsIn("s[t / 32] = __shfl_sync(~0u, in[t], 0);"), IsEmpty());
 }
 
+// The next four were run under compute-sanitizer's racecheck on an H100, which finds the same but where noted.
+TEST(WarpRace, AMaskedSyncwarpOrdersOnlyItsLanes) {
+  const std::string halves = "s[t] = in[t];\n__syncwarp(t < 16 ? 0xffff : 0xffff0000);\n";
+  EXPECT_THAT(findingsIn(halves + "out[t] = s[t ^ 8];", "32"), IsEmpty());
+  EXPECT_THAT(findingsIn(halves + "out[t] = s[t ^ 16];", "32"), ElementsAre("warp-race 4"));
+  EXPECT_THAT(messageOn(halves + "out[t] = s[t ^ 16];", "32"), HasSubstr("a sync holds only the lanes that it names"));
+}
+
+TEST(WarpRace, ATilesSyncOrdersOnlyThatTile) {
+  const std::string tiles =
+      "auto tile = cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block());\n"
+      "s[t] = in[t];\ntile.sync();\n";
+  EXPECT_THAT(findingsIn(tiles + "out[t] = s[t ^ 4];", "32"), IsEmpty());
+  EXPECT_THAT(findingsIn(tiles + "out[t] = s[t ^ 8];", "32"), ElementsAre("warp-race 5"));
+}
+
+TEST(WarpRace, OrderPassesAlongAChainOfSyncs) {
+  const auto findingsWith = [](const std::string& syncs) {
+    return findingsIn("if (t == 0) s[0] = in[0];\n" + syncs + "\nif (t == 2) out[0] = s[0];", "32");
+  };
+  const std::string first = "if (t < 2) __syncwarp(3);";
+  const std::string second = "if (t == 1 || t == 2) __syncwarp(6);";
+  // racecheck follows no chain, and warns of both.
+  EXPECT_THAT(findingsWith(first + second), IsEmpty());
+  EXPECT_THAT(findingsWith(second + first), ElementsAre("warp-race 4"));
+}
+
+TEST(WarpRace, AShuffleOrVoteOrdersNoWrite) {
+  EXPECT_THAT(findingsIn("s[t] = in[t];\nint x = __shfl_xor_sync(~0u, t, 1);\nout[t] = s[t ^ 1] + x;", "32"),
+              ElementsAre("warp-race 4"));
+  EXPECT_THAT(findingsIn("s[t] = in[t];\nint x = __ballot_sync(~0u, t & 1);\nout[t] = s[t ^ 1] + x;", "32"),
+              ElementsAre("warp-race 4"));
+}
+
+// racecheck warns of this too, but no lane can store before all have their values.
+TEST(WarpRace, WhatWasReadForAShuffleMayBeOverwritten) {
+  EXPECT_THAT(findingsIn("s[t] = in[t];\n__syncwarp();\nint x = __shfl_xor_sync(~0u, s[t ^ 1], 2);\ns[t] = x;", "32"),
+              IsEmpty());
+}
+
+TEST(WarpRace, ALaterReadDoesNotUndoTheOrderOfAnEarlierOne) {
+  EXPECT_THAT(
+      findingsIn("if (t == 0) s[0] = in[0];\n__syncthreads();\nif (t < 16) { out[t] = s[0]; __syncwarp(0xffff); }\n"
+                 "if (t == 0) s[0] += 1;"),
+      IsEmpty());
+}
+
+TEST(WarpRace, TheArmsOfABranchMayEachCallSyncwarp) {
+  EXPECT_THAT(
+      findingsIn("if (t < 16) { s[t] = in[t]; __syncwarp(); }\nelse { __syncwarp(); out[t] = s[t - 16]; }", "32"),
+      IsEmpty());
+}
+
 TEST(Uninitialized, IsANoteWithTheThreadAndTheElement) {
   const std::string body = "s[t] = in[t];\n__syncthreads();\nout[t] = s[t + 1];";
   EXPECT_THAT(findingsIn(body), ElementsAre("uninitialized 4"));

@@ -1,11 +1,15 @@
 #include "analysis/hazards/clashes.h"
 
+#include <algorithm>
 #include <bit>
+#include <limits>
+#include <optional>
 #include <set>
 #include <span>
 #include <tuple>
 
-#include "analysis/hazards/footprints.h"
+#include "analysis/hazards/certainty.h"
+#include "analysis/hazards/lane_order.h"
 
 namespace bankscope::hazards {
 namespace {
@@ -13,21 +17,46 @@ namespace {
 /// More than anyone reads, and few enough that each can be explained at leisure.
 constexpr std::size_t mostClashes = 200;
 
-/// The lanes of one warp that used a cell in one way. It has lapsed if `request` lies before the barrier that matters.
+/// From the first byte that something touches to just past its last. It spares most reads a look at their cells.
+struct Footprint {
+  Address begin = std::numeric_limits<Address>::max();
+  Address end = 0;
+
+  void include(const Footprint& other) {
+    begin = std::min(begin, other.begin);
+    end = std::max(end, other.end);
+  }
+  bool meets(const Footprint& other) const { return begin < other.end && other.begin < end; }
+};
+
+Footprint footprintOf(const Request& request) {
+  Footprint footprint;
+  for (const int lane : LanesOf(servedLanes(request))) {
+    footprint.include({request.address[lane], request.address[lane] + request.bytes});
+  }
+  return footprint;
+}
+
+/// The lanes of one warp that used a cell in one way.
 struct Use {
-  /// The latest, plus one, so that 0 is none.
-  RequestId request = 0;
+  /// Just after the latest of their requests, as `LaneOrder` counts; 0 for none.
+  RequestId time = 0;
   LaneMask lanes = 0;
 };
 
-/// What the present barrier interval has done to the smallest piece of memory that any request takes.
+/// Reads never clash with each other, nor do atomics, so several warps may have a use at once.
+struct CommonUse {
+  Use latest;
+  /// Left by an earlier warp, when a later one took over `latest`.
+  Use foreign;
+};
+
+/// What the present barrier interval has done to the smallest piece of memory that any request takes. Older uses
+/// stay in it, and are told by their time.
 struct Cell {
   Use write;
-  Use read;
-  Use atomic;
-  /// Left by an earlier warp, when a later one takes over `read` or `atomic`.
-  Use foreignRead;
-  Use foreignAtomic;
+  CommonUse reads;
+  CommonUse atomics;
 };
 
 /// Needs the requests of an interval to come warp by warp, so that a request's number tells whose it is.
@@ -46,7 +75,7 @@ class ClashFinder {
     for (RequestId begin = 0, end = 0; begin < count && !stop.stop_requested(); begin = end) {
       Footprint written;
       for (; end < count && trace_.requests[end].interval == trace_.requests[begin].interval; ++end) {
-        if (groupOf(trace_.siteOf(end).op) != OpGroup::Load) written.include(footprints_[trace_.requests[end].pattern]);
+        if (writesMemory(trace_.siteOf(end).op)) written.include(footprints_[trace_.requests[end].pattern]);
       }
       searchInterval(begin, end, written, stop);
     }
@@ -55,16 +84,27 @@ class ClashFinder {
 
  private:
   void searchInterval(RequestId begin, RequestId end, const Footprint& written, const std::stop_token& stop) {
-    intervalStart_ = warpStart_ = warpIntervalStart_ = begin;
+    intervalStart_ = begin;
     for (current_ = begin; current_ < end && !stop.stop_requested(); ++current_) {
       const TracedRequest& request = trace_.requests[current_];
-      if (request.warp != trace_.requests[warpStart_].warp) warpStart_ = warpIntervalStart_ = current_;
-      if (request.warpInterval != trace_.requests[warpIntervalStart_].warpInterval) warpIntervalStart_ = current_;
+      if (current_ == begin || request.warp != trace_.requests[warpStart_].warp) {
+        warpStart_ = current_;
+        pass({.lanes = allLanes});
+      } else {
+        const std::vector<WarpBarrier>& barriers = trace_.warpBarriers[request.warp];
+        for (auto i = trace_.requests[current_ - 1].warpInterval; i < request.warpInterval; ++i) pass(barriers[i]);
+      }
       const Footprint& footprint = footprints_[request.pattern];
-      if (footprint.meets(written) && footprint.end >> cellShift_ <= cells_.size() && isEvidence(trace_, request)) {
+      if (footprint.meets(written) && footprint.end >> cellShift_ <= cells_.size() && isCertain(trace_, request)) {
         visit(request);
       }
     }
+  }
+
+  /// A shuffle or vote promises no order of memory, but what was read before one is nearly always what it passes on.
+  void pass(const WarpBarrier& barrier) {
+    readOrder_.pass(barrier.lanes, current_);
+    if (barrier.ordersMemory) writeOrder_.pass(barrier.lanes, current_);
   }
 
   void visit(const TracedRequest& request) {
@@ -87,51 +127,61 @@ class ClashFinder {
   }
 
   void read(Cell& cell) {
-    check(cell, cell.write);
-    check(cell, cell.atomic);
-    check(cell, cell.foreignAtomic);
-    record(cell.read, cell.foreignRead);
+    checkWrite(cell);
+    check(cell, cell.atomics, writeOrder_);
+    record(cell.reads, readOrder_);
   }
 
   void update(Cell& cell) {
-    check(cell, cell.write);
-    check(cell, cell.read);
-    check(cell, cell.foreignRead);
-    record(cell.atomic, cell.foreignAtomic);
+    checkWrite(cell);
+    check(cell, cell.reads, readOrder_);
+    record(cell.atomics, writeOrder_);
   }
 
   void write(Cell& cell) {
     // Lanes of one store that meet do not rely on lockstep: one of them wins on every GPU.
-    if (cell.write.request == current_ + 1) {
+    if (cell.write.time == current_ + 1) {
       cell.write.lanes |= laneBit(lane_);
       return;
     }
-    for (const Use* use : {&cell.write, &cell.read, &cell.foreignRead, &cell.atomic, &cell.foreignAtomic}) {
-      check(cell, *use);
-    }
+    checkWrite(cell);
+    check(cell, cell.reads, readOrder_);
+    check(cell, cell.atomics, writeOrder_);
     cell.write = {current_ + 1, laneBit(lane_)};
   }
 
   /// Writing what is there already harms no one, and lets this thread read it without waiting for the others.
   void repeat(Cell& cell) const {
-    if (cell.write.request <= intervalStart_) return;
-    cell.write = {current_ + 1, laneBit(lane_) | (cell.write.request > warpIntervalStart_ ? cell.write.lanes : 0)};
+    if (cell.write.time > intervalStart_) join(cell.write, writeOrder_);
   }
 
-  void record(Use& use, Use& foreign) const {
-    if (use.request > intervalStart_ && use.request <= warpStart_) foreign = use;
-    use = {current_ + 1, laneBit(lane_) | (use.request > warpIntervalStart_ ? use.lanes : 0)};
+  void record(CommonUse& use, const LaneOrder& order) const {
+    if (isForeign(use.latest)) use.foreign = use.latest;
+    join(use.latest, order);
   }
 
-  void check(const Cell& cell, const Use& use) {
-    if (use.request <= intervalStart_) return;
-    if (use.request <= warpStart_) {
-      report(clashes_.acrossWarps, cell, use, use.lanes);
-      return;
-    }
-    const LaneMask others = use.lanes & ~laneBit(lane_);
-    const bool wroteItToo = &use == &cell.write && hasLane(use.lanes, lane_);
-    if (use.request > warpIntervalStart_ && others != 0 && !wroteItToo) report(clashes_.withinWarps, cell, use, others);
+  /// A use has one time, which would be too late for lanes that have passed a barrier since, so those are dropped.
+  void join(Use& use, const LaneOrder& order) const {
+    use = {current_ + 1, laneBit(lane_) | order.withoutBarrierSince(use.lanes, use.time)};
+  }
+
+  bool isForeign(const Use& use) const { return use.time > intervalStart_ && use.time <= warpStart_; }
+
+  void checkWrite(const Cell& cell) {
+    const bool wroteItToo = cell.write.time > warpStart_ && hasLane(cell.write.lanes, lane_);
+    if (!wroteItToo) check(cell, cell.write, writeOrder_);
+  }
+
+  void check(const Cell& cell, const CommonUse& use, const LaneOrder& order) {
+    check(cell, use.latest, order);
+    check(cell, use.foreign, order);
+  }
+
+  void check(const Cell& cell, const Use& use, const LaneOrder& order) {
+    if (use.time <= intervalStart_) return;
+    const LaneMask lanes =
+        isForeign(use) ? use.lanes : order.unorderedFor(lane_, use.lanes & ~laneBit(lane_), use.time);
+    if (lanes != 0) report(cell, use, lanes);
   }
 
   /// A compare-and-swap loop begins with a plain read, and a volatile read may watch a counter: both are meant.
@@ -141,9 +191,10 @@ class ClashFinder {
     return trace_.requests[load].facts.isVolatile || (site.op == Op::AtomicCas && !site.estimate);
   }
 
-  void report(std::vector<Clash>& list, const Cell& cell, const Use& use, LaneMask lanes) {
-    const RequestId earlier = use.request - 1;
-    const Key key{&list == &clashes_.acrossWarps, trace_.requests[earlier].site, trace_.requests[current_].site};
+  void report(const Cell& cell, const Use& use, LaneMask lanes) {
+    std::vector<Clash>& list = isForeign(use) ? clashes_.acrossWarps : clashes_.withinWarps;
+    const RequestId earlier = use.time - 1;
+    const Key key{isForeign(use), trace_.requests[earlier].site, trace_.requests[current_].site};
     if (key == lastKey_ || list.size() == mostClashes) return;
     lastKey_ = key;
     if (!seen_.insert(key).second || isMeant(earlier, current_) || isMeant(current_, earlier)) return;
@@ -173,10 +224,13 @@ class ClashFinder {
   std::vector<Footprint> footprints_;
   RequestId intervalStart_ = 0;
   RequestId warpStart_ = 0;
-  RequestId warpIntervalStart_ = 0;
   RequestId current_ = 0;
   int lane_ = 0;
+  /// How the present warp's earlier reads, and its earlier writes and atomics, are ordered.
+  LaneOrder readOrder_;
+  LaneOrder writeOrder_;
   std::set<Key> seen_;
+  /// A clash mostly repeats for lane after lane, which this answers faster than `seen_`.
   std::optional<Key> lastKey_;
   Clashes clashes_;
 };

@@ -7,11 +7,18 @@
 
 namespace bankscope::hazards {
 
+/// Two threads at one byte with nothing to order them, of which at least one writes. In the trace's order.
+struct Clash {
+  Touch earlier;
+  Touch later;
+  Address byte = 0;
+};
+
 /// The first clash of each pair of sites.
 struct Clashes {
   /// Between two warps, with no block barrier between.
   std::vector<Clash> acrossWarps;
-  /// Between two lanes of a warp, with no barrier of any kind between.
+  /// Between two lanes of a warp, with no barrier between that orders them.
   std::vector<Clash> withinWarps;
 };
 

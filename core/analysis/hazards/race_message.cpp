@@ -70,6 +70,13 @@ bool inOneStatement(const Trace& trace, SourceRange a, SourceRange b) {
   return a.file == b.file && textIn(trace.files[a.file].text, between).find(';') == std::string_view::npos;
 }
 
+std::string_view causeOf(const TracedRequest& a, const TracedRequest& b) {
+  if (a.warp != b.warp) return "with no barrier between";
+  if (a.warpInterval == b.warpInterval) return "and since compute capability 7.0 a warp need not run in lockstep";
+  return "with nothing between that orders the two: a sync holds only the lanes that it names, and a shuffle or vote "
+         "orders no write";
+}
+
 std::string cureFor(const Trace& trace, RequestId first, RequestId second, std::string_view barrier) {
   const Site& from = trace.siteOf(first);
   const Site& to = trace.siteOf(second);
@@ -100,12 +107,12 @@ Diagnostic diagnosticFor(const Trace& trace, const Clash& clash) {
   const Touch second = reversed ? clash.earlier : clash.later;
   const Site& from = trace.siteOf(first.request);
   const Site& to = trace.siteOf(second.request);
-  const std::string message = fmt::format(
-      "{} {} {}, which {} of {} warp {} on {}, {}; {}", threadNameOf(trace, second), verbOf(to),
-      elementNameOf(trace, second.request, clash.byte), threadNameOf(trace, first), oneWarp ? "the same" : "another",
-      verbOf(from), lineNameOf(trace, from.range, to.range.file),
-      oneWarp ? "and since compute capability 7.0 a warp need not run in lockstep" : "with no barrier between",
-      cureFor(trace, first.request, second.request, oneWarp ? "__syncwarp()" : "__syncthreads()"));
+  const std::string message =
+      fmt::format("{} {} {}, which {} of {} warp {} on {}, {}; {}", threadNameOf(trace, second), verbOf(to),
+                  elementNameOf(trace, second.request, clash.byte), threadNameOf(trace, first),
+                  oneWarp ? "the same" : "another", verbOf(from), lineNameOf(trace, from.range, to.range.file),
+                  causeOf(trace.requests[first.request], trace.requests[second.request]),
+                  cureFor(trace, first.request, second.request, oneWarp ? "__syncwarp()" : "__syncthreads()"));
   if (oneWarp) return {Severity::Warning, DiagnosticCode::WarpRace, message, to.range};
   return {Severity::Error, DiagnosticCode::Race, message, to.range};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/hazards/touch.h"
+#include "analysis/hazards/clashes.h"
 
 namespace bankscope::hazards {
 

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/hazards/footprints.h"
+#include "analysis/hazards/certainty.h"
 #include "analysis/hazards/touch.h"
 #include "analysis/unseen_stores.h"
 
@@ -17,7 +17,7 @@ std::vector<bool> sitesToWatch(const Trace& trace) {
   std::vector<bool> stored(trace.arrays.size());
   std::vector<bool> doubtful = arraysWithUnseenStores(trace);
   for (const Site& site : trace.sites) {
-    if (!site.array || groupOf(site.op) == OpGroup::Load) continue;
+    if (!site.array || !writesMemory(site.op)) continue;
     stored[*site.array] = true;
     if (site.assumed || site.faulty) doubtful[*site.array] = true;
   }
@@ -69,7 +69,7 @@ std::vector<Diagnostic> findUnwrittenReads(const Trace& trace) {
     const TracedRequest& request = trace.requests[id];
     if (settled[request.pattern]) continue;
     const Request& pattern = trace.patterns[request.pattern];
-    if (watched[request.site] && isEvidence(trace, request)) {
+    if (watched[request.site] && isCertain(trace, request)) {
       const auto gap = memory.firstGap(pattern);
       settled[request.pattern] = !gap;
       if (gap) {
@@ -80,7 +80,7 @@ std::vector<Diagnostic> findUnwrittenReads(const Trace& trace) {
                          trace.siteOf(id).range});
       }
     }
-    if (groupOf(pattern.op) != OpGroup::Load) {
+    if (writesMemory(pattern.op)) {
       memory.write(pattern);
       settled[request.pattern] = true;
     }
