@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "analysis/explain/explain.h"
+#include "trace/numbers.h"
 
 namespace bankscope {
 namespace {

@@ -46,6 +46,8 @@ std::string instructionsOf(const Report& report) {
 constexpr const char* floats = "__shared__ float s[1024], r[1024]";
 constexpr const char* aligned = "__shared__ __align__(16) float s[1024], r[1024]";
 constexpr const char* fourLoads = "x = s[4 * t] + s[4 * t + 1] + s[4 * t + 2] + s[4 * t + 3];";
+constexpr const char* scalars =
+    "if (t == 0) { a = n; b = n + 1; c = n * 2; d = n * 3; } __syncthreads(); x = a + b * c + d;";
 
 const std::vector<Case>& cases() {
   static const std::vector<Case> all{
@@ -60,6 +62,14 @@ const std::vector<Case>& cases() {
       {"BehindAnOddArray", "__shared__ float a[33], s[1024]", "x = a[n] + s[4 * t] + s[4 * t + 1];", "L4x3"},
       {"BehindTwoFloats", "__shared__ float a[2], s[1024]",
        "x = a[n % 2] + s[4 * t] + s[4 * t + 1] + s[4 * t + 2] + s[4 * t + 3];", "L4 L8x2"},
+      {"NeighbouringScalars", "__shared__ float a, b, c, d", scalars, "L16 S16"},
+      {"ScalarsBehindAnOddArray", "__shared__ float s[33], a, b, c",
+       "s[t] = in[t]; if (t == 0) { a = n; b = n + 1; c = n * 2; } __syncthreads(); x = a + b * c + s[n];",
+       "L4 L16 S4x2 S8"},
+      {"ConstantsBehindAnOddArray", "__shared__ float a[33], s[1024]", "x = a[n] + s[3] + s[4] + s[5] + s[6];",
+       "L4 L16"},
+      {"VariablesBehindAnOddArray", "__shared__ float a[33], s[1024]", "x = a[n] + s[4 * t + 3] + s[4 * t + 4];",
+       "L4x3"},
       {"Bytes", "__shared__ unsigned char s[1024]", fourLoads, "L1x4"},
       {"AlignedBytes", "__shared__ __align__(16) unsigned char s[1024]", fourLoads, "L4"},
       {"ConvertedHalves", "__shared__ __align__(16) half s[1024]", "x = (float)s[2 * t] + (float)s[2 * t + 1];",
@@ -85,6 +95,7 @@ const std::vector<Case>& cases() {
        "L4x4"},
       {"Volatile", "volatile __shared__ float s[1024]", fourLoads, "L4x4"},
       {"Blackwell", floats, fourLoads, "L4x4", "sm_120"},
+      {"BlackwellScalars", "__shared__ float a, b, c, d", scalars, "L16 S16", "sm_120"},
       {"BlackwellAligned", aligned, fourLoads, "L16", "sm_120"},
 
       {"Forwarded", floats, "s[t] = n; r[n] = 1; x = s[t];", "S4x2"},

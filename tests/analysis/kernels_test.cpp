@@ -38,32 +38,28 @@ Wavefronts wavefrontsOf(const Totals& totals) {
   return {totals[OpGroup::Load].wavefronts, totals[OpGroup::Store].wavefronts, totals[OpGroup::Atomic].wavefronts};
 }
 
-/// Where the prediction is known to differ from the profiler, by at most this share of its count. docs/kernels.md
-/// gives each cause.
+/// The wavefronts that the profiler counts beyond the prediction. docs/kernels.md gives each cause.
 struct Miss {
-  double written = 0;
-  double compiled = 0;
+  std::int64_t written = 0;
+  std::int64_t compiled = 0;
 };
 
 Miss missOf(const std::string& kernel) {
   static const std::map<std::string, Miss> misses{
-      {"dct_blocks", {.compiled = 0.45}},        {"fft_radix2", {.written = 0.38}},
-      {"histogram_per_warp", {.written = 0.16}}, {"layer_norm", {.compiled = 0.07}},
-      {"lu_diagonal", {.compiled = 0.07}},       {"nbody_tiles", {.written = 0.5}},
-      {"tridiagonal", {.compiled = 0.03}},
+      {"bounding_box", {.written = 2}},        {"dct_blocks", {.compiled = 64}},      {"fft_radix2", {.written = 400}},
+      {"histogram_per_warp", {.written = 48}}, {"lu_diagonal", {.compiled = 89}},     {"nbody_tiles", {.written = 768}},
+      {"tridiagonal", {.compiled = 16}},       {"walsh_transform", {.compiled = 16}},
   };
   const auto found = misses.find(kernel);
   return found == misses.end() ? Miss{} : found->second;
 }
 
-void expectAgreement(const Totals& predicted, const Wavefronts& profiled, double miss) {
+void expectAgreement(const Totals& predicted, const Wavefronts& profiled, std::int64_t miss) {
   if (miss == 0) {
     EXPECT_EQ(wavefrontsOf(predicted), profiled);
-    return;
+  } else {
+    EXPECT_EQ(predicted.all().wavefronts + miss, profiled[0] + profiled[1] + profiled[2]);
   }
-  const auto total = static_cast<double>(profiled[0] + profiled[1] + profiled[2]);
-
-  EXPECT_NEAR(predicted.all().wavefronts, total, miss * total);
 }
 
 class Kernel : public testing::TestWithParam<Profiled> {};

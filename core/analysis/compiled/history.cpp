@@ -40,11 +40,12 @@ std::string History::noteFor(SiteId site) const {
 }
 
 std::string History::mergeNoteFor(SiteId site) const {
+  const auto fileOf = [&](SiteId id) { return trace_.sites[id].range.file; };
   const auto lineOf = [&](SiteId id) { return trace_.startOf(trace_.sites[id].range).line; };
   const Entry& entry = sites_[site];
   std::set<int> lines;
   for (const SiteId other : entry.mergedWith) {
-    if (other != site) lines.insert(lineOf(other));
+    if (other != site && fileOf(other) == fileOf(site)) lines.insert(lineOf(other));
   }
   std::string merged = fmt::format("merged into {}-byte {}s", entry.mergedBytes, nameOf(trace_.sites[site].op));
   if (lines.empty()) return merged;

@@ -1,6 +1,7 @@
 #include "analysis/compiled/merger.h"
 
 #include <algorithm>
+#include <limits>
 #include <ranges>
 
 namespace bankscope::compiled {
@@ -8,6 +9,9 @@ namespace {
 
 /// How far back a partner is looked for, in groups, and how many accesses one is moved past.
 constexpr std::size_t reach = 256;
+
+/// To ptxas the static arrays are one.
+constexpr std::uint32_t staticAllocation = std::numeric_limits<std::uint32_t>::max();
 
 ByteMask bytesIn(const Place& chunk, const Place& place) {
   return byteRun(static_cast<int>(place.offset - chunk.offset), place.bytes);
@@ -21,8 +25,9 @@ void Merger::run(std::span<Access> accesses, MergeStage stage) {
   groups_.clear();
   writes_.clear();
   for (std::uint32_t index = 0; index < accesses.size(); ++index) {
-    const Access& access = accesses[index];
+    Access& access = accesses[index];
     if (access.removed) continue;
+    if (stage == MergeStage::Ptxas) resolveConstant(access);
     const int chunkBytes = chunkBytesFor(access);
     if (chunkBytes > access.place.bytes && access.place.offset % access.place.bytes == 0) add(index, chunkBytes);
     if (access.writes) writes_.push_back(index);
@@ -34,15 +39,28 @@ void Merger::run(std::span<Access> accesses, MergeStage stage) {
   }
 }
 
+/// Once the arrays are laid out, a constant address is a number, and its neighbour may lie in the next array.
+void Merger::resolveConstant(Access& access) const {
+  if (!access.plain || access.place.base != 0) return;
+  if (const std::optional<std::int64_t> shift = placementOf(access).packedShift) {
+    access.place.allocation = staticAllocation;
+    access.place.offset += *shift;
+  }
+}
+
 /// The alignment that this stage can prove for the access's base; 0 if it does not merge such accesses.
 int Merger::chunkBytesFor(const Access& access) const {
   if (!access.plain || access.leftOver) return 0;
-  const Placement& placement = placements_[*trace_.sites[access.site].array];
-  if (stage_ == MergeStage::Ptxas) {
-    return access.place.bytes < 4 ? 0 : std::min(access.place.alignment, placement.packedAlignment);
+  const Place& place = access.place;
+  const Placement& placement = placementOf(access);
+  const bool beforeBlackwell = trace_.launch.arch.capability < Capability{10, 0};
+  if (stage_ == MergeStage::Nvvm) {
+    if (place.bytes == 2 && placement.halfPrecision && beforeBlackwell) return 0;
+    return std::min(place.alignment, placement.declaredAlignment);
   }
-  if (access.place.bytes == 2 && placement.halfPrecision && trace_.launch.arch.capability.majorVersion < 10) return 0;
-  return std::min(access.place.alignment, placement.declaredAlignment);
+  if (place.bytes < 4) return 0;
+  if (place.base == 0) return widestAccess;
+  return beforeBlackwell ? std::min(place.alignment, placement.packedAlignment) : 0;
 }
 
 void Merger::add(std::uint32_t index, int chunkBytes) {

@@ -15,7 +15,7 @@ namespace bankscope::compiled {
 enum class MergeStage : std::uint8_t {
   /// Any width, trusting the declared alignment; moves accesses past all that cannot overlap them.
   Nvvm,
-  /// From 4 bytes up, knowing the layout; moves a load only past loads, and a store past nothing.
+  /// From 4 bytes up, knowing the layout, so across arrays too; moves a load only past loads, and a store past nothing.
   Ptxas,
 };
 
@@ -37,6 +37,8 @@ class Merger {
     std::array<std::uint32_t, widestAccess> members{};
   };
 
+  const Placement& placementOf(const Access& access) const { return placements_[*trace_.sites[access.site].array]; }
+  void resolveConstant(Access& access) const;
   int chunkBytesFor(const Access& access) const;
   void add(std::uint32_t index, int chunkBytes);
   bool canJoin(const Group& group, std::uint32_t index) const;

@@ -94,14 +94,13 @@ class Optimiser {
   }
 
   void runPasses() {
-    const Arch& arch = trace_.launch.arch;
     markLeftOvers(accesses_, tree_);
     joinArms(accesses_, tree_, rewriter_);
     redundancy_.run(accesses_);
-    // 1.x has no wide shared instruction, and from 10.0 ptxas leaves merging to NVVM.
-    if (arch.generation == Generation::Tesla) return;
+    // 1.x has no wide shared instruction.
+    if (trace_.launch.arch.generation == Generation::Tesla) return;
     merger_.run(accesses_, MergeStage::Nvvm);
-    if (arch.capability.majorVersion < 10) merger_.run(accesses_, MergeStage::Ptxas);
+    merger_.run(accesses_, MergeStage::Ptxas);
   }
 
   const Trace& trace_;

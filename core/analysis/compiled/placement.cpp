@@ -36,6 +36,7 @@ std::vector<Placement> placementsOf(const Trace& trace) {
       placement.allocation = id;
       placement.declaredAlignment = alignmentOf(alignment);
       placement.packedAlignment = alignmentOf(start);
+      placement.packedShift = static_cast<std::int64_t>(start) - array.base;
     }
     placements.push_back(placement);
   }

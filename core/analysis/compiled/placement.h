@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "trace/trace.h"
@@ -14,6 +15,8 @@ struct Placement {
   int declaredAlignment = 1;
   /// ptxas lays the arrays out, one after the other, and so knows more.
   int packedAlignment = 1;
+  /// From its address in the trace to the one that ptxas gives it. None for the dynamic allocation.
+  std::optional<std::int64_t> packedShift;
   /// Its 2-byte accesses are taken for half or bfloat16, which inline PTX converts. NVVM merges nothing across that.
   bool halfPrecision = false;
   /// Stores that are not in the trace may have changed it.

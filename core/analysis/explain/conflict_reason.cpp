@@ -7,7 +7,7 @@
 #include "analysis/explain/reason.h"
 #include "analysis/explain/stride.h"
 #include "analysis/explain/wording.h"
-#include "analysis/summary.h"
+#include "trace/numbers.h"
 
 namespace bankscope::explaining {
 namespace {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "analysis/explain/reason.h"
-#include "analysis/summary.h"
 #include "model/cost.h"
+#include "trace/numbers.h"
 
 namespace bankscope {
 namespace {

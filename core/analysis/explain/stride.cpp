@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/summary.h"
+#include "trace/numbers.h"
 
 namespace bankscope::explaining {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/summary.h"
+#include "trace/numbers.h"
 
 namespace bankscope {
 namespace {
@@ -16,7 +16,7 @@ constexpr std::string_view busyVerdict = "The GPU was busy with other work: do n
 
 std::string siteName(const Trace& trace, SiteId site) {
   const Site& it = trace.sites[site];
-  return fmt::format("line {}: {} {}", trace.startOf(it.range).line, nameOf(it.op), it.text);
+  return fmt::format("{}: {} {}", lineNameOf(trace, it.range), nameOf(it.op), it.text);
 }
 
 std::string measuredNumber(double cycles) {
