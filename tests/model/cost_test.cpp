@@ -8,12 +8,9 @@ namespace bankscope {
 namespace {
 
 using test::requestOf;
+using test::strided;
 using testing::HasSubstr;
 using testing::Optional;
-
-Request strided(Op op, int bytes, int stride) {
-  return requestOf(op, bytes, [=](int lane) { return lane * stride; });
-}
 
 Cost costOn(std::string_view arch, const Request& request) { return costOf(request, archNamed(arch).value()); }
 

@@ -46,4 +46,8 @@ Request requestOf(Op op, int bytes, const std::function<int(int lane)>& index) {
   return request;
 }
 
+Request strided(Op op, int bytes, int stride) {
+  return requestOf(op, bytes, [=](int lane) { return lane * stride; });
+}
+
 }  // namespace bankscope::test

@@ -25,4 +25,7 @@ const std::vector<Record>& h100Records();
 /// A request in which each lane takes the element of that index; a negative one switches it off.
 Request requestOf(Op op, int bytes, const std::function<int(int lane)>& index);
 
+/// A request in which lane l takes element l × `stride`.
+Request strided(Op op, int bytes, int stride);
+
 }  // namespace bankscope::test

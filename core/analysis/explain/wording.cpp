@@ -1,12 +1,13 @@
 #include "analysis/explain/wording.h"
 
-#include <algorithm>
 #include <array>
 #include <span>
 #include <vector>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include "model/even_step.h"
 
 namespace bankscope::explaining {
 
@@ -20,11 +21,10 @@ std::string lanesPhrase(LaneMask lanes) {
   std::vector<int> list;
   for (int lane : LanesOf(lanes)) list.push_back(lane);
   const auto first = [&](std::size_t count) { return fmt::to_string(fmt::join(std::span(list).first(count), ", ")); };
-  const int step = list[1] - list[0];
-  const bool even = std::ranges::adjacent_find(list, [&](int a, int b) { return b - a != step; }) == list.end();
-  if (even && step == 1 && list.size() > 2) return fmt::format("Lanes {} to {}", list.front(), list.back());
+  const std::optional<int> step = evenStep(lanes);
+  if (step == 1 && list.size() > 2) return fmt::format("Lanes {} to {}", list.front(), list.back());
   if (list.size() <= 5) return fmt::format("Lanes {} and {}", first(list.size() - 1), list.back());
-  if (even) return fmt::format("Lanes {}, … {}", first(3), list.back());
+  if (step) return fmt::format("Lanes {}, … {}", first(3), list.back());
   return fmt::format("Lanes {} and {} more", first(4), spelled(laneCount(lanes) - 4));
 }
 
