@@ -1,5 +1,6 @@
 # What the probe and its client share. It leaves the model's few functions for each of them to link.
-add_library(protocol STATIC protocol.cpp)
+add_library(protocol STATIC json_forms.cpp protocol.cpp version.cpp)
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS "BANKSCOPE_VERSION=\"${PROJECT_VERSION}\"")
 target_include_directories(protocol PUBLIC . ${PROJECT_SOURCE_DIR}/core)
 target_link_libraries(protocol PUBLIC bankscope_warnings tl::expected nlohmann_json::nlohmann_json)
 
@@ -34,7 +35,6 @@ enable_language(CUDA)
 set(model ${PROJECT_SOURCE_DIR}/core/model)
 add_executable(bankscope-probe
   main.cpp cuda_gpus.cpp kernels.cu ${model}/arch.cpp ${model}/op.cpp ${model}/request.cpp)
-target_compile_definitions(bankscope-probe PRIVATE PROBE_VERSION="${PROJECT_VERSION}")
 target_include_directories(bankscope-probe SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 target_link_libraries(bankscope-probe PRIVATE probe_server fmt::fmt-header-only)
 target_link_options(bankscope-probe PRIVATE "$<$<PLATFORM_ID:Linux>:-static-libstdc++;-static-libgcc;-Wl,--gc-sections>")

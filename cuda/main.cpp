@@ -2,6 +2,7 @@
 #include <string_view>
 
 #include "cuda_gpus.h"
+#include "version.h"
 
 namespace {
 
@@ -21,7 +22,8 @@ int main(int argc, char** argv) try {
   }
   const std::string_view argument = argc == 2 ? argv[1] : "";
   if (argument == "--version") {
-    std::cout << "bankscope-probe " PROBE_VERSION ", protocol " << bankscope::protocol::version << '\n';
+    std::cout << "bankscope-probe " << bankscope::releaseVersion() << ", protocol " << bankscope::protocol::version
+              << '\n';
     return 0;
   }
   const bool asked = argument == "--help" || argument == "-h";

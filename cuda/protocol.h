@@ -1,13 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
-
-#include <nlohmann/json_fwd.hpp>
 
 #include "analysis/replay/reading.h"
 #include "model/request.h"
@@ -25,8 +23,6 @@ struct Failure {
 
   Code code = Code::GpuFault;
   std::string message;
-
-  bool operator==(const Failure&) const = default;
 };
 
 struct ListDevices {};
@@ -54,16 +50,5 @@ std::string lineOf(const Answer& answer);
 std::optional<int> versionIn(std::string_view line);
 tl::expected<Question, std::string> questionIn(std::string_view line);
 std::optional<Answer> answerIn(std::string_view line);
-
-/// To a thousandth of a cycle, which is finer than any repeat.
-double rounded(double cycles);
-
-/// Reports and saved results hold these in the same form.
-nlohmann::ordered_json jsonOf(const Request& request);
-nlohmann::ordered_json jsonOf(const Device& device);
-nlohmann::ordered_json jsonOf(const Reading& reading);
-/// These throw a std::exception at any other form.
-Device deviceIn(const nlohmann::json& json);
-Reading readingIn(const nlohmann::json& json);
 
 }  // namespace bankscope::protocol

@@ -13,6 +13,7 @@ namespace {
 
 using protocol::Failure;
 
+/// How often a request is timed before its GPU is called busy.
 constexpr int attempts = 4;
 
 std::optional<std::string> whyRefused(const Request& request, const Device& device, Capability compiledFor) {

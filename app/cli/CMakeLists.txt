@@ -1,16 +1,20 @@
 bankscope_layer(USES figure gpu lessons LINKS CLI11::CLI11 SOURCES
   # The frame
+  application.cpp
   command_line.cpp
   console.cpp
   diagnostics.cpp
   flags.cpp
+  json.cpp
   parser.cpp
   patterns.cpp
   reading.cpp
   report_json.cpp
   report_text.cpp
   script_input.cpp
+  setting_flags.cpp
   table.cpp
+  terminal_text.cpp
   # The commands
   analyze.cpp
   check_gpu.cpp
@@ -23,6 +27,5 @@ bankscope_layer(USES figure gpu lessons LINKS CLI11::CLI11 SOURCES
   render.cpp
   sweep.cpp)
 target_link_libraries(cli PUBLIC nlohmann_json::nlohmann_json)
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS "BANKSCOPE_VERSION=\"${PROJECT_VERSION}\"")
 add_subdirectory(gpu)
 add_subdirectory(render)

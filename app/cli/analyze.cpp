@@ -1,13 +1,13 @@
-#include <ostream>
+#include <limits>
 
 #include <fmt/format.h>
 
-#include "analysis/summary.h"
 #include "cli/command.h"
 #include "cli/diagnostics.h"
 #include "cli/report_json.h"
 #include "cli/report_text.h"
 #include "cli/script_input.h"
+#include "trace/numbers.h"
 
 namespace bankscope::cli {
 namespace {

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 
+#include "cli/application.h"
 #include "cli/console.h"
 #include "cli/flags.h"
 
 namespace bankscope::cli {
-
-/// The Qt application that must exist while a command runs. None needs a display.
-enum class Needs : std::uint8_t { Nothing, EventLoop, Fonts };
 
 /// One call of one command: its flags fill its members, and then it runs.
 class Command {

@@ -1,6 +1,6 @@
 #include "cli/command_line.h"
 
-#include <QApplication>
+#include <QCoreApplication>
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -12,6 +12,7 @@
 #include "cli/parser.h"
 #include "cli/report_json.h"
 #include "cli/script_input.h"
+#include "version.h"
 
 namespace bankscope::cli {
 namespace {
@@ -47,28 +48,6 @@ Usage windowUsage() {
   return {"bankscope", description, std::string(exitStatuses)};
 }
 
-/// In a bare shell Qt warns that XDG_RUNTIME_DIR is not set, which no command needs.
-void dropRuntimeFolderWarning() {
-  static const QtMessageHandler next =
-      qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& message) {
-        if (!message.contains(u"XDG_RUNTIME_DIR")) next(type, context, message);
-      });
-}
-
-/// None if the command needs none, or runs inside one already.
-std::unique_ptr<QCoreApplication> applicationFor(Needs needs) {
-  if (needs == Needs::Nothing || QCoreApplication::instance() != nullptr) return nullptr;
-  static std::string name = "bankscope";
-  static std::array<char*, 2> words{name.data(), nullptr};
-  static int count = 1;
-  if (needs == Needs::EventLoop) return std::make_unique<QCoreApplication>(count, words.data());
-  qputenv("QT_QPA_PLATFORM", "offscreen");
-  dropRuntimeFolderWarning();
-  // A figure must not depend on the desktop's theme. Plots are widgets, so a QGuiApplication would not do.
-  QApplication::setDesktopSettingsAware(false);
-  return std::make_unique<QApplication>(count, words.data());
-}
-
 /// Gives an exit status if there is nothing more to do.
 std::optional<ExitStatus> parse(std::span<const std::string> arguments, const Flags& flags, const Usage& usage,
                                 const Console& console) {
@@ -82,7 +61,7 @@ std::optional<ExitStatus> parse(std::span<const std::string> arguments, const Fl
     printReportJson(console.out,
                     refusal({.name = usage.name, .message = help.error(), .code = DiagnosticCode::Setting}));
   }
-  return console.fail(fmt::format("{} (see {} --help)", printable(help.error()), usage.name));
+  return console.fail(fmt::format("{} (see {} --help)", help.error(), usage.name));
 }
 
 ExitStatus runCommand(const Entry& entry, std::span<const std::string> arguments, const Console& console) {
@@ -107,8 +86,8 @@ bool isAbsent(const std::string& path) {
 int runWindow(std::span<const std::string> arguments, const Console& console, const OpenWindow& openWindow) {
   // More often a mistyped command than a lost file, and either way a window would be no help.
   if (!arguments.empty() && !arguments.front().starts_with('-') && isAbsent(arguments.front())) {
-    return static_cast<int>(console.fail(
-        fmt::format("'{}' is neither a command nor a file (see bankscope --help)", printable(arguments.front()))));
+    return static_cast<int>(
+        console.fail(fmt::format("'{}' is neither a command nor a file (see bankscope --help)", arguments.front())));
   }
 
   WindowCall call;
@@ -120,14 +99,14 @@ int runWindow(std::span<const std::string> arguments, const Console& console, co
   input.declare(flags);
   if (const auto status = parse(arguments, flags, windowUsage(), console)) return static_cast<int>(*status);
   if (version) {
-    console.out << "bankscope " BANKSCOPE_VERSION "\n";
+    console.out << "bankscope " << releaseVersion() << '\n';
     return static_cast<int>(ExitStatus::Done);
   }
 
   call.options = input.options();
   if (input.isGiven()) {
     const auto script = input.read(console);
-    if (!script) return static_cast<int>(console.fail(printable(script.error().name + ": " + script.error().message)));
+    if (!script) return static_cast<int>(console.fail(script.error().name + ": " + script.error().message));
     if (input.file() && input.file() != "-") {
       call.file = input.file();
     } else {

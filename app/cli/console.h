@@ -26,17 +26,13 @@ struct Console {
   std::ostream& out;
   std::ostream& err;
 
-  /// Prints "bankscope: error: MESSAGE" and gives `status` back.
+  /// Prints "bankscope: error: MESSAGE", made `printable`, and gives `status` back.
   ExitStatus fail(std::string_view message, ExitStatus status = ExitStatus::Failed) const;
+  /// The same with "note".
+  void note(std::string_view message) const;
 
   /// Replaces the file whole or not at all, and prints why if it could not. "-" is standard output.
   ExitStatus write(const std::string& path, std::string_view bytes) const;
 };
-
-/// Users' text with each control character replaced, so that it cannot steer a terminal.
-std::string printable(std::string_view text);
-
-/// The characters in UTF-8 text.
-std::size_t widthOf(std::string_view text);
 
 }  // namespace bankscope::cli

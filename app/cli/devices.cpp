@@ -1,10 +1,11 @@
 #include <nlohmann/json.hpp>
 
-#include "analysis/summary.h"
 #include "cli/command.h"
 #include "cli/gpu/gpu_flags.h"
 #include "cli/json.h"
 #include "cli/table.h"
+#include "json_forms.h"
+#include "trace/numbers.h"
 
 namespace bankscope::cli {
 namespace {

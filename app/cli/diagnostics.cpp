@@ -5,23 +5,19 @@
 
 #include <fmt/format.h>
 
-#include "cli/console.h"
+#include "cli/terminal_text.h"
 
 namespace bankscope::cli {
 namespace {
 
 constexpr std::size_t longestExcerpt = 160;
 
-/// The start of the UTF-8 character that holds byte `at`.
-std::size_t characterStart(std::string_view text, std::size_t at) {
-  while (at > 0 && at < text.size() && widthOf(text.substr(at, 1)) == 0) --at;
-  return at;
-}
-
 /// As wide as `text` wherever the terminal's tab stops are.
 std::string blanked(std::string_view text) {
   std::string blanks;
-  for (const char c : text) blanks.append(widthOf({&c, 1}), c == '\t' ? '\t' : ' ');
+  for (const char c : text) {
+    if (!isTrailByte(c)) blanks += c == '\t' ? '\t' : ' ';
+  }
   return blanks;
 }
 
@@ -53,10 +49,9 @@ void printDiagnostics(std::ostream& stream, std::span<const SourceFile> files,
                       std::span<const Diagnostic> diagnostics) {
   for (const Diagnostic& each : diagnostics) {
     const SourceFile& file = files[each.range.file];
-    const bool hasText = each.inText;
-    stream << fmt::format("{}: {}: {} [{}]\n", hasText ? placeOf(files, each.range) : printable(file.name),
+    stream << fmt::format("{}: {}: {} [{}]\n", each.inText ? placeOf(files, each.range) : printable(file.name),
                           nameOf(each.severity), printable(each.message), nameOf(each.code));
-    if (hasText) stream << excerptOf(files, each.range);
+    if (each.inText) stream << excerptOf(files, each.range);
   }
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/command.h"
 #include "cli/diagnostics.h"
 #include "cli/script_input.h"
@@ -10,13 +12,16 @@ namespace {
 class ExportCudaCommand final : public Command {
  public:
   void declare(Flags& flags) override {
-    flags.push_back({"-o,--output", "OUT.cu", "The file to write, or - for standard output", textInto(output_), true});
+    flags.push_back({.names = "-o,--output",
+                     .value = "OUT.cu",
+                     .help = "The file to write, or - for standard output",
+                     .set = textInto(output_),
+                     .required = true});
     input_.declare(flags);
   }
 
   ExitStatus run(const Console& console) override {
-    std::error_code absent;
-    if (input_.file() && std::filesystem::equivalent(*input_.file(), output_, absent)) {
+    if (input_.isAt(output_)) {
       return console.fail("the output is the script itself, which would be lost: choose another name");
     }
     const Analysis analysis = input_.analyze(console);

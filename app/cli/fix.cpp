@@ -9,6 +9,7 @@
 #include "cli/diagnostics.h"
 #include "cli/report_json.h"
 #include "cli/script_input.h"
+#include "cli/terminal_text.h"
 #include "edit/diff.h"
 #include "explore/fix/summary.h"
 
@@ -60,14 +61,10 @@ Json jsonOf(const Analysis& analysis, const FixSearch& search) {
   return json;
 }
 
-/// Tabs and line endings stay, so that `patch` takes it.
+/// Line endings stay, so that `patch` takes it; but on a terminal a lone carriage return would hide its line.
 void printDiff(std::ostream& out, std::string_view diff) {
-  while (!diff.empty()) {
-    const std::size_t end = diff.find_first_of("\t\r\n");
-    const std::size_t kept = diff.substr(end).starts_with("\r\n") ? 2 : 1;
-    const std::string_view ending = diff.substr(end, kept);
-    out << printable(diff.substr(0, end)) << (ending == "\r" ? " " : ending);
-    diff.remove_prefix(end + kept);
+  for (const std::string_view line : linesOf(diff)) {
+    out << printable(lineAt(line, 0)) << (line.ends_with("\r\n") ? "\r\n" : "\n");
   }
 }
 
@@ -96,7 +93,12 @@ class FixCommand final : public Command {
   }
 
   ExitStatus run(const Console& console) override {
-    const Analysis analysis = input_.analyze(console);
+    const auto file = input_.read(console);
+    if (file && file->carried && output_ && input_.isAt(*output_)) {
+      return console.fail(
+          "the output is the picture that carries the script, which would be lost: choose another name");
+    }
+    const Analysis analysis = input_.analyze(file);
     const FixSearch search = findFixes(analysis, input_.options());
     const bool broken = analysis.outcome() == Outcome::Broken;
     // With `-o -` standard output holds the script alone.

@@ -10,7 +10,7 @@
 namespace bankscope::cli {
 
 Setter turnsOn(bool& target) {
-  return [&target](const std::string& /*value*/) -> tl::expected<void, std::string> {
+  return [&target](const std::string& /*value*/) -> Taken {
     target = true;
     return {};
   };

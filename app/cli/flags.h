@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,8 +10,11 @@
 
 namespace bankscope::cli {
 
-/// Stores one value of a flag, or says what the flag takes instead: "a whole number".
-using Setter = std::function<tl::expected<void, std::string>(const std::string& value)>;
+/// Nothing, or what a flag takes instead of the value that it was given: "a whole number".
+using Taken = tl::expected<void, std::string>;
+
+/// Stores one value of a flag.
+using Setter = std::function<Taken(const std::string& value)>;
 
 struct Flag {
   /// "--json", "-o,--output", or without dashes a positional argument: "FILE".
@@ -35,7 +37,7 @@ Setter turnsOn(bool& target);
 /// `Target` is a std::string or an optional one.
 template <class Target>
 Setter textInto(Target& target) {
-  return [&target](const std::string& value) -> tl::expected<void, std::string> {
+  return [&target](const std::string& value) -> Taken {
     target = value;
     return {};
   };
@@ -58,14 +60,6 @@ template <class Target>
 Setter numberInto(Target& target, double least, double most) {
   return [&target, least, most](const std::string& value) {
     return numberIn(value, least, most).map([&](double number) { target = number; });
-  };
-}
-
-/// `Target` is a std::string or an optional one.
-template <class Target>
-Setter choiceInto(Target& target, std::vector<std::string> choices) {
-  return [&target, choices = std::move(choices)](const std::string& value) {
-    return indexAmong(value, choices).map([&](std::size_t index) { target = choices[index]; });
   };
 }
 

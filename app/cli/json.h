@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <iosfwd>
 
 #include <nlohmann/json_fwd.hpp>
@@ -8,9 +7,6 @@
 namespace bankscope::cli {
 
 using Json = nlohmann::ordered_json;
-
-/// Adds a command's own keys to an object before it is printed.
-using Amend = std::function<void(Json&)>;
 
 /// Indented, with a final newline. Bytes that are not UTF-8 become U+FFFD.
 void printJson(std::ostream& stream, const Json& json);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cli/command.h"
+#include "cli/terminal_text.h"
 #include "lessons/catalogue.h"
 
 namespace bankscope::cli {
@@ -28,14 +29,14 @@ class LessonsCommand final : public Command {
     const Catalogue catalogue =
         folder_ ? catalogueIn(QFile::decodeName(folder_->c_str())) : Catalogue{builtInLessons()};
     ExitStatus status = ExitStatus::Done;
-    for (const std::string& problem : catalogue.problems) status = console.fail(printable(problem));
+    for (const std::string& problem : catalogue.problems) status = console.fail(problem);
     if (!name_) {
       printList(console.out, catalogue.lessons);
       return status;
     }
     const auto lesson = std::ranges::find(catalogue.lessons, *name_, &Lesson::name);
     if (lesson == catalogue.lessons.end()) {
-      return console.fail(fmt::format("there is no lesson '{}'; 'bankscope lessons' lists them", printable(*name_)));
+      return console.fail(fmt::format("there is no lesson '{}'; 'bankscope lessons' lists them", *name_));
     }
     console.out << lesson->script;
     return status;

@@ -1,30 +1,19 @@
-#include <ostream>
+#include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "cli/command.h"
 #include "cli/diagnostics.h"
 #include "cli/gpu/gpu_flags.h"
-#include "cli/gpu/measured_report.h"
+#include "cli/gpu/measured_json.h"
+#include "cli/gpu/measured_text.h"
 #include "cli/patterns.h"
 #include "cli/report_json.h"
 #include "cli/script_input.h"
 
 namespace bankscope::cli {
 namespace {
-
-void addReading(Json& line, const Request& request, const Arch& arch, const Reading& reading) {
-  if (!reading) {
-    line["measured"] = nullptr;
-    line["not_measured"] = reading.error();
-    return;
-  }
-  const Cost cost = costOf(request, arch);
-  if (groupOf(request.op) == OpGroup::Load) line["latency"] = cost.extraLatency();
-  line["measured"] = jsonOf(compare(request, cost, *reading));
-  line["measured"]["latency"] = reading->latency ? Json(protocol::rounded(*reading->latency)) : Json();
-}
 
 class MeasureCommand final : public Command {
  public:
@@ -54,7 +43,7 @@ class MeasureCommand final : public Command {
     const auto measured = gpu_.use(console, [&](const GpuRun& run) { return measurePlans(run, std::array{&plan}); });
     if (!measured) return ExitStatus::NoGpu;
     const Measurement& measurement = measured->front();
-    warnOfMismatch(console.err, plan.arch, measurement.provenance.device);
+    noteMismatch(console, plan.arch, measurement.provenance.device);
     if (json_) {
       printMeasuredJson(console.out, analysis, plan, measurement);
     } else {
@@ -64,25 +53,17 @@ class MeasureCommand final : public Command {
   }
 
   ExitStatus measurePatterns(const Console& console) const {
-    // The front end alone knows what the settings mean.
-    const Analysis settings = analyze({*input_.file(), ""}, input_.options());
-    if (settings.outcome() == Outcome::Broken) {
-      printDiagnostics(console.err, settings);
-      return ExitStatus::Failed;
-    }
-    const Arch& arch = settings.trace.launch.arch;
-    const PatternFile file = readPatterns(*input_.file(), arch, console);
+    const PatternFile file = readPatterns(*input_.file(), input_.options(), console);
     if (file.patterns.empty()) return file.status;
 
     std::vector<Request> requests(file.patterns.size());
     std::ranges::transform(file.patterns, requests.begin(), &Pattern::request);
     const auto measured = gpu_.use(console, [&](const GpuRun& run) { return measureRequests(run, requests); });
     if (!measured) return ExitStatus::NoGpu;
-    console.err << "bankscope: note: measured on " << measured->device.name << '\n';
-    warnOfMismatch(console.err, arch, measured->device);
+    console.note(fmt::format("measured on {}", measured->device.name));
+    noteMismatch(console, file.arch, measured->device);
     for (std::size_t i = 0; i < requests.size(); ++i) {
-      printPrediction(console.out, file.patterns[i], arch,
-                      [&](Json& line) { addReading(line, requests[i], arch, measured->readings[i]); });
+      printMeasuredPattern(console.out, file.patterns[i], file.arch, measured->readings[i]);
     }
     return file.status;
   }

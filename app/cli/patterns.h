@@ -1,12 +1,11 @@
 #pragma once
 
-#include <iosfwd>
 #include <string>
 #include <vector>
 
 #include "cli/console.h"
-#include "cli/json.h"
 #include "model/request.h"
+#include "script/script.h"
 
 namespace bankscope::cli {
 
@@ -18,16 +17,14 @@ struct Pattern {
 };
 
 struct PatternFile {
+  Arch arch = defaultArch();
   /// The lines that `arch` can issue.
   std::vector<Pattern> patterns;
-  /// Not `Done` if the file or any line was refused.
+  /// Not `Done` if a setting, the file or any line was refused.
   ExitStatus status = ExitStatus::Done;
 };
 
-/// Reads a path or "-", and prints what is wrong with it.
-PatternFile readPatterns(const std::string& path, const Arch& arch, const Console& console);
-
-/// A line of `predict`.
-void printPrediction(std::ostream& stream, const Pattern& pattern, const Arch& arch, const Amend& amend = {});
+/// Reads a path or "-" for the GPU that the options' settings choose, and prints what is wrong with either.
+PatternFile readPatterns(const std::string& path, const ScriptOptions& options, const Console& console);
 
 }  // namespace bankscope::cli

@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "trace/text.h"
+
 namespace bankscope::cli {
 namespace {
 
@@ -40,13 +42,7 @@ tl::expected<SourceFile, ReadFailure> readBytes(const std::string& path, std::is
 }
 
 tl::expected<SourceFile, ReadFailure> asText(SourceFile file) {
-  const std::string_view text = file.text;
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    return failure(file.name, "the file is UTF-16 or UTF-32; save it as UTF-8");
-  }
-  if (text.find('\0') != std::string_view::npos) {
-    return failure(file.name, "the file holds zero bytes, so it is binary or UTF-16; it must be UTF-8 text");
-  }
+  if (auto why = whyNotText(file.text)) return failure(file.name, std::move(*why));
   return file;
 }
 

@@ -1,7 +1,5 @@
 #include "cli/report_json.h"
 
-#include <ostream>
-
 #include <nlohmann/json.hpp>
 
 namespace bankscope::cli {
@@ -37,27 +35,19 @@ Json siteJson(const Trace& trace, const Site& site, const SiteReport& report) {
   return json;
 }
 
+Json totalsJson(const Totals& totals) {
+  Json json;
+  for (const OpGroup group : allOpGroups) json[std::string(nameOf(group))] = jsonOf(totals[group]);
+  return json;
+}
+
 }  // namespace
-
-void printJson(std::ostream& stream, const Json& json) {
-  stream << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
-}
-
-void printJsonLine(std::ostream& stream, const Json& json) {
-  stream << json.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
-}
 
 Json jsonOf(const Counts& counts) {
   return {{"requests", counts.requests},
           {"wavefronts", counts.wavefronts},
           {"conflicts", counts.conflicts},
           {"cycles", counts.cycles}};
-}
-
-Json jsonOf(const Totals& totals) {
-  Json json;
-  for (const OpGroup group : allOpGroups) json[std::string(nameOf(group))] = jsonOf(totals[group]);
-  return json;
 }
 
 Json jsonOf(std::span<const SourceFile> files, std::span<const Diagnostic> diagnostics) {
@@ -70,7 +60,7 @@ Json jsonOf(std::span<const SourceFile> files, std::span<const Diagnostic> diagn
   return list;
 }
 
-void printReportJson(std::ostream& stream, const Analysis& analysis, const Amend& amend) {
+Json jsonOf(const Analysis& analysis) {
   const auto& [trace, outline, report] = analysis;
   const Launch& launch = trace.launch;
   Json json{{"format", reportFormat},
@@ -84,15 +74,27 @@ void printReportJson(std::ostream& stream, const Analysis& analysis, const Amend
               {"by_shared_memory", valueOrNull(report.occupancy.bySharedMemory)},
               {"by_threads", report.occupancy.byThreads}}},
             {"complete", report.complete},
-            {"written", jsonOf(report.written)},
-            {"compiled", jsonOf(report.compiled)},
+            {"written", totalsJson(report.written)},
+            {"compiled", totalsJson(report.compiled)},
             {"sites", Json::array()},
             {"diagnostics", jsonOf(trace.files, report.diagnostics)}};
   for (SiteId id = 0; id < trace.sites.size(); ++id) {
     json["sites"].push_back(siteJson(trace, trace.sites[id], report.sites[id]));
   }
-  if (amend) amend(json);
-  printJson(stream, json);
+  return json;
+}
+
+void printReportJson(std::ostream& stream, const Analysis& analysis) { printJson(stream, jsonOf(analysis)); }
+
+Json jsonOf(const Pattern& pattern, const Arch& arch) {
+  const Cost cost = costOf(pattern.request, arch);
+  Json json{{"id", Json::parse(pattern.id)},
+            {"wavefronts", cost.wavefronts},
+            {"conflicts", cost.conflicts},
+            {"ways", cost.ways},
+            {"cycles", cost.cycles}};
+  if (isEstimate(pattern.request.op, pattern.request.bytes)) json["estimate"] = true;
+  return json;
 }
 
 }  // namespace bankscope::cli

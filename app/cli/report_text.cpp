@@ -7,9 +7,10 @@
 
 #include "analysis/explain/explain.h"
 #include "analysis/summary.h"
-#include "cli/console.h"
 #include "cli/diagnostics.h"
 #include "cli/table.h"
+#include "cli/terminal_text.h"
+#include "trace/numbers.h"
 
 namespace bankscope::cli {
 namespace {
@@ -35,9 +36,7 @@ void appendCounts(Row& row, const Counts& counts) {
 std::string shortened(std::string_view text) {
   constexpr std::size_t longest = 48;
   if (widthOf(text) <= longest) return std::string(text);
-  std::size_t end = longest - 1;
-  while (widthOf(text.substr(end, 1)) == 0) --end;
-  return std::string(text.substr(0, end)) + "…";
+  return fmt::format("{}…", text.substr(0, characterStart(text, longest - 1)));
 }
 
 Table siteTable(const Analysis& analysis, std::span<const ExtraColumn> extraColumns) {

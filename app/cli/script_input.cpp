@@ -1,47 +1,11 @@
 #include "cli/script_input.h"
 
-#include <algorithm>
-#include <array>
+#include <filesystem>
+
+#include "cli/setting_flags.h"
 
 namespace bankscope::cli {
 namespace {
-
-using Taken = tl::expected<void, std::string>;
-
-struct SettingFlag {
-  const char* setting;
-  const char* value;
-  const char* help;
-};
-
-constexpr std::array<SettingFlag, 12> settingFlags{{
-    {"arch", "GPU", "sm_10 to sm_121, 9.0, or a name such as H100 (default sm_90)"},
-    {"block", "X[,Y[,Z]]", "Threads in a block"},
-    {"grid", "X[,Y[,Z]]", "gridDim"},
-    {"block_index", "X[,Y[,Z]]", "The one block that is analysed"},
-    {"dynamic_smem", "BYTES", "The size of extern __shared__"},
-    {"kernel", "NAME", "Which kernel; 'name<16, float>' for a template"},
-    {"arg", "NAME=VALUE", "A scalar argument of the kernel; may be repeated"},
-    {"element", "TYPE", "An index expression's element (default float)"},
-    {"op", "OP", "An index expression's operation (default load)"},
-    {"bank_bytes", "4|8", "The bank mode of compute capability 3.x"},
-    {"long_bytes", "4|8", "sizeof(long)"},
-    {"slider", "NAME,FROM,TO", "The range of a constant's slider; may be repeated"},
-}};
-
-Setter settingInto(std::vector<Setting>& settings, const std::string& name) {
-  return [&settings, name](std::string arguments) -> Taken {
-    if (name == "arg") {
-      const std::size_t separator = arguments.find_first_of("=,");
-      if (separator == std::string::npos) return tl::make_unexpected("NAME=VALUE");
-      arguments.replace(separator, 1, ", ");
-    } else if (name != "slider") {
-      std::erase_if(settings, [&](const Setting& earlier) { return earlier.name == name; });
-    }
-    settings.push_back({name, std::move(arguments)});
-    return {};
-  };
-}
 
 Setter definitionInto(std::vector<Definition>& definitions) {
   return [&definitions](const std::string& text) -> Taken {
@@ -64,15 +28,12 @@ void ScriptInput::declare(Flags& flags) {
   flags.push_back(
       {"-D", "NAME=VALUE", "Override or supply a macro or integer constant", definitionInto(options_.definitions)});
   flags.push_back({"-I", "FOLDER", "Look here too for #include \"...\"", include});
-  for (const SettingFlag& each : settingFlags) {
-    std::string flag = std::string("--") + each.setting;
-    std::ranges::replace(flag, '_', '-');
-    flags.push_back({.names = flag,
-                     .value = each.value,
-                     .help = each.help,
-                     .set = settingInto(options_.settings, each.setting),
-                     .group = "Settings, which win over the script's own"});
-  }
+  declareSettings(flags, options_.settings);
+}
+
+bool ScriptInput::isAt(const std::string& path) const {
+  std::error_code absent;
+  return file_ && std::filesystem::equivalent(*file_, path, absent);
 }
 
 tl::expected<ScriptFile, ReadFailure> ScriptInput::read(const Console& console) const {

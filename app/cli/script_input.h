@@ -18,6 +18,8 @@ class ScriptInput {
 
   bool isGiven() const { return file_ || text_; }
   const std::optional<std::string>& file() const { return file_; }
+  /// Whether writing to this path would replace the file.
+  bool isAt(const std::string& path) const;
   const ScriptOptions& options() const { return options_; }
 
   tl::expected<ScriptFile, ReadFailure> read(const Console& console) const;

@@ -1,5 +1,6 @@
 #include "explore/sweep/sweep.h"
 
+#include <algorithm>
 #include <ostream>
 
 #include <fmt/format.h>
@@ -9,42 +10,45 @@
 #include "cli/command.h"
 #include "cli/diagnostics.h"
 #include "cli/gpu/gpu_flags.h"
-#include "cli/gpu/measured_report.h"
+#include "cli/gpu/measured_json.h"
+#include "cli/gpu/measured_text.h"
 #include "cli/report_json.h"
 #include "cli/script_input.h"
 #include "gpu/saved.h"
+#include "json_forms.h"
 
 namespace bankscope::cli {
 namespace {
 
 constexpr int sweepFormat = 1;
 
-/// None, or one for each point.
+/// One for each point, unless no point was counted and so no GPU was asked.
 using Measurements = std::vector<Measurement>;
 
 /// None where the sum would leave out requests that the prediction counts.
-std::optional<Comparison> measuredTotal(const SweepPoint& point, const Measurement& measurement) {
-  const Replay replay = weigh(point.plan, measurement);
-  return point.counted && replay.whole ? std::optional(replay.written) : std::nullopt;
+std::optional<Comparison> measuredTotal(const Sweep& sweep, const Measurements& measurements, std::size_t i) {
+  if (!sweep.points[i].counted) return std::nullopt;
+  const Replay replay = weigh(sweep.points[i].plan, measurements[i]);
+  return replay.whole ? std::optional(replay.written) : std::nullopt;
 }
 
-void printCsv(std::ostream& stream, const Sweep& sweep, const Measurements& measurements) {
+void printCsv(std::ostream& stream, const Sweep& sweep, const std::optional<Measurements>& measurements) {
   stream << sweep.variation.name << ",requests,wavefronts,conflicts,cycles"
-         << (measurements.empty() ? "\n" : ",measured_cycles\n");
+         << (measurements ? ",measured_cycles\n" : "\n");
   for (std::size_t i = 0; i < sweep.points.size(); ++i) {
     const SweepPoint& point = sweep.points[i];
     const auto [requests, wavefronts, conflicts, cycles] = point.written.all();
     stream << point.value
            << (point.counted ? fmt::format(",{},{},{},{}", requests, wavefronts, conflicts, cycles) : ",,,,");
-    if (!measurements.empty()) {
-      const std::optional<Comparison> total = measuredTotal(point, measurements[i]);
+    if (measurements) {
+      const std::optional<Comparison> total = measuredTotal(sweep, *measurements, i);
       stream << (total ? fmt::format(",{:.2f}", total->measured) : ",");
     }
     stream << '\n';
   }
 }
 
-Json pointJson(const Sweep& sweep, const SweepPoint& point, const Measurement* measurement) {
+Json pointJson(const Sweep& sweep, const SweepPoint& point) {
   Json json{{"value", point.value}};
   json.update(jsonOf(point.written.all()));
   json["compiled"] = jsonOf(point.compiled.all());
@@ -53,20 +57,21 @@ Json pointJson(const Sweep& sweep, const SweepPoint& point, const Measurement* m
   }
   json["complete"] = point.complete;
   json["error"] = point.error ? jsonOf(sweep.files, {&*point.error, 1}).front() : Json();
-  if (measurement != nullptr) {
-    const std::optional<Comparison> total = measuredTotal(point, *measurement);
-    json["measured"] = total ? jsonOf(*total) : Json();
-    if (point.counted) json["replay"] = replayJson(*measurement);
-  }
   return json;
 }
 
-void printSweepJson(std::ostream& stream, const Sweep& sweep, const Measurements& measurements) {
+void printSweepJson(std::ostream& stream, const Sweep& sweep, const std::optional<Measurements>& measurements) {
   Json json{{"format", sweepFormat}, {"name", sweep.variation.name}};
-  if (!measurements.empty()) json["device"] = protocol::jsonOf(measurements.front().provenance.device);
+  if (measurements) {
+    json["device"] = measurements->empty() ? Json() : protocol::jsonOf(measurements->front().provenance.device);
+  }
   Json& points = json["points"] = Json::array();
   for (std::size_t i = 0; i < sweep.points.size(); ++i) {
-    points.push_back(pointJson(sweep, sweep.points[i], measurements.empty() ? nullptr : &measurements[i]));
+    Json& point = points.emplace_back(pointJson(sweep, sweep.points[i]));
+    if (!measurements) continue;
+    const std::optional<Comparison> total = measuredTotal(sweep, *measurements, i);
+    point["measured"] = total ? jsonOf(*total) : Json();
+    if (sweep.points[i].counted) point["replay"] = replayJson((*measurements)[i]);
   }
   printJson(stream, json);
 }
@@ -86,27 +91,30 @@ void printErrors(std::ostream& stream, const Sweep& sweep) {
   printDiagnostics(stream, sweep.files, errors);
 }
 
-void printNotes(std::ostream& stream, const Sweep& sweep, const Measurements& measurements) {
+void noteDoubts(const Console& console, const Sweep& sweep) {
   const std::string& name = sweep.variation.name;
-  const auto note = [&](std::string_view text) { stream << "bankscope: note: " << text << '\n'; };
   if (std::ranges::none_of(sweep.files,
                            [&](const SourceFile& file) { return file.text.find(name) != std::string::npos; })) {
-    note(fmt::format("the script never mentions {}", name));
+    console.note(fmt::format("the script never mentions {}", name));
   }
   if (std::ranges::any_of(sweep.points, [](const SweepPoint& point) { return !point.error && !point.complete; })) {
-    note("the count is not complete: `analyze` says what was left out or assumed");
+    console.note("the count is not complete: `analyze` says what was left out or assumed");
   }
-  if (measurements.empty()) return;
-  note(provenanceOf(measurements.front().provenance));
-  warnOfMismatch(stream, std::ranges::find_if(sweep.points, &SweepPoint::counted)->plan.arch,
-                 measurements.front().provenance.device);
+}
+
+/// The GPU, and each value at which it did not run a request or did not agree.
+void noteMeasurements(const Console& console, const Sweep& sweep, const Measurements& measurements) {
+  const Provenance& provenance = measurements.front().provenance;
+  console.note(provenanceOf(provenance));
+  noteMismatch(console, std::ranges::find_if(sweep.points, &SweepPoint::counted)->plan.arch, provenance.device);
   for (std::size_t i = 0; i < measurements.size(); ++i) {
+    const std::string place = fmt::format("at {} = {}", sweep.variation.name, sweep.points[i].value);
     const Replay replay = weigh(sweep.points[i].plan, measurements[i]);
     const auto refused = std::ranges::find_if(measurements[i].readings, std::logical_not{});
     if (refused != measurements[i].readings.end()) {
-      note(fmt::format("at {} = {}: not run: {}", name, sweep.points[i].value, refused->error()));
+      console.note(fmt::format("{}: not run: {}", place, refused->error()));
     } else if (replay.agreement >= Agreement::Differs) {
-      note(fmt::format("at {} = {}: {}", name, sweep.points[i].value, verdictOf(replay)));
+      console.note(fmt::format("{}: {}", place, verdictOf(replay)));
     }
   }
 }
@@ -117,8 +125,11 @@ class SweepCommand final : public Command {
     const auto setVariation = [this](const std::string& text) {
       return parseVariation(text).map([&](Variation variation) { variation_ = std::move(variation); });
     };
-    flags.push_back(
-        {"--vary", "NAME=FROM..TO", "A constant or argument, and its values; add :STEP for fewer", setVariation, true});
+    flags.push_back({.names = "--vary",
+                     .value = "NAME=FROM..TO",
+                     .help = "A constant or argument, and its values; add :STEP for fewer",
+                     .set = setVariation,
+                     .required = true});
     flags.push_back({"--measure", "", "Run each value on the GPU too", turnsOn(measure_)});
     flags.push_back({"--json", "", "Print JSON in place of CSV", turnsOn(json_)});
     gpu_.declare(flags);
@@ -136,14 +147,16 @@ class SweepCommand final : public Command {
     }
     const Sweep sweep = sweepOf(file->script, input_.options(), variation_);
     if (!json_) printErrors(console.err, sweep);
+    noteDoubts(console, sweep);
 
-    Measurements measurements;
+    std::optional<Measurements> measurements;
+    if (measure_) measurements.emplace();
     if (measure_ && std::ranges::any_of(sweep.points, &SweepPoint::counted)) {
       auto measured = gpu_.use(console, [&](const GpuRun& run) { return measurePlans(run, plansOf(sweep)); });
       if (!measured) return ExitStatus::NoGpu;
+      noteMeasurements(console, sweep, *measured);
       measurements = std::move(*measured);
     }
-    printNotes(console.err, sweep, measurements);
     (json_ ? printSweepJson : printCsv)(console.out, sweep, measurements);
     return exitStatusOf(std::ranges::max_element(sweep.points, {}, &SweepPoint::outcome)->outcome);
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ostream>
 
-#include "cli/console.h"
+#include "cli/terminal_text.h"
 
 namespace bankscope::cli {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QString>
 #include <string>
 
 #include <tl/expected.hpp>
@@ -15,6 +16,9 @@ struct GpuFault {
   /// What to do, in whole sentences.
   std::string advice;
 };
+
+/// The cause and the advice: "No NVIDIA driver is installed. Install…"
+QString paragraphOf(const GpuFault& fault);
 
 template <typename Value>
 using GpuResult = tl::expected<Value, GpuFault>;

@@ -1,6 +1,9 @@
 #include "gpu/measure.h"
 
+#include <algorithm>
+#include <iterator>
 #include <unordered_map>
+#include <utility>
 
 namespace bankscope {
 namespace {
@@ -38,6 +41,7 @@ GpuResult<protocol::Readings> timeInBatches(const GpuRun& run, std::span<const R
   return all;
 }
 
+/// With the latency beyond the baseline's, or with none if that was not timed.
 Reading calibrated(Reading reading, const Reading& baseline) {
   if (!reading || !reading->latency) return reading;
   if (baseline && baseline->latency) {

@@ -16,12 +16,14 @@ constexpr auto probeName = "bankscope-probe";
 /// More than any login banner.
 constexpr std::size_t mostBannerBytes = std::size_t{16} << 10;
 constexpr auto elsewhere = R"(use another machine's GPU with a probe command such as "ssh HOST bankscope-probe".)";
+constexpr auto useThisRelease = "Use the probe of this release.";
 constexpr auto checkCommand = "Check that the probe command starts bankscope-probe, and asks for no password.";
 
 /// A stranger's output, cut short and made safe to show.
 std::string excerpt(std::string_view bytes) {
   constexpr qsizetype longest = 120;
-  QString text = QString::fromUtf8(QByteArrayView(bytes.substr(0, 8 * longest))).simplified();
+  constexpr std::size_t mostBytesRead = 1024;
+  QString text = QString::fromUtf8(QByteArrayView(bytes.substr(0, mostBytesRead))).simplified();
   std::ranges::replace_if(text, [](QChar letter) { return !letter.isPrint(); }, QChar::ReplacementCharacter);
   return (text.size() > longest ? text.left(longest) + "…" : text).toStdString();
 }
@@ -69,7 +71,7 @@ GpuFault faultOf(const protocol::Failure& failure) {
     case Code::NoSuchDevice:
       return {"No such GPU", cause, "Choose another device."};
     case Code::BadQuestion:
-      return {"The probe refused", "the probe did not take the question: " + cause, "Use the probe of this release."};
+      return {"The probe refused", "the probe did not take the question: " + cause, useThisRelease};
     case Code::GpuFault:
       break;
   }
@@ -132,7 +134,7 @@ GpuResult<void> Probe::awaitGreeting(const std::stop_token& stop) {
       return fail({"The probe is of another version",
                    fmt::format("the probe speaks version {} of the protocol, and this program version {}", *version,
                                protocol::version),
-                   "Use the probe of this release."});
+                   useThisRelease});
     }
     if (banner_.empty()) banner_ = excerpt(*line);
     skipped += line->size() + 1;

@@ -1,6 +1,7 @@
 #include "gpu/probe_process.h"
 
 #include <csignal>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -14,6 +15,11 @@
 #endif
 
 namespace bankscope {
+namespace {
+
+constexpr qsizetype lastWordsBytes = 1024;
+
+}  // namespace
 
 ProbeProcess::~ProbeProcess() {
 #ifdef Q_OS_UNIX
@@ -72,9 +78,9 @@ std::string ProbeProcess::howItEnded() const {
 QByteArray ProbeProcess::lastWords() {
   keepErrors();
   const QByteArray errors = errors_.trimmed();
-  return errors.isEmpty() ? process_.read(1024) : errors.mid(errors.lastIndexOf('\n') + 1);
+  return errors.isEmpty() ? process_.read(lastWordsBytes) : errors.mid(errors.lastIndexOf('\n') + 1);
 }
 
-void ProbeProcess::keepErrors() { errors_ = (errors_ + process_.readAllStandardError()).right(1024); }
+void ProbeProcess::keepErrors() { errors_ = (errors_ + process_.readAllStandardError()).right(lastWordsBytes); }
 
 }  // namespace bankscope

@@ -29,7 +29,7 @@ class ProbeProcess {
   void letEnd(std::chrono::milliseconds patience);
 
   void writeLine(const std::string& line);
-  /// Blocks, but notices a stop within a few milliseconds.
+  /// Blocks, but notices a stop within 20 ms.
   tl::expected<std::string, Silence> readLine(QDeadlineTimer deadline, const std::stop_token& stop);
 
   /// "ended with status 255", "was killed by signal 11"

@@ -1,32 +1,40 @@
 #include "gpu/rule_check.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
-#include "analysis/summary.h"
 #include "gpu/rule_patterns.h"
+#include "trace/numbers.h"
 
 namespace bankscope {
 namespace {
 
+std::optional<Departure> departureOf(const Request& request, const Timing& timing, Rule::About about) {
+  // The model has one set of rules for every GPU that a probe can be built for.
+  const Cost cost = costOf(request, defaultArch());
+  if (about == Rule::About::Latency) {
+    if (latencyAgrees(cost.extraLatency(), *timing.latency)) return std::nullopt;
+    return Departure{request, static_cast<double>(cost.extraLatency()), *timing.latency};
+  }
+  if (compare(request, cost, timing).agreement() != Agreement::Differs) return std::nullopt;
+  return Departure{request, static_cast<double>(cost.cycles), timing.cycles};
+}
+
 RuleResult judge(const Rule& rule, std::span<const Reading> readings) {
   RuleResult result{.name = rule.name, .statement = rule.statement};
   for (std::size_t i = 0; i < readings.size(); ++i) {
-    if (!readings[i] || (rule.latency && !readings[i]->latency)) continue;
-    const Request& request = rule.requests[i];
-    const Timing& timing = *readings[i];
-    // The model has one set of rules for every GPU that a probe can be built for.
-    const Cost cost = costOf(request, defaultArch());
-    const bool departs = rule.latency ? !latencyAgrees(cost.extraLatency(), *timing.latency)
-                                      : compare(request, cost, timing).agreement() == Agreement::Differs;
+    if (!readings[i] || (rule.about == Rule::About::Latency && !readings[i]->latency)) continue;
     ++result.timed;
-    result.verdict = std::max(result.verdict, timing.busy ? RuleVerdict::Busy : RuleVerdict::Followed);
-    if (timing.busy || !departs) continue;
-    result.verdict = RuleVerdict::Broken;
-    result.departures.push_back(rule.latency ? Departure{request, 1.0 * cost.extraLatency(), *timing.latency}
-                                             : Departure{request, 1.0 * cost.cycles, timing.cycles});
+    RuleVerdict verdict = RuleVerdict::Followed;
+    if (readings[i]->busy) {
+      verdict = RuleVerdict::Busy;
+    } else if (const std::optional<Departure> departure = departureOf(rule.requests[i], *readings[i], rule.about)) {
+      verdict = RuleVerdict::Broken;
+      result.departures.push_back(*departure);
+    }
+    result.verdict = std::max(result.verdict, verdict);
   }
   return result;
 }
@@ -72,30 +80,6 @@ std::string verdictOf(const GpuCheck& check) {
       break;
   }
   return "This GPU could issue none of the patterns.";
-}
-
-nlohmann::ordered_json departuresJson(const RuleResult& rule) {
-  auto list = nlohmann::ordered_json::array();
-  for (const auto& [request, predicted, measured] : rule.departures) {
-    list.push_back({{"id", rule.name}, {"predicted", predicted}, {"measured", protocol::rounded(measured)}});
-    list.back().update(protocol::jsonOf(request));
-  }
-  return list;
-}
-
-std::string reportOf(const GpuCheck& check) {
-  const Device& device = check.device;
-  std::string report =
-      fmt::format("Bankscope {} check-gpu\n{}, {}, driver for CUDA {}\n\n{:<18}{:<13}{:>8}\n", BANKSCOPE_VERSION,
-                  device.name, smName(device.capability), device.driver, "rule", "verdict", "patterns");
-  std::string departures;
-  for (const RuleResult& rule : check.rules) {
-    const std::string share = fmt::format("{}/{}", rule.timed - std::ssize(rule.departures), rule.timed);
-    report += fmt::format("{:<18}{:<13}{:>8}  {}\n", rule.name, nameOf(rule.verdict), share, rule.statement);
-    for (const auto& departure : departuresJson(rule)) departures += departure.dump() + '\n';
-  }
-  report += fmt::format("\n{}\n", verdictOf(check));
-  return departures.empty() ? report : fmt::format("{}\nPatterns that differ, in cycles:\n{}", report, departures);
 }
 
 }  // namespace bankscope

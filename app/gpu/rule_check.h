@@ -40,13 +40,7 @@ struct GpuCheck {
 /// Times a few hundred requests that tell the model's rules apart.
 GpuResult<GpuCheck> checkGpu(const GpuRun& run);
 
-/// "This GPU follows all 17 rules."
+/// "This GPU follows all 17 rules that apply to it."
 std::string verdictOf(const GpuCheck& check);
-
-/// As patterns, each with its `predicted` and `measured` cycles.
-nlohmann::ordered_json departuresJson(const RuleResult& rule);
-
-/// Plain text to attach to a bug report. Its last lines are patterns that `measure` takes.
-std::string reportOf(const GpuCheck& check);
 
 }  // namespace bankscope

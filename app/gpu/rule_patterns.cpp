@@ -1,5 +1,7 @@
 #include "gpu/rule_patterns.h"
 
+#include <algorithm>
+#include <bit>
 #include <functional>
 #include <initializer_list>
 
@@ -98,7 +100,8 @@ std::vector<Rule> modelRules() {
       {"compare-and-swap", "compare-and-swap makes every pass twice", shared(swaps)},
       {"copies", "cp.async never broadcasts, and takes up to 2 cycles more", shared(copies)},
       {"latency", "each conflict adds 2 cycles to a load's latency",
-       each({{Op::Load, 4}, {Op::Load, 8}, {Op::Load, 16}, {Op::LdmatrixX4, 16}}, {2, 3, 4, 8, 16, 32}, strided), true},
+       each({{Op::Load, 4}, {Op::Load, 8}, {Op::Load, 16}, {Op::LdmatrixX4, 16}}, {2, 3, 4, 8, 16, 32}, strided),
+       Rule::About::Latency},
   };
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -9,15 +10,15 @@ namespace bankscope {
 
 /// One statement of the model, and requests whose cost would differ if it were false.
 struct Rule {
+  enum class About : std::uint8_t { Cycles, Latency };
+
   /// "paired-loads"
   std::string_view name;
   std::string_view statement;
   std::vector<Request> requests;
-  /// It is about latency, and not issue cycles.
-  bool latency = false;
+  About about = About::Cycles;
 };
 
-/// The same on every machine.
 std::vector<Rule> modelRules();
 
 }  // namespace bankscope

@@ -1,12 +1,11 @@
 #include "gpu/saved.h"
 
-#include <QFile>
 #include <stdexcept>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "protocol.h"
+#include "json_forms.h"
 
 namespace bankscope {
 namespace {
@@ -14,6 +13,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int replayFormat = 1;
+constexpr auto otherFile = "this is not the whole output of `bankscope measure --json` or `sweep --measure --json`";
 
 struct OtherFormat : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -24,7 +24,7 @@ Measurement measurementIn(const Json& replay, const Device& device) {
     throw OtherFormat(
         fmt::format("these results have format {}, and this release reads format {}", format, replayFormat));
   }
-  Measurement measurement{.provenance = {device, true},
+  Measurement measurement{.provenance = {.device = device, .recorded = true},
                           .fingerprint = std::stoull(replay.at("fingerprint").get<std::string>(), nullptr, 16)};
   for (const Json& reading : replay.at("readings")) measurement.readings.push_back(protocol::readingIn(reading));
   return measurement;
@@ -69,16 +69,10 @@ tl::expected<std::vector<Measurement>, std::string> savedMeasurementsIn(const st
   } catch (const OtherFormat& error) {
     return tl::unexpected(std::string(error.what()));
   } catch (const std::exception&) {
-    return tl::unexpected<std::string>(
-        "this is not the whole output of `bankscope measure --json` or `sweep --measure --json`");
+    return tl::unexpected<std::string>(otherFile);
   }
+  if (measurements.empty()) return tl::unexpected<std::string>(otherFile);
   return measurements;
-}
-
-std::vector<Measurement> recordingOf(const QString& lesson) {
-  QFile file(":/measurements/" + lesson + ".json");
-  if (!file.open(QIODevice::ReadOnly)) return {};
-  return savedMeasurementsIn(file.readAll().toStdString()).value();
 }
 
 }  // namespace bankscope

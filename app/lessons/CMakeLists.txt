@@ -1,22 +1,23 @@
 bankscope_layer(USES explore gpu SOURCES
   catalogue.cpp
   lesson.cpp
+  recording.cpp
   variant.cpp)
 
-set(lessons
-  01-banks.md
-  02-strides.md
-  03-broadcast.md
-  04-doubles.md
-  05-wide-loads.md
-  06-structs.md
-  07-transpose.md
-  08-reverse.md
-  09-reductions.md
-  10-profiler.md
-  11-occupancy.md
-  12-atomics.md
-  13-ldmatrix.md
-  14-gemm.md)
-list(TRANSFORM lessons PREPEND ${PROJECT_SOURCE_DIR}/resources/lessons/)
-qt_add_resources(lessons lessons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${lessons})
+set(resources
+  lessons/01-banks.md         measurements/banks.json
+  lessons/02-strides.md       measurements/strides.json
+  lessons/03-broadcast.md     measurements/broadcast.json
+  lessons/04-doubles.md       measurements/doubles.json
+  lessons/05-wide-loads.md    measurements/wide-loads.json
+  lessons/06-structs.md       measurements/structs.json
+  lessons/07-transpose.md     measurements/transpose.json
+  lessons/08-reverse.md       measurements/reverse.json
+  lessons/09-reductions.md    measurements/reductions.json
+  lessons/10-profiler.md      measurements/profiler.json
+  lessons/11-occupancy.md     measurements/occupancy.json
+  lessons/12-atomics.md       measurements/atomics.json
+  lessons/13-ldmatrix.md      measurements/ldmatrix.json
+  lessons/14-gemm.md          measurements/gemm.json)
+list(TRANSFORM resources PREPEND ${PROJECT_SOURCE_DIR}/resources/)
+qt_add_resources(lessons lessons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})

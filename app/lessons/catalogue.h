@@ -14,7 +14,8 @@ struct Catalogue {
   std::vector<std::string> problems;
 };
 
-/// A folder's .md files in the order of their names. "02-strides.md" is the lesson "strides".
+/// A folder's .md files by the numbers that start their names, and then by name. "02-strides.md" is the lesson
+/// "strides".
 Catalogue catalogueIn(const QString& folder);
 
 const std::vector<Lesson>& builtInLessons();

@@ -43,7 +43,6 @@ bankscope_layer(USES cli LINKS QScintilla::QScintilla SOURCES
   worker.cpp
   workspace.cpp)
 set_target_properties(window PROPERTIES AUTOMOC ON)
-set_source_files_properties(launch.cpp PROPERTIES COMPILE_DEFINITIONS "BANKSCOPE_VERSION=\"${PROJECT_VERSION}\"")
 qt_add_resources(window icon PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${PROJECT_SOURCE_DIR}/resources/bankscope.svg)
 add_subdirectory(exporting)
 add_subdirectory(fixes)

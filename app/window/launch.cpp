@@ -5,6 +5,7 @@
 #include <array>
 #include <iostream>
 
+#include "version.h"
 #include "window/main_window.h"
 
 namespace bankscope {
@@ -24,7 +25,7 @@ int runWindow(const cli::WindowCall& call) {
   const QApplication application(count, arguments.data());
   QApplication::setOrganizationName("Bankscope");
   QApplication::setApplicationName("Bankscope");
-  QApplication::setApplicationVersion(BANKSCOPE_VERSION);
+  QApplication::setApplicationVersion(QString::fromUtf8(QByteArrayView(releaseVersion())));
   QApplication::setDesktopFileName("bankscope");
   QApplication::setWindowIcon(QIcon(":/bankscope.svg"));
 

@@ -13,6 +13,7 @@
 #include "window/details_panel.h"
 #include "window/editor/script_editor.h"
 #include "window/editor/script_panel.h"
+#include "window/measuring/measurement_files.h"
 #include "window/picture/picture_panel.h"
 #include "window/preferences.h"
 #include "window/tables/problem_list.h"
@@ -162,7 +163,7 @@ void MainWindow::openDropped(const QString& path) {
   if (QFileInfo(path).isDir()) {
     lessons_->openFolder(path);
   } else if (path.endsWith(".json", Qt::CaseInsensitive)) {
-    gpuActions_.openResultsFrom(path);
+    openMeasurements(measuring_, *this, path);
   } else {
     document_.open(path);
   }

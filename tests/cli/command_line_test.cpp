@@ -61,6 +61,7 @@ TEST(CommandLine, AMistypedCommandOpensNoWindow) {
   const CommandResult result = runCommand({"analyse", "kernel.cu"});
   EXPECT_EQ(result.status, 2);
   EXPECT_THAT(result.err, HasSubstr("'analyse' is neither a command nor a file"));
+  EXPECT_THAT(runCommand({"\x1b[2J"}).err, HasSubstr("'?[2J' is neither"));
   EXPECT_EQ(runCommand({"--frobnicate"}).status, 2);
 }
 

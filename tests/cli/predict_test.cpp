@@ -101,6 +101,7 @@ TEST(Predict, ABadLineSaysWhereAndWhyAndSparesTheOthers) {
   expectRefusal("{\"op\": \n", 2, "not JSON");
   expectRefusal("[1, 2]\n", 2, "one JSON object");
   expectRefusal("{\"x\": " + std::string(100'000, '[') + std::string(100'000, ']') + "}\n", 2, "\"op\" must be");
+  expectRefusal("{\"id\": " + std::string(100'000, '[') + std::string(100'000, ']') + "}\n", 2, "\"id\" must be");
 }
 
 TEST(Predict, WarnsOfAnEmptyFile) {

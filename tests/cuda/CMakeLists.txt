@@ -6,4 +6,4 @@ target_link_libraries(stand_in_gpus PUBLIC protocol model)
 add_executable(stand-in-probe stand_in_probe.cpp)
 target_link_libraries(stand-in-probe PRIVATE stand_in_gpus)
 
-bankscope_test(probe LINKS stand_in_gpus SOURCES server_test.cpp)
+bankscope_test(probe LINKS stand_in_gpus SOURCES protocol_test.cpp server_test.cpp)

@@ -32,7 +32,7 @@ Request consecutive(Op op, int bytes) {
   return requestOf(op, bytes, [](int lane) { return lane; });
 }
 
-TEST(Protocol, VersionOneIsThis) {
+TEST(Server, GreetsAndAnswersEachLine) {
   StandInGpus gpus;
   gpus.list.pop_back();
   const std::string device =
@@ -48,12 +48,6 @@ TEST(Protocol, VersionOneIsThis) {
                 R"(,"readings":[{"refused":"lane 0 is misaligned: address 2 is not a multiple of 4 bytes"}]}
 {"error":{"code":"no-such-device","message":"there is no GPU 1: the last is GPU 0, Stand-in GPU"}}
 )");
-}
-
-TEST(Protocol, TheClientAsksInThatForm) {
-  Request request{.op = Op::Store};
-  request.place(0, 8);
-  EXPECT_EQ(protocol::lineOf(protocol::Measure{0, {request}}) + '\n', question("store", "8", 31));
 }
 
 TEST(Server, AMalformedQuestionLaunchesNothingAndTheNextIsAnswered) {

@@ -9,6 +9,7 @@
 
 #include "gpu/cuda_instruction.h"
 #include "gpu/measure.h"
+#include "gpu/support/plans.h"
 #include "gpu/support/probes.h"
 #include "support/files.h"
 

@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "gpu/rule_check.h"
-#include "gpu/saved.h"
 #include "gpu/support/probes.h"
 #include "support/records.h"
 
@@ -11,7 +10,6 @@ namespace bankscope::test {
 namespace {
 
 using testing::ElementsAre;
-using testing::HasSubstr;
 
 GpuCheck checked(const QString& mode, int device = 0) {
   Probe probe(standInProbe(mode));
@@ -49,13 +47,11 @@ TEST(CheckGpu, PassesAGpuThatFollowsTheModel) {
   EXPECT_EQ(verdictOf(check), "This GPU follows all 17 rules that apply to it.");
   int patterns = 0;
   for (const RuleResult& rule : check.rules) patterns += rule.timed;
-  EXPECT_GT(patterns, 300);
+  EXPECT_EQ(patterns, 330);
 }
 
 TEST(CheckGpu, NamesTheRuleThatTimingsBreak) {
-  const GpuCheck check = checked("never-pairs");
-  EXPECT_THAT(rulesThatAre(RuleVerdict::Broken, check), ElementsAre("paired-loads"));
-  EXPECT_THAT(reportOf(check), HasSubstr(R"({"id":"paired-loads","predicted":1.0,"measured":2.01,"op":"load")"));
+  EXPECT_THAT(rulesThatAre(RuleVerdict::Broken, checked("never-pairs")), ElementsAre("paired-loads"));
 }
 
 TEST(CheckGpu, LeavesOutWhatAnOlderGpuLacks) {
@@ -65,25 +61,6 @@ TEST(CheckGpu, LeavesOutWhatAnOlderGpuLacks) {
 }
 
 TEST(CheckGpu, DecidesNothingOnABusyGpu) { EXPECT_EQ(checked("busy").verdict(), RuleVerdict::Busy); }
-
-TEST(Saved, ComesBackAsRecorded) {
-  const ReplayPlan plan = planOf("lane * 4");
-  Probe probe(standInProbe());
-  const std::vector<Measurement> measured = measurePlans({.probe = probe}, std::array{&plan}).value();
-  const Replay replay =
-      replayOf(plan, savedMeasurementsIn("\xEF\xBB\xBF" + savedText(measured) + "\r\n").value()).value();
-  EXPECT_EQ(replay.provenance, (Provenance{measured[0].provenance.device, true}));
-  EXPECT_DOUBLE_EQ(replay.written.measured, 4.01);
-}
-
-TEST(Saved, OtherFilesAreRefused) {
-  for (const char* text : {"", "lane * 2", "[1]", R"({"format":1,"sites":[]})", R"({"device":{"index":0,)"}) {
-    EXPECT_THAT(savedMeasurementsIn(text).error(), HasSubstr("measure --json")) << text;
-  }
-  std::string newer = savedText(std::vector<Measurement>(1));
-  newer.replace(newer.rfind("\"format\":1"), 10, "\"format\":2");
-  EXPECT_THAT(savedMeasurementsIn(newer).error(), HasSubstr("have format 2"));
-}
 
 }  // namespace
 }  // namespace bankscope::test

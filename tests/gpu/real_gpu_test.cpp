@@ -5,6 +5,7 @@
 
 #include "analysis/analysis.h"
 #include "gpu/rule_check.h"
+#include "gpu/support/plans.h"
 #include "gpu/support/probes.h"
 #include "support/files.h"
 #include "support/records.h"
@@ -84,7 +85,7 @@ TEST_F(RealGpu, ReachesTheLastWordOfSharedMemory) {
 
 TEST_F(RealGpu, FollowsEveryRule) {
   const GpuCheck check = checkGpu(gpu).value();
-  EXPECT_EQ(check.verdict(), RuleVerdict::Followed) << reportOf(check);
+  EXPECT_EQ(check.verdict(), RuleVerdict::Followed) << verdictOf(check) << " `bankscope check-gpu` says more.";
 }
 
 }  // namespace

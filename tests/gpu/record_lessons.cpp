@@ -5,7 +5,7 @@
 #include "figure/export/atomic_file.h"
 #include "gpu/measure.h"
 #include "gpu/saved.h"
-#include "gpu/support/lesson_plans.h"
+#include "gpu/support/plans.h"
 #include "lessons/catalogue.h"
 
 namespace bankscope {

@@ -1,7 +1,8 @@
+#include "lessons/recording.h"
+
 #include <gmock/gmock.h>
 
-#include "gpu/saved.h"
-#include "gpu/support/lesson_plans.h"
+#include "gpu/support/plans.h"
 #include "lessons/catalogue.h"
 
 namespace bankscope::test {

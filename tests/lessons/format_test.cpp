@@ -5,6 +5,7 @@
 
 #include "lessons/catalogue.h"
 #include "lessons/variant.h"
+#include "support/files.h"
 
 namespace bankscope {
 namespace {
@@ -13,18 +14,18 @@ using testing::ElementsAre;
 using testing::Field;
 using testing::HasSubstr;
 
-constexpr auto markdown =
-    "# Strides\n\n```cuda\n#define S 2\n\nlane * S\n```\n\nOne.\n\n## Question\n\nWhy?\n\n"
-    "## Answer\n\nSo:\n\n```\n## Try\n```\n\n## Try\n\n[This](set:S=3).\n";
+/// As release 1.0 reads it, and every later one must.
+std::string sample() { return test::contentsOf(test::dataPath("formats/lesson-1.md")); }
 
 TEST(LessonFormat, SplitsAFileIntoItsParts) {
-  EXPECT_EQ(parseLesson("s", markdown).value(), (Lesson{"s", "Strides", "#define S 2\n\nlane * S\n", "One.", "Why?",
-                                                        "So:\n\n```\n## Try\n```", "[This](set:S=3)."}));
+  EXPECT_EQ(parseLesson("s", sample()).value(),
+            (Lesson{"s", "Strides", "#define S 2\n\nlane * S\n", "One.", "Why?", "So:\n\n```\n## Try\n```",
+                    "[This](set:S=3&element=double&line=3&view=bits)."}));
 }
 
 TEST(LessonFormat, AFileFromWindowsIsTheSameLesson) {
-  const QByteArray saved = "\xEF\xBB\xBF" + QByteArray(markdown).trimmed().replace("\n", "\r\n");
-  EXPECT_EQ(parseLesson("s", saved.toStdString()).value(), parseLesson("s", markdown).value());
+  const QByteArray saved = "\xEF\xBB\xBF" + QByteArray::fromStdString(sample()).trimmed().replace("\n", "\r\n");
+  EXPECT_EQ(parseLesson("s", saved.toStdString()).value(), parseLesson("s", sample()).value());
 }
 
 TEST(LessonFormat, SaysWhatAFileLacks) {
@@ -34,7 +35,8 @@ TEST(LessonFormat, SaysWhatAFileLacks) {
 }
 
 TEST(LessonFormat, ALinkSetsConstantsAndSettingsAndKeepsItsLine) {
-  const Variant variant = variantOf(parseLesson("s", markdown).value(), "set:S=3&element=double&line=3&view=bits");
+  const Lesson lesson = parseLesson("s", sample()).value();
+  const Variant variant = variantOf(lesson, linksOf(lesson).at(0));
   EXPECT_EQ(variant.script, "#pragma bankscope element(double)\n#define S 3\n\nlane * S\n");
   EXPECT_EQ(variant.line, 4);
   EXPECT_EQ(variant.view, "bits");
@@ -42,12 +44,12 @@ TEST(LessonFormat, ALinkSetsConstantsAndSettingsAndKeepsItsLine) {
 
 TEST(LessonFormat, AFolderIsReadInOrderAndItsBadFilesAreNamed) {
   const QTemporaryDir folder;
-  const std::map<QString, QByteArray> files{
-      {"10 last.md", markdown}, {"9-première.md", markdown}, {"broken.md", "# T"}, {"README.md", "About"}};
+  const std::map<QString, std::string> files{
+      {"10 last.md", sample()}, {"9-première.md", sample()}, {"broken.md", "# T"}, {"README.md", "About"}};
   for (const auto& [name, bytes] : files) {
     QFile file(folder.filePath(name));
     ASSERT_TRUE(file.open(QIODevice::WriteOnly));
-    file.write(bytes);
+    file.write(bytes.c_str());
   }
   const Catalogue catalogue = catalogueIn(folder.path());
   EXPECT_THAT(catalogue.lessons, ElementsAre(Field(&Lesson::name, "première"), Field(&Lesson::name, "last")));

@@ -2,6 +2,8 @@
 
 #include <ostream>
 
+#include <fmt/format.h>
+
 namespace bankscope::cli {
 
 void GpuFlags::declareProbe(Flags& flags) {
@@ -17,7 +19,7 @@ void GpuFlags::declare(Flags& flags) {
 
 void GpuFlags::noteBanner(const Console& console, const Probe& probe) {
   if (probe.banner().empty()) return;
-  console.err << "bankscope: note: skipped what the probe command printed first: \"" << probe.banner() << "\"\n";
+  console.note(fmt::format("skipped what the probe command printed first: \"{}\"", probe.banner()));
 }
 
 void GpuFlags::printFault(const Console& console, const GpuFault& fault) {

@@ -4,9 +4,10 @@
 #include <QDialogButtonBox>
 #include <QGuiApplication>
 #include <QPlainTextEdit>
+#include <sstream>
 
+#include "cli/gpu/check_report.h"
 #include "figure/theme.h"
-#include "gpu/rule_check.h"
 #include "window/chrome/widgets.h"
 
 namespace bankscope {
@@ -37,8 +38,11 @@ CheckDialog::CheckDialog(const GpuSettings& settings, QWidget* parent) : QDialog
   link_.run(settings, checkGpu, [verdict, report, copy](const GpuResult<GpuCheck>& check) {
     setLook(*verdict, check && check->verdict() == RuleVerdict::Followed ? Look::NoteBanner : Look::ErrorBanner);
     verdict->setText(check ? qtText(verdictOf(*check)) : paragraphOf(check.error()));
-    report->setPlainText(check ? qtText(reportOf(*check)) : QString());
-    copy->setEnabled(check.has_value());
+    if (!check) return;
+    std::ostringstream text;
+    cli::printCheckReport(text, *check);
+    report->setPlainText(qtText(text.view()));
+    copy->setEnabled(true);
   });
 }
 

@@ -7,9 +7,8 @@
 
 namespace bankscope {
 
-CostCard::CostCard(Measuring& measuring, QAction& openSettings, QWidget* parent)
-    : QFrame(parent),
-      measuring_(measuring),
+CostCard::CostCard(Measuring& measuring, QAction& openSettings)
+    : measuring_(measuring),
       view_(new PlotView(measuring.session())),
       switch_(makeButton("Switch GPU", Look::Small)),
       settings_(makeButton(openSettings, "Settings…", Look::Small)),
@@ -45,7 +44,6 @@ CostCard::CostCard(Measuring& measuring, QAction& openSettings, QWidget* parent)
   });
   connect(&measuring, &Measuring::changed, this, &CostCard::refresh);
   connect(&session, &Session::choiceChanged, this, &CostCard::refresh);
-  connect(&session, &Session::concealedChanged, this, &CostCard::refresh);
   refresh();
 }
 
@@ -73,9 +71,7 @@ void CostCard::refresh() {
     switch_->setToolTip("Predict for the GPU that was measured");
   }
 
-  if (const std::optional<CostPlot> plot = measuring_.costPlot(); session.isConcealed()) {
-    view_->showText("Hidden until the answer is shown.");
-  } else if (plot) {
+  if (const std::optional<CostPlot> plot = measuring_.costPlot()) {
     view_->showPlot(*plot);
   } else {
     view_->showText("There is no request to time.");

@@ -17,7 +17,7 @@ class PlotView;
 /// The chosen request's cycles, predicted and measured; and how the last run on the GPU went.
 class CostCard : public QFrame {
  public:
-  CostCard(Measuring& measuring, QAction& openSettings, QWidget* parent = nullptr);
+  CostCard(Measuring& measuring, QAction& openSettings);
 
  private:
   void refresh();

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <QAction>
-#include <QTimer>
 #include <optional>
+
+#include "window/measuring/grace_timer.h"
 
 namespace bankscope {
 
@@ -13,11 +14,6 @@ class GpuActions : public QObject {
  public:
   /// Dialogs open over `window`.
   GpuActions(Measuring& measuring, QWidget& window);
-
-  /// What the actions do once they have a path. Each says how it went.
-  void exportCudaTo(const QString& path);
-  void saveResultsTo(const QString& path);
-  void openResultsFrom(const QString& path);
 
   /// Run on GPU. While a run is long, it shows the progress and cancels.
   QAction run;
@@ -30,16 +26,10 @@ class GpuActions : public QObject {
  private:
   void refresh();
   bool offersCancel() const;
-  /// Empty if the user gives up.
-  QString askWhereToSave(const QString& title, const QString& ending, const QString& filter);
-  void write(const QString& path, std::string_view bytes);
-  void complain(const QString& text);
 
   Measuring& measuring_;
-  QWidget& window_;
-  /// Runs while a run is too young to need cancelling, so that a double click is two runs.
-  QTimer patience_;
-  bool wasRunning_ = false;
+  /// A run cannot be cancelled within it, so that a double click does not end what it started.
+  GraceTimer grace_{std::chrono::milliseconds(600)};
   std::optional<int> percent_;
 };
 

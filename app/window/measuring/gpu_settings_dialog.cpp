@@ -5,7 +5,7 @@
 #include <QFormLayout>
 #include <QLineEdit>
 
-#include "analysis/summary.h"
+#include "trace/numbers.h"
 #include "window/chrome/widgets.h"
 #include "window/measuring/measuring.h"
 

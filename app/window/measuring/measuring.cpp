@@ -1,10 +1,15 @@
 #include "window/measuring/measuring.h"
 
-#include "gpu/saved.h"
+#include <algorithm>
+#include <functional>
+#include <iterator>
+#include <utility>
+
+#include "lessons/recording.h"
 
 namespace bankscope {
 
-Measuring::Measuring(Session& session, QObject* parent) : QObject(parent), session_(session), sweeper_(session) {
+Measuring::Measuring(Session& session) : session_(session), sweeper_(session) {
   outdating_.setSingleShot(true);
   outdating_.setInterval(80);
   connect(&outdating_, &QTimer::timeout, this, &Measuring::changed);
@@ -49,30 +54,29 @@ void Measuring::proceed() {
     wanted_ = Stage::None;
     emit session_.notice("The script has an error, so there is nothing to run.");
   } else if (free && wanted_ == Stage::Script) {
-    std::vector plans = companions_;
-    plans.push_back(sharedPlan());
-    measure(std::move(plans));
+    measureScript();
   } else if (free && wanted_ == Stage::Sweep && !sweeper_.isBusy()) {
-    std::vector<std::shared_ptr<const ReplayPlan>> plans;
-    if (const std::shared_ptr<const Sweep>& sweep = sweeper_.sweep()) {
-      for (const ReplayPlan* plan : plansOf(*sweep)) plans.emplace_back(sweep, plan);
-    }
-    if (plans.empty()) {
-      wanted_ = Stage::None;
-    } else {
-      measure(std::move(plans));
-    }
+    measureSweep();
   }
   emit changed();
 }
 
-void Measuring::measure(std::vector<std::shared_ptr<const ReplayPlan>> plans) {
-  const auto job = [owned = std::move(plans)](const GpuRun& gpu) {
-    std::vector<const ReplayPlan*> pointers(owned.size());
-    std::ranges::transform(owned, pointers.begin(), [](const auto& plan) { return plan.get(); });
-    return measurePlans(gpu, pointers);
+void Measuring::measureScript() {
+  const auto job = [own = sharedPlan(), companions = companions_](const GpuRun& gpu) {
+    std::vector plans{own.get()};
+    for (const auto& companion : companions) plans.push_back(companion.get());
+    return measurePlans(gpu, plans);
   };
-  link_.run(settings_, job, [this](GpuResult<std::vector<Measurement>> result) { accept(std::move(result)); });
+  link_.run(settings_, job, std::bind_front(&Measuring::accept, this));
+}
+
+void Measuring::measureSweep() {
+  if (!sweeper_.sweep()) {
+    wanted_ = Stage::None;
+    return;
+  }
+  const auto job = [sweep = sweeper_.sweep()](const GpuRun& gpu) { return measurePlans(gpu, plansOf(*sweep)); };
+  link_.run(settings_, job, std::bind_front(&Measuring::accept, this));
 }
 
 void Measuring::accept(GpuResult<std::vector<Measurement>> result) {

@@ -18,7 +18,7 @@ class Measuring : public QObject {
   Q_OBJECT
 
  public:
-  explicit Measuring(Session& session, QObject* parent = nullptr);
+  explicit Measuring(Session& session);
 
   Session& session() const { return session_; }
   Sweeper& sweeper() { return sweeper_; }
@@ -48,11 +48,12 @@ class Measuring : public QObject {
   /// The measured cycles of each site of `session().analysis()`. None unless these very requests were measured.
   std::optional<Replay> replay() const;
 
-  /// The plots as they are on show. None where there is no request, or no sweep.
+  /// The plots as they are on show. None where there is no request, sweep or site.
   std::optional<CostPlot> costPlot() const;
   std::optional<SweepPlot> sweepPlot() const;
   std::optional<AgreementPlot> agreementPlot() const;
 
+  /// What the sweep's plot counts.
   enum class Scope : std::uint8_t { Site, Written, Compiled };
   Scope scope() const { return scope_; }
   void setScope(Scope scope);
@@ -69,8 +70,10 @@ class Measuring : public QObject {
   const std::shared_ptr<const ReplayPlan>& sharedPlan() const;
   /// An empty one while there is no measurement to look up, which spares a keystroke the planning.
   const ReplayPlan& planIfMeasured() const;
+  /// Starts the stage that is wanted, once all that it measures is ready.
   void proceed();
-  void measure(std::vector<std::shared_ptr<const ReplayPlan>> plans);
+  void measureScript();
+  void measureSweep();
   void accept(GpuResult<std::vector<Measurement>> result);
   void forgetLive();
 

@@ -7,7 +7,7 @@
 
 namespace bankscope {
 
-MeasuringRow::MeasuringRow(Measuring& measuring, GpuActions& actions, QWidget* parent) : QWidget(parent) {
+MeasuringRow::MeasuringRow(Measuring& measuring, GpuActions& actions) {
   QBoxLayout* row = makeRow(this, {}, 10);
   const auto add = [row](QWidget* card, int share) {
     // What a card shows must not move the line between the two.

@@ -10,7 +10,7 @@ class Measuring;
 /// The two cards under the picture: this request's cycles, and a sweep or every site's agreement.
 class MeasuringRow : public QWidget {
  public:
-  MeasuringRow(Measuring& measuring, GpuActions& actions, QWidget* parent = nullptr);
+  MeasuringRow(Measuring& measuring, GpuActions& actions);
 
   QSize sizeHint() const override { return {1100, 270}; }
   QSize minimumSizeHint() const override { return {700, 190}; }

@@ -2,6 +2,7 @@
 
 #include <QLineEdit>
 #include <QMenu>
+#include <array>
 
 #include "window/chrome/widgets.h"
 #include "window/measuring/measuring.h"
@@ -26,15 +27,14 @@ QString whileUnmeasured(Measuring& measuring) {
 
 }  // namespace
 
-PlotCard::PlotCard(Measuring& measuring, QWidget* parent)
-    : QFrame(parent),
-      measuring_(measuring),
+PlotCard::PlotCard(Measuring& measuring)
+    : measuring_(measuring),
       view_(new PlotView(measuring.session())),
       plotMenu_(new QMenu(this)),
       plotButton_(makeMenuButton("Choice of plot", plotMenu_, Look::Small)),
       scopeButton_(makeMenuButton("What the sweep counts", makeScopeMenu(), Look::Small)),
       range_(new QLineEdit),
-      progress_(makeButton("Cancel or restart the sweep", Look::Small)) {
+      cancelOrRestart_(makeButton("Cancel or restart the sweep", Look::Small)) {
   setLook(*this, Look::Card);
   view_->setAccessibleName("Plot");
   view_->setFocusPolicy(Qt::TabFocus);
@@ -52,7 +52,7 @@ PlotCard::PlotCard(Measuring& measuring, QWidget* parent)
   header->addStrut(28);
   header->addWidget(plotButton_);
   header->addStretch();
-  header->addWidget(progress_);
+  header->addWidget(cancelOrRestart_);
   header->addWidget(scopeButton_);
   header->addWidget(range_);
   column->addLayout(header);
@@ -60,22 +60,19 @@ PlotCard::PlotCard(Measuring& measuring, QWidget* parent)
   body->addWidget(view_);
   column->addLayout(body, 1);
 
-  patience_.setSingleShot(true);
-  patience_.setInterval(300);
   Sweeper& sweeper = measuring.sweeper();
-  connect(&patience_, &QTimer::timeout, this, &PlotCard::refresh);
+  connect(&grace_, &QTimer::timeout, this, &PlotCard::refresh);
   connect(plotMenu_, &QMenu::aboutToShow, this, &PlotCard::fillPlotMenu);
   connect(range_, &QLineEdit::editingFinished, this, &PlotCard::applyRange);
   connect(view_, &PlotView::picked, this, &PlotCard::pick);
-  connect(progress_, &QPushButton::clicked, this,
+  connect(cancelOrRestart_, &QPushButton::clicked, this,
           [&sweeper] { sweeper.isBusy() ? sweeper.cancel() : sweeper.restart(); });
   connect(&sweeper, &Sweeper::progressed, this, [this](int percent) {
-    if (showsSweep() && !patience_.isActive())
+    if (showsSweep() && !grace_.isActive())
       view_->showText(QString("Running the script at each value: %1%").arg(percent));
   });
   connect(&measuring, &Measuring::changed, this, &PlotCard::refresh);
   connect(&measuring.session(), &Session::choiceChanged, this, &PlotCard::refresh);
-  connect(&measuring.session(), &Session::concealedChanged, this, &PlotCard::refresh);
   refresh();
 }
 
@@ -135,15 +132,10 @@ void PlotCard::pick(std::int64_t id) {
 void PlotCard::refresh() {
   const Session& session = measuring_.session();
   const bool busy = measuring_.sweeper().isBusy();
-  if (busy && !wasBusy_) patience_.start();
-  if (!busy) patience_.stop();
-  wasBusy_ = busy;
-
+  grace_.setWorking(busy);
   refreshControls();
   view_->setDimmed(session.analysis() != session.latest() || (showsSweep() && busy));
-  if (session.isConcealed()) {
-    view_->showText("Hidden until the answer is shown.");
-  } else if (showsSweep()) {
+  if (showsSweep()) {
     refreshSweep();
   } else if (const std::optional<AgreementPlot> plot = measuring_.agreementPlot(); plot && plot->replay) {
     view_->showPlot(*plot);
@@ -154,12 +146,12 @@ void PlotCard::refresh() {
 
 void PlotCard::refreshControls() {
   const Sweeper& sweeper = measuring_.sweeper();
-  const bool lacksSweep = showsSweep() && !sweeper.sweep() && !patience_.isActive();
+  const bool lacksSweep = showsSweep() && !sweeper.sweep() && !grace_.isActive();
   setMenuButtonText(*plotButton_, showsSweep() ? sweepTitle(*sweeper.variable()) : titleOf(AgreementPlot{}));
   setMenuButtonText(*scopeButton_, scopeNames[static_cast<std::size_t>(measuring_.scope())]);
   scopeButton_->setVisible(showsSweep() && !lacksSweep);
-  progress_->setVisible(lacksSweep);
-  progress_->setText(sweeper.isBusy() ? "Cancel" : "Sweep");
+  cancelOrRestart_->setVisible(lacksSweep);
+  cancelOrRestart_->setText(sweeper.isBusy() ? "Cancel" : "Sweep");
   range_->setVisible(showsSweep());
   if (showsSweep() && !range_->isModified()) range_->setText(qtText(sweeper.variable()->variation.range()));
 }
@@ -172,7 +164,7 @@ void PlotCard::refreshSweep() {
     lastPrediction_ = std::move(plot);
   } else if (!measuring_.sweeper().isBusy()) {
     view_->showText("The sweep was cancelled.");
-  } else if (!patience_.isActive()) {
+  } else if (!grace_.isActive()) {
     view_->showText("Running the script at each value…");
   } else if (lastPrediction_) {
     // The last bars stay for a moment, dimmed; their measurements do not.

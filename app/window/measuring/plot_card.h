@@ -1,9 +1,10 @@
 #pragma once
 
 #include <QFrame>
-#include <QTimer>
+#include <optional>
 
 #include "figure/plots/sweep_plot.h"
+#include "window/measuring/grace_timer.h"
 
 class QLineEdit;
 class QMenu;
@@ -17,7 +18,7 @@ class PlotView;
 /// Cycles against a constant or argument, or each site's measured cycles against its predicted ones.
 class PlotCard : public QFrame {
  public:
-  explicit PlotCard(Measuring& measuring, QWidget* parent = nullptr);
+  explicit PlotCard(Measuring& measuring);
 
  private:
   bool showsSweep() const;
@@ -36,10 +37,9 @@ class PlotCard : public QFrame {
   QPushButton* plotButton_;
   QPushButton* scopeButton_;
   QLineEdit* range_;
-  QPushButton* progress_;
-  /// Runs while a sweep has not yet taken long enough to show its progress.
-  QTimer patience_;
-  bool wasBusy_ = false;
+  QPushButton* cancelOrRestart_;
+  /// A sweep that ends within it shows no progress.
+  GraceTimer grace_{std::chrono::milliseconds(300)};
   std::optional<SweepPlot> lastPrediction_;
 };
 

@@ -4,15 +4,18 @@
 #include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
+#include <algorithm>
+#include <utility>
 
 #include "window/chrome/widgets.h"
 
 namespace bankscope {
 
-PlotView::PlotView(const Session& session, QWidget* parent) : QWidget(parent), session_(session) {
+PlotView::PlotView(const Session& session) : session_(session) {
   setMouseTracking(true);
   setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   connect(&session, &Session::themeChanged, this, &PlotView::invalidate);
+  connect(&session, &Session::concealedChanged, this, &PlotView::invalidate);
 }
 
 void PlotView::showText(const QString& text) {
@@ -36,7 +39,10 @@ void PlotView::invalidate() {
 
 const PlotLayout& PlotView::plotLayout() {
   if (!layout_ || layout_->picture.size != size()) {
-    layout_ = layOut_ ? layOut_(size(), session_.theme()) : PlotLayout{.picture = {.size = size(), .altText = text_}};
+    const bool concealed = session_.isConcealed();
+    const QString text = concealed ? "Hidden until the answer is shown." : text_;
+    layout_ = layOut_ && !concealed ? layOut_(size(), session_.theme())
+                                    : PlotLayout{.picture = {.size = size(), .altText = text}};
     setAccessibleDescription(layout_->picture.altText);
   }
   return *layout_;
@@ -63,7 +69,7 @@ bool PlotView::event(QEvent* event) {
   QStringList lines;
   for (const PlotMark& mark : marksAt(help.pos())) lines << mark.tooltip;
   // A plot without marks may have had no room for all its remarks.
-  if (layOut_ && plotLayout().marks.empty()) lines << plotLayout().picture.altText;
+  if (plotLayout().picture.draw && plotLayout().marks.empty()) lines << plotLayout().picture.altText;
   QToolTip::showText(help.globalPos(), plainTooltip(lines.mid(0, mostLines).join('\n')), this);
   return true;
 }
@@ -74,7 +80,7 @@ void PlotView::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   if (!shown.picture.draw) {
     painter.setPen(theme.muted);
-    painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, text_);
+    painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, shown.picture.altText);
     return;
   }
   for (const PlotMark& mark : shown.marks) {

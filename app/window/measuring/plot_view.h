@@ -10,11 +10,12 @@
 namespace bankscope {
 
 /// Shows a plot, or a line of text in its place. Its marks have tooltips, and are picked by a click or the arrow keys.
+/// While the session conceals the answer, it says so instead.
 class PlotView : public QWidget {
   Q_OBJECT
 
  public:
-  explicit PlotView(const Session& session, QWidget* parent = nullptr);
+  explicit PlotView(const Session& session);
 
   /// Any plot that has a `layOut`. The same one again costs nothing.
   template <typename Plot>

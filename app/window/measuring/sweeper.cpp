@@ -1,10 +1,14 @@
 #include "window/measuring/sweeper.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "window/measuring/progress.h"
 
 namespace bankscope {
 namespace {
 
+/// The variable whose value an edit has changed, or null.
 const Variable* firstMoved(std::span<const Variable> before, std::span<const Variable> after) {
   const auto [old, now] = std::ranges::mismatch(before, after, {}, &Variable::value, &Variable::value);
   return old != before.end() && now != after.end() && old->variation.name == now->variation.name ? &*now : nullptr;
@@ -12,7 +16,7 @@ const Variable* firstMoved(std::span<const Variable> before, std::span<const Var
 
 }  // namespace
 
-Sweeper::Sweeper(Session& session, QObject* parent) : QObject(parent), session_(session) {
+Sweeper::Sweeper(Session& session) : session_(session) {
   // The keystroke's own picture is painted first.
   delay_.setSingleShot(true);
   delay_.setInterval(30);
@@ -89,11 +93,7 @@ void Sweeper::start() {
   if (!subject_) return;
   const auto job = [this, script = session_.analysis()->trace.files.front(), options = session_.options(),
                     variation = subject_->variation](const std::stop_token& stop) {
-    return sweepOf(script, options, variation, stop, [&](std::int64_t done, std::int64_t total) {
-      QMetaObject::invokeMethod(this, [this, stop, percent = static_cast<int>(100 * done / total)] {
-        if (!stop.stop_requested()) emit progressed(percent);
-      });
-    });
+    return sweepOf(script, options, variation, stop, progressInPercent(*this, stop));
   };
   worker_.run(job, [this](Sweep sweep) {
     sweep_ = std::make_shared<const Sweep>(std::move(sweep));

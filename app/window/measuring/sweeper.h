@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QTimer>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -15,7 +16,7 @@ class Sweeper : public QObject {
   Q_OBJECT
 
  public:
-  explicit Sweeper(Session& session, QObject* parent = nullptr);
+  explicit Sweeper(Session& session);
 
   /// Of the analysis on show.
   const std::vector<Variable>& variables() const { return variables_; }

@@ -43,6 +43,14 @@ TEST(FixCommand, LeavesAloneAConstantThatAFlagOverrides) {
               testing::AllOf(HasSubstr("PAD = 0;"), HasSubstr("32 + PAD + 1")));
 }
 
+TEST(FixCommand, NeverWritesAScriptOverThePictureThatCarriesIt) {
+  const QTemporaryDir folder;
+  const std::string picture = folder.filePath("figure.svg").toStdString();
+  ASSERT_EQ(runCommand({"render", "-e", "lane * 32", "-o", picture}).status, 0);
+  EXPECT_EQ(runCommand({"fix", picture, "-o", picture}).status, 2);
+  EXPECT_THAT(test::contentsOf(picture), HasSubstr("<svg"));
+}
+
 TEST(FixCommand, WritesNothingForABrokenScript) {
   const QTemporaryDir folder;
   const std::string out = folder.filePath("fixed.cu").toStdString();

@@ -5,6 +5,7 @@
 
 #include "cli/support/command.h"
 #include "gpu/saved.h"
+#include "gpu/support/plans.h"
 #include "gpu/support/probes.h"
 #include "support/files.h"
 
@@ -103,6 +104,11 @@ TEST(SweepCommand, PrintsCsv) {
   EXPECT_EQ(result.status, 1);
 }
 
+TEST(SweepCommand, KeepsItsColumnsWhenNoValueCanBeMeasured) {
+  EXPECT_EQ(onGpu({"sweep", "-e", "lane / 0 * S", "--vary", "S=1..1", "--measure"}).out,
+            "S,requests,wavefronts,conflicts,cycles,measured_cycles\n1,,,,,\n");
+}
+
 TEST(SweepCommand, PrintsJsonThatOpensAgain) {
   const std::string out = onGpu({"sweep", "-e", "lane * S", "--vary", "S=2..2", "--measure", "--json"}).out;
   EXPECT_EQ(Json::parse(out), Json::parse(std::string(R"({"format":1,"name":"S","device":)") + device + R"(,"points":[{
@@ -136,6 +142,13 @@ TEST(CheckGpuCommand, FailsAgainstTimingsThatBreakARule) {
   EXPECT_EQ(json["rules"][0],
             Json::parse(R"({"name":"banks","statement":"32 banks of 4 bytes each deliver one word a cycle",
                                               "verdict":"followed","patterns":36,"departures":[]})"));
+}
+
+TEST(CheckGpuCommand, ItsReportEndsWithThePatternsThatDiffer) {
+  EXPECT_THAT(onGpu({"check-gpu"}, "never-pairs").out,
+              AllOf(testing::ContainsRegex("paired-loads +broken +[0-9]+/16"),
+                    HasSubstr("in cycles:\n"
+                              R"({"id":"paired-loads","predicted":1.0,"measured":2.01,"op":"load")")));
 }
 
 TEST(ExportCudaCommand, WritesFlagsIntoTheExpression) {

@@ -2,8 +2,8 @@
 
 #include <QFile>
 #include <QProcess>
+#include <stdexcept>
 
-#include "analysis/analysis.h"
 #include "gpu/probe.h"
 #include "support/files.h"
 
@@ -45,11 +45,6 @@ const std::optional<std::string>& whyNoGpu() {
     return devices ? std::nullopt : std::optional(devices.error().cause);
   }();
   return why;
-}
-
-ReplayPlan planOf(std::string script) {
-  const Analysis analysis = analyze({"test.cu", std::move(script)});
-  return planReplay(analysis.trace, analysis.report);
 }
 
 }  // namespace bankscope::test

@@ -4,8 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "analysis/replay/plan.h"
-
 namespace bankscope::test {
 
 /// The command of a probe whose GPU 0 is an sm_90 and GPU 1 an sm_75. Each takes 0.01 cycle more than predicted,
@@ -31,8 +29,6 @@ class ScriptedProbe {
 
 /// Why this machine's probe cannot measure, if it cannot.
 const std::optional<std::string>& whyNoGpu();
-
-ReplayPlan planOf(std::string script);
 
 }  // namespace bankscope::test
 

@@ -5,6 +5,7 @@
 #include <QPushButton>
 #include <QSettings>
 #include <QTest>
+#include <QTimer>
 
 #include <gmock/gmock.h>
 
@@ -32,6 +33,15 @@ bool comesToSay(GpuWindow& ui, const QString& label, const char* text) {
 
 /// Answers the entry's file dialog, and gives the text of any complaint.
 std::string withFile(GpuWindow& ui, const QString& entry, const QString& path) {
+  std::string complaint;
+  QTimer watch;
+  QObject::connect(&watch, &QTimer::timeout, &watch, [&] {
+    if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+      complaint = box->text().toStdString();
+      box->accept();
+    }
+  });
+  watch.start(1);
   EXPECT_TRUE(withDialog([&] { ui.trigger(entry); },
                          [&](QWidget& dialog) {
                            auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
@@ -39,10 +49,7 @@ std::string withFile(GpuWindow& ui, const QString& entry, const QString& path) {
                            QTest::keyClick(name, Qt::Key_Return);
                          }));
   ui.settle();
-  auto* complaint = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
-  if (complaint == nullptr) return {};
-  complaint->close();
-  return complaint->text().toStdString();
+  return complaint;
 }
 
 TEST(GpuSettings, TestListsTheDevicesAndOkKeepsTheChoice) {

@@ -154,6 +154,16 @@ TEST(SweepCard, ALongSweepCanBeCancelled) {
   EXPECT_EQ(ui.plot().plotLayout().picture.altText, "The sweep was cancelled.");
 }
 
+TEST(Plots, GiveNothingAwayWhileAClassGuesses) {
+  GpuWindow ui(strided);
+  ui.session().setConcealed(true);
+  EXPECT_EQ(ui.cost(), "Hidden until the answer is shown.");
+  EXPECT_TRUE(ui.plot().plotLayout().marks.empty());
+  ui.session().setConcealed(false);
+  EXPECT_THAT(ui.cost(), HasSubstr("Predicted cycles: 4"));
+  EXPECT_EQ(ui.plot().plotLayout().marks.size(), 9);
+}
+
 TEST(AgreementCard, HasAPointForEachSiteAndAClickChoosesIt) {
   GpuWindow ui(transpose);
   ui.choose("Choice of plot", {"Measured against predicted"});

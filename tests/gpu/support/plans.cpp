@@ -1,10 +1,14 @@
-#include "gpu/support/lesson_plans.h"
+#include "gpu/support/plans.h"
 
 #include "explore/sweep/sweep.h"
-#include "gpu/support/probes.h"
 #include "lessons/variant.h"
 
 namespace bankscope::test {
+
+ReplayPlan planOf(std::string script) {
+  const Analysis analysis = analyze({"test.cu", std::move(script)});
+  return planReplay(analysis.trace, analysis.report);
+}
 
 std::vector<ReplayPlan> plansToRecord(const Lesson& lesson) {
   constexpr std::size_t mostSweptRequests = 1500;

@@ -1,31 +1,16 @@
-#include "cli/gpu/measured_report.h"
+#include "cli/gpu/measured_text.h"
 
+#include <algorithm>
 #include <ostream>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "analysis/replay/wording.h"
-#include "cli/console.h"
 #include "cli/diagnostics.h"
-#include "cli/report_json.h"
 #include "cli/report_text.h"
-#include "gpu/saved.h"
-#include "protocol.h"
 
 namespace bankscope::cli {
 namespace {
-
-void addTiming(Json& site, const tl::expected<SiteTiming, std::string>& timing) {
-  if (!timing) {
-    site["measured"] = nullptr;
-    site["not_measured"] = timing.error();
-    return;
-  }
-  Json& measured = site["measured"] = jsonOf(timing->written);
-  measured["latency"] = timing->latency ? Json(protocol::rounded(*timing->latency)) : Json();
-  measured["compiled"] = jsonOf(timing->compiled);
-}
 
 ExtraColumn columnOf(std::string heading, const Replay& replay, double Comparison::* value) {
   const auto total = [&](const Comparison& sum) { return replay.whole ? measuredNumber(sum.*value) : "-"; };
@@ -40,8 +25,8 @@ void printSiteNotes(std::ostream& stream, const Analysis& analysis, const Replay
   for (SiteId id = 0; id < replay.sites.size(); ++id) {
     const auto& timing = replay.sites[id];
     const auto note = [&](const std::string& text) {
-      stream << fmt::format("  {}: {}: {}\n", printable(placeOf(trace.files, trace.sites[id].range)),
-                            nameOf(trace.sites[id].op), text);
+      stream << fmt::format("  {}: {}: {}\n", placeOf(trace.files, trace.sites[id].range), nameOf(trace.sites[id].op),
+                            text);
     };
     if (!timing) {
       note(fmt::format("Not run: {}.", timing.error()));
@@ -62,27 +47,6 @@ void printSiteNotes(std::ostream& stream, const Analysis& analysis, const Replay
 
 }  // namespace
 
-Json jsonOf(const Comparison& comparison) {
-  return {{"cycles", protocol::rounded(comparison.measured)},
-          {"spread", protocol::rounded(comparison.spread)},
-          {"agreement", nameOf(comparison.agreement())}};
-}
-
-void printMeasuredJson(std::ostream& stream, const Analysis& analysis, const ReplayPlan& plan,
-                       const Measurement& measurement) {
-  const Replay replay = weigh(plan, measurement);
-  printReportJson(stream, analysis, [&](Json& report) {
-    for (SiteId id = 0; id < replay.sites.size(); ++id) addTiming(report["sites"][id], replay.sites[id]);
-    Json json{{"format", report["format"]}, {"device", protocol::jsonOf(replay.provenance.device)}};
-    json.update(report);
-    json["measured"] = {{"agreement", replay.agreement ? Json(nameOf(*replay.agreement)) : Json()},
-                        {"written", replay.whole ? jsonOf(replay.written) : Json()},
-                        {"compiled", replay.whole ? jsonOf(replay.compiled) : Json()}};
-    json["replay"] = replayJson(measurement);
-    report = std::move(json);
-  });
-}
-
 void printMeasuredReport(std::ostream& stream, const Analysis& analysis, const Replay& replay) {
   printReport(stream, analysis,
               {{columnOf("measured", replay, &Comparison::measured), columnOf("spread", replay, &Comparison::spread)}});
@@ -93,12 +57,12 @@ void printMeasuredReport(std::ostream& stream, const Analysis& analysis, const R
   if (std::ranges::any_of(analysis.trace.sites, &Site::estimate)) stream << estimateCaveat << '\n';
 }
 
-void warnOfMismatch(std::ostream& stream, const Arch& arch, const Device& device) {
-  const std::optional<std::string> mismatch = mismatchSentence(arch, device);
+void noteMismatch(const Console& console, const Arch& arch, const Device& device) {
+  std::optional<std::string> mismatch = mismatchSentence(arch, device);
   if (!mismatch) return;
-  stream << "bankscope: note: " << *mismatch;
-  if (archOf(device.capability)) stream << " To predict for it, add --arch " << smName(device.capability) << '.';
-  stream << '\n';
+  if (archOf(device.capability))
+    *mismatch += fmt::format(" To predict for it, add --arch {}.", smName(device.capability));
+  console.note(*mismatch);
 }
 
 }  // namespace bankscope::cli

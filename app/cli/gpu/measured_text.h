@@ -1,0 +1,17 @@
+#pragma once
+
+#include <iosfwd>
+
+#include "analysis/analysis.h"
+#include "analysis/replay/replay.h"
+#include "cli/console.h"
+
+namespace bankscope::cli {
+
+/// `analyze`'s report with measured columns, and what they mean.
+void printMeasuredReport(std::ostream& stream, const Analysis& analysis, const Replay& replay);
+
+/// If the script is for another GPU than this one, says so and how to switch.
+void noteMismatch(const Console& console, const Arch& arch, const Device& device);
+
+}  // namespace bankscope::cli

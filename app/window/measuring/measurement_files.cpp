@@ -1,0 +1,75 @@
+#include "window/measuring/measurement_files.h"
+
+#include <QFileDialog>
+#include <sstream>
+
+#include "cli/gpu/measured_json.h"
+#include "cli/reading.h"
+#include "figure/export/atomic_file.h"
+#include "gpu/cuda_export.h"
+#include "gpu/saved.h"
+#include "window/chrome/questions.h"
+#include "window/chrome/widgets.h"
+#include "window/measuring/measuring.h"
+
+namespace bankscope {
+namespace {
+
+constexpr auto measurementsFilter = "Measurements (*.json);;All files (*)";
+
+/// Asks where to, suggesting the script's own name with this ending.
+void saveBesideScript(Session& session, QWidget& window, const QString& title, const QString& ending,
+                      const QString& filter, std::string_view bytes) {
+  const QFileInfo script(qtText(session.script().name));
+  const QString stem = script.exists() ? script.dir().filePath(script.completeBaseName()) : "pattern";
+  const QString path = QFileDialog::getSaveFileName(&window, title, stem + ending, filter);
+  if (path.isEmpty()) return;
+  if (script.exists() && QFileInfo(path) == script) {
+    complain(&window, "Nothing was written.", "That file is the script itself, which would be lost.");
+  } else if (const auto written = writeAtomically(path, bytes)) {
+    emit session.notice("Wrote " + path);
+  } else {
+    complain(&window, "Nothing was written.", qtText(written.error()));
+  }
+}
+
+}  // namespace
+
+void exportTimingProgram(Session& session, QWidget& window) {
+  if (const auto program = cudaProgramFor(*session.analysis())) {
+    saveBesideScript(session, window, "Export a CUDA timing program", "_timing.cu", "CUDA source (*.cu)", *program);
+  } else {
+    complain(&window, "There is nothing to export.", qtText(program.error()));
+  }
+}
+
+void saveMeasurements(Measuring& measuring, QWidget& window) {
+  const Measurement* measurement = measurementOf(measuring.plan(), measuring.measurements());
+  if (measurement == nullptr) {
+    complain(&window, "There is nothing to save.", "The script has changed since it was measured.");
+    return;
+  }
+  std::ostringstream json;
+  cli::printMeasuredJson(json, *measuring.session().analysis(), measuring.plan(), *measurement);
+  saveBesideScript(measuring.session(), window, "Save measurements", "_measured.json", measurementsFilter, json.view());
+}
+
+void chooseAndOpenMeasurements(Measuring& measuring, QWidget& window) {
+  const QString path = QFileDialog::getOpenFileName(&window, "Open measurements", {}, measurementsFilter);
+  if (!path.isEmpty()) openMeasurements(measuring, window, path);
+}
+
+void openMeasurements(Measuring& measuring, QWidget& window, const QString& path) {
+  const auto saved = cli::readText(path.toStdString())
+                         .map_error([](const cli::ReadFailure& failure) { return failure.message; })
+                         .and_then([](const SourceFile& file) { return savedMeasurementsIn(file.text); });
+  const QString name = QDir::toNativeSeparators(path);
+  if (!saved) {
+    complain(&window, "Cannot open " + name, qtText(saved.error()));
+  } else if (!measuring.adopt(*saved)) {
+    complain(&window, name + " holds measurements of other requests.",
+             "Open the script that was measured, with the same settings.");
+  }
+}
+
+}  // namespace bankscope
