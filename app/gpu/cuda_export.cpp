@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -16,12 +17,13 @@
 namespace bankscope {
 namespace {
 
+// The program's fixed parts, as format strings. They retell cuda/kernels.cu at a length that a student will read, and a
+// test on a GPU holds the two to the same timings.
 constexpr std::string_view preface =
     R"(// Times shared-memory requests on this GPU, beside the cycles that Bankscope predicts on {arch}.
 // {caveat}
 //
-//   nvcc{flags} -o timing THIS_FILE.cu && ./timing
-
+{building}
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
@@ -84,13 +86,17 @@ long long clockRounds(const Request& request, int rounds) {{
   return *std::min_element(cycles, cycles + 5);
 }}
 
+cudaDeviceProp gpu;
+
 // A short run is taken from a long one, so that all they have in common drops out.
 template <class Instruction>
 void report(const char* site, const std::vector<Request>& requests) {{
   cudaFuncAttributes built;
   check(cudaFuncGetAttributes(&built, issueRounds<Instruction>));
   if (built.ptxVersion < Instruction::since) {{
-    std::printf("%21s  %s: needs nvcc -arch=sm_%d and such a GPU\n", "not run", site, Instruction::since);
+    const bool gpuHasIt = 10 * gpu.major + gpu.minor >= Instruction::since;
+    std::printf("%21s  %s: needs sm_%d or later, %s\n", "not run", site, Instruction::since,
+                gpuHasIt ? "so build again with nvcc -arch=native" : "and this GPU is older");
     return;
   }}
   long long predicted = 0;
@@ -136,14 +142,13 @@ std::vector<Request> requestsOfScript() {{
 
 constexpr std::string_view entry = R"(
 int main() {{
-  cudaDeviceProp gpu;
   check(cudaGetDeviceProperties(&gpu, 0));
-  std::printf("Cycles of one block on %s (sm_%d%d)\n", gpu.name, gpu.major, gpu.minor);
+  std::printf("Cycles of one block, predicted for {arch} and measured on %s (sm_%d%d)\n", gpu.name, gpu.major, gpu.minor);
   std::printf("predicted    measured  site\n");
 {calls}}}
 )";
 
-/// A string literal, whatever the text holds.
+/// A string literal, whatever the text holds. "??" would start a trigraph.
 std::string literal(std::string_view text) {
   std::string escaped;
   for (const unsigned char letter : text) {
@@ -194,6 +199,25 @@ std::string evaluationOf(const Analysis& analysis) {
                      fmt::arg("addressed", laneCount(addressedLanes(trace.sites.front().op))));
 }
 
+using Instructions = std::set<std::pair<Op, int>>;
+
+/// The comment that says how to build it.
+std::string buildingOf(const Instructions& instructions) {
+  std::set<std::string> needs;
+  for (const auto& [op, bytes] : instructions) {
+    if (const int since = targetNeededBy(op, bytes); since > 0) {
+      needs.insert(fmt::format("//   {} needs sm_{} or later\n", nameOf(op), since));
+    }
+  }
+  if (needs.empty()) return "//   nvcc -o timing THIS_FILE.cu && ./timing\n";
+  return fmt::format(
+      "//   nvcc -arch=native -o timing THIS_FILE.cu && ./timing\n"
+      "//\n"
+      "// Do not leave out -arch. It would still build, but for an old GPU, and print \"not run\" for what that "
+      "lacks:\n{}",
+      fmt::join(needs, ""));
+}
+
 std::string whyNotRun(const PlannedSite& site, const ReplayPlan& plan) {
   const bool partial = std::ranges::any_of(
       site.written, [&](const PatternUse& use) { return lacksMatrixLanes(plan.requests[use.pattern]); });
@@ -207,13 +231,13 @@ tl::expected<std::string, std::string> cudaProgramFor(const Analysis& analysis) 
   const ReplayPlan plan = planReplay(trace, analysis.report);
   const std::optional<std::string> expression = expressionAsCuda(analysis);
 
-  std::set<std::pair<Op, int>> instructions;
+  Instructions instructions;
   std::string calls;
   if (!expression)
     calls = "  // Of requests that differ only by a constant added to every address, one stands for all.\n";
   for (SiteId id = 0; id < plan.sites.size(); ++id) {
     const Site& site = trace.sites[id];
-    const std::string label = siteName(trace, id);
+    const std::string label = siteName(trace, id) + (site.op == Op::CpAsync ? " (predicted as a lower bound)" : "");
     if (const std::string why = whyNotRun(plan.sites[id], plan); !why.empty()) {
       calls +=
           fmt::format("  std::printf(\"%21s  %s\\n\", \"not run\", {});\n", literal(fmt::format("{}: {}", label, why)));
@@ -228,14 +252,14 @@ tl::expected<std::string, std::string> cudaProgramFor(const Analysis& analysis) 
   std::vector<std::string> structs;
   structs.reserve(instructions.size());
   for (const auto& [op, bytes] : instructions) structs.push_back(instructionSource(op, bytes));
-  const bool needsTarget = std::ranges::any_of(
-      instructions, [](const auto& each) { return each.first == Op::CpAsync || matricesOf(each.first) > 0; });
-  return fmt::format(preface, fmt::arg("arch", smName(plan.arch.capability)), fmt::arg("caveat", replayCaveat),
-                     fmt::arg("flags", needsTarget ? " -arch=native" : "")) +
+  const std::string archName = smName(plan.arch.capability);
+  return fmt::format(preface, fmt::arg("arch", archName), fmt::arg("caveat", replayCaveat),
+                     fmt::arg("building", buildingOf(instructions))) +
          (expression ? *expression + '\n' : "") + fmt::format("{}", fmt::join(structs, "\n")) +
          fmt::format(timing, fmt::arg("warps", kernels::warps), fmt::arg("unrolled", kernels::unrolled),
                      fmt::arg("shortRounds", kernels::shortRounds), fmt::arg("longRounds", kernels::longRounds)) +
-         (expression ? evaluationOf(analysis) : "") + fmt::format(entry, fmt::arg("calls", calls));
+         (expression ? evaluationOf(analysis) : "") +
+         fmt::format(entry, fmt::arg("arch", archName), fmt::arg("calls", calls));
 }
 
 }  // namespace bankscope

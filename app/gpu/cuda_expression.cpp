@@ -1,6 +1,8 @@
 #include "gpu/cuda_expression.h"
 
 #include <QRegularExpression>
+#include <QSet>
+#include <algorithm>
 
 #include <fmt/format.h>
 
@@ -12,16 +14,37 @@ QString plain(std::string_view text) {
   return QString::fromUtf8(QByteArrayView(text))
       .remove(QChar::ByteOrderMark)
       .replace("\r\n", "\n")
+      .replace('\r', '\n')
       .replace(QChar::Nbsp, ' ');
 }
 
-bool canStandInFunction(const QString& script, const QString& index) {
-  static const QRegularExpression comment(R"(//.*|/\*[\s\S]*?\*/)");
-  static const QRegularExpression needsMore(
-      R"(\)\s*\{|\b(include|template|namespace|__device__|__constant__|_*half2?|\w*bfloat16\w*)\b)");
-  return !index.contains('{') && !QString(script).remove(comment).contains(needsMore);
+QStringList namesIn(const QString& code) {
+  static const QRegularExpression name(R"(\b[A-Za-z_]\w*)");
+  QStringList names;
+  for (const auto& match : name.globalMatch(code)) names << match.captured();
+  return names;
 }
 
+/// Whether nvcc is sure to take these statements in a device function, and to mean the same by them. It is not sure of
+/// `long`, `std::min`, `__CUDA_ARCH__` or a helper, so each name must be one of a known few, or be declared there.
+bool meansTheSameToNvcc(QString code) {
+  static const QRegularExpression comment(R"(//.*|/\*[\s\S]*?\*/)");
+  static const QRegularExpression declaration(R"(#[ \t]*define[ \t]+\w+(\([^)]*\))?|\w+\s*(\[\w*\]\s*)*=(?!=))");
+  static const QRegularExpression known(QRegularExpression::anchoredPattern(
+      "if|ifn?def|defined|elif|else|endif|undef|const|constexpr|static|auto|bool|true|false|sizeof|static_cast|"
+      "signed|unsigned|size_t|"
+      "u?int(8|16|32|64)_t|(char|short|int|float|double)[1-4]?|tid|lane|warp|t?[xyz]|threadIdx|blockIdx|blockDim|"
+      "gridDim|warpSize|min|max|abs|__(popc|brev|clz|ffs|u?mul24)"));
+  code.remove(comment);
+  QSet<QString> declared;
+  for (const auto& match : declaration.globalMatch(code)) {
+    for (const QString& name : namesIn(match.captured())) declared << name;
+  }
+  return std::ranges::all_of(
+      namesIn(code), [&](const QString& name) { return declared.contains(name) || known.match(name).hasMatch(); });
+}
+
+/// As lines of the function's body, without settings.
 std::string indented(QString lines) {
   static const QRegularExpression setting(R"(^[ \t]*#[ \t]*pragma[ \t]+bankscope\b(.*\\\n)*.*\n?)",
                                           QRegularExpression::MultilineOption);
@@ -49,24 +72,28 @@ std::string gridConstants(const QString& script, const Launch& launch) {
 
 std::optional<std::string> expressionAsCuda(const Analysis& analysis) {
   const std::optional<ExpressionOutline>& expression = analysis.outline.expression;
-  if (!expression || analysis.trace.sites.size() != 1) return std::nullopt;
-  const std::string_view text = analysis.trace.files.front().text;
-  const QString script = plain(text);
-  const QString index = plain(textIn(text, expression->index));
-  if (!canStandInFunction(script, index)) return std::nullopt;
+  const std::vector<Site>& sites = analysis.trace.sites;
+  if (!expression || sites.size() != 1) return std::nullopt;
+  // An element such as float3 takes several requests, and the program makes one for each warp.
+  if (expression->elementBytes > sites.front().bytes) return std::nullopt;
 
-  std::string body = indented(plain(text.substr(0, expression->whole.begin)));
-  if (expression->condition) {
-    body += fmt::format("    if (!({})) return -1;\n", plain(textIn(text, *expression->condition)).toStdString());
-  }
-  body += fmt::format("    return {};\n{}", index.toStdString(), indented(plain(text.substr(expression->whole.end))));
+  const std::string_view text = analysis.trace.files.front().text;
+  const std::string above = indented(plain(text.substr(0, expression->whole.begin)));
+  const std::string condition = expression->condition ? plain(textIn(text, *expression->condition)).toStdString() : "";
+  const std::string index = plain(textIn(text, expression->index)).toStdString();
+  const std::string below = indented(plain(text.substr(expression->whole.end)));
+  const QString code = QString::fromStdString(fmt::format("{}{}\n{}\n{}", above, condition, index, below));
+  const bool isTable = index.find('{') != std::string::npos;
+  if (isTable || !meansTheSameToNvcc(code)) return std::nullopt;
+
+  const std::string guard = condition.empty() ? "" : fmt::format("    if (!({})) return -1;\n", condition);
   return fmt::format(
       "// The script: the element that this thread takes, or -1 if it is switched off.\n"
       "__device__ int elementOfThread([[maybe_unused]] int tid) {{\n"
       "  [[maybe_unused]] const int lane = tid % 32, warp = tid / 32;\n"
       "  [[maybe_unused]] const unsigned tx = threadIdx.x, ty = threadIdx.y, tz = threadIdx.z;\n"
-      "{}  {{\n{}  }}\n}}\n{}",
-      gridConstants(script, analysis.trace.launch), body, undefinitions(script));
+      "{}  {{\n{}{}    return {};\n{}  }}\n}}\n{}",
+      gridConstants(code, analysis.trace.launch), above, guard, index, below, undefinitions(code));
 }
 
 }  // namespace bankscope

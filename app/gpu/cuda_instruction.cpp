@@ -1,7 +1,9 @@
 #include "gpu/cuda_instruction.h"
 
 #include <QString>
+#include <algorithm>
 #include <cctype>
+#include <vector>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -63,15 +65,12 @@ std::string bodyOf(Op op, int bytes) {
   }
 }
 
-/// 90 for 9.0, and 0 for what every GPU that CUDA still supports has.
-int firstCapabilityWith(Op op, int bytes) {
-  const auto first =
-      std::ranges::find_if(allArchs(), [&](const Arch& arch) { return !whyUnavailable(op, bytes, arch); });
-  const auto [majorVersion, minorVersion] = first->capability;
-  return first->generation == Generation::Modern ? 10 * majorVersion + minorVersion : 0;
-}
-
 }  // namespace
+
+int targetNeededBy(Op op, int bytes) {
+  const Capability first = firstWith(op, bytes);
+  return archOf(first)->generation == Generation::Modern ? 10 * first.majorVersion + first.minorVersion : 0;
+}
 
 std::string instructionName(Op op, int bytes) {
   std::string name;
@@ -85,7 +84,7 @@ std::string instructionName(Op op, int bytes) {
 
 std::string instructionSource(Op op, int bytes) {
   std::string body = "    " + QString::fromStdString(bodyOf(op, bytes)).replace('\n', "\n    ").toStdString();
-  const int since = firstCapabilityWith(op, bytes);
+  const int since = targetNeededBy(op, bytes);
   if (since > 0) body = fmt::format("#if __CUDA_ARCH__ >= {}0\n{}\n#else\n    return 0;\n#endif", since, body);
   return fmt::format(
       "struct {} {{\n"
@@ -93,7 +92,7 @@ std::string instructionSource(Op op, int bytes) {
       "  static constexpr bool isVolatile = {};\n"
       "  static __device__ unsigned issue(unsigned address) {{\n{}\n  }}\n"
       "}};\n",
-      instructionName(op, bytes), bytes, since, op == Op::Load || op == Op::Store, body);
+      instructionName(op, bytes), bytes, since, isLoadOrStore(op), body);
 }
 
 }  // namespace bankscope

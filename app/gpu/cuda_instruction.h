@@ -6,6 +6,9 @@
 
 namespace bankscope {
 
+/// The least -arch that has the instruction: 90 for sm_90, and 0 if every one does.
+int targetNeededBy(Op op, int bytes);
+
 /// "Load4", "LdmatrixX4"
 std::string instructionName(Op op, int bytes);
 

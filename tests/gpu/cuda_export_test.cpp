@@ -29,7 +29,7 @@ std::string programFor(std::string script) { return cudaProgramFor(analyze({"tes
 
 std::string kernel(const std::string& name) { return contentsOf(dataPath("kernels") / (name + ".cu")); }
 
-/// Runs nvcc on programs side by side.
+/// Starts nvcc at once, so that several programs build side by side.
 class Build {
  public:
   Build(const std::string& source, QStringList flags) {
@@ -64,12 +64,43 @@ TEST(CudaExport, AnExpressionStaysCode) {
   EXPECT_LT(std::ranges::count(program, '\n'), 150);
 }
 
+TEST(CudaExport, SoDoesEveryExpressionThatNvccIsSureToReadAlike) {
+  for (const char* script : {"#ifndef PAD\n#define PAD 1\n#endif\nthreadIdx.x * (32 + PAD) // not long",
+                             "const int order[] = {0, 2, 1}; a[order[lane % 3]] = 0", "min(lane, 3) * sizeof(float4)",
+                             "#pragma bankscope block(64)\rconst int S = 2;\rlane * S"}) {
+    EXPECT_THAT(programFor(script), HasSubstr("elementOfThread")) << script;
+  }
+  EXPECT_THAT(programFor("#pragma bankscope block(64)\rconst int S = 2;\rlane * S"),
+              HasSubstr("    const int S = 2;\n"));
+}
+
 TEST(CudaExport, AnythingElseBecomesTablesWithARowForEachShape) {
   EXPECT_THAT(programFor("if (lane < 3) {0, _, 32}[lane]"), HasSubstr("{1, 2, {0, -1, 128, -1,"));
   const std::string program = programFor(kernel("transpose"));
   EXPECT_THAT(program, HasSubstr("{32, 32, {"));
   EXPECT_THAT(program, Not(HasSubstr("elementOfThread")));
   EXPECT_LT(std::ranges::count(programFor(kernel("matmul_tiled")), '\n'), 150);
+}
+
+TEST(CudaExport, AnExpressionThatNvccMightRefuseOrReadOtherwiseBecomesATable) {
+  for (const char* script :
+       {"std::min(lane, 31) * 4", "const int n = outside(); lane * 4",
+        "#pragma bankscope long_bytes(4)\nlane * sizeof(long)", "lane * (__CUDA_ARCH__ == 900 ? 4 : 1)",
+        "__device__ int times4(int i) { return 4 * i; }\ntimes4(lane)"}) {
+    EXPECT_THAT(programFor(script), HasSubstr("{1, 4, {0, 16, 32, 48,")) << script;
+  }
+}
+
+TEST(CudaExport, AnElementOfSeveralRequestsHasThemAll) {
+  // Three words, each at a stride of six.
+  EXPECT_THAT(programFor("#pragma bankscope element(float3)\nlane * 2"), HasSubstr("{3, 2, {0, 24, 48,"));
+}
+
+TEST(CudaExport, SaysWhichInstructionsNeedATarget) {
+  EXPECT_THAT(programFor("lane"), HasSubstr("//   nvcc -o timing"));
+  EXPECT_THAT(
+      programFor("#pragma bankscope op(cp.async)\nlane"),
+      testing::AllOf(HasSubstr("//   nvcc -arch=native -o timing"), HasSubstr("cp.async needs sm_80 or later")));
 }
 
 TEST(CudaExport, SaysWhatItDoesNotRun) {
@@ -96,8 +127,10 @@ TEST(CudaExport, BuildsWithABareNvcc) {
 }
 
 std::vector<std::string> scriptsOfEveryKind() {
-  std::vector<std::string> scripts{awkwardExpression, "lane * 1792", kernel("transpose"), kernel("sums_interleaved"),
-                                   kernel("ldmatrix_plain")};
+  std::vector<std::string> scripts{
+      awkwardExpression,        "lane * 1792",       "#pragma bankscope element(float3)\nlane * 2",
+      "std::min(lane, 7) * 32", kernel("transpose"), kernel("sums_interleaved"),
+      kernel("ldmatrix_plain")};
   constexpr std::array elements{"char", "short", "float", "double", "float4"};
   for (const Op op : allOps) {
     for (const int bytes : widthsOf(op)) {
@@ -108,13 +141,20 @@ std::vector<std::string> scriptsOfEveryKind() {
   return scripts;
 }
 
+TEST(CudaExport, BuiltWithoutATargetItSaysWhatIsMissingOnARealGpu) {
+  SKIP_WITHOUT_GPU();
+  Build build(programFor("#pragma bankscope op(stmatrix.x4)\nlane"), {});
+  ASSERT_EQ(build.complaints(), "");
+  EXPECT_THAT(build.output().toStdString(), HasSubstr("not run  line 2: stmatrix.x4 lane: needs sm_90 or later, "));
+}
+
 TEST(CudaExport, AgreesWithTheProbeOnARealGpu) {
   SKIP_WITHOUT_GPU();
   const std::vector<std::string> scripts = scriptsOfEveryKind();
   std::vector<std::unique_ptr<Build>> builds;
   for (const std::string& script : scripts) {
     const std::string program = programFor(script);
-    const bool needsTarget = program.find("-arch=native") != std::string::npos;
+    const bool needsTarget = program.find("//   nvcc -arch=native") != std::string::npos;
     builds.push_back(std::make_unique<Build>(program, needsTarget ? QStringList{"-arch=native"} : QStringList{}));
   }
 
