@@ -1,6 +1,7 @@
 add_subdirectory(model)
 add_subdirectory(script)
 add_subdirectory(analysis)
+add_subdirectory(edit)
 add_subdirectory(explore)
 add_subdirectory(figure)
 add_subdirectory(gpu)

@@ -5,6 +5,8 @@ bankscope_layer(USES analysis SOURCES
   lane_condition.cpp
   lane_formula.cpp
   lines.cpp
+  missing.cpp
   settings.cpp
+  slider_range.cpp
   text_edit.cpp
   tokens.cpp)

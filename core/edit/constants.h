@@ -14,11 +14,4 @@ Edits setConstant(std::string_view text, const ConstantOutline& constant, std::i
 /// Gives a constant or macro this value where the script defines it, or else defines it near the top.
 Edits define(std::string_view text, const Outline& outline, const Definition& definition);
 
-/// Its `slider` setting, or else a range that suits its name and value. Either way it holds the value.
-SliderRange sliderRangeOf(const ConstantOutline& constant);
-
-/// Writes the answer, given in the form of `MissingOutline::suggestion`, where it cures what is missing.
-Edits answerMissing(std::string_view text, const Outline& outline, const MissingOutline& missing,
-                    std::string_view answer);
-
 }  // namespace bankscope

@@ -38,6 +38,12 @@ Reach reachBetween(const Lines& before, const Lines& after) {
   }
 }
 
+/// `patch` knows no lines but those that end in a line feed.
+std::string_view afterLine(std::string_view line) {
+  if (line.ends_with('\n')) return "";
+  return line.ends_with('\r') ? "\n" : "\n\\ No newline at end of file\n";
+}
+
 bool isChange(const DiffLine& line) { return line.kind != Kind::Kept; }
 
 void appendHunk(std::span<const DiffLine> lines, std::span<const DiffLine> hunk, std::string& out) {
@@ -49,8 +55,7 @@ void appendHunk(std::span<const DiffLine> lines, std::span<const DiffLine> hunk,
   };
   out += fmt::format("@@ -{} +{} @@\n", side(Kind::Added), side(Kind::Removed));
   for (const DiffLine& line : hunk) {
-    out += fmt::format("{}{}{}", std::string_view(" -+")[static_cast<int>(line.kind)], line.text,
-                       line.text.ends_with('\n') ? "" : "\n\\ No newline at end of file\n");
+    out += fmt::format("{}{}{}", std::string_view(" -+")[static_cast<int>(line.kind)], line.text, afterLine(line.text));
   }
 }
 
@@ -102,7 +107,8 @@ Edits editsByLine(std::string_view before, std::string_view after) {
   return edits;
 }
 
-std::string unifiedDiff(std::string_view name, std::string_view before, std::string_view after, int context) {
+std::string unifiedDiff(std::string_view name, std::string_view before, std::string_view after) {
+  constexpr int context = 1;
   if (before == after) return {};
   const std::vector<DiffLine> lines = diffLines(before, after);
   std::string out = fmt::format("--- {0}\n+++ {0}\n", name);

@@ -23,7 +23,7 @@ std::vector<DiffLine> diffLines(std::string_view before, std::string_view after)
 /// One short edit for each line that differs.
 Edits editsByLine(std::string_view before, std::string_view after);
 
-/// As `diff -u` prints it, and `patch` takes it. Empty for equal texts.
-std::string unifiedDiff(std::string_view name, std::string_view before, std::string_view after, int context = 1);
+/// As `diff -U 1` prints it, and `patch` takes it. Empty for equal texts.
+std::string unifiedDiff(std::string_view name, std::string_view before, std::string_view after);
 
 }  // namespace bankscope

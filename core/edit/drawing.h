@@ -23,7 +23,7 @@ std::string expressionFor(const Drawing& drawing);
 
 /// Rewrites an index expression, keeping what stands above it and any `a[...] = 0` around it. A block too small for
 /// the drawing grows to a warp. No edits for a fragment or a kernel.
-Edits writeDrawing(std::string_view text, const Outline& outline, const Drawing& drawing, Dim3 block = {warpLanes});
+Edits writeDrawing(std::string_view text, const Outline& outline, const Drawing& drawing, Dim3 block);
 
 /// Places the inactive lanes by the simplest rule that the active ones follow; a lane that the rule would put below
 /// element 0 stays off. None if they follow no rule, or no lane is left to place.

@@ -14,10 +14,12 @@
 namespace bankscope {
 namespace {
 
+/// How tightly a term's outermost operator binds, beside `*` and `+`.
+enum class Binding : std::uint8_t { Tight, Loose };
+
 /// What a formula sums, each times a factor.
 struct Term : LaneFormula {
-  /// Binds less tightly than `*` and `+`.
-  bool loose = false;
+  Binding binding = Binding::Tight;
 };
 
 using Basis = std::vector<const Term*>;
@@ -30,8 +32,8 @@ constexpr double largestFactor = 1 << 22;
 using Factors = std::array<std::int64_t, mostFactors>;
 
 template <typename Value>
-Term termOf(std::string text, bool loose, Value value) {
-  Term term{{std::move(text)}, loose};
+Term termOf(std::string text, Binding binding, Value value) {
+  Term term{{std::move(text)}, binding};
   for (int lane = 0; lane < warpLanes; ++lane) term.values[lane] = value(lane);
   return term;
 }
@@ -43,10 +45,10 @@ const Term& digit(int from, int to) {
     for (int low = 1; low < warpLanes; ++low) {
       const std::string quotient = low == 1 ? "lane" : fmt::format("lane / {}", low);
       for (int high = 2 * low; high < warpLanes; high += low) {
-        all[low][high] =
-            termOf(fmt::format("{} % {}", quotient, high / low), false, [&](int lane) { return lane % high / low; });
+        all[low][high] = termOf(fmt::format("{} % {}", quotient, high / low), Binding::Tight,
+                                [&](int lane) { return lane % high / low; });
       }
-      all[low][warpLanes] = termOf(quotient, false, [&](int lane) { return lane / low; });
+      all[low][warpLanes] = termOf(quotient, Binding::Tight, [&](int lane) { return lane / low; });
     }
     return all;
   }();
@@ -70,9 +72,10 @@ std::vector<Term> bitFields() {
   std::vector<Term> fields;
   for (int low = 0; low < 5; ++low) {
     const std::string shifted = low == 0 ? "lane" : fmt::format("(lane >> {})", low);
-    fields.push_back(termOf(shifted, false, [&](int lane) { return lane >> low; }));
+    fields.push_back(termOf(shifted, Binding::Tight, [&](int lane) { return lane >> low; }));
     for (int mask = 1; mask << low < warpLanes / 2; mask = 2 * mask + 1) {
-      fields.push_back(termOf(fmt::format("({} & {})", shifted, mask), false, [&](int l) { return l >> low & mask; }));
+      fields.push_back(
+          termOf(fmt::format("({} & {})", shifted, mask), Binding::Tight, [&](int l) { return l >> low & mask; }));
     }
   }
   return fields;
@@ -83,11 +86,11 @@ std::vector<Term> xorTerms() {
   std::vector<Term> terms;
   for (auto left = fields.begin(); left != fields.end(); ++left) {
     for (auto right = left + 1; right != fields.end(); ++right) {
-      terms.push_back(termOf(fmt::format("{} ^ {}", left->text, right->text), true,
+      terms.push_back(termOf(fmt::format("{} ^ {}", left->text, right->text), Binding::Loose,
                              [&](int lane) { return left->values[lane] ^ right->values[lane]; }));
     }
     for (int constant = 1; constant <= left->values.back(); ++constant) {
-      terms.push_back(termOf(fmt::format("{} ^ {}", left->text, constant), true,
+      terms.push_back(termOf(fmt::format("{} ^ {}", left->text, constant), Binding::Loose,
                              [&](int lane) { return left->values[lane] ^ constant; }));
     }
   }
@@ -158,7 +161,7 @@ std::string sumText(const Basis& basis, const Factors& factors) {
       text += std::to_string(shown);
       continue;
     }
-    text += term->loose && (parts.size() > 1 || factor != 1) ? "(" + term->text + ")" : term->text;
+    text += term->binding == Binding::Loose && (parts.size() > 1 || factor != 1) ? "(" + term->text + ")" : term->text;
     if (shown != 1) text += fmt::format(" * {}", shown);
   }
   return text;
@@ -188,7 +191,8 @@ std::optional<LaneFormula> fit(const Drawing& drawing, const Basis& basis) {
 }
 
 /// Terms `(lane * a + b) % m` that the drawing may be a multiple of: it then steps by one of just two amounts.
-std::vector<Term> rotationsFor(const Drawing& drawing, bool onlyPowersOfTwo) {
+/// Where it is `tiled`, it is also a rotation by a baffling modulus, so only powers of two count.
+std::vector<Term> rotationsFor(const Drawing& drawing, bool tiled) {
   std::set<std::int64_t> steps;
   for (int lane = 1; lane < warpLanes; ++lane) {
     if (drawing[lane] && drawing[lane - 1]) steps.insert(std::int64_t{*drawing[lane]} - *drawing[lane - 1]);
@@ -197,11 +201,11 @@ std::vector<Term> rotationsFor(const Drawing& drawing, bool onlyPowersOfTwo) {
   const std::int64_t unit = std::gcd(*steps.begin(), *steps.rbegin());
   const std::int64_t step = *steps.rbegin() / unit;
   const std::int64_t modulus = step - *steps.begin() / unit;
-  if (modulus > 256 || (onlyPowersOfTwo && (modulus & (modulus - 1)) != 0)) return {};
+  if (modulus > 256 || (tiled && (modulus & (modulus - 1)) != 0)) return {};
   std::vector<Term> terms;
   for (std::int64_t start = 0; start < modulus; ++start) {
     const std::string sum = sumText({&digit(1, warpLanes)}, {start, step});
-    terms.push_back(termOf(fmt::format("{} % {}", start == 0 ? sum : "(" + sum + ")", modulus), false,
+    terms.push_back(termOf(fmt::format("{} % {}", start == 0 ? sum : "(" + sum + ")", modulus), Binding::Tight,
                            [&](int lane) { return (lane * step + start) % modulus; }));
   }
   return terms;
@@ -252,10 +256,10 @@ std::optional<LaneFormula> formulaFor(const Drawing& drawing) {
   for (const Basis& basis : tilings) shortest.offer(basis);
   // There are so many of what follows that one would fit a few lanes by chance.
   if (shortest.lanes() < 4) return shortest.formula();
-  // A tile is also a rotation by a baffling modulus, which may happen to be shorter.
   const bool tiled = shortest.formula().has_value();
   for (const Term& rotation : rotationsFor(drawing, tiled)) shortest.offer({&rotation});
   for (const Term& swizzle : swizzles) shortest.offer({&swizzle});
+  // A swizzle beside a tile fits more still, and is seldom shorter than 32 characters.
   if (shortest.lanes() < 8 || (shortest.formula() && shortest.formula()->text.size() < 32)) return shortest.formula();
   for (Basis basis : companions) {
     basis.push_back(nullptr);

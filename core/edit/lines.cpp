@@ -1,11 +1,10 @@
 #include "edit/lines.h"
 
-#include <algorithm>
-
 namespace bankscope {
 
 std::string_view lineEndingOf(std::string_view text) {
-  return text.substr(lineEndAt(text, 0)).starts_with("\r\n") ? "\r\n" : "\n";
+  const std::string_view ending = textIn(text, {0, lineEndAt(text, 0), nextLineAt(text, 0)});
+  return ending.empty() ? "\n" : ending;
 }
 
 bool isBlank(std::string_view text) { return trimmed(text).empty(); }

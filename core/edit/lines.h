@@ -7,7 +7,7 @@
 
 namespace bankscope {
 
-/// "\r\n" if the text's first line ends so, else "\n".
+/// That of the text's first line; "\n" if it has none.
 std::string_view lineEndingOf(std::string_view text);
 
 bool isBlank(std::string_view text);

@@ -31,7 +31,7 @@ class SettingsEditor {
     if (!change(setting.name, key, setting.arguments)) added_.push_back(setting);
   }
 
-  void remove(std::string_view name, std::string_view key = {}) { change(name, key, std::nullopt); }
+  void remove(std::string_view name) { change(name, "", std::nullopt); }
 
   Edits edits(const Edits& others = {}) const {
     std::string additions;
@@ -131,12 +131,6 @@ Edits setSettings(std::string_view text, const Outline& outline, std::span<const
   return editor.edits();
 }
 
-Edits removeSetting(std::string_view text, const Outline& outline, std::string_view name, std::string_view key) {
-  SettingsEditor editor(text, outline);
-  editor.remove(name, key);
-  return editor.edits();
-}
-
 Edits setArch(std::string_view text, const Outline& outline, const Arch& arch) {
   SettingsEditor editor(text, outline);
   editor.set({"arch", nameOf(arch)});
@@ -178,7 +172,7 @@ Edits setOp(std::string_view text, const Outline& outline, Op op) {
   SettingsEditor editor(text, outline);
   // Every operation has a default element that suits it.
   if (!hasWidth(op, outline.expression->elementBytes)) editor.remove("element");
-  Edits assignment = changeOp(text, *outline.expression, op, editor);
+  const Edits assignment = changeOp(text, *outline.expression, op, editor);
   return editor.edits(assignment);
 }
 
@@ -187,8 +181,9 @@ Edits setElement(std::string_view text, const Outline& outline, ElementType elem
   SettingsEditor editor(text, outline);
   editor.set({"element", std::string(element.name)});
   const Op op = outline.expression->op;
-  if (hasWidth(op, element.bytes) || op == Op::Load || op == Op::Store) return editor.edits();
-  Edits assignment = changeOp(text, *outline.expression, groupOf(op) == OpGroup::Load ? Op::Load : Op::Store, editor);
+  if (hasWidth(op, element.bytes) || isLoadOrStore(op)) return editor.edits();
+  const Edits assignment =
+      changeOp(text, *outline.expression, groupOf(op) == OpGroup::Load ? Op::Load : Op::Store, editor);
   return editor.edits(assignment);
 }
 

@@ -17,9 +17,6 @@ Edits setSetting(std::string_view text, const Outline& outline, const Setting& s
 /// The same for several at once. Of two for one name the later wins.
 Edits setSettings(std::string_view text, const Outline& outline, std::span<const Setting> settings);
 
-/// `key` picks one `arg` or `slider`. A line that holds nothing else goes with it.
-Edits removeSetting(std::string_view text, const Outline& outline, std::string_view name, std::string_view key = {});
-
 /// Chooses the GPU, with its bank mode.
 Edits setArch(std::string_view text, const Outline& outline, const Arch& arch);
 

@@ -8,7 +8,7 @@ namespace {
 /// Inside a UTF-8 character or a CRLF.
 bool splitsCharacter(std::string_view text, std::size_t at) {
   if (at == 0 || at >= text.size()) return false;
-  return (static_cast<unsigned char>(text[at]) & 0xC0) == 0x80 || (text[at - 1] == '\r' && text[at] == '\n');
+  return isTrailByte(text[at]) || (text[at - 1] == '\r' && text[at] == '\n');
 }
 
 }  // namespace

@@ -9,6 +9,10 @@ namespace bankscope {
 using script::Token;
 using script::TokenKind;
 
+bool isAnyOf(const Token& token, std::initializer_list<std::string_view> spellings) {
+  return std::ranges::find(spellings, token.text) != spellings.end();
+}
+
 Tokens::Tokens(std::string_view text) : text_(text), tokens_(script::tokenize(text)), places_(tokens_.size()) {
   std::vector<int> open;
   for (int token = 0; token < size();) {
@@ -87,6 +91,11 @@ std::vector<Span> Tokens::itemsInside(int opening) const {
   return items;
 }
 
+Span Tokens::withoutBrackets(Span span) const {
+  while ((*this)[span.begin].opens() && partnerOf(span.begin) == span.end - 1) span = inside(span.begin);
+  return span;
+}
+
 bool Tokens::opensNamespace(int bracket) const {
   if (!(*this)[bracket].is("{")) return false;
   if ((*this)[bracket - 1].kind == TokenKind::String) return true;
@@ -98,7 +107,7 @@ bool Tokens::opensNamespace(int bracket) const {
 
 bool Tokens::endsStatement(int token) const {
   const Token& next = (*this)[token + 1];
-  if (directiveOf(token) != none || next.is("else")) return false;
+  if (inDirective(token) || next.is("else")) return false;
   if (tokens_[token].is(";")) return true;
   return tokens_[token].is("}") && !next.is(";") && !(*this)[partnerOf(token) - 1].is("do");
 }
@@ -109,7 +118,7 @@ Span Tokens::outermostStatementOf(int token) const {
   const Span within = level == none ? all() : inside(level);
   int begin = within.begin;
   for (int next = begin; next < within.end;) {
-    const bool directive = directiveOf(next) != none;
+    const bool directive = inDirective(next);
     const bool first = next == begin;
     next = directive ? next + 1 : std::min(after(next), within.end);
     if (!(directive && first) && !endsStatement(next - 1)) continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,8 @@ struct Span {
   bool holds(int token) const { return token >= begin && token < end; }
   auto operator<=>(const Span&) const = default;
 };
+
+bool isAnyOf(const script::Token& token, std::initializer_list<std::string_view> spellings);
 
 struct MacroDefinition {
   int name = 0;
@@ -44,8 +47,10 @@ class Tokens {
   int at(std::uint32_t offset) const;
   SourceRange rangeOf(Span span) const;
   std::string_view textOf(Span span) const { return textIn(text_, rangeOf(span)); }
-  /// Where the name stands in the span.
+  int lineOf(int token) const { return lineColumnAt(text_, (*this)[token].range.begin).line; }
+  /// Where the name stands in the span, or in the whole text.
   std::vector<int> find(std::string_view name, Span span) const;
+  std::vector<int> find(std::string_view name) const { return find(name, all()); }
 
   /// The other bracket of a pair.
   int partnerOf(int bracket) const { return placeOf(bracket).partner; }
@@ -55,11 +60,14 @@ class Tokens {
   Span inside(int opening) const;
   /// The same, cut at its commas.
   std::vector<Span> itemsInside(int opening) const;
+  /// Without any that enclose all of it.
+  Span withoutBrackets(Span span) const;
   /// The token after this one, or after its partner if it opens a bracket.
   int after(int token) const { return (*this)[token].opens() ? inside(token).end + 1 : token + 1; }
 
   /// The first token of the directive that a token stands in.
   int directiveOf(int token) const { return placeOf(token).directive; }
+  bool inDirective(int token) const { return directiveOf(token) != none; }
   const std::vector<MacroDefinition>& macros() const { return macros_; }
 
   /// The statement or definition around a token that stands in no braces but a namespace's.

@@ -12,6 +12,7 @@ TEST(Diff, ReadsAsDiffPrintsIt) {
             "@@ -1,3 +1,3 @@\n a\n-b\n+B\n c\n"
             "@@ -6,2 +6,3 @@\n f\n+x\n g\n\\ No newline at end of file\n");
   EXPECT_EQ(unifiedDiff("k.cu", "a\n", "a\n"), "");
+  EXPECT_EQ(unifiedDiff("k.cu", "a\rb\r", "a\rc\r"), "--- k.cu\n+++ k.cu\n@@ -1,2 +1,2 @@\n a\r\n-b\r\n+c\r\n");
 }
 
 TEST(Diff, EditsOnlyWhatDiffers) {

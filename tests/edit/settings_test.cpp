@@ -5,6 +5,8 @@
 #include <gtest/gtest.h>
 
 #include "edit/constants.h"
+#include "edit/missing.h"
+#include "edit/slider_range.h"
 
 namespace bankscope {
 namespace {
@@ -15,10 +17,6 @@ ScriptRun ran(const std::string& text, const ScriptOptions& options = {}) { retu
 template <typename Edit, typename... Arguments>
 std::string edited(const std::string& text, Edit edit, const Arguments&... arguments) {
   return applyEdits(text, edit(text, ran(text).outline, arguments...));
-}
-
-std::string without(const std::string& text, std::string_view name, std::string_view key = {}) {
-  return applyEdits(text, removeSetting(text, ran(text).outline, name, key));
 }
 
 std::string withConstant(const std::string& text, std::int64_t value) {
@@ -47,13 +45,15 @@ TEST(Settings, ArgumentsAreKnownByName) {
   const std::string kernel = "\n__global__ void k(int m, int n) { __shared__ int a[64]; a[m + n] = 0; }";
   const std::string text = "#pragma bankscope arg(m, 1) arg(n, 2)" + kernel;
   EXPECT_EQ(edited(text, setSetting, Setting{"arg", "n, 5"}), "#pragma bankscope arg(m, 1) arg(n, 5)" + kernel);
-  EXPECT_EQ(without(text, "arg", "m"), "#pragma bankscope arg(n, 2)" + kernel);
-  EXPECT_EQ(without(text, "arg", "n"), "#pragma bankscope arg(m, 1)" + kernel);
 }
 
-TEST(Settings, TheLastTakesItsLineAlongButNoComment) {
-  EXPECT_EQ(without("#pragma bankscope block(64)\r\nlane", "block"), "lane");
-  EXPECT_EQ(without("#pragma bankscope block(64) // why\nlane", "block"), " // why\nlane");
+TEST(Settings, OneThatIsNoLongerNeededGoesAndLeavesTheRest) {
+  EXPECT_EQ(edited("#pragma bankscope op(store) block(64)\nlane", setOp, Op::Load),
+            "#pragma bankscope block(64)\nlane");
+  EXPECT_EQ(edited("#pragma bankscope block(64) op(store)\nlane", setOp, Op::Load),
+            "#pragma bankscope block(64)\nlane");
+  EXPECT_EQ(edited("#pragma bankscope op(store)\r\nlane", setOp, Op::Load), "lane");
+  EXPECT_EQ(edited("#pragma bankscope op(store) // why\nlane", setOp, Op::Load), " // why\nlane");
 }
 
 TEST(Settings, AnAssignmentFollowsTheOperation) {

@@ -33,12 +33,13 @@ TEST(Lines, NewLinesEndAsTheTextsOwn) {
   EXPECT_EQ(applyEdits(text, {insertingLines(text, topOf(text), "a\nb")}),
             "\xEF\xBB\xBF// title\r\na\r\nb\r\nlane\r\n");
   EXPECT_EQ(applyEdits("x", {insertingLines("x", 1, "a")}), "x\na\n");
+  EXPECT_EQ(applyEdits("x\ry", {insertingLines("x\ry", 2, "a")}), "x\ra\ry");
 }
 
 TEST(Tokens, FindsTheOutermostStatement) {
   const auto statementAround = [](std::string_view text) {
     const Tokens tokens(text);
-    return std::string(tokens.textOf(tokens.outermostStatementOf(tokens.find("here", tokens.all()).front())));
+    return std::string(tokens.textOf(tokens.outermostStatementOf(tokens.find("here").front())));
   };
   EXPECT_EQ(statementAround("a; for (b; c; d) if (e) f; else here; g;"), "for (b; c; d) if (e) f; else here;");
   EXPECT_EQ(statementAround("#define M {\nnamespace n { void f() {} template <int N> void k() { here; } }"),

@@ -4,7 +4,7 @@
 #include <QLineEdit>
 #include <algorithm>
 
-#include "edit/constants.h"
+#include "edit/missing.h"
 #include "window/chrome/widgets.h"
 
 namespace bankscope {

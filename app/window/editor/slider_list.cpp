@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "edit/constants.h"
+#include "edit/slider_range.h"
 #include "window/chrome/widgets.h"
 
 namespace bankscope {

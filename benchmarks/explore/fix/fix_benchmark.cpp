@@ -2,7 +2,6 @@
 
 #include <benchmark/benchmark.h>
 
-#include "edit/drawing.h"
 #include "explore/fix/fix.h"
 #include "support/files.h"
 
@@ -14,15 +13,6 @@ void searchFixes(benchmark::State& state, const std::filesystem::path& path) {
   const Analysis analysis = analyze({path.filename().string(), test::contentsOf(path)});
   while (state.KeepRunning()) benchmark::DoNotOptimize(findFixes(analysis));
 }
-
-/// The slowest step of a drag: one lane off a line, which every formula must be tried on.
-void writeDraggedDrawing(benchmark::State& state) {
-  Drawing drawing;
-  for (int lane = 0; lane < warpLanes; ++lane) drawing[lane] = lane == 19 ? 77 : lane;
-  while (state.KeepRunning()) benchmark::DoNotOptimize(expressionFor(drawing));
-}
-
-BENCHMARK(writeDraggedDrawing)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace bankscope

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "analysis/summary.h"
 #include "edit/constants.h"
 #include "edit/settings.h"
+#include "trace/numbers.h"
 
 namespace bankscope {
 namespace {

@@ -1,55 +1,18 @@
 #include "explore/sweep/variation.h"
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
+#include <regex>
 
 #include <fmt/format.h>
 
-#include "edit/constants.h"
+#include "edit/slider_range.h"
 
 namespace bankscope {
 namespace {
 
-/// Far past any address or size, and far from overflow.
-constexpr std::int64_t largestValue = std::int64_t{1} << 40;
-
-/// Takes the tokens of a variation from its front, blanks between them aside.
-class Scanner {
- public:
-  explicit Scanner(std::string_view text) : rest_(text) {}
-
-  bool take(std::string_view token) {
-    skipBlanks();
-    if (!rest_.starts_with(token)) return false;
-    rest_.remove_prefix(token.size());
-    return true;
-  }
-
-  bool takeName(std::string& name) {
-    skipBlanks();
-    name.assign(rest_.begin(),
-                std::ranges::find_if(rest_, [](unsigned char c) { return !std::isalnum(c) && c != '_'; }));
-    return !name.empty() && !std::isdigit(name.front()) && take(name);
-  }
-
-  bool takeNumber(std::int64_t& number) {
-    skipBlanks();
-    const auto [end, error] = std::from_chars(std::to_address(rest_.begin()), std::to_address(rest_.end()), number);
-    rest_.remove_prefix(end - rest_.data());
-    return error == std::errc() && number >= -largestValue && number <= largestValue;
-  }
-
-  bool atEnd() {
-    skipBlanks();
-    return rest_.empty();
-  }
-
- private:
-  void skipBlanks() { rest_.remove_prefix(std::min(rest_.find_first_not_of(' '), rest_.size())); }
-
-  std::string_view rest_;
-};
+constexpr std::int64_t mostPoints = 4097;
+/// The 12 digits that `parseVariation` takes: far past any address or size, and far from overflow.
+constexpr std::int64_t largestValue = 999'999'999'999;
 
 Variable variableOf(const ConstantOutline& constant) {
   constexpr std::int64_t mostSteps = 128;
@@ -71,16 +34,18 @@ std::string Variation::range() const {
 }
 
 tl::expected<Variation, std::string> parseVariation(std::string_view text) {
-  Variation variation;
-  Scanner scanner(text);
-  const bool wellFormed = scanner.takeName(variation.name) && scanner.take("=") && scanner.takeNumber(variation.from) &&
-                          scanner.take("..") && scanner.takeNumber(variation.to) &&
-                          (!scanner.take(":") || scanner.takeNumber(variation.step)) && scanner.atEnd();
-  if (!wellFormed)
+  // std::regex recurses for each character, so every repeat has a bound.
+  static const std::regex form(
+      fmt::format(R"({0}([A-Za-z_]\w{{0,255}}){0}={1}\.\.{1}(?::{1})?)", " {0,16}", R"( {0,16}(-?\d{1,12}) {0,16})"));
+  std::match_results<std::string_view::const_iterator> parts;
+  if (!std::regex_match(text.begin(), text.end(), parts, form)) {
     return tl::unexpected<std::string>("NAME=FROM..TO in whole numbers, such as PAD=0..8 or N=0..1024:32");
+  }
+  Variation variation{parts[1], std::stoll(parts[2]), std::stoll(parts[3]),
+                      parts[4].matched ? std::stoll(parts[4]) : 1};
   if (variation.from > variation.to || variation.step < 1) return tl::unexpected<std::string>("a range that rises");
-  if (variation.points() > mostSweepPoints) {
-    return tl::unexpected(fmt::format("at most {} values (FROM..TO:STEP takes fewer)", mostSweepPoints));
+  if (variation.points() > mostPoints) {
+    return tl::unexpected(fmt::format("at most {} values (FROM..TO:STEP takes fewer)", mostPoints));
   }
   return variation;
 }

@@ -11,8 +11,6 @@
 
 namespace bankscope {
 
-inline constexpr std::int64_t mostSweepPoints = 4097;
-
 /// A constant or a kernel's argument, and the values that it takes in turn.
 struct Variation {
   std::string name;

@@ -1,0 +1,1 @@
+bankscope_benchmark(drawing LINKS edit SOURCES drawing_benchmark.cpp)
