@@ -1,17 +1,25 @@
 target_sources(explore PRIVATE
   attempts.cpp
-  definitions.cpp
+  declarations.cpp
+  dependence.cpp
+  expressions.cpp
   fix.cpp
   helper.cpp
+  index_rewriter.cpp
   layout.cpp
   naming.cpp
+  notes.cpp
   pitch.cpp
+  pointer_expression.cpp
   proof.cpp
+  rewrite_constant.cpp
   rewrite_declaration.cpp
   rewrite_indices.cpp
   search.cpp
   source.cpp
+  structs.cpp
   summary.cpp
+  surroundings.cpp
   target.cpp
   uses.cpp
   workload.cpp)

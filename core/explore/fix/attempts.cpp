@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "explore/fix/expressions.h"
 #include "explore/fix/naming.h"
 #include "explore/fix/pitch.h"
 #include "explore/fix/proof.h"
@@ -27,78 +28,87 @@ bool overlap(const Edits& edits) {
          edits.end();
 }
 
+/// Whether an index that did not run may reach past those that did, as that of a halo does.
+bool mayReachFurther(const Source& source) {
+  const std::vector<Step>& steps = source.uses.steps;
+  return std::ranges::any_of(steps, [&](const Step& step) {
+    const auto ranAlike = [&](const Step& other) {
+      return !other.idle && other.dimension == step.dimension &&
+             source.tokens.textOf(other.index) == source.tokens.textOf(step.index);
+    };
+    return step.idle && step.dimension == source.target.shape.last() && !isZero(source.tokens, step.index) &&
+           std::ranges::none_of(steps, ranAlike);
+  });
+}
+
 class Attempter {
  public:
-  Attempter(const Source& source, std::size_t target, const ScriptOptions& options, std::stop_token stop)
-      : source_(source),
-        target_(target),
-        options_(options),
-        stop_(std::move(stop)),
-        before_(figuresOf(source.analysis)) {}
+  explicit Attempter(const Source& source)
+      : source_(source), before_(figuresOf(source.analysis)), sparesAreFree_(!mayReachFurther(source)) {}
 
   Attempts attempts() && {
-    const Target& target = source_.targets[target_];
+    const Target& target = source_.target;
     const Base script{source_, "", target.shape.extents.back()};
     tryLayouts(script);
     if (const std::optional<Pad> pad = padToTakeOut(source_.analysis, target)) {
-      const Rewrites rewrites = rewriteDeclaration(source_, target_, *pad);
-      if (rewrites) tryWithout(rewrites->front(), changeFor(source_.analysis.trace, target, *pad));
+      const Rewrites rewrites = rewriteDeclaration(source_, *pad);
+      if (rewrites) tryWithoutPad(rewrites->front(), changeFor(source_.analysis.trace, target, *pad));
     }
-    for (const PitchConstant& pitch :
-         pitchConstantsOf(source_, target_, [&](const Edits& edits) { return run(source_, edits); })) {
-      tryPitch(script, pitch);
-    }
-    if (const std::optional<Rewrite> rewrite = emptyIndexMacro(source_, target_)) {
-      tryWithout(*rewrite, {.array = target.name, .title = "Index " + target.name + " plainly"}, true);
-    }
+    for (const PitchConstant& pitch : pitchConstantsOf(source_)) tryPitch(script, pitch);
+    if (const std::optional<Rewrite> rewrite = emptyIndexMacro(source_)) tryWithoutMacro(*rewrite);
     return std::move(attempts_);
   }
 
  private:
-  Analysis run(const Source& source, const Edits& edits) const {
-    const SourceFile& script = source.analysis.trace.files.front();
-    return analyze({script.name, applyEdits(script.text, tidied(script.text, edits))}, options_, stop_);
-  }
-
   void tryLayouts(const Base& base) {
     const Source& source = base.source;
-    const Target& target = source.targets[target_];
-    if (countsOf(source.analysis.report, target, &SiteReport::compiled).conflicts == 0) return;
-    for (const Promise& promise : searchLayouts(source.analysis, target, likelyPitchesOf(source, target_), stop_)) {
+    const Target& target = source.target;
+    if (!hasConflicts(source.analysis, target)) return;
+    for (const Promise& promise : searchLayouts(source.analysis, target, likelyPitchesOf(source), source_.stop)) {
       const LayoutKind kind = kindOf(promise.layout);
       const bool indices = kind == LayoutKind::Skew || kind == LayoutKind::Swizzle;
-      tryRewrites(base, target, promise,
-                  indices ? rewriteIndices(source, target_, promise.layout, base.used)
-                          : rewriteDeclaration(source, target_, promise.layout));
+      tryRewrites(
+          base, target, promise,
+          indices ? rewriteIndices(source, promise.layout, base.used) : rewriteDeclaration(source, promise.layout));
     }
   }
 
   void tryPitch(const Base& script, const PitchConstant& pitch) {
-    for (const Promise& promise : searchPads(source_.analysis, pitch.rows, stop_)) {
-      const std::optional<Rewrite> rewrite = rewritePitch(source_, target_, pitch, std::get<Pad>(promise.layout));
+    for (const Promise& promise : searchPads(source_.analysis, pitch.rows, source_.stop)) {
+      const std::optional<Rewrite> rewrite = rewritePitch(source_, pitch, std::get<Pad>(promise.layout));
       if (rewrite) tryRewrites(script, pitch.rows, promise, std::vector{*rewrite});
     }
     if (const std::optional<Pad> pad = padToTakeOut(source_.analysis, pitch.rows)) {
-      const std::optional<Rewrite> rewrite = rewritePitch(source_, target_, pitch, *pad);
-      if (rewrite) tryWithout(*rewrite, changeFor(source_.analysis.trace, pitch.rows, *pad));
+      const std::optional<Rewrite> rewrite = rewritePitch(source_, pitch, *pad);
+      if (rewrite) tryWithoutPad(*rewrite, changeFor(source_.analysis.trace, pitch.rows, *pad));
     }
   }
 
-  /// Searches again on what a run of the edited text shows, since accesses may merge that did not.
-  /// `leavesRoom` says that the array keeps the length that it had for its pad.
-  void tryWithout(const Rewrite& removal, LayoutChange change, bool leavesRoom = false) {
-    const Analysis bare = run(source_, removal.edits);
-    if (whyNotEquivalent(source_.analysis, bare)) return;
+  void tryWithoutPad(const Rewrite& removal, LayoutChange change) {
+    const std::optional<Analysis> bare = tryRemoval(removal, std::move(change));
+    if (!bare) return;
+    const Source source(*bare, source_.index, source_.options, source_.stop);
+    const std::string difference = removal.constant.empty() ? "without the pad" : removal.constant;
+    tryLayouts({source, ", " + difference, source.target.shape.extents.back()});
+  }
+
+  /// The array keeps the length that it had for the macro's pad.
+  void tryWithoutMacro(const Rewrite& removal) {
+    const std::string& name = source_.target.name;
+    const std::optional<Analysis> bare = tryRemoval(removal, {.array = name, .title = "Index " + name + " plainly"});
+    if (!bare) return;
+    const Source source(*bare, source_.index, source_.options, source_.stop);
+    tryLayouts({source, "", Workload(*bare, source.target, &SiteReport::written).highestIndex(0) + 1});
+  }
+
+  /// The script without a pad, if that can be searched again. Accesses may merge in it that did not.
+  std::optional<Analysis> tryRemoval(const Rewrite& removal, LayoutChange change) {
+    if (!sparesAreFree_) return std::nullopt;
+    Analysis bare = source_.analyzeWith(removal.edits);
+    if (whyNotEquivalent(source_.analysis, bare)) return std::nullopt;
     keepIfBetter(bare, std::move(change), removal);
-    const Source source(bare);
-    const Target& target = source.targets[target_];
-    if (whyUnprovable(bare, target)) return;
-    if (leavesRoom) {
-      tryLayouts({source, "", Workload(bare, target, &SiteReport::written).highestIndex(0) + 1});
-    } else {
-      tryLayouts({source, ", " + (removal.constant.empty() ? "without the pad" : removal.constant),
-                  target.shape.extents.back()});
-    }
+    if (whyUnprovable(bare, targetsOf(bare)[source_.index])) return std::nullopt;
+    return bare;
   }
 
   void tryRewrites(const Base& base, const Target& target, const Promise& promise, const Rewrites& rewrites) {
@@ -107,7 +117,7 @@ class Attempter {
                                   countsOf(analysis.report, target, &SiteReport::compiled).wavefronts;
     if (expected >= before_.compiled) return;
     LayoutChange change = changeFor(analysis.trace, target, promise.layout);
-    for (const std::string& sibling : base.source.uses[target_].siblings) change.title += ", " + sibling + " likewise";
+    for (const std::string& sibling : base.source.uses.siblings) change.title += ", " + sibling + " likewise";
     if (change.kind != LayoutKind::Pad) change.title += base.difference;
     if (!rewrites) {
       decline(change, expected, rewrites.error());
@@ -117,7 +127,7 @@ class Attempter {
     bool proved = false;
     for (const Rewrite& rewrite : *rewrites) {
       if (overlap(tidied(base.source.tokens.text(), rewrite.edits))) continue;
-      const Analysis after = run(base.source, rewrite.edits);
+      const Analysis after = base.source.analyzeWith(rewrite.edits);
       const std::optional<std::string> flaw = flawIn(after, promise);
       if (!firstFlaw) firstFlaw = flaw;
       if (flaw) continue;
@@ -130,7 +140,7 @@ class Attempter {
 
   std::optional<std::string> flawIn(const Analysis& after, const Promise& promise) const {
     if (std::optional<std::string> flaw = whyNotEquivalent(source_.analysis, after)) return flaw;
-    const Counts written = countsOf(after.report, targetsOf(after)[target_], &SiteReport::written);
+    const Counts written = countsOf(after.report, targetsOf(after)[source_.index], &SiteReport::written);
     if (written.wavefronts != promise.written) return "the edit did not reach every access";
     return std::nullopt;
   }
@@ -149,18 +159,14 @@ class Attempter {
   }
 
   const Source& source_;
-  std::size_t target_;
-  const ScriptOptions& options_;
-  std::stop_token stop_;
   FixFigures before_;
+  /// What this launch leaves untouched at the end of a row may be taken for a pad.
+  bool sparesAreFree_;
   Attempts attempts_;
 };
 
 }  // namespace
 
-Attempts attemptsOn(const Source& source, std::size_t target, const ScriptOptions& options,
-                    const std::stop_token& stop) {
-  return Attempter(source, target, options, stop).attempts();
-}
+Attempts attemptsOn(const Source& source) { return Attempter(source).attempts(); }
 
 }  // namespace bankscope::fixing

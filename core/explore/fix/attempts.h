@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <stop_token>
 #include <vector>
 
 #include "explore/fix/source.h"
@@ -17,7 +16,6 @@ struct Attempts {
 };
 
 /// `whyUnprovable` must have nothing against the target.
-Attempts attemptsOn(const Source& source, std::size_t target, const ScriptOptions& options,
-                    const std::stop_token& stop);
+Attempts attemptsOn(const Source& source);
 
 }  // namespace bankscope::fixing

@@ -73,6 +73,10 @@ struct FixSearch {
 /// `analysis` is of its first file under `options`. After a stop the result is incomplete.
 FixSearch findFixes(const Analysis& analysis, const ScriptOptions& options = {}, const std::stop_token& stop = {});
 
+/// Of the script as the fix leaves it.
+Analysis analyzeFixed(const Analysis& before, const Fix& fix, const ScriptOptions& options,
+                      const std::stop_token& stop);
+
 FixFigures figuresOf(const Analysis& analysis);
 
 }  // namespace bankscope

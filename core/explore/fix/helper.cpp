@@ -52,62 +52,64 @@ std::uint32_t placeAbove(const Tokens& tokens, const Uses& uses) {
   return place;
 }
 
-std::string definitionOf(const std::string& name, const IndexMap& map, const Shape& shape, bool macro) {
-  const std::vector<std::string> names = indexNames(shape, false);
+std::string definitionOf(const Source& source, const Helper& helper, const std::vector<std::string>& names) {
+  const bool macro = helperIsMacro(source);
+  const IndexMap& map = helper.map;
   std::string parameters;
   for (const std::size_t input : map.inputs) {
     parameters += fmt::format("{}{}{}", parameters.empty() ? "" : ", ", macro ? "" : "int ", names[input]);
   }
-  if (macro) return fmt::format("#define {}({}) ({})", name, parameters, map.expression);
-  return fmt::format("__device__ __forceinline__ int {}({}) {{ return {}; }}", name, parameters, map.expression);
+  if (macro) return fmt::format("#define {}({}) ({})", helper.name, parameters, map.expression);
+  // A function that is compiled for the host too cannot call one that is not.
+  const bool host = !source.tokens.find("__host__").empty();
+  return fmt::format("{}__device__ __forceinline__ int {}({}) {{ return {}; }}", host ? "__host__ " : "", helper.name,
+                     parameters, map.expression);
 }
 
 bool isTaken(const Source& source, const std::string& name) {
-  return !source.tokens.find(name, source.tokens.all()).empty() ||
+  return !source.tokens.find(name).empty() ||
          std::ranges::any_of(source.analysis.trace.files | std::views::drop(1),
                              [&](const SourceFile& file) { return file.text.find(name) != std::string::npos; });
 }
 
-std::vector<Helper> helpersOf(const Source& source, std::size_t target, const Shape& shape, const Layout& layout) {
+std::vector<Helper> helpersOf(const Source& source, const Shape& shape, const Layout& layout) {
   const std::string_view text = source.tokens.text();
-  // A fragment goes back into a kernel's body, where no function can be defined.
-  const bool macro = source.analysis.outline.form != Form::SourceFile;
-  std::vector<std::string> names = indexNames(shape, false);
-  for (std::string& name : names) name = macro ? fmt::format("({})", name) : name;
-  const std::uint32_t place = placeAbove(source.tokens, source.uses[target]);
+  const bool macro = helperIsMacro(source);
+  const std::vector<std::string> names = indexNames(shape);
+  std::vector<std::string> operands = names;
+  for (std::string& operand : operands) operand = macro ? fmt::format("({})", operand) : operand;
+  const std::uint32_t place = placeAbove(source.tokens, source.uses);
 
   std::vector<Helper> helpers;
-  for (const IndexMap& map : indexMapsOf(shape, layout, names)) {
+  for (const IndexMap& map : indexMapsOf(shape, layout, operands)) {
     std::string stem = std::holds_alternative<Skew>(layout) ? "padded" : "swizzle";
-    if (map.dimension != shape.last()) stem += "_" + indexNames(shape, false)[map.dimension];
-    if (std::holds_alternative<Swizzle>(layout) && shape.last() != source.targets[target].shape.last()) stem += "_flat";
+    if (map.dimension != shape.last()) stem += "_" + names[map.dimension];
+    if (std::holds_alternative<Swizzle>(layout) && shape.last() != source.target.shape.last()) stem += "_flat";
     if (macro) std::ranges::transform(stem, stem.begin(), [](unsigned char c) { return std::toupper(c); });
 
     Helper& helper = helpers.emplace_back(Helper{map, stem});
-    const auto isDefined = [&] { return text.find(definitionOf(helper.name, map, shape, macro)) < place; };
+    const auto isDefined = [&] { return text.find(definitionOf(source, helper, names)) < place; };
     for (int number = 2; isTaken(source, helper.name) && !isDefined(); ++number)
       helper.name = stem + std::to_string(number);
     if (isDefined()) continue;
-    helper.definition = {
-        insertingLines(text, place, definitionOf(helper.name, map, shape, macro) + (macro ? "" : "\n"))};
+    helper.definition = {insertingLines(text, place, definitionOf(source, helper, names) + (macro ? "" : "\n"))};
   }
   return helpers;
 }
 
 }  // namespace
 
-std::vector<Helper> helpersFor(const Source& source, std::size_t target, const Layout& layout) {
-  return helpersOf(source, target, source.targets[target].shape, layout);
+std::vector<Helper> helpersFor(const Source& source, const Layout& layout) {
+  return helpersOf(source, source.target.shape, layout);
 }
 
-std::optional<Helper> flatHelperFor(const Source& source, std::size_t target, const Layout& layout) {
-  const Shape& shape = source.targets[target].shape;
+std::optional<Helper> flatHelperFor(const Source& source, const Layout& layout) {
+  const Shape& shape = source.target.shape;
   const Shape flat{{static_cast<std::uint32_t>(shape.elements())}, shape.elementBytes};
-  if (std::holds_alternative<Swizzle>(layout) && shape.isLinear())
-    return helpersOf(source, target, flat, layout).front();
+  if (std::holds_alternative<Swizzle>(layout) && shape.isLinear()) return helpersOf(source, flat, layout).front();
   const auto* pad = std::get_if<Pad>(&layout);
   if (pad == nullptr || pad->dimension != shape.last() || pad->by < 0) return std::nullopt;
-  return helpersOf(source, target, flat, Skew{shape.extents.back(), static_cast<std::uint32_t>(pad->by)}).front();
+  return helpersOf(source, flat, Skew{shape.extents.back(), static_cast<std::uint32_t>(pad->by)}).front();
 }
 
 }  // namespace bankscope::fixing

@@ -16,10 +16,13 @@ struct Helper {
   Edits definition;
 };
 
+/// A fragment goes back into a kernel's body, where no function can be defined.
+inline bool helperIsMacro(const Source& source) { return source.analysis.outline.form != Form::SourceFile; }
+
 /// One for each dimension that a skew or a swizzle changes.
-std::vector<Helper> helpersFor(const Source& source, std::size_t target, const Layout& layout);
+std::vector<Helper> helpersFor(const Source& source, const Layout& layout);
 
 /// The one for steps that take the target for a flat array; none if the layout cannot be put in such terms.
-std::optional<Helper> flatHelperFor(const Source& source, std::size_t target, const Layout& layout);
+std::optional<Helper> flatHelperFor(const Source& source, const Layout& layout);
 
 }  // namespace bankscope::fixing

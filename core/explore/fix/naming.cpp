@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/summary.h"
+#include "trace/numbers.h"
 
 namespace bankscope::fixing {
 namespace {
@@ -51,8 +51,15 @@ void nameSwizzle(const Shape& shape, const Swizzle& swizzle, const std::string& 
   }
 }
 
+/// `names` are those of the innermost indices, from the last.
+std::vector<std::string> namesFor(const Shape& shape, std::vector<std::string> names) {
+  if (shape.extents.size() == 1) return {"i"};
+  while (names.size() < shape.extents.size()) names.push_back(fmt::format("i{}", shape.last() - names.size()));
+  return {names.rend() - std::ssize(shape.extents), names.rend()};
+}
+
 std::string expressionOf(const std::string& name, const Shape& shape, const Layout& layout) {
-  const std::vector<std::string> names = indexNames(shape, true);
+  const std::vector<std::string> names = namesFor(shape, {"c", "r", "p"});
   std::vector<std::string> indices = names;
   for (const IndexMap& map : indexMapsOf(shape, layout, names)) indices[map.dimension] = map.expression;
   if (const auto* swap = std::get_if<Swap>(&layout)) std::swap(indices[swap->first], indices[swap->second]);
@@ -71,13 +78,7 @@ std::string padTitle(const Target& target, const Pad& pad) {
 
 }  // namespace
 
-std::vector<std::string> indexNames(const Shape& shape, bool brief) {
-  if (shape.extents.size() == 1) return {"i"};
-  std::vector<std::string> names{"column", "row", "plane"};
-  if (brief) names = {"c", "r", "p"};
-  while (names.size() < shape.extents.size()) names.push_back(fmt::format("i{}", shape.last() - names.size()));
-  return {names.rend() - std::ssize(shape.extents), names.rend()};
-}
+std::vector<std::string> indexNames(const Shape& shape) { return namesFor(shape, {"column", "row", "plane"}); }
 
 std::vector<IndexMap> indexMapsOf(const Shape& shape, const Layout& layout, const std::vector<std::string>& names) {
   std::vector<IndexMap> maps;

@@ -16,8 +16,8 @@ struct IndexMap {
   std::string expression;
 };
 
-/// Names for a shape's indices: "row" and "column", or in brief "r" and "c".
-std::vector<std::string> indexNames(const Shape& shape, bool brief);
+/// Names for a shape's indices: "i", or "row" and "column".
+std::vector<std::string> indexNames(const Shape& shape);
 
 /// One for each dimension whose index the layout changes, written with these names.
 std::vector<IndexMap> indexMapsOf(const Shape& shape, const Layout& layout, const std::vector<std::string>& names);

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <map>
 #include <set>
 
-#include "explore/fix/definitions.h"
+#include "explore/fix/declarations.h"
+#include "explore/fix/dependence.h"
+#include "explore/fix/expressions.h"
+#include "script/lex/literals.h"
 
 namespace bankscope::fixing {
 namespace {
@@ -15,9 +17,9 @@ namespace {
 constexpr int trialStep = 16;
 constexpr std::size_t mostTrials = 4;
 
-std::vector<int> tokensBehindIndices(const Source& source, std::size_t target) {
-  std::vector<Span> indices(source.uses[target].steps.size());
-  std::ranges::transform(source.uses[target].steps, indices.begin(), &Step::index);
+std::vector<int> tokensBehindIndices(const Source& source) {
+  std::vector<Span> indices(source.uses.steps.size());
+  std::ranges::transform(source.uses.steps, indices.begin(), &Step::index);
   return tokensBehind(source.tokens, indices);
 }
 
@@ -38,6 +40,16 @@ bool isConstant(const Tokens& tokens, int declaration) {
     if (isAnyOf(tokens[token], {"threadIdx", "tx", "ty", "tz", "tid", "lane", "warp"})) return false;
   }
   return true;
+}
+
+/// Whether each index that did not run would follow the constant too. Those from a pointer may stay within a row.
+bool reachesIdleSteps(const Source& source, int constant) {
+  const Tokens& tokens = source.tokens;
+  return std::ranges::all_of(source.uses.steps, [&](const Step& step) {
+    return !step.idle || step.indirect || isZero(tokens, step.index) ||
+           std::ranges::any_of(tokensBehind(tokens, {step.index}),
+                               [&](int token) { return tokens[token].is(tokens[constant].text); });
+  });
 }
 
 /// The length of a row, if each element moved by the trial's step for each row before it.
@@ -66,20 +78,20 @@ std::optional<std::uint32_t> pitchShownBy(const Trace& before, const Trace& afte
 
 }  // namespace
 
-std::vector<PitchConstant> pitchConstantsOf(const Source& source, std::size_t target, const Runner& run) {
+std::vector<PitchConstant> pitchConstantsOf(const Source& source) {
   const Tokens& tokens = source.tokens;
-  const Target& flat = source.targets[target];
-  if (flat.shape.extents.size() > 1 || !flat.member.empty() || source.uses[target].fixedExtents) return {};
+  const Target& flat = source.target;
+  if (flat.shape.extents.size() > 1 || !flat.member.empty() || source.uses.fixedExtents) return {};
   std::vector<PitchConstant> constants;
   std::set<int> tried;
-  for (const int token : tokensBehindIndices(source, target)) {
+  for (const int token : tokensBehindIndices(source)) {
     if (!isName(tokens[token]) || !isFactor(tokens, token) || tried.size() == mostTrials) continue;
     const std::optional<int> declaration = declarationOf(tokens, token);
     if (!declaration || tried.contains(*declaration) || !isConstant(tokens, *declaration)) continue;
     const std::optional<Rewrite> trial = addingToConstant(source, *declaration, trialStep);
-    if (!trial) continue;
+    if (!trial || !reachesIdleSteps(source, *declaration)) continue;
     tried.insert(*declaration);
-    const Analysis after = run(trial->edits);
+    const Analysis after = source.analyzeWith(trial->edits);
     const std::optional<std::uint32_t> pitch = pitchShownBy(source.analysis.trace, after.trace, flat);
     if (!pitch) continue;
     const SharedArray& array = source.analysis.trace.arrays[flat.array];
@@ -91,25 +103,25 @@ std::vector<PitchConstant> pitchConstantsOf(const Source& source, std::size_t ta
   return constants;
 }
 
-std::optional<Rewrite> rewritePitch(const Source& source, std::size_t target, const PitchConstant& pitch,
-                                    const Pad& pad) {
+std::optional<Rewrite> rewritePitch(const Source& source, const PitchConstant& pitch, const Pad& pad) {
   std::optional<Rewrite> rewrite = addingToConstant(source, pitch.declaration, pad.by);
-  const Uses& uses = source.uses[target];
+  const Uses& uses = source.uses;
   if (!rewrite || pitch.sizeFollows || pad.by < 0 || uses.declarators.empty()) return rewrite;
-  const std::int64_t more = shapeUnder(pitch.rows.shape, pad).elements() - source.targets[target].shape.elements();
+  const std::int64_t more = shapeUnder(pitch.rows.shape, pad).elements() - source.target.shape.elements();
   append(rewrite->edits, addingTo(source.tokens, uses.declarators.front().front(), more));
   return rewrite;
 }
 
-std::vector<std::uint32_t> likelyPitchesOf(const Source& source, std::size_t target) {
+std::vector<std::uint32_t> likelyPitchesOf(const Source& source) {
   std::set<std::uint32_t> pitches;
   const std::vector<ConstantOutline>& constants = source.analysis.outline.constants;
-  for (const int token : tokensBehindIndices(source, target)) {
+  for (const int token : tokensBehindIndices(source)) {
     if (!isFactor(source.tokens, token)) continue;
     const std::string_view text = source.tokens[token].text;
     const auto constant = std::ranges::find(constants, text, &ConstantOutline::name);
-    std::uint32_t value = constant == constants.end() ? 0 : constant->value;
-    std::from_chars(text.data(), text.data() + text.size(), value);
+    const std::uint64_t value = constant != constants.end()
+                                    ? constant->value
+                                    : script::numberSpelled(text).value_or(script::NumberLiteral{}).integer;
     if (value > 2 && value < 1U << 16 && !std::has_single_bit(value)) pitches.insert(value);
   }
   return {pitches.begin(), pitches.end()};

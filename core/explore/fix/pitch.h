@@ -1,10 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
-#include "explore/fix/source.h"
+#include "explore/fix/rewrite.h"
 
 namespace bankscope::fixing {
 
@@ -17,15 +16,12 @@ struct PitchConstant {
   bool sizeFollows = false;
 };
 
-using Runner = std::function<Analysis(const Edits&)>;
-
 /// Tries each constant that the indices depend on, and sees whether the addresses move as rows would.
-std::vector<PitchConstant> pitchConstantsOf(const Source& source, std::size_t target, const Runner& run);
+std::vector<PitchConstant> pitchConstantsOf(const Source& source);
 
-std::optional<Rewrite> rewritePitch(const Source& source, std::size_t target, const PitchConstant& pitch,
-                                    const Pad& pad);
+std::optional<Rewrite> rewritePitch(const Source& source, const PitchConstant& pitch, const Pad& pad);
 
 /// Numbers that the indices are multiplied by, which may be the length of a row though no constant can change it.
-std::vector<std::uint32_t> likelyPitchesOf(const Source& source, std::size_t target);
+std::vector<std::uint32_t> likelyPitchesOf(const Source& source);
 
 }  // namespace bankscope::fixing

@@ -3,31 +3,16 @@
 #include <fmt/format.h>
 
 #include "edit/lines.h"
-#include "explore/fix/definitions.h"
+#include "explore/fix/expressions.h"
+#include "explore/fix/index_rewriter.h"
 #include "explore/fix/rewrite.h"
+#include "explore/fix/structs.h"
 
 namespace bankscope::fixing {
 namespace {
 
-/// Why a struct may not change size: the same type may lay out global memory, which the proof does not see.
-std::optional<std::string> whyStructIsFixed(const Tokens& tokens, const std::string& type) {
-  if (!membersOf(tokens, type)) return fmt::format("{} is not defined in this file", type);
-  for (const int name : tokens.find(type.substr(0, type.find('<')), tokens.all())) {
-    const bool defines = tokens[name + 1].is("{") || tokens[name - 1].is("}");
-    const bool variable = isName(tokens[name + 1]) && tokens[name + 2].is("=");
-    const bool temporary = tokens[name + 1].is("&") || (isName(tokens[name + 1]) && tokens[name + 2].is(";"));
-    const bool local = (variable || temporary) && tokens.enclosing(name) != Tokens::none;
-    const bool shared = !tokens.find("__shared__", {std::max(name - 6, 0), name}).empty() && !tokens[name + 1].is("*");
-    if (!defines && !local && !shared) {
-      return fmt::format("line {} may rely on the size of {}",
-                         lineColumnAt(tokens.text(), tokens[name].range.begin).line, type);
-    }
-  }
-  return std::nullopt;
-}
-
-Rewrites padDimension(const Source& source, std::size_t target, const Pad& pad) {
-  const Uses& uses = source.uses[target];
+Rewrites padDimension(const Source& source, const Pad& pad) {
+  const Uses& uses = source.uses;
   const Span extent = uses.declarators.front()[pad.dimension];
   if (extent.size() == 0) return tl::unexpected<std::string>("its extents are not written where it is declared");
   std::vector<Rewrite> rewrites;
@@ -44,7 +29,8 @@ Rewrites padDimension(const Source& source, std::size_t target, const Pad& pad) 
   if (!uses.obstacle || uses.declarators.size() == 1) rewrites.push_back(std::move(direct));
   if (rewrites.empty()) return tl::unexpected(*uses.obstacle);
   if (std::ranges::any_of(uses.steps, &Step::flat)) {
-    const Edits flat = rewriteFlatSteps(source, target, pad);
+    const IndexRewriter rewriter(source, pad);
+    const Edits flat = rewriter.needsWholeOffsets() ? Edits{} : rewriter.flatEdits();
     if (uses.obstacle || flat.empty()) return tl::unexpected(uses.obstacle.value_or("it is also used as a flat array"));
     for (Rewrite& rewrite : rewrites) append(rewrite.edits, flat);
   }
@@ -73,6 +59,7 @@ Rewrites swapDimensions(const Tokens& tokens, const Uses& uses, const Swap& swap
 }
 
 Rewrites padStruct(const Tokens& tokens, const std::string& type, const StructPad& pad) {
+  if (std::optional<std::string> reason = whyStructIsFixed(tokens, type)) return tl::unexpected(*reason);
   const Span members = *membersOf(tokens, type);
   std::string name = "pad";
   while (!tokens.find(name, members).empty()) name += '_';
@@ -90,16 +77,13 @@ Rewrites padStruct(const Tokens& tokens, const std::string& type, const StructPa
 
 }  // namespace
 
-Rewrites rewriteDeclaration(const Source& source, std::size_t target, const Layout& layout) {
-  const Uses& uses = source.uses[target];
+Rewrites rewriteDeclaration(const Source& source, const Layout& layout) {
+  const Uses& uses = source.uses;
   if (uses.declarators.empty()) return tl::unexpected(uses.obstacle.value_or("it has no declaration"));
   if (uses.fixedExtents) return tl::unexpected(*uses.fixedExtents);
-  const std::string& type = source.analysis.trace.arrays[source.targets[target].array].elementType;
-  if (!source.targets[target].member.empty() || std::holds_alternative<StructPad>(layout)) {
-    if (std::optional<std::string> reason = whyStructIsFixed(source.tokens, type)) return tl::unexpected(*reason);
-  }
-  if (const auto* pad = std::get_if<Pad>(&layout)) return padDimension(source, target, *pad);
+  if (const auto* pad = std::get_if<Pad>(&layout)) return padDimension(source, *pad);
   if (const auto* swap = std::get_if<Swap>(&layout)) return swapDimensions(source.tokens, uses, *swap);
+  const std::string& type = source.analysis.trace.arrays[source.target.array].elementType;
   return padStruct(source.tokens, type, std::get<StructPad>(layout));
 }
 

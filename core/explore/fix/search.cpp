@@ -12,6 +12,9 @@ namespace {
 /// The search looks at this many distinct requests; its winners are then costed on all.
 constexpr std::size_t sampleSize = 512;
 
+/// The bits of an index that can choose among 32 banks.
+constexpr int bankBits = 5;
+
 /// For each bit of a cell, the lower bits that it is XORed into.
 using XorMatrix = std::array<std::uint32_t, 32>;
 
@@ -32,6 +35,7 @@ XorMatrix cuteMatrix(int bits, int base, int shift) {
   return matrix;
 }
 
+/// Goes through the layouts of one kind after another, and keeps the best of each.
 class Search {
  public:
   Search(const Analysis& analysis, const Target& target, std::stop_token stop)
@@ -43,13 +47,14 @@ class Search {
         sample_(compiled_.sampled(sampleSize)),
         stop_(std::move(stop)) {
     for (const SiteId site : target.sites) widest_ = std::max<std::uint32_t>(widest_, trace_.sites[site].bytes);
-    begin();
+    cost_ = sample_.wavefronts();
   }
 
   void pads() {
     for (std::size_t dimension = shape_.last(); dimension > 0; --dimension) {
       // Past one sweep over the banks the same shifts come again.
-      const int most = trace_.launch.arch.rowBytes() / std::gcd(strideOf(dimension), 128U);
+      const std::uint32_t rowBytes = trace_.launch.arch.rowBytes();
+      const int most = static_cast<int>(rowBytes / std::gcd(strideOf(dimension), rowBytes));
       for (int by = 1; by <= most; ++by) offer(Pad{dimension, by});
     }
     finish();
@@ -89,7 +94,7 @@ class Search {
   void swizzles() {
     const std::uint32_t movable = movableBits();
     XorMatrix best{};
-    for (int bits = 1; bits <= 5; ++bits) {
+    for (int bits = 1; bits <= bankBits; ++bits) {
       for (int shift = bits; shift < cellBits(); ++shift) {
         for (int base = 0; base + shift + bits <= cellBits(); ++base) {
           if ((((1U << bits) - 1) << base & ~movable) != 0) continue;
@@ -128,7 +133,7 @@ class Search {
         if (step >= widest_ && step % rowBytes != 0) movable |= 1U << (shape_.lowBitOf(dimension) + bit);
       }
     }
-    while (std::popcount(movable) > 5) movable &= ~std::bit_floor(movable);
+    while (std::popcount(movable) > bankBits) movable &= ~std::bit_floor(movable);
     return movable;
   }
 
@@ -185,6 +190,7 @@ class Search {
            (dynamic || launch.arch.specific || launch.staticBytes + more <= staticSharedLimit);
   }
 
+  /// Whether it is the best of its kind so far.
   bool offer(const Layout& layout) {
     if (stop_.stop_requested() || !fits(layout)) return false;
     const std::optional<std::int64_t> wavefronts = sample_.wavefrontsUnder(layout, cost_);
@@ -197,8 +203,6 @@ class Search {
     return true;
   }
 
-  void begin() { cost_ = sample_.wavefronts(); }
-
   void keep() {
     // Some swizzle always gains a little by chance. One must remove more than a tenth of the conflicts.
     const std::int64_t bound = compiled_.wavefronts() - (compiled_.wavefronts() - compiled_.floor()) / 10;
@@ -210,7 +214,7 @@ class Search {
   void finish() {
     keep();
     lastCost_ = cost_;
-    begin();
+    cost_ = sample_.wavefronts();
   }
 
   const Trace& trace_;

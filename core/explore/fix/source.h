@@ -1,7 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include <stop_token>
 #include <vector>
 
 #include "edit/text_edit.h"
@@ -9,35 +8,25 @@
 
 namespace bankscope::fixing {
 
-/// A script that ran, with its targets and the places in its text that bear on each.
+/// A script that ran, one of its targets, and the places in its text that bear on that.
 struct Source {
-  /// The analysis must outlive it.
-  explicit Source(const Analysis& analysed);
+  /// The analysis and the options must outlive it.
+  Source(const Analysis& analysed, std::size_t targetIndex, const ScriptOptions& scriptOptions,
+         std::stop_token stopToken);
+
+  /// Of the script with these edits, given in any order.
+  Analysis analyzeWith(const Edits& edits) const;
 
   const Analysis& analysis;
+  const ScriptOptions& options;
+  std::stop_token stop;
   Tokens tokens;
-  std::vector<Target> targets;
-  /// One for each target.
-  std::vector<Uses> uses;
+  /// The target's place in `targetsOf`.
+  std::size_t index;
+  Target target;
+  Uses uses;
+  /// The indices and the lengths of rows, of all the script's arrays that are free to change.
+  std::vector<Span> layouts;
 };
-
-/// One way to write a layout into the text. Only a run can tell whether it is right.
-struct Rewrite {
-  Edits edits;
-  /// The constant that it changes, as it then reads: "PAD = 1".
-  std::string constant;
-};
-
-/// Adds to an expression, or to the number that ends it.
-Edits addingTo(const Tokens& tokens, Span expression, std::int64_t amount);
-
-/// Adds to a constant. None unless it bears only on shared extents and indices, since the proof sees nothing else.
-std::optional<Rewrite> addingToConstant(const Source& source, int declaration, std::int64_t amount);
-
-/// The same for the constant that ends a sum, such as the PAD of `32 + PAD`, if it is declared before that token.
-std::optional<Rewrite> addingThroughConstant(const Source& source, Span expression, std::int64_t amount, int before);
-
-/// Whether nothing but shared extents and indices depends on what is declared there.
-bool isConfined(const Source& source, int declaration);
 
 }  // namespace bankscope::fixing

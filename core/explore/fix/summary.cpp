@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/summary.h"
+#include "trace/numbers.h"
 
 namespace bankscope {
 

@@ -8,15 +8,19 @@
 namespace bankscope::fixing {
 namespace {
 
-/// How many of a site's lanes lie inside a target, and how many do not.
-std::pair<int, int> lanesWithin(const Report& report, SiteId site, const Target& target) {
+struct LaneCount {
+  int inside = 0;
+  int outside = 0;
+};
+
+LaneCount lanesOf(const Report& report, SiteId site, const Target& target) {
   const std::uint64_t bytes = target.shape.bytes();
-  std::pair<int, int> lanes;
+  LaneCount lanes;
   for (const PatternUse& use : report.sites[site].written.uses) {
     const Request& request = report.patterns[use.pattern];
     for (int lane : LanesOf(servedLanes(request))) {
       const Address address = request.address[lane];
-      ++(address >= target.base && address - target.base + request.bytes <= bytes ? lanes.first : lanes.second);
+      ++(address >= target.base && address - target.base + request.bytes <= bytes ? lanes.inside : lanes.outside);
     }
   }
   return lanes;
@@ -61,7 +65,7 @@ std::vector<Target> targetsOf(const Analysis& analysis) {
     for (Target& target : partsOf(trace.arrays[array], array)) {
       for (SiteId site = 0; site < trace.sites.size(); ++site) {
         if (trace.sites[site].array != array) continue;
-        if (target.member.empty() || lanesWithin(analysis.report, site, target).first > 0) target.sites.push_back(site);
+        if (target.member.empty() || lanesOf(analysis.report, site, target).inside > 0) target.sites.push_back(site);
       }
       targets.push_back(std::move(target));
     }
@@ -73,6 +77,10 @@ Counts countsOf(const Report& report, const Target& target, SiteCost SiteReport:
   Counts counts;
   for (const SiteId site : target.sites) counts += (report.sites[site].*reading).counts;
   return counts;
+}
+
+bool hasConflicts(const Analysis& analysis, const Target& target) {
+  return countsOf(analysis.report, target, &SiteReport::compiled).conflicts > 0;
 }
 
 std::optional<std::string> whyUnprovable(const Analysis& analysis, const Target& target) {
@@ -88,7 +96,7 @@ std::optional<std::string> whyUnprovable(const Analysis& analysis, const Target&
   for (const SiteId id : target.sites) {
     const Site& site = trace.sites[id];
     if (site.faulty) return because(site, "is out of bounds or misaligned");
-    if (lanesWithin(analysis.report, id, target).second > 0) {
+    if (lanesOf(analysis.report, id, target).outside > 0) {
       return because(site, site.assumed ? "runs on an assumption that takes it out of bounds" : "reaches past it");
     }
   }
@@ -99,7 +107,7 @@ std::optional<std::string> whyUnprovable(const Analysis& analysis, const Target&
 }
 
 std::string mentionOf(const Trace& trace, const Site& site) {
-  return fmt::format("{} on line {}", site.text, trace.startOf(site.range).line);
+  return fmt::format("{} on {}", site.text, lineNameOf(trace, site.range));
 }
 
 }  // namespace bankscope::fixing

@@ -28,6 +28,9 @@ std::vector<Target> targetsOf(const Analysis& analysis);
 /// What its sites cost under one reading: `&SiteReport::written` or `&SiteReport::compiled`.
 Counts countsOf(const Report& report, const Target& target, SiteCost SiteReport::* reading);
 
+/// As compiled.
+bool hasConflicts(const Analysis& analysis, const Target& target);
+
 /// Why no rewrite of it could be proved, in a sentence.
 std::optional<std::string> whyUnprovable(const Analysis& analysis, const Target& target);
 

@@ -47,7 +47,8 @@ std::optional<Request> Workload::moved(Request request, const Placement& placeme
     const std::uint32_t offset = request.address[lane] - base_;
     const std::uint32_t element = offset / size;
     const std::uint32_t within = offset - element * size;
-    if (element >= cells_.size()) return std::nullopt;
+    // The optimiser may have merged an access with one to the next array.
+    if (element >= cells_.size()) continue;
     const std::uint32_t start = placement.offsetOf(cells_[element]);
     for (std::uint32_t next = 1; next * size < within + request.bytes; ++next) {
       if (element + next >= cells_.size()) return std::nullopt;

@@ -14,7 +14,7 @@ class Workload {
  public:
   static constexpr std::int64_t unbounded = std::numeric_limits<std::int64_t>::max();
 
-  /// `reading` is `&SiteReport::written` or `&SiteReport::compiled`. All the requests must lie inside the target.
+  /// `reading` is `&SiteReport::written` or `&SiteReport::compiled`. The requests as written must lie inside.
   Workload(const Analysis& analysis, const Target& target, SiteCost SiteReport::* reading);
 
   /// At most about this many of the requests, from every site, weighted to stand for the rest.

@@ -1,4 +1,6 @@
 bankscope_test(fix LINKS explore SOURCES
+  declining_test.cpp
   kernels_test.cpp
   proof_test.cpp
-  rewriting_test.cpp)
+  rewriting_test.cpp
+  scripts.cpp)

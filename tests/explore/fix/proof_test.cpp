@@ -6,47 +6,44 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
-#include "explore/fix/fix.h"
+#include "explore/fix/scripts.h"
 
-namespace bankscope {
+namespace bankscope::test {
 namespace {
 
 using testing::HasSubstr;
 
 Analysis analysed(const std::string& text) { return analyze({"s.cu", text}); }
 
-std::string transpose(std::string_view extents, std::string_view store, std::string_view load) {
-  return fmt::format("#pragma bankscope block(32, 32)\n__shared__ float t{};\n{} = in[tid];\n__syncthreads();\n{};\n",
-                     extents, store, load);
+std::string tile(std::string_view extents, std::string_view store, std::string_view load) {
+  return transpose("", fmt::format("__shared__ float t{};", extents), store, load);
 }
 
-std::string flawIn(const std::string& rewritten,
-                   const std::string& original = transpose("[32][32]", "t[ty][tx]", "t[tx][ty]")) {
+std::string flawIn(const std::string& rewritten, const std::string& original = tile("[32][32]", "t[y][x]", "t[x][y]")) {
   return fixing::whyNotEquivalent(analysed(original), analysed(rewritten)).value_or("none");
 }
 
 TEST(Proof, AcceptsRightRewrites) {
-  EXPECT_EQ(flawIn(transpose("[32][33]", "t[ty][tx]", "t[tx][ty]")), "none");
-  EXPECT_EQ(flawIn(transpose("[32][32]", "t[ty][tx ^ ty]", "t[tx][ty ^ tx]")), "none");
+  EXPECT_EQ(flawIn(tile("[32][33]", "t[y][x]", "t[x][y]")), "none");
+  EXPECT_EQ(flawIn(tile("[32][32]", "t[y][x ^ y]", "t[x][y ^ x]")), "none");
 }
 
 TEST(Proof, RejectsWrongOnes) {
   // One site left out, two elements in one place, past the end, past the capacity, and an access lost.
-  EXPECT_THAT(flawIn(transpose("[32][32]", "t[ty][tx]", "t[tx][ty ^ tx]")), HasSubstr("t[tx][ty] on line 5 would"));
-  EXPECT_THAT(flawIn(transpose("[32][32]", "t[ty][tx | ty]", "t[tx][ty | tx]")),
-              HasSubstr("two elements in one place"));
-  EXPECT_THAT(flawIn(transpose("[1024]", "t[ty * 33 + tx]", "t[tx * 33 + ty]")), HasSubstr("leave its array"));
-  EXPECT_THAT(flawIn(transpose("[32][2049]", "t[ty][tx]", "t[tx][ty]")), HasSubstr("new error"));
-  EXPECT_THAT(flawIn(transpose("[32][33]", "t[ty][tx]", "if (tx > 0) t[tx][ty]")), HasSubstr("same accesses"));
+  EXPECT_THAT(flawIn(tile("[32][32]", "t[y][x]", "t[x][y ^ x]")), HasSubstr("t[x][y] on line 8 would"));
+  EXPECT_THAT(flawIn(tile("[32][32]", "t[y][x | y]", "t[x][y | x]")), HasSubstr("two elements in one place"));
+  EXPECT_THAT(flawIn(tile("[1024]", "t[y * 33 + x]", "t[x * 33 + y]")), HasSubstr("leave its array"));
+  EXPECT_THAT(flawIn(tile("[32][2049]", "t[y][x]", "t[x][y]")), HasSubstr("new error"));
+  EXPECT_THAT(flawIn(tile("[32][33]", "t[y][x]", "x > 0 ? t[x][y] : 0")), HasSubstr("same accesses"));
 }
 
 TEST(Proof, RejectsAWideAccessThatIsSplitOrMisaligned) {
   const auto wide = [](std::string_view extents) {
-    return transpose(extents, "t[ty][tx]", "*(float4*)&t[tx][ty / 4 * 4]");
+    return tile(extents, "t[y][x]", "length(*(float4*)&t[x][y / 4 * 4])");
   };
   EXPECT_EQ(flawIn(wide("[32][36]"), wide("[32][32]")), "none");
   EXPECT_NE(flawIn(wide("[32][33]"), wide("[32][32]")), "none");
-  EXPECT_NE(flawIn(transpose("[32][32]", "t[ty][tx ^ ty % 4]", "*(float4*)&t[tx][ty / 4 * 4]"), wide("[32][32]")),
+  EXPECT_NE(flawIn(tile("[32][32]", "t[y][x ^ y % 4]", "length(*(float4*)&t[x][y / 4 * 4])"), wide("[32][32]")),
             "none");
 }
 
@@ -121,4 +118,4 @@ TEST(Proof, HoldsForEveryFixOfRandomTiles) {
 }
 
 }  // namespace
-}  // namespace bankscope
+}  // namespace bankscope::test

@@ -1,46 +1,14 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "explore/fix/scripts.h"
 #include "explore/fix/summary.h"
 
-namespace bankscope {
+namespace bankscope::test {
 namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
-using testing::Not;
-
-FixSearch fixesFor(const std::string& text) {
-  const Analysis analysis = analyze({"s.cu", text});
-  EXPECT_EQ(analysis.outcome(), Outcome::Done) << analysis.report.diagnostics.front().message;
-  return findFixes(analysis);
-}
-
-/// A kernel for 32 × 32 threads, with what stands above it.
-std::string kernel(std::string_view above, std::string_view body) {
-  return fmt::format(
-      "#pragma bankscope block(32, 32)\n{}\n__global__ void k(const float* in, float* out) {{\n"
-      "  const int x = threadIdx.x, y = threadIdx.y;\n{}\n}}\n",
-      above, body);
-}
-
-std::string transpose(std::string_view above, std::string_view declaration, std::string_view store,
-                      std::string_view load) {
-  return kernel(above,
-                fmt::format("  {}\n  {} = in[x];\n  __syncthreads();\n  out[x] = {};", declaration, store, load));
-}
-
-/// The text of the fix of that kind, which must leave no conflict; or else what the search said.
-std::string fixed(const std::string& text, LayoutKind kind) {
-  const FixSearch search = fixesFor(text);
-  for (const Fix& fix : search.fixes) {
-    if (fix.changes.front().kind == kind && fix.after.compiled == fix.after.floor) return fix.text;
-  }
-  return search.advice.empty() ? search.note : textOf(search.advice.front(), search.before);
-}
-
-std::string padded(const std::string& text) { return fixed(text, LayoutKind::Pad); }
-std::string swizzled(const std::string& text) { return fixed(text, LayoutKind::Swizzle); }
 
 std::string square(std::string_view above, std::string_view extents) {
   return transpose(above, fmt::format("__shared__ float t{};", extents), "t[y][x]", "t[x][y]");
@@ -95,6 +63,51 @@ TEST(Rewriting, PutsOneHelperAboveTheKernelAndItsComment) {
                 "\n\n__device__ __forceinline__ int swizzle(int row, int column) { return column ^ row; }\n\n// Turns"),
             HasSubstr("t[y][swizzle(y, x)] = in[x];"), HasSubstr("t[x][swizzle(x, y)];")));
   EXPECT_THAT(swizzled(square("int swizzle;", "[32][32]")), HasSubstr("t[y][swizzle2(y, x)]"));
+}
+
+TEST(Rewriting, PutsTheHelperAboveAConditionalThatSomeUsesAreOutside) {
+  const std::string text =
+      transpose("#ifdef DEBUG\n__device__ void clear(float t[32][32]) { t[1][2] = 0; }\n#endif",
+                "__shared__ float t[32][32];\n#ifdef DEBUG\nclear(t);\n#endif", "t[y][x]", "t[x][y]");
+  EXPECT_THAT(swizzled(text), AllOf(HasSubstr("{ return column ^ row; }\n\n#ifdef DEBUG\n__device__ void clear"),
+                                    HasSubstr("t[1][swizzle(1, 2)]")));
+}
+
+TEST(Rewriting, AHelperCanBeCalledFromAFunctionThatIsForTheHostToo) {
+  const std::string text = transpose("__host__ __device__ float at(float t[32][32], int i, int j) { return t[i][j]; }",
+                                     "__shared__ float t[32][32];", "t[y][x]", "at(t, x, y)");
+  EXPECT_THAT(swizzled(text), HasSubstr("__host__ __device__ __forceinline__ int swizzle("));
+}
+
+TEST(Rewriting, ReachesPrototypes) {
+  const std::string text = transpose("__device__ float at(float[][32], int, int);", "__shared__ float t[32][32];",
+                                     "t[y][x]", "at(t, x, y)") +
+                           "__device__ float at(float a[][32], int i, int j) { return a[i][j]; }";
+  EXPECT_THAT(padded(text), AllOf(HasSubstr("at(float[][33], int, int);"), HasSubstr("at(float a[][33], int i")));
+  EXPECT_THAT(swizzled(text), HasSubstr("return a[i][swizzle(i, j)];"));
+}
+
+TEST(Rewriting, ReachesMemberFunctions) {
+  const std::string text = transpose(R"(struct Tile {
+  __device__ float& at(int i, int j) { return a[i][j]; }
+  __device__ void clear() { this->a[1][2] = 0; }
+  float a[32][32];
+};)",
+                                     "__shared__ Tile s;", "s.at(y, x)", "s.a[x][y]");
+  EXPECT_THAT(padded(text), HasSubstr("float a[32][33];"));
+  EXPECT_THAT(swizzled(text), AllOf(HasSubstr("return a[i][swizzle(i, j)];"), HasSubstr("this->a[1][swizzle(1, 2)]")));
+}
+
+TEST(Rewriting, ChangesTogetherTheArraysThatShareAPointer) {
+  const std::string text = transpose("", "__shared__ float a[1024], b[1024];\nfloat* p = blockIdx.x ? b : a;",
+                                     "p[y * 32 + x]", "a[x * 32 + y] + b[x]");
+  EXPECT_THAT(fixed(text, LayoutKind::Skew), AllOf(HasSubstr("b[1024 + 1024 / 32]"), HasSubstr("b[padded(x)]")));
+}
+
+TEST(Rewriting, TakesWholeOffsetsThroughAPointerThatDidNotRun) {
+  const std::string text = transpose("", "__shared__ float t[1024];\nfloat* p = t + 5;\nif (blockIdx.x) p[x] = 0;",
+                                     "t[y * 32 + x]", "t[x * 32 + y]");
+  EXPECT_THAT(swizzled(text), AllOf(HasSubstr("p = t + 5;"), HasSubstr("t[swizzle(p - t + x)] = 0")));
 }
 
 TEST(Rewriting, KeepsLineEndings) {
@@ -189,37 +202,6 @@ TEST(Rewriting, RewritesAnIndexExpression) {
               HasSubstr("a[PADDED(tid * 2)] = 0"));
 }
 
-TEST(Declining, StillShowsTheLayout) {
-  const std::string text = transpose("__device__ float at(const float* a, int i) { return a[i]; }",
-                                     "__shared__ float t[1024];", "t[y * 32 + x]", "at(t, x * 32 + y) + at(in, x)");
-  EXPECT_THAT(swizzled(text), AllOf(HasSubstr("calls at with something else"), HasSubstr("t[i + i / 32]"),
-                                    Not(HasSubstr("__global__"))));
-}
-
-TEST(Declining, NamesTheAccessThatWasNotAnalysed) {
-  const FixSearch search =
-      fixesFor(transpose("", "__shared__ float t[32][32];", "t[y][x]", "t[x][y] + t[0][(int)in[0]]"));
-  EXPECT_TRUE(search.fixes.empty());
-  EXPECT_THAT(search.advice.at(0).reason, HasSubstr("t[0][(int)in[0]] on line 8 was not analysed"));
-}
-
-TEST(Declining, ASharedPadDoesNotChangeAnArrayThatWasNotAnalysed) {
-  const std::string text = transpose("#define PAD 0", "__shared__ float t[32][32 + PAD], u[32][32 + PAD];", "t[y][x]",
-                                     "t[x][y] + mystery(&u[0][0], 32)");
-  EXPECT_THAT(padded(text), AllOf(HasSubstr("#define PAD 0"), HasSubstr("t[32][32 + PAD + 1], u[32][32 + PAD]")));
-}
-
-TEST(Declining, MindsWhatAnotherLaunchWouldRun) {
-  const auto with = [](std::string_view load) { return transpose("", "__shared__ float t[32][32];", "t[y][x]", load); };
-  EXPECT_THAT(padded(with("t[x][y] + in[sizeof(t[0])]")), Not(HasSubstr("t[32][33]")));
-  EXPECT_THAT(padded(with("t[x][y] + in[&t[x][0] - &t[0][0]]")), HasSubstr("subtracts"));
-  EXPECT_THAT(padded(with("blockIdx.x ? (*(float4*)&t[x][0]).x : t[x][y]")), HasSubstr("did not run"));
-  EXPECT_THAT(padded(with("blockIdx.x ? outside(&t[0][0], 32) : t[x][y]")), HasSubstr("hands it to outside"));
-  EXPECT_THAT(padded(transpose("", "__shared__ float t[32][32];\n  float* p = &t[0][0];", "t[y][x]",
-                               "blockIdx.x ? p[x * 32] : t[x][y]")),
-              HasSubstr("p[padded(x * 32)]"));
-}
-
 TEST(Rewriting, SplitsNoIndexThatDependsOnAnArgument) {
   const FixSearch search = fixesFor(R"(#pragma bankscope arg(n, 1)
 __global__ void k(float* out, int n) {
@@ -242,4 +224,4 @@ TEST(Ranking, AtEqualCostMoreBlocksComeFirst) {
 }
 
 }  // namespace
-}  // namespace bankscope
+}  // namespace bankscope::test

@@ -1,0 +1,147 @@
+#include "explore/fix/declarations.h"
+
+#include <algorithm>
+#include <set>
+
+#include "explore/fix/expressions.h"
+
+namespace bankscope::fixing {
+namespace {
+
+/// The brace that opens the body after these parameters.
+std::optional<int> bodyAfter(const Tokens& tokens, int parameters) {
+  int token = tokens.after(parameters);
+  while (isAnyOf(tokens[token], {"const", "noexcept", "mutable"})) ++token;
+  if (tokens[token].is("->")) {
+    while (token < tokens.size() && !isAnyOf(tokens[token], {"{", ";"})) ++token;
+  }
+  return tokens[token].is("{") ? std::optional(token) : std::nullopt;
+}
+
+/// The last name before any extents or default: the `t` of `const float (&t)[N]`.
+int nameIn(const Tokens& tokens, Span parameter) {
+  int name = parameter.begin;
+  for (int token = parameter.begin; token < parameter.end && !isAnyOf(tokens[token], {"[", "="}); ++token) {
+    if (isName(tokens[token])) name = token;
+  }
+  return name;
+}
+
+int statementStartOf(const Tokens& tokens, int token) {
+  while (token > 0 && !isAnyOf(tokens[token - 1], {";", "{", "}"}) && !tokens.inDirective(token - 1)) --token;
+  return token;
+}
+
+/// The `b` of `int a = 0, b = 1` or of `int a[2], b[2]`.
+bool continuesDeclaration(const Tokens& tokens, int comma) {
+  const int around = tokens.enclosing(comma);
+  if (!tokens[comma].is(",") || isAnyOf(tokens[around], {"(", "["}) || tokens[around - 1].is("=")) return false;
+  const int first = statementStartOf(tokens, comma);
+  return isName(tokens[first]) && (isName(tokens[first + 1]) || tokens[first + 1].is("*"));
+}
+
+}  // namespace
+
+bool isName(const script::Token& token) {
+  return token.isIdentifier() && !isAnyOf(token, {"return", "else", "do", "case", "if", "while", "for", "switch"});
+}
+
+bool declaresName(const Tokens& tokens, int name) {
+  const auto isType = [&](int token) {
+    return (isName(tokens[token]) || tokens[token].is(">")) && !tokens.inDirective(token);
+  };
+  if (tokens.inDirective(name)) return false;
+  if (isName(tokens[name - 1])) return isType(name - 1);
+  const bool initialised = tokens[name + 1].is("=");
+  if (!isAnyOf(tokens[name - 1], {"*", "&"})) {
+    return (initialised || tokens[name + 1].is("[")) && continuesDeclaration(tokens, name - 1);
+  }
+  if (tokens[name - 2].is("(")) return tokens[name + 1].is(")") && tokens[name + 2].is("[") && isType(name - 3);
+  if (initialised) return isType(name - 2) || continuesDeclaration(tokens, name - 2);
+  // Otherwise `a * b` is a product, unless it is a parameter or a statement of its own.
+  const int around = tokens.enclosing(name);
+  if (tokens[around].is("(")) {
+    return isType(name - 2) && isName(tokens[around - 1]) && bodyAfter(tokens, around).has_value();
+  }
+  return isType(name - 2) && tokens[name + 1].is(";") && isAnyOf(tokens[name - 3], {";", "{", "}", "const"});
+}
+
+Span scopeAround(const Tokens& tokens, int name) {
+  int around = tokens.enclosing(name);
+  for (; tokens[around].is("("); around = tokens.enclosing(around)) {
+    if (const std::optional<int> body = bodyAfter(tokens, around)) return {around, tokens.inside(*body).end};
+  }
+  const bool fileScope = around == Tokens::none || tokens.outermostStatementOf(name).begin > around;
+  return fileScope ? tokens.all() : tokens.inside(around);
+}
+
+std::optional<int> declarationAt(const Tokens& tokens, std::string_view name, int place) {
+  for (int token = place; token >= 0; --token) {
+    if (tokens[token].is(name) && declaresName(tokens, token) && scopeAround(tokens, token).holds(place)) return token;
+  }
+  const auto isIt = [&](const MacroDefinition& macro) { return tokens[macro.name].is(name); };
+  // Of several definitions, the tokens cannot tell which one holds.
+  if (std::ranges::count_if(tokens.macros(), isIt) != 1) return std::nullopt;
+  return std::ranges::find_if(tokens.macros(), isIt)->name;
+}
+
+std::optional<int> declarationOf(const Tokens& tokens, int name) {
+  return declarationAt(tokens, tokens[name].text, name);
+}
+
+std::optional<Span> valueOf(const Tokens& tokens, int declaration) {
+  const auto macro = std::ranges::find(tokens.macros(), declaration, &MacroDefinition::name);
+  if (macro != tokens.macros().end()) return macro->body;
+  if (!tokens[declaration + 1].is("=")) return std::nullopt;
+  const Span value = valueAfter(tokens, declaration + 1);
+  // A `>` there ends a template's parameters, whose defaults need not hold.
+  return countOutsideBrackets(tokens, value, ">") > 0 ? std::nullopt : std::optional(value);
+}
+
+bool hasAliasedType(const Tokens& tokens, int declaration) {
+  int type = declaration - 1;
+  while (isAnyOf(tokens[type], {"*", "&", "const", "volatile", "__restrict__"})) --type;
+  return std::ranges::any_of(tokens.find(tokens[type].text), [&](int token) {
+    return tokens[token - 1].is("using") || tokens[statementStartOf(tokens, token)].is("typedef");
+  });
+}
+
+std::vector<int> expansionsOf(const Tokens& tokens, const MacroDefinition& macro) {
+  std::vector<int> expansions;
+  std::set<int> seen{macro.name};
+  for (std::vector<int> waiting{macro.name}; !waiting.empty();) {
+    const int name = waiting.back();
+    waiting.pop_back();
+    for (const int token : tokens.find(tokens[name].text)) {
+      if (!tokens.inDirective(token)) expansions.push_back(token);
+      for (const MacroDefinition& user : tokens.macros()) {
+        if (user.body.holds(token) && seen.insert(user.name).second) waiting.push_back(user.name);
+      }
+    }
+  }
+  return expansions;
+}
+
+std::vector<Parameter> parametersOf(const Tokens& tokens, std::string_view callee, std::size_t place) {
+  std::vector<Parameter> found;
+  const auto add = [&](int name, int bracket, Span body) {
+    const std::vector<Span> parameters = tokens.itemsInside(bracket);
+    if (place < parameters.size()) found.push_back({name, parameters[place], nameIn(tokens, parameters[place]), body});
+  };
+  for (const MacroDefinition& macro : tokens.macros()) {
+    if (macro.parameters && tokens[macro.name].is(callee)) add(macro.name, *macro.parameters, macro.body);
+  }
+  for (const int name : tokens.find(callee)) {
+    const bool lambda = tokens[name + 1].is("=") && tokens[name + 2].is("[");
+    const int bracket = lambda ? tokens.after(name + 2) : name + 1;
+    if (!tokens[bracket].is("(") || tokens.inDirective(name)) continue;
+    if (const std::optional<int> body = bodyAfter(tokens, bracket)) {
+      add(name, bracket, tokens.inside(*body));
+    } else if (declaresName(tokens, name)) {
+      add(name, bracket, {});
+    }
+  }
+  return found;
+}
+
+}  // namespace bankscope::fixing

@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "explore/fix/declarations.h"
+#include "explore/fix/expressions.h"
+#include "explore/fix/rewrite.h"
+
+namespace bankscope::fixing {
+namespace {
+
+bool bearsOnLayoutOnly(const Source& source, int token) {
+  const Tokens& tokens = source.tokens;
+  const auto holds = [&](Span span) { return span.holds(token); };
+  if (std::ranges::any_of(source.layouts, holds) || isAnyOf(tokens[token - 1], {"ifndef", "ifdef"})) return true;
+  int bracket = tokens.enclosing(token);
+  while (tokens[bracket].is("(") && tokens.enclosing(bracket) != Tokens::none) bracket = tokens.enclosing(bracket);
+  return tokens.inDirective(token) && isAnyOf(tokens[bracket - 1], {"slider", "dynamic_smem"});
+}
+
+/// The variable or macro whose value a token is part of.
+std::optional<int> definitionAround(const Tokens& tokens, int token) {
+  for (const MacroDefinition& macro : tokens.macros()) {
+    if (macro.body.holds(token)) return macro.name;
+  }
+  for (int name = token - 2; name >= 0 && !isAnyOf(tokens[name + 1], {";", "{", "}"}); --name) {
+    if (!tokens[name + 1].is("=") || !declaresName(tokens, name)) continue;
+    const std::optional<Span> value = valueOf(tokens, name);
+    if (value && value->holds(token)) return name;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool isConfined(const Source& source, int declaration) {
+  const Tokens& tokens = source.tokens;
+  std::set<int> seen{declaration};
+  for (std::vector<int> waiting{declaration}; !waiting.empty();) {
+    const int name = waiting.back();
+    waiting.pop_back();
+    const Span scope = !tokens.inDirective(name) ? scopeAround(tokens, name) : tokens.all();
+    for (const int token : tokens.find(tokens[name].text)) {
+      const bool sees = scope.holds(token) || tokens.inDirective(token);
+      if (token == name || !sees || isAnyOf(tokens[token - 1], {".", "->"}) || bearsOnLayoutOnly(source, token))
+        continue;
+      const std::optional<int> dependent = definitionAround(tokens, token);
+      if (!dependent) return false;
+      if (seen.insert(*dependent).second) waiting.push_back(*dependent);
+    }
+  }
+  // Included files may use it too.
+  return std::ranges::none_of(source.analysis.trace.files | std::views::drop(1), [&](const SourceFile& file) {
+    return file.text.find(tokens[declaration].text) != std::string::npos;
+  });
+}
+
+std::optional<Rewrite> addingToConstant(const Source& source, int declaration, std::int64_t amount) {
+  const Tokens& tokens = source.tokens;
+  const std::optional<Span> value = valueOf(tokens, declaration);
+  if (!value || value->size() == 0 || !isConfined(source, declaration)) return std::nullopt;
+  if (std::optional<Rewrite> inner = addingThroughConstant(source, *value, amount, declaration)) return inner;
+
+  Edits edits = addingTo(tokens, *value, amount);
+  const SourceRange range = tokens.rangeOf(*value);
+  const std::string head = applyEdits(tokens.text().substr(0, range.end), edits);
+  return Rewrite{std::move(edits), fmt::format("{} = {}", tokens[declaration].text, head.substr(range.begin))};
+}
+
+std::optional<Rewrite> addingThroughConstant(const Source& source, Span expression, std::int64_t amount, int before) {
+  const Tokens& tokens = source.tokens;
+  const Span inner = tokens.withoutBrackets(expression);
+  if (!isName(tokens[inner.end - 1]) || !endsInATerm(tokens, inner)) return std::nullopt;
+  const std::optional<int> declaration = declarationOf(tokens, inner.end - 1);
+  return declaration && *declaration < before ? addingToConstant(source, *declaration, amount) : std::nullopt;
+}
+
+}  // namespace bankscope::fixing

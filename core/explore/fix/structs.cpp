@@ -1,0 +1,70 @@
+#include "explore/fix/structs.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "explore/fix/declarations.h"
+
+namespace bankscope::fixing {
+namespace {
+
+std::vector<int> mentionsOf(const Tokens& tokens, std::string_view type) {
+  return tokens.find(type.substr(0, type.find('<')));
+}
+
+/// Whether it is the brace of `struct __align__(8) Name : Base {`.
+bool opensStruct(const Tokens& tokens, int brace) {
+  if (!tokens[brace].is("{") || tokens[brace - 1].is(")")) return false;
+  for (int token = brace - 1; tokens[token].isIdentifier() || isAnyOf(tokens[token], {":", ")"}); --token) {
+    if (isAnyOf(tokens[token], {"struct", "class", "union"})) return true;
+    if (tokens[token].is(")")) token = tokens.partnerOf(token);
+  }
+  return false;
+}
+
+/// Whether the type is named there to define it, or for a local or a shared variable.
+bool staysOutOfGlobalMemory(const Tokens& tokens, int type) {
+  if (tokens[type + 1].is("{") || tokens[type - 1].is("}")) return true;
+  const int around = tokens.enclosing(type);
+  const bool variable = tokens[type + 1].is("&") || (isName(tokens[type + 1]) && isAnyOf(tokens[type + 2], {"=", ";"}));
+  if (variable && around != Tokens::none && !opensStruct(tokens, around)) return true;
+  // As far back as in `__shared__ __align__(16) struct Type`.
+  constexpr int specifiers = 6;
+  return !tokens.find("__shared__", {std::max(type - specifiers, 0), type}).empty() && !tokens[type + 1].is("*");
+}
+
+}  // namespace
+
+std::optional<Span> membersOf(const Tokens& tokens, std::string_view type) {
+  for (const int name : mentionsOf(tokens, type)) {
+    // A typedef names it after its braces.
+    const int brace = tokens[name + 1].is("{") ? name + 1 : tokens.partnerOf(name - 1);
+    const bool ownBraces = brace > name || tokens[name + 1].is(";");
+    if (ownBraces && opensStruct(tokens, brace)) return tokens.inside(brace);
+  }
+  return std::nullopt;
+}
+
+std::optional<int> functionOutside(const Tokens& tokens, std::string_view type) {
+  for (const int name : mentionsOf(tokens, type)) {
+    int colons = name + 1;
+    if (tokens[colons].is("<")) {
+      while (colons < tokens.size() && !isAnyOf(tokens[colons - 1], {">", ";"})) ++colons;
+    }
+    if (tokens[colons].is("::") && tokens[colons + 2].is("(")) return name;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> whyStructIsFixed(const Tokens& tokens, std::string_view type) {
+  if (!membersOf(tokens, type)) return fmt::format("{} is not defined in this file", type);
+  for (const int name : mentionsOf(tokens, type)) {
+    if (!staysOutOfGlobalMemory(tokens, name)) {
+      return fmt::format("line {} may rely on the size of {}", tokens.lineOf(name), type);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace bankscope::fixing

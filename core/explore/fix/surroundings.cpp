@@ -1,0 +1,76 @@
+#include "explore/fix/surroundings.h"
+
+#include <algorithm>
+
+#include "explore/fix/declarations.h"
+#include "explore/fix/expressions.h"
+
+namespace bankscope::fixing {
+namespace {
+
+/// The token before a value, or before the `?:` that it is an arm of.
+int receiverOf(const Tokens& tokens, Span value) {
+  int token = value.begin - 1;
+  if (!isAnyOf(tokens[token], {"?", ":"})) return token;
+  while (token > 0 && !isAnyOf(tokens[token], {"=", ";", "{", "}", "return"})) --token;
+  return token;
+}
+
+}  // namespace
+
+std::optional<Handling> handlingOf(const Tokens& tokens, Span pointer) {
+  const script::Token& before = tokens[pointer.begin - 1];
+  const script::Token& next = tokens[pointer.end];
+  const auto beside = [&](std::initializer_list<std::string_view> operators) {
+    return isAnyOf(before, operators) || isAnyOf(next, operators);
+  };
+  const int around = tokens.enclosing(pointer.begin);
+  if (before.is("sizeof") || tokens[pointer.begin - 2].is("sizeof")) return Handling::Measured;
+  if (beside({"-"})) return Handling::Subtracted;
+  if (tokens[around].is("[") && tokens[tokens.after(around)].is("(")) return Handling::Captured;
+  if (beside({"++", "--"}) || isAnyOf(next, {"+=", "-="})) return Handling::Stepped;
+  if (beside({"==", "!=", "<", "<=", ">="}) || next.is("=")) return Handling::ComparedOrSet;
+  return std::nullopt;
+}
+
+bool isReturned(const Tokens& tokens, Span value) { return tokens[receiverOf(tokens, value)].is("return"); }
+
+std::optional<Assignment> assignmentOf(const Tokens& tokens, Span value) {
+  const int equals = receiverOf(tokens, value);
+  if (!tokens[equals].is("=") || !isAnyOf(tokens[value.end], {";", ",", ")", ":"})) return std::nullopt;
+  int name = equals - 1;
+  while (tokens[name].is("]")) name = tokens.partnerOf(name) - 1;
+  // In `(*p)[8] =` the brackets belong to a type. In `p[1] =` they pick one of several pointers.
+  if (tokens[name].is(")")) {
+    --name;
+  } else if (name != equals - 1) {
+    return std::nullopt;
+  }
+  const std::optional<int> declaration = isName(tokens[name]) ? declarationOf(tokens, name) : std::nullopt;
+  return declaration ? std::optional(Assignment{equals, *declaration}) : std::nullopt;
+}
+
+std::optional<Argument> argumentOf(const Tokens& tokens, Span value) {
+  const int bracket = tokens.enclosing(value.begin);
+  if (!tokens[bracket].is("(")) return std::nullopt;
+  const std::vector<Span> arguments = tokens.itemsInside(bracket);
+  const std::size_t place = std::ranges::find(arguments, value) - arguments.begin();
+  const int callee = nameBeforeArguments(tokens, bracket);
+  return place < arguments.size() && isName(tokens[callee]) ? std::optional(Argument{callee, place}) : std::nullopt;
+}
+
+bool isAtomicsOperand(const Tokens& tokens, Span pointer) {
+  const std::optional<Argument> argument = argumentOf(tokens, pointer);
+  if (!argument) return false;
+  const std::string_view callee = tokens[argument->callee].text;
+  return callee.starts_with("atomic") && parametersOf(tokens, callee, argument->place).empty();
+}
+
+bool isCastByMacro(const Tokens& tokens, Span element) {
+  const std::optional<Argument> argument = argumentOf(tokens, element);
+  return argument && std::ranges::any_of(tokens.macros(), [&](const MacroDefinition& macro) {
+           return tokens[macro.name].is(tokens[argument->callee].text) && !tokens.find("&", macro.body).empty();
+         });
+}
+
+}  // namespace bankscope::fixing
