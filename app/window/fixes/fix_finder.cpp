@@ -15,7 +15,7 @@ std::shared_ptr<const FoundFixes> search(const std::shared_ptr<const Analysis>& 
                                          const std::stop_token& stop) {
   FoundFixes found{analysis, findFixes(*analysis, options, stop)};
   for (const Fix& fix : found.search.fixes) {
-    const Analysis after = analyze({analysis->trace.files.front().name, fix.text}, options, stop);
+    const Analysis after = analyzeFixed(*analysis, fix, options, stop);
     if (stop.stop_requested()) break;
     found.plans.push_back(std::make_shared<const ReplayPlan>(planReplay(after.trace, after.report)));
   }

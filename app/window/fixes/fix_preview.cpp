@@ -1,19 +1,17 @@
 #include "window/fixes/fix_preview.h"
 
 #include <QPainter>
-#include <QPlainTextEdit>
+#include <QResizeEvent>
 #include <QScreen>
-#include <QTextBlock>
 #include <algorithm>
 #include <cmath>
 #include <ranges>
 
 #include "analysis/replay/wording.h"
-#include "edit/diff.h"
-#include "edit/lines.h"
 #include "explore/fix/summary.h"
 #include "figure/comparison.h"
 #include "window/chrome/widgets.h"
+#include "window/fixes/diff_view.h"
 #include "window/measuring/measuring.h"
 
 namespace bankscope {
@@ -72,38 +70,6 @@ class ComparisonView : public QWidget {
   Picture picture_;
 };
 
-/// The changed lines alone, each with its number and a sign beside its colour.
-QPlainTextEdit* makeDiffView(std::string_view before, std::string_view after, const Theme& theme) {
-  auto* view = new QPlainTextEdit;
-  view->setAccessibleName("Changes");
-  view->setReadOnly(true);
-  view->setTabChangesFocus(true);
-  view->setFrameShape(QFrame::NoFrame);
-  view->setLineWrapMode(QPlainTextEdit::NoWrap);
-  view->setFont(codeFont(13));
-  QList<QTextEdit::ExtraSelection> washes;
-  int oldLine = 0;
-  int newLine = 0;
-  for (const DiffLine& line : diffLines(before, after)) {
-    const bool added = line.kind == DiffLine::Kind::Added;
-    oldLine += added ? 0 : 1;
-    newLine += line.kind == DiffLine::Kind::Removed ? 0 : 1;
-    if (line.kind == DiffLine::Kind::Kept || isBlank(line.text)) continue;
-    view->appendPlainText(QString("%1 %2 %3")
-                              .arg(added ? newLine : oldLine, 4)
-                              .arg(added ? "+" : "−", qtText(line.text.substr(0, lineEndAt(line.text, 0)))));
-    QTextEdit::ExtraSelection& wash = washes.emplace_back();
-    wash.cursor = QTextCursor(view->document()->lastBlock());
-    wash.format.setBackground(added ? theme.neededWash : theme.conflictWash);
-    wash.format.setProperty(QTextFormat::FullWidthSelection, true);
-  }
-  view->setExtraSelections(washes);
-  view->moveCursor(QTextCursor::Start);
-  constexpr int mostLines = 10;
-  view->setFixedHeight(std::min(view->blockCount(), mostLines) * (view->fontMetrics().lineSpacing() + 1) + 20);
-  return view;
-}
-
 QWidget* inCard(QWidget* content) {
   QFrame* card = makeFrame(Look::Card);
   makeColumn(card, {12, 8, 6, 2})->addWidget(content);
@@ -142,7 +108,7 @@ FixPreview::FixPreview(FixFinder& finder, std::size_t fix, QWidget* parent)
   const auto stage = [found, fix, options = session.options(),
                       chosen = session.request()](const std::stop_token& stop) {
     const Analysis& before = *found->analysis;
-    const Analysis after = analyze({before.trace.files.front().name, found->search.fixes[fix].text}, options, stop);
+    const Analysis after = analyzeFixed(before, found->search.fixes[fix], options, stop);
     if (after.outcome() == Outcome::Broken || after.trace.requests.size() != before.trace.requests.size()) {
       return std::optional<Scenes>();
     }

@@ -30,9 +30,10 @@ class Card : public QFrame {
 
 /// So that a line breaks at a separator, and not inside a short part such as "PAD = 1".
 QString keptTogether(std::string_view text, const QString& separator) {
+  constexpr int longestShortPart = 26;
   QStringList parts = qtText(text).split(separator);
   for (QString& part : parts) {
-    if (part.size() <= 26) part.replace(' ', QChar::Nbsp);
+    if (part.size() <= longestShortPart) part.replace(' ', QChar::Nbsp);
   }
   return parts.join(separator);
 }
@@ -67,11 +68,16 @@ FixesPanel::FixesPanel(Measuring& measuring, QWidget* parent)
   refresh();
 }
 
+bool FixesPanel::hasOnlyANote() const {
+  return !shown_ || (shown_->search.fixes.empty() && shown_->search.advice.empty());
+}
+
 void FixesPanel::refresh() {
   const bool concealed = finder_.measuring().session().isConcealed();
   if (const auto found = concealed ? nullptr : finder_.found(); found != shown_) {
     shown_ = found;
     rebuild();
+    updateGeometry();
   }
   const bool current = finder_.isCurrent();
   content_->setEnabled(current);

@@ -18,10 +18,15 @@ class FixesPanel : public QWidget {
 
   const FixFinder& finder() const { return finder_; }
 
-  QSize sizeHint() const override { return {460, 240}; }
-  QSize minimumSizeHint() const override { return {300, 136}; }
+  /// With no more than a note to show, it leaves its room to the table above.
+  QSize sizeHint() const override { return {460, hasOnlyANote() ? noteHeight : 240}; }
+  QSize minimumSizeHint() const override { return {300, hasOnlyANote() ? noteHeight : 136}; }
 
  private:
+  /// The heading and two lines.
+  static constexpr int noteHeight = 80;
+
+  bool hasOnlyANote() const;
   void refresh();
   void rebuild();
   QWidget* makeCard(std::size_t fix);

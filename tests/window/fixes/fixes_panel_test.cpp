@@ -114,6 +114,13 @@ TEST_F(Fixes, OfAnEarlierTextCannotBeApplied) {
   EXPECT_THAT(textIn(panel), AllOf(HasSubstr("once the script runs"), Not(HasSubstr("wavefront"))));
 }
 
+TEST_F(Fixes, AskForLessRoomWhenThereAreNone) {
+  open("lane * 32");
+  const int withCards = panel.minimumSizeHint().height();
+  open("lane");
+  EXPECT_LT(panel.sizeHint().height(), withCards);
+}
+
 TEST_F(Fixes, SayWhyNothingHelps) {
   open(kernel("atomic_bins"));
   EXPECT_THAT(textIn(panel), HasSubstr("take turns at one address"));
