@@ -43,8 +43,9 @@ tl::expected<Request, BadKey> withLanes(Request request, const Parsed& lanes) {
     if (const std::optional<int> address = wholeNumberIn(lanes[lane])) {
       request.place(lane, *address);
     } else if (!lanes[lane].is_null()) {
-      return tl::unexpected(BadKey{"lanes", std::string("lane ") + std::to_string(lane) +
-                                                " must be null or a byte address from 0 to 2147483647"});
+      std::string message = "lane ";
+      message.append(std::to_string(lane)).append(" must be null or a byte address from 0 to 2147483647");
+      return tl::unexpected(BadKey{"lanes", message});
     }
   }
   return request;

@@ -1,5 +1,7 @@
 #include "gpu/support/plans.h"
 
+#include <algorithm>
+
 #include "explore/sweep/sweep.h"
 #include "lessons/variant.h"
 
