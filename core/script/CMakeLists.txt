@@ -1,4 +1,5 @@
 bankscope_layer(USES trace SOURCES
+  builtins/barriers.cpp
   builtins/builtins.cpp
   builtins/collectives.cpp
   builtins/integer_intrinsics.cpp
@@ -6,23 +7,30 @@ bankscope_layer(USES trace SOURCES
   builtins/memory_functions.cpp
   builtins/ptx.cpp
   builtins/ptx_parser.cpp
+  builtins/thread_variables.cpp
+  builtins/utilities.cpp
   eval/control.cpp
+  eval/eval_branches.cpp
   eval/eval_calls.cpp
+  eval/eval_initializers.cpp
   eval/eval_launches.cpp
   eval/eval_loops.cpp
   eval/eval_names.cpp
-  eval/eval_objects.cpp
   eval/eval_operators.cpp
   eval/eval_outside.cpp
+  eval/eval_overloads.cpp
   eval/eval_places.cpp
   eval/eval_statements.cpp
   eval/eval_templates.cpp
   eval/eval_types.cpp
   eval/eval_unrolling.cpp
+  eval/eval_variables.cpp
   eval/evaluator.cpp
+  eval/kernel_arguments.cpp
   lex/lexer.cpp
   lex/literals.cpp
   lex/operators.cpp
+  memory/faults.cpp
   memory/issuer.cpp
   memory/local_memory.cpp
   memory/memory.cpp
@@ -31,12 +39,15 @@ bankscope_layer(USES trace SOURCES
   preprocess/condition.cpp
   preprocess/includes.cpp
   preprocess/macros.cpp
+  preprocess/packing.cpp
   preprocess/preprocessor.cpp
   preprocess/setting_lines.cpp
   preprocess/token_stream.cpp
+  record/pattern_table.cpp
+  record/reasons.cpp
   record/recorder.cpp
   record/reporter.cpp
-  record/slips.cpp
+  record/undeclared_arrays.cpp
   script.cpp
   setup/block_run.cpp
   setup/constants.cpp
@@ -45,20 +56,29 @@ bankscope_layer(USES trace SOURCES
   setup/settings.cpp
   syntax/cursor.cpp
   syntax/parse_declarations.cpp
+  syntax/parse_enums.cpp
   syntax/parse_expressions.cpp
   syntax/parse_file.cpp
   syntax/parse_functions.cpp
+  syntax/parse_lookahead.cpp
+  syntax/parse_loops.cpp
   syntax/parse_names.cpp
   syntax/parse_primaries.cpp
   syntax/parse_records.cpp
+  syntax/parse_recovery.cpp
   syntax/parse_statements.cpp
   syntax/parse_types.cpp
+  syntax/parser.cpp
   syntax/prelude.cpp
   syntax/scope.cpp
+  syntax/slips.cpp
   syntax/words.cpp
   types/builtin_types.cpp
   types/type.cpp
   types/type_table.cpp
   values/alu.cpp
+  values/alu_conversions.cpp
+  values/per_thread.cpp
+  values/scalar_bits.cpp
   values/symbolic.cpp
   values/threads.cpp)

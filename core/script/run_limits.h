@@ -2,12 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <stdexcept>
-#include <string>
-#include <utility>
-
-#include "trace/diagnostic.h"
 
 namespace bankscope::script {
 
@@ -28,35 +22,14 @@ inline constexpr std::size_t requests = 4'000'000;
 inline constexpr std::size_t distinctRequests = 500'000;
 inline constexpr std::size_t types = 50'000;
 inline constexpr std::size_t sites = 20'000;
+inline constexpr std::size_t sharedArrays = 4096;
 /// Scalars in the variables and tables that are alive at once.
 inline constexpr std::size_t scalars = 1'000'000;
 /// For values that differ between threads.
 inline constexpr std::size_t valueBytes = std::size_t{256} << 20;
 }  // namespace limits
 
-/// Ends the run. `runScript` turns it into a diagnostic.
-class Fatal : public std::runtime_error {
- public:
-  Fatal(DiagnosticCode why, const std::string& message, std::optional<SourceRange> where = {})
-      : std::runtime_error(message), code(why), range(where) {}
-
-  DiagnosticCode code;
-  /// None stands for the statement that was running.
-  std::optional<SourceRange> range;
-};
-
-/// Gives a variable another value until the end of the scope.
-template <class T>
-class Scoped {
- public:
-  Scoped(T& variable, T value) : variable_(variable), saved_(std::move(variable)) { variable_ = std::move(value); }
-  Scoped(const Scoped&) = delete;
-  Scoped& operator=(const Scoped&) = delete;
-  ~Scoped() { variable_ = std::move(saved_); }
-
- private:
-  T& variable_;
-  T saved_;
-};
+/// No request has an address past this, which is more than any GPU has.
+inline constexpr std::int64_t addressLimit = std::int64_t{1} << 20;
 
 }  // namespace bankscope::script

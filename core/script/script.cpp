@@ -36,7 +36,7 @@ void parseAndRun(Preprocessed& source, ScriptRun& run, const std::stop_token& st
     run.trace.diagnostics.push_back(
         {Severity::Error, fatal.code, fatal.what(), fatal.range.value_or(source.stream.rangeOf(position))});
   }
-  if (evaluator) run.outline.arguments = evaluator->integerArguments();
+  if (evaluator) run.outline.arguments = evaluator->kernelArguments().integers();
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ ScriptRun runScript(SourceFile script, const ScriptOptions& options, const std::
 
   for (Diagnostic& diagnostic : trace.diagnostics) {
     diagnostic.inText = diagnostic.range.file != flagFile;
-    if (diagnostic.range.file >= builtinFile) diagnostic.range = {};
+    diagnostic.range = inFiles(diagnostic.range);
   }
   std::ranges::stable_sort(trace.diagnostics, {},
                            [](const Diagnostic& each) { return std::pair(each.range.file, each.range.begin); });

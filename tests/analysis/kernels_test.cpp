@@ -46,9 +46,8 @@ struct Miss {
 
 Miss missOf(const std::string& kernel) {
   static const std::map<std::string, Miss> misses{
-      {"bounding_box", {.written = 2}},        {"dct_blocks", {.compiled = 64}},      {"fft_radix2", {.written = 400}},
-      {"histogram_per_warp", {.written = 48}}, {"lu_diagonal", {.compiled = 89}},     {"nbody_tiles", {.written = 768}},
-      {"tridiagonal", {.compiled = 16}},       {"walsh_transform", {.compiled = 16}},
+      {"bounding_box", {.written = 2}},        {"dct_blocks", {.compiled = 64}},  {"fft_radix2", {.written = 400}},
+      {"histogram_per_warp", {.written = 48}}, {"lu_diagonal", {.compiled = 89}}, {"nbody_tiles", {.written = 768}},
   };
   const auto found = misses.find(kernel);
   return found == misses.end() ? Miss{} : found->second;

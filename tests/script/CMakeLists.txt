@@ -12,6 +12,7 @@ bankscope_test(script LINKS script SOURCES
   language_test.cpp
   limits_test.cpp
   pastes_test.cpp
+  requests_test.cpp
   run_helpers.cpp
   setup_test.cpp
   ${compiled_expressions})

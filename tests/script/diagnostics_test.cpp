@@ -137,7 +137,8 @@ TEST(Unknowns, AnUndeclaredNameIsAnErrorOnlyInAnAddressOrSize) {
 
 TEST(Unknowns, WhatCannotBeFollowedIsReportedAndTheRestGoesOn) {
   for (const char* construct : {"wmma::load_matrix_sync(wmma::a, &t[0][0], 8);", "FLOAT4(wmma::a, s[tid]) = 0;",
-                                "auto [a, b] = *(int2*)s;", "cute::Tensor<int, 2> view(s);",
+                                "int2 v{.x = s[0]};", "compareAndSwap(s[0], s[1]);", "cuda::atomic_ref<int> r(s[0]);",
+                                "cuda::atomic_ref<int>(s[0]).fetch_add(1);", "cute::Tensor<int, 2> view(s);",
                                 "asm volatile(\"cp.async.bulk.shared.global [%0], [%1], 16;\" :: "
                                 "\"r\"((int)__cvta_generic_to_shared(s)), \"l\"(in));",
                                 "...\n"}) {
@@ -149,10 +150,28 @@ TEST(Unknowns, WhatCannotBeFollowedIsReportedAndTheRestGoesOn) {
   }
 }
 
+TEST(Unknowns, AMissingMacroThatIsHandedSharedMemoryGetsOneDiagnostic) {
+  EXPECT_THAT(problemsOf(kernel("FLOAT4(s[tid]) = 0;")), ElementsAre("warning unsupported"));
+}
+
+TEST(Unknowns, ABarrierThatIsAssumedGetsANoteAndChangesNoCount) {
+  const Trace trace = run(kernel("s[tid] = 0; if (n > 0) __syncthreads(); s[63 - tid];")).trace;
+  EXPECT_THAT(messagesOf(trace), HasSubstr("assumed to reach the barrier that this guards: 'n > 0'"));
+  EXPECT_TRUE(trace.complete);
+}
+
 TEST(Unknowns, NothingThatIsIgnoredGoesUnsaid) {
-  EXPECT_THAT(problemsOf("#pragma pack(push, 1)\n__shared__ int s[1]; s[0];"), ElementsAre("warning unsupported"));
+  EXPECT_THAT(problemsOf("#pragma pack(push, outer, 1)\n__shared__ int s[1]; s[0];"),
+              ElementsAre("warning unsupported"));
   EXPECT_THAT(problemsOf("#if TILE == 16\n#endif\nlane"), ElementsAre("note assumed"));
   EXPECT_THAT(problemsOf("__shared__ int s[1]; goto end; s[0]; end: s[0];"), ElementsAre("warning unsupported"));
+  EXPECT_THAT(problemsOf("__shared__ int s[1]; again: s[0]; if (lane > 99) s[0]; else goto again;"),
+              ElementsAre("warning unsupported"));
+  EXPECT_THAT(problemsOf("struct __align__(BYTES) P { int v[4]; }; __shared__ P s[1]; s[0];"),
+              ElementsAre("error undeclared"));
+  EXPECT_THAT(sitesIn("struct R { int* p; int& operator[](int i) { return p[i]; } }; for (int& x : R{s}) x = 0;"),
+              ElementsAre("store 4 x x2 assumed"));
+  EXPECT_THAT(messagesOf(kernel("auto [q, r] = divmod(tid, 8); s[r];")), HasSubstr("depends on a structured binding"));
   EXPECT_FALSE(run(kernel("struct G { int* p; ~G() { p[0] = 0; } }; G g{s}; s[0];")).trace.complete);
 }
 

@@ -7,8 +7,6 @@ namespace {
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): long scripts are split over lines.
 
-using testing::ElementsAre;
-
 /// Each ends in an access that C++'s rules send to `s[2 * lane + 1]`.
 void expectOddWords(std::initializer_list<const char*> fragments) {
   for (const char* fragment : fragments)
@@ -37,6 +35,12 @@ TEST(Language, Types) {
   expectOddWords({
       "unsigned char c = 257 + 2 * lane; s[c];",
       "short h = -1; s[2 * lane - h];",
+      "#pragma pack(push, 1)\nstruct A { char c; int i; };\n#pragma pack(pop)\nstruct B { char c; int i; "
+      "};\ns[(sizeof(A) - 3) * lane + sizeof(B) / 8];",
+      "auto [a, b] = make_int2(2, 1); s[a * lane + b];",
+      "int pair[2] = {}; { auto& [a, b] = pair; a = 2; b = 1; } s[pair[0] * lane + pair[1]];",
+      "struct At { int row, col; }; At at(int i) { return {i, 1}; }\n{ const auto [row, col] = at(lane); s[2 * row + "
+      "col]; }",
       "s[(int)(lane * 2.0f + 1.75f)];",
       "s[(int)ceilf(lane * 2 + 0.5f)];",
       "struct P { char c; double d; short h; }; s[lane * sizeof(P) / 12 + alignof(P) / 8];",
@@ -66,6 +70,7 @@ TEST(Language, Memory) {
       "int local[2] = {}; local[lane % 2] = lane; s[2 * (local[0] + local[1]) + 1];",
       "__constant__ int table[] = {1, 3, 5, 7}; s[table[lane % 4] + lane / 4 * 8];",
       "__shared__ short order[32]; order[31 - lane] = 63 - 2 * lane; __syncthreads(); s[order[lane]];",
+      "int at(int (*)[2], int);\nat((int (*)[2])s, lane);\nint at(int (*rows)[2], int i) { return rows[i][1]; }",
       "int* both[2] = {s, s + 1}; both[1][2 * lane];",
       "int* p = (int*)(((uintptr_t)(s + 1) + 3) & ~(uintptr_t)3); s[2 * lane + (p - s)];",
       "int r[4]; reinterpret_cast<int4&>(r[0]) = make_int4(0, 1, 2, 3); s[lane * r[2] + r[1]];",
@@ -83,6 +88,8 @@ TEST(Language, Control) {
       "/ 4 * 8 + i + 1];",
       "int i = 0; lane > 3 && (i = 1); lane > 3 || ++i; s[2 * lane + i];",
       "s[lane ? 2 * lane + 1 : 1u];",
+      "int sum = 0; for (int part : {lane, 1, lane}) sum += part; s[sum];",
+      "std::array<int, 3> parts{lane, 1, lane}; int sum = 0; for (const auto& part : parts) sum += part; s[sum];",
       "int parts[3] = {lane, lane, 0}, sum = 0; for (int& p : parts) ++p; for (auto p : parts) sum += p; s[sum - 2];",
       "int k = 2; auto f = [=](int x) { return k * x + 1; }; k = 9; s[f(lane)];",
       "int f(int n) { if (n == 0) return 1; return f(n - 1) + 2; }\ns[f(lane)];",
@@ -119,6 +126,7 @@ TEST(Language, Templates) {
 TEST(Language, Cuda) {
   expectOddWords({
       "s[__mul24(lane, 2) + __popc(8)];",
+      "s[__float2int_rd(2.9f) * lane + __float2int_ru(0.1f) * __float2int_rn(1.4f) + __float2int_rz(-0.9f)];",
       "s[(__brev(__brev(lane)) << 1) + __ffs(1) + __clz(-1)];",
       "s[min(2 * lane + 1, 4000) + max(-3, 0) * abs(-1)];",
       "s[__shfl_xor_sync(~0u, 2 * (lane ^ 5), 5) + 1];",
@@ -137,114 +145,6 @@ TEST(Language, Cuda) {
       "lane + 1));\nasm volatile(\"st.shared.f32 [%0], %1;\" :: \"r\"(a), \"f\"(1.0f) : \"memory\");",
       R"cu(int l; asm("mov.u32 %0, %%laneid;" : "=r"(l)); s[2 * l + 1];)cu",
   });
-}
-
-TEST(Language, WidthsFollowAlignment) {
-  const Trace trace = run(R"(
-    struct Pair { float a, b; };
-    struct alignas(8) Joined { float a, b; };
-    __shared__ float3 a[32]; __shared__ float4 b[32]; __shared__ Pair c[32]; __shared__ Joined d[32]; __shared__ half2 e[32];
-    a[lane]; b[lane]; c[lane]; d[lane]; e[lane].x += e[0].y;)")
-                          .trace;
-  EXPECT_THAT(sitesOf(trace),
-              ElementsAre("load 4 a[lane] x3", "load 16 b[lane] x1", "load 4 c[lane] x2", "load 8 d[lane] x1",
-                          "load 2 e[lane].x x1", "store 2 e[lane].x x1", "load 2 e[0].y x1"));
-}
-
-TEST(Language, AtomicsTakeTheirInstructions) {
-  const Trace trace = run(R"(
-    __shared__ int n[32]; __shared__ float f[32];
-    atomicAdd(&n[0], 1); int old = atomicAdd(&n[1], 1); atomicCAS(n, 0, 1); atomicAdd(f, 1.0f);)")
-                          .trace;
-  EXPECT_THAT(sitesOf(trace), ElementsAre("atomic.inc 4 atomicAdd(&n[0], 1) x1", "atomic 4 atomicAdd(&n[1], 1) x1",
-                                          "atomic.cas 4 atomicCAS(n, 0, 1) x1", "atomic.cas 4 atomicAdd(f, 1.0f) x1"));
-  EXPECT_FALSE(trace.sites[2].estimate);
-  EXPECT_TRUE(trace.sites[3].estimate);
-}
-
-TEST(Language, PredicatedCopyAndMatrixLanes) {
-  const Trace trace = run(R"(
-    __shared__ uint4 t[32];
-    unsigned a = __cvta_generic_to_shared(t + lane), r;
-    asm volatile("{ .reg .pred p; setp.ne.b32 p, %0, 0; @p cp.async.cg.shared.global [%1], [%2], %3; }" :: "r"(lane < 4), "r"(a), "l"(in), "n"(16));
-    asm volatile("cp.async.wait_group 0;");
-    asm volatile("ldmatrix.sync.aligned.m8n8.x1.trans.shared.b16 {%0}, [%1];" : "=r"(r) : "r"(a));)")
-                          .trace;
-  ASSERT_EQ(trace.requests.size(), 2U);
-  EXPECT_EQ(trace.patternOf(0).op, Op::CpAsync);
-  EXPECT_EQ(trace.patternOf(0).active, 0xFU);
-  EXPECT_EQ(trace.patternOf(1).op, Op::LdmatrixX1);
-  EXPECT_EQ(trace.patternOf(1).active, 0xFFU);
-  EXPECT_TRUE(trace.complete);
-}
-
-TEST(Language, LanesMayChooseBetweenSharedAndGlobalMemory) {
-  const Trace trace =
-      run("__global__ void k(int* g) { __shared__ int s[32]; int* p = lane < 8 ? s : g; p[lane] = 0; }").trace;
-  ASSERT_EQ(trace.requests.size(), 1U);
-  EXPECT_EQ(trace.patternOf(0).active, 0xFFU);
-}
-
-TEST(Language, CarvesTheDynamicAllocation) {
-  const Trace trace = run(R"(
-    extern __shared__ char pool[];
-    __shared__ int count;
-    float* a = (float*)pool; double* b = (double*)(a + 32);
-    a[lane] = 0; b[lane] = 0; count = 0;)")
-                          .trace;
-  ASSERT_EQ(trace.arrays.size(), 3U);
-  EXPECT_EQ(trace.arrays[1].name, "a");
-  EXPECT_THAT(trace.arrays[1].extents, ElementsAre(32));
-  EXPECT_EQ(trace.arrays[2].base, 128U);
-  EXPECT_EQ(trace.arrays[0].base, 384U);
-  EXPECT_EQ(trace.patternOf(2).address[0], 384U);
-  EXPECT_EQ(trace.launch.dynamicBytes, 384U);
-  EXPECT_EQ(trace.launch.staticBytes, 16U);
-}
-
-/// The sizes are those that `nvcc -arch=sm_90 -Xptxas -v` 13.0 prints.
-TEST(Language, StaticBytesAreCountedAsNvccCountsThem) {
-  const auto staticBytesOf = [](const std::string& others) {
-    return run("__shared__ char c[3]; c[0]; " + others).trace.launch.staticBytes;
-  };
-  EXPECT_EQ(staticBytesOf("__shared__ int e[5]; __shared__ char f[5];"), 29U);
-  EXPECT_EQ(staticBytesOf("extern __shared__ float d[]; d[0];"), 16U);
-  EXPECT_EQ(staticBytesOf("extern __shared__ __align__(128) float d[]; d[0];"), 128U);
-}
-
-TEST(Language, WarpBarriersNameTheirLanes) {
-  const auto barriersOf = [](const std::string& code) {
-    const Trace trace = run("#pragma bankscope block(64)\n__shared__ int s[1]; s[0]; " + code + " s[0];").trace;
-    EXPECT_EQ(trace.requests.back().warpInterval, trace.warpBarriers.at(1).size());
-    return trace.warpBarriers.at(1);
-  };
-  EXPECT_THAT(barriersOf("__syncwarp(); __syncwarp();"), ElementsAre(WarpBarrier{allLanes}));
-  EXPECT_THAT(barriersOf("if (lane < 16) __syncwarp(0xFFFF);"), ElementsAre(WarpBarrier{0xFFFF}));
-  EXPECT_THAT(barriersOf("if (lane < 4) __shfl_down_sync(__activemask(), lane, 1);"),
-              ElementsAre(WarpBarrier{0xF, false}));
-  EXPECT_THAT(barriersOf("cg::tiled_partition<16>(cg::this_thread_block()).sync();"),
-              ElementsAre(WarpBarrier{0xFFFF}, WarpBarrier{0xFFFF0000}));
-  EXPECT_THAT(barriersOf("cg::reduce(cg::tiled_partition<32>(cg::this_thread_block()), 1, cg::plus<int>());"),
-              ElementsAre(WarpBarrier{allLanes, false}));
-  EXPECT_THAT(barriersOf(R"cu(if (lane < 8) asm("bar.warp.sync 0xff;");)cu"), ElementsAre(WarpBarrier{0xFF}));
-  EXPECT_THAT(barriersOf("if (warp == 0) __syncwarp();"), ElementsAre());
-}
-
-TEST(Language, RequestsCarryLoopValuesAndIntervals) {
-  const Trace trace = run("#pragma bankscope block(32, 2)\n__shared__ int s[4][32];\nfor (int y = ty; y < 4; y += 2) { "
-                          "s[y][tx] = 0; __syncthreads(); }")
-                          .trace;
-  ASSERT_EQ(trace.requests.size(), 4U);
-  EXPECT_EQ(loopValuesOf(trace, 1), "y = 1");
-  EXPECT_EQ(loopValuesOf(trace, 2), "y = 2");
-  EXPECT_EQ(trace.requests[2].warp, 0);
-  EXPECT_EQ(trace.requests[2].interval, 1U);
-}
-
-TEST(Language, SitesInMacrosStandAtTheirUse) {
-  const Trace trace = run("#define AT(i) s[(i) * 2]\n__shared__ int s[64];\n  AT(lane) = 1;").trace;
-  EXPECT_THAT(sitesOf(trace), ElementsAre("store 4 AT(lane) x1"));
-  EXPECT_EQ(trace.startOf(trace.sites[0].range), (LineColumn{3, 3}));
 }
 
 // NOLINTEND(bugprone-suspicious-missing-comma)

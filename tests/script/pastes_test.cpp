@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "model/cost.h"
 #include "script/run_helpers.h"
 #include "support/files.h"
 
@@ -55,6 +56,32 @@ TEST(Pastes, TraitsAndPtx) {
   // Row 1 of the first ldmatrix: chunk 0 is swizzled to chunk 1.
   EXPECT_EQ(trace.patternOf(16).op, Op::LdmatrixX4);
   EXPECT_EQ(trace.patternOf(16).address[1], 128U + 16);
+}
+
+/// Loads, stores and atomics, in that order.
+std::array<int, 3> wavefrontsOf(const std::string& paste) {
+  const Trace trace = traceOf(paste);
+  std::array<int, 3> sums{};
+  for (const TracedRequest& request : trace.requests) {
+    const Request& pattern = trace.patterns[request.pattern];
+    sums[static_cast<std::size_t>(groupOf(pattern.op))] += costOf(pattern, trace.launch.arch).wavefronts;
+  }
+  return sums;
+}
+
+TEST(Pastes, CostWhatTheirLoopsAndStridesGive) {
+  // 16 warps and two tiles, all free.
+  EXPECT_THAT(wavefrontsOf("gemm_column_tile.cu"), ElementsAre(32 * 8 * (1 + 8), 32 * 2, 0));
+  // Of the loads one is paired and one 2-way; the transposing stores are 2-way.
+  EXPECT_THAT(wavefrontsOf("gemm_vectors.cu"), ElementsAre(8 * 8 * (2 + 8), 8 * (4 * 2 + 4), 0));
+  // Over its seven steps each access takes 4, 4, 4, 4, 4, 2 and 1.
+  EXPECT_THAT(wavefrontsOf("reduction_interleaved.cu"), ElementsAre(2 * 23 + 1, 4 + 23, 0));
+  // In a sweep each access takes 2 at five of the six levels, and 1 at the root.
+  EXPECT_THAT(wavefrontsOf("scan_unpadded.cu"), ElementsAre(5 * 11 + 2 * 2, 2 * 2 + 3 * 11 + 1, 0));
+  // 771 counters to clear; a stride of 8 is 8-way, and adding 1 to one counter a broadcast.
+  EXPECT_THAT(wavefrontsOf("histogram_channels.cu"), ElementsAre(8, 25, 8 * (8 + 1)));
+  // Rows of 64 bytes make each of the four matrices 4-way.
+  EXPECT_THAT(wavefrontsOf("ldmatrix_macros.cu"), ElementsAre(4 * 2 * 4 * 4, 4 * 4, 0));
 }
 
 TEST(Pastes, ProseAroundAKernelIsSkipped) {

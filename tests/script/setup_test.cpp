@@ -140,6 +140,32 @@ TEST(Launch, ATemplateWithoutArgumentsAsksForThem) {
   EXPECT_THAT(sitesOf(run(text, {.settings = {{"kernel", "k<double, 32>"}}}).trace), ElementsAre("load 8 s[lane] x1"));
 }
 
+TEST(Launch, ChoosesAKernelsSpecialization) {
+  const Trace trace = run(R"(
+    template <int N> __global__ void k() { __shared__ int s[32]; s[0]; }
+    template <> __global__ void k<1>() { __shared__ int s[32]; s[1]; }
+    int main() { k<1><<<1, 32>>>(); })")
+                          .trace;
+  EXPECT_THAT(sitesOf(trace), ElementsAre("load 4 s[1] x1"));
+}
+
+TEST(SavedScripts, AKernelOfTheFirstReleaseStillRuns) {
+  const ScriptRun result = run(contentsOf(dataPath("scripts/kernel_1.0.cu")));
+  EXPECT_EQ(messagesOf(result.trace), "");
+  EXPECT_THAT(sitesOf(result.trace), ElementsAre(testing::StartsWith("store 4 tile[")));
+  EXPECT_EQ(indicesOf(result.trace, 1), byLane([](int lane) { return 65 + 2 * lane + 5 + 3 * 2; }));
+  EXPECT_EQ(result.trace.launch.arch.bankBytes, 8);
+  EXPECT_EQ(result.trace.launch.dynamicBytes, 4096U);
+  EXPECT_EQ(result.outline.constants.at(1).slider, (SliderRange{0, 8}));
+}
+
+TEST(SavedScripts, AnExpressionOfTheFirstReleaseStillRuns) {
+  const Trace trace = run(contentsOf(dataPath("scripts/expression_1.0.cu"))).trace;
+  EXPECT_EQ(indicesOf(trace, 0), byLane([](int lane) { return lane < 8 && lane % 4 != 2 ? lane % 4 * 4 : -1; }));
+  EXPECT_EQ(trace.patternOf(0).op, Op::Store);
+  EXPECT_EQ(trace.patternOf(0).bytes, 8);
+}
+
 TEST(Includes, AreFoundBesideTheFileOrThroughAFolder) {
   const std::string text = "#include \"transpose.cu\"\n";
   const Trace beside = runScript({dataPath("kernels/main.cu").string(), text}).trace;

@@ -3,7 +3,8 @@
 namespace bankscope::script {
 
 Builtin builtinNamed(std::string_view name) {
-  for (const auto family : {collectiveNamed, memoryFunctionNamed, integerIntrinsicNamed, mathFunctionNamed}) {
+  for (const auto family :
+       {barrierNamed, collectiveNamed, integerIntrinsicNamed, mathFunctionNamed, memoryFunctionNamed, utilityNamed}) {
     if (const Builtin found = family(name); found.run != nullptr) return found;
   }
   return {};

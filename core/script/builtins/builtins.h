@@ -28,17 +28,12 @@ struct Builtin {
 /// Its `run` is null if no family knows the name.
 Builtin builtinNamed(std::string_view name);
 
+/// The families, each in the file of its name.
+Builtin barrierNamed(std::string_view name);
+Builtin collectiveNamed(std::string_view name);
 Builtin integerIntrinsicNamed(std::string_view name);
 Builtin mathFunctionNamed(std::string_view name);
-Builtin collectiveNamed(std::string_view name);
 Builtin memoryFunctionNamed(std::string_view name);
-
-/// __syncthreads, however it is spelled.
-void blockBarrier(Machine& machine, const Expr& at);
-/// A synchronisation that is not modelled. What follows it proves no race.
-void unmodelledBarrier(Machine& machine, const Expr& at, std::string_view what);
-
-/// The place that a 32-bit shared address or a pointer leads to. None if nothing is known of it.
-std::optional<Value> sharedPlaceAt(Machine& machine, const Value& address, const Type* type);
+Builtin utilityNamed(std::string_view name);
 
 }  // namespace bankscope::script

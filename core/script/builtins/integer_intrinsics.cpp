@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "script/builtins/builtins.h"
+#include "script/values/scalar_ops.h"
 
 namespace bankscope::script {
 namespace {
@@ -18,7 +19,6 @@ struct Intrinsic {
   Bits (*function)(Bits, Bits, Bits);
 };
 
-std::int64_t asSigned(Bits bits) { return static_cast<std::int64_t>(bits); }
 Bits low24(Bits bits) { return bits & 0xFFFFFF; }
 Bits signed24(Bits bits) { return (low24(bits) ^ 0x800000) - 0x800000; }
 Bits joined(Bits low, Bits high) { return high << 32 | low; }
@@ -67,7 +67,7 @@ constexpr auto intrinsics = std::to_array<Intrinsic>({
     {"__uhadd", u32, u32, 2, [](Bits a, Bits b, Bits) { return (a + b) >> 1; }},
     {"__rhadd", i32, i32, 2, [](Bits a, Bits b, Bits) { return (a + b + 1) >> 1; }},
     {"__urhadd", u32, u32, 2, [](Bits a, Bits b, Bits) { return (a + b + 1) >> 1; }},
-    {"__sad", i32, u32, 3, [](Bits a, Bits b, Bits c) { return (asSigned(a) < asSigned(b) ? b - a : a - b) + c; }},
+    {"__sad", i32, u32, 3, [](Bits a, Bits b, Bits c) { return (isLess(a, b, true) ? b - a : a - b) + c; }},
     {"__usad", u32, u32, 3, [](Bits a, Bits b, Bits c) { return (a < b ? b - a : a - b) + c; }},
     {"__byte_perm", u32, u32, 3, permuted},
     {"__funnelshift_l", u32, u32, 3, [](Bits a, Bits b, Bits c) { return joined(a, b) << c % 32 >> 32; }},
@@ -91,7 +91,7 @@ Value runIntrinsic(const BuiltinCall& call) {
   TypeTable& types = call.machine.types;
   // __hadd also adds halves.
   if (call.arguments[0].type->kind == TypeKind::Inexact)
-    return Value::unknownOf(call.arguments[0].type, Reporter::untracked);
+    return Value::unknownOf(call.arguments[0].type, untrackedReason);
   std::array<Value, 3> operands;
   for (std::size_t at = 0; at < intrinsic.arguments; ++at)
     operands[at] = call.argumentAs(at, types.builtin(intrinsic.operand));
@@ -102,66 +102,11 @@ Value runIntrinsic(const BuiltinCall& call) {
   return result;
 }
 
-Value extreme(Machine& machine, const Value& a, const Value& b, bool least) {
-  Alu& alu = machine.alu;
-  if (!a.type->isArithmetic() || !b.type->isArithmetic()) return alu.binary(Operator::Add, a, b);
-  const Type* type = machine.types.common(a.type, b.type);
-  const auto choose = [&](Bits x, Bits y, Bits) {
-    const bool less = type->isSigned ? asSigned(x) < asSigned(y) : x < y;
-    return (type->kind == TypeKind::Real ? realFrom(x, *type) < realFrom(y, *type) : less) == least ? x : y;
-  };
-  Value result = alu.apply(type, choose, alu.convert(a, type), alu.convert(b, type));
-  if (!result.form.isConstant()) result.form.zeros = std::min(a.form.lowZeros(), b.form.lowZeros());
-  return result;
-}
-
-Value runExtreme(const BuiltinCall& call) {
-  const bool least = call.name.find("min") != std::string_view::npos;
-  const Type* type = call.name.starts_with('u') ? call.machine.types.unsignedType : nullptr;
-  if (call.name.starts_with("ull")) type = call.machine.types.sizeType;
-  if (type != nullptr) return extreme(call.machine, call.argumentAs(0, type), call.argumentAs(1, type), least);
-  return extreme(call.machine, call.arguments[0], call.arguments[1], least);
-}
-
-Value runClamp(const BuiltinCall& call) {
-  return extreme(call.machine, extreme(call.machine, call.arguments[0], call.arguments[1], false), call.arguments[2],
-                 true);
-}
-
-Value runAbs(const BuiltinCall& call) {
-  const Value& value = call.arguments[0];
-  if (!value.type->isSigned) return value;
-  return extreme(call.machine, value,
-                 call.machine.alu.binary(Operator::Subtract, Value::constant(value.type, 0), value), false);
-}
-
-Value runFirst(const BuiltinCall& call) { return call.arguments[0]; }
-
-/// The macro `offsetof` comes to this, with the member as a string.
-Value runOffsetof(const BuiltinCall& call) {
-  const std::string_view quoted = call.at.items[1]->text;
-  const Type& type = *call.arguments[0].type;
-  const Member member = quoted.starts_with('"') && type.unknown == 0 ? type.memberNamed(unquoted(quoted)) : Member{};
-  const Type* size = call.machine.types.sizeType;
-  return member.type != nullptr ? Value::constant(size, member.offset) : Value::unknownOf(size, Reporter::untracked);
-}
-
 }  // namespace
 
 Builtin integerIntrinsicNamed(std::string_view name) {
-  if (const Intrinsic* intrinsic = intrinsicNamed(name)) return {runIntrinsic, intrinsic->arguments};
-  for (const std::string_view prefix : {"", "u", "ll", "ull", "f"}) {
-    if (!name.starts_with(prefix)) continue;
-    const std::string_view stem = name.substr(prefix.size(), prefix == "f" && name.ends_with('f') ? 3 : name.size());
-    if (stem == "min" || stem == "max") return {runExtreme, 2};
-    if (stem == "abs") return {runAbs, 1};
-  }
-  if (name == "labs") return {runAbs, 1};
-  if (name == "clamp") return {runClamp, 3};
-  if (name == "__builtin_expect" || name == "__builtin_assume_aligned" || name == "move" || name == "forward")
-    return {runFirst, 1};
-  if (name == "__offsetof") return {runOffsetof, 2};
-  return {};
+  const Intrinsic* intrinsic = intrinsicNamed(name);
+  return intrinsic != nullptr ? Builtin{runIntrinsic, intrinsic->arguments} : Builtin{};
 }
 
 }  // namespace bankscope::script

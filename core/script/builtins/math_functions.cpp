@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "script/builtins/builtins.h"
-#include "script/types/builtin_types.h"
+#include "script/values/scalar_ops.h"
 
 namespace bankscope::script {
 namespace {
@@ -35,11 +35,6 @@ constexpr auto unfollowed = std::to_array<std::string_view>(
      "hypot",   "erf",   "erfc",    "fma",      "fdivide",    "copysign", "ldexp", "lgamma", "tgamma", "saturate",
      "normcdf", "isnan", "isinf",   "isfinite", "signbit",    "hexp",     "hlog",  "hsqrt",  "hrsqrt", "hrcp",
      "h2exp",   "clock", "clock64", "tex1D",    "tex1Dfetch", "tex2D",    "tex3D"});
-
-constexpr auto withoutEffect = std::to_array<std::string_view>(
-    {"printf", "assert", "__threadfence", "__threadfence_block", "__threadfence_system", "__nanosleep", "__trap",
-     "__brkpt", "__builtin_assume", "__assume", "__builtin_unreachable", "__pipeline_commit", "__pipeline_wait_prior",
-     "fill_fragment", "mma_sync"});
 
 /// "exp" for expf and __expf.
 std::string_view stemOf(std::string_view name) {
@@ -77,56 +72,78 @@ Value runUnfollowed(const BuiltinCall& call) {
   return result;
 }
 
-/// __float2int_rd and its kin.
+Value runToFloat(const BuiltinCall& call) { return call.argumentAs(0, call.machine.types.floatType); }
+
+/// For __float2int_rd and its kin, the function that their last letter names. Null for any other name.
+const Followed* roundingOf(std::string_view name) {
+  const std::string_view stem = name.substr(0, name.size() - 1);
+  if (stem != "__float2int_r" && stem != "__float2uint_r" && stem != "__double2int_r") return nullptr;
+  if (name.ends_with('d')) return followedNamed("floor");
+  if (name.ends_with('u')) return followedNamed("ceil");
+  if (name.ends_with('z')) return followedNamed("trunc");
+  return name.ends_with('n') ? followedNamed("rint") : nullptr;
+}
+
 Value runRounding(const BuiltinCall& call) {
   const TypeTable& types = call.machine.types;
-  const Type* type = call.name.find("2uint") != std::string_view::npos ? types.unsignedType : types.intType;
-  const std::size_t mode = std::string_view("duzn").find(call.name.back());
-  const auto function = followed[mode == 3 ? 4 : mode].function;
+  const Type* type = call.name.starts_with("__float2uint") ? types.unsignedType : types.intType;
+  const auto function = roundingOf(call.name)->function;
   const auto compute = [&](std::uint64_t x, std::uint64_t, std::uint64_t) {
     return bitsOfReal(function(realFrom(x, *types.doubleType), 0), *type);
   };
   return call.machine.alu.apply(type, compute, call.argumentAs(0, types.doubleType));
 }
 
-Value runToFloat(const BuiltinCall& call) { return call.argumentAs(0, call.machine.types.floatType); }
+enum class Extreme : std::uint8_t { Least, Most };
 
-/// make_float4 and its kin. One argument fills all components.
-Value runMakeVector(const BuiltinCall& call) {
-  Machine& machine = call.machine;
-  const Type* type = machine.types.builtin(call.name.substr(std::string_view("make_").size()));
-  const Value vector = machine.memory.locals.create(type, Space::Stack, Reporter::untracked);
-  for (std::size_t at = 0; at < type->members.size(); ++at) {
-    const Member& member = type->members[at];
-    const std::size_t argument = call.arguments.size() == 1 ? 0 : at;
-    if (argument < call.arguments.size())
-      machine.memory.poke(vector, member.offset, call.argumentAs(argument, member.type));
-  }
-  return vector;
+Value extreme(Machine& machine, Extreme which, const Value& a, const Value& b) {
+  Alu& alu = machine.alu;
+  // Any operation on them gives an unknown value with the right reason.
+  if (!a.type->isArithmetic() || !b.type->isArithmetic()) return alu.binary(Operator::Add, a, b);
+  const Type* type = machine.types.common(a.type, b.type);
+  const auto choose = [&](std::uint64_t x, std::uint64_t y, std::uint64_t) {
+    const bool less =
+        type->kind == TypeKind::Real ? realFrom(x, *type) < realFrom(y, *type) : isLess(x, y, type->isSigned);
+    return less == (which == Extreme::Least) ? x : y;
+  };
+  Value result = alu.apply(type, choose, alu.convert(a, type), alu.convert(b, type));
+  if (!result.form.isConstant()) result.form.zeros = std::min(a.form.lowZeros(), b.form.lowZeros());
+  return result;
 }
 
-Value runNothing(const BuiltinCall& call) {
-  if (call.name.starts_with("__threadfence")) call.machine.recorder.fence();
-  return call.machine.nothing();
+template <Extreme Which>
+Value runExtreme(const BuiltinCall& call) {
+  if (!call.name.starts_with('u')) return extreme(call.machine, Which, call.arguments[0], call.arguments[1]);
+  const Type* type = call.machine.types.unsignedOf(call.name.starts_with("ull") ? 8 : 4);
+  return extreme(call.machine, Which, call.argumentAs(0, type), call.argumentAs(1, type));
 }
 
-bool isRounding(std::string_view name) {
-  const std::string_view stem = name.substr(0, name.size() - 1);
-  const bool known = stem == "__float2int_r" || stem == "__float2uint_r" || stem == "__double2int_r";
-  return known && std::string_view("duzn").find(name.back()) != std::string_view::npos;
+Value runClamp(const BuiltinCall& call) {
+  const Value raised = extreme(call.machine, Extreme::Most, call.arguments[0], call.arguments[1]);
+  return extreme(call.machine, Extreme::Least, raised, call.arguments[2]);
+}
+
+Value runAbs(const BuiltinCall& call) {
+  const Value& value = call.arguments[0];
+  if (!value.type->isSigned) return value;
+  return extreme(call.machine, Extreme::Most, value,
+                 call.machine.alu.binary(Operator::Subtract, Value::constant(value.type, 0), value));
 }
 
 }  // namespace
 
 Builtin mathFunctionNamed(std::string_view name) {
+  const auto isOneOf = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, name) > 0;
+  };
+  if (isOneOf({"min", "umin", "llmin", "ullmin", "fmin", "fminf"})) return {runExtreme<Extreme::Least>, 2};
+  if (isOneOf({"max", "umax", "llmax", "ullmax", "fmax", "fmaxf"})) return {runExtreme<Extreme::Most>, 2};
+  if (isOneOf({"abs", "labs", "llabs", "fabs", "fabsf"})) return {runAbs, 1};
+  if (name == "clamp") return {runClamp, 3};
+  if (isOneOf({"__int2float_rn", "__uint2float_rn", "__half2float", "__bfloat162float"})) return {runToFloat, 1};
   if (const Followed* entry = followedNamed(name)) return {runFollowed, entry->arguments};
   if (std::ranges::find(unfollowed, stemOf(name)) != unfollowed.end()) return {runUnfollowed, 0};
-  if (std::ranges::find(withoutEffect, name) != withoutEffect.end()) return {runNothing, 0};
-  if (isRounding(name)) return {runRounding, 1};
-  if (name == "__int2float_rn" || name == "__uint2float_rn" || name == "__half2float" || name == "__bfloat162float")
-    return {runToFloat, 1};
-  const auto made = name.starts_with("make_") ? builtinTypeNamed(name.substr(5)) : std::nullopt;
-  return made && made->components > 0 ? Builtin{runMakeVector, 1} : Builtin{};
+  return roundingOf(name) != nullptr ? Builtin{runRounding, 1} : Builtin{};
 }
 
 }  // namespace bankscope::script

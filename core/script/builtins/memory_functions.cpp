@@ -11,8 +11,9 @@ constexpr auto atomics =
 
 /// "Add" for atomicAdd_block.
 std::string_view atomicKind(std::string_view name) {
-  if (!name.starts_with("atomic")) return "";
-  name = name.substr(6, name.find('_') - 6);
+  constexpr std::string_view prefix = "atomic";
+  if (!name.starts_with(prefix)) return "";
+  name = name.substr(prefix.size(), name.find('_') - prefix.size());
   return std::ranges::find(atomics, name) != atomics.end() ? name : "";
 }
 
@@ -40,7 +41,8 @@ Value runAtomic(const BuiltinCall& call) {
   if (type->size < 4 && place.target.isShared() && !place.mixed && !place.isWhollyUnknown()) {
     // A 16-bit atomic works on the word around it.
     const Value address = machine.alu.convert(call.arguments[0], machine.types.sizeType);
-    word = sharedPlaceAt(machine, machine.alu.binary(Operator::And, address, ~std::uint64_t{3}), type).value_or(place);
+    word = machine.memory.sharedPlaceAt(machine.alu.binary(Operator::And, address, ~std::uint64_t{3}), type)
+               .value_or(place);
   }
   machine.memory.issuer.issue(word, atomicAccess(call, *type), call.at);
   machine.memory.scramble(place, std::min<std::uint64_t>(type->size, 16), reason);
@@ -62,7 +64,7 @@ Value runMemcpy(const BuiltinCall& call) {
   Memory& memory = call.machine.memory;
   const Value& target = call.arguments[0];
   const Value& source = call.arguments[1];
-  const std::uint64_t bytes = call.machine.alu.commonBits(call.arguments[2]).value_or(mostFollowed + 1);
+  const std::uint64_t bytes = commonBits(call.machine.threads, call.arguments[2]).value_or(mostFollowed + 1);
   const std::string what = std::string(call.name) + " on shared memory, whose widths the compiler chooses";
   if (source.target.isShared()) memory.escape(source, Op::Load, call.at, what);
   if (call.name == "memset" || !target.target.isLocal() || !source.target.isLocal() || bytes > mostFollowed) {
@@ -77,8 +79,8 @@ Value runMemcpy(const BuiltinCall& call) {
 
 Value runAsyncCopy(const BuiltinCall& call) {
   Machine& machine = call.machine;
-  const std::uint64_t bytes = machine.alu.commonBits(call.arguments[2]).value_or(0);
-  if (bytes != 4 && bytes != 8 && bytes != 16) {
+  const std::uint64_t bytes = commonBits(machine.threads, call.arguments[2]).value_or(0);
+  if (!isCopyWidth(bytes)) {
     machine.memory.escape(call.arguments[0], Op::CpAsync, call.at, "a copy that is not known to move 4, 8 or 16 bytes");
     return machine.nothing();
   }
@@ -86,25 +88,12 @@ Value runAsyncCopy(const BuiltinCall& call) {
   place.type = machine.types.unsignedType;
   // Before 8.0 the function is a load and a store.
   const Op op = whyUnavailable(Op::CpAsync, 4, machine.memory.layout.arch()) ? Op::Store : Op::CpAsync;
-  machine.memory.issuer.issue(
-      place, {.op = op, .bytes = static_cast<int>(bytes), .estimate = op == Op::CpAsync && bytes == 16}, call.at);
-  machine.memory.scramble(place, bytes, machine.reporter.because(Cause::GlobalMemory, call.at.items[1]->span));
+  machine.memory.issuer.issue(place, {.op = op, .bytes = static_cast<int>(bytes)}, call.at);
+  machine.memory.scramble(place, bytes, machine.reasons.because(Cause::GlobalMemory, call.at.items[1]->span));
   return machine.nothing();
 }
 
 }  // namespace
-
-std::optional<Value> sharedPlaceAt(Machine& machine, const Value& address, const Type* type) {
-  Value located = address;
-  if (!located.target.isShared()) {
-    const ThreadMask& active = machine.threads.active;
-    const bool known = active.any() && address.type->isIntegral() && address.isKnownAt(active.first());
-    const auto holder = known ? machine.memory.layout.holderOf(address.signedAt(active.first())) : std::nullopt;
-    if (!holder) return std::nullopt;
-    located.target = *holder;
-  }
-  return Memory::pointee(machine.alu.convert(located, machine.types.pointerTo(type)));
-}
 
 Builtin memoryFunctionNamed(std::string_view name) {
   if (!atomicKind(name).empty()) return {runAtomic, 2};

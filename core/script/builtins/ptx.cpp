@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "script/builtins/builtins.h"
+#include "script/builtins/barriers.h"
 
 namespace bankscope::script {
 namespace {
@@ -75,7 +75,8 @@ class PtxRun {
     const Scoped assumed(m_.threads.assumed, m_.threads.assumed | truth.unsure);
     const Scoped unsure(unsure_, truth.unsure);
     run(instruction);
-    if (truth.unsure.any() && time != m_.recorder.clock()) m_.reporter.assumed(guard.unknown, at_.span, false);
+    if (truth.unsure.any() && time != m_.recorder.clock())
+      m_.reporter.assumed(guard.unknown, at_.span, Assumption::Reached);
   }
 
  private:
@@ -87,7 +88,7 @@ class PtxRun {
 
   Value read(std::string_view name) {
     if (name.ends_with("%laneid"))
-      return m_.alu.gather(m_.types.unsignedType, 0, [](int thread) { return thread % warpLanes; });
+      return gather(m_.threads, m_.types.unsignedType, 0, [](int thread) { return thread % warpLanes; });
     const bool negative = name.starts_with('-');
     if (const auto number = numberSpelled(name.substr(negative ? 1 : 0)); number && !number->isReal) {
       return Value::constant(m_.types.intType,
@@ -106,13 +107,13 @@ class PtxRun {
     if (typed)
       value = value.type->size == target->type->size ? m_.alu.reinterpret(value, target->type)
                                                      : m_.alu.convert(value, target->type);
-    if (unsure_.any()) m_.alu.blend(value, Value::unknownOf(value.type, reason_), unsure_);
+    if (unsure_.any()) blend(m_.threads, value, Value::unknownOf(value.type, reason_), unsure_);
     if (m_.threads.active == entered_ || value.type != target->type) {
       if (m_.threads.active != entered_)
-        m_.alu.blend(value, Value::unknownOf(value.type, reason_), entered_ - m_.threads.active);
+        blend(m_.threads, value, Value::unknownOf(value.type, reason_), entered_ - m_.threads.active);
       *target = value;
     } else {
-      m_.alu.blend(*target, value, m_.threads.active);
+      blend(m_.threads, *target, value, m_.threads.active);
     }
   }
 
@@ -158,13 +159,13 @@ class PtxRun {
     const std::optional<Access> shape = shapeOf(instruction);
     if (!shape) return false;
 
-    std::optional<Value> place = sharedPlaceAt(m_, address, m_.types.unsignedType);
+    std::optional<Value> place = m_.memory.sharedPlaceAt(address, m_.types.unsignedType);
     if (place) {
       place->isVolatile = true;
       m_.memory.issuer.issue(*place, *shape, at_);
     } else if (m_.threads.active.any()) {
       m_.memory.issuer.issueUnknown({}, shape->op, at_);
-      m_.reporter.needs(address.unknown != 0 ? address.unknown : reason_, at_.span, "address");
+      m_.reporter.needs(reasonOr(address.unknown, reason_), at_.span, Need::Address);
     }
     move(instruction, place.value_or(Memory::pointee(Value::unknownOf(m_.types.pointerTo(m_.types.intType), reason_))),
          *shape);
@@ -174,9 +175,9 @@ class PtxRun {
   std::optional<Access> shapeOf(const PtxInstruction& instruction) {
     const std::string_view name = instruction.parts.front();
     if (name == "cp" && instruction.operands.size() > 2) {
-      const std::uint64_t bytes = m_.alu.commonBits(read(instruction.operands[2])).value_or(0);
-      if (bytes != 4 && bytes != 8 && bytes != 16) return std::nullopt;
-      return Access{.op = Op::CpAsync, .bytes = static_cast<int>(bytes), .estimate = bytes == 16};
+      const std::uint64_t bytes = commonBits(m_.threads, read(instruction.operands[2])).value_or(0);
+      if (!isCopyWidth(bytes)) return std::nullopt;
+      return Access{.op = Op::CpAsync, .bytes = static_cast<int>(bytes)};
     }
     for (const std::string_view count : {"x1", "x2", "x4"}) {
       const auto op =
@@ -197,22 +198,28 @@ class PtxRun {
 
   /// Carries the values that an access moves.
   void move(const PtxInstruction& instruction, const Value& place, const Access& shape) {
-    const bool plain = shape.op == Op::Load || shape.op == Op::Store;
-    const Type* type = plain ? typeOf(instruction) : nullptr;
-    const Names values = piecesOf(instruction.operands[shape.op == Op::Store ? 1 : 0]);
-    for (std::size_t at = 0; at < values.size() && plain; ++at) {
-      if (shape.op == Op::Load)
-        write(values[at], instruction.parts.back() == "s8" || instruction.parts.back() == "s16"
-                              ? Value::unknownOf(type, reason_)
-                              : m_.memory.peek(place, at * type->size, type, at_));
-      if (shape.op == Op::Store) m_.memory.poke(place, at * type->size, m_.alu.reinterpret(read(values[at]), type));
+    if (!isLoadOrStore(shape.op)) {
+      scramble(instruction, place, shape);
+      return;
     }
-    if (plain) return;
+    const Type* type = typeOf(instruction);
+    const bool extendsSign = instruction.parts.back() == "s8" || instruction.parts.back() == "s16";
+    std::uint64_t offset = 0;
+    for (const std::string_view name : piecesOf(instruction.operands[shape.op == Op::Store ? 1 : 0])) {
+      if (shape.op == Op::Store) {
+        m_.memory.poke(place, offset, m_.alu.reinterpret(read(name), type));
+      } else {
+        write(name, extendsSign ? Value::unknownOf(type, reason_) : m_.memory.peek(place, offset, type, at_));
+      }
+      offset += type->size;
+    }
+  }
+
+  /// What matrices, copies and atomics move is not followed.
+  void scramble(const PtxInstruction& instruction, const Value& place, const Access& shape) {
     forgetOutputs(instruction, {});
-    if (groupOf(shape.op) == OpGroup::Load) return;
-    ThreadMask addressing = m_.threads.active;
-    for (const int warp : m_.threads.active.warps()) addressing.set(warp, addressing[warp] & addressedLanes(shape.op));
-    const Scoped only(m_.threads.active, addressing);
+    if (!writesMemory(shape.op)) return;
+    const Scoped only(m_.threads.active, m_.threads.active.inLanes(addressedLanes(shape.op)));
     m_.memory.scramble(place, shape.bytes, reason_);
   }
 
@@ -225,17 +232,15 @@ class PtxRun {
              part != "sat" && part != "s8" && part != "s16" && part != "s64";
     };
     const auto lone = [](std::string_view operand) { return piecesOf(operand).size() == 1; };
-    if (type == nullptr || type->size > 8 ||
-        !std::ranges::all_of(std::span(instruction.parts)
-                                 .subspan(instruction.parts.front() == "setp" ? instruction.parts.size() - 1 : 1),
-                             plainType) ||
-        !std::ranges::all_of(instruction.operands, lone)) {
+    // The parts of a `setp` before its type name its comparison.
+    const auto types = std::span(instruction.parts).subspan(name == "setp" ? instruction.parts.size() - 1 : 1);
+    if (type == nullptr || type->size > 8 || !std::ranges::all_of(types, plainType) ||
+        !std::ranges::all_of(instruction.operands, lone))
       return false;
-    }
     const Value first = m_.alu.reinterpret(read(instruction.operands[1]), type);
-    if (name == "mov" || name == "cvta" ||
-        (name == "cvt" && instruction.parts.size() == 3 && instruction.parts[1].size() == 3 &&
-         !instruction.parts[1].ends_with("16"))) {
+    const bool keepsValue =
+        name == "cvt" && types.size() == 2 && (types[0].ends_with("32") || types[0].ends_with("64"));
+    if (name == "mov" || name == "cvta" || keepsValue) {
       write(instruction.operands[0], first);
       return true;
     }
@@ -257,8 +262,8 @@ class PtxRun {
       m_.recorder.warpBarrier(maskOf(instruction));
       return;
     }
-    const bool wholeBlock = instruction.operands.size() < 2 ||
-                            m_.alu.commonBits(read(instruction.operands[1])) == m_.threads.shape().volume();
+    const bool wholeBlock = instruction.operands.size() < 2 || commonBits(m_.threads, read(instruction.operands[1])) ==
+                                                                   static_cast<std::uint64_t>(m_.threads.all().count());
     if (instruction.has("sync") && !instruction.has("cluster") && wholeBlock) {
       blockBarrier(m_, at_);
     } else {

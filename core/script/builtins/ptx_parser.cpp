@@ -1,15 +1,16 @@
+#include "script/builtins/ptx_parser.h"
+
 #include <algorithm>
 
-#include "script/builtins/ptx.h"
+#include "trace/text.h"
 
 namespace bankscope::script {
 namespace {
 
 constexpr std::string_view blanks = " \t\r\n";
 
-std::string_view trimmed(std::string_view text, std::string_view padding = blanks) {
-  text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
+std::string_view after(std::string_view text, std::string_view padding) {
+  return text.substr(std::min(text.find_first_not_of(padding), text.size()));
 }
 
 /// Takes what stands before the first of `ends` off `text`.
@@ -22,7 +23,7 @@ std::string_view takeUntil(std::string_view& text, std::string_view ends) {
 /// Without the braces, labels and comments before it.
 std::string_view bare(std::string_view statement) {
   while (true) {
-    statement = trimmed(statement, " \t\r\n{}");
+    statement = after(statement, " \t\r\n{}");
     std::string_view rest = statement;
     const std::string_view word = takeUntil(rest, statement.starts_with("//") ? "\n" : blanks);
     if (!word.starts_with("//") && !word.ends_with(':')) return statement;
@@ -32,7 +33,7 @@ std::string_view bare(std::string_view statement) {
 
 std::vector<std::string_view> operandsIn(std::string_view text) {
   std::vector<std::string_view> operands;
-  for (text = trimmed(text); !text.empty(); text = trimmed(text, " \t\r\n,")) {
+  for (text = trimmed(text); !text.empty(); text = after(text, " \t\r\n,")) {
     const std::size_t close = text.starts_with('{') || text.starts_with('[') ? text.find_first_of("}]") : 0;
     const std::string_view operand = text.substr(0, text.find(',', close));
     operands.push_back(trimmed(operand));
@@ -50,8 +51,8 @@ bool PtxInstruction::has(std::string_view part) const {
 
 std::vector<PtxInstruction> parsePtx(std::string_view text) {
   std::vector<PtxInstruction> code;
-  for (; !text.empty(); text = trimmed(text, "; \t\r\n")) {
-    std::string_view statement = bare(takeUntil(text, ";"));
+  for (; !text.empty(); text = after(text, "; \t\r\n")) {
+    std::string_view statement = trimmed(bare(takeUntil(text, ";")));
     if (statement.empty() || statement.starts_with('.')) continue;
     PtxInstruction& instruction = code.emplace_back();
     if (statement.starts_with('@')) {
@@ -61,7 +62,7 @@ std::vector<PtxInstruction> parsePtx(std::string_view text) {
     std::string_view opcode = takeUntil(statement, " \t\r\n{[%");
     do {
       instruction.parts.push_back(takeUntil(opcode, "."));
-      opcode = trimmed(opcode, ".");
+      opcode = after(opcode, ".");
     } while (!opcode.empty());
     instruction.operands = operandsIn(statement);
   }

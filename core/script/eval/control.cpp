@@ -2,16 +2,29 @@
 
 namespace bankscope::script {
 
+Doubt Doubt::from(const Machine& machine, Assumption assumption) {
+  return {.writes = machine.memory.locals.clock(),
+          .uses = machine.recorder.clock(),
+          .barriers = machine.recorder.blockBarriers(),
+          .assumption = assumption};
+}
+
 Doubt Doubt::about(Machine& machine, const ThreadMask& threads, ReasonId reason, const Expr& condition) {
-  machine.threads.assumption = reason = std::max(reason, Reporter::fault);
-  return {threads, reason, &machine.reporter.visible(condition), machine.memory.locals.clock(),
-          machine.recorder.clock()};
+  Doubt doubt = from(machine, Assumption::Reached);
+  doubt.threads = threads;
+  doubt.reason = machine.threads.assumption = reasonOr(reason, faultReason);
+  doubt.condition = &machine.reporter.visible(condition);
+  return doubt;
 }
 
 void Doubt::end(Machine& machine) const {
   if (threads.none()) return;
   machine.memory.locals.forgetSince(writes, threads, reason);
-  if (uses != machine.recorder.clock()) machine.reporter.assumed(reason, condition->span, isLoop);
+  if (uses != machine.recorder.clock()) {
+    machine.reporter.assumed(reason, condition->span, assumption);
+  } else if (barriers != machine.recorder.blockBarriers()) {
+    machine.reporter.assumed(reason, condition->span, Assumption::BarrierReached);
+  }
 }
 
 void Exit::addDoubt(const Doubt& more) {
@@ -42,7 +55,7 @@ Fork::Fork(Machine& machine, const Exits& exits, const Value& condition, const E
   if (truth_.unsure.none()) return;
   assumedBefore_ = m_.threads.assumed;
   m_.threads.assumed |= truth_.unsure;
-  doubt_ = Doubt::about(m_, truth_.unsure, condition.unknown != 0 ? condition.unknown : Reporter::untracked, at);
+  doubt_ = Doubt::about(m_, truth_.unsure, reasonOr(condition.unknown, untrackedReason), at);
 }
 
 void Fork::leaveArm() {
@@ -60,14 +73,14 @@ bool Fork::enter(bool truth) {
     checkpoint_ = m_.memory.locals.remember();
   }
   m_.threads.active = truth ? truth_.yes | truth_.unsure : entered_ - truth_.yes;
-  if (!compileTime_) m_.recorder.openStretch(false);
+  if (!compileTime_) m_.recorder.openArm();
   return m_.threads.active.any();
 }
 
 void Fork::join(bool mayExit) {
   leaveArm();
   m_.threads.active = survivors_;
-  if (mayExit && !compileTime_) m_.recorder.openStretch(false);
+  if (mayExit && !compileTime_) m_.recorder.openArm();
   if (truth_.unsure.none()) return;
   doubt_.end(m_);
   if (mayExit) reviveDoubted(m_, exits_, doubt_);

@@ -9,14 +9,17 @@ struct Doubt {
   ThreadMask threads;
   ReasonId reason = 0;
   const Expr* condition = nullptr;
-  /// The clocks of local memory and of the recorder when it began.
+  /// The clocks of local memory and of the recorder when it began, and the barriers before it.
   std::uint64_t writes = 0;
   std::uint64_t uses = 0;
-  bool isLoop = false;
+  std::uint32_t barriers = 0;
+  Assumption assumption = Assumption::Reached;
 
+  /// Begins now, in no thread yet.
+  static Doubt from(const Machine& machine, Assumption assumption);
   /// Begins now.
   static Doubt about(Machine& machine, const ThreadMask& threads, ReasonId reason, const Expr& condition);
-  /// What was assigned under it becomes unknown, and if sites ran under it the user is told.
+  /// What was assigned under it becomes unknown, and if sites or barriers ran under it the user is told.
   void end(Machine& machine) const;
 };
 

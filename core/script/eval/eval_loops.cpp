@@ -30,8 +30,8 @@ struct Evaluator::LoopRun {
   /// Those whose bound is unknown, and that leave after this round.
   ThreadMask leaving;
   std::uint64_t round = 0;
-  /// A compiler knows how the condition comes out, so far.
-  bool constantTrips = true;
+  /// So far.
+  Trips trips = Trips::Constant;
   /// Rounds that stand together in the compiled code; 0 for all.
   std::uint64_t factor = 0;
 };
@@ -41,9 +41,11 @@ void Evaluator::loop(const Stmt& stmt) {
   LoopRun run{.stmt = stmt,
               .counter = counterOf(stmt, program_),
               .nested = runningLoop_ != nullptr,
-              .start = {.writes = m_.memory.locals.clock(), .uses = m_.recorder.clock(), .isLoop = true},
+              .start = Doubt::from(m_, Assumption::RunsOnce),
               .assumedBefore = threads.assumed,
-              .factor = unrollFactor(stmt, true)};
+              .factor = unrollFactor(stmt, Trips::Constant)};
+  // A compiler does not peel off the first round of a `do`.
+  if (!stmt.testsFirst) countTrips(run, formOf(*stmt.expr));
   // If the run ends in here, `position` is to name this loop.
   const Stmt* outer = std::exchange(runningLoop_, &stmt);
   const std::size_t stretches = m_.recorder.stretchDepth();
@@ -54,7 +56,7 @@ void Evaluator::loop(const Stmt& stmt) {
     for (; (run.round == 0 && !stmt.testsFirst) || testLoop(run); ++run.round) {
       if (run.factor != 0 && run.round % run.factor == 0) {
         m_.recorder.closeStretchesTo(stretches);
-        m_.recorder.openStretch(true);
+        m_.recorder.openRound();
         renewSymbols(stmt, run.factor);
       }
       runRound(run);
@@ -69,6 +71,12 @@ void Evaluator::loop(const Stmt& stmt) {
   threads.assumed = run.assumedBefore | exits_.doubted();
   if (run.factor != 0) m_.recorder.jump();
   if (run.factor != 0 || stmt.exits) renewSymbols(stmt, 0);
+}
+
+void Evaluator::countTrips(LoopRun& run, const Symbolic& condition) {
+  if (run.trips == Trips::Variable || condition.isConstant()) return;
+  run.trips = Trips::Variable;
+  run.factor = unrollFactor(run.stmt, run.trips);
 }
 
 /// The loop may have run more often for these threads, from its first round on.
@@ -87,19 +95,16 @@ bool Evaluator::testLoop(LoopRun& run) {
   const Stmt& stmt = run.stmt;
   if (threads.active.none()) return false;
   threads.spend(4);
-  Value condition = stmt.expr != nullptr ? converted(valueOf(*stmt.expr), m_.types.boolType, *stmt.expr)
-                                         : Value::constant(m_.types.boolType, 1);
-  const bool tooLong = isHost() && run.round >= (run.nested ? 1 : mostHostRounds);
-  if (run.constantTrips && !condition.form.isConstant()) {
-    run.constantTrips = false;
-    run.factor = unrollFactor(stmt, false);
-  }
+  Value condition =
+      stmt.expr != nullptr ? valueAs(*stmt.expr, m_.types.boolType) : Value::constant(m_.types.boolType, 1);
+  const bool tooLong = m_.isHost() && run.round >= (run.nested ? 1 : mostHostRounds);
+  countTrips(run, condition.form);
   if (condition.isUniform() && condition.bits != 0 && !tooLong) return true;
 
   Truth truth = m_.alu.truthOf(condition);
   if (tooLong) truth.unsure |= std::exchange(truth.yes, {});
   if (truth.unsure.any()) {
-    cutShort(run, truth.unsure, std::max(condition.unknown, Reporter::fault),
+    cutShort(run, truth.unsure, reasonOr(condition.unknown, faultReason),
              stmt.expr != nullptr ? *stmt.expr : program_.exprs.front());
     threads.assumed |= truth.unsure;
     // It runs once, and after a first round it has.
@@ -146,10 +151,10 @@ void Evaluator::runBodyWithExits(LoopRun& run) {
 
   // `while (true)` with an exit that is unknown has an unknown bound.
   const Doubt& doubt = run.breaking.doubt.threads.any() ? run.breaking.doubt : exits_.returning->doubt;
-  const bool returnsHere = stmt.expr == nullptr || stmt.expr->number.integer != 0;
+  const bool endless = stmt.expr == nullptr || stmt.expr->number.integer != 0;
   const ThreadMask unsure =
       threads.active & (run.breaking.doubt.threads | (exits_.returning->doubt.threads - doubtedReturns));
-  if (unsure.none() || !returnsHere) return;
+  if (unsure.none() || !endless) return;
   cutShort(run, unsure, doubt.reason, *doubt.condition);
   run.leaving |= unsure;
 }

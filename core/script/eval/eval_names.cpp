@@ -1,7 +1,5 @@
-#include <fmt/format.h>
 
 #include "script/eval/evaluator.h"
-#include "script/syntax/words.h"
 
 namespace bankscope::script {
 namespace {
@@ -18,7 +16,7 @@ Value Evaluator::named(const Expr& expr) {
   if (!std::exchange(memo.lookedUp, true)) {
     if (const auto found = threadVariables_.find(expr.text); found != threadVariables_.end())
       memo.value = &found->second;
-    if (const auto found = arguments_.find(expr.text); found != arguments_.end()) memo.value = &found->second;
+    if (const Value* supplied = kernelArguments_.supplied(expr.text)) memo.value = supplied;
   }
   return memo.value != nullptr ? *memo.value : undeclared(expr, Cause::UndeclaredName);
 }
@@ -34,7 +32,7 @@ Cause Evaluator::causeFor(const Expr& name, Cause ifPlain) const {
 
 Value Evaluator::undeclared(const Expr& expr, Cause cause) {
   cause = causeFor(expr, cause);
-  const ReasonId reason = m_.reporter.because(cause, expr.span, cause == Cause::Library ? "" : expr.text);
+  const ReasonId reason = m_.reasons.because(cause, expr.span, cause == Cause::Library ? "" : expr.text);
   if (m_.threads.active.any()) m_.reporter.undeclared(reason);
   return unknown(reason);
 }
@@ -60,14 +58,14 @@ Value Evaluator::symbolValue(const Symbol& symbol, const Expr& at) {
   if (symbol.lazy && symbol.layout == file_.layout && !isCaptured(frameOf(symbol.layout), symbol))
     return slotIn(file_, symbol, at);
   Frame* frame = symbol.templateLayout != nullptr ? &instanceOf(*symbol.templateLayout, at) : frameOf(symbol.layout);
-  return frame != nullptr ? slotIn(*frame, symbol, at) : unknown(m_.reporter.because(Cause::Library, at.span));
+  return frame != nullptr ? slotIn(*frame, symbol, at) : unknown(m_.reasons.because(Cause::Library, at.span));
 }
 
 /// A function that is passed on, as a template's argument or through a pointer, is like a lambda.
 Value Evaluator::functionValue(const Symbol& symbol, const Expr& at) {
   const auto defined = std::ranges::find_if(symbol.overloads, &Function::body);
   if (defined == symbol.overloads.end() || symbol.layout != file_.layout)
-    return unknown(m_.reporter.because(Cause::Library, at.span));
+    return unknown(m_.reasons.because(Cause::Library, at.span));
   Frame& frame = instances_[{reinterpret_cast<std::uintptr_t>(&symbol)}];
   if (frame.type == nullptr)
     frame.type = &m_.types.add(
@@ -75,10 +73,34 @@ Value Evaluator::functionValue(const Symbol& symbol, const Expr& at) {
   return Value::constant(frame.type, 0);
 }
 
+/// A lambda holds a copy of the frame around it, in which what it captures by value is copied too.
+Value Evaluator::closure(const Expr& expr) {
+  const Key key{reinterpret_cast<std::uintptr_t>(&expr), static_cast<std::uint64_t>(callDepth_)};
+  Frame& captured = instances_[key];
+  if (captured.type == nullptr) {
+    captured.type = &m_.types.add(
+        {.kind = TypeKind::Closure, .name = "lambda", .size = 1, .lambda = expr.lambda, .frame = &captured});
+  }
+  if (m_.threads.active.any() && frame_->layout == expr.lambda->layout().outer) {
+    m_.threads.spend(std::ssize(frame_->slots));
+    captured.reset(*frame_->layout, frame_->outer);
+    captured.slots = frame_->slots;
+    captured.self = frame_->self;
+    for (const Symbol* symbol : expr.lambda->copies) {
+      Value& slot = captured.slots[symbol->slot];
+      if (!slot.isPlace() || !slot.target.isLocal()) continue;
+      const Value copy = m_.memory.locals.create(slot.type, Space::Stack, untrackedReason);
+      m_.memory.store(copy, slot.type->isAggregate() ? slot : loaded(slot, expr), expr);
+      slot = copy;
+    }
+  }
+  return Value::constant(captured.type, 0);
+}
+
 Value Evaluator::slotIn(Frame& frame, const Symbol& symbol, const Expr& at) {
   if (symbol.slot < frame.slots.size() && frame.slots[symbol.slot].type != nullptr) return frame.slots[symbol.slot];
   if (!symbol.lazy || symbol.slot >= frame.slots.size() || symbol.kind == Symbol::Kind::Field) {
-    return unknown(m_.reporter.because(Cause::Library, at.span));
+    return unknown(m_.reasons.because(Cause::Library, at.span));
   }
   // It holds for all threads and from the start, wherever it is first asked for.
   const Scoped inside(frame_, &frame);
@@ -107,42 +129,12 @@ Value Evaluator::scoped(const Expr& expr) {
   const Type* outer = typeOf(*expr.left);
   const auto [symbol, holder] = memberSymbol(outer, expr.text);
   if (symbol == nullptr)
-    return unknown(outer->unknown != 0 ? outer->unknown : m_.reporter.because(Cause::Library, expr.span));
+    return unknown(outer->unknown != 0 ? outer->unknown : m_.reasons.because(Cause::Library, expr.span));
   if (symbol->kind == Symbol::Kind::Field) return symbolValue(*symbol, expr);
   // Template arguments are the caller's, so a frame of its own stands between: it sees both.
   Frame both{.outer = frame_, .base = holder->frame, .self = frame_->self};
   const Scoped inside(frame_, &both);
   return symbolValue(*symbol, expr);
-}
-
-void Evaluator::defineThreadVariables(const Launch& launch) {
-  TypeTable& types = m_.types;
-  const Dim3 block = launch.block;
-  const auto define = [&](std::string_view name, std::string_view type, const std::array<Value, 3>& parts) {
-    const Value place = m_.memory.locals.create(types.builtin(type), Space::Static, 0);
-    for (std::size_t at = 0; at < parts.size(); ++at) m_.memory.poke(place, 4 * at, parts[at]);
-    threadVariables_[name] = place;
-  };
-  const auto same = [&](std::uint32_t value) {
-    return Value{.type = types.unsignedType, .bits = value, .form = m_.threads.newVariable()};
-  };
-  const auto each = [&](const Type* type, std::uint32_t step, std::uint32_t count) {
-    Value value = m_.alu.gather(type, 0, [&](int thread) { return thread / step % count; });
-    if (count == 1 || step >= block.volume()) value = {.type = type, .form = value.form};
-    return value;
-  };
-  const std::array index{each(types.unsignedType, 1, block.x), each(types.unsignedType, block.x, block.y),
-                         each(types.unsignedType, block.x * block.y, block.z)};
-  define("threadIdx", "uint3", index);
-  define("blockDim", "dim3", {same(block.x), same(block.y), same(block.z)});
-  define("blockIdx", "uint3", {same(launch.blockIndex.x), same(launch.blockIndex.y), same(launch.blockIndex.z)});
-  define("gridDim", "dim3", {same(launch.grid.x), same(launch.grid.y), same(launch.grid.z)});
-  threadVariables_["tx"] = index[0];
-  threadVariables_["ty"] = index[1];
-  threadVariables_["tz"] = index[2];
-  threadVariables_["tid"] = each(types.intType, 1, mostWarps * warpLanes);
-  threadVariables_["lane"] = each(types.intType, 1, warpLanes);
-  threadVariables_["warp"] = each(types.intType, warpLanes, mostWarps);
 }
 
 }  // namespace bankscope::script

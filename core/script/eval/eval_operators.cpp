@@ -27,6 +27,7 @@ Value Evaluator::unary(const Expr& expr) {
     case ExprKind::Not:
       return m_.alu.binary(Operator::Equal, converted(operand, m_.types.boolType, expr), zero);
     case ExprKind::Complement:
+      // ~x is -1 - x, in which a compiler still sees the base.
       return binary(Operator::Subtract, expr, Value::constant(m_.types.intType, ~std::uint64_t{0}), operand);
     case ExprKind::Negate:
       return binary(Operator::Subtract, expr, zero, operand);
@@ -46,7 +47,7 @@ Value Evaluator::binary(const Expr& expr) {
     left = loaded(std::move(left), *expr.left);
   }
   // As in `std::cin >> n`.
-  if (isHost() && expr.op == Operator::ShiftRight && left.type->unknown != 0 && right.isPlace())
+  if (m_.isHost() && expr.op == Operator::ShiftRight && left.type->unknown != 0 && right.isPlace())
     m_.memory.locals.forget(right.target, left.type->unknown);
   return binary(expr.op, expr, left, loaded(std::move(right), *expr.right));
 }
@@ -81,9 +82,8 @@ Value Evaluator::binary(Operator op, const Expr& at, const Value& left, const Va
         DiagnosticCode::DivisionByZero, span,
         fmt::format("'{}' divides by zero in {}", m_.reporter.stream().textOf(span), m_.threads.nameOf(certain)));
   }
-  m_.alu.blend(result,
-               Value::unknownOf(result.type, certain.any() ? Reporter::fault : m_.untracked(at, "a division by zero")),
-               zero);
+  blend(m_.threads, result,
+        Value::unknownOf(result.type, certain.any() ? faultReason : m_.untracked(at, "a division by zero")), zero);
   return result;
 }
 
@@ -121,7 +121,7 @@ Value Evaluator::increment(const Expr& expr) {
   if (isRecord(target)) {
     std::vector<Argument> operands{{target, expr.left}};
     if (expr.postfix) operands.push_back({Value::constant(m_.types.intType, 0), &expr});
-    return callOperator(expr.op == Operator::Add ? "++" : "--", operands, expr).value_or(unknown(Reporter::untracked));
+    return callOperator(expr.op == Operator::Add ? "++" : "--", operands, expr).value_or(unknown(untrackedReason));
   }
   Value old = loaded(target, *expr.left);
   Value next = m_.alu.convert(m_.alu.binary(expr.op, old, Value::constant(m_.types.intType, 1)), old.type);
@@ -157,14 +157,13 @@ Value Evaluator::converted(Value value, const Type* type, const Expr& at) {
       const Scoped inside(frame_, holder->frame);
       if (typeOf(*each->result) == type) chosen = each;
     }
-    value =
-        loaded(callOverloads({{&chosen, 1}, holder->frame, value}, {}, at).value_or(unknown(Reporter::untracked)), at);
+    value = loaded(callOverloads({{&chosen, 1}, holder->frame, value}, {}, at).value_or(unknown(untrackedReason)), at);
     return type != nullptr ? converted(std::move(value), type, at) : value;
   }
   if (type == nullptr) return value;
   if ((type->kind == TypeKind::Unknown && value.type->isPointer()) || value.type->kind == TypeKind::Closure)
-    handOver({value, &at}, at, false);
-  if (type->isAggregate()) return m_.memory.locals.create(type, Space::Stack, Reporter::untracked);
+    handOver({value, &at}, at, Passing::ByValue);
+  if (type->isAggregate()) return m_.memory.locals.create(type, Space::Stack, untrackedReason);
   if (isRecord(value))
     return Value::unknownOf(type, m_.untracked(at, "a whole vector or struct; perhaps a member such as .x is missing"));
   return m_.alu.convert(std::move(value), type);

@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include "script/eval/evaluator.h"
 
@@ -15,16 +14,17 @@ bool sameArgument(const Value& a, const Value& b) {
 std::vector<Value> Evaluator::templateArguments(const Expr& name) {
   std::vector<Value> arguments;
   if (name.items.empty()) return arguments;
-  const Scoped someone(m_.threads.active, m_.threads.active.any() ? m_.threads.active : m_.threads.all());
+  const Scoped someone(m_.threads.active, m_.threads.activeOrAll());
   for (const Expr* item : name.items) {
     const Value argument = evaluate(*item);
     const Value value = argument.role == Role::Type ? argument : loaded(argument, *item);
-    const auto bits = value.role == Role::Value && value.type->isArithmetic() ? m_.alu.commonBits(value) : std::nullopt;
+    const auto bits =
+        value.role == Role::Value && value.type->isArithmetic() ? commonBits(m_.threads, value) : std::nullopt;
     if (value.role == Role::Type || value.type->kind == TypeKind::Closure) {
       arguments.push_back(value);
     } else {
       arguments.push_back(bits ? Value::constant(value.type, *bits)
-                               : unknown(std::max(value.unknown, Reporter::untracked)));
+                               : unknown(reasonOr(value.unknown, untrackedReason)));
     }
   }
   return arguments;
@@ -38,11 +38,10 @@ void Evaluator::bindTemplate(Frame& frame, std::span<const Value> given) {
     Value value = given[at];
     if (value.type == nullptr) continue;
     if (parameter.type == nullptr) {
-      value = value.role == Role::Type
-                  ? value
-                  : Value::ofType(m_.types.unknownFor(std::max(value.unknown, Reporter::untracked)));
+      value = value.role == Role::Type ? value
+                                       : Value::ofType(m_.types.unknownFor(reasonOr(value.unknown, untrackedReason)));
     } else if (value.role == Role::Type) {
-      value = unknown(Reporter::untracked);
+      value = unknown(untrackedReason);
     } else if (const Type* type = typeOf(*parameter.type); type->isArithmetic()) {
       value = m_.alu.convert(value, type);
     }
@@ -61,7 +60,7 @@ bool Evaluator::completeTemplate(Frame& frame) {
     if (frame.slots[symbol.slot].type != nullptr) continue;
     whole &= parameter.fallback != nullptr;
     if (parameter.fallback == nullptr) {
-      arguments.back() = unknown(m_.reporter.because(Cause::TemplateParameter, {symbol.token, symbol.token + 1}));
+      arguments.back() = unknown(m_.reasons.because(Cause::TemplateParameter, TokenSpan::of(symbol.token)));
     } else {
       const Expr& fallback = *parameter.fallback;
       arguments.back() = parameter.type == nullptr ? typeValueOf(fallback) : valueOf(fallback);
@@ -116,6 +115,18 @@ bool Evaluator::matches(std::span<const Expr* const> pattern, std::span<const Va
   return true;
 }
 
+/// The kernel of the same name that is written out for the template arguments in `frame`. Null if there is none.
+const Function* Evaluator::specializationOf(const Function& kernel, const Frame& frame) {
+  const std::vector<Value> arguments = frame.templateArguments();
+  for (const Function& other : program_.functions) {
+    if (!kernel.isKernel || !other.isKernel || other.name != kernel.name || other.pattern.empty()) continue;
+    Frame trial;
+    trial.reset(other.layout(), &file_);
+    if (other.layout().parameters.empty() && matches(other.pattern, arguments, trial)) return &other;
+  }
+  return nullptr;
+}
+
 /// Tells apart what `entity` is under each set of template arguments in force.
 Evaluator::Key Evaluator::keyOf(const void* entity, const Frame* frame) {
   Key key{reinterpret_cast<std::uintptr_t>(entity)};
@@ -138,8 +149,7 @@ Frame& Evaluator::instanceOf(const Layout& layout, const Expr& at) {
   frame.reset(layout, frameOf(layout.outer));
   bindTemplate(frame, templateArguments(at));
   completeTemplate(frame);
-  if (instances_.size() > limits::types)
-    throw Fatal(DiagnosticCode::Limit, fmt::format("the script makes more than {} types", limits::types));
+  checkTypeCount(instances_.size());
   Frame* outer = frame.outer;
   const auto [found, added] = instances_.try_emplace(keyOf(&layout, &frame), std::move(frame));
   if (added) m_.threads.spend(100 + 8 * layout.slots);

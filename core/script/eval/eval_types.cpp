@@ -27,7 +27,7 @@ Value Evaluator::derivedType(const Expr& expr) {
     if (type == nullptr) type = types.builtin(expr.text);
     return Value::ofType(type);
   }
-  if (expr.kind == ExprKind::Auto) return Value::ofType(types.unknownFor(Reporter::untracked));
+  if (expr.kind == ExprKind::Auto) return Value::ofType(types.unknownFor(untrackedReason));
   if (expr.kind == ExprKind::Decltype) return Value::ofType(dryRun(*expr.left).type);
 
   Value inner = typeValueOf(*expr.left);
@@ -44,7 +44,7 @@ Value Evaluator::derivedType(const Expr& expr) {
   if (static_cast<std::int64_t>(extent) < 0) {
     m_.reporter.report(DiagnosticCode::OutOfBounds, expr.right->span,
                        fmt::format("this array's size is {}", static_cast<std::int64_t>(extent)));
-    reason = Reporter::fault;
+    reason = faultReason;
   }
   inner.type = types.arrayOf(inner.type, reason != 0 ? 0 : extent, reason);
   return inner;
@@ -57,7 +57,7 @@ Value Evaluator::typeValueOf(const Expr& expr) {
   Value value = evaluate(expr);
   if (value.role == Role::Type) return value;
   return Value::ofType(value.type->unknown != 0 ? value.type
-                                                : m_.types.unknownFor(m_.reporter.because(Cause::Library, expr.span)));
+                                                : m_.types.unknownFor(m_.reasons.because(Cause::Library, expr.span)));
 }
 
 bool Evaluator::isDeduced(const Expr& type) {
@@ -66,11 +66,12 @@ bool Evaluator::isDeduced(const Expr& type) {
   return core->kind == ExprKind::Auto;
 }
 
-std::uint32_t Evaluator::alignmentOf(const Expr* expr) {
+/// 1 if none is asked for, and if it is unknown, which sets `reason`.
+std::uint32_t Evaluator::alignmentOf(const Expr* expr, ReasonId& reason) {
   if (expr == nullptr) return 1;
-  const Value value = evaluate(*expr);
-  const std::uint64_t wanted =
-      value.role == Role::Type ? value.type->alignment : m_.alu.commonBits(loaded(value, *expr)).value_or(1);
+  const Value value = dryRun(*expr);
+  if (value.role == Role::Type) reason = reasonOr(reason, value.type->unknown);
+  const std::uint64_t wanted = value.role == Role::Type ? value.type->alignment : constantOf(*expr, reason).value_or(1);
   return std::has_single_bit(wanted) ? static_cast<std::uint32_t>(std::min(wanted, widestAlignment)) : 1;
 }
 
@@ -81,11 +82,10 @@ const Type* Evaluator::recordType(const Record& primary, const Expr& at) {
   Frame& frame = own != nullptr && own->type != nullptr ? *own->type->frame : instanceOf(layout, at);
   if (frame.type != nullptr) return frame.type;
 
-  Type& type = m_.types.add({.kind = TypeKind::Record, .unknown = m_.reporter.because(Cause::Library, at.span)});
+  Type& type = m_.types.add({.kind = TypeKind::Record, .unknown = m_.reasons.because(Cause::Library, at.span)});
   frame.type = &type;
   frame.primary = &primary;
-  for (const TemplateParameter& parameter : layout.parameters)
-    frame.arguments.push_back(frame.slots[parameter.symbol->slot]);
+  frame.arguments = frame.templateArguments();
   type.name = nameWith(primary.name, frame.arguments);
   type.frame = &frame;
   type.record = &primary;
@@ -101,8 +101,9 @@ bool Evaluator::specialize(Type& type) {
   const Frame& general = *type.frame;
   for (const Value& argument : general.arguments) {
     const ReasonId reason = argument.role == Role::Type ? argument.type->unknown : argument.unknown;
-    if (reason != 0 && argument.type->kind != TypeKind::Record) type.unknown = reason;
-    if (reason != 0 && argument.type->kind != TypeKind::Record) return false;
+    if (reason == 0 || argument.type->kind == TypeKind::Record) continue;
+    type.unknown = reason;
+    return false;
   }
   for (const Record* record : general.primary->specializations) {
     const Layout& layout = *record->scope->layout;
@@ -129,16 +130,19 @@ void Evaluator::layOut(Type& type) {
     members.push_back({.type = base});
   }
   for (const Variable* field : record.fields)
-    members.push_back({field->name, typeOf(*field->type), alignmentOf(field->alignment), field});
+    members.push_back({.name = field->name, .type = typeOf(*field->type), .declaration = field});
+  ReasonId reason = 0;
   for (Member& member : members) {
     if (member.type->unknown != 0) member.type = m_.types.unknownFor(member.type->unknown);
-    if (member.offset == 1) member.offset = 0;
+    member.alignment = record.packing != 0 ? std::min(member.type->alignment, record.packing) : member.type->alignment;
+    if (member.declaration != nullptr)
+      member.alignment = std::max(member.alignment, alignmentOf(member.declaration->alignment, reason));
   }
-  type.alignment = alignmentOf(record.alignment);
-  type.unknown = 0;
-  type.layOut(std::move(members), record.isUnion, record.packed);
-  if (type.depth > limits::nesting)
-    throw Fatal(DiagnosticCode::Limit, fmt::format("types nest more than {} deep", limits::nesting));
+  type.alignment = alignmentOf(record.alignment, reason);
+  type.unknown = reason;
+  type.isUnion = record.isUnion;
+  type.layOut(std::move(members));
+  checkTypeDepth(type);
 }
 
 }  // namespace bankscope::script

@@ -11,17 +11,16 @@ constexpr std::uint64_t runtimeFactor = 4;
 }  // namespace
 
 /// How many rounds stand together in the compiled code; 0 for all.
-std::uint64_t Evaluator::unrollFactor(const Stmt& loop, bool constantTrips) {
+std::uint64_t Evaluator::unrollFactor(const Stmt& loop, Trips trips) {
   ReasonId ignored = 0;
   if (loop.unrollCount != nullptr)
     return std::clamp<std::uint64_t>(constantOf(*loop.unrollCount, ignored).value_or(1), 1, 1 << 16);
-  if (constantTrips) return 0;
+  if (trips == Trips::Constant) return 0;
   const Expr* step = loop.step;
   while (step != nullptr && step->kind == ExprKind::Comma) step = step->left;
   if (!loop.plainLoop || step == nullptr || (step->op != Operator::Add && step->op != Operator::Subtract)) return 1;
   if (step->kind == ExprKind::Increment) return runtimeFactor;
-  const Scoped none(m_.threads.active, {});
-  return step->kind == ExprKind::Assign && valueOf(*step->right).form.isConstant() ? runtimeFactor : 1;
+  return step->kind == ExprKind::Assign && formOf(*step->right).isConstant() ? runtimeFactor : 1;
 }
 
 /// The low bits of a variable that stay zero however often it is changed so.
@@ -31,8 +30,7 @@ int Evaluator::zerosAfter(const Assignment& change, const Value& value, std::uin
     return change.op == Operator::Multiply || change.op == Operator::ShiftLeft || rounds == 0 ? zeros : 0;
   }
   const int unit = value.type->isPointer() ? std::countr_zero(value.type->target->size) : 0;
-  const Scoped none(m_.threads.active, {});
-  const int step = change.operand != nullptr ? valueOf(*change.operand).form.lowZeros() : 0;
+  const int step = change.operand != nullptr ? formOf(*change.operand).lowZeros() : 0;
   return std::min(zeros, unit + step + (rounds == 0 ? 0 : std::countr_zero(rounds)));
 }
 

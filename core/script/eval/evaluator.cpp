@@ -23,23 +23,50 @@ void Evaluator::startBlock(const Launch& launch, std::optional<std::uint64_t> dy
   m_.reporter.muted = false;
   m_.threads.start(launch.block);
   m_.memory.layout.start(launch.arch, dynamicBytes);
-  defineThreadVariables(launch);
+  threadVariables_.merge(threadVariablesOf(m_, launch));
   for (Memo& memo : memos_) memo = {};
 }
 
-bool Evaluator::attempt(const std::function<void()>& work) {
-  bool done = true;
+void Evaluator::runKernel(const Function& kernel, std::span<const Value> templateArguments,
+                          std::span<const Argument> launched) {
+  // Lambdas and structs inside it keep pointing to its frame.
+  Frame& frame = instances_[{reinterpret_cast<std::uintptr_t>(&kernel)}];
+  frame.reset(kernel.layout(), &file_);
+  const Scoped inside(frame_, &frame);
+  const Scoped carving(kernelLayout_, frame.layout);
+  bindTemplate(frame, templateArguments);
+  deduceFrom(kernel, launched, frame);
+  completeTemplate(frame);
+  if (const Function* special = specializationOf(kernel, frame)) {
+    runKernel(*special, {}, launched);
+    return;
+  }
+  for (std::size_t at = 0; at < kernel.parameters.size(); ++at) {
+    const Variable& parameter = *kernel.parameters[at];
+    frame.slots[parameter.symbol->slot] = kernelArguments_.create(parameter, decayed(typeOf(*parameter.type)),
+                                                                  at < launched.size() ? &launched[at].value : nullptr);
+  }
+  Call call{.isKernel = true};
+  runBody(kernel, call);
+}
+
+void Evaluator::runFragment(std::span<const Stmt* const> body) {
+  for (const Stmt* stmt : body) {
+    if (m_.threads.active.any()) execute(*stmt);
+  }
+  outermost_.returning.doubt.end(m_);
+}
+
+void Evaluator::attempt(const std::function<void()>& work) {
   try {
     work();
-  } catch (const Fatal&) {
-    done = false;
+  } catch (const Fatal&) {  // NOLINT(bugprone-empty-catch): what the host cannot work out stays unknown.
   }
   m_.threads.active = m_.threads.all();
   m_.threads.assumed = m_.threads.exited = {};
   outermost_.returning = {};
   runningLoop_ = nullptr;
   m_.recorder.leaveAll();
-  return done;
 }
 
 Scoped<int> Evaluator::deeper() {
@@ -70,13 +97,17 @@ Value Evaluator::evaluateNode(const Expr& expr) {
     case ExprKind::Name:
       return named(expr);
     case ExprKind::This:
-      return frame_->self.type != nullptr ? m_.memory.addressOf(frame_->self) : unknown(Reporter::untracked);
+      return frame_->self.type != nullptr ? m_.memory.addressOf(frame_->self) : unknown(untrackedReason);
     case ExprKind::Scoped:
       return scoped(expr);
     case ExprKind::Member:
       return member(evaluate(*expr.left), expr.text, expr);
     case ExprKind::Subscript:
       return subscript(expr);
+    case ExprKind::Part:
+      return boundPart(expr);
+    case ExprKind::Length:
+      return length(expr);
     case ExprKind::Call:
       return call(expr);
     case ExprKind::Launch:
@@ -99,7 +130,7 @@ Value Evaluator::evaluateNode(const Expr& expr) {
     case ExprKind::Assign:
       return assignment(expr);
     case ExprKind::Conditional:
-      return conditional(expr, false);
+      return conditional(expr, Role::Value);
     case ExprKind::Comma:
       discard(*expr.left);
       return evaluate(*expr.right);
@@ -113,7 +144,7 @@ Value Evaluator::evaluateNode(const Expr& expr) {
     case ExprKind::Lambda:
       return closure(expr);
     case ExprKind::List:
-      for (const Expr* item : expr.items) handOver({evaluate(*item), item}, expr, false);
+      for (const Expr* item : expr.items) handOver({evaluate(*item), item}, expr, Passing::ByValue);
       return unknown(m_.untracked(expr, "a list in braces that initializes nothing"));
     case ExprKind::Opaque:
       return unknown(m_.untracked(expr, "a string"));
@@ -124,23 +155,12 @@ Value Evaluator::evaluateNode(const Expr& expr) {
 
 Value Evaluator::literal(const Expr& expr) {
   const NumberLiteral& number = expr.number;
-  TypeTable& types = m_.types;
   if (number.isReal) {
-    const Type* type = number.isSingle ? types.floatType : types.doubleType;
+    const Type* type = m_.types.typeOf(number);
     return Value::constant(type, bitsOfReal(number.real, *type));
   }
   const Type*& type = memoOf(expr).type;
-  if (type == nullptr && !expr.text.empty()) type = types.builtin(expr.text);
-  // The first that holds it, of those that its suffix and base allow.
-  constexpr std::array<std::string_view, 6> names{"int",           "unsigned",  "long",
-                                                  "unsigned long", "long long", "unsigned long long"};
-  for (std::size_t at = 2 * number.longs; type == nullptr; ++at) {
-    const Type* candidate = types.builtin(names[at]);
-    const bool allowed = candidate->isSigned ? !number.isUnsigned : number.isUnsigned || !number.isDecimal;
-    const bool holds =
-        fitted(number.integer, *candidate) == number.integer && (!candidate->isSigned || number.integer >> 63 == 0);
-    if ((allowed && holds) || at + 1 == names.size()) type = candidate;
-  }
+  if (type == nullptr) type = expr.text.empty() ? m_.types.typeOf(number) : m_.types.builtin(expr.text);
   return Value::constant(type, fitted(number.integer, *type));
 }
 
@@ -158,16 +178,22 @@ Value Evaluator::dryRun(const Expr& expr) {
   return evaluate(expr);
 }
 
+Symbolic Evaluator::formOf(const Expr& expr) {
+  const Scoped none(m_.threads.active, {});
+  return valueOf(expr).form;
+}
+
+Value Evaluator::valueAs(const Expr& expr, const Type* type) { return converted(valueOf(expr), type, expr); }
+
 /// Where a place is wanted, `c ? a : b` is one.
 Value Evaluator::placeOf(const Expr& expr) {
-  return expr.kind == ExprKind::Conditional ? conditional(expr, true) : evaluate(expr);
+  return expr.kind == ExprKind::Conditional ? conditional(expr, Role::Place) : evaluate(expr);
 }
 
 std::optional<std::uint64_t> Evaluator::constantOf(const Expr& expr, ReasonId& reason) {
-  // Even a dry run needs its constants.
-  const Scoped someone(m_.threads.active, m_.threads.active.any() ? m_.threads.active : m_.threads.all());
-  const Value value = converted(valueOf(expr), m_.types.longLongType, expr);
-  const std::optional<std::uint64_t> bits = m_.alu.commonBits(value);
+  const Scoped someone(m_.threads.active, m_.threads.activeOrAll());
+  const Value value = valueAs(expr, m_.types.longLongType);
+  const std::optional<std::uint64_t> bits = commonBits(m_.threads, value);
   if (!bits) reason = value.unknown != 0 ? value.unknown : m_.untracked(expr, "a value that differs between threads");
   return bits;
 }

@@ -5,18 +5,14 @@
 
 #include "script/builtins/builtins.h"
 #include "script/builtins/ptx.h"
+#include "script/builtins/thread_variables.h"
 #include "script/eval/control.h"
 #include "script/eval/frame.h"
+#include "script/eval/host_launch.h"
+#include "script/eval/kernel_arguments.h"
 #include "script/syntax/program.h"
 
 namespace bankscope::script {
-
-/// A subscript on an undeclared name, which may be meant as a shared array.
-struct UndeclaredArray {
-  const Expr* name = nullptr;
-  /// One past the largest index seen in each dimension.
-  std::vector<std::int64_t> extents;
-};
 
 /// Runs a program for all threads of a block at once, statement by statement, under a mask of the active ones. So a
 /// barrier needs no switching between warps, and a value that all threads share is computed once.
@@ -33,8 +29,7 @@ class Evaluator {
   void resetFile();
   /// Turns from the host to one block.
   void startBlock(const Launch& launch, std::optional<std::uint64_t> dynamicBytes);
-  /// Gives a value to a kernel's parameter, to a member of one ("p.n"), or to an undeclared name.
-  void supply(const std::string& name, const Value& value) { arguments_[name] = value; }
+  KernelArguments& kernelArguments() { return kernelArguments_; }
   /// `launched` are the arguments of its launch, if it has one.
   void runKernel(const Function& kernel, std::span<const Value> templateArguments, std::span<const Argument> launched);
   void runFragment(std::span<const Stmt* const> body);
@@ -47,14 +42,10 @@ class Evaluator {
   /// Throws `Fatal` for a real.
   Value integerIndex(Value index, const Expr& at);
   /// Runs `work`, and if that ends in a `Fatal` undoes enough to go on. For the host alone.
-  bool attempt(const std::function<void()>& work);
+  void attempt(const std::function<void()>& work);
 
   /// The innermost loop that is running, or else the statement.
-  TokenSpan position() const {
-    return runningLoop_ != nullptr ? TokenSpan{runningLoop_->span.begin, runningLoop_->span.begin + 1} : position_;
-  }
-  const std::vector<ArgumentOutline>& integerArguments() const { return integerArguments_; }
-  const std::vector<UndeclaredArray>& undeclaredArrays() const { return undeclaredArrays_; }
+  TokenSpan position() const { return runningLoop_ != nullptr ? TokenSpan::of(runningLoop_->span.begin) : position_; }
 
  private:
   /// What was looked up for a node by its text, once.
@@ -82,7 +73,13 @@ class Evaluator {
     Frame* outer = nullptr;
     Value self;
     std::vector<Value> templateArguments;
+    /// CUDA has the function for every number, so the script's own are not for numbers that they would convert.
+    bool besideBuiltin = false;
   };
+  /// How code that cannot be followed takes an argument.
+  enum class Passing : std::uint8_t { ByValue, MaybeByReference };
+  /// Whether a compiler knows how a loop's condition comes out.
+  enum class Trips : std::uint8_t { Constant, Variable };
   struct LoopRun;
   using Key = std::vector<std::uint64_t>;
 
@@ -93,12 +90,14 @@ class Evaluator {
   Value literal(const Expr& expr);
   Value loaded(Value value, const Expr& at);
   Value dryRun(const Expr& expr);
+  /// What a compiler knows of its value, without running it.
+  Symbolic formOf(const Expr& expr);
+  Value valueAs(const Expr& expr, const Type* type);
   Value placeOf(const Expr& expr);
   Value unknown(ReasonId reason, ObjectId target = {}) {
     return Value::unknownOf(m_.types.unknownFor(reason), reason, target);
   }
   std::optional<std::uint64_t> constantOf(const Expr& expr, ReasonId& reason);
-  bool isHost() const { return m_.reporter.muted; }
 
   // eval_names.cpp
   Value named(const Expr& expr);
@@ -107,10 +106,10 @@ class Evaluator {
   Frame* frameOf(const Layout* layout);
   Value symbolValue(const Symbol& symbol, const Expr& at);
   Value functionValue(const Symbol& symbol, const Expr& at);
+  Value closure(const Expr& expr);
   Value slotIn(Frame& frame, const Symbol& symbol, const Expr& at);
   Value scoped(const Expr& expr);
   static std::pair<const Symbol*, const Type*> memberSymbol(const Type* type, std::string_view name);
-  void defineThreadVariables(const Launch& launch);
 
   // eval_types.cpp
   Value derivedType(const Expr& expr);
@@ -119,7 +118,7 @@ class Evaluator {
     return type->kind == TypeKind::Array ? m_.types.pointerTo(type->target) : type;
   }
   static bool isDeduced(const Expr& type);
-  std::uint32_t alignmentOf(const Expr* expr);
+  std::uint32_t alignmentOf(const Expr* expr, ReasonId& reason);
   const Type* recordType(const Record& primary, const Expr& at);
   bool specialize(Type& type);
   void layOut(Type& type);
@@ -131,6 +130,7 @@ class Evaluator {
   void deduce(const Expr& pattern, const Value& actual, Frame& frame);
   void deduceThrough(const Expr& pattern, const Type& type, Frame& frame);
   bool matches(std::span<const Expr* const> pattern, std::span<const Value> arguments, Frame& frame);
+  const Function* specializationOf(const Function& kernel, const Frame& frame);
   static Key keyOf(const void* entity, const Frame* frame);
   Frame& instanceOf(const Layout& layout, const Expr& at);
 
@@ -151,10 +151,10 @@ class Evaluator {
   Value addressOf(const Expr& operand);
   Value subscript(const Expr& expr);
   Value dereference(const Value& operand, const Expr& at);
-  void noteUndeclaredArray(const Expr& expr, const Value& index);
-  Value table(const Expr& expr);
+  Value boundPart(const Expr& expr);
+  Value length(const Expr& expr);
 
-  // eval_objects.cpp
+  // eval_variables.cpp
   void declare(const Variable& variable, Space space);
   Value define(const Variable& variable, Argument given, Frame* giver, Space space);
   Value initialValue(const Variable& variable, const Type* type, const Argument& given);
@@ -163,6 +163,8 @@ class Evaluator {
   const Type* completed(const Type* type, const Argument& given);
   Value referenceTo(const Type* type, const Argument& given);
   Value carved(Value address, const Variable* variable);
+
+  // eval_initializers.cpp
   Argument argumentFrom(const Expr& expr);
   std::vector<Argument> argumentsOf(const Expr& expr);
   Value construct(const Type* type, std::span<const Argument> arguments, const Expr& at);
@@ -171,12 +173,19 @@ class Evaluator {
   void fill(const Value& place, std::span<const Argument>& items);
   void initializeByDefault(const Value& place, const Expr& at);
   void initializeMembers(const Value& place, const Function* constructor, const Expr& at);
-  Value partOf(const Value& place, const Type* type, std::uint64_t offset);
 
   // eval_calls.cpp
   Value call(const Expr& expr);
   Value callMember(const Expr& expr);
   Value callValue(const Value& callee, const Expr& expr);
+  Value callBuiltin(const Builtin& builtin, std::span<const Argument> arguments, const Expr& expr);
+  Value invoke(const Function& function, Frame& frame, std::span<const Argument> arguments, const Expr& at);
+  void runBody(const Function& function, Call& call);
+  void returnFrom(const Stmt& stmt);
+  std::vector<Value> returnedParts(const Expr& expr);
+  Value resultOf(const Call& call);
+
+  // eval_overloads.cpp
   static std::optional<Overloads> methodsOf(const Value& object, std::string_view name);
   std::optional<Value> callOperator(std::string_view name, std::span<const Argument> operands, const Expr& at);
   std::optional<Value> callOverloads(const Overloads& overloads, std::span<const Argument> arguments, const Expr& at);
@@ -184,34 +193,31 @@ class Evaluator {
                              Frame& frame);
   void deduceFrom(const Function& function, std::span<const Argument> arguments, Frame& frame);
   int closeness(const Type* parameter, const Value& argument);
-  Value invoke(const Function& function, Frame& frame, std::span<const Argument> arguments, const Expr& at);
-  void runBody(const Function& function, Call& call);
-  void returnFrom(const Stmt& stmt);
-  std::vector<Value> returnedParts(const Expr& expr);
-  Value resultOf(const Call& call);
-  Value closure(const Expr& expr);
 
   // eval_outside.cpp
-  Value callBuiltin(const Builtin& builtin, std::span<const Argument> arguments, const Expr& expr);
   Value callOutside(const Expr& expr, std::span<const Argument> arguments, const Value& object);
+  void reportOutsideCall(const Expr& expr, ObjectId reached);
   void handOverClosure(const Type& closure, const Expr& at);
   Value reachOf(const Value& value, const Expr& at);
-  ObjectId handOver(const Argument& argument, const Expr& call, bool mayAssign);
-  void runAsm(const Stmt& stmt);
+  ObjectId handOver(const Argument& argument, const Expr& call, Passing passing);
   void skip(const Stmt& stmt);
 
   // eval_statements.cpp
   void execute(const Stmt& stmt);
   void executeNode(const Stmt& stmt);
   void discard(const Expr& expr);
+  void runAsm(const Stmt& stmt);
+
+  // eval_branches.cpp
   void ifStatement(const Stmt& stmt);
   void switchStatement(const Stmt& stmt);
-  Value conditional(const Expr& expr, bool asPlace);
-  const Type* commonType(const Value& a, const Value& b) const;
+  Value conditional(const Expr& expr, Role wanted);
   Value logical(const Expr& expr);
+  Value table(const Expr& expr);
 
   // eval_loops.cpp
   void loop(const Stmt& stmt);
+  void countTrips(LoopRun& run, const Symbolic& condition);
   bool testLoop(LoopRun& run);
   void runRound(LoopRun& run);
   void labelRound(const LoopRun& run);
@@ -219,16 +225,13 @@ class Evaluator {
   void cutShort(LoopRun& run, const ThreadMask& threads, ReasonId reason, const Expr& condition);
 
   // eval_unrolling.cpp
-  std::uint64_t unrollFactor(const Stmt& loop, bool constantTrips);
+  std::uint64_t unrollFactor(const Stmt& loop, Trips trips);
   int zerosAfter(const Assignment& change, const Value& value, std::uint64_t rounds);
   void renewSymbols(const Stmt& stmt, std::uint64_t rounds);
 
   // eval_launches.cpp
   Value recordLaunch(const Expr& expr);
   std::optional<Dim3> dimensionsOf(const Expr& expr);
-  Value kernelArgument(const Variable& parameter, const Value* launched);
-  void supplyMembers(const Value& place, const std::string& path, const Variable& parameter);
-  Value scalarArgument(const std::string& name, const Type* type, const Variable& parameter, const Value* launched);
 
   const Program& program_;
   Machine& m_;
@@ -243,9 +246,8 @@ class Evaluator {
   int depth_ = 0;
   std::map<Key, Frame> instances_;
   std::map<Key, Value> sharedVariables_;
-  /// threadIdx and the like.
-  std::unordered_map<std::string_view, Value> threadVariables_;
-  std::map<std::string, Value, std::less<>> arguments_;
+  ThreadVariables threadVariables_;
+  KernelArguments kernelArguments_{m_};
   std::unordered_map<const Asm*, std::vector<PtxInstruction>> ptx_;
 
   Call outermost_{.isKernel = true};
@@ -261,8 +263,6 @@ class Evaluator {
   const Layout* kernelLayout_ = program_.fileScope->layout;
 
   std::vector<HostLaunch> launches_;
-  std::vector<ArgumentOutline> integerArguments_;
-  std::vector<UndeclaredArray> undeclaredArrays_;
 };
 
 }  // namespace bankscope::script

@@ -23,6 +23,14 @@ struct Frame {
   const Record* primary = nullptr;
   std::vector<Value> arguments;
 
+  /// What its own template parameters stand for.
+  std::vector<Value> templateArguments() const {
+    std::vector<Value> values;
+    values.reserve(layout->parameters.size());
+    for (const TemplateParameter& parameter : layout->parameters) values.push_back(slots[parameter.symbol->slot]);
+    return values;
+  }
+
   void reset(const Layout& to, Frame* around) {
     layout = &to;
     outer = around;
@@ -30,24 +38,6 @@ struct Frame {
     slots.resize(to.slots);
     self = {};
   }
-};
-
-/// An argument of a call, or an item of an initializer.
-struct Argument {
-  /// Perhaps a place. Without a `type` for a `{...}`, which needs to know what it initializes.
-  Value value;
-  const Expr* expr = nullptr;
-};
-
-/// What host code launches a kernel with, as far as it is constant.
-struct HostLaunch {
-  std::string_view kernel;
-  std::vector<Value> templateArguments;
-  std::optional<Dim3> grid;
-  std::optional<Dim3> block;
-  std::optional<std::uint64_t> dynamicBytes;
-  std::vector<Argument> arguments;
-  TokenSpan span;
 };
 
 }  // namespace bankscope::script

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "script/memory/memory.h"
+#include "script/record/undeclared_arrays.h"
 
 namespace bankscope::script {
 
@@ -13,16 +14,18 @@ struct Machine {
   /// First, so that it outlives every value.
   Threads threads;
   TypeTable types;
-  Alu alu{threads, types, Reporter::untracked};
+  Alu alu{threads, types};
   Reporter reporter;
+  Reasons& reasons = reporter.reasons;
+  UndeclaredArrays undeclaredArrays{threads, reporter};
   Recorder recorder{threads, reporter};
   Memory memory{threads, types, alu, recorder, reporter};
 
-  Value nothing() const { return Value::unknownOf(types.voidType, Reporter::untracked); }
+  /// Host code and settings are being evaluated, and no block yet.
+  bool isHost() const { return reporter.muted; }
+  Value nothing() const { return Value::unknownOf(types.voidType, untrackedReason); }
   /// A value that is never followed. `what` completes "depends on".
-  ReasonId untracked(const Expr& at, std::string_view what) {
-    return reporter.because(Cause::Untracked, at.span, what);
-  }
+  ReasonId untracked(const Expr& at, std::string_view what) { return reasons.because(Cause::Untracked, at.span, what); }
 };
 
 }  // namespace bankscope::script

@@ -8,11 +8,10 @@
 namespace bankscope::script {
 namespace {
 
-std::optional<NumberLiteral> realSpelled(std::string_view text, bool hexadecimal) {
+std::optional<NumberLiteral> realSpelled(std::string_view text, std::chars_format format) {
   NumberLiteral number{.isReal = true};
   const char* end = std::to_address(text.end());
-  const auto [rest, error] = std::from_chars(std::to_address(text.begin()), end, number.real,
-                                             hexadecimal ? std::chars_format::hex : std::chars_format::general);
+  const auto [rest, error] = std::from_chars(std::to_address(text.begin()), end, number.real, format);
   if (error == std::errc::result_out_of_range) number.real = std::numeric_limits<double>::infinity();
   const std::string_view suffix(rest, end);
   number.isSingle = suffix == "f";
@@ -50,18 +49,23 @@ char takeEscape(std::string_view& rest) {
 
 }  // namespace
 
-std::optional<NumberLiteral> numberSpelled(std::string_view text) {
+std::string lowerCaseWithout(std::string_view text, char separator) {
   std::string plain;
   for (const char c : text) {
-    if (c != '\'') plain += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    if (c != separator) plain += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   }
+  return plain;
+}
+
+std::optional<NumberLiteral> numberSpelled(std::string_view text) {
+  const std::string plain = lowerCaseWithout(text, '\'');
   const std::string_view digits = plain;
   if (digits.starts_with("0x")) {
     return digits.find('p') == std::string_view::npos ? integerSpelled(digits.substr(2), 16)
-                                                      : realSpelled(digits.substr(2), true);
+                                                      : realSpelled(digits.substr(2), std::chars_format::hex);
   }
   if (digits.starts_with("0b")) return integerSpelled(digits.substr(2), 2);
-  if (digits.find_first_of(".e") != std::string_view::npos) return realSpelled(digits, false);
+  if (digits.find_first_of(".e") != std::string_view::npos) return realSpelled(digits, std::chars_format::general);
   return integerSpelled(digits, digits.starts_with('0') ? 8 : 10);
 }
 

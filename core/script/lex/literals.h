@@ -19,6 +19,9 @@ struct NumberLiteral {
   int longs = 0;
 };
 
+/// A number or a name without what is free in its spelling: capitals, and the `'` or `_` between its parts.
+std::string lowerCaseWithout(std::string_view text, char separator);
+
 /// None if it is malformed or too large for 64 bits.
 std::optional<NumberLiteral> numberSpelled(std::string_view text);
 

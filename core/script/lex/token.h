@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "trace/source.h"
@@ -26,6 +28,9 @@ inline constexpr std::uint32_t flagFile = 0xFFFFFFFF;
 /// The file of tokens that Bankscope supplies itself.
 inline constexpr std::uint32_t builtinFile = 0xFFFFFFFE;
 
+/// A range as a trace may hold it: what stands in no file is put at the script's start.
+inline SourceRange inFiles(SourceRange range) { return range.file >= builtinFile ? SourceRange{} : range; }
+
 struct Token {
   std::string_view text;
   /// Where it is spelled.
@@ -40,11 +45,19 @@ struct Token {
   bool painted = false;
   /// The first half of a `>>`, which is split for the parser since it may close two template lists.
   bool joinsNext = false;
+  /// The widest alignment that `#pragma pack` allows where it stands; 0 for any.
+  std::uint8_t packing = 0;
 
   bool is(std::string_view spelling) const { return text == spelling; }
   bool isIdentifier() const { return kind == TokenKind::Identifier; }
   bool opens() const { return is("(") || is("[") || is("{"); }
   bool closes() const { return is(")") || is("]") || is("}"); }
+  /// Three dots, or the one character that a web page makes of them.
+  bool isEllipsis() const { return is("...") || is("\u2026"); }
 };
+
+inline bool contains(std::span<const Token> tokens, std::string_view spelling) {
+  return std::ranges::find(tokens, spelling, &Token::text) != tokens.end();
+}
 
 }  // namespace bankscope::script

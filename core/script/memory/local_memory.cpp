@@ -5,10 +5,6 @@
 namespace bankscope::script {
 namespace {
 
-std::uint64_t byteMask(std::uint64_t count) {
-  return count >= 8 ? ~std::uint64_t{0} : (std::uint64_t{1} << 8 * count) - 1;
-}
-
 bool sameScalar(const Leaf& leaf, std::uint64_t byte, const Type* type) {
   return leaf.type != nullptr && leaf.offset == byte && leaf.type->size == type->size;
 }
@@ -30,7 +26,7 @@ Value LocalMemory::create(const Type* type, Space space, ReasonId reason) {
   object.written = 0;
   object.gridWide = false;
   type->forEachLeaf([&](const Type* leaf, std::uint64_t) {
-    const ReasonId why = leaf->unknown != 0 ? leaf->unknown : reason;
+    const ReasonId why = reasonOr(leaf->unknown, reason);
     object.cells.push_back({why != 0 ? Value::unknownOf(leaf, why) : Value::constant(leaf, 0)});
   });
   return {.type = type, .bits = id.origin(), .target = id, .role = Role::Place};
@@ -59,27 +55,27 @@ Value* LocalMemory::scalarIn(const Value& place) {
 
 Value LocalMemory::read(const Value& place, std::uint64_t offset, const Type* type) {
   const Object* object = find(place.target);
-  if (object == nullptr || object->cells.empty()) return Value::unknownOf(type, Reporter::untracked);
+  if (object == nullptr || object->cells.empty()) return Value::unknownOf(type, untrackedReason);
   const Value& first = object->cells.front().value;
   if (object->type == type && !type->isAggregate()) return first;
   if (object->type->unknown != 0) return Value::unknownOf(type, object->type->unknown, first.target);
   // In an array of pointers, the first is likely to lead where the others do.
   if (place.isWhollyUnknown())
     return Value::unknownOf(type, place.unknown, type->isPointer() ? first.target : ObjectId{});
-  if (const auto address = alu_.commonBits(place)) {
+  if (const auto address = commonBits(threads_, place)) {
     Value value = readAt(*object, *address - place.target.origin() + offset, type);
     if (!place.form.isConstant()) value.form = threads_.newVariable();
     return value;
   }
-  return gather(*object, place, offset, type);
+  return readEach(*object, place, offset, type);
 }
 
-Value LocalMemory::gather(const Object& object, const Value& place, std::uint64_t offset, const Type* type) {
+Value LocalMemory::readEach(const Object& object, const Value& place, std::uint64_t offset, const Type* type) {
   ReasonId reason = place.unknown;
   Value pointer;
   threads_.spendEachWarp(32);
-  Value value = alu_.gather(type, 0, [&](int thread) -> std::optional<std::uint64_t> {
-    const std::uint64_t byte = place.at(thread) - place.target.origin() + offset;
+  Value value = gather(threads_, type, 0, [&](int thread) -> std::optional<std::uint64_t> {
+    const std::uint64_t byte = place.addressAt(thread) + offset;
     const Leaf leaf = place.isKnownAt(thread) ? object.leafAt(byte) : Leaf{};
     if (leaf.type == nullptr || byte + type->size > leaf.offset + leaf.type->size || leaf.type->size > 8)
       return std::nullopt;
@@ -98,7 +94,7 @@ Value LocalMemory::gather(const Object& object, const Value& place, std::uint64_
 /// As an unsigned 64-bit integer.
 Value LocalMemory::bytesOf(const Value& value, std::uint64_t from, std::uint64_t count) {
   if (value.type->size > 8 || value.type->isPointer())
-    return Value::unknownOf(types_.sizeType, Reporter::untracked, value.target);
+    return Value::unknownOf(types_.sizeType, untrackedReason, value.target);
   const Value shifted = alu_.binary(Operator::ShiftRight, alu_.reinterpret(value, types_.sizeType), 8 * from);
   return alu_.binary(Operator::And, shifted, byteMask(count));
 }
@@ -109,7 +105,7 @@ Value LocalMemory::readAt(const Object& object, std::uint64_t byte, const Type* 
   // Through a cast or a union: put together from the scalars that hold its bytes.
   Value bits = Value::constant(types_.sizeType, 0);
   for (std::uint64_t done = 0; done < type->size && !bits.isWhollyUnknown(); leaf = object.leafAt(byte + done)) {
-    if (leaf.type == nullptr || type->size > 8) return Value::unknownOf(type, Reporter::untracked);
+    if (leaf.type == nullptr || type->size > 8) return Value::unknownOf(type, untrackedReason);
     const std::uint64_t from = byte + done - leaf.offset;
     const std::uint64_t count = std::min(leaf.type->size - from, type->size - done);
     bits =
@@ -125,23 +121,19 @@ void LocalMemory::write(const Value& place, std::uint64_t offset, const Value& v
   if (object == nullptr || object->cells.empty() || threads_.active.none()) return;
   if (object->gridWide) {
     const Scoped everyone(threads_.active, threads_.all());
-    forget(place.target, Reporter::untracked);
+    forget(place.target, untrackedReason);
   } else if (object->type == value.type) {
     set(place.target, 0, value);
   } else if (object->type->unknown != 0 || value.type->unknown != 0 || place.unknownAmong(threads_.active).any()) {
-    forget(place.target, place.unknown != 0 ? place.unknown : std::max(value.unknown, Reporter::untracked));
+    forget(place.target, reasonOr(place.unknown, reasonOr(value.unknown, untrackedReason)));
   } else if (!place.column) {
     writeAt(place.target, place.bits - place.target.origin() + offset, value);
   } else {
     const Scoped restore(threads_.active, threads_.active);
     for (ThreadMask left = threads_.active; left.any(); left -= threads_.active) {
       threads_.spend(4 * left.warpCount());
-      const std::uint64_t address = place.at(left.first());
-      threads_.active = {};
-      left.forEach([&](int thread) {
-        if (place.at(thread) == address) threads_.active.add(thread);
-      });
-      writeAt(place.target, address - place.target.origin() + offset, value);
+      threads_.active = left.likeFirst([&](int thread) { return place.at(thread); });
+      writeAt(place.target, place.addressAt(left.first()) + offset, value);
     }
   }
 }
@@ -176,7 +168,7 @@ void LocalMemory::assign(const Object& object, Value& into, const Value& value, 
   if (object.threads == threads || (object.threads - threads - threads_.exited).none()) {
     into = value;
   } else {
-    alu_.blend(into, value, threads);
+    blend(threads_, into, value, threads);
   }
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <deque>
+#include <vector>
 
-#include "script/record/reporter.h"
 #include "script/values/alu.h"
 
 namespace bankscope::script {
@@ -77,7 +76,7 @@ class LocalMemory {
   Object* find(ObjectId id);
   void release(std::size_t top);
   Value readAt(const Object& object, std::uint64_t byte, const Type* type);
-  Value gather(const Object& object, const Value& place, std::uint64_t offset, const Type* type);
+  Value readEach(const Object& object, const Value& place, std::uint64_t offset, const Type* type);
   void writeAt(ObjectId id, std::uint64_t byte, const Value& value);
   void assign(const Object& object, Value& into, const Value& value, const ThreadMask& threads);
   void set(ObjectId id, std::size_t index, const Value& value);

@@ -16,24 +16,30 @@ Value Memory::addressOf(Value place) {
   return place;
 }
 
-/// A struct moves in pieces as wide as its alignment allows: a float3 in three, a float4 in one.
-void Memory::issueWhole(const Value& place, Access access, const Expr& at) {
-  if (!place.target.isShared()) return;
-  const Type& type = *place.type;
-  access.bytes = type.unknown != 0 ? 4 : static_cast<int>(std::min<std::uint32_t>(type.alignment, 16));
-  do {
-    threads_.spend(1);
-    issuer.issue(place, access, at);
-    access.offset += access.bytes;
-  } while (access.offset < type.size);
+Value Memory::partOf(const Value& place, const Type* type, std::uint64_t offset) {
+  Value part = offset == 0 ? place : alu_.advanced(place, offset);
+  part.type = type;
+  return part;
+}
+
+std::optional<Value> Memory::sharedPlaceAt(const Value& address, const Type* type) {
+  Value located = address;
+  if (!located.target.isShared()) {
+    const ThreadMask& active = threads_.active;
+    const bool known = active.any() && address.type->isIntegral() && address.isKnownAt(active.first());
+    const auto holder = known ? layout.holderOf(address.signedAt(active.first())) : std::nullopt;
+    if (!holder) return std::nullopt;
+    located.target = *holder;
+  }
+  return pointee(alu_.convert(located, types_.pointerTo(type)));
 }
 
 Value Memory::load(const Value& place, const Expr& at, std::uint16_t usedBytes) {
   const Type* type = place.type;
-  if (place.target.isShared()) issueWhole(place, {.op = Op::Load, .usedBytes = usedBytes}, at);
+  if (place.target.isShared()) issuer.issueWhole(place, {.op = Op::Load, .usedBytes = usedBytes}, at);
   if (!type->isAggregate()) return peek(place, 0, type, at);
   if (place.target.isLocal() && !place.mixed) return place;
-  const Value copy = locals.create(type, Space::Stack, Reporter::untracked);
+  const Value copy = locals.create(type, Space::Stack, untrackedReason);
   type->forEachLeaf(
       [&](const Type* leaf, std::uint64_t offset) { locals.write(copy, offset, peek(place, offset, leaf, at)); });
   return copy;
@@ -52,7 +58,7 @@ void Memory::store(const Value& place, const Value& value, const Expr& at) {
     place.type->forEachLeaf(
         [&](const Type* leaf, std::uint64_t offset) { repeats &= poke(place, offset, peek(value, offset, leaf, at)); });
   }
-  issueWhole(place, {.op = Op::Store, .repeats = &repeats}, at);
+  issuer.issueWhole(place, {.op = Op::Store, .repeats = &repeats}, at);
 }
 
 /// Visits a mixed place once for each object, with only the threads active that lead into it.
@@ -62,32 +68,34 @@ void Memory::forEachObject(const Value& place, Visit visit) {
   ThreadMask left = threads_.active - place.unknownAmong(threads_.active);
   Value single = place;
   single.mixed = false;
-  if (threads_.active -= left; threads_.active.any()) visit(single);
+  // First those in which it is unknown.
+  threads_.active -= left;
+  if (threads_.active.any()) visit(single);
   for (; left.any(); left -= threads_.active) {
     threads_.spend(4 * left.warpCount());
-    single.target = ObjectId::in(place.at(left.first()));
-    threads_.active = {};
-    left.forEach([&](int thread) {
-      if (ObjectId::in(place.at(thread)) == single.target) threads_.active.add(thread);
-    });
+    single.target = place.objectAt(left.first());
+    threads_.active = left.likeFirst([&](int thread) { return place.objectAt(thread); });
     visit(single);
   }
 }
 
 Value Memory::peek(const Value& place, std::uint64_t offset, const Type* type, const Expr& at) {
   if (place.mixed) {
-    Value result = Value::unknownOf(type, Reporter::untracked);
+    Value result = Value::unknownOf(type, untrackedReason);
     const ThreadMask all = threads_.active;
     forEachObject(place, [&](const Value& single) {
       const Value part = peek(single, offset, type, at);
-      if (threads_.active == all) result = part;
-      if (threads_.active != all) alu_.blend(result, part, threads_.active);
+      if (threads_.active == all) {
+        result = part;
+      } else {
+        blend(threads_, result, part, threads_.active);
+      }
     });
     return result;
   }
   if (place.target.isLocal()) return locals.read(place, offset, type);
   if (place.target.isShared()) return contents.read(place, offset, type, at);
-  Value value = Value::unknownOf(type, reporter_.because(Cause::GlobalMemory, reporter_.visible(at).span));
+  Value value = Value::unknownOf(type, reporter_.reasons.because(Cause::GlobalMemory, reporter_.visible(at).span));
   value.alike = place.isAlike();
   return value;
 }
@@ -113,7 +121,7 @@ void Memory::scramble(const Value& place, std::uint64_t bytes, ReasonId reason) 
 void Memory::escape(const Value& address, Op op, const Expr& at, std::string_view what) {
   if (threads_.active.none()) return;
   const TokenSpan span = reporter_.visible(at).span;
-  const ReasonId reason = reporter_.because(Cause::Library, span);
+  const ReasonId reason = reporter_.reasons.because(Cause::Library, span);
   if (address.target.isLocal()) locals.forget(address.target, reason);
   if (!address.target.isShared() || reporter_.muted) return;
   reporter_.unsupported(span, what);

@@ -12,8 +12,9 @@ class Memory {
   Memory(Threads& threads, TypeTable& types, Alu& alu, Recorder& recorder, Reporter& reporter)
       : locals(threads, types, alu),
         layout(reporter),
-        contents(threads, alu, layout, reporter),
-        issuer(threads, layout, recorder, reporter),
+        contents(threads, layout, reporter),
+        faults(threads, layout, reporter),
+        issuer(threads, layout, faults, recorder, reporter),
         threads_(threads),
         types_(types),
         alu_(alu),
@@ -33,6 +34,11 @@ class Memory {
   /// What a pointer points to.
   static Value pointee(Value pointer);
   Value addressOf(Value place);
+  /// The object of `type` that lies `offset` bytes into a place.
+  Value partOf(const Value& place, const Type* type, std::uint64_t offset);
+
+  /// The place that a 32-bit shared address or a pointer leads to. None if nothing is known of it.
+  std::optional<Value> sharedPlaceAt(const Value& address, const Type* type);
 
   /// A pointer or place goes where it cannot be followed, and anything may happen to what it leads to.
   /// If that is shared memory, `at` is reported as not analysed.
@@ -41,10 +47,10 @@ class Memory {
   LocalMemory locals;
   SharedLayout layout;
   SharedContents contents;
+  Faults faults;
   Issuer issuer;
 
  private:
-  void issueWhole(const Value& place, Access access, const Expr& at);
   template <class Visit>
   void forEachObject(const Value& place, Visit visit);
 

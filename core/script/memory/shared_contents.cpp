@@ -1,5 +1,9 @@
 #include "script/memory/shared_contents.h"
 
+#include <unordered_set>
+
+#include "script/values/scalar_bits.h"
+
 namespace bankscope::script {
 namespace {
 
@@ -9,7 +13,7 @@ constexpr std::uint16_t unknownByte = 0x100;
 
 std::optional<std::size_t> SharedContents::addressOf(const SharedObject& object, const Value& place, int thread,
                                                      std::uint64_t offset, std::uint64_t size) {
-  const auto address = static_cast<std::int64_t>(place.at(thread) - place.target.origin() + offset);
+  const auto address = static_cast<std::int64_t>(place.addressAt(thread) + offset);
   if (!place.isKnownAt(thread) || address < object.begin || address > object.end - static_cast<std::int64_t>(size))
     return std::nullopt;
   return address;
@@ -27,10 +31,10 @@ std::optional<std::uint64_t> SharedContents::bitsAt(std::size_t address, std::ui
 
 Value SharedContents::read(const Value& place, std::uint64_t offset, const Type* type, const Expr& at) {
   const SharedObject* object = layout_.find(place.target);
-  if (object == nullptr || object->unusable) return Value::unknownOf(type, Reporter::fault);
+  if (object == nullptr || object->unusable) return Value::unknownOf(type, faultReason);
   const Summary& summary = summaryOf(*object);
-  ReasonId reason = place.unknown != 0 ? place.unknown : summary.reason;
-  if (reason == 0) reason = reporter_.because(Cause::Uninitialized, reporter_.visible(at).span);
+  ReasonId reason = reasonOr(place.unknown, summary.reason);
+  if (reason == 0) reason = reporter_.reasons.because(Cause::Uninitialized, reporter_.visible(at).span);
 
   Value value = Value::unknownOf(type, reason);
   if (summary.anyKnown && type->unknown == 0 && !place.isWhollyUnknown() && threads_.active.any()) {
@@ -39,7 +43,7 @@ Value SharedContents::read(const Value& place, std::uint64_t offset, const Type*
       return address ? bitsAt(*address, type->size) : std::nullopt;
     };
     if (place.column) {
-      value = alu_.gather(type, reason, bitsFor);
+      value = gather(threads_, type, reason, bitsFor);
     } else if (const auto bits = bitsFor(0)) {
       value = {.type = type, .bits = fitted(*bits, *type), .form = threads_.newVariable()};
     }
@@ -64,10 +68,10 @@ bool SharedContents::put(std::size_t address, std::uint64_t size, std::optional<
 /// All threads store one value, so all but the first to each address repeat it.
 ThreadMask SharedContents::repeatsOfAlike(const Value& place) const {
   ThreadMask repeats;
-  std::unordered_map<std::uint64_t, bool> seen;
+  std::unordered_set<std::uint64_t> seen;
   threads_.spendEachWarp(place.column ? 64 : 16);
   threads_.active.forEach([&](int thread) {
-    if (std::exchange(seen[place.at(thread)], true)) repeats.add(thread);
+    if (!seen.insert(place.at(thread)).second) repeats.add(thread);
   });
   return repeats;
 }
@@ -76,7 +80,7 @@ ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const
   const SharedObject* object = layout_.find(place.target);
   if (object == nullptr || object->unusable || threads_.active.none()) return {};
   if (place.unknownAmong(threads_.active).any() || value.type->unknown != 0) {
-    forget(place.target, place.unknown != 0 ? place.unknown : value.type->unknown);
+    forget(place.target, reasonOr(place.unknown, value.type->unknown));
     return {};
   }
   Summary& summary = summaryOf(*object);
@@ -86,7 +90,7 @@ ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const
   ThreadMask repeats = value.isWhollyUnknown() && value.alike ? repeatsOfAlike(place) : ThreadMask();
   if (value.isWhollyUnknown() && !summary.anyKnown) return repeats;
 
-  if ((threads_.active & threads_.assumed).any()) summary.reason = std::max(threads_.assumption, Reporter::untracked);
+  if ((threads_.active & threads_.assumed).any()) summary.reason = reasonOr(threads_.assumption, untrackedReason);
   threads_.spendEachWarp(12);
   threads_.active.forEach([&](int thread) {
     const auto address = addressOf(*object, place, thread, offset, size);

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "script/memory/shared_layout.h"
-#include "script/values/alu.h"
+#include "script/values/per_thread.h"
 
 namespace bankscope::script {
 
 /// What shared memory is known to hold, so that a stored index can be read back.
 class SharedContents {
  public:
-  SharedContents(Threads& threads, Alu& alu, SharedLayout& layout, Reporter& reporter)
-      : threads_(threads), alu_(alu), layout_(layout), reporter_(reporter) {}
+  SharedContents(Threads& threads, SharedLayout& layout, Reporter& reporter)
+      : threads_(threads), layout_(layout), reporter_(reporter) {}
 
   /// The scalar `offset` bytes into a place that leads into one object.
   Value read(const Value& place, std::uint64_t offset, const Type* type, const Expr& at);
@@ -37,7 +37,6 @@ class SharedContents {
   ThreadMask repeatsOfAlike(const Value& place) const;
 
   Threads& threads_;
-  Alu& alu_;
   SharedLayout& layout_;
   Reporter& reporter_;
   std::unordered_map<std::int64_t, Summary> summaries_;

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "script/memory/access.h"
+
 namespace bankscope::script {
 namespace {
 
-constexpr std::uint32_t widestAccess = 16;
-constexpr std::size_t mostArrays = 4096;
 /// Static arrays that turn up after a dynamic allocation of unknown size wait here until that is known.
 constexpr std::int64_t lateBase = addressLimit / 2;
 
@@ -50,10 +50,9 @@ void SharedLayout::start(const Arch& arch, std::optional<std::uint64_t> dynamicB
 }
 
 Value SharedLayout::add(SharedObject object) {
-  if (objects_.size() >= mostArrays)
-    throw Fatal(DiagnosticCode::Limit, fmt::format("the script has more than {} shared arrays", mostArrays));
-  object.array.declaration = reporter_.stream().rangeOf(object.name);
-  if (object.array.declaration.file >= builtinFile) object.array.declaration = {};
+  if (objects_.size() >= limits::sharedArrays)
+    throw Fatal(DiagnosticCode::Limit, fmt::format("the script has more than {} shared arrays", limits::sharedArrays));
+  object.array.declaration = inFiles(reporter_.stream().rangeOf(object.name));
   object.touchedEnd = object.array.base;
   const ObjectId id = ObjectId::of(Space::Shared, objects_.size());
   const SharedObject& added = objects_.emplace_back(std::move(object));
@@ -65,8 +64,7 @@ Value SharedLayout::add(SharedObject object) {
 }
 
 Value SharedLayout::declare(const Variable& variable, const Type* type, std::uint32_t alignment) {
-  SharedObject object{
-      .array = describe(variable.name, type), .type = type, .name = {variable.nameToken, variable.nameToken + 1}};
+  SharedObject object{.array = describe(variable.name, type), .type = type, .name = TokenSpan::of(variable.nameToken)};
   if (reporter_.libraryCall != nullptr) object.name = reporter_.libraryCall->span;
   const bool dynamic = variable.external || (type->kind == TypeKind::Array && type->extent == 0 && type->unknown == 0 &&
                                              variable.type->right == nullptr);
@@ -82,9 +80,9 @@ Value SharedLayout::declare(const Variable& variable, const Type* type, std::uin
                                        : std::max(lateBase, object.begin);
   } else {
     staticBytes_ = std::min(roundedUp(staticBytes_, object.array.alignment) + type->size, largestSize);
-    checkCapacity(staticBytes_, true, object.name);
+    checkStaticCapacity(object.name);
     object.end = object.begin + static_cast<std::int64_t>(type->size);
-    if (type->unknown != 0) reporter_.needs(type->unknown, object.name, "size");
+    if (type->unknown != 0) reporter_.needs(type->unknown, object.name, Need::Size);
     object.unusable = type->unknown != 0 || object.end > addressLimit;
     if (object.unusable) object.array.bytes = object.begin = object.end = 0;
     next_ = std::max(next_, object.end);
@@ -101,7 +99,7 @@ Value SharedLayout::declareImplicit(std::string_view name, const Type* element, 
 
 Value SharedLayout::carve(Value address, const Variable& variable) {
   const SharedObject* from = address.isUniform() && !address.mixed ? find(address.target) : nullptr;
-  if (from == nullptr || !from->array.dynamic || objects_.size() > mostArrays / 2) return address;
+  if (from == nullptr || !from->array.dynamic || objects_.size() > limits::sharedArrays / 2) return address;
   const Type* type = address.isPlace() ? address.type : address.type->target;
   const auto base = static_cast<std::int64_t>(address.bits - address.target.origin());
   const bool alias = std::cmp_equal(base, from->array.base) && from->type == type;
@@ -111,7 +109,7 @@ Value SharedLayout::carve(Value address, const Variable& variable) {
                       .type = type,
                       .begin = from->begin,
                       .end = from->end,
-                      .name = {variable.nameToken, variable.nameToken + 1}};
+                      .name = TokenSpan::of(variable.nameToken)};
   if (!address.isPlace()) object.array.extents.insert(object.array.extents.begin(), 0);
   object.array.base = static_cast<Address>(base);
   object.array.dynamic = true;
@@ -128,17 +126,23 @@ std::optional<ObjectId> SharedLayout::holderOf(std::int64_t address) const {
   return found == objects_.end() ? std::nullopt : std::optional(ObjectId::of(Space::Shared, found - objects_.begin()));
 }
 
-void SharedLayout::checkCapacity(std::uint64_t bytes, bool isStatic, TokenSpan at) {
-  const auto most = static_cast<std::uint64_t>(arch_.capacity.blockBytes);
-  const bool onlyAsStatic = isStatic && !arch_.specific && bytes > staticSharedLimit && bytes <= most;
-  if (overCapacity_ || (bytes <= most && !onlyAsStatic)) return;
-  overCapacity_ = true;
-  reporter_.report(DiagnosticCode::Capacity, at,
-                   onlyAsStatic ? fmt::format("the block needs {} bytes of static shared memory; past {} it must be "
-                                              "extern __shared__, and opted into with cudaFuncSetAttribute",
-                                              bytes, staticSharedLimit)
-                                : fmt::format("the block needs {} bytes of shared memory, and on {} it can have {}",
-                                              bytes, smName(arch_.capability), most));
+void SharedLayout::reportOverCapacity(TokenSpan at, std::string message) {
+  if (!std::exchange(overCapacity_, true)) reporter_.report(DiagnosticCode::Capacity, at, std::move(message));
+}
+
+void SharedLayout::checkCapacity(std::uint64_t bytes, TokenSpan at) {
+  if (std::cmp_less_equal(bytes, arch_.capacity.blockBytes)) return;
+  reportOverCapacity(at, fmt::format("the block needs {} bytes of shared memory, and on {} it can have {}", bytes,
+                                     smName(arch_.capability), arch_.capacity.blockBytes));
+}
+
+void SharedLayout::checkStaticCapacity(TokenSpan at) {
+  checkCapacity(staticBytes_, at);
+  if (arch_.specific || staticBytes_ <= staticSharedLimit) return;
+  reportOverCapacity(
+      at, fmt::format("the block needs {} bytes of static shared memory; past {} it must be extern __shared__, "
+                      "and opted into with cudaFuncSetAttribute",
+                      staticBytes_, staticSharedLimit));
 }
 
 void SharedLayout::settleDynamicBytes() {
@@ -220,7 +224,7 @@ void SharedLayout::finish(Trace& trace, Recorder& recorder) {
     if (object.array.dynamic) trace.launch.staticBytes = roundedUp(trace.launch.staticBytes, object.array.alignment);
   }
   trace.launch.dynamicBytes = dynamicBytes_.value_or(0);
-  checkCapacity(trace.launch.sharedBytes(), false, objects_.empty() ? TokenSpan{} : objects_[pool_.value_or(0)].name);
+  checkCapacity(trace.launch.sharedBytes(), objects_.empty() ? TokenSpan{} : objects_[pool_.value_or(0)].name);
   recorder.finish(trace, ids);
   moveLateArrays(trace);
 }

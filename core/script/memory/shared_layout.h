@@ -7,9 +7,6 @@
 
 namespace bankscope::script {
 
-/// No request has an address past this, which is more than any GPU has.
-inline constexpr std::int64_t addressLimit = std::int64_t{1} << 20;
-
 struct SharedObject {
   SharedArray array;
   const Type* type = nullptr;
@@ -49,7 +46,9 @@ class SharedLayout {
 
  private:
   Value add(SharedObject object);
-  void checkCapacity(std::uint64_t bytes, bool isStatic, TokenSpan at);
+  void reportOverCapacity(TokenSpan at, std::string message);
+  void checkCapacity(std::uint64_t bytes, TokenSpan at);
+  void checkStaticCapacity(TokenSpan at);
   void sizeDynamicArrays(const Recorder& recorder);
   void settleDynamicBytes();
   void moveLateArrays(Trace& trace) const;

@@ -113,7 +113,7 @@ class ConditionReader {
 
 std::optional<bool> conditionHolds(std::span<const Token> condition, Macros& macros) {
   std::vector<Token> expanded;
-  macros.expand(withDefinedAnswered(condition, macros), expanded, true);
+  macros.expand(withDefinedAnswered(condition, macros), expanded, /*inCondition=*/true);
   return ConditionReader(withDefinedAnswered(expanded, macros)).read();
 }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "script/fatal.h"
 #include "script/run_limits.h"
 
 namespace bankscope::script {

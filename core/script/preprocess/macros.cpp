@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "script/lex/lexer.h"
+#include "trace/numbers.h"
 
 namespace bankscope::script {
 namespace {
@@ -17,6 +18,8 @@ std::optional<std::size_t> parameterIndex(const Macro& macro, const Token& token
 }
 
 }  // namespace
+
+std::string adviceToDefine(std::string_view name) { return fmt::format("give it a value with #define {} ...", name); }
 
 std::optional<Macro> macroDefinedBy(std::span<const Token> definition) {
   if (definition.empty() || !definition.front().isIdentifier()) return std::nullopt;
@@ -152,10 +155,10 @@ bool Macros::expandOne(Token& name, Input& input, bool inCondition) {
     if (wanted == 0 && arguments.size() == 1 && arguments.front().empty()) arguments.clear();
     if (macro->variadic && arguments.size() + 1 == wanted) arguments.emplace_back();
     if (arguments.size() != wanted) {
-      throw Fatal(DiagnosticCode::Syntax,
-                  fmt::format("the macro '{}' takes {} argument{}, not {}", name.text, wanted, wanted == 1 ? "" : "s",
-                              arguments.size()),
-                  invocation);
+      throw Fatal(
+          DiagnosticCode::Syntax,
+          fmt::format("the macro '{}' takes {}, not {}", name.text, counted(wanted, "argument"), arguments.size()),
+          invocation);
     }
     for (const auto& argument : arguments) charge(argument.size(), name);
   }
@@ -181,8 +184,11 @@ std::vector<Token> Macros::substitute(const Macro& macro, const Arguments& argum
     std::vector<Token> piece;
     if (const auto parameter = parameterIndex(macro, token)) {
       const bool raw = pasted || (at + 1 < body.size() && body[at + 1].is("##"));
-      if (raw) piece = arguments[*parameter];
-      if (!raw) expand(arguments[*parameter], piece, inCondition);
+      if (raw) {
+        piece = arguments[*parameter];
+      } else {
+        expand(arguments[*parameter], piece, inCondition);
+      }
     } else if (token.is("#") && at + 1 < body.size() && parameterIndex(macro, body[at + 1])) {
       token.text = stream_.keep('"' + spell(arguments[*parameterIndex(macro, body[++at])]) + '"');
       token.kind = TokenKind::String;

@@ -6,8 +6,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "script/fatal.h"
 #include "script/preprocess/token_stream.h"
 #include "script/run_limits.h"
+#include "script/scoped.h"
 
 namespace bankscope::script {
 
@@ -24,6 +26,9 @@ struct Macro {
   bool used = false;
   bool expanding = false;
 };
+
+/// The cure for a constant that is missing, to end a message with.
+std::string adviceToDefine(std::string_view name);
 
 /// Reads what follows `#define`. None if that names nothing.
 std::optional<Macro> macroDefinedBy(std::span<const Token> definition);

@@ -10,43 +10,12 @@
 #include "script/preprocess/condition.h"
 #include "script/preprocess/includes.h"
 #include "script/preprocess/macros.h"
+#include "script/preprocess/packing.h"
+#include "script/preprocess/predefined.h"
 #include "script/preprocess/setting_lines.h"
 
 namespace bankscope::script {
 namespace {
-
-constexpr std::string_view predefined = R"(
-__CUDACC__ 1
-__NVCC__ 1
-__cplusplus 201703L
-__CUDACC_VER_MAJOR__ 12
-__CUDACC_VER_MINOR__ 8
-CUDA_VERSION 12080
-CUDART_VERSION 12080
-__LINE__ 0
-__FILE__ ""
-NULL nullptr
-CHAR_BIT 8
-UCHAR_MAX 255
-SHRT_MAX 32767
-USHRT_MAX 65535
-INT_MAX 2147483647
-INT_MIN (-2147483647 - 1)
-UINT_MAX 4294967295u
-INT32_MAX INT_MAX
-INT32_MIN INT_MIN
-UINT32_MAX UINT_MAX
-LLONG_MAX 9223372036854775807ll
-ULLONG_MAX 18446744073709551615ull
-FLT_MAX 3.402823466e38f
-FLT_MIN 1.175494351e-38f
-FLT_EPSILON 1.192092896e-7f
-DBL_MAX 1.7976931348623157e308
-INFINITY 1e999f
-CUDART_INF_F 1e999f
-M_PI 3.14159265358979323846
-offsetof(type, member) __offsetof(type, #member)
-)";
 
 bool isDirective(const Token& token) {
   return token.kind == TokenKind::SettingsComment || (token.startsLine && token.is("#"));
@@ -72,7 +41,7 @@ class Preprocessor {
   void run(Capability capability) {
     const int cudaArch = capability.majorVersion * 100 + capability.minorVersion * 10;
     const std::vector<Token> builtins =
-        tokenize(stream_.keep(fmt::format("{}__CUDA_ARCH__ {}", predefined, cudaArch)), builtinFile);
+        tokenize(stream_.keep(fmt::format("{}__CUDA_ARCH__ {}", predefinedMacros, cudaArch)), builtinFile);
     for (std::span<const Token> rest = builtins; !rest.empty();) macros_.define(*macroDefinedBy(takeLine(rest)));
     for (const Definition& definition : options_.definitions) guarded([&] { defineFromFlag(definition); });
 
@@ -98,7 +67,7 @@ class Preprocessor {
     try {
       work();
     } catch (const Fatal& fatal) {
-      report(Severity::Error, fatal.code, fatal.what(), *fatal.range);
+      report(fatal);
     }
   }
 
@@ -167,12 +136,14 @@ class Preprocessor {
 
   /// After a slip in a macro's call the rest is still read, for its settings.
   void expandText(std::span<const Token> text) {
+    const std::size_t before = output_.size();
     try {
       macros_.expand(text, output_);
     } catch (const Fatal& fatal) {
       if (fatal.code != DiagnosticCode::Syntax) throw;
-      report(Severity::Error, fatal.code, fatal.what(), *fatal.range);
+      report(fatal);
     }
+    for (Token& token : std::span(output_).subspan(before)) token.packing = packing_.current();
   }
 
   bool active() const { return conditionals_.empty() || conditionals_.back().active; }
@@ -219,7 +190,7 @@ class Preprocessor {
         macros_.find(rest[0].text) == nullptr &&
         isComparison(binaryOperatorSpelled(rest[1].text).value_or(Operator::None))) {
       report(Severity::Note, DiagnosticCode::Assumed,
-             fmt::format("'{0}' is not defined, so it counts as 0 here; define it, or pass -D {0}=...", rest[0].text),
+             fmt::format("'{}' is not defined, so it counts as 0 here; {}", rest[0].text, adviceToDefine(rest[0].text)),
              rest[0].range);
     }
     const std::optional<bool> answer = conditionHolds(rest, macros_);
@@ -230,6 +201,8 @@ class Preprocessor {
   void report(Severity severity, DiagnosticCode code, std::string_view message, SourceRange range) {
     result_.diagnostics.emplace_back(Diagnostic{.severity = severity, .code = code, .range = range}).message = message;
   }
+
+  void report(const Fatal& fatal) { report(Severity::Error, fatal.code, fatal.what(), *fatal.range); }
 
   void syntaxError(const Token& at, std::string_view message) {
     report(Severity::Error, DiagnosticCode::Syntax, message, at.range);
@@ -263,9 +236,9 @@ class Preprocessor {
   void pragma(std::span<const Token> line) {
     const Token& name = line[2];
     if (name.is("bankscope")) readSettingsLine(line, 3, result_);
-    if (name.is("pack") && line.size() > 5 && !line[4].is("pop")) {
+    if (name.is("pack") && !packing_.follow(line.subspan(3))) {
       report(Severity::Warning, DiagnosticCode::Unsupported,
-             "not analysed: #pragma pack; structs are laid out as if it were not there", name.range);
+             "not analysed: this #pragma pack; structs are laid out as if it were not there", name.range);
     }
     if (name.is("once")) readOnce_.insert(name.range.file);
     if (!name.is("unroll") && !name.is("nounroll")) return;
@@ -284,6 +257,7 @@ class Preprocessor {
   const ScriptOptions& options_;
   Macros macros_;
   Includes includes_;
+  Packing packing_;
   std::vector<Token> output_;
   std::vector<Conditional> conditionals_;
   std::set<std::string_view> flagNames_;

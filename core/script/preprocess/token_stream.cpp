@@ -56,9 +56,11 @@ SourceRange TokenStream::rangeOf(TokenSpan span) const {
 
 std::string TokenStream::textOf(TokenSpan span) const {
   constexpr std::size_t longest = 400;
+  // With room for comments and indentation.
+  constexpr std::size_t mostScanned = 16 * longest;
   const SourceRange range = rangeOf(span);
   std::string text = range.file < files.size()
-                         ? spell(tokenize(textIn(files[range.file].text, range).substr(0, longest * 16)))
+                         ? spell(tokenize(textIn(files[range.file].text, range).substr(0, mostScanned)))
                          : spell(in(span));
   return text.size() > longest ? fmt::format("{:.{}}...", text, longest) : text;
 }

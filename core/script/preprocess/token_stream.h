@@ -14,6 +14,8 @@ struct TokenSpan {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
 
+  static TokenSpan of(std::uint32_t token) { return {token, token + 1}; }
+
   bool empty() const { return begin >= end; }
   bool holds(std::uint32_t token) const { return token >= begin && token < end; }
 };

@@ -9,6 +9,7 @@ namespace bankscope::script {
 
 SiteId Recorder::siteFor(const Expr& at, std::optional<ArrayId> array, Op op, int bytes) {
   const Expr& expr = reporter_.visible(at);
+  // One key from all four: the limits on tokens and arrays keep each within its bits.
   const std::uint64_t kind = static_cast<std::uint64_t>(op) << 5 | bytes;
   const auto [found, added] = siteIds_.try_emplace(
       (std::uint64_t{expr.id} << 22 | (array ? *array + 1 : 0)) << 10 | kind, static_cast<SiteId>(sites_.size()));
@@ -17,7 +18,7 @@ SiteId Recorder::siteFor(const Expr& at, std::optional<ArrayId> array, Op op, in
       throw Fatal(DiagnosticCode::Limit, fmt::format("the script has more than {} sites", limits::sites));
     threads_.spend(expr.span.end - expr.span.begin + 500);
     const TokenStream& stream = reporter_.stream();
-    sites_.push_back({.range = stream.rangeOf(expr.span),
+    sites_.push_back({.range = inFiles(stream.rangeOf(expr.span)),
                       .text = stream.textOf(expr.span),
                       .array = array,
                       .op = op,
@@ -36,28 +37,6 @@ bool Recorder::assumeSince(std::uint64_t time) {
   return true;
 }
 
-PatternId Recorder::intern(const Request& pattern) {
-  const auto placeOf = [&](const Request& wanted) -> PatternId& {
-    const std::size_t last = patternTable_.size() - 1;
-    std::size_t place = (RequestHash()(wanted) * 0x9E3779B97F4A7C15) >> 32 & last;
-    while (patternTable_[place] != 0 && patterns_[patternTable_[place] - 1] != wanted) place = (place + 1) & last;
-    return patternTable_[place];
-  };
-  PatternId& known = placeOf(pattern);
-  if (known != 0) return known - 1;
-  if (patterns_.size() >= limits::distinctRequests) {
-    throw Fatal(DiagnosticCode::Limit,
-                fmt::format("the block issues more than {} different requests", limits::distinctRequests));
-  }
-  patterns_.push_back(pattern);
-  known = static_cast<PatternId>(patterns_.size());
-  if (2 * patterns_.size() > patternTable_.size()) {
-    patternTable_.assign(4 * patternTable_.size(), 0);
-    for (PatternId id = 0; id < patterns_.size(); ++id) placeOf(patterns_[id]) = id + 1;
-  }
-  return static_cast<PatternId>(patterns_.size() - 1);
-}
-
 void Recorder::record(SiteId site, int warp, const Request& pattern, CompilerFacts facts, LaneMask repeats) {
   if (++requestCount_ > limits::requests) {
     throw Fatal(
@@ -69,7 +48,7 @@ void Recorder::record(SiteId site, int warp, const Request& pattern, CompilerFac
   facts.fences = fences_;
   facts.jumps = jumps_;
   pending_[warp].push_back({.site = site,
-                            .pattern = intern(pattern),
+                            .pattern = patterns_.intern(pattern),
                             .interval = interval_,
                             .warpInterval = static_cast<std::uint32_t>(warpBarriers_[warp].size()),
                             .loopStep = stepOf(loops_.size(), warp, warp * warpLanes + lowestLane(pattern.active)),
@@ -164,12 +143,12 @@ void Recorder::finish(Trace& trace, const std::vector<ArrayId>& arrayIds) {
     renumbered[id] = static_cast<SiteId>(trace.sites.size());
     Site& moved = trace.sites.emplace_back(std::move(sites_[id]));
     if (moved.array) moved.array = arrayIds[*moved.array];
-    if (moved.range.file >= builtinFile) moved.range = {};
+
     if (moved.assumed || moved.unknownRequests > 0) trace.complete = false;
   }
   for (TracedRequest& request : requests_) request.site = renumbered[request.site];
   trace.requests = std::move(requests_);
-  trace.patterns = std::move(patterns_);
+  trace.patterns = std::move(patterns_).release();
   for (const int warp : threads_.all().warps()) trace.warpBarriers.push_back(std::move(warpBarriers_[warp]));
   trace.loopSteps = std::move(steps_);
   trace.loopVariables = std::move(loopVariables_);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <unordered_map>
 
+#include "script/record/pattern_table.h"
 #include "script/record/reporter.h"
 #include "script/values/threads.h"
 #include "trace/trace.h"
@@ -21,6 +21,8 @@ class Recorder {
   void recordUnknown(SiteId site, int warps) { sites_[site].unknownRequests += warps; }
 
   void blockBarrier();
+  /// How many there have been.
+  std::uint32_t blockBarriers() const { return interval_; }
   /// Each active thread waits for the lanes that its `mask` names, as at a __syncwarp.
   void warpBarrier(const Value& mask) { meet(mask, {.ordersMemory = true}); }
   /// The same at a shuffle or a vote.
@@ -46,7 +48,8 @@ class Recorder {
   }
 
   std::size_t stretchDepth() const { return open_.size(); }
-  void openStretch(bool round) { open_.push_back({.round = round}); }
+  void openArm() { open_.push_back({.round = false}); }
+  void openRound() { open_.push_back({.round = true}); }
   void closeStretchesTo(std::size_t depth) { open_.resize(std::min(depth, open_.size())); }
 
   bool usesArray(ArrayId array) const;
@@ -67,7 +70,7 @@ class Recorder {
   };
 
   void meet(const Value& mask, WarpBarrier barrier);
-  PatternId intern(const Request& pattern);
+
   std::optional<LoopStepId> stepOf(std::size_t depth, int warp, int thread);
   std::uint32_t stretchAt(std::size_t depth);
   void flush();
@@ -77,9 +80,7 @@ class Recorder {
   std::vector<Site> sites_;
   std::vector<std::uint64_t> lastUses_;
   std::unordered_map<std::uint64_t, SiteId> siteIds_;
-  std::vector<Request> patterns_;
-  /// Open addressing: 0 for a free place, otherwise a pattern's number plus one.
-  std::vector<PatternId> patternTable_ = std::vector<PatternId>(64);
+  PatternTable patterns_;
   std::vector<TracedRequest> requests_;
   /// Of the present barrier interval.
   std::array<std::vector<TracedRequest>, mostWarps> pending_;

@@ -13,6 +13,7 @@ namespace {
 
 /// Later ones mostly follow from the first.
 constexpr std::size_t mostSyntaxErrors = 10;
+constexpr std::size_t mostKernelsListed = 1000;
 
 class BlockRun {
  public:
@@ -38,7 +39,10 @@ class BlockRun {
     reportSyntaxErrors();
     if (outcomeOf(trace_.diagnostics) == Outcome::Broken) return;
 
-    findLaunch();
+    if (kernel_ != nullptr) {
+      reporter_.reasons.kernelTemplate = nameWithParameters(*kernel_);
+      launch_ = chooseLaunch(parsed_, *kernel_, settings_);
+    }
     const bool guessed = settleShape();
     if (outcomeOf(trace_.diagnostics) == Outcome::Broken) return;
     parsed_.evaluator.startBlock(trace_.launch, settings_.dynamicBytes);
@@ -51,15 +55,13 @@ class BlockRun {
   }
 
  private:
-  bool mentions(const Stmt& stmt, std::string_view word) const {
-    const auto tokens = stream_.in(stmt.span);
-    return std::ranges::find(tokens, word, &Token::text) != tokens.end();
-  }
+  bool mentions(const Stmt& stmt, std::string_view word) const { return contains(stream_.in(stmt.span), word); }
 
   void findForm() {
     kernels_ = findKernels(parsed_);
     for (const Function* kernel : kernels_) {
-      if (outline_.kernels.size() < 1000 && std::ranges::find(outline_.kernels, kernel->name) == outline_.kernels.end())
+      if (outline_.kernels.size() < mostKernelsListed &&
+          std::ranges::find(outline_.kernels, kernel->name) == outline_.kernels.end())
         outline_.kernels.emplace_back(kernel->name);
     }
     const bool lostKernel =
@@ -92,25 +94,6 @@ class BlockRun {
     for (const Problem& problem : problems) parsed_.error(problem.code, problem.message, problem.range);
   }
 
-  /// The first of the kernel's launches whose block is constant, or else the first.
-  void findLaunch() {
-    if (kernel_ == nullptr) return;
-    reporter_.kernelTemplate = nameWithParameters(*kernel_);
-    const auto agrees = [](const Value& set, const Value& launched) {
-      return launched.type == nullptr ||
-             (set.role == Role::Type ? set.type == launched.type : set.bits == launched.bits);
-    };
-    const auto merit = [&](const HostLaunch& launch) {
-      const auto& set = settings_.templateArguments;
-      const auto differ = std::ranges::mismatch(set, launch.templateArguments, agrees);
-      return 2 * static_cast<int>(differ.in1 == set.end() || differ.in2 == launch.templateArguments.end()) +
-             static_cast<int>(launch.block.has_value());
-    };
-    for (HostLaunch& launch : parsed_.evaluator.findLaunches()) {
-      if (launch.kernel == kernel_->name && (!launch_ || merit(launch) > merit(*launch_))) launch_ = std::move(launch);
-    }
-  }
-
   /// True if the block's shape is a guess.
   bool settleShape() {
     if (launch_) {
@@ -134,7 +117,7 @@ class BlockRun {
   }
 
   TokenSpan heading() const {
-    if (kernel_ != nullptr) return {kernel_->nameToken, kernel_->nameToken + 1};
+    if (kernel_ != nullptr) return TokenSpan::of(kernel_->nameToken);
     const std::uint32_t first = program_.body.empty() ? parsed_.source.script.end : program_.body.front()->span.begin;
     return {first, std::min(first + 1, parsed_.source.script.end)};
   }
@@ -153,7 +136,7 @@ class BlockRun {
   void execute() {
     Evaluator& evaluator = parsed_.evaluator;
     for (const Stmt* lost : lostKernels_)
-      reporter_.unsupported({lost->span.begin, lost->span.begin + 1},
+      reporter_.unsupported(TokenSpan::of(lost->span.begin),
                             fmt::format("this kernel, for {}", lost->problem->message));
     if (expression_) {
       runIndexExpression(parsed_, *expression_, *outline_.expression);
@@ -167,29 +150,13 @@ class BlockRun {
 
   void reportNoAccess() {
     trace_.complete = false;
-    const std::vector<UndeclaredArray>& arrays = parsed_.evaluator.undeclaredArrays();
-    const auto likeliest =
-        std::ranges::max_element(arrays, {}, [](const UndeclaredArray& each) { return each.extents.size(); });
-    if (likeliest == arrays.end()) {
-      std::string_view message = "nothing here accesses shared memory";
-      if (expression_)
-        message = expression_->line == nullptr ? "there is no access yet; type an index, such as lane * 2"
-                                               : "no lane is active, so there is no access";
-      reporter_.report(DiagnosticCode::NoSharedAccess, heading(), std::string(message));
-      return;
+    if (parsed_.machine.undeclaredArrays.offerDeclarations()) return;
+    std::string message = "nothing here accesses shared memory";
+    if (expression_) {
+      message = expression_->line == nullptr ? "there is no access yet; type an index, such as lane * 2"
+                                             : "no lane is active, so there is no access";
     }
-    for (const UndeclaredArray& array : arrays) {
-      std::string declaration = fmt::format("__shared__ float {}", array.name->text);
-      for (const std::int64_t extent : array.extents)
-        declaration += fmt::format("[{}]", roundedUp(std::max<std::int64_t>(extent, 1), warpLanes));
-      reporter_.askFor({MissingOutline::Kind::Array, std::string(array.name->text), stream_.rangeOf(array.name->span),
-                        declaration + ";"});
-      if (&array != &*likeliest) continue;
-      reporter_.report(
-          DiagnosticCode::NoSharedAccess, array.name->span,
-          fmt::format("nothing here accesses shared memory; if '{}' is meant to be shared, declare it: {};",
-                      array.name->text, declaration));
-    }
+    reporter_.report(DiagnosticCode::NoSharedAccess, heading(), message);
   }
 
   const Parsed& parsed_;

@@ -31,8 +31,8 @@ std::optional<IndexExpression> partsOf(const Stmt& line) {
 /// The bytes a lane of each request: all of the element, unless no instruction is that wide.
 int widthOf(const ExpressionOutline& outline) {
   if (matricesOf(outline.op) > 0) return 16;
-  const bool plain = outline.op == Op::Load || outline.op == Op::Store;
-  return plain ? std::min(outline.elementBytes & -outline.elementBytes, 16) : outline.elementBytes;
+  const int alignment = outline.elementBytes & -outline.elementBytes;
+  return isLoadOrStore(outline.op) ? std::min<int>(alignment, widestAccess) : outline.elementBytes;
 }
 
 std::string laneName(const Threads& threads, const ThreadMask& among) {
@@ -46,7 +46,7 @@ std::string laneName(const Threads& threads, const ThreadMask& among) {
 /// Reports indices that no array can have, and makes them unknown. False if there are any.
 bool checkIndices(Machine& machine, Value& index, const Expr& at, std::int64_t elementBytes) {
   const Threads& threads = machine.threads;
-  const auto highest = static_cast<std::uint64_t>(addressLimit / elementBytes - 16);
+  const auto highest = static_cast<std::uint64_t>(addressLimit / elementBytes - widestAccess);
   ThreadMask wrong;
   (threads.active - index.unknownAmong(threads.active) - threads.assumed).forEach([&](int thread) {
     if (index.at(thread) > highest) wrong.add(thread);
@@ -64,7 +64,7 @@ bool checkIndices(Machine& machine, Value& index, const Expr& at, std::int64_t e
         DiagnosticCode::Capacity, at.span,
         fmt::format("the index of {} is {}, which lies beyond any GPU's shared memory", lane, value));
   }
-  machine.alu.blend(index, Value::unknownOf(index.type, Reporter::fault), wrong);
+  blend(machine.threads, index, Value::unknownOf(index.type, faultReason), wrong);
   return false;
 }
 
@@ -73,7 +73,7 @@ bool checkIndices(Machine& machine, Value& index, const Expr& at, std::int64_t e
 std::optional<IndexExpression> findIndexExpression(const Parsed& parsed) {
   const Program& program = parsed.program;
   const auto script = parsed.source.stream.in(parsed.source.script);
-  if (std::ranges::find(script, "__shared__", &Token::text) != script.end()) return std::nullopt;
+  if (contains(script, "__shared__")) return std::nullopt;
   const auto last =
       std::ranges::find_if(program.body, [](const Stmt* stmt) { return stmt->kind != StmtKind::Declaration; });
   if (program.body.end() - last > 1) return std::nullopt;
@@ -137,26 +137,23 @@ void runIndexExpression(const Parsed& parsed, const IndexExpression& expression,
     threads.assumed = truth.unsure;
     doubt = Doubt::about(machine, truth.unsure, condition.unknown, *expression.condition);
   }
-  for (const int warp : threads.active.warps())
-    threads.active.set(warp, threads.active[warp] & addressedLanes(outline.op));
+  threads.active = threads.active.inLanes(addressedLanes(outline.op));
   Value index = parsed.evaluator.integerIndex(parsed.evaluator.valueOf(*expression.index), *expression.index);
   const bool inBounds = checkIndices(machine, index, *expression.index, outline.elementBytes);
   const Value place = machine.alu.advanced(array, index, outline.elementBytes);
 
   // No value is given, so no store can be said to race with another.
-  Access shape{.bytes = widthOf(outline),
-               .estimate = outline.op == Op::CpAsync && outline.elementBytes == 16,
-               .repeats = &threads.active};
+  Access shape{.bytes = widthOf(outline), .repeats = &threads.active};
   std::vector ops{outline.op};
   if (outline.op == Op::Store && expression.assignment != nullptr && expression.assignment->op != Operator::None)
     ops.insert(ops.begin(), Op::Load);
   for (const Op op : ops) {
     shape.op = op;
-    shape.offset = 0;
-    do {
+    if (matricesOf(op) > 0) {
       machine.memory.issuer.issue(place, shape, *access);
-      shape.offset += shape.bytes;
-    } while (shape.offset < element.size && matricesOf(op) == 0);
+    } else {
+      machine.memory.issuer.issueWhole(place, shape, *access);
+    }
     if (!inBounds) machine.recorder.site(machine.recorder.siteFor(*access, 0, op, shape.bytes)).faulty = true;
   }
   doubt.end(machine);

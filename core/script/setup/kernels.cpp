@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "script/setup/listed.h"
+
 namespace bankscope::script {
 namespace {
 
@@ -76,9 +78,7 @@ const Function* chooseKernel(const Parsed& parsed, std::span<const Function* con
   }
   const auto found = std::ranges::find(kernels, settings.kernel, &Function::name);
   if (found == kernels.end()) {
-    std::string names;
-    for (const std::string& name : parsed.run.outline.kernels)
-      names += fmt::format("{}{}", names.empty() ? "" : ", ", name);
+    const std::string names = listed(parsed.run.outline.kernels, std::identity());
     parsed.error(
         DiagnosticCode::Setting,
         fmt::format("there is no kernel '{}'; the script has {}", settings.kernel, names.empty() ? "none" : names),
@@ -98,6 +98,23 @@ const Function* chooseKernel(const Parsed& parsed, std::span<const Function* con
   return nullptr;
 }
 
+std::optional<HostLaunch> chooseLaunch(const Parsed& parsed, const Function& kernel, const Settings& settings) {
+  std::optional<HostLaunch> best;
+  const auto agrees = [](const Value& set, const Value& launched) {
+    return launched.type == nullptr || (set.role == Role::Type ? set.type == launched.type : set.bits == launched.bits);
+  };
+  const auto merit = [&](const HostLaunch& launch) {
+    const auto& set = settings.templateArguments;
+    const auto differ = std::ranges::mismatch(set, launch.templateArguments, agrees);
+    return 2 * static_cast<int>(differ.in1 == set.end() || differ.in2 == launch.templateArguments.end()) +
+           static_cast<int>(launch.block.has_value());
+  };
+  for (HostLaunch& launch : parsed.evaluator.findLaunches()) {
+    if (launch.kernel == kernel.name && (!best || merit(launch) > merit(*best))) best = std::move(launch);
+  }
+  return best;
+}
+
 bool usesSecondDimension(const Parsed& parsed, const Function* kernel) {
   const std::vector<Token>& tokens = parsed.source.stream.tokens;
   const auto isBuiltinTy = [](const Expr& expr) {
@@ -112,9 +129,8 @@ bool usesSecondDimension(const Parsed& parsed, const Function* kernel) {
 }
 
 std::string nameWithParameters(const Function& kernel) {
-  std::string list;
-  for (const TemplateParameter& parameter : kernel.layout().parameters)
-    list += fmt::format("{}{}", list.empty() ? "" : ", ", parameter.symbol->name);
+  const std::string list =
+      listed(kernel.layout().parameters, [](const TemplateParameter& each) { return each.symbol->name; });
   return list.empty() ? std::string(kernel.name) : fmt::format("{}<{}>", kernel.name, list);
 }
 

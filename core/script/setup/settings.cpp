@@ -1,12 +1,18 @@
 #include "script/setup/settings.h"
 
 #include <algorithm>
+#include <limits>
 #include <ranges>
 
 #include <fmt/format.h>
 
+#include "script/preprocess/macros.h"
+#include "script/setup/listed.h"
+
 namespace bankscope::script {
 namespace {
+
+constexpr std::int64_t largestInt = std::numeric_limits<std::int32_t>::max();
 
 std::optional<Arch> archOfSetting(const SettingUse& use, const TokenStream& stream) {
   const std::optional<Arch> written = archNamed(spell(use.arguments));
@@ -38,8 +44,7 @@ class SettingReader {
       found->second(*this);
       return;
     }
-    std::string names;
-    for (const Entry& entry : entries) names += fmt::format("{}{}", names.empty() ? "" : ", ", entry.first);
+    const auto names = listed(entries, &Entry::first);
     throw Fatal(DiagnosticCode::Setting, fmt::format("there is no such setting; there are {}", names), use_.name.range);
   }
 
@@ -64,11 +69,11 @@ class SettingReader {
     Reporter& reporter = parsed_.machine.reporter;
     const Value value = parsed_.evaluator.valueOf(expr);
     if (value.isUniform() && value.type->isArithmetic()) return Value::constant(value.type, value.bits);
-    const Reason& reason = reporter.reasonOf(value.unknown);
+    const Reason& reason = reporter.reasons[value.unknown];
     if (reason.cause != Cause::UndeclaredName)
       fail(fmt::format("'{}' is not a constant number", stream_.textOf(expr.span)));
     reporter.askFor({MissingOutline::Kind::Constant, reason.subject, stream_.rangeOf(reason.span)});
-    fail(fmt::format("'{0}' is not declared; define it, or pass -D {0}=...", reason.subject));
+    fail(fmt::format("'{}' is not declared; {}", reason.subject, adviceToDefine(reason.subject)));
   }
 
   std::int64_t integer(const Expr& expr, std::int64_t lowest, std::int64_t highest) const {
@@ -83,7 +88,7 @@ class SettingReader {
     std::array<std::uint32_t, 3> parts{lowest, lowest, lowest};
     const auto given = items(use_.expanded, 1, 3, "one to three numbers between commas, such as 32, 8");
     for (std::size_t at = 0; at < given.size(); ++at)
-      parts[at] = static_cast<std::uint32_t>(integer(*given[at], lowest, 0x7FFFFFFF));
+      parts[at] = static_cast<std::uint32_t>(integer(*given[at], lowest, largestInt));
     return {parts[0], parts[1], parts[2]};
   }
 
@@ -164,11 +169,10 @@ class SettingReader {
     const auto [name, rest] = nameAndRest(example);
     const Value value = number(*items(rest, 1, 1, example).front());
     const auto script = stream_.in(parsed_.source.script);
-    if (std::ranges::find(script, use_.arguments.front().text, &Token::text) == script.end() &&
-        use_.name.range.file == flagFile) {
+    if (!contains(script, use_.arguments.front().text) && use_.name.range.file == flagFile) {
       fail(fmt::format("the script has nothing named '{}'", name));
     }
-    parsed_.evaluator.supply(
+    parsed_.evaluator.kernelArguments().supply(
         name, Value{.type = value.type, .bits = value.bits, .form = parsed_.machine.threads.newVariable()});
   }
 
@@ -189,8 +193,7 @@ class SettingReader {
   void op() {
     std::optional<Op> named = opNamed(spell(use_.arguments));
     if (!named) named = opNamed(spell(stream_.in(use_.expanded)));
-    std::string names;
-    for (const Op each : allOps) names += fmt::format("{}{}", names.empty() ? "" : ", ", nameOf(each));
+    const auto names = listed(allOps, [](Op each) { return nameOf(each); });
     if (!named) fail(fmt::format("'{}' is no operation; there are {}", spell(use_.arguments), names));
     settings_.op = *named;
     settings_.opRange = range();
@@ -198,10 +201,10 @@ class SettingReader {
 
   void slider() {
     constexpr std::string_view example = "a constant and its range, such as PAD, 0, 8";
-    constexpr std::int64_t widest = 0x7FFFFFFF;
+
     const auto [name, rest] = nameAndRest(example);
     const auto bounds = items(rest, 2, 2, example);
-    const SliderRange slide{integer(*bounds[0], -widest, widest), integer(*bounds[1], -widest, widest)};
+    const SliderRange slide{integer(*bounds[0], -largestInt, largestInt), integer(*bounds[1], -largestInt, largestInt)};
     if (slide.from > slide.to) fail(fmt::format("the range from {} to {} is empty", slide.from, slide.to));
     auto& constants = parsed_.run.outline.constants;
     const auto constant = std::ranges::find(constants, name, &ConstantOutline::name);

@@ -33,6 +33,10 @@ enum class ExprKind : std::uint8_t {
   /// `left.text<items>`
   Member,
   Subscript,
+  /// The member or element of `left` that is `number` in order, for a structured binding.
+  Part,
+  /// How many elements `left` has, for a range-based `for`.
+  Length,
   /// `left(items)`, and `left{items}` where `left` is a type.
   Call,
   /// `left<<<right>>>(items)`
@@ -149,6 +153,10 @@ struct Symbol {
   /// What `name::` leads to.
   Scope* members = nullptr;
 
+  void standFor(Variable& declared) {
+    variable = &declared;
+    declared.symbol = this;
+  }
   bool namesType() const { return kind == Kind::Alias || kind == Kind::TypeParameter || kind == Kind::Record; }
 };
 
@@ -181,7 +189,10 @@ struct Record {
   /// Of a specialization: the template arguments that it is for.
   std::vector<const Expr*> pattern;
   bool isUnion = false;
-  bool packed = false;
+  /// The widest alignment of its members; 0 for any.
+  std::uint32_t packing = 0;
+  /// It has a copy constructor with a body.
+  bool copiesItself = false;
   /// False if it has no body, or one whose layout cannot be told.
   bool readable = false;
 };
@@ -224,6 +235,9 @@ struct Assignment {
 struct AsmOperand {
   std::string constraint;
   const Expr* value = nullptr;
+
+  bool isInput() const { return !constraint.starts_with('='); }
+  bool isOutput() const { return constraint.starts_with('=') || constraint.starts_with('+'); }
 };
 
 struct Asm {

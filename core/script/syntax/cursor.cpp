@@ -2,16 +2,22 @@
 
 #include <fmt/format.h>
 
-#include "script/syntax/words.h"
+#include "script/syntax/slips.h"
 
 namespace bankscope::script {
 namespace {
+
+/// In tokens. Each `<` is looked past, so without a bound a long comparison would take quadratic time.
+constexpr std::uint32_t longestTemplateList = 2000;
+constexpr std::uint32_t longestDoubtfulList = 200;
 
 bool startsDeviceCode(const Token& token) {
   return token.is("__global__") || token.is("__device__") || token.is("__shared__") || token.is("template");
 }
 
 }  // namespace
+
+std::string quoted(const Token& token) { return fmt::format("'{:.40}'", spell({&token, 1})); }
 
 const Token& Cursor::take() {
   const Token& taken = peek();
@@ -34,7 +40,7 @@ std::uint32_t Cursor::afterBrackets(std::uint32_t open) const {
 }
 
 std::optional<std::uint32_t> Cursor::afterAngles(std::uint32_t open, bool certain) const {
-  const std::uint32_t farthest = std::min(end_, open + (certain ? 2000 : 200));
+  const std::uint32_t farthest = std::min(end_, open + (certain ? longestTemplateList : longestDoubtfulList));
   int angles = 0;
   int brackets = 0;
   for (std::uint32_t index = open; index < farthest; ++index) {
@@ -79,11 +85,10 @@ void Cursor::failExpecting(std::string_view what) const {
   if (peek().kind == TokenKind::Stray) fail(complaintAbout(peek()));
   const bool missing = atEnd() || (peek().startsLine && what.starts_with("'"));
   if (!missing || at_ == 0 || token(at_ - 1).kind == TokenKind::End) {
-    fail(atEnd() ? fmt::format("expected {}", what)
-                 : fmt::format("expected {}, not '{}'", what, spell({&peek(), 1}).substr(0, 40)));
+    fail(atEnd() ? fmt::format("expected {}", what) : fmt::format("expected {}, not {}", what, quoted(peek())));
   }
   const Token& last = token(at_ - 1);
-  throw Unreadable(DiagnosticCode::Syntax, fmt::format("expected {} after '{}'", what, spell({&last, 1}).substr(0, 40)),
+  throw Unreadable(DiagnosticCode::Syntax, fmt::format("expected {} after {}", what, quoted(last)),
                    stream_->rangeOf(last));
 }
 

@@ -4,8 +4,10 @@
 #include <optional>
 #include <string>
 
+#include "script/fatal.h"
 #include "script/preprocess/token_stream.h"
 #include "script/run_limits.h"
+#include "script/scoped.h"
 
 namespace bankscope::script {
 
@@ -14,6 +16,9 @@ class Unreadable : public Fatal {
  public:
   using Fatal::Fatal;
 };
+
+/// For a message: in quotes, and cut short if it is long.
+std::string quoted(const Token& token);
 
 /// A place in one piece of a token stream.
 class Cursor {
@@ -27,6 +32,8 @@ class Cursor {
   const Token& token(std::uint32_t index) const { return stream_->tokens[std::min(index, end_)]; }
   const Token& peek(std::uint32_t ahead = 0) const { return token(at_ + ahead); }
   bool sees(std::string_view spelling, std::uint32_t ahead = 0) const { return peek(ahead).is(spelling); }
+  /// At the `[[` of an attribute.
+  bool seesAttribute() const { return sees("[") && sees("[", 1); }
   TokenSpan since(std::uint32_t begin) const { return {begin, at_}; }
 
   const Token& take();

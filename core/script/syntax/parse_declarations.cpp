@@ -10,7 +10,7 @@ Record* unnamedRecordOf(const Expr& type) {
 
 }  // namespace
 
-// declaration = template-header* (using | specifiers (function | declarator initializer? ("," ...)*)? ";")
+// declaration = template-header* (using | specifiers (function | bindings | declarator initializer? ("," ...)*)? ";")
 Stmt* Parser::declaration() {
   const std::uint32_t begin = in_.at();
   Stmt* result = node(StmtKind::Declaration);
@@ -18,7 +18,7 @@ Stmt* Parser::declaration() {
   const Scoped<Scope*> restoreTemplate(template_, nullptr);
   while (in_.accept("template")) {
     if (!in_.sees("<")) in_.refuse("an explicit instantiation");
-    if (template_ == nullptr) scope_ = template_ = newScope(true);
+    if (template_ == nullptr) scope_ = template_ = newFrameScope();
     templateHeader();
   }
   if (in_.sees("using") || in_.sees("namespace")) {
@@ -28,7 +28,10 @@ Stmt* Parser::declaration() {
   if (record_ != nullptr && specialMember(*record_)) return result;
 
   Specifiers found = specifiers();
-  if (in_.sees("[") && found.type->kind == ExprKind::Auto) in_.refuse("a structured binding");
+  if (found.type->kind == ExprKind::Auto && startsBindings()) {
+    result->variables = bindings(found);
+    return result;
+  }
   for (bool more = !in_.sees(";"); more; more = in_.accept(",")) {
     Specifiers own = found;
     const Declarator declared = declarator(found.type, own);
@@ -52,6 +55,32 @@ Stmt* Parser::declaration() {
   return result;
 }
 
+// bindings = ("&" | "&&")? "[" NAME ("," NAME)* "]" initializer ";"
+// Returns a variable for the whole, and then a reference to each of its parts.
+std::vector<const Variable*> Parser::bindings(Specifiers& found) {
+  const Expr* type = pointers(found.type, found);
+  const std::uint32_t open = in_.at();
+  std::vector<std::uint32_t> names;
+  for (bool more = in_.accept("["); more; more = in_.accept(",")) {
+    if (!isName(in_.peek())) in_.failExpecting("a name");
+    names.push_back(in_.at());
+    in_.take();
+  }
+  in_.expect("]");
+  Variable* whole = impliedVariable("", open, type, nullptr);
+  initializer(*whole);
+  if (whole->initializer == nullptr) in_.failExpecting("'='");
+  std::vector<const Variable*> variables{whole};
+  for (const std::uint32_t token : names) {
+    Expr* part = node(ExprKind::Part, token, useOf(*whole));
+    part->span = TokenSpan::of(token);
+    part->number.integer = variables.size() - 1;
+    variables.push_back(impliedVariable(in_.token(token).text, token, anyReference(token), part));
+  }
+  endStatement();
+  return variables;
+}
+
 // template-header = "template" "<" (template-parameter ("," template-parameter)*)? ">"
 void Parser::templateHeader() {
   const Scoped inside(inAngles_, true);
@@ -73,8 +102,8 @@ TemplateParameter Parser::templateParameter() {
   if (isType) {
     in_.take();
     if (in_.sees("...")) in_.refuse("a parameter pack");
-    if (in_.peek().isIdentifier()) declared = {.name = in_.peek().text, .token = in_.at()};
-    if (in_.peek().isIdentifier()) in_.take();
+    declared.token = in_.at();
+    if (in_.peek().isIdentifier()) declared.name = in_.take().text;
   } else {
     Specifiers found = specifiers();
     declared = declarator(found.type, found);
@@ -98,7 +127,7 @@ void Parser::usingDeclaration() {
     declareTemplated(Symbol::Kind::Alias, in_.token(token).text, token)->definition = definition;
   } else {
     in_.accept("typename");
-    const NameLook look = lookName(in_.at(), true);
+    const NameLook look = lookName(in_.at(), Expecting::Type);
     if (look.parts.empty()) in_.failExpecting("a name");
     in_.moveTo(look.end);
     if (Symbol* target = look.parts.back().symbol) {
@@ -139,8 +168,7 @@ Variable* Parser::variable(const Specifiers& found, const Declarator& declared) 
   if (declared.owner != nullptr || !declared.pattern.empty()) return &made;
   Symbol* symbol =
       declareTemplated(isField ? Symbol::Kind::Field : Symbol::Kind::Variable, declared.name, declared.token);
-  symbol->variable = &made;
-  made.symbol = symbol;
+  symbol->standFor(made);
   if (isField) record_->fields.push_back(&made);
   if (!isField && (made.constant || !scope_->local)) {
     if (const Expr* value = definitionOf(made.name)) made.initializer = value;

@@ -92,9 +92,7 @@ const Expr* Parser::binary(int lowest) {
   for (std::optional<Operator> op = binaryOperator(); op && precedenceOf(*op) >= lowest; op = binaryOperator()) {
     if (in_.take().joinsNext) in_.take();
     const Expr* right = binary(precedenceOf(*op) + 1);
-    Expr* result = node(*op >= Operator::LogicalAnd ? ExprKind::Logical : ExprKind::Binary, begin, left, right);
-    result->op = *op;
-    left = result;
+    left = operation(*op, begin, left, right);
   }
   return left;
 }

@@ -1,19 +1,6 @@
 #include "script/syntax/parser.h"
-#include "script/syntax/words.h"
 
 namespace bankscope::script {
-
-/// At the `(` after a declared name: `int f(int x)` or `dim3 block(16, 16)`?
-bool Parser::startsParameters() const {
-  if (record_ != nullptr) return true;
-  if (insideFunction()) return in_.sees(")", 1);
-  const Token& after = in_.token(in_.afterBrackets(in_.at()));
-  if (!after.is(";") && !after.is(",") && after.kind != TokenKind::End) return true;
-  const std::uint32_t first = in_.at() + 1;
-  const NameLook look = lookName(first, true);
-  if (look.meaning == NameLook::Meaning::Unknown && !look.parts.empty()) return in_.token(look.end).isIdentifier();
-  return in_.sees(")", 1) || (startsType(first) && !in_.sees("(", 2));
-}
 
 // function = parameters after-parameters (";" | function-body)
 Function* Parser::function(const Specifiers& found, const Declarator& declared, std::uint32_t begin) {
@@ -24,10 +11,13 @@ Function* Parser::function(const Specifiers& found, const Declarator& declared, 
     // Out of its struct, a member function takes the struct's template parameters for those that it restates.
     home = scope_ = declared.owner;
     own = nullptr;
+  } else if (record_ == nullptr && in_.token(declared.token).is("operator")) {
+    // C++ finds it through its operands, in whatever namespace it stands.
+    home = program_.fileScope;
   }
   Function& made = program_.functions.emplace_back(Function{.name = declared.name,
                                                             .nameToken = declared.token,
-                                                            .scope = own != nullptr ? own : newScope(true),
+                                                            .scope = own != nullptr ? own : newFrameScope(),
                                                             .result = declared.type,
                                                             .pattern = declared.pattern});
   scope_ = made.scope;
@@ -59,7 +49,10 @@ void Parser::parameters(Function& function) {
   if (in_.sees("void") && in_.sees(")", 1)) in_.take();
   while (!in_.accept(")")) {
     if (!function.parameters.empty() && !in_.accept(",")) in_.expect(")");
-    if (in_.accept("...") || in_.accept("\u2026")) continue;
+    if (in_.peek().isEllipsis()) {
+      in_.take();
+      continue;
+    }
     Specifiers found = specifiers();
     const Declarator declared = declarator(found.type, found);
     Variable& made = program_.variables.emplace_back(Variable{.name = declared.name,
@@ -67,9 +60,7 @@ void Parser::parameters(Function& function) {
                                                               .type = declared.type,
                                                               .constant = declared.type->constant});
     if (in_.accept("=")) made.initializer = assignment();
-    Symbol* symbol = declare(*scope_, Symbol::Kind::Variable, made.name, made.nameToken);
-    symbol->variable = &made;
-    made.symbol = symbol;
+    declare(*scope_, Symbol::Kind::Variable, made.name, made.nameToken)->standFor(made);
     function.parameters.push_back(&made);
   }
 }
@@ -90,7 +81,7 @@ void Parser::functionBody(Function& function) {
   const Scoped<Record*> outsideRecord(record_, nullptr);
   const std::size_t launchesBefore = launches_;
   for (bool more = in_.accept(":"); more; more = in_.accept(",")) {
-    const NameLook look = lookName(in_.at(), true);
+    const NameLook look = lookName(in_.at(), Expecting::Type);
     Variable member{.name = in_.peek().text};
     in_.moveTo(look.end);
     initializer(member);

@@ -1,4 +1,5 @@
-#include <algorithm>
+
+#include <fmt/format.h>
 
 #include "script/syntax/parser.h"
 #include "script/syntax/words.h"
@@ -6,16 +7,6 @@
 
 namespace bankscope::script {
 namespace {
-
-bool isName(const Token& token) { return token.isIdentifier() && !isKeyword(token.text); }
-
-/// After a type: `float(x)` and `T{x}` make a value, and `float (*p)[4]` does not.
-bool constructsAt(const Cursor& in, std::uint32_t at) {
-  if (!in.token(at).is("(")) return in.token(at).is("{");
-  const bool declarator = (in.token(at + 1).is("*") || in.token(at + 1).is("&")) &&
-                          (in.token(in.afterBrackets(at)).is("[") || in.token(in.afterBrackets(at)).is("("));
-  return !declarator;
-}
 
 bool isTemplate(const Symbol& symbol) {
   if (symbol.record != nullptr) return !symbol.record->scope->layout->parameters.empty();
@@ -30,9 +21,9 @@ bool Parser::isUndeclared(const Token& token) const {
 }
 
 std::optional<std::uint32_t> Parser::afterTemplateArguments(std::uint32_t open, const Symbol* symbol,
-                                                            bool typeExpected) const {
+                                                            Expecting expecting) const {
   if (!in_.token(open).is("<") || (symbol != nullptr && !isTemplate(*symbol))) return std::nullopt;
-  const bool certain = symbol != nullptr || typeExpected;
+  const bool certain = symbol != nullptr || expecting == Expecting::Type;
   if (!certain && isBuiltinVariable(in_.token(open - 1).text)) return std::nullopt;
   const std::optional<std::uint32_t> end = in_.afterAngles(open, certain);
   if (!end || certain) return end;
@@ -43,7 +34,7 @@ std::optional<std::uint32_t> Parser::afterTemplateArguments(std::uint32_t open, 
 }
 
 // name = "::"? (NAME template-arguments? "::" "template"?)* NAME template-arguments?
-Parser::NameLook Parser::lookName(std::uint32_t at, bool typeExpected) const {
+Parser::NameLook Parser::lookName(std::uint32_t at, Expecting expecting) const {
   NameLook look{.end = at};
   const bool fromTop = in_.token(at).is("::");
   if (fromTop) ++at;
@@ -55,7 +46,7 @@ Parser::NameLook Parser::lookName(std::uint32_t at, bool typeExpected) const {
     } else if (const Symbol* outer = look.parts.back().symbol; outer != nullptr && outer->members != nullptr) {
       part.symbol = outer->members->member(word);
     }
-    if (const auto end = afterTemplateArguments(at, part.symbol, typeExpected)) {
+    if (const auto end = afterTemplateArguments(at, part.symbol, expecting)) {
       part.hasArguments = true;
       at = *end;
     }
@@ -77,10 +68,10 @@ Parser::NameLook Parser::lookName(std::uint32_t at, bool typeExpected) const {
   return look;
 }
 
-Expr* Parser::name(bool typeExpected) {
+Expr* Parser::name(Expecting expecting) {
   const std::uint32_t begin = in_.at();
-  const NameLook look = lookName(begin, typeExpected);
-  if (look.parts.empty()) in_.failExpecting(typeExpected ? "a type" : "an expression");
+  const NameLook look = lookName(begin, expecting);
+  if (look.parts.empty()) in_.failExpecting(expecting == Expecting::Type ? "a type" : "an expression");
   Expr* result = nullptr;
   for (const NameLook::Part& part : look.parts) {
     in_.moveTo(part.token + 1);
@@ -130,16 +121,6 @@ std::vector<const Expr*> Parser::templateArguments() {
   return found;
 }
 
-const Expr* Parser::typeOrExpression() {
-  const NameLook look = lookName(in_.at(), false);
-  const std::uint32_t after = look.parts.empty() ? in_.at() + 1 : look.end;
-  const bool constructs = constructsAt(in_, after);
-  const bool pointsToUnknown =
-      in_.token(after).is("*") && (in_.token(after + 1).is(">") || in_.token(after + 1).is(","));
-  const bool isType = (startsType(in_.at()) && (!constructs || in_.sees("decltype"))) || pointsToUnknown;
-  return isType ? typeName() : assignment();
-}
-
 /// The value that -D gives a name, if it gives one.
 const Expr* Parser::definitionOf(std::string_view word) {
   const auto found = source_.definitions.find(word);
@@ -151,68 +132,10 @@ const Expr* Parser::definitionOf(std::string_view word) {
     if (!in_.atEnd()) in_.failExpecting("one value");
     return value;
   } catch (const Unreadable& failure) {
-    throw Fatal(DiagnosticCode::Setting, "-D " + std::string(word) + ": " + failure.what(), failure.range);
+    throw Fatal(DiagnosticCode::Setting, fmt::format("-D {}: {}", word, failure.what()), failure.range);
   }
 }
 
-bool Parser::startsType(std::uint32_t at) const {
-  const std::string_view word = in_.token(at).text;
-  if (isTypeKeyword(word) || isSpecifier(word) || isAttribute(word) || isTag(word) || word == "auto" ||
-      word == "decltype")
-    return true;
-  return lookName(at, false).meaning == NameLook::Meaning::Type;
-}
-
-bool Parser::startsDeclaration() const {
-  if (in_.sees("[") && in_.sees("[", 1)) return true;
-  const NameLook look = lookName(in_.at(), true);
-  if (look.parts.empty())
-    return startsType(in_.at()) && (!isTypeKeyword(in_.peek().text) || !constructsAt(in_, in_.at() + 1));
-  const Token& next = in_.token(look.end);
-  switch (look.meaning) {
-    case NameLook::Meaning::Value:
-      return false;
-    case NameLook::Meaning::Unknown:
-      return declaresWithUnknownType(look.end);
-    case NameLook::Meaning::Type:
-      break;
-  }
-  if (next.is("(")) return !constructsAt(in_, look.end);
-  return next.isIdentifier() || next.is("*") || next.is("&") || next.is("&&");
-}
-
-/// `Foo x` and `Foo* x = ...` declare; `N * lane` does not.
-bool Parser::declaresWithUnknownType(std::uint32_t afterName) const {
-  std::uint32_t at = afterName;
-  if (in_.token(at).isIdentifier()) return isName(in_.token(at)) || startsType(at);
-  if (in_.token(at).is("(")) {
-    const std::uint32_t after = in_.afterBrackets(at);
-    if (in_.token(at + 1).is("*") && in_.token(after).is("[")) return after == at + 4;
-    return !insideFunction() && looksLikeMacro(in_.peek().text) && isSpecifier(in_.token(after).text);
-  }
-  while (in_.token(at).is("*") || in_.token(at).is("&")) ++at;
-  if (at == afterName) return false;
-  if (isSpecifier(in_.token(at).text)) return true;
-  const Token& next = in_.token(at + 1);
-  if (!isName(in_.token(at))) return false;
-  if (next.is("(")) return !insideFunction() && in_.token(in_.afterBrackets(at + 1)).is("{");
-  return next.is("=") || (insideFunction() && (next.is(";") || next.is(",") || next.is("[")));
-}
-
-/// At a `(`.
-bool Parser::startsCast() const {
-  const std::uint32_t first = in_.at() + 1;
-  const NameLook look = lookName(first, true);
-  if (look.parts.empty() && !startsType(first)) return false;
-  if (look.meaning == NameLook::Meaning::Value) return false;
-  std::uint32_t at = look.parts.empty() ? first + 1 : look.end;
-  if (look.parts.empty() || look.meaning == NameLook::Meaning::Type) {
-    return !constructsAt(in_, at) || in_.token(first).is("decltype");
-  }
-  while (in_.token(at).is("*") || in_.token(at).is("&") || isSpecifier(in_.token(at).text)) ++at;
-  if (!in_.token(at).is(")")) return false;
-  const Token& next = in_.token(at + 1);
-  return at > look.end || isName(next) || next.kind == TokenKind::Number;
-}
+const Expr* Parser::typeOrExpression() { return startsTypeArgument() ? typeName() : assignment(); }
 
 }  // namespace bankscope::script

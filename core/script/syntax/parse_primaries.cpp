@@ -15,7 +15,7 @@ const Expr* Parser::primary() {
   if (in_.sees("(")) return bracketed();
   if (in_.sees("{")) return startsTable() ? table() : initializerList();
   if (in_.sees("[")) return lambda();
-  if (in_.sees("...") || in_.sees("\u2026")) in_.refuse("code that is left out");
+  if (in_.peek().isEllipsis()) in_.refuse("code that is left out");
   in_.failExpecting("an expression");
 }
 
@@ -36,10 +36,10 @@ const Expr* Parser::wordPrimary() {
     return node(ExprKind::Promote, begin, value);
   }
 
-  const NameLook look = lookName(begin, false);
+  const NameLook look = lookName(begin, Expecting::Anything);
   const bool isType = look.parts.empty() ? startsType(begin) : look.meaning == NameLook::Meaning::Type;
   in_.accept("typename");
-  const Expr* result = isType ? baseType() : name(false);
+  const Expr* result = isType ? baseType() : name(Expecting::Anything);
   const bool mayBeType = isType || (look.meaning == NameLook::Meaning::Unknown && !in_.peek().spaceBefore);
   if (!in_.sees("{") || !mayBeType) return result;
   const Expr* values = initializerList();
@@ -74,8 +74,7 @@ Expr* Parser::literal() {
   const std::optional<NumberLiteral> number = numberSpelled(token.text);
   if (!number) {
     const bool allDigits = token.text.find_first_not_of("0123456789") == std::string_view::npos && token.text[0] != '0';
-    in_.fail(fmt::format("'{}' is {}", token.text.substr(0, 40),
-                         allDigits ? "too large for any integer type" : "not a number"));
+    in_.fail(fmt::format("{} is {}", quoted(token), allDigits ? "too large for any integer type" : "not a number"));
   }
   in_.take();
   Expr* result = node(ExprKind::Literal, begin);
@@ -115,15 +114,6 @@ const Expr* Parser::initializerList() {
   return result;
 }
 
-bool Parser::startsTable() const {
-  for (std::uint32_t ahead = 1; !insideFunction(); ++ahead) {
-    const Token& token = in_.peek(ahead);
-    if (token.is("}")) return in_.sees("[", ahead + 1);
-    if (token.is(";") || token.is("{") || token.kind == TokenKind::End) break;
-  }
-  return false;
-}
-
 // table = "{" (("_" | assignment) ","?)* "}" "[" expression "]"
 const Expr* Parser::table() {
   Expr* result = node(ExprKind::Table, in_.at());
@@ -152,7 +142,7 @@ const Expr* Parser::lambda() {
   in_.moveTo(afterCaptures);
 
   Function& made =
-      program_.functions.emplace_back(Function{.name = "lambda", .nameToken = begin, .scope = newScope(true)});
+      program_.functions.emplace_back(Function{.name = "lambda", .nameToken = begin, .scope = newFrameScope()});
   {
     const Scoped inside(scope_, made.scope);
     const Scoped outside(inAngles_, false);

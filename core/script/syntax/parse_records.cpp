@@ -2,27 +2,31 @@
 #include "script/syntax/words.h"
 
 namespace bankscope::script {
+namespace {
 
-// tagged-type = record-type | enum-type
-Expr* Parser::taggedType() {
-  const std::uint32_t begin = in_.at();
-  const Token& tag = in_.take();
-  return tag.is("enum") ? enumType(begin) : recordType(begin, tag.is("union"));
+bool takesOwnKind(const Function& constructor, const Record& record) {
+  if (constructor.parameters.size() != 1) return false;
+  const Expr& type = *constructor.parameters.front()->type;
+  return type.kind == ExprKind::ReferenceTo && type.left->text == record.name;
 }
 
+}  // namespace
+
 // record-type = TAG attribute* (NAME template-arguments?)? "final"? base-clause? record-body? attribute*
-Expr* Parser::recordType(std::uint32_t begin, bool isUnion) {
+Expr* Parser::recordType() {
+  const std::uint32_t begin = in_.at();
+  const Token& tag = in_.take();
   Specifiers attributes;
   while (attribute(attributes)) {
   }
   const std::uint32_t token = in_.at();
-  const Token& after = in_.token(lookName(token, true).end);
+  const Token& after = in_.token(lookName(token, Expecting::Type).end);
   const bool hasBody = after.is("{") || after.is(":") || after.is("final");
-  if (!hasBody && (!after.is(";") || scope_->lookUp(in_.peek().text) != nullptr)) return name(true);
+  if (!hasBody && (!after.is(";") || scope_->lookUp(in_.peek().text) != nullptr)) return name(Expecting::Type);
 
   Symbol* symbol = nullptr;
   Record* record = recordNamed(symbol, in_.peek().isIdentifier() ? in_.take().text : "", token);
-  record->isUnion = isUnion;
+  record->isUnion = tag.is("union");
   {
     const Scoped inside(scope_, record->scope);
     if (in_.sees("<")) record->pattern = templateArguments();
@@ -33,7 +37,7 @@ Expr* Parser::recordType(std::uint32_t begin, bool isUnion) {
   while (attribute(attributes)) {
   }
   record->alignment = attributes.alignment;
-  record->packed = attributes.packed;
+  record->packing = attributes.packed ? 1 : tag.packing;
   Expr* type = node(ExprKind::Name, begin);
   type->text = symbol->name;
   type->symbol = symbol;
@@ -44,7 +48,7 @@ Expr* Parser::recordType(std::uint32_t begin, bool isUnion) {
 Record* Parser::recordNamed(Symbol*& symbol, std::string_view name, std::uint32_t token) {
   Scope* own = std::exchange(template_, nullptr);
   if (own != nullptr) scope_ = own->outer;
-  Record& record = program_.records.emplace_back(Record{.name = name, .scope = own != nullptr ? own : newScope(true)});
+  Record& record = program_.records.emplace_back(Record{.name = name, .scope = own != nullptr ? own : newFrameScope()});
   symbol = in_.sees("<") ? scope_->lookUp(name) : scope_->member(name);
   if (symbol != nullptr && symbol->record != nullptr && in_.sees("<")) {
     symbol->record->specializations.push_back(&record);
@@ -64,7 +68,7 @@ Record* Parser::recordNamed(Symbol*& symbol, std::string_view name, std::uint32_
 void Parser::baseClause(Record& record) {
   while (in_.accept("public") || in_.accept("private") || in_.accept("protected")) {
   }
-  record.base = name(true);
+  record.base = name(Expecting::Type);
   if (in_.sees(",")) in_.refuse("a struct with several bases");
   const Symbol* base = record.base->symbol;
   if (base != nullptr && base->members != nullptr) record.scope->borrow(*base->members);
@@ -130,6 +134,7 @@ bool Parser::specialMember(Record& record) {
     in_.take();
     const Function* made = function(found, declared, begin);
     if (!destroys) record.constructors.push_back(made);
+    record.copiesItself |= takesOwnKind(*made, record) && in_.token(in_.at() - 1).is("}");
     // Destructors are not run, so an object with one that may reach memory cannot be followed.
     if (destroys && std::ranges::any_of(source_.stream.in(made->span),
                                         [](const Token& token) { return token.is("[") || token.is("*"); }))
@@ -144,50 +149,6 @@ bool Parser::specialMember(Record& record) {
   }
   in_.moveTo(begin);
   return false;
-}
-
-// enum-type = "enum" ("class" | "struct")? NAME? (":" type)? ("{" enumerators "}")?
-Expr* Parser::enumType(std::uint32_t begin) {
-  const bool scoped = in_.accept("class") || in_.accept("struct");
-  const std::uint32_t token = in_.at();
-  if (in_.peek().isIdentifier() && !in_.sees("{", 1) && !in_.sees(":", 1)) return name(true);
-  const std::string_view word = in_.peek().isIdentifier() ? in_.take().text : "";
-  Expr* type = in_.accept(":") ? specifiers().type : node(ExprKind::BuiltinType, begin);
-  if (type->text.empty() && type->kind == ExprKind::BuiltinType) type->text = "int";
-  Symbol* alias = declare(*scope_, Symbol::Kind::Alias, word, token);
-  alias->lazy = true;
-  alias->definition = type;
-  alias->members = newScope(false);
-  if (in_.accept("{")) enumerators(*alias->members, type);
-  if (!scoped) scope_->names.insert(alias->members->names.begin(), alias->members->names.end());
-  return type;
-}
-
-// enumerators = (NAME ("=" assignment)? ","?)*
-void Parser::enumerators(Scope& scope, const Expr* type) {
-  const Scoped inside(scope_, &scope);
-  const Expr* lastGiven = integerLiteral(0, "int", in_.at());
-  for (std::uint64_t since = 0; !in_.accept("}"); ++since) {
-    if (!in_.peek().isIdentifier()) in_.failExpecting("a name");
-    const std::uint32_t token = in_.at();
-    Variable& made = program_.variables.emplace_back(
-        Variable{.name = in_.take().text, .nameToken = token, .type = type, .constant = true});
-    if (in_.sees("=")) initializer(made);
-    if (const Expr* value = definitionOf(made.name)) made.initializer = value;
-    if (made.initializer != nullptr) {
-      lastGiven = made.initializer;
-      since = 0;
-    } else {
-      Expr* sum = node(ExprKind::Binary, token, lastGiven, integerLiteral(since, "int", token));
-      sum->op = Operator::Add;
-      made.initializer = sum;
-    }
-    Symbol* symbol = declare(scope, Symbol::Kind::Variable, made.name, token);
-    symbol->lazy = true;
-    symbol->variable = &made;
-    made.symbol = symbol;
-    if (!in_.sees("}")) in_.expect(",");
-  }
 }
 
 }  // namespace bankscope::script

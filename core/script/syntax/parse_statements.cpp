@@ -34,21 +34,21 @@ Stmt* Parser::bareStatement() {
   const bool unknownMacro = looksLikeMacro(first.text) && isUndeclared(first);
   if (first.is(unrollMark) || first.is("_Pragma") || (unknownMacro && in_.sees("for", 1))) return unrolledLoop();
   if (Stmt* found = first.isIdentifier() ? keywordStatement() : nullptr) return found;
-  if (first.is("[") && in_.sees("[", 1) && !startsType(in_.afterBrackets(in_.at()))) {
+  if (in_.seesAttribute() && !startsType(in_.afterBrackets(in_.at()))) {
     in_.skipBrackets();
     return node(StmtKind::Block);
   }
-  if (first.isIdentifier() && in_.sees(":", 1) && (insideFunction() || program_.skippedNames.contains(first.text))) {
+  // Outside functions, a word and a colon are more often prose.
+  if (first.isIdentifier() && in_.sees(":", 1) && (insideFunction() || labels_.contains(first.text))) {
     in_.moveTo(in_.at() + 2);
     return node(StmtKind::Block);
   }
-  if (first.is("...") || first.is("\u2026")) {
+  if (first.isEllipsis()) {
     // Forum posts shorten code so. It takes no `;`, and must not swallow the next statement.
     Stmt* gap = node(StmtKind::Skipped);
     gap->problem = &program_.problems.emplace_back(
         Problem{DiagnosticCode::Unsupported, "code that is left out", source_.stream.rangeOf(first)});
-    while (in_.accept("...") || in_.accept(".") || in_.accept("\u2026")) {
-    }
+    while (in_.peek().isEllipsis() || in_.sees(".")) in_.take();
     return gap;
   }
   return simpleStatement();
@@ -94,9 +94,9 @@ Stmt* Parser::block() {
   in_.expect("{");
   while (!in_.accept("}")) {
     if (in_.atEnd() || (in_.sees("__global__") && insideFunction())) {
-      program_.slips.push_back({DiagnosticCode::Syntax, "this '{' is never closed", source_.stream.rangeOf(open)});
       // Host code that is cut off at the paste's end does no harm.
-      if (insideFunction() && !function_->isKernel && in_.atEnd()) program_.slips.pop_back();
+      if (!insideFunction() || function_->isKernel || !in_.atEnd())
+        program_.slips.push_back({DiagnosticCode::Syntax, "this '{' is never closed", source_.stream.rangeOf(open)});
       break;
     }
     result->children.push_back(statement());
@@ -115,7 +115,7 @@ void Parser::condition(Stmt& owner) {
   in_.expect("(");
   if (startsDeclaration()) {
     const auto tokens = source_.stream.in({in_.at(), in_.afterBrackets(in_.at() - 1)});
-    if (std::ranges::find(tokens, ";", &Token::text) == tokens.end()) in_.refuse("a declaration as a condition");
+    if (!contains(tokens, ";")) in_.refuse("a declaration as a condition");
     owner.init = declaration();
   }
   const std::uint32_t begin = in_.at();
@@ -131,117 +131,9 @@ Stmt* Parser::ifStatement() {
   in_.take();
   in_.accept("constexpr");
   condition(*result);
-  if (in_.sees("[") && in_.sees("[", 1)) in_.skipBrackets();
+  if (in_.seesAttribute()) in_.skipBrackets();
   result->body = nestedStatement();
   if (in_.accept("else")) result->otherwise = nestedStatement();
-  return result;
-}
-
-// loop = "for" for-header statement | "while" condition statement | "do" statement "while" condition ";"
-Stmt* Parser::loop() {
-  const auto inside = localScope();
-  Stmt* result = node(StmtKind::Loop);
-  result->firstAssignment = static_cast<std::uint32_t>(program_.assignments.size());
-  const Token& keyword = in_.take();
-  const std::size_t breakersBefore = loopBreakers_;
-  result->testsFirst = !keyword.is("do");
-  const Stmt* element = keyword.is("for") ? forHeader(*result) : nullptr;
-  if (keyword.is("while")) condition(*result);
-  result->body = nestedStatement();
-  if (element != nullptr) {
-    Stmt* round = node(StmtKind::Block);
-    round->span = result->body->span;
-    round->children = {element, result->body};
-    result->body = round;
-  }
-  if (!result->testsFirst) {
-    in_.expect("while");
-    condition(*result);
-    endStatement();
-  }
-  result->plainLoop = loopBreakers_++ == breakersBefore;
-  return result;
-}
-
-// for-header = "(" (";" | simple-statement) expression? ";" expression? ")"
-const Stmt* Parser::forHeader(Stmt& owner) {
-  const std::uint32_t open = in_.at();
-  in_.expect("(");
-  const auto header = source_.stream.in({open, in_.afterBrackets(open)});
-  if (std::ranges::find(header, ";", &Token::text) == header.end() &&
-      std::ranges::find(header, ":", &Token::text) != header.end()) {
-    return rangeHeader(owner);
-  }
-  if (!in_.accept(";")) owner.init = simpleStatement();
-  owner.firstAssignment = static_cast<std::uint32_t>(program_.assignments.size());
-  if (!in_.sees(";")) owner.expr = expression();
-  in_.expect(";");
-  if (!in_.sees(")")) owner.step = expression();
-  in_.expect(")");
-  return nullptr;
-}
-
-// range-header = specifiers declarator ":" assignment ")"
-// It is read as a loop over an index. Returns the element's declaration, with which each round starts.
-const Stmt* Parser::rangeHeader(Stmt& owner) {
-  const std::uint32_t begin = in_.at();
-  Specifiers found = specifiers();
-  const Declarator declared = declarator(found.type, found);
-  if (declared.name.empty() || in_.sees("{", 1)) in_.refuse("this range-based for");
-  in_.expect(":");
-  const Expr* range = assignment();
-
-  Variable* counter = variable({}, {.type = node(ExprKind::Auto, begin), .name = "round", .token = begin});
-  scope_->names.erase(counter->name);
-  counter->initializer = integerLiteral(0, "int", begin);
-  Expr* index = node(ExprKind::Name, begin);
-  index->symbol = counter->symbol;
-  const Expr* element = node(ExprKind::Subscript, range->span.begin, range, index);
-  Expr* count =
-      node(ExprKind::Binary, begin, node(ExprKind::Sizeof, begin, range), node(ExprKind::Sizeof, begin, element));
-  count->op = Operator::Divide;
-  Expr* test = node(ExprKind::Binary, begin, index, count);
-  test->op = Operator::Less;
-  Expr* step = node(ExprKind::Increment, begin, index);
-  step->op = Operator::Add;
-  Stmt* init = node(StmtKind::Declaration);
-  init->variables = {counter};
-  owner.init = init;
-  owner.expr = test;
-  owner.step = step;
-
-  Variable* each = variable(found, declared);
-  each->initializer = element;
-  Stmt* start = node(StmtKind::Declaration);
-  start->variables = {each};
-  in_.expect(")");
-  return start;
-}
-
-// unrolled-loop = (UNROLL "(" expression? ")" | "_Pragma" "(" STRING ")" | MACRO) statement
-Stmt* Parser::unrolledLoop() {
-  const auto level = deeper();
-  const Token& mark = in_.take();
-  bool unrolls = mark.is(unrollMark) || mark.text.find("UNROLL") != std::string_view::npos;
-  const Expr* count = nullptr;
-  if (mark.is("_Pragma")) {
-    const std::string_view text = in_.peek(1).text;
-    unrolls = text.find("unroll") != std::string_view::npos;
-    const std::size_t digits = text.find_first_of("0123456789");
-    const auto number = digits == std::string_view::npos
-                            ? std::nullopt
-                            : numberSpelled(text.substr(digits, text.find_first_not_of("0123456789", digits) - digits));
-    if (number) count = integerLiteral(number->integer, "int", in_.at());
-    in_.skipBrackets();
-  } else if (mark.is(unrollMark)) {
-    const std::uint32_t end = in_.afterBrackets(in_.at());
-    if (!in_.sees(")", 1)) count = bracketed();
-    in_.moveTo(end);
-  }
-  if (!in_.sees("for") && !in_.sees("while") && !in_.sees("do")) return node(StmtKind::Block);
-  Stmt* result = loop();
-  result->unrollPragma = unrolls;
-  result->unrollCount = count;
   return result;
 }
 
@@ -293,9 +185,8 @@ Stmt* Parser::asmStatement() {
     std::string constraint = unquoted(in_.take().text);
     assembly.clobbersMemory |= constraint == "memory";
     if (!in_.sees("(")) continue;
-    const Expr* value = bracketed();
-    if (constraint.starts_with('=') || constraint.starts_with('+')) noteChange(value, Operator::None, nullptr);
-    assembly.operands.push_back({std::move(constraint), value});
+    const AsmOperand& operand = assembly.operands.emplace_back(AsmOperand{std::move(constraint), bracketed()});
+    if (operand.isOutput()) noteChange(operand.value, Operator::None, nullptr);
   }
   result->expr = node(ExprKind::Opaque, result->span.begin);
   endStatement();

@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 
 #include "script/syntax/parser.h"
+#include "script/syntax/slips.h"
 #include "script/syntax/words.h"
 #include "script/types/builtin_types.h"
 
@@ -51,7 +51,7 @@ bool Parser::qualifier(Specifiers& found) {
 
 // attribute = "[[" ... "]]" | ("alignas" | "__align__") "(" type-or-expression ")" | ATTRIBUTE "(" ... ")"
 bool Parser::attribute(Specifiers& found) {
-  const bool standard = in_.sees("[") && in_.sees("[", 1);
+  const bool standard = in_.seesAttribute();
   if (!standard && !(isAttribute(in_.peek().text) && in_.sees("(", 1))) return false;
   const std::uint32_t end = in_.afterBrackets(in_.at() + (standard ? 0 : 1));
   while (in_.at() < end) {
@@ -72,7 +72,7 @@ bool Parser::unknownDecoration(Specifiers& found) {
   if (!looksLikeMacro(in_.peek().text) || !isUndeclared(in_.peek())) return false;
   std::uint32_t after = in_.sees("(", 1) ? in_.afterBrackets(in_.at() + 1) : in_.at() + 1;
   const std::uint32_t end = after;
-  if (found.type != nullptr && (!in_.token(after).isIdentifier() || isKeyword(in_.token(after).text))) return false;
+  if (found.type != nullptr && !isName(in_.token(after))) return false;
   if (found.type == nullptr) {
     while (isSpecifier(in_.token(after).text)) ++after;
     const bool typeFollows =
@@ -84,17 +84,14 @@ bool Parser::unknownDecoration(Specifiers& found) {
   return true;
 }
 
-// base-type = TYPE-KEYWORD+ | "auto" | "decltype" "(" expression ")" | tagged-type | name
+// base-type = TYPE-KEYWORD+ | "auto" | "decltype" "(" expression ")" | record-type | enum-type | name
 Expr* Parser::baseType() {
   const std::uint32_t begin = in_.at();
   if (isTypeKeyword(in_.peek().text)) return keywordType();
-  if (isTag(in_.peek().text)) return taggedType();
+  if (isTag(in_.peek().text)) return in_.sees("enum") ? enumType() : recordType();
   if (in_.accept("auto")) return node(ExprKind::Auto, begin);
-  if (!in_.accept("decltype")) return name(true);
-  if (in_.sees("auto", 1)) {
-    in_.skipBrackets();
-    return node(ExprKind::Auto, begin);
-  }
+  if (!in_.accept("decltype")) return name(Expecting::Type);
+  if (in_.sees("auto", 1)) in_.refuse("decltype(auto)");
   if (!in_.sees("(")) in_.failExpecting("'('");
   const Expr* operand = bracketed();
   Expr* type = node(ExprKind::Decltype, begin, operand);
@@ -150,7 +147,7 @@ Parser::Declarator Parser::declarator(const Expr* type, Specifiers& found) {
     }
     return result;
   }
-  if (in_.peek().isIdentifier() && !isKeyword(in_.peek().text)) declaredName(result);
+  if (isName(in_.peek())) declaredName(result);
   result.type = extents(type);
   while (attribute(found)) {
   }
@@ -175,10 +172,10 @@ const Expr* Parser::pointers(const Expr* type, Specifiers& found) {
 
 // declared-name = (name "::")? (NAME template-arguments? | operator-name)
 void Parser::declaredName(Declarator& result) {
-  const NameLook look = lookName(in_.at(), true);
+  const NameLook look = lookName(in_.at(), Expecting::Type);
   if (look.parts.size() > 1) {
     const Symbol* owner = look.parts[look.parts.size() - 2].symbol;
-    result.owner = owner != nullptr && owner->members != nullptr ? owner->members : newScope(false);
+    result.owner = owner != nullptr && owner->members != nullptr ? owner->members : newScope();
     in_.moveTo(look.parts.back().token);
   }
   result.token = in_.at();

@@ -17,6 +17,9 @@ class Parser {
   std::vector<const Expr*> list();
 
  private:
+  /// Where a type is expected, a `<` after an unknown name opens template arguments.
+  enum class Expecting : std::uint8_t { Anything, Type };
+
   /// What a name would be, if it were read.
   struct NameLook {
     struct Part {
@@ -61,37 +64,54 @@ class Parser {
     std::uint32_t token;
   };
 
+  // parser.cpp
   /// Counts one more level of nesting for its lifetime.
   Scoped<int> deeper();
   Expr* node(ExprKind kind, std::uint32_t begin, const Expr* left = nullptr, const Expr* right = nullptr);
   Stmt* node(StmtKind kind);
-  Scope* newScope(bool ownFrame);
+  Expr* operation(Operator op, std::uint32_t begin, const Expr* left, const Expr* right);
+  Scope* newScope();
+  /// With a layout of its own, as a function, a struct and a template have.
+  Scope* newFrameScope();
   Scoped<Scope*> localScope();
   Symbol* declare(Scope& scope, Symbol::Kind kind, std::string_view name, std::uint32_t token);
+  /// For what is read as if it were spelled out: a range-based `for`, or a structured binding.
+  Variable* impliedVariable(std::string_view name, std::uint32_t token, const Expr* type, const Expr* initializer);
+  const Expr* useOf(Variable& variable);
+  /// `auto&`
+  const Expr* anyReference(std::uint32_t begin);
   bool insideFunction() const { return function_ != nullptr; }
 
   // parse_file.cpp
-  void items(std::vector<const Stmt*>& body, bool braced);
+  void items(std::vector<const Stmt*>& body);
   void item(std::vector<const Stmt*>& body);
   void namespaceDefinition(std::vector<const Stmt*>& body);
-  void strayBrace(const std::vector<const Stmt*>& body);
-  Stmt* skipped(std::uint32_t begin, const Unreadable& failure);
   void bindLateNames();
 
+  // parse_recovery.cpp
+  void strayBrace(const std::vector<const Stmt*>& body);
+  Stmt* skipped(std::uint32_t begin, const Unreadable& failure);
+
   // parse_names.cpp
-  NameLook lookName(std::uint32_t at, bool typeExpected) const;
+  NameLook lookName(std::uint32_t at, Expecting expecting) const;
   std::optional<std::uint32_t> afterTemplateArguments(std::uint32_t open, const Symbol* symbol,
-                                                      bool typeExpected) const;
-  Expr* name(bool typeExpected);
+                                                      Expecting expecting) const;
+  Expr* name(Expecting expecting);
   Expr* firstNamePart(const NameLook::Part& part, std::uint32_t begin, bool qualified);
   std::vector<const Expr*> templateArguments();
   const Expr* typeOrExpression();
   const Expr* definitionOf(std::string_view word);
+  bool isUndeclared(const Token& token) const;
+
+  // parse_lookahead.cpp
   bool startsType(std::uint32_t at) const;
   bool startsDeclaration() const;
   bool declaresWithUnknownType(std::uint32_t afterName) const;
   bool startsCast() const;
-  bool isUndeclared(const Token& token) const;
+  bool startsParameters() const;
+  bool startsTable() const;
+  bool startsTypeArgument() const;
+  bool startsBindings() const;
 
   // parse_expressions.cpp
   const Expr* expression();
@@ -114,7 +134,6 @@ class Parser {
   const Expr* bracketed();
   const Expr* namedCast();
   const Expr* initializerList();
-  bool startsTable() const;
   const Expr* table();
   const Expr* lambda();
 
@@ -134,6 +153,7 @@ class Parser {
 
   // parse_declarations.cpp
   Stmt* declaration();
+  std::vector<const Variable*> bindings(Specifiers& found);
   void templateHeader();
   TemplateParameter templateParameter();
   void usingDeclaration();
@@ -143,7 +163,6 @@ class Parser {
   void endStatement();
 
   // parse_functions.cpp
-  bool startsParameters() const;
   Function* function(const Specifiers& found, const Declarator& declared, std::uint32_t begin);
   void parameters(Function& function);
   void afterParameters(Function& function);
@@ -151,14 +170,15 @@ class Parser {
   void skipBodyForLater(Function& function);
 
   // parse_records.cpp
-  Expr* taggedType();
-  Expr* recordType(std::uint32_t begin, bool isUnion);
+  Expr* recordType();
   Record* recordNamed(Symbol*& symbol, std::string_view name, std::uint32_t token);
   void baseClause(Record& record);
   void recordBody(Record& record);
   void recordMember(Record& record);
   bool specialMember(Record& record);
-  Expr* enumType(std::uint32_t begin);
+
+  // parse_enums.cpp
+  Expr* enumType();
   void enumerators(Scope& scope, const Expr* type);
 
   // parse_statements.cpp
@@ -170,13 +190,15 @@ class Parser {
   const Stmt* nestedStatement();
   void condition(Stmt& owner);
   Stmt* ifStatement();
+  Stmt* switchStatement();
+  Stmt* jump(StmtKind kind);
+  Stmt* asmStatement();
+
+  // parse_loops.cpp
   Stmt* loop();
   const Stmt* forHeader(Stmt& owner);
   const Stmt* rangeHeader(Stmt& owner);
   Stmt* unrolledLoop();
-  Stmt* switchStatement();
-  Stmt* jump(StmtKind kind);
-  Stmt* asmStatement();
 
   const Preprocessed& source_;
   Program& program_;
@@ -188,6 +210,8 @@ class Parser {
   Scope* template_ = nullptr;
   std::vector<LaterBody> laterBodies_;
   std::vector<Expr*> unboundNames_;
+  /// Those that a `goto` names.
+  std::unordered_set<std::string_view> labels_;
   int depth_ = 0;
   /// A `>` ends the expression.
   bool inAngles_ = false;

@@ -8,6 +8,7 @@
 namespace bankscope::script {
 namespace {
 
+// __group_sync and __collective_sync are not CUDA's: they are built in for this text alone.
 constexpr std::string_view cooperativeGroups = R"(
 namespace cooperative_groups {
 struct thread_group {

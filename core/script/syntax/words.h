@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
 #include <string_view>
 
 #include "script/lex/token.h"
@@ -18,15 +16,10 @@ bool isAttribute(std::string_view word);
 bool isTag(std::string_view word);
 /// Any word that cannot be a name.
 bool isKeyword(std::string_view word);
+inline bool isName(const Token& token) { return token.isIdentifier() && !isKeyword(token.text); }
 /// `threadIdx`, `lane` and the like.
 bool isBuiltinVariable(std::string_view word);
 /// In capitals or with two underscores in front, as the macros of a missing header are.
 bool looksLikeMacro(std::string_view word);
-
-/// "__global__" for `global`, as forums show it.
-std::optional<std::string_view> withEatenUnderscores(std::string_view word);
-
-/// What is wrong with a stray token, and what to type in its place.
-std::string complaintAbout(const Token& stray);
 
 }  // namespace bankscope::script

@@ -34,17 +34,16 @@ Leaf Type::leafAt(std::uint64_t byte) const {
   return {};
 }
 
-void Type::layOut(std::vector<Member> fields, bool isUnion, bool packed) {
+void Type::layOut(std::vector<Member> fields) {
   members = std::move(fields);
   std::uint64_t end = 0;
   scalars = 0;
   for (Member& member : members) {
     const Type& type = *member.type;
     if (unknown == 0) unknown = type.unknown;
-    const auto wanted = static_cast<std::uint32_t>(std::max<std::uint64_t>(member.offset, packed ? 1 : type.alignment));
-    alignment = std::max(alignment, wanted);
+    alignment = std::max(alignment, member.alignment);
     depth = std::max(depth, type.depth + 1);
-    member.offset = isUnion ? 0 : roundedUp(end, wanted);
+    member.offset = isUnion ? 0 : roundedUp(end, member.alignment);
     const bool emptyBase = &type == base && type.scalars == 0;
     if (emptyBase || (isUnion && type.size <= end)) continue;
     if (isUnion) stored.clear();

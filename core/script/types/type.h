@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "script/reason_id.h"
 
 namespace bankscope::script {
 
@@ -14,9 +14,6 @@ struct Function;
 struct Record;
 struct Type;
 struct Variable;
-
-/// Why a value or a size is unknown: an index among the reporter's reasons. 0 where it is known.
-using ReasonId = std::uint32_t;
 
 /// Sizes stop growing here, so that they cannot overflow.
 inline constexpr std::uint64_t largestSize = std::uint64_t{1} << 56;
@@ -45,6 +42,8 @@ struct Member {
   const Variable* declaration = nullptr;
   /// The index of its first scalar among the struct's.
   std::uint64_t firstScalar = 0;
+  /// Its type's, unless an attribute or packing changes that.
+  std::uint32_t alignment = 1;
 };
 
 /// One scalar inside an object.
@@ -63,6 +62,7 @@ struct Type {
   bool isSigned = false;
   /// Of a pointer or reference.
   bool toVolatile = false;
+  bool isUnion = false;
   /// Set where its size is unknown.
   ReasonId unknown = 0;
   /// What it points to, or its element.
@@ -91,8 +91,8 @@ struct Type {
   Member memberNamed(std::string_view word) const;
   /// The scalar that holds a byte; its `type` is null for padding, and outside.
   Leaf leafAt(std::uint64_t byte) const;
-  /// Places members that have a name, a type and perhaps, as their offset, a wider alignment.
-  void layOut(std::vector<Member> fields, bool isUnion, bool packed);
+  /// Places members that have a name, a type and an alignment, and takes its size from them.
+  void layOut(std::vector<Member> fields);
 
   template <class Visit>
   void forEachLeaf(Visit&& visit, std::uint64_t offset = 0) const {

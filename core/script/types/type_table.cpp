@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "script/fatal.h"
 #include "script/run_limits.h"
 #include "script/types/builtin_types.h"
 
@@ -62,11 +65,19 @@ TypeTable::TypeTable() {
   doubleType = named_["double"];
 }
 
-Type& TypeTable::add(Type type) {
+void checkTypeDepth(const Type& type) {
   if (type.depth > limits::nesting)
     throw Fatal(DiagnosticCode::Limit, fmt::format("types nest more than {} deep", limits::nesting));
-  if (types_.size() >= limits::types)
+}
+
+void checkTypeCount(std::size_t types) {
+  if (types > limits::types)
     throw Fatal(DiagnosticCode::Limit, fmt::format("the script makes more than {} types", limits::types));
+}
+
+Type& TypeTable::add(Type type) {
+  checkTypeDepth(type);
+  checkTypeCount(types_.size() + 1);
   return types_.emplace_back(std::move(type));
 }
 
@@ -87,13 +98,29 @@ const Type* TypeTable::builtin(std::string_view name) {
   std::vector<Member> components;
   components.reserve(described.components);
   for (std::uint32_t at = 0; at < described.components; ++at)
-    components.push_back({std::string_view("xyzw").substr(at, 1), scalar});
-  vector.layOut(std::move(components), false, false);
+    components.push_back(
+        {.name = std::string_view("xyzw").substr(at, 1), .type = scalar, .alignment = scalar->alignment});
+  vector.layOut(std::move(components));
   return named_[vector.name] = &vector;
+}
+
+const Type* TypeTable::typeOf(const NumberLiteral& number) {
+  if (number.isReal) return number.isSingle ? floatType : doubleType;
+  // The first that holds it, of those that its suffix and base allow.
+  constexpr std::array<std::string_view, 6> names{"int",           "unsigned",  "long",
+                                                  "unsigned long", "long long", "unsigned long long"};
+  for (const std::string_view name : std::span(names).subspan(2 * number.longs)) {
+    const Type* type = builtin(name);
+    const bool allowed = type->isSigned ? !number.isUnsigned : number.isUnsigned || !number.isDecimal;
+    const std::uint64_t bits = 8 * type->size - (type->isSigned ? 1 : 0);
+    if (allowed && std::cmp_less_equal(std::bit_width(number.integer), bits)) return type;
+  }
+  return sizeType;
 }
 
 const Type* TypeTable::derived(TypeKind kind, const Type* target, bool toVolatile) {
   const bool pointer = kind == TypeKind::Pointer;
+  // A type's address leaves its low bits free for the rest of the key.
   const Type*& known = derived_[reinterpret_cast<std::uintptr_t>(target) + (pointer ? 2 : 0) + (toVolatile ? 1 : 0)];
   if (known == nullptr) {
     known = &add({.kind = kind,
@@ -110,7 +137,7 @@ const Type* TypeTable::derived(TypeKind kind, const Type* target, bool toVolatil
 const Type* TypeTable::arrayOf(const Type* element, std::uint64_t extent, ReasonId unknownExtent) {
   const Type*& known = arrays_[{element, extent, unknownExtent}];
   if (known != nullptr) return known;
-  const ReasonId unknown = unknownExtent != 0 ? unknownExtent : element->unknown;
+  const ReasonId unknown = reasonOr(unknownExtent, element->unknown);
   return known = &add({.kind = TypeKind::Array,
                        .name = element->name,
                        .size = unknown != 0 ? 0 : cappedProduct(element->size, extent),

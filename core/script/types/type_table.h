@@ -5,9 +5,14 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "script/lex/literals.h"
 #include "script/types/type.h"
 
 namespace bankscope::script {
+
+/// Each throws `Fatal` past its limit.
+void checkTypeDepth(const Type& type);
+void checkTypeCount(std::size_t types);
 
 /// Makes and owns the types of one run.
 class TypeTable {
@@ -16,6 +21,7 @@ class TypeTable {
 
   /// A scalar's usual name, or any that `isBuiltinType` knows.
   const Type* builtin(std::string_view name);
+  const Type* typeOf(const NumberLiteral& number);
   const Type* pointerTo(const Type* target, bool toVolatile = false) {
     return derived(TypeKind::Pointer, target, toVolatile);
   }

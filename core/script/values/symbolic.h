@@ -35,6 +35,6 @@ struct Symbolic {
 Symbolic combined(Operator op, const Symbolic& a, const Symbolic& b, bool isSigned);
 
 /// Some function of both, told from others by `function`, of which nothing more is known.
-Symbolic opaque(std::uint64_t function, const Symbolic& a, const Symbolic& b = {});
+Symbolic opaque(std::uint64_t function, const Symbolic& a, const Symbolic& b);
 
 }  // namespace bankscope::script

@@ -38,6 +38,23 @@ class ThreadMask {
     return threads;
   }
 
+  /// Those in these lanes of their warps.
+  ThreadMask inLanes(LaneMask lanes) const {
+    ThreadMask part;
+    for (const int warp : warps()) part.set(warp, lanes_[warp] & lanes);
+    return part;
+  }
+  /// Those for which `keyOf(thread)` is what it is for the first. Of a set that has any.
+  template <class KeyOf>
+  ThreadMask likeFirst(KeyOf keyOf) const {
+    const auto key = keyOf(first());
+    ThreadMask part;
+    forEach([&](int thread) {
+      if (keyOf(thread) == key) part.add(thread);
+    });
+    return part;
+  }
+
   template <class Visit>
   void forEach(Visit visit) const {
     for (const int warp : warps()) {

@@ -4,7 +4,9 @@
 #include <stop_token>
 #include <string>
 
+#include "script/fatal.h"
 #include "script/run_limits.h"
+#include "script/scoped.h"
 #include "script/values/value.h"
 #include "trace/trace.h"
 
@@ -18,8 +20,9 @@ class Threads {
   /// All are active, and none on an assumption.
   void start(Dim3 shape);
 
-  Dim3 shape() const { return shape_; }
   const ThreadMask& all() const { return all_; }
+  /// The active threads, or all if there are none: even a dry run needs its constants.
+  const ThreadMask& activeOrAll() const { return active.any() ? active : all_; }
   /// "thread 5 and 3 others"
   std::string nameOf(const ThreadMask& threads) const;
 
@@ -28,7 +31,8 @@ class Threads {
   /// One that a compiler could not relate to any other.
   Symbolic newVariable(int zeros = 0) { return Symbolic::variable(++variables_, zeros); }
 
-  /// Throws `Fatal` at the limit, or if asked to stop. A step is about one operation on one value.
+  /// Throws `Fatal` at the limit, or if asked to stop. A step is about one operation on one value, so what a caller
+  /// spends is a rough guess at its time: it bounds how long a script can run, and bears on no result.
   void spend(std::int64_t steps) {
     untilCheck_ -= steps;
     if (untilCheck_ < 0) check();

@@ -110,9 +110,13 @@ struct Value {
   bool isWhollyUnknown() const { return !column && unknown != 0; }
   bool isAlike() const { return !column && (unknown == 0 || alike); }
   bool isPlace() const { return role == Role::Place; }
+  bool isSharedPlace() const { return isPlace() && target.isShared(); }
 
   std::uint64_t at(int thread) const { return column ? column->bits[thread] : bits; }
   std::int64_t signedAt(int thread) const { return static_cast<std::int64_t>(at(thread)); }
+  /// Of a pointer or place: the object that it leads into, and the address there.
+  ObjectId objectAt(int thread) const { return mixed ? ObjectId::in(at(thread)) : target; }
+  std::int64_t addressAt(int thread) const { return static_cast<std::int64_t>(at(thread) - objectAt(thread).origin()); }
   bool isKnownAt(int thread) const { return unknown == 0 || (column && !column->unknown.has(thread)); }
   ThreadMask unknownAmong(const ThreadMask& threads) const {
     if (unknown == 0) return {};

@@ -1,0 +1,56 @@
+#include <algorithm>
+#include <array>
+
+#include "script/builtins/builtins.h"
+#include "script/types/builtin_types.h"
+
+// The functions that compute nothing: they pass a value on, put values together, or leave shared memory alone.
+
+namespace bankscope::script {
+namespace {
+
+constexpr std::string_view makePrefix = "make_";
+
+Value runFirst(const BuiltinCall& call) { return call.arguments[0]; }
+
+/// The macro `offsetof` comes to this, with the member as a string.
+Value runOffsetof(const BuiltinCall& call) {
+  const std::string_view quoted = call.at.items[1]->text;
+  const Type& type = *call.arguments[0].type;
+  const Member member = quoted.starts_with('"') && type.unknown == 0 ? type.memberNamed(unquoted(quoted)) : Member{};
+  const Type* size = call.machine.types.sizeType;
+  return member.type != nullptr ? Value::constant(size, member.offset) : Value::unknownOf(size, untrackedReason);
+}
+
+/// make_float4 and its kin. One argument fills all components.
+Value runMakeVector(const BuiltinCall& call) {
+  Machine& machine = call.machine;
+  const Type* type = machine.types.builtin(call.name.substr(makePrefix.size()));
+  const Value vector = machine.memory.locals.create(type, Space::Stack, untrackedReason);
+  for (std::size_t at = 0; at < type->members.size(); ++at) {
+    const Member& member = type->members[at];
+    const std::size_t argument = call.arguments.size() == 1 ? 0 : at;
+    if (argument < call.arguments.size())
+      machine.memory.poke(vector, member.offset, call.argumentAs(argument, member.type));
+  }
+  return vector;
+}
+
+Value runNothing(const BuiltinCall& call) { return call.machine.nothing(); }
+
+constexpr auto withoutEffect = std::to_array<std::string_view>(
+    {"printf", "assert", "__nanosleep", "__trap", "__brkpt", "__builtin_assume", "__assume", "__builtin_unreachable",
+     "__pipeline_commit", "__pipeline_wait_prior", "fill_fragment", "mma_sync"});
+
+}  // namespace
+
+Builtin utilityNamed(std::string_view name) {
+  if (name == "__builtin_expect" || name == "__builtin_assume_aligned" || name == "move" || name == "forward")
+    return {runFirst, 1};
+  if (name == "__offsetof") return {runOffsetof, 2};
+  if (std::ranges::find(withoutEffect, name) != withoutEffect.end()) return {runNothing, 0};
+  const auto made = name.starts_with(makePrefix) ? builtinTypeNamed(name.substr(makePrefix.size())) : std::nullopt;
+  return made && made->components > 0 ? Builtin{runMakeVector, 1} : Builtin{};
+}
+
+}  // namespace bankscope::script

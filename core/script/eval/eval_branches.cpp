@@ -1,0 +1,189 @@
+#include <fmt/format.h>
+
+#include "script/eval/evaluator.h"
+
+namespace bankscope::script {
+namespace {
+
+bool endsInReturn(const Stmt* stmt) {
+  while (stmt != nullptr && stmt->kind == StmtKind::Block)
+    stmt = stmt->children.empty() ? nullptr : stmt->children.back();
+  return stmt != nullptr && stmt->kind == StmtKind::Return;
+}
+
+const Type* commonType(const TypeTable& types, const Value& a, const Value& b) {
+  if (a.type == b.type) return a.type;
+  if (a.type->isArithmetic() && b.type->isArithmetic()) return types.common(a.type, b.type);
+  const auto rank = [](const Type* type) {
+    if (type->isPointer()) return type->target->kind == TypeKind::Void ? 2 : 3;
+    // What is read through an undeclared name is most likely of the other arm's type.
+    return type->kind == TypeKind::Unknown ? -1 : static_cast<int>(type->kind == TypeKind::Record);
+  };
+  return rank(a.type) >= rank(b.type) ? a.type : b.type;
+}
+
+}  // namespace
+
+void Evaluator::ifStatement(const Stmt& stmt) {
+  const Value condition = valueAs(*stmt.expr, m_.types.boolType);
+  if (condition.isUniform() && condition.form.isConstant()) {
+    if (const Stmt* arm = condition.bits != 0 ? stmt.body : stmt.otherwise) execute(*arm);
+    return;
+  }
+  Fork fork(m_, exits_, condition, *stmt.expr, stmt.otherwise != nullptr);
+  // Threads that only return go first, so that a barrier in the other arm does not wait for them.
+  const bool first = !endsInReturn(stmt.otherwise) || endsInReturn(stmt.body);
+  for (const bool truth : {first, !first}) {
+    const Stmt* arm = truth ? stmt.body : stmt.otherwise;
+    if (fork.enter(truth) && arm != nullptr) execute(*arm);
+  }
+  fork.join(stmt.exits);
+  renewSymbols(stmt, 0);
+}
+
+void Evaluator::switchStatement(const Stmt& stmt) {
+  Threads& threads = m_.threads;
+  const Value chosen = valueAs(*stmt.expr, m_.types.longLongType);
+  std::vector<ThreadMask> entrants;
+  ThreadMask unsure;
+  ReasonId reason = 0;
+  ThreadMask unmatched = threads.active;
+  for (const Stmt* child : stmt.children) {
+    if (child->kind != StmtKind::Case || child->expr == nullptr) continue;
+    const Value equal = m_.alu.binary(Operator::Equal, chosen, valueOf(*child->expr));
+    const Truth truth = m_.alu.truthOf(equal);
+    unmatched -= entrants.emplace_back(truth.yes);
+    unsure |= truth.unsure;
+    reason = std::max(reason, equal.unknown);
+  }
+
+  // Where the value is unknown, a thread takes every case.
+  const ThreadMask assumedBefore = threads.assumed;
+  const Doubt doubt = unsure.any() ? Doubt::about(m_, unsure, reason, *stmt.expr) : Doubt{};
+  const std::size_t stretches = m_.recorder.stretchDepth();
+  Exit breaking;
+  {
+    const Scoped own(exits_.breaking, &breaking);
+    threads.assumed |= unsure;
+    threads.active = {};
+    auto next = entrants.begin();
+    for (const Stmt* child : stmt.children) {
+      if (child->kind != StmtKind::Case) {
+        if (threads.active.any()) execute(*child);
+        continue;
+      }
+      threads.active |= (child->expr != nullptr ? *next++ : std::exchange(unmatched, {})) | unsure;
+      m_.recorder.closeStretchesTo(stretches);
+      if (!chosen.form.isConstant()) m_.recorder.openArm();
+    }
+  }
+  m_.recorder.closeStretchesTo(stretches);
+  threads.active |= breaking.taken | unmatched;
+  breaking.doubt.end(m_);
+  doubt.end(m_);
+  if (unsure.any()) reviveDoubted(m_, exits_, doubt);
+  threads.assumed = assumedBefore | exits_.doubted();
+  if (!chosen.form.isConstant()) renewSymbols(stmt, 0);
+}
+
+/// An arm that no thread takes is still evaluated, for its type.
+Value Evaluator::conditional(const Expr& expr, Role wanted) {
+  const bool asPlace = wanted == Role::Place;
+  const auto level = deeper();
+  const Value condition = valueAs(*expr.left, m_.types.boolType);
+  Fork fork(m_, exits_, condition, *expr.left, /*hasSecondArm=*/true);
+  const auto arm = [&](bool truth, const Expr& taken) {
+    fork.enter(truth);
+    return asPlace ? placeOf(taken) : valueOf(taken);
+  };
+  Value ifTrue = arm(true, *expr.right);
+  Value result = arm(false, *expr.third);
+  const ThreadMask no = m_.threads.active;
+  fork.join();
+
+  if (!ifTrue.isPlace() || !result.isPlace() || ifTrue.type != result.type) {
+    const auto settle = [&](Value& value, const ThreadMask& threads, const Expr& at, const Type* type) {
+      const Scoped only(m_.threads.active, threads);
+      value = type == nullptr ? loaded(std::move(value), at) : converted(std::move(value), type, at);
+    };
+    const ThreadMask yes = fork.yes() | fork.unsure();
+    if (asPlace) settle(ifTrue, yes, *expr.right, nullptr);
+    if (asPlace) settle(result, no, *expr.third, nullptr);
+    const Type* type = commonType(m_.types, ifTrue, result);
+    settle(ifTrue, yes, *expr.right, type);
+    settle(result, no, *expr.third, type);
+  }
+  const Symbolic form = condition.form.isConstant()
+                            ? (no.any() ? result : ifTrue).form
+                            : m_.threads.newVariable(std::min(ifTrue.form.lowZeros(), result.form.lowZeros()));
+  if (no.none()) result = ifTrue;
+  if (no.any() && fork.yes().any()) blend(m_.threads, result, ifTrue, fork.yes());
+  if (fork.unsure().any()) {
+    const ObjectId target = ifTrue.target.isShared() ? ifTrue.target : result.target;
+    const bool alike = condition.isAlike() && ifTrue.isAlike() && result.isAlike();
+    blend(m_.threads, result, Value::unknownOf(result.type, condition.unknown, target), fork.unsure());
+    if (fork.unsure() == m_.threads.active) result.column = {};
+    result.alike = alike;
+  }
+  result.form = result.isWhollyUnknown() ? Symbolic::irrelevant() : form;
+  return result;
+}
+
+Value Evaluator::logical(const Expr& expr) {
+  const bool isAnd = expr.op == Operator::LogicalAnd;
+  const Type* type = m_.types.boolType;
+  Value result = valueAs(*expr.left, type);
+  if (result.isUniform() && result.form.isConstant()) {
+    return (result.bits != 0) == isAnd ? valueAs(*expr.right, type) : result;
+  }
+  Fork fork(m_, exits_, result, *expr.left, /*hasSecondArm=*/false);
+  if (fork.enter(isAnd)) {
+    const Value right = valueAs(*expr.right, type);
+    // Where the left side is unknown, the right can still decide: `unknown && false`.
+    const Truth truth = fork.unsure().any() ? m_.alu.truthOf(right) : Truth{};
+    const ThreadMask undecided = fork.unsure() & (isAnd ? truth.yes | truth.unsure : m_.threads.active - truth.yes);
+    const ThreadMask decided = m_.threads.active - undecided;
+    const Symbolic form = opaque(0, result.form, right.form);
+    if (decided.any()) blend(m_.threads, result, right, decided);
+    result.form = form;
+  }
+  fork.enter(!isAnd);
+  fork.join();
+  return result;
+}
+
+/// Switches off the threads that choose a `_`.
+Value Evaluator::table(const Expr& expr) {
+  const Type* type = m_.types.longLongType;
+  const Value choice = valueAs(*expr.right, type);
+  std::vector<Value> entries;
+  entries.reserve(expr.items.size());
+  for (const Expr* item : expr.items)
+    entries.push_back(item != nullptr ? integerIndex(valueOf(*item), *item) : Value{});
+  ThreadMask gaps;
+  ThreadMask outside;
+  ReasonId reason = choice.unknown;
+  Value result = gather(m_.threads, type, faultReason, [&](int thread) -> std::optional<std::uint64_t> {
+    if (!choice.isKnownAt(thread)) return std::nullopt;
+    if (choice.at(thread) >= entries.size()) {
+      outside.add(thread);
+      return std::nullopt;
+    }
+    const Value& entry = entries[choice.at(thread)];
+    if (entry.type == nullptr) gaps.add(thread);
+    if (!entry.isKnownAt(thread)) reason = entry.unknown;
+    return entry.isKnownAt(thread) ? std::optional(entry.at(thread)) : std::nullopt;
+  });
+  if (result.unknown != 0 && reason != 0) result.unknown = reason;
+  m_.threads.active -= gaps;
+  if (outside.any() && m_.reporter.isNew(DiagnosticCode::OutOfBounds, expr.span)) {
+    m_.reporter.report(DiagnosticCode::OutOfBounds, expr.span,
+                       fmt::format("this table has {} {}, and the one asked for in {} is number {}, counting from 0; "
+                                   "write _ for a lane that is switched off",
+                                   entries.size(), entries.size() == 1 ? "entry" : "entries",
+                                   m_.threads.nameOf(outside), choice.signedAt(outside.first())));
+  }
+  return result;
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,134 @@
+#include <algorithm>
+
+#include "script/eval/evaluator.h"
+
+namespace bankscope::script {
+
+Argument Evaluator::argumentFrom(const Expr& expr) {
+  return {expr.kind == ExprKind::List ? Value{} : evaluate(expr), &expr};
+}
+
+std::vector<Argument> Evaluator::argumentsOf(const Expr& expr) {
+  std::vector<Argument> arguments;
+  arguments.reserve(expr.items.size());
+  for (const Expr* item : expr.items) arguments.push_back(argumentFrom(*item));
+  return arguments;
+}
+
+/// `T(arguments)` and `T{arguments}`
+Value Evaluator::construct(const Type* type, std::span<const Argument> arguments, const Expr& at) {
+  if (type->isAggregate()) {
+    const Value temporary = m_.memory.locals.create(type, Space::Stack, untrackedReason);
+    initializeFromList(temporary, arguments, at);
+    return temporary;
+  }
+  if (type->kind == TypeKind::Unknown) {
+    Value result = unknown(type->unknown);
+    for (const Argument& argument : arguments) {
+      const Passing passing = argument.value.isSharedPlace() ? Passing::MaybeByReference : Passing::ByValue;
+      if (const ObjectId reached = handOver(argument, at, passing); reached.isShared()) result.target = reached;
+    }
+    return result;
+  }
+  if (arguments.empty()) return Value::constant(type, 0);
+  const Argument& first = arguments.front();
+  return first.isList() ? construct(type, argumentsOf(*first.expr), at)
+                        : converted(loaded(first.value, *first.expr), type, at);
+}
+
+void Evaluator::initialize(const Value& place, const Argument& given) {
+  const auto level = deeper();
+  const Expr& at = *given.expr;
+  if (place.type->kind == TypeKind::Reference) {
+    const Argument source = given.isList() && !at.items.empty() ? argumentFrom(*at.items.front()) : given;
+    Value address = m_.memory.addressOf(referenceTo(place.type, source));
+    address.type = place.type;
+    m_.memory.poke(place, 0, address);
+  } else if (given.isList()) {
+    initializeFromList(place, argumentsOf(at), at);
+  } else if (place.type->kind != TypeKind::Array) {
+    m_.memory.store(place, converted(loaded(given.value, at), place.type, at), at);
+  }
+}
+
+void Evaluator::initializeFromList(const Value& place, std::span<const Argument> items, const Expr& at) {
+  const Type* type = place.type;
+  if (!type->isAggregate() || type->unknown != 0) {
+    m_.memory.poke(place, 0, construct(type->unknown != 0 ? m_.types.unknownFor(type->unknown) : type, items, at));
+    return;
+  }
+  const Type* only = items.size() == 1 ? items.front().value.type : nullptr;
+  if (only != nullptr && only->derivesFrom(type) && (only != type || !items.front().copiesItself())) {
+    initialize(place, items.front());
+    return;
+  }
+  if (type->record != nullptr && callOverloads({type->record->constructors, type->frame, place}, items, at)) return;
+  const std::uint64_t blank = type->record == nullptr && type->name == "dim3" ? 1 : 0;
+  m_.threads.spend(static_cast<std::int64_t>(type->scalars));
+  type->forEachLeaf(
+      [&](const Type* leaf, std::uint64_t offset) { m_.memory.poke(place, offset, Value::constant(leaf, blank)); });
+  if (type->record != nullptr) initializeMembers(place, nullptr, at);
+  fill(place, items);
+}
+
+/// Takes as many items as an array or struct holds. Inner braces may be left out.
+void Evaluator::fill(const Value& place, std::span<const Argument>& items) {
+  const auto level = deeper();
+  const Type& type = *place.type;
+  const bool isArray = type.kind == TypeKind::Array;
+  const std::uint64_t members = type.isUnion ? std::min<std::size_t>(type.members.size(), 1) : type.members.size();
+  const std::uint64_t parts = isArray ? type.extent : members;
+  for (std::uint64_t at = 0; at < parts && !items.empty(); ++at) {
+    const Value part = isArray ? m_.memory.partOf(place, type.target, at * type.target->size)
+                               : m_.memory.partOf(place, type.members[at].type, type.members[at].offset);
+    const Argument& item = items.front();
+    const bool constructs = part.type->record != nullptr && !part.type->record->constructors.empty();
+    if (part.type->isAggregate() && !item.isList() && !item.value.type->derivesFrom(part.type) && !constructs &&
+        item.value.type->unknown == 0) {
+      fill(part, items);
+    } else {
+      initialize(part, item);
+      items = items.subspan(1);
+    }
+  }
+}
+
+void Evaluator::initializeByDefault(const Value& place, const Expr& at) {
+  const auto level = deeper();
+  const Type& type = *place.type;
+  const Type* element = &type;
+  while (element->kind == TypeKind::Array) element = element->target;
+  if (type.unknown != 0 || (element->record == nullptr && element->name != "dim3")) return;
+  if (type.kind == TypeKind::Array) {
+    for (std::uint64_t index = 0; index < type.extent; ++index)
+      initializeByDefault(m_.memory.partOf(place, type.target, index * type.target->size), at);
+  } else if (type.record == nullptr) {
+    initializeFromList(place, {}, at);
+  } else if (!callOverloads({type.record->constructors, type.frame, place}, {}, at)) {
+    initializeMembers(place, nullptr, at);
+  }
+}
+
+/// From a constructor's list, which is read in the present frame, and from the members' own initializers.
+void Evaluator::initializeMembers(const Value& place, const Function* constructor, const Expr& at) {
+  const std::span<const MemberInitializer> listed =
+      constructor != nullptr ? std::span(constructor->initializers) : std::span<const MemberInitializer>();
+  for (const Member& member : place.type->members) {
+    const Value part = m_.memory.partOf(place, member.type, member.offset);
+    const auto names = [&](const MemberInitializer& each) {
+      return member.declaration != nullptr ? each.member == member.name
+                                           : place.type->memberNamed(each.member).type == nullptr;
+    };
+    if (const auto given = std::ranges::find_if(listed, names); given != listed.end()) {
+      initialize(part, argumentFrom(*given->value));
+    } else if (member.declaration != nullptr && member.declaration->initializer != nullptr) {
+      const Scoped inside(frame_, place.type->frame);
+      const Scoped self(frame_->self, place);
+      initialize(part, argumentFrom(*member.declaration->initializer));
+    } else if (member.type->isAggregate()) {
+      initializeByDefault(part, at);
+    }
+  }
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,152 @@
+#include <algorithm>
+
+#include "script/eval/evaluator.h"
+
+namespace bankscope::script {
+namespace {
+
+/// The host's large arrays are never worth following.
+constexpr std::uint64_t mostHostScalars = 256;
+
+Value globalPlace(const Type* type) {
+  Value place = Value::unknownOf(type, untrackedReason);
+  place.role = Role::Place;
+  place.alike = true;
+  return place;
+}
+
+/// The bytes of a struct variable that the script names, if it only ever names members.
+std::uint16_t usedBytesOf(const Variable& variable, const Type& type) {
+  if (variable.uses != variable.usedMembers.size() || type.size > 16) return allBytesUsed;
+  unsigned used = 0;
+  for (const std::string_view name : variable.usedMembers) {
+    const Member member = type.memberNamed(name);
+    used |= member.type != nullptr ? ((1U << member.type->size) - 1) << member.offset : allBytesUsed;
+  }
+  return static_cast<std::uint16_t>(used);
+}
+
+}  // namespace
+
+void Evaluator::declare(const Variable& variable, Space space) {
+  if (variable.symbol == nullptr || variable.symbol->layout != frame_->layout) return;
+  Argument given;
+  if (variable.initializer != nullptr && !variable.shared) {
+    const bool binds = variable.type->kind == ExprKind::ReferenceTo && variable.initializer->kind != ExprKind::List;
+    given =
+        binds ? Argument{placeOf(*variable.initializer), variable.initializer} : argumentFrom(*variable.initializer);
+  }
+  Value slot = variable.shared ? sharedVariable(variable) : define(variable, given, frame_, space);
+  if (variable.deviceMemory && !variable.constant && slot.target.isLocal() && slot.isPlace())
+    m_.memory.locals.shareAmongThreads(slot.target);
+  frame_->slots[variable.symbol->slot] = std::move(slot);
+}
+
+Value Evaluator::sharedVariable(const Variable& variable) {
+  m_.threads.spend(10);
+  const Key key = keyOf(&variable, frame_);
+  if (const auto found = sharedVariables_.find(key); found != sharedVariables_.end()) return found->second;
+  const Value type = typeValueOf(*variable.type);
+  // An unknown alignment only moves the whole array.
+  ReasonId ignored = 0;
+  Value place = m_.memory.layout.declare(variable, type.type, alignmentOf(variable.alignment, ignored));
+  place.isVolatile = type.isVolatile;
+  return sharedVariables_[key] = place;
+}
+
+/// What a variable's or parameter's slot holds. Its type is read in the present frame, and `given` in `giver`'s.
+Value Evaluator::define(const Variable& variable, Argument given, Frame* giver, Space space) {
+  const bool deduced = isDeduced(*variable.type);
+  const Type* type = deduced ? nullptr : typeOf(*variable.type);
+  if (type != nullptr && giver != frame_) type = decayed(type);
+  const Scoped outside(frame_, giver);
+  // A template from a missing header, such as cuda::atomic_ref, has a constructor and is no scalar.
+  const bool constructs =
+      !deduced && (type->isAggregate() || (type->kind == TypeKind::Unknown && !variable.type->items.empty()));
+  if (given.expr != nullptr && given.isList() && given.expr->items.size() == 1 && !constructs)
+    given = argumentFrom(*given.expr->items.front());
+  if (deduced && given.isList()) return unknown(untrackedReason);
+  if (deduced ? variable.type->kind == ExprKind::ReferenceTo : type->kind == TypeKind::Reference) {
+    return given.expr != nullptr ? carved(referenceTo(type, given), &variable) : unknown(untrackedReason);
+  }
+  if (given.expr == nullptr) return uninitialized(variable, type, space);
+
+  if (!given.isList() && (deduced || type->kind != TypeKind::Array)) {
+    given.value = initialValue(variable, type, given);
+    type = given.value.type;
+    // A constant needs no object.
+    if ((variable.constant && !type->isAggregate()) || type->kind == TypeKind::Closure) return given.value;
+  }
+  type = completed(type, given);
+  if (m_.isHost() && type->scalars > mostHostScalars && space == Space::Stack) return globalPlace(type);
+  const Value place = m_.memory.locals.create(type, space, untrackedReason);
+  initialize(place, given);
+  return place;
+}
+
+/// With no `type`, of the argument's own.
+Value Evaluator::initialValue(const Variable& variable, const Type* type, const Argument& given) {
+  const Value& source = given.value;
+  if (given.copiesItself() && (type == nullptr || type == source.type))
+    return construct(source.type, {&given, 1}, *given.expr);
+  const bool narrows = source.isPlace() && source.type->kind == TypeKind::Record && source.target.isShared();
+  Value value =
+      narrows ? m_.memory.load(source, *given.expr, usedBytesOf(variable, *source.type)) : loaded(source, *given.expr);
+  if (type != nullptr && value.type->kind != TypeKind::Closure) value = converted(std::move(value), type, *given.expr);
+  value.fault = 0;
+  return carved(std::move(value), &variable);
+}
+
+Value Evaluator::uninitialized(const Variable& variable, const Type* type, Space space) {
+  if (variable.deviceMemory || variable.external || (m_.isHost() && type->scalars > mostHostScalars) ||
+      (space == Space::Static && type->isAggregate() && type->scalars > limits::scalars / 10))
+    return globalPlace(type);
+  const TokenSpan name = TokenSpan::of(variable.nameToken);
+  const Value place = m_.memory.locals.create(type, space, m_.reasons.because(Cause::Uninitialized, name));
+  if (type->isAggregate()) initializeByDefault(place, *variable.type);
+  return place;
+}
+
+/// `int a[] = {1, 2, 3}` has three elements.
+const Type* Evaluator::completed(const Type* type, const Argument& given) {
+  if (type->kind != TypeKind::Array || type->extent != 0 || type->unknown != 0) return type;
+  if (!given.isList()) return m_.types.arrayOf(type->target, 0, untrackedReason);
+  const auto& items = given.expr->items;
+  const bool flat = type->target->kind == TypeKind::Array && !items.empty() && items.front()->kind != ExprKind::List;
+  const std::uint64_t each = flat ? std::max<std::uint64_t>(type->target->scalars, 1) : 1;
+  return m_.types.arrayOf(type->target, (items.size() + each - 1) / each);
+}
+
+/// The place that a reference of this type binds to: the argument's own, or a temporary. Null takes any type.
+Value Evaluator::referenceTo(const Type* type, const Argument& given) {
+  const Type* target = type != nullptr ? type->target : given.value.type;
+  if (given.value.isPlace() &&
+      (given.value.type->derivesFrom(target) || target->kind == TypeKind::Array || target->kind == TypeKind::Unknown)) {
+    Value place = given.value;
+    if (target->kind == TypeKind::Record) place.type = target;
+    place.isVolatile |= type != nullptr && type->toVolatile;
+    place.fault = type != nullptr ? 0 : place.fault;
+    return place;
+  }
+  if (!given.isList() && given.value.role == Role::Value && given.value.type->kind == TypeKind::Unknown) {
+    Value place = globalPlace(target);
+    place.unknown = given.value.unknown;
+    place.target = given.value.target.isShared() ? given.value.target : ObjectId{};
+    return place;
+  }
+  const Value temporary = m_.memory.locals.create(target, Space::Stack, untrackedReason);
+  initialize(temporary, given);
+  return temporary;
+}
+
+/// A pointer that the kernel sets into the dynamic allocation, outside its loops, starts an array of that name.
+Value Evaluator::carved(Value address, const Variable* variable) {
+  const bool isAddress = address.isPlace() ? address.type->isAggregate() : address.type->isPointer();
+  if (!isAddress || !address.target.isShared() || variable == nullptr || variable->name.empty() ||
+      variable->symbol->layout != kernelLayout_ || runningLoop_ != nullptr || m_.threads.active.none()) {
+    return address;
+  }
+  return m_.memory.layout.carve(std::move(address), *variable);
+}
+
+}  // namespace bankscope::script

@@ -1,0 +1,112 @@
+#include "script/syntax/parser.h"
+#include "script/syntax/words.h"
+
+// C++'s ambiguities: what starts at a token, told without reading it.
+
+namespace bankscope::script {
+namespace {
+
+/// After a type: `float(x)` and `T{x}` make a value, and `float (*p)[4]` does not.
+bool constructsAt(const Cursor& in, std::uint32_t at) {
+  if (!in.token(at).is("(")) return in.token(at).is("{");
+  const bool declarator = (in.token(at + 1).is("*") || in.token(at + 1).is("&")) &&
+                          (in.token(in.afterBrackets(at)).is("[") || in.token(in.afterBrackets(at)).is("("));
+  return !declarator;
+}
+
+}  // namespace
+
+bool Parser::startsType(std::uint32_t at) const {
+  const std::string_view word = in_.token(at).text;
+  if (isTypeKeyword(word) || isSpecifier(word) || isAttribute(word) || isTag(word) || word == "auto" ||
+      word == "decltype")
+    return true;
+  return lookName(at, Expecting::Anything).meaning == NameLook::Meaning::Type;
+}
+
+bool Parser::startsDeclaration() const {
+  if (in_.seesAttribute()) return true;
+  const NameLook look = lookName(in_.at(), Expecting::Type);
+  if (look.parts.empty())
+    return startsType(in_.at()) && (!isTypeKeyword(in_.peek().text) || !constructsAt(in_, in_.at() + 1));
+  const Token& next = in_.token(look.end);
+  switch (look.meaning) {
+    case NameLook::Meaning::Value:
+      return false;
+    case NameLook::Meaning::Unknown:
+      return declaresWithUnknownType(look.end);
+    case NameLook::Meaning::Type:
+      break;
+  }
+  if (next.is("(")) return !constructsAt(in_, look.end);
+  return next.isIdentifier() || next.is("*") || next.is("&") || next.is("&&");
+}
+
+/// `Foo x` and `Foo* x = ...` declare; `N * lane` does not.
+bool Parser::declaresWithUnknownType(std::uint32_t afterName) const {
+  std::uint32_t at = afterName;
+  if (in_.token(at).isIdentifier()) return isName(in_.token(at)) || startsType(at);
+  if (in_.token(at).is("(")) {
+    const std::uint32_t after = in_.afterBrackets(at);
+    if (in_.token(at + 1).is("*") && in_.token(after).is("[")) return after == at + 4;
+    return !insideFunction() && looksLikeMacro(in_.peek().text) && isSpecifier(in_.token(after).text);
+  }
+  while (in_.token(at).is("*") || in_.token(at).is("&")) ++at;
+  if (at == afterName) return false;
+  if (isSpecifier(in_.token(at).text)) return true;
+  const Token& next = in_.token(at + 1);
+  if (!isName(in_.token(at))) return false;
+  if (next.is("(")) return !insideFunction() && in_.token(in_.afterBrackets(at + 1)).is("{");
+  return next.is("=") || (insideFunction() && (next.is(";") || next.is(",") || next.is("[")));
+}
+
+/// At a `(`.
+bool Parser::startsCast() const {
+  const std::uint32_t first = in_.at() + 1;
+  const NameLook look = lookName(first, Expecting::Type);
+  if (look.parts.empty() && !startsType(first)) return false;
+  if (look.meaning == NameLook::Meaning::Value) return false;
+  std::uint32_t at = look.parts.empty() ? first + 1 : look.end;
+  if (look.parts.empty() || look.meaning == NameLook::Meaning::Type) {
+    return !constructsAt(in_, at) || in_.token(first).is("decltype");
+  }
+  while (in_.token(at).is("*") || in_.token(at).is("&") || isSpecifier(in_.token(at).text)) ++at;
+  if (!in_.token(at).is(")")) return false;
+  const Token& next = in_.token(at + 1);
+  return at > look.end || isName(next) || next.kind == TokenKind::Number;
+}
+
+/// At the `(` after a declared name: `int f(int x)` or `dim3 block(16, 16)`?
+bool Parser::startsParameters() const {
+  if (record_ != nullptr) return true;
+  if (insideFunction()) return in_.sees(")", 1);
+  const Token& after = in_.token(in_.afterBrackets(in_.at()));
+  if (!after.is(";") && !after.is(",") && after.kind != TokenKind::End) return true;
+  const std::uint32_t first = in_.at() + 1;
+  const NameLook look = lookName(first, Expecting::Type);
+  if (look.meaning == NameLook::Meaning::Unknown && !look.parts.empty()) return in_.token(look.end).isIdentifier();
+  return in_.sees(")", 1) || (startsType(first) && !constructsAt(in_, first + 1));
+}
+
+bool Parser::startsTable() const {
+  for (std::uint32_t ahead = 1; !insideFunction(); ++ahead) {
+    const Token& token = in_.peek(ahead);
+    if (token.is("}")) return in_.sees("[", ahead + 1);
+    if (token.is(";") || token.is("{") || token.kind == TokenKind::End) break;
+  }
+  return false;
+}
+
+/// Where either a type or an expression may stand.
+bool Parser::startsTypeArgument() const {
+  const NameLook look = lookName(in_.at(), Expecting::Anything);
+  const std::uint32_t after = look.parts.empty() ? in_.at() + 1 : look.end;
+  const bool pointsToUnknown =
+      in_.token(after).is("*") && (in_.token(after + 1).is(">") || in_.token(after + 1).is(","));
+  return (startsType(in_.at()) && (!constructsAt(in_, after) || in_.sees("decltype"))) || pointsToUnknown;
+}
+
+/// After `auto`.
+bool Parser::startsBindings() const { return in_.sees("[") || ((in_.sees("&") || in_.sees("&&")) && in_.sees("[", 1)); }
+
+}  // namespace bankscope::script

@@ -1,0 +1,114 @@
+#include "script/values/per_thread.h"
+
+#include <algorithm>
+
+#include "script/values/scalar_bits.h"
+
+namespace bankscope::script {
+namespace {
+
+bool isAddress(const Value& value) { return value.isPlace() || value.type->isPointer(); }
+
+bool isGlobalPointer(const Value& value) {
+  return isAddress(value) && value.isWhollyUnknown() && value.target == ObjectId{};
+}
+
+Value someGlobalAddress(Value pointer) {
+  pointer.unknown = 0;
+  pointer.bits = std::uint64_t{1} << (ObjectId::addressBits - 2);
+  return pointer;
+}
+
+void blendTargets(Value& into, const Value& from) {
+  const bool bothShared = into.target.isShared() && from.target.isShared();
+  into.mixed |= from.mixed || (into.target != from.target && (isAddress(into) || bothShared));
+  if (from.target.isShared() || into.target == ObjectId{}) into.target = from.target;
+}
+
+/// Gives a value a column of its own.
+void spread(Threads& threads, Value& value) {
+  if (value.column && value.column->users == 1) return;
+  threads.spend(threads.all().warpCount());
+  ColumnRef own = threads.newColumn();
+  if (value.column) {
+    own->bits = value.column->bits;
+    own->unknown = value.column->unknown;
+  } else {
+    std::ranges::fill(own->bits, value.bits);
+    own->unknown = threads.all();
+  }
+  value.column = std::move(own);
+}
+
+}  // namespace
+
+void markUnknown(const Threads& threads, Value& result, ReasonId reason, const ThreadMask& unknown) {
+  if (unknown.none()) return;
+  result.unknown = reason;
+  result.column->unknown = unknown;
+  if (unknown == threads.active) {
+    result.column = {};
+    result.form = Symbolic::irrelevant();
+  }
+}
+
+Value gather(Threads& threads, const Type* type, ReasonId reason,
+             const std::function<std::optional<std::uint64_t>(int)>& function) {
+  threads.spendEachWarp(16);
+  Value result{.type = type, .column = threads.newColumn(), .form = threads.newVariable()};
+  const Width width(*type);
+  ThreadMask unknown;
+  threads.active.forEach([&](int thread) {
+    const std::optional<std::uint64_t> bits = function(thread);
+    if (!bits) unknown.add(thread);
+    result.column->bits[thread] = width.fit(bits.value_or(0));
+  });
+  markUnknown(threads, result, reasonOr(reason, untrackedReason), unknown);
+  return result;
+}
+
+void blend(Threads& threads, Value& into, const Value& from, const ThreadMask& chosen) {
+  // Beside pointers to shared memory, one to global memory gets an address, so that its threads can be told apart.
+  if (from.target.isShared() && isGlobalPointer(into)) into = someGlobalAddress(into);
+  if (into.target.isShared() && isGlobalPointer(from)) {
+    blend(threads, into, someGlobalAddress(from), chosen);
+    return;
+  }
+  blendTargets(into, from);
+  const bool sameBits = into.isUniform() && from.isUniform() && into.bits == from.bits;
+  if (!sameBits || !into.form.isConstant() || !from.form.isConstant()) {
+    into.form = threads.newVariable(std::min(into.form.lowZeros(), from.form.lowZeros()));
+  }
+  into.alike = false;
+  if (sameBits) return;
+  if (into.isWhollyUnknown() && from.isWhollyUnknown()) {
+    into.unknown = from.unknown;
+    return;
+  }
+  spread(threads, into);
+  threads.spend(3 * chosen.warpCount());
+  const ThreadMask nowUnknown = from.unknownAmong(chosen);
+  into.column->unknown = (into.unknown != 0 ? into.column->unknown - chosen : ThreadMask()) | nowUnknown;
+  if (nowUnknown.any()) into.unknown = from.unknown;
+  if (into.column->unknown.none()) into.unknown = 0;
+  if (into.column->unknown == threads.all()) into.column = {};
+  if (from.isWhollyUnknown() || !into.column) return;
+  const WarpBits source(from);
+  for (const int warp : chosen.warps()) {
+    const std::uint64_t* bits = source.of(warp);
+    std::uint64_t* result = &into.column->bits[warp * warpLanes];
+    for (const int lane : LanesOf(chosen[warp])) result[lane] = bits[lane];
+  }
+}
+
+std::optional<std::uint64_t> commonBits(Threads& threads, const Value& value) {
+  if (!value.column) return value.unknown == 0 ? std::optional(value.bits) : std::nullopt;
+  if (threads.active.none() || value.unknownAmong(threads.active).any()) return std::nullopt;
+  threads.spendEachWarp(2);
+  const std::uint64_t first = value.at(threads.active.first());
+  bool same = true;
+  threads.active.forEach([&](int thread) { same &= value.at(thread) == first; });
+  return same ? std::optional(first) : std::nullopt;
+}
+
+}  // namespace bankscope::script
