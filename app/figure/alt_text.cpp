@@ -1,10 +1,9 @@
 #include "figure/alt_text.h"
 
 #include "figure/heading.h"
+#include "figure/lane_list.h"
 #include "figure/served.h"
-#include "figure/text.h"
 #include "figure/views/lane_bits.h"
-#include "figure/views/looks.h"
 
 namespace bankscope {
 namespace {
@@ -59,9 +58,8 @@ QString bankSentence(const Scene& scene) {
 }  // namespace
 
 QString altTextOf(ViewKind view, const Scene& scene, Reveal reveal, std::optional<int> served) {
-  const bool answered = views::tellsAnswer(reveal);
-  const QString frame = frameOf(view, scene) + " (" + captionOf(scene, !answered).replace(" · ", "; ") + ").";
-  if (!answered) return frame + " The answer is left blank.";
+  const QString frame = frameOf(view, scene) + " (" + captionOf(scene, reveal).replace(" · ", "; ") + ").";
+  if (!tellsAnswer(reveal)) return frame + " The answer is left blank.";
   const std::vector<const Wavefront*> wavefronts = wavefrontsOf(scene.schedule);
   if (served && *served > 0 && std::cmp_less_equal(*served, wavefronts.size())) {
     return frame + u' ' + wavefrontSentence(*wavefronts[*served - 1], *served);

@@ -24,8 +24,9 @@ std::size_t qHash(const StampKey& key, std::size_t seed) {
   return qHashMulti(seed, key.shape, key.size.width(), key.size.height(), key.colour);
 }
 
-/// In ems.
+/// Of a digit, in ems.
 constexpr double figureHeight = 0.73;
+/// In pixels of area, as is the cache.
 constexpr int largestStamp = 1 << 16;
 constexpr int stampCachePixels = 1 << 21;
 
@@ -68,7 +69,7 @@ Canvas::Canvas(QPainter& painter, const Theme& theme, double scale)
 
 Canvas::~Canvas() { painter_.restore(); }
 
-void Canvas::smooth(bool on) {
+void Canvas::setAntialiasing(bool on) {
   if (painter_.testRenderHint(QPainter::Antialiasing) != on) painter_.setRenderHint(QPainter::Antialiasing, on);
 }
 
@@ -102,7 +103,7 @@ void Canvas::draw(Shape shape, const QRectF& rect, const QColor& colour, double 
     trace(painter_, shape, rect, colour, radius, width);
     return;
   }
-  smooth(false);
+  setAntialiasing(false);
   if (shape == Shape::Box && radius == 0) {
     painter_.fillRect(rect, colour);
     return;
@@ -144,21 +145,35 @@ void Canvas::corner(const QRectF& rect, const QColor& colour, double radius) {
 void Canvas::hatch(const QRectF& rect, const QColor& colour) { draw(Shape::Hatch, rect, colour, 0, 0); }
 
 void Canvas::line(QPointF from, QPointF to, const QColor& colour, double width, Qt::PenStyle style) {
-  smooth(true);
+  setAntialiasing(true);
   painter_.setPen(QPen(colour, width, style, Qt::FlatCap));
   painter_.drawLine(from, to);
 }
 
 void Canvas::stroke(const QPainterPath& path, const QColor& colour, double width) {
-  if (!shows(path.controlPointRect().adjusted(-width, -width, width, width))) return;
-  smooth(true);
+  if (!shows(path.controlPointRect().adjusted(-width - 1, -width - 1, width + 1, width + 1))) return;
+  setAntialiasing(true);
   painter_.strokePath(path, QPen(colour, width, Qt::SolidLine, Qt::FlatCap));
+}
+
+void Canvas::link(QPointF from, QPointF to, const QColor& colour, double width) {
+  const double middle = (from.y() + to.y()) / 2;
+  QPainterPath path(from);
+  path.cubicTo({from.x(), middle}, {to.x(), middle}, to);
+  if (width > 1 || painter_.device()->devicePixelRatio() <= 1) {
+    stroke(path, colour, width);
+    return;
+  }
+  // On a dense screen, two hairlines side by side look the same and take Qt a twentieth of the time.
+  constexpr double hairline = 0;
+  const QPointF across = QPointF(to.x() < from.x() ? 0.4 : -0.4, 0.4) / toPixels_.m11();
+  for (const QPointF shift : {across, -across}) stroke(path.translated(shift), colour, hairline);
 }
 
 void Canvas::mosaic(const QRectF& rect, const QImage& colours, const QRectF& window) {
   if (raster_) {
     painter_.save();
-    smooth(false);
+    setAntialiasing(false);
     painter_.setClipRect(window, Qt::IntersectClip);
     painter_.drawImage(rect, colours);
     painter_.restore();
@@ -180,11 +195,24 @@ void Canvas::text(const QRectF& rect, const QString& text, TextStyle style, cons
   const bool hidden = clip_ && (middle + style.pixels < clip_->top() || middle - style.pixels > clip_->bottom());
   if (text.isEmpty() || hidden) return;
   const ShapedText& line = shaped(text, style);
-  QPointF base(rect.left(), middle + style.pixels * figureHeight / 2);
+  const double pixels = std::max<double>(style.pixels, smallestText_);
+  QPointF base(rect.left(), middle + pixels * figureHeight / 2);
   if (align == Qt::AlignHCenter) base.rx() += (rect.width() - line.width) / 2;
   if (align == Qt::AlignRight) base.rx() += rect.width() - line.width;
 
   if (painter_.pen().style() != Qt::SolidLine || painter_.pen().color() != colour) painter_.setPen(colour);
+  if (pixels == style.pixels) {
+    drawLineOfText(base, text, line);
+    return;
+  }
+  const QTransform before = painter_.transform();
+  painter_.translate(base);
+  painter_.scale(1, pixels / style.pixels);
+  drawLineOfText({}, text, line);
+  painter_.setTransform(before);
+}
+
+void Canvas::drawLineOfText(QPointF base, const QString& text, const ShapedText& line) {
   if (raster_) {
     for (const QGlyphRun& run : line.glyphs) painter_.drawGlyphRun(base, run);
   } else {
@@ -194,7 +222,7 @@ void Canvas::text(const QRectF& rect, const QString& text, TextStyle style, cons
 }
 
 void Canvas::figures(std::span<const FigureAt> numbers, TextStyle style, const QColor& colour) {
-  if (!raster_) {
+  if (!raster_ || style.pixels < smallestText_) {
     for (const FigureAt& number : numbers)
       text({number.centre - QPointF(1, 1), QSizeF(2, 2)}, QString::number(number.value), style, colour);
     return;

@@ -25,6 +25,8 @@ class Canvas {
   Canvas& operator=(const Canvas&) = delete;
 
   const Theme& theme() const { return theme_; }
+  /// Smaller text is drawn this tall, and no wider than it was.
+  void setSmallestText(double pixels) { smallestText_ = pixels; }
   /// False for what the painter's clip hides.
   bool shows(const QRectF& rect) const { return !clip_ || clip_->intersects(rect); }
 
@@ -36,6 +38,8 @@ class Canvas {
   void hatch(const QRectF& rect, const QColor& colour);
   void line(QPointF from, QPointF to, const QColor& colour, double width = 1, Qt::PenStyle style = Qt::SolidLine);
   void stroke(const QPainterPath& path, const QColor& colour, double width = 1);
+  /// A curve that leaves one point downwards and reaches the other from above.
+  void link(QPointF from, QPointF to, const QColor& colour, double width);
   /// Each pixel of `colours` as one cell of `rect`, as far as it is within `window`.
   void mosaic(const QRectF& rect, const QImage& colours, const QRectF& window);
 
@@ -50,7 +54,8 @@ class Canvas {
 
   static void trace(QPainter& painter, Shape shape, const QRectF& rect, const QColor& colour, double radius,
                     double width);
-  void smooth(bool on);
+  void setAntialiasing(bool on);
+  void drawLineOfText(QPointF base, const QString& text, const ShapedText& line);
   void draw(Shape shape, const QRectF& rect, const QColor& colour, double radius, double width);
 
   QPainter& painter_;
@@ -59,6 +64,7 @@ class Canvas {
   QTransform toPixels_;
   QTransform fromPixels_;
   std::optional<QRectF> clip_;
+  double smallestText_ = 0;
 };
 
 }  // namespace bankscope

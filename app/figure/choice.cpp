@@ -1,6 +1,7 @@
 #include "figure/choice.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include <fmt/format.h>
@@ -8,6 +9,10 @@
 
 namespace bankscope {
 namespace {
+
+const Cost& costIn(const Analysis& analysis, RequestId request) {
+  return analysis.report.costs[analysis.trace.requests[request].pattern];
+}
 
 /// 0 for a site in an included file.
 int lineOf(const Trace& trace, const Site& site) { return site.range.file == 0 ? trace.startOf(site.range).line : 0; }
@@ -52,10 +57,6 @@ tl::expected<RequestId, std::string> costliestRequest(const Analysis& analysis, 
   const std::vector<bool> sites = chosenSites(trace, choice);
   if (std::ranges::find(sites, true) == sites.end()) return tl::unexpected(whyNoSite(trace, choice));
 
-  const auto weight = [&](RequestId id) {
-    const Cost& cost = analysis.report.costs[trace.requests[id].pattern];
-    return std::pair{cost.conflicts, cost.wavefronts};
-  };
   const auto warps = static_cast<std::size_t>(trace.launch.warps());
   std::vector<int> issued(sites.size() * warps);
   std::optional<RequestId> costliest;
@@ -65,7 +66,8 @@ tl::expected<RequestId, std::string> costliestRequest(const Analysis& analysis, 
     if (!sites[request.site] || (choice.warp && std::cmp_not_equal(*choice.warp, request.warp))) continue;
     const int step = issued[request.site * warps + request.warp]++;
     steps = std::max(steps, step + 1);
-    if (step == choice.step.value_or(step) && (!costliest || weight(id) > weight(*costliest))) costliest = id;
+    if (step != choice.step.value_or(step)) continue;
+    if (!costliest || costIn(analysis, id).isWorseThan(costIn(analysis, *costliest))) costliest = id;
   }
   if (!costliest) return tl::unexpected(whyNoRequest(trace, choice, steps));
   return *costliest;
@@ -77,6 +79,21 @@ RequestChoice choiceOf(const Trace& trace, RequestId request) {
     return earlier.site == chosen.site && earlier.warp == chosen.warp;
   });
   return {.site = static_cast<int>(chosen.site), .warp = chosen.warp, .step = static_cast<int>(step)};
+}
+
+RequestChoice shortestChoiceOf(const Analysis& analysis, RequestId request) {
+  const RequestChoice exact = choiceOf(analysis.trace, request);
+  for (const RequestChoice& choice : {RequestChoice{}, RequestChoice{.site = exact.site}}) {
+    if (costliestRequest(analysis, choice) == request) return choice;
+  }
+  return exact;
+}
+
+RequestId requestHelpedBy(const Analysis& before, const Analysis& after, std::optional<RequestId> preferred) {
+  const auto gain = [&](RequestId id) { return costIn(before, id).wavefronts - costIn(after, id).wavefronts; };
+  if (preferred && gain(*preferred) > 0) return *preferred;
+  const auto requests = static_cast<RequestId>(before.trace.requests.size());
+  return std::ranges::max(std::views::iota(RequestId{0}, requests), {}, gain);
 }
 
 }  // namespace bankscope

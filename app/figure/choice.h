@@ -27,4 +27,11 @@ tl::expected<RequestId, std::string> costliestRequest(const Analysis& analysis, 
 /// The site, warp and step that single out a request.
 RequestChoice choiceOf(const Trace& trace, RequestId request);
 
+/// The same, left open where the costliest request is that one anyway.
+RequestChoice shortestChoiceOf(const Analysis& analysis, RequestId request);
+
+/// The preferred request if a fix helps it, and else the one that it helps most. Both must issue the same requests,
+/// in the same order.
+RequestId requestHelpedBy(const Analysis& before, const Analysis& after, std::optional<RequestId> preferred);
+
 }  // namespace bankscope

@@ -2,9 +2,10 @@
 
 #include <set>
 
-#include "analysis/summary.h"
+#include "figure/lane_list.h"
 #include "figure/served.h"
 #include "figure/text.h"
+#include "trace/numbers.h"
 
 namespace bankscope {
 namespace {
@@ -59,7 +60,7 @@ LaneMask lanesIn(const Scene& scene, const Focus& focus) {
   return focus.bank ? lanesInBank(scene, *focus.bank) : 0;
 }
 
-QString tooltipFor(const Scene& scene, const Focus& focus, bool concealed) {
+QString tooltipFor(const Scene& scene, const Focus& focus, Reveal reveal) {
   const LaneMask lanes = lanesIn(scene, focus) & servedLanes(scene.request);
   if (lanes == 0) return unservedLine(scene, focus);
 
@@ -75,7 +76,7 @@ QString tooltipFor(const Scene& scene, const Focus& focus, bool concealed) {
     const QString who = elements.size() == 1 ? QString() : namedLanes(lanesAt(scene, element) & lanes) + ": ";
     lines << who + elementLine(scene, element);
   }
-  if (!concealed) lines << servedLine(scene, lanes);
+  if (tellsAnswer(reveal)) lines << servedLine(scene, lanes);
   return lines.join(u'\n');
 }
 

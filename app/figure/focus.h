@@ -3,6 +3,7 @@
 #include <QString>
 #include <optional>
 
+#include "figure/reveal.h"
 #include "figure/scene.h"
 
 namespace bankscope {
@@ -23,7 +24,7 @@ struct Focus {
 LaneMask lanesIn(const Scene& scene, const Focus& focus);
 
 /// Lines of plain text, with index, byte, word and bank. Escape it before it goes to anything that takes rich text.
-/// Concealed, it tells nothing of wavefronts.
-QString tooltipFor(const Scene& scene, const Focus& focus, bool concealed = false);
+/// It tells of wavefronts only where the answer is told.
+QString tooltipFor(const Scene& scene, const Focus& focus, Reveal reveal = Reveal::All);
 
 }  // namespace bankscope

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "analysis/summary.h"
 #include "figure/canvas.h"
+#include "trace/numbers.h"
 
 namespace bankscope {
 namespace {
@@ -11,11 +11,12 @@ namespace {
 struct HeadingLines {
   TextStyle titleStyle;
   TextStyle sentenceStyle;
+  double titleLeading = 0;
   QStringList title;
   QStringList sentence;
 
   HeadingLines(const Heading& heading, double width) {
-    const bool narrow = width < 760;
+    const bool narrow = isNarrow(width);
     titleStyle = {.pixels = std::clamp(static_cast<int>(width / 36), 15, 21), .bold = true};
     sentenceStyle = {.pixels = narrow ? 13 : 14};
     // A title rather shrinks a little than wraps.
@@ -25,31 +26,33 @@ struct HeadingLines {
     titleLeading = narrow ? 27 : 31;
   }
 
-  double titleLeading = 0;
   double sentenceLeading() const { return sentenceStyle.pixels + 5; }
 };
 
 QString phasesOf(const PhaseRules& rules) {
   const int phases = rules.phases * rules.parts;
   if (phases == 1) return "one phase";
-  const bool paired = rules.pairing == Pairing::Adjacent || rules.pairing == Pairing::Alternate;
-  return QStringLiteral("%1 %2phases of %3 lanes").arg(phases).arg(paired ? "paired " : "").arg(rules.phaseLanes);
+  return QStringLiteral("%1 %2phases of %3 lanes")
+      .arg(phases)
+      .arg(rules.paired() ? "paired " : "")
+      .arg(rules.phaseLanes);
 }
 
 }  // namespace
 
-Heading headingOf(const Scene& scene, bool concealed) {
-  if (!concealed) return {printable(scene.explanation.verdict), printable(scene.explanation.reason)};
-  return {"How many wavefronts?", QStringLiteral("There are %1 banks of %2 bytes, and in one wavefront each bank "
-                                                 "delivers one word. Which lanes must wait?")
-                                      .arg(scene.arch.banks)
-                                      .arg(scene.arch.bankBytes)};
+Heading headingOf(const Scene& scene, Reveal reveal) {
+  if (tellsAnswer(reveal)) return {printable(scene.explanation.verdict), printable(scene.explanation.reason)};
+  return {reveal == Reveal::Worksheet ? "Wavefronts: ______   Conflicts: ______" : "How many wavefronts?",
+          QStringLiteral("There are %1 banks of %2 bytes, and in one wavefront each bank "
+                         "delivers one word. Which lanes must wait?")
+              .arg(scene.arch.banks)
+              .arg(scene.arch.bankBytes)};
 }
 
-QString captionOf(const Scene& scene, bool concealed) {
+QString captionOf(const Scene& scene, Reveal reveal) {
   QStringList parts{
       printable(fmt::format("{}, {} a lane", nameOf(scene.request.op), counted(scene.request.bytes, "byte")))};
-  if (!concealed) parts << phasesOf(scene.schedule.rules);
+  if (tellsAnswer(reveal)) parts << phasesOf(scene.schedule.rules);
   parts << printable(smName(scene.arch.capability));
   if (scene.arch.bankBytes != defaultArch().bankBytes)
     parts << QStringLiteral("%1-byte mode").arg(scene.arch.bankBytes);

@@ -2,6 +2,7 @@
 
 #include <QString>
 
+#include "figure/reveal.h"
 #include "figure/scene.h"
 #include "figure/theme.h"
 
@@ -17,11 +18,11 @@ struct Heading {
   bool operator==(const Heading&) const = default;
 };
 
-/// The verdict and its reason; or, concealed, the question.
-Heading headingOf(const Scene& scene, bool concealed = false);
+/// The verdict and its reason; or, where the answer is not told, the question.
+Heading headingOf(const Scene& scene, Reveal reveal);
 
 /// What the request is: "load, 4 bytes a lane · one phase · sm_90".
-QString captionOf(const Scene& scene, bool concealed = false);
+QString captionOf(const Scene& scene, Reveal reveal);
 
 /// The sentence wraps. Room is kept for `sentenceLines`, so that a view below need not jump as it changes.
 double headingHeight(const Heading& heading, double width, double scale = 1, int sentenceLines = 0);

@@ -1,6 +1,5 @@
 #include "figure/picture.h"
 
-#include <QImage>
 #include <QPainter>
 #include <algorithm>
 #include <cmath>
@@ -62,14 +61,18 @@ Picture framed(Picture picture, const QRectF& rect) {
   return transformed(std::move(picture), QTransform::fromTranslate(-rect.left(), -rect.top()), rect.size());
 }
 
-QRectF drawnPartOf(const Picture& picture) {
-  const QRect all = QRectF({}, picture.size).toAlignedRect();
-  QImage image(all.size(), QImage::Format_ARGB32_Premultiplied);
+QImage rasterized(const Picture& picture, double scale) {
+  QImage image((picture.size * scale).toSize(), QImage::Format_ARGB32_Premultiplied);
   image.fill(Qt::transparent);
   QPainter painter(&image);
+  painter.scale(scale, scale);
   picture.draw(painter);
-  painter.end();
+  return image;
+}
 
+QRectF drawnPartOf(const Picture& picture) {
+  const QRect all = QRectF({}, picture.size).toAlignedRect();
+  const QImage image = rasterized({all.size(), picture.draw}, 1);
   QRect drawn;
   for (int y = 0; y < image.height(); ++y) {
     const std::span line(reinterpret_cast<const QRgb*>(image.constScanLine(y)), image.width());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QImage>
 #include <QRectF>
 #include <QString>
 #include <functional>
@@ -28,6 +29,9 @@ Picture scaled(Picture picture, double factor);
 
 /// The part of a picture within `rect`, which may reach past its edges to make a margin.
 Picture framed(Picture picture, const QRectF& rect);
+
+/// With so many dots to a unit, on a transparent ground.
+QImage rasterized(const Picture& picture, double scale);
 
 /// The whole units that the picture draws on.
 QRectF drawnPartOf(const Picture& picture);

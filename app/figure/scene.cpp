@@ -11,7 +11,7 @@ namespace {
 
 /// Past this, an array is over any GPU's capacity, and its padding is not looked for.
 constexpr std::uint32_t mostElements = 1U << 18;
-/// Fewer untouched rows than this would make any stride look like a pad.
+/// With shorter rows than this, any stride would look like a pad.
 constexpr std::uint32_t shortestPaddedRow = 8;
 
 std::vector<bool> touchedElements(const Analysis& analysis, ArrayId id) {

@@ -20,15 +20,6 @@ ShapeCache& shapeCache() {
   return cache;
 }
 
-/// The distance between the lanes, if there are at least four and they are evenly spaced.
-std::optional<int> evenStep(LaneMask lanes) {
-  if (laneCount(lanes) < 4) return std::nullopt;
-  const int step = lowestLane(lanes & (lanes - 1)) - lowestLane(lanes);
-  const LaneMask allButLast = lanes & ~laneBit(highestLane(lanes));
-  if (allButLast << step != (lanes & (lanes - 1))) return std::nullopt;
-  return step;
-}
-
 }  // namespace
 
 QFont TextStyle::font() const {
@@ -88,25 +79,6 @@ QString printable(std::string_view text) {
     if (character.category() == QChar::Other_Control || character.isNonCharacter()) character = u' ';
   }
   return line;
-}
-
-QString laneList(LaneMask lanes) {
-  if (const int step = evenStep(lanes).value_or(1); step > 1) {
-    return QStringLiteral("%1,%2…%3").arg(lowestLane(lanes)).arg(lowestLane(lanes) + step).arg(highestLane(lanes));
-  }
-  QStringList runs;
-  while (lanes != 0) {
-    const int first = lowestLane(lanes);
-    const int length = std::countr_one(lanes >> first);
-    const int listed = length > 2 ? length : 1;
-    runs << (listed == 1 ? QString::number(first) : QStringLiteral("%1–%2").arg(first).arg(first + listed - 1));
-    lanes &= ~laneRun(first, listed);
-  }
-  return runs.join(u',');
-}
-
-QString namedLanes(LaneMask lanes) {
-  return (laneCount(lanes) == 1 ? "lane " : "lanes ") + laneList(lanes).replace(",", ", ").replace("…", " … ");
 }
 
 }  // namespace bankscope

@@ -5,8 +5,6 @@
 #include <QStringList>
 #include <string_view>
 
-#include "model/lanes.h"
-
 namespace bankscope {
 
 struct TextStyle {
@@ -17,6 +15,9 @@ struct TextStyle {
   QFont font() const;
   bool operator==(const TextStyle&) const = default;
 };
+
+/// In less than this width, headings, legends and listings are set smaller.
+inline bool isNarrow(double width) { return width < 760; }
 
 /// Text with its glyphs already found. Shaping is most of the cost of drawing a label, and labels repeat.
 struct ShapedText {
@@ -42,11 +43,5 @@ QString firstFitting(const QStringList& candidates, TextStyle style, double widt
 
 /// A script's UTF-8 as one line, without the control characters that XML cannot hold.
 QString printable(std::string_view text);
-
-/// As short as a cell needs it: "3", "0–7", "0,16", "0,4…28".
-QString laneList(LaneMask lanes);
-
-/// "lane 3", "lanes 0–7"
-QString namedLanes(LaneMask lanes);
 
 }  // namespace bankscope

@@ -10,6 +10,7 @@ class ScaledView final : public View {
   ScaledView(std::unique_ptr<View> view, double scale) : view_(std::move(view)), scale_(scale) {}
 
   QSizeF size() const override { return view_->size() * scale_; }
+  double headHeight() const override { return view_->headHeight() * scale_; }
   void draw(QPainter& painter, const Theme& theme, const ViewState& state) const override {
     painter.save();
     painter.scale(scale_, scale_);
@@ -19,7 +20,6 @@ class ScaledView final : public View {
 
   std::optional<Hit> hitAt(QPointF point) const override { return view_->hitAt(point / scale_); }
   std::optional<QRectF> rectOfLane(int lane) const override { return scaled(view_->rectOfLane(lane)); }
-  std::optional<QRectF> rectOfBank(int bank) const override { return scaled(view_->rectOfBank(bank)); }
   std::optional<QRectF> rectOfElement(Address element) const override { return scaled(view_->rectOfElement(element)); }
   std::optional<QRectF> rectOfWavefront(int wavefront) const override {
     return scaled(view_->rectOfWavefront(wavefront));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "figure/focus.h"
+#include "figure/reveal.h"
 #include "figure/scene.h"
 #include "figure/theme.h"
 
@@ -18,17 +19,6 @@ enum class ViewKind : std::uint8_t { Wavefronts, Memory, Array, Bits };
 
 /// Narrower than this, 32 columns cannot hold two figures each, so the whole view shrinks instead.
 inline constexpr double narrowestLayout = 488;
-
-/// How much of the answer a view gives away.
-enum class Reveal : std::uint8_t {
-  All,
-  /// No colours and no wavefronts but those served so far, while a class guesses.
-  Concealed,
-  /// A worksheet: each lane's index, and an empty grid to fill in.
-  Worksheet,
-  /// The worksheet, filled in.
-  Key,
-};
 
 /// Which part of memory has cells. Hand `View::grid` back to keep it still while the request changes.
 struct Grid {
@@ -58,6 +48,8 @@ struct ViewOptions {
   std::optional<double> height;
   /// Enlarges text and all else, within the same width and height. 1.3 suits a projector.
   double scale = 1;
+  /// Smaller text is drawn this tall, and no wider than it was, to stay legible in a figure that is shrunk.
+  double smallestText = 0;
   Reveal reveal = Reveal::All;
   bool links = true;
   bool legend = true;
@@ -77,8 +69,8 @@ struct ViewState {
   Focus focus;
   /// How many wavefronts have been served, from 0 to `Cost::wavefronts`. None: all, and none stands out.
   std::optional<int> served;
-  /// The keyboard's ring, around a lane, a bank or an element.
-  Focus cursor;
+  /// The keyboard's ring, around an element.
+  std::optional<Address> cursor;
   /// While editing, the lane that the next click places.
   std::optional<int> nextLane;
 
@@ -114,13 +106,14 @@ class View {
 
   /// As wide as was asked for. It may be less tall than was offered.
   virtual QSizeF size() const = 0;
+  /// How much of its top names the columns, and is worth keeping in sight while the rest scrolls. It may be 0.
+  virtual double headHeight() const = 0;
   /// Skips what is outside the painter's clip.
   virtual void draw(QPainter& painter, const Theme& theme, const ViewState& state = {}) const = 0;
 
   virtual std::optional<Hit> hitAt(QPointF point) const = 0;
   /// None where this view does not show it. A lane's is its place in the strip.
   virtual std::optional<QRectF> rectOfLane(int lane) const = 0;
-  virtual std::optional<QRectF> rectOfBank(int bank) const = 0;
   virtual std::optional<QRectF> rectOfElement(Address element) const = 0;
   /// Counted from 0.
   virtual std::optional<QRectF> rectOfWavefront(int wavefront) const = 0;

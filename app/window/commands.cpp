@@ -10,6 +10,7 @@
 #include "window/editor/launch_choices.h"
 #include "window/editor/script_editor.h"
 #include "window/editor/script_panel.h"
+#include "window/exporting/copy_figure.h"
 #include "window/exporting/export_dialog.h"
 #include "window/help.h"
 #include "window/main_window.h"
@@ -27,7 +28,7 @@ void exportFigure(MainWindow& window) {
   const std::span<const Measurement> measurements = window.measuring().measurements();
   ExportExtras extras{.measurements = {measurements.begin(), measurements.end()}};
   if (const auto& variable = window.measuring().sweeper().variable()) extras.variation = variable->variation;
-  ExportDialog(window.session(), &window, std::move(extras)).exec();
+  ExportDialog(window.session(), &window, extras).exec();
 }
 
 class Commands {

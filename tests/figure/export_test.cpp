@@ -4,6 +4,7 @@
 #include <QTemporaryDir>
 #include <QXmlStreamReader>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "figure/comparison.h"
@@ -92,6 +93,50 @@ TEST(Export, UsersTextStaysText) {
   const auto texts = textsIn(fileOf(script, {.format = Format::Svg}, {.title = title, .script = ScriptShown::Listing}));
   EXPECT_THAT(texts, Contains(title));
   EXPECT_THAT(texts, Contains("lane < 16 && lane > 2"));
+
+  const FigureSubject shifted{.change = Change{"PAD", "1 << 1 & 7"}};
+  const QByteArray svg = fileOf(transpose, {.format = Format::Svg}, {}, shifted);
+  EXPECT_THAT(textsIn(svg), Contains("PAD = 1 << 1 & 7"));
+  EXPECT_EQ(carriedBy(svg.toStdString())->subject.change, shifted.change);
+}
+
+TEST(Export, AListingHasItsLinesWhateverEndsThem) {
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    const std::string script = fmt::format("// one{0}__shared__ float a[64];{0}\ta[lane * 2];{0}", end);
+    EXPECT_THAT(textsIn(fileOf(script, {.format = Format::Svg}, {.script = ScriptShown::Listing})),
+                testing::IsSupersetOf({"// one", "__shared__ float a[64];", "    a[lane * 2];"}));
+  }
+}
+
+TEST(Export, NoTextOfAViewIsUnderFiveAndAHalfPointsInAColumn) {
+  const FigureSubject views{.panels = {Panel::Wavefronts, Panel::Memory, Panel::Array, Panel::Bits}};
+  QXmlStreamReader xml(fileOf(transpose, {.format = Format::Svg, .width = Length{85, Unit::Millimetres}},
+                              {.script = ScriptShown::Listing}, views));
+  double stretch = 0;
+  std::vector<double> points;
+  while (!xml.atEnd()) {
+    if (xml.readNext() != QXmlStreamReader::StartElement) continue;
+    if (xml.name() == u"g") stretch = xml.attributes().value("transform").toString().section(u',', 3, 3).toDouble();
+    if (xml.name() == u"text") points.push_back(xml.attributes().value("font-size").toDouble() * stretch * 72 / 96);
+  }
+  ASSERT_GT(points.size(), 1000U);
+  EXPECT_GT(std::ranges::min(points), 5.5);
+}
+
+TEST(Export, ACostPlotShowsOnlyWhatIsKnown) {
+  const auto texts = textsIn(fileOf("lane * 2", {.format = Format::Svg}, {}, {.panels = {Panel::Cost}}));
+  EXPECT_THAT(texts, testing::IsSupersetOf({"predicted", "2", "cycles"}));
+  EXPECT_THAT(texts, Not(Contains(testing::AnyOf("measured", "not yet"))));
+}
+
+TEST(Export, BarsBeforeAndAfterShareOneScale) {
+  const QImage image = QImage::fromData(fileOf("const int S = 16;\nlane * S", {}, {.script = ScriptShown::None},
+                                               {.panels = {Panel::Cost}, .change = Change{"S", "1"}}));
+  const auto areaOf = [&](const QColor& colour) {
+    const std::span pixels(reinterpret_cast<const QRgb*>(image.constBits()), image.width() * image.height());
+    return 1.0 * std::ranges::count(pixels, colour.rgba());
+  };
+  EXPECT_NEAR(areaOf(light().conflict) / areaOf(light().needed), 16, 2);
 }
 
 TEST(Export, APictureCarriesItsScriptByteForByteAndItsView) {
@@ -100,7 +145,7 @@ TEST(Export, APictureCarriesItsScriptByteForByteAndItsView) {
   for (const Format format : {Format::Png, Format::Svg}) {
     const std::string file = fileOf(script, {.format = format}, {}, subject).toStdString();
     EXPECT_TRUE(isPicture(file));
-    EXPECT_EQ(carriedBy(file).value(), (Carried{script, ViewKind::Array, subject.request}));
+    EXPECT_EQ(carriedBy(file).value(), (Carried{script, subject}));
     const std::string without = fileOf(script, {.format = format}, {.script = ScriptShown::None}).toStdString();
     EXPECT_THAT(carriedBy(without).error(), HasSubstr("carries no script"));
     EXPECT_THAT(without, Not(HasSubstr("tile[tx]")));
@@ -108,15 +153,28 @@ TEST(Export, APictureCarriesItsScriptByteForByteAndItsView) {
   EXPECT_FALSE(isPicture(script));
 }
 
-TEST(Export, TheCarriedFormatIsKept) {
+/// Both files were written by release 1.0, and must never be made anew.
+TEST(Export, PicturesOfTheFirstReleaseOpen) {
+  EXPECT_EQ(carriedBy(contentsOf(dataPath("figures/before-after.png"))).value(),
+            (Carried{"// caf\xE9\r\n#pragma bankscope block(64)\r\ntid * 2\r\n",
+                     {.panels = {Panel::Memory}, .request = {.site = 0, .warp = 1, .step = 0}, .fix = 1}}));
+  const Carried plots = carriedBy(contentsOf(dataPath("figures/plots.svg"))).value();
+  EXPECT_EQ(plots, (Carried{"const int A = 1, B = 1;\nlane * A * B",
+                            {.panels = {Panel::Cost, Panel::Sweep},
+                             .change = Change{"B", "1<<1"},
+                             .variation = Variation{"A", 0, 4, 2}}}));
+  EXPECT_EQ(plots.view(), ViewKind::Wavefronts);
+}
+
+TEST(Export, WhatAPictureCarriesIsAsDocumented) {
   const auto svg = [](const std::string& json) {
     return R"(<svg xmlns="http://www.w3.org/2000/svg"><metadata><figure xmlns="urn:bankscope:figure">)" + json +
            "</figure></metadata></svg>";
   };
   const std::string golden = R"({"format":1,"script":"bGFuZSAqIDI=","site":0,"step":0,"view":"bits","warp":0})";
-  EXPECT_EQ(carriedBy(svg(golden)).value(), (Carried{"lane * 2", ViewKind::Bits, {.site = 0, .warp = 0, .step = 0}}));
+  EXPECT_EQ(carriedBy(svg(golden)).value(), (Carried{"lane * 2", {{Panel::Bits}, {.site = 0, .warp = 0, .step = 0}}}));
   EXPECT_THAT(fileOf("lane * 2", {.format = Format::Svg}, {}, {.panels = {Panel::Bits}}).toStdString(),
-              HasSubstr(golden));
+              HasSubstr(QString::fromStdString(golden).toHtmlEscaped().toStdString()));
   EXPECT_THAT(carriedBy(svg(R"({"format":2})")).error(), HasSubstr("newer"));
   EXPECT_THAT(carriedBy(svg(R"({"format":1,"script":"*"})")).error(), HasSubstr("damaged"));
   EXPECT_FALSE(carriedBy(fileOf("lane", {}).left(40).toStdString()));
@@ -128,26 +186,44 @@ TEST(Export, AWorksheetKeepsTheAnswerOutOfItsTextAndAltText) {
   EXPECT_THAT(worksheet.bytes()->toStdString(), Not(HasSubstr("4-way")));
   EXPECT_THAT(textsIn(*worksheet.bytes()), Contains("124"));
   const Figure key(content, {.reveal = Reveal::Key}, {});
-  EXPECT_THAT(key.altText().toStdString(),
+  EXPECT_THAT(key.picture().altText.toStdString(),
               testing::AllOf(HasSubstr("4-way"), HasSubstr("Wavefront 2 serves lanes 8–15.")));
 }
 
 TEST(Export, BeforeAndAfterShowTheSameRequest) {
-  const FigureContent content = contentOf(transpose, {.request = {.warp = 2}, .change = "PAD=1"});
+  const FigureContent content = contentOf(transpose, {.request = {.warp = 2}, .change = Change{"PAD", "1"}});
   ASSERT_EQ(content.sides.size(), 2U);
   EXPECT_EQ(content.sides[0].scene.cost.wavefronts, 32);
   EXPECT_EQ(content.sides[1].scene.cost.wavefronts, 1);
   EXPECT_EQ(content.sides[1].scene.code, "tile[tx][y]");
   EXPECT_EQ(content.sides[1].scene.place, "warp 2, y = 2");
-  EXPECT_THAT(Figure(content, {}, {}).altText().toStdString(), HasSubstr("Changed: PAD = 1."));
+  EXPECT_THAT(Figure(content, {}, {}).picture().altText.toStdString(), HasSubstr("Changed: PAD = 1."));
   EXPECT_THAT(content.sides[1].script, HasSubstr("PAD = 1"));
 
   const auto heightAt = [&](double width) {
-    return comparisonPicture(content.sides[0].scene, content.sides[0].scene, ViewKind::Wavefronts, width,
-                             themeOf(ThemeKind::Light))
+    return comparisonPicture(content.sides[0].scene, content.sides[0].scene, ViewKind::Wavefronts, width, light())
         .size.height();
   };
   EXPECT_GT(heightAt(700), 1.8 * heightAt(1432)) << "stacked when narrow, side by side when wide";
+}
+
+TEST(Export, AFixIsShownOnARequestThatItHelps) {
+  const FigureContent content = contentOf(R"(__shared__ int counter;
+__shared__ float tile[32][8];
+atomicAdd(&counter, lane);
+tile[lane][0];)",
+                                          {.fix = 1});
+  EXPECT_EQ(content.sides[0].scene.code, "tile[lane][0]");
+  EXPECT_EQ(content.sides[0].scene.cost.wavefronts, 8);
+  EXPECT_EQ(content.sides[1].scene.cost.wavefronts, 1);
+}
+
+TEST(Export, AChangeMayBeOfAKernelsArgument) {
+  const FigureContent content = contentOf(R"(#pragma bankscope arg(n, 2)
+__global__ void k(int n) { __shared__ float a[256]; a[threadIdx.x * n] = 0; })",
+                                          {.change = Change{"n", "8"}});
+  EXPECT_EQ(content.sides[0].scene.cost.wavefronts, 2);
+  EXPECT_EQ(content.sides[1].scene.cost.wavefronts, 8);
 }
 
 TEST(Export, APngPastTheLimitIsRefused) {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "figure/choice.h"
+#include "figure/lane_list.h"
 #include "figure/support/scenes.h"
-#include "figure/text.h"
 #include "figure/views/lane_bits.h"
 #include "support/files.h"
 #include "support/records.h"
@@ -86,7 +86,7 @@ TEST(Tooltip, GivesIndexByteWordAndBank) {
   const Scene scene = sceneOf("__shared__ float tile[32][36];\ntile[lane][1];");
   EXPECT_EQ(tooltipFor(scene, {.lanes = laneBit(9)}).toStdString(),
             "lane 9\ntile[9][1] · byte 1300 · word 325 · bank 5\nserved in wavefront 2 of 4, with a conflict");
-  EXPECT_THAT(tooltipFor(scene, {.lanes = laneBit(9)}, true).toStdString(), Not(HasSubstr("wavefront")));
+  EXPECT_THAT(tooltipFor(scene, {.lanes = laneBit(9)}, Reveal::Concealed).toStdString(), Not(HasSubstr("wavefront")));
   EXPECT_THAT(tooltipFor(scene, {.bank = 5}).toStdString(), HasSubstr("lane 17: tile[17][1]"));
   EXPECT_EQ(tooltipFor(scene, {.element = 8}).toStdString(), "tile[0][2] · byte 8 · word 2 · bank 2");
   EXPECT_EQ(tooltipFor(sceneOf("if (lane < 4) lane"), {.lanes = laneBit(4)}).toStdString(), "lane 4 · inactive");
@@ -106,6 +106,8 @@ TEST(LaneBits, SayWhichFailToReachTheBankBits) {
   EXPECT_THAT(fates("lane * 4"), ElementsAre(Reaches, Reaches, Reaches, Misses, Misses));
   EXPECT_THAT(fates("lane / 2"), ElementsAre(Shares, Reaches, Reaches, Reaches, Reaches));
   EXPECT_THAT(fates("if (lane < 16) lane * 2"), ElementsAre(Reaches, Reaches, Reaches, Reaches, Unused));
+  EXPECT_THAT(fates("if (lane == 0 || lane == 3) lane"),
+              ElementsAre(VariesWithOthers, VariesWithOthers, Unused, Unused, Unused));
   EXPECT_THAT(fates("#pragma bankscope element(float4)\nlane"),
               ElementsAre(Reaches, Reaches, Reaches, PicksPhase, PicksPhase));
   EXPECT_THAT(fates("(lane % 16 ^ lane / 16) + lane / 16 * 32"),

@@ -9,10 +9,7 @@
 namespace bankscope::test {
 namespace {
 
-constexpr std::array allViews{ViewKind::Wavefronts, ViewKind::Memory, ViewKind::Array, ViewKind::Bits};
 constexpr std::array allThemes{ThemeKind::Light, ThemeKind::Dark, ThemeKind::Print};
-
-const Theme& light() { return themeOf(ThemeKind::Light); }
 
 /// Clear of a chip's figures and corner.
 QColor fillOf(const QImage& image, const QRectF& chip) {
@@ -127,6 +124,26 @@ TEST(ViewDrawing, NothingIsDrawnOutsideAViewsSize) {
       }
     }
   }
+}
+
+TEST(ViewDrawing, LinksLookTheSameOnADenseScreen) {
+  const auto view = layOut(ViewKind::Wavefronts, sceneOf("31 - lane"), {});
+  const Picture picture{view->size(), [&](QPainter& painter) { view->draw(painter, light()); }};
+  const QImage exported = rasterized(picture, 2);
+  QImage screen(exported.size(), exported.format());
+  screen.setDevicePixelRatio(2);
+  screen.fill(Qt::transparent);
+  QPainter painter(&screen);
+  picture.draw(painter);
+  const auto inkBelowTheLanes = [&](const QImage& image) {
+    const int top = 2 * qRound(view->rectOfLane(0)->bottom()) + 10;
+    double ink = 0;
+    for (int y = top; y < top + 60; ++y) {
+      for (int x = 0; x < image.width(); ++x) ink += qAlpha(image.pixel(x, y));
+    }
+    return ink;
+  };
+  EXPECT_NEAR(inkBelowTheLanes(screen) / inkBelowTheLanes(exported), 1, 0.25);
 }
 
 TEST(ViewDrawing, AClipChangesNothingInsideIt) {

@@ -7,7 +7,24 @@
 namespace bankscope::test {
 namespace {
 
-constexpr std::array allViews{ViewKind::Wavefronts, ViewKind::Memory, ViewKind::Array, ViewKind::Bits};
+/// The head of the column that passes through `x`, and how far down it reaches.
+struct ColumnHead {
+  int bank = -1;
+  double bottom = 0;
+};
+
+ColumnHead headAt(const View& view, double x) {
+  ColumnHead head;
+  for (int y = 0; y < view.size().height(); ++y) {
+    const std::optional<Hit> hit = view.hitAt({x, 1.0 * y});
+    if (hit && hit->part == Hit::Part::Bank) {
+      head = {*hit->focus.bank, 1.0 * y};
+    } else if (head.bank >= 0) {
+      break;
+    }
+  }
+  return head;
+}
 
 Scene blankOn(const Arch& arch, Op op, int bytes) {
   Analysis analysis;
@@ -40,8 +57,7 @@ TEST(ViewGeometry, EveryServedLaneIsFoundWhereItIsShown) {
         const QRectF rect = view->rectOfElement(element).value();
         ASSERT_TRUE(QRectF({}, view->size()).contains(rect));
         ASSERT_NE(view->hitAt(rect.center()).value().focus.lanes & lanesAt(scene, element), 0U);
-        const QRectF head = *view->rectOfBank(scene.arch.bankOf(element));
-        ASSERT_NEAR(rect.left(), head.left(), 0.01) << "not under its bank";
+        ASSERT_EQ(headAt(*view, rect.left() + 1).bank, scene.arch.bankOf(element));
       }
     }
   }
@@ -50,7 +66,7 @@ TEST(ViewGeometry, EveryServedLaneIsFoundWhereItIsShown) {
 TEST(ViewGeometry, ThereIsARowForEachWavefrontInOrder) {
   for (const Scene& scene : manyScenes()) {
     const auto view = layOut(ViewKind::Wavefronts, scene, {.height = 400});
-    double bottom = view->rectOfBank(0)->bottom();
+    double bottom = headAt(*view, view->rectOfLane(0)->center().x()).bottom;
     for (int row = 0; row < scene.cost.wavefronts; ++row) {
       ASSERT_GE(view->rectOfWavefront(row).value().top(), bottom);
       bottom = view->rectOfWavefront(row)->bottom();
@@ -61,15 +77,15 @@ TEST(ViewGeometry, ThereIsARowForEachWavefrontInOrder) {
 
 TEST(ViewGeometry, AWideAccessIsOneShapeAcrossItsBanks) {
   const auto view = layOut(ViewKind::Wavefronts, sceneOf("#pragma bankscope element(float4)\nlane / 8"), {});
-  EXPECT_DOUBLE_EQ(view->rectOfElement(16)->left(), view->rectOfBank(4)->left());
-  EXPECT_DOUBLE_EQ(view->rectOfElement(16)->right(), view->rectOfBank(7)->right());
+  EXPECT_EQ(headAt(*view, view->rectOfElement(16)->left()).bank, 4);
+  EXPECT_EQ(headAt(*view, view->rectOfElement(16)->right()).bank, 7);
   EXPECT_EQ(view->hitAt(view->rectOfElement(16)->center())->focus.lanes, laneRun(8, 8));
 }
 
 TEST(ViewGeometry, SixteenBanksTakeTheWidthOfAllLanes) {
   const auto view = layOut(ViewKind::Wavefronts, sceneOf("#pragma bankscope arch(sm_13)\nlane"), {});
-  EXPECT_DOUBLE_EQ(view->rectOfBank(15)->right(), view->rectOfLane(31)->right());
-  EXPECT_EQ(view->rectOfBank(16), std::nullopt);
+  EXPECT_EQ(headAt(*view, view->rectOfLane(1)->right()).bank, 0);
+  EXPECT_EQ(headAt(*view, view->rectOfLane(31)->right()).bank, 15);
 }
 
 TEST(ViewGeometry, TheWorstConflictsAreSeenWhole) {
@@ -86,6 +102,14 @@ TEST(ViewGeometry, ScaleEnlargesWithinTheSameWidth) {
   const auto view = layOut(ViewKind::Wavefronts, sceneOf("lane"), {.width = 900, .scale = 1.5});
   EXPECT_DOUBLE_EQ(view->size().width(), 900);
   EXPECT_EQ(view->hitAt(view->rectOfLane(20)->center())->lane, 20);
+}
+
+TEST(ViewGeometry, TheHeadHoldsTheLanesAndNoCell) {
+  for (const ViewKind kind : {ViewKind::Memory, ViewKind::Array}) {
+    const auto view = layOut(kind, sceneOf("lane"), {.height = 300, .scale = 1.3, .editing = true});
+    EXPECT_GT(view->headHeight(), view->rectOfLane(0)->bottom());
+    EXPECT_LE(view->headHeight(), view->rectOfElement(0)->top());
+  }
 }
 
 TEST(MemoryGeometry, LongEmptyStretchesAreFolded) {

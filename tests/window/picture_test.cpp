@@ -28,7 +28,11 @@ TEST(Looking, HoveringALaneOrABankLightsUpTheRestAndTellsWhereItIs) {
   const std::string tip = QToolTip::text().replace(QChar::Nbsp, ' ').toStdString();
   for (const char* part : {"a[34]", "byte 136", "word 34", "bank 2"}) EXPECT_THAT(tip, HasSubstr(part));
 
-  hover(user, user.canvas().toViewport(user.canvas().view()->rectOfBank(2)->center()));
+  // Bank 2 has its head under lane 2.
+  for (QPoint point = user.lanePoint(2); !user.canvas().state().focus.bank && point.y() < user.canvas().height();
+       point.ry() += 8) {
+    hover(user, point);
+  }
   EXPECT_EQ(lanesIn(user.canvas().scene(), user.canvas().state().focus), laneBit(1) | laneBit(17));
 }
 

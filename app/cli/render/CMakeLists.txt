@@ -1,1 +1,1 @@
-target_sources(cli PRIVATE figure_flags.cpp)
+target_sources(cli PRIVATE figure_call.cpp figure_flags.cpp)

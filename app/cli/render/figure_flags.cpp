@@ -1,24 +1,17 @@
 #include "cli/render/figure_flags.h"
 
-#include <QString>
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace bankscope::cli {
 namespace {
 
-using Taken = tl::expected<void, std::string>;
-
-template <class Enum, std::size_t Count>
-tl::expected<Enum, std::string> enumIn(const std::string& text, const Names<Count>& names) {
-  return indexAmong(text, {names.begin(), names.end()}).map([](std::size_t index) { return static_cast<Enum>(index); });
-}
-
 template <class Enum, std::size_t Count>
 Setter enumInto(Enum& target, const Names<Count>& names) {
   return [&target, &names](const std::string& text) {
-    return enumIn<Enum>(text, names).map([&](Enum value) { target = value; });
+    return indexAmong(text, {names.begin(), names.end()}).map([&](std::size_t index) {
+      target = static_cast<Enum>(index);
+    });
   };
 }
 
@@ -36,23 +29,21 @@ Setter parsedInto(Target& target, Parse parse) {
       [&target, parse](const std::string& text) { return parse(text).map([&](const auto& value) { target = value; }); };
 }
 
-Setter panelsInto(std::vector<Panel>& panels, bool& given) {
+Setter panelsInto(Panels& panels, bool& given) {
   return [&panels, &given](const std::string& text) -> Taken {
     if (!std::exchange(given, true)) panels.clear();
-    for (const QString& name : QString::fromStdString(text).split(u',')) {
-      const auto panel = enumIn<Panel>(name.trimmed().toStdString(), panelNames);
-      if (!panel) return tl::unexpected(panel.error());
-      if (std::ranges::find(panels, *panel) == panels.end()) panels.push_back(*panel);
-    }
-    return {};
+    return parsePanels(text).map([&](const Panels& more) {
+      std::ranges::copy_if(more, std::back_inserter(panels), [&](Panel panel) { return !shows(panels, panel); });
+    });
   };
+}
+
+void addGroup(Flags& flags, const char* heading, const Flags& group) {
+  for (const Flag& flag : group) flags.emplace_back(flag).group = heading;
 }
 
 void declareSubject(Flags& flags, FigureCall& call, GivenFlags& given) {
   FigureSubject& subject = call.subject;
-  const auto change = [](const std::string& text) {
-    return parseChange(text).map([&](const Definition&) { return text; });
-  };
   const Flags own{
       {"--view", "V[,V]", fmt::format("{}; two stand together", fmt::join(panelNames, ", ")),
        panelsInto(subject.panels, given.view)},
@@ -61,15 +52,14 @@ void declareSubject(Flags& flags, FigureCall& call, GivenFlags& given) {
       {"--warp", "W", "Choose this warp, from 0", integerInto(subject.request.warp)},
       {"--step", "K", "Choose this one of a site's requests in a warp, from 0", integerInto(subject.request.step)},
       {"--fix", "N", "Before and after this fix; the best is 1", integerInto(subject.fix, 1)},
-      {"--change", "NAME=VALUE", "Before and after changing a constant", parsedInto(subject.change, change)},
+      {"--change", "NAME=VALUE", "Before and after changing a constant or argument",
+       parsedInto(subject.change, parseChange)},
       {"--after", "FILE", "Before and after, with this script as the after", textInto(call.after)},
+      {"--after-text", "TEXT", "The same, with the script itself", textInto(call.afterText)},
       {"--vary", "NAME=FROM..TO", "The constant of a sweep", parsedInto(subject.variation, parseVariation)},
       {"--measured", "FILE", "Add to plots what measure --json or sweep --measure --json saved",
        textInto(call.measured)}};
-  for (Flag flag : own) {
-    flag.group = "What to draw (by default the costliest request)";
-    flags.push_back(std::move(flag));
-  }
+  addGroup(flags, "What to draw (by default the costliest request)", own);
 }
 
 void declareLooks(Flags& flags, FigureCall& call) {
@@ -91,10 +81,7 @@ void declareLooks(Flags& flags, FigureCall& call) {
       {"--key", "", "The worksheet's answer key", sets(style.reveal, Reveal::Key)},
       {"--arrange", "HOW", "Two views, or before and after: auto, row or column",
        enumInto(style.arrangement, arrangementNames)}};
-  for (Flag flag : own) {
-    flag.group = "How it looks";
-    flags.push_back(std::move(flag));
-  }
+  addGroup(flags, "How it looks", own);
 }
 
 class Arguments {
@@ -113,24 +100,6 @@ class Arguments {
 
   std::vector<std::string> words;
 };
-
-std::string shellWord(const std::string& word) {
-  const auto isPlain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("_-+=.,/:@%").find(c) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, isPlain)) return word;
-  // Carriage returns and bytes that are not UTF-8 would not survive being copied as text.
-  const bool escaped = word.find('\r') != std::string::npos || QString::fromStdString(word).toStdString() != word;
-  std::string text = escaped ? "$'" : "'";
-  for (const unsigned char c : word) {
-    if (escaped && (c < ' ' || c > '~' || c == '\'' || c == '\\')) {
-      text += fmt::format("\\x{:02x}", c);
-    } else {
-      text += c == '\'' ? std::string(R"('\'')") : std::string(1, static_cast<char>(c));
-    }
-  }
-  return text + "'";
-}
 
 }  // namespace
 
@@ -151,23 +120,21 @@ std::vector<std::string> argumentsOf(const FigureCall& call) {
   const FigureSubject& subject = call.subject;
   const FigureStyle& style = call.style;
   const FigurePage& page = call.page;
-  std::vector<std::string_view> panels(subject.panels.size());
-  std::ranges::transform(subject.panels, panels.begin(), [](Panel panel) { return nameIn(panelNames, panel); });
 
   Arguments arguments;
   arguments.add("-o", call.output);
   arguments.add("--frames", call.frames);
   arguments.addIf(formatOfPath(call.output.value_or(".png")) != page.format, "--format",
                   nameIn(formatNames, page.format));
-  arguments.addIf(subject.panels != FigureSubject{}.panels, "--view", fmt::format("{}", fmt::join(panels, ",")));
+  arguments.addIf(subject.panels != FigureSubject{}.panels, "--view", spelling(subject.panels));
   arguments.add("--line", subject.request.line);
   arguments.add("--site", subject.request.site);
   arguments.add("--warp", subject.request.warp);
   arguments.add("--step", subject.request.step);
   arguments.add("--fix", subject.fix);
-  arguments.add("--change", subject.change);
+  if (subject.change) arguments.addIf(true, "--change", spelling(*subject.change));
   arguments.add("--after", call.after);
-  if (subject.variation) arguments.addIf(true, "--vary", subject.variation->name + "=" + subject.variation->range());
+  if (subject.variation) arguments.addIf(true, "--vary", spelling(*subject.variation));
   arguments.add("--measured", call.measured);
   arguments.addIf(page.width.has_value(), "--width", page.width.value_or(Length{}).text());
   arguments.addIf(page.scale != 1, "--scale", page.scale);
@@ -184,13 +151,9 @@ std::vector<std::string> argumentsOf(const FigureCall& call) {
   arguments.addIf(style.reveal == Reveal::Key, "--key");
   arguments.addIf(style.arrangement != Arrangement::Automatic, "--arrange",
                   nameIn(arrangementNames, style.arrangement));
+  // A whole script would push the other flags out of sight.
+  arguments.add("--after-text", call.afterText);
   return arguments.words;
-}
-
-std::string shellLine(const std::vector<std::string>& words) {
-  std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shellWord(word);
-  return line;
 }
 
 }  // namespace bankscope::cli

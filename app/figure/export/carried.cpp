@@ -7,8 +7,6 @@
 #include <QJsonObject>
 #include <QXmlStreamReader>
 
-#include "figure/names.h"
-
 namespace bankscope {
 namespace {
 
@@ -16,18 +14,37 @@ constexpr int format = 1;
 constexpr const char* pngKeyword = "Bankscope";
 constexpr const char* svgNamespace = "urn:bankscope:figure";
 
-constexpr std::array choiceKeys{std::pair{"line", &RequestChoice::line}, std::pair{"site", &RequestChoice::site},
-                                std::pair{"warp", &RequestChoice::warp}, std::pair{"step", &RequestChoice::step}};
+/// Here and below, a key is named as the flag of `render` that takes the same value.
+constexpr std::array choiceKeys{std::pair{"site", &RequestChoice::site}, std::pair{"warp", &RequestChoice::warp},
+                                std::pair{"step", &RequestChoice::step}};
 
 /// The script is in base64, since it may be in any encoding and both formats tidy white space.
 QString packed(const Carried& carried) {
+  const FigureSubject& subject = carried.subject;
   QJsonObject json{{"format", format},
                    {"script", QString::fromLatin1(QByteArray::fromStdString(carried.script).toBase64())},
-                   {"view", QString::fromUtf8(nameIn(viewNames, carried.view))}};
+                   {"view", QString::fromStdString(spelling(subject.panels))}};
   for (const auto& [key, member] : choiceKeys) {
-    if (const std::optional<int> value = carried.request.*member) json[key] = *value;
+    if (const std::optional<int> value = subject.request.*member) json[key] = *value;
   }
-  return QString::fromLatin1(QJsonDocument(json).toJson(QJsonDocument::Compact));
+  if (subject.fix) json["fix"] = *subject.fix;
+  if (subject.change) json["change"] = QString::fromStdString(spelling(*subject.change));
+  if (subject.variation) json["vary"] = QString::fromStdString(spelling(*subject.variation));
+  return QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
+}
+
+/// What cannot be read is left at its default, since the script is worth having without it.
+FigureSubject subjectIn(const QJsonObject& json) {
+  const auto textOf = [&](const char* key) { return json[key].toString().toStdString(); };
+  FigureSubject subject;
+  if (const auto panels = parsePanels(textOf("view"))) subject.panels = *panels;
+  for (const auto& [key, member] : choiceKeys) {
+    if (json[key].isDouble()) subject.request.*member = json[key].toInt();
+  }
+  if (const int fix = json["fix"].toInt(); fix > 0) subject.fix = fix;
+  if (const auto change = parseChange(textOf("change"))) subject.change = *change;
+  if (const auto variation = parseVariation(textOf("vary"))) subject.variation = *variation;
+  return subject;
 }
 
 tl::expected<Carried, std::string> unpacked(const QString& text) {
@@ -42,14 +59,7 @@ tl::expected<Carried, std::string> unpacked(const QString& text) {
       QByteArray::fromBase64Encoding(json["script"].toString().toLatin1(), QByteArray::AbortOnBase64DecodingErrors);
   if (!json["script"].isString() || !script)
     return tl::unexpected<std::string>("the script in this picture is damaged");
-
-  Carried carried{
-      .script = script.decoded.toStdString(),
-      .view = valueIn<ViewKind>(viewNames, json["view"].toString().toStdString()).value_or(ViewKind::Wavefronts)};
-  for (const auto& [key, member] : choiceKeys) {
-    if (json[key].isDouble()) carried.request.*member = json[key].toInt();
-  }
-  return carried;
+  return Carried{script.decoded.toStdString(), subjectIn(json)};
 }
 
 QByteArray borrowed(std::string_view bytes) {
@@ -83,6 +93,13 @@ QString textInSvg(std::string_view bytes) {
 
 }  // namespace
 
+ViewKind Carried::view() const {
+  for (const Panel panel : subject.panels) {
+    if (const std::optional<ViewKind> kind = viewOf(panel)) return *kind;
+  }
+  return ViewKind::Wavefronts;
+}
+
 bool isPicture(std::string_view bytes) { return isPng(bytes) || isPdf(bytes) || isSvg(bytes); }
 
 tl::expected<Carried, std::string> carriedBy(std::string_view bytes) {
@@ -94,7 +111,8 @@ tl::expected<Carried, std::string> carriedBy(std::string_view bytes) {
 void embed(const Carried& carried, QImage& image) { image.setText(pngKeyword, packed(carried)); }
 
 QString svgMetadata(const Carried& carried) {
-  return QStringLiteral(R"(<metadata><figure xmlns="%1">%2</figure></metadata>)").arg(svgNamespace, packed(carried));
+  return QStringLiteral(R"(<metadata><figure xmlns="%1">%2</figure></metadata>)")
+      .arg(svgNamespace, packed(carried).toHtmlEscaped());
 }
 
 }  // namespace bankscope

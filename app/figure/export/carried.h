@@ -5,8 +5,7 @@
 
 #include <tl/expected.hpp>
 
-#include "figure/choice.h"
-#include "figure/view.h"
+#include "figure/export/subject.h"
 
 class QImage;
 
@@ -16,9 +15,10 @@ namespace bankscope {
 struct Carried {
   /// Byte for byte, with the command line's settings written into it.
   std::string script;
-  ViewKind view = ViewKind::Wavefronts;
-  RequestChoice request;
+  FigureSubject subject;
 
+  /// For a window to open on: the first of its views.
+  ViewKind view() const;
   bool operator==(const Carried&) const = default;
 };
 

@@ -4,6 +4,7 @@
 
 #include "figure/alt_text.h"
 #include "figure/export/listing.h"
+#include "figure/export/plot_panels.h"
 #include "figure/heading.h"
 #include "figure/text.h"
 
@@ -12,20 +13,21 @@ namespace {
 
 constexpr double columnGap = 32;
 constexpr double blockGap = 22;
+constexpr double headGap = 12;
 constexpr double lineGap = 8;
-/// Plots hold little, and look lost in more.
-constexpr double usualPlotWidth = 720;
 constexpr double narrowestPlot = 340;
-
-bool onlyPlots(const FigureContent& content) { return !hasView(content.panels); }
+/// 6 points, the least that most journals ask for.
+constexpr double legibleText = 8;
+/// Any taller, and a view's lowest rows would not hold it.
+constexpr double tallestSmallText = 12;
 
 QString asSentence(const QString& text) {
   return text.isEmpty() || text.endsWith(u'.') || text.endsWith(u'?') ? text : text + u'.';
 }
 
-Picture headingPicture(const Heading& heading, double width, const Theme& theme) {
-  return {{width, headingHeight(heading, width)},
-          [=](QPainter& painter) { drawHeading(painter, theme, heading, width); },
+Picture headingPicture(const Heading& heading, double width, const Theme& theme, double scale = 1) {
+  return {{width, headingHeight(heading, width, scale)},
+          [=](QPainter& painter) { drawHeading(painter, theme, heading, width, scale); },
           (asSentence(heading.title) + u' ' + heading.sentence).trimmed()};
 }
 
@@ -35,15 +37,16 @@ class Composer {
   Composer(const FigureContent& content, const FigureStyle& style, std::optional<int> served)
       : content_(content), style_(style), theme_(themeOf(style.theme)), served_(served) {}
 
-  Picture compose(double width) const {
+  Picture compose(double width) {
     const bool compared = content_.sides.size() > 1;
     const auto columns = static_cast<double>(compared ? content_.sides.size() : content_.panels.size());
-    const double narrowest = onlyPlots(content_) ? narrowestPlot : narrowestLayout;
+    const double narrowest = hasView(content_.panels) ? narrowestLayout : narrowestPlot;
     const double narrowestRow = columns * (narrowest + columnGap) - columnGap;
     const bool row = style_.arrangement == Arrangement::Row ||
                      (style_.arrangement == Arrangement::Automatic && compared && width >= narrowestRow);
     const double whole = std::max(width, row ? narrowestRow : narrowest);
     const double column = row ? std::floor((whole + columnGap) / columns - columnGap) : whole;
+    smallestText_ = std::min(legibleText * whole / width, tallestSmallText);
     const Picture figure = compared ? comparison(whole, column, row) : single(whole, column, row);
     return scaled(figure, width / whole);
   }
@@ -55,7 +58,7 @@ class Composer {
     if (style_.title) heading.title = printable(*style_.title);
     std::vector<Picture> panels = panelsOf(side, column);
     Picture body = row ? sideBySide(std::move(panels), columnGap) : stacked(std::move(panels), blockGap);
-    return stacked({head(side, heading, whole), std::move(body)}, lineGap + 4);
+    return stacked({head(side, heading, whole), std::move(body)}, headGap);
   }
 
   Picture comparison(double whole, double column, bool row) const {
@@ -63,24 +66,25 @@ class Composer {
     for (const FigureSide& side : content_.sides) {
       Heading heading = headingOfSide(side);
       const QString which = heads.empty() ? "Before" : "After";
-      heading.title = style_.title && style_.title->empty() ? which : which + " · " + heading.title;
+      heading.title =
+          (style_.title && style_.title->empty()) || heading.title.isEmpty() ? which : which + " · " + heading.title;
       heads.push_back(head(side, heading, column));
     }
     const double tallest = std::max(heads.front().size.height(), heads.back().size.height());
     std::vector<Picture> sides;
     for (std::size_t i = 0; i < heads.size(); ++i) {
       if (row) heads[i].size.setHeight(tallest);
-      sides.push_back(stacked({heads[i], stacked(panelsOf(content_.sides[i], column), blockGap)}, lineGap + 4));
+      sides.push_back(stacked({heads[i], stacked(panelsOf(content_.sides[i], column), blockGap)}, headGap));
     }
     Picture body = row ? sideBySide(std::move(sides), columnGap) : stacked(std::move(sides), blockGap);
     const Heading title{printable(style_.title.value_or(""))};
-    return stacked({scaled(headingPicture(title, whole / 1.15, theme_), 1.15), std::move(body)}, lineGap);
+    return stacked({headingPicture(title, whole, theme_, 1.15), std::move(body)}, lineGap);
   }
 
   Heading headingOfSide(const FigureSide& side) const {
-    if (onlyPlots(content_) && content_.panels.size() == 1) return {side.plots.begin()->second.title};
-    Heading heading = headingOf(side.scene, style_.reveal == Reveal::Worksheet);
-    if (style_.reveal == Reveal::Worksheet) heading.title = "Wavefronts: ______   Conflicts: ______";
+    if (!hasView(content_.panels) && content_.panels.size() == 1) return {side.plots.begin()->second.title};
+    if (!showsOneRequest(content_.panels)) return {};
+    Heading heading = headingOf(side.scene, style_.reveal);
     if (!style_.explanation) heading.sentence.clear();
     return heading;
   }
@@ -91,10 +95,9 @@ class Composer {
       words.altText = "Worksheet: how many wavefronts and conflicts? " + heading.sentence;
     Picture listing;
     if (style_.script == ScriptShown::Listing) listing = listingPicture(side.script, side.line, width, theme_);
-    const bool ofOneRequest = std::ranges::any_of(content_.panels, [](Panel panel) { return panel <= Panel::Cost; });
     const bool said = style_.script == ScriptShown::Listing && side.scene.place.empty() && side.change.empty();
     Picture access;
-    if (style_.script != ScriptShown::None && ofOneRequest && !said)
+    if (style_.script != ScriptShown::None && showsOneRequest(content_.panels) && !said)
       access = accessPicture(side.scene, side.change, width, theme_);
     return stacked({std::move(words), std::move(listing), std::move(access)}, lineGap);
   }
@@ -103,14 +106,18 @@ class Composer {
     std::vector<Picture> panels;
     for (const Panel panel : content_.panels) {
       const std::optional<ViewKind> view = viewOf(panel);
-      panels.push_back(view ? viewPicture(*view, side.scene, width) : plotPicture(side.plots.at(panel), width));
+      panels.push_back(view ? viewPicture(*view, side.scene, width) : plotPicture(panel, side, width));
     }
     return panels;
   }
 
   Picture viewPicture(ViewKind kind, const Scene& scene, double width) const {
-    const std::shared_ptr<const View> view =
-        layOut(kind, scene, {.width = width, .reveal = style_.reveal, .links = style_.links, .legend = style_.legend});
+    const std::shared_ptr<const View> view = layOut(kind, scene,
+                                                    {.width = width,
+                                                     .smallestText = smallestText_,
+                                                     .reveal = style_.reveal,
+                                                     .links = style_.links,
+                                                     .legend = style_.legend});
     return {view->size(),
             [view, &theme = theme_, served = served_](QPainter& painter) {
               view->draw(painter, theme, {.served = served});
@@ -118,18 +125,20 @@ class Composer {
             altTextOf(kind, scene, style_.reveal, served_)};
   }
 
-  Picture plotPicture(const PlotPanel& plot, double width) const {
-    const double height = std::floor(std::clamp(width * plot.aspect, 200.0, usualPlotWidth * plot.aspect + 40));
-    Picture picture = plot.picture({width, height}, theme_);
+  Picture plotPicture(Panel panel, const FigureSide& side, double width) const {
+    const PlotPanel& plot = side.plots.at(panel);
+    double reach = 0;
+    for (const FigureSide& each : content_.sides) reach = std::max(reach, each.plots.at(panel).longest);
+    Picture picture = plot.picture(width, reach, theme_);
     if (content_.panels.size() == 1) return picture;
-    constexpr double smaller = 0.72;
-    return stacked({scaled(headingPicture({plot.title}, width / smaller, theme_), smaller), std::move(picture)}, 2);
+    return stacked({headingPicture({plot.title}, width, theme_, 0.72), std::move(picture)}, 2);
   }
 
   const FigureContent& content_;
   const FigureStyle& style_;
   const Theme& theme_;
   std::optional<int> served_;
+  double smallestText_ = 0;
 };
 
 }  // namespace
@@ -138,7 +147,7 @@ double usualWidth(const FigureContent& content, const FigureStyle& style) {
   const bool compared = content.sides.size() > 1;
   const bool row = compared ? style.arrangement != Arrangement::Column
                             : style.arrangement == Arrangement::Row && content.panels.size() > 1;
-  if (onlyPlots(content)) return row ? 1100 : usualPlotWidth;
+  if (!hasView(content.panels)) return row ? 1100 : usualPlotWidth;
   return row ? 1600 : 1120;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "figure/export/content.h"
+#include "figure/export/options.h"
 
 namespace bankscope {
 

@@ -1,5 +1,7 @@
 #include "figure/export/content.h"
 
+#include <QRegularExpression>
+
 #include <fmt/format.h>
 
 #include "edit/settings.h"
@@ -10,25 +12,18 @@
 namespace bankscope {
 namespace {
 
-using Side = tl::expected<FigureSide, std::string>;
-
-/// The text that means by itself what was analysed.
-std::string selfContained(const Analysis& analysis, const ScriptOptions& options) {
-  const std::string& text = analysis.trace.files.front().text;
-  return applyEdits(text, adoptOptions(text, analysis.outline, options));
-}
-
-Side sideOf(const FigureSource& source, const FigureSubject& subject, std::optional<RequestId> request,
-            const std::stop_token& stop) {
+tl::expected<FigureSide, std::string> sideOf(const FigureSource& source, const FigureSubject& subject,
+                                             std::optional<RequestId> request, const std::stop_token& stop) {
   const Analysis& analysis = *source.analysis;
-  FigureSide side{.script = selfContained(analysis, source.options)};
+  const std::string& text = analysis.trace.files.front().text;
+  const Edits settings = adoptOptions(text, analysis.outline, source.options);
+  FigureSide side{.script = applyEdits(text, settings)};
   if (request) {
     side.scene = sceneOf(analysis, *request);
-    const std::string& text = analysis.trace.files.front().text;
     if (const SourceRange range = analysis.trace.siteOf(*request).range; range.file == 0) {
       // Settings that were written in may have moved it down.
       std::uint32_t offset = range.begin;
-      for (const TextEdit& edit : adoptOptions(text, analysis.outline, source.options)) {
+      for (const TextEdit& edit : settings) {
         if (edit.end <= range.begin) offset += edit.replacement.size() - (edit.end - edit.begin);
       }
       side.line = lineColumnAt(side.script, offset).line;
@@ -43,13 +38,20 @@ Side sideOf(const FigureSource& source, const FigureSubject& subject, std::optio
   return side;
 }
 
-struct After : FigureSource {
+struct After {
+  FigureSource source;
+  /// What was done to it, if that is known.
   std::string change;
 };
 
+bool mentions(std::string_view text, const std::string& name) {
+  return QString::fromUtf8(text).contains(QRegularExpression(QStringLiteral(R"(\b%1\b)").arg(name.c_str())));
+}
+
 tl::expected<After, std::string> afterOf(const FigureSource& before, const FigureSubject& subject,
                                          const std::stop_token& stop) {
-  After after{{.options = before.options, .measurements = before.measurements}};
+  ScriptOptions options = before.options;
+  std::string change;
   SourceFile script = before.after.value_or(before.analysis->trace.files.front());
   if (subject.fix) {
     const FixSearch search = findFixes(*before.analysis, before.options, stop);
@@ -58,25 +60,31 @@ tl::expected<After, std::string> afterOf(const FigureSource& before, const Figur
       return tl::unexpected(fmt::format("there is no fix {}: the last is {}", *subject.fix, search.fixes.size()));
     }
     script.text = search.fixes[*subject.fix - 1].text;
-    after.change = titleOf(search.fixes[*subject.fix - 1]);
+    change = titleOf(search.fixes[*subject.fix - 1]);
   }
   if (subject.change) {
-    const auto change = parseChange(*subject.change);
-    if (!change) return tl::unexpected("a changed constant is written " + change.error());
-    std::erase_if(after.options.definitions, [&](const Definition& each) { return each.name == change->name; });
-    after.options.definitions.push_back(*change);
-    after.change = change->name + " = " + change->value;
-    if (script.text.find(change->name) == std::string::npos && before.analysis->trace.files.size() == 1) {
-      return tl::unexpected(fmt::format("the script has no '{}' to change", change->name));
+    const auto& [name, value] = *subject.change;
+    const auto hasName = [&](const SourceFile& file) { return mentions(file.text, subject.change->name); };
+    if (!hasName(script) && std::ranges::none_of(before.analysis->trace.files, hasName)) {
+      return tl::unexpected(fmt::format("the script has no '{}' to change", name));
     }
+    if (isArgument(before.analysis->outline, name)) {
+      options.settings.push_back({"arg", fmt::format("{}, {}", name, value)});
+    } else {
+      options.definitions.push_back({name, value});
+    }
+    change = fmt::format("{} = {}", name, value);
   }
-  after.analysis = std::make_shared<Analysis>(analyze(std::move(script), after.options, stop));
-  if (after.analysis->outcome() == Outcome::Done) return after;
+  const auto after = std::make_shared<const Analysis>(analyze(std::move(script), options, stop));
+  if (after->outcome() == Outcome::Done) {
+    return After{{.analysis = after, .options = options, .measurements = before.measurements}, change};
+  }
   // A script with a bug may be the "before", but would make a misleading "after".
-  const Diagnostic& error =
-      *std::ranges::find(after.analysis->report.diagnostics, Severity::Error, &Diagnostic::severity);
+  const auto error = std::ranges::find(after->report.diagnostics, Severity::Error, &Diagnostic::severity);
+  if (error == after->report.diagnostics.end())
+    return tl::unexpected<std::string>("the script after did not run to its end");
   return tl::unexpected(fmt::format("the script after has an error on line {}: {}",
-                                    after.analysis->trace.startOf(error.range).line, error.message));
+                                    after->trace.startOf(error->range).line, error->message));
 }
 
 /// The same request after an edit, as far as the edit left it in place.
@@ -89,6 +97,27 @@ tl::expected<RequestId, std::string> counterpartOf(const Analysis& before, Reque
   return costliestRequest(after).map_error([](const std::string& why) { return "in the script after, " + why; });
 }
 
+tl::expected<FigureSide, std::string> afterSideOf(const After& after, const Analysis& before,
+                                                  const FigureSubject& subject, std::optional<RequestId> request,
+                                                  const std::stop_token& stop) {
+  if (request) {
+    const auto counterpart = counterpartOf(before, *request, *after.source.analysis);
+    if (!counterpart) return tl::unexpected(counterpart.error());
+    request = *counterpart;
+  }
+  auto side = sideOf(after.source, subject, request, stop);
+  if (side) side->change = after.change;
+  return side;
+}
+
+/// The subject with its request singled out, so that another release draws the same one.
+FigureSubject subjectToCarry(FigureSubject subject, const Trace& trace, std::optional<RequestId> request) {
+  // A site would narrow a sweep of the whole block.
+  const bool ofWholeBlock = shows(subject.panels, Panel::Sweep) && !subject.request.site && !subject.request.line;
+  if (request && !ofWholeBlock) subject.request = choiceOf(trace, *request);
+  return subject;
+}
+
 }  // namespace
 
 bool FigureContent::showsMeasurements() const {
@@ -99,30 +128,34 @@ bool FigureContent::showsMeasurements() const {
 
 tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source, const FigureSubject& subject,
                                                       const std::stop_token& stop) {
-  const auto chosen = costliestRequest(*source.analysis, subject.request);
-  // A sweep supplies a constant that the script may lack, and without which it has no request.
-  const bool onlySweep = subject.panels == std::vector{Panel::Sweep};
-  if (!chosen && !(onlySweep && subject.request == RequestChoice{})) return tl::unexpected(chosen.error());
-  const std::optional<RequestId> request = chosen ? std::optional(*chosen) : std::nullopt;
+  const Analysis& analysis = *source.analysis;
+  const bool anyRequest = subject.request == RequestChoice{};
+  std::optional<RequestId> request;
+  if (const auto chosen = costliestRequest(analysis, subject.request)) {
+    request = *chosen;
+  } else if (!anyRequest || subject.panels != Panels{Panel::Sweep}) {
+    // Only a sweep does without: it supplies a constant that the script may lack.
+    return tl::unexpected(chosen.error());
+  }
 
-  Side before = sideOf(source, subject, request, stop);
-  if (!before) return tl::unexpected(before.error());
-  FigureContent content{.panels = subject.panels,
-                        .sides = {*before},
-                        .carried = {.script = before->script,
-                                    .view = viewOf(subject.panels.front()).value_or(ViewKind::Wavefronts),
-                                    .request = request ? choiceOf(source.analysis->trace, *request) : RequestChoice{}}};
-  if (!source.after && !subject.fix && !subject.change) return content;
+  std::optional<FigureSide> afterSide;
+  if (source.after || subject.fix || subject.change) {
+    const auto after = afterOf(source, subject, stop);
+    if (!after) return tl::unexpected(after.error());
+    const Analysis& changed = *after->source.analysis;
+    if (subject.fix && request && anyRequest && changed.trace.requests.size() == analysis.trace.requests.size()) {
+      request = requestHelpedBy(analysis, changed, request);
+    }
+    auto side = afterSideOf(*after, analysis, subject, request, stop);
+    if (!side) return tl::unexpected(side.error());
+    afterSide = std::move(*side);
+  }
 
-  const auto after = afterOf(source, subject, stop);
-  if (!after) return tl::unexpected(after.error());
-  const auto counterpart =
-      request ? counterpartOf(*source.analysis, *request, *after->analysis) : costliestRequest(*after->analysis);
-  const Side side = counterpart.and_then([&](RequestId id) { return sideOf(*after, subject, id, stop); });
-  if (!side) return tl::unexpected(side.error());
-  content.sides.push_back(*side);
-  content.sides.back().change = after->change;
-  return content;
+  return sideOf(source, subject, request, stop).map([&](const FigureSide& before) {
+    FigureContent content{subject.panels, {before}, {before.script, subjectToCarry(subject, analysis.trace, request)}};
+    if (afterSide) content.sides.push_back(*afterSide);
+    return content;
+  });
 }
 
 }  // namespace bankscope

@@ -5,19 +5,19 @@
 
 #include "analysis/replay/replay.h"
 #include "figure/export/carried.h"
-#include "figure/export/options.h"
 #include "figure/picture.h"
 
 namespace bankscope {
 
-/// A plot's values, ready to be drawn at any size.
+/// A plot's values, ready to be drawn at any width.
 struct PlotPanel {
   QString title;
-  /// Its height over its width.
-  double aspect = 0.5;
   /// It shows measured values.
   bool measured = false;
-  std::function<Picture(QSizeF, const Theme&)> picture;
+  /// The cycles of its longest bar.
+  double longest = 0;
+  /// Of that width, with room for a bar of `reach` cycles, so that before and after can share a scale.
+  std::function<Picture(double width, double reach, const Theme&)> picture;
 };
 
 /// What one script gives a figure.
@@ -33,7 +33,7 @@ struct FigureSide {
 
 /// All that a figure shows, as plain values.
 struct FigureContent {
-  std::vector<Panel> panels;
+  Panels panels;
   /// One, or before and after.
   std::vector<FigureSide> sides;
   Carried carried;

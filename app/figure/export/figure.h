@@ -1,10 +1,7 @@
 #pragma once
 
-#include <QByteArray>
-#include <QColor>
-#include <QImage>
-
 #include "figure/export/content.h"
+#include "figure/export/options.h"
 
 class QMimeData;
 
@@ -13,39 +10,35 @@ namespace bankscope {
 /// A finished figure: cropped to its content, with a margin, and ready to be written.
 class Figure {
  public:
-  Figure(const FigureContent& content, const FigureStyle& style, const FigurePage& page);
+  Figure(FigureContent content, FigureStyle style, const FigurePage& page);
 
-  /// In pixels of 1/96 inch.
-  QSizeF size() const { return picture_.size; }
-  /// Of a PNG.
-  QSize dots() const;
-  const QString& altText() const { return picture_.altText; }
+  /// With its background, in pixels of 1/96 inch.
+  const Picture& picture() const { return picture_; }
+  const FigurePage& page() const { return page_; }
   /// Whether a file of the page's format opens again.
   bool carriesScript() const { return style_.script != ScriptShown::None && page_.format != Format::Pdf; }
 
-  /// With so many dots to a pixel.
-  QImage image(double scale) const;
-  /// The file. The same figure always gives the same bytes, but for a PDF's date.
-  tl::expected<QByteArray, std::string> bytes() const { return bytes(page_.format); }
+  tl::expected<QByteArray, std::string> bytes() const { return fileOf(picture_, page_.format); }
   /// Whole, or not at all.
-  tl::expected<void, std::string> write(const QString& path) const;
+  tl::expected<void, std::string> write(const QString& path) const { return write(picture_, path); }
   /// For the clipboard: an image, a PNG and an SVG, for each program to take what it knows.
   tl::expected<std::unique_ptr<QMimeData>, std::string> mimeData() const;
+
+  /// Plots and worksheets have no wavefronts to step through.
+  bool hasFrames() const { return hasView(content_.panels) && style_.reveal != Reveal::Worksheet; }
   /// Makes the folder, and in it wavefront-01 and so on: the figure as each is served, with nothing moving between
   /// them. Returns how many.
   tl::expected<int, std::string> writeFrames(const QString& folder) const;
 
  private:
-  tl::expected<QByteArray, std::string> bytes(Format format) const;
-  void paint(QPainter& painter) const;
-  tl::expected<QByteArray, std::string> png() const;
-  QByteArray svg() const;
-  QByteArray pdf() const;
+  Picture onPage(Picture composed) const;
+  tl::expected<QByteArray, std::string> fileOf(const Picture& picture, Format format) const;
+  tl::expected<void, std::string> write(const Picture& picture, const QString& path) const;
 
   FigureContent content_;
   FigureStyle style_;
   FigurePage page_;
-  double contentWidth_;
+  double contentWidth_ = 0;
   QRectF crop_;
   Picture picture_;
 };

@@ -19,11 +19,9 @@ struct ListedRow {
 };
 
 QStringList listedLinesOf(std::string_view script) {
-  if (script.starts_with(byteOrderMark)) script.remove_prefix(byteOrderMark.size());
   QStringList lines;
-  for (QByteArray line : QByteArrayView(script).toByteArray().split('\n')) {
-    if (line.endsWith('\r')) line.chop(1);
-    lines << printable(line.replace('\t', "    ").toStdString());
+  for (const std::string_view line : linesOf(withoutByteOrderMark(script))) {
+    lines << printable(QByteArrayView(lineAt(line, 0)).toByteArray().replace('\t', "    ").toStdString());
   }
   while (lines.size() > 1 && lines.back().trimmed().isEmpty()) lines.removeLast();
   return lines;
@@ -85,7 +83,7 @@ Picture accessPicture(const Scene& scene, std::string_view change, double width,
 }
 
 Picture listingPicture(std::string_view script, int markedLine, double width, const Theme& theme) {
-  const TextStyle style{.pixels = width < 760 ? 11 : 13, .code = true};
+  const TextStyle style{.pixels = isNarrow(width) ? 12 : 13, .code = true};
   const double leading = style.pixels + 5;
   const double gutter = std::ceil(widthOf(QString::number(markedLine + mostLines), style)) + 2 * padding;
   const std::vector<ListedRow> rows = rowsOf(script, markedLine, style, width - gutter - padding);

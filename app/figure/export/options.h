@@ -2,46 +2,11 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "explore/sweep/variation.h"
-#include "figure/choice.h"
+#include "figure/export/length.h"
 #include "figure/names.h"
 
 namespace bankscope {
-
-/// A view or a plot. The views come first, in the order of `ViewKind`.
-enum class Panel : std::uint8_t { Wavefronts, Memory, Array, Bits, Cost, Sweep, Agreement };
-
-inline constexpr Names<7> panelNames{"wavefronts", "memory", "array", "bits", "cost", "sweep", "agreement"};
-
-inline Panel panelOf(ViewKind view) { return static_cast<Panel>(view); }
-inline std::optional<ViewKind> viewOf(Panel panel) {
-  if (panel > Panel::Bits) return std::nullopt;
-  return static_cast<ViewKind>(panel);
-}
-
-inline bool hasView(const std::vector<Panel>& panels) {
-  return std::ranges::any_of(panels, [](Panel panel) { return viewOf(panel).has_value(); });
-}
-
-/// What a figure is of. Changing it may mean running scripts again.
-struct FigureSubject {
-  /// One or more, each once.
-  std::vector<Panel> panels{Panel::Wavefronts};
-  RequestChoice request;
-  /// Sets the script after this fix beside it. The best is 1.
-  std::optional<int> fix;
-  /// Sets the script with this constant changed beside it: "PAD=1".
-  std::optional<std::string> change;
-  /// For a sweep.
-  std::optional<Variation> variation;
-
-  bool operator==(const FigureSubject&) const = default;
-};
-
-/// The error says what it takes instead, as that of a flag does.
-tl::expected<Definition, std::string> parseChange(std::string_view text);
 
 enum class ScriptShown : std::uint8_t {
   /// Nor does the file carry it.
@@ -75,32 +40,8 @@ struct FigureStyle {
   bool operator==(const FigureStyle&) const = default;
 };
 
-enum class Unit : std::uint8_t { Pixels, Millimetres, Centimetres, Inches, Points };
-
-inline constexpr Names<5> unitNames{"px", "mm", "cm", "in", "pt"};
-
-/// As in CSS.
-inline constexpr double pixelsPerInch = 96;
-
-struct Length {
-  double value = 0;
-  Unit unit = Unit::Pixels;
-
-  double pixels() const;
-  Length in(Unit other) const;
-  /// "700", "85mm"
-  std::string text() const;
-
-  bool operator==(const Length&) const = default;
-};
-
-inline constexpr double narrowestFigure = 160;
-inline constexpr double widestFigure = 4000;
 inline constexpr double smallestScale = 0.25;
 inline constexpr double largestScale = 16;
-
-/// The error says what it takes instead, as that of a flag does.
-tl::expected<Length, std::string> parseWidth(std::string_view text);
 
 enum class Format : std::uint8_t { Png, Svg, Pdf };
 

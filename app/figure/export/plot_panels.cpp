@@ -1,5 +1,7 @@
 #include "figure/export/plot_panels.h"
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "figure/plots/agreement_plot.h"
@@ -11,10 +13,9 @@ namespace {
 
 using Result = tl::expected<PlotPanel, std::string>;
 
-template <class Plot>
-PlotPanel panelFor(const Plot& plot, double aspect, bool measured) {
-  return {titleOf(plot), aspect, measured,
-          [plot](QSizeF size, const Theme& theme) { return pictureOf(plot, size, theme); }};
+/// `aspect` is the height over the width, within reason.
+QSizeF sizeAt(double width, double aspect) {
+  return {width, std::floor(std::clamp(width * aspect, 200.0, usualPlotWidth * aspect + 40))};
 }
 
 Result sweepPanel(const FigureSource& source, const FigureSubject& subject, std::optional<RequestId> request,
@@ -35,12 +36,12 @@ Result sweepPanel(const FigureSource& source, const FigureSubject& subject, std:
   if (request && (subject.request.site || subject.request.line)) {
     scope.site = keyOf(analysis.trace, analysis.trace.requests[*request].site);
   }
-  std::optional<std::int64_t> present;
-  for (const Variable& variable : variablesOf(analysis.outline)) {
-    if (variable.variation.name == subject.variation->name) present = variable.value;
-  }
-  const SweepPlot plot = sweepPlotOf(sweep, scope, present, source.measurements);
-  return panelFor(plot, 0.42, plot.provenance.has_value());
+  // No value is singled out: in the window that is a selection, and would fade all the other bars.
+  const SweepPlot plot = sweepPlotOf(sweep, scope, std::nullopt, source.measurements);
+  const auto picture = [plot](double width, double reach, const Theme& theme) {
+    return layOut(plot, sizeAt(width, 0.42), theme, reach).picture;
+  };
+  return PlotPanel{titleOf(plot), plot.provenance.has_value(), longestBarOf(plot), picture};
 }
 
 }  // namespace
@@ -51,11 +52,18 @@ Result plotPanelOf(Panel panel, const FigureSource& source, const FigureSubject&
   const Trace& trace = source.analysis->trace;
   const ReplayPlan plan = planReplay(trace, source.analysis->report);
   const bool measured = measurementOf(plan, source.measurements) != nullptr;
-  if (panel == Panel::Cost) return panelFor(costPlotOf(trace, *request, plan, source.measurements), 0.28, measured);
+  if (panel == Panel::Cost) {
+    const CostPlot plot = costPlotOf(trace, *request, plan, source.measurements);
+    return PlotPanel{titleOf(plot), measured, longestBarOf(plot), std::bind_front(figureOf, plot)};
+  }
   if (!measured) {
     return tl::unexpected<std::string>("measured against predicted needs a measurement of this very script");
   }
-  return panelFor(agreementPlotOf(trace, plan, source.measurements), 0.55, measured);
+  const AgreementPlot plot = agreementPlotOf(trace, plan, source.measurements);
+  const auto picture = [plot](double width, double /*reach*/, const Theme& theme) {
+    return layOut(plot, sizeAt(width, 0.55), theme).picture;
+  };
+  return PlotPanel{.title = titleOf(plot), .measured = true, .picture = picture};
 }
 
 }  // namespace bankscope

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "analysis/replay/wording.h"
-#include "analysis/summary.h"
+#include "trace/numbers.h"
 
 namespace bankscope {
 namespace {

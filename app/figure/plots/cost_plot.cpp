@@ -12,6 +12,9 @@ using namespace plots;
 constexpr TextStyle valueStyle{.pixels = 13, .bold = true};
 constexpr double leastRow = 19;
 constexpr double mostRow = 52;
+constexpr double figureRow = 42;
+/// Between the bars and the remarks.
+constexpr double gap = 5;
 
 struct Remark {
   QString text;
@@ -53,25 +56,68 @@ std::vector<Remark> remarksOf(const CostPlot& plot, const Theme& theme) {
   return remarks;
 }
 
-double heightOf(const Remark& remark, double width) {
-  return lineHeight * wrapped(remark.text, remark.style, width).size();
+double heightOf(std::span<const Remark> remarks, double width) {
+  double height = 0;
+  for (const Remark& remark : remarks) height += lineHeight * wrapped(remark.text, remark.style, width).size();
+  return height;
 }
 
-/// Writes those that fit under the bars, and gives the height left for the bars.
-double addRemarks(Sheet& sheet, std::span<const Remark> remarks, QSizeF size) {
-  constexpr double gap = 5;
-  double height = 0;
-  std::size_t shown = 0;
-  // A measured bar never stands without its verdict and its GPU.
-  while (shown < remarks.size() &&
-         (shown < 2 || height + heightOf(remarks[shown], size.width()) + gap + 3 * leastRow <= size.height())) {
-    height += heightOf(remarks[shown++], size.width());
-  }
-  double top = size.height() - height;
-  for (const Remark& remark : remarks.first(shown))
+/// Where the parts of a plot stand.
+struct Places {
+  QSizeF size;
+  double barsTop = 0;
+  double row = 0;
+  /// 2 leaves out the measured bar.
+  int rows = 3;
+  /// Those that fit, which stand at the bottom.
+  std::size_t remarks = 0;
+};
+
+Picture pictureOf(const CostPlot& plot, std::span<const Remark> remarks, const Places& places, double reach,
+                  const Theme& theme) {
+  const Cost& cost = plot.cost;
+  const Timing* timing = timingOf(plot);
+  const double width = places.size.width();
+  Sheet sheet(places.size, theme);
+  double top = places.size.height() - heightOf(remarks.first(places.remarks), width);
+  for (const Remark& remark : remarks.first(places.remarks)) {
     top = sheet.addParagraph(top, remark.text, remark.colour, remark.style);
-  // The bars stay where they are when a measurement arrives.
-  return size.height() - gap - std::max(height, std::min(4.0 * lineHeight, size.height() - gap - 4 * leastRow));
+  }
+
+  Chart chart{.keys = {-0.5, places.rows - 0.5, {{0, "conflict-free"}, {1, "predicted"}}},
+              // A free request's bars are short, as they are beside a conflict's.
+              .values = {0, std::max({4.0, reach, longestBarOf(plot)})},
+              .sideways = true,
+              .barPixels = std::min(places.row * 0.68, 30.0),
+              .bars = {{0, 1.0 * cost.freeCycles, theme.baseline},
+                       {1, 1.0 * cost.cycles, cost.conflicts > 0 ? theme.conflict : theme.needed}}};
+  if (places.rows > 2) chart.keys.ticks.push_back({2, timing && plot.provenance->recorded ? "recorded" : "measured"});
+  const int left = widthOfTicks(chart.keys);
+  const double valueRoom = 14 + widthOf("00.00", valueStyle) + widthOf("± 0.00", noteStyle);
+  chart.area = QRectF(left, places.barsTop, width - left - valueRoom, places.rows * places.row).toRect();
+
+  const auto label = [&](double key, double value, const QString& number, const QString& note) {
+    if (places.row < leastRow / 2) return;
+    const QRectF place(chart.pixelOf(key, value) + QPointF(8, -lineHeight / 2.0), QSizeF(valueRoom, lineHeight));
+    sheet.add({place, number, theme.text, valueStyle});
+    sheet.add({place.translated(number.isEmpty() ? -7 : widthOf(number, valueStyle) + 5, 0), note, theme.muted});
+  };
+  for (const Bar& bar : chart.bars) {
+    label(bar.key, bar.value, QString::number(bar.value), bar.value == 1 ? "cycle" : "cycles");
+  }
+  QString altText = QString("Predicted cycles: %1; without conflicts: %2.").arg(cost.cycles).arg(cost.freeCycles);
+  if (timing != nullptr) {
+    const QString measured = printable(measuredNumber(timing->cycles));
+    const QString spread = QString("± %1").arg(timing->spread / 2, 0, 'f', 2);
+    chart.bars.push_back({2, timing->cycles, theme.measured});
+    chart.dots.push_back({2, timing->cycles, theme.faint, Symbol::None, 6, timing->spread});
+    label(2, timing->cycles + timing->spread / 2, measured, spread);
+    altText += QString(" On the GPU: %1 %2.").arg(measured, spread);
+  } else if (places.rows > 2) {
+    label(2, 0, {}, plot.provenance || plot.arch.generation != Generation::Modern ? "not run" : "not yet");
+  }
+  for (const Remark& remark : remarks) altText += ' ' + remark.text;
+  return sheet.finish(chart, altText);
 }
 
 }  // namespace
@@ -92,50 +138,30 @@ CostPlot costPlotOf(const Trace& trace, RequestId request, const ReplayPlan& pla
 
 QString titleOf(const CostPlot& /*plot*/) { return "Cycles for this request"; }
 
-PlotLayout layOut(const CostPlot& plot, QSizeF size, const Theme& theme) {
-  const Cost& cost = plot.cost;
+double longestBarOf(const CostPlot& plot) {
   const Timing* timing = timingOf(plot);
-  const QString measuredName = timing != nullptr && plot.provenance->recorded ? "recorded" : "measured";
-  const QString measured = timing ? printable(measuredNumber(timing->cycles)) : QString();
-  const QString spread = timing ? QString("± %1").arg(timing->spread / 2, 0, 'f', 2) : QString();
+  return std::max(1.0 * plot.cost.cycles, timing ? timing->cycles + timing->spread / 2 : 0);
+}
 
-  Sheet sheet(size, theme);
+PlotLayout layOut(const CostPlot& plot, QSizeF size, const Theme& theme) {
   const std::vector<Remark> remarks = remarksOf(plot, theme);
-  const double room = addRemarks(sheet, remarks, size);
-  const double row = std::min(room / 3, mostRow);
-  Chart chart{.keys = {-0.5, 2.5, {{0, "conflict-free"}, {1, "predicted"}, {2, measuredName}}},
-              // A free request's bars are short, as they are beside a conflict's.
-              .values = {0, std::max({4.0, 1.0 * cost.cycles, timing ? timing->cycles + timing->spread / 2 : 0})},
-              .sideways = true,
-              .barPixels = std::min(row * 0.68, 30.0),
-              .bars = {{0, 1.0 * cost.freeCycles, theme.baseline},
-                       {1, 1.0 * cost.cycles, cost.conflicts > 0 ? theme.conflict : theme.needed}}};
-  const int left = widthOfTicks(chart.keys);
-  const double valueRoom = 14 + widthOf("00.00", valueStyle) + widthOf("± 0.00", noteStyle);
-  chart.area = QRectF(left, (room - 3 * row) / 2, size.width() - left - valueRoom, 3 * row).toRect();
-
-  const auto label = [&](double key, double value, double indent, const QString& text, bool strong) {
-    const QPointF end = chart.pixelOf(key, value) + QPointF(indent, -lineHeight / 2.0);
-    if (row < leastRow / 2) return;
-    sheet.add({{end, QSizeF(size.width() - end.x(), lineHeight)},
-               text,
-               strong ? theme.text : theme.muted,
-               strong ? valueStyle : noteStyle});
-  };
-  label(0, cost.freeCycles, 8, QString::number(cost.freeCycles), true);
-  label(1, cost.cycles, 8, QString::number(cost.cycles), true);
-  QString altText = QString("Predicted cycles: %1; without conflicts: %2.").arg(cost.cycles).arg(cost.freeCycles);
-  if (timing != nullptr) {
-    chart.bars.push_back({2, timing->cycles, theme.measured});
-    chart.dots.push_back({2, timing->cycles, theme.faint, Symbol::None, 6, timing->spread});
-    label(2, timing->cycles + timing->spread / 2, 8, measured, true);
-    label(2, timing->cycles + timing->spread / 2, 13 + widthOf(measured, valueStyle), spread, false);
-    altText += QString(" On the GPU: %1 %2.").arg(measured, spread);
-  } else {
-    label(2, 0, 1, plot.provenance || plot.arch.generation != Generation::Modern ? "not run" : "not yet", false);
+  std::span<const Remark> shown = remarks;
+  // A measured bar never stands without its verdict and its GPU.
+  while (shown.size() > 2 && heightOf(shown, size.width()) + gap + 3 * leastRow > size.height()) {
+    shown = shown.first(shown.size() - 1);
   }
-  for (const Remark& remark : remarks) altText += ' ' + remark.text;
-  return {sheet.finish(chart, altText)};
+  // The bars stay where they are when a measurement arrives.
+  const double kept = std::min(4.0 * lineHeight, size.height() - gap - 4 * leastRow);
+  const double room = size.height() - gap - std::max(heightOf(shown, size.width()), kept);
+  const double row = std::min(room / 3, mostRow);
+  return {pictureOf(plot, remarks, {size, (room - 3 * row) / 2, row, 3, shown.size()}, 0, theme)};
+}
+
+Picture figureOf(const CostPlot& plot, double width, double reach, const Theme& theme) {
+  const std::vector<Remark> remarks = remarksOf(plot, theme);
+  const int rows = timingOf(plot) ? 3 : 2;
+  const QSizeF size(width, rows * figureRow + gap + heightOf(remarks, width));
+  return pictureOf(plot, remarks, {size, 0, figureRow, rows, remarks.size()}, reach, theme);
 }
 
 }  // namespace bankscope

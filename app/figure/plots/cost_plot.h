@@ -25,6 +25,11 @@ CostPlot costPlotOf(const Trace& trace, RequestId request, const ReplayPlan& pla
                     std::span<const Measurement> measurements = {});
 
 QString titleOf(const CostPlot& plot);
+/// In cycles, predicted or measured.
+double longestBarOf(const CostPlot& plot);
+/// For the window, which keeps a row and some lines free for a measurement to come.
 PlotLayout layOut(const CostPlot& plot, QSizeF size, const Theme& theme);
+/// For a figure: only what is known, as tall as that is. It has room for a bar of `reach` cycles too.
+Picture figureOf(const CostPlot& plot, double width, double reach, const Theme& theme);
 
 }  // namespace bankscope

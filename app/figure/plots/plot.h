@@ -25,12 +25,6 @@ struct PlotLayout {
   std::vector<PlotMark> marks;
 };
 
-/// For each kind of plot that has a `layOut`.
-template <typename Plot>
-Picture pictureOf(const Plot& plot, QSizeF size, const Theme& theme) {
-  return layOut(plot, size, theme).picture;
-}
-
 namespace plots {
 
 inline constexpr TextStyle noteStyle{.pixels = 12};

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "analysis/replay/wording.h"
-#include "analysis/summary.h"
+#include "trace/numbers.h"
 
 namespace bankscope {
 namespace {
@@ -53,9 +53,7 @@ QString captionOf(const SweepScope& scope) {
 }
 
 /// Ticks at a power of two, as cycles come.
-Axis cyclesAxis(const SweepPlot& plot, double height) {
-  double most = 2;
-  for (const SweepBar& bar : plot.bars) most = std::max({most, bar.cycles.value_or(0), bar.measured.value_or(0)});
+Axis cyclesAxis(double most, double height) {
   const double steps = std::clamp(std::floor(height / 24), 1.0, 5.0);
   // A measurement a little above a round prediction must not double the scale.
   const auto step =
@@ -131,15 +129,23 @@ SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope, std::optional
 
 QString titleOf(const SweepPlot& plot) { return "Cycles against " + printable(plot.name); }
 
-PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme) {
+double longestBarOf(const SweepPlot& plot) {
+  double most = 0;
+  for (const SweepBar& bar : plot.bars) most = std::max({most, bar.cycles.value_or(0), bar.measured.value_or(0)});
+  return most;
+}
+
+PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme, double reach) {
   Sheet sheet(size, theme);
-  const QString caption = "Predicted for " + captionOf(plot.scope);
+  const QString caption = "Predicted cycles for " + captionOf(plot.scope);
   const double top = sheet.addHeading(caption, theme.muted, noteStyle, keysOf(plot, theme)) + 5;
   const double height = size.height() - top - lineHeight - 4;
-  Chart chart{.keys = {-0.5, plot.bars.size() - 0.5}, .values = cyclesAxis(plot, height)};
+  Chart chart{.keys = {-0.5, plot.bars.size() - 0.5},
+              .values = cyclesAxis(std::max({2.0, reach, longestBarOf(plot)}), height)};
   const int left = widthOfTicks(chart.values);
   const QString lastLabel = plot.bars.empty() ? QString() : QString::number(plot.bars.back().value);
-  const double right = widthOf(lastLabel, verdictStyle) / 2;
+  const QString name = elided(printable(plot.name), noteStyle, size.width() / 5);
+  const double right = widthOf(lastLabel, verdictStyle) / 2 + 6 + widthOf(name, noteStyle);
   chart.area = QRectF(left, top, size.width() - left - right, height).toRect();
   if (plot.bars.empty() || chart.area.isEmpty()) return {sheet.finish({}, caption)};
 
@@ -165,6 +171,7 @@ PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme) {
     sentences << marks.back().tooltip;
   }
   addValueLabels(sheet, plot, chart, theme);
+  sheet.add({{0, chart.area.bottom() + 4.0, size.width(), lineHeight}, name, theme.muted, noteStyle, Qt::AlignRight});
   if (plot.provenance) sentences << "The dots were " + printable(provenanceOf(*plot.provenance));
   return {sheet.finish(chart, sentences.join(". ") + '.'), std::move(marks)};
 }

@@ -49,7 +49,9 @@ SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope = {}, std::opt
                       std::span<const Measurement> measurements = {});
 
 QString titleOf(const SweepPlot& plot);
-/// Each mark's id is its value.
-PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme);
+/// In cycles, predicted or measured.
+double longestBarOf(const SweepPlot& plot);
+/// Each mark's id is its value. The axis has room for a bar of `reach` cycles too.
+PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme, double reach = 0);
 
 }  // namespace bankscope

@@ -6,35 +6,43 @@ namespace bankscope::views {
 
 void BasicView::draw(QPainter& painter, const Theme& theme, const ViewState& state) const {
   Canvas canvas(painter, theme);
-  paint(canvas, Looks(scene_, options_.reveal, state), state);
-  if (const std::optional<QRectF> cursor = rectOfCursor(state.cursor)) {
+  canvas.setSmallestText(options_.smallestText);
+  const Looks looks(scene_, options_.reveal, state);
+  if (lanes_) lanes_->draw(canvas, looks, state.nextLane);
+  paintBody(canvas, looks, state);
+  legend_.draw(canvas, bodyBottom());
+  if (const auto focus = state.focus.element ? rectOfElement(*state.focus.element) : std::nullopt) {
+    drawRing(canvas, *focus, theme.text);
+  }
+  if (const auto cursor = state.cursor ? rectOfElement(*state.cursor) : std::nullopt) {
     // Two rings, so that it shows on a chip of its own colour.
     canvas.frame(*cursor, theme.card, radiusFor(cursor->size()));
     drawRing(canvas, *cursor, theme.accent, 2);
   }
 }
 
-Legend BasicView::legendOf(std::vector<LegendEntry> entries, double indent) const {
+std::optional<Hit> BasicView::hitAt(QPointF point) const {
+  const std::optional<Hit> lane = lanes_ ? lanes_->hitAt(point) : std::nullopt;
+  return lane ? lane : hitInBody(point);
+}
+
+std::optional<QRectF> BasicView::rectOfLane(int lane) const {
+  if (!lanes_) return std::nullopt;
+  return lanes_->rectOf(lane);
+}
+
+double BasicView::setLegend(std::vector<LegendEntry> entries, double indent) {
   // A legend that grew in the middle of a drag would move the cells.
-  if (!options_.legend || options_.compact || options_.editing) return {};
-  return {std::move(entries), captionOf(scene_, !answered()), indent, options_.width};
+  if (options_.legend && !options_.compact && !options_.editing) {
+    legend_ = {std::move(entries), captionOf(scene_, options_.reveal), indent, options_.width};
+  }
+  return legend_.height();
 }
 
 Hit BasicView::cellHit(LaneMask lanes, Address element) {
   Hit hit{.part = Hit::Part::Cell, .focus = {.lanes = lanes, .element = element}};
   if (lanes != 0) hit.lane = highestLane(lanes);
   return hit;
-}
-
-std::optional<QRectF> BasicView::rectOfCursor(const Focus& cursor) const {
-  std::optional<QRectF> rect;
-  if (cursor.element) rect = rectOfElement(*cursor.element);
-  if (!rect && cursor.lanes != 0) rect = rectOfLane(lowestLane(cursor.lanes));
-  if (!rect && cursor.lanes != 0 && hasLane(servedLanes(scene_.request), lowestLane(cursor.lanes))) {
-    rect = rectOfElement(scene_.request.address[lowestLane(cursor.lanes)]);
-  }
-  if (!rect && cursor.bank) rect = rectOfBank(*cursor.bank);
-  return rect;
 }
 
 }  // namespace bankscope::views

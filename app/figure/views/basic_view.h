@@ -5,7 +5,8 @@
 
 namespace bankscope::views {
 
-/// What the four views share. Each is laid out and drawn at a scale of 1, and has nothing that it does not override.
+/// What the four views share: a strip of lanes on top, a legend below, and the rings around an element. Each is laid
+/// out and drawn at a scale of 1.
 class BasicView : public View {
  public:
   BasicView(Scene scene, ViewOptions options) : scene_(std::move(scene)), options_(std::move(options)) {}
@@ -13,10 +14,12 @@ class BasicView : public View {
   BasicView(const BasicView&) = delete;
   BasicView& operator=(const BasicView&) = delete;
 
+  QSizeF size() const final { return {options_.width, bodyBottom() + legend_.height()}; }
   void draw(QPainter& painter, const Theme& theme, const ViewState& state) const final;
+  std::optional<Hit> hitAt(QPointF point) const final;
+  std::optional<QRectF> rectOfLane(int lane) const final;
 
-  std::optional<QRectF> rectOfLane(int /*lane*/) const override { return std::nullopt; }
-  std::optional<QRectF> rectOfBank(int /*bank*/) const override { return std::nullopt; }
+  double headHeight() const override { return 0; }
   std::optional<QRectF> rectOfElement(Address /*element*/) const override { return std::nullopt; }
   std::optional<QRectF> rectOfWavefront(int /*wavefront*/) const override { return std::nullopt; }
   Address elementBeside(Address element, int /*right*/, int /*down*/) const override { return element; }
@@ -26,22 +29,28 @@ class BasicView : public View {
   std::optional<Camera> showing(Address /*element*/) const override { return std::nullopt; }
 
  protected:
-  virtual void paint(Canvas& canvas, const Looks& looks, const ViewState& state) const = 0;
+  /// The body is all that lies between the strip and the legend.
+  virtual double bodyBottom() const = 0;
+  virtual void paintBody(Canvas& canvas, const Looks& looks, const ViewState& state) const = 0;
+  virtual std::optional<Hit> hitInBody(QPointF point) const = 0;
 
   const Scene& scene() const { return scene_; }
   const ViewOptions& options() const { return options_; }
   bool answered() const { return tellsAnswer(options_.reveal); }
-  /// The legend of these entries and the request's caption, or an empty one if none is wanted.
-  Legend legendOf(std::vector<LegendEntry> entries, double indent) const;
+
+  /// Returns its bottom.
+  double setLanes(const LaneStrip& lanes) { return lanes_.emplace(lanes).bottom(); }
+  /// These entries and the request's caption, unless no legend is wanted. Returns its height.
+  double setLegend(std::vector<LegendEntry> entries, double indent);
 
   /// A cell of memory with these lanes on it.
   static Hit cellHit(LaneMask lanes, Address element);
 
  private:
-  std::optional<QRectF> rectOfCursor(const Focus& cursor) const;
-
   Scene scene_;
   ViewOptions options_;
+  std::optional<LaneStrip> lanes_;
+  Legend legend_;
 };
 
 std::unique_ptr<View> wavefrontsView(const Scene& scene, const ViewOptions& options);

@@ -2,7 +2,6 @@
 
 #include "figure/views/basic_view.h"
 #include "figure/views/lane_bits.h"
-#include "figure/views/wavefront_rows.h"
 
 namespace bankscope::views {
 namespace {
@@ -15,6 +14,7 @@ struct BitGroup {
   QString name;
   int lowest = 0;
   int count = 0;
+  bool picksBank = false;
   double top = 0;
 };
 
@@ -23,6 +23,8 @@ QStringList wordsFor(BitFate fate) {
   switch (fate) {
     case BitFate::Unused:
       return {"same in all active lanes", "does not vary", "unused"};
+    case BitFate::VariesWithOthers:
+      return {"varies only with other bits", "varies with others", "varies"};
     case BitFate::PicksPhase:
       return {"picks the phase", "phase"};
     case BitFate::Shares:
@@ -56,56 +58,51 @@ class BitsView final : public BasicView {
     const int bankBits = std::countr_zero(static_cast<unsigned>(arch.banks));
     const int addressBits = static_cast<int>(std::bit_width(std::ranges::max(scene().request.address)));
     groups_ = {{{"row", byteBits + bankBits, std::max(addressBits - byteBits - bankBits, 1)},
-                {"bank", byteBits, bankBits},
+                {"bank", byteBits, bankBits, true},
                 {"byte", 0, byteBits}}};
     const double formulas = wanted.width >= 620 ? 72 : ringRoom;
     columns_ = Columns::between(roomy_ ? 96 : std::clamp(wanted.width / 10, 52.0, 68.0), wanted.width - formulas);
-    legend_ = legendOf({}, 0);
+    const double room = wanted.height.value_or(HUGE_VAL) - setLegend({}, 0);
 
     constexpr int lowestPitch = 11;
     int pitch = static_cast<int>(std::clamp(columns_.pitch, 15.0, 24.0));
-    while (arrange(pitch) > wanted.height.value_or(HUGE_VAL) && pitch > lowestPitch) --pitch;
+    while (arrange(pitch) > room && pitch > lowestPitch) --pitch;
   }
 
-  QSizeF size() const override { return {options().width, end_ + legend_.height()}; }
+ protected:
+  double bodyBottom() const override { return end_; }
 
-  std::optional<Hit> hitAt(QPointF point) const override {
+  std::optional<Hit> hitInBody(QPointF point) const override {
     const std::optional<int> lane = columns_.at(point.x());
     if (!lane || point.y() < ringRoom || point.y() >= banksRow_.bottom()) return std::nullopt;
     if (point.y() >= banksRow_.top() && hasLane(servedLanes(scene().request), *lane)) {
       return Hit{.part = Hit::Part::Bank, .focus = {.bank = scene().arch.bankOf(scene().request.address[*lane])}};
     }
-    return Hit{.part = Hit::Part::Lane, .focus = {.lanes = laneBit(*lane)}, .lane = lane};
+    return laneHit(*lane);
   }
 
-  std::optional<QRectF> rectOfLane(int lane) const override { return lanes_.rectOf(lane); }
-
- protected:
-  void paint(Canvas& canvas, const Looks& looks, const ViewState& state) const override {
-    lanes_.draw(canvas, looks);
+  void paintBody(Canvas& canvas, const Looks& looks, const ViewState& state) const override {
     for (const BitGroup& group : groups_) paintGroup(canvas, looks, group);
     paintBanks(canvas, looks);
     for (const int lane : LanesOf(state.focus.lanes)) {
       drawRing(canvas, columns_.cell({lane}, ringRoom, banksRow_.bottom() - ringRoom), canvas.theme().text);
     }
     if (answered()) paintFates(canvas);
-    legend_.draw(canvas, end_);
   }
 
  private:
-  /// Returns the view's height.
+  /// Returns the body's bottom.
   double arrange(double pitch) {
     pitch_ = pitch;
     const double chip = std::min(std::clamp(pitch + 4, 17.0, 26.0), std::floor(columns_.pitch + 3));
-    lanes_ = LaneStrip(scene(), options().reveal, columns_, ringRoom, chip);
-    double y = lanes_.bottom() + groupGap + 2;
+    double y = setLanes({scene(), options().reveal, columns_, ringRoom, chip}) + groupGap + 2;
     for (BitGroup& group : groups_) {
       group.top = y;
       y += group.count * pitch + groupGap;
     }
     banksRow_ = columns_.row(y, chip);
     end_ = banksRow_.bottom() + ringRoom + (options().reveal == Reveal::Worksheet ? 0 : groupGap + cardHeight);
-    return end_ + legend_.height();
+    return end_;
   }
 
   /// Whether the bit carries a lane bit that should have reached the bank bits.
@@ -113,14 +110,14 @@ class BitsView final : public BasicView {
     if (!answered() || !formula) return false;
     bool astray = false;
     for (const int bit : LanesOf(formula->terms)) {
-      astray = astray || (&group == &groups_[1] ? fates_[bit] == BitFate::Cancels : fates_[bit] == BitFate::Misses);
+      astray = astray || (group.picksBank ? fates_[bit] == BitFate::Cancels : fates_[bit] == BitFate::Misses);
     }
     return astray;
   }
 
   void paintGroup(Canvas& canvas, const Looks& looks, const BitGroup& group) const {
     const Theme& theme = canvas.theme();
-    const bool banks = &group == &groups_[1];
+    const bool banks = group.picksBank;
     const double height = pitch_ - rowGapFor(pitch_);
     const double bottom = group.top + (group.count - 1) * pitch_ + height;
     const double bracket = columns_.left - (roomy_ ? 50 : std::floor(columns_.left * 0.42));
@@ -207,8 +204,6 @@ class BitsView final : public BasicView {
   std::array<BitFate, laneBits> fates_;
   std::array<BitGroup, 3> groups_;
   Columns columns_;
-  Legend legend_;
-  LaneStrip lanes_;
   double pitch_ = 0;
   QRectF banksRow_;
   double end_ = 0;

@@ -2,6 +2,8 @@
 
 #include <QRegularExpression>
 
+#include "figure/lane_list.h"
+
 namespace bankscope::views {
 namespace {
 
@@ -62,7 +64,8 @@ bool drawLaneList(Canvas& canvas, const QRectF& rect, LaneMask lanes, const QCol
   if (drawInLine(canvas, rect, list, colour) || drawStacked(canvas, rect, list, colour)) return true;
   const TextStyle style{.pixels = std::min(10, figuresFor(rect.size()).pixels), .bold = rect.width() >= 20};
   const QString count = "×" + QString::number(laneCount(lanes));
-  canvas.text(rect, firstFitting({count, "×"}, style, rect.width()), style, colour);
+  // Glyphs are a little narrower than the room that they take.
+  canvas.text(rect, firstFitting({count, "…"}, style, rect.width() + 1), style, colour);
   return false;
 }
 
@@ -120,6 +123,10 @@ bool drawSecondPass(Canvas& canvas, const QRectF& rect, Look look, LaneMask lane
   canvas.frame(rect, blend(theme.card, ink, look.faded ? 0.4 : 1), radius);
   canvas.text(rect, laneList(lanes), figuresFor(rect.size(), false), theme.text);
   return true;
+}
+
+void drawPadding(Canvas& canvas, const QRectF& rect) {
+  canvas.hatch(rect, blend(canvas.theme().card, canvas.theme().faint, 0.75));
 }
 
 void drawRing(Canvas& canvas, const QRectF& rect, const QColor& colour, double width) {

@@ -26,6 +26,9 @@ bool drawSecondPass(Canvas& canvas, const QRectF& rect, Look look, LaneMask lane
 /// The shape alone, as a legend shows it.
 void drawBlankChip(Canvas& canvas, const QRectF& rect, Look look, bool stacked = false);
 
+/// Hatches a cell that no access touches.
+void drawPadding(Canvas& canvas, const QRectF& rect);
+
 /// Around what is hovered or pointed at.
 void drawRing(Canvas& canvas, const QRectF& rect, const QColor& colour, double width = 1.5);
 

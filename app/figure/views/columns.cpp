@@ -9,6 +9,8 @@ constexpr double wantedLeading = 12;
 
 }  // namespace
 
+double rowGapFor(double pitch) { return pitch < 3 ? 0 : std::clamp(std::floor(pitch / 7.5), 1.0, 5.0); }
+
 Columns Columns::between(double gutter, double right) {
   const double room = (right - gutter) / warpLanes;
   const double gap = std::clamp(std::floor(room / 7.5), 1.0, 5.0);
@@ -36,7 +38,7 @@ WarpColumns::WarpColumns(const Scene& scene, double width) {
 
 LaneStrip::LaneStrip(const Scene& scene, Reveal reveal, const Columns& columns, double top, double chipHeight)
     : columns_(columns), top_(top), chipHeight_(chipHeight) {
-  if (reveal != Reveal::Worksheet && reveal != Reveal::Key) return;
+  if (!isSheet(reveal)) return;
   const bool words = scene.request.bytes >= scene.arch.bankBytes;
   unit_ = words ? "word" : "byte";
   double widest = 0;
@@ -54,7 +56,7 @@ double LaneStrip::bottom() const {
 std::optional<Hit> LaneStrip::hitAt(QPointF point) const {
   const std::optional<int> lane = columns_.at(point.x());
   if (!lane || point.y() < top_ || point.y() >= bottom()) return std::nullopt;
-  return Hit{.part = Hit::Part::Lane, .focus = {.lanes = laneBit(*lane)}, .lane = lane};
+  return laneHit(*lane);
 }
 
 void LaneStrip::draw(Canvas& canvas, const Looks& looks, std::optional<int> nextLane) const {

@@ -11,6 +11,12 @@ inline constexpr TextStyle tinyStyle{.pixels = 10};
 /// What a view keeps free at its edges, for rings.
 inline constexpr double ringRoom = 3;
 
+/// Of the line above some rows that says what the numbers in a narrow gutter are.
+inline constexpr double captionHeight = 16;
+
+/// Between rows of this pitch.
+double rowGapFor(double pitch);
+
 /// Equal columns for lanes or banks, with a gutter for labels to their left.
 struct Columns {
   double left = 0;
@@ -43,16 +49,17 @@ struct WarpColumns {
   WarpColumns(const Scene& scene, double width);
 };
 
+inline Hit laneHit(int lane) { return {.part = Hit::Part::Lane, .focus = {.lanes = laneBit(lane)}, .lane = lane}; }
+
 /// All 32 lanes in a row, and under them on a worksheet what each asks for.
 class LaneStrip {
  public:
-  LaneStrip() = default;
   LaneStrip(const Scene& scene, Reveal reveal, const Columns& columns, double top, double chipHeight);
 
   double bottom() const;
   QRectF rectOf(int lane) const { return columns_.cell({lane}, top_, chipHeight_); }
   std::optional<Hit> hitAt(QPointF point) const;
-  void draw(Canvas& canvas, const Looks& looks, std::optional<int> nextLane = {}) const;
+  void draw(Canvas& canvas, const Looks& looks, std::optional<int> nextLane) const;
 
  private:
   Columns columns_;

@@ -39,7 +39,7 @@ std::array<Pairs, warpLanes> pairsByDifference(const Scene& scene) {
 }
 
 BitFate fateOf(const Pairs& pairs) {
-  if (pairs.all == 0) return BitFate::Unused;
+  if (pairs.all == 0) return BitFate::VariesWithOthers;
   if (pairs.samePhase == 0) return BitFate::PicksPhase;
   if (pairs.waiting > 0) return pairs.waiting == pairs.samePhase ? BitFate::Misses : BitFate::MissesSometimes;
   return pairs.shared == pairs.samePhase ? BitFate::Shares : BitFate::Reaches;
@@ -50,9 +50,13 @@ BitFate fateOf(const Pairs& pairs) {
 std::array<BitFate, laneBits> fatesOfLaneBits(const Scene& scene) {
   const std::array<Pairs, warpLanes> pairs = pairsByDifference(scene);
   std::array<BitFate, laneBits> fates{};
+  unsigned varying = 0;
+  for (unsigned difference = 1; difference < warpLanes; ++difference) {
+    if (pairs[difference].all > 0) varying |= difference;
+  }
   unsigned accounted = 0;
   for (int bit = 0; bit < laneBits; ++bit) {
-    fates[bit] = fateOf(pairs[1U << bit]);
+    fates[bit] = (varying >> bit & 1U) == 0 ? BitFate::Unused : fateOf(pairs[1U << bit]);
     if (fates[bit] == BitFate::Shares || causesConflict(fates[bit])) accounted |= 1U << bit;
   }
   unsigned cancelling = 0;

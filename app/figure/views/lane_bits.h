@@ -11,8 +11,10 @@ inline constexpr int laneBits = 5;
 
 /// What comes of flipping one bit of the lane's number.
 enum class BitFate : std::uint8_t {
-  /// No two active lanes differ in it alone.
+  /// It is the same in all active lanes.
   Unused,
+  /// It varies, but no two active lanes differ in it alone.
+  VariesWithOthers,
   /// The lanes are in different phases, and so never conflict.
   PicksPhase,
   /// The lanes are served together from one bank.

@@ -36,9 +36,6 @@ void drawSwatch(Canvas& canvas, const QRectF& rect, const LegendEntry& entry) {
       drawPadding(canvas, rect);
       canvas.frame(rect, theme.border, radius);
       break;
-    case Swatch::Marked:
-      canvas.frame(rect, theme.text, radius);
-      break;
   }
 }
 
@@ -52,9 +49,9 @@ std::vector<LegendEntry> toneEntries(const Scene& scene, Reveal reveal) {
 }
 
 Legend::Legend(std::vector<LegendEntry> entries, const QString& caption, double indent, double width)
-    : entries_(std::move(entries)), style_(width < 760 ? smallStyle : labelStyle), width_(width - ringRoom) {
+    : entries_(std::move(entries)), style_(isNarrow(width) ? smallStyle : labelStyle), width_(width - ringRoom) {
   caption_ = elided(caption, style_, width_);
-  const double between = width < 760 ? 14 : 24;
+  const double between = isNarrow(width) ? 14 : 24;
   double entriesWidth = 0;
   for (const LegendEntry& entry : entries_) entriesWidth += widthOfEntry(entry) + between;
   const double captionWidth = widthOf(caption_, style_);
@@ -85,10 +82,6 @@ void Legend::draw(Canvas& canvas, double top) const {
     canvas.text(swatch.translated(labelIndent, 0), entries_[i].label, style_, ink, Qt::AlignLeft);
   }
   canvas.text({0, top + height() - swatchSide, width_, swatchSide}, caption_, style_, ink, Qt::AlignRight);
-}
-
-void drawPadding(Canvas& canvas, const QRectF& rect) {
-  canvas.hatch(rect, blend(canvas.theme().card, canvas.theme().faint, 0.75));
 }
 
 }  // namespace bankscope::views

@@ -4,7 +4,7 @@
 
 namespace bankscope::views {
 
-enum class Swatch : std::uint8_t { Needed, Conflict, Several, SecondPass, Inactive, Idle, Padding, Marked };
+enum class Swatch : std::uint8_t { Needed, Conflict, Several, SecondPass, Inactive, Idle, Padding };
 
 struct LegendEntry {
   Swatch swatch = Swatch::Needed;
@@ -37,7 +37,5 @@ class Legend {
   double width_ = 0;
   int lines_ = 0;
 };
-
-void drawPadding(Canvas& canvas, const QRectF& rect);
 
 }  // namespace bankscope::views

@@ -1,7 +1,5 @@
 #include "figure/views/links.h"
 
-#include <QPainterPath>
-
 namespace bankscope::views {
 
 void drawLinks(Canvas& canvas, const Scene& scene, const Looks& looks, const LaneStrip& lanes,
@@ -10,14 +8,11 @@ void drawLinks(Canvas& canvas, const Scene& scene, const Looks& looks, const Lan
     for (const int lane : LanesOf(which)) {
       const QPointF from(lanes.rectOf(lane).center().x(), lanes.bottom());
       const QPointF to(banks.rectOf(banksAt(scene, scene.request.address[lane])).center().x(), banks.top);
-      const double middle = (from.y() + to.y()) / 2;
-      QPainterPath path(from);
-      path.cubicTo({from.x(), middle}, {to.x(), middle}, to);
       const Look look = looks.of(laneBit(lane));
       const Theme& theme = canvas.theme();
       QColor colour = look.tone == Tone::Conflict ? theme.conflict : inkOf(theme, look.tone);
       colour.setAlphaF(static_cast<float>(look.faded ? opacity / 2 : opacity));
-      canvas.stroke(path, colour, width);
+      canvas.link(from, to, colour, width);
     }
   };
   const LaneMask all = servedLanes(scene.request);

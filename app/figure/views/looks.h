@@ -14,8 +14,6 @@ struct Look {
   bool ringed = false;
 };
 
-inline bool tellsAnswer(Reveal reveal) { return reveal == Reveal::All || reveal == Reveal::Key; }
-
 /// What stands out and what recedes, decided once for all views.
 class Looks {
  public:

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "figure/views/wavefront_rows.h"
+#include "figure/views/columns.h"
 
 namespace bankscope::views {
 namespace {
@@ -30,6 +30,8 @@ std::set<std::uint32_t> touchedRows(const Scene& scene) {
   return rows;
 }
 
+std::uint32_t endOf(const std::set<std::uint32_t>& rows) { return rows.empty() ? 0 : *rows.rbegin() + 1; }
+
 /// 0 for an implicit array, which has no end worth showing.
 std::uint32_t declaredRows(const Scene& scene) {
   std::uint64_t end = 0;
@@ -42,7 +44,7 @@ std::uint32_t declaredRows(const Scene& scene) {
 Rows rowsToDrawOn(const Scene& scene, std::uint32_t fitting) {
   const std::set<std::uint32_t> touched = touchedRows(scene);
   const auto capacity = static_cast<std::uint32_t>(scene.arch.capacity.blockBytes / scene.arch.rowBytes());
-  const std::uint32_t used = touched.empty() ? 0 : *touched.rbegin() + 1;
+  const std::uint32_t used = endOf(touched);
   if (used <= mostUnfolded) return firstRows(std::min(std::max(used + spareRows, fitting), capacity));
   std::set<std::uint32_t> rows = touched;
   rows.insert(0);
@@ -55,7 +57,7 @@ Rows rowsToDrawOn(const Scene& scene, std::uint32_t fitting) {
 /// All of memory if it fits; else the touched rows, with the arrays' starts and the gaps of one row if those fit.
 Rows rowsToShow(const Scene& scene, std::uint32_t fitting) {
   const std::set<std::uint32_t> touched = touchedRows(scene);
-  const std::uint32_t used = touched.empty() ? 0 : *touched.rbegin() + 1;
+  const std::uint32_t used = endOf(touched);
   const std::uint32_t declared = declaredRows(scene);
   const std::uint32_t all = declared > 0 ? std::max(declared, used) : used + 1;
   if (all <= std::max(fitting, 2U)) return firstRows(all);

@@ -1,9 +1,8 @@
 #include <cmath>
 
-#include "analysis/summary.h"
 #include "figure/views/basic_view.h"
 #include "figure/views/memory_rows.h"
-#include "figure/views/wavefront_rows.h"
+#include "trace/numbers.h"
 
 namespace bankscope::views {
 namespace {
@@ -29,53 +28,24 @@ QString indexAt(const SharedArray& array, Address byte) {
 class MemoryView final : public BasicView {
  public:
   MemoryView(const Scene& shown, const ViewOptions& wanted)
-      : BasicView(shown, wanted),
-        columns_(scene(), wanted.width),
-        legend_(legendOf(legendEntries(), columns_.lanes.left)) {
+      : BasicView(shown, wanted), columns_(scene(), wanted.width) {
+    const double legendHeight = setLegend(legendEntries(), columns_.lanes.left);
     const bool tight = wanted.editing || (wanted.height && scene().cost.ways > 12);
     const double chip = std::min(tight ? 19.0 : 26.0, std::floor(columns_.lanes.pitch + 3));
     double y = ringRoom;
-    if (wanted.editing || onSheet()) {
-      lanes_ = LaneStrip(scene(), wanted.reveal, columns_.lanes, y, chip + (tight ? 3 : 0));
-      y = lanes_->bottom() + 8;
+    if (wanted.editing || isSheet(options().reveal)) {
+      y = setLanes({scene(), wanted.reveal, columns_.lanes, y, chip + (tight ? 3 : 0)}) + 8;
     }
     header_ = {columns_.banks, y, chip};
-    top_ = header_.bottom() + (columns_.roomy ? 5 : WavefrontRows::captionHeight);
-    const double room = wanted.height ? *wanted.height - top_ - ringRoom - legend_.height() : wanted.width * 0.5;
+    top_ = header_.bottom() + (columns_.roomy ? 5 : captionHeight);
+    const double room = wanted.height ? *wanted.height - top_ - ringRoom - legendHeight : wanted.width * 0.5;
     memory_ = memoryRowsOf(scene(), wanted, room, std::clamp(columns_.lanes.pitch + 2, 22.0, 34.0));
     cellBytes_ = memory_.parts > 1 ? scene().request.bytes : std::max(scene().request.bytes, scene().arch.bankBytes);
     figures_ = figuresThatFit();
-    if (!figures_) legend_ = legendOf(legendEntries(), columns_.lanes.left);
+    if (!figures_) setLegend(legendEntries(), columns_.lanes.left);
   }
 
-  QSizeF size() const override { return {options().width, top_ + memory_.height + ringRoom + legend_.height()}; }
-
-  std::optional<Hit> hitAt(QPointF point) const override {
-    if (auto hit = lanes_ ? lanes_->hitAt(point) : std::nullopt) return hit;
-    if (auto hit = header_.hitAt(point)) return hit;
-    const double y = point.y() - top_ + rowGapFor(memory_.pitch) / 2;
-    const auto after = std::ranges::upper_bound(memory_.rows, y, {}, &MemoryRow::top);
-    const std::optional<int> bank = columns_.banks.at(point.x());
-    if (!bank || after == memory_.rows.begin()) return std::nullopt;
-    const MemoryRow& row = *std::prev(after);
-    if (y >= row.top + memory_.pitch) return std::nullopt;
-
-    const double down = (point.y() - top_ - row.top) / partPitch();
-    const int part = std::clamp(static_cast<int>(down), 0, memory_.parts - 1);
-    const Address cell = cellOf(startOf(row) + *bank * scene().arch.bankBytes + part * cellBytes_);
-    const LaneMask lanes = lanesOn(cell);
-    return cellHit(lanes, lanes == 0 ? cell : scene().request.address[highestLane(lanes)]);
-  }
-
-  std::optional<QRectF> rectOfLane(int lane) const override {
-    if (!lanes_) return std::nullopt;
-    return lanes_->rectOf(lane);
-  }
-
-  std::optional<QRectF> rectOfBank(int bank) const override {
-    if (bank >= scene().arch.banks) return std::nullopt;
-    return header_.rectOf({bank});
-  }
+  double headHeight() const override { return header_.bottom() + ringRoom; }
 
   std::optional<QRectF> rectOfElement(Address element) const override {
     const MemoryRow* row = memory_.find(element / scene().arch.rowBytes());
@@ -101,8 +71,25 @@ class MemoryView final : public BasicView {
   }
 
  protected:
-  void paint(Canvas& canvas, const Looks& looks, const ViewState& state) const override {
-    if (lanes_) lanes_->draw(canvas, looks, state.nextLane);
+  double bodyBottom() const override { return top_ + memory_.height + ringRoom; }
+
+  std::optional<Hit> hitInBody(QPointF point) const override {
+    if (auto hit = header_.hitAt(point)) return hit;
+    const double y = point.y() - top_ + rowGapFor(memory_.pitch) / 2;
+    const auto after = std::ranges::upper_bound(memory_.rows, y, {}, &MemoryRow::top);
+    const std::optional<int> bank = columns_.banks.at(point.x());
+    if (!bank || after == memory_.rows.begin()) return std::nullopt;
+    const MemoryRow& row = *std::prev(after);
+    if (y >= row.top + memory_.pitch) return std::nullopt;
+
+    const double down = (point.y() - top_ - row.top) / partPitch();
+    const int part = std::clamp(static_cast<int>(down), 0, memory_.parts - 1);
+    const Address cell = cellOf(startOf(row) + *bank * scene().arch.bankBytes + part * cellBytes_);
+    const LaneMask lanes = lanesOn(cell);
+    return cellHit(lanes, lanes == 0 ? cell : scene().request.address[highestLane(lanes)]);
+  }
+
+  void paintBody(Canvas& canvas, const Looks& looks, const ViewState& /*state*/) const override {
     header_.draw(canvas, scene(), options().reveal);
     if (!columns_.roomy) {
       canvas.text(columns_.banks.gutter(header_.bottom(), top_ - header_.bottom()), "byte", tinyStyle,
@@ -121,21 +108,16 @@ class MemoryView final : public BasicView {
     if (options().reveal != Reveal::Worksheet) paintLanes(canvas, looks);
     header_.mark(canvas, looks, header_.top, end - rowGapFor(memory_.pitch));
     for (const MemoryRow& row : memory_.rows) paintNames(canvas, row);
-    if (const auto rect = state.focus.element ? rectOfElement(*state.focus.element) : std::nullopt) {
-      drawRing(canvas, *rect, canvas.theme().text);
-    }
-    legend_.draw(canvas, top_ + memory_.height + ringRoom);
   }
 
  private:
-  bool onSheet() const { return options().reveal == Reveal::Worksheet || options().reveal == Reveal::Key; }
   Address startOf(const MemoryRow& row) const { return row.index * scene().arch.rowBytes(); }
   Address cellOf(Address byte) const { return byte - byte % cellBytes_; }
   double partPitch() const { return std::floor((memory_.pitch - rowGapFor(memory_.pitch) + 1) / memory_.parts); }
 
   std::vector<LegendEntry> legendEntries() const {
     std::vector<LegendEntry> entries = toneEntries(scene(), options().reveal);
-    if (figures_ && !onSheet()) entries.push_back({Swatch::Idle, "index of an element", "7"});
+    if (figures_ && !isSheet(options().reveal)) entries.push_back({Swatch::Idle, "index of an element", "7"});
     if (std::ranges::any_of(scene().arrays, &SceneArray::isPadded)) entries.push_back({Swatch::Padding, "padding"});
     return entries;
   }
@@ -154,7 +136,7 @@ class MemoryView final : public BasicView {
   }
 
   QString figureAt(const SceneArray& array, Address cell) const {
-    if (!onSheet()) return indexAt(array.declared, cell);
+    if (!isSheet(options().reveal)) return indexAt(array.declared, cell);
     return QString::number(scene().request.bytes < scene().arch.bankBytes ? cell : cell / scene().arch.bankBytes);
   }
 
@@ -265,8 +247,6 @@ class MemoryView final : public BasicView {
   WarpColumns columns_;
   /// For the numbers in idle cells. None if they have no room.
   std::optional<TextStyle> figures_ = tinyStyle;
-  Legend legend_;
-  std::optional<LaneStrip> lanes_;
   BankHeader header_;
   double top_ = 0;
   MemoryRows memory_;

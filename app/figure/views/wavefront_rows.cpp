@@ -3,7 +3,8 @@
 #include <bit>
 #include <cmath>
 
-#include "figure/text.h"
+#include "figure/lane_list.h"
+#include "figure/views/columns.h"
 
 namespace bankscope::views {
 namespace {
@@ -51,8 +52,6 @@ void chooseLabels(std::vector<WavefrontRow>& rows) {
 
 }  // namespace
 
-double rowGapFor(double pitch) { return pitch < 3 ? 0 : std::clamp(std::floor(pitch / 7.5), 1.0, 5.0); }
-
 void WavefrontRows::moveDown(double by) {
   for (WavefrontRow& row : rows) row.top += by;
   for (PhaseGroup& group : groups) {
@@ -67,7 +66,7 @@ WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned) {
   WavefrontRows result{.pitch = pitch};
   double y = 0;
   for (const Phase& phase : schedule.phases) {
-    if (captioned) y += WavefrontRows::captionHeight;
+    if (captioned) y += captionHeight;
     PhaseGroup group{.names = namesOf(schedule, result.groups.size()),
                      .firstRow = result.rows.size(),
                      .rows = phase.wavefronts.size(),
@@ -91,7 +90,7 @@ WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned) {
 
 WavefrontRows blankRows(const Scene& scene, double pitch, bool captioned) {
   const std::size_t count = std::max(8U, std::bit_ceil(static_cast<unsigned>(scene.cost.wavefronts)));
-  const double top = captioned ? WavefrontRows::captionHeight : 0;
+  const double top = captioned ? captionHeight : 0;
   WavefrontRows result{.pitch = pitch};
   for (std::size_t row = 0; row < count; ++row) {
     result.rows.push_back({.top = top + row * pitch, .height = pitch - rowGapFor(pitch)});

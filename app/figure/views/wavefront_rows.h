@@ -7,9 +7,6 @@
 
 namespace bankscope::views {
 
-/// Between rows of this pitch.
-double rowGapFor(double pitch);
-
 struct WavefrontRow {
   /// None for a worksheet's blank row.
   const Wavefront* wavefront = nullptr;
@@ -34,14 +31,13 @@ struct PhaseGroup {
 
 /// The rows of the wavefronts view, from a top of 0.
 struct WavefrontRows {
-  static constexpr double captionHeight = 16;
   static constexpr double nameLeading = 12;
 
   double pitch = 0;
   std::vector<WavefrontRow> rows;
   std::vector<PhaseGroup> groups;
 
-  double height() const { return groups.back().bottom; }
+  double bottom() const { return groups.back().bottom; }
   void moveDown(double by);
 };
 

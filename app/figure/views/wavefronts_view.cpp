@@ -1,27 +1,12 @@
 #include <cmath>
 
+#include "figure/lane_list.h"
 #include "figure/views/basic_view.h"
 #include "figure/views/links.h"
-#include "figure/views/wavefront_rows.h"
+#include "figure/views/wavefronts_layout.h"
 
 namespace bankscope::views {
 namespace {
-
-/// One way to share the height between the lanes, the links and the rows.
-struct Density {
-  double chip = 0;
-  double links = 0;
-  double lowestPitch = 0;
-};
-
-/// From the most generous. In the last three the rows are bars, too low for figures.
-constexpr std::array densities{Density{26, 112, 31}, Density{26, 76, 26}, Density{24, 56, 18}, Density{20, 40, 12},
-                               Density{17, 26, 9},   Density{20, 40, 5},  Density{17, 26, 4},  Density{15, 18, 3}};
-/// If it must scroll anyway, it may as well be easy to read.
-constexpr Density scrolling{22, 56, 16};
-constexpr double longestLinks = 112;
-constexpr double withoutLinks = 8;
-constexpr double spanHeight = 14;
 
 std::vector<LegendEntry> legendEntries(const Scene& scene, Reveal reveal) {
   std::vector<LegendEntry> entries = toneEntries(scene, reveal);
@@ -41,30 +26,42 @@ std::vector<LegendEntry> legendEntries(const Scene& scene, Reveal reveal) {
 class WavefrontsView final : public BasicView {
  public:
   WavefrontsView(const Scene& shown, const ViewOptions& wanted)
-      : BasicView(shown, wanted),
-        columns_(scene(), wanted.width),
-        legend_(legendOf(legendEntries(scene(), wanted.reveal), columns_.lanes.left)) {
-    if (wanted.height) {
-      fitInto(*wanted.height);
-    } else {
-      arrangeFreely();
-    }
+      : BasicView(shown, wanted), columns_(scene(), wanted.width) {
+    const double below = ringRoom + setLegend(legendEntries(scene(), wanted.reveal), columns_.lanes.left);
+    const std::optional<double> room = wanted.height ? std::optional(*wanted.height - below) : std::nullopt;
+    layout_ = wavefrontsLayoutOf(scene(), wanted, columns_, room);
+    if (layout_.lanes) setLanes(*layout_.lanes);
+    end_ = layout_.rows.bottom();
     // Concealed, not even the height may tell.
-    end_ = rows_.groups.back().bottom;
-    if (wanted.reveal == Reveal::Concealed)
-      end_ = std::max(end_, wanted.height.value_or(0) - legend_.height() - ringRoom);
+    if (wanted.reveal == Reveal::Concealed) end_ = std::max(end_, room.value_or(0));
   }
 
-  QSizeF size() const override { return {options().width, end_ + ringRoom + legend_.height()}; }
+  std::optional<QRectF> rectOfElement(Address element) const override {
+    if (!answered()) return std::nullopt;
+    const LaneMask lanes = lanesAt(scene(), element);
+    for (const WavefrontRow& row : rows()) {
+      for (const Delivery& delivery : row.wavefront->deliveries) {
+        if ((delivery.lanes & lanes) != 0) return rectOf(row, delivery);
+      }
+    }
+    return std::nullopt;
+  }
 
-  std::optional<Hit> hitAt(QPointF point) const override {
-    if (auto hit = lanes_ ? lanes_->hitAt(point) : std::nullopt) return hit;
-    if (auto hit = header_.hitAt(point)) return hit;
-    const double reach = rowGapFor(rows_.pitch) / 2;
-    const auto row = std::ranges::find_if(rows_.rows, [&](const WavefrontRow& each) {
+  std::optional<QRectF> rectOfWavefront(int wavefront) const override {
+    if (wavefront < 0 || std::cmp_greater_equal(wavefront, rows().size())) return std::nullopt;
+    return columns_.banks.row(rows()[wavefront].top, rows()[wavefront].height);
+  }
+
+ protected:
+  double bodyBottom() const override { return end_ + ringRoom; }
+
+  std::optional<Hit> hitInBody(QPointF point) const override {
+    if (auto hit = layout_.header.hitAt(point)) return hit;
+    const double reach = rowGapFor(layout_.rows.pitch) / 2;
+    const auto row = std::ranges::find_if(rows(), [&](const WavefrontRow& each) {
       return point.y() >= each.top - reach && point.y() < each.bottom() + reach;
     });
-    if (row == rows_.rows.end() || !answered()) return std::nullopt;
+    if (row == rows().end() || !answered()) return std::nullopt;
     const std::optional<int> bank = columns_.banks.at(point.x());
     if (!bank) return Hit{.part = Hit::Part::Wavefront, .focus = {.lanes = row->wavefront->lanes()}};
     for (const Delivery& delivery : row->wavefront->deliveries) {
@@ -75,100 +72,25 @@ class WavefrontsView final : public BasicView {
     return Hit{.focus = {.bank = bank}};
   }
 
-  std::optional<QRectF> rectOfLane(int lane) const override {
-    if (!lanes_) return std::nullopt;
-    return lanes_->rectOf(lane);
-  }
-
-  std::optional<QRectF> rectOfBank(int bank) const override {
-    if (bank >= scene().arch.banks) return std::nullopt;
-    return header_.rectOf({bank});
-  }
-
-  std::optional<QRectF> rectOfElement(Address element) const override {
-    if (!answered()) return std::nullopt;
-    const LaneMask lanes = lanesAt(scene(), element);
-    for (const WavefrontRow& row : rows_.rows) {
-      for (const Delivery& delivery : row.wavefront->deliveries) {
-        if ((delivery.lanes & lanes) != 0) return rectOf(row, delivery);
-      }
-    }
-    return std::nullopt;
-  }
-
-  std::optional<QRectF> rectOfWavefront(int wavefront) const override {
-    if (wavefront < 0 || std::cmp_greater_equal(wavefront, rows_.rows.size())) return std::nullopt;
-    return columns_.banks.row(rows_.rows[wavefront].top, rows_.rows[wavefront].height);
-  }
-
- protected:
-  void paint(Canvas& canvas, const Looks& looks, const ViewState& state) const override {
-    if (linked()) drawLinks(canvas, scene(), looks, *lanes_, header_);
-    if (lanes_) lanes_->draw(canvas, looks);
-    if (spanned_ && answered()) paintSpans(canvas);
-    header_.draw(canvas, scene(), options().reveal);
+  void paintBody(Canvas& canvas, const Looks& looks, const ViewState& state) const override {
+    if (layout_.linked) drawLinks(canvas, scene(), looks, *layout_.lanes, layout_.header);
+    if (layout_.spanned && answered()) paintSpans(canvas);
+    layout_.header.draw(canvas, scene(), options().reveal);
     paintRows(canvas, looks, state);
     const bool concealed = options().reveal == Reveal::Concealed;
-    header_.mark(canvas, looks, header_.top, concealed || captionsCross() ? header_.bottom() : end_);
+    layout_.header.mark(canvas, looks, layout_.header.top,
+                        concealed || captionsCross() ? layout_.header.bottom() : end_);
     if (!concealed && captionsCross()) {
-      for (const PhaseGroup& group : rows_.groups) header_.mark(canvas, looks, group.top, group.bottom);
+      for (const PhaseGroup& group : layout_.rows.groups) layout_.header.mark(canvas, looks, group.top, group.bottom);
     }
-    legend_.draw(canvas, end_ + ringRoom);
   }
 
  private:
-  bool linked() const { return options().links && !options().compact && options().reveal != Reveal::Worksheet; }
+  const std::vector<WavefrontRow>& rows() const { return layout_.rows.rows; }
   /// Whether the captions above the rows reach into the banks' columns.
   bool captionsCross() const {
     return !columns_.roomy &&
-           (rows_.groups.size() > 1 || widthOf("wavefront", tinyStyle) > columns_.banks.gutter(0, 0).width());
-  }
-  double widestPitch() const { return std::floor(std::clamp(columns_.lanes.pitch + 4, 24.0, 38.0)); }
-
-  /// Returns the view's height.
-  double arrange(double chip, double links, double pitch) {
-    double y = ringRoom;
-    if (!options().compact) {
-      spanned_ = scene().schedule.phases.size() > 1 && scene().schedule.rules.parts == 1 && chip >= 24 &&
-                 options().reveal != Reveal::Worksheet;
-      if (spanned_) y += spanHeight;
-      chip = std::min(chip, std::floor(columns_.lanes.pitch + 3));
-      lanes_ = LaneStrip(scene(), options().reveal, columns_.lanes, y, chip);
-      y = lanes_->bottom() + (linked() ? links : withoutLinks);
-    }
-    header_ = {columns_.banks, y, options().compact ? 15 : chip};
-    const bool captioned = !columns_.roomy;
-    rows_ = (options().reveal == Reveal::Worksheet ? blankRows : rowsOf)(scene(), pitch, captioned);
-    rows_.moveDown(header_.bottom() +
-                   (captioned ? 2 : std::max(pitch > 2 && pitch < lowestLabelled ? 7.0 : 3.0, 2 * rowGapFor(pitch))));
-    return rows_.height() + ringRoom + legend_.height();
-  }
-
-  /// Finds the tallest rows with which it fits, and gives what is left to the links.
-  bool arrangeWithin(double height, const Density& density) {
-    const int lowest = static_cast<int>(std::min(density.lowestPitch, widestPitch()));
-    if (arrange(density.chip, density.links, lowest) > height) return false;
-    int pitch = lowest;
-    while (pitch < widestPitch() && arrange(density.chip, density.links, pitch + 1) <= height) ++pitch;
-    const double spare = height - arrange(density.chip, density.links, pitch);
-    arrange(density.chip, std::min(density.links + std::floor(spare), longestLinks), pitch);
-    return true;
-  }
-
-  void fitInto(double height) {
-    if (options().compact) {
-      if (!arrangeWithin(height, {.lowestPitch = 2})) arrange(0, 0, 2);
-    } else if (std::ranges::none_of(densities, [&](const Density& each) { return arrangeWithin(height, each); })) {
-      arrange(scrolling.chip, scrolling.links, scrolling.lowestPitch);
-    }
-  }
-
-  void arrangeFreely() {
-    const double rowsHeight = options().width * 0.45;
-    const bool sheet = options().reveal == Reveal::Worksheet;
-    const double pitch = std::clamp(std::floor(rowsHeight / std::max(scene().cost.wavefronts, 1)),
-                                    sheet ? 22.0 : std::min(15.0, std::floor(columns_.lanes.pitch) - 2), widestPitch());
-    arrange(26, std::min(std::floor(options().width * 0.1), longestLinks), pitch);
+           (layout_.rows.groups.size() > 1 || widthOf("wavefront", tinyStyle) > columns_.banks.gutter(0, 0).width());
   }
 
   QRectF rectOf(const WavefrontRow& row, const Delivery& delivery) const {
@@ -182,10 +104,10 @@ class WavefrontsView final : public BasicView {
 
   void paintRows(Canvas& canvas, const Looks& looks, const ViewState& state) const {
     const bool concealed = options().reveal == Reveal::Concealed;
-    const std::size_t all = rows_.rows.size();
+    const std::size_t all = rows().size();
     const std::size_t served = std::min<std::size_t>(state.served.value_or(concealed ? 0 : static_cast<int>(all)), all);
     const std::size_t shown = concealed ? served : all;
-    for (const PhaseGroup& group : rows_.groups) {
+    for (const PhaseGroup& group : layout_.rows.groups) {
       if (!concealed || group.firstRow < served)
         paintGroup(canvas, group, std::min(shown, group.firstRow + group.rows));
     }
@@ -193,9 +115,9 @@ class WavefrontsView final : public BasicView {
       const bool present = state.served && row + 1 == served;
       paintLabel(canvas, row, row < served, present);
       if (present) drawRing(canvas, *rectOfWavefront(static_cast<int>(row)), canvas.theme().text, 1);
-      if (row < served && rows_.rows[row].wavefront != nullptr) paintDeliveries(canvas, looks, rows_.rows[row]);
+      if (row < served && rows()[row].wavefront != nullptr) paintDeliveries(canvas, looks, rows()[row]);
     }
-    if (concealed && served < all) paintCover(canvas, served == 0 ? header_.bottom() + 4 : rows_.rows[served].top);
+    if (concealed && served < all) paintCover(canvas, served == 0 ? layout_.header.bottom() + 4 : rows()[served].top);
   }
 
   void paintSpans(Canvas& canvas) const {
@@ -227,20 +149,19 @@ class WavefrontsView final : public BasicView {
       const QRectF rect = columns_.banks.row(group.top, group.bottom - group.top);
       canvas.frame(rect, theme.border, radiusFor(rect.size()));
       canvas.text(rect, "no active lane, so no wavefront", smallStyle, theme.muted);
-    } else if (rows_.pitch < lowestLabelled) {
+    } else if (layout_.rows.pitch < lowestLabelled) {
       // A grid this fine would shimmer.
-      paintIdle(canvas, group.top, rows_.rows[endRow - 1].bottom() - group.top);
+      paintIdle(canvas, group.top, rows()[endRow - 1].bottom() - group.top);
     } else {
       for (std::size_t row = group.firstRow; row < endRow; ++row)
-        paintIdle(canvas, rows_.rows[row].top, rows_.rows[row].height);
+        paintIdle(canvas, rows()[row].top, rows()[row].height);
     }
   }
 
   void paintNames(Canvas& canvas, const PhaseGroup& group) const {
     const Theme& theme = canvas.theme();
     if (!columns_.roomy) {
-      const QRectF gutter =
-          columns_.banks.gutter(group.top - WavefrontRows::captionHeight, WavefrontRows::captionHeight);
+      const QRectF gutter = columns_.banks.gutter(group.top - captionHeight, captionHeight);
       const QString caption = group.names.isEmpty() ? "wavefront" : "wavefronts of " + group.names.join(" · ");
       canvas.text(gutter, caption, tinyStyle, theme.muted, captionsCross() ? Qt::AlignLeft : Qt::AlignRight);
       return;
@@ -261,7 +182,7 @@ class WavefrontsView final : public BasicView {
   }
 
   void paintLabel(Canvas& canvas, std::size_t index, bool served, bool present) const {
-    const WavefrontRow& row = rows_.rows[index];
+    const WavefrontRow& row = rows()[index];
     if (!row.labelled) return;
     const Theme& theme = canvas.theme();
     QColor colour = answered() && row.conflict ? theme.conflictText : theme.muted;
@@ -303,7 +224,7 @@ class WavefrontsView final : public BasicView {
   }
 
   bool isTaken(const QRectF& place) const {
-    return std::ranges::any_of(rows_.rows, [&](const WavefrontRow& row) {
+    return std::ranges::any_of(rows(), [&](const WavefrontRow& row) {
       return std::ranges::any_of(row.wavefront->deliveries,
                                  [&](const Delivery& each) { return rectOf(row, each).intersects(place); });
     });
@@ -318,13 +239,9 @@ class WavefrontsView final : public BasicView {
   }
 
   WarpColumns columns_;
-  Legend legend_;
-  std::optional<LaneStrip> lanes_;
-  BankHeader header_;
-  WavefrontRows rows_;
+  WavefrontsLayout layout_;
+  /// The bottom of the rows, or of their cover.
   double end_ = 0;
-  /// The phases are marked above the lanes too.
-  bool spanned_ = false;
 };
 
 }  // namespace

@@ -86,8 +86,8 @@ bool Document::open(const QString& path, const ScriptOptions& options) {
   // A script that came out of a picture must not be saved over it.
   title_ = QFileInfo(path).completeBaseName();
   setPath(file->carried ? "" : absolute);
-  start(std::move(file->script), options, file->carried ? file->carried->request : RequestChoice{});
-  if (file->carried) session_.setView(file->carried->view);
+  start(std::move(file->script), options, file->carried ? file->carried->subject.request : RequestChoice{});
+  if (file->carried) session_.setView(file->carried->view());
   return true;
 }
 

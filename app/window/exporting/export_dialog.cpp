@@ -3,114 +3,70 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
-#include <QMimeData>
 #include <QPlainTextEdit>
 
-#include "analysis/summary.h"
-#include "cli/reading.h"
 #include "figure/export/atomic_file.h"
+#include "figure/export/file_formats.h"
 #include "gpu/saved.h"
+#include "trace/numbers.h"
 #include "window/chrome/widgets.h"
+#include "window/exporting/copy_figure.h"
+#include "window/exporting/export_command.h"
 #include "window/exporting/figure_form.h"
 #include "window/exporting/figure_preview.h"
+#include "window/exporting/remembered_look.h"
+#include "window/exporting/shell_line.h"
 
 namespace bankscope {
 namespace {
 
-/// Open where the default would choose the same, to keep the command short.
-RequestChoice requestOf(const Session& session) {
-  const Analysis& analysis = *session.analysis();
-  if (!session.request()) return {.site = session.site()};
-  const RequestChoice exact = choiceOf(analysis.trace, *session.request());
-  for (const RequestChoice& choice : {RequestChoice{}, RequestChoice{.site = exact.site}}) {
-    if (costliestRequest(analysis, choice) == *session.request()) return choice;
-  }
-  return exact;
-}
-
-bool isOnDisk(const SourceFile& script) {
-  if (!QFileInfo(qtText(script.name)).isFile()) return false;
-  const auto file = cli::readScript(script.name);
-  return file && !file->carried && file->script.text == script.text;
-}
-
-/// The file's name if it holds this very text, and otherwise the text.
-std::vector<std::string> scriptArgumentsOf(const FigureSource& source) {
-  const std::vector<SourceFile>& files = source.analysis->trace.files;
-  std::vector<std::string> arguments{files.front().name};
-  if (!isOnDisk(files.front())) {
-    arguments = {"-e", files.front().text};
-    if (files.size() > 1)
-      arguments.insert(arguments.end(), {"-I", QFileInfo(qtText(files.front().name)).absolutePath().toStdString()});
-  }
-  for (const auto& folder : source.options.includeFolders) arguments.insert(arguments.end(), {"-I", folder.string()});
-  return arguments;
-}
-
-QString withoutEnding(const QString& path) {
-  const QFileInfo file(path);
-  return QDir::cleanPath(file.dir().filePath(file.completeBaseName()));
-}
-
-/// Beside the script, and never the picture that the script came out of.
-QString firstPathFor(const SourceFile& script) {
-  const QString name = qtText(script.name);
-  if (!QFileInfo(name).isFile()) return "figure";
-  return withoutEnding(name) + (formatOfPath(script.name) ? "-new" : "");
-}
-
+/// Samples for a sweep and for a change come from the script.
 FigureForm::Start startOf(const Session& session, const ExportExtras& extras) {
-  FigureForm::Start start{.panel = extras.panel.value_or(panelOf(session.view())),
-                          .theme = session.theme().kind,
-                          .hasMeasurements = !extras.measurements.empty()};
+  cli::FigureCall call{.subject = subjectOf(session), .style = {.theme = session.theme().kind}, .page = {.scale = 2}};
   const Outline& outline = session.analysis()->outline;
-  const std::vector<Variable> variables = variablesOf(outline);
-  std::optional<Variation> variation = extras.variation;
-  if (!variation && !variables.empty()) variation = variables.front().variation;
-  if (variation) start.variation = qtText(variation->name + "=" + variation->range());
+  call.subject.variation = extras.variation;
+  if (const std::vector<Variable> variables = variablesOf(outline); !extras.variation && !variables.empty()) {
+    call.subject.variation = variables.front().variation;
+  }
   if (!outline.constants.empty()) {
     const ConstantOutline& constant = outline.constants.back();
-    start.change = qtText(constant.name) + u'=' + QString::number(constant.value == 0 ? 1 : constant.value);
+    call.subject.change = Change{constant.name, std::to_string(constant.value == 0 ? 1 : constant.value)};
   }
-  return start;
+  return {.call = withRememberedLook(call),
+          .hasMeasurements = !extras.measurements.empty(),
+          .hasPinned = extras.pinned.has_value()};
 }
 
-QString factsOf(const Figure& figure, const cli::FigureCall& call) {
+QString factsOf(const Figure& figure) {
   const auto inMillimetres = [](double pixels) { return qRound(Length{pixels}.in(Unit::Millimetres).value); };
-  QString facts =
-      QStringLiteral("%1 × %2 mm").arg(inMillimetres(figure.size().width())).arg(inMillimetres(figure.size().height()));
-  if (call.page.format == Format::Png) {
+  const QSizeF size = figure.picture().size;
+  QString facts = QStringLiteral("%1 × %2 mm").arg(inMillimetres(size.width())).arg(inMillimetres(size.height()));
+  if (figure.page().format == Format::Png) {
+    const QSize dots = dotsOf(figure.picture(), figure.page());
     facts.prepend(QStringLiteral("%1 × %2 dots at %3 DPI, ")
-                      .arg(figure.dots().width())
-                      .arg(figure.dots().height())
-                      .arg(pixelsPerInch * call.page.scale));
+                      .arg(dots.width())
+                      .arg(dots.height())
+                      .arg(pixelsPerInch * figure.page().scale));
   }
-  facts += figure.carriesScript() ? ". The file carries your whole script, and opens again in Bankscope."
-                                  : ". The file does not carry your script, so it will not open again.";
-  if (call.measured) facts += " The measurements are saved beside it, for the command.";
-  return facts;
-}
-
-tl::expected<void, std::string> putOnClipboard(const Figure& figure) {
-  return figure.mimeData().map(
-      [](std::unique_ptr<QMimeData> data) { QApplication::clipboard()->setMimeData(data.release()); });
+  return facts + (figure.carriesScript() ? ". The file carries your whole script, and opens again in Bankscope."
+                                         : ". The file does not carry your script, so it will not open again.");
 }
 
 }  // namespace
 
-ExportDialog::ExportDialog(Session& session, QWidget* parent, ExportExtras extras)
+ExportDialog::ExportDialog(const Session& session, QWidget* parent, const ExportExtras& extras)
     : QDialog(parent),
-      source_{.analysis = session.analysis(), .options = session.options()},
-      request_(requestOf(session)),
-      scriptArguments_(scriptArgumentsOf(source_)),
+      present_{.analysis = session.analysis(), .options = session.options()},
+      request_(subjectOf(session).request),
+      pinned_(extras.pinned),
       path_(firstPathFor(session.script())),
       form_(new FigureForm(startOf(session, extras))),
       preview_(new FigurePreview),
       facts_(makeParagraph({}, Look::Muted)),
       status_(makeParagraph()),
       frames_(makeButton("Save frames…")) {
-  // As the command will read them, so that both make the same file.
-  source_.measurements = savedMeasurementsIn(savedText(extras.measurements)).value_or(std::vector<Measurement>{});
+  // As the command will read them, rounded and marked as recorded, so that both make the same file.
+  present_.measurements = savedMeasurementsIn(savedText(extras.measurements)).value_or(std::vector<Measurement>{});
   setWindowTitle("Export a figure");
   status_->setAccessibleName("Status");
   facts_->setAccessibleName("About the file");
@@ -180,81 +136,68 @@ QWidget* ExportDialog::makeResults() {
   return results;
 }
 
-tl::expected<cli::FigureCall, QString> ExportDialog::call() const {
+FigureSource ExportDialog::source() const {
+  FigureSource source = present_;
+  if (form_->comparesWithPinned()) source.analysis = pinned_->analysis;
+  if (!form_->wantsMeasurements()) source.measurements.clear();
+  return source;
+}
+
+tl::expected<cli::FigureCall, QString> ExportDialog::choices() const {
   return form_->call().map([this](cli::FigureCall call) {
     call.subject.request = request_;
-    const std::string path = path_.toStdString();
-    const std::string stem = formatOfPath(path) ? withoutEnding(path_).toStdString() : path;
-    if (framesFolder_) {
-      call.frames = framesFolder_->toStdString();
-    } else {
-      call.output = formatOfPath(path) == call.page.format
-                        ? path
-                        : stem + "." + std::string(nameIn(formatNames, call.page.format));
+    if (form_->comparesWithPinned()) {
+      call.subject.request = shortestChoiceOf(*pinned_->analysis, pinned_->request);
+      call.afterText = present_.analysis->trace.files.front().text;
     }
-    if (form_->wantsMeasurements() && content_ && content_->showsMeasurements())
-      call.measured = stem + ".measured.json";
     return call;
   });
 }
 
-std::vector<std::string> ExportDialog::arguments() const {
-  const auto present = call();
-  if (!present || !preview_->figure()) return {};
-  std::vector<std::string> words{"render"};
-  std::ranges::copy(cli::argumentsOf(*present), std::back_inserter(words));
-  // A whole script goes last, where it does not push the flags out of sight.
-  const auto place = scriptArguments_.front() == "-e" ? words.end() : words.begin() + 1;
-  words.insert(place, scriptArguments_.begin(), scriptArguments_.end());
-  return words;
+cli::FigureCall ExportDialog::call() const {
+  cli::FigureCall call = *choices();
+  if (framesFolder_) {
+    call.frames = framesFolder_->toStdString();
+  } else {
+    call.output = figurePathAt(path_, call.page.format);
+  }
+  if (content_->showsMeasurements()) call.measured = measurementsPathAt(path_);
+  return call;
 }
 
 void ExportDialog::refresh() {
-  const auto present = call();
-  if (!present) {
-    showProblem(present.error());
-  } else if (!gathered_ || gathered_->subject != present->subject || gathered_->after != present->after ||
-             gatheredMeasured_ != form_->wantsMeasurements()) {
-    gather(*present);
-  } else if (!worker_.isBusy()) {
-    showFigure();
+  const auto chosen = choices();
+  if (!chosen) {
+    showProblem(chosen.error());
+    return;
   }
-}
-
-void ExportDialog::gather(const cli::FigureCall& call) {
-  using Content = tl::expected<FigureContent, std::string>;
-  gathered_ = call;
-  FigureSource source = source_;
-  gatheredMeasured_ = form_->wantsMeasurements();
-  if (!gatheredMeasured_) source.measurements.clear();
+  const cli::FigureCall plain{.subject = chosen->subject, .after = chosen->after, .afterText = chosen->afterText};
+  const std::pair wanted{plain, form_->wantsMeasurements()};
+  if (std::exchange(gathered_, wanted) == wanted) {
+    if (!worker_.isBusy()) showFigure();
+    return;
+  }
   showProblem("Working…");
-  worker_.run(
-      [source, call](const std::stop_token& stop) -> Content {
-        if (!call.after) return gatherFigure(source, call.subject, stop);
-        const auto after = cli::readScript(*call.after);
-        if (!after) return tl::unexpected(after.error().name + ": " + after.error().message);
-        FigureSource both = source;
-        both.after = after->script;
-        return gatherFigure(both, call.subject, stop);
-      },
-      [this](Content content) {
-        content_ = std::move(content);
-        showFigure();
-      });
+  worker_.run([plain, from = source()](const std::stop_token& stop) { return cli::gatherFor(plain, from, stop); },
+              [this](tl::expected<FigureContent, std::string> content) {
+                content_ = std::move(content);
+                showFigure();
+              });
 }
 
 void ExportDialog::showFigure() {
-  const auto present = call();
-  if (!present || !content_) {
-    showProblem(present ? "No figure: " + qtText(content_.error()) + "." : present.error());
+  if (const auto chosen = choices(); !chosen || !content_) {
+    showProblem(chosen ? "No figure: " + qtText(content_.error()) + "." : chosen.error());
     return;
   }
-  preview_->setFigure(Figure(*content_, present->style, present->page));
-  facts_->setText(factsOf(*preview_->figure(), *present));
-  altText_->setPlainText(preview_->figure()->altText());
-  command_->setPlainText("bankscope " + qtText(cli::shellLine(arguments())));
+  const cli::FigureCall shown = call();
+  preview_->setFigure(Figure(*content_, shown.style, shown.page));
+  const Figure& figure = *preview_->figure();
+  facts_->setText(factsOf(figure) + (shown.measured ? " The measurements are saved beside it, for the command." : ""));
+  altText_->setPlainText(figure.picture().altText);
+  command_->setPlainText("bankscope " + qtText(shellLine(renderArguments(shown, source()))));
   for (QPushButton* button : needingFigure_) button->setEnabled(true);
-  frames_->setEnabled(hasView(present->subject.panels) && present->style.reveal != Reveal::Worksheet);
+  frames_->setEnabled(figure.hasFrames());
 }
 
 void ExportDialog::showProblem(const QString& problem) {
@@ -267,7 +210,7 @@ void ExportDialog::showProblem(const QString& problem) {
 
 void ExportDialog::save() {
   framesFolder_.reset();
-  const cli::FigureCall proposed = *call();
+  const cli::FigureCall proposed = call();
   const QString ending = qtText(nameIn(formatNames, proposed.page.format));
   QFileDialog chooser(this, "Save the figure", qtText(*proposed.output), ending.toUpper() + " (*." + ending + ")");
   chooser.setAcceptMode(QFileDialog::AcceptSave);
@@ -298,9 +241,9 @@ void ExportDialog::saveFrames() {
 }
 
 tl::expected<void, std::string> ExportDialog::saveMeasurements() const {
-  const std::optional<std::string> path = call()->measured;
+  const std::optional<std::string> path = call().measured;
   if (!path) return {};
-  return writeAtomically(qtText(*path), savedText(source_.measurements));
+  return writeAtomically(qtText(*path), savedText(present_.measurements));
 }
 
 void ExportDialog::copy() {
@@ -310,18 +253,7 @@ void ExportDialog::copy() {
 void ExportDialog::report(const tl::expected<QString, std::string>& outcome) {
   setLook(*status_, outcome ? Look::Plain : Look::ErrorBanner);
   status_->setText(outcome ? *outcome : "Not done: " + qtText(outcome.error()) + ".");
-  if (outcome) form_->remember();
-}
-
-void copyFigure(Session& session) {
-  if (!session.analysis()) return;
-  const auto copied = gatherFigure({.analysis = session.analysis(), .options = session.options()},
-                                   {.panels = {panelOf(session.view())}, .request = requestOf(session)})
-                          .and_then([&](const FigureContent& content) {
-                            return putOnClipboard(Figure(content, {.theme = session.theme().kind}, {.scale = 2}));
-                          });
-  emit session.notice(copied ? QStringLiteral("Picture copied, with its script inside.")
-                             : "Nothing copied: " + qtText(copied.error()) + ".");
+  if (outcome) rememberLook(call());
 }
 
 }  // namespace bankscope

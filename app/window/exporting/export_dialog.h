@@ -2,8 +2,7 @@
 
 #include <QDialog>
 
-#include "cli/render/figure_flags.h"
-#include "figure/export/content.h"
+#include "cli/render/figure_call.h"
 #include "window/session.h"
 
 class QLabel;
@@ -17,10 +16,15 @@ class FigurePreview;
 
 /// What the window knows beyond its session.
 struct ExportExtras {
-  /// To start from, in place of the session's view.
-  std::optional<Panel> panel;
+  struct Pinned {
+    std::shared_ptr<const Analysis> analysis;
+    RequestId request = 0;
+  };
+
+  /// What the window's sweep varies.
   std::optional<Variation> variation;
   std::vector<Measurement> measurements;
+  std::optional<Pinned> pinned;
 };
 
 /// Makes a figure of what the session shows when it opens, with a preview and the command that makes the same file.
@@ -29,19 +33,19 @@ class ExportDialog : public QDialog {
 
  public:
   /// The session must have an analysis.
-  explicit ExportDialog(Session& session, QWidget* parent = nullptr, ExportExtras extras = {});
-
-  /// What follows `bankscope` in that command. Empty while there is no figure.
-  std::vector<std::string> arguments() const;
+  ExportDialog(const Session& session, QWidget* parent, const ExportExtras& extras);
 
  private:
   QWidget* makeResults();
   void refresh();
-  void gather(const cli::FigureCall& call);
   void showFigure();
   void showProblem(const QString& problem);
-  /// With the request and the paths that the form does not know.
-  tl::expected<cli::FigureCall, QString> call() const;
+  /// The present script's, or the pinned one's where that is the "before".
+  FigureSource source() const;
+  /// The form's, with the request.
+  tl::expected<cli::FigureCall, QString> choices() const;
+  /// Those, with the paths. Only while there is a figure.
+  cli::FigureCall call() const;
 
   void save();
   void saveFrames();
@@ -49,17 +53,16 @@ class ExportDialog : public QDialog {
   void copy();
   void report(const tl::expected<QString, std::string>& outcome);
 
-  FigureSource source_;
+  FigureSource present_;
   RequestChoice request_;
-  std::vector<std::string> scriptArguments_;
+  std::optional<ExportExtras::Pinned> pinned_;
   /// Where it goes, without an ending unless one was chosen.
   QString path_;
   /// Set while the command is that of the frames just saved.
   std::optional<QString> framesFolder_;
 
-  /// What `content_` is, or is being, gathered for.
-  std::optional<cli::FigureCall> gathered_;
-  bool gatheredMeasured_ = false;
+  /// What `content_` is, or is being, gathered for: a call without its look, and whether with measurements.
+  std::optional<std::pair<cli::FigureCall, bool>> gathered_;
   tl::expected<FigureContent, std::string> content_;
 
   FigureForm* form_;
@@ -72,8 +75,5 @@ class ExportDialog : public QDialog {
   std::vector<QPushButton*> needingFigure_;
   Worker worker_;
 };
-
-/// Puts the present view on the clipboard at twice the screen's size, and says so in a notice.
-void copyFigure(Session& session);
 
 }  // namespace bankscope

@@ -6,7 +6,6 @@
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QSettings>
 #include <QSpinBox>
 #include <QStyle>
 #include <cmath>
@@ -17,8 +16,7 @@ namespace bankscope {
 namespace {
 
 constexpr std::array sheets{Reveal::All, Reveal::Worksheet, Reveal::Key};
-constexpr double firstWidth = 700;
-constexpr double firstScale = 2;
+constexpr Length firstWidth{700};
 
 QStringList panelTitles() {
   return {"Wavefronts", "Memory", "Array", "Bits", "Cycles of the request", "Sweep", "Measured against predicted"};
@@ -33,17 +31,17 @@ FigureForm::FigureForm(const Start& start) : rows_(new QFormLayout(this)), hasMe
   rows_->setVerticalSpacing(6);
   rows_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
   addSubject(start);
-  addLooks(start);
-  addPage();
-  restore();
+  addLooks(start.call.style, start.call.page);
+  addPage(start.call.page);
   showWhatApplies();
   connect(this, &FigureForm::changed, this, &FigureForm::showWhatApplies);
 }
 
-QComboBox* FigureForm::addChoice(const QString& label, const QStringList& items) {
+QComboBox* FigureForm::addChoice(const QString& label, const QStringList& items, int chosen) {
   auto* choice = new QComboBox;
   choice->setAccessibleName(unmarked(label));
   choice->addItems(items);
+  choice->setCurrentIndex(chosen);
   rows_->addRow(label, choice);
   connect(choice, &QComboBox::currentIndexChanged, this, &FigureForm::changed);
   return choice;
@@ -73,19 +71,21 @@ void FigureForm::addHeading(const QString& text) {
 
 void FigureForm::addSubject(const Start& start) {
   addHeading("What");
-  view_ = addChoice("&View", panelTitles());
-  view_->setCurrentIndex(static_cast<int>(start.panel));
+  const FigureSubject& subject = start.call.subject;
+  view_ = addChoice("&View", panelTitles(), static_cast<int>(subject.panels.front()));
   secondView_ = addChoice("Second view", QStringList{"None"} + panelTitles());
-  variation_ = addField("Vary", start.variation);
+  variation_ = addField("Vary", subject.variation ? qtText(spelling(*subject.variation)) : QString());
   variation_->setPlaceholderText("NAME=FROM..TO");
 
-  after_ = addChoice("&Before and after", {"No", "A fix", "A changed constant", "Another script"});
+  QStringList afters{"No", "A fix", "A changed constant", "Another script"};
+  if (start.hasPinned) afters << "Pinned and present";
+  after_ = addChoice("&Before and after", afters, static_cast<int>(start.hasPinned ? After::Pinned : After::Nothing));
   fix_ = new QSpinBox;
   fix_->setAccessibleName("Rank of the fix");
   fix_->setMinimum(1);
   rows_->addRow("Rank of the fix", fix_);
   connect(fix_, &QSpinBox::valueChanged, this, &FigureForm::changed);
-  change_ = addField("Constant", start.change);
+  change_ = addField("Constant", subject.change ? qtText(spelling(*subject.change)) : QString());
   change_->setPlaceholderText("NAME=VALUE");
   afterFile_ = addField("Script after", {});
   QAction* browse = afterFile_->addAction(style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition);
@@ -99,72 +99,46 @@ void FigureForm::addSubject(const Start& start) {
   sheet_ = addChoice("&Kind", {"Figure", "Blank worksheet", "Answer key"});
 }
 
-void FigureForm::addLooks(const Start& start) {
+void FigureForm::addLooks(const FigureStyle& style, const FigurePage& page) {
   addHeading("Look");
-  theme_ = addChoice("T&heme", {"Light", "Dark", "Print"});
-  theme_->setCurrentIndex(static_cast<int>(start.theme));
+  theme_ = addChoice("T&heme", {"Light", "Dark", "Print"}, static_cast<int>(style.theme));
   title_ = addField("Own &title", {});
   title_->setPlaceholderText("The verdict");
-  script_ = addChoice("Sc&ript", {"Leave it out", "Show the access", "Show all of it"});
-  script_->setCurrentIndex(static_cast<int>(ScriptShown::Access));
+  script_ = addChoice("Sc&ript", {"Leave it out", "Show the access", "Show all of it"}, static_cast<int>(style.script));
 
-  titled_ = makeCheck("Title", true);
-  explanation_ = makeCheck("&Explanation", true);
-  links_ = makeCheck("&Links", true);
-  legend_ = makeCheck("Le&gend", true);
-  transparent_ = makeCheck("Tra&nsparent", false);
+  titled_ = makeCheck("Title", style.title != "");
+  explanation_ = makeCheck("&Explanation", style.explanation);
+  links_ = makeCheck("&Links", style.links);
+  legend_ = makeCheck("Le&gend", style.legend);
+  transparent_ = makeCheck("Tra&nsparent", page.transparent);
   measured_ = makeCheck("&Measured values", true);
   rows_->addRow(titled_, explanation_);
   rows_->addRow(links_, legend_);
   rows_->addRow(transparent_, measured_);
 }
 
-void FigureForm::addPage() {
+void FigureForm::addPage(const FigurePage& page) {
   addHeading("File");
-  format_ = addChoice("&Format", {"PNG", "SVG", "PDF"});
-  unit_ = addChoice("&Size", {"Automatic", "In pixels", "In millimetres", "In centimetres", "In inches", "In points"});
-  const auto addNumber = [this](const QString& label, double least, double most, double value) {
+  format_ = addChoice("&Format", {"PNG", "SVG", "PDF"}, static_cast<int>(page.format));
+  unit_ = addChoice("&Size", {"Automatic", "In pixels", "In millimetres", "In centimetres", "In inches", "In points"},
+                    page.width ? 1 + static_cast<int>(page.width->unit) : 0);
+  const auto addNumber = [this](const QString& label) {
     auto* number = new QDoubleSpinBox;
     number->setAccessibleName(unmarked(label));
-    number->setRange(least, most);
-    number->setValue(value);
     rows_->addRow(label, number);
     connect(number, &QDoubleSpinBox::valueChanged, this, &FigureForm::changed);
     return number;
   };
-  width_ = addNumber("&Width", narrowestFigure, widestFigure, firstWidth);
-  scale_ = addNumber("Sc&ale", smallestScale, largestScale, firstScale);
+  width_ = addNumber("&Width");
+  showWidth(page.width.value_or(firstWidth));
+  scale_ = addNumber("Sc&ale");
+  scale_->setRange(smallestScale, largestScale);
+  scale_->setValue(page.scale);
   scale_->setSingleStep(0.5);
 }
 
-void FigureForm::restore() {
-  QSettings settings;
-  settings.beginGroup("export");
-  for (QComboBox* choice : {theme_, format_, unit_}) {
-    const int index = settings.value(choice->accessibleName(), choice->currentIndex()).toInt();
-    choice->setCurrentIndex(std::clamp(index, 0, choice->count() - 1));
-  }
-  convertWidth();
-  for (QDoubleSpinBox* number : {width_, scale_})
-    number->setValue(settings.value(number->accessibleName(), number->value()).toDouble());
-  for (QCheckBox* check : {titled_, explanation_, links_, legend_, transparent_}) {
-    check->setChecked(settings.value(check->accessibleName(), check->isChecked()).toBool());
-  }
-}
-
-void FigureForm::remember() const {
-  QSettings settings;
-  settings.beginGroup("export");
-  for (const QComboBox* choice : {theme_, format_, unit_})
-    settings.setValue(choice->accessibleName(), choice->currentIndex());
-  for (const QDoubleSpinBox* number : {width_, scale_}) settings.setValue(number->accessibleName(), number->value());
-  for (const QCheckBox* check : {titled_, explanation_, links_, legend_, transparent_}) {
-    settings.setValue(check->accessibleName(), check->isChecked());
-  }
-}
-
-std::vector<Panel> FigureForm::panels() const {
-  std::vector<Panel> panels{static_cast<Panel>(view_->currentIndex())};
+Panels FigureForm::panels() const {
+  Panels panels{static_cast<Panel>(view_->currentIndex())};
   const int second = secondView_->currentIndex() - 1;
   if (second >= 0 && second != view_->currentIndex()) panels.push_back(static_cast<Panel>(second));
   return panels;
@@ -177,34 +151,27 @@ std::optional<Unit> FigureForm::unit() const {
   return static_cast<Unit>(unit_->currentIndex() - 1);
 }
 
-bool FigureForm::wantsMeasurements() const {
-  const bool plots = std::ranges::any_of(panels(), [](Panel panel) { return !viewOf(panel); });
-  return hasMeasurements_ && plots && measured_->isChecked();
-}
+bool FigureForm::wantsMeasurements() const { return hasMeasurements_ && hasPlot(panels()) && measured_->isChecked(); }
 
 void FigureForm::setFormat(Format format) { format_->setCurrentIndex(static_cast<int>(format)); }
 
-void FigureForm::convertWidth() {
-  const Unit to = unit().value_or(Unit::Pixels);
-  const QString suffix = u' ' + qtText(nameIn(unitNames, to));
-  if (width_->suffix() == suffix) return;
-  const double value = Length{width_->value(), std::exchange(widthUnit_, to)}.in(to).value;
+void FigureForm::showWidth(Length width) {
+  const Unit to = widthUnit_ = width.unit;
   const QSignalBlocker quiet(width_);
   const int decimals = to == Unit::Centimetres || to == Unit::Inches ? 2 : static_cast<int>(to == Unit::Millimetres);
   const double least = std::pow(10.0, -decimals);
-  width_->setSuffix(suffix);
+  width_->setSuffix(u' ' + qtText(nameIn(unitNames, to)));
   width_->setDecimals(decimals);
   width_->setSingleStep(10 * least);
   width_->setRange(std::ceil(Length{narrowestFigure}.in(to).value / least) * least,
                    std::floor(Length{widestFigure}.in(to).value / least) * least);
-  width_->setValue(value);
+  width_->setValue(width.value);
 }
 
 void FigureForm::showWhatApplies() {
-  const std::vector<Panel> shown = panels();
-  const auto has = [&](Panel panel) { return std::ranges::find(shown, panel) != shown.end(); };
-  convertWidth();
-  rows_->setRowVisible(variation_, has(Panel::Sweep));
+  const Panels shown = panels();
+  if (unit() && unit() != widthUnit_) showWidth(Length{width_->value(), widthUnit_}.in(*unit()));
+  rows_->setRowVisible(variation_, shows(shown, Panel::Sweep));
   rows_->setRowVisible(fix_, after() == After::Fix);
   rows_->setRowVisible(change_, after() == After::Change);
   rows_->setRowVisible(afterFile_, after() == After::File);
@@ -212,10 +179,12 @@ void FigureForm::showWhatApplies() {
   rows_->setRowVisible(width_, unit().has_value());
   rows_->setRowVisible(scale_, format_->currentIndex() == static_cast<int>(Format::Png));
   title_->setEnabled(titled_->isChecked());
-  links_->setEnabled(has(Panel::Wavefronts));
-  for (QWidget* widget : std::initializer_list<QWidget*>{sheet_, explanation_, legend_})
-    widget->setEnabled(hasView(shown));
-  measured_->setVisible(hasMeasurements_ && (has(Panel::Cost) || has(Panel::Sweep) || has(Panel::Agreement)));
+  links_->setEnabled(shows(shown, Panel::Wavefronts));
+  legend_->setEnabled(hasView(shown));
+  explanation_->setEnabled(hasView(shown) || (shown.size() > 1 && showsOneRequest(shown)));
+  // A plot would give a worksheet's answer away.
+  sheet_->setEnabled(!hasPlot(shown));
+  measured_->setVisible(hasMeasurements_ && hasPlot(shown));
 }
 
 tl::expected<cli::FigureCall, QString> FigureForm::call() const {
@@ -241,7 +210,11 @@ tl::expected<cli::FigureCall, QString> FigureForm::call() const {
     call.subject.variation = *variation;
   }
   if (after() == After::Fix) call.subject.fix = fix_->value();
-  if (after() == After::Change) call.subject.change = change_->text().toStdString();
+  if (after() == After::Change) {
+    const auto change = parseChange(change_->text().toStdString());
+    if (!change) return tl::unexpected("Constant takes " + qtText(change.error()) + ".");
+    call.subject.change = *change;
+  }
   if (after() == After::File) {
     if (afterFile_->text().isEmpty()) return tl::unexpected(QStringLiteral("Choose the script after."));
     call.after = afterFile_->text().toStdString();

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "cli/render/figure_flags.h"
+#include "cli/render/figure_call.h"
 
 class QCheckBox;
 class QComboBox;
@@ -18,14 +18,11 @@ class FigureForm : public QWidget {
   Q_OBJECT
 
  public:
-  /// What the window shows, which the form starts from.
   struct Start {
-    Panel panel = Panel::Wavefronts;
-    ThemeKind theme = ThemeKind::Light;
-    /// Samples for a sweep and for a changed constant: "PAD=0..8", "PAD=1".
-    QString variation;
-    QString change;
+    /// Its first view, its look and its size; its variation and its change are samples for those fields.
+    cli::FigureCall call;
     bool hasMeasurements = false;
+    bool hasPinned = false;
   };
 
   explicit FigureForm(const Start& start);
@@ -33,29 +30,27 @@ class FigureForm : public QWidget {
   /// Without request and paths, but for the script after. Or what is wrong with something typed.
   tl::expected<cli::FigureCall, QString> call() const;
   bool wantsMeasurements() const;
+  bool comparesWithPinned() const { return after() == After::Pinned; }
   void setFormat(Format format);
-  /// Keeps the look and the size for the next figure, since those of one paper should match.
-  void remember() const;
 
  signals:
   void changed();
 
  private:
-  enum class After : std::uint8_t { Nothing, Fix, Change, File };
+  enum class After : std::uint8_t { Nothing, Fix, Change, File, Pinned };
 
-  QComboBox* addChoice(const QString& label, const QStringList& items);
+  QComboBox* addChoice(const QString& label, const QStringList& items, int chosen = 0);
   QLineEdit* addField(const QString& label, const QString& text);
   QCheckBox* makeCheck(const QString& text, bool checked) const;
   void addHeading(const QString& text);
   void addSubject(const Start& start);
-  void addLooks(const Start& start);
-  void addPage();
-  void restore();
+  void addLooks(const FigureStyle& style, const FigurePage& page);
+  void addPage(const FigurePage& page);
 
-  std::vector<Panel> panels() const;
+  Panels panels() const;
   After after() const;
   std::optional<Unit> unit() const;
-  void convertWidth();
+  void showWidth(Length width);
   void showWhatApplies();
 
   QFormLayout* rows_;

@@ -25,7 +25,7 @@ FigurePreview::FigurePreview() {
 
 void FigurePreview::setFigure(Figure figure) {
   figure_ = std::move(figure);
-  setAccessibleDescription(figure_->altText());
+  setAccessibleDescription(figure_->picture().altText);
   update();
 }
 
@@ -45,10 +45,10 @@ void FigurePreview::paintEvent(QPaintEvent* /*event*/) {
   }
   // A figure for a narrow column is enlarged, as a reader of the PDF would.
   constexpr double smallestShown = 520;
-  const QSizeF size = figure_->size();
+  const QSizeF size = figure_->picture().size;
   const double scale = std::min(
       {std::max(1.0, smallestShown / size.width()), room.width() / size.width(), room.height() / size.height()});
-  QImage image = figure_->image(scale * devicePixelRatioF());
+  QImage image = rasterized(figure_->picture(), scale * devicePixelRatioF());
   image.setDevicePixelRatio(devicePixelRatioF());
   QRect place({}, image.deviceIndependentSize().toSize());
   place.moveCenter(room.center());

@@ -5,10 +5,10 @@
 #include <QScreen>
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 #include "analysis/replay/wording.h"
 #include "explore/fix/summary.h"
+#include "figure/choice.h"
 #include "figure/comparison.h"
 #include "window/chrome/widgets.h"
 #include "window/fixes/diff_view.h"
@@ -21,17 +21,6 @@ struct Scenes {
   Scene before;
   Scene after;
 };
-
-/// The chosen request if the fix helps it, and else the one that it helps most. A fix keeps the requests' order.
-RequestId requestToShow(const Analysis& before, const Analysis& after, std::optional<RequestId> chosen) {
-  const auto gain = [&](RequestId request) {
-    return before.report.costs[before.trace.requests[request].pattern].wavefronts -
-           after.report.costs[after.trace.requests[request].pattern].wavefronts;
-  };
-  if (chosen && gain(*chosen) > 0) return *chosen;
-  return std::ranges::max(std::views::iota(RequestId{0}, static_cast<RequestId>(before.trace.requests.size())), {},
-                          gain);
-}
 
 class ComparisonView : public QWidget {
  public:
@@ -112,7 +101,7 @@ FixPreview::FixPreview(FixFinder& finder, std::size_t fix, QWidget* parent)
     if (after.outcome() == Outcome::Broken || after.trace.requests.size() != before.trace.requests.size()) {
       return std::optional<Scenes>();
     }
-    const RequestId request = requestToShow(before, after, chosen);
+    const RequestId request = requestHelpedBy(before, after, chosen);
     return std::optional(Scenes{sceneOf(before, request), sceneOf(after, request)});
   };
   worker_.run(stage, [pictures](std::optional<Scenes> scenes) {

@@ -235,7 +235,7 @@ void PicturePanel::present() {
   // A heading that grew in the middle of a gesture would push the cells from under the pointer.
   pane_.heading->setHeightFrozen(tool_->isInGesture());
   pane_.heading->present(
-      hasLanes ? headingOf(*scene_, concealed) : headingForAbsence(*session_.analysis(), session_.site()), theme,
+      hasLanes ? headingOf(*scene_, options.reveal) : headingForAbsence(*session_.analysis(), session_.site()), theme,
       headingScale, dimmed);
   pane_.canvas->setDimmed(dimmed);
   if (drawing) {
@@ -247,7 +247,7 @@ void PicturePanel::present() {
     pane_.canvas->clear();
   }
   if (pinned_) {
-    Heading heading = headingOf(*pinned_, concealed);
+    Heading heading = headingOf(*pinned_, options.reveal);
     heading.title.prepend("Pinned · ");
     heading.sentence.prepend(qtText(pinned_->code) + ": ");
     pinnedPane_.heading->present(heading, theme, headingScale, false);
@@ -261,7 +261,7 @@ void PicturePanel::presentState() {
   pinnedPane_.canvas->setState(state);
   if (draw_->isChecked()) {
     if (tool_->heldLanes() != 0) state.focus = {.lanes = tool_->heldLanes()};
-    state.cursor = {.element = tool_->cursor()};
+    state.cursor = tool_->cursor();
     state.nextLane = tool_->nextLane();
   }
   state.served = stepper_->served();

@@ -115,7 +115,7 @@ void ViewCanvas::resizeEvent(QResizeEvent* /*event*/) {
 void ViewCanvas::hover(const Focus& focus, QPoint viewportPoint) {
   if (std::exchange(hovered_, focus) == focus) return;
   emit hovered(focus);
-  const QString text = focus.empty() ? "" : tooltipFor(scene_, focus, options_.reveal != Reveal::All);
+  const QString text = focus.empty() ? "" : tooltipFor(scene_, focus, options_.reveal);
   QToolTip::showText(viewport()->mapToGlobal(viewportPoint + QPoint(10, 10)), plainTooltip(text), viewport());
 }
 

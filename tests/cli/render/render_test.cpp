@@ -4,7 +4,6 @@
 
 #include <gmock/gmock.h>
 
-#include "cli/render/figure_flags.h"
 #include "cli/support/command.h"
 #include "figure/export/atomic_file.h"
 #include "figure/export/carried.h"
@@ -84,7 +83,7 @@ TEST_F(Render, EveryChoiceChangesTheFigure) {
                                                {"--key"},
                                                {"--change", "PAD=2"},
                                                {"--fix", "1"}}) {
-    EXPECT_TRUE(figures.insert(svg(transpose, flags)).second) << cli::shellLine(flags);
+    EXPECT_TRUE(figures.insert(svg(transpose, flags)).second) << testing::PrintToString(flags);
   }
 }
 
@@ -96,6 +95,42 @@ TEST_F(Render, APictureIsAlsoItsSource) {
     ASSERT_EQ(runCommand({"render", path(name), "-o", again}).status, 0);
     EXPECT_TRUE(contentsOf(again) == contentsOf(path(name)));
   }
+}
+
+TEST_F(Render, APictureOfPlotsOrOfAFixIsDrawnAgainAsItWas) {
+  for (auto [script, flags] :
+       std::vector<std::pair<std::string, Words>>{{"lane * S", {"--view", "sweep", "--vary", "S=0..4"}},
+                                                  {transpose, {"--view", "bits,sweep", "--vary", "PAD=0..2"}},
+                                                  {transpose, {"--view", "sweep", "--vary", "PAD=0..2", "--line", "8"}},
+                                                  {transpose, {"--view", "cost", "--change", "PAD=1"}},
+                                                  {"lane * 2", {"--fix", "1"}}}) {
+    flags.insert(flags.end(), {"-o", path("first.svg")});
+    ASSERT_EQ(render(script, flags).status, 0);
+    EXPECT_TRUE(runCommand({"render", path("first.svg"), "-o", "-", "--format", "svg"}).out ==
+                contentsOf(path("first.svg")))
+        << testing::PrintToString(flags);
+  }
+  EXPECT_THAT(runCommand({"render", path("first.svg"), "--view", "bits", "--alt-text"}).out, Not(HasSubstr("After")));
+}
+
+TEST_F(Render, PlotsWhatWasMeasured) {
+  const std::string lesson = runCommand({"lessons", "transpose"}).out;
+  const std::string saved = sourcePath("resources/measurements/transpose.json").string();
+  EXPECT_THAT(svg(lesson, {"--view", "cost", "--measured", saved}),
+              AllOf(HasSubstr(">recorded<"), HasSubstr("The GPU agrees"), HasSubstr("H100")));
+  EXPECT_THAT(svg(lesson, {"--view", "agreement", "--measured", saved}),
+              AllOf(HasSubstr("1,024 predicted"), HasSubstr("agrees at both sites"), HasSubstr("H100")));
+  EXPECT_THAT(svg(lesson, {"--view", "sweep", "--vary", "PAD=0..1", "--measured", saved}),
+              testing::ContainsRegex("PAD = 1: 64 predicted, 6[34]"));
+  const CommandResult other = render("lane * 7 + 5", {"--view", "cost", "--measured", saved, "--alt-text"});
+  EXPECT_EQ(other.status, 2);
+  EXPECT_THAT(other.err, HasSubstr("holds no measurement"));
+}
+
+TEST_F(Render, NeverWritesOverItsScript) {
+  ASSERT_TRUE(writeAtomically(QString::fromStdString(path("k.cu")), "lane"));
+  EXPECT_EQ(runCommand({"render", path("k.cu"), "-o", path("k.cu"), "--format", "png"}).status, 2);
+  EXPECT_EQ(contentsOf(path("k.cu")), "lane");
 }
 
 TEST_F(Render, WritesAFrameForEachWavefront) {
@@ -131,7 +166,8 @@ TEST_F(Render, AWrongCallSaysWhyAndLeavesTheOldFile) {
                                                   {{"--scale", "0"}, "--scale"},
                                                   {{"--view", "sweep"}, "--vary"},
                                                   {{"--view", "agreement"}, "measurement"},
-                                                  {{"--change", "PADS=1"}, "PADS"},
+                                                  {{"--change", "PA=1"}, "no 'PA'"},
+                                                  {{"--view", "bits,cost", "--worksheet"}, "answer"},
                                                   {{"--change", "PAD=-1"}, "the script after has an error"},
                                                   {{"--fix", "99"}, "fix"},
                                                   {{"--after", path("none.cu")}, "none.cu"},
@@ -155,11 +191,6 @@ TEST_F(Render, AScriptWithABugIsDrawnAndReported) {
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.err, HasSubstr("out-of-bounds"));
   EXPECT_TRUE(isPicture(contentsOf(path("bug.png"))));
-}
-
-TEST(ShellLine, QuotesWhatAShellWouldRead) {
-  EXPECT_EQ(cli::shellLine({"a.cu", "", "it's $HOME", "é\n"}), "a.cu '' 'it'\\''s $HOME' 'é\n'");
-  EXPECT_EQ(cli::shellLine({"a\r\n'\xE9"}), R"($'a\x0d\x0a\x27\xe9')");
 }
 
 }  // namespace

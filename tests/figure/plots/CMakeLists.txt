@@ -1,1 +1,1 @@
-bankscope_test(plots QT LINKS figure SOURCES plots_test.cpp)
+bankscope_test(plots QT LINKS figure_test_support SOURCES plots_test.cpp)

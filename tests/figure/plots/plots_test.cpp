@@ -6,6 +6,7 @@
 #include "figure/plots/agreement_plot.h"
 #include "figure/plots/cost_plot.h"
 #include "figure/plots/sweep_plot.h"
+#include "figure/support/scenes.h"
 
 namespace bankscope::test {
 namespace {
@@ -16,7 +17,10 @@ using testing::Not;
 
 constexpr int margin = 20;
 
-const Theme& light() { return themeOf(ThemeKind::Light); }
+template <typename Plot>
+Picture pictureOf(const Plot& plot, QSizeF size) {
+  return layOut(plot, size, light()).picture;
+}
 
 struct Script {
   explicit Script(std::string text) : analysis(analyze({"test.cu", std::move(text)})) {}
@@ -59,7 +63,7 @@ QRect boundsOf(const QImage& image, const QColor& colour) {
 
 TEST(CostPlot, BarsAreAsLongAsTheirCycles) {
   const Script script("lane * 4");
-  const QImage image = painted(pictureOf(costPlotOf(script.analysis.trace, 0, script.plan), {400, 200}, light()));
+  const QImage image = painted(pictureOf(costPlotOf(script.analysis.trace, 0, script.plan), {400, 200}));
   EXPECT_NEAR(boundsOf(image, light().conflict).width(), 4 * boundsOf(image, light().baseline).width(), 6);
 }
 
@@ -67,7 +71,7 @@ TEST(CostPlot, ShowsAMeasurementOnlyOfItsOwnScript) {
   const Script script("lane * 4");
   const auto said = [&](const std::vector<Measurement>& measurements) {
     const CostPlot plot = costPlotOf(script.analysis.trace, 0, script.plan, measurements);
-    return pictureOf(plot, {400, 200}, light()).altText.toStdString();
+    return pictureOf(plot, {400, 200}).altText.toStdString();
   };
   EXPECT_THAT(said(script.measured(1.5)),
               AllOf(HasSubstr("6.00 ± 0.01"), HasSubstr("takes 50% more"), HasSubstr("GPU <b>&")));
@@ -106,9 +110,9 @@ std::vector<Picture> everyPlot(QSizeF size) {
   const Script script("const int S = 32;\nlane * S");
   const Trace& trace = script.analysis.trace;
   const std::vector<Measurement> measured = script.measured(2);
-  return {pictureOf(costPlotOf(trace, 0, script.plan, measured), size, light()),
-          pictureOf(sweepPlotOf(sweepOf(trace.files[0], {}, {"S", 0, 64}), {}, 32, measured), size, light()),
-          pictureOf(agreementPlotOf(trace, script.plan, measured), size, light())};
+  return {pictureOf(costPlotOf(trace, 0, script.plan, measured), size),
+          pictureOf(sweepPlotOf(sweepOf(trace.files[0], {}, {"S", 0, 64}), {}, 32, measured), size),
+          pictureOf(agreementPlotOf(trace, script.plan, measured), size)};
 }
 
 TEST(Plots, StayWithinTheirSizeAtAnyResolution) {

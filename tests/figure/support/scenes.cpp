@@ -18,11 +18,11 @@ Scene sceneOf(const std::string& script) {
   return bankscope::sceneOf(analysis, costliestRequest(analysis).value());
 }
 
-QImage imageOf(const View& view, const ViewState& state, ThemeKind theme) {
+QImage imageOf(const View& view, const ViewState& state) {
   QImage image(view.size().toSize(), QImage::Format_ARGB32_Premultiplied);
-  image.fill(themeOf(theme).card);
+  image.fill(light().card);
   QPainter painter(&image);
-  view.draw(painter, themeOf(theme), state);
+  view.draw(painter, light(), state);
   return image;
 }
 

@@ -1,11 +1,16 @@
 #pragma once
 
 #include <QImage>
+#include <array>
 #include <string>
 
 #include "figure/view.h"
 
 namespace bankscope::test {
+
+inline constexpr std::array allViews{ViewKind::Wavefronts, ViewKind::Memory, ViewKind::Array, ViewKind::Bits};
+
+inline const Theme& light() { return themeOf(ThemeKind::Light); }
 
 /// Throws unless the script runs to its end.
 Analysis analysisOf(const std::string& script);
@@ -13,8 +18,8 @@ Analysis analysisOf(const std::string& script);
 /// Of its costliest request.
 Scene sceneOf(const std::string& script);
 
-/// On the theme's card.
-QImage imageOf(const View& view, const ViewState& state = {}, ThemeKind theme = ThemeKind::Light);
+/// On the light theme's card.
+QImage imageOf(const View& view, const ViewState& state = {});
 
 inline constexpr auto transpose = R"(#pragma bankscope block(32, 8)
 constexpr int PAD = 0;

@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QMimeData>
 #include <QPlainTextEdit>
+#include <QProcess>
 #include <QPushButton>
 #include <QSettings>
 #include <QTemporaryDir>
@@ -19,8 +20,11 @@
 #include "cli/support/command.h"
 #include "figure/export/atomic_file.h"
 #include "figure/support/scenes.h"
+#include "lessons/recording.h"
 #include "support/files.h"
 #include "window/chrome/style.h"
+#include "window/exporting/copy_figure.h"
+#include "window/exporting/shell_line.h"
 
 namespace bankscope::test {
 namespace {
@@ -41,8 +45,8 @@ class Exporting : public testing::Test {
     ASSERT_TRUE(QTest::qWaitFor([&] { return !session.isAnalysing(); }));
   }
 
-  void open() {
-    dialog = std::make_unique<ExportDialog>(session);
+  void open(const ExportExtras& extras = {}) {
+    dialog = std::make_unique<ExportDialog>(session, nullptr, extras);
     dialog->show();
     ASSERT_TRUE(QTest::qWaitForWindowExposed(dialog.get()));
     settle();
@@ -91,6 +95,19 @@ class Exporting : public testing::Test {
     click(button);
   }
 
+  /// Saves the figure, and has a shell make it again with the command on show.
+  void expectTheCommandMakesTheSame(const QString& name) {
+    const QString path = folder.filePath(name);
+    answer("Save…", path);
+    EXPECT_THAT(label("Status"), HasSubstr("Saved"));
+    const std::string saved = contentsOf(path.toStdString());
+    ASSERT_TRUE(QFile::remove(path));
+    const std::string line = shellLine({programPath("bankscope").string()}) + command().substr(command().find(' '));
+    ASSERT_EQ(QProcess::execute("bash", {"-c", QString::fromStdString(line)}), 0) << line;
+    EXPECT_TRUE(contentsOf(path.toStdString()) == saved) << line;
+    ASSERT_TRUE(QFile::remove(path));
+  }
+
   std::string previewText() const { return named<QWidget>("Preview")->accessibleDescription().toStdString(); }
   std::string command() const { return named<QPlainTextEdit>("Command")->toPlainText().toStdString(); }
   std::string label(const QString& name) const { return named<QLabel>(name)->text().toStdString(); }
@@ -115,16 +132,46 @@ TEST_F(Exporting, TheCommandShownMakesTheSameFile) {
   click("Legend");
   EXPECT_THAT(command(), AllOf(HasSubstr("--view memory,wavefronts --site 1 --warp 3 --step 1 --change PAD=1"),
                                HasSubstr("--width 85mm --scale 2 --theme print"), HasSubstr("--no-legend")));
-  for (const char* name : {"a b.png", "a b.svg"}) {
-    const QString path = folder.filePath(name);
-    answer("Save…", path);
-    EXPECT_THAT(label("Status"), HasSubstr("Saved"));
-    const std::string saved = contentsOf(path.toStdString());
-    ASSERT_TRUE(QFile::remove(path));
-    ASSERT_EQ(runProgram(dialog->arguments()).status, 0);
-    EXPECT_TRUE(contentsOf(path.toStdString()) == saved) << name;
-    ASSERT_TRUE(QFile::remove(path));
-  }
+  for (const char* name : {"a b.png", "a b.svg"}) expectTheCommandMakesTheSame(name);
+}
+
+TEST_F(Exporting, SavesTheMeasurementsThatItsCommandNeeds) {
+  load({"untitled", runCommand({"lessons", "transpose"}).out});
+  open({.measurements = recordingOf("transpose")});
+  choose("View", "Measured against predicted");
+  EXPECT_THAT(previewText(), HasSubstr("H100"));
+  expectTheCommandMakesTheSame("gpu.svg");
+  EXPECT_THAT(command(), HasSubstr("--measured " + folder.filePath("gpu.measured.json").toStdString()));
+  choose("View", "Cycles of the request");
+  click("Measured values");
+  settle();
+  EXPECT_THAT(previewText() + command(),
+              AllOf(HasSubstr("Predicted cycles: 32"), Not(HasSubstr("H100")), Not(HasSubstr("--measured"))));
+}
+
+TEST_F(Exporting, SetsThePinnedResultBesideThePresentOne) {
+  load({"untitled", "lane * 8"});
+  const ExportExtras::Pinned pinned{session.analysis(), *session.request()};
+  load({"untitled", "lane * 2"});
+  open({.pinned = pinned});
+  EXPECT_THAT(previewText(), AllOf(HasSubstr("Before · 8-way"), HasSubstr("After · 2-way")));
+  expectTheCommandMakesTheSame("pinned.png");
+  choose("Before and after", "No");
+  EXPECT_THAT(previewText(), testing::StartsWith("2-way"));
+}
+
+/// The file is as release 1.0 wrote it.
+TEST_F(Exporting, StartsFromTheLookThatTheFirstReleaseRemembered) {
+  const QSettings kept(QString::fromStdString(sourcePath("tests/window/exporting/preferences.ini").string()),
+                       QSettings::IniFormat);
+  for (const QString& key : kept.allKeys()) QSettings().setValue(key, kept.value(key));
+  load({"untitled", "lane * 2"});
+  open();
+  EXPECT_THAT(command(), HasSubstr("-o figure.png --width 85mm --scale 3 --theme print --transparent --no-title "
+                                   "--no-explanation --no-links --no-legend"));
+  QSettings().clear();
+  click("Copy picture");
+  for (const QString& key : kept.allKeys()) EXPECT_EQ(QSettings().value(key).toString(), kept.value(key).toString());
 }
 
 TEST_F(Exporting, TheCommandNamesTheFileOnlyWhileItHoldsTheText) {
@@ -200,6 +247,11 @@ TEST_F(Exporting, FitsASmallScreenWithEveryRowShown) {
   choose("Size", "In pixels");
   EXPECT_LE(dialog->minimumSizeHint().height(), 720);
   EXPECT_LE(dialog->width(), 1366);
+}
+
+TEST(ShellLine, QuotesWhatAShellWouldRead) {
+  EXPECT_EQ(shellLine({"a.cu", "", "it's $HOME", "é\n"}), "a.cu '' 'it'\\''s $HOME' 'é\n'");
+  EXPECT_EQ(shellLine({"a\r\n'\xE9"}), R"($'a\x0d\x0a\x27\xe9')");
 }
 
 }  // namespace

@@ -1,0 +1,115 @@
+#include "figure/export/file_formats.h"
+
+#include <QBuffer>
+#include <QPainter>
+#include <QPdfWriter>
+#include <QRegularExpression>
+#include <QSvgGenerator>
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace bankscope {
+namespace {
+
+constexpr qint64 mostDots = 100'000'000;
+constexpr double pointsPerPixel = 72 / pixelsPerInch;
+
+/// Qt writes a PDF's fonts in the order of a hash table, whose seed differs from run to run.
+struct FixedHashOrder {
+  FixedHashOrder() { QHashSeed::setDeterministicGlobalSeed(); }
+  ~FixedHashOrder() { QHashSeed::resetRandomGlobalSeed(); }
+  FixedHashOrder(const FixedHashOrder&) = delete;
+  FixedHashOrder& operator=(const FixedHashOrder&) = delete;
+};
+
+/// What Qt drew, without its head and its empty groups, and with fonts to fall back on that take the same room.
+QString svgBodyOf(const QByteArray& generated) {
+  static const QRegularExpression emptyGroup(QStringLiteral(R"(<g [^<>]*>\s*</g>\s*)"));
+  QString body = QString::fromUtf8(generated.mid(generated.indexOf("<defs>")));
+  body.remove(emptyGroup);
+  // Users' text cannot match these, since its quotes are escaped.
+  static const QRegularExpression groupFont(QStringLiteral(R"((<g [^<>]*?)\s*font-family="[^<>]*>)"));
+  body.replace(groupFont, QStringLiteral("\\1>"));
+  body.replace(R"(font-family="DejaVu Sans")", R"(font-family="DejaVu Sans, Verdana, sans-serif")");
+  body.replace(R"(font-family="DejaVu Sans Mono")", R"(font-family="DejaVu Sans Mono, Menlo, Consolas, monospace")");
+  return body;
+}
+
+tl::expected<QByteArray, std::string> pngOf(const Picture& picture, const FigurePage& page,
+                                            const std::optional<Carried>& carried) {
+  const QSize dots = dotsOf(picture, page);
+  if (qint64{dots.width()} * dots.height() > mostDots) {
+    return tl::unexpected(
+        fmt::format("{} × {} dots are more than the {} million that a PNG may have: lower the width or the scale",
+                    dots.width(), dots.height(), mostDots / 1'000'000));
+  }
+  QImage image =
+      rasterized(picture, page.scale).convertToFormat(page.transparent ? QImage::Format_ARGB32 : QImage::Format_RGB32);
+  const auto dotsPerMetre = static_cast<int>(std::lround(Length{1000, Unit::Millimetres}.pixels() * page.scale));
+  image.setDotsPerMeterX(dotsPerMetre);
+  image.setDotsPerMeterY(dotsPerMetre);
+  image.setText("Description", picture.altText);
+  if (carried) embed(*carried, image);
+  QBuffer buffer;
+  if (!image.save(&buffer, "png")) return tl::unexpected<std::string>("there is not enough memory for so large a PNG");
+  return buffer.data();
+}
+
+QByteArray svgOf(const Picture& picture, const FigurePage& page, const std::optional<Carried>& carried) {
+  QBuffer buffer;
+  QSvgGenerator generator;
+  generator.setOutputDevice(&buffer);
+  generator.setResolution(static_cast<int>(pixelsPerInch));
+  QPainter painter(&generator);
+  picture.draw(painter);
+  painter.end();
+
+  const Unit unit = page.width ? page.width->unit : Unit::Pixels;
+  const auto length = [&](double pixels) {
+    return Length{std::round(Length{pixels}.in(unit).value * 1000) / 1000, unit}.text();
+  };
+  const std::string head = fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" viewBox="0 0 {:g} {:g}" role="img">)"
+      "\n<desc>{}</desc>\n",
+      length(picture.size.width()), length(picture.size.height()), picture.size.width(), picture.size.height(),
+      picture.altText.toHtmlEscaped().toStdString());
+  const QString metadata = carried ? svgMetadata(*carried) + u'\n' : QString();
+  return QByteArray::fromStdString(head) + (metadata + svgBodyOf(buffer.data())).toUtf8();
+}
+
+QByteArray pdfOf(const Picture& picture) {
+  const FixedHashOrder order;
+  QBuffer buffer;
+  buffer.open(QIODevice::WriteOnly);
+  QPdfWriter writer(&buffer);
+  writer.setCreator("Bankscope");
+  writer.setTitle(picture.altText.section(". ", 0, 0));
+  writer.setResolution(static_cast<int>(pixelsPerInch));
+  const QSizeF points(std::round(picture.size.width() * pointsPerPixel),
+                      std::ceil(picture.size.height() * pointsPerPixel));
+  writer.setPageLayout({QPageSize(points, QPageSize::Point, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
+  QPainter painter(&writer);
+  picture.draw(painter);
+  painter.end();
+  return buffer.data();
+}
+
+}  // namespace
+
+std::optional<double> widthInFile(const FigurePage& page) {
+  if (!page.width) return std::nullopt;
+  const double pixels = page.width->pixels();
+  return page.format == Format::Pdf ? std::round(pixels * pointsPerPixel) / pointsPerPixel : pixels;
+}
+
+QSize dotsOf(const Picture& picture, const FigurePage& page) { return (picture.size * page.scale).toSize(); }
+
+tl::expected<QByteArray, std::string> encoded(const Picture& picture, const FigurePage& page,
+                                              const std::optional<Carried>& carried) {
+  if (page.format == Format::Png) return pngOf(picture, page, carried);
+  return page.format == Format::Svg ? svgOf(picture, page, carried) : pdfOf(picture);
+}
+
+}  // namespace bankscope

@@ -1,0 +1,32 @@
+#include "window/exporting/copy_figure.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMimeData>
+
+#include "window/chrome/widgets.h"
+
+namespace bankscope {
+
+FigureSubject subjectOf(const Session& session) {
+  return {.panels = {panelOf(session.view())},
+          .request = session.request() ? shortestChoiceOf(*session.analysis(), *session.request())
+                                       : RequestChoice{.site = session.site()}};
+}
+
+tl::expected<void, std::string> putOnClipboard(const Figure& figure) {
+  return figure.mimeData().map(
+      [](std::unique_ptr<QMimeData> data) { QApplication::clipboard()->setMimeData(data.release()); });
+}
+
+void copyFigure(Session& session) {
+  if (!session.analysis()) return;
+  const auto copied = gatherFigure({.analysis = session.analysis(), .options = session.options()}, subjectOf(session))
+                          .and_then([&](const FigureContent& content) {
+                            return putOnClipboard(Figure(content, {.theme = session.theme().kind}, {.scale = 2}));
+                          });
+  emit session.notice(copied ? QStringLiteral("Picture copied, with its script inside.")
+                             : "Nothing copied: " + qtText(copied.error()) + ".");
+}
+
+}  // namespace bankscope
