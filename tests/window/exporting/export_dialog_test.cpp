@@ -15,6 +15,7 @@
 #include <QTest>
 #include <QTimer>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "cli/support/command.h"
@@ -102,7 +103,8 @@ class Exporting : public testing::Test {
     EXPECT_THAT(label("Status"), HasSubstr("Saved"));
     const std::string saved = contentsOf(path.toStdString());
     ASSERT_TRUE(QFile::remove(path));
-    const std::string line = shellLine({programPath("bankscope").string()}) + command().substr(command().find(' '));
+    const std::string line =
+        fmt::format("{}{}", shellLine({programPath("bankscope").string()}), command().substr(command().find(' ')));
     ASSERT_EQ(QProcess::execute("bash", {"-c", QString::fromStdString(line)}), 0) << line;
     EXPECT_TRUE(contentsOf(path.toStdString()) == saved) << line;
     ASSERT_TRUE(QFile::remove(path));
@@ -141,11 +143,11 @@ TEST_F(Exporting, SavesTheMeasurementsThatItsCommandNeeds) {
   choose("View", "Measured against predicted");
   EXPECT_THAT(previewText(), HasSubstr("H100"));
   expectTheCommandMakesTheSame("gpu.svg");
-  EXPECT_THAT(command(), HasSubstr("--measured " + folder.filePath("gpu.measured.json").toStdString()));
+  EXPECT_THAT(command(), HasSubstr(("--measured " + folder.filePath("gpu.measured.json")).toStdString()));
   choose("View", "Cycles of the request");
   click("Measured values");
   settle();
-  EXPECT_THAT(previewText() + command(),
+  EXPECT_THAT(fmt::format("{} {}", previewText(), command()),
               AllOf(HasSubstr("Predicted cycles: 32"), Not(HasSubstr("H100")), Not(HasSubstr("--measured"))));
 }
 
