@@ -1,13 +1,18 @@
 bankscope_layer(USES cli LINKS QScintilla::QScintilla SOURCES
+  chrome/manners.cpp
   chrome/menus.cpp
   chrome/notice_label.cpp
+  chrome/plain_text.cpp
   chrome/questions.cpp
   chrome/style.cpp
+  chrome/tooltip.cpp
   chrome/widgets.cpp
   commands.cpp
   details_panel.cpp
+  document/disk_watch.cpp
   document/document.cpp
   document/recovery.cpp
+  editor/caret_link.cpp
   editor/cuda_lexer.cpp
   editor/editor_marks.cpp
   editor/launch_choices.cpp
@@ -20,12 +25,15 @@ bankscope_layer(USES cli LINKS QScintilla::QScintilla SOURCES
   launch.cpp
   main_window.cpp
   picture/absence.cpp
+  picture/drawing_panel.cpp
   picture/drawing_tool.cpp
   picture/heading_label.cpp
   picture/lane_placer.cpp
+  picture/pane.cpp
   picture/picture_panel.cpp
   picture/request_chooser.cpp
   picture/request_strip.cpp
+  picture/site_requests.cpp
   picture/view_canvas.cpp
   picture/wavefront_stepper.cpp
   preferences.cpp

@@ -1,9 +1,9 @@
 #include "window/commands.h"
 
-#include <QActionGroup>
 #include <QApplication>
 #include <QFileInfo>
 #include <QMenuBar>
+#include <QTextEdit>
 
 #include "window/chrome/menus.h"
 #include "window/chrome/widgets.h"
@@ -106,7 +106,14 @@ class Commands {
     })->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     menu->addSeparator();
     add(menu, "Cu&t", QKeySequence::Cut, [&editor] { editor.cut(); });
-    add(menu, "&Copy", QKeySequence::Copy, [&editor] { editor.copy(); });
+    add(menu, "&Copy", QKeySequence::Copy, [&editor] {
+      // A lesson's text, being read-only, leaves this key to the menu.
+      if (auto* lesson = qobject_cast<QTextEdit*>(QApplication::focusWidget())) {
+        lesson->copy();
+      } else {
+        editor.copy();
+      }
+    });
     add(menu, "&Paste", QKeySequence::Paste, [&editor] { editor.paste(); });
     add(menu, "Select &All", QKeySequence::SelectAll, [&editor] {
       editor.selectAll();
@@ -129,16 +136,13 @@ class Commands {
     menu->addSeparator();
     menu->addActions({&window.workspace().picture().drawAction(), &window.workspace().picture().pinAction()});
     menu->addSeparator();
-    QAction* charts = makeToggle("&Charts", Qt::CTRL | Qt::Key_J, &window,
-                                 [&window](bool on) { window.workspace().setChartsShown(on); });
-    charts->setChecked(true);
     QAction* dark = makeToggle("Dark &Theme", Qt::CTRL | Qt::Key_T, &window,
                                [&session](bool on) { session.setTheme(on ? ThemeKind::Dark : ThemeKind::Light); });
     dark->setChecked(session.theme().kind == ThemeKind::Dark);
     QObject::connect(dark, &QAction::triggered, &session, [&session] { preferences::setTheme(session.theme().kind); });
     QObject::connect(&session, &Session::themeChanged, dark,
                      [&session, dark] { dark->setChecked(session.theme().kind == ThemeKind::Dark); });
-    menu->addActions({charts, dark});
+    menu->addActions({&window.workspace().chartsAction(), dark});
     present_ = add(menu, "P&resent", {}, [&window] { window.setPresenting(!window.isPresenting()); });
     // Clickers send either to start a talk.
     present_->setShortcuts({Qt::Key_F5, Qt::SHIFT | Qt::Key_F5});

@@ -1,5 +1,6 @@
 #include "window/main_window.h"
 
+#include <QApplication>
 #include <QCloseEvent>
 #include <QFileInfo>
 #include <QMenuBar>
@@ -11,6 +12,7 @@
 #include "window/chrome/widgets.h"
 #include "window/commands.h"
 #include "window/details_panel.h"
+#include "window/editor/caret_link.h"
 #include "window/editor/script_editor.h"
 #include "window/editor/script_panel.h"
 #include "window/measuring/measurement_files.h"
@@ -55,7 +57,7 @@ MainWindow::MainWindow(const cli::WindowCall& call) : document_(session_, *this)
 
   ScriptEditor& editor = workspace_->script().editor();
   connect(&session_, &Session::notice, new NoticeLabel(*this), &NoticeLabel::announce);
-  connect(&session_, &Session::themeChanged, this, [this] { applyStyle(session_.theme()); });
+  connect(&session_, &Session::themeChanged, this, &MainWindow::shareTheme);
   connect(&document_, &Document::stateChanged, this, &MainWindow::showTitle);
   connect(&editor, &ScriptEditor::typed, &document_, &Document::noteHandiwork);
   connect(&workspace_->picture(), &PicturePanel::drawn, &document_, &Document::noteHandiwork);
@@ -66,7 +68,8 @@ MainWindow::MainWindow(const cli::WindowCall& call) : document_(session_, *this)
     if (document_.isModified())
       emit session_.notice("A link starts from the lesson's own script. Undo brings yours back.");
   });
-  connect(&workspace_->details().problems(), &ProblemList::problemChosen, &editor, &ScriptEditor::goTo);
+  connect(&workspace_->details().problems(), &ProblemList::problemChosen, &workspace_->script().caret(),
+          &CaretLink::goTo);
   openFirst(call);
   editor.setFocus();
 }
@@ -132,6 +135,14 @@ void MainWindow::setPresenting(bool presenting) {
   } else {
     clicker_.reset();
     session_.setConcealed(false);
+  }
+}
+
+/// The style is the whole application's, so all its windows must have one theme.
+void MainWindow::shareTheme() {
+  applyStyle(session_.theme());
+  for (QWidget* top : QApplication::topLevelWidgets()) {
+    if (auto* window = dynamic_cast<MainWindow*>(top)) window->session_.setTheme(session_.theme().kind);
   }
 }
 

@@ -46,6 +46,7 @@ class MainWindow : public QMainWindow {
   void openFirst(const cli::WindowCall& call);
   void openCopy(const std::string& script);
   void openDropped(const QString& path);
+  void shareTheme();
   void showTitle();
 
   Session session_;

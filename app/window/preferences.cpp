@@ -4,37 +4,44 @@
 #include <QPalette>
 #include <QSettings>
 
-#include "figure/names.h"
-#include "window/chrome/widgets.h"
-
 namespace bankscope::preferences {
 namespace {
 
+constexpr int format = 1;
 constexpr int mostRecentFiles = 10;
+
+QVariant stored(const QString& key) { return QSettings().value(key); }
+
+void store(const QString& key, const QVariant& value) {
+  QSettings settings;
+  settings.setValue("format", format);
+  settings.setValue(key, value);
+}
 
 }  // namespace
 
 ThemeKind theme() {
-  const bool darkDesktop = QGuiApplication::palette().window().color().lightness() < 128;
-  return valueIn<ThemeKind>(themeNames, QSettings().value("window/theme").toString().toStdString())
-      .value_or(darkDesktop ? ThemeKind::Dark : ThemeKind::Light);
+  const QVariant chosen = stored("window/theme");
+  const bool dark =
+      chosen.isValid() ? chosen.toString() == "dark" : QGuiApplication::palette().window().color().lightness() < 128;
+  return dark ? ThemeKind::Dark : ThemeKind::Light;
 }
 
-void setTheme(ThemeKind theme) { QSettings().setValue("window/theme", qtText(nameIn(themeNames, theme))); }
+void setTheme(ThemeKind theme) { store("window/theme", theme == ThemeKind::Dark ? "dark" : "light"); }
 
-QStringList recentFiles() { return QSettings().value("window/recentFiles").toStringList(); }
+QStringList recentFiles() { return stored("window/recentFiles").toStringList(); }
 
 void addRecentFile(const QString& path) {
   QStringList files = recentFiles();
   files.removeAll(path);
   files.prepend(path);
-  QSettings().setValue("window/recentFiles", files.mid(0, mostRecentFiles));
+  store("window/recentFiles", files.mid(0, mostRecentFiles));
 }
 
-QString lessonFolder() { return QSettings().value("window/lessonFolder").toString(); }
-void setLessonFolder(const QString& folder) { QSettings().setValue("window/lessonFolder", folder); }
+QString lessonFolder() { return stored("window/lessonFolder").toString(); }
+void setLessonFolder(const QString& folder) { store("window/lessonFolder", folder); }
 
-QByteArray layout(const QString& part) { return QSettings().value("layout/" + part).toByteArray(); }
-void setLayout(const QString& part, const QByteArray& state) { QSettings().setValue("layout/" + part, state); }
+QByteArray layout(const QString& part) { return stored("layout/" + part).toByteArray(); }
+void setLayout(const QString& part, const QByteArray& state) { store("layout/" + part, state); }
 
 }  // namespace bankscope::preferences

@@ -12,15 +12,14 @@ bool isBroken(const Analysis& analysis) {
 
 }  // namespace
 
-Session::Session(QObject* parent) : QObject(parent) {}
-
 void Session::load(SourceFile script, ScriptOptions options, RequestChoice choice) {
   script_ = std::move(script);
   options_ = std::move(options);
   choice_ = choice;
+  choiceIsAhead_ = true;
   shownIsSound_ = false;
   waitingEdits_.clear();
-  startAnalysis();
+  reanalyse();
   endGesture();
   emit loaded();
   emit textChanged();
@@ -28,26 +27,34 @@ void Session::load(SourceFile script, ScriptOptions options, RequestChoice choic
 
 void Session::rename(std::string name) {
   script_.name = std::move(name);
-  startAnalysis();
+  reanalyse();
 }
 
 void Session::setText(std::string text) {
+  endGesture();
+  choiceIsAhead_ = false;
+  changeText(std::move(text));
+}
+
+void Session::changeText(std::string text) {
   if (text == script_.text) return;
   script_.text = std::move(text);
-  startAnalysis();
+  reanalyse();
   emit textChanged();
 }
 
 void Session::edit(Edit edit) {
-  const std::shared_ptr<const Analysis> base = gestureBase_ || worker_.isBusy() ? gestureBase_ : latest_;
+  std::shared_ptr<const Analysis> base = gestureBase_;
+  if (!base && !worker_.isBusy()) base = latest_;
   if (!base) {
+    // Only the last step of a gesture counts.
     if (inGesture_ && !waitingEdits_.empty()) waitingEdits_.pop_back();
     waitingEdits_.push_back(std::move(edit));
     return;
   }
   if (inGesture_) gestureBase_ = base;
   const std::string& baseText = base->trace.files.front().text;
-  setText(applyEdits(baseText, edit(baseText, *base)));
+  changeText(applyEdits(baseText, edit(baseText, *base)));
 }
 
 void Session::beginGesture() {
@@ -61,7 +68,7 @@ void Session::endGesture() {
 
 bool Session::isCurrent() const { return !isAnalysing() && shownIsSound_ && shown_ == latest_; }
 
-void Session::startAnalysis() {
+void Session::reanalyse() {
   worker_.run(
       [script = script_, options = options_](const std::stop_token& stop) { return analyze(script, options, stop); },
       [this](Analysis analysis) { accept(std::move(analysis)); });
@@ -71,7 +78,7 @@ void Session::accept(Analysis analysis) {
   latest_ = std::make_shared<const Analysis>(std::move(analysis));
   const bool sound = !isBroken(*latest_);
   if (sound || !shownIsSound_) {
-    if (!std::exchange(choiceIsAhead_, false) && shownIsSound_) {
+    if (shownIsSound_ && !choiceIsAhead_) {
       const std::optional<SiteId> same = site_ ? sameSiteIn(latest_->trace, shown_->trace, *site_) : std::nullopt;
       choice_ = same ? RequestChoice{.site = *same, .warp = choice_.warp, .step = choice_.step} : RequestChoice{};
     }
@@ -81,7 +88,9 @@ void Session::accept(Analysis analysis) {
   }
   emit analysed();
   emit choiceChanged();
+  if (choiceIsAhead_) emit chosen();
   for (Edit& waiting : std::exchange(waitingEdits_, {})) edit(std::move(waiting));
+  if (!isAnalysing()) choiceIsAhead_ = false;
 }
 
 void Session::resolveChoice() {
@@ -102,25 +111,31 @@ void Session::resolveChoice() {
   }
 }
 
+void Session::announceChoice() {
+  choiceIsAhead_ = false;
+  emit choiceChanged();
+  emit chosen();
+}
+
 void Session::choose(RequestChoice choice) {
   choice_ = choice;
   choiceIsAhead_ = isAnalysing();
   if (choiceIsAhead_) return;
   resolveChoice();
-  emit choiceChanged();
+  announceChoice();
 }
 
 void Session::chooseSite(SiteId site) {
   choice_ = {.site = site};
   resolveChoice();
-  emit choiceChanged();
+  announceChoice();
 }
 
 void Session::chooseRequest(RequestId request) {
   choice_ = choiceOf(shown_->trace, request);
   request_ = request;
   site_ = shown_->trace.requests[request].site;
-  emit choiceChanged();
+  announceChoice();
 }
 
 void Session::setView(ViewKind view) {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <QObject>
-#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "analysis/analysis.h"
 #include "edit/text_edit.h"
@@ -23,8 +23,6 @@ class Session : public QObject {
   /// Works out a control's edits from a text and the analysis of that very text.
   using Edit = std::function<Edits(std::string_view text, const Analysis& analysis)>;
 
-  explicit Session(QObject* parent = nullptr);
-
   const SourceFile& script() const { return script_; }
   const std::string& text() const { return script_.text; }
   /// Include folders only: all other options become edits of the text.
@@ -32,8 +30,11 @@ class Session : public QObject {
 
   /// Starts another document, with no undo history.
   void load(SourceFile script, ScriptOptions options = {}, RequestChoice choice = {});
-  /// The file has another name, or something that it includes has changed.
+  /// Includes are looked for beside the new name.
   void rename(std::string name);
+  /// Runs the same text again, as when something that it includes has changed.
+  void reanalyse();
+  /// Typed, reloaded or replaced. It ends any gesture, whose next step would start from the older text.
   void setText(std::string text);
   /// One undo step. If the text is still being analysed, it happens as soon as that ends.
   void edit(Edit edit);
@@ -75,6 +76,8 @@ class Session : public QObject {
   /// `latest()` is new, and unless its text is broken so is `analysis()`. `choiceChanged` follows.
   void analysed();
   void choiceChanged();
+  /// After a `choiceChanged` that was asked for, and not merely carried over an edit.
+  void chosen();
   void viewChanged();
   void themeChanged();
   void concealedChanged();
@@ -82,9 +85,10 @@ class Session : public QObject {
   void notice(const QString& text);
 
  private:
-  void startAnalysis();
+  void changeText(std::string text);
   void accept(Analysis analysis);
   void resolveChoice();
+  void announceChoice();
 
   SourceFile script_;
   ScriptOptions options_;
@@ -93,7 +97,7 @@ class Session : public QObject {
   /// False until this document has had an analysis worth keeping on show.
   bool shownIsSound_ = false;
 
-  std::deque<Edit> waitingEdits_;
+  std::vector<Edit> waitingEdits_;
   bool inGesture_ = false;
   std::shared_ptr<const Analysis> gestureBase_;
 

@@ -1,7 +1,7 @@
 #include "window/site_verdict.h"
 
 #include "analysis/explain/explain.h"
-#include "window/chrome/widgets.h"
+#include "window/chrome/plain_text.h"
 
 namespace bankscope {
 

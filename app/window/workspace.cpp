@@ -1,7 +1,9 @@
 #include "window/workspace.h"
 
 #include <QAction>
+#include <array>
 
+#include "window/chrome/menus.h"
 #include "window/details_panel.h"
 #include "window/editor/script_panel.h"
 #include "window/fixes/fixes_panel.h"
@@ -36,16 +38,22 @@ Workspace::Workspace(Measuring& measuring, GpuActions& gpuActions)
       charts_(new MeasuringRow(measuring, gpuActions)),
       details_(new DetailsPanel(measuring.session(), new SiteTable(measuring), new FixesPanel(measuring))),
       left_(new QSplitter(Qt::Vertical)),
-      right_(new QSplitter(Qt::Vertical)) {
+      right_(new QSplitter(Qt::Vertical)),
+      chartsWanted_(makeToggle("&Charts", Qt::CTRL | Qt::Key_J, this,
+                               [this](bool on) { charts_->setVisible(on && usualState_.isEmpty()); })) {
   setContentsMargins(gap, gap, gap, gap);
   divide(*left_, "left", script_, details_, 48);
   divide(*right_, "right", picture_, charts_, 70);
   divide(*this, "columns", left_, right_, 31);
+  chartsWanted_->setChecked(true);
   for (const QAction* action : {&picture_->drawAction(), &picture_->pinAction()}) {
     connect(action, &QAction::toggled, this, &Workspace::showWhatFits);
   }
   // A run answers in the charts, so it brings them back from wherever they went.
-  connect(&gpuActions.run, &QAction::triggered, charts_, &QWidget::show);
+  connect(&gpuActions.run, &QAction::triggered, this, [this] {
+    chartsWanted_->setChecked(true);
+    charts_->show();
+  });
 }
 
 void Workspace::setPresenting(bool presenting) {
@@ -63,15 +71,10 @@ void Workspace::setPresenting(bool presenting) {
   showWhatFits();
 }
 
-void Workspace::setChartsShown(bool shown) {
-  chartsShown_ = shown;
-  showWhatFits();
-}
-
 void Workspace::showWhatFits() {
   // Drawing and pinning show two views at once, which on a small screen need the charts' room.
   const bool crowded = (picture_->drawAction().isChecked() || picture_->pinAction().isChecked()) && height() < 800;
-  charts_->setVisible(chartsShown_ && usualState_.isEmpty() && !crowded);
+  charts_->setVisible(chartsWanted_->isChecked() && usualState_.isEmpty() && !crowded);
 }
 
 void Workspace::rememberLayout() const {

@@ -21,7 +21,7 @@ class Workspace : public QSplitter {
 
   /// Leaves only the script and its sliders, above a picture as wide as the screen.
   void setPresenting(bool presenting);
-  void setChartsShown(bool shown);
+  QAction& chartsAction() const { return *chartsWanted_; }
   void rememberLayout() const;
 
  private:
@@ -33,7 +33,7 @@ class Workspace : public QSplitter {
   DetailsPanel* details_;
   QSplitter* left_;
   QSplitter* right_;
-  bool chartsShown_ = true;
+  QAction* chartsWanted_;
   /// Set while presenting: the state to go back to.
   QByteArray usualState_;
 };

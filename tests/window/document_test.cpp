@@ -1,12 +1,8 @@
 #include <QApplication>
 #include <QClipboard>
-#include <QDir>
 #include <QDropEvent>
 #include <QMimeData>
-#include <QProcess>
 #include <QSettings>
-#include <QSplitter>
-#include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTest>
 #include <filesystem>
@@ -70,6 +66,42 @@ TEST_F(Documents, KeepTheirMarkLineEndingsAndUndecodableBytes) {
   EXPECT_THAT(saved(), testing::AllOf(StartsWith("\xEF\xBB\xBF"), HasSubstr("// gr\xFC\xDF \x93Gott\x94\r\n"),
                                       HasSubstr("\tlane *\r\n"), HasSubstr("element(double)\r\n")));
   EXPECT_THAT(user.verdict(), StartsWith("2-way"));
+}
+
+TEST_F(Documents, KeepUndecodableBytesThatAreCutAndPasted) {
+  WindowDriver user(fileHolding("// gr\xFC\xDF\r\n// two\r\nlane"));
+  user.press(Qt::Key_Home, Qt::ControlModifier);
+  user.press(Qt::Key_Down, Qt::ShiftModifier);
+  user.press(Qt::Key_X, Qt::ControlModifier);
+  user.press(Qt::Key_Down);
+  user.press(Qt::Key_V, Qt::ControlModifier);
+  user.click("Save");
+  EXPECT_EQ(saved(), "// two\r\n// gr\xFC\xDF\r\nlane");
+}
+
+TEST_F(Documents, TakeTheMarkAndLineEndingsOfAReload) {
+  WindowDriver user(fileHolding("lane\n"));
+  writeFile(path, "\xEF\xBB\xBFlane * 2\r\n");
+  ASSERT_TRUE(QTest::qWaitFor([&] { return user.verdict().starts_with("2-way"); }));
+  user.press(Qt::Key_End, Qt::ControlModifier);
+  user.press(Qt::Key_Return);
+  user.click("Save");
+  EXPECT_EQ(saved(), "\xEF\xBB\xBFlane * 2\r\n\r\n");
+}
+
+TEST_F(Documents, WhoseFileIsGoneCountAsUnsaved) {
+  WindowDriver user(fileHolding("lane"));
+  QFile::remove(path);
+  EXPECT_TRUE(QTest::qWaitFor([&] { return user.window().document().isModified(); }));
+  writeFile(path, "lane");
+  EXPECT_TRUE(QTest::qWaitFor([&] { return !user.window().document().isModified(); }));
+}
+
+TEST_F(Documents, PastTheSizeLimitAreRefused) {
+  WindowDriver user({.text = "lane"});
+  writeFile(path, std::string((2 << 20) + 1, ' '));
+  EXPECT_THAT(answering(QMessageBox::Ok, [&] { user.window().document().open(path); }), HasSubstr("2 MiB"));
+  EXPECT_EQ(user.text(), "lane");
 }
 
 TEST_F(Documents, InUtf16AreRefusedByNameAndNothingIsLost) {
@@ -139,45 +171,6 @@ TEST_F(Documents, CanBeDroppedOnTheWindow) {
   QApplication::sendEvent(user.window().windowHandle(), &drop);
   user.settle();
   EXPECT_THAT(user.verdict(), StartsWith("16-way"));
-}
-
-TEST_F(Documents, SurviveAKill) {
-  QProcess program;
-  program.start(QString::fromStdString(test::programPath("bankscope")), {"-e", "lane * 8", "--element", "double"});
-  const QDir copies(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/unsaved");
-  ASSERT_TRUE(QTest::qWaitFor([&] { return !QDir(copies.path(), "*.json").isEmpty(); }, 60'000));
-  EXPECT_FALSE(RecoveryFile::orphanExists());
-  program.kill();
-  program.waitForFinished();
-  {
-    WindowDriver user;
-    EXPECT_EQ(user.text(), "#pragma bankscope element(double)\nlane * 8");
-    EXPECT_TRUE(user.window().document().isModified());
-  }
-  EXPECT_FALSE(RecoveryFile::orphanExists());
-}
-
-TEST_F(Documents, OfTheFirstRecoveryFormatStillOpen) {
-  const QDir copies(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/unsaved");
-  copies.mkpath(".");
-  writeFile(copies.filePath("old.json"), R"({"format": 1, "path": "", "base64": "bGFuZSAqIDI="})");
-  EXPECT_EQ(WindowDriver().text(), "lane * 2");
-}
-
-TEST_F(Documents, OpenInTheThemeAndLayoutOfTheLastRun) {
-  int editorWidth = 0;
-  {
-    WindowDriver user;
-    user.press(Qt::Key_T, Qt::ControlModifier);
-    QWidget& handle = *user.window().findChild<QSplitter*>("columns")->handle(1);
-    user.drag(handle, {{5, 100}, {125, 100}});
-    editorWidth = user.find("Script").width();
-    user.window().close();
-  }
-  WindowDriver user;
-  EXPECT_EQ(user.session().theme().kind, ThemeKind::Dark);
-  EXPECT_GT(editorWidth, 600);
-  EXPECT_NEAR(user.find("Script").width(), editorWidth, 2);
 }
 
 }  // namespace

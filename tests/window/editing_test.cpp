@@ -1,6 +1,9 @@
+#include <QApplication>
 #include <QLineEdit>
 #include <QSlider>
 #include <QTest>
+#include <algorithm>
+#include <ranges>
 
 #include <gmock/gmock.h>
 
@@ -26,6 +29,15 @@ bool hasUnderline(const ScriptEditor& editor, int position) {
   return editor.SendScintilla(QsciScintillaBase::SCI_INDICATORALLONFOR, position) != 0;
 }
 
+/// Whether lane 0, which never waits, has its undimmed colour.
+bool showsFullColour(WindowDriver& user) {
+  const QImage picture = user.canvas().grab().toImage();
+  const QPoint lane = user.lanePoint(0);
+  return std::ranges::any_of(std::views::iota(-8, 8), [&](int y) {
+    return picture.pixelColor(lane + QPoint(-8, y)) == user.session().theme().needed;
+  });
+}
+
 TEST(Editing, OpensOnAWorkingExample) {
   WindowDriver user;
   EXPECT_EQ(user.verdict(), "4-way conflict: 4 wavefronts where 1 would do");
@@ -46,12 +58,12 @@ TEST(Editing, BrokenTextKeepsTheLastPictureDimmedAndExplainsItself) {
   for (const auto& [ending, message] : {std::pair{" +", "expected"}, std::pair{" / 0", "zero"}}) {
     user.paste(QString("lane * 2") + ending);
     EXPECT_THAT(user.verdict(), StartsWith("2-way"));
-    EXPECT_TRUE(user.canvas().isDimmed());
+    EXPECT_FALSE(showsFullColour(user));
     EXPECT_THAT(user.labelText("Error"), testing::AllOf(StartsWith("Line 1: "), HasSubstr(message)));
     EXPECT_TRUE(hasUnderline(user.editor(), 9) || hasUnderline(user.editor(), 11));
   }
   user.paste("lane * 2");
-  EXPECT_FALSE(user.canvas().isDimmed());
+  EXPECT_TRUE(showsFullColour(user));
   EXPECT_EQ(user.labelText("Error"), "");
   EXPECT_FALSE(hasUnderline(user.editor(), 5));
 }
@@ -115,6 +127,29 @@ TEST(Editing, ASliderEditsTheTextLiveAndADragIsOneUndoStep) {
   slider.setFocus();
   user.press(Qt::Key_Right);
   EXPECT_THAT(user.verdict(), StartsWith("2-way"));
+}
+
+TEST(Editing, AClickOnASlidersTrackJumpsThereAndIsOneUndoStepWithTheDragAfterIt) {
+  const std::string script = "#pragma bankscope slider(S, 0, 16)\n#define S 1\nlane * S";
+  WindowDriver user({.text = script});
+  auto& slider = user.find<QSlider>("S");
+  user.click(slider, handleAt(slider, 12));
+  EXPECT_THAT(user.text(), HasSubstr("S 12"));
+  user.press(Qt::Key_Z, Qt::ControlModifier);
+  user.drag(slider, {handleAt(slider, 12), handleAt(slider, 8)});
+  EXPECT_THAT(user.text(), HasSubstr("S 8"));
+  user.press(Qt::Key_Z, Qt::ControlModifier);
+  EXPECT_EQ(user.text(), script);
+}
+
+TEST(Editing, TheWheelOverASliderEditsNothing) {
+  WindowDriver user({.text = "#define S 4\nlane * S"});
+  QWidget& slider = user.find("S");
+  const QPointF point = slider.rect().center();
+  QWheelEvent wheel(point, slider.mapToGlobal(point), {}, {0, 120}, {}, {}, Qt::NoScrollPhase, false);
+  QApplication::sendEvent(&slider, &wheel);
+  user.settle();
+  EXPECT_EQ(user.text(), "#define S 4\nlane * S");
 }
 
 TEST(Editing, ASliderThatGoesWhileHeldEndsItsGesture) {

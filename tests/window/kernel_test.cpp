@@ -8,7 +8,6 @@
 
 #include "support/files.h"
 #include "window/editor/script_editor.h"
-#include "window/picture/request_strip.h"
 #include "window/picture/view_canvas.h"
 #include "window/support/window_driver.h"
 
@@ -36,6 +35,13 @@ int caretLine(const WindowDriver& user) {
   return line + 1;
 }
 
+/// Clicks along the strip of requests, at this height, until the step is the one wanted.
+bool clickAlongStrip(WindowDriver& user, int y, const std::string& step) {
+  QWidget& strip = user.find("Requests");
+  for (int x = 3; x < strip.width() && user.labelText("Step") != step; x += 6) user.click(strip, {x, y});
+  return user.labelText("Step") == step;
+}
+
 TEST(Kernel, CaretTableAndPictureFollowEachOther) {
   WindowDriver user(kernel("transpose"));
   const auto& table = user.find<QTableView>("Accesses");
@@ -51,6 +57,35 @@ TEST(Kernel, CaretTableAndPictureFollowEachOther) {
   for (int step = 0; step < 8 && caretLine(user) < 10; ++step) user.press(Qt::Key_Down);
   EXPECT_EQ(user.request().op, Op::Load);
   EXPECT_TRUE(table.model()->index(1, 0).data(Qt::BackgroundRole).isValid());
+}
+
+TEST(Kernel, TypingAnAccessChoosesItAndASliderLeavesCaretAndChoiceAlone) {
+  WindowDriver user({.text = "constexpr int S = 8;\n__shared__ int a[1024];\na[lane * S];\n"});
+  user.press(Qt::Key_End, Qt::ControlModifier);
+  user.type("a[lane];");
+  EXPECT_EQ(user.canvas().scene().code, "a[lane]");
+
+  user.press(Qt::Key_Home, Qt::ControlModifier);
+  user.find("S").setFocus();
+  user.press(Qt::Key_Right);
+  EXPECT_EQ(caretLine(user), 1);
+  EXPECT_EQ(user.canvas().scene().code, "a[lane]");
+}
+
+TEST(Kernel, AShorterTextIsPaintedBeforeItIsAnalysed) {
+  WindowDriver user(kernel("transpose"));
+  user.session().setText("lane * 2");
+  user.editor().viewport()->repaint();
+  user.settle();
+  EXPECT_THAT(user.verdict(), StartsWith("2-way"));
+}
+
+TEST(Kernel, TheChosenRowIsInSightAboveTheTotals) {
+  WindowDriver user(kernel("sgemm_register_tile"), {1366, 700});
+  const auto& table = user.find<QTableView>("Accesses");
+  const QRect row = table.visualRect(table.model()->index(user.session().site().value(), 0));
+  EXPECT_GE(row.top(), 0);
+  EXPECT_LT(row.bottom(), table.viewport()->height() - row.height());
 }
 
 TEST(Kernel, TheTableSortsAndKeepsItsTotalLast) {
@@ -71,9 +106,7 @@ TEST(Kernel, TheCountAsCompiledStandsBesideTheWrittenOneWhereTheyDiffer) {
 
 TEST(Kernel, TheChosenRequestSurvivesEdits) {
   WindowDriver user(kernel("transpose"));
-  auto& strip = user.find<RequestStrip>("Requests");
-  user.click(strip, strip.pointOf(strip.requestsOfWarp(3)[2]).value());
-  EXPECT_EQ(user.labelText("Step"), "y = 19");
+  ASSERT_TRUE(clickAlongStrip(user, 15, "y = 19"));
 
   std::string edited = user.text();
   edited.replace(edited.find("PAD = 0"), 7, "PAD = 1");
@@ -87,16 +120,15 @@ TEST(Kernel, TheChosenRequestSurvivesEdits) {
 TEST(Kernel, AmongManyRequestsTheWorstIsOneKeyAway) {
   WindowDriver user({.text = "#pragma bankscope block(256)\n__shared__ int a[1024];\n"
                              "for (int i = 0; i < 2000; ++i) a[i == 1234 && warp == 5 ? lane * 32 : lane];"});
-  auto& strip = user.find<RequestStrip>("Requests");
-  const RequestId worst = user.session().request().value();
-  user.click(strip, strip.pointOf(strip.requests().front()).value());
+  constexpr int warpsRow = 6;
+  ASSERT_TRUE(clickAlongStrip(user, warpsRow, "i = 0"));
   user.press(Qt::Key_Down, Qt::AltModifier);
   EXPECT_EQ(user.labelText("Step"), "i = 1");
   user.press(Qt::Key_F8);
   EXPECT_EQ(user.labelText("Step"), "i = 1234");
 
   user.press(Qt::Key_Up, Qt::AltModifier);
-  user.click(strip, strip.pointOf(worst).value());
+  EXPECT_TRUE(clickAlongStrip(user, warpsRow, "i = 1234"));
   EXPECT_THAT(user.verdict(), StartsWith("32-way"));
 }
 
@@ -127,6 +159,20 @@ TEST(Kernel, AnUnknownIndexIsNotCountedAsFree) {
   WindowDriver user({.text = "__shared__ int a[64];\na[keys[lane]] = 0;"});
   EXPECT_THAT(user.verdict(), StartsWith("Not analysed"));
   EXPECT_EQ(cellText(user.find<QTableView>("Accesses"), 0, 3), "?");
+  EXPECT_EQ(cellText(user.find<QTableView>("Accesses"), 1, 3), "?");
+}
+
+TEST(Kernel, ACountThatRestsOnAnAssumptionIsMarked) {
+  WindowDriver user({.text = "__shared__ int a[64];\nif (flags[lane]) a[lane] = 0;"});
+  EXPECT_EQ(cellText(user.find<QTableView>("Accesses"), 0, 3), "0?");
+}
+
+TEST(Kernel, SharedBytesAreNotGivenWhileASizeIsMissing) {
+  const std::string script = "__shared__ int a[32], b[N];\na[lane];\nb[lane];";
+  WindowDriver user({.text = script});
+  EXPECT_EQ(user.labelText("Occupancy"), "");
+  user.paste(QString::fromStdString("#define N 32\n" + script));
+  EXPECT_THAT(user.labelText("Occupancy"), StartsWith("256 shared bytes"));
 }
 
 TEST(Kernel, AnotherKernelCanBeChosen) {

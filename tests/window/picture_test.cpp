@@ -1,11 +1,9 @@
 #include <QPushButton>
-#include <QScrollBar>
 #include <QTest>
 #include <QToolTip>
 
 #include <gmock/gmock.h>
 
-#include "window/picture/heading_label.h"
 #include "window/picture/view_canvas.h"
 #include "window/support/window_driver.h"
 

@@ -1,3 +1,5 @@
+#include <QApplication>
+#include <QClipboard>
 #include <QPushButton>
 #include <QTemporaryDir>
 #include <QTest>
@@ -51,6 +53,16 @@ TEST(Teaching, ALinkChoosesItsAccessAndItsView) {
   clickLink(user, "Memory view");
   EXPECT_TRUE(QTest::qWaitFor([&] { return user.session().view() == ViewKind::Memory; }));
   EXPECT_EQ(user.canvas().scene().code, "a[lane]");
+}
+
+TEST(Teaching, WordsOfALessonCanBeCopied) {
+  WindowDriver user;
+  user.choose("Lessons", {"1. "});
+  auto& browser = user.find<QTextBrowser>("Lesson");
+  browser.setFocus();
+  ASSERT_TRUE(browser.find("Memory view"));
+  user.press(Qt::Key_C, Qt::ControlModifier);
+  EXPECT_EQ(QApplication::clipboard()->text(), "Memory view");
 }
 
 TEST(Teaching, ATeachersFolderOpensAndItsMarkupStaysText) {

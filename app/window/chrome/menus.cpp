@@ -2,7 +2,7 @@
 
 #include <QMenu>
 
-#include "window/chrome/widgets.h"
+#include "window/chrome/plain_text.h"
 
 namespace bankscope {
 namespace {
@@ -15,14 +15,18 @@ QAction* makeBareAction(const QString& text, const QKeySequence& keys, QWidget* 
 
 }  // namespace
 
+void fillOnOpening(QMenu& menu, std::function<void(QMenu&)> fill) {
+  QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&menu, fill = std::move(fill)] {
+    menu.clear();
+    qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+    fill(menu);
+  });
+}
+
 QMenu* makeLiveMenu(const QString& title, QWidget* parent, std::function<void(QMenu&)> fill) {
   auto* menu = new QMenu(title, parent);
   menu->setToolTipsVisible(true);
-  QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill = std::move(fill)] {
-    menu->clear();
-    qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
-    fill(*menu);
-  });
+  fillOnOpening(*menu, std::move(fill));
   return menu;
 }
 

@@ -10,7 +10,8 @@ class QWidget;
 
 namespace bankscope {
 
-/// A menu that is filled anew each time it opens.
+/// The menu is emptied and filled anew each time it opens.
+void fillOnOpening(QMenu& menu, std::function<void(QMenu&)> fill);
 QMenu* makeLiveMenu(const QString& title, QWidget* parent, std::function<void(QMenu&)> fill);
 
 /// One of a menu's alternatives. Its text is plain.

@@ -1,6 +1,7 @@
 #include "window/chrome/notice_label.h"
 
 #include <QEvent>
+#include <chrono>
 
 namespace bankscope {
 
@@ -20,7 +21,8 @@ void NoticeLabel::announce(const QString& text) {
   show();
   raise();
   place();
-  timer_.start(static_cast<int>(2000 + 45 * text.size()));
+  using namespace std::chrono_literals;
+  timer_.start(2s + 45ms * text.size());
 }
 
 void NoticeLabel::place() {

@@ -2,8 +2,9 @@
 
 #include <QApplication>
 #include <QPalette>
-#include <QStyle>
 #include <QToolTip>
+
+#include "window/chrome/manners.h"
 
 namespace bankscope {
 namespace {
@@ -18,7 +19,6 @@ QSplitter::handle { background: transparent; }
 
 QLabel[look=title] { font-weight: bold; }
 QLabel[look=muted] { color: @muted; }
-QLabel[look=code] { font-family: "@codeFamily"; font-weight: bold; }
 QLabel[look=error] { background: @errorWash; border-left: 3px solid @error; padding: 7px 10px; }
 QLabel[look=note] { background: @neededWash; border-left: 3px solid @accent; padding: 7px 10px; }
 QLabel#notice { background: @text; color: @card; border-radius: 7px; padding: 9px 16px; }
@@ -94,7 +94,7 @@ QString styleSheetFor(const Theme& theme) {
       {"@neededText", theme.neededText},
       {"@errorWash", blend(theme.card, theme.error, 0.1)},
       {"@error", theme.error}};
-  QString sheet = QString(styleSheet).replace("@codeFamily", codeFont(13).family());
+  QString sheet = styleSheet;
   for (const auto& [name, color] : colors) sheet.replace(name, color.name());
   return sheet;
 }
@@ -122,7 +122,7 @@ void applyStyle(const Theme& theme) {
   const QString sheet = styleSheetFor(theme);
   if (qApp->styleSheet() == sheet) return;
   if (qApp->styleSheet().isEmpty()) {
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new Manners);
     QApplication::setFont(textFont(13));
   }
   QApplication::setPalette(paletteFor(theme));

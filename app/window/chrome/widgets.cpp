@@ -2,9 +2,8 @@
 
 #include <QAction>
 #include <QStyle>
-#include <QTextDocument>
-
-#include "analysis/summary.h"
+#include <array>
+#include <memory>
 
 namespace bankscope {
 namespace {
@@ -18,18 +17,8 @@ QBoxLayout* makeBox(QBoxLayout::Direction direction, QWidget* owner, QMargins ma
 
 }  // namespace
 
-QString groupedNumber(std::int64_t number) { return qtText(grouped(number)); }
-
-QString plainTooltip(const QString& text) {
-  const bool isShort = std::ranges::all_of(text.split('\n'), [](const QString& line) { return line.size() <= 70; });
-  return text.isEmpty() ? text : Qt::convertFromPlainText(text, isShort ? Qt::WhiteSpacePre : Qt::WhiteSpaceNormal);
-}
-
-QString plainMenuText(QString text) { return text.replace('&', "&&"); }
-
 void setLook(QWidget& widget, Look look) {
-  constexpr std::array names{"plain", "title", "muted", "code",    "error", "note",
-                             "card",  "inset", "rule",  "primary", "small"};
+  constexpr std::array names{"plain", "title", "muted", "error", "note", "card", "inset", "rule", "primary", "small"};
   const QString name = names[static_cast<std::size_t>(look)];
   if (widget.property("look") == name) return;
   widget.setProperty("look", name);
@@ -122,6 +111,14 @@ QBoxLayout* makeColumn(QWidget* owner, QMargins margins, int spacing) {
 
 QBoxLayout* makeRow(QWidget* owner, QMargins margins, int spacing) {
   return makeBox(QBoxLayout::LeftToRight, owner, margins, spacing);
+}
+
+QWidget* makeFooter(QLayout* row) {
+  auto* footer = new QWidget;
+  QBoxLayout* column = makeColumn(footer);
+  column->addWidget(makeFrame(Look::Rule));
+  column->addLayout(row);
+  return footer;
 }
 
 void clearLayout(QLayout& layout) {

@@ -6,29 +6,18 @@
 #include <QPushButton>
 #include <QScrollArea>
 #include <QTabBar>
-#include <string_view>
+
+#include "window/chrome/plain_text.h"
 
 // The small parts that panels are made of. Their colours come from the style sheet, so they follow the theme.
 
 namespace bankscope {
-
-inline QString qtText(std::string_view utf8) { return QString::fromUtf8(QByteArrayView(utf8)); }
-
-/// "1,024"
-QString groupedNumber(std::int64_t number);
-
-/// Tooltips guess whether their text is markup. This one never is.
-QString plainTooltip(const QString& text);
-
-/// The same for menus and buttons, which take "&" for the mark of a shortcut.
-QString plainMenuText(QString text);
 
 enum class Look : std::uint8_t {
   Plain,
   /// Labels.
   Title,
   Muted,
-  Code,
   /// Labels on a tinted ground.
   ErrorBanner,
   NoteBanner,
@@ -62,6 +51,9 @@ void setMenuButtonText(QPushButton& button, const QString& text);
 /// The widget's layout, or a free one without a widget.
 QBoxLayout* makeColumn(QWidget* owner, QMargins margins = {}, int spacing = 0);
 QBoxLayout* makeRow(QWidget* owner, QMargins margins = {}, int spacing = 0);
+
+/// The row, with a rule above it.
+QWidget* makeFooter(QLayout* row);
 
 /// Hides its widgets at once, and deletes them once their own signals have returned.
 void clearLayout(QLayout& layout);

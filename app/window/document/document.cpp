@@ -2,29 +2,32 @@
 
 #include <QFileDialog>
 
+#include <fmt/format.h>
+
 #include "cli/reading.h"
 #include "edit/settings.h"
 #include "figure/export/atomic_file.h"
+#include "script/run_limits.h"
+#include "window/chrome/plain_text.h"
 #include "window/chrome/questions.h"
-#include "window/chrome/widgets.h"
 #include "window/preferences.h"
 
 namespace bankscope {
 namespace {
 
+/// For a script that has no file.
+constexpr auto untitledName = "untitled.cu";
+
 std::string nativeName(const QString& path) { return QFile::encodeName(path).toStdString(); }
 
-bool takeByteOrderMark(std::string& text) {
-  if (!text.starts_with(byteOrderMark)) return false;
-  text.erase(0, byteOrderMark.size());
-  return true;
-}
-
-std::optional<std::string> textOnDisk(const QString& path) {
-  auto file = cli::readText(nativeName(path));
-  if (!file) return std::nullopt;
-  takeByteOrderMark(file->text);
-  return file->text;
+/// Refuses at once what is too large to be analysed, which the editor would take minutes to lay out.
+tl::expected<cli::ScriptFile, std::string> scriptAt(const QString& path) {
+  auto file = cli::readScript(nativeName(path));
+  if (!file) return tl::make_unexpected(file.error().message);
+  if (constexpr std::size_t limit = script::limits::fileBytes; file->script.text.size() > limit) {
+    return tl::make_unexpected(fmt::format("the file is larger than the limit of {} MiB", limit >> 20));
+  }
+  return std::move(*file);
 }
 
 QDir lastFolder() { return QFileInfo(preferences::recentFiles().value(0)).dir(); }
@@ -32,16 +35,9 @@ QDir lastFolder() { return QFileInfo(preferences::recentFiles().value(0)).dir();
 }  // namespace
 
 Document::Document(Session& session, QWidget& window) : session_(session), window_(window) {
-  // An editor saves in several steps, and the file is whole only after the last.
-  diskTimer_.setSingleShot(true);
-  diskTimer_.setInterval(100);
   recoveryTimer_.setSingleShot(true);
   recoveryTimer_.setInterval(250);
-  connect(&watcher_, &QFileSystemWatcher::fileChanged, &diskTimer_, qOverload<>(&QTimer::start));
-  connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
-    if (!watcher_.files().contains(path_) && QFile::exists(path_)) diskTimer_.start();
-  });
-  connect(&diskTimer_, &QTimer::timeout, this, &Document::followDisk);
+  connect(&disk_, &DiskWatch::changed, this, &Document::followDisk);
   connect(&recoveryTimer_, &QTimer::timeout, this,
           [this] { recovery_.keep(isModified() ? std::optional(UnsavedText{path_, bytes()}) : std::nullopt); });
   connect(&session, &Session::textChanged, this, &Document::changed);
@@ -59,14 +55,19 @@ void Document::noteHandiwork() {
 
 std::string Document::bytes() const { return std::string(hasByteOrderMark_ ? byteOrderMark : "") + session_.text(); }
 
+void Document::setSaved(std::string_view bytes) {
+  hasByteOrderMark_ = bytes.starts_with(byteOrderMark);
+  savedText_ = withoutByteOrderMark(bytes);
+}
+
 void Document::setPath(const QString& path) {
   path_ = path;
   if (!path.isEmpty()) title_ = QFileInfo(path).fileName();
 }
 
 void Document::start(SourceFile script, const ScriptOptions& options, RequestChoice choice) {
-  hasByteOrderMark_ = takeByteOrderMark(script.text);
-  savedText_ = script.text;
+  setSaved(script.text);
+  script.text = *savedText_;
   isExample_ = false;
   session_.load(std::move(script), {.includeFolders = options.includeFolders}, choice);
   if (options.settings.empty() && options.definitions.empty()) return;
@@ -77,9 +78,9 @@ void Document::start(SourceFile script, const ScriptOptions& options, RequestCho
 bool Document::open(const QString& path, const ScriptOptions& options) {
   if (!confirmLeaving()) return false;
   const QString absolute = QFileInfo(path).absoluteFilePath();
-  auto file = cli::readScript(nativeName(absolute));
+  auto file = scriptAt(absolute);
   if (!file) {
-    complain(&window_, "Cannot open " + QDir::toNativeSeparators(absolute), qtText(file.error().message));
+    complain(&window_, "Cannot open " + QDir::toNativeSeparators(absolute), qtText(file.error()));
     return false;
   }
   preferences::addRecentFile(absolute);
@@ -95,7 +96,7 @@ bool Document::openText(const QString& title, std::string text, const ScriptOpti
   if (!confirmLeaving()) return false;
   title_ = title;
   setPath({});
-  start({"untitled.cu", std::move(text)}, options);
+  start({untitledName, std::move(text)}, options);
   return true;
 }
 
@@ -110,8 +111,9 @@ bool Document::recover() {
   if (!text) return false;
   title_ = "Recovered";
   setPath(text->path);
-  start({path_.isEmpty() ? "untitled.cu" : nativeName(path_), std::move(text->bytes)}, {});
-  savedText_ = textOnDisk(path_).value_or("");
+  start({path_.isEmpty() ? untitledName : nativeName(path_), std::move(text->bytes)}, {});
+  savedText_.reset();
+  if (const auto file = scriptAt(path_)) savedText_ = withoutByteOrderMark(file->script.text);
   changed();
   emit session_.notice("This text was not saved when Bankscope last stopped.");
   return true;
@@ -158,32 +160,33 @@ bool Document::confirmLeaving() {
 }
 
 void Document::watchFiles() {
-  QStringList wanted;
-  if (!path_.isEmpty()) wanted << path_ << QFileInfo(path_).path();
   const std::vector<SourceFile>& files = session_.latest()->trace.files;
-  for (std::size_t i = 1; i < files.size(); ++i) wanted << QFile::decodeName(files[i].name.c_str());
-  for (const QString& watched : watcher_.files() + watcher_.directories()) {
-    if (wanted.removeAll(watched) == 0) watcher_.removePath(watched);
-  }
-  if (!wanted.isEmpty()) watcher_.addPaths(wanted);
+  QStringList included;
+  for (std::size_t i = 1; i < files.size(); ++i) included << QFile::decodeName(files[i].name.c_str());
+  disk_.watch(path_, included);
 }
 
 void Document::followDisk() {
-  const std::optional<std::string> text = path_.isEmpty() ? std::nullopt : textOnDisk(path_);
-  if (text && *text != savedText_) {
-    const bool hadChanges = isModified() && *text != session_.text();
-    savedText_ = *text;
-    if (!hadChanges || ask(&window_, title_ + " was changed by another program. Reload it?",
-                           "You have unsaved changes here. After reloading, Undo brings them back.",
-                           QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes) {
-      session_.setText(savedText_);
-    }
+  if (session_.latest()->trace.files.size() > 1) session_.reanalyse();
+  if (path_.isEmpty()) return;
+  const auto file = scriptAt(path_);
+  if (!file) {
+    if (std::exchange(savedText_, std::nullopt)) emit session_.notice(title_ + ": " + qtText(file.error()));
     changed();
-  } else if (session_.latest() && session_.latest()->trace.files.size() > 1) {
-    // The change was to a file that it includes.
-    session_.rename(session_.script().name);
+    return;
   }
-  if (session_.latest()) watchFiles();
+  const bool hadChanges = isModified();
+  const std::optional<std::string> before = savedText_;
+  setSaved(file->script.text);
+  const auto userAgrees = [&] {
+    return ask(&window_, title_ + " was changed by another program. Reload it?",
+               "You have unsaved changes here. After reloading, Undo brings them back.",
+               QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes;
+  };
+  // The file may go again while the question is up.
+  if (savedText_ != before && isModified() && (!hadChanges || userAgrees()) && savedText_)
+    session_.setText(*savedText_);
+  changed();
 }
 
 }  // namespace bankscope

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <QFileSystemWatcher>
 #include <QTimer>
 
+#include "window/document/disk_watch.h"
 #include "window/document/recovery.h"
 #include "window/session.h"
 
@@ -45,6 +45,8 @@ class Document : public QObject {
   void setPath(const QString& path);
   bool saveTo(const QString& path);
   std::string bytes() const;
+  /// Takes the text for the saved one, and notes whether it had a byte-order mark.
+  void setSaved(std::string_view bytes);
   void changed();
   void watchFiles();
   void followDisk();
@@ -54,13 +56,13 @@ class Document : public QObject {
   /// Empty until it has a file of its own.
   QString path_;
   QString title_;
-  std::string savedText_;
+  /// None if its file is gone, so that the window has the only copy.
+  std::optional<std::string> savedText_ = "";
   /// Kept out of the editor, where it would be an invisible character.
   bool hasByteOrderMark_ = false;
   bool isExample_ = false;
 
-  QFileSystemWatcher watcher_;
-  QTimer diskTimer_;
+  DiskWatch disk_;
   RecoveryFile recovery_;
   QTimer recoveryTimer_;
 };

@@ -4,7 +4,7 @@
 
 #include <Qsci/qsciscintilla.h>
 
-#include "window/chrome/widgets.h"
+#include "window/chrome/plain_text.h"
 
 namespace bankscope {
 namespace {
@@ -21,8 +21,11 @@ void fill(QsciScintilla& editor, int indicator, long begin, long end) {
   editor.SendScintilla(Sci::SCI_INDICATORFILLRANGE, begin, end - begin);
 }
 
-/// Something missing has no text of its own, so the character before the gap stands for it.
-std::pair<long, long> visibleSpan(std::string_view text, SourceRange range) {
+/// Empty for one that is not in the script. Something missing has no text of its own, so the character before the gap
+/// stands for it.
+std::pair<long, long> underlinedSpan(std::string_view text, const Diagnostic& diagnostic) {
+  const SourceRange range = diagnostic.range;
+  if (range.file != 0 || !diagnostic.inText) return {};
   const std::size_t last = text.substr(0, std::max(range.end, range.begin + 1)).find_last_not_of(" \t\r\n");
   if (last == std::string_view::npos) return {range.begin, range.end};
   return {std::min<long>(range.begin, last), last + 1};
@@ -75,15 +78,11 @@ void EditorMarks::refresh() {
   }
   editor_.markerDeleteAll(chosenLineMarker);
   badges_.clear();
-  chosenLine_.reset();
-  for (const Diagnostic& diagnostic : session_.latest()->report.diagnostics) underline(diagnostic);
+  for (const Diagnostic& diagnostic : session_.latest()->report.diagnostics) {
+    const auto [begin, end] = underlinedSpan(session_.text(), diagnostic);
+    fill(editor_, indicatorOf(diagnostic.severity), begin, end);
+  }
   if (session_.isCurrent()) markSites(*session_.analysis());
-}
-
-void EditorMarks::underline(const Diagnostic& diagnostic) {
-  if (diagnostic.range.file != 0 || !diagnostic.inText) return;
-  const auto [begin, end] = visibleSpan(session_.text(), diagnostic.range);
-  fill(editor_, indicatorOf(diagnostic.severity), begin, end);
 }
 
 void EditorMarks::markSites(const Analysis& analysis) {
@@ -99,7 +98,6 @@ void EditorMarks::markSites(const Analysis& analysis) {
     }
     if (id != session_.site() || analysis.outline.expression) continue;
 
-    chosenLine_ = line;
     chosenWash_ = session_.isConcealed() ? theme.idle : verdict.wash(theme);
     editor_.setMarkerBackgroundColor(chosenWash_, chosenLineMarker);
     editor_.markerAdd(line, chosenLineMarker);
@@ -115,15 +113,16 @@ void EditorMarks::paintBadges(QPainter& painter) const {
   const auto topOf = [&](int line) {
     return (editor_.SendScintilla(Sci::SCI_VISIBLEFROMDOCLINE, line) - editor_.firstVisibleLine()) * lineHeight;
   };
-  if (chosenLine_) {
-    const long rows = editor_.SendScintilla(Sci::SCI_WRAPCOUNT, *chosenLine_);
-    painter.fillRect(QRectF(left, topOf(*chosenLine_), badgeMargin(), rows * lineHeight), chosenWash_);
+  // The marker moves with the text. Scintilla aborts if it is asked to wrap a line that is gone.
+  if (const int chosen = editor_.markerFindNext(0, 1U << chosenLineMarker); chosen >= 0) {
+    const long rows = editor_.SendScintilla(Sci::SCI_WRAPCOUNT, chosen);
+    painter.fillRect(QRectF(left, topOf(chosen), badgeMargin(), rows * lineHeight), chosenWash_);
   }
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setFont(textFont(qRound(11.3 * scale_), QFont::Bold));
   for (const auto& [line, verdict] : badges_) {
     const QRectF pill(left + 4 * scale_, topOf(line) + (lineHeight - 18 * scale_) / 2, 66 * scale_, 18 * scale_);
-    if (!pill.intersects(editor_.viewport()->rect())) continue;
+    if (line >= editor_.lines() || !pill.intersects(editor_.viewport()->rect())) continue;
     const auto [ground, ink] = badgeColors(verdict.kind, session_.theme());
     painter.setPen(Qt::NoPen);
     painter.setBrush(ground);
@@ -138,8 +137,7 @@ QString EditorMarks::messagesAt(QPoint point) const {
   const long position = editor_.SendScintilla(Sci::SCI_CHARPOSITIONFROMPOINTCLOSE, point.x(), point.y());
   QStringList messages;
   for (const Diagnostic& diagnostic : session_.latest()->report.diagnostics) {
-    if (diagnostic.range.file != 0) continue;
-    const auto [begin, end] = visibleSpan(session_.text(), diagnostic.range);
+    const auto [begin, end] = underlinedSpan(session_.text(), diagnostic);
     if (position >= begin && position < end) messages << qtText(diagnostic.message);
   }
   return messages.join('\n');

@@ -24,15 +24,13 @@ class EditorMarks {
 
  private:
   int badgeMargin() const;
-  void underline(const Diagnostic& diagnostic);
   void markSites(const Analysis& analysis);
 
   QsciScintilla& editor_;
   const Session& session_;
   double scale_ = 1;
-  /// By line, counted from 0.
+  /// By line of the analysed text, counted from 0. While an edit is being analysed, some may be past the end.
   std::map<int, SiteVerdict> badges_;
-  std::optional<int> chosenLine_;
   QColor chosenWash_;
 };
 

@@ -3,6 +3,7 @@
 #include <QMenu>
 
 #include "edit/settings.h"
+#include "trace/numbers.h"
 #include "window/chrome/menus.h"
 #include "window/chrome/widgets.h"
 
@@ -20,7 +21,6 @@ ScriptChoices::ScriptChoices(Session& session) : session_(session) {
   kernel_ = addChoice("Kernel", &ScriptChoices::fillKernels);
   op_.label->setIndent(8);
   row->addStretch();
-  hide();
   connect(&session, &Session::analysed, this, &ScriptChoices::refresh);
 }
 
@@ -29,13 +29,14 @@ ScriptChoices::Choice ScriptChoices::addChoice(const QString& name, void (Script
   const Choice choice{makeLabel(name, Look::Muted), makeMenuButton(name, menu, Look::Small)};
   layout()->addWidget(choice.label);
   layout()->addWidget(choice.button);
+  choice.show({});
   return choice;
 }
 
-void ScriptChoices::Choice::show(bool visible, std::string_view value) const {
-  label->setVisible(visible);
-  button->setVisible(visible);
-  setMenuButtonText(*button, button->fontMetrics().elidedText(qtText(value), Qt::ElideRight, 240));
+void ScriptChoices::Choice::show(std::optional<std::string_view> value) const {
+  label->setVisible(value.has_value());
+  button->setVisible(value.has_value());
+  setMenuButtonText(*button, button->fontMetrics().elidedText(qtText(value.value_or("")), Qt::ElideRight, 240));
 }
 
 void ScriptChoices::refresh() {
@@ -44,16 +45,17 @@ void ScriptChoices::refresh() {
       session_.latest()->outline.form == Form::SourceFile ? *session_.latest() : *session_.analysis();
   const std::optional<ExpressionOutline>& expression = analysis.outline.expression;
   const bool severalKernels = analysis.outline.kernels.size() > 1;
-  element_.show(expression.has_value(), expression ? expression->element : "");
-  op_.show(expression.has_value(), expression ? nameOf(expression->op) : "");
-  kernel_.show(severalKernels, analysis.trace.launch.kernel);
-  setVisible(expression || severalKernels);
+  element_.show(expression ? std::optional(expression->element) : std::nullopt);
+  op_.show(expression ? std::optional(nameOf(expression->op)) : std::nullopt);
+  kernel_.show(severalKernels ? std::optional(analysis.trace.launch.kernel) : std::nullopt);
 }
+
+bool ScriptChoices::offersAny() const { return !element_.button->isHidden() || !kernel_.button->isHidden(); }
 
 void ScriptChoices::fillElements(QMenu& menu) {
   const int bytes = session_.analysis()->outline.expression.value_or(ExpressionOutline{}).elementBytes;
   for (const ElementType element : usualElements()) {
-    const QString size = element.bytes == 1 ? "1 byte" : QString("%1 bytes").arg(element.bytes);
+    const QString size = qtText(counted(element.bytes, "byte"));
     addOption(menu, qtText(element.name) + '\t' + size, element.bytes == bytes, [this, element] {
       session_.edit([=](std::string_view text, const Analysis& now) { return setElement(text, now.outline, element); });
     });
@@ -85,6 +87,7 @@ void ScriptChoices::fillKernels(QMenu& menu) {
       session_.edit([=](std::string_view text, const Analysis& now) {
         return setSetting(text, now.outline, {"kernel", kernel});
       });
+      session_.choose({});
     });
   }
 }

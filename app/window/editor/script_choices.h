@@ -15,12 +15,16 @@ class ScriptChoices : public QWidget {
  public:
   explicit ScriptChoices(Session& session);
 
+  /// Whether the script has anything to choose.
+  bool offersAny() const;
+
  private:
   struct Choice {
     QLabel* label = nullptr;
     QPushButton* button = nullptr;
 
-    void show(bool visible, std::string_view value) const;
+    /// None hides it.
+    void show(std::optional<std::string_view> value) const;
   };
 
   Choice addChoice(const QString& name, void (ScriptChoices::*fill)(QMenu&));

@@ -1,21 +1,31 @@
 #include "window/editor/script_editor.h"
 
-#include <QHelpEvent>
+#include <QMimeData>
 #include <QPainter>
 #include <QScopedValueRollback>
-#include <QToolTip>
 
 #include <Qsci/qscicommandset.h>
 
-#include "window/chrome/widgets.h"
+#include "edit/lines.h"
+#include "window/chrome/tooltip.h"
 #include "window/editor/cuda_lexer.h"
 #include "window/editor/editor_marks.h"
-#include "window/site_tracking.h"
 
 namespace bankscope {
+namespace {
+
+/// The size of text at which the marks have a scale of 1.
+constexpr int usualTextPixels = 14;
+/// The clipboard's own text is Unicode, and would turn bytes that are not UTF-8 into U+FFFD.
+constexpr auto bytesMimeType = "application/x-bankscope-bytes";
+
+}  // namespace
 
 ScriptEditor::ScriptEditor(Session& session)
-    : session_(session), lexer_(new CudaLexer(this)), marks_(std::make_unique<EditorMarks>(*this, session)) {
+    : session_(session),
+      lexer_(new CudaLexer(this)),
+      marks_(std::make_unique<EditorMarks>(*this, session)),
+      textPixels_(usualTextPixels) {
   setAccessibleName("Script");
   setFrameShape(QFrame::NoFrame);
   setAcceptDrops(false);
@@ -26,7 +36,7 @@ ScriptEditor::ScriptEditor(Session& session)
   setIndentationWidth(2);
   setTabWidth(4);
   setBraceMatching(StrictBraceMatch);
-  setWrapMode(WrapWord);
+  setWrapMode(WrapWhitespace);
   setWrapIndentMode(WrapIndentIndented);
   setCaretWidth(2);
   setMarginLineNumbers(0, true);
@@ -42,22 +52,22 @@ ScriptEditor::ScriptEditor(Session& session)
     standardCommands()->find(command)->setKey(0);
   }
   dress();
+  setTooltipSource(*viewport(), [this](QPoint point) { return marks_->messagesAt(point); });
 
   connect(this, &QsciScintilla::textChanged, this, [this] {
-    if (following_) return;
-    typedSinceAnalysis_ = true;
-    // A gesture starts again from its first text at each step, which would drop what was typed.
-    session_.endGesture();
+    if (mirroring_) return;
     session_.setText(std::string(bytes()));
     emit typed();
   });
-  connect(this, &QsciScintilla::linesChanged, this, [this] { setMarginWidth(0, QString::number(lines() * 10) + "0"); });
-  connect(this, &QsciScintilla::cursorPositionChanged, this, &ScriptEditor::chooseSiteAtCaret);
-  connect(&session, &Session::loaded, this, &ScriptEditor::loadText);
+  connect(this, &QsciScintilla::linesChanged, this, &ScriptEditor::fitLineNumbers);
+  connect(&session, &Session::loaded, this, [this] {
+    mirrorText();
+    SendScintilla(SCI_EMPTYUNDOBUFFER);
+  });
   connect(&session, &Session::textChanged, this, &ScriptEditor::mirrorText);
   connect(&session, &Session::gestureBegan, this, &QsciScintilla::beginUndoAction);
   connect(&session, &Session::gestureEnded, this, &QsciScintilla::endUndoAction);
-  connect(&session, &Session::choiceChanged, this, &ScriptEditor::followChoice);
+  connect(&session, &Session::choiceChanged, this, [this] { marks_->refresh(); });
   connect(&session, &Session::themeChanged, this, &ScriptEditor::dress);
   connect(&session, &Session::concealedChanged, this, [this] { marks_->refresh(); });
 }
@@ -88,7 +98,7 @@ void ScriptEditor::dress() {
   setMarginsFont(font);
   setMarginsBackgroundColor(theme.card);
   setMarginsForegroundColor(theme.faint);
-  setMarginWidth(0, QString::number(lines() * 10) + "0");
+  fitLineNumbers();
   setCaretForegroundColor(theme.text);
   setSelectionBackgroundColor(blend(theme.card, theme.accent, 0.25));
   resetSelectionForegroundColor();
@@ -96,74 +106,34 @@ void ScriptEditor::dress() {
   setMatchedBraceBackgroundColor(theme.header);
   setUnmatchedBraceForegroundColor(theme.error);
   setUnmatchedBraceBackgroundColor(theme.card);
-  marks_->setScale(textPixels_ / 14.0);
+  marks_->setScale(static_cast<double>(textPixels_) / usualTextPixels);
 }
 
-void ScriptEditor::loadText() {
-  mirrorText();
-  const QScopedValueRollback guard(following_, true);
-  const std::string& text = session_.text();
-  const std::size_t newline = text.find('\n');
-  setEolMode(newline != std::string::npos && newline > 0 && text[newline - 1] == '\r' ? EolWindows : EolUnix);
-  SendScintilla(SCI_EMPTYUNDOBUFFER);
-  SendScintilla(SCI_GOTOPOS, 0);
-  followedCaret_ = 0;
-  typedSinceAnalysis_ = false;
-  awaitsFirstAnalysis_ = true;
-}
+/// Two digits to spare, as a margin.
+void ScriptEditor::fitLineNumbers() { setMarginWidth(0, QString::number(lines()) + "00"); }
 
 void ScriptEditor::mirrorText() {
   if (bytes() == session_.text()) return;
-  const QScopedValueRollback guard(following_, true);
+  const QScopedValueRollback guard(mirroring_, true);
   beginUndoAction();
   for (const TextEdit& edit : editsBetween(bytes(), session_.text())) {
     SendScintilla(SCI_SETTARGETRANGE, static_cast<unsigned long>(edit.begin), static_cast<long>(edit.end));
     SendScintilla(SCI_REPLACETARGET, edit.replacement.size(), edit.replacement.data());
   }
   endUndoAction();
-  // Scintilla reports a moved caret only when it next paints, by when it would look like the user's doing.
-  followedCaret_ = caret();
+  setEolMode(lineEndingOf(bytes()) == "\r\n" ? EolWindows : EolUnix);
+  emit mirrored();
 }
 
-void ScriptEditor::reveal(SourceRange range) {
-  if (range.file != 0) return;
-  SendScintilla(SCI_GOTOPOS, static_cast<unsigned long>(range.begin));
-  followedCaret_ = caret();
+QMimeData* ScriptEditor::toMimeData(const QByteArray& text, bool rectangular) const {
+  QMimeData* mime = QsciScintilla::toMimeData(text, rectangular);
+  mime->setData(bytesMimeType, text);
+  return mime;
 }
 
-void ScriptEditor::goTo(SourceRange range) {
-  reveal(range);
-  followedCaret_.reset();
-  chooseSiteAtCaret();
-  setFocus();
-}
-
-void ScriptEditor::chooseSiteAtCaret() {
-  if (following_ || !session_.isCurrent() || followedCaret_ == caret()) return;
-  followedCaret_.reset();
-  const QScopedValueRollback guard(choosing_, true);
-  const std::optional<SiteId> site = siteAtCaret(session_.analysis()->trace, caret(), session_.site());
-  if (site && site != session_.site()) session_.chooseSite(*site);
-}
-
-void ScriptEditor::followChoice() {
-  const bool choseKernel = markedAnalysis_ && !typedSinceAnalysis_ &&
-                           markedAnalysis_->trace.launch.kernel != session_.latest()->trace.launch.kernel;
-  const bool newAnalysis = std::exchange(markedAnalysis_, session_.latest()) != session_.latest();
-  const bool newDocument = std::exchange(awaitsFirstAnalysis_, false);
-  if (newAnalysis && std::exchange(typedSinceAnalysis_, false)) chooseSiteAtCaret();
-
-  // The caret goes to a site chosen elsewhere, but no edit may pull it from under the user's fingers.
-  const std::optional<SiteId> site = session_.site();
-  if (site && session_.isCurrent() && !choosing_ && (newDocument || choseKernel || !newAnalysis)) {
-    const Trace& trace = session_.analysis()->trace;
-    if (newDocument && session_.analysis()->outline.expression) {
-      reveal({.begin = session_.analysis()->outline.expression->whole.end});
-    } else if (siteAtCaret(trace, caret(), site) != site) {
-      reveal(trace.sites[*site].range);
-    }
-  }
-  marks_->refresh();
+QByteArray ScriptEditor::fromMimeData(const QMimeData* source, bool& rectangular) const {
+  const QByteArray text = QsciScintilla::fromMimeData(source, rectangular);
+  return source->hasFormat(bytesMimeType) ? source->data(bytesMimeType) : text;
 }
 
 void ScriptEditor::paintEvent(QPaintEvent* event) {
@@ -172,14 +142,10 @@ void ScriptEditor::paintEvent(QPaintEvent* event) {
   marks_->paintBadges(painter);
 }
 
-bool ScriptEditor::viewportEvent(QEvent* event) {
+void ScriptEditor::resizeEvent(QResizeEvent* event) {
+  QsciScintilla::resizeEvent(event);
   // Lines wrap anew, and sliders or a banner may have taken the room of the line being looked at.
-  if (event->type() == QEvent::Resize)
-    QMetaObject::invokeMethod(this, [this] { SendScintilla(SCI_SCROLLCARET); }, Qt::QueuedConnection);
-  if (event->type() != QEvent::ToolTip) return QsciScintilla::viewportEvent(event);
-  const auto* help = static_cast<QHelpEvent*>(event);
-  QToolTip::showText(help->globalPos(), plainTooltip(marks_->messagesAt(help->pos())), this);
-  return true;
+  QMetaObject::invokeMethod(this, [this] { SendScintilla(SCI_SCROLLCARET); }, Qt::QueuedConnection);
 }
 
 }  // namespace bankscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include <string_view>
 
 #include <Qsci/qsciscintilla.h>
 
@@ -19,44 +19,36 @@ class ScriptEditor : public QsciScintilla {
   explicit ScriptEditor(Session& session);
   ~ScriptEditor() override;
 
-  /// Puts the caret there, as a click would.
-  void goTo(SourceRange range);
+  /// An offset into the text.
+  std::uint32_t caret() const;
   void setTextPixels(int pixels);
   /// The height that shows the text whole, or this many lines of it.
   int heightForLines(int mostLines) const;
 
  signals:
-  /// The user changed the text here, and not through a control.
+  /// The user changed the text here.
   void typed();
+  /// The text was changed elsewhere, and now stands here too.
+  void mirrored();
 
  protected:
   void paintEvent(QPaintEvent* event) override;
-  bool viewportEvent(QEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  QMimeData* toMimeData(const QByteArray& text, bool rectangular) const override;
+  QByteArray fromMimeData(const QMimeData* source, bool& rectangular) const override;
 
  private:
   std::string_view bytes() const;
-  std::uint32_t caret() const;
   void dress();
-  void loadText();
+  void fitLineNumbers();
   void mirrorText();
-  /// Moves the caret without choosing what is there.
-  void reveal(SourceRange range);
-  void chooseSiteAtCaret();
-  void followChoice();
 
   Session& session_;
   CudaLexer* lexer_;
   std::unique_ptr<EditorMarks> marks_;
-  int textPixels_ = 14;
+  int textPixels_;
   /// Set while the editor follows the session, so that it does not answer back.
-  bool following_ = false;
-  /// Set while the session follows the caret.
-  bool choosing_ = false;
-  /// Where the editor itself last put the caret, which chooses nothing.
-  std::optional<std::uint32_t> followedCaret_;
-  std::shared_ptr<const Analysis> markedAnalysis_;
-  bool awaitsFirstAnalysis_ = false;
-  bool typedSinceAnalysis_ = false;
+  bool mirroring_ = false;
 };
 
 }  // namespace bankscope

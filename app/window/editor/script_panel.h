@@ -9,6 +9,8 @@ class QLabel;
 
 namespace bankscope {
 
+class CaretLink;
+class ScriptChoices;
 class ScriptEditor;
 class SliderList;
 
@@ -18,6 +20,7 @@ class ScriptPanel : public QFrame {
   explicit ScriptPanel(Session& session);
 
   ScriptEditor& editor() const { return *editor_; }
+  CaretLink& caret() const { return *caret_; }
 
   /// Large, with the sliders beside the text, and no taller than a few lines.
   void setPresenting(bool presenting);
@@ -27,13 +30,14 @@ class ScriptPanel : public QFrame {
 
  private:
   void showFirstError();
-  void fitToText();
+  void arrange();
 
   Session& session_;
   ScriptEditor* editor_;
+  CaretLink* caret_;
   QLabel* error_;
   SliderList* sliders_;
-  QWidget* choices_;
+  ScriptChoices* choices_;
   QFrame* rule_;
   QBoxLayout* layout_;
   bool presenting_ = false;

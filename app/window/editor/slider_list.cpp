@@ -2,6 +2,7 @@
 
 #include <QGridLayout>
 #include <QSlider>
+#include <QWheelEvent>
 #include <algorithm>
 #include <limits>
 
@@ -20,6 +21,27 @@ int toSliderValue(std::int64_t value) {
   constexpr std::int64_t most = std::numeric_limits<int>::max() / 2;
   return static_cast<int>(std::clamp(value, -most, most));
 }
+
+/// From press to release it is one gesture, the jump to a click on its track included.
+class ConstantSlider : public QSlider {
+ public:
+  explicit ConstantSlider(Session& session) : QSlider(Qt::Horizontal), session_(session) {
+    connect(this, &QSlider::sliderReleased, &session, &Session::endGesture);
+  }
+
+ protected:
+  void mousePressEvent(QMouseEvent* event) override {
+    session_.beginGesture();
+    QSlider::mousePressEvent(event);
+    if (!isSliderDown()) session_.endGesture();
+  }
+
+  /// Scrolling through the list must not edit the constants that pass under the pointer.
+  void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+
+ private:
+  Session& session_;
+};
 
 }  // namespace
 
@@ -77,7 +99,7 @@ void SliderList::rebuild(const std::vector<ConstantOutline>& constants) {
   rows_.clear();
   const int pixels = qRound(13 * scale_);
   for (const ConstantOutline& constant : constants) {
-    const Row row{constant.name, new QSlider(Qt::Horizontal), makeLabel()};
+    const Row row{constant.name, new ConstantSlider(session_), makeLabel()};
     QLabel* name = makeLabel();
     name->setFont(codeFont(pixels, QFont::Bold));
     name->setText(name->fontMetrics().elidedText(qtText(constant.name), Qt::ElideRight, 13 * pixels));
@@ -86,11 +108,7 @@ void SliderList::rebuild(const std::vector<ConstantOutline>& constants) {
     row.value->setFont(textFont(pixels));
     row.value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     row.value->setMinimumWidth(3 * pixels);
-    connect(row.slider, &QSlider::sliderPressed, &session_, &Session::beginGesture);
-    connect(row.slider, &QSlider::sliderReleased, this, [this] {
-      session_.endGesture();
-      QMetaObject::invokeMethod(this, &SliderList::refresh, Qt::QueuedConnection);
-    });
+    connect(row.slider, &QSlider::sliderReleased, this, &SliderList::refresh, Qt::QueuedConnection);
     connect(row.slider, &QSlider::valueChanged, this, [this, row](int value) {
       row.value->setText(QString::number(value));
       setConstantTo(row.name, value);

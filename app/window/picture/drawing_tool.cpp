@@ -118,8 +118,8 @@ void DrawingTool::click(const Hit& hit) {
   placer_.chooseNext(lane);
 }
 
-void DrawingTool::moveCursor(int right, int down, bool carrying) {
-  const LaneMask carried = carrying ? placer_.lanesAt(*cursor_) : 0;
+void DrawingTool::moveCursor(int right, int down, Qt::KeyboardModifiers modifiers) {
+  const LaneMask carried = modifiers.testFlag(Qt::ShiftModifier) ? placer_.lanesAt(*cursor_) : 0;
   cursor_ = canvas_.view()->elementBeside(*cursor_, right, down);
   if (carried != 0) placer_.move(highestLane(carried), *cursor_);
 }
@@ -129,15 +129,14 @@ bool DrawingTool::key(const QKeyEvent& event) {
   const Request before = request();
   const std::optional<Address> lastCursor = cursor_;
   if (!cursor_) cursor_ = before.active != 0 ? before.address[highestLane(before.active)] : 0;
-  const bool shift = event.modifiers().testFlag(Qt::ShiftModifier);
   switch (event.key()) {
     case Qt::Key_Left:
     case Qt::Key_Right:
-      moveCursor(event.key() == Qt::Key_Left ? -1 : 1, 0, shift);
+      moveCursor(event.key() == Qt::Key_Left ? -1 : 1, 0, event.modifiers());
       break;
     case Qt::Key_Up:
     case Qt::Key_Down:
-      moveCursor(0, event.key() == Qt::Key_Up ? -1 : 1, shift);
+      moveCursor(0, event.key() == Qt::Key_Up ? -1 : 1, event.modifiers());
       break;
     case Qt::Key_Space:
     case Qt::Key_Return:
@@ -152,7 +151,7 @@ bool DrawingTool::key(const QKeyEvent& event) {
       placer_.takeBack();
       break;
     case Qt::Key_N:
-      placer_.chooseNext(placer_.next().value_or(-1) + (shift ? -1 : 1));
+      placer_.chooseNext(placer_.next().value_or(-1) + (event.modifiers().testFlag(Qt::ShiftModifier) ? -1 : 1));
       break;
     case Qt::Key_C:
       continuePattern();

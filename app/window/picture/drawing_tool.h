@@ -55,7 +55,8 @@ class DrawingTool : public QObject, public CanvasTool {
 
   void pointAt(QPointF point);
   void click(const Hit& hit);
-  void moveCursor(int right, int down, bool carrying);
+  /// With Shift, a lane under the cursor goes along.
+  void moveCursor(int right, int down, Qt::KeyboardModifiers modifiers);
   /// Writes the request into the script if it is no longer `before`.
   void commit(const Request& before);
 

@@ -12,19 +12,20 @@ constexpr int sentenceLines = 2;
 
 }  // namespace
 
-HeadingLabel::HeadingLabel() { setAccessibleName("Verdict"); }
-
-void HeadingLabel::present(Heading heading, const Theme& theme, double scale, bool dimmed) {
+void HeadingLabel::present(Heading heading, const Theme& theme, double scale) {
   heading_ = std::move(heading);
   theme_ = &theme;
   scale_ = scale;
-  dimmed_ = dimmed;
-  setAccessibleDescription(heading_.title + ". " + heading_.sentence);
+  setAccessibleDescription(heading_.title + '\n' + heading_.sentence);
   fit();
   update();
 }
 
-double HeadingLabel::textWidth() const { return std::max(width() - 2 * canvasMargin, 200); }
+void HeadingLabel::setDimmed(bool dimmed) {
+  if (std::exchange(dimmed_, dimmed) != dimmed) update();
+}
+
+double HeadingLabel::textWidth() const { return widthWithinMargins(*this); }
 
 void HeadingLabel::fit() {
   if (!heightFrozen_) setFixedHeight(qCeil(headingHeight(heading_, textWidth(), scale_, sentenceLines)));

@@ -9,11 +9,10 @@ namespace bankscope {
 /// The verdict and its reason, drawn as in an exported figure.
 class HeadingLabel : public QWidget {
  public:
-  HeadingLabel();
-
-  void present(Heading heading, const Theme& theme, double scale, bool dimmed);
+  void present(Heading heading, const Theme& theme, double scale);
+  /// While what it says is out of date.
+  void setDimmed(bool dimmed);
   void setHeightFrozen(bool frozen) { heightFrozen_ = frozen; }
-  const Heading& heading() const { return heading_; }
 
  protected:
   void paintEvent(QPaintEvent* event) override;

@@ -6,8 +6,10 @@
 #include "window/chrome/menus.h"
 #include "window/chrome/widgets.h"
 #include "window/picture/absence.h"
+#include "window/picture/drawing_panel.h"
 #include "window/picture/drawing_tool.h"
 #include "window/picture/heading_label.h"
+#include "window/picture/pane.h"
 #include "window/picture/request_chooser.h"
 #include "window/picture/view_canvas.h"
 #include "window/picture/wavefront_stepper.h"
@@ -23,18 +25,6 @@ constexpr int narrowestPane = 540;
 
 bool canDrawOn(ViewKind view) { return view == ViewKind::Memory || view == ViewKind::Array; }
 
-/// A row under a rule, whose last widget takes the spare room.
-QWidget* makeFooter(std::initializer_list<QWidget*> widgets) {
-  auto* footer = new QWidget;
-  QBoxLayout* row = makeRow(nullptr, {canvasMargin, 8, canvasMargin, 4}, 8);
-  for (QWidget* widget : widgets) row->addWidget(widget);
-  row->setStretch(row->count() - 1, 1);
-  QBoxLayout* column = makeColumn(footer);
-  column->addWidget(makeFrame(Look::Rule));
-  column->addLayout(row);
-  return footer;
-}
-
 }  // namespace
 
 PicturePanel::PicturePanel(Session& session)
@@ -42,34 +32,31 @@ PicturePanel::PicturePanel(Session& session)
       draw_(makeToggle("Draw", Qt::CTRL | Qt::Key_D, this, [this](bool on) { setDrawing(on); })),
       pin_(makeToggle("Pin", Qt::CTRL | Qt::Key_K, this, [this](bool on) { setPinned(on); })),
       tabs_(makeTabs({viewTitles.begin(), viewTitles.end()}, "View")),
-      pinnedPane_(makePane("Pinned picture")),
-      pane_(makePane("Picture")),
+      pinnedPane_(new Pane("Pinned verdict", "Pinned picture")),
+      pane_(new Pane("Verdict", "Picture")),
       panes_(makeRow(nullptr, {0, 12, 0, 2}, 12)),
-      compact_(new ViewCanvas),
-      tool_(new DrawingTool(session, *pane_.canvas)),
+      tool_(new DrawingTool(session, pane_->canvas())),
+      drawingPanel_(new DrawingPanel(*tool_)),
       stepper_(new WavefrontStepper),
       chooser_(new RequestChooser(session)),
       tabRow_(makeTabRow()),
-      drawingBar_(makeDrawingBar()),
-      stepRow_(makeFooter({stepper_, chooser_})) {
+      stepRow_(makeStepRow()) {
   setLook(*this, Look::Card);
-  setFocusProxy(pane_.canvas);
+  setFocusProxy(&pane_->canvas());
   draw_->setToolTip("Place the lanes by hand");
   pin_->setToolTip("Keep this result beside the next ones");
-  compact_->setAccessibleName("Wavefronts of the drawing");
-  pinnedPane_.heading->setAccessibleName("Pinned verdict");
 
-  panes_->addWidget(pinnedPane_.widget, 1);
-  panes_->addWidget(pane_.widget, 1);
+  panes_->addWidget(pinnedPane_, 1);
+  panes_->addWidget(pane_, 1);
   QBoxLayout* column = makeColumn(this, {0, 0, 0, 4});
   column->addWidget(tabRow_);
-  column->addLayout(panes_, 8);
-  column->addWidget(compact_, 3);
-  column->addWidget(drawingBar_);
+  column->addLayout(panes_, 2);
+  column->addWidget(drawingPanel_, 1);
   column->addWidget(stepRow_);
-  for (QWidget* widget : {pinnedPane_.widget, static_cast<QWidget*>(compact_), drawingBar_}) widget->hide();
+  pinnedPane_->hide();
+  drawingPanel_->hide();
 
-  for (ViewCanvas* canvas : {pinnedPane_.canvas, pane_.canvas, compact_}) {
+  for (ViewCanvas* canvas : canvases()) {
     connect(canvas, &ViewCanvas::hovered, this, [this](const Focus& focus) {
       hovered_ = focus;
       presentState();
@@ -89,33 +76,25 @@ PicturePanel::PicturePanel(Session& session)
   });
   connect(stepper_, &WavefrontStepper::stepped, this, [this] {
     presentState();
-    const View* view = pane_.canvas->view();
+    const View* view = pane_->canvas().view();
     const int last = stepper_->served().value_or(0) - 1;
-    if (const auto row = view && last >= 0 ? view->rectOfWavefront(last) : std::nullopt) pane_.canvas->scrollTo(*row);
+    if (const auto row = view && last >= 0 ? view->rectOfWavefront(last) : std::nullopt) pane_->canvas().scrollTo(*row);
   });
   connect(&session, &Session::loaded, this, [this] {
     draw_->setChecked(false);
     selected_ = {};
-    pane_.canvas->resetCamera();
+    pane_->canvas().resetCamera();
   });
   connect(&session, &Session::textChanged, &patience_, qOverload<>(&QTimer::start));
   connect(&session, &Session::choiceChanged, this, &PicturePanel::takeScene);
   connect(&session, &Session::gestureEnded, this, &PicturePanel::takeScene);
   connect(&session, &Session::viewChanged, this, &PicturePanel::followView);
   connect(&session, &Session::themeChanged, this, &PicturePanel::present);
-  connect(&session, &Session::concealedChanged, this, [this] {
-    stepper_->setConcealed(session_.isConcealed());
-    present();
-  });
+  connect(&session, &Session::concealedChanged, this, &PicturePanel::present);
 }
 
-PicturePanel::Pane PicturePanel::makePane(const QString& name) {
-  const Pane pane{new QWidget(this), new HeadingLabel, new ViewCanvas};
-  pane.canvas->setAccessibleName(name);
-  QBoxLayout* column = makeColumn(pane.widget, {}, 2);
-  column->addWidget(pane.heading);
-  column->addWidget(pane.canvas, 1);
-  return pane;
+std::array<ViewCanvas*, 3> PicturePanel::canvases() const {
+  return {&pinnedPane_->canvas(), &pane_->canvas(), &drawingPanel_->canvas()};
 }
 
 QWidget* PicturePanel::makeTabRow() {
@@ -131,17 +110,11 @@ QWidget* PicturePanel::makeTabRow() {
   return widget;
 }
 
-QWidget* PicturePanel::makeDrawingBar() {
-  QPushButton* clear = makeButton("Clear", Look::Small);
-  QPushButton* proceed = makeButton("Continue pattern", Look::Small);
-  proceed->setToolTip("Place the other lanes by the rule that these follow (C)");
-  connect(clear, &QPushButton::clicked, tool_, &DrawingTool::clear);
-  connect(proceed, &QPushButton::clicked, tool_, &DrawingTool::continuePattern);
-  QLabel* hint = makeParagraph(
-      "Click or sweep to place lanes, drag to move one, right-click to switch off. Keys: arrows, Space, Delete.",
-      Look::Muted);
-  hint->setFont(textFont(12));
-  return makeFooter({clear, proceed, hint});
+QWidget* PicturePanel::makeStepRow() {
+  QBoxLayout* row = makeRow(nullptr, {canvasMargin, 8, canvasMargin, 4}, 8);
+  row->addWidget(stepper_);
+  row->addWidget(chooser_, 1);
+  return makeFooter(row);
 }
 
 void PicturePanel::setPresenting(bool presenting) {
@@ -151,7 +124,7 @@ void PicturePanel::setPresenting(bool presenting) {
   tabRow_->setVisible(!presenting);
   stepRow_->setVisible(!presenting);
   present();
-  if (presenting) pane_.canvas->setFocus();
+  if (presenting) pane_->canvas().setFocus();
 }
 
 void PicturePanel::resizeEvent(QResizeEvent* /*event*/) {
@@ -200,24 +173,23 @@ void PicturePanel::setDrawing(bool drawing) {
     return;
   }
   tool_->release();
-  pane_.canvas->setTool(drawing ? tool_ : nullptr);
-  pane_.canvas->viewport()->setCursor(drawing ? Qt::CrossCursor : Qt::ArrowCursor);
+  pane_->canvas().setTool(drawing ? tool_ : nullptr);
+  pane_->canvas().viewport()->setCursor(drawing ? Qt::CrossCursor : Qt::ArrowCursor);
   if (drawing) {
     selected_ = {};
     pin_->setChecked(false);
     if (!canDrawOn(session_.view())) session_.setView(ViewKind::Memory);
-    pane_.canvas->setFocus();
+    pane_->canvas().setFocus();
   }
-  compact_->setVisible(drawing);
-  drawingBar_->setVisible(drawing);
-  stepRow_->setVisible(!drawing && scale_ == 1);
+  drawingPanel_->setVisible(drawing);
+  stepRow_->setVisible(!drawing);
   present();
 }
 
 void PicturePanel::setPinned(bool pinned) {
   if (pinned) draw_->setChecked(false);
   pinned_ = pinned ? scene_ : std::nullopt;
-  pinnedPane_.widget->setVisible(pinned_.has_value());
+  pinnedPane_->setVisible(pinned_.has_value());
   present();
 }
 
@@ -229,44 +201,45 @@ void PicturePanel::present() {
   const bool dimmed = session_.isAnalysing() ? !patience_.isActive() : session_.analysis() != session_.latest();
   const double headingScale = pinned_ ? scale_ * pinnedHeadingScale : scale_;
   const ViewOptions options{.scale = scale_, .reveal = concealed ? Reveal::Concealed : Reveal::All};
-  for (ViewCanvas* canvas : {pinnedPane_.canvas, pane_.canvas, compact_}) canvas->setTheme(theme);
+  for (ViewCanvas* canvas : canvases()) canvas->setTheme(theme);
 
   const bool hasLanes = scene_ && scene_->request.active != 0;
   // A heading that grew in the middle of a gesture would push the cells from under the pointer.
-  pane_.heading->setHeightFrozen(tool_->isInGesture());
-  pane_.heading->present(
+  pane_->heading().setHeightFrozen(tool_->isInGesture());
+  pane_->heading().present(
       hasLanes ? headingOf(*scene_, options.reveal) : headingForAbsence(*session_.analysis(), session_.site()), theme,
-      headingScale, dimmed);
-  pane_.canvas->setDimmed(dimmed);
+      headingScale);
+  pane_->heading().setDimmed(dimmed);
+  pane_->canvas().setDimmed(dimmed);
   if (drawing) {
-    pane_.canvas->present(session_.view(), *scene_, {.legend = false, .editing = true, .grid = tool_->grid()});
-    compact_->present(ViewKind::Wavefronts, *scene_, {.legend = false, .compact = true});
+    pane_->canvas().present(session_.view(), *scene_, {.legend = false, .editing = true, .grid = tool_->grid()});
+    drawingPanel_->canvas().present(ViewKind::Wavefronts, *scene_, {.legend = false, .compact = true});
   } else if (scene_) {
-    pane_.canvas->present(session_.view(), *scene_, options);
+    pane_->canvas().present(session_.view(), *scene_, options);
   } else {
-    pane_.canvas->clear();
+    pane_->canvas().clear();
   }
   if (pinned_) {
     Heading heading = headingOf(*pinned_, options.reveal);
     heading.title.prepend("Pinned · ");
     heading.sentence.prepend(qtText(pinned_->code) + ": ");
-    pinnedPane_.heading->present(heading, theme, headingScale, false);
-    pinnedPane_.canvas->present(session_.view(), *pinned_, options);
+    pinnedPane_->heading().present(heading, theme, headingScale);
+    pinnedPane_->canvas().present(session_.view(), *pinned_, options);
   }
   presentState();
 }
 
 void PicturePanel::presentState() {
   ViewState state{.focus = hovered_.empty() ? selected_ : hovered_};
-  pinnedPane_.canvas->setState(state);
+  pinnedPane_->canvas().setState(state);
   if (draw_->isChecked()) {
     if (tool_->heldLanes() != 0) state.focus = {.lanes = tool_->heldLanes()};
     state.cursor = tool_->cursor();
     state.nextLane = tool_->nextLane();
   }
   state.served = stepper_->served();
-  pane_.canvas->setState(state);
-  compact_->setState({.focus = state.focus});
+  pane_->canvas().setState(state);
+  drawingPanel_->canvas().setState({.focus = state.focus});
 }
 
 }  // namespace bankscope

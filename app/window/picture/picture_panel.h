@@ -2,9 +2,9 @@
 
 #include <QFrame>
 #include <QTimer>
+#include <array>
 #include <optional>
 
-#include "figure/heading.h"
 #include "window/session.h"
 
 class QBoxLayout;
@@ -15,8 +15,9 @@ namespace bankscope {
 /// In the order of `ViewKind`.
 inline constexpr std::array viewTitles{"Wavefronts", "Memory", "Array", "Bits"};
 
+class DrawingPanel;
 class DrawingTool;
-class HeadingLabel;
+class Pane;
 class RequestChooser;
 class ViewCanvas;
 class WavefrontStepper;
@@ -45,15 +46,9 @@ class PicturePanel : public QFrame {
   void resizeEvent(QResizeEvent* event) override;
 
  private:
-  struct Pane {
-    QWidget* widget = nullptr;
-    HeadingLabel* heading = nullptr;
-    ViewCanvas* canvas = nullptr;
-  };
-
-  Pane makePane(const QString& name);
   QWidget* makeTabRow();
-  QWidget* makeDrawingBar();
+  QWidget* makeStepRow();
+  std::array<ViewCanvas*, 3> canvases() const;
 
   bool scriptTakesDrawing() const;
   void takeScene();
@@ -68,16 +63,14 @@ class PicturePanel : public QFrame {
   QAction* draw_;
   QAction* pin_;
   QTabBar* tabs_;
-  Pane pinnedPane_;
-  Pane pane_;
+  Pane* pinnedPane_;
+  Pane* pane_;
   QBoxLayout* panes_;
-  /// The wavefronts, in sight under the view that is drawn on.
-  ViewCanvas* compact_;
   DrawingTool* tool_;
+  DrawingPanel* drawingPanel_;
   WavefrontStepper* stepper_;
   RequestChooser* chooser_;
   QWidget* tabRow_;
-  QWidget* drawingBar_;
   QWidget* stepRow_;
 
   std::optional<Scene> scene_;

@@ -13,9 +13,11 @@ RequestChooser::RequestChooser(Session& session)
       strip_(new RequestStrip(session)),
       warp_(makeMenuButton("Warp", makeLiveMenu("Warp", this, [this](QMenu& menu) { fillWarps(menu); }), Look::Small)),
       step_(makeLabel({}, Look::Title)),
-      actions_{makeAction("Previous Request", Qt::ALT | Qt::Key_Up, this, [this] { strip_->chooseBeside(-1); }),
-               makeAction("Next Request", Qt::ALT | Qt::Key_Down, this, [this] { strip_->chooseBeside(1); }),
+      actions_{makeAction("Previous Request", Qt::ALT | Qt::Key_Up, this, [this] { chooseBeside(-1); }),
+               makeAction("Next Request", Qt::ALT | Qt::Key_Down, this, [this] { chooseBeside(1); }),
                makeAction("Costliest Request", Qt::Key_F8, this, [this] { chooseCostliest(); })} {
+  // There is nothing to choose until the first analysis ends.
+  for (QAction* action : actions_) action->setEnabled(false);
   warp_->setMinimumWidth(92);
   step_->setAccessibleName("Step");
   QPushButton* worst = makeButton(*actions_.back(), "Worst", Look::Small);
@@ -32,6 +34,11 @@ RequestChooser::RequestChooser(Session& session)
 }
 
 void RequestChooser::refresh() {
+  if (!requests_ || &requests_->analysis() != session_.analysis().get() || requests_->site() != session_.site()) {
+    requests_ = std::make_shared<const SiteRequests>(session_.analysis(), session_.site());
+  }
+  strip_->present(requests_);
+
   const Trace& trace = session_.analysis()->trace;
   const std::optional<RequestId> request = session_.request();
   warp_->setEnabled(request.has_value());
@@ -40,8 +47,8 @@ void RequestChooser::refresh() {
   setMenuButtonText(*warp_, QString("warp %1").arg(warp));
 
   QString step = request ? qtText(loopValuesOf(trace, *request)) : "";
-  if (const auto steps = std::ssize(strip_->requestsOfWarp(warp)); request && steps > 1) {
-    const QString position = QString("step %1").arg(strip_->chosenStep());
+  if (const auto steps = std::ssize(requests_->ofWarp(warp)); request && steps > 1) {
+    const QString position = QString("step %1").arg(requests_->stepOf(*request));
     step_->setToolTip(plainTooltip(
         QString("%1 of this warp's %2, counted from 0\n%3").arg(position, groupedNumber(steps), step).trimmed()));
     if (step.isEmpty()) step = position;
@@ -60,10 +67,20 @@ void RequestChooser::fillWarps(QMenu& menu) {
     const std::uint64_t last = std::min<std::uint64_t>((warp + 1) * warpLanes, trace.launch.block.volume()) - 1;
     const QString text = QString("warp %1\tthreads %2 to %3").arg(warp).arg(warp * warpLanes).arg(last);
     addOption(menu, text, warp == chosen, [this, warp] {
-      strip_->chooseWarp(warp);
-    })->setEnabled(!strip_->requestsOfWarp(warp).empty());
+      chooseWarp(warp);
+    })->setEnabled(!requests_->ofWarp(warp).empty());
   }
   if (trace.launch.warps() == 1) menu.addAction("A larger block has more warps")->setEnabled(false);
+}
+
+void RequestChooser::chooseBeside(int steps) {
+  if (session_.request()) session_.chooseRequest(requests_->beside(*session_.request(), steps));
+}
+
+void RequestChooser::chooseWarp(int warp) {
+  const std::span<const RequestId> steps = requests_->ofWarp(warp);
+  if (steps.empty()) return;
+  session_.chooseRequest(steps[std::min<std::size_t>(requests_->stepOf(*session_.request()), steps.size() - 1)]);
 }
 
 /// The site's costliest request; from there, the whole script's.

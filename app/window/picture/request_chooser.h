@@ -11,6 +11,7 @@ class QPushButton;
 namespace bankscope {
 
 class RequestStrip;
+class SiteRequests;
 
 /// Which of the site's requests is on show: its warp, its loops' values, and the strip of them all.
 class RequestChooser : public QWidget {
@@ -22,10 +23,14 @@ class RequestChooser : public QWidget {
 
  private:
   void fillWarps(QMenu& menu);
+  void chooseBeside(int steps);
+  /// Keeps the step, as far as that warp gets.
+  void chooseWarp(int warp);
   void chooseCostliest();
   void refresh();
 
   Session& session_;
+  std::shared_ptr<const SiteRequests> requests_;
   RequestStrip* strip_;
   QPushButton* warp_;
   QLabel* step_;

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "window/picture/site_requests.h"
 #include "window/session.h"
 
 namespace bankscope {
@@ -14,17 +15,8 @@ class RequestStrip : public QWidget {
  public:
   explicit RequestStrip(Session& session);
 
-  /// The site's requests, warp by warp, each warp's in order.
-  const std::vector<RequestId>& requests() const { return requests_; }
-  /// Chooses the request so many later in that order.
-  void chooseBeside(int steps);
-  /// Keeps the step, as far as that warp gets.
-  void chooseWarp(int warp);
-  std::span<const RequestId> requestsOfWarp(int warp) const;
-  /// The chosen request's step in its warp.
-  int chosenStep() const;
-  /// The middle of the cell that holds the request, in the lowest row that has one.
-  std::optional<QPoint> pointOf(RequestId request) const;
+  /// Those of the session's site, each time its choice changes.
+  void present(std::shared_ptr<const SiteRequests> requests);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -32,27 +24,25 @@ class RequestStrip : public QWidget {
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
-  bool event(QEvent* event) override;
 
  private:
+  enum class CellFor : std::uint8_t { Warp, Step };
+
   struct Cell {
     QRectF rect;
     std::span<const RequestId> requests;
     RequestId costliest = 0;
   };
 
-  void refresh();
   void layOutCells();
-  void addRow(std::span<const std::span<const RequestId>> groups, const QRectF& row, bool oneCellEach);
+  void addRow(std::span<const std::span<const RequestId>> warps, const QRectF& row, CellFor unit);
   const Cost& costOf(RequestId request) const;
   bool holds(const Cell& cell, RequestId request) const;
   const Cell* cellAt(QPointF point) const;
   QString describe(const Cell& cell) const;
 
   Session& session_;
-  std::shared_ptr<const Analysis> analysis_;
-  std::optional<SiteId> site_;
-  std::vector<RequestId> requests_;
+  std::shared_ptr<const SiteRequests> requests_;
   std::vector<Cell> cells_;
 };
 

@@ -7,7 +7,7 @@
 #include <QToolTip>
 #include <cmath>
 
-#include "window/chrome/widgets.h"
+#include "window/chrome/plain_text.h"
 
 namespace bankscope {
 namespace {
@@ -17,6 +17,8 @@ constexpr int verticalMargin = 4;
 constexpr double zoomStep = 1.25;
 
 }  // namespace
+
+int widthWithinMargins(const QWidget& widget) { return std::max(widget.width() - 2 * canvasMargin, 200); }
 
 ViewCanvas::ViewCanvas() {
   setFrameShape(QFrame::NoFrame);
@@ -45,7 +47,7 @@ void ViewCanvas::clear() {
 
 void ViewCanvas::layOutAgain() {
   // The scroll bar stands in the margin, so that its coming and going moves nothing.
-  options_.width = std::max(width() - 2 * canvasMargin, 200);
+  options_.width = widthWithinMargins(*this);
   options_.height = std::max(height() - 2 * verticalMargin, 40);
   view_ = layOut(kind_, scene_, options_);
   verticalScrollBar()->setRange(0, std::max(0, qRound(view_->size().height() - *options_.height)));

@@ -42,7 +42,6 @@ class ViewCanvas : public QAbstractScrollArea {
   const View* view() const { return view_.get(); }
   const Scene& scene() const { return scene_; }
   const ViewState& state() const { return state_; }
-  bool isDimmed() const { return dimmed_; }
   QPoint toViewport(QPointF point) const;
   void scrollTo(const QRectF& rect);
   void bringIntoSight(Address element);
@@ -88,6 +87,7 @@ class ViewCanvas : public QAbstractScrollArea {
 
 /// The room that a canvas leaves at each side, which a heading above it should leave too.
 inline constexpr int canvasMargin = 20;
+int widthWithinMargins(const QWidget& widget);
 /// How strongly a picture that is out of date shows.
 inline constexpr double dimmedOpacity = 0.35;
 

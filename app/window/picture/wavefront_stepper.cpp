@@ -46,18 +46,13 @@ void WavefrontStepper::reset(int wavefronts) {
   serve(std::nullopt);
 }
 
-void WavefrontStepper::setConcealed(bool concealed) {
-  concealed_ = concealed;
-  serve(served_);
-}
-
 void WavefrontStepper::serve(std::optional<int> served) {
   if (!served) {
-    label_->setText(wavefronts_ > 0 && !concealed_ ? "all wavefronts" : "");
+    label_->setText(wavefronts_ > 0 ? "all wavefronts" : "");
   } else if (*served == 0) {
     label_->setText("none served yet");
   } else {
-    label_->setText(QString("wavefront %1").arg(*served) + (concealed_ ? "" : QString(" of %1").arg(wavefronts_)));
+    label_->setText(QString("wavefront %1 of %2").arg(*served).arg(wavefronts_));
   }
   if (std::exchange(served_, served) != served) emit stepped();
 }

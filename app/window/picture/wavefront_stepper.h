@@ -5,7 +5,6 @@
 #include <optional>
 
 class QLabel;
-class QPushButton;
 
 namespace bankscope {
 
@@ -18,8 +17,6 @@ class WavefrontStepper : public QWidget {
 
   /// Back to the whole picture, for another request.
   void reset(int wavefronts);
-  /// Keeps the total to itself.
-  void setConcealed(bool concealed);
 
   /// None for the whole picture.
   std::optional<int> served() const { return served_; }
@@ -37,7 +34,6 @@ class WavefrontStepper : public QWidget {
 
   int wavefronts_ = 0;
   std::optional<int> served_;
-  bool concealed_ = false;
   QAction* back_;
   QAction* forward_;
   QAction* play_;

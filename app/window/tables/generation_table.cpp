@@ -48,7 +48,7 @@ GenerationTable::Result resultOn(const Arch& arch, const SourceFile& script, Scr
                       {"bank_bytes", std::to_string(arch.bankBytes)}};
   const Report report = analyze(script, options, stop).report;
   const auto obstacle = std::ranges::find_if(report.diagnostics, [&](const Diagnostic& each) {
-    return outcomeOf({&each, 1}) == Outcome::Broken || each.code == DiagnosticCode::Capacity ||
+    return outcomeOf(each) == Outcome::Broken || each.code == DiagnosticCode::Capacity ||
            (!report.complete && each.code == DiagnosticCode::Unsupported);
   });
   return {report.written.all(), report.evidence, report.complete,
@@ -59,6 +59,8 @@ GenerationTable::Result resultOn(const Arch& arch, const SourceFile& script, Scr
 
 GenerationTable::GenerationTable(Session& session) : session_(session), table_(new RowTable("Generations")) {
   makeColumn(this, {10, 2, 10, 2})->addWidget(table_);
+  patience_.setInterval(300);
+  connect(&patience_, &QTimer::timeout, this, [this] { showResults({}); });
   connect(&session, &Session::analysed, this, &GenerationTable::analyseAll);
   connect(&session, &Session::themeChanged, this, &GenerationTable::fillTable);
   connect(table_, &RowTable::chosen, this, [this](int group) {
@@ -69,14 +71,20 @@ GenerationTable::GenerationTable(Session& session) : session_(session), table_(n
 }
 
 void GenerationTable::showEvent(QShowEvent* /*event*/) {
-  results_.clear();
-  fillTable();
+  showResults({});
   analyseAll();
+}
+
+void GenerationTable::showResults(std::vector<Result> results) {
+  patience_.stop();
+  results_ = std::move(results);
+  fillTable();
 }
 
 void GenerationTable::analyseAll() {
   worker_.cancel();
   if (!isVisible() || !session_.latest()) return;
+  if (!patience_.isActive()) patience_.start();
   worker_.run(
       [analysis = session_.latest(), options = session_.options()](const std::stop_token& stop) {
         std::vector<Result> results;
@@ -86,10 +94,7 @@ void GenerationTable::analyseAll() {
         }
         return results;
       },
-      [this](std::vector<Result> results) {
-        results_ = std::move(results);
-        fillTable();
-      });
+      [this](std::vector<Result> results) { showResults(std::move(results)); });
 }
 
 void GenerationTable::fillTable() {
@@ -101,8 +106,7 @@ void GenerationTable::fillTable() {
     const Arch arch = sampleOf(group, present);
     const bool runs = result.obstacle.empty() && result.counts.requests > 0;
     const auto cell = [&](std::int64_t figure, const QColor& color = {}) {
-      if (!runs) return TableCell{"–", -1, theme.muted};
-      return TableCell{groupedNumber(figure) + (result.complete ? "" : "?"), static_cast<double>(figure), color};
+      return runs ? countCell(figure, result.complete ? "" : "?", color) : blankCell("–", theme.muted);
     };
     const QString evidence = result.obstacle.empty() ? qtText(nameOf(result.evidence)) : "cannot run";
     const std::string_view note = result.obstacle.empty() ? evidenceNote(arch) : result.obstacle;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QTimer>
 #include <QWidget>
 #include <vector>
 
@@ -27,11 +28,14 @@ class GenerationTable : public QWidget {
 
  private:
   void analyseAll();
+  void showResults(std::vector<Result> results);
   void fillTable();
 
   Session& session_;
   RowTable* table_;
   std::vector<Result> results_;
+  /// When it runs out, the last script's numbers have stood for too long beside the new one.
+  QTimer patience_;
   Worker worker_;
 };
 

@@ -3,7 +3,7 @@
 #include <QPainter>
 #include <algorithm>
 
-#include "window/chrome/widgets.h"
+#include "window/chrome/plain_text.h"
 #include "window/problem_text.h"
 
 namespace bankscope {
@@ -57,7 +57,7 @@ void ProblemList::refresh() {
   std::ranges::stable_sort(problems_, std::greater(), &Diagnostic::severity);
   clear();
   for (const Diagnostic& problem : problems_) {
-    const QString text = placeOf(session_.latest()->trace, problem.range) + ": " + qtText(problem.message);
+    const QString text = problemText(session_.latest()->trace, problem);
     auto* item = new QListWidgetItem(iconOf(problem.severity, session_.theme()), text, this);
     item->setToolTip(qtText(nameOf(problem.severity)) + ": " + qtText(nameOf(problem.code)));
   }

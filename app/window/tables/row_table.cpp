@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "figure/theme.h"
-#include "window/chrome/widgets.h"
+#include "window/chrome/plain_text.h"
 
 namespace bankscope {
 namespace {
@@ -20,6 +20,12 @@ QFont fontOf(const TableRow& row, const TableCell& cell) {
 }
 
 }  // namespace
+
+TableCell countCell(std::int64_t count, const QString& mark, const QColor& color) {
+  return {groupedNumber(count) + mark, static_cast<double>(count), color};
+}
+
+TableCell blankCell(const QString& sign, const QColor& color) { return {sign, -1, color}; }
 
 class RowTable::Model : public QAbstractTableModel {
  public:
@@ -103,6 +109,7 @@ RowTable::RowTable(const QString& accessibleName) : model_(new Model(this)) {
   setTabKeyNavigation(false);
   setSelectionMode(NoSelection);
   setHorizontalScrollMode(ScrollPerPixel);
+  setVerticalScrollMode(ScrollPerPixel);
   setFocusPolicy(Qt::StrongFocus);
   verticalHeader()->hide();
   verticalHeader()->setDefaultSectionSize(rowHeightPixels);
@@ -137,12 +144,16 @@ void RowTable::setContents(std::vector<TableColumn> columns, std::vector<TableRo
 void RowTable::setChosen(std::optional<int> id, const QColor& wash) {
   model_->chosenId = id;
   model_->wash = wash;
-  if (const int row = model_->rowOf(id); row >= 0) {
-    // The row after it may lie under the totals.
-    scrollTo(model_->index(row + 1, 0));
-    scrollTo(model_->index(row, 0));
-  }
+  scrollToChosen();
   viewport()->update();
+}
+
+void RowTable::scrollToChosen() {
+  const int row = model_->rowOf(model_->chosenId);
+  if (row < 0) return;
+  // The row after it may lie under the totals.
+  scrollTo(model_->index(row + 1, 0));
+  scrollTo(model_->index(row, 0));
 }
 
 void RowTable::fitColumns() {
@@ -193,8 +204,7 @@ void RowTable::keyPressEvent(QKeyEvent* event) {
 
 std::optional<QRect> RowTable::floatingTotals() const {
   if (model_->rows.empty() || model_->rows.back().id) return std::nullopt;
-  // It takes in any row that would show only in part.
-  const int top = (viewport()->height() / rowHeightPixels - 1) * rowHeightPixels;
+  const int top = viewport()->height() - rowHeightPixels;
   if (rowViewportPosition(std::ssize(model_->rows) - 1) <= top) return std::nullopt;
   return viewport()->rect().adjusted(0, top, 0, 0);
 }
@@ -222,6 +232,7 @@ void RowTable::scrollContentsBy(int dx, int dy) {
 void RowTable::resizeEvent(QResizeEvent* event) {
   QTableView::resizeEvent(event);
   fitColumns();
+  scrollToChosen();
 }
 
 }  // namespace bankscope

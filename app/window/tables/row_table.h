@@ -15,6 +15,11 @@ struct TableCell {
   bool code = false;
 };
 
+/// "1,024", followed by `mark`.
+TableCell countCell(std::int64_t count, const QString& mark, const QColor& color = {});
+/// A sign in place of a figure. It sorts below them all.
+TableCell blankCell(const QString& sign, const QColor& color);
+
 struct TableRow {
   /// None for the row of totals, which is bold, stays in sight at the bottom, and cannot be chosen.
   std::optional<int> id;
@@ -59,6 +64,7 @@ class RowTable : public QTableView {
  private:
   class Model;
 
+  void scrollToChosen();
   void fitColumns();
   /// False if the stretching column is left too little.
   bool tryColumnWidths();

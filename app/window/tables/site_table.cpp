@@ -4,6 +4,7 @@
 
 #include "analysis/replay/wording.h"
 #include "analysis/summary.h"
+#include "trace/numbers.h"
 #include "window/chrome/widgets.h"
 #include "window/measuring/measuring.h"
 #include "window/problem_text.h"
@@ -13,13 +14,31 @@
 namespace bankscope {
 namespace {
 
-TableCell figureCell(std::int64_t figure, const QColor& color = {}) {
-  return {groupedNumber(figure), static_cast<double>(figure), color};
+/// The size of an array may be what the script leaves unsaid, and its bytes are then left out.
+bool knowsSharedBytes(const Analysis& analysis) {
+  using enum MissingOutline::Kind;
+  return !analysis.trace.requests.empty() &&
+         std::ranges::none_of(analysis.outline.missing, [](const MissingOutline& missing) {
+           return missing.kind == Constant || missing.kind == TemplateArguments;
+         });
 }
 
 QString countsText(const Counts& counts) {
   return qtText(counted(counts.requests, "request") + ", " + counted(counts.wavefronts, "wavefront") + ", " +
                 counted(counts.conflicts, "conflict") + ", " + counted(counts.cycles, "cycle"));
+}
+
+enum class Doubt : std::uint8_t {
+  None,
+  /// The counts rest on an assumption, or are an estimate.
+  Uncertain,
+  /// They leave out requests that were not analysed.
+  Partial,
+};
+
+Doubt doubtOf(const Site& site) {
+  if (site.unknownRequests > 0 || site.faulty) return Doubt::Partial;
+  return site.assumed || site.estimate ? Doubt::Uncertain : Doubt::None;
 }
 
 /// Builds the rows. The column of wavefronts as compiled is there only if some site differs in it.
@@ -53,22 +72,19 @@ class SiteRows {
     const Site& site = analysis_.trace.sites[id];
     const SiteReport& report = analysis_.report.sites[id];
     const QString name = qtText(nameOf(site.op)).leftJustified(5) + ' ' + qtText(site.text);
-    TableRow row = rowFor({.text = name, .figure = id, .code = true}, report.written.counts, report.compiled.counts);
+    TableRow row = rowFor({.text = name, .figure = id, .code = true}, report.written.counts, report.compiled.counts,
+                          doubtOf(site));
     row.id = id;
     row.tooltip.prepend(placeOf(analysis_.trace, site.range) + ": " + name.simplified() + '\n' +
                         qtText(siteVerdictOf(site, report)) + '\n');
-    if (report.written.counts.requests == 0 && (site.unknownRequests > 0 || site.faulty)) {
-      // What was not analysed must not read as free.
-      for (std::size_t i = 1; i < row.cells.size(); ++i) row.cells[i] = {"?", -1, theme_.muted};
-    }
     if (replay_) addMeasured(row, replay_->sites[id]);
     return row;
   }
 
   TableRow totals() const {
     const Report& report = analysis_.report;
-    TableRow row =
-        rowFor({report.complete ? "one block" : "not complete"}, report.written.all(), report.compiled.all());
+    TableRow row = rowFor({report.complete ? "one block" : "not complete"}, report.written.all(), report.compiled.all(),
+                          report.complete ? Doubt::None : Doubt::Partial);
     if (replay_ && replay_->whole) addMeasured(row, SiteTiming{replay_->written, replay_->compiled});
     if (replay_ && !replay_->whole) addMeasured(row, tl::make_unexpected("not every site was run"));
     return row;
@@ -77,7 +93,7 @@ class SiteRows {
  private:
   void addMeasured(TableRow& row, const tl::expected<SiteTiming, std::string>& timing) const {
     if (!timing) {
-      row.cells.push_back({"–", -1, theme_.muted});
+      row.cells.push_back(blankCell("–", theme_.muted));
       row.tooltip += "\nNot measured: " + qtText(timing.error());
       return;
     }
@@ -88,7 +104,12 @@ class SiteRows {
                    qtText(verdictOf(timing->written));
   }
 
-  TableRow rowFor(const TableCell& name, const Counts& written, const Counts& compiled) const {
+  TableRow rowFor(const TableCell& name, const Counts& written, const Counts& compiled, Doubt doubt) const {
+    const auto figureCell = [&](std::int64_t count, const QColor& color = {}) {
+      // What was not analysed must not read as free.
+      if (doubt == Doubt::Partial && written.requests == 0) return blankCell("?", theme_.muted);
+      return countCell(count, doubt == Doubt::None ? "" : "?", color);
+    };
     TableRow row{.cells = {name, figureCell(written.requests), figureCell(written.wavefronts),
                            figureCell(written.conflicts, written.conflicts > 0 ? theme_.conflictText : QColor())},
                  .tooltip = "As written: " + countsText(written)};
@@ -116,6 +137,7 @@ SiteTable::SiteTable(Measuring& measuring)
       occupancy_(makeParagraph({}, Look::Muted)) {
   QBoxLayout* column = makeColumn(this, {10, 2, 10, 8}, 4);
   column->addWidget(table_);
+  occupancy_->setAccessibleName("Occupancy");
   for (QLabel* note : {compiledNote_, occupancy_}) {
     note->setFont(textFont(12));
     note->setContentsMargins(4, 0, 4, 0);
@@ -145,7 +167,7 @@ void SiteTable::refresh() {
   occupancy_->setText(qtText(counted(launch.sharedBytes(), "shared byte") + " · " +
                              counted(analysis.report.occupancy.blocks, "block") + " a multiprocessor"));
   occupancy_->setToolTip(plainTooltip(qtText(occupancySentence(launch, analysis.report.occupancy))));
-  occupancy_->setVisible(hasCounts && !analysis.outline.expression);
+  occupancy_->setVisible(hasCounts && !analysis.outline.expression && knowsSharedBytes(analysis));
   setEnabled(session_.analysis() == session_.latest());
   followChoice();
 }

@@ -16,10 +16,8 @@ Clicker::Clicker(Session& session, WavefrontStepper& stepper, const QWidget& win
 bool Clicker::eventFilter(QObject* watched, QEvent* event) {
   const auto* widget = event->type() == QEvent::KeyPress ? qobject_cast<QWidget*>(watched) : nullptr;
   if (!widget || widget->window() != &window_) return false;
-  return press(static_cast<QKeyEvent*>(event)->key(), !widget->testAttribute(Qt::WA_InputMethodEnabled));
-}
-
-bool Clicker::press(int key, bool outsideText) {
+  const int key = static_cast<QKeyEvent*>(event)->key();
+  const bool outsideText = !widget->testAttribute(Qt::WA_InputMethodEnabled);
   if (key == Qt::Key_Escape) {
     emit escaped();
   } else if (key == Qt::Key_PageDown || (outsideText && (key == Qt::Key_Right || key == Qt::Key_Space))) {

@@ -22,8 +22,6 @@ class Clicker : public QObject {
   void escaped();
 
  private:
-  bool press(int key, bool outsideText);
-
   Session& session_;
   WavefrontStepper& stepper_;
   const QWidget& window_;

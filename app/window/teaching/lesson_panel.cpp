@@ -4,9 +4,9 @@
 #include <QTextBlock>
 #include <QTextBrowser>
 
-#include "analysis/summary.h"
 #include "figure/names.h"
 #include "lessons/variant.h"
+#include "trace/numbers.h"
 #include "window/chrome/widgets.h"
 
 namespace bankscope {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <QWidget>
-#include <optional>
+#include <vector>
 
 #include "lessons/lesson.h"
 #include "window/session.h"

@@ -3,19 +3,18 @@
 #include <QFileDialog>
 
 #include "lessons/catalogue.h"
+#include "window/chrome/menus.h"
+#include "window/chrome/plain_text.h"
 #include "window/chrome/questions.h"
-#include "window/chrome/widgets.h"
 #include "window/preferences.h"
 
 namespace bankscope {
 
 LessonsMenu::LessonsMenu(QWidget* window) : QMenu("&Lessons", window) {
-  connect(this, &QMenu::aboutToShow, this, &LessonsMenu::fill);
+  fillOnOpening(*this, [this](QMenu& /*menu*/) { fill(); });
 }
 
 void LessonsMenu::fill() {
-  clear();
-  qDeleteAll(findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
   addCourse(*this, builtInLessons());
   addSeparator();
   // Read each time, so that a teacher sees an edited lesson at once.

@@ -12,7 +12,6 @@
 #include <gtest/gtest.h>
 
 #include "window/editor/script_editor.h"
-#include "window/picture/heading_label.h"
 #include "window/picture/view_canvas.h"
 
 namespace bankscope::test {
@@ -43,7 +42,9 @@ WindowDriver::WindowDriver(const cli::WindowCall& call, QSize size) : window_(ca
 
 ScriptEditor& WindowDriver::editor() const { return find<ScriptEditor>("Script"); }
 ViewCanvas& WindowDriver::canvas() const { return find<ViewCanvas>("Picture"); }
-std::string WindowDriver::verdict() const { return find<HeadingLabel>("Verdict").heading().title.toStdString(); }
+std::string WindowDriver::verdict() const {
+  return find("Verdict").accessibleDescription().section('\n', 0, 0).toStdString();
+}
 const Request& WindowDriver::request() const { return canvas().scene().request; }
 
 std::string WindowDriver::labelText(const QString& accessibleName) const {

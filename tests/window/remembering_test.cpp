@@ -1,0 +1,97 @@
+#include <QDir>
+#include <QProcess>
+#include <QSettings>
+#include <QSplitter>
+#include <QStandardPaths>
+#include <QTest>
+
+#include <gmock/gmock.h>
+
+#include "support/files.h"
+#include "window/measuring/gpu_link.h"
+#include "window/preferences.h"
+#include "window/support/window_driver.h"
+
+namespace bankscope {
+namespace {
+
+using test::WindowDriver;
+
+class Remembering : public testing::Test {
+ protected:
+  void TearDown() override { QSettings().clear(); }
+
+  /// Puts a file that release 1.0 wrote where this one looks for it.
+  static void install(const std::string& sample, const QString& path) {
+    QFileInfo(path).dir().mkpath(".");
+    test::writeFile(path, test::contentsOf(test::sourcePath("tests/window/data") / sample));
+  }
+
+  QDir copies{QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/unsaved"};
+};
+
+TEST_F(Remembering, UnsavedTextSurvivesAKill) {
+  QProcess program;
+  program.start(QString::fromStdString(test::programPath("bankscope")), {"-e", "lane * 8", "--element", "double"});
+  ASSERT_TRUE(QTest::qWaitFor([&] { return !QDir(copies.path(), "*.json").isEmpty(); }, 60'000));
+  EXPECT_FALSE(RecoveryFile::orphanExists());
+  program.kill();
+  program.waitForFinished();
+  {
+    WindowDriver user;
+    EXPECT_EQ(user.text(), "#pragma bankscope element(double)\nlane * 8");
+    EXPECT_TRUE(user.window().document().isModified());
+  }
+  EXPECT_FALSE(RecoveryFile::orphanExists());
+}
+
+TEST_F(Remembering, UnsavedTextOfFormat1StillOpens) {
+  install("unsaved.json", copies.filePath("unsaved.json"));
+  WindowDriver user;
+  EXPECT_EQ(user.text(), "// gr\xFC\xDF\r\nlane * 2");
+  EXPECT_EQ(user.window().windowTitle(), "pattérn.cu • – Bankscope");
+}
+
+TEST_F(Remembering, PreferencesOfFormat1StillOpen) {
+  QSettings().sync();
+  install("Bankscope.conf", QSettings().fileName());
+  QSettings().sync();
+  EXPECT_THAT(preferences::recentFiles(), testing::ElementsAre("/tmp/course/pattérn.cu", "/tmp/course/a, b.cu"));
+  EXPECT_EQ(preferences::lessonFolder(), "/tmp/course");
+  EXPECT_EQ(GpuSettings::load().command, "/opt/bankscope/bankscope-probe");
+  EXPECT_EQ(GpuSettings::load().device, 1);
+
+  WindowDriver user;
+  EXPECT_EQ(user.session().theme().kind, ThemeKind::Dark);
+  // The columns were left about equally wide.
+  EXPECT_NEAR(user.find("Script").width(), user.window().width() / 2, 60);
+}
+
+TEST_F(Remembering, TheThemeAndLayoutAreThoseOfTheLastRun) {
+  int editorWidth = 0;
+  {
+    WindowDriver user;
+    user.press(Qt::Key_T, Qt::ControlModifier);
+    QWidget& handle = *user.window().findChild<QSplitter*>("columns")->handle(1);
+    user.drag(handle, {{5, 100}, {125, 100}});
+    editorWidth = user.find("Script").width();
+    user.window().close();
+  }
+  WindowDriver user;
+  EXPECT_EQ(user.session().theme().kind, ThemeKind::Dark);
+  EXPECT_GT(editorWidth, 600);
+  EXPECT_NEAR(user.find("Script").width(), editorWidth, 2);
+}
+
+TEST_F(Remembering, AllWindowsShareTheTheme) {
+  WindowDriver first;
+  WindowDriver second;
+  const ThemeKind before = first.session().theme().kind;
+  second.press(Qt::Key_T, Qt::ControlModifier);
+  EXPECT_NE(first.session().theme().kind, before);
+  second.press(Qt::Key_T, Qt::ControlModifier);
+  EXPECT_EQ(first.session().theme().kind, before);
+}
+
+}  // namespace
+}  // namespace bankscope
