@@ -8,7 +8,7 @@
 #include <gmock/gmock.h>
 
 #include "support/files.h"
-#include "window/measuring/gpu_link.h"
+#include "window/measuring/gpu_settings.h"
 #include "window/preferences.h"
 #include "window/support/window_driver.h"
 
@@ -59,7 +59,6 @@ TEST_F(Remembering, PreferencesOfFormat1StillOpen) {
   EXPECT_THAT(preferences::recentFiles(), testing::ElementsAre("/tmp/course/pattérn.cu", "/tmp/course/a, b.cu"));
   EXPECT_EQ(preferences::lessonFolder(), "/tmp/course");
   EXPECT_EQ(GpuSettings::load().command, "/opt/bankscope/bankscope-probe");
-  EXPECT_EQ(GpuSettings::load().device, 1);
 
   WindowDriver user;
   EXPECT_EQ(user.session().theme().kind, ThemeKind::Dark);

@@ -3,7 +3,7 @@
 #include <QAction>
 #include <optional>
 
-#include "window/measuring/grace_timer.h"
+#include "window/grace_timer.h"
 
 namespace bankscope {
 

@@ -1,18 +1,17 @@
 #include "window/measuring/plot_view.h"
 
-#include <QHelpEvent>
 #include <QMouseEvent>
 #include <QPainter>
-#include <QToolTip>
 #include <algorithm>
 #include <utility>
 
-#include "window/chrome/widgets.h"
+#include "window/chrome/tooltip.h"
 
 namespace bankscope {
 
 PlotView::PlotView(const Session& session) : session_(session) {
   setMouseTracking(true);
+  setTooltipSource(*this, [this](QPoint point) { return tooltipAt(point); });
   setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   connect(&session, &Session::themeChanged, this, &PlotView::invalidate);
   connect(&session, &Session::concealedChanged, this, &PlotView::invalidate);
@@ -61,17 +60,15 @@ void PlotView::hover(const QRectF& rect) {
   update();
 }
 
-bool PlotView::event(QEvent* event) {
-  if (event->type() == QEvent::Leave) hover({});
-  if (event->type() != QEvent::ToolTip) return QWidget::event(event);
+void PlotView::leaveEvent(QEvent* /*event*/) { hover({}); }
+
+QString PlotView::tooltipAt(QPoint point) {
   constexpr qsizetype mostLines = 12;
-  const auto& help = static_cast<const QHelpEvent&>(*event);
   QStringList lines;
-  for (const PlotMark& mark : marksAt(help.pos())) lines << mark.tooltip;
+  for (const PlotMark& mark : marksAt(point)) lines << mark.tooltip;
   // A plot without marks may have had no room for all its remarks.
   if (plotLayout().picture.draw && plotLayout().marks.empty()) lines << plotLayout().picture.altText;
-  QToolTip::showText(help.globalPos(), plainTooltip(lines.mid(0, mostLines).join('\n')), this);
-  return true;
+  return lines.mid(0, mostLines).join('\n');
 }
 
 void PlotView::paintEvent(QPaintEvent* /*event*/) {

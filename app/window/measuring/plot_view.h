@@ -34,7 +34,7 @@ class PlotView : public QWidget {
   void picked(std::int64_t id);
 
  protected:
-  bool event(QEvent* event) override;
+  void leaveEvent(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
@@ -52,6 +52,7 @@ class PlotView : public QWidget {
   void setSource(LayOut source, const QString& text);
   void invalidate();
   std::vector<PlotMark> marksAt(QPointF point);
+  QString tooltipAt(QPoint point);
   void hover(const QRectF& rect);
 
   const Session& session_;

@@ -66,8 +66,6 @@ PicturePanel::PicturePanel(Session& session)
       presentState();
     });
   }
-  patience_.setSingleShot(true);
-  patience_.setInterval(150);
   connect(&patience_, &QTimer::timeout, this, &PicturePanel::present);
   connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) { session_.setView(static_cast<ViewKind>(tab)); });
   connect(tool_, &DrawingTool::changed, this, [this] {

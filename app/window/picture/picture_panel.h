@@ -1,10 +1,10 @@
 #pragma once
 
 #include <QFrame>
-#include <QTimer>
 #include <array>
 #include <optional>
 
+#include "window/grace_timer.h"
 #include "window/session.h"
 
 class QBoxLayout;
@@ -79,7 +79,7 @@ class PicturePanel : public QFrame {
   Focus selected_;
   double scale_ = 1;
   /// Runs out when an analysis has taken long enough to be noticed.
-  QTimer patience_;
+  GraceTimer patience_{std::chrono::milliseconds(150)};
 };
 
 }  // namespace bankscope

@@ -59,7 +59,6 @@ GenerationTable::Result resultOn(const Arch& arch, const SourceFile& script, Scr
 
 GenerationTable::GenerationTable(Session& session) : session_(session), table_(new RowTable("Generations")) {
   makeColumn(this, {10, 2, 10, 2})->addWidget(table_);
-  patience_.setInterval(300);
   connect(&patience_, &QTimer::timeout, this, [this] { showResults({}); });
   connect(&session, &Session::analysed, this, &GenerationTable::analyseAll);
   connect(&session, &Session::themeChanged, this, &GenerationTable::fillTable);
@@ -76,7 +75,7 @@ void GenerationTable::showEvent(QShowEvent* /*event*/) {
 }
 
 void GenerationTable::showResults(std::vector<Result> results) {
-  patience_.stop();
+  patience_.setWorking(false);
   results_ = std::move(results);
   fillTable();
 }
@@ -84,7 +83,7 @@ void GenerationTable::showResults(std::vector<Result> results) {
 void GenerationTable::analyseAll() {
   worker_.cancel();
   if (!isVisible() || !session_.latest()) return;
-  if (!patience_.isActive()) patience_.start();
+  patience_.setWorking(true);
   worker_.run(
       [analysis = session_.latest(), options = session_.options()](const std::stop_token& stop) {
         std::vector<Result> results;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <QTimer>
 #include <QWidget>
 #include <vector>
 
+#include "window/grace_timer.h"
 #include "window/session.h"
 
 namespace bankscope {
@@ -35,7 +35,7 @@ class GenerationTable : public QWidget {
   RowTable* table_;
   std::vector<Result> results_;
   /// When it runs out, the last script's numbers have stood for too long beside the new one.
-  QTimer patience_;
+  GraceTimer patience_{std::chrono::milliseconds(300)};
   Worker worker_;
 };
 
