@@ -28,6 +28,9 @@ void exportFigure(MainWindow& window) {
   const std::span<const Measurement> measurements = window.measuring().measurements();
   ExportExtras extras{.measurements = {measurements.begin(), measurements.end()}};
   if (const auto& variable = window.measuring().sweeper().variable()) extras.variation = variable->variation;
+  if (const auto& pinned = window.workspace().picture().pinned(); pinned && pinned->request) {
+    extras.pinned = ExportExtras::Pinned{pinned->analysis, *pinned->request};
+  }
   ExportDialog(window.session(), &window, extras).exec();
 }
 

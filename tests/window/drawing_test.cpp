@@ -1,4 +1,5 @@
 #include <QApplication>
+#include <QScrollBar>
 
 #include <gmock/gmock.h>
 
@@ -115,6 +116,19 @@ TEST_F(DrawingByHand, WorksInTheArrayView) {
   EXPECT_EQ(user.session().view(), ViewKind::Array);
   user.drag(grid(), {user.cellPoint(0), user.cellPoint(33)});
   EXPECT_EQ(requestOfText(user.text()), requestOf(Op::Load, 4, [](int lane) { return lane == 0 ? 33 : lane; }));
+}
+
+TEST_F(DrawingByHand, TheRowOfLanesStaysInReachWhileTheGridScrolls) {
+  user.window().resize(1366, 700);
+  start("lane * 32");
+  const QPoint lane = user.lanePoint(31);
+  const QImage head = grid().grab({0, 0, grid().width(), lane.y()}).toImage();
+  user.press(Qt::Key_Left);
+  ASSERT_GT(user.canvas().verticalScrollBar()->value(), 0);
+  EXPECT_EQ(grid().grab({0, 0, grid().width(), lane.y()}).toImage(), head);
+  user.drag(grid(), {lane, user.cellPoint(31 * 32 + 5)});
+  EXPECT_EQ(requestOfText(user.text()),
+            requestOf(Op::Load, 4, [](int each) { return each * 32 + (each == 31 ? 5 : 0); }));
 }
 
 TEST_F(DrawingByHand, OnAKernelOpensACopyAndLeavesTheKernelAlone) {

@@ -54,7 +54,7 @@ void DrawingTool::continuePattern() {
 }
 
 void DrawingTool::press(QPointF point, Qt::MouseButton button) {
-  const std::optional<Hit> hit = canvas_.view()->hitAt(point);
+  const std::optional<Hit> hit = canvas_.hitAt(point);
   if (gesture_ || !hit || (hit->part != Hit::Part::Cell && hit->part != Hit::Part::Lane)) return;
 
   using enum Gesture::Kind;
@@ -79,7 +79,7 @@ void DrawingTool::drag(QPointF point) {
 }
 
 void DrawingTool::pointAt(QPointF point) {
-  const std::optional<Hit> hit = canvas_.view()->hitAt(point);
+  const std::optional<Hit> hit = canvas_.hitAt(point);
   if (!hit) return;
   if (gesture_->kind == Gesture::Kind::Erase && hit->part == Hit::Part::Lane) placer_.switchOff(hit->focus.lanes);
   if (hit->part != Hit::Part::Cell || std::exchange(gesture_->cell, hit->focus.element) == hit->focus.element) return;

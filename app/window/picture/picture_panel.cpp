@@ -186,7 +186,7 @@ void PicturePanel::setDrawing(bool drawing) {
 
 void PicturePanel::setPinned(bool pinned) {
   if (pinned) draw_->setChecked(false);
-  pinned_ = pinned ? scene_ : std::nullopt;
+  pinned_ = pinned && scene_ ? std::optional(Pinned{*scene_, session_.analysis(), session_.request()}) : std::nullopt;
   pinnedPane_->setVisible(pinned_.has_value());
   present();
 }
@@ -218,11 +218,11 @@ void PicturePanel::present() {
     pane_->canvas().clear();
   }
   if (pinned_) {
-    Heading heading = headingOf(*pinned_, options.reveal);
+    Heading heading = headingOf(pinned_->scene, options.reveal);
     heading.title.prepend("Pinned · ");
-    heading.sentence.prepend(qtText(pinned_->code) + ": ");
+    heading.sentence.prepend(qtText(pinned_->scene.code) + ": ");
     pinnedPane_->heading().present(heading, theme, headingScale);
-    pinnedPane_->canvas().present(session_.view(), *pinned_, options);
+    pinnedPane_->canvas().present(session_.view(), pinned_->scene, options);
   }
   presentState();
 }

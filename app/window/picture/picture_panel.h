@@ -27,12 +27,20 @@ class PicturePanel : public QFrame {
   Q_OBJECT
 
  public:
+  struct Pinned {
+    Scene scene;
+    /// What the scene was made from, for a figure of it.
+    std::shared_ptr<const Analysis> analysis;
+    std::optional<RequestId> request;
+  };
+
   explicit PicturePanel(Session& session);
 
   QAction& drawAction() const { return *draw_; }
   QAction& pinAction() const { return *pin_; }
   WavefrontStepper& stepper() const { return *stepper_; }
   RequestChooser& chooser() const { return *chooser_; }
+  const std::optional<Pinned>& pinned() const { return pinned_; }
 
   /// Large, and without its controls.
   void setPresenting(bool presenting);
@@ -74,7 +82,7 @@ class PicturePanel : public QFrame {
   QWidget* stepRow_;
 
   std::optional<Scene> scene_;
-  std::optional<Scene> pinned_;
+  std::optional<Pinned> pinned_;
   Focus hovered_;
   Focus selected_;
   double scale_ = 1;

@@ -14,6 +14,7 @@ namespace {
 
 /// Outlines and rings reach a little past a view's own size.
 constexpr int verticalMargin = 4;
+constexpr QPointF unscrolledOrigin(canvasMargin, verticalMargin);
 constexpr double zoomStep = 1.25;
 
 }  // namespace
@@ -78,13 +79,26 @@ bool ViewCanvas::look(const std::optional<Camera>& camera) {
   return true;
 }
 
-QPointF ViewCanvas::origin() const { return QPoint(canvasMargin, verticalMargin - verticalScrollBar()->value()); }
+double ViewCanvas::headHeight() const {
+  // In a very low canvas it would leave no room for the rows.
+  return view_ && view_->headHeight() < height() / 2.0 ? view_->headHeight() : 0;
+}
 
-QPoint ViewCanvas::toViewport(QPointF point) const { return (point + origin()).toPoint(); }
+QPointF ViewCanvas::origin() const { return unscrolledOrigin - QPointF(0, verticalScrollBar()->value()); }
+
+QPointF ViewCanvas::toView(QPointF viewportPoint) const {
+  const QPointF inHead = viewportPoint - unscrolledOrigin;
+  return inHead.y() < headHeight() ? inHead : viewportPoint - origin();
+}
+
+QPoint ViewCanvas::toViewport(QPointF point) const {
+  return (point + (point.y() < headHeight() ? unscrolledOrigin : origin())).toPoint();
+}
 
 void ViewCanvas::scrollTo(const QRectF& rect) {
-  const int lowest = qCeil(rect.bottom()) + 2 * verticalMargin - height();
-  verticalScrollBar()->setValue(std::min(std::max(verticalScrollBar()->value(), lowest), qFloor(rect.top())));
+  const int least = qCeil(rect.bottom()) + 2 * verticalMargin - height();
+  const int most = qFloor(rect.top() - headHeight());
+  verticalScrollBar()->setValue(std::min(std::max(verticalScrollBar()->value(), least), most));
 }
 
 void ViewCanvas::bringIntoSight(Address element) {
@@ -92,19 +106,31 @@ void ViewCanvas::bringIntoSight(Address element) {
   if (const std::optional<QRectF> rect = view_->rectOfElement(element)) scrollTo(*rect);
 }
 
-Focus ViewCanvas::focusAt(QPointF viewportPoint) const {
-  return view_ ? view_->hitAt(viewportPoint - origin()).value_or(Hit{}).focus : Focus{};
+std::optional<Hit> ViewCanvas::hitAt(QPointF viewportPoint) const {
+  return view_ ? view_->hitAt(toView(viewportPoint)) : std::nullopt;
+}
+
+Focus ViewCanvas::focusAt(QPointF viewportPoint) const { return hitAt(viewportPoint).value_or(Hit{}).focus; }
+
+void ViewCanvas::paintView(QPainter& painter, const QRectF& area, QPointF at) const {
+  painter.fillRect(area, theme_->card);
+  if (!view_) return;
+  painter.save();
+  painter.setClipRect(area);
+  painter.translate(at);
+  view_->draw(painter, *theme_, state_);
+  painter.restore();
 }
 
 void ViewCanvas::paintEvent(QPaintEvent* event) {
   QPainter painter(viewport());
-  painter.fillRect(event->rect(), theme_->card);
-  if (!view_) return;
-  painter.setClipRect(event->rect());
-  painter.translate(origin());
-  view_->draw(painter, *theme_, state_);
+  paintView(painter, event->rect(), origin());
+  if (verticalScrollBar()->value() > 0 && headHeight() > 0) {
+    const int edge = verticalMargin + qFloor(headHeight());
+    paintView(painter, QRect(0, 0, width(), edge), unscrolledOrigin);
+    painter.fillRect(QRect(canvasMargin, edge, widthWithinMargins(*this), 1), theme_->border);
+  }
   if (dimmed_) {
-    painter.resetTransform();
     painter.setOpacity(1 - dimmedOpacity);
     painter.fillRect(event->rect(), theme_->card);
   }
@@ -125,7 +151,7 @@ void ViewCanvas::mousePressEvent(QMouseEvent* event) {
   if (!view_) return;
   if (tool_ && event->button() != Qt::MiddleButton) {
     hover({}, {});
-    tool_->press(event->position() - origin(), event->button());
+    tool_->press(event->position(), event->button());
   } else {
     grabbed_ = event->position();
     panned_ = false;
@@ -149,7 +175,7 @@ void ViewCanvas::mouseMoveEvent(QMouseEvent* event) {
       hover({}, {});
     }
   } else if (tool_) {
-    tool_->drag(event->position() - origin());
+    tool_->drag(event->position());
   }
 }
 
@@ -163,7 +189,7 @@ void ViewCanvas::mouseReleaseEvent(QMouseEvent* event) {
 
 void ViewCanvas::wheelEvent(QWheelEvent* event) {
   const double factor = std::pow(zoomStep, event->angleDelta().y() / 120.0);
-  if (!view_ || !look(view_->zoomed(event->position() - origin(), factor))) QAbstractScrollArea::wheelEvent(event);
+  if (!view_ || !look(view_->zoomed(toView(event->position()), factor))) QAbstractScrollArea::wheelEvent(event);
   hover({}, {});
 }
 

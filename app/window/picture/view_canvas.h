@@ -7,7 +7,7 @@
 
 namespace bankscope {
 
-/// Takes over a canvas's left and right buttons and its keys. Points are the view's own.
+/// Takes over a canvas's left and right buttons and its keys. Points are the viewport's.
 class CanvasTool {
  public:
   virtual ~CanvasTool() = default;
@@ -19,7 +19,8 @@ class CanvasTool {
   virtual bool key(const QKeyEvent& event) = 0;
 };
 
-/// Shows one view of a scene: fits it, scrolls what does not fit, zooms and pans, and tells what is pointed at.
+/// Shows one view of a scene: fits it, scrolls what does not fit under its head, zooms and pans, and tells what is
+/// pointed at.
 class ViewCanvas : public QAbstractScrollArea {
   Q_OBJECT
 
@@ -42,6 +43,7 @@ class ViewCanvas : public QAbstractScrollArea {
   const View* view() const { return view_.get(); }
   const Scene& scene() const { return scene_; }
   const ViewState& state() const { return state_; }
+  std::optional<Hit> hitAt(QPointF viewportPoint) const;
   QPoint toViewport(QPointF point) const;
   void scrollTo(const QRectF& rect);
   void bringIntoSight(Address element);
@@ -64,7 +66,12 @@ class ViewCanvas : public QAbstractScrollArea {
   bool viewportEvent(QEvent* event) override;
 
  private:
+  /// How much of the view's top stands still.
+  double headHeight() const;
+  /// Where the view's (0, 0) lies, for the part that scrolls.
   QPointF origin() const;
+  QPointF toView(QPointF viewportPoint) const;
+  void paintView(QPainter& painter, const QRectF& area, QPointF at) const;
   Focus focusAt(QPointF viewportPoint) const;
   void layOutAgain();
   bool look(const std::optional<Camera>& camera);
