@@ -171,6 +171,13 @@ TEST(Editing, ASliderStaysWhenItsValueBreaksTheScript) {
   EXPECT_TRUE(user.session().isCurrent());
 }
 
+TEST(Editing, SlidersGoWithTheirScriptEvenIfTheNextDoesNotRun) {
+  WindowDriver user;
+  ASSERT_NE(user.lookFor("STRIDE"), nullptr);
+  user.paste("__shared__ int a[SIZE];\na[lane];");
+  EXPECT_EQ(user.lookFor("STRIDE"), nullptr);
+}
+
 TEST(Editing, FlagsBecomeUnsavedEdits) {
   WindowDriver user(
       {.text = "lane * S", .options = {.settings = {{"element", "double"}}, .definitions = {{"S", "2"}}}});

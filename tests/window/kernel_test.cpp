@@ -72,6 +72,13 @@ TEST(Kernel, TypingAnAccessChoosesItAndASliderLeavesCaretAndChoiceAlone) {
   EXPECT_EQ(user.canvas().scene().code, "a[lane]");
 }
 
+TEST(Kernel, PresentingShowsTheChosenLine) {
+  WindowDriver user(kernel("transpose"));
+  user.press(Qt::Key_Home, Qt::ControlModifier);
+  user.press(Qt::Key_F5);
+  EXPECT_EQ(caretLine(user), 10);
+}
+
 TEST(Kernel, AShorterTextIsPaintedBeforeItIsAnalysed) {
   WindowDriver user(kernel("transpose"));
   user.session().setText("lane * 2");

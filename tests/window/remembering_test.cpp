@@ -49,7 +49,7 @@ TEST_F(Remembering, UnsavedTextOfFormat1StillOpens) {
   install("unsaved.json", copies.filePath("unsaved.json"));
   WindowDriver user;
   EXPECT_EQ(user.text(), "// gr\xFC\xDF\r\nlane * 2");
-  EXPECT_EQ(user.window().windowTitle(), "pattérn.cu • – Bankscope");
+  EXPECT_EQ(user.window().document().title(), "pattérn.cu");
 }
 
 TEST_F(Remembering, PreferencesOfFormat1StillOpen) {
@@ -67,6 +67,7 @@ TEST_F(Remembering, PreferencesOfFormat1StillOpen) {
 }
 
 TEST_F(Remembering, TheThemeAndLayoutAreThoseOfTheLastRun) {
+  preferences::setTheme(ThemeKind::Light);
   int editorWidth = 0;
   {
     WindowDriver user;

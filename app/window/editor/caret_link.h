@@ -17,12 +17,13 @@ class CaretLink : public QObject {
 
   /// Puts the caret there, as a click would.
   void goTo(SourceRange range);
+  /// Brings the caret to the chosen site, unless it is there.
+  void followChoice();
 
  private:
   /// Without choosing what is there.
   void placeCaret(std::uint32_t position);
   void followCaret();
-  void followChoice();
 
   ScriptEditor& editor_;
   Session& session_;

@@ -57,6 +57,8 @@ void ScriptPanel::setPresenting(bool presenting) {
   layout_->setDirection(presenting ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
   layout_->setStretchFactor(sliders_, presenting ? 1 : 0);
   arrange();
+  // The few lines that a class sees must be those of the picture.
+  if (presenting) caret_->followChoice();
 }
 
 void ScriptPanel::resizeEvent(QResizeEvent* /*event*/) { arrange(); }

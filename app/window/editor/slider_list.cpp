@@ -22,6 +22,15 @@ int toSliderValue(std::int64_t value) {
   return static_cast<int>(std::clamp(value, -most, most));
 }
 
+/// A value that breaks the script must not take away the slider that mends it, so those of the last sound text stay
+/// for as long as the text names them.
+const std::vector<ConstantOutline>& constantsOf(const Session& session) {
+  const std::vector<ConstantOutline>& newest = session.latest()->outline.constants;
+  const std::vector<ConstantOutline>& sound = session.analysis()->outline.constants;
+  const auto isNamed = [&](const ConstantOutline& each) { return session.text().find(each.name) != std::string::npos; };
+  return sound.size() > newest.size() && std::ranges::all_of(sound, isNamed) ? sound : newest;
+}
+
 /// From press to release it is one gesture, the jump to a click on its track included.
 class ConstantSlider : public QSlider {
  public:
@@ -69,10 +78,7 @@ void SliderList::refresh() {
   const bool dragging = std::ranges::any_of(rows_, [](const Row& row) { return row.slider->isSliderDown(); });
   if (dragging || session_.isAnalysing()) return;
 
-  // A value that breaks the script must not take away the slider that mends it.
-  const std::vector<ConstantOutline>& newest = session_.latest()->outline.constants;
-  const std::vector<ConstantOutline>& constants =
-      newest.size() >= session_.analysis()->outline.constants.size() ? newest : session_.analysis()->outline.constants;
+  const std::vector<ConstantOutline>& constants = constantsOf(session_);
   const bool same = std::ranges::equal(constants, rows_, {}, &ConstantOutline::name, &Row::name);
   if (!same) rebuild(constants);
 
