@@ -3,7 +3,6 @@
 #include <string>
 
 #include "analysis/report.h"
-#include "trace/numbers.h"
 
 namespace bankscope {
 
