@@ -26,7 +26,7 @@ class MeasureCommand final : public Command {
   Needs needs() const override { return Needs::EventLoop; }
 
   ExitStatus run(const Console& console) override {
-    const bool patterns = input_.file() && input_.file()->ends_with(".jsonl");
+    const bool patterns = input_.file() && !input_.text() && input_.file()->ends_with(".jsonl");
     return patterns ? measurePatterns(console) : measureScript(console);
   }
 

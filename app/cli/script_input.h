@@ -18,6 +18,7 @@ class ScriptInput {
 
   bool isGiven() const { return file_ || text_; }
   const std::optional<std::string>& file() const { return file_; }
+  const std::optional<std::string>& text() const { return text_; }
   /// Whether writing to this path would replace the file.
   bool isAt(const std::string& path) const;
   const ScriptOptions& options() const { return options_; }

@@ -47,7 +47,7 @@ Edits answerMissing(std::string_view text, const Outline& outline, const Missing
       return define(text, outline, {missing.name, formula ? "(" + value + ")" : value});
     }
     case MissingOutline::Kind::Argument:
-      return setSetting(text, outline, {"arg", fmt::format("{}, {}", missing.name, value)});
+      return setSetting(text, outline, argumentSetting(missing.name, value));
     case MissingOutline::Kind::TemplateArguments:
       return setSetting(text, outline, {"kernel", kernelNamed(missing.name, value)});
     case MissingOutline::Kind::Block:

@@ -131,6 +131,10 @@ Edits setSettings(std::string_view text, const Outline& outline, std::span<const
   return editor.edits();
 }
 
+Setting argumentSetting(std::string_view name, std::string_view value) {
+  return {"arg", fmt::format("{}, {}", name, value)};
+}
+
 Edits setArch(std::string_view text, const Outline& outline, const Arch& arch) {
   SettingsEditor editor(text, outline);
   editor.set({"arch", nameOf(arch)});

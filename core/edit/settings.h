@@ -17,6 +17,9 @@ Edits setSetting(std::string_view text, const Outline& outline, const Setting& s
 /// The same for several at once. Of two for one name the later wins.
 Edits setSettings(std::string_view text, const Outline& outline, std::span<const Setting> settings);
 
+/// The `arg` that gives a kernel's argument a value.
+Setting argumentSetting(std::string_view name, std::string_view value);
+
 /// Chooses the GPU, with its bank mode.
 Edits setArch(std::string_view text, const Outline& outline, const Arch& arch);
 

@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "edit/constants.h"
-#include "edit/settings.h"
 #include "trace/numbers.h"
 
 namespace bankscope {
@@ -13,10 +11,6 @@ namespace {
 
 /// Every point keeps its distinct requests, to be measured. These take about 400 MB.
 constexpr std::size_t mostKeptRequests = 2'000'000;
-
-Setting argumentSetting(const std::string& name, std::int64_t value) {
-  return {"arg", fmt::format("{}, {}", name, value)};
-}
 
 SweepPoint pointOf(std::int64_t value, const Analysis& analysis) {
   const auto& [trace, outline, report] = analysis;
@@ -55,9 +49,8 @@ SiteKey keyOf(const Trace& trace, SiteId site) {
 Sweep sweepOf(const SourceFile& script, const ScriptOptions& options, const Variation& variation,
               const std::stop_token& stop, const Progress& progress) {
   ScriptRun asGiven = runScript(script, options, stop);
-  const bool argument = isArgument(asGiven.outline, variation.name);
   Sweep sweep{.variation = variation, .files = std::move(asGiven.trace.files)};
-  asGiven = {};
+  asGiven.trace = {};
 
   std::size_t kept = 0;
   for (std::int64_t i = 0; i < variation.points(); ++i) {
@@ -66,12 +59,7 @@ Sweep sweepOf(const SourceFile& script, const ScriptOptions& options, const Vari
       sweep.points.push_back(pointPastLimit(value));
       break;
     }
-    ScriptOptions varied = options;
-    if (argument) {
-      varied.settings.push_back(argumentSetting(variation.name, value));
-    } else {
-      varied.definitions.push_back({variation.name, std::to_string(value)});
-    }
+    const ScriptOptions varied = withVariable(options, asGiven.outline, {variation.name, std::to_string(value)});
     const Analysis analysis = analyze(script, varied, stop);
     if (stop.stop_requested()) break;
 
@@ -94,13 +82,6 @@ std::vector<const ReplayPlan*> plansOf(const Sweep& sweep) {
   std::vector<const ReplayPlan*> plans(sweep.points.size());
   std::ranges::transform(sweep.points, plans.begin(), [](const SweepPoint& point) { return &point.plan; });
   return plans;
-}
-
-Edits setVariable(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value) {
-  if (isArgument(outline, name)) return setSetting(text, outline, argumentSetting(name, value));
-  const auto constant = std::ranges::find(outline.constants, name, &ConstantOutline::name);
-  if (constant != outline.constants.end()) return setConstant(text, *constant, value);
-  return define(text, outline, {name, std::to_string(value)});
 }
 
 }  // namespace bankscope

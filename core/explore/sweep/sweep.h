@@ -7,7 +7,6 @@
 
 #include "analysis/analysis.h"
 #include "analysis/replay/plan.h"
-#include "edit/text_edit.h"
 #include "explore/sweep/variation.h"
 
 namespace bankscope {
@@ -58,14 +57,11 @@ struct Sweep {
 /// Told the work done and the work there is, on the thread that does it.
 using Progress = std::function<void(std::int64_t done, std::int64_t total)>;
 
-/// Runs the script at each value. The name is an argument if the kernel has it, and else a constant, declared or not.
+/// Runs the script at each value.
 Sweep sweepOf(const SourceFile& script, const ScriptOptions& options, const Variation& variation,
               const std::stop_token& stop = {}, const Progress& progress = {});
 
 /// One for each point.
 std::vector<const ReplayPlan*> plansOf(const Sweep& sweep);
-
-/// Writes one of a sweep's values into the script.
-Edits setVariable(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value);
 
 }  // namespace bankscope

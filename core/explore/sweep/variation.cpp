@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "edit/constants.h"
+#include "edit/settings.h"
 #include "edit/slider_range.h"
 
 namespace bankscope {
@@ -25,6 +27,10 @@ Variable variableOf(const ConstantOutline& constant) {
     variation.from += (constant.value - variation.from) % variation.step;
   }
   return {variation, constant.value};
+}
+
+bool isArgument(const Outline& outline, std::string_view name) {
+  return std::ranges::find(outline.arguments, name, &ArgumentOutline::name) != outline.arguments.end();
 }
 
 }  // namespace
@@ -60,8 +66,20 @@ std::vector<Variable> variablesOf(const Outline& outline) {
   return variables;
 }
 
-bool isArgument(const Outline& outline, std::string_view name) {
-  return std::ranges::find(outline.arguments, name, &ArgumentOutline::name) != outline.arguments.end();
+ScriptOptions withVariable(ScriptOptions options, const Outline& outline, const Definition& variable) {
+  if (isArgument(outline, variable.name)) {
+    options.settings.push_back(argumentSetting(variable.name, variable.value));
+  } else {
+    options.definitions.push_back(variable);
+  }
+  return options;
+}
+
+Edits setVariable(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value) {
+  if (isArgument(outline, name)) return setSetting(text, outline, argumentSetting(name, std::to_string(value)));
+  const auto constant = std::ranges::find(outline.constants, name, &ConstantOutline::name);
+  if (constant != outline.constants.end()) return setConstant(text, *constant, value);
+  return define(text, outline, {name, std::to_string(value)});
 }
 
 }  // namespace bankscope

@@ -7,7 +7,8 @@
 
 #include <tl/expected.hpp>
 
-#include "script/outline.h"
+#include "edit/text_edit.h"
+#include "script/script.h"
 
 namespace bankscope {
 
@@ -40,6 +41,10 @@ struct Variable {
 /// The constants, then the arguments.
 std::vector<Variable> variablesOf(const Outline& outline);
 
-bool isArgument(const Outline& outline, std::string_view name);
+/// Gives a name its value for one run. It is an argument if the kernel has it, and else a constant, declared or not.
+ScriptOptions withVariable(ScriptOptions options, const Outline& outline, const Definition& variable);
+
+/// Writes that value into the script instead.
+Edits setVariable(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value);
 
 }  // namespace bankscope

@@ -64,6 +64,7 @@ TEST(MeasureCommand, PatternsGetPredictsLines) {
             R"("measured":{"cycles":2.01,"spread":0.02,"agreement":"agrees","latency":2.0}})"
             "\n");
   EXPECT_EQ(onGpu({"measure", path, "--arch", "sm_1000"}).status, 2);
+  EXPECT_THAT(onGpu({"measure", path, "-e", "lane"}).err, HasSubstr("not both"));
 }
 
 TEST(MeasureCommand, ExitsAsTheScriptDeserves) {
