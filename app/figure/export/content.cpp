@@ -68,7 +68,7 @@ tl::expected<After, std::string> afterOf(const FigureSource& before, const Figur
     if (!hasName(script) && std::ranges::none_of(before.analysis->trace.files, hasName)) {
       return tl::unexpected(fmt::format("the script has no '{}' to change", name));
     }
-    options = withVariable(std::move(options), before.analysis->outline, *subject.change);
+    options = withVariable(std::move(options), before.analysis->outline, {name, value});
     change = fmt::format("{} = {}", name, value);
   }
   const auto after = std::make_shared<const Analysis>(analyze(std::move(script), options, stop));
