@@ -5,9 +5,11 @@
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QTest>
+#include <csignal>
 #include <filesystem>
 
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
 #include "support/files.h"
 #include "window/preferences.h"
@@ -117,6 +119,22 @@ TEST_F(Documents, ThatCannotBeSavedSaySoAndStayUnsaved) {
   folder.remove();
   EXPECT_THAT(answering(QMessageBox::Ok, [&] { user.click("Save"); }), HasSubstr("not saved"));
   EXPECT_TRUE(user.window().document().isModified());
+}
+
+TEST_F(Documents, StayWholeWhenTheDiskFillsUp) {
+  const std::string script = std::string(8000, '\n') + "lane";
+  WindowDriver user(fileHolding(script));
+  user.type(" * 2");
+  // A limit on the size of files stands in for the full disk.
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit tight{4096, usual.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &tight);
+  const std::string complaint = answering(QMessageBox::Ok, [&] { user.click("Save"); });
+  setrlimit(RLIMIT_FSIZE, &usual);
+  EXPECT_THAT(complaint, HasSubstr("not saved"));
+  EXPECT_EQ(saved(), script);
 }
 
 TEST_F(Documents, AreAskedAboutOnClosing) {

@@ -63,7 +63,7 @@ TEST_F(Remembering, PreferencesOfFormat1StillOpen) {
   WindowDriver user;
   EXPECT_EQ(user.session().theme().kind, ThemeKind::Dark);
   // The columns were left about equally wide.
-  EXPECT_NEAR(user.find("Script").width(), user.window().width() / 2, 60);
+  EXPECT_NEAR(user.find("Script").width(), user.window().width() / 2.0, 60);
 }
 
 TEST_F(Remembering, TheThemeAndLayoutAreThoseOfTheLastRun) {

@@ -9,7 +9,10 @@ namespace bankscope {
 tl::expected<void, std::string> writeAtomically(const QString& path, std::string_view bytes) {
   QSaveFile file(path);
   const QByteArrayView all(bytes);
-  if (file.open(QIODevice::WriteOnly) && file.write(all.data(), all.size()) == all.size() && file.commit()) return {};
+  // In Qt 6.4 commit does not notice that its own flush failed, and puts a cut file in place of the old one.
+  if (file.open(QIODevice::WriteOnly) && file.write(all.data(), all.size()) == all.size() && file.flush() &&
+      file.commit())
+    return {};
   return tl::unexpected(fmt::format("cannot write '{}': {}", path.toStdString(), file.errorString().toStdString()));
 }
 

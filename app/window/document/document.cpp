@@ -80,7 +80,7 @@ bool Document::open(const QString& path, const ScriptOptions& options) {
   const QString absolute = QFileInfo(path).absoluteFilePath();
   auto file = scriptAt(absolute);
   if (!file) {
-    complain(&window_, "Cannot open " + QDir::toNativeSeparators(absolute), qtText(file.error()));
+    complain(&window_, "Cannot open " + QDir::toNativeSeparators(absolute) + ':', qtText(file.error()));
     return false;
   }
   preferences::addRecentFile(absolute);
@@ -138,7 +138,7 @@ bool Document::saveAs() {
 
 bool Document::saveTo(const QString& path) {
   if (const auto written = writeAtomically(path, bytes()); !written) {
-    complain(&window_, "The script was not saved.", qtText(written.error()));
+    complain(&window_, "The script was not saved:", qtText(written.error()));
     return false;
   }
   savedText_ = session_.text();

@@ -14,18 +14,13 @@
 namespace bankscope {
 namespace {
 
-/// The size of text at which the marks have a scale of 1.
-constexpr int usualTextPixels = 14;
 /// The clipboard's own text is Unicode, and would turn bytes that are not UTF-8 into U+FFFD.
 constexpr auto bytesMimeType = "application/x-bankscope-bytes";
 
 }  // namespace
 
 ScriptEditor::ScriptEditor(Session& session)
-    : session_(session),
-      lexer_(new CudaLexer(this)),
-      marks_(std::make_unique<EditorMarks>(*this, session)),
-      textPixels_(usualTextPixels) {
+    : session_(session), lexer_(new CudaLexer(this)), marks_(std::make_unique<EditorMarks>(*this, session)) {
   setAccessibleName("Script");
   setFrameShape(QFrame::NoFrame);
   setAcceptDrops(false);

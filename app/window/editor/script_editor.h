@@ -38,6 +38,9 @@ class ScriptEditor : public QsciScintilla {
   QByteArray fromMimeData(const QMimeData* source, bool& rectangular) const override;
 
  private:
+  /// The size of text at which the marks have a scale of 1.
+  static constexpr int usualTextPixels = 14;
+
   std::string_view bytes() const;
   void dress();
   void fitLineNumbers();
@@ -46,7 +49,7 @@ class ScriptEditor : public QsciScintilla {
   Session& session_;
   CudaLexer* lexer_;
   std::unique_ptr<EditorMarks> marks_;
-  int textPixels_;
+  int textPixels_ = usualTextPixels;
   /// Set while the editor follows the session, so that it does not answer back.
   bool mirroring_ = false;
 };
