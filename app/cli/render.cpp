@@ -66,6 +66,7 @@ class RenderCommand final : public Command {
     if (shows(subject.panels, Panel::Sweep) != subject.variation.has_value()) {
       return "--view sweep and --vary NAME=FROM..TO go together";
     }
+    if (subject.compiled && !subject.variation) return "--compiled is for --view sweep";
     if (call_.style.reveal == Reveal::Worksheet && hasPlot(subject.panels)) {
       return "a plot would give a worksheet's answer away: choose views alone";
     }
@@ -85,6 +86,7 @@ class RenderCommand final : public Command {
     if (given_.view) return;
     subject.panels = carried.panels;
     if (!subject.variation) subject.variation = carried.variation;
+    subject.compiled |= carried.compiled;
     if (subject.fix || changesScript()) return;
     subject.fix = carried.fix;
     subject.change = carried.change;

@@ -10,10 +10,6 @@
 namespace bankscope {
 namespace {
 
-const Cost& costIn(const Analysis& analysis, RequestId request) {
-  return analysis.report.costs[analysis.trace.requests[request].pattern];
-}
-
 /// 0 for a site in an included file.
 int lineOf(const Trace& trace, const Site& site) { return site.range.file == 0 ? trace.startOf(site.range).line : 0; }
 
@@ -67,7 +63,7 @@ tl::expected<RequestId, std::string> costliestRequest(const Analysis& analysis, 
     const int step = issued[request.site * warps + request.warp]++;
     steps = std::max(steps, step + 1);
     if (step != choice.step.value_or(step)) continue;
-    if (!costliest || costIn(analysis, id).isWorseThan(costIn(analysis, *costliest))) costliest = id;
+    if (!costliest || analysis.costOf(id).isWorseThan(analysis.costOf(*costliest))) costliest = id;
   }
   if (!costliest) return tl::unexpected(whyNoRequest(trace, choice, steps));
   return *costliest;
@@ -90,7 +86,7 @@ RequestChoice shortestChoiceOf(const Analysis& analysis, RequestId request) {
 }
 
 RequestId requestHelpedBy(const Analysis& before, const Analysis& after, std::optional<RequestId> preferred) {
-  const auto gain = [&](RequestId id) { return costIn(before, id).wavefronts - costIn(after, id).wavefronts; };
+  const auto gain = [&](RequestId id) { return before.costOf(id).wavefronts - after.costOf(id).wavefronts; };
   if (preferred && gain(*preferred) > 0) return *preferred;
   const auto requests = static_cast<RequestId>(before.trace.requests.size());
   return std::ranges::max(std::views::iota(RequestId{0}, requests), {}, gain);

@@ -5,15 +5,12 @@
 #include <optional>
 #include <string_view>
 
-#include "figure/view.h"
-
 namespace bankscope {
 
 /// What a choice is called in flags and files. A list of them is in the order of the enumeration.
 template <std::size_t Count>
 using Names = std::array<std::string_view, Count>;
 
-inline constexpr Names<4> viewNames{"wavefronts", "memory", "array", "bits"};
 inline constexpr Names<3> themeNames{"light", "dark", "print"};
 
 template <class Enum, std::size_t Count>

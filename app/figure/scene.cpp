@@ -88,13 +88,6 @@ SceneArray shownArray(const Analysis& analysis, ArrayId id, const Request& reque
   return array;
 }
 
-std::string placeOf(const Analysis& analysis, RequestId request) {
-  const TracedRequest& traced = analysis.trace.requests[request];
-  if (analysis.report.sites[traced.site].written.counts.requests < 2) return {};
-  const std::string loops = loopValuesOf(analysis.trace, request);
-  return fmt::format("warp {}{}{}", traced.warp, loops.empty() ? "" : ", ", loops);
-}
-
 }  // namespace
 
 bool SceneArray::pads(Address byte) const {
@@ -121,14 +114,20 @@ const SceneArray* Scene::arrayAt(Address byte) const {
   return nullptr;
 }
 
+std::string requestPlaceOf(const Trace& trace, RequestId request) {
+  const std::string loops = loopValuesOf(trace, request);
+  return fmt::format("warp {}{}{}", trace.requests[request].warp, loops.empty() ? "" : ", ", loops);
+}
+
 Scene sceneOf(const Analysis& analysis, RequestId request) {
   const Trace& trace = analysis.trace;
   const Site& site = trace.siteOf(request);
+  const bool alone = analysis.report.sites[trace.requests[request].site].written.counts.requests < 2;
   Scene scene{.arch = trace.launch.arch,
               .array = site.array,
               .swizzle = site.array ? swizzleOf(analysis, *site.array) : std::nullopt,
               .code = site.text,
-              .place = placeOf(analysis, request),
+              .place = alone ? "" : requestPlaceOf(trace, request),
               .estimate = site.estimate,
               .assumed = site.assumed};
   for (ArrayId id = 0; id < trace.arrays.size(); ++id) {

@@ -39,7 +39,7 @@ struct Scene {
   std::optional<RowSwizzle> swizzle;
   /// The access as the script spells it: "tile[tx][y]".
   std::string code;
-  /// "warp 0, y = 8"; empty where its site has no other request.
+  /// Its request's; empty where its site has no other request.
   std::string place;
   /// No exact rule exists for its site, or the site runs on an assumption.
   bool estimate = false;
@@ -47,6 +47,9 @@ struct Scene {
 
   const SceneArray* arrayAt(Address byte) const;
 };
+
+/// "warp 0, y = 8"
+std::string requestPlaceOf(const Trace& trace, RequestId request);
 
 Scene sceneOf(const Analysis& analysis, RequestId request);
 

@@ -14,6 +14,7 @@ struct Analysis {
   Report report;
 
   Outcome outcome() const { return outcomeOf(report.diagnostics); }
+  const Cost& costOf(RequestId request) const { return report.costs[trace.requests[request].pattern]; }
 };
 
 Analysis analyze(SourceFile script, const ScriptOptions& options = {}, const std::stop_token& stop = {});

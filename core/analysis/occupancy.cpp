@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/rounding.h"
+
 namespace bankscope {
 namespace {
 
 int blocksBySharedMemory(std::uint64_t bytes, const Capacity& capacity) {
   if (std::cmp_greater(bytes, capacity.blockBytes)) return 0;
-  const int units =
-      (static_cast<int>(bytes) + capacity.reservedBytes + capacity.allocationUnit - 1) / capacity.allocationUnit;
-  return capacity.multiprocessorBytes / (units * capacity.allocationUnit);
+  return capacity.multiprocessorBytes / roundedUp(bytes + capacity.reservedBytes, capacity.allocationUnit);
 }
 
 int blocksByThreads(const Launch& launch) {

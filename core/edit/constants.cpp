@@ -1,5 +1,7 @@
 #include "edit/constants.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "edit/lines.h"
@@ -17,6 +19,29 @@ std::string spelledLike(std::string_view number, std::int64_t value) {
   if (base != 'x' && base != 'X') return fmt::format("{}{}", value, suffix);
   if (number.find_first_of("ABCDEF") != std::string_view::npos) return fmt::format("0{}{:X}{}", base, value, suffix);
   return fmt::format("0{}{:x}{}", base, value, suffix);
+}
+
+/// Whether one of the words stands between this token and the start of its statement.
+bool follows(const Tokens& tokens, int token, std::initializer_list<std::string_view> words) {
+  for (int at = token - 1; at >= 0 && !isAnyOf(tokens[at], {";", "{", "}"}); --at) {
+    if (tokens.enclosing(at) == tokens.enclosing(token) && isAnyOf(tokens[at], words)) return true;
+  }
+  return false;
+}
+
+/// What stands after `NAME =` in each declaration of a constant or an enumerator between braces.
+std::vector<SourceRange> innerInitializersOf(const Tokens& tokens, std::string_view name) {
+  std::vector<SourceRange> ranges;
+  for (const int token : tokens.find(name)) {
+    const int braces = tokens.enclosing(token);
+    if (!tokens[braces].is("{") || !tokens[token + 1].is("=") || tokens.inDirective(token)) continue;
+    if (!follows(tokens, token, {"const", "constexpr"}) && !follows(tokens, braces, {"enum"})) continue;
+    Span value{token + 2, token + 2};
+    while (value.end < tokens.inside(braces).end && !isAnyOf(tokens[value.end], {",", ";"}))
+      value.end = tokens.after(value.end);
+    ranges.push_back(tokens.rangeOf(value));
+  }
+  return ranges;
 }
 
 }  // namespace
@@ -48,6 +73,17 @@ Edits define(std::string_view text, const Outline& outline, const Definition& de
   }
   if (!edits.empty()) return tidied(text, std::move(edits));
   return {insertingLines(text, topOf(text), trimmed(fmt::format("#define {} {}", definition.name, definition.value)))};
+}
+
+Edits adoptDefinition(std::string_view text, const Outline& outline, const Definition& definition) {
+  const std::vector<SourceRange> inner = innerInitializersOf(Tokens(text), definition.name);
+  const bool outlined = std::ranges::count(outline.constants, definition.name, &ConstantOutline::name) > 0;
+  Edits edits = outlined || inner.empty() ? define(text, outline, definition) : Edits();
+  for (const SourceRange range : inner) {
+    if (std::ranges::count(edits, range.begin, &TextEdit::begin) == 0)
+      edits.push_back(replacing(range, definition.value));
+  }
+  return tidied(text, std::move(edits));
 }
 
 }  // namespace bankscope

@@ -14,4 +14,7 @@ Edits setConstant(std::string_view text, const ConstantOutline& constant, std::i
 /// Gives a constant or macro this value where the script defines it, or else defines it near the top.
 Edits define(std::string_view text, const Outline& outline, const Definition& definition);
 
+/// Writes into the script what -D does: the same, but constants inside functions, structs and enums take the value too.
+Edits adoptDefinition(std::string_view text, const Outline& outline, const Definition& definition);
+
 }  // namespace bankscope

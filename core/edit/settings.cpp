@@ -15,7 +15,7 @@ namespace {
 
 /// What tells a setting from others of its name: the first argument of `arg` and `slider`.
 std::string_view keyOf(std::string_view name, std::string_view arguments) {
-  return name == "arg" || name == "slider" ? trimmed(arguments.substr(0, arguments.find(','))) : "";
+  return name == "arg" || name == "slider" ? trimmed(arguments.substr(0, arguments.find_first_of(",="))) : "";
 }
 
 /// Gathers changes to a script's settings, since those on one line bear on each other.
@@ -95,8 +95,6 @@ class SettingsEditor {
 };
 
 std::string nameOf(const Arch& arch) { return smName(arch.capability) + (arch.specific ? "a" : ""); }
-
-bool hasWidth(Op op, int bytes) { return std::ranges::count(widthsOf(op), bytes) > 0; }
 
 /// What follows the `]` of `a[i]`: nothing, or ` = 0`. None for an expression without an array's name.
 std::optional<SourceRange> assignmentOf(std::string_view text, const ExpressionOutline& expression) {
@@ -196,7 +194,7 @@ Edits adoptOptions(std::string_view text, const Outline& outline, const ScriptOp
   for (const Definition& definition : options.definitions) latest[definition.name] = definition;
   Edits others;
   for (const auto& [name, definition] : latest) {
-    append(others, define(text, outline, definition));
+    append(others, adoptDefinition(text, outline, definition));
   }
   SettingsEditor editor(text, outline);
   for (const Setting& setting : options.settings) editor.set(setting);

@@ -30,6 +30,14 @@ std::string applyEdits(std::string_view text, const Edits& edits) {
   return result.append(text.substr(copied));
 }
 
+std::uint32_t positionAfter(const Edits& edits, std::uint32_t offset) {
+  std::uint32_t position = offset;
+  for (const TextEdit& edit : edits) {
+    if (edit.end <= offset) position += edit.replacement.size() - (edit.end - edit.begin);
+  }
+  return position;
+}
+
 Edits editsBetween(std::string_view before, std::string_view after) {
   if (before == after) return {};
   std::size_t head = std::ranges::mismatch(before, after).in1 - before.begin();

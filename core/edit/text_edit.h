@@ -34,6 +34,9 @@ Edits tidied(std::string_view text, Edits edits);
 
 std::string applyEdits(std::string_view text, const Edits& edits);
 
+/// Where the byte at `offset` stands once the edits before it are made.
+std::uint32_t positionAfter(const Edits& edits, std::uint32_t offset);
+
 /// The one edit that turns `before` into `after`, as short as it can be without splitting a character.
 Edits editsBetween(std::string_view before, std::string_view after);
 

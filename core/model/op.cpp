@@ -1,6 +1,7 @@
 #include "model/op.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace bankscope {
 namespace {
@@ -54,5 +55,9 @@ std::optional<Op> opNamed(std::string_view name) {
 OpGroup groupOf(Op op) { return factsOf(op).group; }
 int matricesOf(Op op) { return factsOf(op).matrices; }
 std::span<const int> widthsOf(Op op) { return factsOf(op).widths; }
+
+bool hasWidth(Op op, std::uint64_t bytes) {
+  return std::ranges::any_of(widthsOf(op), [&](int width) { return std::cmp_equal(width, bytes); });
+}
 
 }  // namespace bankscope

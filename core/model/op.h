@@ -48,7 +48,11 @@ inline bool writesMemory(Op op) { return groupOf(op) != OpGroup::Load; }
 /// How many 8 × 8 matrices an ldmatrix or stmatrix moves; 0 for every other operation.
 int matricesOf(Op op);
 
+/// In bytes a lane.
+inline constexpr int widestAccess = 16;
+
 /// The bytes a lane that the operation exists for, in rising order.
 std::span<const int> widthsOf(Op op);
+bool hasWidth(Op op, std::uint64_t bytes);
 
 }  // namespace bankscope

@@ -1,6 +1,5 @@
 #include "model/request.h"
 
-#include <algorithm>
 #include <string_view>
 
 #include <fmt/format.h>
@@ -16,6 +15,15 @@ std::size_t RequestHash::operator()(const Request& request) const {
 
 LaneMask addressedLanes(Op op) { return matricesOf(op) > 0 ? laneRun(0, 8 * matricesOf(op)) : allLanes; }
 
+bool someShareAnAddress(const Request& request) {
+  for (int lane : LanesOf(request.active)) {
+    for (int other : LanesOf(request.active & laneRun(0, lane))) {
+      if (request.address[lane] == request.address[other]) return true;
+    }
+  }
+  return false;
+}
+
 Capability firstWith(Op op, int bytes) {
   if (matricesOf(op) > 0) return groupOf(op) == OpGroup::Load ? Capability{7, 5} : Capability{9, 0};
   if (op == Op::CpAsync) return {8, 0};
@@ -24,8 +32,8 @@ Capability firstWith(Op op, int bytes) {
 }
 
 std::optional<std::string> whyUnavailable(Op op, int bytes, const Arch& arch) {
-  const std::span<const int> widths = widthsOf(op);
-  if (std::ranges::find(widths, bytes) == widths.end()) {
+  if (!hasWidth(op, bytes)) {
+    const std::span<const int> widths = widthsOf(op);
     const std::string others =
         widths.size() > 1 ? fmt::format("{} or ", fmt::join(widths.first(widths.size() - 1), ", ")) : "";
     return fmt::format("{} moves {}{} bytes a lane, not {}", nameOf(op), others, widths.back(), bytes);

@@ -50,6 +50,9 @@ inline bool lacksMatrixLanes(const Request& request) {
   return matricesOf(request.op) > 0 && servedLanes(request) != addressedLanes(request.op);
 }
 
+/// Whether two active lanes have the same one.
+bool someShareAnAddress(const Request& request);
+
 /// The oldest capability that has the instruction.
 Capability firstWith(Op op, int bytes);
 

@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
-#include "analysis/scripts.h"
+#include "support/scripts.h"
 
 namespace bankscope {
 namespace {

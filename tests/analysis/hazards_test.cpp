@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "analysis/scripts.h"
+#include "support/scripts.h"
 
 namespace bankscope {
 namespace {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "analysis/occupancy.h"
-#include "analysis/scripts.h"
 #include "analysis/summary.h"
+#include "support/scripts.h"
 
 namespace bankscope {
 namespace {

@@ -94,6 +94,22 @@ TEST(Settings, AdoptedOptionsMeanWhatTheFlagsMeant) {
   EXPECT_EQ(adopted.launch.warps(), 3);
 }
 
+TEST(Settings, AnAdoptedDefinitionReachesInnerConstants) {
+  const ScriptOptions options{.definitions = {{"N", "2"}}};
+  const auto adopted = [&](const std::string& text) { return edited(text, adoptOptions, options); };
+  EXPECT_EQ(adopted("__global__ void k() { const int M = 3, N = min(M, 1); __shared__ int s[64]; s[tx * N]; }"),
+            "__global__ void k() { const int M = 3, N = 2; __shared__ int s[64]; s[tx * N]; }");
+  EXPECT_EQ(adopted("enum { N = 1 };\nlane * N"), "enum { N = 2 };\nlane * N");
+  EXPECT_EQ(adopted("const int N = 1;\n__device__ int f() { const int N = 5; return N; }\nlane * f()"),
+            "const int N = 2;\n__device__ int f() { const int N = 2; return N; }\nlane * f()");
+}
+
+TEST(Settings, AnArgumentSpelledWithAnEqualsSignIsReplaced) {
+  const std::string kernel = "\n__global__ void k(int n) { __shared__ int s[256]; s[tx * n]; }";
+  EXPECT_EQ(edited("#pragma bankscope arg(n = 2)" + kernel, setSetting, argumentSetting("n", "8")),
+            "#pragma bankscope arg(n, 8)" + kernel);
+}
+
 TEST(Constants, KeepTheirSpelling) {
   EXPECT_EQ(withConstant("constexpr unsigned S = 0x1Fu; // mask\nlane & S", 26),
             "constexpr unsigned S = 0x1Au; // mask\nlane & S");

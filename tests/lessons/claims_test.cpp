@@ -8,7 +8,7 @@
 
 #include "analysis/analysis.h"
 #include "figure/choice.h"
-#include "figure/names.h"
+#include "figure/export/subject.h"
 #include "lessons/catalogue.h"
 #include "lessons/variant.h"
 
@@ -197,7 +197,7 @@ TEST(Lessons, EveryLinkLeadsToARequestAndOnlyToTheBugsThatItPromises) {
     for (const std::string& link : linksOf(lesson)) {
       SCOPED_TRACE(lesson.name + " " + link);
       const std::string view = variantOf(lesson, link).view;
-      EXPECT_TRUE(view.empty() || valueIn<ViewKind>(viewNames, view));
+      EXPECT_TRUE(view.empty() || viewOf(valueIn<Panel>(panelNames, view).value()));
       const std::vector<DiagnosticCode> problems = problemsOf(shownBy(lesson, link).analysis);
       if (promised.contains(link)) {
         EXPECT_THAT(problems, testing::Contains(promised.at(link)));

@@ -57,6 +57,7 @@ void declareSubject(Flags& flags, FigureCall& call, GivenFlags& given) {
       {"--after", "FILE", "Before and after, with this script as the after", textInto(call.after)},
       {"--after-text", "TEXT", "The same, with the script itself", textInto(call.afterText)},
       {"--vary", "NAME=FROM..TO", "The constant of a sweep", parsedInto(subject.variation, parseVariation)},
+      {"--compiled", "", "Sweep the whole block as compiled", turnsOn(subject.compiled)},
       {"--measured", "FILE", "Add to plots what measure --json or sweep --measure --json saved",
        textInto(call.measured)}};
   addGroup(flags, "What to draw (by default the costliest request)", own);
@@ -135,6 +136,7 @@ std::vector<std::string> argumentsOf(const FigureCall& call) {
   if (subject.change) arguments.addIf(true, "--change", spelling(*subject.change));
   arguments.add("--after", call.after);
   if (subject.variation) arguments.addIf(true, "--vary", spelling(*subject.variation));
+  arguments.addIf(subject.compiled, "--compiled");
   arguments.add("--measured", call.measured);
   arguments.addIf(page.width.has_value(), "--width", page.width.value_or(Length{}).text());
   arguments.addIf(page.scale != 1, "--scale", page.scale);

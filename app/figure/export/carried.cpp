@@ -30,6 +30,7 @@ QString packed(const Carried& carried) {
   if (subject.fix) json["fix"] = *subject.fix;
   if (subject.change) json["change"] = QString::fromStdString(spelling(*subject.change));
   if (subject.variation) json["vary"] = QString::fromStdString(spelling(*subject.variation));
+  if (subject.compiled) json["compiled"] = true;
   return QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
 }
 
@@ -44,6 +45,7 @@ FigureSubject subjectIn(const QJsonObject& json) {
   if (const int fix = json["fix"].toInt(); fix > 0) subject.fix = fix;
   if (const auto change = parseChange(textOf("change"))) subject.change = *change;
   if (const auto variation = parseVariation(textOf("vary"))) subject.variation = *variation;
+  subject.compiled = json["compiled"].toBool();
   return subject;
 }
 

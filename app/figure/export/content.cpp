@@ -22,11 +22,7 @@ tl::expected<FigureSide, std::string> sideOf(const FigureSource& source, const F
     side.scene = sceneOf(analysis, *request);
     if (const SourceRange range = analysis.trace.siteOf(*request).range; range.file == 0) {
       // Settings that were written in may have moved it down.
-      std::uint32_t offset = range.begin;
-      for (const TextEdit& edit : settings) {
-        if (edit.end <= range.begin) offset += edit.replacement.size() - (edit.end - edit.begin);
-      }
-      side.line = lineColumnAt(side.script, offset).line;
+      side.line = lineColumnAt(side.script, positionAfter(settings, range.begin)).line;
     }
   }
   for (const Panel panel : subject.panels) {
@@ -79,8 +75,8 @@ tl::expected<After, std::string> afterOf(const FigureSource& before, const Figur
   const auto error = std::ranges::find(after->report.diagnostics, Severity::Error, &Diagnostic::severity);
   if (error == after->report.diagnostics.end())
     return tl::unexpected<std::string>("the script after did not run to its end");
-  return tl::unexpected(fmt::format("the script after has an error on line {}: {}",
-                                    after->trace.startOf(error->range).line, error->message));
+  const std::string place = error->inText ? fmt::format(" on {}", lineNameOf(after->trace, error->range)) : "";
+  return tl::unexpected(fmt::format("the script after has an error{}: {}", place, error->message));
 }
 
 /// The same request after an edit, as far as the edit left it in place.

@@ -5,6 +5,7 @@
 
 #include "figure/export/length.h"
 #include "figure/names.h"
+#include "figure/view.h"
 
 namespace bankscope {
 

@@ -32,8 +32,8 @@ Result sweepPanel(const FigureSource& source, const FigureSubject& subject, std:
     return tl::unexpected(fmt::format("at {} = {}: {}", subject.variation->name, last.value, last.error->message));
   }
 
-  SweepScope scope;
-  if (request && (subject.request.site || subject.request.line)) {
+  SweepScope scope{.compiled = subject.compiled};
+  if (request && !subject.compiled && (subject.request.site || subject.request.line)) {
     scope.site = keyOf(analysis.trace, analysis.trace.requests[*request].site);
   }
   // No value is singled out: in the window that is a selection, and would fade all the other bars.

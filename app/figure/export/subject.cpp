@@ -47,7 +47,7 @@ tl::expected<Panels, std::string> parsePanels(std::string_view text) {
 }
 
 tl::expected<Change, std::string> parseChange(std::string_view text) {
-  static const QRegularExpression form(QStringLiteral(R"(^\s*([A-Za-z_]\w*)\s*=\s*(\S.*)$)"));
+  static const QRegularExpression form(QStringLiteral(R"(^\s*([A-Za-z_][\w.]*)\s*=\s*(\S.*)$)"));
   const QRegularExpressionMatch match = form.match(QString::fromUtf8(text));
   if (!match.hasMatch()) return tl::unexpected<std::string>("NAME=VALUE");
   return Change{match.captured(1).toStdString(), match.captured(2).toStdString()};

@@ -7,6 +7,7 @@
 #include "explore/sweep/variation.h"
 #include "figure/choice.h"
 #include "figure/names.h"
+#include "figure/view.h"
 
 namespace bankscope {
 
@@ -46,6 +47,8 @@ struct FigureSubject {
   std::optional<Change> change;
   /// For a sweep.
   std::optional<Variation> variation;
+  /// Makes that sweep the whole block's as compiled, whichever request is chosen.
+  bool compiled = false;
 
   bool operator==(const FigureSubject&) const = default;
 };

@@ -16,12 +16,13 @@ using namespace plots;
 /// What one point of a sweep has of a scope. A site in a template or macro may be several.
 struct Share {
   Counts counts;
+  bool complete = true;
   std::optional<Comparison> measured;
 };
 
 Share shareOf(const SweepPoint& point, const SweepScope& scope, const std::optional<Replay>& replay) {
   if (!scope.site) {
-    Share share{.counts = (scope.compiled ? point.compiled : point.written).all()};
+    Share share{.counts = (scope.compiled ? point.compiled : point.written).all(), .complete = point.complete};
     if (replay && replay->whole) share.measured = scope.compiled ? replay->compiled : replay->written;
     return share;
   }
@@ -30,6 +31,7 @@ Share shareOf(const SweepPoint& point, const SweepScope& scope, const std::optio
   for (std::size_t id = 0; id < point.sites.size(); ++id) {
     if (point.sites[id].key != *scope.site) continue;
     share.counts += point.sites[id].written;
+    share.complete &= point.sites[id].complete;
     if (replay && replay->sites[id]) sum += replay->sites[id]->written;
   }
   if (replay && sum.requests == share.counts.requests) share.measured = sum;
@@ -42,10 +44,12 @@ std::string predictedNumber(double cycles) {
 
 QString describe(const SweepPlot& plot, const SweepBar& bar) {
   std::string text = fmt::format("{} = {}: ", plot.name, bar.value);
-  if (bar.cycles) text += predictedNumber(*bar.cycles) + " predicted";
+  if (bar.cycles) text += predictedNumber(*bar.cycles) + (bar.complete ? " predicted" : " predicted (not complete)");
   if (bar.measured) text += fmt::format(", {} ± {:.2f} measured", measuredNumber(*bar.measured), bar.spread / 2);
   return printable(text + (bar.cycles && !bar.note.empty() ? "; " : "") + bar.note);
 }
+
+bool isComplete(const SweepPlot& plot) { return std::ranges::all_of(plot.bars, &SweepBar::complete); }
 
 QString captionOf(const SweepScope& scope) {
   if (scope.site) return "a request of " + printable(scope.site->text);
@@ -90,7 +94,8 @@ void addValueLabels(Sheet& sheet, const SweepPlot& plot, const Chart& chart, con
 std::vector<Key> keysOf(const SweepPlot& plot, const Theme& theme) {
   std::vector<Key> keys;
   const auto any = [&](auto test) { return std::ranges::any_of(plot.bars, test); };
-  if (any([](const SweepBar& bar) { return bar.cycles && !bar.conflicts; })) keys.push_back({"free", theme.needed});
+  if (any([](const SweepBar& bar) { return bar.cycles && !bar.conflicts; }))
+    keys.push_back({isComplete(plot) ? "free" : "no conflict found", theme.needed});
   if (any(&SweepBar::conflicts)) keys.push_back({"conflicts", theme.conflict});
   if (any([](const SweepBar& bar) { return !bar.cycles; })) keys.push_back({"no count", theme.muted, Symbol::Cross});
   if (plot.provenance) {
@@ -109,7 +114,7 @@ SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope, std::optional
     SweepBar& bar =
         plot.bars.emplace_back(SweepBar{.value = point.value, .note = point.error ? point.error->message : ""});
     const std::optional<Replay> replay = point.counted ? replayOf(point.plan, measurements) : std::nullopt;
-    const auto [counts, measured] = shareOf(point, scope, replay);
+    const auto [counts, complete, measured] = shareOf(point, scope, replay);
     if (counts.requests == 0) {
       if (bar.note.empty()) bar.note = "no request is counted";
       continue;
@@ -117,6 +122,7 @@ SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope, std::optional
     const double divisor = scope.site ? counts.requests : 1;
     bar.cycles = counts.cycles / divisor;
     bar.conflicts = counts.conflicts > 0;
+    bar.complete = complete;
     if (!plot.provenance && measured) plot.provenance = replay->provenance;
     // One legend names one GPU.
     if (!measured || plot.provenance != replay->provenance) continue;
@@ -137,7 +143,7 @@ double longestBarOf(const SweepPlot& plot) {
 
 PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme, double reach) {
   Sheet sheet(size, theme);
-  const QString caption = "Predicted cycles for " + captionOf(plot.scope);
+  const QString caption = "Predicted cycles for " + captionOf(plot.scope) + (isComplete(plot) ? "" : " (not complete)");
   const double top = sheet.addHeading(caption, theme.muted, noteStyle, keysOf(plot, theme)) + 5;
   const double height = size.height() - top - lineHeight - 4;
   Chart chart{.keys = {-0.5, plot.bars.size() - 0.5},

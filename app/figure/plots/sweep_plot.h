@@ -23,6 +23,8 @@ struct SweepBar {
   /// None where there is nothing to count, and `note` says why.
   std::optional<double> cycles;
   bool conflicts = false;
+  /// False if its cycles may leave accesses out, or rest on an assumption.
+  bool complete = true;
   std::optional<double> measured;
   double spread = 0;
   std::string note;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "figure/views/columns.h"
+#include "model/rounding.h"
 
 namespace bankscope::views {
 namespace {
@@ -37,14 +38,14 @@ void drawRulers(Canvas& canvas, const ArrayTable& table, const ArrayWindow& wind
   }
   const TextStyle style{.pixels = window.cell().width() < 20 ? 10 : 11};
   const int across = labelStep(window.cell().width(), widthOf(table.columnLabel(visible.right()), style) + 3);
-  for (int column = (visible.left() + across - 1) / across * across; column <= visible.right(); column += across) {
+  for (int column = roundedUp(visible.left(), across); column <= visible.right(); column += across) {
     const QRectF rect = window.rectOf({column, 0, 1, 1});
     const QString label = table.columnLabel(column);
     if (rect.center().x() < room.left() || rect.center().x() + widthOf(label, style) / 2 > viewWidth) continue;
     canvas.text({rect.left(), top, rect.width() - 1, lineHeight}, label, style, theme.muted);
   }
   const int down = labelStep(window.cell().height(), 12);
-  for (int row = (visible.top() + down - 1) / down * down; row <= visible.bottom(); row += down) {
+  for (int row = roundedUp(visible.top(), down); row <= visible.bottom(); row += down) {
     const QRectF rect = window.rectOf({0, row, 1, 1});
     const double middle = std::max(rect.center().y(), row == 0 ? room.top() + 4 : 0);
     if (middle < room.top() + 4 || middle > room.bottom() - 2) continue;

@@ -67,7 +67,7 @@ class WavefrontsView final : public BasicView {
     for (const Delivery& delivery : row->wavefront->deliveries) {
       const QRectF rect =
           rectOf(*row, delivery).adjusted(-columns_.banks.gap / 2, -reach, columns_.banks.gap / 2, reach);
-      if (rect.contains(point)) return Hit{.focus = {.lanes = delivery.lanes}, .lane = highestLane(delivery.lanes)};
+      if (rect.contains(point)) return Hit{.focus = {.lanes = delivery.lanes}};
     }
     return Hit{.focus = {.bank = bank}};
   }

@@ -4,7 +4,7 @@
 #include <QTextBlock>
 #include <QTextBrowser>
 
-#include "figure/names.h"
+#include "figure/export/subject.h"
 #include "lessons/variant.h"
 #include "trace/numbers.h"
 #include "window/chrome/widgets.h"
@@ -141,7 +141,8 @@ void LessonPanel::follow(const QUrl& link) {
           session_.setText(variant.script);
           emit scriptReplaced();
           session_.choose({.line = variant.line});
-          session_.setView(valueIn<ViewKind>(viewNames, variant.view).value_or(session_.view()));
+          if (const auto panel = valueIn<Panel>(panelNames, variant.view))
+            session_.setView(viewOf(*panel).value_or(session_.view()));
         });
   } else {
     emit session_.notice("This link leads outside Bankscope: " + link.toDisplayString());

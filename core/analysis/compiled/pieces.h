@@ -7,8 +7,6 @@
 
 namespace bankscope::compiled {
 
-inline constexpr int widestAccess = 16;
-
 /// Bit b stands for byte b of an aligned chunk of at most `widestAccess`.
 using ByteMask = std::uint32_t;
 

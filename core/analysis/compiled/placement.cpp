@@ -5,6 +5,7 @@
 
 #include "analysis/compiled/pieces.h"
 #include "analysis/unseen_stores.h"
+#include "model/rounding.h"
 
 namespace bankscope::compiled {
 namespace {
@@ -31,7 +32,7 @@ std::vector<Placement> placementsOf(const Trace& trace) {
                         .changesUnseen = unseen[id]};
     if (!array.dynamic) {
       const std::uint64_t alignment = std::max(array.alignment, 1U);
-      const std::uint64_t start = (end + alignment - 1) / alignment * alignment;
+      const std::uint64_t start = roundedUp(end, alignment);
       end = start + array.bytes;
       placement.allocation = id;
       placement.declaredAlignment = alignmentOf(alignment);

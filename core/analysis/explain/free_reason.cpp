@@ -27,15 +27,6 @@ bool allAlike(LaneMask lanes, Key key) {
   return alike;
 }
 
-bool someShareAnAddress(const Request& request) {
-  for (int lane : LanesOf(request.active)) {
-    for (int other : LanesOf(request.active & laneRun(0, lane))) {
-      if (request.address[lane] == request.address[other]) return true;
-    }
-  }
-  return false;
-}
-
 std::string broadcastSentence(const Subject& subject, const Delivery& shared) {
   const std::string who = lanesPhrase(shared.lanes);
   const std::string banks = banksPhrase(shared.firstBank, shared.banks);

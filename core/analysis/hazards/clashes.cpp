@@ -63,7 +63,7 @@ struct Cell {
 class ClashFinder {
  public:
   explicit ClashFinder(const Trace& trace) : trace_(trace) {
-    int narrowest = 16;
+    int narrowest = widestAccess;
     for (const Site& site : trace.sites) narrowest = std::min(narrowest, site.bytes);
     cellShift_ = std::countr_zero(static_cast<unsigned>(narrowest));
     cells_.resize(endOfArrays(trace) >> cellShift_);

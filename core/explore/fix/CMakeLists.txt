@@ -5,6 +5,7 @@ target_sources(explore PRIVATE
   expressions.cpp
   fix.cpp
   helper.cpp
+  index_map.cpp
   index_rewriter.cpp
   layout.cpp
   naming.cpp

@@ -67,9 +67,7 @@ std::string definitionOf(const Source& source, const Helper& helper, const std::
 }
 
 bool isTaken(const Source& source, const std::string& name) {
-  return !source.tokens.find(name).empty() ||
-         std::ranges::any_of(source.analysis.trace.files | std::views::drop(1),
-                             [&](const SourceFile& file) { return file.text.find(name) != std::string::npos; });
+  return !source.tokens.find(name).empty() || source.includesMention(name);
 }
 
 std::vector<Helper> helpersOf(const Source& source, const Shape& shape, const Layout& layout) {

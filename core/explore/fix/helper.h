@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "explore/fix/naming.h"
+#include "explore/fix/index_map.h"
 #include "explore/fix/source.h"
 
 namespace bankscope::fixing {

@@ -18,7 +18,7 @@ IndexRewriter::IndexRewriter(const Source& source, const Layout& layout)
       uses_(source.uses),
       helpers_(helpersFor(source, layout)),
       flatHelper_(std::ranges::any_of(uses_.steps, &Step::flat) ? flatHelperFor(source, layout) : std::nullopt),
-      run_(std::max(16 / target_.shape.elementBytes, 1U)) {
+      run_(std::max(widestAccess / target_.shape.elementBytes, 1U)) {
   if (const auto* swizzle = std::get_if<Swizzle>(&layout)) {
     run_ = std::min(run_, 1U << std::countr_zero(swizzle->targets()));
   }

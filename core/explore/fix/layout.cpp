@@ -4,6 +4,8 @@
 #include <bit>
 #include <numeric>
 
+#include "model/rounding.h"
+
 namespace bankscope::fixing {
 
 std::uint64_t Shape::elements() const {
@@ -47,7 +49,7 @@ Shape shapeUnder(Shape shape, const Layout& layout) {
   if (const auto* swizzle = std::get_if<Swizzle>(&layout); swizzle != nullptr && shape.extents.size() == 1) {
     // Elements trade places within aligned runs, so a flat array must end with a whole one.
     const std::uint32_t run = 1U << std::bit_width(swizzle->targets());
-    last = (last + run - 1) / run * run;
+    last = roundedUp(last, run);
   }
   return shape;
 }

@@ -1,40 +1,14 @@
 #include "explore/fix/naming.h"
 
-#include <algorithm>
 #include <bit>
-#include <set>
 
 #include <fmt/format.h>
 
+#include "explore/fix/index_map.h"
 #include "trace/numbers.h"
 
 namespace bankscope::fixing {
 namespace {
-
-/// The bits `mask` of an index, moved up by `shift`, or down. A mask of `all` is left out.
-std::string movedBits(const std::string& index, std::uint32_t mask, std::uint32_t all, int shift) {
-  if (shift < 0) return fmt::format("(({} >> {}) & {})", index, -shift, mask >> -shift);
-  if (shift > 0) return fmt::format("(({} & {}) << {})", index, mask, shift);
-  return mask == all ? index : fmt::format("({} & {})", index, mask);
-}
-
-IndexMap swizzledIndex(const Shape& shape, const Swizzle& swizzle, std::size_t dimension,
-                       const std::vector<std::string>& names) {
-  std::set<std::size_t> inputs{dimension};
-  std::string expression = names[dimension];
-  for (std::size_t source = 0; source <= dimension; ++source) {
-    const int low = shape.lowBitOf(source);
-    // The number of rows often follows the launch, so only a square tile does without a mask.
-    const std::uint32_t all = shape.extents[source] == shape.extents[dimension] ? shape.bitsOf(source) >> low : 0;
-    for (const Swizzle::Term& term : swizzle.terms) {
-      const std::uint32_t bits = term.sources & shape.bitsOf(source) & shape.bitsOf(dimension) << term.shift;
-      if (bits == 0) continue;
-      inputs.insert(source);
-      expression += " ^ " + movedBits(names[source], bits >> low, all, low - term.shift - shape.lowBitOf(dimension));
-    }
-  }
-  return {dimension, {inputs.begin(), inputs.end()}, expression};
-}
 
 /// CuTe and the copy engine swizzle an offset into the array, which a cell is only if the rows are powers of two.
 void nameSwizzle(const Shape& shape, const Swizzle& swizzle, const std::string& element, LayoutChange& change) {
@@ -51,15 +25,8 @@ void nameSwizzle(const Shape& shape, const Swizzle& swizzle, const std::string& 
   }
 }
 
-/// `names` are those of the innermost indices, from the last.
-std::vector<std::string> namesFor(const Shape& shape, std::vector<std::string> names) {
-  if (shape.extents.size() == 1) return {"i"};
-  while (names.size() < shape.extents.size()) names.push_back(fmt::format("i{}", shape.last() - names.size()));
-  return {names.rend() - std::ssize(shape.extents), names.rend()};
-}
-
 std::string expressionOf(const std::string& name, const Shape& shape, const Layout& layout) {
-  const std::vector<std::string> names = namesFor(shape, {"c", "r", "p"});
+  const std::vector<std::string> names = indexNames(shape, {"c", "r", "p"});
   std::vector<std::string> indices = names;
   for (const IndexMap& map : indexMapsOf(shape, layout, names)) indices[map.dimension] = map.expression;
   if (const auto* swap = std::get_if<Swap>(&layout)) std::swap(indices[swap->first], indices[swap->second]);
@@ -77,23 +44,6 @@ std::string padTitle(const Target& target, const Pad& pad) {
 }
 
 }  // namespace
-
-std::vector<std::string> indexNames(const Shape& shape) { return namesFor(shape, {"column", "row", "plane"}); }
-
-std::vector<IndexMap> indexMapsOf(const Shape& shape, const Layout& layout, const std::vector<std::string>& names) {
-  std::vector<IndexMap> maps;
-  if (const auto* skew = std::get_if<Skew>(&layout)) {
-    const std::string times = skew->by == 1 ? "" : fmt::format(" * {}", skew->by);
-    maps.push_back({shape.last(), {shape.last()}, fmt::format("{0} + {0} / {1}{2}", names.back(), skew->every, times)});
-  }
-  if (const auto* swizzle = std::get_if<Swizzle>(&layout)) {
-    for (std::size_t dimension = 0; dimension < shape.extents.size(); ++dimension) {
-      if ((swizzle->targets() & shape.bitsOf(dimension)) == 0) continue;
-      maps.push_back(swizzledIndex(shape, *swizzle, dimension, names));
-    }
-  }
-  return maps;
-}
 
 LayoutChange changeFor(const Trace& trace, const Target& target, const Layout& layout) {
   const std::string& element = trace.arrays[target.array].elementType;

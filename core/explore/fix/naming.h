@@ -1,27 +1,10 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "explore/fix/target.h"
 
 namespace bankscope::fixing {
 
-/// What a skew or a swizzle makes of one dimension's index.
-struct IndexMap {
-  std::size_t dimension = 0;
-  /// The dimensions whose indices it takes, in rising order. The last is its own.
-  std::vector<std::size_t> inputs;
-  /// In C.
-  std::string expression;
-};
-
-/// Names for a shape's indices: "i", or "row" and "column".
-std::vector<std::string> indexNames(const Shape& shape);
-
-/// One for each dimension whose index the layout changes, written with these names.
-std::vector<IndexMap> indexMapsOf(const Shape& shape, const Layout& layout, const std::vector<std::string>& names);
-
+/// A layout as users are told of it: its title, its index, and what CuTe and the copy engine call it.
 LayoutChange changeFor(const Trace& trace, const Target& target, const Layout& layout);
 
 }  // namespace bankscope::fixing

@@ -1,7 +1,6 @@
 #include "explore/fix/notes.h"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -11,10 +10,7 @@ namespace bankscope::fixing {
 namespace {
 
 bool lanesTakeTurnsAtOneWord(const Request& request, const Arch& arch) {
-  if (phaseRulesFor(request, arch).sharing != Sharing::None) return false;
-  std::set<Address> addresses;
-  for (int lane : LanesOf(request.active)) addresses.insert(request.address[lane]);
-  return std::ssize(addresses) < laneCount(request.active);
+  return phaseRulesFor(request, arch).sharing == Sharing::None && someShareAnAddress(request);
 }
 
 }  // namespace

@@ -51,10 +51,7 @@ bool isConfined(const Source& source, int declaration) {
       if (seen.insert(*dependent).second) waiting.push_back(*dependent);
     }
   }
-  // Included files may use it too.
-  return std::ranges::none_of(source.analysis.trace.files | std::views::drop(1), [&](const SourceFile& file) {
-    return file.text.find(tokens[declaration].text) != std::string::npos;
-  });
+  return !source.includesMention(tokens[declaration].text);
 }
 
 std::optional<Rewrite> addingToConstant(const Source& source, int declaration, std::int64_t amount) {

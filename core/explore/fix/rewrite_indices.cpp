@@ -16,8 +16,7 @@ namespace {
 /// Whether the file gives the target other extents too, as a template launched at several sizes does.
 bool hasSeveralShapes(const Source& source) {
   const Tokens& tokens = source.tokens;
-  const std::string_view kernel = source.analysis.trace.launch.kernel;
-  const auto instances = std::ranges::count_if(tokens.find(kernel.substr(0, kernel.find('<'))),
+  const auto instances = std::ranges::count_if(tokens.find(source.analysis.trace.launch.kernel),
                                                [&](int name) { return tokens[name + 1].is("<"); });
   return instances > 1 && std::ranges::any_of(source.uses.declarators.front(),
                                               [&](Span extent) { return dependsOnLaunch(tokens, extent); });

@@ -1,5 +1,8 @@
 #include "explore/fix/source.h"
 
+#include <algorithm>
+#include <ranges>
+
 namespace bankscope::fixing {
 namespace {
 
@@ -38,5 +41,10 @@ Source::Source(const Analysis& analysed, std::size_t targetIndex, const ScriptOp
 }
 
 Analysis Source::analyzeWith(const Edits& edits) const { return analyze(edited(analysis, edits), options, stop); }
+
+bool Source::includesMention(std::string_view name) const {
+  return std::ranges::any_of(analysis.trace.files | std::views::drop(1),
+                             [&](const SourceFile& file) { return file.text.find(name) != std::string::npos; });
+}
 
 }  // namespace bankscope::fixing

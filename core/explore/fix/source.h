@@ -17,6 +17,9 @@ struct Source {
   /// Of the script with these edits, given in any order.
   Analysis analyzeWith(const Edits& edits) const;
 
+  /// Whether a file that the script includes might use this name.
+  bool includesMention(std::string_view name) const;
+
   const Analysis& analysis;
   const ScriptOptions& options;
   std::stop_token stop;

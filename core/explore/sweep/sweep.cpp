@@ -24,7 +24,9 @@ SweepPoint pointOf(std::int64_t value, const Analysis& analysis) {
   point.written = report.written;
   point.compiled = report.compiled;
   for (SiteId id = 0; id < trace.sites.size(); ++id) {
-    point.sites.push_back({keyOf(trace, id), report.sites[id].written.counts});
+    const Site& site = trace.sites[id];
+    point.sites.push_back(
+        {keyOf(trace, id), report.sites[id].written.counts, !site.assumed && site.unknownRequests == 0});
   }
   point.plan = planReplay(trace, report);
   return point;

@@ -13,8 +13,8 @@ namespace bankscope {
 
 /// What a site is known by at every value, though which sites are reached may differ.
 struct SiteKey {
-  /// Not its offset, which moves when a constant above it gains a digit.
   std::uint32_t file = 0;
+  /// Not its offset, which moves when a constant above it gains a digit.
   int line = 0;
   std::string text;
   Op op = Op::Load;
@@ -27,6 +27,8 @@ SiteKey keyOf(const Trace& trace, SiteId site);
 struct SweepSite {
   SiteKey key;
   Counts written;
+  /// False if it is assumed, or has requests that were not analysed.
+  bool complete = true;
 };
 
 /// The script at one value.

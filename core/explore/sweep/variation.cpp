@@ -41,8 +41,8 @@ std::string Variation::range() const {
 
 tl::expected<Variation, std::string> parseVariation(std::string_view text) {
   // std::regex recurses for each character, so every repeat has a bound.
-  static const std::regex form(
-      fmt::format(R"({0}([A-Za-z_]\w{{0,255}}){0}={1}\.\.{1}(?::{1})?)", " {0,16}", R"( {0,16}(-?\d{1,12}) {0,16})"));
+  static const std::regex form(fmt::format(R"({0}([A-Za-z_][\w.]{{0,255}}){0}={1}\.\.{1}(?::{1})?)", " {0,16}",
+                                           R"( {0,16}(-?\d{1,12}) {0,16})"));
   std::match_results<std::string_view::const_iterator> parts;
   if (!std::regex_match(text.begin(), text.end(), parts, form)) {
     return tl::unexpected<std::string>("NAME=FROM..TO in whole numbers, such as PAD=0..8 or N=0..1024:32");
@@ -79,7 +79,7 @@ Edits setVariable(std::string_view text, const Outline& outline, const std::stri
   if (isArgument(outline, name)) return setSetting(text, outline, argumentSetting(name, std::to_string(value)));
   const auto constant = std::ranges::find(outline.constants, name, &ConstantOutline::name);
   if (constant != outline.constants.end()) return setConstant(text, *constant, value);
-  return define(text, outline, {name, std::to_string(value)});
+  return adoptDefinition(text, outline, {name, std::to_string(value)});
 }
 
 }  // namespace bankscope

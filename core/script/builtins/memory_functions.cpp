@@ -45,7 +45,7 @@ Value runAtomic(const BuiltinCall& call) {
                .value_or(place);
   }
   machine.memory.issuer.issue(word, atomicAccess(call, *type), call.at);
-  machine.memory.scramble(place, std::min<std::uint64_t>(type->size, 16), reason);
+  machine.memory.scramble(place, std::min<std::uint64_t>(type->size, widestAccess), reason);
   return type->isAggregate() ? machine.memory.locals.create(type, Space::Stack, reason)
                              : Value::unknownOf(type, reason);
 }
@@ -80,7 +80,7 @@ Value runMemcpy(const BuiltinCall& call) {
 Value runAsyncCopy(const BuiltinCall& call) {
   Machine& machine = call.machine;
   const std::uint64_t bytes = commonBits(machine.threads, call.arguments[2]).value_or(0);
-  if (!isCopyWidth(bytes)) {
+  if (!hasWidth(Op::CpAsync, bytes)) {
     machine.memory.escape(call.arguments[0], Op::CpAsync, call.at, "a copy that is not known to move 4, 8 or 16 bytes");
     return machine.nothing();
   }

@@ -176,7 +176,7 @@ class PtxRun {
     const std::string_view name = instruction.parts.front();
     if (name == "cp" && instruction.operands.size() > 2) {
       const std::uint64_t bytes = commonBits(m_.threads, read(instruction.operands[2])).value_or(0);
-      if (!isCopyWidth(bytes)) return std::nullopt;
+      if (!hasWidth(Op::CpAsync, bytes)) return std::nullopt;
       return Access{.op = Op::CpAsync, .bytes = static_cast<int>(bytes)};
     }
     for (const std::string_view count : {"x1", "x2", "x4"}) {
@@ -188,7 +188,7 @@ class PtxRun {
     if (type == nullptr) return std::nullopt;
     const int lanes = instruction.has("v4") ? 4 : 1 + static_cast<int>(instruction.has("v2"));
     const int bytes = lanes * static_cast<int>(type->size);
-    if ((name == "ld" || name == "st") && bytes <= 16 && !instruction.has("v8") && !instruction.has("async"))
+    if ((name == "ld" || name == "st") && bytes <= widestAccess && !instruction.has("v8") && !instruction.has("async"))
       return Access{.op = name == "ld" ? Op::Load : Op::Store, .bytes = bytes};
     const bool nativeAtomic = (name == "atom" || name == "red") && bytes == 4 &&
                               !instruction.parts.back().starts_with('f') && !instruction.has("async");

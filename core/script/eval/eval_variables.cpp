@@ -17,7 +17,7 @@ Value globalPlace(const Type* type) {
 
 /// The bytes of a struct variable that the script names, if it only ever names members.
 std::uint16_t usedBytesOf(const Variable& variable, const Type& type) {
-  if (variable.uses != variable.usedMembers.size() || type.size > 16) return allBytesUsed;
+  if (variable.uses != variable.usedMembers.size() || type.size > widestAccess) return allBytesUsed;
   unsigned used = 0;
   for (const std::string_view name : variable.usedMembers) {
     const Member member = type.memberNamed(name);

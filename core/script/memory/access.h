@@ -1,15 +1,9 @@
 #pragma once
 
-#include <algorithm>
-#include <utility>
-
 #include "script/values/value.h"
 #include "trace/trace.h"
 
 namespace bankscope::script {
-
-/// In bytes a lane.
-inline constexpr std::uint32_t widestAccess = 16;
 
 /// One instruction, for all active threads.
 struct Access {
@@ -27,10 +21,5 @@ struct Access {
     return place.addressAt(thread) + static_cast<std::int64_t>(offset);
   }
 };
-
-/// Whether cp.async can move so many bytes a lane.
-inline bool isCopyWidth(std::uint64_t bytes) {
-  return std::ranges::any_of(widthsOf(Op::CpAsync), [&](int width) { return std::cmp_equal(width, bytes); });
-}
 
 }  // namespace bankscope::script

@@ -34,7 +34,7 @@ void Issuer::issue(const Value& place, const Access& access, const Expr& at) {
 void Issuer::issueWhole(const Value& place, Access access, const Expr& at) {
   if (!place.target.isShared()) return;
   const Type& type = *place.type;
-  access.bytes = type.unknown != 0 ? 4 : static_cast<int>(std::min(type.alignment, widestAccess));
+  access.bytes = type.unknown != 0 ? 4 : static_cast<int>(std::min<std::uint64_t>(type.alignment, widestAccess));
   do {
     threads_.spend(1);
     issue(place, access, at);

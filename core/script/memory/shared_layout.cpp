@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/rounding.h"
 #include "script/memory/access.h"
 
 namespace bankscope::script {
@@ -69,8 +70,9 @@ Value SharedLayout::declare(const Variable& variable, const Type* type, std::uin
   const bool dynamic = variable.external || (type->kind == TypeKind::Array && type->extent == 0 && type->unknown == 0 &&
                                              variable.type->right == nullptr);
   object.array.dynamic = dynamic;
-  object.array.alignment = std::max({object.array.alignment, alignment, dynamic ? widestAccess : 1});
-  object.begin = static_cast<std::int64_t>(roundedUp(next_, std::max(object.array.alignment, widestAccess)));
+  object.array.alignment = std::max({object.array.alignment, alignment, dynamic ? std::uint32_t{widestAccess} : 1U});
+  object.begin =
+      static_cast<std::int64_t>(roundedUp(next_, std::max<std::uint64_t>(object.array.alignment, widestAccess)));
   if (dynamic && pool_) {
     object.begin = objects_[*pool_].begin;
     object.end = objects_[*pool_].end;

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "model/rounding.h"
+
 namespace bankscope::script {
 
 void UndeclaredArrays::note(const Expr& subscript, const Value& index) {

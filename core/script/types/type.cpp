@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/rounding.h"
+
 namespace bankscope::script {
 
 Member Type::memberNamed(std::string_view word) const {

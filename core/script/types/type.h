@@ -107,6 +107,4 @@ struct Type {
   }
 };
 
-inline std::uint64_t roundedUp(std::uint64_t value, std::uint64_t unit) { return (value + unit - 1) / unit * unit; }
-
 }  // namespace bankscope::script

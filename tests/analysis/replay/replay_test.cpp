@@ -6,16 +6,12 @@
 #include "analysis/replay/wording.h"
 #include "support/files.h"
 #include "support/records.h"
+#include "support/scripts.h"
 
 namespace bankscope::test {
 namespace {
 
 using testing::HasSubstr;
-
-ReplayPlan planOf(std::string text) {
-  const Analysis analysis = analyze({"test.cu", std::move(text)});
-  return planReplay(analysis.trace, analysis.report);
-}
 
 Measurement timed(const ReplayPlan& plan, const std::function<Reading(const Request&)>& time) {
   Measurement measurement{.fingerprint = plan.fingerprint};

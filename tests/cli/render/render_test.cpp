@@ -102,6 +102,7 @@ TEST_F(Render, APictureOfPlotsOrOfAFixIsDrawnAgainAsItWas) {
        std::vector<std::pair<std::string, Words>>{{"lane * S", {"--view", "sweep", "--vary", "S=0..4"}},
                                                   {transpose, {"--view", "bits,sweep", "--vary", "PAD=0..2"}},
                                                   {transpose, {"--view", "sweep", "--vary", "PAD=0..2", "--line", "8"}},
+                                                  {transpose, {"--view", "sweep", "--vary", "PAD=0..2", "--compiled"}},
                                                   {transpose, {"--view", "cost", "--change", "PAD=1"}},
                                                   {"lane * 2", {"--fix", "1"}}}) {
     flags.insert(flags.end(), {"-o", path("first.svg")});
@@ -152,6 +153,16 @@ TEST_F(Render, SetsAnotherScriptBesideIt) {
 
 TEST_F(Render, SweepsAConstantThatIsNotDeclared) {
   EXPECT_THAT(svg("lane * STRIDE", {"--view", "sweep", "--vary", "STRIDE=0..64"}), HasSubstr("STRIDE"));
+}
+
+TEST_F(Render, SweepsTheCountAsCompiled) {
+  // An H100 counts 64 wavefronts for this kernel as compiled, and 160 as written.
+  const std::string kernel = contentsOf(test::dataPath("kernels/merged_stores.cu"));
+  const Words sweep{"--view", "sweep", "--vary", "UNUSED=0..1"};
+  EXPECT_THAT(svg(kernel, sweep), HasSubstr("UNUSED = 0: 160 predicted"));
+  Words compiled = sweep;
+  compiled.emplace_back("--compiled");
+  EXPECT_THAT(svg(kernel, compiled), AllOf(HasSubstr("as compiled"), HasSubstr("UNUSED = 0: 64 predicted")));
 }
 
 TEST_F(Render, AWrongCallSaysWhyAndLeavesTheOldFile) {

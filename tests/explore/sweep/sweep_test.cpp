@@ -29,6 +29,7 @@ std::vector<std::int64_t> wavefrontsOf(const Sweep& sweep) {
 
 TEST(Variation, TakesARangeAndPerhapsAStep) {
   EXPECT_EQ(parseVariation("PAD=0..8").value(), (Variation{"PAD", 0, 8, 1}));
+  EXPECT_EQ(parseVariation("shape.n=1..2").value(), (Variation{"shape.n", 1, 2, 1}));
   EXPECT_EQ(parseVariation(" n_2 = -4 .. 100 : 16 ").value(), (Variation{"n_2", -4, 100, 16}));
   for (const char* bad : {"", "PAD", "PAD=3", "=0..8", "2x=0..8", "a,b=0..8", "P=0..", "P=0...8", "P=0.5..8", "P=8..0",
                           "P=0..8:0", "P=0..8x", "P=0..4097", "P=-9223372036854775808..9223372036854775807"}) {

@@ -78,6 +78,16 @@ TEST(CostPlot, ShowsAMeasurementOnlyOfItsOwnScript) {
   EXPECT_THAT(said(Script("lane * 12").measured()), Not(HasSubstr("GPU")));
 }
 
+TEST(SweepPlot, SaysWhereItLeavesAnAccessOut) {
+  const Script script("const int S = 1;\n__shared__ float a[64];\na[lane * S];\na[in[lane]];");
+  const Sweep sweep = sweepOf(script.analysis.trace.files[0], {}, {"S", 1, 2});
+  const auto firstTooltip = [&](const SweepScope& scope) {
+    return layOut(sweepPlotOf(sweep, scope), {500, 200}, light()).marks.front().tooltip;
+  };
+  EXPECT_EQ(firstTooltip({}), "S = 1: 1 predicted (not complete)");
+  EXPECT_EQ(firstTooltip({.site = keyOf(script.analysis.trace, 0)}), "S = 1: 1 predicted");
+}
+
 TEST(SweepPlot, HasABarAndAMarkForEachValue) {
   const Script script("#pragma bankscope block(64)\nconst int S = 2;\nlane * (8 / S)");
   const Sweep sweep = sweepOf(script.analysis.trace.files[0], {}, {"S", 0, 2});

@@ -1,17 +1,10 @@
 #include "figure/support/scenes.h"
 
 #include <QPainter>
-#include <stdexcept>
 
 #include "figure/choice.h"
 
 namespace bankscope::test {
-
-Analysis analysisOf(const std::string& script) {
-  Analysis analysis = analyze({"test.cu", script});
-  if (analysis.outcome() == Outcome::Broken) throw std::runtime_error(analysis.report.diagnostics.front().message);
-  return analysis;
-}
 
 Scene sceneOf(const std::string& script) {
   const Analysis analysis = analysisOf(script);

@@ -5,15 +5,13 @@
 #include <string>
 
 #include "figure/view.h"
+#include "support/scripts.h"
 
 namespace bankscope::test {
 
 inline constexpr std::array allViews{ViewKind::Wavefronts, ViewKind::Memory, ViewKind::Array, ViewKind::Bits};
 
 inline const Theme& light() { return themeOf(ThemeKind::Light); }
-
-/// Throws unless the script runs to its end.
-Analysis analysisOf(const std::string& script);
 
 /// Of its costliest request.
 Scene sceneOf(const std::string& script);

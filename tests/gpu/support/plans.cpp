@@ -7,11 +7,6 @@
 
 namespace bankscope::test {
 
-ReplayPlan planOf(std::string script) {
-  const Analysis analysis = analyze({"test.cu", std::move(script)});
-  return planReplay(analysis.trace, analysis.report);
-}
-
 std::vector<ReplayPlan> plansToRecord(const Lesson& lesson) {
   constexpr std::size_t mostSweptRequests = 1500;
   std::vector<ReplayPlan> plans;

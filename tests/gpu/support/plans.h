@@ -5,10 +5,9 @@
 
 #include "analysis/replay/plan.h"
 #include "lessons/lesson.h"
+#include "support/scripts.h"
 
 namespace bankscope::test {
-
-ReplayPlan planOf(std::string script);
 
 /// What a lesson's recording holds, each once: its script, those that its links lead to, and its sliders' sweeps unless
 /// they are large. Scripts for GPUs that no probe runs on are left out.

@@ -4,11 +4,17 @@
 #include <vector>
 
 #include "analysis/analysis.h"
+#include "analysis/replay/plan.h"
 
 namespace bankscope::test {
 
 inline Analysis analysisOf(std::string text, std::vector<Setting> settings = {}) {
   return analyze({"test.cu", std::move(text)}, {.settings = std::move(settings)});
+}
+
+inline ReplayPlan planOf(std::string text) {
+  const Analysis analysis = analysisOf(std::move(text));
+  return planReplay(analysis.trace, analysis.report);
 }
 
 /// "race 7", for a diagnostic of that code on that line.
