@@ -74,6 +74,9 @@ const std::vector<Case>& cases() {
       {"AlignedBytes", "__shared__ __align__(16) unsigned char s[1024]", fourLoads, "L4"},
       {"ConvertedHalves", "__shared__ __align__(16) half s[1024]", "x = (float)s[2 * t] + (float)s[2 * t + 1];",
        "L2x2"},
+      {"StoredHalves", "__shared__ half s[1024]",
+       "for (int i = 0; i < 8; i++) s[8 * t + i] = __float2half(in[99 * i + t]);", "S8x2"},
+      {"HalvesAtConstantAddresses", "__shared__ half s[1024]", "for (int i = 0; i < 8; i++) x += (float)s[i];", "L8x2"},
       {"Interleaved", floats, "for (int i = 0; i < 4; i++) r[4 * t + i] = s[4 * t + i] * 2;", "L4x4 S4x4"},
       {"InterleavedAligned", aligned, "for (int i = 0; i < 4; i++) r[4 * t + i] = s[4 * t + i] * 2;", "L16 S16"},
       {"InterleavedDynamic", "extern __shared__ float s[]",
@@ -95,6 +98,8 @@ const std::vector<Case>& cases() {
        "L4x4"},
       {"Volatile", "volatile __shared__ float s[1024]", fourLoads, "L4x4"},
       {"Blackwell", floats, fourLoads, "L4x4", "sm_120"},
+      {"BlackwellStores", floats, "for (int i = 0; i < 4; i++) s[4 * t + i] = in[99 * i + t];", "S16", "sm_120"},
+      {"NotPastNounroll", floats, "_Pragma(\"nounroll\") for (int i = 0; i < 4; i++) x += s[4 * t + i];", "L4x4"},
       {"BlackwellScalars", "__shared__ float a, b, c, d", scalars, "L16 S16", "sm_120"},
       {"BlackwellAligned", aligned, fourLoads, "L16", "sm_120"},
 

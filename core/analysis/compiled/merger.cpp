@@ -58,9 +58,11 @@ int Merger::chunkBytesFor(const Access& access) const {
     if (place.bytes == 2 && placement.halfPrecision && beforeBlackwell) return 0;
     return std::min(place.alignment, placement.declaredAlignment);
   }
-  if (place.bytes < 4) return 0;
-  if (place.base == 0) return widestAccess;
-  return beforeBlackwell ? std::min(place.alignment, placement.packedAlignment) : 0;
+  if (place.bytes == 1) return 0;
+  const int widest = std::min<int>(4 * place.bytes, widestAccess);
+  if (place.base == 0) return widest;
+  const bool merges = access.writes || (beforeBlackwell && place.bytes >= 4);
+  return merges ? std::min<int>({widest, place.alignment, placement.packedAlignment}) : 0;
 }
 
 void Merger::add(std::uint32_t index, int chunkBytes) {
