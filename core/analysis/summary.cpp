@@ -50,8 +50,12 @@ std::string verdictOf(const Trace& trace, const Report& report) {
   return fmt::format("{}. {}", counted(errors, "error"), verdict);
 }
 
+std::string whyUncounted(const Site& site) {
+  return site.unknownRequests > 0 || site.faulty ? "not analysed" : "not run";
+}
+
 std::string siteVerdictOf(const Site& site, const SiteReport& report) {
-  if (report.written.counts.requests == 0) return site.unknownRequests > 0 || site.faulty ? "not analysed" : "not run";
+  if (report.written.counts.requests == 0) return whyUncounted(site);
   std::vector<std::string> doubts;
   if (site.faulty) doubts.emplace_back("faulty");
   if (site.unknownRequests > 0)

@@ -13,6 +13,9 @@ std::string verdictOf(const Trace& trace, const Report& report);
 /// A site in a word or two: "4-way", "free", "not analysed", "free (assumed)".
 std::string siteVerdictOf(const Site& site, const SiteReport& report);
 
+/// For a site with no counted request: "not analysed" or "not run".
+std::string whyUncounted(const Site& site);
+
 /// The block's shared bytes, and how many blocks fit on a multiprocessor.
 std::string occupancySentence(const Launch& launch, const Occupancy& occupancy);
 

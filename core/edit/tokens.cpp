@@ -18,7 +18,7 @@ Tokens::Tokens(std::string_view text) : text_(text), tokens_(script::tokenize(te
   for (int token = 0; token < size();) {
     const Token& first = tokens_[token];
     int end = token + 1;
-    if (first.startsLine && (first.is("#") || first.kind == TokenKind::SettingsComment)) {
+    if (first.startsDirective()) {
       while (end < size() && !tokens_[end].startsLine) ++end;
       readDirective({token, end});
     } else {

@@ -85,7 +85,7 @@ struct Site {
   std::optional<ArrayId> array;
   Op op = Op::Load;
   int bytes = 4;
-  /// Under a branch or loop that depends on an unknown value.
+  /// Under a branch or loop that depends on an unknown value, or with a request that reaches two arrays.
   bool assumed = false;
   /// No exact rule exists for what it does.
   bool estimate = false;

@@ -137,7 +137,7 @@ TEST(Unknowns, AnUndeclaredNameIsAnErrorOnlyInAnAddressOrSize) {
 
 TEST(Unknowns, WhatCannotBeFollowedIsReportedAndTheRestGoesOn) {
   for (const char* construct : {"wmma::load_matrix_sync(wmma::a, &t[0][0], 8);", "FLOAT4(wmma::a, s[tid]) = 0;",
-                                "int2 v{.x = s[0]};", "compareAndSwap(s[0], s[1]);", "cuda::atomic_ref<int> r(s[0]);",
+                                "int2 v{.a.x = s[0]};", "compareAndSwap(s[0], s[1]);", "cuda::atomic_ref<int> r(s[0]);",
                                 "cuda::atomic_ref<int>(s[0]).fetch_add(1);", "cute::Tensor<int, 2> view(s);",
                                 "asm volatile(\"cp.async.bulk.shared.global [%0], [%1], 16;\" :: "
                                 "\"r\"((int)__cvta_generic_to_shared(s)), \"l\"(in));",

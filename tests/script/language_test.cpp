@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "script/run_helpers.h"
@@ -145,6 +146,132 @@ TEST(Language, Cuda) {
       "lane + 1));\nasm volatile(\"st.shared.f32 [%0], %1;\" :: \"r\"(a), \"f\"(1.0f) : \"memory\");",
       R"cu(int l; asm("mov.u32 %0, %%laneid;" : "=r"(l)); s[2 * l + 1];)cu",
   });
+}
+
+/// It is not followed, and the report says so.
+void expectNotAnalysed(std::initializer_list<const char*> fragments) {
+  for (const char* fragment : fragments) {
+    EXPECT_THAT(messagesOf(std::string("__shared__ int s[4096];\n") + fragment), testing::HasSubstr("not analysed"))
+        << fragment;
+  }
+}
+
+TEST(Language, WhatCanBeAssignedTo) {
+  expectOddWords({
+      "struct A { int v; int at() const { return v; } int& at() { return v; } };\nA a{0}; a.at() = 2; s[a.v * lane + "
+      "1];",
+      "void up(int& x) { x += 2; }\nint a = 0, b = 0; up(lane % 2 ? a : b); s[(a + b) * lane + 1];",
+      "int2* p = (int2*)s; p[0].x = p[1].x = 0; if (lane == 0) (lane ? p[0] : p[1]).x = 2; s[s[2] * lane + 1];",
+      "int a = 4; ++a %= 3; (a *= lane) += 1; s[a];",
+      "void two(int& x) { x = 2; } template <class T> void on(T&& x) { two(std::forward<T>(x)); }\nint a = 0; on(a); "
+      "s[a * lane + 1];",
+      "auto at(int* p) -> decltype(p[0]) { return p[0]; }\nint a[1] = {}; at(a) = 2; decltype(a[0]) r = a[0]; r *= "
+      "lane; s[a[0] + 1];",
+      "std::array<int, 2> a{}; a.fill(1); std::get<0>(a) = 2; s[a.at(0) * lane + std::exchange(a[1], 0) + a.back()];",
+      "void two(float2& v) { v.x = 2; }\ncuComplex c{}; two(c); s[int(c.x) * lane + 1];",
+  });
+}
+
+TEST(Language, Constructors) {
+  expectOddWords({
+      "struct A { int a, b; A(int x, int y = 1); }; A::A(int x, int y) : a(2 * x), b(y) {}\nA a(lane); s[a.a + a.b];",
+      "template <int N> struct A { int a; A(int x); }; template <int N> A<N>::A(int x) : a(N * x) {}\ns[A<2>(lane).a + "
+      "1];",
+      "struct A { int a = 0; A(int x, int k) : a(k * x) {} A(int x) : A(x, 2) {} };\ns[A(lane).a + 1];",
+      "struct A { int width = 8, pitch = width + 1; };\nA a{2 * lane}; s[a.pitch];",
+      "struct A { int v; A(int x = 2) : v(x) {} };\nA a[2] = {1}; s[a[1].v * lane + a[0].v];",
+      "struct A { int k, c; };\nA a{.k = 2, .c = 1}; s[a.k * lane + a.c];",
+      "struct A { int v, w; A& operator=(int x) { v = 0; return *this; } };\nA a{}; a = {2, 1}; s[a.v * lane + a.w];",
+      "dim3 t = threadIdx; s[2 * t.x + 1];",
+  });
+  expectNotAnalysed({
+      "struct A { int v; A(int x); };\ns[A(lane).v];",
+      "struct A { int k, c; };\nA a{.c = 1}; s[a.c];",
+      "struct Guard { ~Guard() { __syncthreads(); } };\n{ Guard g; s[lane] = 0; }",
+  });
+}
+
+TEST(Language, WhichFunctionIsCalled) {
+  expectOddWords({
+      "int f(int x, int k = 2); int f(int x, int k) { return k * x; }\ns[f(lane) + 1];",
+      "int f(int) { return 0; } int f(double) { return 2; }\ns[f(1.0f) * lane + 1];",
+      "struct A { int v; friend A operator+(A a, A b) { return {a.v + b.v}; } friend int get(A a) { return a.v; } "
+      "};\ns[get(A{lane} + A{lane + 1})];",
+      "namespace n { struct A { int v; }; int f(A a) { return 2 * a.v; } }\ns[f(n::A{lane}) + 1];",
+      "namespace n { int f(int) { return 1; } } int f(float) { return 2; } using n::f;\ns[f(1.0f) * lane + f(1)];",
+      "struct B { int k = 2; int f() { return k; } }; struct D : B { int k = 1; int g() { return B::f() * B::k / 2; } "
+      "};\nD d; s[d.g() * lane + d.k];",
+      "template <int N = 2> int f() { return N; } template <> int f<0>() { return 1; }\ns[f() * lane + f<0>()];",
+      "template <class T> int f(T) { return 1; } template <> int f(float) { return 2; }\ns[f<float>(0) * lane + f(0)];",
+      "template <int N> std::enable_if_t<N == 0, int> f() { return 1; }\ntemplate <int N, std::enable_if_t<N != 0, "
+      "int> = 0> int f() { return 2; }\ns[f<5>() * lane + f<0>()];",
+  });
+  expectNotAnalysed({
+      "enum class R { A }; enum class C { A }; int f(R) { return 1; } int f(C) { return 33; }\ns[f(C::A) * lane];",
+      "struct B { virtual int f() { return 1; } }; struct D : B { int f() { return 2; } };\nD d; B& b = d; s[b.f() * "
+      "lane];",
+      "auto times(int k) { return [=](int x) { return k * x; }; }\nauto f = times(2); s[f(lane)];",
+      "template <int K = 1> int times(int x) { return K * x; }\nauto f = times<2>; s[f(lane)];",
+      "struct View { int* p; int& operator[](int i); };\nView v{s}; v[lane] = 0;",
+  });
+}
+
+TEST(Language, Specializations) {
+  expectOddWords({
+      "template <class T> constexpr int pad = 1; template <> constexpr int pad<short> = 2;\ns[pad<short> * lane + "
+      "pad<int>];",
+      "template <class T, int N = 4> struct A { static const int v = N; }; template <> struct A<char> { static const "
+      "int v = 1; };\ns[A<char, 2>::v * lane + A<char>::v];",
+      "template <class T, class = void> struct A { static const int v = 1; };\ntemplate <class T> struct A<T, "
+      "std::enable_if_t<sizeof(T) == 2>> { static const int v = 2; };\ns[A<short>::v * lane + A<int>::v];",
+  });
+}
+
+TEST(Language, TypesOfIntermediateValues) {
+  expectOddWords({
+      "s[int(fminf(2 * lane + 1, 99) / 2 * 2)];",
+      "s[int(fabsf(-2 * lane - 1) / 2 * 2)];",
+      "s[std::min<int>(lane - 40u, 0) + 41 + lane];",
+      "enum { Full = 0xffffffff };\ns[(Full >> 31) + 2 * lane];",
+      "int n = 0; for (int* p = s + 1; p >= s; --p) ++n; s[n * lane + 1];",
+      "if (int k = 2 * lane + 1) s[k];",
+      "{ auto f = [k = 2 * lane](int x) { return k + x; }; s[f(1)]; }",
+      R"cu(uint64_t r; asm("and.b64 %0, %1, 0xffffffff;" : "=l"(r) : "l"(~0ull)); s[(r >> 31) + 2 * lane];)cu",
+  });
+  expectNotAnalysed({"typedef float Four __attribute__((vector_size(16)));\n((Four*)s)[lane];"});
+}
+
+TEST(Language, AnEmptyDefinitionStaysEmpty) {
+  const Trace trace = run("__shared__ int s[64]; s[SIGN lane];", {.definitions = {{"SIGN", ""}}}).trace;
+  EXPECT_EQ(indicesOf(trace, 0), byLane([](int lane) { return lane; }));
+}
+
+TEST(Language, ASlipInAMemberIsReportedOnce) {
+  EXPECT_THAT(problemsOf("struct S { device float f() { return 1; } };"), testing::ElementsAre("error syntax"));
+}
+
+TEST(Language, WarpsMayMeetAPtxBarrierAtDifferentPlaces) {
+  EXPECT_THAT(problemsOf("#pragma bankscope block(64)\n__shared__ int s[64]; s[tid] = 0;\n"
+                         "if (warp == 0) asm(\"bar.sync 1;\"); else asm(\"bar.sync 1;\");\ns[63 - tid];"),
+              testing::Each(testing::EndsWith("unsupported")));
+}
+
+TEST(Language, ALaunchCountsOnlyForTheKernelThatItCalls) {
+  const std::string body = "{ __shared__ int s[256]; s[threadIdx.x] = 0; }\n";
+  const std::string text = fmt::format(
+      "__global__ void k(float* p) {0}__global__ void k(double* p) {0}"
+      "void go(float* f, double* d) {{ k<<<1, 256>>>(d); k<<<1, 64>>>(f); }}",
+      body);
+  EXPECT_EQ(run(text).trace.launch.block.x, 64U);
+}
+
+TEST(Language, WhatTheHostMayChangeIsUnknown) {
+  const std::string kernel =
+      "__constant__ int pitch = 1;\n__global__ void k(int n) { __shared__ int s[256]; s[threadIdx.x * pitch * n] = 0; "
+      "}\n";
+  for (const char* host : {"void go(int* p) { cudaMemcpyToSymbol(pitch, p, 4); k<<<1, 32>>>(1); }",
+                           "void ask(int& n); void go() { int n = 1; ask(n); k<<<1, 32>>>(n); }"})
+    EXPECT_THAT(problemsOf(kernel + host), testing::ElementsAre(testing::EndsWith("unknown-value"))) << host;
 }
 
 // NOLINTEND(bugprone-suspicious-missing-comma)

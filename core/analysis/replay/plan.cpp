@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analysis/summary.h"
+
 namespace bankscope {
 namespace {
 
@@ -34,7 +36,7 @@ bool comesBefore(const Request& a, const Request& b) {
 
 std::string whySkipped(const Site& site, const SiteReport& report) {
   if (site.faulty) return "out of bounds or misaligned";
-  if (report.written.uses.empty()) return site.unknownRequests > 0 ? "not analysed" : "never reached";
+  if (report.written.uses.empty()) return whyUncounted(site);
   return {};
 }
 

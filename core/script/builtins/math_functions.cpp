@@ -111,11 +111,18 @@ Value extreme(Machine& machine, Extreme which, const Value& a, const Value& b) {
   return result;
 }
 
+/// In the type that the function's name gives it: `umin` takes unsigned integers, and `fminf` floats.
+Value operandOf(const BuiltinCall& call, std::size_t at) {
+  TypeTable& types = call.machine.types;
+  if (call.name.starts_with('u')) return call.argumentAs(at, types.unsignedOf(call.name.starts_with("ull") ? 8 : 4));
+  if (call.name.ends_with('f')) return call.argumentAs(at, types.floatType);
+  const bool widens = call.name.starts_with('f') && call.arguments[at].type->isIntegral();
+  return widens ? call.argumentAs(at, types.doubleType) : call.arguments[at];
+}
+
 template <Extreme Which>
 Value runExtreme(const BuiltinCall& call) {
-  if (!call.name.starts_with('u')) return extreme(call.machine, Which, call.arguments[0], call.arguments[1]);
-  const Type* type = call.machine.types.unsignedOf(call.name.starts_with("ull") ? 8 : 4);
-  return extreme(call.machine, Which, call.argumentAs(0, type), call.argumentAs(1, type));
+  return extreme(call.machine, Which, operandOf(call, 0), operandOf(call, 1));
 }
 
 Value runClamp(const BuiltinCall& call) {
@@ -124,7 +131,7 @@ Value runClamp(const BuiltinCall& call) {
 }
 
 Value runAbs(const BuiltinCall& call) {
-  const Value& value = call.arguments[0];
+  Value value = operandOf(call, 0);
   if (!value.type->isSigned) return value;
   return extreme(call.machine, Extreme::Most, value,
                  call.machine.alu.binary(Operator::Subtract, Value::constant(value.type, 0), value));

@@ -91,8 +91,7 @@ class PtxRun {
       return gather(m_.threads, m_.types.unsignedType, 0, [](int thread) { return thread % warpLanes; });
     const bool negative = name.starts_with('-');
     if (const auto number = numberSpelled(name.substr(negative ? 1 : 0)); number && !number->isReal) {
-      return Value::constant(m_.types.intType,
-                             fitted(negative ? 0 - number->integer : number->integer, *m_.types.intType));
+      return Value::constant(m_.types.longLongType, negative ? 0 - number->integer : number->integer);
     }
     const Value* value = find(name);
     if (value == nullptr) return Value::unknownOf(m_.types.sizeType, reason_);
@@ -264,7 +263,9 @@ class PtxRun {
     }
     const bool wholeBlock = instruction.operands.size() < 2 || commonBits(m_.threads, read(instruction.operands[1])) ==
                                                                    static_cast<std::uint64_t>(m_.threads.all().count());
-    if (instruction.has("sync") && !instruction.has("cluster") && wholeBlock) {
+    // Unlike __syncthreads, it may be met by other warps at another place in the text.
+    const bool together = (m_.threads.all() - m_.threads.exited - m_.threads.assumed - m_.threads.active).none();
+    if (instruction.has("sync") && !instruction.has("cluster") && wholeBlock && together) {
       blockBarrier(m_, at_);
     } else {
       unmodelledBarrier(m_, at_, "a barrier of only some warps");
@@ -301,7 +302,8 @@ class PtxRun {
     if (name == "shfl" || name == "vote") m_.recorder.warpExchange(maskOf(instruction));
     if (instruction.has("mbarrier")) {
       unmodelledBarrier(m_, at_, what);
-    } else if (name == "bra" || (reachesMemory && (address.target.isShared() || instruction.has("shared")))) {
+    } else if (name == "bra" || name == "exit" ||
+               (reachesMemory && (address.target.isShared() || instruction.has("shared")))) {
       if (m_.threads.active.any()) m_.reporter.unsupported(at_.span, what);
     }
     if (reachesMemory && address.target.isShared())

@@ -45,8 +45,7 @@ constexpr auto withoutEffect = std::to_array<std::string_view>(
 }  // namespace
 
 Builtin utilityNamed(std::string_view name) {
-  if (name == "__builtin_expect" || name == "__builtin_assume_aligned" || name == "move" || name == "forward")
-    return {runFirst, 1};
+  if (name == "__builtin_expect" || name == "__builtin_assume_aligned") return {runFirst, 1};
   if (name == "__offsetof") return {runOffsetof, 2};
   if (std::ranges::find(withoutEffect, name) != withoutEffect.end()) return {runNothing, 0};
   const auto made = name.starts_with(makePrefix) ? builtinTypeNamed(name.substr(makePrefix.size())) : std::nullopt;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
+
 #include "script/syntax/ast.h"
 #include "script/values/value.h"
 
@@ -17,5 +20,12 @@ struct Argument {
     return value.isSharedPlace() && value.type->record != nullptr && value.type->record->copiesItself;
   }
 };
+
+/// One of these takes the argument at `index` as a reference that is not `const`.
+inline bool mayChangeArgument(std::span<const Function* const> callees, std::size_t index) {
+  return std::ranges::any_of(callees, [&](const Function* callee) {
+    return index < callee->parameters.size() && callee->parameters[index]->type->isMutableReference();
+  });
+}
 
 }  // namespace bankscope::script

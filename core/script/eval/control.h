@@ -52,7 +52,7 @@ class Fork {
  public:
   Fork(Machine& machine, const Exits& exits, const Value& condition, const Expr& at, bool hasSecondArm);
 
-  /// Each makes the arm's threads the active ones, and says whether there are any. Call both, in either order.
+  /// Makes that arm's threads the active ones, and says whether there are any. Call it for both arms, in either order.
   bool enter(bool truth);
   /// With `mayExit`, what follows stands under the condition too.
   void join(bool mayExit = false);

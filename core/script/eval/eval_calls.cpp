@@ -27,7 +27,7 @@ Value Evaluator::call(const Expr& expr) {
   }
   if (!overloads) return callValue(evaluate(callee), expr);
 
-  const std::vector<Argument> arguments = argumentsOf(expr);
+  const std::vector<Argument> arguments = argumentsOf(expr, overloads->functions);
   if (!overloads->functions.empty()) overloads->templateArguments = templateArguments(callee);
   Memo& memo = memoOf(expr);
   if (!std::exchange(memo.lookedUp, true)) memo.builtin = builtinNamed(callee.text);
@@ -35,28 +35,31 @@ Value Evaluator::call(const Expr& expr) {
   overloads->besideBuiltin =
       isBuiltin && (callee.text.starts_with("__") || callee.text == "min" || callee.text == "max");
   if (auto result = callOverloads(*overloads, arguments, expr)) return *result;
+  if (auto result = callee.items.empty() ? callAssociated(callee.text, arguments, expr) : std::nullopt) return *result;
   if (isBuiltin) return callBuiltin(memo.builtin, arguments, expr);
+  const bool passesOn = callee.text == "move" || callee.text == "forward";
+  if (passesOn && arguments.size() == 1 && !arguments.front().isList()) return arguments.front().value;
   return callOutside(expr, arguments, {});
 }
 
 Value Evaluator::callMember(const Expr& expr) {
   const Expr& callee = *expr.left;
-  const Value object = evaluate(*callee.left);
+  const Value object = placeOf(*callee.left);
   std::optional<Overloads> methods = methodsOf(object, callee.text);
   if (!methods && object.type->memberNamed(callee.text).type != nullptr)
     return callValue(member(object, callee.text, callee), expr);
-  const std::vector<Argument> arguments = argumentsOf(expr);
+  const std::vector<Argument> arguments = methods ? argumentsOf(expr, methods->functions) : argumentsOf(expr);
   if (methods) methods->templateArguments = templateArguments(callee);
   if (auto result = methods ? callOverloads(*methods, arguments, expr) : std::nullopt) return *result;
   return callOutside(expr, arguments, object);
 }
 
 Value Evaluator::callValue(const Value& callee, const Expr& expr) {
-  const std::vector<Argument> arguments = argumentsOf(expr);
-  if (callee.role == Role::Type) return construct(callee.type, arguments, expr);
+  if (callee.role == Role::Type) return construct(callee.type, argumentsOf(expr), expr);
   std::optional<Overloads> overloads = methodsOf(callee, "()");
   if (callee.type->kind == TypeKind::Closure)
     overloads = {{&callee.type->lambda, 1}, callee.type->frame, callee.type->frame->self};
+  const std::vector<Argument> arguments = overloads ? argumentsOf(expr, overloads->functions) : argumentsOf(expr);
   if (auto result = overloads ? callOverloads(*overloads, arguments, expr) : std::nullopt) return *result;
   return callOutside(expr, arguments, callee);
 }
@@ -68,6 +71,9 @@ Value Evaluator::callBuiltin(const Builtin& builtin, std::span<const Argument> a
     const Value value = argument.value.type != nullptr ? argument.value : evaluate(*argument.expr);
     values.push_back(value.role == Role::Type ? Value::unknownOf(value.type, untrackedReason)
                                               : loaded(value, *argument.expr));
+    // As in `std::min<int>(a, b)`.
+    if (!expr.left->items.empty() && values.back().type->isArithmetic())
+      values.back() = converted(values.back(), typeOf(*expr.left->items.front()), expr);
   }
   m_.threads.spend(8);
   return builtin.run({m_, expr, expr.left->text, values, discarded_ == &expr});
@@ -80,8 +86,9 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
   const bool tooLong =
       m_.isHost() && !function.launches && function.span.end - function.span.begin > longestHostFunction;
   Call call;
-  if (function.result != nullptr && !isDeduced(*function.result) && (function.result->kind != ExprKind::Decltype))
-    call.resultType = typeOf(*function.result);
+  // A `decltype` may name the parameters, so it waits for them.
+  const bool waits = function.result != nullptr && function.result->kind == ExprKind::Decltype;
+  if (function.result != nullptr && !isDeduced(*function.result) && !waits) call.resultType = typeOf(*function.result);
   call.returnsPlace = call.resultType != nullptr
                           ? call.resultType->kind == TypeKind::Reference
                           : function.result != nullptr && function.result->kind == ExprKind::ReferenceTo;
@@ -96,6 +103,10 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
     Argument given = index < arguments.size() ? arguments[index] : Argument{};
     if (index >= arguments.size() && parameter.initializer != nullptr) given = argumentFrom(*parameter.initializer);
     frame.slots[parameter.symbol->slot] = define(parameter, std::move(given), caller, Space::Stack);
+  }
+  if (waits) {
+    call.resultType = typeOf(*function.result);
+    call.returnsPlace = call.resultType->kind == TypeKind::Reference;
   }
   const bool entersLibrary = m_.reporter.stream().rangeOf(TokenSpan::of(function.nameToken)).file == builtinFile;
   const Scoped library(m_.reporter.libraryCall, entersLibrary ? &m_.reporter.visible(at) : nullptr);
@@ -155,6 +166,8 @@ std::vector<Value> Evaluator::returnedParts(const Expr& expr) {
   Value value = expr.kind == ExprKind::List && call.resultType != nullptr
                     ? construct(call.resultType, argumentsOf(expr), expr)
                     : valueOf(expr);
+  if (value.type->kind == TypeKind::Closure && value.type->frame->layout == frame_->layout && m_.threads.active.any())
+    m_.reporter.unsupported(expr.span, "a lambda that outlives the function that made it");
   // Of a type from a missing header, the value that is returned says more than the declaration.
   if (call.resultType == nullptr || (call.resultType->kind == TypeKind::Unknown && call.result.empty()))
     call.resultType = value.type;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "script/builtins/barriers.h"
 #include "script/eval/evaluator.h"
 
 namespace bankscope::script {
@@ -8,10 +9,14 @@ Argument Evaluator::argumentFrom(const Expr& expr) {
   return {expr.kind == ExprKind::List ? Value{} : evaluate(expr), &expr};
 }
 
-std::vector<Argument> Evaluator::argumentsOf(const Expr& expr) {
+/// An argument that one of the `callees` may change is a place, even if it is `c ? a : b`.
+std::vector<Argument> Evaluator::argumentsOf(const Expr& expr, std::span<const Function* const> callees) {
   std::vector<Argument> arguments;
   arguments.reserve(expr.items.size());
-  for (const Expr* item : expr.items) arguments.push_back(argumentFrom(*item));
+  for (const Expr* item : expr.items) {
+    const bool binds = item->kind != ExprKind::List && mayChangeArgument(callees, arguments.size());
+    arguments.push_back(binds ? Argument{placeOf(*item), item} : argumentFrom(*item));
+  }
   return arguments;
 }
 
@@ -62,45 +67,63 @@ void Evaluator::initializeFromList(const Value& place, std::span<const Argument>
     initialize(place, items.front());
     return;
   }
+  if (only != nullptr &&
+      ((only->name == "uint3" && type->name == "dim3") || (only->name == "dim3" && type->name == "uint3"))) {
+    m_.memory.store(place, loaded(items.front().value, at), at);
+    return;
+  }
   if (type->record != nullptr && callOverloads({type->record->constructors, type->frame, place}, items, at)) return;
   const std::uint64_t blank = type->record == nullptr && type->name == "dim3" ? 1 : 0;
   m_.threads.spend(static_cast<std::int64_t>(type->scalars));
   type->forEachLeaf(
       [&](const Type* leaf, std::uint64_t offset) { m_.memory.poke(place, offset, Value::constant(leaf, blank)); });
-  if (type->record != nullptr) initializeMembers(place, nullptr, at);
-  fill(place, items);
+  const auto takesItems = [&](const Function* constructor) { return constructor->parameters.size() >= items.size(); };
+  const bool needsConstructor =
+      type->record != nullptr && !items.empty() && std::ranges::any_of(type->record->constructors, takesItems);
+  if (!needsConstructor) fill(place, items, at);
+  if (items.empty() || (type->kind == TypeKind::Array && items.front().expr->designator.empty())) return;
+  // Its constructor is inherited or defined elsewhere, or designators pass over a member.
+  const ReasonId reason = m_.untracked(at, "an initialization that is not followed");
+  for (const Argument& item : items) handOver(item, at, Passing::ByValue);
+  m_.memory.locals.forget(place.target, reason);
 }
 
-/// Takes as many items as an array or struct holds. Inner braces may be left out.
-void Evaluator::fill(const Value& place, std::span<const Argument>& items) {
+/// Takes as many items as an array or struct holds, and gives the rest of it their defaults. Inner braces may be left
+/// out.
+void Evaluator::fill(const Value& place, std::span<const Argument>& items, const Expr& list) {
   const auto level = deeper();
   const Type& type = *place.type;
   const bool isArray = type.kind == TypeKind::Array;
   const std::uint64_t members = type.isUnion ? std::min<std::size_t>(type.members.size(), 1) : type.members.size();
   const std::uint64_t parts = isArray ? type.extent : members;
-  for (std::uint64_t at = 0; at < parts && !items.empty(); ++at) {
+  std::uint64_t at = 0;
+  for (; at < parts && !items.empty(); ++at) {
     const Value part = isArray ? m_.memory.partOf(place, type.target, at * type.target->size)
                                : m_.memory.partOf(place, type.members[at].type, type.members[at].offset);
     const Argument& item = items.front();
+    if (!item.expr->designator.empty() && (isArray || item.expr->designator != type.members[at].name)) break;
     const bool constructs = part.type->record != nullptr && !part.type->record->constructors.empty();
     if (part.type->isAggregate() && !item.isList() && !item.value.type->derivesFrom(part.type) && !constructs &&
         item.value.type->unknown == 0) {
-      fill(part, items);
+      fill(part, items, list);
     } else {
       initialize(part, item);
       items = items.subspan(1);
     }
   }
+  if (isArray) initializeByDefault(place, list, at);
+  if (type.record != nullptr && (!type.isUnion || at == 0)) initializeMembers(place, nullptr, list, at);
 }
 
-void Evaluator::initializeByDefault(const Value& place, const Expr& at) {
+/// Of an array, the elements from `first` on.
+void Evaluator::initializeByDefault(const Value& place, const Expr& at, std::uint64_t first) {
   const auto level = deeper();
   const Type& type = *place.type;
   const Type* element = &type;
   while (element->kind == TypeKind::Array) element = element->target;
   if (type.unknown != 0 || (element->record == nullptr && element->name != "dim3")) return;
   if (type.kind == TypeKind::Array) {
-    for (std::uint64_t index = 0; index < type.extent; ++index)
+    for (std::uint64_t index = first; index < type.extent; ++index)
       initializeByDefault(m_.memory.partOf(place, type.target, index * type.target->size), at);
   } else if (type.record == nullptr) {
     initializeFromList(place, {}, at);
@@ -109,11 +132,18 @@ void Evaluator::initializeByDefault(const Value& place, const Expr& at) {
   }
 }
 
-/// From a constructor's list, which is read in the present frame, and from the members' own initializers.
-void Evaluator::initializeMembers(const Value& place, const Function* constructor, const Expr& at) {
+/// From a constructor's list, which is read in the present frame, and from the members' own initializers. It
+/// starts at the member that is `first` in order.
+void Evaluator::initializeMembers(const Value& place, const Function* constructor, const Expr& at, std::size_t first) {
   const std::span<const MemberInitializer> listed =
       constructor != nullptr ? std::span(constructor->initializers) : std::span<const MemberInitializer>();
-  for (const Member& member : place.type->members) {
+  const Record& record = *place.type->record;
+  if (record.destroysItself) unmodelledBarrier(m_, at, "this object's destructor is not run");
+  if (listed.size() == 1 && listed.front().member == record.name) {
+    initialize(place, argumentFrom(*listed.front().value));
+    return;
+  }
+  for (const Member& member : std::span(place.type->members).subspan(first)) {
     const Value part = m_.memory.partOf(place, member.type, member.offset);
     const auto names = [&](const MemberInitializer& each) {
       return member.declaration != nullptr ? each.member == member.name

@@ -62,6 +62,11 @@ Value Evaluator::recordLaunch(const Expr& expr) {
   for (Value& argument : launch.templateArguments) {
     if (argument.unknown != 0 || argument.type->kind == TypeKind::Unknown) argument = {};
   }
+  if (const Symbol* named = expr.left->symbol) {
+    Frame trial;
+    launch.overload = choose({named->overloads, &file_, {}, templateArguments(*expr.left)}, Among::Primaries,
+                             launch.arguments, trial, expr);
+  }
   launches_.push_back(std::move(launch));
   return m_.nothing();
 }

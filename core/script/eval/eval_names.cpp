@@ -57,7 +57,8 @@ Value Evaluator::symbolValue(const Symbol& symbol, const Expr& at) {
   // A lambda's copy of the file's frame must not define the file's variables again.
   if (symbol.lazy && symbol.layout == file_.layout && !isCaptured(frameOf(symbol.layout), symbol))
     return slotIn(file_, symbol, at);
-  Frame* frame = symbol.templateLayout != nullptr ? &instanceOf(*symbol.templateLayout, at) : frameOf(symbol.layout);
+  if (symbol.templateLayout != nullptr) return instanceValue(symbol, at);
+  Frame* frame = frameOf(symbol.layout);
   return frame != nullptr ? slotIn(*frame, symbol, at) : unknown(m_.reasons.because(Cause::Library, at.span));
 }
 
@@ -66,6 +67,9 @@ Value Evaluator::functionValue(const Symbol& symbol, const Expr& at) {
   const auto defined = std::ranges::find_if(symbol.overloads, &Function::body);
   if (defined == symbol.overloads.end() || symbol.layout != file_.layout)
     return unknown(m_.reasons.because(Cause::Library, at.span));
+  const bool isOverloaded = std::ranges::any_of(defined + 1, symbol.overloads.end(), &Function::body);
+  if ((isOverloaded || !at.items.empty()) && m_.threads.active.any())
+    m_.reporter.unsupported(at.span, "a function that is passed on with overloads or template arguments");
   Frame& frame = instances_[{reinterpret_cast<std::uintptr_t>(&symbol)}];
   if (frame.type == nullptr)
     frame.type = &m_.types.add(
@@ -83,6 +87,7 @@ Value Evaluator::closure(const Expr& expr) {
   }
   if (m_.threads.active.any() && frame_->layout == expr.lambda->layout().outer) {
     m_.threads.spend(std::ssize(frame_->slots));
+    for (const Variable* variable : expr.lambda->captures) declare(*variable, Space::Stack);
     captured.reset(*frame_->layout, frame_->outer);
     captured.slots = frame_->slots;
     captured.self = frame_->self;
@@ -130,9 +135,9 @@ Value Evaluator::scoped(const Expr& expr) {
   const auto [symbol, holder] = memberSymbol(outer, expr.text);
   if (symbol == nullptr)
     return unknown(outer->unknown != 0 ? outer->unknown : m_.reasons.because(Cause::Library, expr.span));
-  if (symbol->kind == Symbol::Kind::Field) return symbolValue(*symbol, expr);
   // Template arguments are the caller's, so a frame of its own stands between: it sees both.
   Frame both{.outer = frame_, .base = holder->frame, .self = frame_->self};
+  if (both.self.type != nullptr && both.self.type->derivesFrom(holder)) both.self.type = holder;
   const Scoped inside(frame_, &both);
   return symbolValue(*symbol, expr);
 }

@@ -57,6 +57,9 @@ Value Evaluator::onRecords(Operator op, const Expr& at, const Value& left, const
   const Value& whole = isRecord(left) ? left : right;
   const Value scalar = converted(whole, nullptr, at);
   if (!isRecord(scalar)) return isRecord(left) ? binary(op, at, scalar, right) : binary(op, at, left, scalar);
+  for (const Value* operand : {&left, &right}) {
+    if (operand->type->record != nullptr) handOver({*operand, &at}, at, Passing::ByValue);
+  }
   const ReasonId reason =
       m_.untracked(at, "arithmetic on a whole vector or struct; perhaps a member such as .x is missing");
   return isComparison(op) ? Value::unknownOf(m_.types.boolType, reason)
@@ -95,11 +98,11 @@ void Evaluator::assign(const Value& target, const Value& value, const Expr& at) 
   if (target.isPlace()) m_.memory.store(target, value, at);
 }
 
-Value Evaluator::assignment(const Expr& expr) {
+Value Evaluator::assignment(const Expr& expr, Role wanted) {
   // C++17 puts the right side first.
   Argument given = argumentFrom(*expr.right);
   if (given.value.type != nullptr && !isRecord(given.value)) given.value = loaded(std::move(given.value), *expr.right);
-  const Value target = placeOf(*expr.left);
+  Value target = placeOf(*expr.left);
   if (isRecord(target)) {
     if (auto result =
             callOperator(fmt::format("{}=", spellingOf(expr.op)), std::array{Argument{target, expr.left}, given}, expr))
@@ -113,19 +116,21 @@ Value Evaluator::assignment(const Expr& expr) {
   if (target.type->isPointer() && expr.op == Operator::None && expr.left->symbol != nullptr)
     value = carved(std::move(value), expr.left->symbol->variable);
   if (target.type->kind != TypeKind::Array) assign(target, value, *expr.left);
+  if (wanted == Role::Place) return target;
   return value;
 }
 
-Value Evaluator::increment(const Expr& expr) {
-  const Value target = placeOf(*expr.left);
+Value Evaluator::increment(const Expr& expr, Role wanted) {
+  Value target = placeOf(*expr.left);
   if (isRecord(target)) {
     std::vector<Argument> operands{{target, expr.left}};
     if (expr.postfix) operands.push_back({Value::constant(m_.types.intType, 0), &expr});
-    return callOperator(expr.op == Operator::Add ? "++" : "--", operands, expr).value_or(unknown(untrackedReason));
+    return requiredOperator(expr.op == Operator::Add ? "++" : "--", operands, expr);
   }
   Value old = loaded(target, *expr.left);
   Value next = m_.alu.convert(m_.alu.binary(expr.op, old, Value::constant(m_.types.intType, 1)), old.type);
   if (old.type == target.type) assign(target, next, *expr.left);
+  if (wanted == Role::Place && !expr.postfix) return target;
   return expr.postfix ? std::move(old) : std::move(next);
 }
 

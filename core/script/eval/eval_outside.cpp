@@ -79,12 +79,16 @@ Value Evaluator::callOutside(const Expr& expr, std::span<const Argument> argumen
   Value result = object.type != nullptr && object.type->unknown != 0 ? unknown(object.type->unknown)
                                                                      : undeclared(callee, Cause::UndeclaredFunction);
   // A call whose result is dropped is there for what it does to its arguments.
-  const bool mayAssign = !m_.isHost() && (name.ends_with("_ref") || (discarded_ == &expr && !takesValues(name)));
+  const bool mayAssign =
+      !m_.isHost() && (name.ends_with("_ref") || name == "tie" || (discarded_ == &expr && !takesValues(name)));
   const auto pass = [&](const Argument& argument, Passing passing) {
     if (const ObjectId reached = handOver(argument, expr, passing); reached.isShared()) result.target = reached;
   };
   if (object.type != nullptr) pass({object, callee.left != nullptr ? callee.left : &callee}, Passing::ByValue);
-  for (const Argument& argument : arguments) pass(argument, mayAssign ? Passing::MaybeByReference : Passing::ByValue);
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    const bool declared = callee.symbol != nullptr && mayChangeArgument(callee.symbol->overloads, at);
+    pass(arguments[at], mayAssign || declared ? Passing::MaybeByReference : Passing::ByValue);
+  }
   if (m_.threads.active.any() && !m_.isHost()) reportOutsideCall(expr, result.target);
   return result;
 }
@@ -103,7 +107,7 @@ void Evaluator::reportOutsideCall(const Expr& expr, ObjectId reached) {
         fmt::format("'{}'{} may be a barrier", name, meant ? fmt::format(" (did you mean '{}'?)", *meant) : ""));
   } else if (reached.isShared() && !isMatrixFunction(name)) {
     m_.recorder.doubtOrder();
-  } else if (callee.kind == ExprKind::Name && !callee.qualified && !reached.isShared() &&
+  } else if (!callee.qualified && !reached.isShared() &&
              (callee.symbol != nullptr ? std::ranges::any_of(callee.symbol->overloads, &Function::body)
                                        : program_.lostFunctions.contains(name))) {
     m_.reporter.unsupported(expr.span,

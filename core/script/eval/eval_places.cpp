@@ -103,7 +103,7 @@ Value Evaluator::subscript(const Expr& expr) {
   const bool isArray = base.isPlace() && base.type->kind == TypeKind::Array;
   if (base.isPlace() && base.type->kind == TypeKind::Record && methodsOf(base, "[]")) {
     const std::array operands{Argument{base, expr.left}, argumentFrom(*expr.right)};
-    return callOperator("[]", operands, expr).value_or(unknown(untrackedReason));
+    return requiredOperator("[]", operands, expr);
   }
   // A row of an undeclared array is no load.
   const bool isRow = base.isPlace() && base.type->kind == TypeKind::Unknown && !base.target.isLocal();

@@ -1,5 +1,8 @@
 
+#include <algorithm>
+
 #include "script/eval/evaluator.h"
+#include "script/syntax/prelude.h"
 
 namespace bankscope::script {
 namespace {
@@ -7,6 +10,11 @@ namespace {
 bool sameArgument(const Value& a, const Value& b) {
   if (a.role == Role::Type || b.role == Role::Type) return a.role == b.role && a.type == b.type;
   return a.isUniform() && b.isUniform() && a.bits == b.bits;
+}
+
+bool mayBeSame(const Type* a, const Type* b) {
+  if (a == b || a->kind == TypeKind::Unknown || b->kind == TypeKind::Unknown) return true;
+  return a->kind == b->kind && a->target != nullptr && a->extent == b->extent && mayBeSame(a->target, b->target);
 }
 
 }  // namespace
@@ -102,6 +110,15 @@ void Evaluator::deduceThrough(const Expr& pattern, const Type& type, Frame& fram
          frame);
 }
 
+/// Whether its arguments from `first` on are the defaults, which a specialization that names fewer is for.
+bool Evaluator::takesDefaults(const Frame& instance, std::size_t first) {
+  if (first >= instance.arguments.size()) return true;
+  Frame usual;
+  usual.reset(*instance.layout, instance.outer);
+  bindTemplate(usual, std::span(instance.arguments).first(first));
+  return !completeTemplate(usual) || std::ranges::equal(usual.templateArguments(), instance.arguments, sameArgument);
+}
+
 /// Whether a specialization is for these arguments. Binds its own parameters.
 bool Evaluator::matches(std::span<const Expr* const> pattern, std::span<const Value> arguments, Frame& frame) {
   if (pattern.size() > arguments.size()) return false;
@@ -115,16 +132,39 @@ bool Evaluator::matches(std::span<const Expr* const> pattern, std::span<const Va
   return true;
 }
 
-/// The kernel of the same name that is written out for the template arguments in `frame`. Null if there is none.
-const Function* Evaluator::specializationOf(const Function& kernel, const Frame& frame) {
-  const std::vector<Value> arguments = frame.templateArguments();
-  for (const Function& other : program_.functions) {
-    if (!kernel.isKernel || !other.isKernel || other.name != kernel.name || other.pattern.empty()) continue;
+/// The overload that is written out for the template arguments in `frame`. Null if there is none.
+const Function* Evaluator::specializationOf(const Function& primary, Frame& frame,
+                                            std::span<const Function* const> overloads) {
+  if (primary.layout().parameters.empty()) return nullptr;
+  for (const Function* other : overloads) {
+    if (!other->specializes || other->body == nullptr) continue;
     Frame trial;
-    trial.reset(other.layout(), &file_);
-    if (other.layout().parameters.empty() && matches(other.pattern, arguments, trial)) return &other;
+    trial.reset(other->layout(), frame.outer);
+    if (matches(other->pattern, frame.templateArguments(), trial) &&
+        std::ranges::equal(parameterTypes(*other, trial), parameterTypes(primary, frame), mayBeSame))
+      return other;
   }
   return nullptr;
+}
+
+std::vector<const Type*> Evaluator::parameterTypes(const Function& function, Frame& frame) {
+  const Scoped inside(frame_, &frame);
+  std::vector<const Type*> types;
+  types.reserve(function.parameters.size());
+  for (const Variable* parameter : function.parameters) types.push_back(decayed(typeOf(*parameter->type)));
+  return types;
+}
+
+/// By a `std::enable_if` in its result or among its template parameters.
+bool Evaluator::isDisabled(const Function& function, Frame& frame) {
+  const Scoped inside(frame_, &frame);
+  const auto disables = [&](const Expr* type) {
+    return type != nullptr && type->kind != ExprKind::Decltype && dryRun(*type).type->name.starts_with(disabledType);
+  };
+  return disables(function.result) ||
+         std::ranges::any_of(function.layout().parameters, [&](const TemplateParameter& parameter) {
+           return disables(parameter.type != nullptr ? parameter.type : parameter.fallback);
+         });
 }
 
 /// Tells apart what `entity` is under each set of template arguments in force.
@@ -140,6 +180,33 @@ Evaluator::Key Evaluator::keyOf(const void* entity, const Frame* frame) {
     }
   }
   return key;
+}
+
+/// Of an alias or variable that is a template. The specialization that fits with the fewest parameters wins.
+Value Evaluator::instanceValue(const Symbol& symbol, const Expr& at) {
+  Frame& general = instanceOf(*symbol.templateLayout, at);
+  const Symbol* chosen = &symbol;
+  Frame* frame = &general;
+  for (const Symbol* special : symbol.specializations) {
+    if (chosen != &symbol && special->layout->parameters.size() >= chosen->layout->parameters.size()) continue;
+    const std::vector<Value> arguments = general.templateArguments();
+    if (const ReasonId reason = unknownAmong(arguments)) return unknown(reason);
+    Frame trial;
+    trial.reset(*special->layout, general.outer);
+    if (!matches(special->pattern, arguments, trial)) continue;
+    chosen = special;
+    frame = &instances_.try_emplace(keyOf(special, &general), std::move(trial)).first->second;
+  }
+  return slotIn(*frame, *chosen, at);
+}
+
+/// Why it cannot be told which specialization these are for; 0 if it can.
+ReasonId Evaluator::unknownAmong(std::span<const Value> arguments) {
+  for (const Value& argument : arguments) {
+    const ReasonId reason = argument.role == Role::Type ? argument.type->unknown : argument.unknown;
+    if (reason != 0 && argument.type->kind != TypeKind::Record) return reason;
+  }
+  return 0;
 }
 
 /// The frame of a struct, or of an alias or variable that is a template, with the arguments that `at` gives.

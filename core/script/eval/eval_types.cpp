@@ -18,6 +18,16 @@ std::string nameWith(std::string_view name, std::span<const Value> arguments) {
   return arguments.empty() ? text : text + ">";
 }
 
+/// Whether `decltype` makes a reference of it.
+bool isLvalue(const Expr& expr, const Value& value) {
+  if (!value.isPlace() || value.type->unknown != 0) return false;
+  if (expr.kind == ExprKind::Subscript || expr.kind == ExprKind::Dereference) return true;
+  // A struct is a place even where it is returned by value.
+  if (expr.kind == ExprKind::Call) return !value.target.isLocal();
+  return expr.symbol != nullptr && expr.symbol->variable != nullptr &&
+         expr.symbol->variable->type->kind == ExprKind::ReferenceTo;
+}
+
 }  // namespace
 
 Value Evaluator::derivedType(const Expr& expr) {
@@ -28,7 +38,11 @@ Value Evaluator::derivedType(const Expr& expr) {
     return Value::ofType(type);
   }
   if (expr.kind == ExprKind::Auto) return Value::ofType(types.unknownFor(untrackedReason));
-  if (expr.kind == ExprKind::Decltype) return Value::ofType(dryRun(*expr.left).type);
+  if (expr.kind == ExprKind::Decltype) {
+    const Value operand = dryRun(*expr.left);
+    return Value::ofType(isLvalue(*expr.left, operand) ? types.referenceTo(operand.type, operand.isVolatile)
+                                                       : operand.type);
+  }
 
   Value inner = typeValueOf(*expr.left);
   const bool isReference = inner.type->kind == TypeKind::Reference;
@@ -46,7 +60,7 @@ Value Evaluator::derivedType(const Expr& expr) {
                        fmt::format("this array's size is {}", static_cast<std::int64_t>(extent)));
     reason = faultReason;
   }
-  inner.type = types.arrayOf(inner.type, reason != 0 ? 0 : extent, reason);
+  inner.type = types.arrayOf(isReference ? inner.type->target : inner.type, reason != 0 ? 0 : extent, reason);
   return inner;
 }
 
@@ -99,18 +113,26 @@ const Type* Evaluator::recordType(const Record& primary, const Expr& at) {
 /// Gives it the specialization that fits with the fewest parameters of its own. False if that cannot be told.
 bool Evaluator::specialize(Type& type) {
   const Frame& general = *type.frame;
-  for (const Value& argument : general.arguments) {
-    const ReasonId reason = argument.role == Role::Type ? argument.type->unknown : argument.unknown;
-    if (reason == 0 || argument.type->kind == TypeKind::Record) continue;
+  if (const ReasonId reason = unknownAmong(general.arguments)) {
     type.unknown = reason;
     return false;
   }
   for (const Record* record : general.primary->specializations) {
     const Layout& layout = *record->scope->layout;
     if (type.record != general.primary && layout.parameters.size() >= type.frame->layout->parameters.size()) continue;
+    if (!takesDefaults(general, record->pattern.size())) continue;
     Frame trial{.type = &type, .primary = general.primary, .arguments = general.arguments};
     trial.reset(layout, general.outer);
-    if (!matches(record->pattern, general.arguments, trial)) continue;
+    if (!matches(record->pattern, general.arguments, trial)) {
+      // Where `void` is given, an unknown type is a condition, such as `std::void_t<...>`, which may hold.
+      if (record->pattern.empty() || general.arguments.empty() || general.arguments.back().type != m_.types.voidType)
+        continue;
+      const Scoped inside(frame_, &trial);
+      const Type* condition = dryRun(*record->pattern.back()).type;
+      if (condition->kind != TypeKind::Unknown) continue;
+      type.unknown = condition->unknown;
+      return false;
+    }
     type.record = record;
     type.frame = &(instances_[keyOf(record, &general)] = std::move(trial));
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "script/eval/evaluator.h"
+#include "script/values/scalar_bits.h"
 
 namespace bankscope::script {
 namespace {
@@ -92,6 +93,7 @@ Value Evaluator::initialValue(const Variable& variable, const Type* type, const 
   const bool narrows = source.isPlace() && source.type->kind == TypeKind::Record && source.target.isShared();
   Value value =
       narrows ? m_.memory.load(source, *given.expr, usedBytesOf(variable, *source.type)) : loaded(source, *given.expr);
+  if (variable.widens && value.type->isIntegral() && value.bits != fitted(value.bits, *m_.types.intType)) return value;
   if (type != nullptr && value.type->kind != TypeKind::Closure) value = converted(std::move(value), type, *given.expr);
   value.fault = 0;
   return carved(std::move(value), &variable);

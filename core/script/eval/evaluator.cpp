@@ -37,7 +37,11 @@ void Evaluator::runKernel(const Function& kernel, std::span<const Value> templat
   bindTemplate(frame, templateArguments);
   deduceFrom(kernel, launched, frame);
   completeTemplate(frame);
-  if (const Function* special = specializationOf(kernel, frame)) {
+  std::vector<const Function*> namesakes;
+  for (const Function& other : program_.functions) {
+    if (kernel.isKernel && other.name == kernel.name) namesakes.push_back(&other);
+  }
+  if (const Function* special = specializationOf(kernel, frame, namesakes)) {
     runKernel(*special, {}, launched);
     return;
   }
@@ -101,7 +105,7 @@ Value Evaluator::evaluateNode(const Expr& expr) {
     case ExprKind::Scoped:
       return scoped(expr);
     case ExprKind::Member:
-      return member(evaluate(*expr.left), expr.text, expr);
+      return member(placeOf(*expr.left), expr.text, expr);
     case ExprKind::Subscript:
       return subscript(expr);
     case ExprKind::Part:
@@ -122,13 +126,13 @@ Value Evaluator::evaluateNode(const Expr& expr) {
     case ExprKind::AddressOf:
       return addressOf(*expr.left);
     case ExprKind::Increment:
-      return increment(expr);
+      return increment(expr, Role::Value);
     case ExprKind::Binary:
       return binary(expr);
     case ExprKind::Logical:
       return logical(expr);
     case ExprKind::Assign:
-      return assignment(expr);
+      return assignment(expr, Role::Value);
     case ExprKind::Conditional:
       return conditional(expr, Role::Value);
     case ExprKind::Comma:
@@ -185,9 +189,12 @@ Symbolic Evaluator::formOf(const Expr& expr) {
 
 Value Evaluator::valueAs(const Expr& expr, const Type* type) { return converted(valueOf(expr), type, expr); }
 
-/// Where a place is wanted, `c ? a : b` is one.
+/// Where a place is wanted, `c ? a : b`, `a = b` and `++a` are one.
 Value Evaluator::placeOf(const Expr& expr) {
-  return expr.kind == ExprKind::Conditional ? conditional(expr, Role::Place) : evaluate(expr);
+  const auto level = deeper();
+  if (expr.kind == ExprKind::Assign) return assignment(expr, Role::Place);
+  if (expr.kind == ExprKind::Increment) return increment(expr, Role::Place);
+  return expr.kind == ExprKind::Conditional ? conditional(expr, Role::Place) : evaluateNode(expr);
 }
 
 std::optional<std::uint64_t> Evaluator::constantOf(const Expr& expr, ReasonId& reason) {

@@ -80,6 +80,7 @@ class Evaluator {
   enum class Passing : std::uint8_t { ByValue, MaybeByReference };
   /// Whether a compiler knows how a loop's condition comes out.
   enum class Trips : std::uint8_t { Constant, Variable };
+  enum class Among : std::uint8_t { Primaries, Specializations };
   struct LoopRun;
   using Key = std::vector<std::uint64_t>;
 
@@ -129,9 +130,14 @@ class Evaluator {
   bool completeTemplate(Frame& frame);
   void deduce(const Expr& pattern, const Value& actual, Frame& frame);
   void deduceThrough(const Expr& pattern, const Type& type, Frame& frame);
+  bool takesDefaults(const Frame& instance, std::size_t first);
   bool matches(std::span<const Expr* const> pattern, std::span<const Value> arguments, Frame& frame);
-  const Function* specializationOf(const Function& kernel, const Frame& frame);
+  const Function* specializationOf(const Function& primary, Frame& frame, std::span<const Function* const> overloads);
+  std::vector<const Type*> parameterTypes(const Function& function, Frame& frame);
+  bool isDisabled(const Function& function, Frame& frame);
   static Key keyOf(const void* entity, const Frame* frame);
+  Value instanceValue(const Symbol& symbol, const Expr& at);
+  static ReasonId unknownAmong(std::span<const Value> arguments);
   Frame& instanceOf(const Layout& layout, const Expr& at);
 
   // eval_operators.cpp
@@ -139,8 +145,8 @@ class Evaluator {
   Value binary(Operator op, const Expr& at, const Value& left, const Value& right);
   Value binary(const Expr& expr);
   Value onRecords(Operator op, const Expr& at, const Value& left, const Value& right);
-  Value assignment(const Expr& expr);
-  Value increment(const Expr& expr);
+  Value assignment(const Expr& expr, Role wanted);
+  Value increment(const Expr& expr, Role wanted);
   Value cast(const Expr& expr);
   Value converted(Value value, const Type* type, const Expr& at);
   Value sizeQuery(const Expr& expr);
@@ -166,13 +172,13 @@ class Evaluator {
 
   // eval_initializers.cpp
   Argument argumentFrom(const Expr& expr);
-  std::vector<Argument> argumentsOf(const Expr& expr);
+  std::vector<Argument> argumentsOf(const Expr& expr, std::span<const Function* const> callees = {});
   Value construct(const Type* type, std::span<const Argument> arguments, const Expr& at);
   void initialize(const Value& place, const Argument& given);
   void initializeFromList(const Value& place, std::span<const Argument> items, const Expr& at);
-  void fill(const Value& place, std::span<const Argument>& items);
-  void initializeByDefault(const Value& place, const Expr& at);
-  void initializeMembers(const Value& place, const Function* constructor, const Expr& at);
+  void fill(const Value& place, std::span<const Argument>& items, const Expr& list);
+  void initializeByDefault(const Value& place, const Expr& at, std::uint64_t first = 0);
+  void initializeMembers(const Value& place, const Function* constructor, const Expr& at, std::size_t first = 0);
 
   // eval_calls.cpp
   Value call(const Expr& expr);
@@ -189,7 +195,13 @@ class Evaluator {
   static std::optional<Overloads> methodsOf(const Value& object, std::string_view name);
   std::optional<Value> callOperator(std::string_view name, std::span<const Argument> operands, const Expr& at);
   std::optional<Value> callOverloads(const Overloads& overloads, std::span<const Argument> arguments, const Expr& at);
+  Value requiredOperator(std::string_view name, std::span<const Argument> operands, const Expr& at);
+  std::optional<Value> callAssociated(std::string_view name, std::span<const Argument> arguments, const Expr& at);
+  const Function* choose(const Overloads& overloads, Among among, std::span<const Argument> arguments, Frame& frame,
+                         const Expr& at);
   std::optional<int> prepare(const Function& function, const Overloads& overloads, std::span<const Argument> arguments,
+                             Frame& frame);
+  std::optional<int> scoreOf(const Function& function, const Overloads& overloads, std::span<const Argument> arguments,
                              Frame& frame);
   void deduceFrom(const Function& function, std::span<const Argument> arguments, Frame& frame);
   int closeness(const Type* parameter, const Value& argument);

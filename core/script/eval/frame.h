@@ -38,6 +38,13 @@ struct Frame {
     slots.resize(to.slots);
     self = {};
   }
+
+  /// For a call. A member function of a base sees only that part of the object.
+  void enter(const Layout& to, Frame* around, const Value& object) {
+    reset(to, around);
+    self = object;
+    if (self.type != nullptr && around != nullptr && self.type->derivesFrom(around->type)) self.type = around->type;
+  }
 };
 
 }  // namespace bankscope::script

@@ -11,6 +11,8 @@ namespace bankscope::script {
 /// What host code launches a kernel with, as far as it is constant.
 struct HostLaunch {
   std::string_view kernel;
+  /// Which kernel of that name, where that can be told.
+  const Function* overload = nullptr;
   std::vector<Value> templateArguments;
   std::optional<Dim3> grid;
   std::optional<Dim3> block;

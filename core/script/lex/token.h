@@ -52,6 +52,7 @@ struct Token {
   bool isIdentifier() const { return kind == TokenKind::Identifier; }
   bool opens() const { return is("(") || is("[") || is("{"); }
   bool closes() const { return is(")") || is("]") || is("}"); }
+  bool startsDirective() const { return kind == TokenKind::SettingsComment || (startsLine && is("#")); }
   /// Three dots, or the one character that a web page makes of them.
   bool isEllipsis() const { return is("...") || is("\u2026"); }
 };

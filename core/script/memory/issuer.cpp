@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "model/phases.h"
+
 namespace bankscope::script {
 namespace {
 
@@ -85,9 +87,7 @@ void Issuer::issueTo(ObjectId array, const ThreadMask& threads, const Value& pla
 
   const TokenSpan span = reporter_.visible(at).span;
   const SiteId site = recorder_.siteFor(at, array.index(), access.op, access.bytes);
-  // The widest copy also depends on its global addresses.
-  recorder_.site(site).estimate |=
-      access.estimate || (access.op == Op::CpAsync && std::cmp_equal(access.bytes, widestAccess));
+  recorder_.site(site).estimate |= access.estimate || isEstimate(access.op, access.bytes);
   const auto lacking =
       isLoadOrStore(access.op) ? std::nullopt : whyUnavailable(access.op, access.bytes, layout_.arch());
   if (lacking) reporter_.unsupported(span, *lacking);

@@ -17,10 +17,6 @@
 namespace bankscope::script {
 namespace {
 
-bool isDirective(const Token& token) {
-  return token.kind == TokenKind::SettingsComment || (token.startsLine && token.is("#"));
-}
-
 /// Takes the first line off `tokens`.
 std::span<const Token> takeLine(std::span<const Token>& tokens) {
   const auto end = std::ranges::find_if(tokens.subspan(1), &Token::startsLine);
@@ -78,9 +74,9 @@ class Preprocessor {
   }
 
   void defineFromFlag(const Definition& definition) {
-    const std::string value = definition.value.empty() ? "1" : definition.value;
     const std::vector<Token> name = tokenize(definition.name);
-    std::optional<Macro> macro = macroDefinedBy(tokenize(stream_.keep(definition.name + " " + value), flagFile));
+    std::optional<Macro> macro =
+        macroDefinedBy(tokenize(stream_.keep(definition.name + " " + definition.value), flagFile));
     if (!macro || (name.size() != 1 && !macro->parameters)) {
       throw Fatal(DiagnosticCode::Setting, fmt::format("-D takes NAME=VALUE, and '{}' is no name", spell(name)),
                   SourceRange{flagFile});
@@ -124,11 +120,11 @@ class Preprocessor {
     leaveDeclaredNamesAlone(tokens);
     const Scoped ownConditionals(conditionals_, {});
     for (std::span<const Token> rest = tokens; !rest.empty();) {
-      if (isDirective(rest.front())) {
+      if (rest.front().startsDirective()) {
         directive(takeLine(rest));
         continue;
       }
-      const std::span<const Token> text(rest.begin(), std::ranges::find_if(rest, isDirective));
+      const std::span<const Token> text(rest.begin(), std::ranges::find_if(rest, &Token::startsDirective));
       rest = rest.subspan(text.size());
       if (active()) expandText(text);
     }

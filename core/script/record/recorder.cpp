@@ -30,11 +30,10 @@ SiteId Recorder::siteFor(const Expr& at, std::optional<ArrayId> array, Op op, in
   return found->second;
 }
 
-bool Recorder::assumeSince(std::uint64_t time) {
-  if (time == clock_) return false;
+void Recorder::assumeSince(std::uint64_t time) {
+  if (time == clock_) return;
   threads_.spend(static_cast<std::int64_t>(sites_.size() / 8));
   for (std::size_t id = 0; id < sites_.size(); ++id) sites_[id].assumed |= lastUses_[id] > time;
-  return true;
 }
 
 void Recorder::record(SiteId site, int warp, const Request& pattern, CompilerFacts facts, LaneMask repeats) {

@@ -35,8 +35,8 @@ class Recorder {
 
   /// Counts the uses of sites.
   std::uint64_t clock() const { return clock_; }
-  /// Marks the sites used since then. False if there are none.
-  bool assumeSince(std::uint64_t time);
+  /// Marks the sites used since then.
+  void assumeSince(std::uint64_t time);
 
   void enterLoop() { loops_.emplace_back(); }
   void startRound(std::string_view variable, Value counter);

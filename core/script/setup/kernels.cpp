@@ -110,7 +110,8 @@ std::optional<HostLaunch> chooseLaunch(const Parsed& parsed, const Function& ker
            static_cast<int>(launch.block.has_value());
   };
   for (HostLaunch& launch : parsed.evaluator.findLaunches()) {
-    if (launch.kernel == kernel.name && (!best || merit(launch) > merit(*best))) best = std::move(launch);
+    const bool isOther = launch.overload != nullptr && launch.overload != &kernel && !kernel.specializes;
+    if (launch.kernel == kernel.name && !isOther && (!best || merit(launch) > merit(*best))) best = std::move(launch);
   }
   return best;
 }

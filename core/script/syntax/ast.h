@@ -91,9 +91,14 @@ struct Expr {
   const Expr* third = nullptr;
   std::vector<const Expr*> items;
   std::string_view text;
+  /// Of an item in braces: `.designator = item`.
+  std::string_view designator;
   const Symbol* symbol = nullptr;
   const Function* lambda = nullptr;
   NumberLiteral number;
+
+  /// Of a type.
+  bool isMutableReference() const { return kind == ExprKind::ReferenceTo && !left->constant; }
 };
 
 /// Also a parameter, a member or an enumerator.
@@ -111,6 +116,8 @@ struct Variable {
   bool constant = false;
   /// `__device__` or `__constant__`: one for the whole grid.
   bool deviceMemory = false;
+  /// An enumerator whose enum names no type: it keeps a value that an `int` cannot hold.
+  bool widens = false;
   /// The initializer as the text has it, even where -D replaces it.
   TokenSpan writtenValue;
   /// How often it is named, and the member that follows wherever one does.
@@ -149,6 +156,9 @@ struct Symbol {
   Record* record = nullptr;
   /// Of an alias or variable that is itself a template: its own frame.
   const Layout* templateLayout = nullptr;
+  /// Of a variable that is a template, and the arguments that one of those is for.
+  std::vector<const Symbol*> specializations;
+  std::vector<const Expr*> pattern;
   std::vector<const Function*> overloads;
   /// What `name::` leads to.
   Scope* members = nullptr;
@@ -180,6 +190,8 @@ struct Scope {
 struct Record {
   std::string_view name;
   Scope* scope = nullptr;
+  /// Holds its friend functions.
+  Scope* friends = nullptr;
   const Expr* base = nullptr;
   const Expr* alignment = nullptr;
   std::vector<const Variable*> fields;
@@ -193,6 +205,8 @@ struct Record {
   std::uint32_t packing = 0;
   /// It has a copy constructor with a body.
   bool copiesItself = false;
+  /// It has a destructor that does something.
+  bool destroysItself = false;
   /// False if it has no body, or one whose layout cannot be told.
   bool readable = false;
 };
@@ -214,9 +228,13 @@ struct Function {
   std::vector<const Expr*> pattern;
   /// Of a lambda: the variables around it that it copies.
   std::vector<const Symbol*> copies;
+  /// Of a lambda: those that its captures declare, as in `[k = 2 * n]`.
+  std::vector<const Variable*> captures;
   /// Null for a prototype.
   const Stmt* body = nullptr;
   bool isKernel = false;
+  /// It stands under `template <>`.
+  bool specializes = false;
   /// It launches a kernel, perhaps through other functions.
   bool launches = false;
 
@@ -289,7 +307,6 @@ struct Stmt {
   TokenSpan written;
   /// False for `do`.
   bool testsFirst = true;
-  bool unrollPragma = false;
   const Expr* unrollCount = nullptr;
   /// A loop with no other loop, barrier or exit in it.
   bool plainLoop = false;

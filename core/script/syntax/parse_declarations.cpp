@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "script/syntax/parser.h"
 #include "script/syntax/words.h"
 
@@ -25,7 +27,7 @@ Stmt* Parser::declaration() {
     usingDeclaration();
     return result;
   }
-  if (record_ != nullptr && specialMember(*record_)) return result;
+  if (record_ != nullptr ? specialMember(*record_) : template_ != nullptr && constructorOutside()) return result;
 
   Specifiers found = specifiers();
   if (found.type->kind == ExprKind::Auto && startsBindings()) {
@@ -41,8 +43,7 @@ Stmt* Parser::declaration() {
       return result;
     }
     if (own.isTypedef) {
-      declareTemplated(Symbol::Kind::Alias, declared.name, declared.token)->definition = declared.type;
-      if (Record* unnamed = unnamedRecordOf(*declared.type)) unnamed->name = declared.name;
+      typeAlias(own, declared);
     } else {
       result->variables.push_back(variable(own, declared));
     }
@@ -53,6 +54,12 @@ Stmt* Parser::declaration() {
   }
   endStatement();
   return result;
+}
+
+void Parser::typeAlias(const Specifiers& found, const Declarator& declared) {
+  if (found.alignment != nullptr) in_.refuse("a typedef that changes an alignment");
+  declareTemplated(Symbol::Kind::Alias, declared.name, declared.token)->definition = declared.type;
+  if (Record* unnamed = unnamedRecordOf(*declared.type)) unnamed->name = declared.name;
 }
 
 // bindings = ("&" | "&&")? "[" NAME ("," NAME)* "]" initializer ";"
@@ -131,11 +138,25 @@ void Parser::usingDeclaration() {
     if (look.parts.empty()) in_.failExpecting("a name");
     in_.moveTo(look.end);
     if (Symbol* target = look.parts.back().symbol) {
-      if (!borrows) scope_->names[aliases ? in_.token(token).text : target->name] = target;
+      if (!borrows) bringIn(aliases ? in_.token(token).text : target->name, *target);
       if (borrows && target->members != nullptr) scope_->borrow(*target->members);
     }
   }
   endStatement();
+}
+
+/// Functions join the overloads that the name has here already.
+void Parser::bringIn(std::string_view name, Symbol& target) {
+  Symbol*& known = scope_->names[name];
+  if (known == nullptr || known->overloads.empty() || target.overloads.empty()) {
+    known = &target;
+    return;
+  }
+  // It may be another namespace's.
+  known = &program_.symbols.emplace_back(*known);
+  for (const Function* function : target.overloads) {
+    if (std::ranges::find(known->overloads, function) == known->overloads.end()) known->overloads.push_back(function);
+  }
 }
 
 /// Declares an alias or a variable: under a template header, outside that header's scope but held in its frame.
@@ -165,7 +186,22 @@ Variable* Parser::variable(const Specifiers& found, const Declarator& declared) 
   }
   // `int n = n;` is no use to anyone, so the initializer is read first and a name cannot depend on itself.
   initializer(made);
-  if (declared.owner != nullptr || !declared.pattern.empty()) return &made;
+  if (declared.owner != nullptr) {
+    // A static member takes the value that it is given out of its struct, unless that depends on a template.
+    const Symbol* member = declared.owner->member(declared.name);
+    if (member != nullptr && member->variable != nullptr && made.constant && made.initializer != nullptr &&
+        template_ == nullptr)
+      member->variable->initializer = made.initializer;
+    return &made;
+  }
+  if (!declared.pattern.empty()) {
+    Symbol* special = declare(*scope_, Symbol::Kind::Variable, "", declared.token);
+    special->lazy = true;
+    special->pattern = declared.pattern;
+    special->standFor(made);
+    if (Symbol* general = scope_->lookUp(declared.name)) general->specializations.push_back(special);
+    return &made;
+  }
   Symbol* symbol =
       declareTemplated(isField ? Symbol::Kind::Field : Symbol::Kind::Variable, declared.name, declared.token);
   symbol->standFor(made);

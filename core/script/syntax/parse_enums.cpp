@@ -10,6 +10,7 @@ Expr* Parser::enumType() {
   const std::uint32_t token = in_.at();
   if (in_.peek().isIdentifier() && !in_.sees("{", 1) && !in_.sees(":", 1)) return name(Expecting::Type);
   const std::string_view word = in_.peek().isIdentifier() ? in_.take().text : "";
+  const bool fixed = scoped || in_.sees(":");
   Expr* type = in_.accept(":") ? specifiers().type : node(ExprKind::BuiltinType, begin);
   if (type->text.empty() && type->kind == ExprKind::BuiltinType) type->text = "int";
   Symbol* alias = declare(*scope_, Symbol::Kind::Alias, word, token);
@@ -17,6 +18,9 @@ Expr* Parser::enumType() {
   alias->definition = type;
   alias->members = newScope();
   if (in_.accept("{")) enumerators(*alias->members, type);
+  for (const auto& named : alias->members->names) {
+    if (Variable* enumerator = named.second->variable) enumerator->widens = !fixed;
+  }
   if (!scoped) scope_->names.insert(alias->members->names.begin(), alias->members->names.end());
   return type;
 }

@@ -194,22 +194,36 @@ const Expr* Parser::call(const Expr* callee, std::uint32_t begin) {
   const bool launches =
       callee->symbol != nullptr && std::ranges::any_of(callee->symbol->overloads, &Function::launches);
   if (shape != nullptr || launches) ++launches_;
+  // What the host copies there replaces the variable's initial value.
+  const Symbol* first = given.empty() ? nullptr : given.front()->symbol;
+  if (callee->text.starts_with("cudaMemcpyToSymbol") && first != nullptr && first->variable != nullptr &&
+      first->variable->deviceMemory)
+    first->variable->initializer = nullptr;
   if (callee->text.find("sync") != std::string_view::npos) ++loopBreakers_;
   Expr* result = node(shape != nullptr ? ExprKind::Launch : ExprKind::Call, begin, callee, shape);
   result->items = std::move(given);
   return result;
 }
 
-// arguments = (assignment ("," assignment)*)?
+// list-item = ("." NAME "="?)? assignment
+const Expr* Parser::listItem() {
+  if (!in_.accept(".")) return assignment();
+  const std::string_view designator = in_.take().text;
+  if (!in_.accept("=") && !in_.sees("{")) in_.refuse("a nested designator");
+  const Expr* item = assignment();
+  program_.exprs[item->id].designator = designator;
+  return item;
+}
+
+// arguments = (list-item ("," list-item)*)?
 std::vector<const Expr*> Parser::arguments(std::string_view close) {
   const Scoped outside(inAngles_, false);
   std::vector<const Expr*> found;
   while (!in_.accept(close)) {
     if (!found.empty() && !in_.accept(",")) in_.expect(close);
     if (close == "}" && in_.accept(close)) break;
-    if (in_.sees(".") && close == "}") in_.refuse("a designated initializer");
     // A macro from a missing header may take a type.
-    found.push_back(close == ")" ? typeOrExpression() : assignment());
+    found.push_back(close == ")" ? typeOrExpression() : listItem());
     if (in_.sees("...")) in_.refuse("a parameter pack");
   }
   return found;

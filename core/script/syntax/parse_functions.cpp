@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "script/syntax/parser.h"
 
 namespace bankscope::script {
@@ -11,23 +13,28 @@ Function* Parser::function(const Specifiers& found, const Declarator& declared, 
     // Out of its struct, a member function takes the struct's template parameters for those that it restates.
     home = scope_ = declared.owner;
     own = nullptr;
+  } else if (record_ != nullptr && found.isFriend) {
+    home = record_->friends;
   } else if (record_ == nullptr && in_.token(declared.token).is("operator")) {
     // C++ finds it through its operands, in whatever namespace it stands.
     home = program_.fileScope;
   }
-  Function& made = program_.functions.emplace_back(Function{.name = declared.name,
-                                                            .nameToken = declared.token,
-                                                            .scope = own != nullptr ? own : newFrameScope(),
-                                                            .result = declared.type,
-                                                            .pattern = declared.pattern});
+  Function& made =
+      program_.functions.emplace_back(Function{.name = declared.name,
+                                               .nameToken = declared.token,
+                                               .scope = own != nullptr ? own : newFrameScope(),
+                                               .result = declared.type,
+                                               .pattern = declared.pattern,
+                                               .specializes = own != nullptr && own->layout->parameters.empty()});
   scope_ = made.scope;
   parameters(made);
   afterParameters(made);
   if (!made.name.empty()) {
     const auto known = home->names.find(made.name);
     const bool overloads = known != home->names.end() && known->second->kind == Symbol::Kind::Function;
-    (overloads ? known->second : declare(*home, Symbol::Kind::Function, made.name, made.nameToken))
-        ->overloads.push_back(&made);
+    Symbol* symbol = overloads ? known->second : declare(*home, Symbol::Kind::Function, made.name, made.nameToken);
+    takeDefaults(made, symbol->overloads);
+    symbol->overloads.push_back(&made);
   }
   if (in_.accept("=")) in_.take();
   if (!in_.sees("{") && !in_.sees(":")) {
@@ -40,6 +47,22 @@ Function* Parser::function(const Specifiers& found, const Declarator& declared, 
   }
   made.span = in_.since(begin);
   return &made;
+}
+
+/// Default arguments stand in the prototype, which is the one whose types are spelled alike.
+void Parser::takeDefaults(Function& function, std::span<const Function* const> earlier) {
+  const auto alike = [&](const Variable* a, const Variable* b) {
+    return std::ranges::equal(source_.stream.in(a->type->span), source_.stream.in(b->type->span), {}, &Token::text,
+                              &Token::text);
+  };
+  for (const Function* prototype : earlier) {
+    if (prototype->body != nullptr || !std::ranges::equal(prototype->parameters, function.parameters, alike)) continue;
+    for (std::size_t at = 0; at < function.parameters.size(); ++at) {
+      if (const Expr* value = prototype->parameters[at]->initializer)
+        function.parameters[at]->symbol->variable->initializer = value;
+    }
+    return;
+  }
 }
 
 // parameters = "(" ("void" | "..." | parameter ("," parameter)*)? ")"

@@ -83,16 +83,16 @@ const Stmt* Parser::rangeHeader(Stmt& owner) {
 Stmt* Parser::unrolledLoop() {
   const auto level = deeper();
   const Token& mark = in_.take();
-  bool unrolls = mark.is(unrollMark) || mark.text.find("UNROLL") != std::string_view::npos;
   const Expr* count = nullptr;
   if (mark.is("_Pragma")) {
     const std::string_view text = in_.peek(1).text;
-    unrolls = text.find("unroll") != std::string_view::npos;
+    const auto says = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
     const std::size_t digits = text.find_first_of("0123456789");
     const auto number = digits == std::string_view::npos
                             ? std::nullopt
                             : numberSpelled(text.substr(digits, text.find_first_not_of("0123456789", digits) - digits));
-    if (number) count = integerLiteral(number->integer, "int", in_.at());
+    if (says("nounroll") || (says("unroll") && number))
+      count = integerLiteral(number ? number->integer : 1, "int", in_.at());
     in_.skipBrackets();
   } else if (mark.is(unrollMark)) {
     const std::uint32_t end = in_.afterBrackets(in_.at());
@@ -101,7 +101,6 @@ Stmt* Parser::unrolledLoop() {
   }
   if (!in_.sees("for") && !in_.sees("while") && !in_.sees("do")) return node(StmtKind::Block);
   Stmt* result = loop();
-  result->unrollPragma = unrolls;
   result->unrollCount = count;
   return result;
 }

@@ -136,13 +136,22 @@ const Expr* Parser::lambda() {
   const Token& next = in_.token(afterCaptures);
   if (!next.is("(") && !next.is("{") && !next.is("<") && !next.isIdentifier()) in_.failExpecting("an expression");
   const auto captures = splitAtCommas(source_.stream.in({begin + 1, afterCaptures - 1}));
-  if (std::ranges::any_of(captures, [](auto capture) { return capture.empty() || capture.size() > 2; })) {
-    in_.refuse("a capture with an initializer");
+  const auto around = localScope();
+  std::vector<const Variable*> initialized;
+  std::uint32_t at = begin + 1;
+  for (const auto capture : captures) {
+    if (capture.empty() || (capture.size() > 2 && !capture[1].is("="))) in_.refuse("a capture of this form");
+    if (capture.size() > 2) {
+      in_.moveTo(at + 2);
+      const Expr* value = assignment();
+      initialized.push_back(impliedVariable(capture.front().text, at, node(ExprKind::Auto, at), value));
+    }
+    at += static_cast<std::uint32_t>(capture.size()) + 1;
   }
   in_.moveTo(afterCaptures);
 
-  Function& made =
-      program_.functions.emplace_back(Function{.name = "lambda", .nameToken = begin, .scope = newFrameScope()});
+  Function& made = program_.functions.emplace_back(
+      Function{.name = "lambda", .nameToken = begin, .scope = newFrameScope(), .captures = initialized});
   {
     const Scoped inside(scope_, made.scope);
     const Scoped outside(inAngles_, false);

@@ -49,6 +49,7 @@ Record* Parser::recordNamed(Symbol*& symbol, std::string_view name, std::uint32_
   Scope* own = std::exchange(template_, nullptr);
   if (own != nullptr) scope_ = own->outer;
   Record& record = program_.records.emplace_back(Record{.name = name, .scope = own != nullptr ? own : newFrameScope()});
+  record.friends = newScope();
   symbol = in_.sees("<") ? scope_->lookUp(name) : scope_->member(name);
   if (symbol != nullptr && symbol->record != nullptr && in_.sees("<")) {
     symbol->record->specializations.push_back(&record);
@@ -107,23 +108,24 @@ void Parser::recordMember(Record& record) {
     in_.moveTo(begin + 2);
     return;
   }
-  if (in_.sees("static_assert") || in_.sees("friend")) {
+  if (in_.sees("static_assert") || (in_.sees("friend") && (isTag(in_.peek(1).text) || in_.sees(";", 2)))) {
     in_.skipStatement(begin);
     return;
   }
   try {
     declaration();
   } catch (const Unreadable& failure) {
-    // A member function that is lost does not move the others, but a lost field does.
+    // A member function that is lost does not move the others, but a lost field does, and so does `virtual`.
     const auto tokens = source_.stream.in(skipped(begin, failure)->span);
     const auto harmless = [](const Token& token) { return token.is("(") || token.is("using") || token.is("static"); };
-    if (std::ranges::none_of(tokens, harmless)) record.readable = false;
+    if (std::ranges::none_of(tokens, harmless) || contains(tokens, "virtual")) record.readable = false;
   }
 }
 
 // special-member = qualifier* ("~"? RECORD-NAME | "operator" type) function
 bool Parser::specialMember(Record& record) {
   const std::uint32_t begin = in_.at();
+  const std::size_t slips = program_.slips.size();
   Specifiers found;
   while (qualifier(found)) {
   }
@@ -135,10 +137,8 @@ bool Parser::specialMember(Record& record) {
     const Function* made = function(found, declared, begin);
     if (!destroys) record.constructors.push_back(made);
     record.copiesItself |= takesOwnKind(*made, record) && in_.token(in_.at() - 1).is("}");
-    // Destructors are not run, so an object with one that may reach memory cannot be followed.
-    if (destroys && std::ranges::any_of(source_.stream.in(made->span),
-                                        [](const Token& token) { return token.is("[") || token.is("*"); }))
-      record.readable = false;
+    const bool doesNothing = in_.token(in_.at() - 2).is("{") || in_.token(in_.at() - 2).is("default");
+    record.destroysItself |= destroys && !doesNothing;
     return true;
   }
   if (in_.accept("operator")) {
@@ -147,8 +147,27 @@ bool Parser::specialMember(Record& record) {
     record.conversions.push_back(function(found, declared, begin));
     return true;
   }
+  // Its qualifiers will be read again.
   in_.moveTo(begin);
+  program_.slips.resize(slips);
   return false;
+}
+
+// constructor-outside = qualifier* name "::" RECORD-NAME function
+bool Parser::constructorOutside() {
+  const std::uint32_t begin = in_.at();
+  std::uint32_t at = begin;
+  while (isSpecifier(in_.token(at).text)) ++at;
+  const NameLook look = lookName(at, Expecting::Type);
+  const Symbol* owner = look.parts.size() > 1 ? look.parts[look.parts.size() - 2].symbol : nullptr;
+  if (owner == nullptr || owner->record == nullptr || !in_.token(look.end - 1).is(owner->name) ||
+      !in_.token(look.end).is("("))
+    return false;
+  in_.moveTo(look.end);
+  Function* made = function({}, {.token = look.end - 1, .owner = owner->members}, begin);
+  takeDefaults(*made, owner->record->constructors);
+  owner->record->constructors.push_back(made);
+  return true;
 }
 
 }  // namespace bankscope::script

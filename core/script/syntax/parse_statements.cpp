@@ -73,6 +73,7 @@ Stmt* Parser::keywordStatement() {
 
 // simple-statement = declaration | expression ";"
 Stmt* Parser::simpleStatement() {
+  if (!insideFunction() && constructorOutside()) return node(StmtKind::Declaration);
   if (in_.sees("template") || in_.sees("using") || in_.sees("namespace") || startsDeclaration()) return declaration();
   Stmt* result = node(StmtKind::Expression);
   const bool macroCall =
@@ -110,12 +111,25 @@ const Stmt* Parser::nestedStatement() {
   return statement();
 }
 
-// condition = "(" simple-statement? expression ")"
+// condition = "(" (declaration? expression | specifiers declarator initializer) ")"
 void Parser::condition(Stmt& owner) {
   in_.expect("(");
   if (startsDeclaration()) {
     const auto tokens = source_.stream.in({in_.at(), in_.afterBrackets(in_.at() - 1)});
-    if (!contains(tokens, ";")) in_.refuse("a declaration as a condition");
+    if (!contains(tokens, ";")) {
+      if (owner.kind == StmtKind::Loop) in_.refuse("a declaration as a loop's condition");
+      Specifiers found = specifiers();
+      const Declarator declared = declarator(found.type, found);
+      if (declared.name.empty() || declared.owner != nullptr) in_.failExpecting("a name");
+      Variable* tested = variable(found, declared);
+      Stmt* init = node(StmtKind::Declaration);
+      init->variables = {tested};
+      owner.init = init;
+      owner.expr = useOf(*tested);
+      owner.written = owner.expr->span;
+      in_.expect(")");
+      return;
+    }
     owner.init = declaration();
   }
   const std::uint32_t begin = in_.at();

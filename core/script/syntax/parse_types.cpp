@@ -35,7 +35,9 @@ bool Parser::qualifier(Specifiers& found) {
     word = *meant;
   }
   if (!isSpecifier(word)) return false;
+  if (word == "virtual") in_.refuse("a virtual function");
   in_.take();
+  found.isFriend |= word == "friend";
   found.isConstexpr |= word == "constexpr";
   found.constant |= word == "const";
   found.isVolatile |= word == "volatile";
@@ -56,6 +58,7 @@ bool Parser::attribute(Specifiers& found) {
   const std::uint32_t end = in_.afterBrackets(in_.at() + (standard ? 0 : 1));
   while (in_.at() < end) {
     const Token& token = in_.take();
+    if (token.text.find("vector_") != std::string_view::npos) in_.refuse("a compiler's own vector type");
     found.packed |= token.is("packed") || token.is("__packed__");
     if (token.text.find("align") == std::string_view::npos || !in_.sees("(") || token.is("alignof")) continue;
     in_.take();

@@ -5,8 +5,8 @@
 
 namespace bankscope::script {
 
-/// Recursive descent with lookahead and no backtracking. Names are bound as they are read, which is also how a
-/// declaration is told from an expression. Its parts stand in the parse_*.cpp files.
+/// Recursive descent with lookahead. Names are bound as they are read, which is also how a declaration is told from
+/// an expression. Its parts stand in the parse_*.cpp files.
 class Parser {
  public:
   Parser(const Preprocessed& source, Program& program, TokenSpan piece, Scope& scope)
@@ -42,6 +42,7 @@ class Parser {
     bool isVolatile = false;
     bool isStatic = false;
     bool isTypedef = false;
+    bool isFriend = false;
     bool external = false;
     bool shared = false;
     bool deviceMemory = false;
@@ -123,6 +124,7 @@ class Parser {
   const Expr* postfix();
   const Expr* member(const Expr* object, std::uint32_t begin);
   const Expr* call(const Expr* callee, std::uint32_t begin);
+  const Expr* listItem();
   std::vector<const Expr*> arguments(std::string_view close);
   void noteChange(const Expr* target, Operator op, const Expr* operand);
 
@@ -154,9 +156,11 @@ class Parser {
   // parse_declarations.cpp
   Stmt* declaration();
   std::vector<const Variable*> bindings(Specifiers& found);
+  void typeAlias(const Specifiers& found, const Declarator& declared);
   void templateHeader();
   TemplateParameter templateParameter();
   void usingDeclaration();
+  void bringIn(std::string_view name, Symbol& target);
   Symbol* declareTemplated(Symbol::Kind kind, std::string_view name, std::uint32_t token);
   Variable* variable(const Specifiers& found, const Declarator& declared);
   void initializer(Variable& variable);
@@ -164,6 +168,7 @@ class Parser {
 
   // parse_functions.cpp
   Function* function(const Specifiers& found, const Declarator& declared, std::uint32_t begin);
+  void takeDefaults(Function& function, std::span<const Function* const> earlier);
   void parameters(Function& function);
   void afterParameters(Function& function);
   void functionBody(Function& function);
@@ -176,6 +181,7 @@ class Parser {
   void recordBody(Record& record);
   void recordMember(Record& record);
   bool specialMember(Record& record);
+  bool constructorOutside();
 
   // parse_enums.cpp
   Expr* enumType();

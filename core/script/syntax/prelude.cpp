@@ -80,12 +80,21 @@ template <class A, class B> constexpr bool is_same_v = is_same<A, B>::value;
 template <bool C, class A, class B> struct conditional { using type = A; };
 template <class A, class B> struct conditional<false, A, B> { using type = B; };
 template <bool C, class A, class B> using conditional_t = typename conditional<C, A, B>::type;
+struct __disabled {};
+template <bool C, class T = void> struct enable_if : conditional<C, T, __disabled> {};
+template <bool C, class T = void> using enable_if_t = conditional_t<C, T, __disabled>;
+template <class T, class U> T exchange(T& a, U b) { T t = a; a = b; return t; }
 template <class T, size_t N> struct array {
   T items[N];
   T& operator[](size_t i) { return items[i]; }
+  T& at(size_t i) { return items[i]; }
+  T& front() { return items[0]; }
+  T& back() { return items[N - 1]; }
   T* data() { return items; }
   size_t size() const { return N; }
+  void fill(const T& v) { for (T& item : items) item = v; }
 };
+template <size_t I, class T, size_t N> T& get(array<T, N>& a) { return a[I]; }
 }
 namespace cuda { namespace std = ::std; }
 )";
@@ -119,13 +128,14 @@ template <class T> struct SharedMemory {
 struct Library {
   std::string_view text;
   /// Any of these in the script brings it in.
-  std::array<std::string_view, 8> names;
+  std::array<std::string_view, 11> names;
 };
 
 constexpr auto libraries = std::to_array<Library>({
     {cooperativeGroups, {"cooperative_groups", "cg"}},
     {standardTemplates,
-     {"integral_constant", "true_type", "false_type", "is_same", "is_same_v", "conditional", "conditional_t", "array"}},
+     {"integral_constant", "true_type", "false_type", "is_same", "is_same_v", "conditional", "conditional_t",
+      "enable_if", "enable_if_t", "exchange", "array"}},
     {swapping, {"swap"}},
     {complexNumbers, {"complex"}},
     {sharedMemoryIdiom, {"SharedMemory"}},

@@ -7,6 +7,9 @@
 
 namespace bankscope::script {
 
+/// What its `std::enable_if` gives where the real one gives nothing.
+inline constexpr std::string_view disabledType = "__disabled";
+
 /// The parts of CUDA's and C++'s libraries that the script names, written in the script's own language.
 std::vector<Token> preludeFor(std::span<const Token> script);
 

@@ -35,7 +35,7 @@ struct Program {
   std::vector<Problem> slips;
 };
 
-/// Reads all of the script that it can. Throws `Fatal` only at a limit.
+/// Reads all of the script that it can. Throws `Fatal` only at a limit, and for a -D whose value cannot be read.
 void parseScript(Preprocessed& source, Program& program);
 
 /// Reads a piece such as a setting's arguments in the file's scope: expressions or types, between commas.

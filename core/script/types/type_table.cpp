@@ -89,6 +89,7 @@ const Type* TypeTable::builtin(std::string_view name) {
   if (described.components == 0) return scalar;
   // Several names may stand for one vector: half2 and __half2.
   if (name.starts_with("__") && isBuiltinType(name.substr(2))) return builtin(name.substr(2));
+  if (name.ends_with("Complex")) return builtin(scalar == floatType ? "float2" : "double2");
 
   const std::uint64_t natural =
       described.components == 3 ? scalar->size : std::min<std::uint64_t>(scalar->size * described.components, 16);

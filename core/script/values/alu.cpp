@@ -130,10 +130,11 @@ Value Alu::pointers(Operator op, const Value& a, const Value& b) {
   }
   const Type* type = types_.longLongType;
   if (a.isWhollyUnknown() || b.isWhollyUnknown()) return unknownFrom(isComparison(op) ? types_.boolType : type, a, b);
-  // Arrays carved from one allocation are different objects with comparable addresses.
+  // Arrays carved from one allocation are different objects with comparable addresses. These have a sign, since a
+  // loop that walks down the first array ends below it.
   const bool byAddress = a.target.isShared() && b.target.isShared();
-  const Value left = byAddress ? convert(a, type) : a;
-  const Value right = byAddress ? convert(b, type) : b;
+  const Value left = byAddress ? convert(a, types_.intType) : a;
+  const Value right = byAddress ? convert(b, types_.intType) : b;
   if (isComparison(op)) return integers(op, left, right, *type, types_.boolType);
   if (element.unknown != 0) return Value::unknownOf(type, element.unknown);
   return binary(Operator::Divide, integers(Operator::Subtract, left, right, *type, type), element.size);
