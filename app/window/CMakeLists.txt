@@ -11,6 +11,7 @@ bankscope_layer(USES cli LINKS QScintilla::QScintilla SOURCES
   details_panel.cpp
   document/disk_watch.cpp
   document/document.cpp
+  document/paths.cpp
   document/recovery.cpp
   editor/caret_link.cpp
   editor/cuda_lexer.cpp

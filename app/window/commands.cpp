@@ -18,6 +18,7 @@
 #include "window/picture/request_chooser.h"
 #include "window/picture/wavefront_stepper.h"
 #include "window/preferences.h"
+#include "window/view_titles.h"
 #include "window/workspace.h"
 
 namespace bankscope {
@@ -26,7 +27,8 @@ namespace {
 void exportFigure(MainWindow& window) {
   if (!window.session().analysis()) return;
   const std::span<const Measurement> measurements = window.measuring().measurements();
-  ExportExtras extras{.measurements = {measurements.begin(), measurements.end()}};
+  ExportExtras extras{.sweepScope = window.measuring().sweepScope(),
+                      .measurements = {measurements.begin(), measurements.end()}};
   if (const auto& variable = window.measuring().sweeper().variable()) extras.variation = variable->variation;
   if (const auto& pinned = window.workspace().picture().pinned(); pinned && pinned->request) {
     extras.pinned = ExportExtras::Pinned{pinned->analysis, *pinned->request};
@@ -132,8 +134,8 @@ class Commands {
     MainWindow& window = window_;
     Session& session = window.session();
     QMenu* menu = window.menuBar()->addMenu("&View");
-    for (int index = 0; index < std::ssize(viewTitles); ++index) {
-      add(menu, viewTitles[index], QKeySequence(QString("Ctrl+%1").arg(index + 1)),
+    for (int index = 0; index < viewTitles().size(); ++index) {
+      add(menu, viewTitles().at(index), QKeySequence(QString("Ctrl+%1").arg(index + 1)),
           [&session, index] { session.setView(static_cast<ViewKind>(index)); });
     }
     menu->addSeparator();

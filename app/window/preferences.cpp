@@ -10,15 +10,15 @@ namespace {
 constexpr int format = 1;
 constexpr int mostRecentFiles = 10;
 
-QVariant stored(const QString& key) { return QSettings().value(key); }
+}  // namespace
+
+QVariant stored(const QString& key, const QVariant& otherwise) { return QSettings().value(key, otherwise); }
 
 void store(const QString& key, const QVariant& value) {
   QSettings settings;
   settings.setValue("format", format);
   settings.setValue(key, value);
 }
-
-}  // namespace
 
 ThemeKind theme() {
   const QVariant chosen = stored("window/theme");

@@ -2,12 +2,17 @@
 
 #include <QByteArray>
 #include <QStringList>
+#include <QVariant>
 
 #include "figure/theme.h"
 
 // What is remembered between runs. Keys are only ever added, so every release reads an earlier one's.
 
 namespace bankscope::preferences {
+
+/// For the parts that keep settings of their own, each under a group: "gpu/device".
+QVariant stored(const QString& key, const QVariant& otherwise = {});
+void store(const QString& key, const QVariant& value);
 
 /// Until the user chooses, the one nearer to the desktop's.
 ThemeKind theme();

@@ -66,7 +66,7 @@ void Session::endGesture() {
   if (std::exchange(inGesture_, false)) emit gestureEnded();
 }
 
-bool Session::isCurrent() const { return !isAnalysing() && shownIsSound_ && shown_ == latest_; }
+bool Session::isCurrent() const { return !isAnalysing() && shownIsSound_ && !isOutdated(); }
 
 void Session::reanalyse() {
   worker_.run(

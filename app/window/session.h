@@ -49,6 +49,8 @@ class Session : public QObject {
   bool isAnalysing() const { return worker_.isBusy() || !waitingEdits_.empty(); }
   /// Whether `analysis()` is of the present text, and is not broken.
   bool isCurrent() const;
+  /// Whether `analysis()` stands in for a newer text that is broken.
+  bool isOutdated() const { return shown_ != latest_; }
 
   /// Both index `analysis()`. A site whose accesses were not analysed has no request.
   std::optional<SiteId> site() const { return site_; }

@@ -39,11 +39,8 @@ std::optional<SiteId> sameSiteIn(const Trace& after, const Trace& before, SiteId
   const bool sameKernel = after.launch.kernel == before.launch.kernel;
   if (sameKernel && (areAlike(after, before) || (after.sites.size() == 1 && before.sites.size() == 1))) return site;
 
-  std::int64_t expected = old.range.begin;
-  for (const TextEdit& edit : editsBetween(before.files.front().text, after.files.front().text)) {
-    if (old.range.file == 0 && edit.end <= old.range.begin)
-      expected += std::ssize(edit.replacement) - (edit.end - edit.begin);
-  }
+  const Edits edits = old.range.file == 0 ? editsBetween(before.files.front().text, after.files.front().text) : Edits{};
+  const std::int64_t expected = positionAfter(edits, old.range.begin);
   return bestSite(after, [&](SiteId id) -> std::optional<std::int64_t> {
     const Site& candidate = after.sites[id];
     const std::int64_t distance = std::abs(candidate.range.begin - expected);

@@ -1,9 +1,24 @@
 #include "window/site_verdict.h"
 
+#include <algorithm>
+
 #include "analysis/explain/explain.h"
 #include "window/chrome/plain_text.h"
 
 namespace bankscope {
+
+Doubt doubtOf(const Site& site) {
+  if (site.unknownRequests > 0 || site.faulty) return Doubt::Partial;
+  return site.assumed || site.estimate ? Doubt::Uncertain : Doubt::None;
+}
+
+Doubt doubtOf(const Analysis& analysis) {
+  Doubt worst = analysis.report.complete ? Doubt::None : Doubt::Partial;
+  for (const Site& site : analysis.trace.sites) worst = std::max(worst, doubtOf(site));
+  return worst;
+}
+
+QString markOf(Doubt doubt) { return doubt == Doubt::None ? "" : "?"; }
 
 QColor SiteVerdict::wash(const Theme& theme) const {
   if (kind == Kind::Free) return theme.neededWash;
@@ -17,10 +32,10 @@ SiteVerdict marginVerdictOf(const Analysis& analysis, SiteId site) {
   if (traced.faulty) return {Faulty, ways, "error"};
   if (ways == 0 && traced.unknownRequests == 0) return {Doubtful, ways, "not run"};
   if (ways == 0 || (traced.unknownRequests > 0 && ways == 1)) return {Doubtful, ways, "unknown"};
-  const bool doubtful = traced.assumed || traced.estimate || traced.unknownRequests > 0;
-  const QString badge = qtText(badgeFor(ways)) + (doubtful ? "?" : "");
+  const Doubt doubt = doubtOf(traced);
+  const QString badge = qtText(badgeFor(ways)) + markOf(doubt);
   if (ways > 1) return {Conflict, ways, badge};
-  return {doubtful ? Doubtful : Free, ways, badge};
+  return {doubt == Doubt::None ? Free : Doubtful, ways, badge};
 }
 
 }  // namespace bankscope

@@ -8,6 +8,20 @@
 
 namespace bankscope {
 
+enum class Doubt : std::uint8_t {
+  None,
+  /// The counts rest on an assumption, or are an estimate.
+  Uncertain,
+  /// They leave out requests that were not analysed.
+  Partial,
+};
+
+Doubt doubtOf(const Site& site);
+/// Of the block's totals.
+Doubt doubtOf(const Analysis& analysis);
+/// What follows a count: "?", or nothing.
+QString markOf(Doubt doubt);
+
 /// A site's cost in a word, for the editor's margin and the table.
 struct SiteVerdict {
   /// The more of a reader's attention it needs, the later.

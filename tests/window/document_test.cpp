@@ -175,6 +175,12 @@ TEST_F(Documents, FollowTheFilesTheyInclude) {
   WindowDriver user(fileHolding("#include \"size.h\"\nlane * S"));
   writeFile(folder.filePath("size.h"), "#define S 8\n");
   EXPECT_TRUE(QTest::qWaitFor([&] { return user.verdict().starts_with("8-way"); }));
+
+  // As when a branch is switched.
+  QFile::remove(folder.filePath("size.h"));
+  ASSERT_TRUE(QTest::qWaitFor([&] { return user.session().latest()->trace.files.size() == 1; }));
+  writeFile(folder.filePath("size.h"), "#define S 16\n");
+  EXPECT_TRUE(QTest::qWaitFor([&] { return user.verdict().starts_with("16-way"); }));
 }
 
 TEST_F(Documents, CanBeDroppedOnTheWindow) {

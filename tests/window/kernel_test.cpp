@@ -174,6 +174,17 @@ TEST(Kernel, ACountThatRestsOnAnAssumptionIsMarked) {
   EXPECT_EQ(cellText(user.find<QTableView>("Accesses"), 0, 3), "0?");
 }
 
+TEST(Kernel, TheTotalOfAnEstimateIsMarked) {
+  WindowDriver user({.text = "__shared__ float a[32];\natomicAdd(&a[lane], 1.0f);"});
+  EXPECT_EQ(cellText(user.find<QTableView>("Accesses"), 1, 3), "0?");
+}
+
+TEST(Kernel, ASuggestionIsThatOfThePresentScript) {
+  WindowDriver user({.text = "__global__ void k() { __shared__ int a[64]; a[threadIdx.x] = 0; }"});
+  user.paste("__global__ void k() { __shared__ int a[8][32]; a[threadIdx.y][threadIdx.x] = 0; }");
+  EXPECT_EQ(user.find<QLineEdit>("What is the block's shape?").text(), "32, 8");
+}
+
 TEST(Kernel, SharedBytesAreNotGivenWhileASizeIsMissing) {
   const std::string script = "__shared__ int a[32], b[N];\na[lane];\nb[lane];";
   WindowDriver user({.text = script});

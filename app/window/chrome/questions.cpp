@@ -11,6 +11,11 @@ QMessageBox::StandardButton ask(QWidget* parent, const QString& text, const QStr
   return static_cast<QMessageBox::StandardButton>(box.exec());
 }
 
+void openOnce(QDialog* dialog) {
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->open();
+}
+
 void complain(QWidget* parent, const QString& text, const QString& detail) {
   ask(parent, text, detail, QMessageBox::Ok, QMessageBox::Ok);
 }

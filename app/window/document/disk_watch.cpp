@@ -1,6 +1,8 @@
 #include "window/document/disk_watch.h"
 
 #include <QFileInfo>
+#include <algorithm>
+#include <utility>
 
 namespace bankscope {
 
@@ -10,7 +12,8 @@ DiskWatch::DiskWatch() {
   connect(&watcher_, &QFileSystemWatcher::fileChanged, &quiet_, qOverload<>(&QTimer::start));
   // A file that goes is no longer watched, so only its folder tells that it is back.
   connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
-    if (!watcher_.files().contains(script_) && QFile::exists(script_)) quiet_.start();
+    if (std::ranges::any_of(wanted(), [now = watched()](const QString& path) { return !now.contains(path); }))
+      quiet_.start();
   });
   connect(&quiet_, &QTimer::timeout, this, [this] {
     renew();
@@ -19,18 +22,28 @@ DiskWatch::DiskWatch() {
 }
 
 void DiskWatch::watch(const QString& script, const QStringList& included) {
-  script_ = script;
-  included_ = included;
+  if (std::exchange(script_, script) != script) included_.clear();
+  included_ << included;
+  included_.removeDuplicates();
   renew();
 }
 
-void DiskWatch::renew() {
-  QStringList wanted = included_;
-  if (!script_.isEmpty()) wanted << script_ << QFileInfo(script_).path();
-  for (const QString& watched : watcher_.files() + watcher_.directories()) {
-    if (wanted.removeAll(watched) == 0) watcher_.removePath(watched);
+QStringList DiskWatch::wanted() const {
+  QStringList paths;
+  for (const QString& file : included_ + QStringList{script_}) {
+    if (!file.isEmpty()) paths << file << QFileInfo(file).path();
   }
-  if (!wanted.isEmpty()) watcher_.addPaths(wanted);
+  paths.removeDuplicates();
+  paths.removeIf([](const QString& path) { return !QFile::exists(path); });
+  return paths;
+}
+
+void DiskWatch::renew() {
+  QStringList lacking = wanted();
+  for (const QString& path : watched()) {
+    if (lacking.removeAll(path) == 0) watcher_.removePath(path);
+  }
+  if (!lacking.isEmpty()) watcher_.addPaths(lacking);
 }
 
 }  // namespace bankscope

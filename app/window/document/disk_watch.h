@@ -12,13 +12,18 @@ class DiskWatch : public QObject {
  public:
   DiskWatch();
 
-  /// In place of those watched so far. `script` is empty if it has no file.
+  /// `script` is empty if it has no file. Earlier includes of the same script stay watched, since one that has gone is
+  /// no longer included, and may come back.
   void watch(const QString& script, const QStringList& included);
+  bool watchesIncludes() const { return !included_.isEmpty(); }
 
  signals:
   void changed();
 
  private:
+  /// The files and their folders, as far as they exist.
+  QStringList wanted() const;
+  QStringList watched() const { return watcher_.files() + watcher_.directories(); }
   void renew();
 
   QString script_;

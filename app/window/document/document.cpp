@@ -167,7 +167,7 @@ void Document::watchFiles() {
 }
 
 void Document::followDisk() {
-  if (session_.latest()->trace.files.size() > 1) session_.reanalyse();
+  if (disk_.watchesIncludes()) session_.reanalyse();
   if (path_.isEmpty()) return;
   const auto file = scriptAt(path_);
   if (!file) {

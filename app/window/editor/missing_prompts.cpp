@@ -45,6 +45,10 @@ MissingPrompts::MissingPrompts(Session& session) : session_(session) {
   grid_->setSpacing(6);
   makeColumn(this, {8, 4, 8, 6})->addWidget(box);
   hide();
+  connect(&session, &Session::loaded, this, [this] {
+    asked_.clear();
+    hide();
+  });
   connect(&session, &Session::analysed, this, &MissingPrompts::refresh);
 }
 
@@ -53,7 +57,10 @@ void MissingPrompts::refresh() {
   // What stops the analysis comes before what has a default.
   std::ranges::stable_sort(missing, {}, &MissingOutline::kind);
   missing.resize(std::min(missing.size(), mostPrompts));
-  if (std::ranges::equal(missing, asked_, isSameQuestion)) return;
+  const auto isSamePrompt = [](const MissingOutline& one, const MissingOutline& other) {
+    return isSameQuestion(one, other) && one.suggestion == other.suggestion;
+  };
+  if (std::ranges::equal(missing, asked_, isSamePrompt)) return;
   asked_ = std::move(missing);
   if (isAncestorOf(focusWidget()) && focusWidget()->hasFocus()) emit answered();
   clearLayout(*grid_);

@@ -8,11 +8,6 @@
 #include "window/chrome/widgets.h"
 
 namespace bankscope {
-namespace {
-
-std::string_view withoutTemplateArguments(std::string_view kernel) { return kernel.substr(0, kernel.find('<')); }
-
-}  // namespace
 
 ScriptChoices::ScriptChoices(Session& session) : session_(session) {
   QBoxLayout* row = makeRow(this, {16, 8, 16, 8}, 8);
@@ -78,12 +73,10 @@ void ScriptChoices::fillOps(QMenu& menu) {
 
 void ScriptChoices::fillKernels(QMenu& menu) {
   const Analysis& analysis = *session_.latest();
-  const std::string& present = analysis.trace.launch.kernel;
-  const bool listed = std::ranges::count(analysis.outline.kernels, present) > 0;
+  const std::string_view withArguments = analysis.trace.launch.kernel;
+  const std::string_view present = withArguments.substr(0, withArguments.find('<'));
   for (const std::string& kernel : analysis.outline.kernels) {
-    const bool chosen =
-        listed ? kernel == present : withoutTemplateArguments(kernel) == withoutTemplateArguments(present);
-    addOption(menu, qtText(kernel), chosen, [this, kernel] {
+    addOption(menu, qtText(kernel), kernel == present, [this, kernel] {
       session_.edit([=](std::string_view text, const Analysis& now) {
         return setSetting(text, now.outline, {"kernel", kernel});
       });

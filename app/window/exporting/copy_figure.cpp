@@ -4,15 +4,10 @@
 #include <QClipboard>
 #include <QMimeData>
 
-#include "window/chrome/widgets.h"
+#include "window/chrome/plain_text.h"
+#include "window/exporting/shown_subject.h"
 
 namespace bankscope {
-
-FigureSubject subjectOf(const Session& session) {
-  return {.panels = {panelOf(session.view())},
-          .request = session.request() ? shortestChoiceOf(*session.analysis(), *session.request())
-                                       : RequestChoice{.site = session.site()}};
-}
 
 tl::expected<void, std::string> putOnClipboard(const Figure& figure) {
   return figure.mimeData().map(

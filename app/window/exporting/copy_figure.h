@@ -5,9 +5,6 @@
 
 namespace bankscope {
 
-/// What the session shows, as a figure's subject. It must have an analysis.
-FigureSubject subjectOf(const Session& session);
-
 tl::expected<void, std::string> putOnClipboard(const Figure& figure);
 
 /// Puts the present view on the clipboard at twice the screen's size, and says so in a notice.

@@ -1,12 +1,13 @@
 #include "window/exporting/export_command.h"
 
-#include <QDir>
+#include <QFileInfo>
 
 #include <fmt/format.h>
 
 #include "cli/reading.h"
 #include "cli/render/figure_flags.h"
-#include "window/chrome/widgets.h"
+#include "window/chrome/plain_text.h"
+#include "window/document/paths.h"
 
 namespace bankscope {
 namespace {
@@ -17,11 +18,6 @@ bool isOnDisk(const SourceFile& script) {
   return file && !file->carried && file->script.text == script.text;
 }
 
-QString withoutEnding(const QString& path) {
-  const QFileInfo file(path);
-  return QDir::cleanPath(file.dir().filePath(file.completeBaseName()));
-}
-
 std::string stemOf(const QString& path) {
   return (formatOfPath(path.toStdString()) ? withoutEnding(path) : path).toStdString();
 }
@@ -29,9 +25,9 @@ std::string stemOf(const QString& path) {
 }  // namespace
 
 QString firstPathFor(const SourceFile& script) {
-  const QString name = qtText(script.name);
-  if (!QFileInfo(name).isFile()) return "figure";
-  return withoutEnding(name) + (formatOfPath(script.name) ? "-new" : "");
+  const std::optional<QString> stem = stemBeside(script);
+  if (!stem) return "figure";
+  return *stem + (formatOfPath(script.name) ? "-new" : "");
 }
 
 std::string figurePathAt(const QString& path, Format format) {

@@ -16,9 +16,29 @@
 #include "window/exporting/figure_preview.h"
 #include "window/exporting/remembered_look.h"
 #include "window/exporting/shell_line.h"
+#include "window/exporting/shown_subject.h"
 
 namespace bankscope {
 namespace {
+
+/// The text after is run as if it stood in the file of the one before, so its includes must be found from there.
+bool canFollow(const Analysis& after, const Analysis& before) {
+  const auto folderOf = [](const Analysis& each) {
+    return QFileInfo(qtText(each.trace.files.front().name)).absolutePath();
+  };
+  return after.trace.files.size() == 1 || folderOf(after) == folderOf(before);
+}
+
+/// A figure's sweep is of a site where its choice of request names one, and otherwise of the block.
+void takeScope(FigureSubject& subject, const SweepScope& scope, const Analysis& analysis) {
+  if (!shows(subject.panels, Panel::Sweep)) return;
+  if (!scope.site) {
+    if (!showsOneRequest(subject.panels)) subject.request = {};
+    subject.compiled = scope.compiled;
+  } else if (const auto request = costliestRequest(analysis, subject.request)) {
+    subject.request.site = analysis.trace.requests[*request].site;
+  }
+}
 
 /// Samples for a sweep and for a change come from the script.
 FigureForm::Start startOf(const Session& session, const ExportExtras& extras) {
@@ -34,7 +54,7 @@ FigureForm::Start startOf(const Session& session, const ExportExtras& extras) {
   }
   return {.call = withRememberedLook(call),
           .hasMeasurements = !extras.measurements.empty(),
-          .hasPinned = extras.pinned.has_value()};
+          .hasPinned = extras.pinned && canFollow(*session.analysis(), *extras.pinned->analysis)};
 }
 
 QString factsOf(const Figure& figure) {
@@ -58,6 +78,7 @@ ExportDialog::ExportDialog(const Session& session, QWidget* parent, const Export
     : QDialog(parent),
       present_{.analysis = session.analysis(), .options = session.options()},
       request_(subjectOf(session).request),
+      sweepScope_(extras.sweepScope),
       pinned_(extras.pinned),
       path_(firstPathFor(session.script())),
       form_(new FigureForm(startOf(session, extras))),
@@ -150,6 +171,7 @@ tl::expected<cli::FigureCall, QString> ExportDialog::choices() const {
       call.subject.request = shortestChoiceOf(*pinned_->analysis, pinned_->request);
       call.afterText = present_.analysis->trace.files.front().text;
     }
+    takeScope(call.subject, sweepScope_, *source().analysis);
     return call;
   });
 }

@@ -3,6 +3,7 @@
 #include <QDialog>
 
 #include "cli/render/figure_call.h"
+#include "figure/plots/sweep_plot.h"
 #include "window/session.h"
 
 class QLabel;
@@ -23,6 +24,8 @@ struct ExportExtras {
 
   /// What the window's sweep varies.
   std::optional<Variation> variation;
+  /// And what it counts.
+  SweepScope sweepScope;
   std::vector<Measurement> measurements;
   std::optional<Pinned> pinned;
 };
@@ -55,6 +58,7 @@ class ExportDialog : public QDialog {
 
   FigureSource present_;
   RequestChoice request_;
+  SweepScope sweepScope_;
   std::optional<ExportExtras::Pinned> pinned_;
   /// Where it goes, without an ending unless one was chosen.
   QString path_;

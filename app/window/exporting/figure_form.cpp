@@ -11,6 +11,7 @@
 #include <cmath>
 
 #include "window/chrome/widgets.h"
+#include "window/view_titles.h"
 
 namespace bankscope {
 namespace {
@@ -19,7 +20,7 @@ constexpr std::array sheets{Reveal::All, Reveal::Worksheet, Reveal::Key};
 constexpr Length firstWidth{700};
 
 QStringList panelTitles() {
-  return {"Wavefronts", "Memory", "Array", "Bits", "Cycles of the request", "Sweep", "Measured against predicted"};
+  return viewTitles() + QStringList{"Cycles of the request", "Sweep", "Measured against predicted"};
 }
 
 QString unmarked(QString label) { return label.remove(u'&'); }

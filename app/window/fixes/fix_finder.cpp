@@ -24,7 +24,7 @@ std::shared_ptr<const FoundFixes> search(const std::shared_ptr<const Analysis>& 
 
 }  // namespace
 
-FixFinder::FixFinder(Measuring& measuring, QObject* parent) : QObject(parent), measuring_(measuring) {
+FixFinder::FixFinder(Measuring& measuring) : measuring_(measuring) {
   delay_.setSingleShot(true);
   delay_.setInterval(150);
   connect(&delay_, &QTimer::timeout, this, &FixFinder::start);

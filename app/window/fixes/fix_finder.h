@@ -26,7 +26,7 @@ class FixFinder : public QObject {
   Q_OBJECT
 
  public:
-  explicit FixFinder(Measuring& measuring, QObject* parent = nullptr);
+  explicit FixFinder(Measuring& measuring);
 
   Measuring& measuring() const { return measuring_; }
   /// The last search that ended, which may be of an earlier text. Null while the text is broken.

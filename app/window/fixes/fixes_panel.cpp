@@ -3,6 +3,7 @@
 #include <QMouseEvent>
 
 #include "explore/fix/summary.h"
+#include "window/chrome/questions.h"
 #include "window/chrome/widgets.h"
 #include "window/fixes/fix_preview.h"
 #include "window/measuring/measuring.h"
@@ -47,9 +48,8 @@ QLabel* makeCardLine(const QString& text, Look look) {
 
 }  // namespace
 
-FixesPanel::FixesPanel(Measuring& measuring, QWidget* parent)
-    : QWidget(parent),
-      finder_(measuring),
+FixesPanel::FixesPanel(Measuring& measuring)
+    : finder_(measuring),
       status_(makeLabel({}, Look::Muted)),
       content_(new QWidget),
       list_(makeColumn(content_, {12, 0, 12, 8}, 8)) {
@@ -136,10 +136,6 @@ QWidget* FixesPanel::makeCard(std::size_t fix) {
   return card;
 }
 
-void FixesPanel::preview(std::size_t fix) {
-  auto* dialog = new FixPreview(finder_, fix, this);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->open();
-}
+void FixesPanel::preview(std::size_t fix) { openOnce(new FixPreview(finder_, fix, this)); }
 
 }  // namespace bankscope

@@ -14,7 +14,7 @@ namespace bankscope {
 /// The proved fixes for the script, each to preview or apply; or why there is none.
 class FixesPanel : public QWidget {
  public:
-  explicit FixesPanel(Measuring& measuring, QWidget* parent = nullptr);
+  explicit FixesPanel(Measuring& measuring);
 
   const FixFinder& finder() const { return finder_; }
 

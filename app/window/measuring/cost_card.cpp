@@ -76,7 +76,7 @@ void CostCard::refresh() {
   } else {
     view_->showText("There is no request to time.");
   }
-  view_->setDimmed(session.analysis() != session.latest());
+  view_->setDimmed(session.isOutdated());
 }
 
 }  // namespace bankscope

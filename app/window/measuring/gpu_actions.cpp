@@ -1,19 +1,12 @@
 #include "window/measuring/gpu_actions.h"
 
+#include "window/chrome/questions.h"
 #include "window/measuring/check_dialog.h"
 #include "window/measuring/gpu_settings_dialog.h"
 #include "window/measuring/measurement_files.h"
 #include "window/measuring/measuring.h"
 
 namespace bankscope {
-namespace {
-
-void openOnce(QDialog* dialog) {
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->open();
-}
-
-}  // namespace
 
 GpuActions::GpuActions(Measuring& measuring, QWidget& window) : measuring_(measuring) {
   run.setShortcut(Qt::CTRL | Qt::Key_R);

@@ -1,19 +1,18 @@
 #include "window/measuring/gpu_settings.h"
 
-#include <QSettings>
 #include <algorithm>
+
+#include "window/preferences.h"
 
 namespace bankscope {
 
 GpuSettings GpuSettings::load() {
-  const QSettings settings;
-  return {settings.value("gpu/command").toString(), std::max(0, settings.value("gpu/device").toInt())};
+  return {preferences::stored("gpu/command").toString(), std::max(0, preferences::stored("gpu/device").toInt())};
 }
 
 void GpuSettings::save() const {
-  QSettings settings;
-  settings.setValue("gpu/command", command);
-  settings.setValue("gpu/device", device);
+  preferences::store("gpu/command", command);
+  preferences::store("gpu/device", device);
 }
 
 }  // namespace bankscope

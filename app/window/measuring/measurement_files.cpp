@@ -10,6 +10,7 @@
 #include "gpu/saved.h"
 #include "window/chrome/questions.h"
 #include "window/chrome/widgets.h"
+#include "window/document/paths.h"
 #include "window/measuring/measuring.h"
 
 namespace bankscope {
@@ -21,7 +22,7 @@ constexpr auto measurementsFilter = "Measurements (*.json);;All files (*)";
 void saveBesideScript(Session& session, QWidget& window, const QString& title, const QString& ending,
                       const QString& filter, std::string_view bytes) {
   const QFileInfo script(qtText(session.script().name));
-  const QString stem = script.exists() ? script.dir().filePath(script.completeBaseName()) : "pattern";
+  const QString stem = stemBeside(session.script()).value_or("pattern");
   const QString path = QFileDialog::getSaveFileName(&window, title, stem + ending, filter);
   if (path.isEmpty()) return;
   if (script.exists() && QFileInfo(path) == script) {

@@ -114,7 +114,7 @@ bool Measuring::adopt(const std::vector<Measurement>& saved) {
 
 std::span<const Measurement> Measuring::measurements() const {
   // While a slider moves, an analysis is nearly always under way, and measurements must not flicker.
-  const bool shown = session_.isCurrent() || (outdating_.isActive() && session_.analysis() == session_.latest());
+  const bool shown = session_.isCurrent() || (outdating_.isActive() && !session_.isOutdated());
   if (!shown || !session_.analysis()) return {};
   // A lesson on the banks of an early GPU is not helped by what a later one does.
   const bool early = session_.analysis()->trace.launch.arch.generation != Generation::Modern;
@@ -144,9 +144,13 @@ std::optional<CostPlot> Measuring::costPlot() const {
 
 std::optional<SweepPlot> Measuring::sweepPlot() const {
   if (!sweeper_.sweep()) return std::nullopt;
+  return sweepPlotOf(*sweeper_.sweep(), sweepScope(), sweeper_.variable()->value, measurements());
+}
+
+SweepScope Measuring::sweepScope() const {
   SweepScope scope{.compiled = scope_ == Scope::Compiled};
   if (scope_ == Scope::Site && session_.site()) scope.site = keyOf(session_.analysis()->trace, *session_.site());
-  return sweepPlotOf(*sweeper_.sweep(), scope, sweeper_.variable()->value, measurements());
+  return scope;
 }
 
 std::optional<AgreementPlot> Measuring::agreementPlot() const {

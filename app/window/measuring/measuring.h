@@ -57,6 +57,8 @@ class Measuring : public QObject {
   enum class Scope : std::uint8_t { Site, Written, Compiled };
   Scope scope() const { return scope_; }
   void setScope(Scope scope);
+  /// The same, with the chosen site.
+  SweepScope sweepScope() const;
 
  signals:
   /// Any of the above may have changed.

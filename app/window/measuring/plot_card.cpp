@@ -4,6 +4,7 @@
 #include <QMenu>
 #include <array>
 
+#include "window/chrome/menus.h"
 #include "window/chrome/widgets.h"
 #include "window/measuring/measuring.h"
 #include "window/measuring/plot_view.h"
@@ -62,7 +63,7 @@ PlotCard::PlotCard(Measuring& measuring)
 
   Sweeper& sweeper = measuring.sweeper();
   connect(&grace_, &QTimer::timeout, this, &PlotCard::refresh);
-  connect(plotMenu_, &QMenu::aboutToShow, this, &PlotCard::fillPlotMenu);
+  fillOnOpening(*plotMenu_, [this](QMenu& /*menu*/) { fillPlotMenu(); });
   connect(range_, &QLineEdit::editingFinished, this, &PlotCard::applyRange);
   connect(view_, &PlotView::picked, this, &PlotCard::pick);
   connect(cancelOrRestart_, &QPushButton::clicked, this,
@@ -79,7 +80,6 @@ PlotCard::PlotCard(Measuring& measuring)
 bool PlotCard::showsSweep() const { return prefersSweep_ && !measuring_.sweeper().variables().empty(); }
 
 void PlotCard::fillPlotMenu() {
-  plotMenu_->clear();
   for (const Variable& variable : measuring_.sweeper().variables()) {
     plotMenu_->addAction(sweepTitle(variable), this, [this, name = variable.variation.name] {
       prefersSweep_ = true;
@@ -134,7 +134,7 @@ void PlotCard::refresh() {
   const bool busy = measuring_.sweeper().isBusy();
   grace_.setWorking(busy);
   refreshControls();
-  view_->setDimmed(session.analysis() != session.latest() || (showsSweep() && busy));
+  view_->setDimmed(session.isOutdated() || (showsSweep() && busy));
   if (showsSweep()) {
     refreshSweep();
   } else if (const std::optional<AgreementPlot> plot = measuring_.agreementPlot(); plot && plot->replay) {

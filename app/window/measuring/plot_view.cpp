@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "window/chrome/style.h"
 #include "window/chrome/tooltip.h"
 
 namespace bankscope {
@@ -85,7 +86,7 @@ void PlotView::paintEvent(QPaintEvent* /*event*/) {
   }
   shown.picture.draw(painter);
   QColor veil = theme.card;
-  veil.setAlphaF(0.6F);
+  veil.setAlphaF(1 - dimmedOpacity);
   if (dimmed_) painter.fillRect(rect(), veil);
 }
 

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "window/chrome/style.h"
 #include "window/picture/view_canvas.h"
 
 namespace bankscope {

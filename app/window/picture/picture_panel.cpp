@@ -14,6 +14,7 @@
 #include "window/picture/view_canvas.h"
 #include "window/picture/wavefront_stepper.h"
 #include "window/teaching/projection.h"
+#include "window/view_titles.h"
 
 namespace bankscope {
 namespace {
@@ -31,7 +32,7 @@ PicturePanel::PicturePanel(Session& session)
     : session_(session),
       draw_(makeToggle("Draw", Qt::CTRL | Qt::Key_D, this, [this](bool on) { setDrawing(on); })),
       pin_(makeToggle("Pin", Qt::CTRL | Qt::Key_K, this, [this](bool on) { setPinned(on); })),
-      tabs_(makeTabs({viewTitles.begin(), viewTitles.end()}, "View")),
+      tabs_(makeTabs(viewTitles(), "View")),
       pinnedPane_(new Pane("Pinned verdict", "Pinned picture")),
       pane_(new Pane("Verdict", "Picture")),
       panes_(makeRow(nullptr, {0, 12, 0, 2}, 12)),
@@ -196,7 +197,7 @@ void PicturePanel::present() {
   const Theme& theme = session_.theme();
   const bool concealed = session_.isConcealed();
   const bool drawing = draw_->isChecked();
-  const bool dimmed = session_.isAnalysing() ? !patience_.isActive() : session_.analysis() != session_.latest();
+  const bool dimmed = session_.isAnalysing() ? !patience_.isActive() : session_.isOutdated();
   const double headingScale = pinned_ ? scale_ * pinnedHeadingScale : scale_;
   const ViewOptions options{.scale = scale_, .reveal = concealed ? Reveal::Concealed : Reveal::All};
   for (ViewCanvas* canvas : canvases()) canvas->setTheme(theme);

@@ -12,9 +12,6 @@ class QTabBar;
 
 namespace bankscope {
 
-/// In the order of `ViewKind`.
-inline constexpr std::array viewTitles{"Wavefronts", "Memory", "Array", "Bits"};
-
 class DrawingPanel;
 class DrawingTool;
 class Pane;

@@ -7,6 +7,7 @@
 
 #include "analysis/explain/explain.h"
 #include "figure/canvas.h"
+#include "figure/scene.h"
 #include "window/chrome/plain_text.h"
 #include "window/chrome/tooltip.h"
 
@@ -35,11 +36,6 @@ RequestStrip::RequestStrip(Session& session) : session_(session) {
 void RequestStrip::present(std::shared_ptr<const SiteRequests> requests) {
   requests_ = std::move(requests);
   layOutCells();
-}
-
-const Cost& RequestStrip::costOf(RequestId request) const {
-  const Analysis& analysis = requests_->analysis();
-  return analysis.report.costs[analysis.trace.requests[request].pattern];
 }
 
 void RequestStrip::layOutCells() {
@@ -77,8 +73,8 @@ void RequestStrip::addRow(std::span<const std::span<const RequestId>> warps, con
     for (std::size_t i = 0; i < count; ++i, x += pitch) {
       const std::size_t first = steps.size() * i / count;
       const auto part = steps.subspan(first, steps.size() * (i + 1) / count - first);
-      const RequestId costliest =
-          *std::ranges::max_element(part, {}, [&](RequestId id) { return costOf(id).conflicts; });
+      const RequestId costliest = *std::ranges::max_element(
+          part, [&](RequestId one, RequestId other) { return costOf(other).isWorseThan(costOf(one)); });
       cells_.push_back({QRectF(x, row.top(), pitch - (pitch > 10 ? 2.5 : 1.5), row.height()), part, costliest});
     }
     x += gap;
@@ -131,10 +127,8 @@ void RequestStrip::keyPressEvent(QKeyEvent* event) {
 }
 
 QString RequestStrip::describe(const Cell& cell) const {
-  const Trace& trace = requests_->analysis().trace;
-  const std::string loops = loopValuesOf(trace, cell.costliest);
-  QString text = QString("warp %1").arg(trace.requests[cell.costliest].warp) +
-                 (loops.empty() ? "" : ", " + qtText(loops)) + ": " + qtText(badgeFor(costOf(cell.costliest).ways));
+  QString text = qtText(requestPlaceOf(requests_->analysis().trace, cell.costliest)) + ": " +
+                 qtText(badgeFor(costOf(cell.costliest).ways));
   if (cell.requests.size() > 1) text += "\nThe costliest of " + groupedNumber(std::ssize(cell.requests)) + " requests";
   return text;
 }

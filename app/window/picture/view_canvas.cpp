@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "window/chrome/plain_text.h"
+#include "window/chrome/style.h"
 
 namespace bankscope {
 namespace {

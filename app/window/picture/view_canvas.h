@@ -95,7 +95,5 @@ class ViewCanvas : public QAbstractScrollArea {
 /// The room that a canvas leaves at each side, which a heading above it should leave too.
 inline constexpr int canvasMargin = 20;
 int widthWithinMargins(const QWidget& widget);
-/// How strongly a picture that is out of date shows.
-inline constexpr double dimmedOpacity = 0.35;
 
 }  // namespace bankscope

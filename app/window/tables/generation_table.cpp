@@ -46,12 +46,13 @@ GenerationTable::Result resultOn(const Arch& arch, const SourceFile& script, Scr
                                  const std::stop_token& stop) {
   options.settings = {{"arch", smName(arch.capability) + (arch.specific ? "a" : "")},
                       {"bank_bytes", std::to_string(arch.bankBytes)}};
-  const Report report = analyze(script, options, stop).report;
+  const Analysis analysis = analyze(script, options, stop);
+  const Report& report = analysis.report;
   const auto obstacle = std::ranges::find_if(report.diagnostics, [&](const Diagnostic& each) {
     return outcomeOf(each) == Outcome::Broken || each.code == DiagnosticCode::Capacity ||
            (!report.complete && each.code == DiagnosticCode::Unsupported);
   });
-  return {report.written.all(), report.evidence, report.complete,
+  return {report.written.all(), report.evidence, doubtOf(analysis),
           obstacle == report.diagnostics.end() ? "" : obstacle->message};
 }
 
@@ -105,7 +106,7 @@ void GenerationTable::fillTable() {
     const Arch arch = sampleOf(group, present);
     const bool runs = result.obstacle.empty() && result.counts.requests > 0;
     const auto cell = [&](std::int64_t figure, const QColor& color = {}) {
-      return runs ? countCell(figure, result.complete ? "" : "?", color) : blankCell("–", theme.muted);
+      return runs ? countCell(figure, markOf(result.doubt), color) : blankCell("–", theme.muted);
     };
     const QString evidence = result.obstacle.empty() ? qtText(nameOf(result.evidence)) : "cannot run";
     const std::string_view note = result.obstacle.empty() ? evidenceNote(arch) : result.obstacle;

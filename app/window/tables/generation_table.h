@@ -5,6 +5,7 @@
 
 #include "window/grace_timer.h"
 #include "window/session.h"
+#include "window/site_verdict.h"
 
 namespace bankscope {
 
@@ -18,7 +19,7 @@ class GenerationTable : public QWidget {
   struct Result {
     Counts counts;
     Evidence evidence = Evidence::Assumed;
-    bool complete = false;
+    Doubt doubt = Doubt::None;
     /// Why the script does not run there; empty if it does.
     std::string obstacle;
   };

@@ -28,19 +28,6 @@ QString countsText(const Counts& counts) {
                 counted(counts.conflicts, "conflict") + ", " + counted(counts.cycles, "cycle"));
 }
 
-enum class Doubt : std::uint8_t {
-  None,
-  /// The counts rest on an assumption, or are an estimate.
-  Uncertain,
-  /// They leave out requests that were not analysed.
-  Partial,
-};
-
-Doubt doubtOf(const Site& site) {
-  if (site.unknownRequests > 0 || site.faulty) return Doubt::Partial;
-  return site.assumed || site.estimate ? Doubt::Uncertain : Doubt::None;
-}
-
 /// Builds the rows. The column of wavefronts as compiled is there only if some site differs in it.
 class SiteRows {
  public:
@@ -84,7 +71,7 @@ class SiteRows {
   TableRow totals() const {
     const Report& report = analysis_.report;
     TableRow row = rowFor({report.complete ? "one block" : "not complete"}, report.written.all(), report.compiled.all(),
-                          report.complete ? Doubt::None : Doubt::Partial);
+                          doubtOf(analysis_));
     if (replay_ && replay_->whole) addMeasured(row, SiteTiming{replay_->written, replay_->compiled});
     if (replay_ && !replay_->whole) addMeasured(row, tl::make_unexpected("not every site was run"));
     return row;
@@ -108,7 +95,7 @@ class SiteRows {
     const auto figureCell = [&](std::int64_t count, const QColor& color = {}) {
       // What was not analysed must not read as free.
       if (doubt == Doubt::Partial && written.requests == 0) return blankCell("?", theme_.muted);
-      return countCell(count, doubt == Doubt::None ? "" : "?", color);
+      return countCell(count, markOf(doubt), color);
     };
     TableRow row{.cells = {name, figureCell(written.requests), figureCell(written.wavefronts),
                            figureCell(written.conflicts, written.conflicts > 0 ? theme_.conflictText : QColor())},
@@ -168,7 +155,7 @@ void SiteTable::refresh() {
                              counted(analysis.report.occupancy.blocks, "block") + " a multiprocessor"));
   occupancy_->setToolTip(plainTooltip(qtText(occupancySentence(launch, analysis.report.occupancy))));
   occupancy_->setVisible(hasCounts && !analysis.outline.expression && knowsSharedBytes(analysis));
-  setEnabled(session_.analysis() == session_.latest());
+  setEnabled(!session_.isOutdated());
   followChoice();
 }
 

@@ -8,6 +8,7 @@
 #include "lessons/variant.h"
 #include "trace/numbers.h"
 #include "window/chrome/widgets.h"
+#include "window/site_verdict.h"
 
 namespace bankscope {
 namespace {
@@ -29,8 +30,8 @@ QString markdownOf(const Lesson& lesson, bool answerShown) {
 QString totalsOf(const Analysis& analysis) {
   const Counts written = analysis.report.written.all();
   const Counts compiled = analysis.report.compiled.all();
-  std::string text =
-      "One block: " + counted(written.requests, "request") + ", " + counted(written.wavefronts, "wavefront");
+  std::string text = doubtOf(analysis) == Doubt::None ? "One block: " : "One block, not certain: ";
+  text += counted(written.requests, "request") + ", " + counted(written.wavefronts, "wavefront");
   if (compiled.wavefronts != written.wavefronts) text += " (" + grouped(compiled.wavefronts) + " as compiled)";
   text += ", " + counted(written.conflicts, "conflict") + '.';
   if (!analysis.outline.expression) text += " Blocks that fit: " + grouped(analysis.report.occupancy.blocks) + '.';

@@ -151,6 +151,27 @@ TEST_F(Exporting, SavesTheMeasurementsThatItsCommandNeeds) {
               AllOf(HasSubstr("Predicted cycles: 32"), Not(HasSubstr("H100")), Not(HasSubstr("--measured"))));
 }
 
+TEST_F(Exporting, SweepsWhatTheWindowSweeps) {
+  load({"untitled", "constexpr int S = 2;\n__shared__ int a[4096];\na[lane];\na[lane * S];"});
+  const auto commandFor = [&](const SweepScope& scope) {
+    open({.sweepScope = scope});
+    choose("View", "Sweep");
+    return named<QPlainTextEdit>("Command")->toPlainText().toStdString();
+  };
+  EXPECT_THAT(commandFor({.site = keyOf(session.analysis()->trace, 1)}), HasSubstr("--site 1"));
+  session.chooseSite(0);
+  EXPECT_THAT(commandFor({}), AllOf(Not(HasSubstr("--site")), Not(HasSubstr("--compiled"))));
+  EXPECT_THAT(commandFor({.compiled = true}), AllOf(Not(HasSubstr("--site")), HasSubstr("--compiled")));
+}
+
+TEST_F(Exporting, OffersNoPinnedResultThatWouldLoseThePresentIncludes) {
+  load({"untitled", "lane * 8"});
+  const ExportExtras::Pinned pinned{session.analysis(), *session.request()};
+  load({dataPath("script.cu").string(), "#include \"kernels/transpose.cu\""});
+  open({.pinned = pinned});
+  EXPECT_EQ(named<QComboBox>("Before and after")->findText("Pinned and present"), -1);
+}
+
 TEST_F(Exporting, SetsThePinnedResultBesideThePresentOne) {
   load({"untitled", "lane * 8"});
   const ExportExtras::Pinned pinned{session.analysis(), *session.request()};
