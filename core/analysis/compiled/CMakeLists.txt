@@ -1,9 +1,9 @@
 target_sources(analysis PRIVATE
-  branches.cpp
   history.cpp
   merger.cpp
   optimiser.cpp
   placement.cpp
   redundancy.cpp
   rewriter.cpp
+  sibling_runs.cpp
   stretch_tree.cpp)

@@ -1,8 +1,8 @@
 #include "analysis/compiled/optimiser.h"
 
-#include "analysis/compiled/branches.h"
 #include "analysis/compiled/merger.h"
 #include "analysis/compiled/redundancy.h"
+#include "analysis/compiled/sibling_runs.h"
 
 namespace bankscope::compiled {
 namespace {

@@ -19,8 +19,6 @@ std::optional<std::size_t> parameterIndex(const Macro& macro, const Token& token
 
 }  // namespace
 
-std::string adviceToDefine(std::string_view name) { return fmt::format("give it a value with #define {} ...", name); }
-
 std::optional<Macro> macroDefinedBy(std::span<const Token> definition) {
   if (definition.empty() || !definition.front().isIdentifier()) return std::nullopt;
   Macro macro{.name = definition.front()};

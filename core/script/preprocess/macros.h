@@ -27,9 +27,6 @@ struct Macro {
   bool expanding = false;
 };
 
-/// The cure for a constant that is missing, to end a message with.
-std::string adviceToDefine(std::string_view name);
-
 /// Reads what follows `#define`. None if that names nothing.
 std::optional<Macro> macroDefinedBy(std::span<const Token> definition);
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "script/advice.h"
 #include "script/lex/lexer.h"
 #include "script/lex/operators.h"
 #include "script/preprocess/condition.h"

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "script/preprocess/macros.h"
+#include "script/advice.h"
 #include "script/setup/listed.h"
 
 namespace bankscope::script {

@@ -1,4 +1,4 @@
-#include "analysis/compiled/branches.h"
+#include "analysis/compiled/sibling_runs.h"
 
 #include <algorithm>
 
