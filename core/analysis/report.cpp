@@ -90,4 +90,12 @@ Report reportOn(const Trace& trace, const std::stop_token& stop) {
   return report;
 }
 
+std::int64_t freeWavefrontsOf(const Report& report, SiteCost SiteReport::* count) {
+  std::int64_t wavefronts = 0;
+  for (const SiteReport& site : report.sites) {
+    for (const PatternUse& use : (site.*count).uses) wavefronts += use.times * report.costs[use.pattern].freeWavefronts;
+  }
+  return wavefronts;
+}
+
 }  // namespace bankscope

@@ -101,4 +101,7 @@ struct Report {
 
 Report reportOn(const Trace& trace, const std::stop_token& stop = {});
 
+/// The wavefronts that the block's requests would take without conflicts, as written or as compiled.
+std::int64_t freeWavefrontsOf(const Report& report, SiteCost SiteReport::* count);
+
 }  // namespace bankscope

@@ -19,11 +19,8 @@ std::string costVerdictOf(const Report& report) {
                            : fmt::format("Not complete: {} counted so far", wavefronts);
   }
   int ways = 0;
-  std::int64_t needed = 0;
-  for (const SiteReport& site : report.sites) {
-    ways = std::max(ways, site.written.ways);
-    for (const PatternUse& use : site.written.uses) needed += use.times * report.costs[use.pattern].freeWavefronts;
-  }
+  for (const SiteReport& site : report.sites) ways = std::max(ways, site.written.ways);
+  const std::int64_t needed = freeWavefrontsOf(report, &SiteReport::written);
   return conflictVerdict(ways, total.wavefronts, needed) + (report.complete ? "" : " (not complete)");
 }
 

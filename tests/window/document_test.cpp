@@ -14,6 +14,7 @@
 #include "support/files.h"
 #include "window/preferences.h"
 #include "window/support/window_driver.h"
+#include "window/support/write_file.h"
 
 namespace bankscope {
 namespace {

@@ -11,6 +11,7 @@
 #include "window/measuring/gpu_settings.h"
 #include "window/preferences.h"
 #include "window/support/window_driver.h"
+#include "window/support/write_file.h"
 
 namespace bankscope {
 namespace {

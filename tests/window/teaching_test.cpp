@@ -9,6 +9,7 @@
 
 #include "window/picture/view_canvas.h"
 #include "window/support/window_driver.h"
+#include "window/support/write_file.h"
 #include "window/teaching/lessons_menu.h"
 
 namespace bankscope {

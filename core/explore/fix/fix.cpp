@@ -98,10 +98,7 @@ std::string_view nameOf(LayoutKind kind) {
 FixFigures figuresOf(const Analysis& analysis) {
   const Report& report = analysis.report;
   FixFigures figures{.compiled = report.compiled.all().wavefronts, .written = report.written.all().wavefronts};
-  for (const SiteReport& site : report.sites) {
-    for (const PatternUse& use : site.compiled.uses)
-      figures.floor += use.times * report.costs[use.pattern].freeWavefronts;
-  }
+  figures.floor = freeWavefrontsOf(report, &SiteReport::compiled);
   if (analysis.outline.form != Form::Expression) {
     figures.sharedBytes = analysis.trace.launch.sharedBytes();
     figures.blocks = report.occupancy.blocks;

@@ -11,6 +11,7 @@
 
 #include "support/files.h"
 #include "window/measuring/gpu_window.h"
+#include "window/support/write_file.h"
 
 namespace bankscope::test {
 namespace {

@@ -146,10 +146,4 @@ std::string answering(QMessageBox::StandardButton button, const std::function<vo
   return text;
 }
 
-void writeFile(const QString& path, std::string_view bytes) {
-  QFile file(path);
-  ASSERT_TRUE(file.open(QIODevice::WriteOnly));
-  file.write(QByteArrayView(bytes).toByteArray());
-}
-
 }  // namespace bankscope::test

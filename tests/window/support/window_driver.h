@@ -76,6 +76,4 @@ bool withDialog(const std::function<void()>& action, const std::function<void(QW
 /// Clicks the button in the message that `action` brings up, and returns its text; empty if none came.
 std::string answering(QMessageBox::StandardButton button, const std::function<void()>& action);
 
-void writeFile(const QString& path, std::string_view bytes);
-
 }  // namespace bankscope::test
