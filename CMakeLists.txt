@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Bankscope VERSION 1.0.0 DESCRIPTION "See how CUDA shared memory serves a warp" LANGUAGES CXX)
 
 option(BANKSCOPE_TESTS "Build the tests and benchmarks" OFF)
+option(BANKSCOPE_UNITY "Compile the files of each folder as one unit" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

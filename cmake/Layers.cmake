@@ -1,6 +1,3 @@
-# A layer is a folder of core/ or app/, built as one library. It may include only the layers before it in this list.
-set(BANKSCOPE_LAYERS model trace script analysis edit explore figure gpu lessons cli window)
-
 # What every target of a kind shares: warnings, libraries and one precompiled header.
 function(bankscope_base name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS;PRECOMPILES")
@@ -37,30 +34,34 @@ bankscope_base(app
   PRECOMPILES ${BANKSCOPE_STANDARD_HEADERS} <QtWidgets>)
 target_include_directories(app_base PUBLIC ${PROJECT_SOURCE_DIR}/app)
 
-# bankscope_layer([SOURCES file...] [USES layer...] [LINKS library...]) makes the present folder the target of its name.
-# Subfolders add to it with target_sources. Headers that hold Q_OBJECT are found beside their sources.
+# bankscope_layer([USES layer...] [LINKS library...]) builds the present folder of core/ or app/, with its subfolders, as
+# the library of its name. Its files may include only the layers that it names in USES, which must be built already.
 function(bankscope_layer)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES;USES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "USES;LINKS")
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME layer)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
   cmake_path(GET parent FILENAME base)
 
-  list(FIND BANKSCOPE_LAYERS ${layer} position)
-  list(SUBLIST BANKSCOPE_LAYERS ${position} -1 later)
-  list(REMOVE_ITEM later ${layer})
   foreach(used IN LISTS arg_USES)
-    if(used IN_LIST later)
+    if(NOT TARGET ${used})
       message(FATAL_ERROR "${layer} cannot use ${used}, which is built on top of it")
     endif()
   endforeach()
 
-  add_library(${layer} STATIC ${arg_SOURCES})
+  # The files of one folder are compiled as one unit, since most of a small file's time goes into its headers.
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "${layer}/${folder}" unit)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+  endforeach()
+  add_library(${layer} STATIC ${sources})
+  set_target_properties(${layer} PROPERTIES UNITY_BUILD ${BANKSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
   bankscope_use_base(${layer} ${base})
   target_link_libraries(${layer} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
-  if(later)
-    list(JOIN later "|" forbidden)
-    add_custom_command(TARGET ${layer} PRE_LINK VERBATIM
-      COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} -DFORBIDDEN=${forbidden}
-              -P ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
-  endif()
+
+  list(JOIN arg_USES "|" used)
+  add_custom_command(TARGET ${layer} PRE_LINK VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} -DALLOWED=${layer}|${used}
+            -P ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
 endfunction()

@@ -20,7 +20,7 @@ constexpr int fixFormat = 1;
 
 Json textOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
-Json jsonOf(const FixFigures& figures) {
+Json figuresJson(const FixFigures& figures) {
   return {{"compiled", figures.compiled},
           {"written", figures.written},
           {"floor", figures.floor},
@@ -28,7 +28,7 @@ Json jsonOf(const FixFigures& figures) {
           {"blocks", figures.sharedBytes ? Json(figures.blocks) : Json()}};
 }
 
-Json jsonOf(const LayoutChange& change) {
+Json changeJson(const LayoutChange& change) {
   return {{"array", change.array},           {"kind", nameOf(change.kind)},
           {"title", change.title},           {"expression", textOrNull(change.expression)},
           {"cute", textOrNull(change.cute)}, {"tensor_map", textOrNull(change.tensorMap)}};
@@ -39,25 +39,27 @@ std::string diffOf(const Analysis& analysis, const Fix& fix) {
   return unifiedDiff(script.name, script.text, fix.text);
 }
 
-Json jsonOf(const Analysis& analysis, const FixSearch& search) {
+Json searchJson(const Analysis& analysis, const FixSearch& search) {
   Json json{{"format", fixFormat},
-            {"before", jsonOf(search.before)},
+            {"before", figuresJson(search.before)},
             {"fixes", Json::array()},
             {"advice", Json::array()},
             {"note", search.note}};
   for (const Fix& fix : search.fixes) {
     Json changes = Json::array();
-    for (const LayoutChange& change : fix.changes) changes.push_back(jsonOf(change));
-    json["fixes"].push_back(
-        {{"title", titleOf(fix)}, {"changes", changes}, {"after", jsonOf(fix.after)}, {"diff", diffOf(analysis, fix)}});
+    for (const LayoutChange& change : fix.changes) changes.push_back(changeJson(change));
+    json["fixes"].push_back({{"title", titleOf(fix)},
+                             {"changes", changes},
+                             {"after", figuresJson(fix.after)},
+                             {"diff", diffOf(analysis, fix)}});
   }
   for (const Advice& advice : search.advice) {
     json["advice"].push_back({{"array", advice.array},
                               {"reason", advice.reason},
-                              {"layout", advice.layout ? jsonOf(*advice.layout) : Json()},
+                              {"layout", advice.layout ? changeJson(*advice.layout) : Json()},
                               {"expected", advice.layout ? Json(advice.expected) : Json()}});
   }
-  json["diagnostics"] = cli::jsonOf(analysis.trace.files, analysis.report.diagnostics);
+  json["diagnostics"] = jsonOf(analysis.trace.files, analysis.report.diagnostics);
   return json;
 }
 
@@ -104,7 +106,7 @@ class FixCommand final : public Command {
     // With `-o -` standard output holds the script alone.
     std::ostream& out = output_ == "-" ? console.err : console.out;
     if (json_) {
-      printJson(out, jsonOf(analysis, search));
+      printJson(out, searchJson(analysis, search));
     } else {
       printDiagnostics(console.err, analysis);
       if (!broken) printFixes(out, analysis, search);

@@ -1,6 +1,1 @@
-bankscope_layer(USES explore
-  SOURCES alt_text.cpp canvas.cpp choice.cpp comparison.cpp focus.cpp heading.cpp lane_list.cpp picture.cpp
-    row_swizzle.cpp scene.cpp served.cpp text.cpp theme.cpp view.cpp)
-add_subdirectory(export)
-add_subdirectory(plots)
-add_subdirectory(views)
+bankscope_layer(USES model trace analysis edit explore LINKS QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)

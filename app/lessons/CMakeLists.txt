@@ -1,8 +1,4 @@
-bankscope_layer(USES explore gpu SOURCES
-  catalogue.cpp
-  lesson.cpp
-  recording.cpp
-  variant.cpp)
+bankscope_layer(USES trace analysis edit gpu)
 
 set(resources
   lessons/01-banks.md         measurements/banks.json

@@ -1,3 +1,1 @@
-bankscope_layer(USES edit)
-add_subdirectory(sweep)
-add_subdirectory(fix)
+bankscope_layer(USES model trace script analysis edit)

@@ -1,5 +1,1 @@
-bankscope_layer(USES model SOURCES
-  diagnostic.cpp
-  numbers.cpp
-  text.cpp
-  trace.cpp)
+bankscope_layer(USES model)

@@ -1,1 +1,0 @@
-target_sources(cli PRIVATE figure_call.cpp figure_flags.cpp)

@@ -1,1 +1,0 @@
-target_sources(analysis PRIVATE comparison.cpp plan.cpp replay.cpp wording.cpp)

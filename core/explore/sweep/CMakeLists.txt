@@ -1,1 +1,0 @@
-target_sources(explore PRIVATE sweep.cpp variation.cpp)
