@@ -36,13 +36,15 @@ target_include_directories(app_base PUBLIC ${PROJECT_SOURCE_DIR}/app)
 
 # bankscope_layer([USES layer...] [LINKS library...]) builds the present folder of core/ or app/, with its subfolders, as
 # the library of its name. Its files may include only the layers that it names in USES, which must be built already.
+# An entry such as pipeline/analysis.h or script/lex/ allows only that part of a layer.
 function(bankscope_layer)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "USES;LINKS")
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME layer)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
   cmake_path(GET parent FILENAME base)
 
-  foreach(used IN LISTS arg_USES)
+  list(TRANSFORM arg_USES REPLACE "/.*" "" OUTPUT_VARIABLE layers)
+  foreach(used IN LISTS layers)
     if(NOT TARGET ${used})
       message(FATAL_ERROR "${layer} cannot use ${used}, which is built on top of it")
     endif()
@@ -58,10 +60,12 @@ function(bankscope_layer)
   add_library(${layer} STATIC ${sources})
   set_target_properties(${layer} PROPERTIES UNITY_BUILD ${BANKSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
   bankscope_use_base(${layer} ${base})
-  target_link_libraries(${layer} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
+  target_link_libraries(${layer} PUBLIC ${layers} PRIVATE ${arg_LINKS})
 
-  list(JOIN arg_USES "|" used)
+  list(TRANSFORM arg_USES REPLACE "^[a-z]+$" "\\0/" OUTPUT_VARIABLE allowed)
+  list(PREPEND allowed ${layer}/)
+  list(JOIN allowed "|" allowed)
   add_custom_command(TARGET ${layer} PRE_LINK VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} -DALLOWED=${layer}|${used}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} -DALLOWED=${allowed}
             -P ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
 endfunction()

@@ -89,7 +89,7 @@ Json jsonOf(const Device& device) {
           {"driver", device.driver}};
 }
 
-Json jsonOf(const Reading& reading) {
+Json jsonOf(const TimingResult& reading) {
   if (!reading) return {{"refused", reading.error()}};
   Json json{{"cycles", rounded(reading->cycles)}, {"spread", rounded(reading->spread)}};
   if (reading->latency) json["latency"] = rounded(*reading->latency);
@@ -123,7 +123,7 @@ Device deviceIn(const Parsed& json) {
           .driver = lineOfTextIn(json.at("driver"))};
 }
 
-Reading readingIn(const Parsed& json) {
+TimingResult timingResultIn(const Parsed& json) {
   if (json.contains("refused")) return tl::unexpected(lineOfTextIn(json["refused"]));
   Timing timing{.cycles = cyclesIn(json.at("cycles"), 0),
                 .spread = cyclesIn(json.at("spread"), 0),

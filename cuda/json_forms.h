@@ -6,10 +6,10 @@
 #include <nlohmann/json_fwd.hpp>
 #include <tl/expected.hpp>
 
-#include "analysis/replay/reading.h"
 #include "model/request.h"
+#include "replay/timing.h"
 
-// Requests, devices and readings as JSON. The protocol, files of patterns, reports and saved measurements all hold them
+// Requests, devices and timings as JSON. The protocol, files of patterns, reports and saved measurements all hold them
 // so. Input is parsed as `nlohmann::json`, since the ordered kind copies by recursion, which deep nesting overflows.
 
 namespace bankscope::protocol {
@@ -19,7 +19,7 @@ double rounded(double cycles);
 
 nlohmann::ordered_json jsonOf(const Request& request);
 nlohmann::ordered_json jsonOf(const Device& device);
-nlohmann::ordered_json jsonOf(const Reading& reading);
+nlohmann::ordered_json jsonOf(const TimingResult& reading);
 
 struct BadKey {
   std::string_view key;
@@ -33,6 +33,6 @@ tl::expected<Request, BadKey> requestIn(const nlohmann::json& json);
 /// These throw a std::exception at any other form.
 int countIn(const nlohmann::json& json);
 Device deviceIn(const nlohmann::json& json);
-Reading readingIn(const nlohmann::json& json);
+TimingResult timingResultIn(const nlohmann::json& json);
 
 }  // namespace bankscope::protocol

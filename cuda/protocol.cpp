@@ -65,8 +65,8 @@ std::string lineOf(const Question& question) {
 
 std::string lineOf(const Answer& answer) {
   if (const auto* devices = std::get_if<std::vector<Device>>(&answer)) return dumped({{"devices", listOf(*devices)}});
-  if (const auto* readings = std::get_if<Readings>(&answer)) {
-    return dumped({{"device", jsonOf(readings->device)}, {"readings", listOf(readings->readings)}});
+  if (const auto* timings = std::get_if<Timings>(&answer)) {
+    return dumped({{"device", jsonOf(timings->device)}, {"readings", listOf(timings->timings)}});
   }
   const auto& failure = std::get<Failure>(answer);
   return dumped(
@@ -98,7 +98,7 @@ std::optional<Answer> answerIn(std::string_view line) {
     const Parsed json = Parsed::parse(line);
     if (json.contains("error")) return failureIn(json["error"]);
     if (json.contains("devices")) return listIn(json["devices"], deviceIn);
-    return Readings{deviceIn(json.at("device")), listIn(json.at("readings"), readingIn)};
+    return Timings{deviceIn(json.at("device")), listIn(json.at("readings"), timingResultIn)};
   } catch (const std::exception&) {
     return std::nullopt;
   }

@@ -7,8 +7,8 @@
 #include <variant>
 #include <vector>
 
-#include "analysis/replay/reading.h"
 #include "model/request.h"
+#include "replay/timing.h"
 
 /// What the probe and its client say to each other, one JSON object a line. The probe greets, then answers each
 /// question.
@@ -32,14 +32,14 @@ struct Measure {
   std::vector<Request> requests;
 };
 
-struct Readings {
+struct Timings {
   Device device;
   /// One for each request.
-  std::vector<Reading> readings;
+  std::vector<TimingResult> timings;
 };
 
 using Question = std::variant<ListDevices, Measure>;
-using Answer = std::variant<std::vector<Device>, Readings, Failure>;
+using Answer = std::variant<std::vector<Device>, Timings, Failure>;
 
 /// Lines come and go without their ending.
 std::string greeting();

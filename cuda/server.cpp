@@ -57,7 +57,7 @@ Timing timingOf(const Samples& samples) {
   return timing;
 }
 
-protocol::Readings measure(const protocol::Measure& question, Gpus& gpus) {
+protocol::Timings measure(const protocol::Measure& question, Gpus& gpus) {
   const std::vector<Device>& devices = gpus.devices();
   if (std::cmp_greater_equal(question.device, devices.size())) {
     throw GpuError(Failure::Code::NoSuchDevice,
@@ -67,11 +67,11 @@ protocol::Readings measure(const protocol::Measure& question, Gpus& gpus) {
   const Device& device = devices[question.device];
   const Capability compiledFor = gpus.compiledFor(device);
 
-  std::vector<Reading> readings(question.requests.size());
+  std::vector<TimingResult> timings(question.requests.size());
   std::vector<std::size_t> pending;
-  for (std::size_t i = 0; i < readings.size(); ++i) {
+  for (std::size_t i = 0; i < timings.size(); ++i) {
     if (auto reason = whyRefused(question.requests[i], device, compiledFor)) {
-      readings[i] = tl::unexpected(std::move(*reason));
+      timings[i] = tl::unexpected(std::move(*reason));
     } else if (servedLanes(question.requests[i]) != 0) {
       pending.push_back(i);
     }
@@ -81,10 +81,10 @@ protocol::Readings measure(const protocol::Measure& question, Gpus& gpus) {
     std::vector<Request> requests(pending.size());
     std::ranges::transform(pending, requests.begin(), [&](std::size_t i) { return question.requests[i]; });
     const std::vector<Samples> samples = gpus.sample(device, requests);
-    for (std::size_t k = 0; k < pending.size(); ++k) readings[pending[k]] = timingOf(samples[k]);
-    std::erase_if(pending, [&](std::size_t i) { return !readings[i]->busy; });
+    for (std::size_t k = 0; k < pending.size(); ++k) timings[pending[k]] = timingOf(samples[k]);
+    std::erase_if(pending, [&](std::size_t i) { return !timings[i]->busy; });
   }
-  return {device, std::move(readings)};
+  return {device, std::move(timings)};
 }
 
 protocol::Answer answerTo(std::string_view line, Gpus& gpus) {

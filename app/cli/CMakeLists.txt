@@ -1,2 +1,2 @@
-bankscope_layer(USES model trace script analysis edit explore figure gpu lessons LINKS CLI11::CLI11)
-target_link_libraries(cli PUBLIC nlohmann_json::nlohmann_json)
+bankscope_layer(USES model trace analysis script/options.h pipeline replay edit explore figure gpu lessons io
+  LINKS CLI11::CLI11)

@@ -4,9 +4,9 @@
 
 #include "cli/command.h"
 #include "cli/diagnostics.h"
-#include "cli/report_json.h"
 #include "cli/report_text.h"
 #include "cli/script_input.h"
+#include "io/report_json.h"
 #include "trace/numbers.h"
 
 namespace bankscope::cli {
@@ -24,18 +24,18 @@ class AnalyzeCommand final : public Command {
   ExitStatus run(const Console& console) override {
     const Analysis analysis = input_.analyze(console);
     if (json_) {
-      printReportJson(console.out, analysis);
+      io::printReportJson(console.out, analysis);
     } else {
       printDiagnostics(console.err, analysis);
       printReport(console.out, analysis);
     }
     if (analysis.outcome() != Outcome::Done || !maxConflicts_) return exitStatusOf(analysis.outcome());
-    return checkConflicts(analysis.report, console);
+    return checkConflicts(analysis.written.report, console);
   }
 
  private:
   ExitStatus checkConflicts(const Report& report, const Console& console) const {
-    if (const std::int64_t conflicts = report.written.all().conflicts; conflicts > *maxConflicts_) {
+    if (const std::int64_t conflicts = report.totals.all().conflicts; conflicts > *maxConflicts_) {
       return console.fail(
           fmt::format("{} as written, and --max-conflicts is {}", counted(conflicts, "conflict"), *maxConflicts_),
           ExitStatus::AtFault);

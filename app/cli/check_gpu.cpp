@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/gpu/check_report.h"
 #include "cli/gpu/gpu_flags.h"
+#include "io/check_report.h"
 
 namespace bankscope::cli {
 namespace {
@@ -17,7 +17,7 @@ class CheckGpuCommand final : public Command {
   ExitStatus run(const Console& console) override {
     const auto check = gpu_.use(console, checkGpu);
     if (!check) return ExitStatus::NoGpu;
-    (json_ ? printCheckJson : printCheckReport)(console.out, *check);
+    (json_ ? io::printCheckJson : io::printCheckReport)(console.out, *check);
     if (check->verdict() == RuleVerdict::Broken) return ExitStatus::AtFault;
     return check->verdict() == RuleVerdict::Followed ? ExitStatus::Done : ExitStatus::NoGpu;
   }

@@ -10,8 +10,8 @@
 
 #include "cli/command.h"
 #include "cli/parser.h"
-#include "cli/report_json.h"
 #include "cli/script_input.h"
+#include "io/report_json.h"
 #include "version.h"
 
 namespace bankscope::cli {
@@ -58,8 +58,8 @@ std::optional<ExitStatus> parse(std::span<const std::string> arguments, const Fl
     return ExitStatus::Done;
   }
   if (std::ranges::count(arguments, "--json") > 0 && std::ranges::count(flags, "--json", &Flag::names) > 0) {
-    printReportJson(console.out,
-                    refusal({.name = usage.name, .message = help.error(), .code = DiagnosticCode::Setting}));
+    io::printReportJson(console.out,
+                        refusal({.name = usage.name, .message = help.error(), .code = DiagnosticCode::Setting}));
   }
   return console.fail(fmt::format("{} (see {} --help)", help.error(), usage.name));
 }
@@ -90,7 +90,7 @@ int runWindow(std::span<const std::string> arguments, const Console& console, co
         console.fail(fmt::format("'{}' is neither a command nor a file (see bankscope --help)", arguments.front())));
   }
 
-  WindowCall call;
+  io::WindowCall call;
   ScriptInput input;
   bool version = false;
   Flags flags{{"--version", "", "Print the version", turnsOn(version)},

@@ -3,17 +3,17 @@
 #include <QFile>
 #include <ostream>
 
-#include "cli/terminal_text.h"
 #include "figure/export/atomic_file.h"
+#include "io/terminal_text.h"
 
 namespace bankscope::cli {
 
 ExitStatus Console::fail(std::string_view message, ExitStatus status) const {
-  err << "bankscope: error: " << printable(message) << '\n';
+  err << "bankscope: error: " << io::printable(message) << '\n';
   return status;
 }
 
-void Console::note(std::string_view message) const { err << "bankscope: note: " << printable(message) << '\n'; }
+void Console::note(std::string_view message) const { err << "bankscope: note: " << io::printable(message) << '\n'; }
 
 ExitStatus Console::write(const std::string& path, std::string_view bytes) const {
   if (path == "-") {

@@ -2,8 +2,8 @@
 
 #include "cli/command.h"
 #include "cli/gpu/gpu_flags.h"
-#include "cli/json.h"
-#include "cli/table.h"
+#include "io/json.h"
+#include "io/table.h"
 #include "json_forms.h"
 #include "trace/numbers.h"
 
@@ -13,14 +13,14 @@ namespace {
 constexpr int devicesFormat = 1;
 
 void printDevicesJson(std::ostream& stream, const std::vector<Device>& devices) {
-  Json list = Json::array();
+  io::Json list = io::Json::array();
   for (const Device& device : devices) list.push_back(protocol::jsonOf(device));
-  printJson(stream, {{"format", devicesFormat}, {"devices", std::move(list)}});
+  io::printJson(stream, {{"format", devicesFormat}, {"devices", std::move(list)}});
 }
 
 void printDevices(std::ostream& stream, const std::vector<Device>& devices) {
-  constexpr auto left = Table::Align::Left;
-  Table table{.columns = {{"device"}, {"name", left}, {"arch", left}, {"shared bytes a block"}, {"driver", left}}};
+  constexpr auto left = io::Table::Align::Left;
+  io::Table table{.columns = {{"device"}, {"name", left}, {"arch", left}, {"shared bytes a block"}, {"driver", left}}};
   for (const Device& device : devices) {
     table.rows.push_back({std::to_string(device.index), device.name, smName(device.capability),
                           grouped(device.sharedBytes), "CUDA " + device.driver});

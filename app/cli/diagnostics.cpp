@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/terminal_text.h"
+#include "io/terminal_text.h"
 
 namespace bankscope::cli {
 namespace {
@@ -23,35 +23,35 @@ std::string blanked(std::string_view text) {
 
 }  // namespace
 
-std::string placeOf(std::span<const SourceFile> files, SourceRange range) {
-  const SourceFile& file = files[range.file];
-  const LineColumn start = lineColumnAt(file.text, range.begin);
-  return fmt::format("{}:{}:{}", printable(file.name), start.line, start.column);
+std::string placeOf(const Sources& sources, const Location& location) {
+  std::string place = io::printable(sources.fileNameOf(location));
+  for (const int number : {location.line, location.column}) {
+    if (number > 0) place += fmt::format(":{}", number);
+  }
+  return place;
 }
 
-std::string excerptOf(std::span<const SourceFile> files, SourceRange range) {
-  const std::string_view text = files[range.file].text;
-  const LineColumn start = lineColumnAt(text, range.begin);
-  const std::string_view line = lineAt(text, range.begin);
-  const std::size_t caret = std::min<std::size_t>(start.column - 1, line.size());
+std::string excerptOf(const Sources& sources, const Location& location) {
+  if (!location.bytes) return "";
+  const ByteRange range = *location.bytes;
+  const std::string_view line = lineAt(sources.files[*location.file].text, range.begin);
+  const std::size_t caret = std::min<std::size_t>(location.column - 1, line.size());
 
   const bool clipsStart = line.size() > longestExcerpt && caret > longestExcerpt / 2;
-  const std::size_t from = clipsStart ? characterStart(line, caret - longestExcerpt / 2) : 0;
-  const std::size_t to = std::max(caret, characterStart(line, std::min(line.size(), from + longestExcerpt)));
-  const std::string before = (clipsStart ? "..." : "") + printable(line.substr(from, caret - from));
+  const std::size_t from = clipsStart ? io::characterStart(line, caret - longestExcerpt / 2) : 0;
+  const std::size_t to = std::max(caret, io::characterStart(line, std::min(line.size(), from + longestExcerpt)));
+  const std::string before = (clipsStart ? "..." : "") + io::printable(line.substr(from, caret - from));
   const std::string_view rest = line.substr(caret, to - caret);
-  const std::size_t marked = std::max<std::size_t>(widthOf(rest.substr(0, range.end - range.begin)), 1);
-  return fmt::format("{:>5} | {}{}{}\n{:>5} | {}^{}\n", start.line, before, printable(rest),
+  const std::size_t marked = std::max<std::size_t>(io::widthOf(rest.substr(0, range.end - range.begin)), 1);
+  return fmt::format("{:>5} | {}{}{}\n{:>5} | {}^{}\n", location.line, before, io::printable(rest),
                      to < line.size() ? "..." : "", "", blanked(before), std::string(marked - 1, '~'));
 }
 
-void printDiagnostics(std::ostream& stream, std::span<const SourceFile> files,
-                      std::span<const Diagnostic> diagnostics) {
+void printDiagnostics(std::ostream& stream, const Sources& sources, std::span<const Diagnostic> diagnostics) {
   for (const Diagnostic& each : diagnostics) {
-    const SourceFile& file = files[each.range.file];
-    stream << fmt::format("{}: {}: {} [{}]\n", each.inText ? placeOf(files, each.range) : printable(file.name),
-                          nameOf(each.severity), printable(each.message), nameOf(each.code));
-    if (each.inText) stream << excerptOf(files, each.range);
+    stream << fmt::format("{}: {}: {} [{}]\n", placeOf(sources, each.location), nameOf(each.severity),
+                          io::printable(each.message), nameOf(each.code));
+    stream << excerptOf(sources, each.location);
   }
 }
 

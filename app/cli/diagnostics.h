@@ -4,21 +4,22 @@
 #include <span>
 #include <string>
 
-#include "analysis/analysis.h"
+#include "pipeline/analysis.h"
 
 namespace bankscope::cli {
 
-/// "transpose.cu:10:84"
-std::string placeOf(std::span<const SourceFile> files, SourceRange range);
+/// "transpose.cu:10:84", or as much of that as is known.
+std::string placeOf(const Sources& sources, const Location& location);
 
-/// The range's line with its number, and under it a caret. Of a long line, only the part around the caret.
-std::string excerptOf(std::span<const SourceFile> files, SourceRange range);
+/// The location's line with its number, and under it a caret. Of a long line, only the part around the caret is given.
+/// Empty if the location has no bytes.
+std::string excerptOf(const Sources& sources, const Location& location);
 
 /// As a compiler prints them: `file:line:column: severity: message [code]`, then the excerpt.
-void printDiagnostics(std::ostream& stream, std::span<const SourceFile> files, std::span<const Diagnostic> diagnostics);
+void printDiagnostics(std::ostream& stream, const Sources& sources, std::span<const Diagnostic> diagnostics);
 
 inline void printDiagnostics(std::ostream& stream, const Analysis& analysis) {
-  printDiagnostics(stream, analysis.trace.files, analysis.report.diagnostics);
+  printDiagnostics(stream, analysis.written.trace.sources, analysis.written.report.diagnostics);
 }
 
 }  // namespace bankscope::cli

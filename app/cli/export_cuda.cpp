@@ -37,9 +37,9 @@ class ExportCudaCommand final : public Command {
  private:
   /// The program holds an expression's text, which must then hold each -D.
   Analysis withOptionsInText(const Analysis& analysis) const {
-    SourceFile script = analysis.trace.files.front();
+    SourceFile script = analysis.script;
     script.text = applyEdits(script.text, adoptOptions(script.text, analysis.outline, input_.options()));
-    return analyze(std::move(script), {.includeFolders = input_.options().includeFolders});
+    return input_.analyzer().with({.includeFolders = input_.options().includeFolders})(std::move(script));
   }
 
   ScriptInput input_;

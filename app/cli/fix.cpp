@@ -7,46 +7,46 @@
 
 #include "cli/command.h"
 #include "cli/diagnostics.h"
-#include "cli/report_json.h"
 #include "cli/script_input.h"
-#include "cli/terminal_text.h"
 #include "edit/diff.h"
 #include "explore/fix/summary.h"
+#include "io/report_json.h"
+#include "io/terminal_text.h"
 
 namespace bankscope::cli {
 namespace {
 
 constexpr int fixFormat = 1;
 
-Json textOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
+io::Json textOrNull(const std::string& text) { return text.empty() ? io::Json() : io::Json(text); }
 
-Json figuresJson(const FixFigures& figures) {
+io::Json figuresJson(const FixFigures& figures) {
   return {{"compiled", figures.compiled},
           {"written", figures.written},
           {"floor", figures.floor},
-          {"shared_bytes", figures.sharedBytes ? Json(*figures.sharedBytes) : Json()},
-          {"blocks", figures.sharedBytes ? Json(figures.blocks) : Json()}};
+          {"shared_bytes", figures.sharedBytes ? io::Json(*figures.sharedBytes) : io::Json()},
+          {"blocks", figures.sharedBytes ? io::Json(figures.blocks) : io::Json()}};
 }
 
-Json changeJson(const LayoutChange& change) {
+io::Json changeJson(const LayoutChange& change) {
   return {{"array", change.array},           {"kind", nameOf(change.kind)},
           {"title", change.title},           {"expression", textOrNull(change.expression)},
           {"cute", textOrNull(change.cute)}, {"tensor_map", textOrNull(change.tensorMap)}};
 }
 
 std::string diffOf(const Analysis& analysis, const Fix& fix) {
-  const SourceFile& script = analysis.trace.files.front();
+  const SourceFile& script = analysis.script;
   return unifiedDiff(script.name, script.text, fix.text);
 }
 
-Json searchJson(const Analysis& analysis, const FixSearch& search) {
-  Json json{{"format", fixFormat},
-            {"before", figuresJson(search.before)},
-            {"fixes", Json::array()},
-            {"advice", Json::array()},
-            {"note", search.note}};
+io::Json searchJson(const Analysis& analysis, const FixSearch& search) {
+  io::Json json{{"format", fixFormat},
+                {"before", figuresJson(search.before)},
+                {"fixes", io::Json::array()},
+                {"advice", io::Json::array()},
+                {"note", search.note}};
   for (const Fix& fix : search.fixes) {
-    Json changes = Json::array();
+    io::Json changes = io::Json::array();
     for (const LayoutChange& change : fix.changes) changes.push_back(changeJson(change));
     json["fixes"].push_back({{"title", titleOf(fix)},
                              {"changes", changes},
@@ -56,32 +56,32 @@ Json searchJson(const Analysis& analysis, const FixSearch& search) {
   for (const Advice& advice : search.advice) {
     json["advice"].push_back({{"array", advice.array},
                               {"reason", advice.reason},
-                              {"layout", advice.layout ? changeJson(*advice.layout) : Json()},
-                              {"expected", advice.layout ? Json(advice.expected) : Json()}});
+                              {"layout", advice.layout ? changeJson(*advice.layout) : io::Json()},
+                              {"expected", advice.layout ? io::Json(advice.expected) : io::Json()}});
   }
-  json["diagnostics"] = jsonOf(analysis.trace.files, analysis.report.diagnostics);
+  json["diagnostics"] = io::jsonOf(analysis.written.trace.sources, analysis.written.report.diagnostics);
   return json;
 }
 
 /// Line endings stay, so that `patch` takes it; but on a terminal a lone carriage return would hide its line.
 void printDiff(std::ostream& out, std::string_view diff) {
   for (const std::string_view line : linesOf(diff)) {
-    out << printable(lineAt(line, 0)) << (line.ends_with("\r\n") ? "\r\n" : "\n");
+    out << io::printable(lineAt(line, 0)) << (line.ends_with("\r\n") ? "\r\n" : "\n");
   }
 }
 
 void printFixes(std::ostream& out, const Analysis& analysis, const FixSearch& search) {
   int number = 0;
   for (const Fix& fix : search.fixes) {
-    out << fmt::format("{}. {}\n   {}\n", ++number, printable(titleOf(fix)), gainOf(search.before, fix.after));
+    out << fmt::format("{}. {}\n   {}\n", ++number, io::printable(titleOf(fix)), gainOf(search.before, fix.after));
     for (const LayoutChange& change : fix.changes) {
-      for (const std::string& name : namesOf(change)) out << "   " << printable(name) << '\n';
+      for (const std::string& name : namesOf(change)) out << "   " << io::printable(name) << '\n';
     }
     out << '\n';
     printDiff(out, diffOf(analysis, fix));
     out << '\n';
   }
-  for (const Advice& advice : search.advice) out << printable(textOf(advice, search.before)) << '\n';
+  for (const Advice& advice : search.advice) out << io::printable(textOf(advice, search.before)) << '\n';
   out << search.note << '\n';
 }
 
@@ -101,18 +101,18 @@ class FixCommand final : public Command {
           "the output is the picture that carries the script, which would be lost: choose another name");
     }
     const Analysis analysis = input_.analyze(file);
-    const FixSearch search = findFixes(analysis, input_.options());
+    const FixSearch search = findFixes(analysis, input_.analyzer());
     const bool broken = analysis.outcome() == Outcome::Broken;
     // With `-o -` standard output holds the script alone.
     std::ostream& out = output_ == "-" ? console.err : console.out;
     if (json_) {
-      printJson(out, searchJson(analysis, search));
+      io::printJson(out, searchJson(analysis, search));
     } else {
       printDiagnostics(console.err, analysis);
       if (!broken) printFixes(out, analysis, search);
     }
     if (output_ && !broken) {
-      const std::string& text = search.fixes.empty() ? analysis.trace.files.front().text : search.fixes.front().text;
+      const std::string& text = search.fixes.empty() ? analysis.script.text : search.fixes.front().text;
       if (const ExitStatus status = console.write(*output_, text); status != ExitStatus::Done) return status;
     }
     return exitStatusOf(analysis.outcome());

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "cli/command.h"
-#include "cli/terminal_text.h"
+#include "io/terminal_text.h"
 #include "lessons/catalogue.h"
 
 namespace bankscope::cli {
@@ -13,9 +13,9 @@ namespace {
 
 void printList(std::ostream& out, const std::vector<Lesson>& lessons) {
   std::size_t width = 0;
-  for (const Lesson& lesson : lessons) width = std::max(width, widthOf(lesson.name));
+  for (const Lesson& lesson : lessons) width = std::max(width, io::widthOf(lesson.name));
   for (const Lesson& lesson : lessons)
-    out << printable(fmt::format("{:{}}  {}", lesson.name, width, lesson.title)) << '\n';
+    out << io::printable(fmt::format("{:{}}  {}", lesson.name, width, lesson.title)) << '\n';
 }
 
 class LessonsCommand final : public Command {

@@ -6,11 +6,11 @@
 #include "cli/command.h"
 #include "cli/diagnostics.h"
 #include "cli/gpu/gpu_flags.h"
-#include "cli/gpu/measured_json.h"
 #include "cli/gpu/measured_text.h"
 #include "cli/patterns.h"
-#include "cli/report_json.h"
 #include "cli/script_input.h"
+#include "io/measured_json.h"
+#include "io/report_json.h"
 
 namespace bankscope::cli {
 namespace {
@@ -35,17 +35,17 @@ class MeasureCommand final : public Command {
     const Analysis analysis = input_.analyze(console);
     if (!json_) printDiagnostics(console.err, analysis);
     if (analysis.outcome() == Outcome::Broken) {
-      if (json_) printReportJson(console.out, analysis);
+      if (json_) io::printReportJson(console.out, analysis);
       return ExitStatus::Failed;
     }
 
-    const ReplayPlan plan = planReplay(analysis.trace, analysis.report);
+    const ReplayPlan plan = planReplay(analysis);
     const auto measured = gpu_.use(console, [&](const GpuRun& run) { return measurePlans(run, std::array{&plan}); });
     if (!measured) return ExitStatus::NoGpu;
     const Measurement& measurement = measured->front();
     noteMismatch(console, plan.arch, measurement.provenance.device);
     if (json_) {
-      printMeasuredJson(console.out, analysis, plan, measurement);
+      io::printMeasuredJson(console.out, analysis, plan, measurement);
     } else {
       printMeasuredReport(console.out, analysis, weigh(plan, measurement));
     }
@@ -63,7 +63,7 @@ class MeasureCommand final : public Command {
     console.note(fmt::format("measured on {}", measured->device.name));
     noteMismatch(console, file.arch, measured->device);
     for (std::size_t i = 0; i < requests.size(); ++i) {
-      printMeasuredPattern(console.out, file.patterns[i], file.arch, measured->readings[i]);
+      printMeasuredPattern(console.out, file.patterns[i], file.arch, measured->timings[i]);
     }
     return file.status;
   }

@@ -7,7 +7,9 @@
 
 #include "cli/diagnostics.h"
 #include "cli/script_input.h"
+#include "io/measured_json.h"
 #include "json_forms.h"
+#include "pipeline/analyze.h"
 
 namespace bankscope::cli {
 namespace {
@@ -59,6 +61,17 @@ tl::expected<Pattern, Fault> patternIn(std::string_view line, int number, const 
   return Pattern{id.is_null() ? std::to_string(number) : id.dump(), *request};
 }
 
+io::Json predictionJson(const Pattern& pattern, const Arch& arch) {
+  const Cost cost = costOf(pattern.request, arch);
+  io::Json json{{"id", io::Json::parse(pattern.id)},
+                {"wavefronts", cost.wavefronts},
+                {"conflicts", cost.conflicts},
+                {"ways", cost.ways},
+                {"cycles", cost.cycles}};
+  if (isEstimate(pattern.request.op, pattern.request.bytes)) json["estimate"] = true;
+  return json;
+}
+
 }  // namespace
 
 PatternFile readPatterns(const std::string& path, const ScriptOptions& options, const Console& console) {
@@ -68,22 +81,24 @@ PatternFile readPatterns(const std::string& path, const ScriptOptions& options, 
     printDiagnostics(console.err, settings);
     return {.status = ExitStatus::Failed};
   }
-  const auto file = readText(path, &console.in);
+  auto file = io::readText(path, &console.in);
   if (!file) {
     printDiagnostics(console.err, refusal(file.error()));
     return {.status = ExitStatus::Failed};
   }
 
-  PatternFile result{.arch = settings.trace.launch.arch};
+  PatternFile result{.arch = settings.launch().arch};
   std::vector<Diagnostic> errors;
-  const std::string_view text = file->text;
+  const Sources sources = Sources::of(std::move(*file));
+  const std::string_view text = sources.files[*sources.script].text;
   std::uint32_t begin = lineStartAt(text, 0);
   for (int number = 1; begin < text.size(); ++number, begin = nextLineAt(text, begin)) {
     const std::string_view line = text.substr(begin, lineEndAt(text, begin) - begin);
     if (trimmed(line).empty()) continue;
     const auto addError = [&](const Fault& fault) {
       const auto at = static_cast<std::uint32_t>(begin + std::min(fault.offset, line.size()));
-      errors.push_back({.code = fault.code, .message = fault.message, .range = {0, at, at}});
+      errors.push_back(
+          {.code = fault.code, .message = fault.message, .location = Location::of({*sources.script, at, at})});
     };
     if (errors.size() == mostErrors) {
       addError({fmt::format("stopped here after {} bad lines", mostErrors), 0, DiagnosticCode::Limit});
@@ -98,12 +113,26 @@ PatternFile readPatterns(const std::string& path, const ScriptOptions& options, 
   if (result.patterns.empty() && errors.empty()) {
     errors.push_back({.severity = Severity::Warning,
                       .code = DiagnosticCode::NoSharedAccess,
-                      .message = "the file holds no pattern",
-                      .inText = false});
+                      .message = "the file holds no pattern"});
   }
-  printDiagnostics(console.err, {&*file, 1}, errors);
+  LineFinder lines(sources);
+  for (Diagnostic& error : errors) lines.complete(error.location);
+  printDiagnostics(console.err, sources, errors);
   result.status = exitStatusOf(outcomeOf(errors));
   return result;
+}
+
+void printPrediction(std::ostream& stream, const Pattern& pattern, const Arch& arch) {
+  io::printJsonLine(stream, predictionJson(pattern, arch));
+}
+
+void printMeasuredPattern(std::ostream& stream, const Pattern& pattern, const Arch& arch, const TimingResult& result) {
+  io::Json json = predictionJson(pattern, arch);
+  const Cost cost = costOf(pattern.request, arch);
+  if (groupOf(pattern.request.op) == OpGroup::Load) json["latency"] = cost.extraLatency();
+  json.update(io::measuredJson(result.map(
+      [&](const Timing& timing) { return SiteTiming{compare(pattern.request, cost, timing), timing.latency}; })));
+  io::printJsonLine(stream, json);
 }
 
 }  // namespace bankscope::cli

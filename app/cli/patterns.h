@@ -5,7 +5,8 @@
 
 #include "cli/console.h"
 #include "model/request.h"
-#include "script/script.h"
+#include "replay/timing.h"
+#include "script/options.h"
 
 namespace bankscope::cli {
 
@@ -26,5 +27,11 @@ struct PatternFile {
 
 /// Reads a path or "-" for the GPU that the options' settings choose, and prints what is wrong with either.
 PatternFile readPatterns(const std::string& path, const ScriptOptions& options, const Console& console);
+
+/// A line of `predict`.
+void printPrediction(std::ostream& stream, const Pattern& pattern, const Arch& arch);
+
+/// The same, with what was measured.
+void printMeasuredPattern(std::ostream& stream, const Pattern& pattern, const Arch& arch, const TimingResult& result);
 
 }  // namespace bankscope::cli

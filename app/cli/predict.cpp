@@ -1,8 +1,6 @@
-#include <nlohmann/json.hpp>
 
 #include "cli/command.h"
 #include "cli/patterns.h"
-#include "cli/report_json.h"
 #include "cli/setting_flags.h"
 
 namespace bankscope::cli {
@@ -20,7 +18,7 @@ class PredictCommand final : public Command {
 
   ExitStatus run(const Console& console) override {
     const PatternFile file = readPatterns(path_, options_, console);
-    for (const Pattern& pattern : file.patterns) printJsonLine(console.out, jsonOf(pattern, file.arch));
+    for (const Pattern& pattern : file.patterns) printPrediction(console.out, pattern, file.arch);
     return file.status;
   }
 

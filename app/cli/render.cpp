@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/diagnostics.h"
-#include "cli/render/figure_flags.h"
+#include "cli/figure_flags.h"
 #include "cli/script_input.h"
 #include "figure/export/figure.h"
 
@@ -32,16 +32,16 @@ class RenderCommand final : public Command {
       return console.fail("the output is the script itself, which would be lost: choose another name");
     }
     const FigureSource source{.analysis = std::make_shared<Analysis>(input_.analyze(file)),
-                              .options = input_.options()};
+                              .analyzer = input_.analyzer()};
     // A sweep supplies its constant, without which the script may well have errors.
     const bool onlySweep = file && call_.subject.panels == Panels{Panel::Sweep};
     const ExitStatus status = onlySweep ? ExitStatus::Done : exitStatusOf(source.analysis->outcome());
     if (!onlySweep) printDiagnostics(console.err, *source.analysis);
     if (status == ExitStatus::Failed) return status;
 
-    const auto content = gatherFor(call_, source);
+    const auto content = io::gatherFor(call_, source);
     if (!content) {
-      const bool forItsBug = status == ExitStatus::AtFault && source.analysis->trace.requests.empty();
+      const bool forItsBug = status == ExitStatus::AtFault && source.analysis->written.trace.requests.empty();
       return console.fail(content.error(), forItsBug ? status : ExitStatus::Failed);
     }
     const ExitStatus written = write(Figure(*content, call_.style, call_.page), console);
@@ -66,7 +66,7 @@ class RenderCommand final : public Command {
     if (shows(subject.panels, Panel::Sweep) != subject.variation.has_value()) {
       return "--view sweep and --vary NAME=FROM..TO go together";
     }
-    if (subject.compiled && !subject.variation) return "--compiled is for --view sweep";
+    if (subject.compiledSweep && !subject.variation) return "--compiled-sweep is for --view sweep";
     if (call_.style.reveal == Reveal::Worksheet && hasPlot(subject.panels)) {
       return "a plot would give a worksheet's answer away: choose views alone";
     }
@@ -80,13 +80,17 @@ class RenderCommand final : public Command {
     FigureSubject& subject = call_.subject;
     const bool sameScript = input_.options().settings.empty() && input_.options().definitions.empty();
     // Its site would narrow a new sweep.
-    if (sameScript && !shows(subject.panels, Panel::Sweep) && subject.request == RequestChoice{}) {
-      subject.request = carried.request;
+    if (sameScript && !shows(subject.panels, Panel::Sweep) && subject.request.isOpen()) {
+      const ReadingKind wanted = std::exchange(subject.request, carried.request).reading;
+      // The two readings count a site's steps differently.
+      if (wanted == ReadingKind::Compiled && wanted != carried.request.reading)
+        subject.request = {.reading = wanted, .site = carried.request.site};
     }
+    if (carried.request.reading == ReadingKind::Compiled) subject.request.reading = ReadingKind::Compiled;
     if (given_.view) return;
     subject.panels = carried.panels;
     if (!subject.variation) subject.variation = carried.variation;
-    subject.compiled |= carried.compiled;
+    subject.compiledSweep |= carried.compiledSweep;
     if (subject.fix || changesScript()) return;
     subject.fix = carried.fix;
     subject.change = carried.change;
@@ -109,7 +113,7 @@ class RenderCommand final : public Command {
   }
 
   ScriptInput input_;
-  FigureCall call_;
+  io::FigureCall call_;
   GivenFlags given_;
   bool altText_ = false;
 };

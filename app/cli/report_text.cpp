@@ -8,8 +8,8 @@
 #include "analysis/explain/explain.h"
 #include "analysis/summary.h"
 #include "cli/diagnostics.h"
-#include "cli/table.h"
-#include "cli/terminal_text.h"
+#include "io/table.h"
+#include "io/terminal_text.h"
 #include "trace/numbers.h"
 
 namespace bankscope::cli {
@@ -21,10 +21,10 @@ using Row = std::vector<std::string>;
 constexpr std::size_t mostExplained = 8;
 
 std::string launchLine(const Analysis& analysis) {
-  const Launch& launch = analysis.trace.launch;
+  const Launch& launch = analysis.launch();
   return fmt::format("Predicted for one block of {} threads{}{} on {} (evidence: {}).", shapeText(launch.block),
-                     launch.kernel.empty() ? "" : " of ", printable(launch.kernel), smName(launch.arch.capability),
-                     nameOf(analysis.report.evidence));
+                     launch.kernel.empty() ? "" : " of ", io::printable(launch.kernel), smName(launch.arch.capability),
+                     nameOf(analysis.written.report.evidence));
 }
 
 void appendCounts(Row& row, const Counts& counts) {
@@ -35,14 +35,14 @@ void appendCounts(Row& row, const Counts& counts) {
 
 std::string shortened(std::string_view text) {
   constexpr std::size_t longest = 48;
-  if (widthOf(text) <= longest) return std::string(text);
-  return fmt::format("{}…", text.substr(0, characterStart(text, longest - 1)));
+  if (io::widthOf(text) <= longest) return std::string(text);
+  return fmt::format("{}…", text.substr(0, io::characterStart(text, longest - 1)));
 }
 
-Table siteTable(const Analysis& analysis, std::span<const ExtraColumn> extraColumns) {
-  const auto& [trace, outline, report] = analysis;
-  constexpr auto left = Table::Align::Left;
-  Table table{
+io::Table siteTable(const Analysis& analysis, std::span<const ExtraColumn> extraColumns) {
+  const auto& [trace, report] = analysis.written;
+  constexpr auto left = io::Table::Align::Left;
+  io::Table table{
       .columns = {
           {"line"}, {"op", left}, {"site", left}, {"bytes"}, {"requests"}, {"wavefronts"}, {"conflicts"}, {"cycles"}}};
   for (const ExtraColumn& extra : extraColumns) table.columns.push_back({extra.heading});
@@ -51,18 +51,20 @@ Table siteTable(const Analysis& analysis, std::span<const ExtraColumn> extraColu
   for (SiteId id = 0; id < trace.sites.size(); ++id) {
     const Site& site = trace.sites[id];
     const SiteReport& cost = report.sites[id];
-    const std::string file = site.range.file == 0 ? "" : trace.files[site.range.file].name + ":";
-    Row row{file + std::to_string(trace.startOf(site.range).line), std::string(nameOf(site.op)), shortened(site.text),
+    const std::string file =
+        trace.sources.isScript(site.location.file) ? "" : fmt::format("{}:", trace.sources.fileNameOf(site.location));
+    Row row{file + std::to_string(site.location.line), std::string(nameOf(site.op)), shortened(site.text),
             std::to_string(site.bytes)};
-    appendCounts(row, cost.written.counts);
+    appendCounts(row, cost.counts);
     for (const ExtraColumn& extra : extraColumns) row.push_back(extra.sites[id]);
     row.push_back(siteVerdictOf(site, cost));
     table.rows.push_back(std::move(row));
-    if (cost.compiledNote.empty()) continue;
+    const std::string& note = analysis.optimisations[id].note;
+    if (note.empty()) continue;
     Row compiled{"", "", "  as compiled", ""};
-    appendCounts(compiled, cost.compiled.counts);
+    appendCounts(compiled, analysis.compiledCountsAt(id));
     compiled.resize(compiled.size() + extraColumns.size());
-    compiled.push_back(cost.compiledNote);
+    compiled.push_back(note);
     table.rows.push_back(std::move(compiled));
   }
 
@@ -72,15 +74,16 @@ Table siteTable(const Analysis& analysis, std::span<const ExtraColumn> extraColu
     for (const ExtraColumn& extra : extraColumns) row.push_back(extra.*cell);
     table.rows.push_back(std::move(row));
   };
-  const bool differ = report.compiled != report.written;
-  if (differ || trace.sites.size() > 1) addTotal("total as written", report.written, &ExtraColumn::writtenTotal);
-  if (differ) addTotal("total as compiled (estimate)", report.compiled, &ExtraColumn::compiledTotal);
+  const Totals& compiled = analysis.compiled.report.totals;
+  const bool differ = compiled != report.totals;
+  if (differ || trace.sites.size() > 1) addTotal("total as written", report.totals, &ExtraColumn::writtenTotal);
+  if (differ) addTotal("total as compiled (estimate)", compiled, &ExtraColumn::compiledTotal);
   return table;
 }
 
 /// The sites with most conflicts, in source order. A lone site is worth a sentence even if it has none.
 std::vector<SiteId> sitesToExplain(const Report& report) {
-  const auto conflicts = [&](SiteId id) { return report.sites[id].written.counts.conflicts; };
+  const auto conflicts = [&](SiteId id) { return report.sites[id].counts.conflicts; };
   std::vector<SiteId> chosen;
   for (SiteId id = 0; id < report.sites.size(); ++id) {
     if (report.sites[id].worst && (conflicts(id) > 0 || report.sites.size() == 1)) chosen.push_back(id);
@@ -99,26 +102,27 @@ void printCause(std::ostream& stream, const Trace& trace, RequestId worst) {
       explain(request, scheduleOf(request, arch), arch, site.array ? &trace.arrays[*site.array] : nullptr);
   if (trace.requests.size() > 1) {
     const std::string loops = loopValuesOf(trace, worst);
-    stream << fmt::format("\n{}: {} by warp {}{}{}: {}\n{}", placeOf(trace.files, site.range), nameOf(site.op),
-                          trace.requests[worst].warp, loops.empty() ? "" : " at ", printable(loops),
-                          explanation.verdict, excerptOf(trace.files, site.range));
+    stream << fmt::format("\n{}: {} by warp {}{}{}: {}\n{}", placeOf(trace.sources, site.location), nameOf(site.op),
+                          trace.requests[worst].warp, loops.empty() ? "" : " at ", io::printable(loops),
+                          explanation.verdict, excerptOf(trace.sources, site.location));
   } else {
     stream << '\n';
   }
-  stream << "  " << printable(explanation.reason) << '\n';
+  stream << "  " << io::printable(explanation.reason) << '\n';
 }
 
 }  // namespace
 
 void printReport(std::ostream& stream, const Analysis& analysis, std::span<const ExtraColumn> extraColumns) {
   if (analysis.outcome() == Outcome::Broken) return;
-  const auto& [trace, outline, report] = analysis;
-  stream << verdictOf(trace, report) << '\n';
+  const auto& [trace, report] = analysis.written;
+  stream << verdictOf(analysis.written, analysis.compiled.report.totals.all()) << '\n';
   if (trace.sites.empty()) return;
   stream << launchLine(analysis) << "\n\n";
   siteTable(analysis, extraColumns).print(stream);
   for (const SiteId id : sitesToExplain(report)) printCause(stream, trace, *report.sites[id].worst);
-  if (outline.form != Form::Expression) stream << '\n' << occupancySentence(trace.launch, report.occupancy) << '\n';
+  if (analysis.outline.form != Form::Expression)
+    stream << '\n' << occupancySentence(trace.launch, report.occupancy) << '\n';
 }
 
 }  // namespace bankscope::cli

@@ -5,14 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "analysis/analysis.h"
+#include "pipeline/analysis.h"
 
 namespace bankscope::cli {
 
 /// A command's own column in the table of sites, after the predicted ones.
 struct ExtraColumn {
   std::string heading;
-  /// One for each of the trace's sites.
+  /// One for each site as written.
   std::vector<std::string> sites;
   std::string writtenTotal;
   std::string compiledTotal;

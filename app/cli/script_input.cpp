@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "cli/setting_flags.h"
+#include "pipeline/analyze.h"
 
 namespace bankscope::cli {
 namespace {
@@ -36,24 +37,23 @@ bool ScriptInput::isAt(const std::string& path) const {
   return file_ && std::filesystem::equivalent(*file_, path, absent);
 }
 
-tl::expected<ScriptFile, ReadFailure> ScriptInput::read(const Console& console) const {
+tl::expected<io::ScriptFile, io::ReadFailure> ScriptInput::read(const Console& console) const {
   if (file_.has_value() == text_.has_value()) {
     const char* message = file_ ? "give FILE or -e TEXT, not both" : "no script: give FILE, - or -e TEXT";
-    return tl::make_unexpected(ReadFailure{"bankscope", message});
+    return tl::make_unexpected(io::ReadFailure{"bankscope", message});
   }
-  if (text_) return ScriptFile{{"<text>", *text_}};
-  return readScript(*file_, &console.in);
+  if (text_) return io::ScriptFile{{"<text>", *text_}};
+  return io::readScript(*file_, &console.in);
 }
 
-Analysis ScriptInput::analyze(const tl::expected<ScriptFile, ReadFailure>& file) const {
-  return file ? bankscope::analyze(file->script, options_) : refusal(file.error());
+Analyzer ScriptInput::analyzer() const { return sourceAnalyzer(options_); }
+
+Analysis ScriptInput::analyze(const tl::expected<io::ScriptFile, io::ReadFailure>& file) const {
+  return file ? analyzer()(file->script) : refusal(file.error());
 }
 
-Analysis refusal(const ReadFailure& failure) {
-  Trace trace{.files = {{.name = failure.name}},
-              .diagnostics = {{.code = failure.code, .message = failure.message, .inText = false}}};
-  Report report = reportOn(trace);
-  return {.trace = std::move(trace), .report = std::move(report)};
+Analysis refusal(const io::ReadFailure& failure) {
+  return failedAnalysis(failure.name, {.code = failure.code, .message = failure.message});
 }
 
 }  // namespace bankscope::cli

@@ -3,10 +3,10 @@
 #include <optional>
 #include <string>
 
-#include "analysis/analysis.h"
 #include "cli/console.h"
 #include "cli/flags.h"
-#include "cli/reading.h"
+#include "io/files.h"
+#include "pipeline/analysis.h"
 
 namespace bankscope::cli {
 
@@ -23,10 +23,13 @@ class ScriptInput {
   bool isAt(const std::string& path) const;
   const ScriptOptions& options() const { return options_; }
 
-  tl::expected<ScriptFile, ReadFailure> read(const Console& console) const;
+  /// Runs any text under these options.
+  Analyzer analyzer() const;
+
+  tl::expected<io::ScriptFile, io::ReadFailure> read(const Console& console) const;
 
   /// Under these options. Of a file that could not be read, the analysis holds only that error.
-  Analysis analyze(const tl::expected<ScriptFile, ReadFailure>& file) const;
+  Analysis analyze(const tl::expected<io::ScriptFile, io::ReadFailure>& file) const;
   Analysis analyze(const Console& console) const { return analyze(read(console)); }
 
  private:
@@ -36,6 +39,6 @@ class ScriptInput {
 };
 
 /// An analysis of nothing, with that one error, so that it prints as any other report does.
-Analysis refusal(const ReadFailure& failure);
+Analysis refusal(const io::ReadFailure& failure);
 
 }  // namespace bankscope::cli

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "cli/flags.h"
-#include "script/script.h"
+#include "script/options.h"
 
 namespace bankscope::cli {
 

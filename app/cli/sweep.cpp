@@ -6,16 +6,16 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "analysis/replay/wording.h"
 #include "cli/command.h"
 #include "cli/diagnostics.h"
 #include "cli/gpu/gpu_flags.h"
-#include "cli/gpu/measured_json.h"
 #include "cli/gpu/measured_text.h"
-#include "cli/report_json.h"
 #include "cli/script_input.h"
 #include "gpu/saved.h"
+#include "io/measured_json.h"
+#include "io/report_json.h"
 #include "json_forms.h"
+#include "replay/wording.h"
 
 namespace bankscope::cli {
 namespace {
@@ -29,7 +29,7 @@ using Measurements = std::vector<Measurement>;
 std::optional<Comparison> measuredTotal(const Sweep& sweep, const Measurements& measurements, std::size_t i) {
   if (!sweep.points[i].counted) return std::nullopt;
   const Replay replay = weigh(sweep.points[i].plan, measurements[i]);
-  return replay.whole ? std::optional(replay.written) : std::nullopt;
+  return replay.whole ? std::optional(replay.written.total) : std::nullopt;
 }
 
 void printCsv(std::ostream& stream, const Sweep& sweep, const std::optional<Measurements>& measurements) {
@@ -37,7 +37,7 @@ void printCsv(std::ostream& stream, const Sweep& sweep, const std::optional<Meas
          << (measurements ? ",measured_cycles\n" : "\n");
   for (std::size_t i = 0; i < sweep.points.size(); ++i) {
     const SweepPoint& point = sweep.points[i];
-    const auto [requests, wavefronts, conflicts, cycles] = point.written.all();
+    const auto [requests, wavefronts, conflicts, cycles] = point.written.totals.all();
     stream << point.value
            << (point.counted ? fmt::format(",{},{},{},{}", requests, wavefronts, conflicts, cycles) : ",,,,");
     if (measurements) {
@@ -48,32 +48,32 @@ void printCsv(std::ostream& stream, const Sweep& sweep, const std::optional<Meas
   }
 }
 
-Json pointJson(const Sweep& sweep, const SweepPoint& point) {
-  Json json{{"value", point.value}};
-  json.update(jsonOf(point.written.all()));
-  json["compiled"] = jsonOf(point.compiled.all());
+io::Json pointJson(const Sweep& sweep, const SweepPoint& point) {
+  io::Json json{{"value", point.value}};
+  json.update(io::jsonOf(point.written.totals.all()));
+  json["compiled"] = io::jsonOf(point.compiled.totals.all());
   if (!point.counted) {
     for (const char* key : {"requests", "wavefronts", "conflicts", "cycles", "compiled"}) json[key] = nullptr;
   }
   json["complete"] = point.complete;
-  json["error"] = point.error ? jsonOf(sweep.files, {&*point.error, 1}).front() : Json();
+  json["error"] = point.error ? io::jsonOf(sweep.sources, {&*point.error, 1}).front() : io::Json();
   return json;
 }
 
 void printSweepJson(std::ostream& stream, const Sweep& sweep, const std::optional<Measurements>& measurements) {
-  Json json{{"format", sweepFormat}, {"name", sweep.variation.name}};
+  io::Json json{{"format", sweepFormat}, {"name", sweep.variation.name}};
   if (measurements) {
-    json["device"] = measurements->empty() ? Json() : protocol::jsonOf(measurements->front().provenance.device);
+    json["device"] = measurements->empty() ? io::Json() : protocol::jsonOf(measurements->front().provenance.device);
   }
-  Json& points = json["points"] = Json::array();
+  io::Json& points = json["points"] = io::Json::array();
   for (std::size_t i = 0; i < sweep.points.size(); ++i) {
-    Json& point = points.emplace_back(pointJson(sweep, sweep.points[i]));
+    io::Json& point = points.emplace_back(pointJson(sweep, sweep.points[i]));
     if (!measurements) continue;
     const std::optional<Comparison> total = measuredTotal(sweep, *measurements, i);
-    point["measured"] = total ? jsonOf(*total) : Json();
+    point["measured"] = total ? io::jsonOf(*total) : io::Json();
     if (sweep.points[i].counted) point["replay"] = replayJson((*measurements)[i]);
   }
-  printJson(stream, json);
+  io::printJson(stream, json);
 }
 
 /// Each place's error once, at the first value that has it.
@@ -82,18 +82,18 @@ void printErrors(std::ostream& stream, const Sweep& sweep) {
   for (const SweepPoint& point : sweep.points) {
     if (!point.error) continue;
     const auto samePlace = [&](const Diagnostic& each) {
-      return each.code == point.error->code && each.range == point.error->range;
+      return each.code == point.error->code && each.location == point.error->location;
     };
     if (std::ranges::any_of(errors, samePlace)) continue;
     errors.push_back(*point.error);
     errors.back().message = fmt::format("at {} = {}: {}", sweep.variation.name, point.value, point.error->message);
   }
-  printDiagnostics(stream, sweep.files, errors);
+  printDiagnostics(stream, sweep.sources, errors);
 }
 
 void noteDoubts(const Console& console, const Sweep& sweep) {
   const std::string& name = sweep.variation.name;
-  if (std::ranges::none_of(sweep.files,
+  if (std::ranges::none_of(sweep.sources.files,
                            [&](const SourceFile& file) { return file.text.find(name) != std::string::npos; })) {
     console.note(fmt::format("the script never mentions {}", name));
   }
@@ -110,8 +110,8 @@ void noteMeasurements(const Console& console, const Sweep& sweep, const Measurem
   for (std::size_t i = 0; i < measurements.size(); ++i) {
     const std::string place = fmt::format("at {} = {}", sweep.variation.name, sweep.points[i].value);
     const Replay replay = weigh(sweep.points[i].plan, measurements[i]);
-    const auto refused = std::ranges::find_if(measurements[i].readings, std::logical_not{});
-    if (refused != measurements[i].readings.end()) {
+    const auto refused = std::ranges::find_if(measurements[i].timings, std::logical_not{});
+    if (refused != measurements[i].timings.end()) {
       console.note(fmt::format("{}: not run: {}", place, refused->error()));
     } else if (replay.agreement >= Agreement::Differs) {
       console.note(fmt::format("{}: {}", place, verdictOf(replay)));
@@ -142,10 +142,10 @@ class SweepCommand final : public Command {
     const auto file = input_.read(console);
     if (!file) {
       const Analysis refused = refusal(file.error());
-      json_ ? printReportJson(console.out, refused) : printDiagnostics(console.err, refused);
+      json_ ? io::printReportJson(console.out, refused) : printDiagnostics(console.err, refused);
       return ExitStatus::Failed;
     }
-    const Sweep sweep = sweepOf(file->script, input_.options(), variation_);
+    const Sweep sweep = sweepOf(file->script, input_.analyzer(), variation_);
     if (!json_) printErrors(console.err, sweep);
     noteDoubts(console, sweep);
 

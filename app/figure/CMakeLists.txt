@@ -1,1 +1,2 @@
-bankscope_layer(USES model trace analysis edit explore LINKS QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
+bankscope_layer(USES model trace analysis pipeline/analysis.h replay edit explore
+  LINKS QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)

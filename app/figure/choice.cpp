@@ -7,23 +7,45 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "edit/site_tracking.h"
+
 namespace bankscope {
 namespace {
 
-/// 0 for a site in an included file.
-int lineOf(const Trace& trace, const Site& site) { return site.range.file == 0 ? trace.startOf(site.range).line : 0; }
+/// 0 for a site that no line of the script leads to.
+int lineOf(const Trace& trace, const Site& site) {
+  return trace.sources.inScript(site.location).value_or(Location{}).line;
+}
 
-std::vector<bool> chosenSites(const Trace& trace, const RequestChoice& choice) {
-  std::vector<bool> chosen(trace.sites.size());
-  for (std::size_t site = 0; site < chosen.size(); ++site) {
-    chosen[site] = (!choice.site || std::cmp_equal(*choice.site, site)) &&
-                   (!choice.line || *choice.line == lineOf(trace, trace.sites[site]));
+/// A load that the compiler has merged into one on another line is still found by its own.
+bool isOnLine(const Analysis& analysis, ReadingKind reading, SiteId site, int line) {
+  const Trace& trace = analysis.reading(reading).trace;
+  const Trace& written = analysis.written.trace;
+  if (lineOf(trace, trace.sites[site]) == line) return true;
+  return reading == ReadingKind::Compiled && std::ranges::any_of(analysis.siteMap.originsOf(site), [&](SiteId origin) {
+           return lineOf(written, written.sites[origin]) == line;
+         });
+}
+
+/// One for each site of the choice's reading.
+std::vector<bool> chosenSites(const Analysis& analysis, const RequestChoice& choice) {
+  std::vector<bool> chosen(analysis.reading(choice.reading).trace.sites.size(), !choice.site);
+  if (choice.site) {
+    for (const SiteId site : sitesNumbered(analysis, choice.reading, *choice.site)) chosen[site] = true;
+  }
+  for (SiteId site = 0; choice.line && site < chosen.size(); ++site) {
+    chosen[site] = chosen[site] && isOnLine(analysis, choice.reading, site, *choice.line);
   }
   return chosen;
 }
 
-std::string whyNoSite(const Trace& trace, const RequestChoice& choice) {
+std::string whyNoSite(const Analysis& analysis, const RequestChoice& choice) {
+  const Trace& trace = analysis.written.trace;
   if (trace.sites.empty()) return "the script has no shared access to draw";
+  if (choice.reading == ReadingKind::Compiled &&
+      costliestRequest(analysis, {.line = choice.line, .site = choice.site})) {
+    return "as compiled there is no request there: the optimiser does without it";
+  }
   if (!choice.line) {
     return fmt::format("there is no site {}: they go from 0 to {}", choice.site.value_or(0), trace.sites.size() - 1);
   }
@@ -49,9 +71,10 @@ std::string whyNoRequest(const Trace& trace, const RequestChoice& choice, int st
 }  // namespace
 
 tl::expected<RequestId, std::string> costliestRequest(const Analysis& analysis, const RequestChoice& choice) {
-  const Trace& trace = analysis.trace;
-  const std::vector<bool> sites = chosenSites(trace, choice);
-  if (std::ranges::find(sites, true) == sites.end()) return tl::unexpected(whyNoSite(trace, choice));
+  const Reading& reading = analysis.reading(choice.reading);
+  const Trace& trace = reading.trace;
+  const std::vector<bool> sites = chosenSites(analysis, choice);
+  if (std::ranges::find(sites, true) == sites.end()) return tl::unexpected(whyNoSite(analysis, choice));
 
   const auto warps = static_cast<std::size_t>(trace.launch.warps());
   std::vector<int> issued(sites.size() * warps);
@@ -60,32 +83,59 @@ tl::expected<RequestId, std::string> costliestRequest(const Analysis& analysis, 
   for (RequestId id = 0; id < trace.requests.size(); ++id) {
     const TracedRequest& request = trace.requests[id];
     if (!sites[request.site] || (choice.warp && std::cmp_not_equal(*choice.warp, request.warp))) continue;
-    const int step = issued[request.site * warps + request.warp]++;
+    const int step = issued[(choice.site ? 0 : request.site) * warps + request.warp]++;
     steps = std::max(steps, step + 1);
     if (step != choice.step.value_or(step)) continue;
-    if (!costliest || analysis.costOf(id).isWorseThan(analysis.costOf(*costliest))) costliest = id;
+    if (!costliest || reading.costOf(id).isWorseThan(reading.costOf(*costliest))) costliest = id;
   }
   if (!costliest) return tl::unexpected(whyNoRequest(trace, choice, steps));
   return *costliest;
 }
 
-RequestChoice choiceOf(const Trace& trace, RequestId request) {
-  const TracedRequest& chosen = trace.requests[request];
-  const auto step = std::ranges::count_if(std::span(trace.requests).first(request), [&](const TracedRequest& earlier) {
-    return earlier.site == chosen.site && earlier.warp == chosen.warp;
-  });
-  return {.site = static_cast<int>(chosen.site), .warp = chosen.warp, .step = static_cast<int>(step)};
+int siteNumberOf(const Analysis& analysis, ReadingKind reading, SiteId site) {
+  if (reading == ReadingKind::Written) return static_cast<int>(site);
+  return static_cast<int>(analysis.siteMap.ownerOf(site).value_or(analysis.written.trace.sites.size() + site));
 }
 
-RequestChoice shortestChoiceOf(const Analysis& analysis, RequestId request) {
-  const RequestChoice exact = choiceOf(analysis.trace, request);
-  for (const RequestChoice& choice : {RequestChoice{}, RequestChoice{.site = exact.site}}) {
+std::vector<SiteId> sitesNumbered(const Analysis& analysis, ReadingKind reading, int number) {
+  const std::size_t written = analysis.written.trace.sites.size();
+  const auto site = static_cast<SiteId>(number);
+  if (reading == ReadingKind::Written) return site < written ? std::vector{site} : std::vector<SiteId>{};
+  if (site < written) return {analysis.siteMap.compiledFrom(site).begin(), analysis.siteMap.compiledFrom(site).end()};
+  const SiteId own = site - written;
+  if (own < analysis.compiled.trace.sites.size() && !analysis.siteMap.ownerOf(own)) return {own};
+  return {};
+}
+
+RequestChoice choiceOf(const Analysis& analysis, ReadingKind reading, RequestId request) {
+  const std::span<const TracedRequest> requests = analysis.reading(reading).trace.requests;
+  const TracedRequest& chosen = requests[request];
+  RequestChoice choice{.reading = reading, .site = siteNumberOf(analysis, reading, chosen.site), .warp = chosen.warp};
+  const std::vector<bool> sites = chosenSites(analysis, choice);
+  choice.step = std::ranges::count_if(requests.first(request), [&](const TracedRequest& earlier) {
+    return earlier.warp == chosen.warp && sites[earlier.site];
+  });
+  return choice;
+}
+
+RequestChoice shortestChoiceOf(const Analysis& analysis, ReadingKind reading, RequestId request) {
+  const RequestChoice exact = choiceOf(analysis, reading, request);
+  for (const std::optional<int> site : {std::optional<int>(), exact.site}) {
+    const RequestChoice choice{.reading = reading, .site = site};
     if (costliestRequest(analysis, choice) == request) return choice;
   }
   return exact;
 }
 
-RequestId requestHelpedBy(const Analysis& before, const Analysis& after, std::optional<RequestId> preferred) {
+RequestChoice choiceAfterEdit(const Analysis& after, const Analysis& before, RequestChoice choice) {
+  const Trace& written = before.written.trace;
+  const bool isWritten = choice.site && std::cmp_less(*choice.site, written.sites.size());
+  choice.site = isWritten ? sameSiteIn(after.written.trace, written, *choice.site) : std::nullopt;
+  choice.line.reset();
+  return choice.site ? choice : RequestChoice{.reading = choice.reading};
+}
+
+RequestId requestHelpedBy(const Reading& before, const Reading& after, std::optional<RequestId> preferred) {
   const auto gain = [&](RequestId id) { return before.costOf(id).wavefronts - after.costOf(id).wavefronts; };
   if (preferred && gain(*preferred) > 0) return *preferred;
   const auto requests = static_cast<RequestId>(before.trace.requests.size());

@@ -56,7 +56,8 @@ QString captionOf(const Scene& scene, Reveal reveal) {
   parts << printable(smName(scene.arch.capability));
   if (scene.arch.bankBytes != defaultArch().bankBytes)
     parts << QStringLiteral("%1-byte mode").arg(scene.arch.bankBytes);
-  if (scene.estimate) parts << "an estimate";
+  if (scene.reader != Reader::Source) parts << "as compiled";
+  if (scene.estimate || scene.reader == Reader::Estimate) parts << "an estimate";
   if (scene.assumed) parts << "assumed";
   return parts.join(" · ");
 }

@@ -12,15 +12,15 @@ constexpr std::uint32_t widestRow = 512;
 constexpr std::size_t samplesPerSite = 6;
 constexpr std::size_t mostSamples = 48;
 
-std::vector<const Request*> samplesOf(const Analysis& analysis, ArrayId id) {
+std::vector<const Request*> samplesOf(const Reading& reading, ArrayId id) {
   std::vector<const Request*> samples;
-  for (std::size_t site = 0; site < analysis.report.sites.size() && samples.size() < mostSamples; ++site) {
-    if (analysis.trace.sites[site].array != id) continue;
-    const std::vector<PatternUse>& uses = analysis.report.sites[site].written.uses;
+  for (std::size_t site = 0; site < reading.report.sites.size() && samples.size() < mostSamples; ++site) {
+    if (reading.trace.sites[site].array != id) continue;
+    const std::vector<PatternUse>& uses = reading.report.sites[site].uses;
     // Odd, so as not to keep step with a loop of 2^n rounds.
     const std::size_t step = uses.size() / samplesPerSite | 1U;
     for (std::size_t use = 0; use < uses.size(); use += step)
-      samples.push_back(&analysis.report.patterns[uses[use].pattern]);
+      samples.push_back(&reading.trace.patterns[uses[use].pattern]);
   }
   return samples;
 }
@@ -80,17 +80,17 @@ std::string RowSwizzle::columnText() const {
                      columnBit == 0 ? "" : fmt::format(" * {}", 1 << columnBit));
 }
 
-std::optional<RowSwizzle> swizzleOf(const Analysis& analysis, ArrayId id) {
+std::optional<RowSwizzle> swizzleOf(const Reading& reading, ArrayId id) {
   const auto usesXor = [](const SourceFile& file) { return file.text.find('^') != std::string::npos; };
-  if (std::ranges::none_of(analysis.trace.files, usesXor)) return std::nullopt;
-  const SharedArray& array = analysis.trace.arrays[id];
-  const std::vector<const Request*> samples = samplesOf(analysis, id);
+  if (std::ranges::none_of(reading.trace.sources.files, usesXor)) return std::nullopt;
+  const SharedArray& array = reading.trace.arrays[id];
+  const std::vector<const Request*> samples = samplesOf(reading, id);
   std::uint32_t widestElements = 1;
   for (const Request* request : samples) widestElements = std::max(widestElements, request->bytes / array.elementBytes);
 
   std::optional<RowSwizzle> best;
   int bestGain = 0;
-  for (const std::uint32_t pitch : pitchesOf(array, analysis.trace.launch.arch)) {
+  for (const std::uint32_t pitch : pitchesOf(array, reading.trace.launch.arch)) {
     if (pitch == 0 || pitch > widestRow) continue;
     std::vector<int> plain(samples.size());
     std::ranges::transform(samples, plain.begin(),

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "analysis/analysis.h"
+#include "analysis/report.h"
 
 namespace bankscope {
 
@@ -24,6 +24,6 @@ struct RowSwizzle {
 
 /// The swizzle that a script applies to an array. A trace holds only addresses, so this is the one whose undoing best
 /// gathers the array's requests into columns and scatters none. None unless the script uses an exclusive or.
-std::optional<RowSwizzle> swizzleOf(const Analysis& analysis, ArrayId id);
+std::optional<RowSwizzle> swizzleOf(const Reading& reading, ArrayId id);
 
 }  // namespace bankscope

@@ -14,13 +14,13 @@ constexpr std::uint32_t mostElements = 1U << 18;
 /// With shorter rows than this, any stride would look like a pad.
 constexpr std::uint32_t shortestPaddedRow = 8;
 
-std::vector<bool> touchedElements(const Analysis& analysis, ArrayId id) {
-  const SharedArray& array = analysis.trace.arrays[id];
+std::vector<bool> touchedElements(const Reading& reading, ArrayId id) {
+  const SharedArray& array = reading.trace.arrays[id];
   std::vector<bool> touched(std::min(array.bytes / array.elementBytes, mostElements));
-  for (std::size_t site = 0; site < analysis.report.sites.size(); ++site) {
-    if (analysis.trace.sites[site].array != id) continue;
-    for (const PatternUse& use : analysis.report.sites[site].written.uses) {
-      const Request& request = analysis.report.patterns[use.pattern];
+  for (std::size_t site = 0; site < reading.report.sites.size(); ++site) {
+    if (reading.trace.sites[site].array != id) continue;
+    for (const PatternUse& use : reading.report.sites[site].uses) {
+      const Request& request = reading.trace.patterns[use.pattern];
       for (const int lane : LanesOf(servedLanes(request))) {
         const std::size_t offset = request.address[lane] - array.base;
         const std::size_t end = std::min((offset + request.bytes - 1) / array.elementBytes + 1, touched.size());
@@ -65,16 +65,16 @@ std::uint32_t pitchSuggestedBy(const Request& request, const Arch& arch, std::ui
   return std::clamp<std::uint32_t>(std::bit_ceil(arch.rowBytes() / elementBytes), 8, warpLanes);
 }
 
-SceneArray shownArray(const Analysis& analysis, ArrayId id, const Request& request) {
-  SceneArray array{.declared = analysis.trace.arrays[id]};
+SceneArray shownArray(const Reading& reading, ArrayId id, const Request& request) {
+  SceneArray array{.declared = reading.trace.arrays[id]};
   SharedArray& declared = array.declared;
-  const Arch& arch = analysis.trace.launch.arch;
+  const Arch& arch = reading.trace.launch.arch;
   array.pitch = pitchSuggestedBy(request, arch, declared.elementBytes);
   if (declared.implicit) {
     declared.bytes = std::max<std::uint32_t>(declared.bytes, arch.capacity.blockBytes);
     return array;
   }
-  const std::vector<bool> touched = touchedElements(analysis, id);
+  const std::vector<bool> touched = touchedElements(reading, id);
   if (declared.extents.size() > 1) {
     array.pitch = std::max(declared.extents.back(), 1U);
   } else if (const std::uint32_t run = secondRunIn(touched); run > shortestPaddedRow && paddingOf(touched, run) > 0) {
@@ -84,7 +84,7 @@ SceneArray shownArray(const Analysis& analysis, ArrayId id, const Request& reque
     return array;
   }
   // What was not analysed may touch anything.
-  if (analysis.trace.complete) array.padding = paddingOf(touched, array.pitch);
+  if (reading.trace.complete) array.padding = paddingOf(touched, array.pitch);
   return array;
 }
 
@@ -119,26 +119,27 @@ std::string requestPlaceOf(const Trace& trace, RequestId request) {
   return fmt::format("warp {}{}{}", trace.requests[request].warp, loops.empty() ? "" : ", ", loops);
 }
 
-Scene sceneOf(const Analysis& analysis, RequestId request) {
-  const Trace& trace = analysis.trace;
+Scene sceneOf(const Reading& reading, RequestId request) {
+  const Trace& trace = reading.trace;
   const Site& site = trace.siteOf(request);
-  const bool alone = analysis.report.sites[trace.requests[request].site].written.counts.requests < 2;
+  const bool alone = reading.report.sites[trace.requests[request].site].counts.requests < 2;
   Scene scene{.arch = trace.launch.arch,
               .array = site.array,
-              .swizzle = site.array ? swizzleOf(analysis, *site.array) : std::nullopt,
+              .swizzle = site.array ? swizzleOf(reading, *site.array) : std::nullopt,
               .code = site.text,
               .place = alone ? "" : requestPlaceOf(trace, request),
               .estimate = site.estimate,
-              .assumed = site.assumed};
+              .assumed = site.assumed,
+              .reader = trace.reader};
   for (ArrayId id = 0; id < trace.arrays.size(); ++id) {
-    scene.arrays.push_back(shownArray(analysis, id, trace.patternOf(request)));
+    scene.arrays.push_back(shownArray(reading, id, trace.patternOf(request)));
   }
   return withRequest(std::move(scene), trace.patternOf(request));
 }
 
 Scene blankScene(const Analysis& analysis) {
   const ExpressionOutline expression = analysis.outline.expression.value_or(ExpressionOutline{});
-  const Arch& arch = analysis.trace.launch.arch;
+  const Arch& arch = analysis.launch().arch;
   const std::span<const int> widths = widthsOf(expression.op);
   const bool possible = std::ranges::find(widths, expression.elementBytes) != widths.end();
   const Request request{.op = expression.op, .bytes = possible ? expression.elementBytes : widths.front()};

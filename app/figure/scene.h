@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "analysis/analysis.h"
 #include "analysis/explain/explain.h"
 #include "figure/row_swizzle.h"
+#include "pipeline/analysis.h"
 
 namespace bankscope {
 
@@ -44,6 +44,7 @@ struct Scene {
   /// No exact rule exists for its site, or the site runs on an assumption.
   bool estimate = false;
   bool assumed = false;
+  Reader reader = Reader::Source;
 
   const SceneArray* arrayAt(Address byte) const;
 };
@@ -51,7 +52,7 @@ struct Scene {
 /// "warp 0, y = 8"
 std::string requestPlaceOf(const Trace& trace, RequestId request);
 
-Scene sceneOf(const Analysis& analysis, RequestId request);
+Scene sceneOf(const Reading& reading, RequestId request);
 
 /// A scene with no active lane, to draw on, with the GPU, operation and element of the script.
 Scene blankScene(const Analysis& analysis);

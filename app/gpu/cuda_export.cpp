@@ -8,11 +8,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "analysis/replay/plan.h"
-#include "analysis/replay/wording.h"
 #include "gpu/cuda_expression.h"
 #include "gpu/cuda_instruction.h"
 #include "kernels.h"
+#include "replay/plan.h"
+#include "replay/wording.h"
 
 namespace bankscope {
 namespace {
@@ -170,7 +170,7 @@ Request movedToZero(const Request& request) {
 std::string tableOf(const PlannedSite& site, const ReplayPlan& plan) {
   std::vector<PatternUse> rows;
   std::map<std::tuple<int, LaneMask, std::array<Address, warpLanes>>, std::size_t> rowOf;
-  for (const PatternUse& use : site.written) {
+  for (const PatternUse& use : site.uses) {
     const Request shape = movedToZero(plan.requests[use.pattern]);
     const auto [found, isNew] =
         rowOf.try_emplace({plan.costs[use.pattern].cycles, shape.active, shape.address}, rows.size());
@@ -189,13 +189,13 @@ std::string tableOf(const PlannedSite& site, const ReplayPlan& plan) {
 }
 
 std::string evaluationOf(const Analysis& analysis) {
-  const auto& [trace, outline, report] = analysis;
+  const auto& [trace, report] = analysis.written;
   std::vector<int> predicted(trace.launch.warps());
   for (const TracedRequest& request : trace.requests) predicted[request.warp] = report.costs[request.pattern].cycles;
   const Dim3 block = trace.launch.block;
   return fmt::format(evaluation, fmt::arg("x", block.x), fmt::arg("y", block.y), fmt::arg("z", block.z),
                      fmt::arg("predicted", fmt::format("{}", fmt::join(predicted, ", "))),
-                     fmt::arg("bytes", outline.expression->elementBytes),
+                     fmt::arg("bytes", analysis.outline.expression->elementBytes),
                      fmt::arg("addressed", laneCount(addressedLanes(trace.sites.front().op))));
 }
 
@@ -220,32 +220,32 @@ std::string buildingOf(const Instructions& instructions) {
 
 std::string whyNotRun(const PlannedSite& site, const ReplayPlan& plan) {
   const bool partial = std::ranges::any_of(
-      site.written, [&](const PatternUse& use) { return lacksMatrixLanes(plan.requests[use.pattern]); });
+      site.uses, [&](const PatternUse& use) { return lacksMatrixLanes(plan.requests[use.pattern]); });
   return partial ? "some of its lanes are switched off" : site.skipped;
 }
 
 }  // namespace
 
 tl::expected<std::string, std::string> cudaProgramFor(const Analysis& analysis) {
-  const Trace& trace = analysis.trace;
-  const ReplayPlan plan = planReplay(trace, analysis.report);
+  const Trace& trace = analysis.written.trace;
+  const ReplayPlan plan = planReplay(analysis);
   const std::optional<std::string> expression = expressionAsCuda(analysis);
 
   Instructions instructions;
   std::string calls;
   if (!expression)
     calls = "  // Of requests that differ only by a constant added to every address, one stands for all.\n";
-  for (SiteId id = 0; id < plan.sites.size(); ++id) {
+  for (SiteId id = 0; id < plan.written.size(); ++id) {
     const Site& site = trace.sites[id];
     const std::string label = siteName(trace, id) + (site.op == Op::CpAsync ? " (predicted as a lower bound)" : "");
-    if (const std::string why = whyNotRun(plan.sites[id], plan); !why.empty()) {
+    if (const std::string why = whyNotRun(plan.written[id], plan); !why.empty()) {
       calls +=
           fmt::format("  std::printf(\"%21s  %s\\n\", \"not run\", {});\n", literal(fmt::format("{}: {}", label, why)));
       continue;
     }
     instructions.emplace(site.op, site.bytes);
     calls += fmt::format("  report<{}>({}, {});\n", instructionName(site.op, site.bytes), literal(label),
-                         expression ? "requestsOfScript()" : tableOf(plan.sites[id], plan));
+                         expression ? "requestsOfScript()" : tableOf(plan.written[id], plan));
   }
   if (instructions.empty()) return tl::unexpected<std::string>("the script has no shared access that can be run");
 

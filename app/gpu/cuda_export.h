@@ -4,7 +4,7 @@
 
 #include <tl/expected.hpp>
 
-#include "analysis/analysis.h"
+#include "pipeline/analysis.h"
 
 namespace bankscope {
 

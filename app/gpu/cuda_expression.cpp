@@ -72,12 +72,12 @@ std::string gridConstants(const QString& script, const Launch& launch) {
 
 std::optional<std::string> expressionAsCuda(const Analysis& analysis) {
   const std::optional<ExpressionOutline>& expression = analysis.outline.expression;
-  const std::vector<Site>& sites = analysis.trace.sites;
+  const std::vector<Site>& sites = analysis.written.trace.sites;
   if (!expression || sites.size() != 1) return std::nullopt;
   // An element such as float3 takes several requests, and the program makes one for each warp.
   if (expression->elementBytes > sites.front().bytes) return std::nullopt;
 
-  const std::string_view text = analysis.trace.files.front().text;
+  const std::string_view text = analysis.script.text;
   const std::string above = indented(plain(text.substr(0, expression->whole.begin)));
   const std::string condition = expression->condition ? plain(textIn(text, *expression->condition)).toStdString() : "";
   const std::string index = plain(textIn(text, expression->index)).toStdString();
@@ -93,7 +93,7 @@ std::optional<std::string> expressionAsCuda(const Analysis& analysis) {
       "  [[maybe_unused]] const int lane = tid % 32, warp = tid / 32;\n"
       "  [[maybe_unused]] const unsigned tx = threadIdx.x, ty = threadIdx.y, tz = threadIdx.z;\n"
       "{}  {{\n{}{}    return {};\n{}  }}\n}}\n{}",
-      gridConstants(code, analysis.trace.launch), above, guard, index, below, undefinitions(code));
+      gridConstants(code, analysis.launch()), above, guard, index, below, undefinitions(code));
 }
 
 }  // namespace bankscope

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "analysis/analysis.h"
+#include "pipeline/analysis.h"
 
 namespace bankscope {
 

@@ -27,22 +27,22 @@ class DistinctRequests {
 };
 
 /// Asks at least once, so that it names the device.
-GpuResult<protocol::Readings> timeInBatches(const GpuRun& run, std::span<const Request> requests) {
-  protocol::Readings all;
+GpuResult<protocol::Timings> timeInBatches(const GpuRun& run, std::span<const Request> requests) {
+  protocol::Timings all;
   do {
-    const auto rest = requests.subspan(all.readings.size());
+    const auto rest = requests.subspan(all.timings.size());
     const auto batch = rest.first(std::min(rest.size(), batchRequests));
     auto answer = run.probe.time({run.device, {batch.begin(), batch.end()}}, run.stop);
     if (!answer) return answer;
     all.device = std::move(answer->device);
-    std::ranges::move(answer->readings, std::back_inserter(all.readings));
-    if (run.progress) run.progress(std::ssize(all.readings), std::ssize(requests));
-  } while (all.readings.size() < requests.size());
+    std::ranges::move(answer->timings, std::back_inserter(all.timings));
+    if (run.progress) run.progress(std::ssize(all.timings), std::ssize(requests));
+  } while (all.timings.size() < requests.size());
   return all;
 }
 
 /// With the latency beyond the baseline's, or with none if that was not timed.
-Reading calibrated(Reading reading, const Reading& baseline) {
+TimingResult calibrated(TimingResult reading, const TimingResult& baseline) {
   if (!reading || !reading->latency) return reading;
   if (baseline && baseline->latency) {
     *reading->latency -= *baseline->latency;
@@ -55,7 +55,7 @@ Reading calibrated(Reading reading, const Reading& baseline) {
 
 }  // namespace
 
-GpuResult<protocol::Readings> measureRequests(const GpuRun& run, std::span<const Request> requests) {
+GpuResult<protocol::Timings> measureRequests(const GpuRun& run, std::span<const Request> requests) {
   struct Places {
     std::size_t own;
     std::size_t baseline;
@@ -67,10 +67,10 @@ GpuResult<protocol::Readings> measureRequests(const GpuRun& run, std::span<const
     return Places{own, groupOf(request.op) == OpGroup::Load ? distinct.add(conflictFreeTwin(request)) : own};
   });
 
-  return timeInBatches(run, distinct.list()).map([&](const protocol::Readings& timed) {
-    protocol::Readings result{.device = timed.device};
+  return timeInBatches(run, distinct.list()).map([&](const protocol::Timings& timed) {
+    protocol::Timings result{.device = timed.device};
     for (const auto [own, baseline] : places) {
-      result.readings.push_back(calibrated(timed.readings[own], timed.readings[baseline]));
+      result.timings.push_back(calibrated(timed.timings[own], timed.timings[baseline]));
     }
     return result;
   });
@@ -80,9 +80,9 @@ GpuResult<std::vector<Measurement>> measurePlans(const GpuRun& run, std::span<co
   std::vector<Request> requests;
   for (const ReplayPlan* plan : plans) requests.insert(requests.end(), plan->requests.begin(), plan->requests.end());
 
-  return measureRequests(run, requests).map([&](const protocol::Readings& all) {
+  return measureRequests(run, requests).map([&](const protocol::Timings& all) {
     std::vector<Measurement> measurements;
-    auto next = all.readings.begin();
+    auto next = all.timings.begin();
     for (const ReplayPlan* plan : plans) {
       const auto first = std::exchange(next, next + std::ssize(plan->requests));
       measurements.push_back({{all.device}, plan->fingerprint, {first, next}});

@@ -4,9 +4,9 @@
 #include <stop_token>
 #include <vector>
 
-#include "analysis/replay/replay.h"
 #include "explore/sweep/sweep.h"
 #include "gpu/probe.h"
+#include "replay/replay.h"
 
 namespace bankscope {
 
@@ -20,7 +20,7 @@ struct GpuRun {
 
 /// One reading for each request, with latencies beyond a conflict-free load that is timed with them. Equal requests
 /// are timed once.
-GpuResult<protocol::Readings> measureRequests(const GpuRun& run, std::span<const Request> requests);
+GpuResult<protocol::Timings> measureRequests(const GpuRun& run, std::span<const Request> requests);
 
 /// One measurement for each plan.
 GpuResult<std::vector<Measurement>> measurePlans(const GpuRun& run, std::span<const ReplayPlan* const> plans);

@@ -95,14 +95,14 @@ GpuResult<std::vector<Device>> Probe::devices(const std::stop_token& stop) {
   return std::move(*devices);
 }
 
-GpuResult<protocol::Readings> Probe::time(const protocol::Measure& question, const std::stop_token& stop) {
+GpuResult<protocol::Timings> Probe::time(const protocol::Measure& question, const std::stop_token& stop) {
   auto answer = ask(question, stop);
   if (!answer) return tl::unexpected(answer.error());
-  auto* readings = std::get_if<protocol::Readings>(&*answer);
-  if (readings == nullptr || readings->readings.size() != question.requests.size()) {
+  auto* timings = std::get_if<protocol::Timings>(&*answer);
+  if (timings == nullptr || timings->timings.size() != question.requests.size()) {
     return fail(garbage(protocol::lineOf(*answer)));
   }
-  return std::move(*readings);
+  return std::move(*timings);
 }
 
 GpuResult<void> Probe::start(const std::stop_token& stop) {

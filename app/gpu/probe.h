@@ -38,7 +38,7 @@ class Probe {
   /// At least one.
   GpuResult<std::vector<Device>> devices(const std::stop_token& stop = {});
   /// Latencies are as the probe gives them, with the GPU's own base in them.
-  GpuResult<protocol::Readings> time(const protocol::Measure& question, const std::stop_token& stop = {});
+  GpuResult<protocol::Timings> time(const protocol::Measure& question, const std::stop_token& stop = {});
 
  private:
   GpuResult<void> start(const std::stop_token& stop);

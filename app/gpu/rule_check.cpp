@@ -22,15 +22,15 @@ std::optional<Departure> departureOf(const Request& request, const Timing& timin
   return Departure{request, static_cast<double>(cost.cycles), timing.cycles};
 }
 
-RuleResult judge(const Rule& rule, std::span<const Reading> readings) {
+RuleResult judge(const Rule& rule, std::span<const TimingResult> timings) {
   RuleResult result{.name = rule.name, .statement = rule.statement};
-  for (std::size_t i = 0; i < readings.size(); ++i) {
-    if (!readings[i] || (rule.about == Rule::About::Latency && !readings[i]->latency)) continue;
+  for (std::size_t i = 0; i < timings.size(); ++i) {
+    if (!timings[i] || (rule.about == Rule::About::Latency && !timings[i]->latency)) continue;
     ++result.timed;
     RuleVerdict verdict = RuleVerdict::Followed;
-    if (readings[i]->busy) {
+    if (timings[i]->busy) {
       verdict = RuleVerdict::Busy;
-    } else if (const std::optional<Departure> departure = departureOf(rule.requests[i], *readings[i], rule.about)) {
+    } else if (const std::optional<Departure> departure = departureOf(rule.requests[i], *timings[i], rule.about)) {
       verdict = RuleVerdict::Broken;
       result.departures.push_back(*departure);
     }
@@ -53,9 +53,9 @@ GpuResult<GpuCheck> checkGpu(const GpuRun& run) {
   std::vector<Request> requests;
   for (const Rule& rule : rules) requests.insert(requests.end(), rule.requests.begin(), rule.requests.end());
 
-  return measureRequests(run, requests).map([&](const protocol::Readings& all) {
+  return measureRequests(run, requests).map([&](const protocol::Timings& all) {
     GpuCheck check{.device = all.device};
-    std::span<const Reading> rest = all.readings;
+    std::span<const TimingResult> rest = all.timings;
     for (const Rule& rule : rules) {
       check.rules.push_back(judge(rule, rest.first(rule.requests.size())));
       rest = rest.subspan(rule.requests.size());

@@ -26,7 +26,7 @@ Measurement measurementIn(const Json& replay, const Device& device) {
   }
   Measurement measurement{.provenance = {.device = device, .recorded = true},
                           .fingerprint = std::stoull(replay.at("fingerprint").get<std::string>(), nullptr, 16)};
-  for (const Json& reading : replay.at("readings")) measurement.readings.push_back(protocol::readingIn(reading));
+  for (const Json& reading : replay.at("readings")) measurement.timings.push_back(protocol::timingResultIn(reading));
   return measurement;
 }
 
@@ -47,11 +47,11 @@ void addMeasurements(const Json& output, std::vector<Measurement>& measurements)
 }  // namespace
 
 nlohmann::ordered_json replayJson(const Measurement& measurement) {
-  auto readings = nlohmann::ordered_json::array();
-  for (const Reading& reading : measurement.readings) readings.push_back(protocol::jsonOf(reading));
+  auto timings = nlohmann::ordered_json::array();
+  for (const TimingResult& reading : measurement.timings) timings.push_back(protocol::jsonOf(reading));
   return {{"format", replayFormat},
           {"fingerprint", fmt::format("{:016x}", measurement.fingerprint)},
-          {"readings", std::move(readings)}};
+          {"readings", std::move(timings)}};
 }
 
 std::string savedText(std::span<const Measurement> measurements) {

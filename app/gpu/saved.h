@@ -6,7 +6,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "analysis/replay/replay.h"
+#include "replay/replay.h"
 
 namespace bankscope {
 

@@ -1,4 +1,4 @@
-bankscope_layer(USES trace analysis edit gpu)
+bankscope_layer(USES trace pipeline/analysis.h replay edit gpu)
 
 set(resources
   lessons/01-banks.md         measurements/banks.json

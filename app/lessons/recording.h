@@ -3,7 +3,7 @@
 #include <QString>
 #include <vector>
 
-#include "analysis/replay/replay.h"
+#include "replay/replay.h"
 
 namespace bankscope {
 

@@ -15,8 +15,8 @@ QUrlQuery queryOf(std::string_view link) {
 
 }  // namespace
 
-Variant variantOf(const Lesson& lesson, std::string_view link, const std::stop_token& stop) {
-  const Outline outline = runScript({lesson.name, lesson.script}, {}, stop).outline;
+Variant variantOf(const Lesson& lesson, std::string_view link, const Analyzer& analyzer, const std::stop_token& stop) {
+  const Outline outline = analyzer({lesson.name, lesson.script}, stop).outline;
   Variant variant;
   ScriptOptions options;
 

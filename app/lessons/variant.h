@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lessons/lesson.h"
+#include "pipeline/analysis.h"
 
 namespace bankscope {
 
@@ -23,7 +24,8 @@ struct Variant {
 inline constexpr std::string_view variantScheme = "set:";
 
 /// A name is one of the script's constants, `line`, `view`, or else a setting.
-Variant variantOf(const Lesson& lesson, std::string_view link, const std::stop_token& stop = {});
+Variant variantOf(const Lesson& lesson, std::string_view link, const Analyzer& analyzer,
+                  const std::stop_token& stop = {});
 
 /// Every such link in the lesson, in order.
 std::vector<std::string> linksOf(const Lesson& lesson);

@@ -15,6 +15,7 @@
 #include "window/help.h"
 #include "window/main_window.h"
 #include "window/picture/picture_panel.h"
+#include "window/picture/reading_switch.h"
 #include "window/picture/request_chooser.h"
 #include "window/picture/wavefront_stepper.h"
 #include "window/preferences.h"
@@ -31,14 +32,16 @@ void exportFigure(MainWindow& window) {
                       .measurements = {measurements.begin(), measurements.end()}};
   if (const auto& variable = window.measuring().sweeper().variable()) extras.variation = variable->variation;
   if (const auto& pinned = window.workspace().picture().pinned(); pinned && pinned->request) {
-    extras.pinned = ExportExtras::Pinned{pinned->analysis, *pinned->request};
+    extras.pinned =
+        ExportExtras::Pinned{pinned->analysis, shortestChoiceOf(*pinned->analysis, pinned->reading, *pinned->request)};
   }
   ExportDialog(window.session(), &window, extras).exec();
 }
 
 class Commands {
  public:
-  Commands(MainWindow& window, QMenu& lessons) : window_(window), export_(new QMenu("&Export", &window)) {
+  Commands(MainWindow& window, QMenu& lessons)
+      : window_(window), export_(new QMenu("&Export", &window)), readingSwitch_(new ReadingSwitch(window.session())) {
     addFileMenu();
     addEditMenu();
     addViewMenu();
@@ -63,6 +66,8 @@ class Commands {
     row->addStretch(1);
     row->addWidget(new LaunchChoices(window_.session()));
     row->addStretch(3);
+    row->addWidget(readingSwitch_);
+    row->addSpacing(8);
     QPushButton* run = makeButton(window_.gpuActions().run, {}, Look::Primary);
     run->setMinimumWidth(170);
     row->addWidget(run);
@@ -138,6 +143,7 @@ class Commands {
       add(menu, viewTitles().at(index), QKeySequence(QString("Ctrl+%1").arg(index + 1)),
           [&session, index] { session.setView(static_cast<ViewKind>(index)); });
     }
+    menu->addAction(&readingSwitch_->action());
     menu->addSeparator();
     menu->addActions({&window.workspace().picture().drawAction(), &window.workspace().picture().pinAction()});
     menu->addSeparator();
@@ -179,6 +185,7 @@ class Commands {
 
   MainWindow& window_;
   QMenu* export_;
+  ReadingSwitch* readingSwitch_;
   QAction* open_ = nullptr;
   QAction* save_ = nullptr;
   QAction* present_ = nullptr;

@@ -10,13 +10,14 @@
 
 namespace bankscope {
 
-int runWindow(const cli::WindowCall& call) {
+int runWindow(const io::WindowCall& call) {
 #ifdef Q_OS_LINUX
   // Qt would abort, with advice about plugins.
   if (!qEnvironmentVariableIsSet("DISPLAY") && !qEnvironmentVariableIsSet("WAYLAND_DISPLAY") &&
       !qEnvironmentVariableIsSet("QT_QPA_PLATFORM")) {
-    return static_cast<int>(cli::Console{std::cin, std::cout, std::cerr}.fail(
-        "there is no display to open the window on; 'bankscope --help' lists the commands that need none"));
+    std::cerr << "bankscope: error: there is no display to open the window on; 'bankscope --help' lists the commands "
+                 "that need none\n";
+    return static_cast<int>(Outcome::Broken);
   }
 #endif
   std::string program = "bankscope";

@@ -39,7 +39,7 @@ QString droppedPath(const QMimeData& data) { return data.urls().value(0).toLocal
 
 }  // namespace
 
-MainWindow::MainWindow(const cli::WindowCall& call) : document_(session_, *this), probe_(call.probe) {
+MainWindow::MainWindow(const io::WindowCall& call) : document_(session_, *this), probe_(call.probe) {
   session_.setTheme(preferences::theme());
   applyStyle(session_.theme());
   if (probe_) measuring_.setSettings({qtText(*probe_)});
@@ -81,14 +81,14 @@ MainWindow::~MainWindow() {
   delete takeCentralWidget();
 }
 
-MainWindow& MainWindow::openAnother(const cli::WindowCall& call) {
+MainWindow& MainWindow::openAnother(const io::WindowCall& call) {
   auto* window = new MainWindow(call);
   window->setAttribute(Qt::WA_DeleteOnClose);
   window->show();
   return *window;
 }
 
-void MainWindow::openFirst(const cli::WindowCall& call) {
+void MainWindow::openFirst(const io::WindowCall& call) {
   if (call.file && document_.open(QFile::decodeName(call.file->c_str()), call.options)) return;
   if (call.text) {
     document_.openText("Untitled", *call.text, call.options);

@@ -3,7 +3,7 @@
 #include <QMainWindow>
 #include <memory>
 
-#include "cli/command_line.h"
+#include "io/window_call.h"
 #include "lessons/lesson.h"
 #include "window/document/document.h"
 #include "window/measuring/gpu_actions.h"
@@ -19,7 +19,7 @@ class Workspace;
 class MainWindow : public QMainWindow {
  public:
   /// Opens the call's file or text; or else what an earlier run left unsaved, or an example.
-  explicit MainWindow(const cli::WindowCall& call = {});
+  explicit MainWindow(const io::WindowCall& call = {});
   ~MainWindow() override;
 
   Session& session() { return session_; }
@@ -29,7 +29,7 @@ class MainWindow : public QMainWindow {
   Workspace& workspace() const { return *workspace_; }
 
   /// Another window, which deletes itself when it closes.
-  static MainWindow& openAnother(const cli::WindowCall& call);
+  static MainWindow& openAnother(const io::WindowCall& call);
 
   void openLesson(const std::vector<Lesson>& course, int index);
   /// An index expression with no lane active, ready to be drawn on.
@@ -43,7 +43,7 @@ class MainWindow : public QMainWindow {
   void dropEvent(QDropEvent* event) override;
 
  private:
-  void openFirst(const cli::WindowCall& call);
+  void openFirst(const io::WindowCall& call);
   void openCopy(const std::string& script);
   void openDropped(const QString& path);
   void shareTheme();

@@ -8,25 +8,27 @@
 
 namespace bankscope {
 
-QString placeOf(const Trace& trace, SourceRange range) {
-  const QString line = QString::number(trace.startOf(range).line);
-  if (range.file == 0) return "Line " + line;
-  return QFileInfo(qtText(trace.files[range.file].name)).fileName() + ", line " + line;
+QString withPlace(const Trace& trace, const Location& location, const QString& text) {
+  if (!location.file) return text;
+  const QString rest = QString::number(location.line) + ": " + text;
+  if (trace.sources.isScript(location.file)) return "Line " + rest;
+  return QFileInfo(qtText(trace.sources.fileNameOf(location))).fileName() + ", line " + rest;
 }
 
 QString problemText(const Trace& trace, const Diagnostic& diagnostic) {
-  return placeOf(trace, diagnostic.range) + ": " + qtText(diagnostic.message);
+  return withPlace(trace, diagnostic.location, qtText(diagnostic.message));
 }
 
-const Diagnostic* firstProblem(const Analysis& analysis, std::optional<SiteId> site) {
-  const SourceRange around = site ? analysis.trace.sites[*site].range : SourceRange{};
+const Diagnostic* firstProblem(const Reading& reading, std::optional<SiteId> site) {
+  const Location around = site ? reading.trace.sites[*site].location : Location{};
   const auto weight = [&](const Diagnostic& each) {
-    const bool within =
-        each.range.file == around.file && each.range.begin >= around.begin && each.range.begin < around.end;
+    const Location& at = each.location;
+    const bool within = at.file == around.file && at.bytes && around.bytes && at.bytes->begin >= around.bytes->begin &&
+                        at.bytes->begin < around.bytes->end;
     return std::tuple(outcomeOf(each) == Outcome::Broken, within, each.severity);
   };
-  const auto first = std::ranges::max_element(analysis.report.diagnostics, {}, weight);
-  return first == analysis.report.diagnostics.end() ? nullptr : &*first;
+  const auto first = std::ranges::max_element(reading.report.diagnostics, {}, weight);
+  return first == reading.report.diagnostics.end() ? nullptr : &*first;
 }
 
 }  // namespace bankscope

@@ -3,18 +3,18 @@
 #include <QString>
 #include <optional>
 
-#include "analysis/analysis.h"
+#include "analysis/report.h"
 
 namespace bankscope {
 
-/// "Line 7", or in an included file "tile.cuh, line 7".
-QString placeOf(const Trace& trace, SourceRange range);
+/// The text after "Line 7: ", or in an included file after "tile.cuh, line 7: ". With no file, the text alone.
+QString withPlace(const Trace& trace, const Location& location, const QString& text);
 
 /// Its place and its message.
 QString problemText(const Trace& trace, const Diagnostic& diagnostic);
 
 /// The one to read first: what kept the script from running, else what lies within `site`, else the gravest.
 /// Null if there is none.
-const Diagnostic* firstProblem(const Analysis& analysis, std::optional<SiteId> site = {});
+const Diagnostic* firstProblem(const Reading& reading, std::optional<SiteId> site = {});
 
 }  // namespace bankscope

@@ -1,20 +1,33 @@
 #include "window/session.h"
 
-#include "window/site_tracking.h"
+#include "pipeline/analyze.h"
 
 namespace bankscope {
 namespace {
 
 bool isBroken(const Analysis& analysis) {
   return analysis.outcome() == Outcome::Broken ||
-         (analysis.outcome() == Outcome::AtFault && analysis.trace.requests.empty());
+         (analysis.outcome() == Outcome::AtFault && analysis.written.trace.requests.empty());
+}
+
+/// "reduce" of "reduce<256>".
+std::string_view kernelNameOf(const Analysis& analysis) {
+  const std::string_view kernel = analysis.launch().kernel;
+  return kernel.substr(0, kernel.find('<'));
+}
+
+/// True if the file's other kernel was chosen, and false if the one kernel is merely being renamed.
+bool runsAnotherKernel(const Analysis& after, const Analysis& before) {
+  return kernelNameOf(after) != kernelNameOf(before) && after.outline.kernels == before.outline.kernels;
 }
 
 }  // namespace
 
+Session::Session() : analyzer_(sourceAnalyzer()) {}
+
 void Session::load(SourceFile script, ScriptOptions options, RequestChoice choice) {
   script_ = std::move(script);
-  options_ = std::move(options);
+  analyzer_.options = std::move(options);
   choice_ = choice;
   choiceIsAhead_ = true;
   shownIsSound_ = false;
@@ -53,7 +66,7 @@ void Session::edit(Edit edit) {
     return;
   }
   if (inGesture_) gestureBase_ = base;
-  const std::string& baseText = base->trace.files.front().text;
+  const std::string& baseText = base->script.text;
   changeText(applyEdits(baseText, edit(baseText, *base)));
 }
 
@@ -69,19 +82,43 @@ void Session::endGesture() {
 bool Session::isCurrent() const { return !isAnalysing() && shownIsSound_ && !isOutdated(); }
 
 void Session::reanalyse() {
-  worker_.run(
-      [script = script_, options = options_](const std::stop_token& stop) { return analyze(script, options, stop); },
-      [this](Analysis analysis) { accept(std::move(analysis)); });
+  slowWorker_.cancel();
+  worker_.run([script = script_, analyzer = analyzer_](const std::stop_token& stop) { return analyzer(script, stop); },
+              [this](Analysis analysis) {
+                accept(std::move(analysis));
+                readSlowly();
+              });
+}
+
+void Session::setSlowReader(SlowReader reader) {
+  slowReader_ = std::move(reader);
+  if (latest_) reanalyse();
+}
+
+void Session::readSlowly() {
+  // An edit that was waiting for the analysis may have changed the text again already.
+  if (!slowReader_ || worker_.isBusy()) return;
+  const auto job = [reader = slowReader_, quick = latest_](const std::stop_token& stop) {
+    std::optional<Trace> compiled = reader(*quick, stop);
+    return compiled ? std::optional(withCompiled(*quick, std::move(*compiled), stop)) : std::nullopt;
+  };
+  slowWorker_.run(job, [this](std::optional<Analysis> analysis) {
+    if (analysis) accept(std::move(*analysis));
+  });
+}
+
+void Session::carryChoiceOver() {
+  RequestChoice choice = choice_;
+  choice.site = site_ ? std::optional(siteNumberOf(*shown_, readingKind_, *site_)) : std::nullopt;
+  if (runsAnotherKernel(*latest_, *shown_)) choice.site.reset();
+  choice_ = choiceAfterEdit(*latest_, *shown_, choice);
 }
 
 void Session::accept(Analysis analysis) {
   latest_ = std::make_shared<const Analysis>(std::move(analysis));
   const bool sound = !isBroken(*latest_);
   if (sound || !shownIsSound_) {
-    if (shownIsSound_ && !choiceIsAhead_) {
-      const std::optional<SiteId> same = site_ ? sameSiteIn(latest_->trace, shown_->trace, *site_) : std::nullopt;
-      choice_ = same ? RequestChoice{.site = *same, .warp = choice_.warp, .step = choice_.step} : RequestChoice{};
-    }
+    if (shownIsSound_ && !choiceIsAhead_) carryChoiceOver();
     shown_ = latest_;
     shownIsSound_ = sound;
     resolveChoice();
@@ -94,21 +131,43 @@ void Session::accept(Analysis analysis) {
 }
 
 void Session::resolveChoice() {
+  if (shown_->outline.expression) choice_.reading = ReadingKind::Written;
+  readingKind_ = choice_.reading;
   site_.reset();
   request_.reset();
+  const Trace& trace = reading().trace;
   // The counts of a script that did not run to its end mean nothing.
-  if (shown_->outcome() == Outcome::Broken || shown_->trace.sites.empty()) return;
+  if (shown_->outcome() == Outcome::Broken || trace.sites.empty()) return;
 
   // An edit may have taken away the chosen step or warp; the wish is kept, in case the next brings it back.
-  auto request = costliestRequest(*shown_, choice_);
-  if (!request) request = costliestRequest(*shown_, {.site = choice_.site, .warp = choice_.warp});
-  if (!request) request = costliestRequest(*shown_, {.site = choice_.site});
+  RequestChoice choice = choice_;
+  const std::vector<SiteId> sites =
+      choice.site ? sitesNumbered(*shown_, readingKind_, *choice.site) : std::vector<SiteId>{};
+  // The optimiser may have dropped the site.
+  if (sites.empty() && readingKind_ == ReadingKind::Compiled) choice.site.reset();
+  auto request = costliestRequest(*shown_, choice);
+  if (!request)
+    request = costliestRequest(*shown_, {.reading = readingKind_, .site = choice.site, .warp = choice.warp});
+  if (!request) request = costliestRequest(*shown_, {.reading = readingKind_, .site = choice.site});
   if (request) {
     request_ = *request;
-    site_ = shown_->trace.requests[*request].site;
+    site_ = trace.requests[*request].site;
   } else {
-    site_ = std::clamp<int>(choice_.site.value_or(0), 0, std::ssize(shown_->trace.sites) - 1);
+    site_ = sites.empty() ? std::clamp<int>(choice.site.value_or(0), 0, std::ssize(trace.sites) - 1) : sites.front();
   }
+}
+
+std::optional<SiteId> Session::writtenSite() const {
+  return site_ && readingKind_ == ReadingKind::Compiled ? shown_->siteMap.ownerOf(*site_) : site_;
+}
+
+void Session::setReading(ReadingKind kind) {
+  if (std::exchange(choice_.reading, kind) == kind || !shown_ || choiceIsAhead_) return;
+  if (!choice_.site) choice_.site = writtenSite();
+  // The two readings count a site's steps differently.
+  choice_ = {.reading = kind, .site = choice_.site, .warp = choice_.warp};
+  resolveChoice();
+  announceChoice();
 }
 
 void Session::announceChoice() {
@@ -126,15 +185,20 @@ void Session::choose(RequestChoice choice) {
 }
 
 void Session::chooseSite(SiteId site) {
-  choice_ = {.site = site};
+  choice_ = {.reading = readingKind_, .site = siteNumberOf(*shown_, readingKind_, site)};
   resolveChoice();
+  // As compiled, one number may stand for several sites, of which the costliest need not be this one.
+  if (const std::optional<RequestId> worst = reading().report.sites[site].worst; worst && site_ != site) {
+    chooseRequest(*worst);
+    return;
+  }
   announceChoice();
 }
 
 void Session::chooseRequest(RequestId request) {
-  choice_ = choiceOf(shown_->trace, request);
+  choice_ = choiceOf(*shown_, readingKind_, request);
   request_ = request;
-  site_ = shown_->trace.requests[request].site;
+  site_ = reading().trace.requests[request].site;
   announceChoice();
 }
 

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "analysis/analysis.h"
 #include "edit/text_edit.h"
 #include "figure/choice.h"
 #include "figure/view.h"
+#include "pipeline/analysis.h"
 #include "window/worker.h"
 
 namespace bankscope {
@@ -22,11 +22,19 @@ class Session : public QObject {
  public:
   /// Works out a control's edits from a text and the analysis of that very text.
   using Edit = std::function<Edits(std::string_view text, const Analysis& analysis)>;
+  /// Makes a trace as compiled of an analysed text, however long that takes; none if it cannot. It runs off the
+  /// window's thread.
+  using SlowReader = std::function<std::optional<Trace>(const Analysis& analysis, const std::stop_token& stop)>;
+
+  Session();
 
   const SourceFile& script() const { return script_; }
   const std::string& text() const { return script_.text; }
-  /// Include folders only: all other options become edits of the text.
-  const ScriptOptions& options() const { return options_; }
+  /// Runs any text as this one is run. Its options are include folders only: all others become edits of the text.
+  const Analyzer& analyzer() const { return analyzer_; }
+  /// From now on each text gets a second analysis after the quick one, with this reader's trace in the estimate's
+  /// place. It is dropped if the text has changed by then.
+  void setSlowReader(SlowReader reader);
 
   /// Starts another document, with no undo history.
   void load(SourceFile script, ScriptOptions options = {}, RequestChoice choice = {});
@@ -52,9 +60,18 @@ class Session : public QObject {
   /// Whether `analysis()` stands in for a newer text that is broken.
   bool isOutdated() const { return shown_ != latest_; }
 
-  /// Both index `analysis()`. A site whose accesses were not analysed has no request.
+  /// Which reading of `analysis()` is on show. An index expression has only the one as written.
+  ReadingKind readingKind() const { return readingKind_; }
+  /// `analysis()` must not be null.
+  const Reading& reading() const { return shown_->reading(readingKind_); }
+  /// Shows the chosen site under that reading. `choiceChanged` follows.
+  void setReading(ReadingKind kind);
+
+  /// Both index `reading()`. A site whose accesses were not analysed has no request.
   std::optional<SiteId> site() const { return site_; }
   std::optional<RequestId> request() const { return request_; }
+  /// The chosen site, or the site as written that owns it.
+  std::optional<SiteId> writtenSite() const;
   /// Shows its costliest request.
   void chooseSite(SiteId site);
   void chooseRequest(RequestId request);
@@ -89,11 +106,14 @@ class Session : public QObject {
  private:
   void changeText(std::string text);
   void accept(Analysis analysis);
+  void readSlowly();
+  void carryChoiceOver();
   void resolveChoice();
   void announceChoice();
 
   SourceFile script_;
-  ScriptOptions options_;
+  Analyzer analyzer_;
+  SlowReader slowReader_;
   std::shared_ptr<const Analysis> shown_;
   std::shared_ptr<const Analysis> latest_;
   /// False until this document has had an analysis worth keeping on show.
@@ -106,6 +126,7 @@ class Session : public QObject {
   RequestChoice choice_;
   /// `choice_` speaks of a text that is still being analysed.
   bool choiceIsAhead_ = false;
+  ReadingKind readingKind_ = ReadingKind::Written;
   std::optional<SiteId> site_;
   std::optional<RequestId> request_;
   ViewKind view_ = ViewKind::Wavefronts;
@@ -113,6 +134,7 @@ class Session : public QObject {
   bool concealed_ = false;
 
   Worker worker_;
+  Worker slowWorker_;
 };
 
 }  // namespace bankscope

@@ -12,9 +12,9 @@ Doubt doubtOf(const Site& site) {
   return site.assumed || site.estimate ? Doubt::Uncertain : Doubt::None;
 }
 
-Doubt doubtOf(const Analysis& analysis) {
-  Doubt worst = analysis.report.complete ? Doubt::None : Doubt::Partial;
-  for (const Site& site : analysis.trace.sites) worst = std::max(worst, doubtOf(site));
+Doubt doubtOf(const Reading& reading) {
+  Doubt worst = reading.report.complete ? Doubt::None : Doubt::Partial;
+  for (const Site& site : reading.trace.sites) worst = std::max(worst, doubtOf(site));
   return worst;
 }
 
@@ -25,10 +25,10 @@ QColor SiteVerdict::wash(const Theme& theme) const {
   return kind == Kind::Doubtful ? theme.idle : theme.conflictWash;
 }
 
-SiteVerdict marginVerdictOf(const Analysis& analysis, SiteId site) {
+SiteVerdict marginVerdictOf(const Reading& reading, SiteId site) {
   using enum SiteVerdict::Kind;
-  const Site& traced = analysis.trace.sites[site];
-  const int ways = analysis.report.sites[site].written.ways;
+  const Site& traced = reading.trace.sites[site];
+  const int ways = reading.report.sites[site].ways;
   if (traced.faulty) return {Faulty, ways, "error"};
   if (ways == 0 && traced.unknownRequests == 0) return {Doubtful, ways, "not run"};
   if (ways == 0 || (traced.unknownRequests > 0 && ways == 1)) return {Doubtful, ways, "unknown"};

@@ -3,7 +3,7 @@
 #include <QColor>
 #include <QString>
 
-#include "analysis/analysis.h"
+#include "analysis/report.h"
 #include "figure/theme.h"
 
 namespace bankscope {
@@ -18,7 +18,7 @@ enum class Doubt : std::uint8_t {
 
 Doubt doubtOf(const Site& site);
 /// Of the block's totals.
-Doubt doubtOf(const Analysis& analysis);
+Doubt doubtOf(const Reading& reading);
 /// What follows a count: "?", or nothing.
 QString markOf(Doubt doubt);
 
@@ -36,6 +36,6 @@ struct SiteVerdict {
   QColor wash(const Theme& theme) const;
 };
 
-SiteVerdict marginVerdictOf(const Analysis& analysis, SiteId site);
+SiteVerdict marginVerdictOf(const Reading& reading, SiteId site);
 
 }  // namespace bankscope

@@ -1,1 +1,1 @@
-bankscope_benchmark(analysis LINKS analysis SOURCES analysis_benchmark.cpp)
+bankscope_benchmark(analysis LINKS pipeline SOURCES analysis_benchmark.cpp)

@@ -1,6 +1,7 @@
 #include <benchmark/benchmark.h>
 
-#include "analysis/analysis.h"
+#include "pipeline/analyze.h"
+#include "script/script.h"
 #include "support/files.h"
 
 namespace bankscope {
@@ -20,7 +21,7 @@ void analyzeRepeatedly(benchmark::State& state, const SourceFile& script, const 
   while (state.KeepRunning()) {
     const Analysis analysis = analyze(script, options);
     if (analysis.outcome() != Outcome::Done) state.SkipWithError("the kernel did not run to its end");
-    requests = analysis.trace.requests.size();
+    requests = analysis.written.trace.requests.size();
   }
   state.counters["requests"] = static_cast<double>(requests);
 }
@@ -32,10 +33,13 @@ void analyzeMatmul(benchmark::State& state) {
 
 void analyzeKernel(benchmark::State& state, const char* name) { analyzeRepeatedly(state, kernelNamed(name), {}); }
 
-/// The share of the above that comes after the trace.
+/// The share of the above that comes after the trace as written: the estimate, and a report on each.
 void reportOnMatmul(benchmark::State& state) {
-  const Trace trace = runScript(kernelNamed("matmul_tiled"), withSize(state)).trace;
-  while (state.KeepRunning()) benchmark::DoNotOptimize(reportOn(trace));
+  const ScriptRun run = runScript(kernelNamed("matmul_tiled"), withSize(state));
+  while (state.KeepRunning()) {
+    benchmark::DoNotOptimize(reportOn(run.trace));
+    benchmark::DoNotOptimize(reportOn(estimateCompiled(run.trace, run.facts).trace));
+  }
 }
 
 BENCHMARK(analyzeMatmul)->Arg(128)->Arg(1024)->Arg(4096)->Arg(16384)->Complexity()->Unit(benchmark::kMillisecond);

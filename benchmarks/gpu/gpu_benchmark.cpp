@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include "gpu/measure.h"
+#include "pipeline/analyze.h"
 #include "support/files.h"
 #include "support/records.h"
 
@@ -31,7 +32,7 @@ void timeCold(benchmark::State& state, const Job& job) {
 auto measuring(std::string text) {
   return [text = std::move(text)](const GpuRun& gpu) {
     const Analysis analysis = analyze({"script.cu", text});
-    const ReplayPlan plan = planReplay(analysis.trace, analysis.report);
+    const ReplayPlan plan = planReplay(analysis);
     return measurePlans(gpu, std::array{&plan});
   };
 }
@@ -40,7 +41,7 @@ void warmRequest(benchmark::State& state) { timeWarm(state, measuring("lane * 32
 
 void warmSweepOf65(benchmark::State& state) {
   timeWarm(state, [](const GpuRun& gpu) {
-    return measurePlans(gpu, plansOf(sweepOf({"script.cu", "lane * S"}, {}, {"S", 0, 64})));
+    return measurePlans(gpu, plansOf(sweepOf({"script.cu", "lane * S"}, sourceAnalyzer(), {"S", 0, 64})));
   });
 }
 

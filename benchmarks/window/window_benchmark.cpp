@@ -8,6 +8,7 @@
 #include <benchmark/benchmark.h>
 
 #include "lessons/catalogue.h"
+#include "script/script.h"
 #include "window/editor/script_editor.h"
 #include "window/main_window.h"
 

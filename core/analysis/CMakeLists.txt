@@ -1,1 +1,1 @@
-bankscope_layer(USES model trace script)
+bankscope_layer(USES model trace)

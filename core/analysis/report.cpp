@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <tuple>
+#include <unordered_map>
 
-#include "analysis/compiled/optimiser.h"
 #include "analysis/hazards/hazards.h"
-#include "analysis/tally.h"
 
 namespace bankscope {
 namespace {
@@ -18,32 +17,38 @@ Evidence evidenceOf(const Trace& trace) {
   return weakest;
 }
 
-void findWorstRequests(const Trace& trace, Report& report) {
+/// Gives each site its uses and its worst request.
+void tallyRequests(const Trace& trace, Report& report) {
+  // Keyed by the site and the pattern, and holding a place in that site's uses.
+  std::unordered_map<std::uint64_t, std::size_t> places;
   for (RequestId id = 0; id < trace.requests.size(); ++id) {
     const TracedRequest& request = trace.requests[id];
-    std::optional<RequestId>& worst = report.sites[request.site].worst;
-    if (!worst || report.costs[request.pattern].isWorseThan(report.costs[trace.requests[*worst].pattern])) worst = id;
+    SiteReport& site = report.sites[request.site];
+    const auto [place, isNew] =
+        places.try_emplace(std::uint64_t{request.site} << 32 | request.pattern, site.uses.size());
+    if (isNew) {
+      site.uses.push_back({.pattern = request.pattern});
+      if (!site.worst || report.costs[request.pattern].isWorseThan(report.costs[trace.requests[*site.worst].pattern])) {
+        site.worst = id;
+      }
+    }
+    ++site.uses[place->second].times;
   }
 }
 
-void fillSites(const Trace& trace, compiled::Optimised optimised, Report& report) {
-  Tally tally;
-  for (const TracedRequest& request : trace.requests) tally.add(request.site, request.pattern);
-  std::vector<SiteCost> written = tally.siteCosts(trace.sites.size(), report.costs);
-  std::vector<SiteCost> compiled = optimised.tally.siteCosts(trace.sites.size(), report.costs);
+void sumUp(const Trace& trace, Report& report) {
   for (SiteId id = 0; id < trace.sites.size(); ++id) {
-    SiteReport site{.written = std::move(written[id]),
-                    .compiled = std::move(compiled[id]),
-                    .mergedWith = std::move(optimised.sites[id].mergedWith),
-                    .compiledNote = std::move(optimised.sites[id].note)};
+    SiteReport& site = report.sites[id];
+    std::ranges::sort(site.uses, {}, &PatternUse::pattern);
+    for (const auto& [pattern, times] : site.uses) {
+      site.counts.add(report.costs[pattern], times);
+      site.ways = std::max(site.ways, report.costs[pattern].ways);
+    }
     const OpGroup group = groupOf(trace.sites[id].op);
     if (group == OpGroup::Load) {
-      site.latency =
-          meanOver(site.written.uses, [&](PatternId pattern) { return report.costs[pattern].extraLatency(); });
+      site.latency = meanOver(site.uses, [&](PatternId pattern) { return report.costs[pattern].extraLatency(); });
     }
-    report.written[group] += site.written.counts;
-    report.compiled[group] += site.compiled.counts;
-    report.sites.push_back(std::move(site));
+    report.totals[group] += site.counts;
   }
 }
 
@@ -51,16 +56,19 @@ std::vector<Diagnostic> diagnosticsOf(const Trace& trace, const std::stop_token&
   std::vector<Diagnostic> diagnostics = trace.diagnostics;
   // In a run that broke off, a barrier may be missing only because it was never reached.
   if (outcomeOf(diagnostics) != Outcome::Broken) {
-    std::ranges::move(hazards::findHazards(trace, stop), std::back_inserter(diagnostics));
+    // An estimate proves no bug: its merged loads take in bytes that the program never reads.
+    if (trace.reader != Reader::Estimate) {
+      std::ranges::move(hazards::findHazards(trace, stop), std::back_inserter(diagnostics));
+    }
     if (stop.stop_requested()) {
-      diagnostics.push_back({.code = DiagnosticCode::Limit, .message = "the analysis was cancelled", .inText = false});
+      diagnostics.push_back({.code = DiagnosticCode::Limit, .message = "the analysis was cancelled"});
     }
   }
+  // At one place the most severe comes first.
   std::ranges::sort(diagnostics, [](const Diagnostic& a, const Diagnostic& b) {
-    // At one place the most severe comes first.
-    return std::tie(a.range.file, a.range.begin, b.severity, a.code, a.message) <
-           std::tie(b.range.file, b.range.begin, a.severity, b.code, b.message);
+    return std::tie(b.severity, a.code, a.message) < std::tie(a.severity, b.code, b.message);
   });
+  std::ranges::stable_sort(diagnostics, comesBefore, &Diagnostic::location);
   return diagnostics;
 }
 
@@ -80,22 +88,27 @@ std::optional<double> meanOver(std::span<const PatternUse> uses,
 }
 
 Report reportOn(const Trace& trace, const std::stop_token& stop) {
-  Report report{.evidence = evidenceOf(trace), .patterns = trace.patterns, .occupancy = occupancyOf(trace.launch)};
-  compiled::Optimised optimised = compiled::optimise(trace, report.patterns, stop);
-  for (const Request& pattern : report.patterns) report.costs.push_back(costOf(pattern, trace.launch.arch));
-  fillSites(trace, std::move(optimised), report);
-  findWorstRequests(trace, report);
+  Report report{.evidence = evidenceOf(trace), .occupancy = occupancyOf(trace.launch)};
+  for (const Request& pattern : trace.patterns) report.costs.push_back(costOf(pattern, trace.launch.arch));
+  report.sites.resize(trace.sites.size());
+  tallyRequests(trace, report);
+  sumUp(trace, report);
   report.diagnostics = diagnosticsOf(trace, stop);
   report.complete = trace.complete && outcomeOf(report.diagnostics) != Outcome::Broken;
   return report;
 }
 
-std::int64_t freeWavefrontsOf(const Report& report, SiteCost SiteReport::* count) {
+std::int64_t freeWavefrontsOf(const Report& report) {
   std::int64_t wavefronts = 0;
   for (const SiteReport& site : report.sites) {
-    for (const PatternUse& use : (site.*count).uses) wavefronts += use.times * report.costs[use.pattern].freeWavefronts;
+    for (const PatternUse& use : site.uses) wavefronts += use.times * report.costs[use.pattern].freeWavefronts;
   }
   return wavefronts;
+}
+
+Reading readingOf(Trace trace, const std::stop_token& stop) {
+  Report report = reportOn(trace, stop);
+  return {std::move(trace), std::move(report)};
 }
 
 }  // namespace bankscope

@@ -38,7 +38,7 @@ struct Counts {
 
 /// A distinct request, and how often a site issues it.
 struct PatternUse {
-  /// Index into `Report::patterns`.
+  /// Index into `Trace::patterns`.
   PatternId pattern = 0;
   std::int64_t times = 0;
 };
@@ -47,26 +47,17 @@ struct PatternUse {
 std::optional<double> meanOver(std::span<const PatternUse> uses,
                                const std::function<std::optional<double>(PatternId)>& valueOf);
 
-/// What a site costs under one of the two readings: as written, or as compiled.
-struct SiteCost {
-  Counts counts;
-  /// Of the worst request.
-  int ways = 0;
-  std::vector<PatternUse> uses;
-};
-
+/// What one site costs.
 struct SiteReport {
-  SiteCost written;
-  /// An estimate. A merged access belongs to the first of its sites.
-  SiteCost compiled;
-  /// For loads, the mean of `Cost::extraLatency` as written.
+  Counts counts;
+  /// Of its worst request; 0 if none was analysed.
+  int ways = 0;
+  /// In the order of their patterns.
+  std::vector<PatternUse> uses;
+  /// For loads, the mean of `Cost::extraLatency`.
   std::optional<double> latency;
   /// The first of its costliest requests; none if none was analysed.
   std::optional<RequestId> worst;
-  /// The sites whose requests merged with this one's; itself too, if its own rounds of a loop did.
-  std::vector<SiteId> mergedWith;
-  /// What the optimiser does to it, in words; empty where it leaves it alone.
-  std::string compiledNote;
 };
 
 struct Totals {
@@ -82,26 +73,34 @@ struct Totals {
   bool operator==(const Totals&) const = default;
 };
 
-/// What one block's accesses cost, and what is wrong with them.
+/// What the requests of one trace cost, and what is wrong with them.
 struct Report {
   Evidence evidence = Evidence::Verified;
   bool complete = false;
-  Totals written;
-  Totals compiled;
+  Totals totals;
   /// One for each of the trace's sites.
   std::vector<SiteReport> sites;
-  /// The trace's patterns, under the same numbers, and after them those that only the optimiser makes.
-  std::vector<Request> patterns;
-  /// One for each of `patterns`.
+  /// One for each of the trace's patterns.
   std::vector<Cost> costs;
   Occupancy occupancy;
-  /// The front end's and the analysis's, in source order.
+  /// The reader's and the analysis's, in source order.
   std::vector<Diagnostic> diagnostics;
 };
 
 Report reportOn(const Trace& trace, const std::stop_token& stop = {});
 
-/// The wavefronts that the block's requests would take without conflicts, as written or as compiled.
-std::int64_t freeWavefrontsOf(const Report& report, SiteCost SiteReport::* count);
+/// The wavefronts that the block's requests would take without conflicts.
+std::int64_t freeWavefrontsOf(const Report& report);
+
+/// One reading of a program, such as "as written": the requests that it finds, and the report on them.
+struct Reading {
+  Trace trace;
+  Report report;
+
+  Outcome outcome() const { return outcomeOf(report.diagnostics); }
+  const Cost& costOf(RequestId request) const { return report.costs[trace.requests[request].pattern]; }
+};
+
+Reading readingOf(Trace trace, const std::stop_token& stop = {});
 
 }  // namespace bankscope

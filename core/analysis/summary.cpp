@@ -12,21 +12,19 @@ namespace bankscope {
 namespace {
 
 std::string costVerdictOf(const Report& report) {
-  const Counts total = report.written.all();
+  const Counts total = report.totals.all();
   if (total.conflicts == 0) {
     const std::string wavefronts = counted(total.wavefronts, "wavefront");
     return report.complete ? fmt::format("No conflicts: {} for {}", wavefronts, counted(total.requests, "request"))
                            : fmt::format("Not complete: {} counted so far", wavefronts);
   }
   int ways = 0;
-  for (const SiteReport& site : report.sites) ways = std::max(ways, site.written.ways);
-  const std::int64_t needed = freeWavefrontsOf(report, &SiteReport::written);
+  for (const SiteReport& site : report.sites) ways = std::max(ways, site.ways);
+  const std::int64_t needed = freeWavefrontsOf(report);
   return conflictVerdict(ways, total.wavefronts, needed) + (report.complete ? "" : " (not complete)");
 }
 
-std::string compiledVerdictOf(const Report& report) {
-  const Counts written = report.written.all();
-  const Counts compiled = report.compiled.all();
+std::string compiledVerdictOf(const Counts& written, const Counts& compiled) {
   if (compiled.wavefronts == written.wavefronts && compiled.conflicts == written.conflicts) return "";
   return fmt::format("; as compiled, about {} with {}", grouped(compiled.wavefronts),
                      compiled.conflicts == 0 ? "no conflicts" : counted(compiled.conflicts, "conflict"));
@@ -34,14 +32,15 @@ std::string compiledVerdictOf(const Report& report) {
 
 }  // namespace
 
-std::string verdictOf(const Trace& trace, const Report& report) {
+std::string verdictOf(const Reading& reading, const std::optional<Counts>& asCompiled) {
+  const auto& [trace, report] = reading;
   const Outcome outcome = outcomeOf(report.diagnostics);
   if (outcome == Outcome::Broken) return "Not analysed: the script could not be run to its end";
   if (trace.requests.empty()) {
     if (outcome == Outcome::AtFault) return "Not analysed: the script has an error";
     return trace.sites.empty() ? "No shared access found" : "Not analysed: no request could be costed";
   }
-  std::string verdict = costVerdictOf(report) + compiledVerdictOf(report);
+  std::string verdict = costVerdictOf(report) + (asCompiled ? compiledVerdictOf(report.totals.all(), *asCompiled) : "");
   if (outcome == Outcome::Done) return verdict;
   const auto errors = std::ranges::count(report.diagnostics, Severity::Error, &Diagnostic::severity);
   return fmt::format("{}. {}", counted(errors, "error"), verdict);
@@ -52,14 +51,14 @@ std::string whyUncounted(const Site& site) {
 }
 
 std::string siteVerdictOf(const Site& site, const SiteReport& report) {
-  if (report.written.counts.requests == 0) return whyUncounted(site);
+  if (report.counts.requests == 0) return whyUncounted(site);
   std::vector<std::string> doubts;
   if (site.faulty) doubts.emplace_back("faulty");
   if (site.unknownRequests > 0)
     doubts.push_back(grouped(static_cast<std::int64_t>(site.unknownRequests)) + " not analysed");
   if (site.assumed) doubts.emplace_back("assumed");
   if (site.estimate) doubts.emplace_back("estimate");
-  std::string badge = badgeFor(report.written.ways);
+  std::string badge = badgeFor(report.ways);
   return doubts.empty() ? badge : fmt::format("{} ({})", badge, fmt::join(doubts, ", "));
 }
 

@@ -47,7 +47,7 @@ std::vector<SourceRange> innerInitializersOf(const Tokens& tokens, std::string_v
 }  // namespace
 
 Edits setConstant(std::string_view text, const ConstantOutline& constant, std::int64_t value) {
-  if (value == constant.value || constant.initializer.file != 0) return {};
+  if (value == constant.value || !isInScript(constant.initializer)) return {};
   const Tokens tokens(textIn(text, constant.initializer));
   const Span number = tokens.withoutBrackets(tokens.all());
   const script::Token& last = tokens[number.end - 1];
@@ -60,7 +60,7 @@ Edits setConstant(std::string_view text, const ConstantOutline& constant, std::i
 Edits define(std::string_view text, const Outline& outline, const Definition& definition) {
   Edits edits;
   for (const ConstantOutline& constant : outline.constants) {
-    if (constant.name == definition.name && constant.initializer.file == 0) {
+    if (constant.name == definition.name && isInScript(constant.initializer)) {
       edits.push_back(replacing(constant.initializer, definition.value));
     }
   }

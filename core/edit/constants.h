@@ -4,7 +4,8 @@
 #include <string_view>
 
 #include "edit/text_edit.h"
-#include "script/script.h"
+#include "script/options.h"
+#include "script/outline.h"
 
 namespace bankscope {
 

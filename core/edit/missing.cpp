@@ -14,7 +14,7 @@ Edits declaring(std::string_view text, SourceRange use, std::string_view declara
   const Tokens tokens(text);
   const int used = tokens.at(use.begin);
   std::uint32_t at = topOf(text);
-  if (use.file == 0 && used < tokens.size()) {
+  if (isInScript(use) && used < tokens.size()) {
     const int directive = tokens.directiveOf(used);
     at = tokens[directive == Tokens::none ? tokens.outermostStatementOf(used).begin : directive].range.begin;
     if (isBlank(textIn(text, {0, lineStartAt(text, at), at}))) at = lineStartAt(text, at);

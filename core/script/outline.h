@@ -10,6 +10,10 @@
 
 namespace bankscope {
 
+/// Whether a range of an outline lies in the script itself, and not in a header. The source reader numbers files in
+/// the order in which it opens them.
+inline bool isInScript(SourceRange range) { return range.file == 0; }
+
 enum class Form : std::uint8_t { Expression, Fragment, SourceFile };
 
 /// One `name(arguments)` on a `#pragma bankscope` or `// bankscope:` line of the script.

@@ -23,43 +23,43 @@ Preprocessed preprocessed(SourceFile file, const ScriptOptions& options) {
   return second;
 }
 
-void parseAndRun(Preprocessed& source, ScriptRun& run, const std::stop_token& stop) {
+/// A run that is broken off records nothing.
+Recording parseAndRun(Preprocessed& source, TraceHeader& trace, Outline& outline, const std::stop_token& stop) {
   Program program;
-  Machine machine(source.stream, run.trace.diagnostics, run.outline.missing, stop);
+  Machine machine(source.stream, trace.diagnostics, outline.missing, stop);
   std::optional<Evaluator> evaluator;
+  Recording recording;
   try {
     parseScript(source, program);
     evaluator.emplace(program, machine);
-    runBlock({source, program, machine, *evaluator, run});
+    runBlock({source, program, machine, *evaluator, trace, outline, recording});
   } catch (const Fatal& fatal) {
     const TokenSpan position = evaluator ? evaluator->position() : TokenSpan{};
-    run.trace.diagnostics.push_back(
-        {Severity::Error, fatal.code, fatal.what(), fatal.range.value_or(source.stream.rangeOf(position))});
+    trace.diagnostics.push_back(
+        {Severity::Error, fatal.code, fatal.what(), locationOf(fatal.range.value_or(source.stream.rangeOf(position)))});
   }
-  if (evaluator) run.outline.arguments = evaluator->kernelArguments().integers();
+  if (evaluator) outline.arguments = evaluator->kernelArguments().integers();
+  return recording;
 }
 
 }  // namespace
 
 ScriptRun runScript(SourceFile script, const ScriptOptions& options, const std::stop_token& stop) {
   Preprocessed source = preprocessed(std::move(script), options);
-  ScriptRun run{.outline = {.form = Form::Fragment, .settings = std::move(source.settingOutlines)}};
-  Trace& trace = run.trace;
-  trace.diagnostics = std::move(source.diagnostics);
+  Outline outline{.form = Form::Fragment, .settings = std::move(source.settingOutlines)};
+  TraceHeader trace{.diagnostics = std::move(source.diagnostics)};
   trace.complete = std::ranges::count(trace.diagnostics, DiagnosticCode::Unsupported, &Diagnostic::code) == 0;
   const auto endsReading = [](const Diagnostic& each) {
     return each.code == DiagnosticCode::Limit || each.code == DiagnosticCode::Io;
   };
-  if (std::ranges::none_of(trace.diagnostics, endsReading)) parseAndRun(source, run, stop);
+  Recording recording;
+  if (std::ranges::none_of(trace.diagnostics, endsReading)) recording = parseAndRun(source, trace, outline, stop);
 
-  for (Diagnostic& diagnostic : trace.diagnostics) {
-    diagnostic.inText = diagnostic.range.file != flagFile;
-    diagnostic.range = inFiles(diagnostic.range);
-  }
-  std::ranges::stable_sort(trace.diagnostics, {},
-                           [](const Diagnostic& each) { return std::pair(each.range.file, each.range.begin); });
-  if (outcomeOf(trace.diagnostics) == Outcome::Broken) trace.complete = false;
-  std::ranges::move(source.stream.files, std::back_inserter(trace.files));
+  std::ranges::move(source.stream.files, std::back_inserter(trace.sources.files));
+  trace.sources.script = 0;
+  ScriptRun run{std::move(recording.builder).finish(std::move(trace)), std::move(outline), std::move(recording.facts)};
+  // The builder empties a trace that breaks a rule.
+  run.facts.requests.resize(run.trace.requests.size());
   return run;
 }
 

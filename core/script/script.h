@@ -1,37 +1,18 @@
 #pragma once
 
-#include <filesystem>
 #include <stop_token>
-#include <string>
-#include <vector>
 
+#include "script/compiler_facts.h"
+#include "script/options.h"
 #include "script/outline.h"
 #include "trace/trace.h"
 
 namespace bankscope {
 
-/// A setting from outside the text, spelled as in it: {"block", "32, 8"}, {"arg", "n, 128"}.
-struct Setting {
-  std::string name;
-  std::string arguments;
-};
-
-/// -D NAME=VALUE
-struct Definition {
-  std::string name;
-  std::string value;
-};
-
-/// What the command line adds to a script. It wins over the text, and of two for one name the later wins.
-struct ScriptOptions {
-  std::vector<Setting> settings;
-  std::vector<Definition> definitions;
-  std::vector<std::filesystem::path> includeFolders;
-};
-
 struct ScriptRun {
   Trace trace;
   Outline outline;
+  CompilerFacts facts;
 };
 
 /// Runs one block of the script. Whatever goes wrong is a diagnostic in the trace; a stop is a `limit` error.

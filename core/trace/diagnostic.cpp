@@ -12,6 +12,7 @@ Outcome outcomeOf(const Diagnostic& diagnostic) {
     case DiagnosticCode::Setting:
     case DiagnosticCode::Limit:
     case DiagnosticCode::Io:
+    case DiagnosticCode::Internal:
       return Outcome::Broken;
     default:
       return Outcome::AtFault;
@@ -40,8 +41,9 @@ std::string_view nameOf(DiagnosticCode code) {
                              "syntax",
                              "setting",
                              "limit",
-                             "io"};
-  static_assert(names.size() == static_cast<std::size_t>(DiagnosticCode::Io) + 1);
+                             "io",
+                             "internal"};
+  static_assert(names.size() == static_cast<std::size_t>(DiagnosticCode::Internal) + 1);
   return names[static_cast<std::size_t>(code)];
 }
 

@@ -29,6 +29,8 @@ enum class DiagnosticCode : std::uint8_t {
   Setting,
   Limit,
   Io,
+  /// Bankscope has caught a fault of its own.
+  Internal,
 };
 
 struct Diagnostic {
@@ -36,9 +38,8 @@ struct Diagnostic {
   DiagnosticCode code = DiagnosticCode::Syntax;
   /// As a compiler's: starts in lower case, has no full stop at the end, and names the cure where there is one.
   std::string message;
-  SourceRange range;
-  /// False for one about a flag, which has no place in the text. Its range is then empty, at the script's start.
-  bool inText = true;
+  /// One about a flag, or about the run as a whole, has no file.
+  Location location;
 
   bool operator==(const Diagnostic&) const = default;
 };

@@ -2,23 +2,38 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "trace/text.h"
 
 namespace bankscope {
 
+/// Indices into the lists of `Sources`.
+using FileId = std::uint32_t;
+using CallId = std::uint32_t;
+
 /// A file's bytes as they were read, a byte-order mark and carriage returns included.
 struct SourceFile {
   /// The path as the user gave it, in UTF-8; includes are looked for beside it.
   std::string name;
+  /// Empty for a file that is named but was not read, such as a library's header in a compiler's line table.
   std::string text;
 };
 
-/// Bytes `begin` to `end` of one of a trace's files. File 0 is the script itself.
+/// Bytes `begin` to `end` of a text.
+struct ByteRange {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  auto operator<=>(const ByteRange&) const = default;
+};
+
+/// Bytes `begin` to `end` of a file whose text is at hand, as a token has them.
 struct SourceRange {
-  std::uint32_t file = 0;
+  FileId file = 0;
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
 
@@ -27,6 +42,68 @@ struct SourceRange {
 
 inline std::string_view textIn(std::string_view text, SourceRange range) {
   return text.substr(range.begin, range.end - range.begin);
+}
+
+/// Where something stands in the source, as far as that is known.
+struct Location {
+  /// None for what stands in no file: a flag, or machine code without line information.
+  std::optional<FileId> file;
+  /// Both count from 1, and are 0 where they are not known. The builder of a trace works them out from `bytes`.
+  int line = 0;
+  int column = 0;
+  /// None where only the line is known.
+  std::optional<ByteRange> bytes;
+  /// The call that leads here. That call's own `caller` leads on outward, to the kernel.
+  std::optional<CallId> caller;
+
+  static Location of(SourceRange range) { return {.file = range.file, .bytes = ByteRange{range.begin, range.end}}; }
+
+  auto operator<=>(const Location&) const = default;
+};
+
+/// What the locations of one trace point into.
+struct Sources {
+  std::vector<SourceFile> files;
+  /// The file that the user opened and edits. Machine code may have none.
+  std::optional<FileId> script;
+  /// The places of calls. Each comes after its own caller.
+  std::vector<Location> calls;
+
+  /// Of one script, and nothing else.
+  static Sources of(SourceFile file) { return {.files = {std::move(file)}, .script = 0}; }
+
+  bool isScript(std::optional<FileId> file) const { return file && file == script; }
+  /// The location itself if it is in the script, and else the innermost call in the script that leads to it.
+  std::optional<Location> inScript(Location location) const;
+  /// The bytes of that, if they are known.
+  std::optional<ByteRange> bytesInScript(const Location& location) const;
+  /// The name of the location's file. What stands in no file is reported under the script's name.
+  std::string_view fileNameOf(const Location& location) const;
+  /// Every file but the script.
+  std::vector<const SourceFile*> includes() const;
+};
+
+/// Fills in the line and column of locations that have bytes. It reads each file once, however many they are.
+class LineFinder {
+ public:
+  explicit LineFinder(const Sources& sources) : sources_(sources), starts_(sources.files.size()) {}
+
+  void complete(Location& location);
+
+ private:
+  const Sources& sources_;
+  /// For each file that was asked about, where its lines start.
+  std::vector<std::vector<std::uint32_t>> starts_;
+};
+
+/// Whether `a` is read before `b`: by file, line and column. What stands in no file ties with the very start.
+bool comesBefore(const Location& a, const Location& b);
+
+/// "line 8" in the file that it is seen from, "line 8 of tile.cuh" in another, and else "an unknown line".
+std::string lineNameOf(const Sources& sources, const Location& location, std::optional<FileId> seenFrom);
+/// The same, as seen from the script.
+inline std::string lineNameOf(const Sources& sources, const Location& location) {
+  return lineNameOf(sources, location, sources.script);
 }
 
 }  // namespace bankscope

@@ -6,6 +6,12 @@
 
 namespace bankscope {
 
+Location Trace::locationOf(RequestId request) const {
+  Location location = siteOf(request).location;
+  if (requests[request].call) location.caller = requests[request].call;
+  return location;
+}
+
 std::string shapeText(Dim3 shape) {
   if (shape.z > 1) return fmt::format("{} × {} × {}", shape.x, shape.y, shape.z);
   return shape.y > 1 ? fmt::format("{} × {}", shape.x, shape.y) : std::to_string(shape.x);
@@ -15,12 +21,6 @@ std::string threadName(Dim3 block, int thread) {
   const std::uint32_t row = thread / block.x;
   if (block.z > 1) return fmt::format("thread ({}, {}, {})", thread % block.x, row % block.y, row / block.y);
   return block.y > 1 ? fmt::format("thread ({}, {})", thread % block.x, row) : fmt::format("thread {}", thread);
-}
-
-std::string lineNameOf(const Trace& trace, SourceRange range, std::uint32_t seenFromFile) {
-  const int line = trace.startOf(range).line;
-  return range.file == seenFromFile ? fmt::format("line {}", line)
-                                    : fmt::format("line {} of {}", line, trace.files[range.file].name);
 }
 
 std::string loopValuesOf(const Trace& trace, RequestId request) {
@@ -46,6 +46,24 @@ std::string elementNameAt(const SharedArray& array, Address byte) {
   const auto field = std::ranges::find_if(
       array.fields, [&](const Field& each) { return within >= each.offset && within < each.offset + each.bytes; });
   return array.name + subscripts + (field == array.fields.end() ? "" : "." + field->name);
+}
+
+std::vector<bool> arraysWithUnseenStores(const Trace& trace) {
+  std::vector<bool> unseen;
+  unseen.reserve(trace.arrays.size());
+  for (const SharedArray& array : trace.arrays) unseen.push_back(array.unknownStores);
+  for (const Site& site : trace.sites) {
+    if (!writesMemory(site.op) || site.unknownRequests == 0) continue;
+    if (!site.array) return std::vector<bool>(trace.arrays.size(), true);
+    unseen[*site.array] = true;
+  }
+  // Arrays carved from the dynamic allocation may overlap.
+  bool anyDynamic = false;
+  for (ArrayId id = 0; id < trace.arrays.size(); ++id)
+    anyDynamic = anyDynamic || (trace.arrays[id].dynamic && unseen[id]);
+  for (ArrayId id = 0; id < trace.arrays.size(); ++id)
+    unseen[id] = unseen[id] || (trace.arrays[id].dynamic && anyDynamic);
+  return unseen;
 }
 
 }  // namespace bankscope

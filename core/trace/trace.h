@@ -72,16 +72,17 @@ struct SharedArray {
   bool implicit = false;
   /// Something that was not analysed may have written to it.
   bool unknownStores = false;
-  /// Its name, where it is declared. For a carved array, the pointer's.
-  SourceRange declaration;
+  /// Where its name is declared. For an array carved from the dynamic allocation, that is the pointer's name.
+  Location declaration;
 };
 
-/// The place in the script that issues requests, for one array, operation and width. `a[i] += x` is two.
+/// A place in the program that issues requests, for one array, operation and width. `a[i] += x` is two.
 struct Site {
-  SourceRange range;
-  /// On one line, and valid UTF-8.
+  /// It has a caller only if one chain of calls leads to all its requests, as to an instruction that was inlined.
+  Location location;
+  /// As the program spells it, on one line and in valid UTF-8.
   std::string text;
-  /// None where the pointer itself is unknown.
+  /// None where the reader cannot tell which array the pointer leads into.
   std::optional<ArrayId> array;
   Op op = Op::Load;
   int bytes = 4;
@@ -105,35 +106,6 @@ struct LoopStep {
   std::int64_t value = 0;
 };
 
-/// Straight-line or unrolled code. It goes on after the stretches inside it. Stretch 0 is the kernel's body.
-struct Stretch {
-  std::optional<std::uint32_t> outer;
-  /// A round of a loop that stays a loop, or a few unrolled together; otherwise an arm of a branch.
-  bool round = false;
-};
-
-/// For `CompilerFacts::usedBytes`.
-inline constexpr std::uint16_t allBytesUsed = 0xffff;
-
-/// What a compiler could know of a request, to which thread indices and arguments are variables.
-struct CompilerFacts {
-  /// Index into `Trace::stretches`. Warps share them.
-  std::uint32_t stretch = 0;
-  /// The address is a symbolic base plus `offset`. Equal bases are provably the same value; 0 stands for none.
-  std::uint32_t base = 0;
-  /// Includes the array's own address.
-  std::int32_t offset = 0;
-  /// Counts what a compiler moves no access across: __syncwarp, fences, and asm that clobbers memory.
-  std::uint16_t fences = 0;
-  /// Counts the ends of loops that stay loops, and floating divisions and square roots, which hide a call.
-  std::uint16_t jumps = 0;
-  /// A bit for each byte of a loaded vector or struct that the script goes on to name.
-  std::uint16_t usedBytes = allBytesUsed;
-  /// The power of two, up to 16, that provably divides the base alone.
-  std::uint8_t alignment = 1;
-  bool isVolatile = false;
-};
-
 /// Lanes of one warp that wait for each other.
 struct WarpBarrier {
   /// The mask as it was given, since the arms of a branch may each call __syncwarp. All lanes if it is unknown.
@@ -144,6 +116,7 @@ struct WarpBarrier {
   bool operator==(const WarpBarrier&) const = default;
 };
 
+/// One request, as one warp issued it at one point of its run.
 struct TracedRequest {
   SiteId site = 0;
   PatternId pattern = 0;
@@ -152,38 +125,60 @@ struct TracedRequest {
   /// How many of its `Trace::warpBarriers` the warp has passed.
   std::uint32_t warpInterval = 0;
   std::optional<LoopStepId> loopStep;
-  CompilerFacts facts;
+  /// The innermost call that the warp was in, where several calls may lead to the site.
+  std::optional<CallId> call;
   /// The lanes of a store, taken in rising order, that provably write what those bytes already hold.
   LaneMask repeats = 0;
   std::uint16_t warp = 0;
   /// This one ran on an assumption, so it proves no bug.
   bool assumed = false;
+  bool isVolatile = false;
 };
 
-/// All that one block asked of shared memory. A front end makes it; all else reads it.
-struct Trace {
-  std::vector<SourceFile> files;
+/// What made a trace.
+enum class Reader : std::uint8_t {
+  /// The source reader: each access as it is written.
+  Source,
+  /// The estimate of what the optimiser leaves of those.
+  Estimate,
+  /// A reader of what the compiler really made.
+  MachineCode,
+};
+
+/// What a reader knows of a block besides its sites and requests. It hands this to the builder when the run has ended.
+struct TraceHeader {
+  Reader reader = Reader::Source;
+  Sources sources;
   Launch launch;
   std::vector<SharedArray> arrays;
-  /// In source order.
-  std::vector<Site> sites;
-  /// Each distinct request once. All are valid for `launch.arch`, and none is without an active lane.
-  std::vector<Request> patterns;
-  /// Barrier interval by barrier interval, and for each warp in the order it issued them.
-  std::vector<TracedRequest> requests;
-  /// For each warp, in the order it passed them. Tiles that sync side by side have one each. Those that can order
-  /// nothing new are left out.
-  std::vector<std::vector<WarpBarrier>> warpBarriers;
   std::vector<std::string> loopVariables;
   std::vector<LoopStep> loopSteps;
-  std::vector<Stretch> stretches{Stretch{}};
   std::vector<Diagnostic> diagnostics;
   /// False if something that may touch shared memory was skipped, unknown or assumed.
   bool complete = true;
+};
+
+/// All that one block asked of shared memory, under one reading of its program. A reader makes it with a
+/// `TraceBuilder`, and everything else only reads it. rules.h states what holds of every trace.
+struct Trace : TraceHeader {
+  /// In the order in which they are listed: for source code, from top to bottom.
+  std::vector<Site> sites;
+  /// The distinct requests. Equal requests share one, so that it is costed and measured once.
+  std::vector<Request> patterns;
+  /// From block barrier to block barrier; between two, warp by warp; and a warp's in the order it issued them.
+  std::vector<TracedRequest> requests;
+  /// For each warp, in the order it passed them. Tiles that sync side by side have one each. Those that can order
+  /// nothing new may be left out.
+  std::vector<std::vector<WarpBarrier>> warpBarriers;
 
   const Request& patternOf(RequestId request) const { return patterns[requests[request].pattern]; }
   const Site& siteOf(RequestId request) const { return sites[requests[request].site]; }
-  LineColumn startOf(SourceRange range) const { return lineColumnAt(files[range.file].text, range.begin); }
+  /// Empty for a site with no array.
+  std::string_view arrayNameOf(const Site& site) const {
+    return site.array ? std::string_view(arrays[*site.array].name) : "";
+  }
+  /// Its site's location, with the calls that led this very request there.
+  Location locationOf(RequestId request) const;
 };
 
 /// "256", "32 × 8", "8 × 8 × 4"
@@ -192,13 +187,13 @@ std::string shapeText(Dim3 shape);
 /// "thread 5" in a flat block, else "thread (3, 1)" or "thread (3, 1, 2)".
 std::string threadName(Dim3 block, int thread);
 
-/// "line 8", or "line 8 of tile.cuh" if that is not the file it is seen from.
-std::string lineNameOf(const Trace& trace, SourceRange range, std::uint32_t seenFromFile = 0);
-
 /// "y = 8, k = 3", outermost loop first; empty outside loops.
 std::string loopValuesOf(const Trace& trace, RequestId request);
 
 /// The element that holds a byte, as the programmer indexes it: "tile[3][17]", "points[5].y".
 std::string elementNameAt(const SharedArray& array, Address byte);
+
+/// For each array, whether a store that is not among the trace's requests may have written to it.
+std::vector<bool> arraysWithUnseenStores(const Trace& trace);
 
 }  // namespace bankscope

@@ -2,53 +2,60 @@
 
 #include "analysis/occupancy.h"
 #include "analysis/summary.h"
-#include "support/scripts.h"
+#include "support/traces.h"
 
 namespace bankscope {
 namespace {
 
-using test::analysisOf;
-using testing::HasSubstr;
-using testing::StartsWith;
-
-std::string verdictOn(const std::string& text) {
-  const Analysis analysis = analysisOf(text);
-  return verdictOf(analysis.trace, analysis.report);
-}
+using test::HandTrace;
+using test::traceOf;
 
 TEST(Report, SumsASitesRequestsAndFindsTheFirstOfItsWorst) {
   // Strides 1, 2, 3 and 4 take 1, 2, 1 and 4 wavefronts, in each of two warps.
-  const Analysis analysis =
-      analysisOf("__shared__ float a[256];\nfor (int s = 1; s <= 4; ++s) a[lane * s];", {{"block", "64"}});
-  ASSERT_EQ(analysis.report.sites.size(), 1U);
-  const SiteReport& site = analysis.report.sites[0];
-  EXPECT_EQ(site.written.counts, (Counts{.requests = 8, .wavefronts = 16, .conflicts = 8, .cycles = 16}));
-  EXPECT_EQ(site.written.ways, 4);
-  EXPECT_EQ(site.written.uses.size(), 4U);
+  HandTrace hand(64);
+  const SiteId load = hand.site(Op::Load);
+  for (const int stride : {1, 2, 3, 4}) {
+    for (const int warp : {1, 0}) hand.issue(load, warp, stride);
+  }
+  const Report report = reportOn(hand.finish());
+  ASSERT_EQ(report.sites.size(), 1U);
+  const SiteReport& site = report.sites[0];
+  EXPECT_EQ(site.counts, (Counts{.requests = 8, .wavefronts = 16, .conflicts = 8, .cycles = 16}));
+  EXPECT_EQ(site.ways, 4);
+  EXPECT_EQ(site.uses.size(), 4U);
   EXPECT_EQ(site.latency, 2.0);
-  EXPECT_EQ(loopValuesOf(analysis.trace, *site.worst), "s = 4");
-  EXPECT_EQ(analysis.trace.requests[*site.worst].warp, 0);
-  EXPECT_EQ(analysis.report.written[OpGroup::Load], site.written.counts);
-  EXPECT_TRUE(analysis.report.complete);
+  EXPECT_EQ(site.worst, 3U);
+  EXPECT_EQ(report.totals[OpGroup::Load], site.counts);
+  EXPECT_EQ(freeWavefrontsOf(report), 8);
+  EXPECT_TRUE(report.complete);
+}
+
+TEST(Report, CountsEveryRequestOfATraceAndOptimisesNone) {
+  HandTrace hand;
+  const SiteId load = hand.site(Op::Load);
+  for (const int stride : {2, 4, 4, 8}) hand.issue(load, 0, stride);
+  EXPECT_EQ(reportOn(hand.finish()).totals.all().wavefronts, 2 + 4 + 4 + 8);
 }
 
 TEST(Report, GivesLatencyForLoadsAlone) {
-  EXPECT_EQ(analysisOf("lane * 32").report.sites.at(0).latency, 62.0);
-  EXPECT_EQ(analysisOf("lane * 32", {{"op", "store"}}).report.sites.at(0).latency, std::nullopt);
+  EXPECT_EQ(reportOn(traceOf(Op::Load, 4, 32)).sites.at(0).latency, 62.0);
+  EXPECT_EQ(reportOn(traceOf(Op::Store, 4, 32)).sites.at(0).latency, std::nullopt);
 }
 
 TEST(Report, EvidenceDependsOnTheGpuAndTheWidestAccess) {
-  EXPECT_EQ(analysisOf("lane").report.evidence, Evidence::Verified);
-  EXPECT_EQ(analysisOf("lane", {{"arch", "A100"}}).report.evidence, Evidence::Reported);
-  EXPECT_EQ(analysisOf("lane", {{"arch", "sm_61"}}).report.evidence, Evidence::Documented);
-  EXPECT_EQ(analysisOf("lane", {{"arch", "sm_61"}, {"element", "float4"}}).report.evidence, Evidence::Assumed);
+  const auto evidenceOn = [](std::string_view gpu, int bytes) {
+    return reportOn(traceOf(Op::Load, bytes, 1, *archNamed(gpu))).evidence;
+  };
+  EXPECT_EQ(evidenceOn("H100", 4), Evidence::Verified);
+  EXPECT_EQ(evidenceOn("A100", 4), Evidence::Reported);
+  EXPECT_EQ(evidenceOn("sm_61", 4), Evidence::Documented);
+  EXPECT_EQ(evidenceOn("sm_61", 16), Evidence::Assumed);
 }
 
 TEST(Report, ACancelledAnalysisIsBrokenAndNotComplete) {
-  const Analysis whole = analysisOf("lane * 2");
   const std::stop_source source;
   source.request_stop();
-  const Report report = reportOn(whole.trace, source.get_token());
+  const Report report = reportOn(traceOf(Op::Load, 4, 2), source.get_token());
   EXPECT_EQ(outcomeOf(report.diagnostics), Outcome::Broken);
   EXPECT_FALSE(report.complete);
 }
@@ -82,22 +89,11 @@ TEST(Occupancy, ABlockThatCannotLaunchFitsNowhere) {
   EXPECT_EQ(occupancyOn("sm_13", 1024, 0).blocks, 0);
 }
 
-TEST(Verdict, NamesTheWorstWaysAndTheFloor) {
-  EXPECT_EQ(verdictOn("lane"), "No conflicts: 1 wavefront for 1 request");
-  EXPECT_EQ(verdictOn("#pragma bankscope block(1024)\ntid * 32"),
-            "32-way conflict: 1,024 wavefronts where 32 would do");
-}
-
-TEST(Verdict, NeverCallsWhatWasNotCountedFree) {
-  EXPECT_EQ(verdictOn("tile[tx][ty]"), "No shared access found");
-  EXPECT_THAT(verdictOn("__shared__ int a[64];\na[in[tid]];"), StartsWith("Not analysed"));
-  EXPECT_THAT(verdictOn("__shared__ int a[64];\na[tid];\na[in[tid]];"), StartsWith("Not complete"));
-  EXPECT_THAT(verdictOn("lane +"), StartsWith("Not analysed"));
-}
-
-TEST(Verdict, GivesTheCountAsCompiledWhereItDiffers) {
-  EXPECT_THAT(verdictOn("__shared__ float a[64];\nout[tid] = a[2 * tid] + a[2 * tid + 1];"),
-              HasSubstr("4 wavefronts where 2 would do; as compiled, about 2 with no conflicts"));
+TEST(Verdict, GivesTheCountAsCompiledOnlyWhereItDiffers) {
+  const Reading reading = readingOf(traceOf(Op::Load, 4, 2));
+  EXPECT_EQ(verdictOf(reading, reading.report.totals.all()), "2-way conflict: 2 wavefronts where 1 would do");
+  EXPECT_EQ(verdictOf(reading, Counts{.wavefronts = 1}),
+            "2-way conflict: 2 wavefronts where 1 would do; as compiled, about 1 with no conflicts");
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "cli/reading.h"
 #include "cli/support/command.h"
+#include "io/files.h"
 #include "support/files.h"
 
 namespace bankscope {
@@ -165,7 +165,7 @@ TEST(Analyze, BadFilesNameTheCause) {
   expectRefusal({{folder.add("program", "\177ELF\2\1\0\0"s)}, 2, "io", "binary"});
   expectRefusal({{folder.add("photo.svg", "<svg xmlns=\"http://www.w3.org/2000/svg\"/>")}, 2, "io", "script"});
   const std::string huge = folder.add("huge.cu", "");
-  std::filesystem::resize_file(huge, cli::fileBytesLimit + 1);
+  std::filesystem::resize_file(huge, io::fileBytesLimit + 1);
   expectRefusal({{huge}, 2, "limit", "64 MiB"});
 }
 

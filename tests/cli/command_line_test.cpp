@@ -17,11 +17,11 @@ using test::runProgram;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-cli::WindowCall windowCallFor(const std::vector<std::string>& arguments, const std::string& input = "") {
+io::WindowCall windowCallFor(const std::vector<std::string>& arguments, const std::string& input = "") {
   std::istringstream in(input);
   std::ostringstream out;
-  cli::WindowCall made;
-  const int status = cli::runCommandLine(arguments, {in, out, out}, [&](const cli::WindowCall& call) {
+  io::WindowCall made;
+  const int status = cli::runCommandLine(arguments, {in, out, out}, [&](const io::WindowCall& call) {
     made = call;
     return 42;
   });
@@ -48,7 +48,7 @@ TEST(CommandLine, PrintsItsVersion) {
 TEST(CommandLine, WithoutACommandItOpensTheWindow) {
   EXPECT_EQ(windowCallFor({}).file, std::nullopt);
   const std::string path = test::dataPath("kernels/transpose.cu").string();
-  const cli::WindowCall call = windowCallFor({"--arg", "n=128", path, "--probe", "my probe", "-D", "PAD"});
+  const io::WindowCall call = windowCallFor({"--arg", "n=128", path, "--probe", "my probe", "-D", "PAD"});
   EXPECT_EQ(call.file, path);
   EXPECT_EQ(call.probe, "my probe");
   EXPECT_EQ(call.options.settings.at(0).arguments, "n, 128");

@@ -41,11 +41,11 @@ TEST(Protocol, VersionOneMeansThis) {
 
   const auto question = std::get<protocol::Measure>(protocol::questionIn(lines[3]).value());
   EXPECT_EQ(question.requests.at(0), requestOf(Op::Load, 4, [](int lane) { return lane < 4 ? lane * 32 : -1; }));
-  const std::vector<Reading> readings = std::get<protocol::Readings>(protocol::answerIn(lines[4]).value()).readings;
-  EXPECT_NEAR(readings.at(0).value().cycles, 4, 0.05);
-  EXPECT_GT(readings.at(0).value().latency.value(), 8);
-  EXPECT_EQ(readings.at(1).value().latency, std::nullopt);
-  EXPECT_THAT(readings.at(2).error(), HasSubstr("misaligned"));
+  const std::vector<TimingResult> timings = std::get<protocol::Timings>(protocol::answerIn(lines[4]).value()).timings;
+  EXPECT_NEAR(timings.at(0).value().cycles, 4, 0.05);
+  EXPECT_GT(timings.at(0).value().latency.value(), 8);
+  EXPECT_EQ(timings.at(1).value().latency, std::nullopt);
+  EXPECT_THAT(timings.at(2).error(), HasSubstr("misaligned"));
 
   EXPECT_EQ(std::get<protocol::Failure>(protocol::answerIn(lines[6]).value()).code,
             protocol::Failure::Code::NoSuchDevice);

@@ -17,9 +17,9 @@ std::string transcript(StandInGpus& gpus, const std::string& questions) {
   return output.str();
 }
 
-std::vector<Reading> readingsOf(StandInGpus& gpus, std::vector<Request> requests, int device = 0) {
+std::vector<TimingResult> readingsOf(StandInGpus& gpus, std::vector<Request> requests, int device = 0) {
   const std::string lines = transcript(gpus, protocol::lineOf(protocol::Measure{device, std::move(requests)}));
-  return std::get<protocol::Readings>(protocol::answerIn(lines.substr(lines.find('\n'))).value()).readings;
+  return std::get<protocol::Timings>(protocol::answerIn(lines.substr(lines.find('\n'))).value()).timings;
 }
 
 std::string question(const std::string& op, const std::string& firstLanes, int nulls) {
@@ -73,19 +73,19 @@ TEST(Server, RefusesWhatIsPastItsLimits) {
 TEST(Server, LaunchesOnlyWhatTheGpuCanIssue) {
   StandInGpus gpus;
   const Request lastWord = requestOf(Op::Load, 4, [](int) { return 16383; });
-  const std::vector<Reading> readings =
+  const std::vector<TimingResult> timings =
       readingsOf(gpus,
                  {lastWord, requestOf(Op::Load, 4, [](int) { return 16384; }), consecutive(Op::StmatrixX4, 16),
                   consecutive(Op::Load, 3), Request{.bytes = 0},
                   requestOf(Op::LdmatrixX2, 16, [](int lane) { return lane == 15 ? -1 : lane; }), Request{}},
                  1);
   EXPECT_EQ(gpus.launched, std::vector{lastWord});
-  EXPECT_THAT(readings[1].error(), HasSubstr("past the 65536 bytes"));
-  EXPECT_THAT(readings[2].error(), HasSubstr("needs compute capability 9.0"));
-  EXPECT_THAT(readings[3].error(), HasSubstr("not 3"));
-  EXPECT_THAT(readings[4].error(), HasSubstr("not 0"));
-  EXPECT_THAT(readings[5].error(), HasSubstr("first 16 lanes"));
-  EXPECT_EQ(readings[6].value().cycles, 0);
+  EXPECT_THAT(timings[1].error(), HasSubstr("past the 65536 bytes"));
+  EXPECT_THAT(timings[2].error(), HasSubstr("needs compute capability 9.0"));
+  EXPECT_THAT(timings[3].error(), HasSubstr("not 3"));
+  EXPECT_THAT(timings[4].error(), HasSubstr("not 0"));
+  EXPECT_THAT(timings[5].error(), HasSubstr("first 16 lanes"));
+  EXPECT_EQ(timings[6].value().cycles, 0);
 }
 
 TEST(Server, SaysWhenItsOwnBuildLacksAnInstruction) {

@@ -21,7 +21,9 @@ using testing::HasSubstr;
 using testing::Not;
 
 FigureContent contentOf(const std::string& script, const FigureSubject& subject = {}) {
-  return gatherFigure({.analysis = std::make_shared<Analysis>(analysisOf(script))}, subject).value();
+  return gatherFigure({.analysis = std::make_shared<Analysis>(analysisOf(script)), .analyzer = sourceAnalyzer()},
+                      subject)
+      .value();
 }
 
 QByteArray fileOf(const std::string& script, const FigurePage& page, const FigureStyle& style = {},

@@ -18,12 +18,13 @@ using enum views::BitFate;
 TEST(Choice, TakesTheCostliestRequestAmongThoseChosen) {
   const Analysis analysis = analysisOf(transpose);
   const auto chosen = [&](const RequestChoice& choice) {
-    return choiceOf(analysis.trace, costliestRequest(analysis, choice).value());
+    return choiceOf(analysis, ReadingKind::Written, costliestRequest(analysis, choice).value());
   };
   EXPECT_EQ(chosen({}), (RequestChoice{.site = 1, .warp = 0, .step = 0}));
   EXPECT_EQ(chosen({.line = 5}), (RequestChoice{.site = 0, .warp = 0, .step = 0}));
   EXPECT_EQ(chosen({.warp = 3, .step = 2}), (RequestChoice{.site = 1, .warp = 3, .step = 2}));
-  EXPECT_EQ(bankscope::sceneOf(analysis, *costliestRequest(analysis, {.warp = 3, .step = 2})).place, "warp 3, y = 19");
+  EXPECT_EQ(bankscope::sceneOf(analysis.written, *costliestRequest(analysis, {.warp = 3, .step = 2})).place,
+            "warp 3, y = 19");
 }
 
 TEST(Choice, SaysWhatThereIsInstead) {

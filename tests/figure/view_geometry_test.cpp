@@ -28,7 +28,7 @@ ColumnHead headAt(const View& view, double x) {
 
 Scene blankOn(const Arch& arch, Op op, int bytes) {
   Analysis analysis;
-  analysis.trace.launch.arch = arch;
+  analysis.written.trace.launch.arch = arch;
   analysis.outline.expression = ExpressionOutline{.elementBytes = bytes, .op = op};
   return blankScene(analysis);
 }

@@ -11,6 +11,7 @@
 #include "gpu/measure.h"
 #include "gpu/support/plans.h"
 #include "gpu/support/probes.h"
+#include "pipeline/analyze.h"
 #include "support/files.h"
 
 namespace bankscope::test {
@@ -166,13 +167,14 @@ TEST(CudaExport, AgreesWithTheProbeOnARealGpu) {
     const QString output = builds[i]->output();
     const ReplayPlan plan = planOf(scripts[i]);
     auto rows = row.globalMatch(output);
-    for (const auto& site : weigh(plan, measurePlans({.probe = probe}, std::array{&plan}).value().front()).sites) {
+    for (const auto& site :
+         weigh(plan, measurePlans({.probe = probe}, std::array{&plan}).value().front()).written.sites) {
       if (!site) continue;
       ASSERT_TRUE(rows.hasNext()) << output.toStdString();
       const QRegularExpressionMatch match = rows.next();
-      const double error = std::abs(match.captured(2).toDouble() / site->written.measured - 1);
-      EXPECT_EQ(match.captured(1).toInt(), site->written.predicted) << scripts[i];
-      EXPECT_LE(error, 0.05) << output.toStdString() << site->written.measured << '\n' << scripts[i];
+      const double error = std::abs(match.captured(2).toDouble() / site->cycles.measured - 1);
+      EXPECT_EQ(match.captured(1).toInt(), site->cycles.predicted) << scripts[i];
+      EXPECT_LE(error, 0.05) << output.toStdString() << site->cycles.measured << '\n' << scripts[i];
       worst = std::max(worst, error);
     }
   }

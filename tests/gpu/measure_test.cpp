@@ -36,7 +36,7 @@ TEST(Measure, KeepsTheOrderAcrossBatchesAndCalibratesLatency) {
   EXPECT_GT(progress.size(), 2);
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const Record& record = h100Records()[i];
-    const Timing& timing = measured->readings[i].value();
+    const Timing& timing = measured->timings[i].value();
     EXPECT_NEAR(timing.cycles, record.cycles.value_or(timing.cycles), 0.1 * timing.cycles) << record.id;
     EXPECT_EQ(timing.latency, record.latency ? std::optional(2.0 * record.conflicts) : std::nullopt) << record.id;
   }

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "analysis/analysis.h"
 #include "gpu/rule_check.h"
 #include "gpu/support/plans.h"
 #include "gpu/support/probes.h"
+#include "pipeline/analyze.h"
 #include "support/files.h"
 #include "support/records.h"
 
@@ -38,12 +38,12 @@ TEST_F(RealGpu, MeasuresTheRecordsAsPredicted) {
   for (const Record& record : h100Records()) {
     if (record.cycles) requests.push_back(record.request);
   }
-  const protocol::Readings measured = measureRequests(gpu, requests).value();
+  const protocol::Timings measured = measureRequests(gpu, requests).value();
   std::vector<double> cycles;
   std::vector<double> plain;
   std::vector<double> latency;
   for (std::size_t i = 0; i < requests.size(); ++i) {
-    const Reading& reading = measured.readings[i];
+    const TimingResult& reading = measured.timings[i];
     if (!reading) continue;
     const Cost cost = costOf(requests[i], defaultArch());
     cycles.push_back(100 * std::abs(reading->cycles / cost.cycles - 1));
@@ -63,7 +63,7 @@ TEST_F(RealGpu, MeasuresEachKernelWithinThreePercent) {
     if (file.path().extension() != ".cu") continue;
     const ReplayPlan plan = planOf(contentsOf(file.path()));
     const Replay replay = weigh(plan, measurePlans(gpu, std::array{&plan}).value().front());
-    for (const Comparison& total : {replay.written, replay.compiled}) {
+    for (const Comparison& total : {replay.written.total, replay.compiled.total}) {
       if (total.requests == 0 || total.copyAllowance > 0) continue;
       EXPECT_NEAR(total.measured, total.predicted, 0.03 * total.predicted) << file.path();
       worst = std::max(worst, std::abs(total.measured / total.predicted - 1));
@@ -78,9 +78,9 @@ TEST_F(RealGpu, ReachesTheLastWordOfSharedMemory) {
   const int words = probe.devices().value().front().sharedBytes / 4;
   const std::array requests{requestOf(Op::Store, 4, [&](int lane) { return words - 1 - 8 * lane; }),
                             requestOf(Op::Store, 4, [&](int lane) { return words - lane; })};
-  const std::vector<Reading> readings = measureRequests(gpu, requests).value().readings;
-  EXPECT_NEAR(readings[0].value().cycles, 8, 0.4);
-  EXPECT_FALSE(readings[1]);
+  const std::vector<TimingResult> timings = measureRequests(gpu, requests).value().timings;
+  EXPECT_NEAR(timings[0].value().cycles, 8, 0.4);
+  EXPECT_FALSE(timings[1]);
 }
 
 TEST_F(RealGpu, FollowsEveryRule) {

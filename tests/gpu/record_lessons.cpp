@@ -1,12 +1,12 @@
 #include <QCoreApplication>
 #include <iostream>
 
-#include "analysis/replay/wording.h"
 #include "figure/export/atomic_file.h"
 #include "gpu/measure.h"
 #include "gpu/saved.h"
 #include "gpu/support/plans.h"
 #include "lessons/catalogue.h"
+#include "replay/wording.h"
 
 namespace bankscope {
 namespace {

@@ -19,7 +19,7 @@ void expectCycles(const std::string& saved, const std::string& script, double cy
   ASSERT_TRUE(replay) << script;
   EXPECT_TRUE(replay->provenance.recorded);
   EXPECT_THAT(replay->provenance.device.name, HasSubstr("H100"));
-  EXPECT_NEAR(replay->written.measured, cycles, 0.05) << script;
+  EXPECT_NEAR(replay->written.total.measured, cycles, 0.05) << script;
 }
 
 TEST(Saved, TheOutputOfMeasureOpens) {

@@ -6,11 +6,11 @@
 
 #include <gmock/gmock.h>
 
-#include "analysis/analysis.h"
 #include "figure/choice.h"
 #include "figure/export/subject.h"
 #include "lessons/catalogue.h"
 #include "lessons/variant.h"
+#include "pipeline/analyze.h"
 
 namespace bankscope {
 namespace {
@@ -19,12 +19,12 @@ struct Shown {
   Analysis analysis;
   RequestId request = 0;
 
-  const Cost& cost() const { return analysis.report.costs[analysis.trace.requests[request].pattern]; }
-  const Arch& arch() const { return analysis.trace.launch.arch; }
+  const Cost& cost() const { return analysis.written.report.costs[analysis.written.trace.requests[request].pattern]; }
+  const Arch& arch() const { return analysis.written.trace.launch.arch; }
 };
 
 Shown shownBy(const Lesson& lesson, const std::string& link) {
-  const Variant variant = variantOf(lesson, link);
+  const Variant variant = variantOf(lesson, link, sourceAnalyzer());
   Shown shown{analyze({lesson.name, variant.script})};
   shown.request = costliestRequest(shown.analysis, {.line = variant.line}).value();
   return shown;
@@ -37,18 +37,20 @@ std::int64_t ways(const Shown& shown) { return shown.cost().ways; }
 std::int64_t cycles(const Shown& shown) { return shown.cost().cycles; }
 std::int64_t latency(const Shown& shown) { return shown.cost().extraLatency(); }
 std::int64_t floorWavefronts(const Shown& shown) { return shown.cost().freeWavefronts; }
-std::int64_t laneBytes(const Shown& shown) { return shown.analysis.trace.patternOf(shown.request).bytes; }
+std::int64_t laneBytes(const Shown& shown) { return shown.analysis.written.trace.patternOf(shown.request).bytes; }
 std::int64_t banks(const Shown& shown) { return shown.arch().banks; }
 std::int64_t wordBytes(const Shown& shown) { return shown.arch().bankBytes; }
-std::int64_t allRequests(const Shown& shown) { return shown.analysis.report.written.all().requests; }
-std::int64_t allWavefronts(const Shown& shown) { return shown.analysis.report.written.all().wavefronts; }
-std::int64_t allConflicts(const Shown& shown) { return shown.analysis.report.written.all().conflicts; }
-std::int64_t loads(const Shown& shown) { return shown.analysis.report.written[OpGroup::Load].wavefronts; }
-std::int64_t compiledLoads(const Shown& shown) { return shown.analysis.report.compiled[OpGroup::Load].wavefronts; }
-std::int64_t bytes(const Shown& shown) { return shown.analysis.trace.launch.sharedBytes(); }
+std::int64_t allRequests(const Shown& shown) { return shown.analysis.written.report.totals.all().requests; }
+std::int64_t allWavefronts(const Shown& shown) { return shown.analysis.written.report.totals.all().wavefronts; }
+std::int64_t allConflicts(const Shown& shown) { return shown.analysis.written.report.totals.all().conflicts; }
+std::int64_t loads(const Shown& shown) { return shown.analysis.written.report.totals[OpGroup::Load].wavefronts; }
+std::int64_t compiledLoads(const Shown& shown) {
+  return shown.analysis.compiled.report.totals[OpGroup::Load].wavefronts;
+}
+std::int64_t bytes(const Shown& shown) { return shown.analysis.written.trace.launch.sharedBytes(); }
 std::int64_t bytesBeyondTheTile(const Shown& shown) { return bytes(shown) - 32 * 32 * 4; }
-std::int64_t lastArrayBase(const Shown& shown) { return shown.analysis.trace.arrays.back().base; }
-std::int64_t blocks(const Shown& shown) { return shown.analysis.report.occupancy.blocks; }
+std::int64_t lastArrayBase(const Shown& shown) { return shown.analysis.written.trace.arrays.back().base; }
+std::int64_t blocks(const Shown& shown) { return shown.analysis.written.report.occupancy.blocks; }
 std::int64_t capacityKib(const Shown& shown) { return shown.arch().capacity.multiprocessorBytes / 1024; }
 std::int64_t reservedKib(const Shown& shown) { return shown.arch().capacity.reservedBytes / 1024; }
 std::int64_t threads(const Shown& shown) { return shown.arch().capacity.multiprocessorThreads; }
@@ -161,7 +163,7 @@ std::vector<std::int64_t> figuresIn(const Lesson& lesson) {
 
 std::vector<DiagnosticCode> problemsOf(const Analysis& analysis) {
   std::vector<DiagnosticCode> codes;
-  for (const Diagnostic& diagnostic : analysis.report.diagnostics) {
+  for (const Diagnostic& diagnostic : analysis.written.report.diagnostics) {
     if (diagnostic.severity != Severity::Note) codes.push_back(diagnostic.code);
   }
   return codes;
@@ -174,7 +176,7 @@ TEST(Lessons, AllFourteenAreBuiltInAndWhole) {
       EXPECT_FALSE(part.empty()) << lesson.name;
     }
     const Analysis analysis = analyze({lesson.name, lesson.script});
-    EXPECT_TRUE(analysis.report.complete) << lesson.name;
+    EXPECT_TRUE(analysis.written.report.complete) << lesson.name;
     EXPECT_THAT(problemsOf(analysis), testing::IsEmpty()) << lesson.name;
   }
 }
@@ -196,7 +198,7 @@ TEST(Lessons, EveryLinkLeadsToARequestAndOnlyToTheBugsThatItPromises) {
   for (const Lesson& lesson : builtInLessons()) {
     for (const std::string& link : linksOf(lesson)) {
       SCOPED_TRACE(lesson.name + " " + link);
-      const std::string view = variantOf(lesson, link).view;
+      const std::string view = variantOf(lesson, link, sourceAnalyzer()).view;
       EXPECT_TRUE(view.empty() || viewOf(valueIn<Panel>(panelNames, view).value()));
       const std::vector<DiagnosticCode> problems = problemsOf(shownBy(lesson, link).analysis);
       if (promised.contains(link)) {

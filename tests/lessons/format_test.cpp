@@ -5,6 +5,7 @@
 
 #include "lessons/catalogue.h"
 #include "lessons/variant.h"
+#include "pipeline/analyze.h"
 #include "support/files.h"
 
 namespace bankscope {
@@ -36,7 +37,7 @@ TEST(LessonFormat, SaysWhatAFileLacks) {
 
 TEST(LessonFormat, ALinkSetsConstantsAndSettingsAndKeepsItsLine) {
   const Lesson lesson = parseLesson("s", sample()).value();
-  const Variant variant = variantOf(lesson, linksOf(lesson).at(0));
+  const Variant variant = variantOf(lesson, linksOf(lesson).at(0), sourceAnalyzer());
   EXPECT_EQ(variant.script, "#pragma bankscope element(double)\n#define S 3\n\nlane * S\n");
   EXPECT_EQ(variant.line, 4);
   EXPECT_EQ(variant.view, "bits");

@@ -178,10 +178,10 @@ TEST(Unknowns, NothingThatIsIgnoredGoesUnsaid) {
 TEST(Places, AreTheSameUnderEveryLineEnding) {
   for (const std::string ending : {"\n", "\r\n", "\r"}) {
     const Trace trace = run(fmt::format("// one{0}{0}  lane / 0{0}", ending)).trace;
-    EXPECT_EQ(trace.startOf(trace.diagnostics.at(0).range), (LineColumn{3, 3}));
+    EXPECT_EQ(startOf(trace.diagnostics.at(0).location), (LineColumn{3, 3}));
   }
   const Trace mixed = run("// one\r// two\r\n\n lane / 0").trace;
-  EXPECT_EQ(mixed.startOf(mixed.diagnostics.at(0).range), (LineColumn{4, 2}));
+  EXPECT_EQ(startOf(mixed.diagnostics.at(0).location), (LineColumn{4, 2}));
 }
 
 TEST(Slips, GetAHint) {
@@ -196,8 +196,8 @@ TEST(Slips, GetAHint) {
 TEST(Syntax, EachBrokenStatementIsReportedWhereItStands) {
   const Trace trace = run(kernel("s[tid = 0;\ns[1] = 2\ns[2] = 3;")).trace;
   ASSERT_THAT(problemsOf(trace), ElementsAre("error syntax", "error syntax"));
-  EXPECT_EQ(trace.startOf(trace.diagnostics[0].range), (LineColumn{4, 10}));
-  EXPECT_EQ(trace.startOf(trace.diagnostics[1].range).line, 5);
+  EXPECT_EQ(startOf(trace.diagnostics[0].location), (LineColumn{4, 10}));
+  EXPECT_EQ(trace.diagnostics[1].location.line, 5);
   EXPECT_THAT(problemsOf("__global__ void k() { __shared__ int s[1]; if (1) { s[0]; }"), ElementsAre("error syntax"));
   EXPECT_THAT(problemsOf("__global__ void k() { __shared__ int s[1]; } s[0] = 1; }"), ElementsAre("error syntax"));
 }

@@ -25,26 +25,20 @@ bankscope::ScriptRun runBriefly(const std::string& text) {
 
 }  // namespace
 
-/// Any bytes give a trace that keeps the promises of trace.h.
+/// Any bytes give a trace that keeps the rules of trace/rules.h.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace bankscope;
   std::string text(data, size);
   // The fuzzer is to read no files.
   for (std::size_t at = text.find("include"); at != std::string::npos; at = text.find("include", at)) text[at] = 'I';
-  const auto [trace, outline] = runBriefly(text);
+  const auto [trace, outline, facts] = runBriefly(text);
+  // The builder has held the trace to its rules.
+  for (const Diagnostic& diagnostic : trace.diagnostics) require(diagnostic.code != DiagnosticCode::Internal);
   const auto inText = [&](SourceRange range) {
-    return range.file == 0 && range.begin <= range.end && range.end <= size;
+    return isInScript(range) && range.begin <= range.end && range.end <= size;
   };
-  for (const Diagnostic& diagnostic : trace.diagnostics) require(inText(diagnostic.range));
   for (const ConstantOutline& constant : outline.constants) require(inText(constant.initializer));
   if (outline.expression) require(inText(outline.expression->whole) && inText(outline.expression->index));
-  for (const Site& site : trace.sites)
-    require(inText(site.range) && (!site.array || *site.array < trace.arrays.size()));
-  for (const SharedArray& array : trace.arrays) require(inText(array.declaration) && array.elementBytes > 0);
-  for (const Request& pattern : trace.patterns) require(pattern.active != 0 && !whyInvalid(pattern, trace.launch.arch));
-  for (const TracedRequest& request : trace.requests) {
-    require(request.site < trace.sites.size() && request.pattern < trace.patterns.size());
-    require(request.warp < trace.launch.warps() && request.facts.stretch < trace.stretches.size());
-  }
+  for (const RequestFacts& request : facts.requests) require(request.region < facts.regions.size());
   return 0;
 }

@@ -62,7 +62,7 @@ TEST(Limits, Recursion) {
 TEST(Limits, Steps) {
   const Trace trace = run("#pragma bankscope block(1024)\n__shared__ int s[1];\nfor (;;) lane / 1;").trace;
   EXPECT_THAT(messagesOf(trace), HasSubstr("steps"));
-  EXPECT_EQ(trace.startOf(trace.diagnostics.at(0).range), (LineColumn{3, 1}));
+  EXPECT_EQ(startOf(trace.diagnostics.at(0).location), (LineColumn{3, 1}));
 }
 
 TEST(Limits, DistinctRequests) {

@@ -114,7 +114,7 @@ TEST(Requests, RequestsCarryLoopValuesAndIntervals) {
 TEST(Requests, SitesInMacrosStandAtTheirUse) {
   const Trace trace = run("#define AT(i) s[(i) * 2]\n__shared__ int s[64];\n  AT(lane) = 1;").trace;
   EXPECT_THAT(sitesOf(trace), ElementsAre("store 4 AT(lane) x1"));
-  EXPECT_EQ(trace.startOf(trace.sites[0].range), (LineColumn{3, 3}));
+  EXPECT_EQ(startOf(trace.sites[0].location), (LineColumn{3, 3}));
 }
 
 TEST(Requests, EachWarpIsCountedWithItsOwnArray) {
@@ -174,9 +174,9 @@ TEST(Requests, APackedStructMovesByItsAlignmentAndItsWideMembersAreNotGuessed) {
 }
 
 TEST(Requests, TheFirstRoundOfADoIsNotPeeledOff) {
-  const Trace trace = run("__shared__ int s[64]; int step = 1; do s[step]; while ((step *= 2) < blockDim.x);").trace;
-  EXPECT_THAT(problemsOf(trace), IsEmpty());
-  EXPECT_NE(trace.requests.at(0).facts.base, 0U);
+  const ScriptRun result = run("__shared__ int s[64]; int step = 1; do s[step]; while ((step *= 2) < blockDim.x);");
+  EXPECT_THAT(problemsOf(result.trace), IsEmpty());
+  EXPECT_NE(result.facts.requests.at(0).base, 0U);
 }
 
 }  // namespace

@@ -26,4 +26,6 @@ std::vector<int> lastIndices(const std::string& fragment);
 /// "load 4 tile[i] x8": each site's operation, width, text and number of requests.
 std::vector<std::string> sitesOf(const Trace& trace);
 
+inline LineColumn startOf(const Location& location) { return {location.line, location.column}; }
+
 }  // namespace bankscope::test

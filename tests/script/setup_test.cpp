@@ -68,7 +68,7 @@ TEST(Settings, FlagsWinAndHaveNoPlace) {
             (Dim3{16, 4, 1}));
   const Trace trace = run("lane", {.settings = {{"dynamic_smem", "-1"}}}).trace;
   EXPECT_THAT(messagesOf(trace), HasSubstr("--dynamic-smem"));
-  EXPECT_FALSE(trace.diagnostics.at(0).inText);
+  EXPECT_FALSE(trace.diagnostics.at(0).location.file);
 }
 
 TEST(Settings, WrongOnesAreErrors) {
@@ -172,8 +172,8 @@ TEST(Includes, AreFoundBesideTheFileOrThroughAFolder) {
   const Trace through = run(text, {.includeFolders = {dataPath("kernels")}}).trace;
   for (const Trace* trace : {&beside, &through}) {
     ASSERT_EQ(trace->sites.size(), 2U);
-    EXPECT_EQ(trace->sites[1].range.file, 1U);
-    EXPECT_EQ(trace->startOf(trace->sites[1].range), (LineColumn{10, 84}));
+    EXPECT_EQ(trace->sites[1].location.file, 1U);
+    EXPECT_EQ(startOf(trace->sites[1].location), (LineColumn{10, 84}));
   }
 }
 

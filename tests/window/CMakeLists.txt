@@ -8,6 +8,7 @@ bankscope_test(window QT LINKS window_driver SOURCES
   editing_test.cpp
   kernel_test.cpp
   picture_test.cpp
+  readings_test.cpp
   remembering_test.cpp
   teaching_test.cpp)
 

@@ -29,7 +29,7 @@ class Documents : public testing::Test {
  protected:
   void TearDown() override { QSettings().clear(); }
 
-  cli::WindowCall fileHolding(std::string_view bytes) const {
+  io::WindowCall fileHolding(std::string_view bytes) const {
     writeFile(path, bytes);
     return {.file = path.toStdString()};
   }
@@ -179,7 +179,7 @@ TEST_F(Documents, FollowTheFilesTheyInclude) {
 
   // As when a branch is switched.
   QFile::remove(folder.filePath("size.h"));
-  ASSERT_TRUE(QTest::qWaitFor([&] { return user.session().latest()->trace.files.size() == 1; }));
+  ASSERT_TRUE(QTest::qWaitFor([&] { return user.session().latest()->written.trace.sources.files.size() == 1; }));
   writeFile(folder.filePath("size.h"), "#define S 16\n");
   EXPECT_TRUE(QTest::qWaitFor([&] { return user.verdict().starts_with("16-way"); }));
 }

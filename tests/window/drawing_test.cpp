@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "script/script.h"
 #include "support/records.h"
 #include "window/picture/view_canvas.h"
 #include "window/support/window_driver.h"

@@ -18,7 +18,7 @@ using test::WindowDriver;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-cli::WindowCall kernel(const std::string& name) { return {.file = test::dataPath("kernels/" + name + ".cu").string()}; }
+io::WindowCall kernel(const std::string& name) { return {.file = test::dataPath("kernels/" + name + ".cu").string()}; }
 
 std::string cellText(const QTableView& table, int row, int column) {
   return table.model()->index(row, column).data().toString().toStdString();

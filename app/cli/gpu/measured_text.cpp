@@ -5,41 +5,45 @@
 
 #include <fmt/format.h>
 
-#include "analysis/replay/wording.h"
 #include "cli/diagnostics.h"
 #include "cli/report_text.h"
+#include "replay/wording.h"
 
 namespace bankscope::cli {
 namespace {
 
 ExtraColumn columnOf(std::string heading, const Replay& replay, double Comparison::* value) {
   const auto total = [&](const Comparison& sum) { return replay.whole ? measuredNumber(sum.*value) : "-"; };
-  ExtraColumn column{
-      .heading = std::move(heading), .writtenTotal = total(replay.written), .compiledTotal = total(replay.compiled)};
-  for (const auto& site : replay.sites) column.sites.push_back(site ? measuredNumber(site->written.*value) : "-");
+  ExtraColumn column{.heading = std::move(heading),
+                     .writtenTotal = total(replay.written.total),
+                     .compiledTotal = total(replay.compiled.total)};
+  for (const auto& site : replay.written.sites)
+    column.sites.push_back(site ? measuredNumber(site->cycles.*value) : "-");
   return column;
 }
 
 void printSiteNotes(std::ostream& stream, const Analysis& analysis, const Replay& replay) {
-  const auto& [trace, outline, report] = analysis;
-  for (SiteId id = 0; id < replay.sites.size(); ++id) {
-    const auto& timing = replay.sites[id];
+  const auto& [trace, report] = analysis.written;
+  for (SiteId id = 0; id < replay.written.sites.size(); ++id) {
+    const auto& timing = replay.written.sites[id];
     const auto note = [&](const std::string& text) {
-      stream << fmt::format("  {}: {}: {}\n", placeOf(trace.files, trace.sites[id].range), nameOf(trace.sites[id].op),
-                            text);
+      stream << fmt::format("  {}: {}: {}\n", placeOf(trace.sources, trace.sites[id].location),
+                            nameOf(trace.sites[id].op), text);
     };
     if (!timing) {
       note(fmt::format("Not run: {}.", timing.error()));
       continue;
     }
-    if (replay.sites.size() > 1 && timing->written.agreement() != Agreement::Agrees) note(verdictOf(timing->written));
-    if (report.sites[id].compiled.counts != report.sites[id].written.counts && timing->compiled.requests > 0) {
-      note(fmt::format("As compiled, {} cycles predicted and {} measured.", timing->compiled.predicted,
-                       measuredNumber(timing->compiled.measured)));
+    if (replay.written.sites.size() > 1 && timing->cycles.agreement() != Agreement::Agrees)
+      note(verdictOf(timing->cycles));
+    const Comparison compiled = replay.compiledAt(id);
+    if (analysis.compiledCountsAt(id) != report.sites[id].counts && compiled.requests > 0) {
+      note(fmt::format("As compiled, {} cycles predicted and {} measured.", compiled.predicted,
+                       measuredNumber(compiled.measured)));
     }
     const std::optional<double> latency = report.sites[id].latency;
     if (latency && timing->latency &&
-        (*latency > 0 || replay.sites.size() == 1 || !latencyAgrees(0, *timing->latency))) {
+        (*latency > 0 || replay.written.sites.size() == 1 || !latencyAgrees(0, *timing->latency))) {
       note(latencySentence(*latency, timing->latency));
     }
   }
@@ -54,7 +58,7 @@ void printMeasuredReport(std::ostream& stream, const Analysis& analysis, const R
                         smName(replay.provenance.device.capability), verdictOf(replay));
   printSiteNotes(stream, analysis, replay);
   stream << replayCaveat << '\n';
-  if (std::ranges::any_of(analysis.trace.sites, &Site::estimate)) stream << estimateCaveat << '\n';
+  if (std::ranges::any_of(analysis.written.trace.sites, &Site::estimate)) stream << estimateCaveat << '\n';
 }
 
 void noteMismatch(const Console& console, const Arch& arch, const Device& device) {

@@ -2,9 +2,9 @@
 
 #include <iosfwd>
 
-#include "analysis/analysis.h"
-#include "analysis/replay/replay.h"
 #include "cli/console.h"
+#include "pipeline/analysis.h"
+#include "replay/replay.h"
 
 namespace bankscope::cli {
 

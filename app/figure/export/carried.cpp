@@ -30,7 +30,9 @@ QString packed(const Carried& carried) {
   if (subject.fix) json["fix"] = *subject.fix;
   if (subject.change) json["change"] = QString::fromStdString(spelling(*subject.change));
   if (subject.variation) json["vary"] = QString::fromStdString(spelling(*subject.variation));
-  if (subject.compiled) json["compiled"] = true;
+  // Release 1.0 drew every request as written, so its "compiled" speaks of the sweep alone.
+  if (subject.request.reading == ReadingKind::Compiled) json["reading"] = "compiled";
+  if (subject.compiledSweep) json["compiled"] = true;
   return QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
 }
 
@@ -45,7 +47,8 @@ FigureSubject subjectIn(const QJsonObject& json) {
   if (const int fix = json["fix"].toInt(); fix > 0) subject.fix = fix;
   if (const auto change = parseChange(textOf("change"))) subject.change = *change;
   if (const auto variation = parseVariation(textOf("vary"))) subject.variation = *variation;
-  subject.compiled = json["compiled"].toBool();
+  if (textOf("reading") == "compiled") subject.request.reading = ReadingKind::Compiled;
+  subject.compiledSweep = json["compiled"].toBool();
   return subject;
 }
 

@@ -15,14 +15,15 @@ namespace {
 tl::expected<FigureSide, std::string> sideOf(const FigureSource& source, const FigureSubject& subject,
                                              std::optional<RequestId> request, const std::stop_token& stop) {
   const Analysis& analysis = *source.analysis;
-  const std::string& text = analysis.trace.files.front().text;
-  const Edits settings = adoptOptions(text, analysis.outline, source.options);
+  const std::string& text = analysis.script.text;
+  const Edits settings = adoptOptions(text, analysis.outline, source.analyzer.options);
   FigureSide side{.script = applyEdits(text, settings)};
   if (request) {
-    side.scene = sceneOf(analysis, *request);
-    if (const SourceRange range = analysis.trace.siteOf(*request).range; range.file == 0) {
+    const Reading& reading = analysis.reading(subject.request.reading);
+    side.scene = sceneOf(reading, *request);
+    if (const std::optional<Location> at = reading.trace.sources.inScript(reading.trace.siteOf(*request).location)) {
       // Settings that were written in may have moved it down.
-      side.line = lineColumnAt(side.script, positionAfter(settings, range.begin)).line;
+      side.line = at->bytes ? lineColumnAt(side.script, positionAfter(settings, at->bytes->begin)).line : at->line;
     }
   }
   for (const Panel panel : subject.panels) {
@@ -46,11 +47,11 @@ bool mentions(std::string_view text, const std::string& name) {
 
 tl::expected<After, std::string> afterOf(const FigureSource& before, const FigureSubject& subject,
                                          const std::stop_token& stop) {
-  ScriptOptions options = before.options;
+  Analyzer analyzer = before.analyzer;
   std::string change;
-  SourceFile script = before.after.value_or(before.analysis->trace.files.front());
+  SourceFile script = before.after.value_or(before.analysis->script);
   if (subject.fix) {
-    const FixSearch search = findFixes(*before.analysis, before.options, stop);
+    const FixSearch search = findFixes(*before.analysis, analyzer, stop);
     if (search.fixes.empty()) return tl::unexpected("there is no fix to show: " + search.note);
     if (std::cmp_greater(*subject.fix, search.fixes.size())) {
       return tl::unexpected(fmt::format("there is no fix {}: the last is {}", *subject.fix, search.fixes.size()));
@@ -61,39 +62,42 @@ tl::expected<After, std::string> afterOf(const FigureSource& before, const Figur
   if (subject.change) {
     const auto& [name, value] = *subject.change;
     const auto hasName = [&](const SourceFile& file) { return mentions(file.text, subject.change->name); };
-    if (!hasName(script) && std::ranges::none_of(before.analysis->trace.files, hasName)) {
+    if (!hasName(script) && std::ranges::none_of(before.analysis->written.trace.sources.files, hasName)) {
       return tl::unexpected(fmt::format("the script has no '{}' to change", name));
     }
-    options = withVariable(std::move(options), before.analysis->outline, {name, value});
+    analyzer.options = withVariable(std::move(analyzer.options), before.analysis->outline, {name, value});
     change = fmt::format("{} = {}", name, value);
   }
-  const auto after = std::make_shared<const Analysis>(analyze(std::move(script), options, stop));
+  const auto after = std::make_shared<const Analysis>(analyzer(std::move(script), stop));
   if (after->outcome() == Outcome::Done) {
-    return After{{.analysis = after, .options = options, .measurements = before.measurements}, change};
+    return After{{.analysis = after, .analyzer = analyzer, .measurements = before.measurements}, change};
   }
   // A script with a bug may be the "before", but would make a misleading "after".
-  const auto error = std::ranges::find(after->report.diagnostics, Severity::Error, &Diagnostic::severity);
-  if (error == after->report.diagnostics.end())
-    return tl::unexpected<std::string>("the script after did not run to its end");
-  const std::string place = error->inText ? fmt::format(" on {}", lineNameOf(after->trace, error->range)) : "";
+  const auto& [trace, report] = after->written;
+  const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
+  if (error == report.diagnostics.end()) return tl::unexpected<std::string>("the script after did not run to its end");
+  const std::string place =
+      error->location.file ? fmt::format(" on {}", lineNameOf(trace.sources, error->location)) : "";
   return tl::unexpected(fmt::format("the script after has an error{}: {}", place, error->message));
 }
 
 /// The same request after an edit, as far as the edit left it in place.
-tl::expected<RequestId, std::string> counterpartOf(const Analysis& before, RequestId request, const Analysis& after) {
-  if (after.trace.sites.size() == before.trace.sites.size()) {
-    const RequestChoice same = choiceOf(before.trace, request);
-    if (const auto found = costliestRequest(after, same)) return found;
-    if (const auto found = costliestRequest(after, {.site = same.site})) return found;
-  }
-  return costliestRequest(after).map_error([](const std::string& why) { return "in the script after, " + why; });
+tl::expected<RequestId, std::string> counterpartOf(const Analysis& after, const Analysis& before,
+                                                   const RequestChoice& choice) {
+  const RequestChoice same = choiceAfterEdit(after, before, choice);
+  if (const auto found = costliestRequest(after, same)) return found;
+  if (const auto found = costliestRequest(after, {.reading = same.reading, .site = same.site})) return found;
+  return costliestRequest(after, {.reading = same.reading}).map_error([](const std::string& why) {
+    return "in the script after, " + why;
+  });
 }
 
 tl::expected<FigureSide, std::string> afterSideOf(const After& after, const Analysis& before,
                                                   const FigureSubject& subject, std::optional<RequestId> request,
                                                   const std::stop_token& stop) {
   if (request) {
-    const auto counterpart = counterpartOf(before, *request, *after.source.analysis);
+    const auto counterpart =
+        counterpartOf(*after.source.analysis, before, choiceOf(before, subject.request.reading, *request));
     if (!counterpart) return tl::unexpected(counterpart.error());
     request = *counterpart;
   }
@@ -102,11 +106,19 @@ tl::expected<FigureSide, std::string> afterSideOf(const After& after, const Anal
   return side;
 }
 
+/// A request as compiled makes a sweep beside it one as compiled too. A figure with no request has no other reading.
+FigureSubject withReadingSettled(FigureSubject subject) {
+  const bool compiled = subject.compiledSweep || subject.request.reading == ReadingKind::Compiled;
+  subject.compiledSweep = compiled && shows(subject.panels, Panel::Sweep);
+  if (!showsOneRequest(subject.panels)) subject.request.reading = ReadingKind::Written;
+  return subject;
+}
+
 /// The subject with its request singled out, so that another release draws the same one.
-FigureSubject subjectToCarry(FigureSubject subject, const Trace& trace, std::optional<RequestId> request) {
+FigureSubject subjectToCarry(FigureSubject subject, const Analysis& analysis, std::optional<RequestId> request) {
   // A site would narrow a sweep of the whole block.
   const bool ofWholeBlock = shows(subject.panels, Panel::Sweep) && !subject.request.site && !subject.request.line;
-  if (request && !ofWholeBlock) subject.request = choiceOf(trace, *request);
+  if (request && !ofWholeBlock) subject.request = choiceOf(analysis, subject.request.reading, *request);
   return subject;
 }
 
@@ -118,10 +130,11 @@ bool FigureContent::showsMeasurements() const {
   });
 }
 
-tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source, const FigureSubject& subject,
+tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source, const FigureSubject& wanted,
                                                       const std::stop_token& stop) {
   const Analysis& analysis = *source.analysis;
-  const bool anyRequest = subject.request == RequestChoice{};
+  const FigureSubject subject = withReadingSettled(wanted);
+  const bool anyRequest = subject.request.isOpen();
   std::optional<RequestId> request;
   if (const auto chosen = costliestRequest(analysis, subject.request)) {
     request = *chosen;
@@ -134,9 +147,11 @@ tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source
   if (source.after || subject.fix || subject.change) {
     const auto after = afterOf(source, subject, stop);
     if (!after) return tl::unexpected(after.error());
-    const Analysis& changed = *after->source.analysis;
-    if (subject.fix && request && anyRequest && changed.trace.requests.size() == analysis.trace.requests.size()) {
-      request = requestHelpedBy(analysis, changed, request);
+    // As compiled, a fix may merge and split requests, so that they do not pair off.
+    const Reading& changed = after->source.analysis->written;
+    if (subject.fix && request && anyRequest && subject.request.reading == ReadingKind::Written &&
+        changed.trace.requests.size() == analysis.written.trace.requests.size()) {
+      request = requestHelpedBy(analysis.written, changed, request);
     }
     auto side = afterSideOf(*after, analysis, subject, request, stop);
     if (!side) return tl::unexpected(side.error());
@@ -144,7 +159,7 @@ tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source
   }
 
   return sideOf(source, subject, request, stop).map([&](const FigureSide& before) {
-    FigureContent content{subject.panels, {before}, {before.script, subjectToCarry(subject, analysis.trace, request)}};
+    FigureContent content{subject.panels, {before}, {before.script, subjectToCarry(subject, analysis, request)}};
     if (afterSide) content.sides.push_back(*afterSide);
     return content;
   });

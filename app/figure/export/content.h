@@ -3,9 +3,9 @@
 #include <map>
 #include <stop_token>
 
-#include "analysis/replay/replay.h"
 #include "figure/export/carried.h"
 #include "figure/picture.h"
+#include "replay/replay.h"
 
 namespace bankscope {
 
@@ -44,8 +44,8 @@ struct FigureContent {
 /// What a figure is made from.
 struct FigureSource {
   std::shared_ptr<const Analysis> analysis;
-  /// Those under which it was analysed.
-  ScriptOptions options;
+  /// What it came from. A sweep, a fix and an "after" are run by the same.
+  Analyzer analyzer;
   /// Another script, to set beside it.
   std::optional<SourceFile> after;
   /// Plots show those that are of their very requests.

@@ -22,7 +22,7 @@ Result sweepPanel(const FigureSource& source, const FigureSubject& subject, std:
                   const std::stop_token& stop) {
   if (!subject.variation) return tl::unexpected<std::string>("a sweep needs a constant to vary");
   const Analysis& analysis = *source.analysis;
-  const Sweep sweep = sweepOf(analysis.trace.files.front(), source.options, *subject.variation, stop);
+  const Sweep sweep = sweepOf(analysis.script, source.analyzer, *subject.variation, stop);
   const bool finished = std::cmp_equal(sweep.points.size(), subject.variation->points());
   if (!finished || std::ranges::none_of(sweep.points, &SweepPoint::counted)) {
     if (sweep.points.empty() || !sweep.points.back().error) {
@@ -32,9 +32,9 @@ Result sweepPanel(const FigureSource& source, const FigureSubject& subject, std:
     return tl::unexpected(fmt::format("at {} = {}: {}", subject.variation->name, last.value, last.error->message));
   }
 
-  SweepScope scope{.compiled = subject.compiled};
-  if (request && !subject.compiled && (subject.request.site || subject.request.line)) {
-    scope.site = keyOf(analysis.trace, analysis.trace.requests[*request].site);
+  SweepScope scope{.reading = subject.compiledSweep ? ReadingKind::Compiled : ReadingKind::Written};
+  if (request && !subject.compiledSweep && (subject.request.site || subject.request.line)) {
+    scope.site = keyOf(analysis.written.trace, analysis.written.trace.requests[*request].site);
   }
   // No value is singled out: in the window that is a selection, and would fade all the other bars.
   const SweepPlot plot = sweepPlotOf(sweep, scope, std::nullopt, source.measurements);
@@ -49,17 +49,17 @@ Result sweepPanel(const FigureSource& source, const FigureSubject& subject, std:
 Result plotPanelOf(Panel panel, const FigureSource& source, const FigureSubject& subject,
                    std::optional<RequestId> request, const std::stop_token& stop) {
   if (panel == Panel::Sweep) return sweepPanel(source, subject, request, stop);
-  const Trace& trace = source.analysis->trace;
-  const ReplayPlan plan = planReplay(trace, source.analysis->report);
+  const Analysis& analysis = *source.analysis;
+  const ReplayPlan plan = planReplay(analysis);
   const bool measured = measurementOf(plan, source.measurements) != nullptr;
   if (panel == Panel::Cost) {
-    const CostPlot plot = costPlotOf(trace, *request, plan, source.measurements);
+    const CostPlot plot = costPlotOf(analysis, subject.request.reading, *request, plan, source.measurements);
     return PlotPanel{titleOf(plot), measured, longestBarOf(plot), std::bind_front(figureOf, plot)};
   }
   if (!measured) {
     return tl::unexpected<std::string>("measured against predicted needs a measurement of this very script");
   }
-  const AgreementPlot plot = agreementPlotOf(trace, plan, source.measurements);
+  const AgreementPlot plot = agreementPlotOf(analysis.written.trace, plan, source.measurements);
   const auto picture = [plot](double width, double /*reach*/, const Theme& theme) {
     return layOut(plot, sizeAt(width, 0.55), theme).picture;
   };

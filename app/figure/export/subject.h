@@ -47,8 +47,9 @@ struct FigureSubject {
   std::optional<Change> change;
   /// For a sweep.
   std::optional<Variation> variation;
-  /// Makes that sweep the whole block's as compiled, whichever request is chosen.
-  bool compiled = false;
+  /// Makes that sweep the whole block's as compiled, whichever request is chosen. It is so too if the request is
+  /// one as compiled.
+  bool compiledSweep = false;
 
   bool operator==(const FigureSubject&) const = default;
 };

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/replay/wording.h"
+#include "replay/wording.h"
 #include "trace/numbers.h"
 
 namespace bankscope {
@@ -64,13 +64,14 @@ AgreementPlot agreementPlotOf(const Trace& trace, const ReplayPlan& plan, std::s
                               std::optional<SiteId> chosen) {
   AgreementPlot plot{.chosen = chosen, .replay = replayOf(plan, measurements)};
   if (!plot.replay) return plot;
-  for (SiteId id = 0; id < plot.replay->sites.size(); ++id) {
-    const auto& timing = plot.replay->sites[id];
+  for (SiteId id = 0; id < plot.replay->written.sites.size(); ++id) {
+    const auto& timing = plot.replay->written.sites[id];
     if (!timing) continue;
     const std::string name = siteName(trace, id);
-    plot.points.push_back({id, name, timing->written});
-    if (timing->compiled.predicted > 0 && timing->compiled.predicted != timing->written.predicted) {
-      plot.points.push_back({id, name, timing->compiled, true});
+    plot.points.push_back({id, name, timing->cycles});
+    const Comparison compiled = plot.replay->compiledAt(id);
+    if (compiled.predicted > 0 && compiled.predicted != timing->cycles.predicted) {
+      plot.points.push_back({id, name, compiled, true});
     }
   }
   return plot;

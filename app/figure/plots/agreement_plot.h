@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "analysis/replay/replay.h"
 #include "figure/plots/plot.h"
+#include "replay/replay.h"
 
 namespace bankscope {
 
@@ -28,7 +28,7 @@ struct AgreementPlot {
   bool operator==(const AgreementPlot&) const = default;
 };
 
-/// The plan is the trace's. The measurements may be of anything: only one of this plan is shown.
+/// The trace is the plan's as written. The measurements may be of anything: only one of this plan is shown.
 AgreementPlot agreementPlotOf(const Trace& trace, const ReplayPlan& plan, std::span<const Measurement> measurements,
                               std::optional<SiteId> chosen = {});
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/replay/wording.h"
+#include "replay/wording.h"
 
 namespace bankscope {
 namespace {
@@ -22,7 +22,7 @@ struct Remark {
   TextStyle style = noteStyle;
 };
 
-const Timing* timingOf(const CostPlot& plot) { return plot.provenance && plot.reading ? &*plot.reading : nullptr; }
+const Timing* timingOf(const CostPlot& plot) { return plot.provenance && plot.timing ? &*plot.timing : nullptr; }
 
 /// The most important first, since the last ones go where there is no room.
 std::vector<Remark> remarksOf(const CostPlot& plot, const Theme& theme) {
@@ -39,7 +39,7 @@ std::vector<Remark> remarksOf(const CostPlot& plot, const Theme& theme) {
       remarks.push_back({printable(*mismatch), theme.warning});
     }
   } else if (plot.provenance) {
-    remarks.push_back({printable(fmt::format("Not run on {}: {}.", plot.provenance->device.name, plot.reading.error())),
+    remarks.push_back({printable(fmt::format("Not run on {}: {}.", plot.provenance->device.name, plot.timing.error())),
                        theme.warning});
   }
   if (phaseRulesFor(plot.request, plot.arch).cyclesPerWavefront == 2) {
@@ -122,16 +122,17 @@ Picture pictureOf(const CostPlot& plot, std::span<const Remark> remarks, const P
 
 }  // namespace
 
-CostPlot costPlotOf(const Trace& trace, RequestId request, const ReplayPlan& plan,
+CostPlot costPlotOf(const Analysis& analysis, ReadingKind reading, RequestId request, const ReplayPlan& plan,
                     std::span<const Measurement> measurements) {
+  const Trace& trace = analysis.reading(reading).trace;
   const Request& pattern = trace.patternOf(request);
   const Arch& arch = trace.launch.arch;
   CostPlot plot{
       .request = pattern, .cost = costOf(pattern, arch), .arch = arch, .estimate = trace.siteOf(request).estimate};
   if (const Measurement* measurement = measurementOf(plan, measurements)) {
     plot.provenance = measurement->provenance;
-    const std::string& skipped = plan.sites[trace.requests[request].site].skipped;
-    plot.reading = skipped.empty() ? measurement->readings[*plan.indexOf(pattern)] : Reading(tl::unexpect, skipped);
+    const std::string& skipped = plan.sitesOf(reading)[trace.requests[request].site].skipped;
+    plot.timing = skipped.empty() ? measurement->timings[*plan.indexOf(pattern)] : TimingResult(tl::unexpect, skipped);
   }
   return plot;
 }

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "analysis/replay/replay.h"
 #include "figure/plots/plot.h"
+#include "replay/replay.h"
 
 namespace bankscope {
 
@@ -13,15 +13,15 @@ struct CostPlot {
   Cost cost;
   Arch arch = defaultArch();
   bool estimate = false;
-  /// Set, with `reading`, if its script was measured.
+  /// Set, with `timing`, if its script was measured.
   std::optional<Provenance> provenance;
-  Reading reading;
+  TimingResult timing;
 
   bool operator==(const CostPlot&) const = default;
 };
 
-/// The plan is the trace's. The measurements may be of anything: only one of this plan is shown.
-CostPlot costPlotOf(const Trace& trace, RequestId request, const ReplayPlan& plan,
+/// The plan is the analysis's. The measurements may be of anything: only one of this plan is shown.
+CostPlot costPlotOf(const Analysis& analysis, ReadingKind reading, RequestId request, const ReplayPlan& plan,
                     std::span<const Measurement> measurements = {});
 
 QString titleOf(const CostPlot& plot);

@@ -3,10 +3,10 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/replay/comparison.h"
 #include "figure/canvas.h"
 #include "figure/picture.h"
 #include "figure/plots/chart.h"
+#include "replay/comparison.h"
 
 namespace bankscope {
 

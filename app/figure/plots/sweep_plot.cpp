@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/replay/wording.h"
+#include "replay/wording.h"
 #include "trace/numbers.h"
 
 namespace bankscope {
@@ -21,18 +21,19 @@ struct Share {
 };
 
 Share shareOf(const SweepPoint& point, const SweepScope& scope, const std::optional<Replay>& replay) {
+  const SweepReading& reading = point.reading(scope.reading);
   if (!scope.site) {
-    Share share{.counts = (scope.compiled ? point.compiled : point.written).all(), .complete = point.complete};
-    if (replay && replay->whole) share.measured = scope.compiled ? replay->compiled : replay->written;
+    Share share{.counts = reading.totals.all(), .complete = point.complete};
+    if (replay && replay->whole) share.measured = replay->of(scope.reading).total;
     return share;
   }
   Share share;
   Comparison sum;
-  for (std::size_t id = 0; id < point.sites.size(); ++id) {
-    if (point.sites[id].key != *scope.site) continue;
-    share.counts += point.sites[id].written;
-    share.complete &= point.sites[id].complete;
-    if (replay && replay->sites[id]) sum += replay->sites[id]->written;
+  for (std::size_t id = 0; id < reading.sites.size(); ++id) {
+    if (reading.sites[id].key != *scope.site) continue;
+    share.counts += reading.sites[id].counts;
+    share.complete &= reading.sites[id].complete;
+    if (replay && replay->of(scope.reading).sites[id]) sum += replay->of(scope.reading).sites[id]->cycles;
   }
   if (replay && sum.requests == share.counts.requests) share.measured = sum;
   return share;
@@ -52,8 +53,9 @@ QString describe(const SweepPlot& plot, const SweepBar& bar) {
 bool isComplete(const SweepPlot& plot) { return std::ranges::all_of(plot.bars, &SweepBar::complete); }
 
 QString captionOf(const SweepScope& scope) {
-  if (scope.site) return "a request of " + printable(scope.site->text);
-  return scope.compiled ? "one block, as compiled" : "one block, as written";
+  const bool compiled = scope.reading == ReadingKind::Compiled;
+  if (scope.site) return "a request of " + printable(scope.site->text) + (compiled ? ", as compiled" : "");
+  return compiled ? "one block, as compiled" : "one block, as written";
 }
 
 /// Ticks at a power of two, as cycles come.

@@ -2,18 +2,17 @@
 
 #include <span>
 
-#include "analysis/replay/replay.h"
 #include "explore/sweep/sweep.h"
 #include "figure/plots/plot.h"
+#include "replay/replay.h"
 
 namespace bankscope {
 
 /// What a sweep's cycles are those of.
 struct SweepScope {
-  /// The mean of one site's requests as written; or with none, the whole block.
+  /// The mean of one site's requests; or with none, the whole block.
   std::optional<SiteKey> site;
-  /// For the whole block.
-  bool compiled = false;
+  ReadingKind reading = ReadingKind::Written;
 
   bool operator==(const SweepScope&) const = default;
 };

@@ -34,6 +34,10 @@ QPushButton::menu-indicator { image: none; width: 0; }
 QPushButton[look=primary] { background: @accent; color: @onAccent; border-color: @accent; font-weight: bold; padding: 6px 22px; }
 QPushButton[look=primary]:hover, QPushButton[look=primary]:focus { background: @pressedAccent; }
 QPushButton[look=primary]:disabled { background: @header; color: @muted; border-color: @header; }
+QFrame#readingSwitch { background: @card; border: 1px solid @outline; border-radius: 7px; }
+QFrame#readingSwitch QPushButton { color: @muted; border-color: transparent; border-radius: 5px; padding: 3px 10px; }
+QFrame#readingSwitch QPushButton:checked { color: @neededText; }
+QFrame#readingSwitch QPushButton:focus { border-color: @accent; }
 
 QLineEdit[look=plain], QLineEdit[look=small] { background: @card; border: 1px solid @outline; border-radius: 6px; padding: 5px 6px; }
 QLineEdit[look=small] { padding: 3px 6px; }

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "cli/reading.h"
 #include "edit/settings.h"
 #include "figure/export/atomic_file.h"
+#include "io/files.h"
 #include "script/run_limits.h"
 #include "window/chrome/plain_text.h"
 #include "window/chrome/questions.h"
@@ -21,8 +21,8 @@ constexpr auto untitledName = "untitled.cu";
 std::string nativeName(const QString& path) { return QFile::encodeName(path).toStdString(); }
 
 /// Refuses at once what is too large to be analysed, which the editor would take minutes to lay out.
-tl::expected<cli::ScriptFile, std::string> scriptAt(const QString& path) {
-  auto file = cli::readScript(nativeName(path));
+tl::expected<io::ScriptFile, std::string> scriptAt(const QString& path) {
+  auto file = io::readScript(nativeName(path));
   if (!file) return tl::make_unexpected(file.error().message);
   if (constexpr std::size_t limit = script::limits::fileBytes; file->script.text.size() > limit) {
     return tl::make_unexpected(fmt::format("the file is larger than the limit of {} MiB", limit >> 20));
@@ -160,9 +160,10 @@ bool Document::confirmLeaving() {
 }
 
 void Document::watchFiles() {
-  const std::vector<SourceFile>& files = session_.latest()->trace.files;
   QStringList included;
-  for (std::size_t i = 1; i < files.size(); ++i) included << QFile::decodeName(files[i].name.c_str());
+  for (const SourceFile* file : session_.latest()->written.trace.sources.includes()) {
+    included << QFile::decodeName(file->name.c_str());
+  }
   disk_.watch(path_, included);
 }
 

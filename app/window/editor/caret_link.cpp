@@ -1,9 +1,36 @@
 #include "window/editor/caret_link.h"
 
+#include <algorithm>
+#include <tuple>
+
 #include "window/editor/script_editor.h"
-#include "window/site_tracking.h"
 
 namespace bankscope {
+namespace {
+
+/// The site that a caret in the script points at: the innermost around it, or else the nearest on its line. Of two in
+/// one place, as in `a[i] += x`, it is `preferred` if that is one of them.
+std::optional<SiteId> siteAtCaret(const Session& session, std::uint32_t caret, std::optional<SiteId> preferred) {
+  const Trace& trace = session.reading().trace;
+  const std::string_view text = session.analysis()->script.text;
+  if (caret > text.size()) return std::nullopt;
+  const ByteRange line{lineStartAt(text, caret), lineEndAt(text, lineStartAt(text, caret))};
+  const int lineNumber = lineColumnAt(text, caret).line;
+  std::optional<std::tuple<std::uint32_t, std::uint32_t, bool, SiteId>> best;
+  for (SiteId id = 0; id < trace.sites.size(); ++id) {
+    const std::optional<Location> at = trace.sources.inScript(trace.sites[id].location);
+    if (!at || (!at->bytes && at->line != lineNumber)) continue;
+    const ByteRange bytes = at->bytes.value_or(line);
+    if (bytes.end < line.begin || bytes.begin > line.end) continue;
+    const std::uint32_t nearest = std::clamp(caret, bytes.begin, bytes.end);
+    const std::tuple rank{std::max(nearest, caret) - std::min(nearest, caret), bytes.end - bytes.begin, id != preferred,
+                          id};
+    best = std::min(best.value_or(rank), rank);
+  }
+  return best ? std::optional(std::get<3>(*best)) : std::nullopt;
+}
+
+}  // namespace
 
 CaretLink::CaretLink(ScriptEditor& editor, Session& session) : QObject(&editor), editor_(editor), session_(session) {
   connect(&editor, &QsciScintilla::cursorPositionChanged, this, &CaretLink::followCaret);
@@ -15,9 +42,8 @@ CaretLink::CaretLink(ScriptEditor& editor, Session& session) : QObject(&editor),
   connect(&session, &Session::chosen, this, &CaretLink::followChoice);
 }
 
-void CaretLink::goTo(SourceRange range) {
-  if (range.file != 0) return;
-  placeCaret(range.begin);
+void CaretLink::goTo(std::uint32_t position) {
+  placeCaret(position);
   placedCaret_.reset();
   followCaret();
   editor_.setFocus();
@@ -31,7 +57,7 @@ void CaretLink::placeCaret(std::uint32_t position) {
 void CaretLink::followCaret() {
   if (!session_.isCurrent() || placedCaret_ == editor_.caret()) return;
   placedCaret_.reset();
-  const std::optional<SiteId> site = siteAtCaret(session_.analysis()->trace, editor_.caret(), session_.site());
+  const std::optional<SiteId> site = siteAtCaret(session_, editor_.caret(), session_.site());
   if (site && site != session_.site()) session_.chooseSite(*site);
 }
 
@@ -39,13 +65,14 @@ void CaretLink::followChoice() {
   const std::optional<SiteId> site = session_.site();
   if (!site || !session_.isCurrent()) return;
   const Analysis& analysis = *session_.analysis();
-  const SourceRange range = analysis.trace.sites[*site].range;
-  const bool caretIsThere = siteAtCaret(analysis.trace, editor_.caret(), site) == site;
+  const Trace& trace = session_.reading().trace;
+  const std::optional<ByteRange> bytes = trace.sources.bytesInScript(trace.sites[*site].location);
+  const bool caretIsThere = siteAtCaret(session_, editor_.caret(), site) == site;
   if (analysis.outline.expression && (!caretIsThere || placedCaret_ == 0U)) {
     // At its end, ready to be typed on.
     placeCaret(analysis.outline.expression->whole.end);
-  } else if (!caretIsThere && range.file == 0) {
-    placeCaret(range.begin);
+  } else if (!caretIsThere && bytes) {
+    placeCaret(bytes->begin);
   } else {
     placedCaret_ = editor_.caret();
   }

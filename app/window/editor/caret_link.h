@@ -16,7 +16,7 @@ class CaretLink : public QObject {
   CaretLink(ScriptEditor& editor, Session& session);
 
   /// Puts the caret there, as a click would.
-  void goTo(SourceRange range);
+  void goTo(std::uint32_t position);
   /// Brings the caret to the chosen site, unless it is there.
   void followChoice();
 

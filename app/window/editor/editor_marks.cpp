@@ -23,9 +23,11 @@ void fill(QsciScintilla& editor, int indicator, long begin, long end) {
 
 /// Empty for one that is not in the script. Something missing has no text of its own, so the character before the gap
 /// stands for it.
-std::pair<long, long> underlinedSpan(std::string_view text, const Diagnostic& diagnostic) {
-  const SourceRange range = diagnostic.range;
-  if (range.file != 0 || !diagnostic.inText) return {};
+std::pair<long, long> underlinedSpan(const Analysis& analysis, const Diagnostic& diagnostic) {
+  const std::optional<ByteRange> bytes = analysis.written.trace.sources.bytesInScript(diagnostic.location);
+  if (!bytes) return {};
+  const ByteRange range = *bytes;
+  const std::string_view text = analysis.script.text;
   const std::size_t last = text.substr(0, std::max(range.end, range.begin + 1)).find_last_not_of(" \t\r\n");
   if (last == std::string_view::npos) return {range.begin, range.end};
   return {std::min<long>(range.begin, last), last + 1};
@@ -78,32 +80,32 @@ void EditorMarks::refresh() {
   }
   editor_.markerDeleteAll(chosenLineMarker);
   badges_.clear();
-  for (const Diagnostic& diagnostic : session_.latest()->report.diagnostics) {
-    const auto [begin, end] = underlinedSpan(session_.text(), diagnostic);
+  for (const Diagnostic& diagnostic : session_.latest()->written.report.diagnostics) {
+    const auto [begin, end] = underlinedSpan(*session_.latest(), diagnostic);
     fill(editor_, indicatorOf(diagnostic.severity), begin, end);
   }
-  if (session_.isCurrent()) markSites(*session_.analysis());
+  if (session_.isCurrent()) markSites(session_.reading());
 }
 
-void EditorMarks::markSites(const Analysis& analysis) {
+void EditorMarks::markSites(const Reading& reading) {
   const Theme& theme = session_.theme();
-  for (SiteId id = 0; id < analysis.trace.sites.size(); ++id) {
-    const SourceRange range = analysis.trace.sites[id].range;
-    if (range.file != 0) continue;
-    const int line = editor_.SendScintilla(Sci::SCI_LINEFROMPOSITION, static_cast<unsigned long>(range.begin));
-    const SiteVerdict verdict = marginVerdictOf(analysis, id);
+  for (SiteId id = 0; id < reading.trace.sites.size(); ++id) {
+    const std::optional<Location> at = reading.trace.sources.inScript(reading.trace.sites[id].location);
+    if (!at) continue;
+    const int line = at->line - 1;
+    const SiteVerdict verdict = marginVerdictOf(reading, id);
     if (!session_.isConcealed()) {
       SiteVerdict& worst = badges_.try_emplace(line, verdict).first->second;
       if (verdict.isWorseThan(worst)) worst = verdict;
     }
-    if (id != session_.site() || analysis.outline.expression) continue;
+    if (id != session_.site() || session_.analysis()->outline.expression) continue;
 
     chosenWash_ = session_.isConcealed() ? theme.idle : verdict.wash(theme);
     editor_.setMarkerBackgroundColor(chosenWash_, chosenLineMarker);
     editor_.markerAdd(line, chosenLineMarker);
     editor_.setIndicatorForegroundColor(QColor(theme.muted.red(), theme.muted.green(), theme.muted.blue(), 45),
                                         chosenSiteIndicator);
-    fill(editor_, chosenSiteIndicator, range.begin, range.end);
+    if (at->bytes) fill(editor_, chosenSiteIndicator, at->bytes->begin, at->bytes->end);
   }
 }
 
@@ -136,8 +138,8 @@ QString EditorMarks::messagesAt(QPoint point) const {
   if (!session_.latest() || session_.isAnalysing()) return {};
   const long position = editor_.SendScintilla(Sci::SCI_CHARPOSITIONFROMPOINTCLOSE, point.x(), point.y());
   QStringList messages;
-  for (const Diagnostic& diagnostic : session_.latest()->report.diagnostics) {
-    const auto [begin, end] = underlinedSpan(session_.text(), diagnostic);
+  for (const Diagnostic& diagnostic : session_.latest()->written.report.diagnostics) {
+    const auto [begin, end] = underlinedSpan(*session_.latest(), diagnostic);
     if (position >= begin && position < end) messages << qtText(diagnostic.message);
   }
   return messages.join('\n');

@@ -24,7 +24,7 @@ class EditorMarks {
 
  private:
   int badgeMargin() const;
-  void markSites(const Analysis& analysis);
+  void markSites(const Reading& reading);
 
   QsciScintilla& editor_;
   const Session& session_;

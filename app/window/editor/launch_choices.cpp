@@ -46,7 +46,7 @@ LaunchChoices::LaunchChoices(Session& session)
 }
 
 void LaunchChoices::refresh() {
-  const Launch& launch = session_.analysis()->trace.launch;
+  const Launch& launch = session_.analysis()->launch();
   const Arch& arch = launch.arch;
   setMenuButtonText(*gpu_, qtText(arch.family) + " · " + qtText(smName(arch.capability)) +
                                (arch.bankBytes == 8 ? " · 8-byte banks" : ""));
@@ -65,7 +65,7 @@ void LaunchChoices::fillGpus(QMenu& menu) {
 }
 
 void LaunchChoices::addGpu(QMenu& menu, const Arch& arch, const QString& text) {
-  const Arch& present = session_.analysis() ? session_.analysis()->trace.launch.arch : defaultArch();
+  const Arch& present = session_.analysis() ? session_.analysis()->launch().arch : defaultArch();
   const bool chosen = arch.capability == present.capability && arch.bankBytes == present.bankBytes;
   addOption(menu, text, chosen, [this, arch] {
     session_.edit([=](std::string_view script, const Analysis& now) { return setArch(script, now.outline, arch); });

@@ -42,7 +42,7 @@ void ScriptChoices::refresh() {
   const bool severalKernels = analysis.outline.kernels.size() > 1;
   element_.show(expression ? std::optional(expression->element) : std::nullopt);
   op_.show(expression ? std::optional(nameOf(expression->op)) : std::nullopt);
-  kernel_.show(severalKernels ? std::optional(analysis.trace.launch.kernel) : std::nullopt);
+  kernel_.show(severalKernels ? std::optional(analysis.launch().kernel) : std::nullopt);
 }
 
 bool ScriptChoices::offersAny() const { return !element_.button->isHidden() || !kernel_.button->isHidden(); }
@@ -64,7 +64,7 @@ void ScriptChoices::fillOps(QMenu& menu) {
     QAction* option = addOption(menu, qtText(nameOf(op)), op == present, [this, op] {
       session_.edit([=](std::string_view text, const Analysis& now) { return setOp(text, now.outline, op); });
     });
-    if (const auto why = whyUnavailable(op, widthsOf(op).front(), analysis.trace.launch.arch)) {
+    if (const auto why = whyUnavailable(op, widthsOf(op).front(), analysis.launch().arch)) {
       option->setEnabled(false);
       option->setToolTip(plainTooltip(qtText(*why)));
     }
@@ -73,7 +73,7 @@ void ScriptChoices::fillOps(QMenu& menu) {
 
 void ScriptChoices::fillKernels(QMenu& menu) {
   const Analysis& analysis = *session_.latest();
-  const std::string_view withArguments = analysis.trace.launch.kernel;
+  const std::string_view withArguments = analysis.launch().kernel;
   const std::string_view present = withArguments.substr(0, withArguments.find('<'));
   for (const std::string& kernel : analysis.outline.kernels) {
     addOption(menu, qtText(kernel), kernel == present, [this, kernel] {

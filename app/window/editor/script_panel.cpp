@@ -44,9 +44,9 @@ ScriptPanel::ScriptPanel(Session& session)
 }
 
 void ScriptPanel::showFirstError() {
-  const Diagnostic* problem = firstProblem(*session_.latest());
+  const Diagnostic* problem = firstProblem(session_.latest()->written);
   const bool failed = problem && problem->severity == Severity::Error;
-  if (failed) error_->setText(problemText(session_.latest()->trace, *problem));
+  if (failed) error_->setText(problemText(session_.latest()->written.trace, *problem));
   error_->setVisible(failed);
 }
 

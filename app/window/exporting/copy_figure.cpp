@@ -16,7 +16,7 @@ tl::expected<void, std::string> putOnClipboard(const Figure& figure) {
 
 void copyFigure(Session& session) {
   if (!session.analysis()) return;
-  const auto copied = gatherFigure({.analysis = session.analysis(), .options = session.options()}, subjectOf(session))
+  const auto copied = gatherFigure({.analysis = session.analysis(), .analyzer = session.analyzer()}, subjectOf(session))
                           .and_then([&](const FigureContent& content) {
                             return putOnClipboard(Figure(content, {.theme = session.theme().kind}, {.scale = 2}));
                           });

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "cli/reading.h"
-#include "cli/render/figure_flags.h"
+#include "io/figure_call.h"
+#include "io/files.h"
 #include "window/chrome/plain_text.h"
 #include "window/document/paths.h"
 
@@ -14,7 +14,7 @@ namespace {
 
 bool isOnDisk(const SourceFile& script) {
   if (!QFileInfo(qtText(script.name)).isFile()) return false;
-  const auto file = cli::readScript(script.name);
+  const auto file = io::readScript(script.name);
   return file && !file->carried && file->script.text == script.text;
 }
 
@@ -37,20 +37,20 @@ std::string figurePathAt(const QString& path, Format format) {
 
 std::string measurementsPathAt(const QString& path) { return stemOf(path) + ".measured.json"; }
 
-std::vector<std::string> renderArguments(const cli::FigureCall& call, const FigureSource& source) {
-  const std::vector<SourceFile>& files = source.analysis->trace.files;
-  const SourceFile& script = files.front();
-  std::vector<std::string> words = cli::argumentsOf(call);
+std::vector<std::string> renderArguments(const io::FigureCall& call, const FigureSource& source) {
+  const SourceFile& script = source.analysis->script;
+  const bool hasIncludes = !source.analysis->written.trace.sources.includes().empty();
+  std::vector<std::string> words = io::argumentsOf(call);
   if (isOnDisk(script)) {
     words.insert(words.begin(), script.name);
   } else {
     // A whole script goes last, where it does not push the flags out of sight.
     words.insert(words.end(), {"-e", script.text});
-    if (const QFileInfo file(qtText(script.name)); files.size() > 1 || (call.afterText && file.isFile())) {
+    if (const QFileInfo file(qtText(script.name)); hasIncludes || (call.afterText && file.isFile())) {
       words.insert(words.end(), {"-I", file.absolutePath().toStdString()});
     }
   }
-  for (const auto& folder : source.options.includeFolders) words.insert(words.end(), {"-I", folder.string()});
+  for (const auto& folder : source.analyzer.options.includeFolders) words.insert(words.end(), {"-I", folder.string()});
   words.insert(words.begin(), "render");
   return words;
 }

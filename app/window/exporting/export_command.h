@@ -2,7 +2,7 @@
 
 #include <QString>
 
-#include "cli/render/figure_call.h"
+#include "io/figure_call.h"
 
 // The paths and words of the `render` command that makes what the export dialog shows.
 
@@ -18,6 +18,6 @@ std::string figurePathAt(const QString& path, Format format);
 std::string measurementsPathAt(const QString& path);
 
 /// What follows `bankscope`. It names the script's file if that holds this very text, and otherwise holds the text.
-std::vector<std::string> renderArguments(const cli::FigureCall& call, const FigureSource& source);
+std::vector<std::string> renderArguments(const io::FigureCall& call, const FigureSource& source);
 
 }  // namespace bankscope

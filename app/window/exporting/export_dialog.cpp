@@ -23,10 +23,8 @@ namespace {
 
 /// The text after is run as if it stood in the file of the one before, so its includes must be found from there.
 bool canFollow(const Analysis& after, const Analysis& before) {
-  const auto folderOf = [](const Analysis& each) {
-    return QFileInfo(qtText(each.trace.files.front().name)).absolutePath();
-  };
-  return after.trace.files.size() == 1 || folderOf(after) == folderOf(before);
+  const auto folderOf = [](const Analysis& each) { return QFileInfo(qtText(each.script.name)).absolutePath(); };
+  return after.written.trace.sources.includes().empty() || folderOf(after) == folderOf(before);
 }
 
 /// A figure's sweep is of a site where its choice of request names one, and otherwise of the block.
@@ -34,15 +32,15 @@ void takeScope(FigureSubject& subject, const SweepScope& scope, const Analysis& 
   if (!shows(subject.panels, Panel::Sweep)) return;
   if (!scope.site) {
     if (!showsOneRequest(subject.panels)) subject.request = {};
-    subject.compiled = scope.compiled;
+    subject.compiledSweep = scope.reading == ReadingKind::Compiled;
   } else if (const auto request = costliestRequest(analysis, subject.request)) {
-    subject.request.site = analysis.trace.requests[*request].site;
+    subject.request.site = choiceOf(analysis, subject.request.reading, *request).site;
   }
 }
 
 /// Samples for a sweep and for a change come from the script.
 FigureForm::Start startOf(const Session& session, const ExportExtras& extras) {
-  cli::FigureCall call{.subject = subjectOf(session), .style = {.theme = session.theme().kind}, .page = {.scale = 2}};
+  io::FigureCall call{.subject = subjectOf(session), .style = {.theme = session.theme().kind}, .page = {.scale = 2}};
   const Outline& outline = session.analysis()->outline;
   call.subject.variation = extras.variation;
   if (const std::vector<Variable> variables = variablesOf(outline); !extras.variation && !variables.empty()) {
@@ -76,7 +74,7 @@ QString factsOf(const Figure& figure) {
 
 ExportDialog::ExportDialog(const Session& session, QWidget* parent, const ExportExtras& extras)
     : QDialog(parent),
-      present_{.analysis = session.analysis(), .options = session.options()},
+      present_{.analysis = session.analysis(), .analyzer = session.analyzer()},
       request_(subjectOf(session).request),
       sweepScope_(extras.sweepScope),
       pinned_(extras.pinned),
@@ -164,20 +162,20 @@ FigureSource ExportDialog::source() const {
   return source;
 }
 
-tl::expected<cli::FigureCall, QString> ExportDialog::choices() const {
-  return form_->call().map([this](cli::FigureCall call) {
+tl::expected<io::FigureCall, QString> ExportDialog::choices() const {
+  return form_->call().map([this](io::FigureCall call) {
     call.subject.request = request_;
     if (form_->comparesWithPinned()) {
-      call.subject.request = shortestChoiceOf(*pinned_->analysis, pinned_->request);
-      call.afterText = present_.analysis->trace.files.front().text;
+      call.subject.request = pinned_->request;
+      call.afterText = present_.analysis->script.text;
     }
     takeScope(call.subject, sweepScope_, *source().analysis);
     return call;
   });
 }
 
-cli::FigureCall ExportDialog::call() const {
-  cli::FigureCall call = *choices();
+io::FigureCall ExportDialog::call() const {
+  io::FigureCall call = *choices();
   if (framesFolder_) {
     call.frames = framesFolder_->toStdString();
   } else {
@@ -193,14 +191,14 @@ void ExportDialog::refresh() {
     showProblem(chosen.error());
     return;
   }
-  const cli::FigureCall plain{.subject = chosen->subject, .after = chosen->after, .afterText = chosen->afterText};
+  const io::FigureCall plain{.subject = chosen->subject, .after = chosen->after, .afterText = chosen->afterText};
   const std::pair wanted{plain, form_->wantsMeasurements()};
   if (std::exchange(gathered_, wanted) == wanted) {
     if (!worker_.isBusy()) showFigure();
     return;
   }
   showProblem("Working…");
-  worker_.run([plain, from = source()](const std::stop_token& stop) { return cli::gatherFor(plain, from, stop); },
+  worker_.run([plain, from = source()](const std::stop_token& stop) { return io::gatherFor(plain, from, stop); },
               [this](tl::expected<FigureContent, std::string> content) {
                 content_ = std::move(content);
                 showFigure();
@@ -212,7 +210,7 @@ void ExportDialog::showFigure() {
     showProblem(chosen ? "No figure: " + qtText(content_.error()) + "." : chosen.error());
     return;
   }
-  const cli::FigureCall shown = call();
+  const io::FigureCall shown = call();
   preview_->setFigure(Figure(*content_, shown.style, shown.page));
   const Figure& figure = *preview_->figure();
   facts_->setText(factsOf(figure) + (shown.measured ? " The measurements are saved beside it, for the command." : ""));
@@ -232,7 +230,7 @@ void ExportDialog::showProblem(const QString& problem) {
 
 void ExportDialog::save() {
   framesFolder_.reset();
-  const cli::FigureCall proposed = call();
+  const io::FigureCall proposed = call();
   const QString ending = qtText(nameIn(formatNames, proposed.page.format));
   QFileDialog chooser(this, "Save the figure", qtText(*proposed.output), ending.toUpper() + " (*." + ending + ")");
   chooser.setAcceptMode(QFileDialog::AcceptSave);

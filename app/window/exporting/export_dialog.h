@@ -2,8 +2,8 @@
 
 #include <QDialog>
 
-#include "cli/render/figure_call.h"
 #include "figure/plots/sweep_plot.h"
+#include "io/figure_call.h"
 #include "window/session.h"
 
 class QLabel;
@@ -19,7 +19,7 @@ class FigurePreview;
 struct ExportExtras {
   struct Pinned {
     std::shared_ptr<const Analysis> analysis;
-    RequestId request = 0;
+    RequestChoice request;
   };
 
   /// What the window's sweep varies.
@@ -46,9 +46,9 @@ class ExportDialog : public QDialog {
   /// The present script's, or the pinned one's where that is the "before".
   FigureSource source() const;
   /// The form's, with the request.
-  tl::expected<cli::FigureCall, QString> choices() const;
+  tl::expected<io::FigureCall, QString> choices() const;
   /// Those, with the paths. Only while there is a figure.
-  cli::FigureCall call() const;
+  io::FigureCall call() const;
 
   void save();
   void saveFrames();
@@ -66,7 +66,7 @@ class ExportDialog : public QDialog {
   std::optional<QString> framesFolder_;
 
   /// What `content_` is, or is being, gathered for: a call without its look, and whether with measurements.
-  std::optional<std::pair<cli::FigureCall, bool>> gathered_;
+  std::optional<std::pair<io::FigureCall, bool>> gathered_;
   tl::expected<FigureContent, std::string> content_;
 
   FigureForm* form_;

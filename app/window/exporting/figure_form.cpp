@@ -188,8 +188,8 @@ void FigureForm::showWhatApplies() {
   measured_->setVisible(hasMeasurements_ && hasPlot(shown));
 }
 
-tl::expected<cli::FigureCall, QString> FigureForm::call() const {
-  cli::FigureCall call{
+tl::expected<io::FigureCall, QString> FigureForm::call() const {
+  io::FigureCall call{
       .subject = {.panels = panels()},
       .style = {.theme = static_cast<ThemeKind>(theme_->currentIndex()),
                 .script = static_cast<ScriptShown>(script_->currentIndex()),

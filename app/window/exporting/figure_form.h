@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "cli/render/figure_call.h"
+#include "io/figure_call.h"
 
 class QCheckBox;
 class QComboBox;
@@ -20,7 +20,7 @@ class FigureForm : public QWidget {
  public:
   struct Start {
     /// Its first view, its look and its size; its variation and its change are samples for those fields.
-    cli::FigureCall call;
+    io::FigureCall call;
     bool hasMeasurements = false;
     bool hasPinned = false;
   };
@@ -28,7 +28,7 @@ class FigureForm : public QWidget {
   explicit FigureForm(const Start& start);
 
   /// Without request and paths, but for the script after. Or what is wrong with something typed.
-  tl::expected<cli::FigureCall, QString> call() const;
+  tl::expected<io::FigureCall, QString> call() const;
   bool wantsMeasurements() const;
   bool comparesWithPinned() const { return after() == After::Pinned; }
   void setFormat(Format format);

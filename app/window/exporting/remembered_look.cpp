@@ -7,7 +7,7 @@ namespace bankscope {
 
 // Each key is named, and its value spelt, as the flag of `render`.
 
-void rememberLook(const cli::FigureCall& call) {
+void rememberLook(const io::FigureCall& call) {
   preferences::store("export/theme", qtText(nameIn(themeNames, call.style.theme)));
   preferences::store("export/title", call.style.title != "");
   preferences::store("export/explanation", call.style.explanation);
@@ -19,7 +19,7 @@ void rememberLook(const cli::FigureCall& call) {
   preferences::store("export/transparent", call.page.transparent);
 }
 
-cli::FigureCall withRememberedLook(cli::FigureCall call) {
+io::FigureCall withRememberedLook(io::FigureCall call) {
   const auto textOf = [&](const char* key) { return preferences::stored(key).toString().toStdString(); };
   const auto recall = [&](const char* key, bool& value) { value = preferences::stored(key, value).toBool(); };
   call.style.theme = valueIn<ThemeKind>(themeNames, textOf("export/theme")).value_or(call.style.theme);

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "cli/render/figure_call.h"
+#include "io/figure_call.h"
 
 // The look and the size of the last export are kept for the next, since the figures of one paper should match.
 
 namespace bankscope {
 
-void rememberLook(const cli::FigureCall& call);
+void rememberLook(const io::FigureCall& call);
 
 /// With what was remembered in place of its own look and size.
-cli::FigureCall withRememberedLook(cli::FigureCall call);
+io::FigureCall withRememberedLook(io::FigureCall call);
 
 }  // namespace bankscope

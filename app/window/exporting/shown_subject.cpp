@@ -3,9 +3,14 @@
 namespace bankscope {
 
 FigureSubject subjectOf(const Session& session) {
-  return {.panels = {panelOf(session.view())},
-          .request = session.request() ? shortestChoiceOf(*session.analysis(), *session.request())
-                                       : RequestChoice{.site = session.site()}};
+  const Analysis& analysis = *session.analysis();
+  RequestChoice choice{.reading = session.readingKind()};
+  if (session.request()) {
+    choice = shortestChoiceOf(analysis, choice.reading, *session.request());
+  } else if (session.site()) {
+    choice.site = siteNumberOf(analysis, choice.reading, *session.site());
+  }
+  return {.panels = {panelOf(session.view())}, .request = choice};
 }
 
 }  // namespace bankscope

@@ -2,22 +2,22 @@
 
 #include <fmt/format.h>
 
-#include "analysis/replay/wording.h"
 #include "edit/diff.h"
 #include "explore/fix/summary.h"
+#include "replay/wording.h"
 #include "window/chrome/widgets.h"
 #include "window/measuring/measuring.h"
 
 namespace bankscope {
 namespace {
 
-std::shared_ptr<const FoundFixes> search(const std::shared_ptr<const Analysis>& analysis, const ScriptOptions& options,
+std::shared_ptr<const FoundFixes> search(const std::shared_ptr<const Analysis>& analysis, const Analyzer& analyzer,
                                          const std::stop_token& stop) {
-  FoundFixes found{analysis, findFixes(*analysis, options, stop)};
+  FoundFixes found{analysis, findFixes(*analysis, analyzer, stop)};
   for (const Fix& fix : found.search.fixes) {
-    const Analysis after = analyzeFixed(*analysis, fix, options, stop);
+    const Analysis after = analyzeFixed(*analysis, fix, analyzer, stop);
     if (stop.stop_requested()) break;
-    found.plans.push_back(std::make_shared<const ReplayPlan>(planReplay(after.trace, after.report)));
+    found.plans.push_back(std::make_shared<const ReplayPlan>(planReplay(after)));
   }
   return std::make_shared<const FoundFixes>(std::move(found));
 }
@@ -58,7 +58,7 @@ void FixFinder::start() {
     return;
   }
   worker_.run([analysis = session.latest(),
-               options = session.options()](const std::stop_token& stop) { return search(analysis, options, stop); },
+               analyzer = session.analyzer()](const std::stop_token& stop) { return search(analysis, analyzer, stop); },
               [this](std::shared_ptr<const FoundFixes> found) {
                 found_ = std::move(found);
                 measuring_.setCompanions(found_->plans);
@@ -71,9 +71,9 @@ QString FixFinder::measuredGainOf(std::size_t fix) const {
   const std::optional<Replay> before = measuring_.replay();
   const std::optional<Replay> after = replayOf(*found_->plans[fix], measuring_.measurements());
   if (!before || !after || !before->whole || !after->whole || before->provenance != after->provenance) return {};
-  const bool busy = before->compiled.busy || after->compiled.busy;
-  return qtText(fmt::format("{} → {} cycles, {}{}", measuredNumber(before->compiled.measured),
-                            measuredNumber(after->compiled.measured), provenanceOf(before->provenance),
+  const bool busy = before->compiled.total.busy || after->compiled.total.busy;
+  return qtText(fmt::format("{} → {} cycles, {}{}", measuredNumber(before->compiled.total.measured),
+                            measuredNumber(after->compiled.total.measured), provenanceOf(before->provenance),
                             busy ? ", which was busy" : ""));
 }
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "analysis/replay/plan.h"
 #include "explore/fix/fix.h"
+#include "replay/plan.h"
 #include "window/worker.h"
 
 namespace bankscope {

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/replay/wording.h"
 #include "explore/fix/summary.h"
 #include "figure/choice.h"
 #include "figure/comparison.h"
+#include "replay/wording.h"
 #include "window/chrome/widgets.h"
 #include "window/fixes/diff_view.h"
 #include "window/measuring/measuring.h"
@@ -94,10 +94,12 @@ FixPreview::FixPreview(FixFinder& finder, std::size_t fix, QWidget* parent)
   column->addWidget(makeParagraph(qtText(found->search.note), Look::Muted));
   column->addLayout(makeButtons());
 
-  const auto stage = [found, fix, options = session.options(),
-                      chosen = session.request()](const std::stop_token& stop) {
-    const Analysis& before = *found->analysis;
-    const Analysis after = analyzeFixed(before, found->search.fixes[fix], options, stop);
+  // Only as written do the requests before and after a fix pair off.
+  const std::optional<RequestId> chosen =
+      session.readingKind() == ReadingKind::Written ? session.request() : std::nullopt;
+  const auto stage = [found, fix, analyzer = session.analyzer(), chosen](const std::stop_token& stop) {
+    const Reading& before = found->analysis->written;
+    const Reading after = analyzeFixed(*found->analysis, found->search.fixes[fix], analyzer, stop).written;
     if (after.outcome() == Outcome::Broken || after.trace.requests.size() != before.trace.requests.size()) {
       return std::optional<Scenes>();
     }

@@ -6,8 +6,8 @@
 #include <QPlainTextEdit>
 #include <sstream>
 
-#include "cli/gpu/check_report.h"
 #include "figure/theme.h"
+#include "io/check_report.h"
 #include "window/chrome/widgets.h"
 
 namespace bankscope {
@@ -40,7 +40,7 @@ CheckDialog::CheckDialog(const GpuSettings& settings, QWidget* parent) : QDialog
     verdict->setText(check ? qtText(verdictOf(*check)) : paragraphOf(check.error()));
     if (!check) return;
     std::ostringstream text;
-    cli::printCheckReport(text, *check);
+    io::printCheckReport(text, *check);
     report->setPlainText(qtText(text.view()));
     copy->setEnabled(true);
   });

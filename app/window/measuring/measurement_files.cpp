@@ -3,11 +3,11 @@
 #include <QFileDialog>
 #include <sstream>
 
-#include "cli/gpu/measured_json.h"
-#include "cli/reading.h"
 #include "figure/export/atomic_file.h"
 #include "gpu/cuda_export.h"
 #include "gpu/saved.h"
+#include "io/files.h"
+#include "io/measured_json.h"
 #include "window/chrome/questions.h"
 #include "window/chrome/widgets.h"
 #include "window/document/paths.h"
@@ -51,7 +51,7 @@ void saveMeasurements(Measuring& measuring, QWidget& window) {
     return;
   }
   std::ostringstream json;
-  cli::printMeasuredJson(json, *measuring.session().analysis(), measuring.plan(), *measurement);
+  io::printMeasuredJson(json, *measuring.session().analysis(), measuring.plan(), *measurement);
   saveBesideScript(measuring.session(), window, "Save measurements", "_measured.json", measurementsFilter, json.view());
 }
 
@@ -61,8 +61,8 @@ void chooseAndOpenMeasurements(Measuring& measuring, QWidget& window) {
 }
 
 void openMeasurements(Measuring& measuring, QWidget& window, const QString& path) {
-  const auto saved = cli::readText(path.toStdString())
-                         .map_error([](const cli::ReadFailure& failure) { return failure.message; })
+  const auto saved = io::readText(path.toStdString())
+                         .map_error([](const io::ReadFailure& failure) { return failure.message; })
                          .and_then([](const SourceFile& file) { return savedMeasurementsIn(file.text); });
   const QString name = QDir::toNativeSeparators(path);
   if (!saved) {

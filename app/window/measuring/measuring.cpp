@@ -117,7 +117,7 @@ std::span<const Measurement> Measuring::measurements() const {
   const bool shown = session_.isCurrent() || (outdating_.isActive() && !session_.isOutdated());
   if (!shown || !session_.analysis()) return {};
   // A lesson on the banks of an early GPU is not helped by what a later one does.
-  const bool early = session_.analysis()->trace.launch.arch.generation != Generation::Modern;
+  const bool early = session_.analysis()->launch().arch.generation != Generation::Modern;
   return std::span(measurements_).first(measurements_.size() - (early ? lessonMeasurements_ : 0));
 }
 
@@ -125,7 +125,7 @@ const std::shared_ptr<const ReplayPlan>& Measuring::sharedPlan() const {
   const std::shared_ptr<const Analysis>& analysis = session_.analysis();
   if (planned_.lock() != analysis) {
     planned_ = analysis;
-    plan_ = std::make_shared<const ReplayPlan>(planReplay(analysis->trace, analysis->report));
+    plan_ = std::make_shared<const ReplayPlan>(planReplay(*analysis));
   }
   return plan_;
 }
@@ -139,7 +139,8 @@ std::optional<Replay> Measuring::replay() const { return replayOf(planIfMeasured
 
 std::optional<CostPlot> Measuring::costPlot() const {
   if (!session_.request()) return std::nullopt;
-  return costPlotOf(session_.analysis()->trace, *session_.request(), planIfMeasured(), measurements());
+  return costPlotOf(*session_.analysis(), session_.readingKind(), *session_.request(), planIfMeasured(),
+                    measurements());
 }
 
 std::optional<SweepPlot> Measuring::sweepPlot() const {
@@ -148,14 +149,15 @@ std::optional<SweepPlot> Measuring::sweepPlot() const {
 }
 
 SweepScope Measuring::sweepScope() const {
-  SweepScope scope{.compiled = scope_ == Scope::Compiled};
-  if (scope_ == Scope::Site && session_.site()) scope.site = keyOf(session_.analysis()->trace, *session_.site());
-  return scope;
+  if (scope_ == Scope::Site && session_.site()) {
+    return {.site = keyOf(session_.reading().trace, *session_.site()), .reading = session_.readingKind()};
+  }
+  return {.reading = scope_ == Scope::Compiled ? ReadingKind::Compiled : ReadingKind::Written};
 }
 
 std::optional<AgreementPlot> Measuring::agreementPlot() const {
   if (!session_.site()) return std::nullopt;
-  return agreementPlotOf(session_.analysis()->trace, planIfMeasured(), measurements(), session_.site());
+  return agreementPlotOf(session_.analysis()->written.trace, planIfMeasured(), measurements(), session_.writtenSite());
 }
 
 void Measuring::setScope(Scope scope) {

@@ -20,7 +20,7 @@ QString sweepTitle(const Variable& variable) { return titleOf(SweepPlot{.name = 
 QString whileUnmeasured(Measuring& measuring) {
   const Session& session = measuring.session();
   if (!session.site()) return "There is no shared access to measure.";
-  const bool early = session.analysis()->trace.launch.arch.generation != Generation::Modern;
+  const bool early = session.analysis()->launch().arch.generation != Generation::Modern;
   QString text = early ? "No GPU of this generation can be measured." : "Run on GPU gives each site a point here.";
   if (!measuring.sweeper().variables().empty()) return text;
   return text + "\n\nTo plot cycles against a number, give it a name:\nconst int S = 2;";
@@ -118,7 +118,7 @@ void PlotCard::applyRange() {
 void PlotCard::pick(std::int64_t id) {
   Session& session = measuring_.session();
   if (!showsSweep()) {
-    session.chooseSite(static_cast<SiteId>(id));
+    session.choose({.reading = session.readingKind(), .site = static_cast<int>(id)});
     return;
   }
   // A range that follows the value would otherwise move under the pointer.

@@ -65,11 +65,12 @@ void Sweeper::restart() {
 std::optional<Sweeper::Subject> Sweeper::presentSubject() const {
   const std::optional<Variable> varied = variable();
   if (!varied) return std::nullopt;
-  const auto& [trace, outline, report] = *session_.analysis();
-  Subject subject{.variation = varied->variation};
-  for (const SourceFile& file : trace.files) subject.texts.push_back(file.text);
-  std::string& script = subject.texts.front();
-  script = applyEdits(script, setVariable(script, outline, subject.variation.name, subject.variation.from));
+  const Analysis& analysis = *session_.analysis();
+  const std::string& script = analysis.script.text;
+  const Variation& variation = varied->variation;
+  Subject subject{.variation = variation};
+  subject.texts.push_back(applyEdits(script, setVariable(script, analysis.outline, variation.name, variation.from)));
+  for (const SourceFile* file : analysis.written.trace.sources.includes()) subject.texts.push_back(file->text);
   return subject;
 }
 
@@ -91,9 +92,9 @@ void Sweeper::refresh() {
 
 void Sweeper::start() {
   if (!subject_) return;
-  const auto job = [this, script = session_.analysis()->trace.files.front(), options = session_.options(),
+  const auto job = [this, script = session_.analysis()->script, analyzer = session_.analyzer(),
                     variation = subject_->variation](const std::stop_token& stop) {
-    return sweepOf(script, options, variation, stop, progressInPercent(*this, stop));
+    return sweepOf(script, analyzer, variation, stop, progressInPercent(*this, stop));
   };
   worker_.run(job, [this](Sweep sweep) {
     sweep_ = std::make_shared<const Sweep>(std::move(sweep));

@@ -5,14 +5,17 @@
 
 namespace bankscope {
 
-Heading headingForAbsence(const Analysis& analysis, std::optional<SiteId> site) {
-  const Diagnostic* problem = firstProblem(analysis, site);
-  const QString cause = problem ? problemText(analysis.trace, *problem) : "";
-  if (analysis.outcome() == Outcome::Broken) return {"The script cannot run", cause};
-  if (site) return {"Not analysed: " + qtText(analysis.trace.sites[*site].text), cause};
-  if (analysis.outcome() == Outcome::AtFault) return {"The script has an error", cause};
-  if (analysis.outline.expression) {
+Heading headingForAbsence(const Reading& reading, const Outline& outline, std::optional<SiteId> site) {
+  const Diagnostic* problem = firstProblem(reading, site);
+  const QString cause = problem ? problemText(reading.trace, *problem) : "";
+  if (reading.outcome() == Outcome::Broken) return {"The script cannot run", cause};
+  if (site) return {"Not analysed: " + qtText(reading.trace.sites[*site].text), cause};
+  if (reading.outcome() == Outcome::AtFault) return {"The script has an error", cause};
+  if (outline.expression) {
     return {"No lane is active", "Type an index such as lane * 2, paste a kernel, or draw the lanes onto memory."};
+  }
+  if (reading.trace.reader != Reader::Source && reading.report.complete) {
+    return {"No shared access as compiled", "The optimiser does without all of them."};
   }
   return {"No shared access", cause};
 }

@@ -27,7 +27,7 @@ LaneMask DrawingTool::heldLanes() const {
 void DrawingTool::commit(const Request& before) {
   if (placer_.request() != before) {
     session_.edit([drawing = drawingOf(placer_.request())](std::string_view text, const Analysis& analysis) {
-      return writeDrawing(text, analysis.outline, drawing, analysis.trace.launch.block);
+      return writeDrawing(text, analysis.outline, drawing, analysis.launch().block);
     });
   }
   emit changed();

@@ -146,7 +146,7 @@ void PicturePanel::takeScene() {
   if (!analysis || (draw_->isChecked() && (tool_->isInGesture() || session_.isAnalysing()))) return;
   if (!scriptTakesDrawing()) draw_->setChecked(false);
   if (const std::optional<RequestId> request = session_.request()) {
-    setScene(sceneOf(*analysis, *request));
+    setScene(sceneOf(session_.reading(), *request));
   } else {
     setScene(analysis->outline.expression ? std::optional(blankScene(*analysis)) : std::nullopt);
   }
@@ -187,7 +187,9 @@ void PicturePanel::setDrawing(bool drawing) {
 
 void PicturePanel::setPinned(bool pinned) {
   if (pinned) draw_->setChecked(false);
-  pinned_ = pinned && scene_ ? std::optional(Pinned{*scene_, session_.analysis(), session_.request()}) : std::nullopt;
+  pinned_ = pinned && scene_
+                ? std::optional(Pinned{*scene_, session_.analysis(), session_.readingKind(), session_.request()})
+                : std::nullopt;
   pinnedPane_->setVisible(pinned_.has_value());
   present();
 }
@@ -205,9 +207,10 @@ void PicturePanel::present() {
   const bool hasLanes = scene_ && scene_->request.active != 0;
   // A heading that grew in the middle of a gesture would push the cells from under the pointer.
   pane_->heading().setHeightFrozen(tool_->isInGesture());
-  pane_->heading().present(
-      hasLanes ? headingOf(*scene_, options.reveal) : headingForAbsence(*session_.analysis(), session_.site()), theme,
-      headingScale);
+  pane_->heading().present(hasLanes
+                               ? headingOf(*scene_, options.reveal)
+                               : headingForAbsence(session_.reading(), session_.analysis()->outline, session_.site()),
+                           theme, headingScale);
   pane_->heading().setDimmed(dimmed);
   pane_->canvas().setDimmed(dimmed);
   if (drawing) {

@@ -28,6 +28,7 @@ class PicturePanel : public QFrame {
     Scene scene;
     /// What the scene was made from, for a figure of it.
     std::shared_ptr<const Analysis> analysis;
+    ReadingKind reading = ReadingKind::Written;
     std::optional<RequestId> request;
   };
 

@@ -29,17 +29,18 @@ RequestChooser::RequestChooser(Session& session)
   connect(&session, &Session::loaded, step_, [this] { step_->setMinimumWidth(0); });
   connect(&session, &Session::choiceChanged, this, [this, worst] {
     refresh();
-    worst->setVisible(session_.analysis()->trace.requests.size() > 1);
+    worst->setVisible(session_.reading().trace.requests.size() > 1);
   });
 }
 
 void RequestChooser::refresh() {
-  if (!requests_ || &requests_->analysis() != session_.analysis().get() || requests_->site() != session_.site()) {
-    requests_ = std::make_shared<const SiteRequests>(session_.analysis(), session_.site());
+  if (!requests_ || &requests_->reading() != &session_.reading() || requests_->site() != session_.site()) {
+    const std::shared_ptr<const Reading> reading(session_.analysis(), &session_.reading());
+    requests_ = std::make_shared<const SiteRequests>(reading, session_.site());
   }
   strip_->present(requests_);
 
-  const Trace& trace = session_.analysis()->trace;
+  const Trace& trace = session_.reading().trace;
   const std::optional<RequestId> request = session_.request();
   warp_->setEnabled(request.has_value());
   for (QAction* action : actions_) action->setEnabled(request.has_value());
@@ -61,7 +62,7 @@ void RequestChooser::refresh() {
 
 void RequestChooser::fillWarps(QMenu& menu) {
   if (!session_.request()) return;
-  const Trace& trace = session_.analysis()->trace;
+  const Trace& trace = session_.reading().trace;
   const int chosen = trace.requests[*session_.request()].warp;
   for (int warp = 0; warp < trace.launch.warps(); ++warp) {
     const std::uint64_t last = std::min<std::uint64_t>((warp + 1) * warpLanes, trace.launch.block.volume()) - 1;
@@ -85,10 +86,13 @@ void RequestChooser::chooseWarp(int warp) {
 
 /// The site's costliest request; from there, the whole script's.
 void RequestChooser::chooseCostliest() {
-  const Analysis& analysis = *session_.analysis();
-  auto request = costliestRequest(analysis, {.site = session_.site()});
-  if (!request || *request == session_.request()) request = costliestRequest(analysis);
-  if (request) session_.chooseRequest(*request);
+  const std::optional<SiteId> site = session_.site();
+  const std::optional<RequestId> worst = site ? session_.reading().report.sites[*site].worst : std::nullopt;
+  if (worst && worst != session_.request()) {
+    session_.chooseRequest(*worst);
+  } else if (const auto request = costliestRequest(*session_.analysis(), {.reading = session_.readingKind()})) {
+    session_.chooseRequest(*request);
+  }
 }
 
 }  // namespace bankscope

@@ -44,7 +44,7 @@ void RequestStrip::layOutCells() {
   if (!requests_ || requests_->size() < 2 || !session_.request()) return;
 
   std::vector<std::span<const RequestId>> warps;
-  for (int warp = 0; warp < requests_->analysis().trace.launch.warps(); ++warp) {
+  for (int warp = 0; warp < requests_->reading().trace.launch.warps(); ++warp) {
     if (const auto steps = requests_->ofWarp(warp); !steps.empty()) warps.push_back(steps);
   }
   const QRectF area = QRectF(rect()).adjusted(2, 2, -2, -2);
@@ -89,7 +89,7 @@ bool RequestStrip::holds(const Cell& cell, RequestId request) const {
 void RequestStrip::paintEvent(QPaintEvent* /*event*/) {
   if (cells_.empty()) return;
   const Theme& theme = session_.theme();
-  const int mostWays = std::max(requests_->analysis().report.sites[*requests_->site()].written.ways, 2);
+  const int mostWays = std::max(requests_->reading().report.sites[*requests_->site()].ways, 2);
   QPainter painter(this);
   Canvas canvas(painter, theme);
   for (const Cell& cell : cells_) {
@@ -127,7 +127,7 @@ void RequestStrip::keyPressEvent(QKeyEvent* event) {
 }
 
 QString RequestStrip::describe(const Cell& cell) const {
-  QString text = qtText(requestPlaceOf(requests_->analysis().trace, cell.costliest)) + ": " +
+  QString text = qtText(requestPlaceOf(requests_->reading().trace, cell.costliest)) + ": " +
                  qtText(badgeFor(costOf(cell.costliest).ways));
   if (cell.requests.size() > 1) text += "\nThe costliest of " + groupedNumber(std::ssize(cell.requests)) + " requests";
   return text;

@@ -36,7 +36,7 @@ class RequestStrip : public QWidget {
 
   void layOutCells();
   void addRow(std::span<const std::span<const RequestId>> warps, const QRectF& row, CellFor unit);
-  const Cost& costOf(RequestId request) const { return requests_->analysis().costOf(request); }
+  const Cost& costOf(RequestId request) const { return requests_->reading().costOf(request); }
   bool holds(const Cell& cell, RequestId request) const;
   const Cell* cellAt(QPointF point) const;
   QString describe(const Cell& cell) const;

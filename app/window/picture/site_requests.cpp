@@ -5,9 +5,9 @@
 
 namespace bankscope {
 
-SiteRequests::SiteRequests(std::shared_ptr<const Analysis> analysis, std::optional<SiteId> site)
-    : analysis_(std::move(analysis)), site_(site) {
-  const std::vector<TracedRequest>& all = analysis_->trace.requests;
+SiteRequests::SiteRequests(std::shared_ptr<const Reading> reading, std::optional<SiteId> site)
+    : reading_(std::move(reading)), site_(site) {
+  const std::vector<TracedRequest>& all = reading_->trace.requests;
   std::map<int, std::vector<RequestId>> byWarp;
   for (RequestId id = 0; id < all.size(); ++id) {
     if (all[id].site == site) byWarp[all[id].warp].push_back(id);

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "analysis/analysis.h"
+#include "analysis/report.h"
 
 namespace bankscope {
 
@@ -12,12 +12,12 @@ namespace bankscope {
 class SiteRequests {
  public:
   /// None at all without a site.
-  SiteRequests(std::shared_ptr<const Analysis> analysis, std::optional<SiteId> site);
+  SiteRequests(std::shared_ptr<const Reading> reading, std::optional<SiteId> site);
 
-  const Analysis& analysis() const { return *analysis_; }
+  const Reading& reading() const { return *reading_; }
   std::optional<SiteId> site() const { return site_; }
   std::size_t size() const { return requests_.size(); }
-  int warpOf(RequestId request) const { return analysis_->trace.requests[request].warp; }
+  int warpOf(RequestId request) const { return reading_->trace.requests[request].warp; }
   std::span<const RequestId> ofWarp(int warp) const;
   /// Its place among those of its warp.
   int stepOf(RequestId request) const;
@@ -25,7 +25,7 @@ class SiteRequests {
   RequestId beside(RequestId request, int steps) const;
 
  private:
-  std::shared_ptr<const Analysis> analysis_;
+  std::shared_ptr<const Reading> reading_;
   std::optional<SiteId> site_;
   std::vector<RequestId> requests_;
 };

@@ -42,17 +42,17 @@ Arch sampleOf(int group, const Arch& present) {
 }
 
 /// The script runs anew, since __CUDA_ARCH__ may change what it does.
-GenerationTable::Result resultOn(const Arch& arch, const SourceFile& script, ScriptOptions options,
+GenerationTable::Result resultOn(const Arch& arch, const SourceFile& script, Analyzer analyzer,
                                  const std::stop_token& stop) {
-  options.settings = {{"arch", smName(arch.capability) + (arch.specific ? "a" : "")},
-                      {"bank_bytes", std::to_string(arch.bankBytes)}};
-  const Analysis analysis = analyze(script, options, stop);
-  const Report& report = analysis.report;
+  analyzer.options.settings = {{"arch", smName(arch.capability) + (arch.specific ? "a" : "")},
+                               {"bank_bytes", std::to_string(arch.bankBytes)}};
+  const Reading written = analyzer(script, stop).written;
+  const Report& report = written.report;
   const auto obstacle = std::ranges::find_if(report.diagnostics, [&](const Diagnostic& each) {
     return outcomeOf(each) == Outcome::Broken || each.code == DiagnosticCode::Capacity ||
            (!report.complete && each.code == DiagnosticCode::Unsupported);
   });
-  return {report.written.all(), report.evidence, doubtOf(analysis),
+  return {report.totals.all(), report.evidence, doubtOf(written),
           obstacle == report.diagnostics.end() ? "" : obstacle->message};
 }
 
@@ -65,7 +65,7 @@ GenerationTable::GenerationTable(Session& session) : session_(session), table_(n
   connect(&session, &Session::themeChanged, this, &GenerationTable::fillTable);
   connect(table_, &RowTable::chosen, this, [this](int group) {
     session_.edit([group](std::string_view text, const Analysis& now) {
-      return setArch(text, now.outline, sampleOf(group, now.trace.launch.arch));
+      return setArch(text, now.outline, sampleOf(group, now.launch().arch));
     });
   });
 }
@@ -86,11 +86,10 @@ void GenerationTable::analyseAll() {
   if (!isVisible() || !session_.latest()) return;
   patience_.setWorking(true);
   worker_.run(
-      [analysis = session_.latest(), options = session_.options()](const std::stop_token& stop) {
+      [analysis = session_.latest(), analyzer = session_.analyzer()](const std::stop_token& stop) {
         std::vector<Result> results;
         for (int group = 0; group < std::ssize(groups) && !stop.stop_requested(); ++group) {
-          results.push_back(
-              resultOn(sampleOf(group, analysis->trace.launch.arch), analysis->trace.files.front(), options, stop));
+          results.push_back(resultOn(sampleOf(group, analysis->launch().arch), analysis->script, analyzer, stop));
         }
         return results;
       },
@@ -99,7 +98,7 @@ void GenerationTable::analyseAll() {
 
 void GenerationTable::fillTable() {
   const Theme& theme = session_.theme();
-  const Arch& present = session_.latest() ? session_.latest()->trace.launch.arch : defaultArch();
+  const Arch& present = session_.latest() ? session_.latest()->launch().arch : defaultArch();
   std::vector<TableRow> rows;
   for (int group = 0; group < std::ssize(results_); ++group) {
     const Result& result = results_[group];

@@ -43,7 +43,9 @@ ProblemList::ProblemList(Session& session) : session_(session) {
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setVerticalScrollMode(ScrollPerPixel);
   const auto choose = [this](const QModelIndex& index) {
-    if (index.row() < std::ssize(problems_)) emit problemChosen(problems_[index.row()].range);
+    if (index.row() >= std::ssize(problems_)) return;
+    const Sources& sources = session_.latest()->written.trace.sources;
+    if (const auto bytes = sources.bytesInScript(problems_[index.row()].location)) emit problemChosen(bytes->begin);
   };
   connect(this, &QListWidget::clicked, this, choose);
   connect(this, &QListWidget::activated, this, choose);
@@ -53,11 +55,11 @@ ProblemList::ProblemList(Session& session) : session_(session) {
 
 void ProblemList::refresh() {
   if (!session_.latest()) return;
-  problems_ = session_.latest()->report.diagnostics;
+  problems_ = session_.latest()->written.report.diagnostics;
   std::ranges::stable_sort(problems_, std::greater(), &Diagnostic::severity);
   clear();
   for (const Diagnostic& problem : problems_) {
-    const QString text = problemText(session_.latest()->trace, problem);
+    const QString text = problemText(session_.latest()->written.trace, problem);
     auto* item = new QListWidgetItem(iconOf(problem.severity, session_.theme()), text, this);
     item->setToolTip(qtText(nameOf(problem.severity)) + ": " + qtText(nameOf(problem.code)));
   }

@@ -14,7 +14,7 @@ class ProblemList : public QListWidget {
   explicit ProblemList(Session& session);
 
  signals:
-  void problemChosen(bankscope::SourceRange range);
+  void problemChosen(std::uint32_t position);
 
  private:
   void refresh();

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "analysis/replay/wording.h"
 #include "analysis/summary.h"
+#include "replay/wording.h"
 #include "trace/numbers.h"
 #include "window/chrome/widgets.h"
 #include "window/measuring/measuring.h"
@@ -17,7 +17,7 @@ namespace {
 /// The size of an array may be what the script leaves unsaid, and its bytes are then left out.
 bool knowsSharedBytes(const Analysis& analysis) {
   using enum MissingOutline::Kind;
-  return !analysis.trace.requests.empty() &&
+  return !analysis.written.trace.requests.empty() &&
          std::ranges::none_of(analysis.outline.missing, [](const MissingOutline& missing) {
            return missing.kind == Constant || missing.kind == TemplateArguments;
          });
@@ -28,87 +28,116 @@ QString countsText(const Counts& counts) {
                 counted(counts.conflicts, "conflict") + ", " + counted(counts.cycles, "cycle"));
 }
 
-/// Builds the rows. The column of wavefronts as compiled is there only if some site differs in it.
+bool differsAsCompiled(const Analysis& analysis) {
+  const std::vector<SiteReport>& sites = analysis.written.report.sites;
+  for (SiteId id = 0; id < sites.size(); ++id) {
+    if (analysis.compiledCountsAt(id).wavefronts != sites[id].counts.wavefronts) return true;
+  }
+  return false;
+}
+
+/// Builds a row for each site of one reading. As written, a column gives the wavefronts as compiled if some site
+/// differs in them. As compiled, a column gives the bytes, since one access may be compiled to several widths.
 class SiteRows {
  public:
-  SiteRows(const Analysis& analysis, const std::optional<Replay>& replay, const Theme& theme)
+  SiteRows(const Analysis& analysis, ReadingKind kind, const std::optional<Replay>& replay, const Theme& theme)
       : analysis_(analysis),
+        kind_(kind),
+        reading_(analysis.reading(kind)),
+        name_(isWritten() ? "as written" : "as compiled"),
         replay_(replay),
         theme_(theme),
-        withCompiled_(std::ranges::any_of(analysis.report.sites, [](const SiteReport& site) {
-          return site.compiled.counts.wavefronts != site.written.counts.wavefronts;
-        })) {}
+        withCompiled_(isWritten() && differsAsCompiled(analysis)) {}
 
   std::vector<TableColumn> columns() const {
     std::vector<TableColumn> all{
         {"site", "site", "In the order of the source", Qt::AlignLeft, true},
-        {"requests", "req.", "Warp-wide instructions, as written"},
-        {"wavefronts", "wavefr.", "Passes over the banks, predicted as written"},
-        {"conflicts", "confl.", "Wavefronts beyond the first of their phase, predicted as written"}};
+        {"requests", "req.", "Warp-wide instructions, " + name_},
+        {"wavefronts", "wavefr.", "Passes over the banks, predicted " + name_},
+        {"conflicts", "confl.", "Wavefronts beyond the first of their phase, predicted " + name_}};
+    if (!isWritten()) all.insert(all.begin() + 1, {"bytes", "bytes", "What each lane loads or stores in one request"});
     if (withCompiled_)
       all.push_back({"compiled", "comp.", "Wavefronts as compiled: an estimate of what the optimiser leaves"});
     if (replay_) {
-      all.push_back({replay_->provenance.recorded ? "recorded" : "measured",
-                     replay_->provenance.recorded ? "rec." : "meas.",
-                     "Cycles as written, " + qtText(provenanceOf(replay_->provenance)) + ". " + qtText(replayCaveat)});
+      all.push_back(
+          {replay_->provenance.recorded ? "recorded" : "measured", replay_->provenance.recorded ? "rec." : "meas.",
+           "Cycles " + name_ + ", " + qtText(provenanceOf(replay_->provenance)) + ". " + qtText(replayCaveat)});
     }
     return all;
   }
 
   TableRow rowOf(SiteId id) const {
-    const Site& site = analysis_.trace.sites[id];
-    const SiteReport& report = analysis_.report.sites[id];
+    const Site& site = reading_.trace.sites[id];
+    const SiteReport& report = reading_.report.sites[id];
     const QString name = qtText(nameOf(site.op)).leftJustified(5) + ' ' + qtText(site.text);
-    TableRow row = rowFor({.text = name, .figure = id, .code = true}, report.written.counts, report.compiled.counts,
-                          doubtOf(site));
+    TableRow row = rowFor({.text = name, .figure = id, .code = true}, report.counts, doubtOf(site));
     row.id = id;
-    row.tooltip.prepend(placeOf(analysis_.trace, site.range) + ": " + name.simplified() + '\n' +
+    row.tooltip.prepend(withPlace(reading_.trace, site.location, name.simplified()) + '\n' +
                         qtText(siteVerdictOf(site, report)) + '\n');
-    if (replay_) addMeasured(row, replay_->sites[id]);
+    if (isWritten()) {
+      addCompiled(row, report.counts, analysis_.compiledCountsAt(id), doubtOf(site));
+    } else {
+      row.cells.insert(row.cells.begin() + 1, countCell(site.bytes, "", theme_.muted));
+    }
+    if (replay_) addMeasured(row, replay_->of(kind_).sites[id], isWritten() ? replay_->compiledAt(id) : Comparison{});
     return row;
   }
 
   TableRow totals() const {
-    const Report& report = analysis_.report;
-    TableRow row = rowFor({report.complete ? "one block" : "not complete"}, report.written.all(), report.compiled.all(),
-                          doubtOf(analysis_));
-    if (replay_ && replay_->whole) addMeasured(row, SiteTiming{replay_->written, replay_->compiled});
-    if (replay_ && !replay_->whole) addMeasured(row, tl::make_unexpected("not every site was run"));
+    const Report& report = reading_.report;
+    TableRow row = rowFor({report.complete ? "one block" : "not complete"}, report.totals.all(), doubtOf(reading_));
+    if (isWritten()) {
+      addCompiled(row, report.totals.all(), analysis_.compiled.report.totals.all(), doubtOf(reading_));
+    } else {
+      row.cells.insert(row.cells.begin() + 1, blankCell("", theme_.muted));
+    }
+    if (replay_ && replay_->whole) addMeasured(row, SiteTiming{replay_->of(kind_).total}, replay_->compiled.total);
+    if (replay_ && !replay_->whole) addMeasured(row, tl::make_unexpected("not every site was run"), {});
     return row;
   }
 
  private:
-  void addMeasured(TableRow& row, const tl::expected<SiteTiming, std::string>& timing) const {
+  bool isWritten() const { return kind_ == ReadingKind::Written; }
+
+  /// What was not analysed must not read as free.
+  TableCell figureCell(std::int64_t count, const Counts& own, Doubt doubt, const QColor& color = {}) const {
+    if (doubt == Doubt::Partial && own.requests == 0) return blankCell("?", theme_.muted);
+    return countCell(count, markOf(doubt), color);
+  }
+
+  TableRow rowFor(const TableCell& name, const Counts& counts, Doubt doubt) const {
+    return {
+        .cells = {name, figureCell(counts.requests, counts, doubt), figureCell(counts.wavefronts, counts, doubt),
+                  figureCell(counts.conflicts, counts, doubt, counts.conflicts > 0 ? theme_.conflictText : QColor())},
+        .tooltip = (isWritten() ? "As written: " : "As compiled: ") + countsText(counts)};
+  }
+
+  void addCompiled(TableRow& row, const Counts& written, const Counts& compiled, Doubt doubt) const {
+    if (compiled != written) row.tooltip += "\nAs compiled: " + countsText(compiled);
+    if (!withCompiled_) return;
+    row.cells.push_back(figureCell(compiled.wavefronts, written, doubt,
+                                   compiled.wavefronts == written.wavefronts ? theme_.muted : theme_.neededText));
+  }
+
+  /// `compiled` is set beside a timing as written.
+  void addMeasured(TableRow& row, const tl::expected<SiteTiming, std::string>& timing,
+                   const Comparison& compiled) const {
     if (!timing) {
       row.cells.push_back(blankCell("–", theme_.muted));
       row.tooltip += "\nNot measured: " + qtText(timing.error());
       return;
     }
-    const QString written = qtText(measuredNumber(timing->written.measured));
-    row.cells.push_back({written, timing->written.measured});
-    row.tooltip += "\nMeasured cycles: " + written + " as written, " +
-                   qtText(measuredNumber(timing->compiled.measured)) + " as compiled. " +
-                   qtText(verdictOf(timing->written));
-  }
-
-  TableRow rowFor(const TableCell& name, const Counts& written, const Counts& compiled, Doubt doubt) const {
-    const auto figureCell = [&](std::int64_t count, const QColor& color = {}) {
-      // What was not analysed must not read as free.
-      if (doubt == Doubt::Partial && written.requests == 0) return blankCell("?", theme_.muted);
-      return countCell(count, markOf(doubt), color);
-    };
-    TableRow row{.cells = {name, figureCell(written.requests), figureCell(written.wavefronts),
-                           figureCell(written.conflicts, written.conflicts > 0 ? theme_.conflictText : QColor())},
-                 .tooltip = "As written: " + countsText(written)};
-    if (compiled != written) row.tooltip += "\nAs compiled: " + countsText(compiled);
-    if (withCompiled_) {
-      row.cells.push_back(figureCell(compiled.wavefronts,
-                                     compiled.wavefronts == written.wavefronts ? theme_.muted : theme_.neededText));
-    }
-    return row;
+    const QString cycles = qtText(measuredNumber(timing->cycles.measured));
+    row.cells.push_back({cycles, timing->cycles.measured});
+    row.tooltip += "\nMeasured cycles: " + cycles + ' ' + name_;
+    if (isWritten()) row.tooltip += ", " + qtText(measuredNumber(compiled.measured)) + " as compiled";
+    row.tooltip += ". " + qtText(verdictOf(timing->cycles));
   }
 
   const Analysis& analysis_;
+  ReadingKind kind_;
+  const Reading& reading_;
+  QString name_;
   const std::optional<Replay>& replay_;
   const Theme& theme_;
   bool withCompiled_;
@@ -137,23 +166,25 @@ SiteTable::SiteTable(Measuring& measuring)
   });
   connect(&session_, &Session::analysed, this, &SiteTable::refresh);
   connect(&session_, &Session::themeChanged, this, &SiteTable::refresh);
-  connect(&session_, &Session::choiceChanged, this, &SiteTable::followChoice);
+  connect(&session_, &Session::choiceChanged, this,
+          [this] { kind_ == session_.readingKind() ? followChoice() : refresh(); });
 }
 
 void SiteTable::refresh() {
   if (!session_.analysis()) return;
   const Analysis& analysis = *session_.analysis();
   replay_ = measuring_.replay();
-  const SiteRows builder(analysis, replay_, session_.theme());
+  kind_ = session_.readingKind();
+  const SiteRows builder(analysis, kind_, replay_, session_.theme());
   const bool hasCounts = session_.site().has_value();
   std::vector<TableRow> rows;
-  for (SiteId id = 0; hasCounts && id < analysis.trace.sites.size(); ++id) rows.push_back(builder.rowOf(id));
+  for (SiteId id = 0; hasCounts && id < session_.reading().trace.sites.size(); ++id) rows.push_back(builder.rowOf(id));
   if (hasCounts) rows.push_back(builder.totals());
   table_->setContents(builder.columns(), std::move(rows));
-  const Launch& launch = analysis.trace.launch;
+  const Launch& launch = analysis.launch();
   occupancy_->setText(qtText(counted(launch.sharedBytes(), "shared byte") + " · " +
-                             counted(analysis.report.occupancy.blocks, "block") + " a multiprocessor"));
-  occupancy_->setToolTip(plainTooltip(qtText(occupancySentence(launch, analysis.report.occupancy))));
+                             counted(session_.reading().report.occupancy.blocks, "block") + " a multiprocessor"));
+  occupancy_->setToolTip(plainTooltip(qtText(occupancySentence(launch, session_.reading().report.occupancy))));
   occupancy_->setVisible(hasCounts && !analysis.outline.expression && knowsSharedBytes(analysis));
   setEnabled(!session_.isOutdated());
   followChoice();
@@ -162,8 +193,9 @@ void SiteTable::refresh() {
 void SiteTable::followChoice() {
   const std::optional<SiteId> site = session_.site();
   const Analysis& analysis = *session_.analysis();
-  table_->setChosen(site, site ? marginVerdictOf(analysis, *site).wash(session_.theme()) : QColor());
-  const QString note = site ? qtText(analysis.report.sites[*site].compiledNote) : "";
+  table_->setChosen(site, site ? marginVerdictOf(session_.reading(), *site).wash(session_.theme()) : QColor());
+  const std::optional<SiteId> written = session_.writtenSite();
+  const QString note = written ? qtText(analysis.optimisations[*written].note) : "";
   compiledNote_->setText("As compiled: " + note);
   compiledNote_->setVisible(!note.isEmpty());
 }

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "analysis/replay/replay.h"
+#include "replay/replay.h"
 #include "window/session.h"
 
 class QLabel;
@@ -23,6 +23,8 @@ class SiteTable : public QWidget {
 
   Measuring& measuring_;
   Session& session_;
+  /// What the rows were built from.
+  ReadingKind kind_ = ReadingKind::Written;
   std::optional<Replay> replay_;
   RowTable* table_;
   QLabel* compiledNote_;

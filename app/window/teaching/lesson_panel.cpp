@@ -28,13 +28,14 @@ QString markdownOf(const Lesson& lesson, bool answerShown) {
 
 /// Lessons speak of the whole block, whose table is on a tab that would hide them.
 QString totalsOf(const Analysis& analysis) {
-  const Counts written = analysis.report.written.all();
-  const Counts compiled = analysis.report.compiled.all();
-  std::string text = doubtOf(analysis) == Doubt::None ? "One block: " : "One block, not certain: ";
+  const Counts written = analysis.written.report.totals.all();
+  const Counts compiled = analysis.compiled.report.totals.all();
+  std::string text = doubtOf(analysis.written) == Doubt::None ? "One block: " : "One block, not certain: ";
   text += counted(written.requests, "request") + ", " + counted(written.wavefronts, "wavefront");
   if (compiled.wavefronts != written.wavefronts) text += " (" + grouped(compiled.wavefronts) + " as compiled)";
   text += ", " + counted(written.conflicts, "conflict") + '.';
-  if (!analysis.outline.expression) text += " Blocks that fit: " + grouped(analysis.report.occupancy.blocks) + '.';
+  if (!analysis.outline.expression)
+    text += " Blocks that fit: " + grouped(analysis.written.report.occupancy.blocks) + '.';
   return qtText(text);
 }
 
@@ -136,15 +137,15 @@ void LessonPanel::follow(const QUrl& link) {
     browser_->verticalScrollBar()->setValue(browser_->verticalScrollBar()->value() +
                                             std::clamp(below, 0, browser_->height()));
   } else if (target.starts_with(variantScheme)) {
-    worker_.run(
-        [lesson = course_[index_], target](const std::stop_token& stop) { return variantOf(lesson, target, stop); },
-        [this](const Variant& variant) {
-          session_.setText(variant.script);
-          emit scriptReplaced();
-          session_.choose({.line = variant.line});
-          if (const auto panel = valueIn<Panel>(panelNames, variant.view))
-            session_.setView(viewOf(*panel).value_or(session_.view()));
-        });
+    worker_.run([lesson = course_[index_], target, analyzer = session_.analyzer()](
+                    const std::stop_token& stop) { return variantOf(lesson, target, analyzer, stop); },
+                [this](const Variant& variant) {
+                  session_.setText(variant.script);
+                  emit scriptReplaced();
+                  session_.choose({.line = variant.line});
+                  if (const auto panel = valueIn<Panel>(panelNames, variant.view))
+                    session_.setView(viewOf(*panel).value_or(session_.view()));
+                });
   } else {
     emit session_.notice("This link leads outside Bankscope: " + link.toDisplayString());
   }

@@ -1,1 +1,1 @@
-bankscope_benchmark(fix LINKS explore SOURCES fix_benchmark.cpp)
+bankscope_benchmark(fix LINKS explore pipeline SOURCES fix_benchmark.cpp)

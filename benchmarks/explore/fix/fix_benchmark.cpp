@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include "explore/fix/fix.h"
+#include "pipeline/analyze.h"
 #include "support/files.h"
 
 namespace bankscope {
@@ -11,7 +12,7 @@ namespace {
 /// From an analysed kernel to its proved and ranked fixes.
 void searchFixes(benchmark::State& state, const std::filesystem::path& path) {
   const Analysis analysis = analyze({path.filename().string(), test::contentsOf(path)});
-  while (state.KeepRunning()) benchmark::DoNotOptimize(findFixes(analysis));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(findFixes(analysis, sourceAnalyzer()));
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 #include <span>
 #include <tuple>
 
-#include "analysis/hazards/certainty.h"
+#include "analysis/hazards/lane_access.h"
 #include "analysis/hazards/lane_order.h"
 
 namespace bankscope::hazards {
@@ -66,7 +66,7 @@ class ClashFinder {
     int narrowest = widestAccess;
     for (const Site& site : trace.sites) narrowest = std::min(narrowest, site.bytes);
     cellShift_ = std::countr_zero(static_cast<unsigned>(narrowest));
-    cells_.resize(endOfArrays(trace) >> cellShift_);
+    cells_.resize(endOfMemory(trace) >> cellShift_);
     for (const Request& pattern : trace.patterns) footprints_.push_back(footprintOf(pattern));
   }
 
@@ -188,7 +188,7 @@ class ClashFinder {
   bool isMeant(RequestId load, RequestId atomic) const {
     const Site& site = trace_.siteOf(atomic);
     if (groupOf(trace_.siteOf(load).op) != OpGroup::Load || groupOf(site.op) != OpGroup::Atomic) return false;
-    return trace_.requests[load].facts.isVolatile || (site.op == Op::AtomicCas && !site.estimate);
+    return trace_.requests[load].isVolatile || (site.op == Op::AtomicCas && !site.estimate);
   }
 
   void report(const Cell& cell, const Use& use, LaneMask lanes) {
@@ -199,11 +199,11 @@ class ClashFinder {
     lastKey_ = key;
     if (!seen_.insert(key).second || isMeant(earlier, current_) || isMeant(current_, earlier)) return;
     const auto byte = static_cast<Address>(&cell - cells_.data()) << cellShift_;
-    list.push_back({touchAt(earlier, lanes, byte), {current_, lane_}, byte});
+    list.push_back({laneAccessAt(earlier, lanes, byte), {current_, lane_}, byte});
   }
 
   /// A use gathers lanes over several requests but names only the latest, so look back for the one that fits.
-  Touch touchAt(RequestId latest, LaneMask lanes, Address byte) const {
+  LaneAccess laneAccessAt(RequestId latest, LaneMask lanes, Address byte) const {
     const OpGroup group = groupOf(trace_.siteOf(latest).op);
     for (RequestId id = latest + 1; id-- > intervalStart_;) {
       const Request& pattern = trace_.patternOf(id);

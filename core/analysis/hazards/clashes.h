@@ -3,14 +3,14 @@
 #include <stop_token>
 #include <vector>
 
-#include "analysis/hazards/touch.h"
+#include "analysis/hazards/lane_access.h"
 
 namespace bankscope::hazards {
 
 /// Two threads at one byte with nothing to order them, of which at least one writes. In the trace's order.
 struct Clash {
-  Touch earlier;
-  Touch later;
+  LaneAccess earlier;
+  LaneAccess later;
   Address byte = 0;
 };
 

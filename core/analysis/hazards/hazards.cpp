@@ -10,21 +10,28 @@ namespace bankscope::hazards {
 
 std::vector<Diagnostic> findHazards(const Trace& trace, const std::stop_token& stop) {
   std::vector<Diagnostic> found;
-  std::set<SourceRange> reported;
-  const auto add = [&](Diagnostic diagnostic) {
-    if (reported.insert(diagnostic.range).second) found.push_back(std::move(diagnostic));
+  // The load and the store of `a[i] += x` are two sites but one access. Sites with no location are each their own.
+  const auto accessOf = [&](SiteId id) {
+    const Location& location = trace.sites[id].location;
+    return std::pair(location, location.file ? SiteId{0} : id);
+  };
+  std::set<std::pair<Location, SiteId>> reported;
+  const auto add = [&](Hazard hazard) {
+    if (!reported.insert(accessOf(hazard.site)).second) return;
+    found.push_back({hazard.severity, hazard.code, std::move(hazard.message), trace.sites[hazard.site].location});
   };
 
   const Clashes clashes = findClashes(trace, stop);
-  for (const Clash& clash : clashes.acrossWarps) add(diagnosticFor(trace, clash));
+  for (const Clash& clash : clashes.acrossWarps) add(hazardOf(trace, clash));
   // The missing barrier is the news. What else looks wrong at those sites may well follow from it.
   for (const Clash& clash : clashes.acrossWarps) {
-    reported.insert({trace.siteOf(clash.earlier.request).range, trace.siteOf(clash.later.request).range});
+    for (const LaneAccess& access : {clash.earlier, clash.later})
+      reported.insert(accessOf(trace.requests[access.request].site));
   }
   if (trace.launch.arch.capability >= Capability{7, 0}) {
-    for (const Clash& clash : clashes.withinWarps) add(diagnosticFor(trace, clash));
+    for (const Clash& clash : clashes.withinWarps) add(hazardOf(trace, clash));
   }
-  for (Diagnostic& note : findUnwrittenReads(trace)) add(std::move(note));
+  for (Hazard& note : findUnwrittenReads(trace)) add(std::move(note));
   return found;
 }
 

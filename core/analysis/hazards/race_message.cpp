@@ -18,34 +18,34 @@ std::span<const TracedRequest> turnAround(const Trace& trace, RequestId request)
 }
 
 /// A point in the program that different warps can be compared by: the nth request of a site since the barrier.
-struct Step {
+struct ProgramPoint {
   SiteId site = 0;
   std::ptrdiff_t round = 0;
 };
 
-Step stepOf(const Trace& trace, RequestId request) {
+ProgramPoint programPointOf(const Trace& trace, RequestId request) {
   const TracedRequest* at = &trace.requests[request];
   const std::span<const TracedRequest> before(turnAround(trace, request).data(), at);
   return {at->site, std::ranges::count(before, at->site, &TracedRequest::site)};
 }
 
-/// Where a warp takes that step; if it leaves the loop sooner, where it last passes the site.
-std::optional<std::size_t> positionIn(std::span<const TracedRequest> turn, Step step) {
+/// Where a warp reaches that point; if it leaves the loop sooner, where it last passes the site.
+std::optional<std::size_t> positionIn(std::span<const TracedRequest> turn, ProgramPoint point) {
   std::optional<std::size_t> position;
-  for (std::size_t i = 0; i < turn.size() && step.round >= 0; ++i) {
-    if (turn[i].site != step.site) continue;
+  for (std::size_t i = 0; i < turn.size() && point.round >= 0; ++i) {
+    if (turn[i].site != point.site) continue;
     position = i;
-    --step.round;
+    --point.round;
   }
   return position;
 }
 
 /// The trace has one warp after the other, which says nothing of which access the programmer meant to come first.
 bool isReversed(const Trace& trace, const Clash& clash) {
-  const Step a = stepOf(trace, clash.earlier.request);
-  const Step b = stepOf(trace, clash.later.request);
-  for (const Touch& touch : {clash.earlier, clash.later}) {
-    const std::span<const TracedRequest> turn = turnAround(trace, touch.request);
+  const ProgramPoint a = programPointOf(trace, clash.earlier.request);
+  const ProgramPoint b = programPointOf(trace, clash.later.request);
+  for (const LaneAccess& access : {clash.earlier, clash.later}) {
+    const std::span<const TracedRequest> turn = turnAround(trace, access.request);
     const auto first = positionIn(turn, a);
     const auto second = positionIn(turn, b);
     if (first && second) return *second < *first;
@@ -65,9 +65,11 @@ std::string_view verbOf(const Site& site) {
   return "updates";
 }
 
-bool inOneStatement(const Trace& trace, SourceRange a, SourceRange b) {
-  const SourceRange between{a.file, std::min(a.begin, b.begin), std::max(a.begin, b.begin)};
-  return a.file == b.file && textIn(trace.files[a.file].text, between).find(';') == std::string_view::npos;
+/// False where the text is not at hand.
+bool inOneStatement(const Sources& sources, const Location& a, const Location& b) {
+  if (a.file != b.file || !a.bytes || !b.bytes) return false;
+  const auto [begin, end] = std::minmax(a.bytes->begin, b.bytes->begin);
+  return textIn(sources.files[*a.file].text, {*a.file, begin, end}).find(';') == std::string_view::npos;
 }
 
 std::string_view causeOf(const TracedRequest& a, const TracedRequest& b) {
@@ -80,41 +82,43 @@ std::string_view causeOf(const TracedRequest& a, const TracedRequest& b) {
 std::string cureFor(const Trace& trace, RequestId first, RequestId second, std::string_view barrier) {
   const Site& from = trace.siteOf(first);
   const Site& to = trace.siteOf(second);
-  const int fromLine = trace.startOf(from.range).line;
-  const int toLine = trace.startOf(to.range).line;
-  const bool sameFile = from.range.file == to.range.file;
+  const int fromLine = from.location.line;
+  const int toLine = to.location.line;
+  const bool sameFile = from.location.file == to.location.file;
   const bool sameLine = sameFile && fromLine == toLine;
-  const bool sameRound = stepOf(trace, first).round == stepOf(trace, second).round;
-  if (from.range == to.range && sameRound) return "let only one thread write it, or use an atomic";
-  if (sameRound && groupOf(from.op) == OpGroup::Load && inOneStatement(trace, from.range, to.range)) {
+  const bool sameRound = programPointOf(trace, first).round == programPointOf(trace, second).round;
+  const bool sameAccess = &from == &to || (from.location.bytes && from.location == to.location);
+  if (sameAccess && sameRound) return "let only one thread write it, or use an atomic";
+  if (sameRound && groupOf(from.op) == OpGroup::Load && inOneStatement(trace.sources, from.location, to.location)) {
     return fmt::format("read into a variable, call {}, and write after that", barrier);
   }
   const bool inLoops = trace.requests[first].loopStep && trace.requests[second].loopStep;
-  if (inLoops && sameFile && (to.range < from.range || (sameLine && !sameRound))) {
+  if (inLoops && sameFile && fromLine > 0 && (to.location < from.location || (sameLine && !sameRound))) {
     return fmt::format("put {} after line {}, before the loop's next round", barrier, fromLine);
   }
-  if (sameLine) return fmt::format("put {} between the two", barrier);
-  return fmt::format("put {} after {} and before line {}", barrier, lineNameOf(trace, from.range, to.range.file),
-                     toLine);
+  if (sameLine || fromLine == 0 || toLine == 0) return fmt::format("put {} between the two", barrier);
+  return fmt::format("put {} after {} and before line {}", barrier,
+                     lineNameOf(trace.sources, from.location, to.location.file), toLine);
 }
 
 }  // namespace
 
-Diagnostic diagnosticFor(const Trace& trace, const Clash& clash) {
+Hazard hazardOf(const Trace& trace, const Clash& clash) {
   const bool oneWarp = trace.requests[clash.earlier.request].warp == trace.requests[clash.later.request].warp;
   const bool reversed = !oneWarp && isReversed(trace, clash);
-  const Touch first = reversed ? clash.later : clash.earlier;
-  const Touch second = reversed ? clash.earlier : clash.later;
+  const LaneAccess first = reversed ? clash.later : clash.earlier;
+  const LaneAccess second = reversed ? clash.earlier : clash.later;
   const Site& from = trace.siteOf(first.request);
   const Site& to = trace.siteOf(second.request);
-  const std::string message =
-      fmt::format("{} {} {}, which {} of {} warp {} on {}, {}; {}", threadNameOf(trace, second), verbOf(to),
-                  elementNameOf(trace, second.request, clash.byte), threadNameOf(trace, first),
-                  oneWarp ? "the same" : "another", verbOf(from), lineNameOf(trace, from.range, to.range.file),
-                  causeOf(trace.requests[first.request], trace.requests[second.request]),
-                  cureFor(trace, first.request, second.request, oneWarp ? "__syncwarp()" : "__syncthreads()"));
-  if (oneWarp) return {Severity::Warning, DiagnosticCode::WarpRace, message, to.range};
-  return {Severity::Error, DiagnosticCode::Race, message, to.range};
+  const std::string message = fmt::format(
+      "{} {} {}, which {} of {} warp {} on {}, {}; {}", threadNameOf(trace, second), verbOf(to),
+      elementNameOf(trace, second.request, clash.byte), threadNameOf(trace, first), oneWarp ? "the same" : "another",
+      verbOf(from), lineNameOf(trace.sources, from.location, to.location.file),
+      causeOf(trace.requests[first.request], trace.requests[second.request]),
+      cureFor(trace, first.request, second.request, oneWarp ? "__syncwarp()" : "__syncthreads()"));
+  const SiteId site = trace.requests[second.request].site;
+  if (oneWarp) return {site, Severity::Warning, DiagnosticCode::WarpRace, message};
+  return {site, Severity::Error, DiagnosticCode::Race, message};
 }
 
 }  // namespace bankscope::hazards

@@ -5,6 +5,6 @@
 namespace bankscope::hazards {
 
 /// A `race` error or a `warp-race` warning, at the access before which the barrier belongs.
-Diagnostic diagnosticFor(const Trace& trace, const Clash& clash);
+Hazard hazardOf(const Trace& trace, const Clash& clash);
 
 }  // namespace bankscope::hazards

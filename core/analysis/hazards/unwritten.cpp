@@ -5,27 +5,32 @@
 
 #include <fmt/format.h>
 
-#include "analysis/hazards/certainty.h"
-#include "analysis/hazards/touch.h"
-#include "analysis/unseen_stores.h"
+#include "analysis/hazards/lane_access.h"
 
 namespace bankscope::hazards {
 namespace {
 
-/// For each site, whether it reads an array that is stored to, and only by stores whose addresses are all known.
+/// For each site, whether it reads memory that is stored to, and only by stores whose addresses are all known. A site
+/// with no array may reach any of them.
 std::vector<bool> sitesToWatch(const Trace& trace) {
   std::vector<bool> stored(trace.arrays.size());
   std::vector<bool> doubtful = arraysWithUnseenStores(trace);
+  bool anyStored = false;
+  bool anyDoubtful = std::ranges::find(doubtful, true) != doubtful.end();
   for (const Site& site : trace.sites) {
-    if (!site.array || !writesMemory(site.op)) continue;
-    stored[*site.array] = true;
-    if (site.assumed || site.faulty) doubtful[*site.array] = true;
+    if (!writesMemory(site.op)) continue;
+    const bool inDoubt = site.assumed || site.faulty || site.unknownRequests > 0;
+    anyStored = true;
+    anyDoubtful = anyDoubtful || inDoubt;
+    if (site.array) stored[*site.array] = true;
+    if (site.array && inDoubt) doubtful[*site.array] = true;
+    if (!site.array && inDoubt) doubtful.assign(doubtful.size(), true);
   }
   std::vector<bool> watched;
   watched.reserve(trace.sites.size());
   for (const Site& site : trace.sites) {
-    watched.push_back(site.array && groupOf(site.op) != OpGroup::Store && stored[*site.array] &&
-                      !doubtful[*site.array]);
+    const bool known = site.array ? stored[*site.array] && !doubtful[*site.array] : anyStored && !anyDoubtful;
+    watched.push_back(known && groupOf(site.op) != OpGroup::Store);
   }
   return watched;
 }
@@ -59,12 +64,12 @@ class WrittenBytes {
 
 }  // namespace
 
-std::vector<Diagnostic> findUnwrittenReads(const Trace& trace) {
+std::vector<Hazard> findUnwrittenReads(const Trace& trace) {
   std::vector<bool> watched = sitesToWatch(trace);
-  WrittenBytes memory(endOfArrays(trace));
+  WrittenBytes memory(endOfMemory(trace));
   // Nothing is ever unwritten, so a pattern that has found or left all its bytes written needs no second look.
   std::vector<bool> settled(trace.patterns.size());
-  std::vector<Diagnostic> notes;
+  std::vector<Hazard> notes;
   for (RequestId id = 0; id < trace.requests.size(); ++id) {
     const TracedRequest& request = trace.requests[id];
     if (settled[request.pattern]) continue;
@@ -74,10 +79,9 @@ std::vector<Diagnostic> findUnwrittenReads(const Trace& trace) {
       settled[request.pattern] = !gap;
       if (gap) {
         watched[request.site] = false;
-        notes.push_back({Severity::Note, DiagnosticCode::Uninitialized,
+        notes.push_back({request.site, Severity::Note, DiagnosticCode::Uninitialized,
                          fmt::format("{} reads {}, which nothing has written", threadNameOf(trace, {id, gap->first}),
-                                     elementNameOf(trace, id, gap->second)),
-                         trace.siteOf(id).range});
+                                     elementNameOf(trace, id, gap->second))});
       }
     }
     if (writesMemory(pattern.op)) {

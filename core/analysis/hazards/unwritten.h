@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "trace/trace.h"
+#include "analysis/hazards/lane_access.h"
 
 namespace bankscope::hazards {
 
 /// A note for each site that reads what nothing has written, in an array that the script does store to.
-std::vector<Diagnostic> findUnwrittenReads(const Trace& trace);
+std::vector<Hazard> findUnwrittenReads(const Trace& trace);
 
 }  // namespace bankscope::hazards

@@ -52,7 +52,7 @@ class Attempter {
     tryLayouts(script);
     if (const std::optional<Pad> pad = padToTakeOut(source_.analysis, target)) {
       const Rewrites rewrites = rewriteDeclaration(source_, *pad);
-      if (rewrites) tryWithoutPad(rewrites->front(), changeFor(source_.analysis.trace, target, *pad));
+      if (rewrites) tryWithoutPad(rewrites->front(), changeFor(source_.analysis.written.trace, target, *pad));
     }
     for (const PitchConstant& pitch : pitchConstantsOf(source_)) tryPitch(script, pitch);
     if (const std::optional<Rewrite> rewrite = emptyIndexMacro(source_)) tryWithoutMacro(*rewrite);
@@ -80,14 +80,14 @@ class Attempter {
     }
     if (const std::optional<Pad> pad = padToTakeOut(source_.analysis, pitch.rows)) {
       const std::optional<Rewrite> rewrite = rewritePitch(source_, pitch, *pad);
-      if (rewrite) tryWithoutPad(*rewrite, changeFor(source_.analysis.trace, pitch.rows, *pad));
+      if (rewrite) tryWithoutPad(*rewrite, changeFor(source_.analysis.written.trace, pitch.rows, *pad));
     }
   }
 
   void tryWithoutPad(const Rewrite& removal, LayoutChange change) {
     const std::optional<Analysis> bare = tryRemoval(removal, std::move(change));
     if (!bare) return;
-    const Source source(*bare, source_.index, source_.options, source_.stop);
+    const Source source(*bare, source_.index, source_.analyzer, source_.stop);
     const std::string difference = removal.constant.empty() ? "without the pad" : removal.constant;
     tryLayouts({source, ", " + difference, source.target.shape.extents.back()});
   }
@@ -97,8 +97,8 @@ class Attempter {
     const std::string& name = source_.target.name;
     const std::optional<Analysis> bare = tryRemoval(removal, {.array = name, .title = "Index " + name + " plainly"});
     if (!bare) return;
-    const Source source(*bare, source_.index, source_.options, source_.stop);
-    tryLayouts({source, "", Workload(*bare, source.target, &SiteReport::written).highestIndex(0) + 1});
+    const Source source(*bare, source_.index, source_.analyzer, source_.stop);
+    tryLayouts({source, "", Workload(*bare, source.target, ReadingKind::Written).highestIndex(0) + 1});
   }
 
   /// The script without a pad, if that can be searched again. Accesses may merge in it that did not.
@@ -113,10 +113,10 @@ class Attempter {
 
   void tryRewrites(const Base& base, const Target& target, const Promise& promise, const Rewrites& rewrites) {
     const Analysis& analysis = base.source.analysis;
-    const std::int64_t expected = figuresOf(analysis).compiled + promise.compiled -
-                                  countsOf(analysis.report, target, &SiteReport::compiled).wavefronts;
+    const std::int64_t expected =
+        figuresOf(analysis).compiled + promise.compiled - countsOf(analysis, target, ReadingKind::Compiled).wavefronts;
     if (expected >= before_.compiled) return;
-    LayoutChange change = changeFor(analysis.trace, target, promise.layout);
+    LayoutChange change = changeFor(analysis.written.trace, target, promise.layout);
     for (const std::string& sibling : base.source.uses.siblings) change.title += ", " + sibling + " likewise";
     if (change.kind != LayoutKind::Pad) change.title += base.difference;
     if (!rewrites) {
@@ -140,7 +140,7 @@ class Attempter {
 
   std::optional<std::string> flawIn(const Analysis& after, const Promise& promise) const {
     if (std::optional<std::string> flaw = whyNotEquivalent(source_.analysis, after)) return flaw;
-    const Counts written = countsOf(after.report, targetsOf(after)[source_.index], &SiteReport::written);
+    const Counts written = countsOf(after, targetsOf(after)[source_.index], ReadingKind::Written);
     if (written.wavefronts != promise.written) return "the edit did not reach every access";
     return std::nullopt;
   }
@@ -149,7 +149,7 @@ class Attempter {
     const FixFigures figures = figuresOf(after);
     if (figures.compiled >= before_.compiled) return;
     if (!rewrite.constant.empty()) change.title += ": " + rewrite.constant;
-    attempts_.fixes.push_back({{std::move(change)}, after.trace.files.front().text, figures});
+    attempts_.fixes.push_back({{std::move(change)}, after.script.text, figures});
   }
 
   void decline(const LayoutChange& change, std::int64_t expected, const std::string& why) {

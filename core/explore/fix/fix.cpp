@@ -47,13 +47,13 @@ std::vector<Fix> reallyDifferent(std::vector<Fix> fixes, const FixFigures& befor
 }
 
 /// The ranked fixes of one target. Where they fall short, it adds the reason to `advice`.
-std::vector<Fix> fixesFor(const Analysis& analysis, std::size_t index, const ScriptOptions& options,
+std::vector<Fix> fixesFor(const Analysis& analysis, std::size_t index, const Analyzer& analyzer,
                           const std::stop_token& stop, std::vector<Advice>& advice) {
   const std::vector<Target> targets = targetsOf(analysis);
   const Target& target = targets[index];
   // A pointer that a loop carves anew in each round makes several arrays of one text.
   const auto sameText = [&](const Target& other) {
-    const std::vector<SharedArray>& arrays = analysis.trace.arrays;
+    const std::vector<SharedArray>& arrays = analysis.written.trace.arrays;
     return other.name == target.name && arrays[other.array].declaration == arrays[target.array].declaration &&
            hasConflicts(analysis, other);
   };
@@ -62,9 +62,8 @@ std::vector<Fix> fixesFor(const Analysis& analysis, std::size_t index, const Scr
     advice.push_back({target.name, std::move(*reason)});
     return {};
   }
-  Attempts attempts = attemptsOn(Source(analysis, index, options, stop));
-  std::vector<Fix> fixes =
-      reallyDifferent(std::move(attempts.fixes), figuresOf(analysis), analysis.trace.files.front().text);
+  Attempts attempts = attemptsOn(Source(analysis, index, analyzer, stop));
+  std::vector<Fix> fixes = reallyDifferent(std::move(attempts.fixes), figuresOf(analysis), analysis.script.text);
   if (attempts.declined && (fixes.empty() || attempts.declined->expected < fixes.front().after.compiled)) {
     advice.push_back(std::move(*attempts.declined));
   } else if (fixes.empty()) {
@@ -74,13 +73,13 @@ std::vector<Fix> fixesFor(const Analysis& analysis, std::size_t index, const Scr
 }
 
 /// Adds to a fix the best one for each further target, as the text then stands.
-Fix extended(const Analysis& before, Fix fix, const std::vector<std::size_t>& targets, const ScriptOptions& options,
+Fix extended(const Analysis& before, Fix fix, const std::vector<std::size_t>& targets, const Analyzer& analyzer,
              const std::stop_token& stop) {
   for (const std::size_t target : targets) {
-    const Analysis analysis = analyzeFixed(before, fix, options, stop);
+    const Analysis analysis = analyzeFixed(before, fix, analyzer, stop);
     if (analysis.outcome() == Outcome::Broken) break;
     std::vector<Advice> alreadyGiven;
-    std::vector<Fix> more = fixesFor(analysis, target, options, stop, alreadyGiven);
+    std::vector<Fix> more = fixesFor(analysis, target, analyzer, stop, alreadyGiven);
     if (more.empty()) continue;
     more.front().changes.insert(more.front().changes.begin(), fix.changes.begin(), fix.changes.end());
     fix = std::move(more.front());
@@ -96,29 +95,29 @@ std::string_view nameOf(LayoutKind kind) {
 }
 
 FixFigures figuresOf(const Analysis& analysis) {
-  const Report& report = analysis.report;
-  FixFigures figures{.compiled = report.compiled.all().wavefronts, .written = report.written.all().wavefronts};
-  figures.floor = freeWavefrontsOf(report, &SiteReport::compiled);
+  const Report& report = analysis.compiled.report;
+  FixFigures figures{.compiled = report.totals.all().wavefronts,
+                     .written = analysis.written.report.totals.all().wavefronts};
+  figures.floor = freeWavefrontsOf(report);
   if (analysis.outline.form != Form::Expression) {
-    figures.sharedBytes = analysis.trace.launch.sharedBytes();
+    figures.sharedBytes = analysis.launch().sharedBytes();
     figures.blocks = report.occupancy.blocks;
   }
   return figures;
 }
 
-Analysis analyzeFixed(const Analysis& before, const Fix& fix, const ScriptOptions& options,
-                      const std::stop_token& stop) {
-  return analyze({before.trace.files.front().name, fix.text}, options, stop);
+Analysis analyzeFixed(const Analysis& before, const Fix& fix, const Analyzer& analyzer, const std::stop_token& stop) {
+  return analyzer({before.script.name, fix.text}, stop);
 }
 
-FixSearch findFixes(const Analysis& analysis, const ScriptOptions& options, const std::stop_token& stop) {
+FixSearch findFixes(const Analysis& analysis, const Analyzer& analyzer, const std::stop_token& stop) {
   if (analysis.outcome() == Outcome::Broken) return {.note = "No fix can be proved until the script runs to its end."};
   FixSearch search{.before = figuresOf(analysis)};
-  if (analysis.report.compiled.all().conflicts == 0) {
+  if (analysis.compiled.report.totals.all().conflicts == 0) {
     search.note = whyNothingNeedsFixing(analysis);
     return search;
   }
-  const Launch& launch = analysis.trace.launch;
+  const Launch& launch = analysis.launch();
   if (search.before.sharedBytes > launch.arch.capacity.multiprocessorBytes) {
     search.note = "No fix can be proved while the block needs more shared memory than the GPU has.";
     return search;
@@ -127,21 +126,21 @@ FixSearch findFixes(const Analysis& analysis, const ScriptOptions& options, cons
   const std::vector<Target> targets = targetsOf(analysis);
   std::multimap<std::int64_t, std::size_t> fixable;
   for (std::size_t index = 0; index < targets.size() && !stop.stop_requested(); ++index) {
-    std::vector<Fix> fixes = fixesFor(analysis, index, options, stop, search.advice);
+    std::vector<Fix> fixes = fixesFor(analysis, index, analyzer, stop, search.advice);
     if (!fixes.empty()) fixable.emplace(fixes.front().after.compiled, index);
     for (Fix& fix : fixes) {
       // A constant that several arrays share is found for each.
       if (std::ranges::count(search.fixes, fix.text, &Fix::text) == 0) search.fixes.push_back(std::move(fix));
     }
   }
-  rank(search.fixes, analysis.trace.files.front().text);
+  rank(search.fixes, analysis.script.text);
 
   std::vector<std::size_t> others;
   for (const auto& [cost, index] : fixable) {
     if (targets[index].name != search.fixes.front().changes.front().array) others.push_back(index);
   }
   if (!others.empty()) {
-    Fix all = extended(analysis, search.fixes.front(), others, options, stop);
+    Fix all = extended(analysis, search.fixes.front(), others, analyzer, stop);
     if (all.changes.size() > 1) search.fixes.insert(search.fixes.begin(), std::move(all));
   }
   if (search.fixes.size() > mostFixes) search.fixes.resize(mostFixes);

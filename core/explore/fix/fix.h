@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/analysis.h"
+#include "pipeline/analysis.h"
 
 namespace bankscope {
 
@@ -70,12 +70,11 @@ struct FixSearch {
   std::string note;
 };
 
-/// `analysis` is of its first file under `options`. After a stop the result is incomplete.
-FixSearch findFixes(const Analysis& analysis, const ScriptOptions& options = {}, const std::stop_token& stop = {});
+/// `analysis` must have come from `analyzer`. After a stop the result is incomplete.
+FixSearch findFixes(const Analysis& analysis, const Analyzer& analyzer, const std::stop_token& stop = {});
 
 /// Of the script as the fix leaves it.
-Analysis analyzeFixed(const Analysis& before, const Fix& fix, const ScriptOptions& options,
-                      const std::stop_token& stop);
+Analysis analyzeFixed(const Analysis& before, const Fix& fix, const Analyzer& analyzer, const std::stop_token& stop);
 
 FixFigures figuresOf(const Analysis& analysis);
 

@@ -61,7 +61,7 @@ bool IndexRewriter::needsWholeOffsets() const {
 }
 
 std::optional<std::string> IndexRewriter::whyUnsafe(Style style) const {
-  const SharedArray& array = source_.analysis.trace.arrays[target_.array];
+  const SharedArray& array = source_.analysis.written.trace.arrays[target_.array];
   for (const Step& step : uses_.steps) {
     const auto because = [&](std::string_view what) {
       return fmt::format("line {} {}", tokens_.lineOf(step.index.begin), what);
@@ -71,7 +71,7 @@ std::optional<std::string> IndexRewriter::whyUnsafe(Style style) const {
     const bool continues = step.indirect && !step.kept && (step.flat || step.dimension == target_.shape.last());
     const bool restarts = goesBackToTheStart(step, style);
     const bool seesTheStart =
-        restarts && declarationAt(tokens_, array.name, step.index.begin) == tokens_.at(array.declaration.begin);
+        restarts && declarationAt(tokens_, array.name, step.index.begin) == tokens_.at(array.declaration.bytes->begin);
     if (style == Style::FromTheStart && continues && !seesTheStart) {
       return because("goes on from a pointer into it, by steps that may differ in another launch");
     }
@@ -111,8 +111,9 @@ std::vector<SiteId> IndexRewriter::sitesAround(Span index) const {
   const SourceRange range = tokens_.rangeOf(index);
   std::vector<SiteId> sites = target_.sites;
   std::erase_if(sites, [&](SiteId id) {
-    const SourceRange site = source_.analysis.trace.sites[id].range;
-    return site.file != 0 || site.begin > range.begin || site.end < range.end;
+    const Trace& trace = source_.analysis.written.trace;
+    const std::optional<ByteRange> site = trace.sources.bytesInScript(trace.sites[id].location);
+    return !site || site->begin > range.begin || site->end < range.end;
   });
   return sites;
 }
@@ -131,7 +132,7 @@ Edits IndexRewriter::editsOf(const Step& step, const Helper& helper, Style style
   if (step.cast) return throughCast(step, call);
   if (goesBackToTheStart(step, style)) return fromTheStart(step, call);
 
-  const auto merges = [&](SiteId site) { return !source_.analysis.report.sites[site].mergedWith.empty(); };
+  const auto merges = [&](SiteId site) { return !source_.analysis.optimisations[site].mergedWith.empty(); };
   const bool splits = style == Style::TermOutside || style == Style::RemainderOutside;
   if (splits && last && run_ > 1 && std::ranges::any_of(sitesAround(step.index), merges)) {
     if (std::optional<Edits> edits = keepingTermOutside(step.index, call, style)) return *edits;
@@ -147,7 +148,7 @@ Edits IndexRewriter::around(Span span, std::string before, std::string after) co
 /// The index counts what is accessed, such as a float4, and the helper counts elements.
 Edits IndexRewriter::throughCast(const Step& step, const std::string& call) const {
   const std::vector<SiteId> sites = sitesAround(step.index);
-  const std::uint32_t bytes = sites.empty() ? 0 : source_.analysis.trace.sites[sites.front()].bytes;
+  const std::uint32_t bytes = sites.empty() ? 0 : source_.analysis.written.trace.sites[sites.front()].bytes;
   const std::uint32_t elements = bytes / target_.shape.elementBytes;
   if (elements <= 1) return around(step.index, call, ")");
   const bool simple = step.index.size() == 1;

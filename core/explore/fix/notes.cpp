@@ -16,9 +16,9 @@ bool lanesTakeTurnsAtOneWord(const Request& request, const Arch& arch) {
 }  // namespace
 
 std::string whyNothingHelps(const Analysis& analysis, const Target& target) {
-  const Trace& trace = analysis.trace;
+  const Trace& trace = analysis.written.trace;
   for (const SiteId site : target.sites) {
-    const std::optional<RequestId> worst = analysis.report.sites[site].worst;
+    const std::optional<RequestId> worst = analysis.written.report.sites[site].worst;
     if (worst && lanesTakeTurnsAtOneWord(trace.patternOf(*worst), trace.launch.arch)) {
       return fmt::format(
           "No layout of {} helps: the lanes of {} take turns at one address, wherever that lies. "
@@ -33,10 +33,10 @@ std::string whyNothingHelps(const Analysis& analysis, const Target& target) {
 }
 
 std::string whyNothingNeedsFixing(const Analysis& analysis) {
-  const Report& report = analysis.report;
-  if (analysis.trace.sites.empty()) return "Nothing to fix: the script has no shared access.";
+  const Report& report = analysis.written.report;
+  if (analysis.written.trace.sites.empty()) return "Nothing to fix: the script has no shared access.";
   if (!report.complete) return "No conflict was found, but not all of the script was analysed.";
-  if (const std::int64_t conflicts = report.written.all().conflicts; conflicts > 0) {
+  if (const std::int64_t conflicts = report.totals.all().conflicts; conflicts > 0) {
     return fmt::format(
         "Nothing to fix: the optimiser should do away with the {} as written, and a new layout could "
         "keep it from that.",
@@ -52,8 +52,8 @@ std::string scopeOfProof(const Analysis& analysis, const std::vector<Fix>& fixes
   }
   std::string note =
       "Each fix was run again, and every load reads what it read before. That holds for the analysed launch";
-  note += analysis.report.complete ? "." : ", and under the assumptions that it ran on.";
-  const auto& arrays = analysis.trace.arrays;
+  note += analysis.written.report.complete ? "." : ", and under the assumptions that it ran on.";
+  const auto& arrays = analysis.written.trace.arrays;
   const bool resizesDynamic = std::ranges::any_of(fixes, [&](const Fix& fix) {
     const auto array = std::ranges::find(arrays, fix.changes.front().array, &SharedArray::name);
     return array != arrays.end() && array->dynamic && fix.after.sharedBytes > figuresOf(analysis).sharedBytes;

@@ -92,10 +92,10 @@ std::vector<PitchConstant> pitchConstantsOf(const Source& source) {
     if (!trial || !reachesIdleSteps(source, *declaration)) continue;
     tried.insert(*declaration);
     const Analysis after = source.analyzeWith(trial->edits);
-    const std::optional<std::uint32_t> pitch = pitchShownBy(source.analysis.trace, after.trace, flat);
+    const std::optional<std::uint32_t> pitch = pitchShownBy(source.analysis.written.trace, after.written.trace, flat);
     if (!pitch) continue;
-    const SharedArray& array = source.analysis.trace.arrays[flat.array];
-    PitchConstant constant{*declaration, flat, after.trace.arrays[flat.array].bytes > array.bytes};
+    const SharedArray& array = source.analysis.written.trace.arrays[flat.array];
+    PitchConstant constant{*declaration, flat, after.written.trace.arrays[flat.array].bytes > array.bytes};
     constant.rows.shape.extents = {(flat.shape.extents.front() + *pitch - 1) / *pitch, *pitch};
     constant.rows.growable |= constant.sizeFollows;
     constants.push_back(std::move(constant));

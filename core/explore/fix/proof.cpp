@@ -15,8 +15,9 @@ using Flaw = std::optional<std::string>;
 
 Flaw newDiagnostic(const Analysis& before, const Analysis& after) {
   std::map<std::pair<DiagnosticCode, Severity>, int> known;
-  for (const Diagnostic& diagnostic : before.report.diagnostics) ++known[{diagnostic.code, diagnostic.severity}];
-  for (const Diagnostic& diagnostic : after.report.diagnostics) {
+  for (const Diagnostic& diagnostic : before.written.report.diagnostics)
+    ++known[{diagnostic.code, diagnostic.severity}];
+  for (const Diagnostic& diagnostic : after.written.report.diagnostics) {
     if (--known[{diagnostic.code, diagnostic.severity}] < 0) {
       return fmt::format("it would bring a new {}: {}", nameOf(diagnostic.severity), diagnostic.message);
     }
@@ -152,10 +153,10 @@ Flaw changedData(const Trace& before, const Trace& after) {
 }  // namespace
 
 std::optional<std::string> whyNotEquivalent(const Analysis& before, const Analysis& after) {
-  if (!haveSameRequests(before.trace, after.trace)) {
+  if (!haveSameRequests(before.written.trace, after.written.trace)) {
     return newDiagnostic(before, after).value_or("the script would no longer make the same accesses");
   }
-  if (Flaw flaw = changedData(before.trace, after.trace)) return flaw;
+  if (Flaw flaw = changedData(before.written.trace, after.written.trace)) return flaw;
   return newDiagnostic(before, after);
 }
 

@@ -83,7 +83,7 @@ Rewrites rewriteDeclaration(const Source& source, const Layout& layout) {
   if (uses.fixedExtents) return tl::unexpected(*uses.fixedExtents);
   if (const auto* pad = std::get_if<Pad>(&layout)) return padDimension(source, *pad);
   if (const auto* swap = std::get_if<Swap>(&layout)) return swapDimensions(source.tokens, uses, *swap);
-  const std::string& type = source.analysis.trace.arrays[source.target.array].elementType;
+  const std::string& type = source.analysis.written.trace.arrays[source.target.array].elementType;
   return padStruct(source.tokens, type, std::get<StructPad>(layout));
 }
 

@@ -16,7 +16,7 @@ namespace {
 /// Whether the file gives the target other extents too, as a template launched at several sizes does.
 bool hasSeveralShapes(const Source& source) {
   const Tokens& tokens = source.tokens;
-  const auto instances = std::ranges::count_if(tokens.find(source.analysis.trace.launch.kernel),
+  const auto instances = std::ranges::count_if(tokens.find(source.analysis.launch().kernel),
                                                [&](int name) { return tokens[name + 1].is("<"); });
   return instances > 1 && std::ranges::any_of(source.uses.declarators.front(),
                                               [&](Span extent) { return dependsOnLaunch(tokens, extent); });
@@ -67,14 +67,15 @@ Edits lengthening(const Source& source, const Layout& layout, std::uint32_t used
 /// An index expression whose warps all make one request is simply written anew, unless that takes a table.
 std::optional<Rewrite> redrawn(const Source& source, const Layout& layout) {
   const Analysis& analysis = source.analysis;
-  if (!analysis.outline.expression || analysis.trace.patterns.size() != 1) return std::nullopt;
+  if (!analysis.outline.expression || analysis.written.trace.patterns.size() != 1) return std::nullopt;
   const Target& array = source.target;
-  const std::optional<Request> moved = Workload(analysis, array, &SiteReport::written)
-                                           .moved(analysis.trace.patterns.front(), Placement(array.shape, layout));
+  const std::optional<Request> moved =
+      Workload(analysis, array, ReadingKind::Written)
+          .moved(analysis.written.trace.patterns.front(), Placement(array.shape, layout));
   if (!moved) return std::nullopt;
   const bool wasTable = source.tokens[source.uses.steps.front().index.begin].is("{");
   if (!wasTable && expressionFor(drawingOf(*moved)).starts_with('{')) return std::nullopt;
-  return Rewrite{writeDrawing(source.tokens.text(), analysis.outline, drawingOf(*moved), analysis.trace.launch.block)};
+  return Rewrite{writeDrawing(source.tokens.text(), analysis.outline, drawingOf(*moved), analysis.launch().block)};
 }
 
 }  // namespace

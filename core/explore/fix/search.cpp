@@ -39,11 +39,11 @@ XorMatrix cuteMatrix(int bits, int base, int shift) {
 class Search {
  public:
   Search(const Analysis& analysis, const Target& target, std::stop_token stop)
-      : trace_(analysis.trace),
+      : trace_(analysis.written.trace),
         target_(target),
         shape_(target.shape),
-        written_(analysis, target, &SiteReport::written),
-        compiled_(analysis, target, &SiteReport::compiled),
+        written_(analysis, target, ReadingKind::Written),
+        compiled_(analysis, target, ReadingKind::Compiled),
         sample_(compiled_.sampled(sampleSize)),
         stop_(std::move(stop)) {
     for (const SiteId site : target.sites) widest_ = std::max<std::uint32_t>(widest_, trace_.sites[site].bytes);
@@ -256,7 +256,7 @@ std::vector<Promise> searchPads(const Analysis& analysis, const Target& target, 
 std::optional<Pad> padToTakeOut(const Analysis& analysis, const Target& target) {
   const Shape& shape = target.shape;
   if (shape.extents.size() < 2 || !target.growable) return std::nullopt;
-  const std::uint32_t used = Workload(analysis, target, &SiteReport::written).highestIndex(shape.last()) + 1;
+  const std::uint32_t used = Workload(analysis, target, ReadingKind::Written).highestIndex(shape.last()) + 1;
   const std::uint32_t spare = shape.extents.back() - used;
   const bool round = used % 8 == 0 || std::has_single_bit(used);
   // A longer stretch is more likely there for a launch that this one is not.

@@ -1,24 +1,23 @@
 #include "explore/fix/source.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace bankscope::fixing {
 namespace {
 
 SourceFile edited(const Analysis& analysis, const Edits& edits) {
-  const SourceFile& script = analysis.trace.files.front();
+  const SourceFile& script = analysis.script;
   return {script.name, applyEdits(script.text, tidied(script.text, edits))};
 }
 
 }  // namespace
 
-Source::Source(const Analysis& analysed, std::size_t targetIndex, const ScriptOptions& scriptOptions,
+Source::Source(const Analysis& analysed, std::size_t targetIndex, const Analyzer& itsAnalyzer,
                std::stop_token stopToken)
     : analysis(analysed),
-      options(scriptOptions),
+      analyzer(itsAnalyzer),
       stop(std::move(stopToken)),
-      tokens(analysed.trace.files.front().text),
+      tokens(analysed.script.text),
       index(targetIndex) {
   const std::vector<Target> targets = targetsOf(analysis);
   target = targets[index];
@@ -26,7 +25,7 @@ Source::Source(const Analysis& analysed, std::size_t targetIndex, const ScriptOp
   // the access drops out of it.
   uses = usesOf(tokens, analysis, target, [&](int name) {
     const SourceFile trial = edited(analysis, {replacing(tokens[name].range, "bankscope_unknown")});
-    return runScript(trial, options, stop).trace.requests.size() != analysis.trace.requests.size();
+    return analyzer(trial, stop).written.trace.requests.size() != analysis.written.trace.requests.size();
   });
 
   for (const Target& each : targets) {
@@ -40,11 +39,11 @@ Source::Source(const Analysis& analysed, std::size_t targetIndex, const ScriptOp
   }
 }
 
-Analysis Source::analyzeWith(const Edits& edits) const { return analyze(edited(analysis, edits), options, stop); }
+Analysis Source::analyzeWith(const Edits& edits) const { return analyzer(edited(analysis, edits), stop); }
 
 bool Source::includesMention(std::string_view name) const {
-  return std::ranges::any_of(analysis.trace.files | std::views::drop(1),
-                             [&](const SourceFile& file) { return file.text.find(name) != std::string::npos; });
+  return std::ranges::any_of(analysis.written.trace.sources.includes(),
+                             [&](const SourceFile* file) { return file->text.find(name) != std::string::npos; });
 }
 
 }  // namespace bankscope::fixing

@@ -10,9 +10,8 @@ namespace bankscope::fixing {
 
 /// A script that ran, one of its targets, and the places in its text that bear on that.
 struct Source {
-  /// The analysis and the options must outlive it.
-  Source(const Analysis& analysed, std::size_t targetIndex, const ScriptOptions& scriptOptions,
-         std::stop_token stopToken);
+  /// The analysis and the analyzer must outlive it.
+  Source(const Analysis& analysed, std::size_t targetIndex, const Analyzer& itsAnalyzer, std::stop_token stopToken);
 
   /// Of the script with these edits, given in any order.
   Analysis analyzeWith(const Edits& edits) const;
@@ -21,7 +20,7 @@ struct Source {
   bool includesMention(std::string_view name) const;
 
   const Analysis& analysis;
-  const ScriptOptions& options;
+  const Analyzer& analyzer;
   std::stop_token stop;
   Tokens tokens;
   /// The target's place in `targetsOf`.

@@ -13,11 +13,11 @@ struct LaneCount {
   int outside = 0;
 };
 
-LaneCount lanesOf(const Report& report, SiteId site, const Target& target) {
+LaneCount lanesOf(const Reading& written, SiteId site, const Target& target) {
   const std::uint64_t bytes = target.shape.bytes();
   LaneCount lanes;
-  for (const PatternUse& use : report.sites[site].written.uses) {
-    const Request& request = report.patterns[use.pattern];
+  for (const PatternUse& use : written.report.sites[site].uses) {
+    const Request& request = written.trace.patterns[use.pattern];
     for (int lane : LanesOf(servedLanes(request))) {
       const Address address = request.address[lane];
       ++(address >= target.base && address - target.base + request.bytes <= bytes ? lanes.inside : lanes.outside);
@@ -59,13 +59,13 @@ std::vector<Target> partsOf(const SharedArray& array, ArrayId id) {
 }  // namespace
 
 std::vector<Target> targetsOf(const Analysis& analysis) {
-  const Trace& trace = analysis.trace;
+  const Trace& trace = analysis.written.trace;
   std::vector<Target> targets;
   for (ArrayId array = 0; array < trace.arrays.size(); ++array) {
     for (Target& target : partsOf(trace.arrays[array], array)) {
       for (SiteId site = 0; site < trace.sites.size(); ++site) {
         if (trace.sites[site].array != array) continue;
-        if (target.member.empty() || lanesOf(analysis.report, site, target).inside > 0) target.sites.push_back(site);
+        if (target.member.empty() || lanesOf(analysis.written, site, target).inside > 0) target.sites.push_back(site);
       }
       targets.push_back(std::move(target));
     }
@@ -73,18 +73,25 @@ std::vector<Target> targetsOf(const Analysis& analysis) {
   return targets;
 }
 
-Counts countsOf(const Report& report, const Target& target, SiteCost SiteReport::* reading) {
+std::vector<SiteId> sitesUnder(const Analysis& analysis, ReadingKind reading, SiteId written) {
+  return reading == ReadingKind::Written ? std::vector{written} : analysis.siteMap.ownedBy(written);
+}
+
+Counts countsOf(const Analysis& analysis, const Target& target, ReadingKind reading) {
   Counts counts;
-  for (const SiteId site : target.sites) counts += (report.sites[site].*reading).counts;
+  for (const SiteId written : target.sites) {
+    for (const SiteId site : sitesUnder(analysis, reading, written))
+      counts += analysis.reading(reading).report.sites[site].counts;
+  }
   return counts;
 }
 
 bool hasConflicts(const Analysis& analysis, const Target& target) {
-  return countsOf(analysis.report, target, &SiteReport::compiled).conflicts > 0;
+  return countsOf(analysis, target, ReadingKind::Compiled).conflicts > 0;
 }
 
 std::optional<std::string> whyUnprovable(const Analysis& analysis, const Target& target) {
-  const Trace& trace = analysis.trace;
+  const Trace& trace = analysis.written.trace;
   const auto because = [&](const Site& site, std::string_view what) {
     return fmt::format("No rewrite of {} is offered, because {} {}.", target.name, mentionOf(trace, site), what);
   };
@@ -96,7 +103,7 @@ std::optional<std::string> whyUnprovable(const Analysis& analysis, const Target&
   for (const SiteId id : target.sites) {
     const Site& site = trace.sites[id];
     if (site.faulty) return because(site, "is out of bounds or misaligned");
-    if (lanesOf(analysis.report, id, target).outside > 0) {
+    if (lanesOf(analysis.written, id, target).outside > 0) {
       return because(site, site.assumed ? "runs on an assumption that takes it out of bounds" : "reaches past it");
     }
   }
@@ -107,7 +114,7 @@ std::optional<std::string> whyUnprovable(const Analysis& analysis, const Target&
 }
 
 std::string mentionOf(const Trace& trace, const Site& site) {
-  return fmt::format("{} on {}", site.text, lineNameOf(trace, site.range));
+  return fmt::format("{} on {}", site.text, lineNameOf(trace.sources, site.location));
 }
 
 }  // namespace bankscope::fixing

@@ -19,14 +19,18 @@ struct Target {
   Shape shape;
   /// False for dynamic memory, whose size the launch sets.
   bool growable = true;
+  /// As written.
   std::vector<SiteId> sites;
 };
 
 /// In the order of the trace's arrays, so that an edit leaves each at its place in the list.
 std::vector<Target> targetsOf(const Analysis& analysis);
 
-/// What its sites cost under one reading: `&SiteReport::written` or `&SiteReport::compiled`.
-Counts countsOf(const Report& report, const Target& target, SiteCost SiteReport::* reading);
+/// The sites of a reading that belong to a site as written: that site itself, or those as compiled that it owns.
+std::vector<SiteId> sitesUnder(const Analysis& analysis, ReadingKind reading, SiteId written);
+
+/// What its sites cost under one reading.
+Counts countsOf(const Analysis& analysis, const Target& target, ReadingKind reading);
 
 /// As compiled.
 bool hasConflicts(const Analysis& analysis, const Target& target);

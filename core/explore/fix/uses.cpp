@@ -242,7 +242,8 @@ class Follower {
   bool isAtASite(Span expression) const {
     const SourceRange range = tokens_.rangeOf(expression);
     return std::ranges::any_of(trace_.sites, [&](const Site& site) {
-      return site.range.file == 0 && site.range.begin < range.end && range.begin < site.range.end;
+      const std::optional<ByteRange> bytes = trace_.sources.bytesInScript(site.location);
+      return bytes && bytes->begin < range.end && range.begin < bytes->end;
     });
   }
 
@@ -310,8 +311,8 @@ std::vector<int> arraysLike(const Tokens& tokens, const Trace& trace, const Shar
   std::vector<int> names;
   for (const SharedArray& other : trace.arrays) {
     const bool alike = other.extents == array.extents && other.elementBytes == array.elementBytes;
-    const bool here = other.declaration.file == 0 && other.declaration != array.declaration;
-    if (alike && here && !other.dynamic) names.push_back(tokens.at(other.declaration.begin));
+    const bool here = trace.sources.isScript(other.declaration.file) && other.declaration != array.declaration;
+    if (alike && here && !other.dynamic) names.push_back(tokens.at(other.declaration.bytes->begin));
   }
   return names;
 }
@@ -323,14 +324,15 @@ Uses usesOf(const Tokens& tokens, const Analysis& analysis, const Target& target
     const Span index{tokens.at(expression->index.begin), tokens.at(expression->index.end)};
     return {.steps = {{.index = index}}, .first = tokens.at(expression->whole.begin)};
   }
-  const SharedArray& array = analysis.trace.arrays[target.array];
-  const int name = tokens.at(array.declaration.begin);
-  if (array.declaration.file != 0) return {.obstacle = "it is declared in another file"};
+  const SharedArray& array = analysis.written.trace.arrays[target.array];
+  if (!analysis.written.trace.sources.isScript(array.declaration.file))
+    return {.obstacle = "it is declared in another file"};
+  const int name = tokens.at(array.declaration.bytes->begin);
   if (!tokens[name].is(array.name) || tokens.inDirective(name)) return {.obstacle = "a macro or a helper declares it"};
-  Follower follower(tokens, analysis.trace, target.shape.extents.size(), leadsToAccess);
+  Follower follower(tokens, analysis.written.trace, target.shape.extents.size(), leadsToAccess);
   if (target.member.empty()) {
     follower.fromArray(name);
-    follower.joinSiblings(arraysLike(tokens, analysis.trace, array));
+    follower.joinSiblings(arraysLike(tokens, analysis.written.trace, array));
   } else {
     const std::vector<int> members = tokens.find(target.member, membersOf(tokens, array.elementType).value_or(Span{}));
     if (members.empty()) return {.obstacle = fmt::format("{} is not defined in this file", array.elementType)};

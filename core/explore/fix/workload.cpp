@@ -5,15 +5,18 @@
 
 namespace bankscope::fixing {
 
-Workload::Workload(const Analysis& analysis, const Target& target, SiteCost SiteReport::* reading)
-    : arch_(analysis.trace.launch.arch), base_(target.base), shape_(target.shape), cells_(shape_.elements()) {
+Workload::Workload(const Analysis& analysis, const Target& target, ReadingKind reading)
+    : arch_(analysis.launch().arch), base_(target.base), shape_(target.shape), cells_(shape_.elements()) {
   for (std::uint32_t element = 0; element < cells_.size(); ++element) cells_[element] = shape_.cellOf(element);
-  const Report& report = analysis.report;
-  for (const SiteId site : target.sites) {
-    for (const PatternUse& use : (report.sites[site].*reading).uses) {
-      Request request = report.patterns[use.pattern];
-      for (int lane : LanesOf(request.active & ~servedLanes(request))) request.switchOff(lane);
-      items_.push_back({request, report.costs[use.pattern], site, analysis.trace.sites[site].bytes, use.times});
+  const auto& [trace, report] = analysis.reading(reading);
+  for (const SiteId written : target.sites) {
+    const int narrowest = analysis.written.trace.sites[written].bytes;
+    for (const SiteId site : sitesUnder(analysis, reading, written)) {
+      for (const PatternUse& use : report.sites[site].uses) {
+        Request request = trace.patterns[use.pattern];
+        for (int lane : LanesOf(request.active & ~servedLanes(request))) request.switchOff(lane);
+        items_.push_back({request, report.costs[use.pattern], written, narrowest, use.times});
+      }
     }
   }
   // Sites take turns, in no order of their own, so that a bad layout shows within the first few.

@@ -14,8 +14,8 @@ class Workload {
  public:
   static constexpr std::int64_t unbounded = std::numeric_limits<std::int64_t>::max();
 
-  /// `reading` is `&SiteReport::written` or `&SiteReport::compiled`. The requests as written must lie inside.
-  Workload(const Analysis& analysis, const Target& target, SiteCost SiteReport::* reading);
+  /// The requests as written must lie inside the target.
+  Workload(const Analysis& analysis, const Target& target, ReadingKind reading);
 
   /// At most about this many of the requests, from every site, weighted to stand for the rest.
   Workload sampled(std::size_t size) const;

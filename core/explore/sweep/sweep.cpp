@@ -12,8 +12,18 @@ namespace {
 /// Every point keeps its distinct requests, to be measured. These take about 400 MB.
 constexpr std::size_t mostKeptRequests = 2'000'000;
 
+SweepReading sweepReadingOf(const Reading& reading) {
+  SweepReading kept{.totals = reading.report.totals};
+  for (SiteId id = 0; id < reading.trace.sites.size(); ++id) {
+    const Site& site = reading.trace.sites[id];
+    kept.sites.push_back(
+        {keyOf(reading.trace, id), reading.report.sites[id].counts, !site.assumed && site.unknownRequests == 0});
+  }
+  return kept;
+}
+
 SweepPoint pointOf(std::int64_t value, const Analysis& analysis) {
-  const auto& [trace, outline, report] = analysis;
+  const auto& [trace, report] = analysis.written;
   SweepPoint point{.value = value, .outcome = analysis.outcome(), .complete = report.complete};
   const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
   if (error != report.diagnostics.end()) point.error = *error;
@@ -21,14 +31,9 @@ SweepPoint pointOf(std::int64_t value, const Analysis& analysis) {
   const bool lostRequests = !report.complete && (point.error || trace.requests.empty());
   point.counted = point.outcome != Outcome::Broken && !lostRequests && std::ranges::none_of(trace.sites, &Site::faulty);
   if (!point.counted) return point;
-  point.written = report.written;
-  point.compiled = report.compiled;
-  for (SiteId id = 0; id < trace.sites.size(); ++id) {
-    const Site& site = trace.sites[id];
-    point.sites.push_back(
-        {keyOf(trace, id), report.sites[id].written.counts, !site.assumed && site.unknownRequests == 0});
-  }
-  point.plan = planReplay(trace, report);
+  point.written = sweepReadingOf(analysis.written);
+  point.compiled = sweepReadingOf(analysis.compiled);
+  point.plan = planReplay(analysis);
   return point;
 }
 
@@ -37,22 +42,29 @@ SweepPoint pointPastLimit(std::int64_t value) {
           .outcome = Outcome::Broken,
           .error = Diagnostic{.code = DiagnosticCode::Limit,
                               .message = fmt::format("the sweep has more than {} distinct requests: take fewer values",
-                                                     grouped(mostKeptRequests)),
-                              .inText = false}};
+                                                     grouped(mostKeptRequests))}};
+}
+
+/// Which files are included can depend on the value, so a point's location is renumbered for the sweep's own list.
+void moveInto(Sources& sources, Location& location, const Sources& own) {
+  location.caller.reset();
+  if (!location.file) return;
+  const SourceFile& file = own.files[*location.file];
+  location.file = std::ranges::find(sources.files, file.name, &SourceFile::name) - sources.files.begin();
+  if (location.file == sources.files.size()) sources.files.push_back(file);
 }
 
 }  // namespace
 
-SiteKey keyOf(const Trace& trace, SiteId site) {
-  const Site& it = trace.sites[site];
-  return {it.range.file, trace.startOf(it.range).line, it.text, it.op};
-}
-
-Sweep sweepOf(const SourceFile& script, const ScriptOptions& options, const Variation& variation,
+Sweep sweepOf(const SourceFile& script, const Analyzer& analyzer, const Variation& variation,
               const std::stop_token& stop, const Progress& progress) {
-  ScriptRun asGiven = runScript(script, options, stop);
-  Sweep sweep{.variation = variation, .files = std::move(asGiven.trace.files)};
-  asGiven.trace = {};
+  Sweep sweep{.variation = variation};
+  Outline outline;
+  {
+    Analysis asGiven = analyzer(script, stop);
+    sweep.sources = std::move(asGiven.written.trace.sources);
+    outline = std::move(asGiven.outline);
+  }
 
   std::size_t kept = 0;
   for (std::int64_t i = 0; i < variation.points(); ++i) {
@@ -61,21 +73,16 @@ Sweep sweepOf(const SourceFile& script, const ScriptOptions& options, const Vari
       sweep.points.push_back(pointPastLimit(value));
       break;
     }
-    const ScriptOptions varied = withVariable(options, asGiven.outline, {variation.name, std::to_string(value)});
-    const Analysis analysis = analyze(script, varied, stop);
+    const ScriptOptions varied = withVariable(analyzer.options, outline, {variation.name, std::to_string(value)});
+    const Analysis analysis = analyzer.with(varied)(script, stop);
     if (stop.stop_requested()) break;
 
     SweepPoint& point = sweep.points.emplace_back(pointOf(value, analysis));
-    if (point.error) {
-      // Which files are included can depend on the value.
-      const SourceFile& file = analysis.trace.files[point.error->range.file];
-      point.error->range.file = std::ranges::find(sweep.files, file.name, &SourceFile::name) - sweep.files.begin();
-      if (point.error->range.file == sweep.files.size()) sweep.files.push_back(file);
-    }
+    if (point.error) moveInto(sweep.sources, point.error->location, analysis.written.trace.sources);
     kept += point.plan.requests.size();
     if (progress) progress(i + 1, variation.points());
     // Reaching a limit takes seconds, and the values after it would nearly always reach it too.
-    if (std::ranges::count(analysis.report.diagnostics, DiagnosticCode::Limit, &Diagnostic::code) > 0) break;
+    if (std::ranges::count(analysis.written.report.diagnostics, DiagnosticCode::Limit, &Diagnostic::code) > 0) break;
   }
   return sweep;
 }

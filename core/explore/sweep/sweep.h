@@ -5,30 +5,25 @@
 #include <stop_token>
 #include <vector>
 
-#include "analysis/analysis.h"
-#include "analysis/replay/plan.h"
+#include "edit/site_tracking.h"
 #include "explore/sweep/variation.h"
+#include "pipeline/analysis.h"
+#include "replay/plan.h"
 
 namespace bankscope {
 
-/// What a site is known by at every value, though which sites are reached may differ.
-struct SiteKey {
-  std::uint32_t file = 0;
-  /// Not its offset, which moves when a constant above it gains a digit.
-  int line = 0;
-  std::string text;
-  Op op = Op::Load;
-
-  bool operator==(const SiteKey&) const = default;
-};
-
-SiteKey keyOf(const Trace& trace, SiteId site);
-
 struct SweepSite {
   SiteKey key;
-  Counts written;
+  Counts counts;
   /// False if it is assumed, or has requests that were not analysed.
   bool complete = true;
+};
+
+/// One reading of the script, at one value.
+struct SweepReading {
+  Totals totals;
+  /// In the order of the reading's sites, as the plan has them.
+  std::vector<SweepSite> sites;
 };
 
 /// The script at one value.
@@ -40,18 +35,18 @@ struct SweepPoint {
   /// False where an error makes the counts meaningless, or no access could be counted.
   bool counted = false;
   bool complete = false;
-  Totals written;
-  Totals compiled;
-  /// In the order of the plan's sites.
-  std::vector<SweepSite> sites;
+  SweepReading written;
+  SweepReading compiled;
   /// Empty unless it was counted.
   ReplayPlan plan;
+
+  const SweepReading& reading(ReadingKind kind) const { return kind == ReadingKind::Written ? written : compiled; }
 };
 
 struct Sweep {
   Variation variation;
-  /// What the errors' ranges point into.
-  std::vector<SourceFile> files;
+  /// What the errors' locations point into.
+  Sources sources;
   /// Fewer than the variation's if it was stopped, or if the last one met a limit.
   std::vector<SweepPoint> points;
 };
@@ -60,7 +55,7 @@ struct Sweep {
 using Progress = std::function<void(std::int64_t done, std::int64_t total)>;
 
 /// Runs the script at each value.
-Sweep sweepOf(const SourceFile& script, const ScriptOptions& options, const Variation& variation,
+Sweep sweepOf(const SourceFile& script, const Analyzer& analyzer, const Variation& variation,
               const std::stop_token& stop = {}, const Progress& progress = {});
 
 /// One for each point.

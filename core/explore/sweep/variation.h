@@ -8,7 +8,8 @@
 #include <tl/expected.hpp>
 
 #include "edit/text_edit.h"
-#include "script/script.h"
+#include "script/options.h"
+#include "script/outline.h"
 
 namespace bankscope {
 

@@ -110,8 +110,12 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
   }
   const bool entersLibrary = m_.reporter.stream().rangeOf(TokenSpan::of(function.nameToken)).file == builtinFile;
   const Scoped library(m_.reporter.libraryCall, entersLibrary ? &m_.reporter.visible(at) : nullptr);
+  // An access inside the library counts as standing at the script's call of it, so that call leads nowhere.
+  const bool inScript = m_.reporter.libraryCall == nullptr && !m_.isHost();
+  if (inScript) m_.recorder.enterCall(at);
   if (isConstructor(function) && frame.self.type != nullptr) initializeMembers(frame.self, &function, at);
   runBody(function, call);
+  if (inScript) m_.recorder.leaveCall();
   // A reference to a temporary that was made for an argument lives to the end of the caller's statement.
   if (!call.returnsPlace) locals.releaseTo(top);
   return resultOf(call);

@@ -31,6 +31,11 @@ inline constexpr std::uint32_t builtinFile = 0xFFFFFFFE;
 /// A range as a trace may hold it: what stands in no file is put at the script's start.
 inline SourceRange inFiles(SourceRange range) { return range.file >= builtinFile ? SourceRange{} : range; }
 
+/// The location of a diagnostic at that range. A flag stands in no file.
+inline Location locationOf(SourceRange range) {
+  return range.file == flagFile ? Location{} : Location::of(inFiles(range));
+}
+
 struct Token {
   std::string_view text;
   /// Where it is spelled.

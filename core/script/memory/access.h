@@ -1,5 +1,6 @@
 #pragma once
 
+#include "script/compiler_facts.h"
 #include "script/values/value.h"
 #include "trace/trace.h"
 

@@ -7,13 +7,12 @@
 namespace bankscope::script {
 namespace {
 
-CompilerFacts factsOf(const Value& place, const Access& access) {
+RequestFacts factsOf(const Value& place, const Access& access) {
   const Symbolic& form = place.form;
   return {.base = form.isConstant() ? 0 : static_cast<std::uint32_t>(form.base ^ form.base >> 32) | 1,
           .offset = static_cast<std::int32_t>(form.offset + access.offset),
           .usedBytes = access.usedBytes,
-          .alignment = static_cast<std::uint8_t>(1 << std::min<int>(form.zeros, 4)),
-          .isVolatile = place.isVolatile};
+          .alignment = static_cast<std::uint8_t>(1 << std::min<int>(form.zeros, 4))};
 }
 
 }  // namespace
@@ -104,7 +103,7 @@ void Issuer::issueTo(ObjectId array, const ThreadMask& threads, const Value& pla
 void Issuer::issueByWarp(const Value& place, const Access& access, const ThreadMask& threads, SiteId site,
                          TokenSpan span) {
   const ThreadMask unknown = place.unknownAmong(threads);
-  const CompilerFacts facts = factsOf(place, access);
+  const RequestFacts facts = factsOf(place, access);
   Strays strays;
   threads_.spend(8 * threads.warpCount());
   for (const int warp : threads.warps()) {
@@ -113,7 +112,10 @@ void Issuer::issueByWarp(const Value& place, const Access& access, const ThreadM
     if ((unknown[warp] & lanes) != 0) reporter_.needs(place.unknown, span, Need::Address);
     const auto pattern = (unknown[warp] & lanes) == 0 ? patternFor(place, access, warp, lanes, strays) : std::nullopt;
     if (pattern) {
-      recorder_.record(site, warp, *pattern, facts, access.repeats != nullptr ? (*access.repeats)[warp] : 0);
+      const LaneMask repeats = access.repeats != nullptr ? (*access.repeats)[warp] : 0;
+      recorder_.record(
+          {.site = site, .repeats = repeats, .warp = static_cast<std::uint16_t>(warp), .isVolatile = place.isVolatile},
+          *pattern, facts);
     } else {
       recorder_.recordUnknown(site, 1);
     }

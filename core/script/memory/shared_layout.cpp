@@ -53,7 +53,7 @@ void SharedLayout::start(const Arch& arch, std::optional<std::uint64_t> dynamicB
 Value SharedLayout::add(SharedObject object) {
   if (objects_.size() >= limits::sharedArrays)
     throw Fatal(DiagnosticCode::Limit, fmt::format("the script has more than {} shared arrays", limits::sharedArrays));
-  object.array.declaration = inFiles(reporter_.stream().rangeOf(object.name));
+  object.array.declaration = Location::of(inFiles(reporter_.stream().rangeOf(object.name)));
   object.touchedEnd = object.array.base;
   const ObjectId id = ObjectId::of(Space::Shared, objects_.size());
   const SharedObject& added = objects_.emplace_back(std::move(object));
@@ -160,8 +160,8 @@ void SharedLayout::settleDynamicBytes() {
                    fmt::format("the size of '{}' is not given, so it is taken as the {} bytes that are touched; give "
                                "it with dynamic_smem(...)",
                                pool.array.name, *dynamicBytes_));
-  reporter_.askFor(
-      {MissingOutline::Kind::DynamicBytes, pool.array.name, pool.array.declaration, std::to_string(*dynamicBytes_)});
+  reporter_.askFor({MissingOutline::Kind::DynamicBytes, pool.array.name, reporter_.stream().rangeOf(pool.name),
+                    std::to_string(*dynamicBytes_)});
 }
 
 /// Each runs to the next one that is used, or as far as it is touched.
@@ -187,24 +187,23 @@ void SharedLayout::sizeDynamicArrays(const Recorder& recorder) {
   }
 }
 
-void SharedLayout::moveLateArrays(Trace& trace) const {
+void SharedLayout::moveLateArrays(TraceHeader& trace, Recording& recording) const {
   const auto isLate = [](const SharedArray& array) { return !array.dynamic && array.base >= lateBase; };
   if (!pool_ || objects_[*pool_].end != lateBase || std::ranges::none_of(trace.arrays, isLate)) return;
   std::uint32_t alignment = widestAccess;
   for (const SharedArray& array : trace.arrays) alignment = std::max(alignment, array.alignment);
   const auto shift = static_cast<Address>(lateBase - roundedUp(objects_[*pool_].begin + *dynamicBytes_, alignment));
-  for (TracedRequest& request : trace.requests) {
-    const std::optional<ArrayId> array = trace.sites[request.site].array;
-    if (array && isLate(trace.arrays[*array]))
-      request.facts.offset = static_cast<std::int32_t>(request.facts.offset - shift);
+  const std::span<const TracedRequest> requests = recording.builder.settledRequests();
+  for (RequestId id = 0; id < requests.size(); ++id) {
+    const std::optional<ArrayId> array = recording.builder.sites()[requests[id].site].array;
+    std::int32_t& offset = recording.facts.requests[id].offset;
+    if (array && isLate(trace.arrays[*array])) offset = static_cast<std::int32_t>(offset - shift);
   }
-  for (Request& pattern : trace.patterns) {
-    for (Address& address : pattern.address) address -= address >= lateBase ? shift : 0;
-  }
+  recording.builder.lowerAddresses(lateBase, shift);
   for (SharedArray& array : trace.arrays) array.base -= isLate(array) ? shift : 0;
 }
 
-void SharedLayout::finish(Trace& trace, Recorder& recorder) {
+Recording SharedLayout::finish(TraceHeader& trace, Recorder& recorder) {
   settleDynamicBytes();
   sizeDynamicArrays(recorder);
   std::vector<bool> kept;
@@ -227,8 +226,9 @@ void SharedLayout::finish(Trace& trace, Recorder& recorder) {
   }
   trace.launch.dynamicBytes = dynamicBytes_.value_or(0);
   checkCapacity(trace.launch.sharedBytes(), objects_.empty() ? TokenSpan{} : objects_[pool_.value_or(0)].name);
-  recorder.finish(trace, ids);
-  moveLateArrays(trace);
+  Recording recording = recorder.finish(trace, ids);
+  moveLateArrays(trace, recording);
+  return recording;
 }
 
 }  // namespace bankscope::script

@@ -41,8 +41,8 @@ class SharedLayout {
   }
   std::optional<ObjectId> holderOf(std::int64_t address) const;
 
-  /// Hands the arrays and all that was recorded to the trace.
-  void finish(Trace& trace, Recorder& recorder);
+  /// Puts the arrays and their sizes into the header, and gives what was recorded, with its final addresses.
+  Recording finish(TraceHeader& trace, Recorder& recorder);
 
  private:
   Value add(SharedObject object);
@@ -51,7 +51,7 @@ class SharedLayout {
   void checkStaticCapacity(TokenSpan at);
   void sizeDynamicArrays(const Recorder& recorder);
   void settleDynamicBytes();
-  void moveLateArrays(Trace& trace) const;
+  void moveLateArrays(TraceHeader& trace, Recording& recording) const;
 
   Reporter& reporter_;
   Arch arch_;

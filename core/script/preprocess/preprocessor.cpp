@@ -196,7 +196,8 @@ class Preprocessor {
   }
 
   void report(Severity severity, DiagnosticCode code, std::string_view message, SourceRange range) {
-    result_.diagnostics.emplace_back(Diagnostic{.severity = severity, .code = code, .range = range}).message = message;
+    result_.diagnostics.emplace_back(Diagnostic{.severity = severity, .code = code, .location = locationOf(range)})
+        .message = message;
   }
 
   void report(const Fatal& fatal) { report(Severity::Error, fatal.code, fatal.what(), *fatal.range); }

@@ -31,7 +31,7 @@ void readSettingsLine(std::span<const Token> line, std::size_t first, Preprocess
       result.diagnostics.push_back({Severity::Error, DiagnosticCode::Setting,
                                     unclosed ? fmt::format("expected ')' to end the setting '{}'", name.text)
                                              : "expected a setting with its value in brackets, such as block(32, 8)",
-                                    name.range});
+                                    locationOf(name.range)});
       return;
     }
     const std::span<const Token> arguments = rest.subspan(1, close - 1);

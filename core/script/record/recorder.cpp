@@ -1,7 +1,6 @@
 #include "script/record/recorder.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -12,13 +11,13 @@ SiteId Recorder::siteFor(const Expr& at, std::optional<ArrayId> array, Op op, in
   // One key from all four: the limits on tokens and arrays keep each within its bits.
   const std::uint64_t kind = static_cast<std::uint64_t>(op) << 5 | bytes;
   const auto [found, added] = siteIds_.try_emplace(
-      (std::uint64_t{expr.id} << 22 | (array ? *array + 1 : 0)) << 10 | kind, static_cast<SiteId>(sites_.size()));
+      (std::uint64_t{expr.id} << 22 | (array ? *array + 1 : 0)) << 10 | kind, static_cast<SiteId>(lastUses_.size()));
   if (added) {
-    if (sites_.size() >= limits::sites)
+    if (lastUses_.size() >= limits::sites)
       throw Fatal(DiagnosticCode::Limit, fmt::format("the script has more than {} sites", limits::sites));
     threads_.spend(expr.span.end - expr.span.begin + 500);
     const TokenStream& stream = reporter_.stream();
-    sites_.push_back({.range = inFiles(stream.rangeOf(expr.span)),
+    builder_.addSite({.location = Location::of(inFiles(stream.rangeOf(expr.span))),
                       .text = stream.textOf(expr.span),
                       .array = array,
                       .op = op,
@@ -26,35 +25,39 @@ SiteId Recorder::siteFor(const Expr& at, std::optional<ArrayId> array, Op op, in
     lastUses_.emplace_back();
   }
   lastUses_[found->second] = ++clock_;
-  if (threads_.assumed.any() && (threads_.active & threads_.assumed).any()) sites_[found->second].assumed = true;
+  if (threads_.assumed.any() && (threads_.active & threads_.assumed).any()) site(found->second).assumed = true;
   return found->second;
 }
 
 void Recorder::assumeSince(std::uint64_t time) {
   if (time == clock_) return;
-  threads_.spend(static_cast<std::int64_t>(sites_.size() / 8));
-  for (std::size_t id = 0; id < sites_.size(); ++id) sites_[id].assumed |= lastUses_[id] > time;
+  threads_.spend(static_cast<std::int64_t>(lastUses_.size() / 8));
+  for (SiteId id = 0; id < lastUses_.size(); ++id) site(id).assumed |= lastUses_[id] > time;
 }
 
-void Recorder::record(SiteId site, int warp, const Request& pattern, CompilerFacts facts, LaneMask repeats) {
+void Recorder::record(TracedRequest request, const Request& pattern, RequestFacts facts) {
   if (++requestCount_ > limits::requests) {
     throw Fatal(
         DiagnosticCode::Limit,
         fmt::format("the block issues more than {} million requests; if this loop does end, give it a smaller bound",
                     limits::requests / 1'000'000));
   }
-  facts.stretch = stretchAt(open_.size());
+  request.pattern = builder_.intern(pattern);
+  if (builder_.patternCount() > limits::distinctRequests) {
+    throw Fatal(DiagnosticCode::Limit,
+                fmt::format("the block issues more than {} different requests", limits::distinctRequests));
+  }
+  const int warp = request.warp;
+  request.loopStep = stepOf(loops_.size(), warp, warp * warpLanes + lowestLane(pattern.active));
+  request.call = callAt(openCalls_.size());
+  request.assumed = orderDoubted_ || (threads_.assumed[warp] & pattern.active) != 0;
+  builder_.addRequest(request);
+
+  facts.region = regionAt(open_.size());
   facts.fences = fences_;
   facts.jumps = jumps_;
-  pending_[warp].push_back({.site = site,
-                            .pattern = patterns_.intern(pattern),
-                            .interval = interval_,
-                            .warpInterval = static_cast<std::uint32_t>(warpBarriers_[warp].size()),
-                            .loopStep = stepOf(loops_.size(), warp, warp * warpLanes + lowestLane(pattern.active)),
-                            .facts = facts,
-                            .repeats = repeats,
-                            .warp = static_cast<std::uint16_t>(warp),
-                            .assumed = orderDoubted_ || (threads_.assumed[warp] & pattern.active) != 0});
+  turns_[warp].facts.push_back(facts);
+  turns_[warp].barriersAtLastRequest = builder_.warpBarriers(warp).size();
 }
 
 void Recorder::startRound(std::string_view variable, Value counter) {
@@ -84,74 +87,84 @@ std::optional<LoopStepId> Recorder::stepOf(std::size_t depth, int warp, int thre
   return loop.steps[warp] = loop.lastStep;
 }
 
-std::uint32_t Recorder::stretchAt(std::size_t depth) {
+RegionId Recorder::regionAt(std::size_t depth) {
   std::size_t made = depth;
   while (made > 0 && !open_[made - 1].id) --made;
-  std::uint32_t id = made == 0 ? 0 : *open_[made - 1].id;
+  RegionId id = made == 0 ? 0 : *open_[made - 1].id;
   for (; made < depth; ++made) {
-    stretches_.push_back({id, open_[made].round});
-    open_[made].id = id = static_cast<std::uint32_t>(stretches_.size() - 1);
+    facts_.regions.push_back({id, open_[made].round});
+    open_[made].id = id = static_cast<RegionId>(facts_.regions.size() - 1);
   }
   return id;
 }
 
-void Recorder::flush() {
+/// The innermost of the `depth` outermost calls.
+std::optional<CallId> Recorder::callAt(std::size_t depth) {
+  if (depth == 0) return std::nullopt;
+  OpenCall& call = openCalls_[depth - 1];
+  if (call.id) return call.id;
+  const std::optional<CallId> caller = callAt(depth - 1);
+  const auto [found, added] = callIds_.try_emplace(std::uint64_t{call.expr->id} << 32 | (caller ? *caller + 1 : 0),
+                                                   static_cast<CallId>(calls_.size()));
+  if (added) {
+    calls_.push_back(Location::of(inFiles(reporter_.stream().rangeOf(call.expr->span))));
+    calls_.back().caller = caller;
+  }
+  return call.id = found->second;
+}
+
+/// The builder lists an interval's requests warp by warp, and their facts must keep step.
+void Recorder::endInterval() {
+  builder_.addBlockBarrier();
   for (const int warp : threads_.all().warps()) {
-    requests_.insert(requests_.end(), pending_[warp].begin(), pending_[warp].end());
-    pending_[warp].clear();
+    facts_.requests.insert(facts_.requests.end(), turns_[warp].facts.begin(), turns_[warp].facts.end());
+    turns_[warp].facts.clear();
   }
 }
 
 void Recorder::blockBarrier() {
   threads_.spend(threads_.all().warpCount());
-  flush();
-  ++interval_;
+  endInterval();
 }
 
 void Recorder::meet(const Value& mask, WarpBarrier barrier) {
+  std::array<WarpBarrier, warpLanes> groups;
   for (const int warp : threads_.active.warps()) {
     threads_.spend(1);
-    if (pending_[warp].empty()) continue;
-    std::vector<WarpBarrier>& barriers = warpBarriers_[warp];
-    const std::size_t before = barriers.size();
+    if (turns_[warp].facts.empty()) continue;
+    std::size_t count = 0;
     for (LaneMask waiting = threads_.active[warp]; waiting != 0; waiting &= ~barrier.lanes) {
       const int thread = warp * warpLanes + lowestLane(waiting);
       barrier.lanes = mask.isKnownAt(thread) ? mask.at(thread) | laneBit(lowestLane(waiting)) : allLanes;
-      barriers.push_back(barrier);
+      groups[count++] = barrier;
     }
     // A reduction meets the same lanes five times with no request between, and once is enough.
-    const auto added = std::span(barriers).subspan(before);
-    const bool repeats = before >= pending_[warp].back().warpInterval + added.size() &&
-                         std::ranges::equal(added, std::span(barriers).subspan(before - added.size(), added.size()));
+    const std::span<const WarpBarrier> added = std::span(groups).first(count);
+    const std::span<const WarpBarrier> passed = builder_.warpBarriers(warp);
+    const bool repeats =
+        passed.size() >= turns_[warp].barriersAtLastRequest + count && std::ranges::equal(added, passed.last(count));
     threads_.spend(std::ssize(added) * (repeats ? 2 : 30));
-    if (repeats) barriers.resize(before);
+    if (repeats) continue;
+    for (const WarpBarrier& group : added) builder_.addWarpBarrier(warp, group);
   }
 }
 
-bool Recorder::usesArray(ArrayId array) const { return std::ranges::find(sites_, array, &Site::array) != sites_.end(); }
+bool Recorder::usesArray(ArrayId array) const {
+  return std::ranges::find(builder_.sites(), array, &Site::array) != builder_.sites().end();
+}
 
-void Recorder::finish(Trace& trace, const std::vector<ArrayId>& arrayIds) {
-  requests_.reserve(requestCount_);
-  flush();
-  std::vector<SiteId> order(sites_.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {},
-                           [&](SiteId id) { return std::pair(sites_[id].range.file, sites_[id].range.begin); });
-  std::vector<SiteId> renumbered(sites_.size());
-  for (const SiteId id : order) {
-    renumbered[id] = static_cast<SiteId>(trace.sites.size());
-    Site& moved = trace.sites.emplace_back(std::move(sites_[id]));
-    if (moved.array) moved.array = arrayIds[*moved.array];
-
-    if (moved.assumed || moved.unknownRequests > 0) trace.complete = false;
+Recording Recorder::finish(TraceHeader& trace, const std::vector<ArrayId>& arrayIds) {
+  builder_.reserveRequests(requestCount_);
+  facts_.requests.reserve(requestCount_);
+  endInterval();
+  builder_.sortSites([&](SiteId id) { return std::pair(site(id).location.file, site(id).location.bytes->begin); });
+  for (Site& each : builder_.sites()) {
+    if (each.array) each.array = arrayIds[*each.array];
   }
-  for (TracedRequest& request : requests_) request.site = renumbered[request.site];
-  trace.requests = std::move(requests_);
-  trace.patterns = std::move(patterns_).release();
-  for (const int warp : threads_.all().warps()) trace.warpBarriers.push_back(std::move(warpBarriers_[warp]));
   trace.loopSteps = std::move(steps_);
   trace.loopVariables = std::move(loopVariables_);
-  trace.stretches = std::move(stretches_);
+  trace.sources.calls = std::move(calls_);
+  return {std::move(builder_), std::move(facts_)};
 }
 
 }  // namespace bankscope::script

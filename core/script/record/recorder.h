@@ -3,31 +3,38 @@
 #include <array>
 #include <unordered_map>
 
-#include "script/record/pattern_table.h"
+#include "script/compiler_facts.h"
 #include "script/record/reporter.h"
 #include "script/values/threads.h"
-#include "trace/trace.h"
+#include "trace/builder.h"
 
 namespace bankscope::script {
 
-/// Builds a trace's sites, requests, loop steps and stretches as the block runs.
+/// What a block that ran to its end leaves for its trace.
+struct Recording {
+  TraceBuilder builder;
+  CompilerFacts facts;
+};
+
+/// Tells a `TraceBuilder` what the block does as it runs, and keeps the compiler's facts of each request beside it.
 class Recorder {
  public:
   Recorder(Threads& threads, Reporter& reporter) : threads_(threads), reporter_(reporter) {}
 
   SiteId siteFor(const Expr& at, std::optional<ArrayId> array, Op op, int bytes);
-  Site& site(SiteId id) { return sites_[id]; }
-  void record(SiteId site, int warp, const Request& pattern, CompilerFacts facts, LaneMask repeats);
-  void recordUnknown(SiteId site, int warps) { sites_[site].unknownRequests += warps; }
+  Site& site(SiteId id) { return builder_.sites()[id]; }
+  /// The recorder fills in the request's pattern, loop step, call and `assumed`, and the facts' region and counters.
+  void record(TracedRequest request, const Request& pattern, RequestFacts facts);
+  void recordUnknown(SiteId id, int warps) { site(id).unknownRequests += warps; }
 
   void blockBarrier();
   /// How many there have been.
-  std::uint32_t blockBarriers() const { return interval_; }
+  std::uint32_t blockBarriers() const { return builder_.blockBarriers(); }
   /// Each active thread waits for the lanes that its `mask` names, as at a __syncwarp.
   void warpBarrier(const Value& mask) { meet(mask, {.ordersMemory = true}); }
   /// The same at a shuffle or a vote.
   void warpExchange(const Value& mask) { meet(mask, {.ordersMemory = false}); }
-  /// As in `CompilerFacts`.
+  /// As in `RequestFacts`.
   void fence() { ++fences_; }
   void jump() { ++jumps_; }
   /// Some synchronisation is not modelled, so later requests prove no race.
@@ -41,10 +48,14 @@ class Recorder {
   void enterLoop() { loops_.emplace_back(); }
   void startRound(std::string_view variable, Value counter);
   void leaveLoop() { loops_.pop_back(); }
+  /// Around the body of a function, with the expression that calls it.
+  void enterCall(const Expr& call) { openCalls_.push_back({.expr = &call}); }
+  void leaveCall() { openCalls_.pop_back(); }
   /// After a run that was broken off.
   void leaveAll() {
     loops_.clear();
     open_.clear();
+    openCalls_.clear();
   }
 
   std::size_t stretchDepth() const { return open_.size(); }
@@ -54,44 +65,54 @@ class Recorder {
 
   bool usesArray(ArrayId array) const;
   /// `arrayIds` gives each array's number in the trace.
-  void finish(Trace& trace, const std::vector<ArrayId>& arrayIds);
+  Recording finish(TraceHeader& trace, const std::vector<ArrayId>& arrayIds);
 
  private:
-  /// Steps and stretches are made only once a request needs them.
+  /// Loop steps, regions and calls are made only once a request needs them.
   struct OpenLoop {
     std::string_view variable;
     Value counter;
     std::array<std::optional<LoopStepId>, mostWarps> steps;
     std::optional<LoopStepId> lastStep;
   };
-  struct OpenStretch {
+  struct OpenRegion {
     bool round = false;
-    std::optional<std::uint32_t> id;
+    std::optional<RegionId> id;
+  };
+  struct OpenCall {
+    const Expr* expr = nullptr;
+    std::optional<CallId> id;
+  };
+  /// What a warp has done since the last block barrier.
+  struct WarpTurn {
+    std::vector<RequestFacts> facts;
+    /// How many warp barriers it had passed at its last request.
+    std::size_t barriersAtLastRequest = 0;
   };
 
   void meet(const Value& mask, WarpBarrier barrier);
 
   std::optional<LoopStepId> stepOf(std::size_t depth, int warp, int thread);
-  std::uint32_t stretchAt(std::size_t depth);
-  void flush();
+  RegionId regionAt(std::size_t depth);
+  std::optional<CallId> callAt(std::size_t depth);
+  void endInterval();
 
   Threads& threads_;
   Reporter& reporter_;
-  std::vector<Site> sites_;
+  TraceBuilder builder_;
+  CompilerFacts facts_;
   std::vector<std::uint64_t> lastUses_;
   std::unordered_map<std::uint64_t, SiteId> siteIds_;
-  PatternTable patterns_;
-  std::vector<TracedRequest> requests_;
-  /// Of the present barrier interval.
-  std::array<std::vector<TracedRequest>, mostWarps> pending_;
+  std::array<WarpTurn, mostWarps> turns_;
   std::size_t requestCount_ = 0;
-  std::uint32_t interval_ = 0;
-  std::array<std::vector<WarpBarrier>, mostWarps> warpBarriers_;
   std::vector<OpenLoop> loops_;
   std::vector<LoopStep> steps_;
   std::vector<std::string> loopVariables_;
-  std::vector<OpenStretch> open_;
-  std::vector<Stretch> stretches_{Stretch{}};
+  std::vector<OpenRegion> open_;
+  std::vector<OpenCall> openCalls_;
+  std::vector<Location> calls_;
+  /// By the call's expression and the call around it.
+  std::unordered_map<std::uint64_t, CallId> callIds_;
   std::uint64_t clock_ = 0;
   std::uint16_t fences_ = 0;
   std::uint16_t jumps_ = 0;

@@ -42,7 +42,7 @@ bool Reporter::isNew(DiagnosticCode code, TokenSpan span) {
 void Reporter::emit(Severity severity, DiagnosticCode code, TokenSpan span, std::string message) {
   const auto sameKind = [&](const Diagnostic& other) { return other.code == code && other.severity == severity; };
   if (muted || (diagnostics_.size() >= mostDiagnostics && std::ranges::any_of(diagnostics_, sameKind))) return;
-  Diagnostic diagnostic{severity, code, std::move(message), stream_.rangeOf(span)};
+  Diagnostic diagnostic{severity, code, std::move(message), locationOf(stream_.rangeOf(span))};
   if (std::ranges::find(diagnostics_, diagnostic) == diagnostics_.end()) diagnostics_.push_back(std::move(diagnostic));
 }
 

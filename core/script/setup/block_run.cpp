@@ -22,8 +22,8 @@ class BlockRun {
         program_(parsed.program),
         stream_(parsed.source.stream),
         reporter_(parsed.machine.reporter),
-        trace_(parsed.run.trace),
-        outline_(parsed.run.outline) {}
+        trace_(parsed.trace),
+        outline_(parsed.outline) {}
 
   void run() {
     findForm();
@@ -48,10 +48,10 @@ class BlockRun {
     parsed_.evaluator.startBlock(trace_.launch, settings_.dynamicBytes);
     if (guessed) noteGuessedBlock();
     execute();
-    parsed_.machine.memory.layout.finish(trace_, parsed_.machine.recorder);
+    parsed_.recording = parsed_.machine.memory.layout.finish(trace_, parsed_.machine.recorder);
     reporter_.finish();
     trace_.complete &= reporter_.complete;
-    if (trace_.sites.empty()) reportNoAccess();
+    if (parsed_.recording.builder.sites().empty()) reportNoAccess();
   }
 
  private:
@@ -163,7 +163,7 @@ class BlockRun {
   const Program& program_;
   const TokenStream& stream_;
   Reporter& reporter_;
-  Trace& trace_;
+  TraceHeader& trace_;
   Outline& outline_;
   Settings settings_;
   std::optional<IndexExpression> expression_;

@@ -78,7 +78,7 @@ const Function* chooseKernel(const Parsed& parsed, std::span<const Function* con
   }
   const auto found = std::ranges::find(kernels, settings.kernel, &Function::name);
   if (found == kernels.end()) {
-    const std::string names = listed(parsed.run.outline.kernels, std::identity());
+    const std::string names = listed(parsed.outline.kernels, std::identity());
     parsed.error(
         DiagnosticCode::Setting,
         fmt::format("there is no kernel '{}'; the script has {}", settings.kernel, names.empty() ? "none" : names),

@@ -10,10 +10,12 @@ struct Parsed {
   Program& program;
   Machine& machine;
   Evaluator& evaluator;
-  ScriptRun& run;
+  TraceHeader& trace;
+  Outline& outline;
+  Recording& recording;
 
   void error(DiagnosticCode code, std::string message, SourceRange range) const {
-    run.trace.diagnostics.push_back({Severity::Error, code, std::move(message), range});
+    trace.diagnostics.push_back({Severity::Error, code, std::move(message), locationOf(range)});
   }
 };
 

@@ -206,7 +206,7 @@ class SettingReader {
     const auto bounds = items(rest, 2, 2, example);
     const SliderRange slide{integer(*bounds[0], -largestInt, largestInt), integer(*bounds[1], -largestInt, largestInt)};
     if (slide.from > slide.to) fail(fmt::format("the range from {} to {} is empty", slide.from, slide.to));
-    auto& constants = parsed_.run.outline.constants;
+    auto& constants = parsed_.outline.constants;
     const auto constant = std::ranges::find(constants, name, &ConstantOutline::name);
     if (constant != constants.end()) constant->slider = slide;
     if (constant == constants.end() && !parsed_.source.definitions.contains(name) && parsed_.program.skipped.empty()) {

@@ -165,6 +165,40 @@ TEST_F(Render, SweepsTheCountAsCompiled) {
   EXPECT_THAT(svg(kernel, compiled), AllOf(HasSubstr("as compiled"), HasSubstr("UNUSED = 0: 64 predicted")));
 }
 
+TEST_F(Render, DrawsARequestAsCompiledInEveryView) {
+  // nvcc makes LDS.128 of this kernel's scalar loads.
+  const std::string kernel = contentsOf(test::dataPath("kernels/sgemm_register_tile.cu"));
+  for (const char* view : {"wavefronts", "memory", "array", "bits"}) {
+    EXPECT_THAT(svg(kernel, {"--view", view}), AllOf(HasSubstr("load, 4 bytes a lane"), Not(HasSubstr("as compiled"))));
+    EXPECT_THAT(svg(kernel, {"--view", view, "--compiled"}),
+                AllOf(HasSubstr("load, 16 bytes a lane"), HasSubstr("as compiled")));
+  }
+}
+
+TEST_F(Render, AsCompiledAnAccessIsFoundByItsOwnLineOrSiteAfterAMerge) {
+  const std::string script =
+      "__shared__ float s[64];\ns[2 * tid] = in[0];\ns[2 * tid + 1] = in[1];\nout[0] = s[2 * tid];";
+  for (const Words& choice : {Words{"--line", "3"}, Words{"--site", "1"}}) {
+    EXPECT_THAT(svg(script, {choice[0], choice[1], "--block", "32", "--compiled"}), HasSubstr("store, 8 bytes a lane"));
+  }
+  const CommandResult dropped =
+      render(script, {"--line", "4", "--block", "32", "--compiled", "-o", "-", "--format", "svg"});
+  EXPECT_EQ(dropped.status, 2);
+  EXPECT_THAT(dropped.err, HasSubstr("the optimiser does without it"));
+}
+
+TEST_F(Render, AFigureOpensAgainInItsOwnReadings) {
+  const std::string kernel = contentsOf(test::dataPath("kernels/merged_stores.cu"));
+  for (const auto& [flag, width] : {std::pair{"--compiled", "16 bytes"}, std::pair{"--compiled-sweep", "4 bytes"}}) {
+    ASSERT_EQ(
+        render(kernel, {"--view", "bits,sweep", "--vary", "X=0..1", flag, "--site", "0", "-o", path("a.svg")}).status,
+        0);
+    const std::string again = runCommand({"render", path("a.svg"), "-o", "-", "--format", "svg"}).out;
+    EXPECT_TRUE(again == contentsOf(path("a.svg"))) << flag;
+    EXPECT_THAT(again, AllOf(HasSubstr(width), HasSubstr("X = 0: 64 predicted")));
+  }
+}
+
 TEST_F(Render, AWrongCallSaysWhyAndLeavesTheOldFile) {
   const std::string old = path("old.png");
   ASSERT_TRUE(writeAtomically(QString::fromStdString(old), "old"));

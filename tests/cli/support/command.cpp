@@ -13,7 +13,7 @@ CommandResult runCommand(const std::vector<std::string>& arguments, const std::s
   std::istringstream in(input);
   std::ostringstream out;
   std::ostringstream err;
-  const int status = cli::runCommandLine(arguments, {in, out, err}, [](const cli::WindowCall&) -> int {
+  const int status = cli::runCommandLine(arguments, {in, out, err}, [](const io::WindowCall&) -> int {
     throw std::logic_error("the call would open the window");
   });
   return {status, out.str(), err.str()};

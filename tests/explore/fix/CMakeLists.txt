@@ -1,4 +1,4 @@
-bankscope_test(fix LINKS explore SOURCES
+bankscope_test(fix LINKS explore pipeline SOURCES
   declining_test.cpp
   kernels_test.cpp
   proof_test.cpp

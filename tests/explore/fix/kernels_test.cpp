@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "explore/fix/summary.h"
+#include "pipeline/analyze.h"
 #include "support/files.h"
 
 namespace bankscope {
@@ -13,9 +14,9 @@ Analysis analysed(const std::string& kernel) {
   return analyze({kernel + ".cu", test::contentsOf(test::dataPath("kernels/" + kernel + ".cu"))});
 }
 
-FixSearch fixesFor(const std::string& kernel) { return findFixes(analysed(kernel)); }
+FixSearch fixesFor(const std::string& kernel) { return findFixes(analysed(kernel), sourceAnalyzer()); }
 
-Counts compiledAfter(const Fix& fix) { return analyze({"fixed.cu", fix.text}).report.compiled.all(); }
+Counts compiledAfter(const Fix& fix) { return analyze({"fixed.cu", fix.text}).compiled.report.totals.all(); }
 
 TEST(Kernels, LoseAllTheirConflicts) {
   for (const char* kernel : {"transpose", "transpose_16x17", "ldmatrix_plain", "scan_macro_slip", "four_stores",
@@ -79,7 +80,7 @@ TEST(Kernels, NothingHelpsAtomicsOnOneCounter) {
 TEST(Kernels, AStopEndsTheSearch) {
   const std::stop_source source;
   source.request_stop();
-  EXPECT_TRUE(findFixes(analysed("transpose"), {}, source.get_token()).fixes.empty());
+  EXPECT_TRUE(findFixes(analysed("transpose"), sourceAnalyzer(), source.get_token()).fixes.empty());
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <rapidcheck.h>
 
 #include "explore/fix/scripts.h"
+#include "pipeline/analyze.h"
 
 namespace bankscope::test {
 namespace {
@@ -104,13 +105,13 @@ TEST(Proof, HoldsForEveryFixOfRandomTiles) {
   EXPECT_TRUE(rc::check([&] {
     const Analysis before = analysed(anyTile());
     RC_ASSERT(before.outcome() == Outcome::Done);
-    const std::vector<std::int64_t> writers = writersSeenBy(before.trace);
-    for (const Fix& fix : findFixes(before).fixes) {
+    const std::vector<std::int64_t> writers = writersSeenBy(before.written.trace);
+    for (const Fix& fix : findFixes(before, sourceAnalyzer()).fixes) {
       RC_LOG() << fix.text << '\n';
       const Analysis after = analysed(fix.text);
-      RC_ASSERT(after.report.diagnostics.size() <= before.report.diagnostics.size());
-      RC_ASSERT(writersSeenBy(after.trace) == writers);
-      RC_ASSERT(after.report.compiled.all().wavefronts < before.report.compiled.all().wavefronts);
+      RC_ASSERT(after.written.report.diagnostics.size() <= before.written.report.diagnostics.size());
+      RC_ASSERT(writersSeenBy(after.written.trace) == writers);
+      RC_ASSERT(after.compiled.report.totals.all().wavefronts < before.compiled.report.totals.all().wavefronts);
       ++fixes;
     }
   }));

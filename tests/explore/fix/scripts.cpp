@@ -4,13 +4,14 @@
 #include <gtest/gtest.h>
 
 #include "explore/fix/summary.h"
+#include "pipeline/analyze.h"
 
 namespace bankscope::test {
 
 FixSearch fixesFor(const std::string& text) {
   const Analysis analysis = analyze({"s.cu", text});
-  EXPECT_EQ(analysis.outcome(), Outcome::Done) << analysis.report.diagnostics.front().message;
-  return findFixes(analysis);
+  EXPECT_EQ(analysis.outcome(), Outcome::Done) << analysis.written.report.diagnostics.front().message;
+  return findFixes(analysis, sourceAnalyzer());
 }
 
 std::string kernel(std::string_view above, std::string_view body) {

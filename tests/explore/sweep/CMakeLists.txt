@@ -1,1 +1,1 @@
-bankscope_test(sweep LINKS explore SOURCES sweep_test.cpp)
+bankscope_test(sweep LINKS explore pipeline SOURCES sweep_test.cpp)

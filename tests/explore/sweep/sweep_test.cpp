@@ -4,6 +4,8 @@
 
 #include <gmock/gmock.h>
 
+#include "pipeline/analyze.h"
+
 namespace bankscope::test {
 namespace {
 
@@ -16,14 +18,15 @@ __global__ void k(float* out, int pitch) {
 })";
 
 Sweep swept(std::string text, std::string_view variation, const ScriptOptions& options = {}) {
-  return sweepOf({"test.cu", std::move(text)}, options, parseVariation(variation).value());
+  return sweepOf({"test.cu", std::move(text)}, sourceAnalyzer(options), parseVariation(variation).value());
 }
 
 /// -1 for a point without a count.
 std::vector<std::int64_t> wavefrontsOf(const Sweep& sweep) {
   std::vector<std::int64_t> wavefronts(sweep.points.size());
-  std::ranges::transform(sweep.points, wavefronts.begin(),
-                         [](const SweepPoint& point) { return point.counted ? point.written.all().wavefronts : -1; });
+  std::ranges::transform(sweep.points, wavefronts.begin(), [](const SweepPoint& point) {
+    return point.counted ? point.written.totals.all().wavefronts : -1;
+  });
   return wavefronts;
 }
 
@@ -67,11 +70,11 @@ TEST(Sweep, EndsAtTheFirstValueThatMeetsALimit) {
 
 TEST(Sweep, ReportsProgressAndStops) {
   const std::stop_source stop;
-  const Sweep sweep =
-      sweepOf({"test.cu", "lane * S"}, {}, {"S", 0, 64}, stop.get_token(), [&](std::int64_t done, std::int64_t total) {
-        EXPECT_EQ(total, 65);
-        if (done == 3) stop.request_stop();
-      });
+  const Sweep sweep = sweepOf({"test.cu", "lane * S"}, sourceAnalyzer(), {"S", 0, 64}, stop.get_token(),
+                              [&](std::int64_t done, std::int64_t total) {
+                                EXPECT_EQ(total, 65);
+                                if (done == 3) stop.request_stop();
+                              });
   EXPECT_EQ(sweep.points.size(), 3);
 }
 
@@ -79,7 +82,7 @@ TEST(Sweep, WritesAValueIntoTheScript) {
   for (const auto& [text, name] :
        {std::pair{withArgument, "pitch"}, {"#define S 1\nlane * S", "S"}, {"lane * S", "S"}}) {
     const std::string edited = applyEdits(text, setVariable(text, analyze({"", text}).outline, name, 8));
-    EXPECT_EQ(analyze({"", edited}).report.written.all().wavefronts, 8) << edited;
+    EXPECT_EQ(analyze({"", edited}).written.report.totals.all().wavefronts, 8) << edited;
   }
 }
 

@@ -7,6 +7,7 @@
 #include "figure/plots/cost_plot.h"
 #include "figure/plots/sweep_plot.h"
 #include "figure/support/scenes.h"
+#include "pipeline/analyze.h"
 
 namespace bankscope::test {
 namespace {
@@ -28,12 +29,12 @@ struct Script {
   /// By a GPU that takes `factor` times what is predicted.
   std::vector<Measurement> measured(double factor = 1) const {
     Measurement measurement{{{.name = "GPU <b>&", .capability = {9, 0}}}, plan.fingerprint};
-    for (const Cost& cost : plan.costs) measurement.readings.emplace_back(Timing{factor * cost.cycles, 0.02, 0});
+    for (const Cost& cost : plan.costs) measurement.timings.emplace_back(Timing{factor * cost.cycles, 0.02, 0});
     return {measurement};
   }
 
   Analysis analysis;
-  ReplayPlan plan = planReplay(analysis.trace, analysis.report);
+  ReplayPlan plan = planReplay(analysis);
 };
 
 QImage painted(const Picture& picture, int dotsPerMetre = 3780) {
@@ -63,14 +64,15 @@ QRect boundsOf(const QImage& image, const QColor& colour) {
 
 TEST(CostPlot, BarsAreAsLongAsTheirCycles) {
   const Script script("lane * 4");
-  const QImage image = painted(pictureOf(costPlotOf(script.analysis.trace, 0, script.plan), {400, 200}));
+  const QImage image =
+      painted(pictureOf(costPlotOf(script.analysis, ReadingKind::Written, 0, script.plan), {400, 200}));
   EXPECT_NEAR(boundsOf(image, light().conflict).width(), 4 * boundsOf(image, light().baseline).width(), 6);
 }
 
 TEST(CostPlot, ShowsAMeasurementOnlyOfItsOwnScript) {
   const Script script("lane * 4");
   const auto said = [&](const std::vector<Measurement>& measurements) {
-    const CostPlot plot = costPlotOf(script.analysis.trace, 0, script.plan, measurements);
+    const CostPlot plot = costPlotOf(script.analysis, ReadingKind::Written, 0, script.plan, measurements);
     return pictureOf(plot, {400, 200}).altText.toStdString();
   };
   EXPECT_THAT(said(script.measured(1.5)),
@@ -80,18 +82,18 @@ TEST(CostPlot, ShowsAMeasurementOnlyOfItsOwnScript) {
 
 TEST(SweepPlot, SaysWhereItLeavesAnAccessOut) {
   const Script script("const int S = 1;\n__shared__ float a[64];\na[lane * S];\na[in[lane]];");
-  const Sweep sweep = sweepOf(script.analysis.trace.files[0], {}, {"S", 1, 2});
+  const Sweep sweep = sweepOf(script.analysis.script, sourceAnalyzer(), {"S", 1, 2});
   const auto firstTooltip = [&](const SweepScope& scope) {
     return layOut(sweepPlotOf(sweep, scope), {500, 200}, light()).marks.front().tooltip;
   };
   EXPECT_EQ(firstTooltip({}), "S = 1: 1 predicted (not complete)");
-  EXPECT_EQ(firstTooltip({.site = keyOf(script.analysis.trace, 0)}), "S = 1: 1 predicted");
+  EXPECT_EQ(firstTooltip({.site = keyOf(script.analysis.written.trace, 0)}), "S = 1: 1 predicted");
 }
 
 TEST(SweepPlot, HasABarAndAMarkForEachValue) {
   const Script script("#pragma bankscope block(64)\nconst int S = 2;\nlane * (8 / S)");
-  const Sweep sweep = sweepOf(script.analysis.trace.files[0], {}, {"S", 0, 2});
-  const SweepPlot plot = sweepPlotOf(sweep, {.site = keyOf(script.analysis.trace, 0)}, 2, script.measured());
+  const Sweep sweep = sweepOf(script.analysis.script, sourceAnalyzer(), {"S", 0, 2});
+  const SweepPlot plot = sweepPlotOf(sweep, {.site = keyOf(script.analysis.written.trace, 0)}, 2, script.measured());
   EXPECT_THAT(plot.bars[0].note, HasSubstr("zero"));
   EXPECT_FALSE(plot.bars[0].cycles);
   EXPECT_EQ(plot.bars[1].cycles, 8);
@@ -108,7 +110,7 @@ TEST(SweepPlot, HasABarAndAMarkForEachValue) {
 TEST(AgreementPlot, EachMarkLiesOnItsPoint) {
   const Script script("__shared__ float a[1024];\na[lane];\na[lane * 32];");
   const PlotLayout layout =
-      layOut(agreementPlotOf(script.analysis.trace, script.plan, script.measured()), {600, 200}, light());
+      layOut(agreementPlotOf(script.analysis.written.trace, script.plan, script.measured()), {600, 200}, light());
   const QImage image = painted(layout.picture);
   ASSERT_EQ(layout.marks.size(), 2);
   for (const PlotMark& mark : layout.marks) {
@@ -118,11 +120,12 @@ TEST(AgreementPlot, EachMarkLiesOnItsPoint) {
 
 std::vector<Picture> everyPlot(QSizeF size) {
   const Script script("const int S = 32;\nlane * S");
-  const Trace& trace = script.analysis.trace;
+  const Trace& trace = script.analysis.written.trace;
   const std::vector<Measurement> measured = script.measured(2);
-  return {pictureOf(costPlotOf(trace, 0, script.plan, measured), size),
-          pictureOf(sweepPlotOf(sweepOf(trace.files[0], {}, {"S", 0, 64}), {}, 32, measured), size),
-          pictureOf(agreementPlotOf(trace, script.plan, measured), size)};
+  return {
+      pictureOf(costPlotOf(script.analysis, ReadingKind::Written, 0, script.plan, measured), size),
+      pictureOf(sweepPlotOf(sweepOf(trace.sources.files[0], sourceAnalyzer(), {"S", 0, 64}), {}, 32, measured), size),
+      pictureOf(agreementPlotOf(trace, script.plan, measured), size)};
 }
 
 TEST(Plots, StayWithinTheirSizeAtAnyResolution) {

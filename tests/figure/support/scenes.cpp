@@ -8,7 +8,7 @@ namespace bankscope::test {
 
 Scene sceneOf(const std::string& script) {
   const Analysis analysis = analysisOf(script);
-  return bankscope::sceneOf(analysis, costliestRequest(analysis).value());
+  return bankscope::sceneOf(analysis.written, costliestRequest(analysis).value());
 }
 
 QImage imageOf(const View& view, const ViewState& state) {

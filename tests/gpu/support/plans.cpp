@@ -4,6 +4,8 @@
 
 #include "explore/sweep/sweep.h"
 #include "lessons/variant.h"
+#include "pipeline/analyze.h"
+#include "script/script.h"
 
 namespace bankscope::test {
 
@@ -17,11 +19,11 @@ std::vector<ReplayPlan> plansToRecord(const Lesson& lesson) {
 
   const ReplayPlan own = planOf(lesson.script);
   add(own);
-  for (const std::string& link : linksOf(lesson)) add(planOf(variantOf(lesson, link).script));
+  for (const std::string& link : linksOf(lesson)) add(planOf(variantOf(lesson, link, sourceAnalyzer()).script));
   const SourceFile script{lesson.name, lesson.script};
   for (const Variable& variable : variablesOf(runScript(script).outline)) {
     if (own.requests.size() * variable.variation.points() > mostSweptRequests) continue;
-    for (const SweepPoint& point : sweepOf(script, {}, variable.variation).points) add(point.plan);
+    for (const SweepPoint& point : sweepOf(script, sourceAnalyzer(), variable.variation).points) add(point.plan);
   }
   return plans;
 }

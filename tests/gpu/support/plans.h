@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/replay/plan.h"
 #include "lessons/lesson.h"
+#include "replay/plan.h"
 #include "support/scripts.h"
 
 namespace bankscope::test {

@@ -158,15 +158,16 @@ TEST_F(Exporting, SweepsWhatTheWindowSweeps) {
     choose("View", "Sweep");
     return named<QPlainTextEdit>("Command")->toPlainText().toStdString();
   };
-  EXPECT_THAT(commandFor({.site = keyOf(session.analysis()->trace, 1)}), HasSubstr("--site 1"));
+  EXPECT_THAT(commandFor({.site = keyOf(session.analysis()->written.trace, 1)}), HasSubstr("--site 1"));
   session.chooseSite(0);
   EXPECT_THAT(commandFor({}), AllOf(Not(HasSubstr("--site")), Not(HasSubstr("--compiled"))));
-  EXPECT_THAT(commandFor({.compiled = true}), AllOf(Not(HasSubstr("--site")), HasSubstr("--compiled")));
+  EXPECT_THAT(commandFor({.reading = ReadingKind::Compiled}), AllOf(Not(HasSubstr("--site")), HasSubstr("--compiled")));
 }
 
 TEST_F(Exporting, OffersNoPinnedResultThatWouldLoseThePresentIncludes) {
   load({"untitled", "lane * 8"});
-  const ExportExtras::Pinned pinned{session.analysis(), *session.request()};
+  const ExportExtras::Pinned pinned{session.analysis(),
+                                    shortestChoiceOf(*session.analysis(), ReadingKind::Written, *session.request())};
   load({dataPath("script.cu").string(), "#include \"kernels/transpose.cu\""});
   open({.pinned = pinned});
   EXPECT_EQ(named<QComboBox>("Before and after")->findText("Pinned and present"), -1);
@@ -174,7 +175,8 @@ TEST_F(Exporting, OffersNoPinnedResultThatWouldLoseThePresentIncludes) {
 
 TEST_F(Exporting, SetsThePinnedResultBesideThePresentOne) {
   load({"untitled", "lane * 8"});
-  const ExportExtras::Pinned pinned{session.analysis(), *session.request()};
+  const ExportExtras::Pinned pinned{session.analysis(),
+                                    shortestChoiceOf(*session.analysis(), ReadingKind::Written, *session.request())};
   load({"untitled", "lane * 2"});
   open({.pinned = pinned});
   EXPECT_THAT(previewText(), AllOf(HasSubstr("Before · 8-way"), HasSubstr("After · 2-way")));

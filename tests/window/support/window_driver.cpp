@@ -32,7 +32,7 @@ void chooseIn(QMenu& menu, const QStringList& path) {
 
 }  // namespace
 
-WindowDriver::WindowDriver(const cli::WindowCall& call, QSize size) : window_(call) {
+WindowDriver::WindowDriver(const io::WindowCall& call, QSize size) : window_(call) {
   window_.resize(size);
   window_.show();
   window_.activateWindow();

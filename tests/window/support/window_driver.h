@@ -18,7 +18,7 @@ namespace bankscope::test {
 /// The real window, worked by keys and mouse. Each action returns once the window has caught up with it.
 class WindowDriver {
  public:
-  explicit WindowDriver(const cli::WindowCall& call = {}, QSize size = {1680, 980});
+  explicit WindowDriver(const io::WindowCall& call = {}, QSize size = {1680, 980});
 
   MainWindow& window() { return window_; }
   Session& session() { return window_.session(); }

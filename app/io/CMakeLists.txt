@@ -1,0 +1,2 @@
+bankscope_layer(USES model trace analysis script/options.h pipeline/analysis.h replay figure gpu)
+target_link_libraries(io PUBLIC nlohmann_json::nlohmann_json)

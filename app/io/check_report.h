@@ -1,0 +1,14 @@
+#pragma once
+
+#include <iosfwd>
+
+#include "gpu/rule_check.h"
+
+namespace bankscope::io {
+
+/// Plain text to attach to a bug report. Its last lines are patterns that `measure` takes.
+void printCheckReport(std::ostream& stream, const GpuCheck& check);
+
+void printCheckJson(std::ostream& stream, const GpuCheck& check);
+
+}  // namespace bankscope::io

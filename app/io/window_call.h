@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "script/options.h"
+
+namespace bankscope::io {
+
+/// What the command line asks the window to open with.
+struct WindowCall {
+  /// A path that exists.
+  std::optional<std::string> file;
+  /// From `-e` or standard input, in place of a file.
+  std::optional<std::string> text;
+  ScriptOptions options;
+  std::optional<std::string> probe;
+};
+
+}  // namespace bankscope::io

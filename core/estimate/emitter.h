@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <optional>
+#include <vector>
+
+#include "estimate/history.h"
+#include "estimate/instruction.h"
+#include "trace/builder.h"
+#include "trace/site_map.h"
+
+namespace bankscope::estimate {
+
+/// Makes the trace as compiled of the instructions that the optimiser leaves.
+class Emitter {
+ public:
+  /// `patterns` are the rewriter's, which the instructions refer to.
+  Emitter(const Trace& written, const std::vector<Request>& patterns);
+
+  /// Each warp's instructions must come in order, and interval by interval.
+  void emit(const Instruction& instruction);
+
+  std::pair<Trace, SiteMap> finish(const History& history) &&;
+
+ private:
+  SiteId siteFor(SiteWidth origin);
+  void passBarriersBefore(const TracedRequest& request);
+  void keepUncountedSites();
+
+  const Trace& written_;
+  const std::vector<Request>& patterns_;
+  TraceBuilder builder_;
+  /// The builder's number for each of `patterns_` that has been emitted.
+  std::vector<std::optional<PatternId>> patternIds_;
+  /// For each site as written, the builder's site for each width, from 1 byte to 16.
+  std::vector<std::array<std::optional<SiteId>, std::bit_width(unsigned{widestAccess})>> siteIds_;
+  /// For each of the builder's sites.
+  std::vector<SiteWidth> origins_;
+};
+
+}  // namespace bankscope::estimate

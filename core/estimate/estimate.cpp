@@ -1,0 +1,134 @@
+#include "estimate/estimate.h"
+
+#include "estimate/emitter.h"
+#include "estimate/merger.h"
+#include "estimate/redundancy.h"
+#include "estimate/sibling_runs.h"
+
+namespace bankscope::estimate {
+namespace {
+
+/// Bounds the memory and the time between two looks at the stop token. No compiler unrolls this far.
+constexpr std::size_t longestRun = 1 << 15;
+
+/// Each 4-byte word of which any byte is used.
+ByteMask usedWords(ByteMask used, int bytes) {
+  ByteMask words = 0;
+  for (int first = 0; first < bytes; first += 4) {
+    if ((used & byteRun(first, 4)) != 0) words |= byteRun(first, 4);
+  }
+  return words;
+}
+
+class Optimiser {
+ public:
+  Optimiser(const Trace& trace, const CompilerFacts& facts)
+      : trace_(trace),
+        facts_(facts.requests),
+        patterns_(trace.patterns),
+        placements_(placementsOf(trace)),
+        tree_(facts.regions),
+        history_(trace),
+        rewriter_(trace.launch.arch, patterns_, history_),
+        redundancy_(tree_, rewriter_),
+        merger_(trace, placements_, rewriter_),
+        emitter_(trace, patterns_) {}
+
+  Estimate run(const std::stop_token& stop) && {
+    for (RequestId next = 0; next < trace_.requests.size() && !stop.stop_requested();) {
+      accesses_.clear();
+      const RequestId first = next;
+      for (; next < trace_.requests.size() && accesses_.size() < longestRun && noBarrierBetween(first, next); ++next) {
+        append(next);
+      }
+      if (accesses_.size() > 1) runPasses();
+      for (const Instruction& access : accesses_) {
+        if (!access.removed) emitter_.emit(access);
+      }
+    }
+    auto [trace, siteMap] = std::move(emitter_).finish(history_);
+    Estimate result{.trace = std::move(trace), .siteMap = std::move(siteMap)};
+    for (SiteId id = 0; id < trace_.sites.size(); ++id) {
+      result.optimisations.push_back({history_.mergedWith(id), history_.noteFor(id)});
+    }
+    return result;
+  }
+
+ private:
+  bool noBarrierBetween(RequestId a, RequestId b) const {
+    const TracedRequest& first = trace_.requests[a];
+    const TracedRequest& second = trace_.requests[b];
+    return first.warp == second.warp && first.interval == second.interval && facts_[a].fences == facts_[b].fences;
+  }
+
+  void append(RequestId id) {
+    const TracedRequest& request = trace_.requests[id];
+    const Site& site = trace_.sites[request.site];
+    const RequestFacts& facts = facts_[id];
+    const Placement placement = site.array ? placements_[*site.array] : Placement{.changesUnseen = true};
+    const bool writes = writesMemory(site.op);
+    const Instruction access{.place = {placement.allocation, facts.base, facts.offset, site.bytes, facts.alignment},
+                             .request = id,
+                             .site = request.site,
+                             .pattern = request.pattern,
+                             .active = trace_.patterns[request.pattern].active,
+                             .region = facts.region,
+                             .jumps = facts.jumps,
+                             .op = site.op,
+                             .writes = writes,
+                             .plain = isLoadOrStore(site.op) && !request.isVolatile && site.array,
+                             .changesUnseen = placement.changesUnseen};
+    const ByteMask whole = byteRun(0, site.bytes);
+    const bool partlyUsed = (facts.usedBytes & whole) != whole && (facts.usedBytes & whole) != 0;
+    if (access.plain && !writes && site.bytes > 4 && partlyUsed) {
+      appendNarrowed(access, usedWords(facts.usedBytes, site.bytes));
+    } else {
+      accesses_.push_back(access);
+      if (isCombined(site, access)) rewriter_.combineLanes(accesses_.back());
+    }
+  }
+
+  /// ptxas reduces a warp's values first where all of them provably go to one counter.
+  bool isCombined(const Site& site, const Instruction& access) const {
+    return site.op == Op::Atomic && site.bytes == 4 && !site.estimate && access.place.base == 0 &&
+           laneCount(access.active) > 1 && site.array && !trace_.arrays[*site.array].implicit &&
+           trace_.launch.arch.generation == Generation::Modern;
+  }
+
+  void appendNarrowed(const Instruction& load, ByteMask used) {
+    forEachPiece(used, 0, load.place.bytes, Op::Load, [&](int first, int bytes) {
+      accesses_.push_back(bytes == load.place.bytes ? load : rewriter_.narrowed(load, first, bytes));
+    });
+  }
+
+  void runPasses() {
+    markLeftOvers(accesses_, tree_);
+    joinArms(accesses_, tree_, rewriter_);
+    redundancy_.run(accesses_);
+    // 1.x has no wide shared instruction.
+    if (trace_.launch.arch.generation == Generation::Tesla) return;
+    merger_.run(accesses_, MergeStage::Nvvm);
+    merger_.run(accesses_, MergeStage::Ptxas);
+  }
+
+  const Trace& trace_;
+  std::span<const RequestFacts> facts_;
+  std::vector<Request> patterns_;
+  std::vector<Placement> placements_;
+  RegionTree tree_;
+  History history_;
+  Rewriter rewriter_;
+  RedundancyRemover redundancy_;
+  Merger merger_;
+  Emitter emitter_;
+  std::vector<Instruction> accesses_;
+};
+
+}  // namespace
+
+}  // namespace bankscope::estimate
+
+bankscope::Estimate bankscope::estimateCompiled(const Trace& written, const CompilerFacts& facts,
+                                                const std::stop_token& stop) {
+  return estimate::Optimiser(written, facts).run(stop);
+}

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "trace/trace.h"
+
+namespace bankscope::estimate {
+
+/// What can happen to an access, besides a merge.
+enum class Effect : std::uint8_t { Narrowed, Repeated, Forwarded, Overwritten, ArmsJoined, Combined };
+
+/// The instructions of one width that a site as written has come to have.
+struct SiteWidth {
+  SiteId site = 0;
+  int bytes = 0;
+
+  auto operator<=>(const SiteWidth&) const = default;
+};
+
+/// Remembers what the optimiser did at each site, to tell the user.
+class History {
+ public:
+  explicit History(const Trace& trace) : trace_(trace), sites_(trace.sites.size()) {}
+
+  void note(SiteId site, Effect effect) { sites_[site].effects |= bitOf(effect); }
+  /// A site stands in `members` once for each of its accesses that merged.
+  void noteMerge(std::span<const SiteWidth> members, SiteWidth merged);
+  /// `taker` does the work of `taken` from now on.
+  void noteTakeover(SiteWidth taker, SiteWidth taken) { takenOver_[taker].insert(taken); }
+
+  /// Its own site first, and then in order every other whose work it has taken over, directly or not.
+  std::vector<SiteId> sitesServedBy(SiteWidth instructions) const;
+  std::vector<SiteId> mergedWith(SiteId site) const;
+  /// In words; empty if nothing happened.
+  std::string noteFor(SiteId site) const;
+
+ private:
+  struct Entry {
+    unsigned effects = 0;
+    int mergedBytes = 0;
+    std::set<SiteId> mergedWith;
+    /// The members of the last merge that this site owned. A loop repeats one merge many times.
+    std::vector<SiteWidth> lastMembers;
+    int lastBytes = 0;
+  };
+
+  static unsigned bitOf(Effect effect) { return 1U << static_cast<unsigned>(effect); }
+  std::string mergeNoteFor(SiteId site) const;
+
+  const Trace& trace_;
+  std::vector<Entry> sites_;
+  std::map<SiteWidth, std::set<SiteWidth>> takenOver_;
+};
+
+}  // namespace bankscope::estimate

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "estimate/instruction.h"
+#include "estimate/placement.h"
+#include "estimate/rewriter.h"
+
+namespace bankscope::estimate {
+
+/// nvcc merges twice, by different rules.
+enum class MergeStage : std::uint8_t {
+  /// Any width, trusting the declared alignment; moves accesses past all that cannot overlap them.
+  Nvvm,
+  /// From 4 bytes up, knowing the layout, so across arrays too; moves a load only past loads, and a store past nothing.
+  Ptxas,
+};
+
+/// Merges a thread's neighbouring loads, or stores, into wider ones.
+class Merger {
+ public:
+  Merger(const Trace& trace, std::span<const Placement> placements, Rewriter& rewriter)
+      : trace_(trace), placements_(placements), rewriter_(rewriter) {}
+
+  /// One warp's accesses, with no barrier among them.
+  void run(std::span<Instruction> accesses, MergeStage stage);
+
+ private:
+  /// Accesses to different bytes of one aligned chunk that may all be moved together.
+  struct Group {
+    Place chunk;
+    ByteMask wanted = 0;
+    std::uint32_t size = 0;
+    std::array<std::uint32_t, widestAccess> members{};
+  };
+
+  const Placement& placementOf(const Instruction& access) const {
+    return placements_[*trace_.sites[access.site].array];
+  }
+  void resolveConstant(Instruction& access) const;
+  int chunkBytesFor(const Instruction& access) const;
+  void add(std::uint32_t index, int chunkBytes);
+  bool canJoin(const Group& group, std::uint32_t index) const;
+  bool canHoist(std::uint32_t load, std::uint32_t to) const;
+  bool canSink(const Group& stores, std::uint32_t to) const;
+  void mergePiece(const Group& group, int first, int bytes);
+
+  const Trace& trace_;
+  std::span<const Placement> placements_;
+  Rewriter& rewriter_;
+  std::span<Instruction> accesses_;
+  MergeStage stage_ = MergeStage::Nvvm;
+  std::vector<Group> groups_;
+  std::vector<std::uint32_t> writes_;
+};
+
+}  // namespace bankscope::estimate

@@ -1,0 +1,87 @@
+#include "estimate/rewriter.h"
+
+#include <algorithm>
+#include <array>
+
+#include "estimate/instruction.h"
+
+namespace bankscope::estimate {
+namespace {
+
+SiteWidth siteWidthOf(const Instruction& access) { return {access.site, access.place.bytes}; }
+
+}  // namespace
+
+void Rewriter::remove(Instruction& access, Effect why) {
+  access.removed = true;
+  history_.note(access.site, why);
+}
+
+Instruction Rewriter::narrowed(const Instruction& load, int first, int bytes) {
+  Instruction part = load;
+  part.pattern = *reshaped(load.pattern, first, bytes);
+  part.place.offset += first;
+  part.place.bytes = bytes;
+  history_.note(load.site, Effect::Narrowed);
+  return part;
+}
+
+void Rewriter::merge(std::span<Instruction* const> members, const Place& piece) {
+  // The first site in the source owns the result. Its addresses are the trace's, where arrays lie further apart than
+  // ptxas puts them, so the piece is found by rounding them down.
+  const Instruction& owner = **std::ranges::min_element(members, {}, &Instruction::site);
+  const int within = static_cast<int>(patternOf(owner).address[lowestLane(owner.active)] % piece.bytes);
+  const std::optional<PatternId> pattern = reshaped(owner.pattern, -within, piece.bytes);
+  if (!pattern) return;
+
+  std::array<SiteWidth, widestAccess> sites{};
+  std::ranges::transform(members, sites.begin(), [](const Instruction* member) { return siteWidthOf(*member); });
+  history_.noteMerge(std::span(sites).first(members.size()), {owner.site, piece.bytes});
+
+  // Loads gather at the first, and stores at the last.
+  Instruction& kept = owner.writes ? *members.back() : *members.front();
+  for (Instruction* member : members) member->removed = member != &kept;
+  kept.request = owner.request;
+  kept.site = owner.site;
+  kept.pattern = *pattern;
+  kept.place = piece;
+}
+
+void Rewriter::joinArms(Instruction& kept, Instruction& other) {
+  Request request = patternOf(kept);
+  for (const int lane : LanesOf(other.active)) request.place(lane, patternOf(other).address[lane]);
+  kept.pattern = intern(request);
+  kept.active = request.active;
+  history_.note(kept.site, Effect::ArmsJoined);
+  history_.noteTakeover(siteWidthOf(kept), siteWidthOf(other));
+  remove(other, Effect::ArmsJoined);
+}
+
+void Rewriter::combineLanes(Instruction& access) {
+  const int lane = lowestLane(access.active);
+  Request request{.op = access.op, .bytes = access.place.bytes};
+  request.place(lane, patternOf(access).address[lane]);
+  access.pattern = intern(request);
+  access.active = request.active;
+  history_.note(access.site, Effect::Combined);
+}
+
+std::optional<PatternId> Rewriter::reshaped(PatternId pattern, int shift, int bytes) {
+  const std::uint64_t key = std::uint64_t{pattern} << 32 | static_cast<std::uint8_t>(shift) << 8 | bytes;
+  const auto [known, isNew] = reshapes_.try_emplace(key);
+  if (isNew) {
+    Request request = patterns_[pattern];
+    request.bytes = bytes;
+    for (const int lane : LanesOf(request.active)) request.address[lane] += shift;
+    if (!whyInvalid(request, arch_)) known->second = intern(request);
+  }
+  return known->second;
+}
+
+PatternId Rewriter::intern(const Request& request) {
+  const auto [known, isNew] = made_.try_emplace(request, static_cast<PatternId>(patterns_.size()));
+  if (isNew) patterns_.push_back(request);
+  return known->second;
+}
+
+}  // namespace bankscope::estimate

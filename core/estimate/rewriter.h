@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "estimate/history.h"
+#include "estimate/instruction.h"
+
+namespace bankscope::estimate {
+
+/// Changes accesses, and makes the patterns that they then need.
+class Rewriter {
+ public:
+  /// `patterns` begin as the trace's, and grow.
+  Rewriter(const Arch& arch, std::vector<Request>& patterns, History& history)
+      : arch_(arch), patterns_(patterns), history_(history) {}
+
+  void remove(Instruction& access, Effect why);
+
+  /// The part of a load that begins at its byte `first`.
+  Instruction narrowed(const Instruction& load, int first, int bytes);
+
+  /// Makes one access to `piece` of several, given in the order of the program.
+  void merge(std::span<Instruction* const> members, const Place& piece);
+
+  /// `kept` takes over the lanes of `other`, which stands in the other arm of a branch.
+  void joinArms(Instruction& kept, Instruction& other);
+
+  /// The lowest lane alone issues the access, on behalf of the others.
+  void combineLanes(Instruction& access);
+
+ private:
+  const Request& patternOf(const Instruction& access) const { return patterns_[access.pattern]; }
+  /// The pattern moved by `shift` bytes and given another width; none if its lanes would be misaligned.
+  std::optional<PatternId> reshaped(PatternId pattern, int shift, int bytes);
+  PatternId intern(const Request& request);
+
+  const Arch& arch_;
+  std::vector<Request>& patterns_;
+  History& history_;
+  std::unordered_map<Request, PatternId, RequestHash> made_;
+  std::unordered_map<std::uint64_t, std::optional<PatternId>> reshapes_;
+};
+
+}  // namespace bankscope::estimate

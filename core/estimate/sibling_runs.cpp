@@ -1,0 +1,57 @@
+#include "estimate/sibling_runs.h"
+
+#include <algorithm>
+
+namespace bankscope::estimate {
+namespace {
+
+using Run = std::span<Instruction>;
+
+/// Calls `visit` with each two neighbouring runs of accesses whose regions are siblings.
+template <class Visit>
+void forSiblingRuns(Run accesses, const RegionTree& tree, Visit visit) {
+  Run before;
+  while (!accesses.empty()) {
+    const std::uint32_t region = accesses.front().region;
+    const Run run(accesses.begin(),
+                  std::ranges::find_if(accesses, [&](const Instruction& each) { return each.region != region; }));
+    if (!before.empty() && tree.areSiblings(before.front().region, region)) visit(before, run);
+    before = run;
+    accesses = accesses.subspan(run.size());
+  }
+}
+
+bool canJoin(const Instruction& a, const Instruction& b) {
+  return a.plain && b.plain && !a.removed && !b.removed && a.op == b.op && a.place == b.place &&
+         (a.active & b.active) == 0;
+}
+
+Run leadingLoads(Run run) {
+  constexpr std::size_t mostHoisted = 16;
+  run = run.first(std::min(run.size(), mostHoisted));
+  return {run.begin(), std::ranges::find_if(run, &Instruction::writes)};
+}
+
+}  // namespace
+
+void joinArms(std::span<Instruction> accesses, const RegionTree& tree, Rewriter& rewriter) {
+  forSiblingRuns(accesses, tree, [&](Run first, Run second) {
+    if (tree.isRound(first.front().region)) return;
+    for (Instruction& load : leadingLoads(first)) {
+      for (Instruction& other : leadingLoads(second)) {
+        if (canJoin(load, other)) rewriter.joinArms(load, other);
+      }
+    }
+    if (first.back().writes && canJoin(first.back(), second.back())) rewriter.joinArms(first.back(), second.back());
+  });
+}
+
+void markLeftOvers(std::span<Instruction> accesses, const RegionTree& tree) {
+  forSiblingRuns(accesses, tree, [&](Run full, Run last) {
+    if (!tree.isRound(last.front().region) || last.size() >= full.size()) return;
+    if (full.front().site != last.front().site || full.back().site != last.back().site) return;
+    for (Instruction& access : last) access.leftOver = true;
+  });
+}
+
+}  // namespace bankscope::estimate

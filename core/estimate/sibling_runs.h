@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "estimate/region_tree.h"
+#include "estimate/rewriter.h"
+
+// What follows from two neighbouring runs of accesses: the arms of a branch, or the rounds of a loop.
+
+namespace bankscope::estimate {
+
+/// Where both arms of a branch begin by loading one place, or end by storing to one, a single request serves both.
+void joinArms(std::span<Instruction> accesses, const RegionTree& tree, Rewriter& rewriter);
+
+/// Marks the last round of an unrolled loop where it is shorter than the one before.
+void markLeftOvers(std::span<Instruction> accesses, const RegionTree& tree);
+
+}  // namespace bankscope::estimate

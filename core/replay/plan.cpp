@@ -1,0 +1,111 @@
+#include "replay/plan.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "analysis/summary.h"
+
+namespace bankscope {
+namespace {
+
+/// FNV-1a, over each number's four bytes from the lowest. Saved results hold it, so it can never change.
+class Fingerprint {
+ public:
+  void add(const Request& request) {
+    for (const char letter : nameOf(request.op)) addByte(letter);
+    addNumber(request.bytes);
+    addNumber(request.active);
+    for (const Address address : request.address) addNumber(address);
+  }
+
+  std::uint64_t value() const { return value_; }
+
+ private:
+  void addByte(std::uint8_t byte) { value_ = (value_ ^ byte) * 0x100000001B3U; }
+  void addNumber(std::uint32_t number) {
+    for (int shift = 0; shift < 32; shift += 8) addByte(number >> shift);
+  }
+
+  std::uint64_t value_ = 0xCBF29CE484222325U;
+};
+
+bool isListedBefore(const Request& a, const Request& b) {
+  if (a.op != b.op) return nameOf(a.op) < nameOf(b.op);
+  return std::tie(a.bytes, a.active, a.address) < std::tie(b.bytes, b.active, b.address);
+}
+
+std::string whySkipped(const Site& site, const SiteReport& report) {
+  if (site.faulty) return "out of bounds or misaligned";
+  if (report.uses.empty()) return whyUncounted(site);
+  return {};
+}
+
+/// Their uses still index the trace's patterns.
+std::vector<PlannedSite> plannedSitesOf(const Reading& reading, bool& whole) {
+  std::vector<PlannedSite> sites;
+  for (SiteId id = 0; id < reading.trace.sites.size(); ++id) {
+    const SiteReport& site = reading.report.sites[id];
+    PlannedSite& planned = sites.emplace_back(PlannedSite{.skipped = whySkipped(reading.trace.sites[id], site)});
+    if (planned.skipped.empty()) {
+      planned.uses = site.uses;
+    } else if (!site.uses.empty()) {
+      whole = false;
+    }
+  }
+  return sites;
+}
+
+/// A pattern that a planned site uses, and the number to be replaced by its place in the plan.
+struct Wanted {
+  const Request* request;
+  const Cost* cost;
+  PatternId* number;
+};
+
+void addWanted(std::vector<Wanted>& wanted, std::vector<PlannedSite>& sites, const Reading& reading) {
+  for (PlannedSite& site : sites) {
+    for (PatternUse& use : site.uses) {
+      wanted.push_back({&reading.trace.patterns[use.pattern], &reading.report.costs[use.pattern], &use.pattern});
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<std::size_t> ReplayPlan::indexOf(const Request& request) const {
+  const auto found = std::ranges::lower_bound(requests, request, isListedBefore);
+  if (found == requests.end() || *found != request) return std::nullopt;
+  return found - requests.begin();
+}
+
+ReplayPlan planReplay(const Analysis& analysis) {
+  ReplayPlan plan{.arch = analysis.launch().arch, .siteMap = analysis.siteMap};
+  plan.written = plannedSitesOf(analysis.written, plan.whole);
+  plan.compiled = plannedSitesOf(analysis.compiled, plan.whole);
+
+  std::vector<Wanted> wanted;
+  addWanted(wanted, plan.written, analysis.written);
+  addWanted(wanted, plan.compiled, analysis.compiled);
+  std::ranges::sort(wanted, isListedBefore, [](const Wanted& each) -> const Request& { return *each.request; });
+  Fingerprint fingerprint;
+  for (const Wanted& each : wanted) {
+    if (plan.requests.empty() || plan.requests.back() != *each.request) {
+      plan.requests.push_back(*each.request);
+      plan.costs.push_back(*each.cost);
+      fingerprint.add(*each.request);
+    }
+    *each.number = plan.requests.size() - 1;
+  }
+  plan.fingerprint = fingerprint.value();
+  return plan;
+}
+
+Request conflictFreeTwin(const Request& load) {
+  // Every GPU that can be measured has the default one's phases.
+  const bool paired = phaseRulesFor(load, defaultArch()).paired();
+  Request twin{.op = load.op, .bytes = load.bytes};
+  for (int lane : LanesOf(load.active)) twin.place(lane, paired ? 0 : lane * std::max(load.bytes, 4));
+  return twin;
+}
+
+}  // namespace bankscope

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "replay/comparison.h"
+#include "replay/plan.h"
+
+namespace bankscope {
+
+/// Where timings come from.
+struct Provenance {
+  Device device;
+  /// Read from a file, and not taken just now.
+  bool recorded = false;
+
+  bool operator==(const Provenance&) const = default;
+};
+
+/// One GPU's timings of one plan's requests.
+struct Measurement {
+  Provenance provenance;
+  std::uint64_t fingerprint = 0;
+  /// In the plan's order. Latencies are those beyond a conflict-free load.
+  std::vector<TimingResult> timings;
+};
+
+/// The first that is of exactly these requests, or null. So no measurement ever stands beside other requests.
+const Measurement* measurementOf(const ReplayPlan& plan, std::span<const Measurement> measurements);
+
+struct SiteTiming {
+  Comparison cycles;
+  /// For loads, the mean.
+  std::optional<double> latency;
+
+  bool operator==(const SiteTiming&) const = default;
+};
+
+/// The measured cycles of one reading.
+struct ReadingTiming {
+  /// One for each of its sites: the timing, or why the site was not run.
+  std::vector<tl::expected<SiteTiming, std::string>> sites;
+  /// Over the sites that ran.
+  Comparison total;
+
+  bool operator==(const ReadingTiming&) const = default;
+};
+
+/// A measurement, weighted by how often each site issues each request.
+struct Replay {
+  Provenance provenance;
+  ReadingTiming written;
+  ReadingTiming compiled;
+  SiteMap siteMap;
+  /// Whether every site that the predicted totals count has run.
+  bool whole = true;
+  /// That of the worst site. None if no site ran.
+  std::optional<Agreement> agreement;
+
+  const ReadingTiming& of(ReadingKind kind) const { return kind == ReadingKind::Written ? written : compiled; }
+  /// The sum over the sites as compiled that a site as written owns.
+  Comparison compiledAt(SiteId writtenSite) const;
+  /// The worse of a site as written and of what it is compiled to. None if it did not run.
+  std::optional<Agreement> agreementAt(SiteId writtenSite) const;
+
+  bool operator==(const Replay&) const = default;
+};
+
+/// The measurement must be of this plan.
+Replay weigh(const ReplayPlan& plan, const Measurement& measurement);
+
+/// None unless one of the measurements is of this plan.
+std::optional<Replay> replayOf(const ReplayPlan& plan, std::span<const Measurement> measurements);
+
+}  // namespace bankscope

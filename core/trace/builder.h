@@ -1,0 +1,88 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "trace/trace.h"
+
+namespace bankscope {
+
+/// The one way to make a Trace. A reader adds what each warp does, in that warp's own order; it may go from warp to
+/// warp as it likes. For example, a store and a load with a barrier between:
+///
+///     TraceBuilder builder;
+///     const SiteId store = builder.addSite({.op = Op::Store});
+///     builder.addRequest({.site = store, .pattern = builder.intern(request), .warp = 0});
+///     builder.addBlockBarrier();
+///     ...
+///     const Trace trace = std::move(builder).finish({.launch = launch});
+class TraceBuilder {
+ public:
+  SiteId addSite(Site site);
+  std::span<Site> sites() { return trace_.sites; }
+  std::span<const Site> sites() const { return trace_.sites; }
+
+  /// The number of this request among the distinct ones.
+  PatternId intern(const Request& pattern);
+  std::size_t patternCount() const { return trace_.patterns.size(); }
+
+  /// The builder fills in the request's two intervals.
+  void addRequest(const TracedRequest& request) {
+    Warp& warp = warpAt(request.warp);
+    TracedRequest& added = warp.requests.emplace_back(request);
+    added.interval = interval_;
+    added.warpInterval = static_cast<std::uint32_t>(warp.barriers.size());
+  }
+  /// Spares a reader that knows how many there will be the growing of the list.
+  void reserveRequests(std::size_t count) { trace_.requests.reserve(count); }
+  /// Those before the last block barrier, in the order that they have in the trace.
+  std::span<const TracedRequest> settledRequests() const { return trace_.requests; }
+
+  void addWarpBarrier(int warp, WarpBarrier barrier) { warpAt(warp).barriers.push_back(barrier); }
+  std::span<const WarpBarrier> warpBarriers(int warp) { return warpAt(warp).barriers; }
+
+  /// Every warp passes it, after all that has been added so far.
+  void addBlockBarrier();
+  std::uint32_t blockBarriers() const { return interval_; }
+
+  /// Renumbers the sites in the order of `keyOf(site's present number)`, and gives each one's new number.
+  template <class KeyOf>
+  std::vector<SiteId> sortSites(KeyOf keyOf) {
+    std::vector<SiteId> order(trace_.sites.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, keyOf);
+    return reorderSites(order);
+  }
+  /// Moves every address from `from` upward down by `distance`, for a reader that places some arrays late.
+  void lowerAddresses(Address from, Address distance);
+
+  /// Works out the lines of all locations, and whether the trace is complete. A trace that breaks a rule of
+  /// `whyInvalid` could only give wrong numbers, so it comes back empty, with an `internal` error that names the rule.
+  Trace finish(TraceHeader header) &&;
+
+ private:
+  struct Warp {
+    /// Since the last block barrier.
+    std::vector<TracedRequest> requests;
+    std::vector<WarpBarrier> barriers;
+  };
+
+  Warp& warpAt(std::size_t warp) {
+    if (warp >= warps_.size()) warps_.resize(warp + 1);
+    return warps_[warp];
+  }
+  std::vector<SiteId> reorderSites(std::span<const SiteId> order);
+  PatternId& slotOf(const Request& pattern);
+
+  Trace trace_;
+  std::vector<Warp> warps_;
+  std::uint32_t interval_ = 0;
+  /// A hash table with open addressing: 0 for a free slot, and else a pattern's number plus one. Every request is
+  /// looked up here, so it allocates no node as a standard set would.
+  std::vector<PatternId> slots_ = std::vector<PatternId>(64);
+};
+
+}  // namespace bankscope

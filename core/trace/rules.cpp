@@ -1,0 +1,101 @@
+#include "trace/rules.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace bankscope {
+namespace {
+
+using BrokenRule = std::optional<std::string>;
+
+bool isWithin(std::optional<std::uint32_t> index, std::size_t size) { return !index || *index < size; }
+
+bool fitsSources(const Location& location, const Sources& sources) {
+  if (!isWithin(location.caller, sources.calls.size())) return false;
+  if (!location.file) return location.line == 0 && !location.bytes;
+  if (*location.file >= sources.files.size()) return false;
+  const ByteRange bytes = location.bytes.value_or(ByteRange{});
+  return bytes.begin <= bytes.end && bytes.end <= sources.files[*location.file].text.size();
+}
+
+BrokenRule checkHeader(const TraceHeader& header) {
+  const Sources& sources = header.sources;
+  if (!isWithin(sources.script, sources.files.size())) return "the script is not among the files";
+  for (CallId id = 0; id < sources.calls.size(); ++id) {
+    if (!fitsSources(sources.calls[id], sources) || !isWithin(sources.calls[id].caller, id)) {
+      return fmt::format("call {} has no valid location", id);
+    }
+  }
+  for (const SharedArray& array : header.arrays) {
+    if (!fitsSources(array.declaration, sources)) return fmt::format("array '{}' has no valid location", array.name);
+    if (array.elementBytes == 0) return fmt::format("the elements of array '{}' have no size", array.name);
+  }
+  for (const Diagnostic& each : header.diagnostics) {
+    if (!fitsSources(each.location, sources)) return fmt::format("'{}' has no valid location", each.message);
+  }
+  for (LoopStepId id = 0; id < header.loopSteps.size(); ++id) {
+    const LoopStep& step = header.loopSteps[id];
+    if (!isWithin(step.outer, id) || step.variable >= header.loopVariables.size()) {
+      return fmt::format("loop step {} refers to a loop that is not there", id);
+    }
+  }
+  return std::nullopt;
+}
+
+BrokenRule checkSitesAndPatterns(const Trace& trace) {
+  for (SiteId id = 0; id < trace.sites.size(); ++id) {
+    const Site& site = trace.sites[id];
+    if (!fitsSources(site.location, trace.sources)) return fmt::format("site {} has no valid location", id);
+    if (!isWithin(site.array, trace.arrays.size())) return fmt::format("site {} has an array that is not there", id);
+  }
+  for (const Request& pattern : trace.patterns) {
+    if (pattern.active == 0) return "a request has no active lane";
+    if (BrokenRule reason = whyInvalid(pattern, trace.launch.arch)) return reason;
+  }
+  return std::nullopt;
+}
+
+/// Null if the request is sound. There may be millions, so no message is made here.
+const char* faultOf(const TracedRequest& request, const Trace& trace, int warps) {
+  if (request.site >= trace.sites.size() || request.pattern >= trace.patterns.size() ||
+      !isWithin(request.loopStep, trace.loopSteps.size()) || !isWithin(request.call, trace.sources.calls.size())) {
+    return "refers to a site, pattern, loop step or call that is not there";
+  }
+  const Site& site = trace.sites[request.site];
+  const Request& pattern = trace.patterns[request.pattern];
+  if (pattern.op != site.op || pattern.bytes != site.bytes) return "differs from its site in operation or width";
+  if (request.warp >= warps) return "comes from a warp that the block does not have";
+  if (request.warp >= trace.warpBarriers.size() || request.warpInterval > trace.warpBarriers[request.warp].size()) {
+    return "has passed more barriers than its warp has";
+  }
+  return nullptr;
+}
+
+BrokenRule checkRequests(const Trace& trace) {
+  const int warps = trace.launch.warps();
+  std::vector<std::uint32_t> barriersPassed(trace.warpBarriers.size());
+  std::pair<std::uint32_t, int> turn;
+  for (RequestId id = 0; id < trace.requests.size(); ++id) {
+    const TracedRequest& request = trace.requests[id];
+    if (const char* fault = faultOf(request, trace, warps)) return fmt::format("request {} {}", id, fault);
+    const std::pair<std::uint32_t, int> ownTurn{request.interval, request.warp};
+    if (ownTurn < turn || request.warpInterval < barriersPassed[request.warp]) {
+      return fmt::format("request {} is out of order", id);
+    }
+    turn = ownTurn;
+    barriersPassed[request.warp] = request.warpInterval;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> whyInvalid(const Trace& trace) {
+  if (BrokenRule rule = checkHeader(trace)) return rule;
+  if (BrokenRule rule = checkSitesAndPatterns(trace)) return rule;
+  return checkRequests(trace);
+}
+
+}  // namespace bankscope

@@ -1,1 +1,0 @@
-bankscope_test(replay LINKS analysis SOURCES replay_test.cpp)
