@@ -30,7 +30,7 @@ void exportFigure(MainWindow& window) {
   const std::span<const Measurement> measurements = window.measuring().measurements();
   ExportExtras extras{.sweepScope = window.measuring().sweepScope(),
                       .measurements = {measurements.begin(), measurements.end()}};
-  if (const auto& variable = window.measuring().sweeper().variable()) extras.variation = variable->variation;
+  if (const auto& parameter = window.measuring().sweeper().parameter()) extras.variation = parameter->variation;
   if (const auto& pinned = window.workspace().picture().pinned(); pinned && pinned->request) {
     extras.pinned =
         ExportExtras::Pinned{pinned->analysis, shortestChoiceOf(*pinned->analysis, pinned->reading, *pinned->request)};

@@ -65,7 +65,7 @@ tl::expected<After, std::string> afterOf(const FigureSource& before, const Figur
     if (!hasName(script) && std::ranges::none_of(before.analysis->written.trace.sources.files, hasName)) {
       return tl::unexpected(fmt::format("the script has no '{}' to change", name));
     }
-    analyzer.options = withVariable(std::move(analyzer.options), before.analysis->outline, {name, value});
+    analyzer.options = withParameter(std::move(analyzer.options), before.analysis->outline, {name, value});
     change = fmt::format("{} = {}", name, value);
   }
   const auto after = std::make_shared<const Analysis>(analyzer(std::move(script), stop));

@@ -43,8 +43,9 @@ FigureForm::Start startOf(const Session& session, const ExportExtras& extras) {
   io::FigureCall call{.subject = subjectOf(session), .style = {.theme = session.theme().kind}, .page = {.scale = 2}};
   const Outline& outline = session.analysis()->outline;
   call.subject.variation = extras.variation;
-  if (const std::vector<Variable> variables = variablesOf(outline); !extras.variation && !variables.empty()) {
-    call.subject.variation = variables.front().variation;
+  if (const std::vector<SweepParameter> parameters = sweepParametersOf(outline);
+      !extras.variation && !parameters.empty()) {
+    call.subject.variation = parameters.front().variation;
   }
   if (!outline.constants.empty()) {
     const ConstantOutline& constant = outline.constants.back();

@@ -145,7 +145,7 @@ std::optional<CostPlot> Measuring::costPlot() const {
 
 std::optional<SweepPlot> Measuring::sweepPlot() const {
   if (!sweeper_.sweep()) return std::nullopt;
-  return sweepPlotOf(*sweeper_.sweep(), sweepScope(), sweeper_.variable()->value, measurements());
+  return sweepPlotOf(*sweeper_.sweep(), sweepScope(), sweeper_.parameter()->value, measurements());
 }
 
 SweepScope Measuring::sweepScope() const {

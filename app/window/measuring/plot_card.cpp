@@ -15,14 +15,14 @@ namespace {
 /// In the order of `Measuring::Scope`.
 constexpr std::array scopeNames{"this site", "block, as written", "block, as compiled"};
 
-QString sweepTitle(const Variable& variable) { return titleOf(SweepPlot{.name = variable.variation.name}); }
+QString sweepTitle(const SweepParameter& parameter) { return titleOf(SweepPlot{.name = parameter.variation.name}); }
 
 QString whileUnmeasured(Measuring& measuring) {
   const Session& session = measuring.session();
   if (!session.site()) return "There is no shared access to measure.";
   const bool early = session.analysis()->launch().arch.generation != Generation::Modern;
   QString text = early ? "No GPU of this generation can be measured." : "Run on GPU gives each site a point here.";
-  if (!measuring.sweeper().variables().empty()) return text;
+  if (!measuring.sweeper().parameters().empty()) return text;
   return text + "\n\nTo plot cycles against a number, give it a name:\nconst int S = 2;";
 }
 
@@ -77,11 +77,11 @@ PlotCard::PlotCard(Measuring& measuring)
   refresh();
 }
 
-bool PlotCard::showsSweep() const { return prefersSweep_ && !measuring_.sweeper().variables().empty(); }
+bool PlotCard::showsSweep() const { return prefersSweep_ && !measuring_.sweeper().parameters().empty(); }
 
 void PlotCard::fillPlotMenu() {
-  for (const Variable& variable : measuring_.sweeper().variables()) {
-    plotMenu_->addAction(sweepTitle(variable), this, [this, name = variable.variation.name] {
+  for (const SweepParameter& parameter : measuring_.sweeper().parameters()) {
+    plotMenu_->addAction(sweepTitle(parameter), this, [this, name = parameter.variation.name] {
       prefersSweep_ = true;
       measuring_.sweeper().choose(name);
     });
@@ -105,9 +105,9 @@ QMenu* PlotCard::makeScopeMenu() {
 
 void PlotCard::applyRange() {
   Sweeper& sweeper = measuring_.sweeper();
-  if (!range_->isModified() || !sweeper.variable()) return;
+  if (!range_->isModified() || !sweeper.parameter()) return;
   range_->setModified(false);
-  if (const auto variation = parseVariation(sweeper.variable()->variation.name + '=' + range_->text().toStdString())) {
+  if (const auto variation = parseVariation(sweeper.parameter()->variation.name + '=' + range_->text().toStdString())) {
     sweeper.setRange(*variation);
   } else {
     emit measuring_.session().notice("A sweep takes " + qtText(variation.error()) + '.');
@@ -122,10 +122,10 @@ void PlotCard::pick(std::int64_t id) {
     return;
   }
   // A range that follows the value would otherwise move under the pointer.
-  const Variation variation = measuring_.sweeper().variable()->variation;
+  const Variation variation = measuring_.sweeper().parameter()->variation;
   measuring_.sweeper().setRange(variation);
   session.edit([variation, id](std::string_view text, const Analysis& analysis) {
-    return setVariable(text, analysis.outline, variation.name, id);
+    return setParameter(text, analysis.outline, variation.name, id);
   });
 }
 
@@ -147,13 +147,13 @@ void PlotCard::refresh() {
 void PlotCard::refreshControls() {
   const Sweeper& sweeper = measuring_.sweeper();
   const bool lacksSweep = showsSweep() && !sweeper.sweep() && !grace_.isActive();
-  setMenuButtonText(*plotButton_, showsSweep() ? sweepTitle(*sweeper.variable()) : titleOf(AgreementPlot{}));
+  setMenuButtonText(*plotButton_, showsSweep() ? sweepTitle(*sweeper.parameter()) : titleOf(AgreementPlot{}));
   setMenuButtonText(*scopeButton_, scopeNames[static_cast<std::size_t>(measuring_.scope())]);
   scopeButton_->setVisible(showsSweep() && !lacksSweep);
   cancelOrRestart_->setVisible(lacksSweep);
   cancelOrRestart_->setText(sweeper.isBusy() ? "Cancel" : "Sweep");
   range_->setVisible(showsSweep());
-  if (showsSweep() && !range_->isModified()) range_->setText(qtText(sweeper.variable()->variation.range()));
+  if (showsSweep() && !range_->isModified()) range_->setText(qtText(sweeper.parameter()->variation.range()));
 }
 
 void PlotCard::refreshSweep() {

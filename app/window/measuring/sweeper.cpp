@@ -8,9 +8,9 @@
 namespace bankscope {
 namespace {
 
-/// The variable whose value an edit has changed, or null.
-const Variable* firstMoved(std::span<const Variable> before, std::span<const Variable> after) {
-  const auto [old, now] = std::ranges::mismatch(before, after, {}, &Variable::value, &Variable::value);
+/// The parameter whose value an edit has changed, or null.
+const SweepParameter* firstMoved(std::span<const SweepParameter> before, std::span<const SweepParameter> after) {
+  const auto [old, now] = std::ranges::mismatch(before, after, {}, &SweepParameter::value, &SweepParameter::value);
   return old != before.end() && now != after.end() && old->variation.name == now->variation.name ? &*now : nullptr;
 }
 
@@ -31,13 +31,14 @@ Sweeper::Sweeper(Session& session) : session_(session) {
   refresh();
 }
 
-std::optional<Variable> Sweeper::variable() const {
-  if (variables_.empty()) return std::nullopt;
-  const auto chosen = std::ranges::find(variables_, chosen_, [](const Variable& each) { return each.variation.name; });
-  Variable variable = chosen == variables_.end() ? variables_.front() : *chosen;
-  if (const auto range = ranges_.find(variable.variation.name); range != ranges_.end())
-    variable.variation = range->second;
-  return variable;
+std::optional<SweepParameter> Sweeper::parameter() const {
+  if (parameters_.empty()) return std::nullopt;
+  const auto chosen =
+      std::ranges::find(parameters_, chosen_, [](const SweepParameter& each) { return each.variation.name; });
+  SweepParameter parameter = chosen == parameters_.end() ? parameters_.front() : *chosen;
+  if (const auto range = ranges_.find(parameter.variation.name); range != ranges_.end())
+    parameter.variation = range->second;
+  return parameter;
 }
 
 void Sweeper::choose(const std::string& name) {
@@ -63,24 +64,25 @@ void Sweeper::restart() {
 }
 
 std::optional<Sweeper::Subject> Sweeper::presentSubject() const {
-  const std::optional<Variable> varied = variable();
+  const std::optional<SweepParameter> varied = parameter();
   if (!varied) return std::nullopt;
   const Analysis& analysis = *session_.analysis();
   const std::string& script = analysis.script.text;
   const Variation& variation = varied->variation;
   Subject subject{.variation = variation};
-  subject.texts.push_back(applyEdits(script, setVariable(script, analysis.outline, variation.name, variation.from)));
+  subject.texts.push_back(applyEdits(script, setParameter(script, analysis.outline, variation.name, variation.from)));
   for (const SourceFile* file : analysis.written.trace.sources.includes()) subject.texts.push_back(file->text);
   return subject;
 }
 
 void Sweeper::refresh() {
   if (!session_.analysis()) return;
-  const std::vector<Variable> before = std::exchange(variables_, variablesOf(session_.analysis()->outline));
-  if (const Variable* moved = firstMoved(before, variables_); moved != nullptr && subject_ && !chosenByUser_) {
+  const std::vector<SweepParameter> before =
+      std::exchange(parameters_, sweepParametersOf(session_.analysis()->outline));
+  if (const SweepParameter* moved = firstMoved(before, parameters_); moved != nullptr && subject_ && !chosenByUser_) {
     chosen_ = moved->variation.name;
   }
-  // Moving the variable's own slider leaves the sweep as it is.
+  // Moving the parameter's own slider leaves the sweep as it is.
   if (std::optional<Subject> subject = presentSubject(); subject != subject_ || !subject) {
     subject_ = std::move(subject);
     sweep_.reset();

@@ -19,13 +19,13 @@ class Sweeper : public QObject {
   explicit Sweeper(Session& session);
 
   /// Of the analysis on show.
-  const std::vector<Variable>& variables() const { return variables_; }
+  const std::vector<SweepParameter>& parameters() const { return parameters_; }
   /// The one that the user chose, or else changed last, or else the first; with the range that the user gave it.
-  std::optional<Variable> variable() const;
+  std::optional<SweepParameter> parameter() const;
   void choose(const std::string& name);
   void setRange(const Variation& variation);
 
-  /// Of `variable()` in the present text, whatever value that gives it. Null while there is none yet.
+  /// Of `parameter()` in the present text, whatever value that gives it. Null while there is none yet.
   const std::shared_ptr<const Sweep>& sweep() const { return sweep_; }
   bool isBusy() const { return delay_.isActive() || worker_.isBusy(); }
   /// Until the next edit, or `restart`.
@@ -40,7 +40,7 @@ class Sweeper : public QObject {
   /// All that a sweep depends on.
   struct Subject {
     Variation variation;
-    /// The script with the variable at its first value, and the files that it includes.
+    /// The script with the parameter at its first value, and the files that it includes.
     std::vector<std::string> texts;
 
     bool operator==(const Subject&) const = default;
@@ -51,7 +51,7 @@ class Sweeper : public QObject {
   void start();
 
   Session& session_;
-  std::vector<Variable> variables_;
+  std::vector<SweepParameter> parameters_;
   std::string chosen_;
   bool chosenByUser_ = false;
   std::map<std::string, Variation> ranges_;

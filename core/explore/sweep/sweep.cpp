@@ -73,7 +73,7 @@ Sweep sweepOf(const SourceFile& script, const Analyzer& analyzer, const Variatio
       sweep.points.push_back(pointPastLimit(value));
       break;
     }
-    const ScriptOptions varied = withVariable(analyzer.options, outline, {variation.name, std::to_string(value)});
+    const ScriptOptions varied = withParameter(analyzer.options, outline, {variation.name, std::to_string(value)});
     const Analysis analysis = analyzer.with(varied)(script, stop);
     if (stop.stop_requested()) break;
 

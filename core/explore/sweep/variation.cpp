@@ -16,7 +16,7 @@ constexpr std::int64_t mostPoints = 4097;
 /// The 12 digits that `parseVariation` takes: far past any address or size, and far from overflow.
 constexpr std::int64_t largestValue = 999'999'999'999;
 
-Variable variableOf(const ConstantOutline& constant) {
+SweepParameter sweepParameterOf(const ConstantOutline& constant) {
   constexpr std::int64_t mostSteps = 128;
   const SliderRange range = sliderRangeOf(constant);
   Variation variation{constant.name, std::clamp(range.from, -largestValue, largestValue),
@@ -56,26 +56,26 @@ tl::expected<Variation, std::string> parseVariation(std::string_view text) {
   return variation;
 }
 
-std::vector<Variable> variablesOf(const Outline& outline) {
-  std::vector<Variable> variables(outline.constants.size());
-  std::ranges::transform(outline.constants, variables.begin(), variableOf);
+std::vector<SweepParameter> sweepParametersOf(const Outline& outline) {
+  std::vector<SweepParameter> parameters(outline.constants.size());
+  std::ranges::transform(outline.constants, parameters.begin(), sweepParameterOf);
   for (const ArgumentOutline& argument : outline.arguments) {
-    variables.push_back(variableOf({.name = argument.name, .value = argument.value.value_or(32)}));
-    variables.back().value = argument.value;
+    parameters.push_back(sweepParameterOf({.name = argument.name, .value = argument.value.value_or(32)}));
+    parameters.back().value = argument.value;
   }
-  return variables;
+  return parameters;
 }
 
-ScriptOptions withVariable(ScriptOptions options, const Outline& outline, const Definition& variable) {
-  if (isArgument(outline, variable.name)) {
-    options.settings.push_back(argumentSetting(variable.name, variable.value));
+ScriptOptions withParameter(ScriptOptions options, const Outline& outline, const Definition& parameter) {
+  if (isArgument(outline, parameter.name)) {
+    options.settings.push_back(argumentSetting(parameter.name, parameter.value));
   } else {
-    options.definitions.push_back(variable);
+    options.definitions.push_back(parameter);
   }
   return options;
 }
 
-Edits setVariable(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value) {
+Edits setParameter(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value) {
   if (isArgument(outline, name)) return setSetting(text, outline, argumentSetting(name, std::to_string(value)));
   const auto constant = std::ranges::find(outline.constants, name, &ConstantOutline::name);
   if (constant != outline.constants.end()) return setConstant(text, *constant, value);

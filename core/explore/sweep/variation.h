@@ -32,7 +32,7 @@ struct Variation {
 tl::expected<Variation, std::string> parseVariation(std::string_view text);
 
 /// What a script has that can be varied.
-struct Variable {
+struct SweepParameter {
   /// Its slider's values, in steps that make at most 129.
   Variation variation;
   /// None for an argument that is not known.
@@ -40,12 +40,12 @@ struct Variable {
 };
 
 /// The constants, then the arguments.
-std::vector<Variable> variablesOf(const Outline& outline);
+std::vector<SweepParameter> sweepParametersOf(const Outline& outline);
 
 /// Gives a name its value for one run. It is an argument if the kernel has it, and else a constant, declared or not.
-ScriptOptions withVariable(ScriptOptions options, const Outline& outline, const Definition& variable);
+ScriptOptions withParameter(ScriptOptions options, const Outline& outline, const Definition& parameter);
 
 /// Writes that value into the script instead.
-Edits setVariable(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value);
+Edits setParameter(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value);
 
 }  // namespace bankscope

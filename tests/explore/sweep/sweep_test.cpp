@@ -81,14 +81,14 @@ TEST(Sweep, ReportsProgressAndStops) {
 TEST(Sweep, WritesAValueIntoTheScript) {
   for (const auto& [text, name] :
        {std::pair{withArgument, "pitch"}, {"#define S 1\nlane * S", "S"}, {"lane * S", "S"}}) {
-    const std::string edited = applyEdits(text, setVariable(text, analyze({"", text}).outline, name, 8));
+    const std::string edited = applyEdits(text, setParameter(text, analyze({"", text}).outline, name, 8));
     EXPECT_EQ(analyze({"", edited}).written.report.totals.all().wavefronts, 8) << edited;
   }
 }
 
 TEST(Sweep, ALongSliderIsCoveredInStepsThatMeetThePresentValue) {
   const Outline outline = analyze({"", "#pragma bankscope slider(S, 0, 1000)\nconst int S = 35;\nlane * S"}).outline;
-  EXPECT_EQ(variablesOf(outline).at(0).variation, (Variation{"S", 3, 1000, 8}));
+  EXPECT_EQ(sweepParametersOf(outline).at(0).variation, (Variation{"S", 3, 1000, 8}));
 }
 
 }  // namespace

@@ -21,9 +21,9 @@ std::vector<ReplayPlan> plansToRecord(const Lesson& lesson) {
   add(own);
   for (const std::string& link : linksOf(lesson)) add(planOf(variantOf(lesson, link, sourceAnalyzer()).script));
   const SourceFile script{lesson.name, lesson.script};
-  for (const Variable& variable : variablesOf(runScript(script).outline)) {
-    if (own.requests.size() * variable.variation.points() > mostSweptRequests) continue;
-    for (const SweepPoint& point : sweepOf(script, sourceAnalyzer(), variable.variation).points) add(point.plan);
+  for (const SweepParameter& parameter : sweepParametersOf(runScript(script).outline)) {
+    if (own.requests.size() * parameter.variation.points() > mostSweptRequests) continue;
+    for (const SweepPoint& point : sweepOf(script, sourceAnalyzer(), parameter.variation).points) add(point.plan);
   }
   return plans;
 }
