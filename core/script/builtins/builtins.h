@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "script/eval/machine.h"
+#include "script/machine/machine.h"
 
 namespace bankscope::script {
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "script/builtins/ptx_parser.h"
-#include "script/eval/machine.h"
+#include "script/machine/machine.h"
 
 namespace bankscope::script {
 

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "script/eval/machine.h"
+#include "script/machine/machine.h"
 
 namespace bankscope::script {
 

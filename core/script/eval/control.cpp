@@ -46,11 +46,10 @@ void reviveDoubted(Machine& machine, const Exits& exits, const Doubt& branch) {
 Fork::Fork(Machine& machine, const Exits& exits, const Value& condition, const Expr& at, bool hasSecondArm)
     : m_(machine),
       exits_(exits),
-      compileTime_(condition.form.isConstant()),
+      compiled_(machine.recorder, condition),
       hasSecondArm_(hasSecondArm),
       truth_(machine.alu.truthOf(condition)),
-      entered_(machine.threads.active),
-      stretches_(machine.recorder.stretchDepth()) {
+      entered_(machine.threads.active) {
   m_.threads.spend(4 + entered_.warpCount() / 2);
   if (truth_.unsure.none()) return;
   assumedBefore_ = m_.threads.assumed;
@@ -60,7 +59,7 @@ Fork::Fork(Machine& machine, const Exits& exits, const Value& condition, const E
 
 void Fork::leaveArm() {
   survivors_ |= m_.threads.active;
-  if (!compileTime_) m_.recorder.closeStretchesTo(stretches_);
+  compiled_.leaveArm();
   // The second arm starts from what held before the first.
   if (checkpoint_) m_.memory.locals.restore(*checkpoint_, truth_.unsure);
   checkpoint_.reset();
@@ -73,14 +72,15 @@ bool Fork::enter(bool truth) {
     checkpoint_ = m_.memory.locals.remember();
   }
   m_.threads.active = truth ? truth_.yes | truth_.unsure : entered_ - truth_.yes;
-  if (!compileTime_) m_.recorder.openArm();
+  compiled_.enterArm();
   return m_.threads.active.any();
 }
 
 void Fork::join(bool mayExit) {
   leaveArm();
   m_.threads.active = survivors_;
-  if (mayExit && !compileTime_) m_.recorder.openArm();
+  // Whether the code that follows runs depends on the condition too, so it is like one more arm.
+  if (mayExit) compiled_.enterArm();
   if (truth_.unsure.none()) return;
   doubt_.end(m_);
   if (mayExit) reviveDoubted(m_, exits_, doubt_);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "script/eval/machine.h"
+#include "script/compiler/compiler_model.h"
 
 namespace bankscope::script {
 
@@ -65,7 +65,7 @@ class Fork {
 
   Machine& m_;
   const Exits& exits_;
-  bool compileTime_;
+  CompiledBranch compiled_;
   bool hasSecondArm_;
   Truth truth_;
   ThreadMask entered_;
@@ -73,7 +73,6 @@ class Fork {
   ThreadMask assumedBefore_;
   Doubt doubt_;
   std::optional<LocalMemory::Checkpoint> checkpoint_;
-  std::size_t stretches_;
   int arms_ = 0;
 };
 

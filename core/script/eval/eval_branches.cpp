@@ -38,7 +38,7 @@ void Evaluator::ifStatement(const Stmt& stmt) {
     if (fork.enter(truth) && arm != nullptr) execute(*arm);
   }
   fork.join(stmt.exits);
-  renewSymbols(stmt, 0);
+  compiler_.joinAfter(stmt);
 }
 
 void Evaluator::switchStatement(const Stmt& stmt) {
@@ -60,7 +60,7 @@ void Evaluator::switchStatement(const Stmt& stmt) {
   // Where the value is unknown, a thread takes every case.
   const ThreadMask assumedBefore = threads.assumed;
   const Doubt doubt = unsure.any() ? Doubt::about(m_, unsure, reason, *stmt.expr) : Doubt{};
-  const std::size_t stretches = m_.recorder.stretchDepth();
+  const CompiledBranch compiled(m_.recorder, chosen);
   Exit breaking;
   {
     const Scoped own(exits_.breaking, &breaking);
@@ -73,23 +73,23 @@ void Evaluator::switchStatement(const Stmt& stmt) {
         continue;
       }
       threads.active |= (child->expr != nullptr ? *next++ : std::exchange(unmatched, {})) | unsure;
-      m_.recorder.closeStretchesTo(stretches);
-      if (!chosen.form.isConstant()) m_.recorder.openArm();
+      compiled.leaveCase();
+      compiled.enterArm();
     }
   }
-  m_.recorder.closeStretchesTo(stretches);
+  compiled.leaveCase();
   threads.active |= breaking.taken | unmatched;
   breaking.doubt.end(m_);
   doubt.end(m_);
   if (unsure.any()) reviveDoubted(m_, exits_, doubt);
   threads.assumed = assumedBefore | exits_.doubted();
-  if (!chosen.form.isConstant()) renewSymbols(stmt, 0);
+  if (!compiled.isFolded()) compiler_.joinAfter(stmt);
 }
 
 /// An arm that no thread takes is still evaluated, for its type.
 Value Evaluator::conditional(const Expr& expr, Role wanted) {
   const bool asPlace = wanted == Role::Place;
-  const auto level = deeper();
+  const auto level = m_.deeper();
   const Value condition = valueAs(*expr.left, m_.types.boolType);
   Fork fork(m_, exits_, condition, *expr.left, /*hasSecondArm=*/true);
   const auto arm = [&](bool truth, const Expr& taken) {

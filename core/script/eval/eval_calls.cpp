@@ -1,11 +1,10 @@
 
+#include <fmt/format.h>
+
 #include "script/eval/evaluator.h"
 
 namespace bankscope::script {
 namespace {
-
-/// Host functions longer than this are not run, unless they launch.
-constexpr std::uint32_t longestHostFunction = 400;
 
 bool isConstructor(const Function& function) { return function.name.empty() && function.result == nullptr; }
 
@@ -64,6 +63,54 @@ Value Evaluator::callValue(const Value& callee, const Expr& expr) {
   return callOutside(expr, arguments, callee);
 }
 
+std::optional<Value> Evaluator::callOperator(std::string_view name, std::span<const Argument> operands,
+                                             const Expr& at) {
+  if (const auto methods = methodsOf(operands.front().value, name)) {
+    if (auto result = callOverloads(*methods, operands.subspan(1), at)) return result;
+  }
+  const Symbol* symbol = program_.fileScope->member(name);
+  if (auto result = callAssociated(name, operands, at)) return result;
+  return symbol != nullptr ? callOverloads({symbol->overloads, &file_}, operands, at) : std::nullopt;
+}
+
+/// One that has no built-in meaning to fall back on.
+Value Evaluator::requiredOperator(std::string_view name, std::span<const Argument> operands, const Expr& at) {
+  if (auto result = callOperator(name, operands, at)) return *result;
+  return unknown(untrackedReason, handOver(operands.front(), at, Passing::MaybeByReference));
+}
+
+/// Calls a function that only its arguments lead to: a friend of their struct, or one in the struct's namespace.
+std::optional<Value> Evaluator::callAssociated(std::string_view name, std::span<const Argument> arguments,
+                                               const Expr& at) {
+  for (const Argument& argument : arguments) {
+    const Type* type = argument.value.type;
+    if (type == nullptr || type->record == nullptr) continue;
+    Scope* around = type->record->scope->outer;
+    const bool inNamespace = around != program_.fileScope && around->layout == file_.layout;
+    for (const auto& [scope, outer] :
+         {std::pair(type->record->friends, type->frame), std::pair(inNamespace ? around : nullptr, &file_)}) {
+      const Symbol* symbol = scope != nullptr ? scope->member(name) : nullptr;
+      if (symbol == nullptr) continue;
+      if (auto result = callOverloads({symbol->overloads, outer}, arguments, at)) return result;
+    }
+  }
+  return std::nullopt;
+}
+
+/// None if no function with a body takes these arguments.
+std::optional<Value> Evaluator::callOverloads(const Overloads& overloads, std::span<const Argument> arguments,
+                                              const Expr& at) {
+  if (overloads.functions.empty()) return std::nullopt;
+  if (callDepth_ >= limits::callDepth)
+    throw Fatal(DiagnosticCode::Limit, fmt::format("calls nest more than {} deep", limits::callDepth));
+  if (callDepth_ == std::ssize(callFrames_)) callFrames_.emplace_back();
+  Frame& frame = callFrames_[callDepth_];
+  const Scoped deeperCall(callDepth_, callDepth_ + 1);
+
+  const Function* best = resolver_.resolve(overloads, arguments, frame, at);
+  return best != nullptr ? std::optional(invoke(*best, frame, arguments, at)) : std::nullopt;
+}
+
 Value Evaluator::callBuiltin(const Builtin& builtin, std::span<const Argument> arguments, const Expr& expr) {
   std::vector<Value> values;
   values.reserve(arguments.size());
@@ -84,11 +131,11 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
   Frame* caller = frame_;
   const Scoped inside(frame_, &frame);
   const bool tooLong =
-      m_.isHost() && !function.launches && function.span.end - function.span.begin > longestHostFunction;
+      m_.isHost() && !function.launches && function.span.end - function.span.begin > host_limits::functionTokens;
   Call call;
   // A `decltype` may name the parameters, so it waits for them.
   const bool waits = function.result != nullptr && function.result->kind == ExprKind::Decltype;
-  if (function.result != nullptr && !isDeduced(*function.result) && !waits) call.resultType = typeOf(*function.result);
+  if (function.result != nullptr && !function.result->isDeduced() && !waits) call.resultType = typeOf(*function.result);
   call.returnsPlace = call.resultType != nullptr
                           ? call.resultType->kind == TypeKind::Reference
                           : function.result != nullptr && function.result->kind == ExprKind::ReferenceTo;
@@ -124,7 +171,7 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
 void Evaluator::runBody(const Function& function, Call& call) {
   Threads& threads = m_.threads;
   const ThreadMask entered = threads.active;
-  const std::size_t stretches = m_.recorder.stretchDepth();
+  const RegionMark regions(m_.recorder);
   Exit none;
   {
     const Scoped own(call_, &call);
@@ -133,7 +180,7 @@ void Evaluator::runBody(const Function& function, Call& call) {
     execute(*function.body);
   }
   threads.active = entered;
-  m_.recorder.closeStretchesTo(stretches);
+  regions.closeLaterRegions();
   const Doubt& doubt = call.returning.doubt;
   doubt.end(m_);
   call.unsure |= doubt.threads;
@@ -196,6 +243,23 @@ Value Evaluator::resultOf(const Call& call) {
   if (!call.result.empty()) return call.result.front();
   const Value nothing = Value::unknownOf(type, untrackedReason);
   return type->kind == TypeKind::Reference ? Memory::pointee(nothing) : nothing;
+}
+
+Value Evaluator::launch(const Expr& expr) {
+  const auto& configuration = expr.right->items;
+  if (m_.threads.active.none() || configuration.size() < 2 || launchFinder_.isFull()) return m_.nothing();
+  if (!m_.isHost()) {
+    m_.reporter.unsupported(expr.span, "a launch from device code");
+    return m_.nothing();
+  }
+  const auto asDim3 = [&](const Expr& shape) {
+    return construct(m_.types.builtin("dim3"), std::array{argumentFrom(shape)}, shape);
+  };
+  LaunchOperands operands{templateArguments(*expr.left), asDim3(*configuration[0]), asDim3(*configuration[1])};
+  if (configuration.size() > 2) operands.dynamicBytes = constantOf(*configuration[2]);
+  for (const Expr* item : expr.items) operands.arguments.push_back({valueOf(*item), item});
+  launchFinder_.record(expr, std::move(operands));
+  return m_.nothing();
 }
 
 }  // namespace bankscope::script

@@ -42,7 +42,7 @@ Value Evaluator::construct(const Type* type, std::span<const Argument> arguments
 }
 
 void Evaluator::initialize(const Value& place, const Argument& given) {
-  const auto level = deeper();
+  const auto level = m_.deeper();
   const Expr& at = *given.expr;
   if (place.type->kind == TypeKind::Reference) {
     const Argument source = given.isList() && !at.items.empty() ? argumentFrom(*at.items.front()) : given;
@@ -91,7 +91,7 @@ void Evaluator::initializeFromList(const Value& place, std::span<const Argument>
 /// Takes as many items as an array or struct holds, and gives the rest of it their defaults. Inner braces may be left
 /// out.
 void Evaluator::fill(const Value& place, std::span<const Argument>& items, const Expr& list) {
-  const auto level = deeper();
+  const auto level = m_.deeper();
   const Type& type = *place.type;
   const bool isArray = type.kind == TypeKind::Array;
   const std::uint64_t members = type.isUnion ? std::min<std::size_t>(type.members.size(), 1) : type.members.size();
@@ -117,7 +117,7 @@ void Evaluator::fill(const Value& place, std::span<const Argument>& items, const
 
 /// Of an array, the elements from `first` on.
 void Evaluator::initializeByDefault(const Value& place, const Expr& at, std::uint64_t first) {
-  const auto level = deeper();
+  const auto level = m_.deeper();
   const Type& type = *place.type;
   const Type* element = &type;
   while (element->kind == TypeKind::Array) element = element->target;

@@ -3,9 +3,6 @@
 namespace bankscope::script {
 namespace {
 
-/// The host's loops are followed only as far as a size might be worked out in them.
-constexpr std::uint64_t mostHostRounds = 34;
-
 /// The variable that a loop's rounds are told by.
 const Symbol* counterOf(const Stmt& loop, const Program& program) {
   if (loop.init != nullptr && !loop.init->variables.empty()) return loop.init->variables.front()->symbol;
@@ -30,10 +27,7 @@ struct Evaluator::LoopRun {
   /// Those whose bound is unknown, and that leave after this round.
   ThreadMask leaving;
   std::uint64_t round = 0;
-  /// So far.
-  Trips trips = Trips::Constant;
-  /// Rounds that stand together in the compiled code; 0 for all.
-  std::uint64_t factor = 0;
+  CompiledLoop compiled;
 };
 
 void Evaluator::loop(const Stmt& stmt) {
@@ -43,40 +37,25 @@ void Evaluator::loop(const Stmt& stmt) {
               .nested = runningLoop_ != nullptr,
               .start = Doubt::from(m_, Assumption::RunsOnce),
               .assumedBefore = threads.assumed,
-              .factor = unrollFactor(stmt, Trips::Constant)};
-  // A compiler does not peel off the first round of a `do`.
-  if (!stmt.testsFirst) countTrips(run, formOf(*stmt.expr));
+              .compiled = CompiledLoop(compiler_, m_.recorder, stmt)};
   // If the run ends in here, `position` is to name this loop.
   const Stmt* outer = std::exchange(runningLoop_, &stmt);
-  const std::size_t stretches = m_.recorder.stretchDepth();
   m_.recorder.enterLoop();
   {
     const Scoped own(exits_.breaking, &run.breaking);
     const std::size_t top = m_.memory.locals.top();
     for (; (run.round == 0 && !stmt.testsFirst) || testLoop(run); ++run.round) {
-      if (run.factor != 0 && run.round % run.factor == 0) {
-        m_.recorder.closeStretchesTo(stretches);
-        m_.recorder.openRound();
-        renewSymbols(stmt, run.factor);
-      }
+      run.compiled.startRound(run.round);
       runRound(run);
       m_.memory.locals.releaseTo(top);
     }
   }
   m_.recorder.leaveLoop();
-  m_.recorder.closeStretchesTo(stretches);
   runningLoop_ = outer;
   threads.active = run.breaking.taken;
   run.breaking.doubt.end(m_);
   threads.assumed = run.assumedBefore | exits_.doubted();
-  if (run.factor != 0) m_.recorder.jump();
-  if (run.factor != 0 || stmt.exits) renewSymbols(stmt, 0);
-}
-
-void Evaluator::countTrips(LoopRun& run, const Symbolic& condition) {
-  if (run.trips == Trips::Variable || condition.isConstant()) return;
-  run.trips = Trips::Variable;
-  run.factor = unrollFactor(run.stmt, run.trips);
+  run.compiled.finish();
 }
 
 /// The loop may have run more often for these threads, from its first round on.
@@ -97,8 +76,8 @@ bool Evaluator::testLoop(LoopRun& run) {
   threads.spend(4);
   Value condition =
       stmt.expr != nullptr ? valueAs(*stmt.expr, m_.types.boolType) : Value::constant(m_.types.boolType, 1);
-  const bool tooLong = m_.isHost() && run.round >= (run.nested ? 1 : mostHostRounds);
-  countTrips(run, condition.form);
+  const bool tooLong = m_.isHost() && run.round >= (run.nested ? 1 : host_limits::loopRounds);
+  run.compiled.noteCondition(condition);
   if (condition.isUniform() && condition.bits != 0 && !tooLong) return true;
 
   Truth truth = m_.alu.truthOf(condition);
@@ -135,7 +114,7 @@ void Evaluator::runRound(LoopRun& run) {
 void Evaluator::runBodyWithExits(LoopRun& run) {
   Threads& threads = m_.threads;
   const Stmt& stmt = run.stmt;
-  const std::size_t stretches = m_.recorder.stretchDepth();
+  const RegionMark regions(m_.recorder);
   const ThreadMask doubtedReturns = exits_.returning->doubt.threads;
   Exit continuing;
   threads.spend(8);
@@ -143,7 +122,7 @@ void Evaluator::runBodyWithExits(LoopRun& run) {
     const Scoped own(exits_.continuing, &continuing);
     execute(*stmt.body);
   }
-  m_.recorder.closeStretchesTo(stretches);
+  regions.closeLaterRegions();
   threads.active |= continuing.taken;
   continuing.doubt.end(m_);
   threads.assumed = run.assumedBefore | exits_.doubted();
@@ -160,10 +139,9 @@ void Evaluator::runBodyWithExits(LoopRun& run) {
 }
 
 void Evaluator::labelRound(const LoopRun& run) {
-  const Frame* frame = run.counter != nullptr ? frameOf(run.counter->layout) : nullptr;
-  const bool declared =
-      frame != nullptr && run.counter->slot < frame->slots.size() && !run.stmt.body->span.holds(run.counter->token);
-  const Value* counter = declared ? m_.memory.locals.scalarIn(frame->slots[run.counter->slot]) : nullptr;
+  const bool outlivesRound = run.counter != nullptr && !run.stmt.body->span.holds(run.counter->token);
+  const Value* slot = outlivesRound ? slotOf(*run.counter) : nullptr;
+  const Value* counter = slot != nullptr ? m_.memory.locals.scalarIn(*slot) : nullptr;
   if (counter != nullptr && counter->type->isIntegral()) {
     m_.recorder.startRound(run.counter->name, *counter);
   } else {

@@ -50,6 +50,11 @@ Frame* Evaluator::frameOf(const Layout* layout) {
   return layout == file_.layout ? &file_ : nullptr;
 }
 
+const Value* Evaluator::slotOf(const Symbol& variable) {
+  const Frame* frame = frameOf(variable.layout);
+  return frame != nullptr && variable.slot < frame->slots.size() ? &frame->slots[variable.slot] : nullptr;
+}
+
 Value Evaluator::symbolValue(const Symbol& symbol, const Expr& at) {
   if (symbol.kind == Symbol::Kind::Field && frame_->self.type != nullptr) return member(frame_->self, symbol.name, at);
   if (symbol.kind == Symbol::Kind::Function) return functionValue(symbol, at);
@@ -57,7 +62,10 @@ Value Evaluator::symbolValue(const Symbol& symbol, const Expr& at) {
   // A lambda's copy of the file's frame must not define the file's variables again.
   if (symbol.lazy && symbol.layout == file_.layout && !isCaptured(frameOf(symbol.layout), symbol))
     return slotIn(file_, symbol, at);
-  if (symbol.templateLayout != nullptr) return instanceValue(symbol, at);
+  if (symbol.templateLayout != nullptr) {
+    const VariableInstance instance = templates_.specializeVariable(symbol, instanceOf(*symbol.templateLayout, at));
+    return instance.unknown != 0 ? unknown(instance.unknown) : slotIn(*instance.frame, *instance.symbol, at);
+  }
   Frame* frame = frameOf(symbol.layout);
   return frame != nullptr ? slotIn(*frame, symbol, at) : unknown(m_.reasons.because(Cause::Library, at.span));
 }
@@ -70,7 +78,7 @@ Value Evaluator::functionValue(const Symbol& symbol, const Expr& at) {
   const bool isOverloaded = std::ranges::any_of(defined + 1, symbol.overloads.end(), &Function::body);
   if ((isOverloaded || !at.items.empty()) && m_.threads.active.any())
     m_.reporter.unsupported(at.span, "a function that is passed on with overloads or template arguments");
-  Frame& frame = instances_[{reinterpret_cast<std::uintptr_t>(&symbol)}];
+  Frame& frame = lastingFrames_[{&symbol, 0}];
   if (frame.type == nullptr)
     frame.type = &m_.types.add(
         {.kind = TypeKind::Closure, .name = std::string(symbol.name), .size = 1, .lambda = *defined, .frame = &frame});
@@ -79,8 +87,7 @@ Value Evaluator::functionValue(const Symbol& symbol, const Expr& at) {
 
 /// A lambda holds a copy of the frame around it, in which what it captures by value is copied too.
 Value Evaluator::closure(const Expr& expr) {
-  const Key key{reinterpret_cast<std::uintptr_t>(&expr), static_cast<std::uint64_t>(callDepth_)};
-  Frame& captured = instances_[key];
+  Frame& captured = lastingFrames_[{&expr, callDepth_}];
   if (captured.type == nullptr) {
     captured.type = &m_.types.add(
         {.kind = TypeKind::Closure, .name = "lambda", .size = 1, .lambda = expr.lambda, .frame = &captured});
@@ -121,15 +128,6 @@ Value Evaluator::slotIn(Frame& frame, const Symbol& symbol, const Expr& at) {
   return frame.slots[symbol.slot];
 }
 
-/// With the struct or base that has it.
-std::pair<const Symbol*, const Type*> Evaluator::memberSymbol(const Type* type, std::string_view name) {
-  for (; type != nullptr && type->record != nullptr; type = type->base) {
-    const auto& names = type->record->scope->names;
-    if (const auto found = names.find(name); found != names.end()) return {found->second, type};
-  }
-  return {};
-}
-
 Value Evaluator::scoped(const Expr& expr) {
   const Type* outer = typeOf(*expr.left);
   const auto [symbol, holder] = memberSymbol(outer, expr.text);
@@ -140,6 +138,32 @@ Value Evaluator::scoped(const Expr& expr) {
   if (both.self.type != nullptr && both.self.type->derivesFrom(holder)) both.self.type = holder;
   const Scoped inside(frame_, &both);
   return symbolValue(*symbol, expr);
+}
+
+std::vector<Value> Evaluator::templateArguments(const Expr& name) {
+  std::vector<Value> arguments;
+  if (name.items.empty()) return arguments;
+  const Scoped someone(m_.threads.active, m_.threads.activeOrAll());
+  for (const Expr* item : name.items) {
+    const Value argument = evaluate(*item);
+    const Value value = argument.role == Role::Type ? argument : loaded(argument, *item);
+    const auto bits =
+        value.role == Role::Value && value.type->isArithmetic() ? commonBits(m_.threads, value) : std::nullopt;
+    if (value.role == Role::Type || value.type->kind == TypeKind::Closure) {
+      arguments.push_back(value);
+    } else {
+      arguments.push_back(bits ? Value::constant(value.type, *bits)
+                               : unknown(reasonOr(value.unknown, untrackedReason)));
+    }
+  }
+  return arguments;
+}
+
+/// The frame of a struct, alias or variable template, with the arguments that the name `at` gives it.
+Frame& Evaluator::instanceOf(const Layout& layout, const Expr& at) {
+  m_.threads.spend(10 + layout.slots / 4);
+  Frame* outer = frameOf(layout.outer);
+  return templates_.instantiate(layout, outer, templateArguments(at));
 }
 
 }  // namespace bankscope::script

@@ -70,7 +70,7 @@ Value Evaluator::onRecords(Operator op, const Expr& at, const Value& left, const
 Value Evaluator::binary(Operator op, const Expr& at, const Value& left, const Value& right) {
   if (isRecord(left) || isRecord(right)) return onRecords(op, at, left, right);
   Value result = m_.alu.binary(op, left, right);
-  if (op == Operator::Divide && result.type->kind == TypeKind::Real && !right.form.isConstant()) m_.recorder.jump();
+  if (op == Operator::Divide && result.type->kind == TypeKind::Real) compiler_.noteRealDivision(right);
   const bool divides =
       (op == Operator::Divide || op == Operator::Remainder) && right.type->isIntegral() && result.type->isIntegral();
   if (!divides || right.isWhollyUnknown() || (right.isUniform() && right.bits != 0)) return result;
@@ -146,7 +146,7 @@ Value Evaluator::cast(const Expr& expr) {
 /// `value` is loaded. With no `type`, a struct becomes whatever it converts to.
 Value Evaluator::converted(Value value, const Type* type, const Expr& at) {
   if (value.type == type) return value;
-  const auto level = deeper();
+  const auto level = m_.deeper();
   if (type != nullptr && type->kind == TypeKind::Record &&
       (!isRecord(value) || value.type->derivesFrom(type) || value.type->record == nullptr ||
        value.type->record->conversions.empty())) {

@@ -124,9 +124,9 @@ void Evaluator::skip(const Stmt& stmt) {
   for (std::uint32_t index = stmt.firstAssignment; index < stmt.endAssignment; ++index) {
     m_.threads.spend(1);
     const Symbol& symbol = *program_.assignments[index].variable;
-    const Frame* frame = frameOf(symbol.layout);
-    if (frame == nullptr || symbol.slot >= frame->slots.size() || stmt.span.holds(symbol.token)) continue;
-    const Value& slot = frame->slots[symbol.slot];
+    const Value* found = slotOf(symbol);
+    if (found == nullptr || stmt.span.holds(symbol.token)) continue;
+    const Value& slot = *found;
     const Value* held = m_.memory.locals.scalarIn(slot);
     const ObjectId reached = held != nullptr ? held->target : slot.target;
     if (reached.isShared()) m_.memory.escape(unknown(reason, reached), Op::Load, *stmt.expr, problem.message);

@@ -3,7 +3,7 @@
 namespace bankscope::script {
 
 void Evaluator::execute(const Stmt& stmt) {
-  const auto level = deeper();
+  const auto level = m_.deeper();
   if (stmt.kind == StmtKind::Declaration) {
     position_ = stmt.span;
     for (const Variable* variable : stmt.variables) declare(*variable, Space::Stack);

@@ -74,12 +74,6 @@ Value Evaluator::typeValueOf(const Expr& expr) {
                                                 : m_.types.unknownFor(m_.reasons.because(Cause::Library, expr.span)));
 }
 
-bool Evaluator::isDeduced(const Expr& type) {
-  const Expr* core = &type;
-  while (core->kind >= ExprKind::PointerTo && core->kind <= ExprKind::Volatile) core = core->left;
-  return core->kind == ExprKind::Auto;
-}
-
 /// 1 if none is asked for, and if it is unknown, which sets `reason`.
 std::uint32_t Evaluator::alignmentOf(const Expr* expr, ReasonId& reason) {
   if (expr == nullptr) return 1;
@@ -103,40 +97,11 @@ const Type* Evaluator::recordType(const Record& primary, const Expr& at) {
   type.name = nameWith(primary.name, frame.arguments);
   type.frame = &frame;
   type.record = &primary;
-  if (!primary.specializations.empty() && !specialize(type)) return &type;
+  if (!primary.specializations.empty() && !templates_.specializeRecord(type)) return &type;
   const Scoped inside(frame_, type.frame);
   const Scoped everyone(m_.threads.active, m_.threads.all());
   if (type.record->readable) layOut(type);
   return &type;
-}
-
-/// Gives it the specialization that fits with the fewest parameters of its own. False if that cannot be told.
-bool Evaluator::specialize(Type& type) {
-  const Frame& general = *type.frame;
-  if (const ReasonId reason = unknownAmong(general.arguments)) {
-    type.unknown = reason;
-    return false;
-  }
-  for (const Record* record : general.primary->specializations) {
-    const Layout& layout = *record->scope->layout;
-    if (type.record != general.primary && layout.parameters.size() >= type.frame->layout->parameters.size()) continue;
-    if (!takesDefaults(general, record->pattern.size())) continue;
-    Frame trial{.type = &type, .primary = general.primary, .arguments = general.arguments};
-    trial.reset(layout, general.outer);
-    if (!matches(record->pattern, general.arguments, trial)) {
-      // Where `void` is given, an unknown type is a condition, such as `std::void_t<...>`, which may hold.
-      if (record->pattern.empty() || general.arguments.empty() || general.arguments.back().type != m_.types.voidType)
-        continue;
-      const Scoped inside(frame_, &trial);
-      const Type* condition = dryRun(*record->pattern.back()).type;
-      if (condition->kind != TypeKind::Unknown) continue;
-      type.unknown = condition->unknown;
-      return false;
-    }
-    type.record = record;
-    type.frame = &(instances_[keyOf(record, &general)] = std::move(trial));
-  }
-  return true;
 }
 
 void Evaluator::layOut(Type& type) {

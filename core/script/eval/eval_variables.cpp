@@ -6,25 +6,11 @@
 namespace bankscope::script {
 namespace {
 
-/// The host's large arrays are never worth following.
-constexpr std::uint64_t mostHostScalars = 256;
-
 Value globalPlace(const Type* type) {
   Value place = Value::unknownOf(type, untrackedReason);
   place.role = Role::Place;
   place.alike = true;
   return place;
-}
-
-/// The bytes of a struct variable that the script names, if it only ever names members.
-std::uint16_t usedBytesOf(const Variable& variable, const Type& type) {
-  if (variable.uses != variable.usedMembers.size() || type.size > widestAccess) return allBytesUsed;
-  unsigned used = 0;
-  for (const std::string_view name : variable.usedMembers) {
-    const Member member = type.memberNamed(name);
-    used |= member.type != nullptr ? ((1U << member.type->size) - 1) << member.offset : allBytesUsed;
-  }
-  return static_cast<std::uint16_t>(used);
 }
 
 }  // namespace
@@ -45,7 +31,7 @@ void Evaluator::declare(const Variable& variable, Space space) {
 
 Value Evaluator::sharedVariable(const Variable& variable) {
   m_.threads.spend(10);
-  const Key key = keyOf(&variable, frame_);
+  const InstanceKey key = instanceKeyOf(&variable, frame_);
   if (const auto found = sharedVariables_.find(key); found != sharedVariables_.end()) return found->second;
   const Value type = typeValueOf(*variable.type);
   // An unknown alignment only moves the whole array.
@@ -57,9 +43,9 @@ Value Evaluator::sharedVariable(const Variable& variable) {
 
 /// What a variable's or parameter's slot holds. Its type is read in the present frame, and `given` in `giver`'s.
 Value Evaluator::define(const Variable& variable, Argument given, Frame* giver, Space space) {
-  const bool deduced = isDeduced(*variable.type);
+  const bool deduced = variable.type->isDeduced();
   const Type* type = deduced ? nullptr : typeOf(*variable.type);
-  if (type != nullptr && giver != frame_) type = decayed(type);
+  if (type != nullptr && giver != frame_) type = m_.types.decayed(type);
   const Scoped outside(frame_, giver);
   // A template from a missing header, such as cuda::atomic_ref, has a constructor and is no scalar.
   const bool constructs =
@@ -79,7 +65,7 @@ Value Evaluator::define(const Variable& variable, Argument given, Frame* giver, 
     if ((variable.constant && !type->isAggregate()) || type->kind == TypeKind::Closure) return given.value;
   }
   type = completed(type, given);
-  if (m_.isHost() && type->scalars > mostHostScalars && space == Space::Stack) return globalPlace(type);
+  if (m_.isHost() && type->scalars > host_limits::scalars && space == Space::Stack) return globalPlace(type);
   const Value place = m_.memory.locals.create(type, space, untrackedReason);
   initialize(place, given);
   return place;
@@ -91,8 +77,8 @@ Value Evaluator::initialValue(const Variable& variable, const Type* type, const 
   if (given.copiesItself() && (type == nullptr || type == source.type))
     return construct(source.type, {&given, 1}, *given.expr);
   const bool narrows = source.isPlace() && source.type->kind == TypeKind::Record && source.target.isShared();
-  Value value =
-      narrows ? m_.memory.load(source, *given.expr, usedBytesOf(variable, *source.type)) : loaded(source, *given.expr);
+  Value value = narrows ? m_.memory.load(source, *given.expr, CompilerModel::usedBytesOf(variable, *source.type))
+                        : loaded(source, *given.expr);
   if (variable.widens && value.type->isIntegral() && value.bits != fitted(value.bits, *m_.types.intType)) return value;
   if (type != nullptr && value.type->kind != TypeKind::Closure) value = converted(std::move(value), type, *given.expr);
   value.fault = 0;
@@ -100,7 +86,7 @@ Value Evaluator::initialValue(const Variable& variable, const Type* type, const 
 }
 
 Value Evaluator::uninitialized(const Variable& variable, const Type* type, Space space) {
-  if (variable.deviceMemory || variable.external || (m_.isHost() && type->scalars > mostHostScalars) ||
+  if (variable.deviceMemory || variable.external || (m_.isHost() && type->scalars > host_limits::scalars) ||
       (space == Space::Static && type->isAggregate() && type->scalars > limits::scalars / 10))
     return globalPlace(type);
   const TokenSpan name = TokenSpan::of(variable.nameToken);

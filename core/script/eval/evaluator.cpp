@@ -1,7 +1,5 @@
 #include "script/eval/evaluator.h"
 
-#include <fmt/format.h>
-
 namespace bankscope::script {
 
 Evaluator::Evaluator(const Program& program, Machine& machine) : program_(program), m_(machine) {
@@ -18,7 +16,6 @@ void Evaluator::resetFile() {
 
 void Evaluator::startBlock(const Launch& launch, std::optional<std::uint64_t> dynamicBytes) {
   resetFile();
-  launches_.clear();
   outermost_.returning = {};
   m_.reporter.muted = false;
   m_.threads.start(launch.block);
@@ -30,24 +27,24 @@ void Evaluator::startBlock(const Launch& launch, std::optional<std::uint64_t> dy
 void Evaluator::runKernel(const Function& kernel, std::span<const Value> templateArguments,
                           std::span<const Argument> launched) {
   // Lambdas and structs inside it keep pointing to its frame.
-  Frame& frame = instances_[{reinterpret_cast<std::uintptr_t>(&kernel)}];
+  Frame& frame = lastingFrames_[{&kernel, 0}];
   frame.reset(kernel.layout(), &file_);
   const Scoped inside(frame_, &frame);
   const Scoped carving(kernelLayout_, frame.layout);
-  bindTemplate(frame, templateArguments);
-  deduceFrom(kernel, launched, frame);
-  completeTemplate(frame);
+  templates_.bind(frame, templateArguments);
+  templates_.deduceFromCall(kernel, launched, frame);
+  templates_.complete(frame);
   std::vector<const Function*> namesakes;
   for (const Function& other : program_.functions) {
     if (kernel.isKernel && other.name == kernel.name) namesakes.push_back(&other);
   }
-  if (const Function* special = specializationOf(kernel, frame, namesakes)) {
+  if (const Function* special = templates_.specializeFunction(kernel, frame, namesakes)) {
     runKernel(*special, {}, launched);
     return;
   }
   for (std::size_t at = 0; at < kernel.parameters.size(); ++at) {
     const Variable& parameter = *kernel.parameters[at];
-    frame.slots[parameter.symbol->slot] = kernelArguments_.create(parameter, decayed(typeOf(*parameter.type)),
+    frame.slots[parameter.symbol->slot] = kernelArguments_.create(parameter, m_.types.decayed(typeOf(*parameter.type)),
                                                                   at < launched.size() ? &launched[at].value : nullptr);
   }
   Call call{.isKernel = true};
@@ -59,6 +56,15 @@ void Evaluator::runFragment(std::span<const Stmt* const> body) {
     if (m_.threads.active.any()) execute(*stmt);
   }
   outermost_.returning.doubt.end(m_);
+}
+
+void Evaluator::runOnHost(std::span<const Stmt* const> statements) {
+  for (const Stmt* stmt : statements) attempt([&] { execute(*stmt); });
+  resetFile();
+}
+
+void Evaluator::runOnHost(const Function& function) {
+  attempt([&] { runKernel(function, {}, {}); });
 }
 
 void Evaluator::attempt(const std::function<void()>& work) {
@@ -73,15 +79,6 @@ void Evaluator::attempt(const std::function<void()>& work) {
   m_.recorder.leaveAll();
 }
 
-Scoped<int> Evaluator::deeper() {
-  m_.threads.spend(1);
-  if (depth_ >= limits::evaluationDepth) {
-    throw Fatal(DiagnosticCode::Limit,
-                fmt::format("expressions, calls and definitions nest more than {} deep", limits::evaluationDepth));
-  }
-  return {depth_, depth_ + 1};
-}
-
 Evaluator::Memo& Evaluator::memoOf(const Expr& expr) {
   if (expr.id >= memoIndex_.size()) memoIndex_.resize(program_.exprs.size());
   Memo*& memo = memoIndex_[expr.id];
@@ -90,7 +87,7 @@ Evaluator::Memo& Evaluator::memoOf(const Expr& expr) {
 }
 
 Value Evaluator::evaluate(const Expr& expr) {
-  const auto level = deeper();
+  const auto level = m_.deeper();
   return evaluateNode(expr);
 }
 
@@ -115,7 +112,7 @@ Value Evaluator::evaluateNode(const Expr& expr) {
     case ExprKind::Call:
       return call(expr);
     case ExprKind::Launch:
-      return recordLaunch(expr);
+      return launch(expr);
     case ExprKind::Negate:
     case ExprKind::Promote:
     case ExprKind::Not:
@@ -191,7 +188,7 @@ Value Evaluator::valueAs(const Expr& expr, const Type* type) { return converted(
 
 /// Where a place is wanted, `c ? a : b`, `a = b` and `++a` are one.
 Value Evaluator::placeOf(const Expr& expr) {
-  const auto level = deeper();
+  const auto level = m_.deeper();
   if (expr.kind == ExprKind::Assign) return assignment(expr, Role::Place);
   if (expr.kind == ExprKind::Increment) return increment(expr, Role::Place);
   return expr.kind == ExprKind::Conditional ? conditional(expr, Role::Place) : evaluateNode(expr);
@@ -203,6 +200,32 @@ std::optional<std::uint64_t> Evaluator::constantOf(const Expr& expr, ReasonId& r
   const std::optional<std::uint64_t> bits = commonBits(m_.threads, value);
   if (!bits) reason = value.unknown != 0 ? value.unknown : m_.untracked(expr, "a value that differs between threads");
   return bits;
+}
+
+std::optional<std::uint64_t> Evaluator::constantOf(const Expr& expr) {
+  ReasonId ignored = 0;
+  return constantOf(expr, ignored);
+}
+
+Value Evaluator::typeIn(Frame& frame, const Expr& expr) {
+  const Scoped inside(frame_, &frame);
+  return typeValueOf(expr);
+}
+
+Value Evaluator::valueIn(Frame& frame, const Expr& expr) {
+  const Scoped inside(frame_, &frame);
+  return valueOf(expr);
+}
+
+Value Evaluator::typeOrValueIn(Frame& frame, const Expr& expr) {
+  const Scoped inside(frame_, &frame);
+  const Value value = evaluate(expr);
+  return value.role == Role::Type ? value : loaded(value, expr);
+}
+
+const Type* Evaluator::dryRunIn(Frame& frame, const Expr& expr) {
+  const Scoped inside(frame_, &frame);
+  return dryRun(expr).type;
 }
 
 }  // namespace bankscope::script

@@ -7,9 +7,9 @@
 #include "script/builtins/ptx.h"
 #include "script/builtins/thread_variables.h"
 #include "script/eval/control.h"
-#include "script/eval/frame.h"
-#include "script/eval/host_launch.h"
-#include "script/eval/kernel_arguments.h"
+#include "script/host/launch_finder.h"
+#include "script/machine/frame.h"
+#include "script/machine/kernel_arguments.h"
 #include "script/syntax/program.h"
 
 namespace bankscope::script {
@@ -18,13 +18,12 @@ namespace bankscope::script {
 /// barrier needs no switching between warps, and a value that all threads share is computed once.
 ///
 /// Types are found as it goes, which gives templates for free. Its parts stand in the eval_*.cpp files.
-class Evaluator {
+class Evaluator final : private FrameEvaluator, private HostRunner, private SymbolicEvaluator {
  public:
   /// It starts as the host: one thread, which reports nothing.
   Evaluator(const Program& program, Machine& machine);
 
-  /// Runs the host code that launches kernels, as far as it can.
-  std::vector<HostLaunch> findLaunches();
+  LaunchFinder& launchFinder() { return launchFinder_; }
   /// Forgets the file's variables, as after a change of `sizeof(long)`.
   void resetFile();
   /// Turns from the host to one block.
@@ -67,32 +66,27 @@ class Evaluator {
     bool returnsPlace = false;
     bool isKernel = false;
   };
-  /// The functions that a name or member may mean.
-  struct Overloads {
-    std::span<const Function* const> functions;
-    Frame* outer = nullptr;
-    Value self;
-    std::vector<Value> templateArguments;
-    /// CUDA has the function for every number, so the script's own are not for numbers that they would convert.
-    bool besideBuiltin = false;
-  };
   /// How code that cannot be followed takes an argument.
   enum class Passing : std::uint8_t { ByValue, MaybeByReference };
-  /// Whether a compiler knows how a loop's condition comes out.
-  enum class Trips : std::uint8_t { Constant, Variable };
-  enum class Among : std::uint8_t { Primaries, Specializations };
   struct LoopRun;
-  using Key = std::vector<std::uint64_t>;
+
+  // What the parts in resolve/, host/ and compiler/ may ask of the evaluator.
+  Value typeIn(Frame& frame, const Expr& expr) override;
+  Value valueIn(Frame& frame, const Expr& expr) override;
+  Value typeOrValueIn(Frame& frame, const Expr& expr) override;
+  const Type* dryRunIn(Frame& frame, const Expr& expr) override;
+  void runOnHost(std::span<const Stmt* const> statements) override;
+  void runOnHost(const Function& function) override;
+  Symbolic formOf(const Expr& expr) override;
+  std::optional<std::uint64_t> constantOf(const Expr& expr) override;
+  const Value* slotOf(const Symbol& variable) override;
 
   // evaluator.cpp
-  Scoped<int> deeper();
   Memo& memoOf(const Expr& expr);
   Value evaluateNode(const Expr& expr);
   Value literal(const Expr& expr);
   Value loaded(Value value, const Expr& at);
   Value dryRun(const Expr& expr);
-  /// What a compiler knows of its value, without running it.
-  Symbolic formOf(const Expr& expr);
   Value valueAs(const Expr& expr, const Type* type);
   Value placeOf(const Expr& expr);
   Value unknown(ReasonId reason, ObjectId target = {}) {
@@ -110,35 +104,15 @@ class Evaluator {
   Value closure(const Expr& expr);
   Value slotIn(Frame& frame, const Symbol& symbol, const Expr& at);
   Value scoped(const Expr& expr);
-  static std::pair<const Symbol*, const Type*> memberSymbol(const Type* type, std::string_view name);
+  std::vector<Value> templateArguments(const Expr& name);
+  Frame& instanceOf(const Layout& layout, const Expr& at);
 
   // eval_types.cpp
   Value derivedType(const Expr& expr);
   Value typeValueOf(const Expr& expr);
-  const Type* decayed(const Type* type) {
-    return type->kind == TypeKind::Array ? m_.types.pointerTo(type->target) : type;
-  }
-  static bool isDeduced(const Expr& type);
   std::uint32_t alignmentOf(const Expr* expr, ReasonId& reason);
   const Type* recordType(const Record& primary, const Expr& at);
-  bool specialize(Type& type);
   void layOut(Type& type);
-
-  // eval_templates.cpp
-  std::vector<Value> templateArguments(const Expr& name);
-  void bindTemplate(Frame& frame, std::span<const Value> given);
-  bool completeTemplate(Frame& frame);
-  void deduce(const Expr& pattern, const Value& actual, Frame& frame);
-  void deduceThrough(const Expr& pattern, const Type& type, Frame& frame);
-  bool takesDefaults(const Frame& instance, std::size_t first);
-  bool matches(std::span<const Expr* const> pattern, std::span<const Value> arguments, Frame& frame);
-  const Function* specializationOf(const Function& primary, Frame& frame, std::span<const Function* const> overloads);
-  std::vector<const Type*> parameterTypes(const Function& function, Frame& frame);
-  bool isDisabled(const Function& function, Frame& frame);
-  static Key keyOf(const void* entity, const Frame* frame);
-  Value instanceValue(const Symbol& symbol, const Expr& at);
-  static ReasonId unknownAmong(std::span<const Value> arguments);
-  Frame& instanceOf(const Layout& layout, const Expr& at);
 
   // eval_operators.cpp
   Value unary(const Expr& expr);
@@ -184,27 +158,17 @@ class Evaluator {
   Value call(const Expr& expr);
   Value callMember(const Expr& expr);
   Value callValue(const Value& callee, const Expr& expr);
+  std::optional<Value> callOperator(std::string_view name, std::span<const Argument> operands, const Expr& at);
+  std::optional<Value> callOverloads(const Overloads& overloads, std::span<const Argument> arguments, const Expr& at);
+  Value requiredOperator(std::string_view name, std::span<const Argument> operands, const Expr& at);
+  std::optional<Value> callAssociated(std::string_view name, std::span<const Argument> arguments, const Expr& at);
   Value callBuiltin(const Builtin& builtin, std::span<const Argument> arguments, const Expr& expr);
   Value invoke(const Function& function, Frame& frame, std::span<const Argument> arguments, const Expr& at);
   void runBody(const Function& function, Call& call);
   void returnFrom(const Stmt& stmt);
   std::vector<Value> returnedParts(const Expr& expr);
   Value resultOf(const Call& call);
-
-  // eval_overloads.cpp
-  static std::optional<Overloads> methodsOf(const Value& object, std::string_view name);
-  std::optional<Value> callOperator(std::string_view name, std::span<const Argument> operands, const Expr& at);
-  std::optional<Value> callOverloads(const Overloads& overloads, std::span<const Argument> arguments, const Expr& at);
-  Value requiredOperator(std::string_view name, std::span<const Argument> operands, const Expr& at);
-  std::optional<Value> callAssociated(std::string_view name, std::span<const Argument> arguments, const Expr& at);
-  const Function* choose(const Overloads& overloads, Among among, std::span<const Argument> arguments, Frame& frame,
-                         const Expr& at);
-  std::optional<int> prepare(const Function& function, const Overloads& overloads, std::span<const Argument> arguments,
-                             Frame& frame);
-  std::optional<int> scoreOf(const Function& function, const Overloads& overloads, std::span<const Argument> arguments,
-                             Frame& frame);
-  void deduceFrom(const Function& function, std::span<const Argument> arguments, Frame& frame);
-  int closeness(const Type* parameter, const Value& argument);
+  Value launch(const Expr& expr);
 
   // eval_outside.cpp
   Value callOutside(const Expr& expr, std::span<const Argument> arguments, const Value& object);
@@ -229,21 +193,11 @@ class Evaluator {
 
   // eval_loops.cpp
   void loop(const Stmt& stmt);
-  void countTrips(LoopRun& run, const Symbolic& condition);
   bool testLoop(LoopRun& run);
   void runRound(LoopRun& run);
   void labelRound(const LoopRun& run);
   void runBodyWithExits(LoopRun& run);
   void cutShort(LoopRun& run, const ThreadMask& threads, ReasonId reason, const Expr& condition);
-
-  // eval_unrolling.cpp
-  std::uint64_t unrollFactor(const Stmt& loop, Trips trips);
-  int zerosAfter(const Assignment& change, const Value& value, std::uint64_t rounds);
-  void renewSymbols(const Stmt& stmt, std::uint64_t rounds);
-
-  // eval_launches.cpp
-  Value recordLaunch(const Expr& expr);
-  std::optional<Dim3> dimensionsOf(const Expr& expr);
 
   const Program& program_;
   Machine& m_;
@@ -255,9 +209,10 @@ class Evaluator {
   /// One for each depth of call.
   std::deque<Frame> callFrames_;
   int callDepth_ = 0;
-  int depth_ = 0;
-  std::map<Key, Frame> instances_;
-  std::map<Key, Value> sharedVariables_;
+  /// The frames that types point to, which must outlive their call: those of kernels, lambdas and function values. A
+  /// lambda has one for each depth of call, so that recursion does not overwrite its captures.
+  std::map<std::pair<const void*, int>, Frame> lastingFrames_;
+  std::map<InstanceKey, Value> sharedVariables_;
   ThreadVariables threadVariables_;
   KernelArguments kernelArguments_{m_};
   std::unordered_map<const Asm*, std::vector<PtxInstruction>> ptx_;
@@ -274,7 +229,10 @@ class Evaluator {
   /// Where pointers into the dynamic allocation name arrays: the kernel's own body.
   const Layout* kernelLayout_ = program_.fileScope->layout;
 
-  std::vector<HostLaunch> launches_;
+  Templates templates_{m_, *this};
+  OverloadResolver resolver_{m_, templates_, *this};
+  LaunchFinder launchFinder_{program_, m_, resolver_, file_, *this};
+  CompilerModel compiler_{program_, m_, *this};
 };
 
 }  // namespace bankscope::script

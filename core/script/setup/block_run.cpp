@@ -41,7 +41,7 @@ class BlockRun {
 
     if (kernel_ != nullptr) {
       reporter_.reasons.kernelTemplate = nameWithParameters(*kernel_);
-      launch_ = chooseLaunch(parsed_, *kernel_, settings_);
+      launch_ = parsed_.evaluator.launchFinder().find(*kernel_, settings_.templateArguments);
     }
     const bool guessed = settleShape();
     if (outcomeOf(trace_.diagnostics) == Outcome::Broken) return;

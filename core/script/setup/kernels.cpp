@@ -98,24 +98,6 @@ const Function* chooseKernel(const Parsed& parsed, std::span<const Function* con
   return nullptr;
 }
 
-std::optional<HostLaunch> chooseLaunch(const Parsed& parsed, const Function& kernel, const Settings& settings) {
-  std::optional<HostLaunch> best;
-  const auto agrees = [](const Value& set, const Value& launched) {
-    return launched.type == nullptr || (set.role == Role::Type ? set.type == launched.type : set.bits == launched.bits);
-  };
-  const auto merit = [&](const HostLaunch& launch) {
-    const auto& set = settings.templateArguments;
-    const auto differ = std::ranges::mismatch(set, launch.templateArguments, agrees);
-    return 2 * static_cast<int>(differ.in1 == set.end() || differ.in2 == launch.templateArguments.end()) +
-           static_cast<int>(launch.block.has_value());
-  };
-  for (HostLaunch& launch : parsed.evaluator.findLaunches()) {
-    const bool isOther = launch.overload != nullptr && launch.overload != &kernel && !kernel.specializes;
-    if (launch.kernel == kernel.name && !isOther && (!best || merit(launch) > merit(*best))) best = std::move(launch);
-  }
-  return best;
-}
-
 bool usesSecondDimension(const Parsed& parsed, const Function* kernel) {
   const std::vector<Token>& tokens = parsed.source.stream.tokens;
   const auto isBuiltinTy = [](const Expr& expr) {

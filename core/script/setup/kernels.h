@@ -10,10 +10,6 @@ std::vector<const Function*> findKernels(const Parsed& parsed);
 /// The one that the settings name, or else the first that uses shared memory. Reports a name that is wrong.
 const Function* chooseKernel(const Parsed& parsed, std::span<const Function* const> kernels, const Settings& settings);
 
-/// The first of its launches that has the settings' template arguments and a constant block, or else the nearest to
-/// that.
-std::optional<HostLaunch> chooseLaunch(const Parsed& parsed, const Function& kernel, const Settings& settings);
-
 /// Whether a kernel, or the whole script if that is null, tells threads apart by `threadIdx.y`.
 bool usesSecondDimension(const Parsed& parsed, const Function* kernel);
 

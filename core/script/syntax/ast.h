@@ -99,6 +99,12 @@ struct Expr {
 
   /// Of a type.
   bool isMutableReference() const { return kind == ExprKind::ReferenceTo && !left->constant; }
+  /// Whether this type is `auto`, or is built on it, as `const auto*` is.
+  bool isDeduced() const {
+    const Expr* core = this;
+    while (core->kind >= ExprKind::PointerTo && core->kind <= ExprKind::Volatile) core = core->left;
+    return core->kind == ExprKind::Auto;
+  }
 };
 
 /// Also a parameter, a member or an enumerator.

@@ -34,6 +34,8 @@ class TypeTable {
   /// For a struct or closure, which the caller fills in.
   Type& add(Type type);
 
+  /// An array decays to a pointer to its element. Any other type stays as it is.
+  const Type* decayed(const Type* type) { return type->kind == TypeKind::Array ? pointerTo(type->target) : type; }
   /// After the integer promotions.
   const Type* promoted(const Type* type) const { return type->isIntegral() && type->size < 4 ? intType : type; }
   /// After the usual arithmetic conversions.

@@ -1,4 +1,4 @@
-#include "script/eval/kernel_arguments.h"
+#include "script/machine/kernel_arguments.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "script/eval/machine.h"
+#include "script/machine/machine.h"
 
 namespace bankscope::script {
 

@@ -1,7 +1,8 @@
 
+#include "script/resolve/templates.h"
+
 #include <algorithm>
 
-#include "script/eval/evaluator.h"
 #include "script/syntax/prelude.h"
 
 namespace bankscope::script {
@@ -17,29 +18,18 @@ bool mayBeSame(const Type* a, const Type* b) {
   return a->kind == b->kind && a->target != nullptr && a->extent == b->extent && mayBeSame(a->target, b->target);
 }
 
-}  // namespace
-
-std::vector<Value> Evaluator::templateArguments(const Expr& name) {
-  std::vector<Value> arguments;
-  if (name.items.empty()) return arguments;
-  const Scoped someone(m_.threads.active, m_.threads.activeOrAll());
-  for (const Expr* item : name.items) {
-    const Value argument = evaluate(*item);
-    const Value value = argument.role == Role::Type ? argument : loaded(argument, *item);
-    const auto bits =
-        value.role == Role::Value && value.type->isArithmetic() ? commonBits(m_.threads, value) : std::nullopt;
-    if (value.role == Role::Type || value.type->kind == TypeKind::Closure) {
-      arguments.push_back(value);
-    } else {
-      arguments.push_back(bits ? Value::constant(value.type, *bits)
-                               : unknown(reasonOr(value.unknown, untrackedReason)));
-    }
+/// Why it cannot be told which specialization these are for; 0 if it can.
+ReasonId firstUnknownReason(std::span<const Value> arguments) {
+  for (const Value& argument : arguments) {
+    const ReasonId reason = argument.role == Role::Type ? argument.type->unknown : argument.unknown;
+    if (reason != 0 && argument.type->kind != TypeKind::Record) return reason;
   }
-  return arguments;
+  return 0;
 }
 
-void Evaluator::bindTemplate(Frame& frame, std::span<const Value> given) {
-  const Scoped inside(frame_, &frame);
+}  // namespace
+
+void Templates::bind(Frame& frame, std::span<const Value> given) {
   const auto& parameters = frame.layout->parameters;
   for (std::size_t at = 0; at < std::min(given.size(), parameters.size()); ++at) {
     const TemplateParameter& parameter = parameters[at];
@@ -50,16 +40,14 @@ void Evaluator::bindTemplate(Frame& frame, std::span<const Value> given) {
                                        : Value::ofType(m_.types.unknownFor(reasonOr(value.unknown, untrackedReason)));
     } else if (value.role == Role::Type) {
       value = unknown(untrackedReason);
-    } else if (const Type* type = typeOf(*parameter.type); type->isArithmetic()) {
+    } else if (const Type* type = evaluator_.typeIn(frame, *parameter.type).type; type->isArithmetic()) {
       value = m_.alu.convert(value, type);
     }
     frame.slots[parameter.symbol->slot] = value;
   }
 }
 
-/// Fills in defaults. What is still missing becomes unknown, and makes it false.
-bool Evaluator::completeTemplate(Frame& frame) {
-  const Scoped inside(frame_, &frame);
+bool Templates::complete(Frame& frame) {
   bool whole = true;
   std::vector<Value> arguments;
   for (const TemplateParameter& parameter : frame.layout->parameters) {
@@ -71,17 +59,27 @@ bool Evaluator::completeTemplate(Frame& frame) {
       arguments.back() = unknown(m_.reasons.because(Cause::TemplateParameter, TokenSpan::of(symbol.token)));
     } else {
       const Expr& fallback = *parameter.fallback;
-      arguments.back() = parameter.type == nullptr ? typeValueOf(fallback) : valueOf(fallback);
+      arguments.back() =
+          parameter.type == nullptr ? evaluator_.typeIn(frame, fallback) : evaluator_.valueIn(frame, fallback);
     }
-    bindTemplate(frame, arguments);
+    bind(frame, arguments);
     arguments.back() = {};
   }
   return whole;
 }
 
+void Templates::deduceFromCall(const Function& function, std::span<const Argument> arguments, Frame& frame) {
+  for (std::size_t at = 0; at < std::min(arguments.size(), function.parameters.size()); ++at) {
+    const Expr& pattern = *function.parameters[at]->type;
+    const Type* type = arguments[at].value.type;
+    if (type != nullptr)
+      deduce(pattern, Value::ofType(pattern.kind == ExprKind::ReferenceTo ? type : m_.types.decayed(type)), frame);
+  }
+}
+
 /// Gives the frame's parameters that `pattern` names what stands in their place in `actual`.
-void Evaluator::deduce(const Expr& pattern, const Value& actual, Frame& frame) {
-  const auto level = deeper();
+void Templates::deduce(const Expr& pattern, const Value& actual, Frame& frame) {
+  const auto level = m_.deeper();
   const Type& type = *actual.type;
   const Symbol* symbol = pattern.symbol;
   if (symbol != nullptr && symbol->layout == frame.layout && symbol->variable == nullptr && symbol->record == nullptr &&
@@ -101,7 +99,7 @@ void Evaluator::deduce(const Expr& pattern, const Value& actual, Frame& frame) {
 }
 
 /// For a pointer or an array.
-void Evaluator::deduceThrough(const Expr& pattern, const Type& type, Frame& frame) {
+void Templates::deduceThrough(const Expr& pattern, const Type& type, Frame& frame) {
   if (type.target != nullptr || type.kind == TypeKind::Unknown)
     deduce(*pattern.left, Value::ofType(type.target != nullptr ? type.target : &type), frame);
   if (pattern.right == nullptr || type.kind != TypeKind::Array) return;
@@ -111,30 +109,26 @@ void Evaluator::deduceThrough(const Expr& pattern, const Type& type, Frame& fram
 }
 
 /// Whether its arguments from `first` on are the defaults, which a specialization that names fewer is for.
-bool Evaluator::takesDefaults(const Frame& instance, std::size_t first) {
+bool Templates::takesDefaults(const Frame& instance, std::size_t first) {
   if (first >= instance.arguments.size()) return true;
   Frame usual;
   usual.reset(*instance.layout, instance.outer);
-  bindTemplate(usual, std::span(instance.arguments).first(first));
-  return !completeTemplate(usual) || std::ranges::equal(usual.templateArguments(), instance.arguments, sameArgument);
+  bind(usual, std::span(instance.arguments).first(first));
+  return !complete(usual) || std::ranges::equal(usual.templateArguments(), instance.arguments, sameArgument);
 }
 
-/// Whether a specialization is for these arguments. Binds its own parameters.
-bool Evaluator::matches(std::span<const Expr* const> pattern, std::span<const Value> arguments, Frame& frame) {
+bool Templates::matches(std::span<const Expr* const> pattern, std::span<const Value> arguments, Frame& frame) {
   if (pattern.size() > arguments.size()) return false;
   for (std::size_t at = 0; at < pattern.size(); ++at) deduce(*pattern[at], arguments[at], frame);
-  if (!completeTemplate(frame)) return false;
-  const Scoped inside(frame_, &frame);
+  if (!complete(frame)) return false;
   for (std::size_t at = 0; at < pattern.size(); ++at) {
-    const Value wanted = evaluate(*pattern[at]);
-    if (!sameArgument(wanted.role == Role::Type ? wanted : loaded(wanted, *pattern[at]), arguments[at])) return false;
+    if (!sameArgument(evaluator_.typeOrValueIn(frame, *pattern[at]), arguments[at])) return false;
   }
   return true;
 }
 
-/// The overload that is written out for the template arguments in `frame`. Null if there is none.
-const Function* Evaluator::specializationOf(const Function& primary, Frame& frame,
-                                            std::span<const Function* const> overloads) {
+const Function* Templates::specializeFunction(const Function& primary, Frame& frame,
+                                              std::span<const Function* const> overloads) {
   if (primary.layout().parameters.empty()) return nullptr;
   for (const Function* other : overloads) {
     if (!other->specializes || other->body == nullptr) continue;
@@ -147,19 +141,18 @@ const Function* Evaluator::specializationOf(const Function& primary, Frame& fram
   return nullptr;
 }
 
-std::vector<const Type*> Evaluator::parameterTypes(const Function& function, Frame& frame) {
-  const Scoped inside(frame_, &frame);
+std::vector<const Type*> Templates::parameterTypes(const Function& function, Frame& frame) {
   std::vector<const Type*> types;
   types.reserve(function.parameters.size());
-  for (const Variable* parameter : function.parameters) types.push_back(decayed(typeOf(*parameter->type)));
+  for (const Variable* parameter : function.parameters)
+    types.push_back(m_.types.decayed(evaluator_.typeIn(frame, *parameter->type).type));
   return types;
 }
 
-/// By a `std::enable_if` in its result or among its template parameters.
-bool Evaluator::isDisabled(const Function& function, Frame& frame) {
-  const Scoped inside(frame_, &frame);
+bool Templates::isDisabled(const Function& function, Frame& frame) {
   const auto disables = [&](const Expr* type) {
-    return type != nullptr && type->kind != ExprKind::Decltype && dryRun(*type).type->name.starts_with(disabledType);
+    return type != nullptr && type->kind != ExprKind::Decltype &&
+           evaluator_.dryRunIn(frame, *type)->name.starts_with(disabledType);
   };
   return disables(function.result) ||
          std::ranges::any_of(function.layout().parameters, [&](const TemplateParameter& parameter) {
@@ -167,9 +160,8 @@ bool Evaluator::isDisabled(const Function& function, Frame& frame) {
          });
 }
 
-/// Tells apart what `entity` is under each set of template arguments in force.
-Evaluator::Key Evaluator::keyOf(const void* entity, const Frame* frame) {
-  Key key{reinterpret_cast<std::uintptr_t>(entity)};
+InstanceKey instanceKeyOf(const void* declaration, const Frame* frame) {
+  InstanceKey key{reinterpret_cast<std::uintptr_t>(declaration)};
   for (int steps = 0; frame != nullptr && steps < limits::nesting; ++steps, frame = frame->outer) {
     if (frame->layout == nullptr) continue;
     for (const TemplateParameter& parameter : frame->layout->parameters) {
@@ -182,47 +174,60 @@ Evaluator::Key Evaluator::keyOf(const void* entity, const Frame* frame) {
   return key;
 }
 
-/// Of an alias or variable that is a template. The specialization that fits with the fewest parameters wins.
-Value Evaluator::instanceValue(const Symbol& symbol, const Expr& at) {
-  Frame& general = instanceOf(*symbol.templateLayout, at);
-  const Symbol* chosen = &symbol;
+VariableInstance Templates::specializeVariable(const Symbol& primary, Frame& general) {
+  const Symbol* chosen = &primary;
   Frame* frame = &general;
-  for (const Symbol* special : symbol.specializations) {
-    if (chosen != &symbol && special->layout->parameters.size() >= chosen->layout->parameters.size()) continue;
+  for (const Symbol* special : primary.specializations) {
+    if (chosen != &primary && special->layout->parameters.size() >= chosen->layout->parameters.size()) continue;
     const std::vector<Value> arguments = general.templateArguments();
-    if (const ReasonId reason = unknownAmong(arguments)) return unknown(reason);
+    if (const ReasonId reason = firstUnknownReason(arguments)) return {.unknown = reason};
     Frame trial;
     trial.reset(*special->layout, general.outer);
     if (!matches(special->pattern, arguments, trial)) continue;
     chosen = special;
-    frame = &instances_.try_emplace(keyOf(special, &general), std::move(trial)).first->second;
+    frame = &instances_.try_emplace(instanceKeyOf(special, &general), std::move(trial)).first->second;
   }
-  return slotIn(*frame, *chosen, at);
+  return {chosen, frame};
 }
 
-/// Why it cannot be told which specialization these are for; 0 if it can.
-ReasonId Evaluator::unknownAmong(std::span<const Value> arguments) {
-  for (const Value& argument : arguments) {
-    const ReasonId reason = argument.role == Role::Type ? argument.type->unknown : argument.unknown;
-    if (reason != 0 && argument.type->kind != TypeKind::Record) return reason;
-  }
-  return 0;
-}
-
-/// The frame of a struct, or of an alias or variable that is a template, with the arguments that `at` gives.
-Frame& Evaluator::instanceOf(const Layout& layout, const Expr& at) {
-  m_.threads.spend(10 + layout.slots / 4);
+Frame& Templates::instantiate(const Layout& layout, Frame* outer, std::span<const Value> arguments) {
   Frame frame;
-  frame.reset(layout, frameOf(layout.outer));
-  bindTemplate(frame, templateArguments(at));
-  completeTemplate(frame);
+  frame.reset(layout, outer);
+  bind(frame, arguments);
+  complete(frame);
   checkTypeCount(instances_.size());
-  Frame* outer = frame.outer;
-  const auto [found, added] = instances_.try_emplace(keyOf(&layout, &frame), std::move(frame));
+  const auto [found, added] = instances_.try_emplace(instanceKeyOf(&layout, &frame), std::move(frame));
   if (added) m_.threads.spend(100 + 8 * layout.slots);
-  // A struct inside a function sees the present call's constants.
+  // A struct that is declared inside a function must see the constants of the present call, not those of the first.
   found->second.outer = outer;
   return found->second;
+}
+
+bool Templates::specializeRecord(Type& type) {
+  const Frame& general = *type.frame;
+  if (const ReasonId reason = firstUnknownReason(general.arguments)) {
+    type.unknown = reason;
+    return false;
+  }
+  for (const Record* record : general.primary->specializations) {
+    const Layout& layout = *record->scope->layout;
+    if (type.record != general.primary && layout.parameters.size() >= type.frame->layout->parameters.size()) continue;
+    if (!takesDefaults(general, record->pattern.size())) continue;
+    Frame trial{.type = &type, .primary = general.primary, .arguments = general.arguments};
+    trial.reset(layout, general.outer);
+    if (!matches(record->pattern, general.arguments, trial)) {
+      // Where `void` is given, an unknown type is a condition, such as `std::void_t<...>`, which may hold.
+      if (record->pattern.empty() || general.arguments.empty() || general.arguments.back().type != m_.types.voidType)
+        continue;
+      const Type* condition = evaluator_.dryRunIn(trial, *record->pattern.back());
+      if (condition->kind != TypeKind::Unknown) continue;
+      type.unknown = condition->unknown;
+      return false;
+    }
+    type.record = record;
+    type.frame = &(instances_[instanceKeyOf(record, &general)] = std::move(trial));
+  }
+  return true;
 }
 
 }  // namespace bankscope::script

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include "script/memory/memory.h"
 #include "script/record/undeclared_arrays.h"
 
@@ -26,6 +28,21 @@ struct Machine {
   Value nothing() const { return Value::unknownOf(types.voidType, untrackedReason); }
   /// A value that is never followed. `what` completes "depends on".
   ReasonId untracked(const Expr& at, std::string_view what) { return reasons.because(Cause::Untracked, at.span, what); }
+
+  /// Counts one more level of recursion for as long as the result lives, so that no script can overflow the stack.
+  Scoped<int> deeper() {
+    threads.spend(1);
+    if (depth_ >= limits::evaluationDepth) failTooDeep();
+    return {depth_, depth_ + 1};
+  }
+
+ private:
+  [[noreturn]] static void failTooDeep() {
+    throw Fatal(DiagnosticCode::Limit,
+                fmt::format("expressions, calls and definitions nest more than {} deep", limits::evaluationDepth));
+  }
+
+  int depth_ = 0;
 };
 
 }  // namespace bankscope::script
