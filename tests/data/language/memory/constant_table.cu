@@ -1,0 +1,5 @@
+__constant__ int table[] = {1, 3, 5, 7};
+
+BEGIN_THREAD
+PROBE s[table[lane % 4] + lane / 4 * 8];
+END_THREAD

@@ -1,0 +1,3 @@
+BEGIN_THREAD
+PROBE ((int2*)s)[lane].y;
+END_THREAD
