@@ -2,6 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "trace/diagnostic.h"
 
 namespace bankscope::script {
 
@@ -31,5 +36,16 @@ inline constexpr std::size_t valueBytes = std::size_t{256} << 20;
 
 /// No request has an address past this, which is more than any GPU has.
 inline constexpr std::int64_t addressLimit = std::int64_t{1} << 20;
+
+/// Ends the run. `runScript` turns it into a diagnostic.
+class Fatal : public std::runtime_error {
+ public:
+  Fatal(DiagnosticCode why, const std::string& message, std::optional<SourceRange> where = {})
+      : std::runtime_error(message), code(why), range(where) {}
+
+  DiagnosticCode code;
+  /// None stands for the statement that was running.
+  std::optional<SourceRange> range;
+};
 
 }  // namespace bankscope::script

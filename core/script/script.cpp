@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "script/setup/block_run.h"
+#include "script/setup/parsed.h"
 #include "script/setup/settings.h"
 
 namespace bankscope {

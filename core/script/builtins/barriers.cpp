@@ -1,4 +1,3 @@
-#include "script/builtins/barriers.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,57 @@
 #include "script/builtins/builtins.h"
 
+#include <algorithm>
+#include <array>
+
+#include "script/types/builtin_types.h"
+
+// The functions that compute nothing: they pass a value on, put values together, or leave shared memory alone.
+
 namespace bankscope::script {
+namespace {
+
+constexpr std::string_view makePrefix = "make_";
+
+Value runFirst(const BuiltinCall& call) { return call.arguments[0]; }
+
+/// The macro `offsetof` comes to this, with the member as a string.
+Value runOffsetof(const BuiltinCall& call) {
+  const std::string_view quoted = call.at.items[1]->text;
+  const Type& type = *call.arguments[0].type;
+  const Member member = quoted.starts_with('"') && type.unknown == 0 ? type.memberNamed(unquoted(quoted)) : Member{};
+  const Type* size = call.machine.types.sizeType;
+  return member.type != nullptr ? Value::constant(size, member.offset) : Value::unknownOf(size, untrackedReason);
+}
+
+/// make_float4 and its kin. One argument fills all components.
+Value runMakeVector(const BuiltinCall& call) {
+  Machine& machine = call.machine;
+  const Type* type = machine.types.builtin(call.name.substr(makePrefix.size()));
+  const Value vector = machine.memory.locals.create(type, Space::Stack, untrackedReason);
+  for (std::size_t at = 0; at < type->members.size(); ++at) {
+    const Member& member = type->members[at];
+    const std::size_t argument = call.arguments.size() == 1 ? 0 : at;
+    if (argument < call.arguments.size())
+      machine.memory.poke(vector, member.offset, call.argumentAs(argument, member.type));
+  }
+  return vector;
+}
+
+Value runNothing(const BuiltinCall& call) { return call.machine.nothing(); }
+
+constexpr auto withoutEffect = std::to_array<std::string_view>(
+    {"printf", "assert", "__nanosleep", "__trap", "__brkpt", "__builtin_assume", "__assume", "__builtin_unreachable",
+     "__pipeline_commit", "__pipeline_wait_prior", "fill_fragment", "mma_sync"});
+
+Builtin utilityNamed(std::string_view name) {
+  if (name == "__builtin_expect" || name == "__builtin_assume_aligned") return {runFirst, 1};
+  if (name == "__offsetof") return {runOffsetof, 2};
+  if (std::ranges::find(withoutEffect, name) != withoutEffect.end()) return {runNothing, 0};
+  const auto made = name.starts_with(makePrefix) ? builtinTypeNamed(name.substr(makePrefix.size())) : std::nullopt;
+  return made && made->components > 0 ? Builtin{runMakeVector, 1} : Builtin{};
+}
+
+}  // namespace
 
 Builtin builtinNamed(std::string_view name) {
   for (const auto family :
@@ -8,6 +59,38 @@ Builtin builtinNamed(std::string_view name) {
     if (const Builtin found = family(name); found.run != nullptr) return found;
   }
   return {};
+}
+
+ThreadVariables threadVariablesOf(Machine& machine, const Launch& launch) {
+  ThreadVariables variables;
+  TypeTable& types = machine.types;
+  const Dim3 block = launch.block;
+  const auto define = [&](std::string_view name, std::string_view type, const std::array<Value, 3>& parts) {
+    const Value place = machine.memory.locals.create(types.builtin(type), Space::Static, 0);
+    for (std::size_t at = 0; at < parts.size(); ++at) machine.memory.poke(place, 4 * at, parts[at]);
+    variables[name] = place;
+  };
+  const auto same = [&](std::uint32_t value) {
+    return Value{.type = types.unsignedType, .bits = value, .form = machine.threads.newVariable()};
+  };
+  const auto each = [&](const Type* type, std::uint32_t step, std::uint32_t count) {
+    Value value = gather(machine.threads, type, 0, [&](int thread) { return thread / step % count; });
+    if (count == 1 || step >= block.volume()) value = {.type = type, .form = value.form};
+    return value;
+  };
+  const std::array index{each(types.unsignedType, 1, block.x), each(types.unsignedType, block.x, block.y),
+                         each(types.unsignedType, block.x * block.y, block.z)};
+  define("threadIdx", "uint3", index);
+  define("blockDim", "dim3", {same(block.x), same(block.y), same(block.z)});
+  define("blockIdx", "uint3", {same(launch.blockIndex.x), same(launch.blockIndex.y), same(launch.blockIndex.z)});
+  define("gridDim", "dim3", {same(launch.grid.x), same(launch.grid.y), same(launch.grid.z)});
+  variables["tx"] = index[0];
+  variables["ty"] = index[1];
+  variables["tz"] = index[2];
+  variables["tid"] = each(types.intType, 1, mostWarps * warpLanes);
+  variables["lane"] = each(types.intType, 1, warpLanes);
+  variables["warp"] = each(types.intType, warpLanes, mostWarps);
+  return variables;
 }
 
 }  // namespace bankscope::script

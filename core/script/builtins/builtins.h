@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string_view>
+#include <unordered_map>
 
 #include "script/machine/machine.h"
 
@@ -34,6 +35,16 @@ Builtin collectiveNamed(std::string_view name);
 Builtin integerIntrinsicNamed(std::string_view name);
 Builtin mathFunctionNamed(std::string_view name);
 Builtin memoryFunctionNamed(std::string_view name);
-Builtin utilityNamed(std::string_view name);
+
+/// __syncthreads, however it is spelled.
+void blockBarrier(Machine& machine, const Expr& at);
+
+/// A synchronisation that is not modelled. What follows it proves no race.
+void unmodelledBarrier(Machine& machine, const Expr& at, std::string_view what);
+
+using ThreadVariables = std::unordered_map<std::string_view, Value>;
+
+/// `threadIdx`, `lane` and the like, by name. To a compiler all are variables.
+ThreadVariables threadVariablesOf(Machine& machine, const Launch& launch);
 
 }  // namespace bankscope::script

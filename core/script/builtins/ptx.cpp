@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "script/builtins/barriers.h"
+#include "script/builtins/builtins.h"
 
 namespace bankscope::script {
 namespace {

@@ -1,7 +1,6 @@
-#include "script/builtins/ptx_parser.h"
-
 #include <algorithm>
 
+#include "script/builtins/ptx.h"
 #include "trace/text.h"
 
 namespace bankscope::script {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "script/builtins/barriers.h"
+#include "script/builtins/builtins.h"
 #include "script/eval/evaluator.h"
 
 namespace bankscope::script {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "script/builtins/barriers.h"
+#include "script/builtins/builtins.h"
 #include "script/eval/evaluator.h"
 #include "script/syntax/slips.h"
 #include "script/syntax/words.h"

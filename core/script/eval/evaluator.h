@@ -5,7 +5,6 @@
 
 #include "script/builtins/builtins.h"
 #include "script/builtins/ptx.h"
-#include "script/builtins/thread_variables.h"
 #include "script/eval/control.h"
 #include "script/host/launch_finder.h"
 #include "script/machine/frame.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -29,10 +31,24 @@ enum class Operator : std::uint8_t {
   None,
 };
 
-std::optional<Operator> binaryOperatorSpelled(std::string_view text);
-std::string_view spellingOf(Operator op);
+/// Both tables are in the order of `Operator`.
+inline constexpr std::array<std::string_view, 18> operatorSpellings{
+    "*", "/", "%", "+", "-", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&", "^", "|", "&&", "||"};
+inline constexpr std::array<int, operatorSpellings.size()> operatorPrecedences{10, 10, 10, 9, 9, 8, 8, 7, 7,
+                                                                               7,  7,  6,  6, 5, 4, 3, 2, 1};
+
+inline std::optional<Operator> binaryOperatorSpelled(std::string_view text) {
+  const auto* found = std::ranges::find(operatorSpellings, text);
+  if (found == operatorSpellings.end()) return std::nullopt;
+  return static_cast<Operator>(found - operatorSpellings.begin());
+}
+
+inline std::string_view spellingOf(Operator op) {
+  return op == Operator::None ? "" : operatorSpellings[static_cast<std::size_t>(op)];
+}
+
 /// From 1, for `||`, upwards.
-int precedenceOf(Operator op);
+inline int precedenceOf(Operator op) { return operatorPrecedences[static_cast<std::size_t>(op)]; }
 
 inline bool isComparison(Operator op) { return op >= Operator::Less && op <= Operator::NotEqual; }
 inline bool isShift(Operator op) { return op == Operator::ShiftLeft || op == Operator::ShiftRight; }

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "script/fatal.h"
 #include "script/run_limits.h"
 
 namespace bankscope::script {

@@ -37,6 +37,8 @@ std::optional<Macro> macroDefinedBy(std::span<const Token> definition) {
   return macro;
 }
 
+std::string adviceToDefine(std::string_view name) { return fmt::format("give it a value with #define {} ...", name); }
+
 /// The tokens still to be scanned: the replacements under way, innermost first, and then the rest of the text.
 class Macros::Input {
  public:

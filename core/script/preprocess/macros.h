@@ -2,11 +2,11 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
-#include "script/fatal.h"
 #include "script/preprocess/token_stream.h"
 #include "script/run_limits.h"
 #include "script/scoped.h"
@@ -29,6 +29,9 @@ struct Macro {
 
 /// Reads what follows `#define`. None if that names nothing.
 std::optional<Macro> macroDefinedBy(std::span<const Token> definition);
+
+/// The cure for a constant that is missing, to end a message with.
+std::string adviceToDefine(std::string_view name);
 
 /// The macros in force, and their expansion.
 class Macros {

@@ -1,19 +1,18 @@
 #include "script/preprocess/preprocessor.h"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include <fmt/format.h>
 
-#include "script/advice.h"
 #include "script/lex/lexer.h"
+#include "script/lex/literals.h"
 #include "script/lex/operators.h"
 #include "script/preprocess/condition.h"
 #include "script/preprocess/includes.h"
 #include "script/preprocess/macros.h"
-#include "script/preprocess/packing.h"
 #include "script/preprocess/predefined.h"
-#include "script/preprocess/setting_lines.h"
 
 namespace bankscope::script {
 namespace {
@@ -24,6 +23,82 @@ std::span<const Token> takeLine(std::span<const Token>& tokens) {
   const std::span<const Token> line(tokens.begin(), end);
   tokens = {end, tokens.end()};
   return line;
+}
+
+/// The index of the bracket that closes the first token; the size if none does.
+std::size_t closingIndex(std::span<const Token> tokens) {
+  int depth = 0;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    depth += static_cast<int>(tokens[at].is("(")) - static_cast<int>(tokens[at].is(")"));
+    if (depth == 0) return at;
+  }
+  return tokens.size();
+}
+
+/// Adds the settings of a directive, which start at its token `first`.
+void readSettingsLine(std::span<const Token> line, std::size_t first, Preprocessed& result) {
+  const SourceRange directive = result.stream.rangeOf(line);
+  for (std::span<const Token> rest = line.subspan(first); !rest.empty();) {
+    const Token& name = rest.front();
+    rest = rest.subspan(1);
+    if (name.is(",") || name.is(";")) continue;
+    const std::size_t close = closingIndex(rest);
+    if (!name.isIdentifier() || rest.empty() || !rest.front().is("(") || close == rest.size()) {
+      const bool unclosed = name.isIdentifier() && !rest.empty() && rest.front().is("(");
+      result.diagnostics.push_back({Severity::Error, DiagnosticCode::Setting,
+                                    unclosed ? fmt::format("expected ')' to end the setting '{}'", name.text)
+                                             : "expected a setting with its value in brackets, such as block(32, 8)",
+                                    locationOf(name.range)});
+      return;
+    }
+    const std::span<const Token> arguments = rest.subspan(1, close - 1);
+    result.settings.push_back({.name = name, .arguments = {arguments.begin(), arguments.end()}});
+    if (directive.file == 0) {
+      result.settingOutlines.push_back({.name = std::string(name.text),
+                                        .range = {0, name.range.begin, rest[close].range.end},
+                                        .arguments = {0, rest.front().range.end, rest[close].range.begin},
+                                        .directive = directive});
+    }
+    rest = rest.subspan(close + 1);
+  }
+}
+
+SettingUse settingFromFlag(const Setting& setting, TokenStream& stream) {
+  return {.name = {.text = stream.keep(setting.name), .range = {flagFile}, .kind = TokenKind::Identifier},
+          .arguments = tokenize(stream.keep(setting.arguments), flagFile)};
+}
+
+/// What the `#pragma pack` lines so far have set.
+class Packing {
+ public:
+  /// As in `Token::packing`.
+  std::uint8_t current() const { return stack_.back(); }
+  /// Takes `(n)`, `()`, `(push)`, `(push, n)` or `(pop)`. False for anything else, which changes nothing.
+  bool follow(std::span<const Token> arguments);
+
+ private:
+  /// Never empty.
+  std::vector<std::uint8_t> stack_{0};
+};
+
+bool Packing::follow(std::span<const Token> arguments) {
+  if (arguments.size() < 2 || !arguments.front().is("(") || !arguments.back().is(")")) return false;
+  std::span<const Token> inside = arguments.subspan(1, arguments.size() - 2);
+  if (inside.size() == 1 && inside.front().is("pop")) {
+    if (stack_.size() > 1) stack_.pop_back();
+    return true;
+  }
+  const bool pushes = !inside.empty() && inside.front().is("push");
+  if (pushes) inside = inside.subspan(inside.size() > 1 ? 2 : 1);
+  std::uint8_t bytes = pushes ? current() : 0;
+  if (!inside.empty()) {
+    const std::uint64_t given = numberSpelled(inside.front().text).value_or(NumberLiteral{}).integer;
+    if (inside.size() > 1 || !std::has_single_bit(given) || given > 16) return false;
+    bytes = static_cast<std::uint8_t>(given);
+  }
+  if (!pushes) stack_.pop_back();
+  stack_.push_back(bytes);
+  return true;
 }
 
 class Preprocessor {

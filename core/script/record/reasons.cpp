@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "script/advice.h"
+#include "script/preprocess/macros.h"
 #include "script/syntax/slips.h"
 
 namespace bankscope::script {

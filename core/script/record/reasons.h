@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "script/preprocess/token_stream.h"
-#include "script/reason_id.h"
+#include "script/types/type.h"
 
 namespace bankscope::script {
 

@@ -1,12 +1,10 @@
-#include "script/setup/block_run.h"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "script/setup/constants.h"
 #include "script/setup/index_expression.h"
 #include "script/setup/kernels.h"
+#include "script/setup/parsed.h"
 
 namespace bankscope::script {
 namespace {

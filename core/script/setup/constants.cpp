@@ -1,6 +1,6 @@
-#include "script/setup/constants.h"
-
 #include <algorithm>
+
+#include "script/setup/parsed.h"
 
 namespace bankscope::script {
 namespace {

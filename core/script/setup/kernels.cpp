@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "script/setup/listed.h"
+#include "script/setup/parsed.h"
 
 namespace bankscope::script {
 namespace {

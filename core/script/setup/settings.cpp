@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "script/advice.h"
-#include "script/setup/listed.h"
+#include "script/preprocess/macros.h"
+#include "script/setup/parsed.h"
 
 namespace bankscope::script {
 namespace {

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "script/fatal.h"
 #include "script/preprocess/token_stream.h"
 #include "script/run_limits.h"
 #include "script/scoped.h"

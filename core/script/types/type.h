@@ -5,8 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "script/reason_id.h"
-
 namespace bankscope::script {
 
 struct Frame;
@@ -14,6 +12,16 @@ struct Function;
 struct Record;
 struct Type;
 struct Variable;
+
+/// Why a value or a size is unknown: an index among the run's `Reasons`. 0 where it is known.
+using ReasonId = std::uint32_t;
+
+/// An error that has been reported, so that nothing more need be said.
+inline constexpr ReasonId faultReason = 1;
+/// A value that is never followed, such as a half's.
+inline constexpr ReasonId untrackedReason = 2;
+
+constexpr ReasonId reasonOr(ReasonId reason, ReasonId ifNone) { return reason != 0 ? reason : ifNone; }
 
 /// Sizes stop growing here, so that they cannot overflow.
 inline constexpr std::uint64_t largestSize = std::uint64_t{1} << 56;

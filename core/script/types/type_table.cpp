@@ -7,7 +7,6 @@
 
 #include <fmt/format.h>
 
-#include "script/fatal.h"
 #include "script/run_limits.h"
 #include "script/types/builtin_types.h"
 

@@ -4,7 +4,6 @@
 #include <stop_token>
 #include <string>
 
-#include "script/fatal.h"
 #include "script/run_limits.h"
 #include "script/scoped.h"
 #include "script/values/value.h"
