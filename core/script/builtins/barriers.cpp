@@ -17,15 +17,15 @@ Value runBlockBarrier(const BuiltinCall& call) {
   Machine& machine = call.machine;
   blockBarrier(machine, call.at);
   if (call.arguments.empty()) return machine.nothing();
-  const Truth truth = machine.alu.truthOf(call.arguments[0]);
+  const ConditionMasks masks = machine.alu.masksOf(call.arguments[0]);
   Value result = Value::unknownOf(machine.types.intType, reasonOr(call.arguments[0].unknown, untrackedReason));
   result.alike = true;
-  if (truth.unsure.any()) return result;
+  if (masks.unsure.any()) return result;
   result.unknown = 0;
-  result.form = machine.threads.newVariable();
-  result.bits = truth.yes.count();
-  if (call.name.ends_with("and")) result.bits = truth.yes == machine.threads.active;
-  if (call.name.ends_with("or")) result.bits = truth.yes.any();
+  result.form = machine.threads.freshSymbolic();
+  result.bits = masks.yes.count();
+  if (call.name.ends_with("and")) result.bits = masks.yes == machine.threads.active;
+  if (call.name.ends_with("or")) result.bits = masks.yes.any();
   return result;
 }
 
@@ -60,7 +60,7 @@ void blockBarrier(Machine& machine, const Expr& at) {
 
 void unmodelledBarrier(Machine& machine, const Expr& at, std::string_view what) {
   if (machine.threads.active.none() || machine.isHost()) return;
-  machine.recorder.doubtOrder();
+  machine.recorder.markOrderUnknown();
   machine.reporter.unsupported(machine.reporter.visible(at).span,
                                fmt::format("{}, so races after it are not looked for", what));
 }

@@ -71,11 +71,11 @@ ThreadVariables threadVariablesOf(Machine& machine, const Launch& launch) {
     variables[name] = place;
   };
   const auto same = [&](std::uint32_t value) {
-    return Value{.type = types.unsignedType, .bits = value, .form = machine.threads.newVariable()};
+    return Value{.type = types.unsignedType, .bits = value, .form = machine.threads.freshSymbolic()};
   };
-  const auto each = [&](const Type* type, std::uint32_t step, std::uint32_t count) {
-    Value value = gather(machine.threads, type, 0, [&](int thread) { return thread / step % count; });
-    if (count == 1 || step >= block.volume()) value = {.type = type, .form = value.form};
+  const auto each = [&](const Type* type, std::uint32_t stride, std::uint32_t count) {
+    Value value = gather(machine.threads, type, 0, [&](int thread) { return thread / stride % count; });
+    if (count == 1 || stride >= block.volume()) value = {.type = type, .form = value.form};
     return value;
   };
   const std::array index{each(types.unsignedType, 1, block.x), each(types.unsignedType, block.x, block.y),

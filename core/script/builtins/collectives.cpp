@@ -46,7 +46,7 @@ Value acrossWarp(const BuiltinCall& call, const Value& operand, const Type* type
 Value runVote(const BuiltinCall& call) {
   TypeTable& types = call.machine.types;
   const Value predicate = call.argumentAs(firstOperand(call), types.boolType);
-  const ThreadMask yes = call.machine.alu.truthOf(predicate).yes;
+  const ThreadMask yes = call.machine.alu.masksOf(predicate).yes;
   const bool isBallot = call.name.starts_with("__ballot");
   const bool isAll = call.name.starts_with("__all");
   return acrossWarp(call, predicate, isBallot ? types.unsignedType : types.intType,
@@ -110,7 +110,7 @@ Value runShuffle(const BuiltinCall& call) {
   const std::size_t first = firstOperand(call);
   const Value& value = call.arguments[first];
   if (value.isPlace()) return machine.memory.locals.create(value.type, Space::Stack, untrackedReason);
-  if (!value.column) return value;
+  if (!value.varying) return value;
   const Type* integer = machine.types.intType;
   const Value operand = call.argumentAs(first + 1, integer);
   const Value width =

@@ -9,13 +9,13 @@ namespace bankscope::script {
 namespace {
 
 /// Those whose results sizes and indices are made from. They are exact, or exact wherever the result is a whole number.
-struct Followed {
+struct ExactFunction {
   std::string_view name;
   std::size_t arguments;
   double (*function)(double, double);
 };
 
-constexpr auto followed = std::to_array<Followed>({
+constexpr auto exactFunctions = std::to_array<ExactFunction>({
     {"floor", 1, [](double x, double) { return std::floor(x); }},
     {"ceil", 1, [](double x, double) { return std::ceil(x); }},
     {"trunc", 1, [](double x, double) { return std::trunc(x); }},
@@ -29,7 +29,7 @@ constexpr auto followed = std::to_array<Followed>({
     {"fmod", 2, [](double x, double y) { return std::fmod(x, y); }},
 });
 
-constexpr auto unfollowed = std::to_array<std::string_view>(
+constexpr auto opaqueFunctions = std::to_array<std::string_view>(
     {"exp",     "exp10", "expm1",   "log",      "log10",      "log1p",    "sin",   "cos",    "tan",    "asin",
      "acos",    "atan",  "atan2",   "sinh",     "cosh",       "tanh",     "sinpi", "cospi",  "rsqrt",  "cbrt",
      "hypot",   "erf",   "erfc",    "fma",      "fdivide",    "copysign", "ldexp", "lgamma", "tgamma", "saturate",
@@ -43,13 +43,13 @@ std::string_view stemOf(std::string_view name) {
                                                                                       : name;
 }
 
-const Followed* followedNamed(std::string_view name) {
-  const auto* found = std::ranges::find(followed, stemOf(name), &Followed::name);
-  return found == followed.end() ? nullptr : found;
+const ExactFunction* exactFunctionNamed(std::string_view name) {
+  const auto* found = std::ranges::find(exactFunctions, stemOf(name), &ExactFunction::name);
+  return found == exactFunctions.end() ? nullptr : found;
 }
 
-Value runFollowed(const BuiltinCall& call) {
-  const Followed& entry = *followedNamed(call.name);
+Value runExact(const BuiltinCall& call) {
+  const ExactFunction& entry = *exactFunctionNamed(call.name);
   if (entry.name == "sqrt" && !call.arguments[0].form.isConstant()) call.machine.recorder.jump();
   const TypeTable& types = call.machine.types;
   const Type* type =
@@ -61,7 +61,7 @@ Value runFollowed(const BuiltinCall& call) {
                                 entry.arguments > 1 ? call.argumentAs(1, type) : Value{});
 }
 
-Value runUnfollowed(const BuiltinCall& call) {
+Value runOpaque(const BuiltinCall& call) {
   Machine& machine = call.machine;
   const auto unknown = std::ranges::find_if(call.arguments, [](const Value& each) { return each.unknown != 0; });
   const ReasonId reason = unknown != call.arguments.end()
@@ -75,13 +75,13 @@ Value runUnfollowed(const BuiltinCall& call) {
 Value runToFloat(const BuiltinCall& call) { return call.argumentAs(0, call.machine.types.floatType); }
 
 /// For __float2int_rd and its kin, the function that their last letter names. Null for any other name.
-const Followed* roundingOf(std::string_view name) {
+const ExactFunction* roundingOf(std::string_view name) {
   const std::string_view stem = name.substr(0, name.size() - 1);
   if (stem != "__float2int_r" && stem != "__float2uint_r" && stem != "__double2int_r") return nullptr;
-  if (name.ends_with('d')) return followedNamed("floor");
-  if (name.ends_with('u')) return followedNamed("ceil");
-  if (name.ends_with('z')) return followedNamed("trunc");
-  return name.ends_with('n') ? followedNamed("rint") : nullptr;
+  if (name.ends_with('d')) return exactFunctionNamed("floor");
+  if (name.ends_with('u')) return exactFunctionNamed("ceil");
+  if (name.ends_with('z')) return exactFunctionNamed("trunc");
+  return name.ends_with('n') ? exactFunctionNamed("rint") : nullptr;
 }
 
 Value runRounding(const BuiltinCall& call) {
@@ -148,8 +148,8 @@ Builtin mathFunctionNamed(std::string_view name) {
   if (isOneOf({"abs", "labs", "llabs", "fabs", "fabsf"})) return {runAbs, 1};
   if (name == "clamp") return {runClamp, 3};
   if (isOneOf({"__int2float_rn", "__uint2float_rn", "__half2float", "__bfloat162float"})) return {runToFloat, 1};
-  if (const Followed* entry = followedNamed(name)) return {runFollowed, entry->arguments};
-  if (std::ranges::find(unfollowed, stemOf(name)) != unfollowed.end()) return {runUnfollowed, 0};
+  if (const ExactFunction* entry = exactFunctionNamed(name)) return {runExact, entry->arguments};
+  if (std::ranges::find(opaqueFunctions, stemOf(name)) != opaqueFunctions.end()) return {runOpaque, 0};
   return roundingOf(name) != nullptr ? Builtin{runRounding, 1} : Builtin{};
 }
 

@@ -45,7 +45,7 @@ Value runAtomic(const BuiltinCall& call) {
                .value_or(place);
   }
   machine.memory.issuer.issue(word, atomicAccess(call, *type), call.at);
-  machine.memory.scramble(place, std::min<std::uint64_t>(type->size, widestAccess), reason);
+  machine.memory.clobber(place, std::min<std::uint64_t>(type->size, widestAccess), reason);
   return type->isAggregate() ? machine.memory.locals.create(type, Space::Stack, reason)
                              : Value::unknownOf(type, reason);
 }
@@ -87,9 +87,9 @@ Value runAsyncCopy(const BuiltinCall& call) {
   Value place = Memory::pointee(call.arguments[0]);
   place.type = machine.types.unsignedType;
   // Before 8.0 the function is a load and a store.
-  const Op op = whyUnavailable(Op::CpAsync, 4, machine.memory.layout.arch()) ? Op::Store : Op::CpAsync;
+  const Op op = whyUnavailable(Op::CpAsync, 4, machine.memory.allocator.arch()) ? Op::Store : Op::CpAsync;
   machine.memory.issuer.issue(place, {.op = op, .bytes = static_cast<int>(bytes)}, call.at);
-  machine.memory.scramble(place, bytes, machine.reasons.because(Cause::GlobalMemory, call.at.items[1]->span));
+  machine.memory.clobber(place, bytes, machine.reasons.because(Cause::GlobalMemory, call.at.items[1]->span));
   return machine.nothing();
 }
 

@@ -69,14 +69,14 @@ class PtxRun {
     }
     const bool negated = instruction.guard.starts_with('!');
     const Value guard = read(instruction.guard.substr(negated ? 1 : 0));
-    const Truth truth = m_.alu.truthOf(guard);
+    const ConditionMasks masks = m_.alu.masksOf(guard);
     const std::uint64_t time = m_.recorder.clock();
-    const Scoped chosen(m_.threads.active, negated ? m_.threads.active - truth.yes : truth.yes | truth.unsure);
-    const Scoped assumed(m_.threads.assumed, m_.threads.assumed | truth.unsure);
-    const Scoped unsure(unsure_, truth.unsure);
+    const Scoped chosen(m_.threads.active, negated ? m_.threads.active - masks.yes : masks.yes | masks.unsure);
+    const Scoped assumed(m_.threads.assumed, m_.threads.assumed | masks.unsure);
+    const Scoped unsure(unsure_, masks.unsure);
     run(instruction);
-    if (truth.unsure.any() && time != m_.recorder.clock())
-      m_.reporter.assumed(guard.unknown, at_.span, Assumption::Reached);
+    if (masks.unsure.any() && time != m_.recorder.clock())
+      m_.reporter.assumed(guard.unknown, at_.span, AssumptionKind::Reached);
   }
 
  private:
@@ -164,7 +164,7 @@ class PtxRun {
       m_.memory.issuer.issue(*place, *shape, at_);
     } else if (m_.threads.active.any()) {
       m_.memory.issuer.issueUnknown({}, shape->op, at_);
-      m_.reporter.needs(reasonOr(address.unknown, reason_), at_.span, Need::Address);
+      m_.reporter.dependsOnUnknown(reasonOr(address.unknown, reason_), at_.span, UnknownPart::Address);
     }
     move(instruction, place.value_or(Memory::pointee(Value::unknownOf(m_.types.pointerTo(m_.types.intType), reason_))),
          *shape);
@@ -198,7 +198,7 @@ class PtxRun {
   /// Carries the values that an access moves.
   void move(const PtxInstruction& instruction, const Value& place, const Access& shape) {
     if (!isLoadOrStore(shape.op)) {
-      scramble(instruction, place, shape);
+      clobber(instruction, place, shape);
       return;
     }
     const Type* type = typeOf(instruction);
@@ -215,11 +215,11 @@ class PtxRun {
   }
 
   /// What matrices, copies and atomics move is not followed.
-  void scramble(const PtxInstruction& instruction, const Value& place, const Access& shape) {
+  void clobber(const PtxInstruction& instruction, const Value& place, const Access& shape) {
     forgetOutputs(instruction, {});
     if (!writesMemory(shape.op)) return;
     const Scoped only(m_.threads.active, m_.threads.active.inLanes(addressedLanes(shape.op)));
-    m_.memory.scramble(place, shape.bytes, reason_);
+    m_.memory.clobber(place, shape.bytes, reason_);
   }
 
   /// The integer arithmetic that addresses and guards are made with. False for all else.

@@ -27,7 +27,7 @@ std::uint64_t CompilerModel::unrollFactor(const Stmt& loop, TripCount trips) {
   if (loop.unrollCount != nullptr)
     return std::clamp<std::uint64_t>(evaluator_.constantOf(*loop.unrollCount).value_or(1), 1, 1 << 16);
   if (trips == TripCount::Constant) return 0;
-  const Expr* update = loop.step;
+  const Expr* update = loop.increment;
   while (update != nullptr && update->kind == ExprKind::Comma) update = update->left;
   if (!loop.plainLoop || update == nullptr || (update->op != Operator::Add && update->op != Operator::Subtract))
     return 1;
@@ -67,7 +67,7 @@ void CompilerModel::renewForms(const Stmt& stmt, std::uint64_t rounds) {
       continue;
     const int zeros = zerosAfter(change, *value, rounds);
     // `zerosAfter` evaluates an expression, which may move the variables. So this one is looked up again.
-    m_.memory.locals.scalarIn(place)->form = m_.threads.newVariable(zeros);
+    m_.memory.locals.scalarIn(place)->form = m_.threads.freshSymbolic(zeros);
   }
 }
 

@@ -69,9 +69,9 @@ class CompilerModel {
 /// end of a function, a round or a `switch`, since a conditional exit opens a region that lasts until there.
 class RegionMark {
  public:
-  explicit RegionMark(Recorder& recorder) : recorder_(recorder), depth_(recorder.stretchDepth()) {}
+  explicit RegionMark(Recorder& recorder) : recorder_(recorder), depth_(recorder.regionDepth()) {}
 
-  void closeLaterRegions() const { recorder_.closeStretchesTo(depth_); }
+  void closeLaterRegions() const { recorder_.closeRegionsTo(depth_); }
 
  private:
   Recorder& recorder_;

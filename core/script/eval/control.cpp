@@ -2,41 +2,42 @@
 
 namespace bankscope::script {
 
-Doubt Doubt::from(const Machine& machine, Assumption assumption) {
+Assumption Assumption::from(const Machine& machine, AssumptionKind kind) {
   return {.writes = machine.memory.locals.clock(),
           .uses = machine.recorder.clock(),
           .barriers = machine.recorder.blockBarriers(),
-          .assumption = assumption};
+          .kind = kind};
 }
 
-Doubt Doubt::about(Machine& machine, const ThreadMask& threads, ReasonId reason, const Expr& condition) {
-  Doubt doubt = from(machine, Assumption::Reached);
-  doubt.threads = threads;
-  doubt.reason = machine.threads.assumption = reasonOr(reason, faultReason);
-  doubt.condition = &machine.reporter.visible(condition);
-  return doubt;
+Assumption Assumption::about(Machine& machine, const ThreadMask& threads, ReasonId reason, const Expr& condition) {
+  Assumption assumption = from(machine, AssumptionKind::Reached);
+  assumption.threads = threads;
+  assumption.reason = machine.threads.assumptionReason = reasonOr(reason, faultReason);
+  assumption.condition = &machine.reporter.visible(condition);
+  return assumption;
 }
 
-void Doubt::end(Machine& machine) const {
+void Assumption::end(Machine& machine) const {
   if (threads.none()) return;
   machine.memory.locals.forgetSince(writes, threads, reason);
   if (uses != machine.recorder.clock()) {
-    machine.reporter.assumed(reason, condition->span, assumption);
+    machine.reporter.assumed(reason, condition->span, kind);
   } else if (barriers != machine.recorder.blockBarriers()) {
-    machine.reporter.assumed(reason, condition->span, Assumption::BarrierReached);
+    machine.reporter.assumed(reason, condition->span, AssumptionKind::BarrierReached);
   }
 }
 
-void Exit::addDoubt(const Doubt& more) {
-  if (doubt.threads.none()) doubt = more;
-  doubt.threads |= more.threads;
+void Exit::assumeNotTaken(const Assumption& more) {
+  if (assumption.threads.none()) assumption = more;
+  assumption.threads |= more.threads;
 }
 
-void reviveDoubted(Machine& machine, const Exits& exits, const Doubt& branch) {
+void resumeUncertainExits(Machine& machine, const Exits& exits, const Assumption& branch) {
   ThreadMask goingOn = machine.threads.active;
   for (Exit* exit : {exits.continuing, exits.breaking, exits.returning}) {
-    const Doubt left = Doubt::about(machine, exit->taken & branch.threads & goingOn, branch.reason, *branch.condition);
-    if (left.threads.any()) exit->addDoubt(left);
+    const Assumption left =
+        Assumption::about(machine, exit->taken & branch.threads & goingOn, branch.reason, *branch.condition);
+    if (left.threads.any()) exit->assumeNotTaken(left);
     exit->taken -= left.threads;
     machine.threads.exited -= left.threads;
     goingOn |= exit->taken;
@@ -48,30 +49,30 @@ Fork::Fork(Machine& machine, const Exits& exits, const Value& condition, const E
       exits_(exits),
       compiled_(machine.recorder, condition),
       hasSecondArm_(hasSecondArm),
-      truth_(machine.alu.truthOf(condition)),
+      masks_(machine.alu.masksOf(condition)),
       entered_(machine.threads.active) {
   m_.threads.spend(4 + entered_.warpCount() / 2);
-  if (truth_.unsure.none()) return;
+  if (masks_.unsure.none()) return;
   assumedBefore_ = m_.threads.assumed;
-  m_.threads.assumed |= truth_.unsure;
-  doubt_ = Doubt::about(m_, truth_.unsure, reasonOr(condition.unknown, untrackedReason), at);
+  m_.threads.assumed |= masks_.unsure;
+  assumption_ = Assumption::about(m_, masks_.unsure, reasonOr(condition.unknown, untrackedReason), at);
 }
 
 void Fork::leaveArm() {
   survivors_ |= m_.threads.active;
   compiled_.leaveArm();
   // The second arm starts from what held before the first.
-  if (checkpoint_) m_.memory.locals.restore(*checkpoint_, truth_.unsure);
+  if (checkpoint_) m_.memory.locals.restore(*checkpoint_, masks_.unsure);
   checkpoint_.reset();
 }
 
 bool Fork::enter(bool truth) {
   if (arms_++ > 0) {
     leaveArm();
-  } else if (hasSecondArm_ && truth_.unsure.any()) {
+  } else if (hasSecondArm_ && masks_.unsure.any()) {
     checkpoint_ = m_.memory.locals.remember();
   }
-  m_.threads.active = truth ? truth_.yes | truth_.unsure : entered_ - truth_.yes;
+  m_.threads.active = truth ? masks_.yes | masks_.unsure : entered_ - masks_.yes;
   compiled_.enterArm();
   return m_.threads.active.any();
 }
@@ -81,10 +82,10 @@ void Fork::join(bool mayExit) {
   m_.threads.active = survivors_;
   // Whether the code that follows runs depends on the condition too, so it is like one more arm.
   if (mayExit) compiled_.enterArm();
-  if (truth_.unsure.none()) return;
-  doubt_.end(m_);
-  if (mayExit) reviveDoubted(m_, exits_, doubt_);
-  m_.threads.assumed = assumedBefore_ | exits_.doubted();
+  if (masks_.unsure.none()) return;
+  assumption_.end(m_);
+  if (mayExit) resumeUncertainExits(m_, exits_, assumption_);
+  m_.threads.assumed = assumedBefore_ | exits_.assumed();
 }
 
 }  // namespace bankscope::script

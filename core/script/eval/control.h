@@ -5,7 +5,7 @@
 namespace bankscope::script {
 
 /// An assumption about a condition that is unknown in some threads.
-struct Doubt {
+struct Assumption {
   ThreadMask threads;
   ReasonId reason = 0;
   const Expr* condition = nullptr;
@@ -13,12 +13,12 @@ struct Doubt {
   std::uint64_t writes = 0;
   std::uint64_t uses = 0;
   std::uint32_t barriers = 0;
-  Assumption assumption = Assumption::Reached;
+  AssumptionKind kind = AssumptionKind::Reached;
 
   /// Begins now, in no thread yet.
-  static Doubt from(const Machine& machine, Assumption assumption);
+  static Assumption from(const Machine& machine, AssumptionKind kind);
   /// Begins now.
-  static Doubt about(Machine& machine, const ThreadMask& threads, ReasonId reason, const Expr& condition);
+  static Assumption about(Machine& machine, const ThreadMask& threads, ReasonId reason, const Expr& condition);
   /// What was assigned under it becomes unknown, and if sites or barriers ran under it the user is told.
   void end(Machine& machine) const;
 };
@@ -28,9 +28,9 @@ struct Exit {
   /// Those that have left by it, and wait there.
   ThreadMask taken;
   /// For those that may have, and go on as if they had not.
-  Doubt doubt;
+  Assumption assumption;
 
-  void addDoubt(const Doubt& more);
+  void assumeNotTaken(const Assumption& more);
 };
 
 /// The innermost ways out. None is null.
@@ -39,12 +39,14 @@ struct Exits {
   Exit* continuing;
   Exit* returning;
 
-  ThreadMask doubted() const { return breaking->doubt.threads | continuing->doubt.threads | returning->doubt.threads; }
+  ThreadMask assumed() const {
+    return breaking->assumption.threads | continuing->assumption.threads | returning->assumption.threads;
+  }
 };
 
 /// Threads that left by only some arms of an unknown condition go on as if they had not. The active ones are those
 /// that came to the end of an arm.
-void reviveDoubted(Machine& machine, const Exits& exits, const Doubt& branch);
+void resumeUncertainExits(Machine& machine, const Exits& exits, const Assumption& branch);
 
 /// Splits the active threads at a condition, and brings them together again. Where the condition is unknown, a
 /// thread takes both arms.
@@ -57,8 +59,8 @@ class Fork {
   /// With `mayExit`, what follows stands under the condition too.
   void join(bool mayExit = false);
 
-  const ThreadMask& yes() const { return truth_.yes; }
-  const ThreadMask& unsure() const { return truth_.unsure; }
+  const ThreadMask& yes() const { return masks_.yes; }
+  const ThreadMask& unsure() const { return masks_.unsure; }
 
  private:
   void leaveArm();
@@ -67,11 +69,11 @@ class Fork {
   const Exits& exits_;
   CompiledBranch compiled_;
   bool hasSecondArm_;
-  Truth truth_;
+  ConditionMasks masks_;
   ThreadMask entered_;
   ThreadMask survivors_;
   ThreadMask assumedBefore_;
-  Doubt doubt_;
+  Assumption assumption_;
   std::optional<LocalMemory::Checkpoint> checkpoint_;
   int arms_ = 0;
 };

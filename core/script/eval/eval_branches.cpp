@@ -51,15 +51,15 @@ void Evaluator::switchStatement(const Stmt& stmt) {
   for (const Stmt* child : stmt.children) {
     if (child->kind != StmtKind::Case || child->expr == nullptr) continue;
     const Value equal = m_.alu.binary(Operator::Equal, chosen, valueOf(*child->expr));
-    const Truth truth = m_.alu.truthOf(equal);
-    unmatched -= entrants.emplace_back(truth.yes);
-    unsure |= truth.unsure;
+    const ConditionMasks masks = m_.alu.masksOf(equal);
+    unmatched -= entrants.emplace_back(masks.yes);
+    unsure |= masks.unsure;
     reason = std::max(reason, equal.unknown);
   }
 
   // Where the value is unknown, a thread takes every case.
   const ThreadMask assumedBefore = threads.assumed;
-  const Doubt doubt = unsure.any() ? Doubt::about(m_, unsure, reason, *stmt.expr) : Doubt{};
+  const Assumption assumption = unsure.any() ? Assumption::about(m_, unsure, reason, *stmt.expr) : Assumption{};
   const CompiledBranch compiled(m_.recorder, chosen);
   Exit breaking;
   {
@@ -79,10 +79,10 @@ void Evaluator::switchStatement(const Stmt& stmt) {
   }
   compiled.leaveCase();
   threads.active |= breaking.taken | unmatched;
-  breaking.doubt.end(m_);
-  doubt.end(m_);
-  if (unsure.any()) reviveDoubted(m_, exits_, doubt);
-  threads.assumed = assumedBefore | exits_.doubted();
+  breaking.assumption.end(m_);
+  assumption.end(m_);
+  if (unsure.any()) resumeUncertainExits(m_, exits_, assumption);
+  threads.assumed = assumedBefore | exits_.assumed();
   if (!compiled.isFolded()) compiler_.joinAfter(stmt);
 }
 
@@ -115,14 +115,14 @@ Value Evaluator::conditional(const Expr& expr, Role wanted) {
   }
   const Symbolic form = condition.form.isConstant()
                             ? (no.any() ? result : ifTrue).form
-                            : m_.threads.newVariable(std::min(ifTrue.form.lowZeros(), result.form.lowZeros()));
+                            : m_.threads.freshSymbolic(std::min(ifTrue.form.lowZeros(), result.form.lowZeros()));
   if (no.none()) result = ifTrue;
   if (no.any() && fork.yes().any()) blend(m_.threads, result, ifTrue, fork.yes());
   if (fork.unsure().any()) {
     const ObjectId target = ifTrue.target.isShared() ? ifTrue.target : result.target;
     const bool alike = condition.isAlike() && ifTrue.isAlike() && result.isAlike();
     blend(m_.threads, result, Value::unknownOf(result.type, condition.unknown, target), fork.unsure());
-    if (fork.unsure() == m_.threads.active) result.column = {};
+    if (fork.unsure() == m_.threads.active) result.varying = {};
     result.alike = alike;
   }
   result.form = result.isWhollyUnknown() ? Symbolic::irrelevant() : form;
@@ -140,8 +140,8 @@ Value Evaluator::logical(const Expr& expr) {
   if (fork.enter(isAnd)) {
     const Value right = valueAs(*expr.right, type);
     // Where the left side is unknown, the right can still decide: `unknown && false`.
-    const Truth truth = fork.unsure().any() ? m_.alu.truthOf(right) : Truth{};
-    const ThreadMask undecided = fork.unsure() & (isAnd ? truth.yes | truth.unsure : m_.threads.active - truth.yes);
+    const ConditionMasks masks = fork.unsure().any() ? m_.alu.masksOf(right) : ConditionMasks{};
+    const ThreadMask undecided = fork.unsure() & (isAnd ? masks.yes | masks.unsure : m_.threads.active - masks.yes);
     const ThreadMask decided = m_.threads.active - undecided;
     const Symbolic form = opaque(0, result.form, right.form);
     if (decided.any()) blend(m_.threads, result, right, decided);

@@ -22,7 +22,7 @@ Value Evaluator::call(const Expr& expr) {
     // It may be a member of a base that depends on a template's parameter.
     overloads = methodsOf(frame_->self, callee.text).value_or(Overloads{});
   } else if (callee.symbol != nullptr && callee.symbol->kind == Symbol::Kind::Function) {
-    overloads = {callee.symbol->overloads, frameOf(callee.symbol->layout), frame_->self};
+    overloads = {callee.symbol->overloads, frameOf(callee.symbol->descriptor), frame_->self};
   }
   if (!overloads) return callValue(evaluate(callee), expr);
 
@@ -86,7 +86,7 @@ std::optional<Value> Evaluator::callAssociated(std::string_view name, std::span<
     const Type* type = argument.value.type;
     if (type == nullptr || type->record == nullptr) continue;
     Scope* around = type->record->scope->outer;
-    const bool inNamespace = around != program_.fileScope && around->layout == file_.layout;
+    const bool inNamespace = around != program_.fileScope && around->descriptor == file_.descriptor;
     for (const auto& [scope, outer] :
          {std::pair(type->record->friends, type->frame), std::pair(inNamespace ? around : nullptr, &file_)}) {
       const Symbol* symbol = scope != nullptr ? scope->member(name) : nullptr;
@@ -181,12 +181,12 @@ void Evaluator::runBody(const Function& function, Call& call) {
   }
   threads.active = entered;
   regions.closeLaterRegions();
-  const Doubt& doubt = call.returning.doubt;
-  doubt.end(m_);
-  call.unsure |= doubt.threads;
+  const Assumption& assumption = call.returning.assumption;
+  assumption.end(m_);
+  call.unsure |= assumption.threads;
   if (call.unsure.none()) return;
   for (Value& part : call.result)
-    blend(m_.threads, part, Value::unknownOf(part.type, threads.assumption, part.target), call.unsure);
+    blend(m_.threads, part, Value::unknownOf(part.type, threads.assumptionReason, part.target), call.unsure);
 }
 
 void Evaluator::returnFrom(const Stmt& stmt) {
@@ -217,7 +217,8 @@ std::vector<Value> Evaluator::returnedParts(const Expr& expr) {
   Value value = expr.kind == ExprKind::List && call.resultType != nullptr
                     ? construct(call.resultType, argumentsOf(expr), expr)
                     : valueOf(expr);
-  if (value.type->kind == TypeKind::Closure && value.type->frame->layout == frame_->layout && m_.threads.active.any())
+  if (value.type->kind == TypeKind::Closure && value.type->frame->descriptor == frame_->descriptor &&
+      m_.threads.active.any())
     m_.reporter.unsupported(expr.span, "a lambda that outlives the function that made it");
   // Of a type from a missing header, the value that is returned says more than the declaration.
   if (call.resultType == nullptr || (call.resultType->kind == TypeKind::Unknown && call.result.empty()))

@@ -9,7 +9,7 @@ const Symbol* counterOf(const Stmt& loop, const Program& program) {
   const Expr* tested = loop.expr != nullptr && loop.expr->left != nullptr ? loop.expr->left : loop.expr;
   for (std::uint32_t index = loop.firstAssignment; index < loop.endAssignment; ++index) {
     const Symbol* changed = program.assignments[index].variable;
-    if (loop.step != nullptr || (tested != nullptr && tested->symbol == changed)) return changed;
+    if (loop.increment != nullptr || (tested != nullptr && tested->symbol == changed)) return changed;
   }
   return nullptr;
 }
@@ -21,7 +21,7 @@ struct Evaluator::LoopRun {
   const Symbol* counter = nullptr;
   bool nested = false;
   /// From the loop's start.
-  Doubt start;
+  Assumption start;
   ThreadMask assumedBefore;
   Exit breaking;
   /// Those whose bound is unknown, and that leave after this round.
@@ -35,7 +35,7 @@ void Evaluator::loop(const Stmt& stmt) {
   LoopRun run{.stmt = stmt,
               .counter = counterOf(stmt, program_),
               .nested = runningLoop_ != nullptr,
-              .start = Doubt::from(m_, Assumption::RunsOnce),
+              .start = Assumption::from(m_, AssumptionKind::RunsOnce),
               .assumedBefore = threads.assumed,
               .compiled = CompiledLoop(compiler_, m_.recorder, stmt)};
   // If the run ends in here, `position` is to name this loop.
@@ -53,19 +53,19 @@ void Evaluator::loop(const Stmt& stmt) {
   m_.recorder.leaveLoop();
   runningLoop_ = outer;
   threads.active = run.breaking.taken;
-  run.breaking.doubt.end(m_);
-  threads.assumed = run.assumedBefore | exits_.doubted();
+  run.breaking.assumption.end(m_);
+  threads.assumed = run.assumedBefore | exits_.assumed();
   run.compiled.finish();
 }
 
 /// The loop may have run more often for these threads, from its first round on.
 void Evaluator::cutShort(LoopRun& run, const ThreadMask& threads, ReasonId reason, const Expr& condition) {
-  Doubt doubt = run.start;
-  doubt.threads = threads | run.breaking.doubt.threads;
-  doubt.reason = m_.threads.assumption = reason;
-  doubt.condition = &m_.reporter.visible(condition);
-  run.breaking.doubt = doubt;
-  m_.recorder.assumeSince(doubt.uses);
+  Assumption assumption = run.start;
+  assumption.threads = threads | run.breaking.assumption.threads;
+  assumption.reason = m_.threads.assumptionReason = reason;
+  assumption.condition = &m_.reporter.visible(condition);
+  run.breaking.assumption = assumption;
+  m_.recorder.assumeSince(assumption.uses);
 }
 
 /// Leaves active the threads that run another round, and says whether there are any.
@@ -80,16 +80,16 @@ bool Evaluator::testLoop(LoopRun& run) {
   run.compiled.noteCondition(condition);
   if (condition.isUniform() && condition.bits != 0 && !tooLong) return true;
 
-  Truth truth = m_.alu.truthOf(condition);
-  if (tooLong) truth.unsure |= std::exchange(truth.yes, {});
-  if (truth.unsure.any()) {
-    cutShort(run, truth.unsure, reasonOr(condition.unknown, faultReason),
+  ConditionMasks masks = m_.alu.masksOf(condition);
+  if (tooLong) masks.unsure |= std::exchange(masks.yes, {});
+  if (masks.unsure.any()) {
+    cutShort(run, masks.unsure, reasonOr(condition.unknown, faultReason),
              stmt.expr != nullptr ? *stmt.expr : program_.exprs.front());
-    threads.assumed |= truth.unsure;
+    threads.assumed |= masks.unsure;
     // It runs once, and after a first round it has.
-    if (run.round == 0) run.leaving = truth.unsure;
+    if (run.round == 0) run.leaving = masks.unsure;
   }
-  const ThreadMask going = truth.yes | run.leaving;
+  const ThreadMask going = masks.yes | run.leaving;
   run.breaking.taken |= threads.active - going;
   threads.active = going;
   return going.any();
@@ -108,14 +108,14 @@ void Evaluator::runRound(LoopRun& run) {
     run.breaking.taken |= threads.active & run.leaving;
     threads.active -= std::exchange(run.leaving, {});
   }
-  if (stmt.step != nullptr && threads.active.any()) discard(*stmt.step);
+  if (stmt.increment != nullptr && threads.active.any()) discard(*stmt.increment);
 }
 
 void Evaluator::runBodyWithExits(LoopRun& run) {
   Threads& threads = m_.threads;
   const Stmt& stmt = run.stmt;
   const RegionMark regions(m_.recorder);
-  const ThreadMask doubtedReturns = exits_.returning->doubt.threads;
+  const ThreadMask assumedReturns = exits_.returning->assumption.threads;
   Exit continuing;
   threads.spend(8);
   {
@@ -124,17 +124,18 @@ void Evaluator::runBodyWithExits(LoopRun& run) {
   }
   regions.closeLaterRegions();
   threads.active |= continuing.taken;
-  continuing.doubt.end(m_);
-  threads.assumed = run.assumedBefore | exits_.doubted();
+  continuing.assumption.end(m_);
+  threads.assumed = run.assumedBefore | exits_.assumed();
   if (stmt.expr != nullptr && stmt.expr->kind != ExprKind::Literal) return;
 
   // `while (true)` with an exit that is unknown has an unknown bound.
-  const Doubt& doubt = run.breaking.doubt.threads.any() ? run.breaking.doubt : exits_.returning->doubt;
+  const Assumption& assumption =
+      run.breaking.assumption.threads.any() ? run.breaking.assumption : exits_.returning->assumption;
   const bool endless = stmt.expr == nullptr || stmt.expr->number.integer != 0;
   const ThreadMask unsure =
-      threads.active & (run.breaking.doubt.threads | (exits_.returning->doubt.threads - doubtedReturns));
+      threads.active & (run.breaking.assumption.threads | (exits_.returning->assumption.threads - assumedReturns));
   if (unsure.none() || !endless) return;
-  cutShort(run, unsure, doubt.reason, *doubt.condition);
+  cutShort(run, unsure, assumption.reason, *assumption.condition);
   run.leaving |= unsure;
 }
 

@@ -38,20 +38,20 @@ Value Evaluator::undeclared(const Expr& expr, Cause cause) {
 }
 
 /// Null for a lambda that has outlived its function.
-Frame* Evaluator::frameOf(const Layout* layout) {
-  if (frame_->layout == layout) return frame_;
+Frame* Evaluator::frameOf(const FrameDescriptor* descriptor) {
+  if (frame_->descriptor == descriptor) return frame_;
 
   Frame* frame = frame_;
-  for (int steps = 0; frame != nullptr && steps < limits::nesting; ++steps, frame = frame->outer) {
+  for (int hops = 0; frame != nullptr && hops < limits::nesting; ++hops, frame = frame->outer) {
     for (Frame* part = frame; part != nullptr; part = part->base) {
-      if (part->layout == layout) return part;
+      if (part->descriptor == descriptor) return part;
     }
   }
-  return layout == file_.layout ? &file_ : nullptr;
+  return descriptor == file_.descriptor ? &file_ : nullptr;
 }
 
 const Value* Evaluator::slotOf(const Symbol& variable) {
-  const Frame* frame = frameOf(variable.layout);
+  const Frame* frame = frameOf(variable.descriptor);
   return frame != nullptr && variable.slot < frame->slots.size() ? &frame->slots[variable.slot] : nullptr;
 }
 
@@ -60,20 +60,20 @@ Value Evaluator::symbolValue(const Symbol& symbol, const Expr& at) {
   if (symbol.kind == Symbol::Kind::Function) return functionValue(symbol, at);
   if (symbol.kind == Symbol::Kind::Record) return Value::ofType(recordType(*symbol.record, at));
   // A lambda's copy of the file's frame must not define the file's variables again.
-  if (symbol.lazy && symbol.layout == file_.layout && !isCaptured(frameOf(symbol.layout), symbol))
+  if (symbol.lazy && symbol.descriptor == file_.descriptor && !isCaptured(frameOf(symbol.descriptor), symbol))
     return slotIn(file_, symbol, at);
-  if (symbol.templateLayout != nullptr) {
-    const VariableInstance instance = templates_.specializeVariable(symbol, instanceOf(*symbol.templateLayout, at));
+  if (symbol.templateDescriptor != nullptr) {
+    const VariableInstance instance = templates_.specializeVariable(symbol, instanceOf(*symbol.templateDescriptor, at));
     return instance.unknown != 0 ? unknown(instance.unknown) : slotIn(*instance.frame, *instance.symbol, at);
   }
-  Frame* frame = frameOf(symbol.layout);
+  Frame* frame = frameOf(symbol.descriptor);
   return frame != nullptr ? slotIn(*frame, symbol, at) : unknown(m_.reasons.because(Cause::Library, at.span));
 }
 
 /// A function that is passed on, as a template's argument or through a pointer, is like a lambda.
 Value Evaluator::functionValue(const Symbol& symbol, const Expr& at) {
   const auto defined = std::ranges::find_if(symbol.overloads, &Function::body);
-  if (defined == symbol.overloads.end() || symbol.layout != file_.layout)
+  if (defined == symbol.overloads.end() || symbol.descriptor != file_.descriptor)
     return unknown(m_.reasons.because(Cause::Library, at.span));
   const bool isOverloaded = std::ranges::any_of(defined + 1, symbol.overloads.end(), &Function::body);
   if ((isOverloaded || !at.items.empty()) && m_.threads.active.any())
@@ -92,10 +92,10 @@ Value Evaluator::closure(const Expr& expr) {
     captured.type = &m_.types.add(
         {.kind = TypeKind::Closure, .name = "lambda", .size = 1, .lambda = expr.lambda, .frame = &captured});
   }
-  if (m_.threads.active.any() && frame_->layout == expr.lambda->layout().outer) {
+  if (m_.threads.active.any() && frame_->descriptor == expr.lambda->descriptor().outer) {
     m_.threads.spend(std::ssize(frame_->slots));
     for (const Variable* variable : expr.lambda->captures) declare(*variable, Space::Stack);
-    captured.reset(*frame_->layout, frame_->outer);
+    captured.reset(*frame_->descriptor, frame_->outer);
     captured.slots = frame_->slots;
     captured.self = frame_->self;
     for (const Symbol* symbol : expr.lambda->copies) {
@@ -160,10 +160,10 @@ std::vector<Value> Evaluator::templateArguments(const Expr& name) {
 }
 
 /// The frame of a struct, alias or variable template, with the arguments that the name `at` gives it.
-Frame& Evaluator::instanceOf(const Layout& layout, const Expr& at) {
-  m_.threads.spend(10 + layout.slots / 4);
-  Frame* outer = frameOf(layout.outer);
-  return templates_.instantiate(layout, outer, templateArguments(at));
+Frame& Evaluator::instanceOf(const FrameDescriptor& descriptor, const Expr& at) {
+  m_.threads.spend(10 + descriptor.slots / 4);
+  Frame* outer = frameOf(descriptor.outer);
+  return templates_.instantiate(descriptor, outer, templateArguments(at));
 }
 
 }  // namespace bankscope::script

@@ -75,7 +75,7 @@ Value Evaluator::binary(Operator op, const Expr& at, const Value& left, const Va
       (op == Operator::Divide || op == Operator::Remainder) && right.type->isIntegral() && result.type->isIntegral();
   if (!divides || right.isWhollyUnknown() || (right.isUniform() && right.bits != 0)) return result;
 
-  const Truth nonzero = m_.alu.truthOf(right);
+  const ConditionMasks nonzero = m_.alu.masksOf(right);
   const ThreadMask zero = m_.threads.active - nonzero.yes - nonzero.unsure;
   if (zero.none()) return result;
   const ThreadMask certain = zero - m_.threads.assumed;

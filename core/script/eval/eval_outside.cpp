@@ -4,7 +4,7 @@
 
 #include "script/builtins/builtins.h"
 #include "script/eval/evaluator.h"
-#include "script/syntax/slips.h"
+#include "script/syntax/typos.h"
 #include "script/syntax/words.h"
 
 namespace bankscope::script {
@@ -38,7 +38,7 @@ void Evaluator::handOverClosure(const Type& closure, const Expr& at) {
 }
 
 /// What code that is given this value can reach: for a struct that is copied, only the shared memory that it points to.
-Value Evaluator::reachOf(const Value& value, const Expr& at) {
+Value Evaluator::reachableThrough(const Value& value, const Expr& at) {
   const bool isWhole = value.isPlace() && (value.type->unknown != 0 || value.type->record != nullptr);
   if (isWhole && value.target.isShared()) return value;
   Value copy = loaded(value, at);
@@ -59,7 +59,8 @@ ObjectId Evaluator::handOver(const Argument& argument, const Expr& call, Passing
   const std::string_view name = call.kind == ExprKind::Call ? call.left->text : "";
   const bool mayBeMacro = looksLikeMacro(name) && !name.starts_with("__");
   const bool mayAssign = passing == Passing::MaybeByReference;
-  const Value reach = (mayBeMacro || mayAssign) && value.isSharedPlace() ? value : reachOf(value, *argument.expr);
+  const Value reach =
+      (mayBeMacro || mayAssign) && value.isSharedPlace() ? value : reachableThrough(value, *argument.expr);
   if (reach.target != ObjectId{}) {
     const bool writes = mentions(name, "store") || mentions(name, "cpy") || mentions(name, "copy");
     m_.memory.escape(reach, writes ? Op::Store : Op::Load, call,
@@ -106,7 +107,7 @@ void Evaluator::reportOutsideCall(const Expr& expr, ObjectId reached) {
         m_, expr,
         fmt::format("'{}'{} may be a barrier", name, meant ? fmt::format(" (did you mean '{}'?)", *meant) : ""));
   } else if (reached.isShared() && !isMatrixFunction(name)) {
-    m_.recorder.doubtOrder();
+    m_.recorder.markOrderUnknown();
   } else if (!callee.qualified && !reached.isShared() &&
              (callee.symbol != nullptr ? std::ranges::any_of(callee.symbol->overloads, &Function::body)
                                        : program_.lostFunctions.contains(name))) {
@@ -137,9 +138,9 @@ void Evaluator::skip(const Stmt& stmt) {
   if (m_.isHost()) return;
   // Code that is left out may hold a barrier.
   if (!tokens.front().isIdentifier() || std::ranges::any_of(tokens, synchronises, &Token::text))
-    m_.recorder.doubtOrder();
+    m_.recorder.markOrderUnknown();
   if (contains(tokens, "goto") || contains(tokens, "return")) {
-    exits_.returning->addDoubt(Doubt::about(m_, m_.threads.active, faultReason, *stmt.expr));
+    exits_.returning->assumeNotTaken(Assumption::about(m_, m_.threads.active, faultReason, *stmt.expr));
     m_.threads.assumed |= m_.threads.active;
   }
 }

@@ -25,7 +25,7 @@ Value Evaluator::member(const Value& object, std::string_view name, const Expr& 
   if (memo.member.type != nullptr && object.isPlace() && object.type->unknown == 0) {
     Value part = m_.memory.partOf(object, memo.member.type, memo.member.offset);
     if (part.target.isShared() && isPacked(memo.member, *object.type)) {
-      part.column = {};
+      part.varying = {};
       part.unknown = m_.untracked(at, "how the compiler splits a member of a packed struct");
     }
     return part.type->kind == TypeKind::Reference ? dereference(part, at) : part;
@@ -119,7 +119,7 @@ Value Evaluator::subscript(const Expr& expr) {
     return m_.alu.advanced(first, offset, 0);
   }
   Value element = m_.alu.advanced(first, index, static_cast<std::int64_t>(first.type->size));
-  if (!isArray && (index.column || index.bits != 0)) element.fault = 0;
+  if (!isArray && (index.varying || index.bits != 0)) element.fault = 0;
   if (isArray && element.fault == 0 && base.target.isShared())
     element.fault = m_.memory.faults.checkSubscript(base, index, expr);
   return element;

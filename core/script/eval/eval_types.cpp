@@ -84,10 +84,10 @@ std::uint32_t Evaluator::alignmentOf(const Expr* expr, ReasonId& reason) {
 }
 
 const Type* Evaluator::recordType(const Record& primary, const Expr& at) {
-  const Layout& layout = *primary.scope->layout;
+  const FrameDescriptor& descriptor = *primary.scope->descriptor;
   // Inside a template, its bare name means the struct at hand.
-  const Frame* own = at.items.empty() && !layout.parameters.empty() ? frameOf(&layout) : nullptr;
-  Frame& frame = own != nullptr && own->type != nullptr ? *own->type->frame : instanceOf(layout, at);
+  const Frame* own = at.items.empty() && !descriptor.parameters.empty() ? frameOf(&descriptor) : nullptr;
+  Frame& frame = own != nullptr && own->type != nullptr ? *own->type->frame : instanceOf(descriptor, at);
   if (frame.type != nullptr) return frame.type;
 
   Type& type = m_.types.add({.kind = TypeKind::Record, .unknown = m_.reasons.because(Cause::Library, at.span)});

@@ -16,7 +16,7 @@ Value globalPlace(const Type* type) {
 }  // namespace
 
 void Evaluator::declare(const Variable& variable, Space space) {
-  if (variable.symbol == nullptr || variable.symbol->layout != frame_->layout) return;
+  if (variable.symbol == nullptr || variable.symbol->descriptor != frame_->descriptor) return;
   Argument given;
   if (variable.initializer != nullptr && !variable.shared) {
     const bool binds = variable.type->kind == ExprKind::ReferenceTo && variable.initializer->kind != ExprKind::List;
@@ -36,7 +36,7 @@ Value Evaluator::sharedVariable(const Variable& variable) {
   const Value type = typeValueOf(*variable.type);
   // An unknown alignment only moves the whole array.
   ReasonId ignored = 0;
-  Value place = m_.memory.layout.declare(variable, type.type, alignmentOf(variable.alignment, ignored));
+  Value place = m_.memory.allocator.declare(variable, type.type, alignmentOf(variable.alignment, ignored));
   place.isVolatile = type.isVolatile;
   return sharedVariables_[key] = place;
 }
@@ -131,10 +131,10 @@ Value Evaluator::referenceTo(const Type* type, const Argument& given) {
 Value Evaluator::carved(Value address, const Variable* variable) {
   const bool isAddress = address.isPlace() ? address.type->isAggregate() : address.type->isPointer();
   if (!isAddress || !address.target.isShared() || variable == nullptr || variable->name.empty() ||
-      variable->symbol->layout != kernelLayout_ || runningLoop_ != nullptr || m_.threads.active.none()) {
+      variable->symbol->descriptor != kernelDescriptor_ || runningLoop_ != nullptr || m_.threads.active.none()) {
     return address;
   }
-  return m_.memory.layout.carve(std::move(address), *variable);
+  return m_.memory.allocator.carve(std::move(address), *variable);
 }
 
 }  // namespace bankscope::script

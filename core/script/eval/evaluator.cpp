@@ -9,7 +9,7 @@ Evaluator::Evaluator(const Program& program, Machine& machine) : program_(progra
 }
 
 void Evaluator::resetFile() {
-  file_.reset(*program_.fileScope->layout, nullptr);
+  file_.reset(*program_.fileScope->descriptor, nullptr);
   sharedVariables_.clear();
   m_.memory.locals.releaseTo(0);
 }
@@ -19,7 +19,7 @@ void Evaluator::startBlock(const Launch& launch, std::optional<std::uint64_t> dy
   outermost_.returning = {};
   m_.reporter.muted = false;
   m_.threads.start(launch.block);
-  m_.memory.layout.start(launch.arch, dynamicBytes);
+  m_.memory.allocator.start(launch.arch, dynamicBytes);
   threadVariables_.merge(threadVariablesOf(m_, launch));
   for (Memo& memo : memos_) memo = {};
 }
@@ -28,9 +28,9 @@ void Evaluator::runKernel(const Function& kernel, std::span<const Value> templat
                           std::span<const Argument> launched) {
   // Lambdas and structs inside it keep pointing to its frame.
   Frame& frame = lastingFrames_[{&kernel, 0}];
-  frame.reset(kernel.layout(), &file_);
+  frame.reset(kernel.descriptor(), &file_);
   const Scoped inside(frame_, &frame);
-  const Scoped carving(kernelLayout_, frame.layout);
+  const Scoped carving(kernelDescriptor_, frame.descriptor);
   templates_.bind(frame, templateArguments);
   templates_.deduceFromCall(kernel, launched, frame);
   templates_.complete(frame);
@@ -55,7 +55,7 @@ void Evaluator::runFragment(std::span<const Stmt* const> body) {
   for (const Stmt* stmt : body) {
     if (m_.threads.active.any()) execute(*stmt);
   }
-  outermost_.returning.doubt.end(m_);
+  outermost_.returning.assumption.end(m_);
 }
 
 void Evaluator::runOnHost(std::span<const Stmt* const> statements) {

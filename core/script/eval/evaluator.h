@@ -97,14 +97,14 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   Value named(const Expr& expr);
   Value undeclared(const Expr& expr, Cause cause);
   Cause causeFor(const Expr& name, Cause ifPlain) const;
-  Frame* frameOf(const Layout* layout);
+  Frame* frameOf(const FrameDescriptor* descriptor);
   Value symbolValue(const Symbol& symbol, const Expr& at);
   Value functionValue(const Symbol& symbol, const Expr& at);
   Value closure(const Expr& expr);
   Value slotIn(Frame& frame, const Symbol& symbol, const Expr& at);
   Value scoped(const Expr& expr);
   std::vector<Value> templateArguments(const Expr& name);
-  Frame& instanceOf(const Layout& layout, const Expr& at);
+  Frame& instanceOf(const FrameDescriptor& descriptor, const Expr& at);
 
   // eval_types.cpp
   Value derivedType(const Expr& expr);
@@ -173,7 +173,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   Value callOutside(const Expr& expr, std::span<const Argument> arguments, const Value& object);
   void reportOutsideCall(const Expr& expr, ObjectId reached);
   void handOverClosure(const Type& closure, const Expr& at);
-  Value reachOf(const Value& value, const Expr& at);
+  Value reachableThrough(const Value& value, const Expr& at);
   ObjectId handOver(const Argument& argument, const Expr& call, Passing passing);
   void skip(const Stmt& stmt);
 
@@ -226,7 +226,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   /// The expression whose value nothing uses.
   const Expr* discarded_ = nullptr;
   /// Where pointers into the dynamic allocation name arrays: the kernel's own body.
-  const Layout* kernelLayout_ = program_.fileScope->layout;
+  const FrameDescriptor* kernelDescriptor_ = program_.fileScope->descriptor;
 
   Templates templates_{m_, *this};
   OverloadResolver resolver_{m_, templates_, *this};

@@ -36,7 +36,8 @@ void LaunchFinder::runHostCode() {
   if (std::ranges::any_of(program_.body, &Stmt::launches)) runner_.runOnHost(program_.body);
   // A caller usually stands below the functions that it calls, and it knows their arguments. So it goes first.
   for (const Function& function : std::views::reverse(program_.functions)) {
-    if (function.launches && !function.isKernel && function.layout().outer == file_.layout) runner_.runOnHost(function);
+    if (function.launches && !function.isKernel && function.descriptor().outer == file_.descriptor)
+      runner_.runOnHost(function);
   }
 }
 

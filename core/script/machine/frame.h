@@ -11,7 +11,7 @@ namespace bankscope::script {
 
 /// What the names of one layout stand for: in the file, in one call, or in a struct with its template arguments.
 struct Frame {
-  const Layout* layout = nullptr;
+  const FrameDescriptor* descriptor = nullptr;
   Frame* outer = nullptr;
   /// Of a struct's base.
   Frame* base = nullptr;
@@ -28,13 +28,13 @@ struct Frame {
   /// What its own template parameters stand for.
   std::vector<Value> templateArguments() const {
     std::vector<Value> values;
-    values.reserve(layout->parameters.size());
-    for (const TemplateParameter& parameter : layout->parameters) values.push_back(slots[parameter.symbol->slot]);
+    values.reserve(descriptor->parameters.size());
+    for (const TemplateParameter& parameter : descriptor->parameters) values.push_back(slots[parameter.symbol->slot]);
     return values;
   }
 
-  void reset(const Layout& to, Frame* around) {
-    layout = &to;
+  void reset(const FrameDescriptor& to, Frame* around) {
+    descriptor = &to;
     outer = around;
     slots.clear();
     slots.resize(to.slots);
@@ -42,7 +42,7 @@ struct Frame {
   }
 
   /// For a call. A member function of a base sees only that part of the object.
-  void enter(const Layout& to, Frame* around, const Value& object) {
+  void enter(const FrameDescriptor& to, Frame* around, const Value& object) {
     reset(to, around);
     self = object;
     if (self.type != nullptr && around != nullptr && self.type->derivesFrom(around->type)) self.type = around->type;

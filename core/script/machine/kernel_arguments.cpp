@@ -32,7 +32,7 @@ Value KernelArguments::scalar(const std::string& name, const Type* type, const V
   Value value;
   if (launched != nullptr && launched->type != nullptr && launched->isUniform() && type->isArithmetic()) {
     value = m_.alu.convert(*launched, type);
-    value.form = m_.threads.newVariable();
+    value.form = m_.threads.freshSymbolic();
   } else {
     const TokenSpan span = TokenSpan::of(parameter.nameToken);
     const bool curable = type->isArithmetic();

@@ -18,12 +18,12 @@ std::string wrapHint(std::int64_t index) {
 
 std::uint32_t Faults::checkSubscript(const Value& array, const Value& index, const Expr& at) {
   const std::uint64_t extent = array.type->extent;
-  if (extent == 0 || index.isWhollyUnknown() || (!index.column && index.bits < extent)) return 0;
+  if (extent == 0 || index.isWhollyUnknown() || (!index.varying && index.bits < extent)) return 0;
   ThreadMask outside = threads_.active;
-  if (index.column) {
+  if (index.varying) {
     threads_.spendEachWarp(1);
     for (const int warp : threads_.active.warps()) {
-      const std::uint64_t* bits = &index.column->bits[warp * warpLanes];
+      const std::uint64_t* bits = &index.varying->bits[warp * warpLanes];
       // The top bit is set if any index is negative or too large.
       std::uint64_t any = 0;
       for (int lane = 0; lane < warpLanes; ++lane) any |= bits[lane] | (extent - 1 - bits[lane]);
@@ -54,7 +54,7 @@ std::string Faults::describe(const BadSubscript& fault, const ThreadMask& thread
 }
 
 std::string Faults::describeOutside(const Value& place, const Access& access, const ThreadMask& threads) {
-  const SharedObject& object = *layout_.find(place.objectAt(threads.first()));
+  const SharedObject& object = *allocator_.find(place.objectAt(threads.first()));
   const SharedArray& array = object.array;
   const std::int64_t byte = access.addressIn(place, threads.first()) - array.base;
   const bool wholeElement = std::cmp_equal(array.elementBytes, access.bytes);
@@ -71,22 +71,22 @@ std::string Faults::describeOutside(const Value& place, const Access& access, co
                      wrapHint(index));
 }
 
-void Faults::report(const Value& place, const Access& access, Strays strays, Site& site, TokenSpan span) {
-  strays.outside -= threads_.assumed;
-  strays.misaligned -= threads_.assumed;
+void Faults::report(const Value& place, const Access& access, FaultingThreads faulting, Site& site, TokenSpan span) {
+  faulting.outside -= threads_.assumed;
+  faulting.misaligned -= threads_.assumed;
   const BadSubscript* fault = place.fault != 0 ? &faults_[place.fault - 1] : nullptr;
   if (fault != nullptr && !threads_.active.has(fault->threads.first())) fault = nullptr;
-  const bool outside = fault != nullptr || strays.outside.any();
-  site.faulty |= outside || strays.misaligned.any();
+  const bool outside = fault != nullptr || faulting.outside.any();
+  site.faulty |= outside || faulting.misaligned.any();
   if (outside && reporter_.isNew(DiagnosticCode::OutOfBounds, span)) {
     const std::string how = fault != nullptr
-                                ? describe(*fault, fault->threads & threads_.active, *layout_.find(place.target))
-                                : describeOutside(place, access, strays.outside);
+                                ? describe(*fault, fault->threads & threads_.active, *allocator_.find(place.target))
+                                : describeOutside(place, access, faulting.outside);
     reporter_.outOfBounds(span, fmt::format("'{}' is out of bounds: {}", site.text, how));
   }
-  if (strays.misaligned.any() && reporter_.isNew(DiagnosticCode::Misaligned, span)) {
-    const int thread = strays.misaligned.first();
-    const SharedArray& array = layout_.find(place.objectAt(thread))->array;
+  if (faulting.misaligned.any() && reporter_.isNew(DiagnosticCode::Misaligned, span)) {
+    const int thread = faulting.misaligned.first();
+    const SharedArray& array = allocator_.find(place.objectAt(thread))->array;
     const std::int64_t address = access.addressIn(place, thread);
     const std::string element = std::cmp_greater_equal(address, array.base) && address < addressLimit
                                     ? fmt::format(" ({})", elementNameAt(array, address))
@@ -94,8 +94,8 @@ void Faults::report(const Value& place, const Access& access, Strays strays, Sit
     reporter_.report(
         DiagnosticCode::Misaligned, span,
         fmt::format("'{}' is misaligned: in {} it moves {} bytes at byte {}{}, which is not a multiple of {}",
-                    site.text, threads_.nameOf(strays.misaligned), access.bytes,
-                    address - layout_.find(place.objectAt(thread))->begin, element, access.bytes));
+                    site.text, threads_.nameOf(faulting.misaligned), access.bytes,
+                    address - allocator_.find(place.objectAt(thread))->begin, element, access.bytes));
   }
 }
 

@@ -3,12 +3,12 @@
 #include <unordered_map>
 
 #include "script/memory/access.h"
-#include "script/memory/shared_layout.h"
+#include "script/memory/shared_allocator.h"
 
 namespace bankscope::script {
 
 /// The threads in which one access goes wrong.
-struct Strays {
+struct FaultingThreads {
   ThreadMask outside;
   ThreadMask misaligned;
 };
@@ -16,13 +16,13 @@ struct Strays {
 /// Reports the accesses that are out of bounds or misaligned.
 class Faults {
  public:
-  Faults(Threads& threads, SharedLayout& layout, Reporter& reporter)
-      : threads_(threads), layout_(layout), reporter_(reporter) {}
+  Faults(Threads& threads, SharedAllocator& allocator, Reporter& reporter)
+      : threads_(threads), allocator_(allocator), reporter_(reporter) {}
 
   /// For `Value::fault`, if `index` leaves the array. That is a bug only once the element is accessed.
   std::uint32_t checkSubscript(const Value& array, const Value& index, const Expr& at);
   /// Also any subscript on the way to `place` that left its array. Threads that run on an assumption prove nothing.
-  void report(const Value& place, const Access& access, Strays strays, Site& site, TokenSpan span);
+  void report(const Value& place, const Access& access, FaultingThreads faulting, Site& site, TokenSpan span);
 
  private:
   struct BadSubscript {
@@ -36,7 +36,7 @@ class Faults {
   std::string describeOutside(const Value& place, const Access& access, const ThreadMask& threads);
 
   Threads& threads_;
-  SharedLayout& layout_;
+  SharedAllocator& allocator_;
   Reporter& reporter_;
   std::vector<BadSubscript> faults_;
   /// By `Expr::id`: one for each subscript, overwritten each time.

@@ -19,7 +19,8 @@ RequestFacts factsOf(const Value& place, const Access& access) {
 
 void Issuer::issueUnknown(ObjectId target, Op op, const Expr& at) {
   if (reporter_.muted || threads_.active.none()) return;
-  const std::optional<ArrayId> array = layout_.find(target) != nullptr ? std::optional(target.index()) : std::nullopt;
+  const std::optional<ArrayId> array =
+      allocator_.find(target) != nullptr ? std::optional(target.index()) : std::nullopt;
   recorder_.recordUnknown(recorder_.siteFor(at, array, op, matricesOf(op) > 0 ? 16 : 4), threads_.active.warpCount());
 }
 
@@ -48,7 +49,7 @@ void Issuer::issueMixed(const Value& place, const Access& access, const Expr& at
   const auto objectOf = [&](int thread) { return place.isKnownAt(thread) ? place.objectAt(thread) : place.target; };
   ThreadMask left;
   threads_.active.forEach([&](int thread) {
-    if (layout_.find(objectOf(thread)) != nullptr) left.add(thread);
+    if (allocator_.find(objectOf(thread)) != nullptr) left.add(thread);
   });
   const auto arrayOfWarp = [&](int thread) {
     const int warp = thread / warpLanes;
@@ -64,7 +65,7 @@ void Issuer::issueMixed(const Value& place, const Access& access, const Expr& at
 
 /// Between two variables, unlike two parts of the dynamic allocation, the distance is the compiler's choice.
 void Issuer::noteSecondArray(const Value& place, const ThreadMask& threads, SiteId site, TokenSpan span) {
-  const auto objectOf = [&](int thread) { return layout_.find(place.objectAt(thread)); };
+  const auto objectOf = [&](int thread) { return allocator_.find(place.objectAt(thread)); };
   const ThreadMask known = threads - place.unknownAmong(threads);
   if (known.none()) return;
   const ThreadMask elsewhere = known - known.likeFirst([&](int thread) { return objectOf(thread)->begin; });
@@ -81,18 +82,18 @@ void Issuer::noteSecondArray(const Value& place, const ThreadMask& threads, Site
 
 void Issuer::issueTo(ObjectId array, const ThreadMask& threads, const Value& place, const Access& access,
                      const Expr& at) {
-  const SharedObject* object = layout_.find(array);
+  const SharedObject* object = allocator_.find(array);
   if (threads.none() || object == nullptr) return;
 
   const TokenSpan span = reporter_.visible(at).span;
   const SiteId site = recorder_.siteFor(at, array.index(), access.op, access.bytes);
   recorder_.site(site).estimate |= access.estimate || isEstimate(access.op, access.bytes);
   const auto lacking =
-      isLoadOrStore(access.op) ? std::nullopt : whyUnavailable(access.op, access.bytes, layout_.arch());
+      isLoadOrStore(access.op) ? std::nullopt : whyUnavailable(access.op, access.bytes, allocator_.arch());
   if (lacking) reporter_.unsupported(span, *lacking);
   const ReasonId sizeUnknown = place.type->unknown;
   if (object->unusable || lacking || sizeUnknown != 0) {
-    if (!object->unusable && !lacking) reporter_.needs(sizeUnknown, span, Need::Width);
+    if (!object->unusable && !lacking) reporter_.dependsOnUnknown(sizeUnknown, span, UnknownPart::Width);
     recorder_.recordUnknown(site, threads.warpCount());
     return;
   }
@@ -104,13 +105,13 @@ void Issuer::issueByWarp(const Value& place, const Access& access, const ThreadM
                          TokenSpan span) {
   const ThreadMask unknown = place.unknownAmong(threads);
   const RequestFacts facts = factsOf(place, access);
-  Strays strays;
+  FaultingThreads faulting;
   threads_.spend(8 * threads.warpCount());
   for (const int warp : threads.warps()) {
     const LaneMask lanes = threads[warp] & addressedLanes(access.op);
     if (lanes == 0) continue;
-    if ((unknown[warp] & lanes) != 0) reporter_.needs(place.unknown, span, Need::Address);
-    const auto pattern = (unknown[warp] & lanes) == 0 ? patternFor(place, access, warp, lanes, strays) : std::nullopt;
+    if ((unknown[warp] & lanes) != 0) reporter_.dependsOnUnknown(place.unknown, span, UnknownPart::Address);
+    const auto pattern = (unknown[warp] & lanes) == 0 ? patternFor(place, access, warp, lanes, faulting) : std::nullopt;
     if (pattern) {
       const LaneMask repeats = access.repeats != nullptr ? (*access.repeats)[warp] : 0;
       recorder_.record(
@@ -120,17 +121,17 @@ void Issuer::issueByWarp(const Value& place, const Access& access, const ThreadM
       recorder_.recordUnknown(site, 1);
     }
   }
-  if (place.fault != 0 || strays.outside.any() || strays.misaligned.any())
-    faults_.report(place, access, strays, recorder_.site(site), span);
+  if (place.fault != 0 || faulting.outside.any() || faulting.misaligned.any())
+    faults_.report(place, access, faulting, recorder_.site(site), span);
 }
 
 std::optional<Request> Issuer::patternFor(const Value& place, const Access& access, int warp, LaneMask lanes,
-                                          Strays& strays) {
+                                          FaultingThreads& faulting) {
   Request pattern{.op = access.op, .bytes = access.bytes, .active = lanes};
-  SharedObject* object = place.mixed ? nullptr : layout_.find(place.target);
-  if (object != nullptr && place.column && lanes == allLanes) {
+  SharedObject* object = place.mixed ? nullptr : allocator_.find(place.target);
+  if (object != nullptr && place.varying && lanes == allLanes) {
     // The usual case, without a branch: the top bit of `wrong` is set if an address lies outside.
-    const std::uint64_t* bits = &place.column->bits[warp * warpLanes];
+    const std::uint64_t* bits = &place.varying->bits[warp * warpLanes];
     const std::uint64_t shift = access.offset - place.target.origin();
     const auto lowest = static_cast<std::uint64_t>(object->begin);
     const bool grows = object->array.dynamic || object->array.implicit;
@@ -144,22 +145,23 @@ std::optional<Request> Issuer::patternFor(const Value& place, const Access& acce
     }
     if (wrong >> 63 == 0 && lowBits % access.bytes == 0) return pattern;
   }
-  return checkLanes(place, access, warp, pattern, strays) ? std::optional(pattern) : std::nullopt;
+  return checkLanes(place, access, warp, pattern, faulting) ? std::optional(pattern) : std::nullopt;
 }
 
 /// False if the GPU could not issue it.
-bool Issuer::checkLanes(const Value& place, const Access& access, int warp, Request& pattern, Strays& strays) {
+bool Issuer::checkLanes(const Value& place, const Access& access, int warp, Request& pattern,
+                        FaultingThreads& faulting) {
   threads_.spend(4);
-  SharedObject* object = layout_.find(place.target);
+  SharedObject* object = allocator_.find(place.target);
   bool valid = true;
   for (const int lane : LanesOf(pattern.active)) {
     const int thread = warp * warpLanes + lane;
-    if (place.mixed) object = layout_.find(place.objectAt(thread));
+    if (place.mixed) object = allocator_.find(place.objectAt(thread));
     const std::int64_t address = access.addressIn(place, thread);
     const bool outside = address < object->begin || address > object->end - access.bytes;
     const bool misaligned = (address & (access.bytes - 1)) != 0;
-    if (outside) strays.outside.add(thread);
-    if (misaligned) strays.misaligned.add(thread);
+    if (outside) faulting.outside.add(thread);
+    if (misaligned) faulting.misaligned.add(thread);
     if (!outside) object->touchedEnd = std::max(object->touchedEnd, address + access.bytes);
     valid &= !misaligned && address >= 0 && address <= addressLimit - access.bytes;
     pattern.address[lane] = static_cast<Address>(address);

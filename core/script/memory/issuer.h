@@ -7,8 +7,8 @@ namespace bankscope::script {
 /// Turns accesses to shared memory into requests.
 class Issuer {
  public:
-  Issuer(Threads& threads, SharedLayout& layout, Faults& faults, Recorder& recorder, Reporter& reporter)
-      : threads_(threads), layout_(layout), faults_(faults), recorder_(recorder), reporter_(reporter) {}
+  Issuer(Threads& threads, SharedAllocator& allocator, Faults& faults, Recorder& recorder, Reporter& reporter)
+      : threads_(threads), allocator_(allocator), faults_(faults), recorder_(recorder), reporter_(reporter) {}
 
   /// Does nothing for threads whose place is not in shared memory.
   void issue(const Value& place, const Access& access, const Expr& at);
@@ -21,12 +21,13 @@ class Issuer {
   void issueMixed(const Value& place, const Access& access, const Expr& at);
   void issueTo(ObjectId array, const ThreadMask& threads, const Value& place, const Access& access, const Expr& at);
   void issueByWarp(const Value& place, const Access& access, const ThreadMask& threads, SiteId site, TokenSpan span);
-  std::optional<Request> patternFor(const Value& place, const Access& access, int warp, LaneMask lanes, Strays& strays);
-  bool checkLanes(const Value& place, const Access& access, int warp, Request& pattern, Strays& strays);
+  std::optional<Request> patternFor(const Value& place, const Access& access, int warp, LaneMask lanes,
+                                    FaultingThreads& faulting);
+  bool checkLanes(const Value& place, const Access& access, int warp, Request& pattern, FaultingThreads& faulting);
   void noteSecondArray(const Value& place, const ThreadMask& threads, SiteId site, TokenSpan span);
 
   Threads& threads_;
-  SharedLayout& layout_;
+  SharedAllocator& allocator_;
   Faults& faults_;
   Recorder& recorder_;
   Reporter& reporter_;

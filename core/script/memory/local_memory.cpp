@@ -64,7 +64,7 @@ Value LocalMemory::read(const Value& place, std::uint64_t offset, const Type* ty
     return Value::unknownOf(type, place.unknown, type->isPointer() ? first.target : ObjectId{});
   if (const auto address = commonBits(threads_, place)) {
     Value value = readAt(*object, *address - place.target.origin() + offset, type);
-    if (!place.form.isConstant()) value.form = threads_.newVariable();
+    if (!place.form.isConstant()) value.form = threads_.freshSymbolic();
     return value;
   }
   return readEach(*object, place, offset, type);
@@ -126,7 +126,7 @@ void LocalMemory::write(const Value& place, std::uint64_t offset, const Value& v
     set(place.target, 0, value);
   } else if (object->type->unknown != 0 || value.type->unknown != 0 || place.unknownAmong(threads_.active).any()) {
     forget(place.target, reasonOr(place.unknown, reasonOr(value.unknown, untrackedReason)));
-  } else if (!place.column) {
+  } else if (!place.varying) {
     writeAt(place.target, place.bits - place.target.origin() + offset, value);
   } else {
     const Scoped restore(threads_.active, threads_.active);

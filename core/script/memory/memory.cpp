@@ -27,7 +27,7 @@ std::optional<Value> Memory::sharedPlaceAt(const Value& address, const Type* typ
   if (!located.target.isShared()) {
     const ThreadMask& active = threads_.active;
     const bool known = active.any() && address.type->isIntegral() && address.isKnownAt(active.first());
-    const auto holder = known ? layout.holderOf(address.signedAt(active.first())) : std::nullopt;
+    const auto holder = known ? allocator.holderOf(address.signedAt(active.first())) : std::nullopt;
     if (!holder) return std::nullopt;
     located.target = *holder;
   }
@@ -112,7 +112,7 @@ ThreadMask Memory::poke(const Value& place, std::uint64_t offset, const Value& v
   return repeats;
 }
 
-void Memory::scramble(const Value& place, std::uint64_t bytes, ReasonId reason) {
+void Memory::clobber(const Value& place, std::uint64_t bytes, ReasonId reason) {
   const std::uint64_t piece = std::min<std::uint64_t>(std::bit_floor(bytes), 8);
   for (std::uint64_t offset = 0; offset < bytes; offset += piece)
     poke(place, offset, Value::unknownOf(types_.unsignedOf(piece), reason));

@@ -11,10 +11,10 @@ class Memory {
  public:
   Memory(Threads& threads, TypeTable& types, Alu& alu, Recorder& recorder, Reporter& reporter)
       : locals(threads, types, alu),
-        layout(reporter),
-        contents(threads, layout, reporter),
-        faults(threads, layout, reporter),
-        issuer(threads, layout, faults, recorder, reporter),
+        allocator(reporter),
+        contents(threads, allocator, reporter),
+        faults(threads, allocator, reporter),
+        issuer(threads, allocator, faults, recorder, reporter),
         threads_(threads),
         types_(types),
         alu_(alu),
@@ -29,7 +29,7 @@ class Memory {
   Value peek(const Value& place, std::uint64_t offset, const Type* type, const Expr& at);
   ThreadMask poke(const Value& place, std::uint64_t offset, const Value& value);
   /// Some bytes at a place get a value that is not known.
-  void scramble(const Value& place, std::uint64_t bytes, ReasonId reason);
+  void clobber(const Value& place, std::uint64_t bytes, ReasonId reason);
 
   /// What a pointer points to.
   static Value pointee(Value pointer);
@@ -45,7 +45,7 @@ class Memory {
   void escape(const Value& address, Op op, const Expr& at, std::string_view what);
 
   LocalMemory locals;
-  SharedLayout layout;
+  SharedAllocator allocator;
   SharedContents contents;
   Faults faults;
   Issuer issuer;

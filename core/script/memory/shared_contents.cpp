@@ -30,7 +30,7 @@ std::optional<std::uint64_t> SharedContents::bitsAt(std::size_t address, std::ui
 }
 
 Value SharedContents::read(const Value& place, std::uint64_t offset, const Type* type, const Expr& at) {
-  const SharedObject* object = layout_.find(place.target);
+  const SharedObject* object = allocator_.find(place.target);
   if (object == nullptr || object->unusable) return Value::unknownOf(type, faultReason);
   const Summary& summary = summaryOf(*object);
   ReasonId reason = reasonOr(place.unknown, summary.reason);
@@ -42,10 +42,10 @@ Value SharedContents::read(const Value& place, std::uint64_t offset, const Type*
       const auto address = addressOf(*object, place, thread, offset, type->size);
       return address ? bitsAt(*address, type->size) : std::nullopt;
     };
-    if (place.column) {
+    if (place.varying) {
       value = gather(threads_, type, reason, bitsFor);
     } else if (const auto bits = bitsFor(0)) {
-      value = {.type = type, .bits = fitted(*bits, *type), .form = threads_.newVariable()};
+      value = {.type = type, .bits = fitted(*bits, *type), .form = threads_.freshSymbolic()};
     }
   }
   value.alike = place.isAlike();
@@ -69,7 +69,7 @@ bool SharedContents::put(std::size_t address, std::uint64_t size, std::optional<
 ThreadMask SharedContents::repeatsOfAlike(const Value& place) const {
   ThreadMask repeats;
   std::unordered_set<std::uint64_t> seen;
-  threads_.spendEachWarp(place.column ? 64 : 16);
+  threads_.spendEachWarp(place.varying ? 64 : 16);
   threads_.active.forEach([&](int thread) {
     if (!seen.insert(place.at(thread)).second) repeats.add(thread);
   });
@@ -77,7 +77,7 @@ ThreadMask SharedContents::repeatsOfAlike(const Value& place) const {
 }
 
 ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const Value& value) {
-  const SharedObject* object = layout_.find(place.target);
+  const SharedObject* object = allocator_.find(place.target);
   if (object == nullptr || object->unusable || threads_.active.none()) return {};
   if (place.unknownAmong(threads_.active).any() || value.type->unknown != 0) {
     forget(place.target, reasonOr(place.unknown, value.type->unknown));
@@ -90,7 +90,7 @@ ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const
   ThreadMask repeats = value.isWhollyUnknown() && value.alike ? repeatsOfAlike(place) : ThreadMask();
   if (value.isWhollyUnknown() && !summary.anyKnown) return repeats;
 
-  if ((threads_.active & threads_.assumed).any()) summary.reason = reasonOr(threads_.assumption, untrackedReason);
+  if ((threads_.active & threads_.assumed).any()) summary.reason = reasonOr(threads_.assumptionReason, untrackedReason);
   threads_.spendEachWarp(12);
   threads_.active.forEach([&](int thread) {
     const auto address = addressOf(*object, place, thread, offset, size);
@@ -103,7 +103,7 @@ ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const
 }
 
 void SharedContents::forget(ObjectId id, ReasonId reason) {
-  SharedObject* object = layout_.find(id);
+  SharedObject* object = allocator_.find(id);
   if (object == nullptr) return;
   object->array.unknownStores = true;
   Summary& summary = summaryOf(*object);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "script/memory/shared_layout.h"
+#include "script/memory/shared_allocator.h"
 #include "script/values/per_thread.h"
 
 namespace bankscope::script {
@@ -8,8 +8,8 @@ namespace bankscope::script {
 /// What shared memory is known to hold, so that a stored index can be read back.
 class SharedContents {
  public:
-  SharedContents(Threads& threads, SharedLayout& layout, Reporter& reporter)
-      : threads_(threads), layout_(layout), reporter_(reporter) {}
+  SharedContents(Threads& threads, SharedAllocator& allocator, Reporter& reporter)
+      : threads_(threads), allocator_(allocator), reporter_(reporter) {}
 
   /// The scalar `offset` bytes into a place that leads into one object.
   Value read(const Value& place, std::uint64_t offset, const Type* type, const Expr& at);
@@ -37,7 +37,7 @@ class SharedContents {
   ThreadMask repeatsOfAlike(const Value& place) const;
 
   Threads& threads_;
-  SharedLayout& layout_;
+  SharedAllocator& allocator_;
   Reporter& reporter_;
   std::unordered_map<std::int64_t, Summary> summaries_;
   /// A byte, or a number above 255 if it is unknown. It grows as known values are stored.

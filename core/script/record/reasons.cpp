@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "script/preprocess/macros.h"
-#include "script/syntax/slips.h"
+#include "script/syntax/typos.h"
 
 namespace bankscope::script {
 

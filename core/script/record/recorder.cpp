@@ -50,7 +50,7 @@ void Recorder::record(TracedRequest request, const Request& pattern, RequestFact
   const int warp = request.warp;
   request.loopStep = stepOf(loops_.size(), warp, warp * warpLanes + lowestLane(pattern.active));
   request.call = callAt(openCalls_.size());
-  request.assumed = orderDoubted_ || (threads_.assumed[warp] & pattern.active) != 0;
+  request.assumed = orderUnknown_ || (threads_.assumed[warp] & pattern.active) != 0;
   builder_.addRequest(request);
 
   facts.region = regionAt(open_.size());

@@ -38,7 +38,7 @@ class Recorder {
   void fence() { ++fences_; }
   void jump() { ++jumps_; }
   /// Some synchronisation is not modelled, so later requests prove no race.
-  void doubtOrder() { orderDoubted_ = true; }
+  void markOrderUnknown() { orderUnknown_ = true; }
 
   /// Counts the uses of sites.
   std::uint64_t clock() const { return clock_; }
@@ -58,10 +58,10 @@ class Recorder {
     openCalls_.clear();
   }
 
-  std::size_t stretchDepth() const { return open_.size(); }
+  std::size_t regionDepth() const { return open_.size(); }
   void openArm() { open_.push_back({.round = false}); }
   void openRound() { open_.push_back({.round = true}); }
-  void closeStretchesTo(std::size_t depth) { open_.resize(std::min(depth, open_.size())); }
+  void closeRegionsTo(std::size_t depth) { open_.resize(std::min(depth, open_.size())); }
 
   bool usesArray(ArrayId array) const;
   /// `arrayIds` gives each array's number in the trace.
@@ -116,7 +116,7 @@ class Recorder {
   std::uint64_t clock_ = 0;
   std::uint16_t fences_ = 0;
   std::uint16_t jumps_ = 0;
-  bool orderDoubted_ = false;
+  bool orderUnknown_ = false;
 };
 
 }  // namespace bankscope::script

@@ -18,15 +18,15 @@ Severity severityOf(DiagnosticCode code) {
                                                                                        : Severity::Error;
 }
 
-std::string_view wordFor(Need need) {
+std::string_view wordFor(UnknownPart part) {
   constexpr std::array words{"address", "width", "size"};
-  return words[static_cast<std::size_t>(need)];
+  return words[static_cast<std::size_t>(part)];
 }
 
-std::string_view clauseFor(Assumption assumption) {
+std::string_view clauseFor(AssumptionKind kind) {
   constexpr std::array clauses{"every thread is assumed to reach what this guards", "this loop is assumed to run once",
                                "every thread is assumed to reach the barrier that this guards"};
-  return clauses[static_cast<std::size_t>(assumption)];
+  return clauses[static_cast<std::size_t>(kind)];
 }
 
 }  // namespace
@@ -62,15 +62,15 @@ void Reporter::unsupported(TokenSpan span, std::string_view what) {
   report(DiagnosticCode::Unsupported, span, fmt::format("not analysed: {}", what));
 }
 
-void Reporter::needs(ReasonId reason, TokenSpan span, Need need) {
+void Reporter::dependsOnUnknown(ReasonId reason, TokenSpan span, UnknownPart part) {
   const Reason& why = reasons[reason];
   if (!isNew(DiagnosticCode::UnknownValue, span)) return;
   complete = false;
   if (why.cause == Cause::Fault) return;
   askFor(why);
   const std::string message = fmt::format("'{}' is not analysed: its {} depends on {}", stream_.textOf(span),
-                                          wordFor(need), reasons.explanationOf(why));
-  const bool isSize = need == Need::Size;
+                                          wordFor(part), reasons.explanationOf(why));
+  const bool isSize = part == UnknownPart::Size;
   if (why.isUndeclared() || (isSize && why.cause == Cause::TemplateParameter)) {
     if (toldOf_.insert(why.subject).second) report(DiagnosticCode::Undeclared, why.span, message);
   } else {
@@ -78,16 +78,15 @@ void Reporter::needs(ReasonId reason, TokenSpan span, Need need) {
   }
 }
 
-void Reporter::assumed(ReasonId reason, TokenSpan span, Assumption assumption) {
+void Reporter::assumed(ReasonId reason, TokenSpan span, AssumptionKind kind) {
   const Reason& why = reasons[reason];
   // A barrier changes no count.
-  if (!muted && assumption != Assumption::BarrierReached) complete = false;
+  if (!muted && kind != AssumptionKind::BarrierReached) complete = false;
   if (!isNew(DiagnosticCode::Assumed, span)) return;
   if (why.cause == Cause::Fault) return;
   askFor(why);
-  report(
-      DiagnosticCode::Assumed, span,
-      fmt::format("{}: '{}' depends on {}", clauseFor(assumption), stream_.textOf(span), reasons.explanationOf(why)));
+  report(DiagnosticCode::Assumed, span,
+         fmt::format("{}: '{}' depends on {}", clauseFor(kind), stream_.textOf(span), reasons.explanationOf(why)));
 }
 
 void Reporter::undeclared(ReasonId reason) {

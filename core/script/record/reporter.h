@@ -11,10 +11,10 @@
 namespace bankscope::script {
 
 /// What a branch or loop on an unknown value is taken to do.
-enum class Assumption : std::uint8_t { Reached, RunsOnce, BarrierReached };
+enum class AssumptionKind : std::uint8_t { Reached, RunsOnce, BarrierReached };
 
 /// What of an access or an array can be unknown.
-enum class Need : std::uint8_t { Address, Width, Size };
+enum class UnknownPart : std::uint8_t { Address, Width, Size };
 
 /// Collects diagnostics, each once, and what to ask the user for.
 class Reporter {
@@ -30,9 +30,9 @@ class Reporter {
   /// Says no more than that a guess at the block's shape may be wrong, where there is one.
   void outOfBounds(TokenSpan span, std::string_view message);
   /// The access or array at `span` is not analysed for want of a value.
-  void needs(ReasonId reason, TokenSpan span, Need need);
+  void dependsOnUnknown(ReasonId reason, TokenSpan span, UnknownPart part);
   /// Sites or a barrier ran under the condition at `span`, which is unknown.
-  void assumed(ReasonId reason, TokenSpan span, Assumption assumption);
+  void assumed(ReasonId reason, TokenSpan span, AssumptionKind kind);
   /// An undeclared name was met. It becomes a note unless something needs it.
   void undeclared(ReasonId reason);
   /// Another diagnostic tells of that name, so it gets no note.

@@ -43,7 +43,7 @@ const Function* OverloadResolver::resolve(const Overloads& overloads, std::span<
   if (primary == nullptr) return bestOf(overloads, Candidates::Specializations, arguments, frame, at);
   const Function* special = templates_.specializeFunction(*primary, frame, overloads.functions);
   if (special == nullptr) return primary;
-  frame.enter(special->layout(), overloads.outer, overloads.self);
+  frame.enter(special->descriptor(), overloads.outer, overloads.self);
   return special;
 }
 
@@ -81,12 +81,12 @@ std::optional<int> OverloadResolver::tryCandidate(const Function& function, cons
   const auto& parameters = function.parameters;
   const bool tooFew = arguments.size() < parameters.size() && parameters[arguments.size()]->initializer == nullptr;
   if (function.body == nullptr || tooFew || arguments.size() > parameters.size()) return std::nullopt;
-  m_.threads.spend(8 + function.layout().slots / 2);
-  frame.enter(function.layout(), overloads.outer, overloads.self);
+  m_.threads.spend(8 + function.descriptor().slots / 2);
+  frame.enter(function.descriptor(), overloads.outer, overloads.self);
   const std::span<const Value> given = overloads.templateArguments;
-  const bool isTemplate = !function.layout().parameters.empty();
+  const bool isTemplate = !function.descriptor().parameters.empty();
   if (function.specializes ? !given.empty() && !templates_.matches(function.pattern, given, frame)
-                           : given.size() > function.layout().parameters.size())
+                           : given.size() > function.descriptor().parameters.size())
     return std::nullopt;
   if (isTemplate) {
     templates_.bind(frame, given);
@@ -101,7 +101,7 @@ std::optional<int> OverloadResolver::tryCandidate(const Function& function, cons
 std::optional<int> OverloadResolver::scoreOf(const Function& function, const Overloads& overloads,
                                              std::span<const Argument> arguments, Frame& frame) {
   const auto& parameters = function.parameters;
-  int score = function.layout().parameters.empty() ? 1 : 0;
+  int score = function.descriptor().parameters.empty() ? 1 : 0;
   for (std::size_t at = 0; at < arguments.size(); ++at) {
     const Type* wanted =
         parameters[at]->type->isDeduced() ? nullptr : evaluator_.typeIn(frame, *parameters[at]->type).type;

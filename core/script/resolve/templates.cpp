@@ -30,7 +30,7 @@ ReasonId firstUnknownReason(std::span<const Value> arguments) {
 }  // namespace
 
 void Templates::bind(Frame& frame, std::span<const Value> given) {
-  const auto& parameters = frame.layout->parameters;
+  const auto& parameters = frame.descriptor->parameters;
   for (std::size_t at = 0; at < std::min(given.size(), parameters.size()); ++at) {
     const TemplateParameter& parameter = parameters[at];
     Value value = given[at];
@@ -50,17 +50,17 @@ void Templates::bind(Frame& frame, std::span<const Value> given) {
 bool Templates::complete(Frame& frame) {
   bool whole = true;
   std::vector<Value> arguments;
-  for (const TemplateParameter& parameter : frame.layout->parameters) {
+  for (const TemplateParameter& parameter : frame.descriptor->parameters) {
     const Symbol& symbol = *parameter.symbol;
     arguments.emplace_back();
     if (frame.slots[symbol.slot].type != nullptr) continue;
-    whole &= parameter.fallback != nullptr;
-    if (parameter.fallback == nullptr) {
+    whole &= parameter.defaultArgument != nullptr;
+    if (parameter.defaultArgument == nullptr) {
       arguments.back() = unknown(m_.reasons.because(Cause::TemplateParameter, TokenSpan::of(symbol.token)));
     } else {
-      const Expr& fallback = *parameter.fallback;
-      arguments.back() =
-          parameter.type == nullptr ? evaluator_.typeIn(frame, fallback) : evaluator_.valueIn(frame, fallback);
+      const Expr& defaultArgument = *parameter.defaultArgument;
+      arguments.back() = parameter.type == nullptr ? evaluator_.typeIn(frame, defaultArgument)
+                                                   : evaluator_.valueIn(frame, defaultArgument);
     }
     bind(frame, arguments);
     arguments.back() = {};
@@ -82,8 +82,8 @@ void Templates::deduce(const Expr& pattern, const Value& actual, Frame& frame) {
   const auto level = m_.deeper();
   const Type& type = *actual.type;
   const Symbol* symbol = pattern.symbol;
-  if (symbol != nullptr && symbol->layout == frame.layout && symbol->variable == nullptr && symbol->record == nullptr &&
-      !symbol->lazy) {
+  if (symbol != nullptr && symbol->descriptor == frame.descriptor && symbol->variable == nullptr &&
+      symbol->record == nullptr && !symbol->lazy) {
     const bool fits = (symbol->kind == Symbol::Kind::TypeParameter) == (actual.role == Role::Type);
     if (frame.slots[symbol->slot].type == nullptr && fits) frame.slots[symbol->slot] = actual;
   } else if (pattern.kind == ExprKind::Volatile || pattern.kind == ExprKind::ReferenceTo) {
@@ -112,7 +112,7 @@ void Templates::deduceThrough(const Expr& pattern, const Type& type, Frame& fram
 bool Templates::takesDefaults(const Frame& instance, std::size_t first) {
   if (first >= instance.arguments.size()) return true;
   Frame usual;
-  usual.reset(*instance.layout, instance.outer);
+  usual.reset(*instance.descriptor, instance.outer);
   bind(usual, std::span(instance.arguments).first(first));
   return !complete(usual) || std::ranges::equal(usual.templateArguments(), instance.arguments, sameArgument);
 }
@@ -129,11 +129,11 @@ bool Templates::matches(std::span<const Expr* const> pattern, std::span<const Va
 
 const Function* Templates::specializeFunction(const Function& primary, Frame& frame,
                                               std::span<const Function* const> overloads) {
-  if (primary.layout().parameters.empty()) return nullptr;
+  if (primary.descriptor().parameters.empty()) return nullptr;
   for (const Function* other : overloads) {
     if (!other->specializes || other->body == nullptr) continue;
     Frame trial;
-    trial.reset(other->layout(), frame.outer);
+    trial.reset(other->descriptor(), frame.outer);
     if (matches(other->pattern, frame.templateArguments(), trial) &&
         std::ranges::equal(parameterTypes(*other, trial), parameterTypes(primary, frame), mayBeSame))
       return other;
@@ -155,16 +155,16 @@ bool Templates::isDisabled(const Function& function, Frame& frame) {
            evaluator_.dryRunIn(frame, *type)->name.starts_with(disabledType);
   };
   return disables(function.result) ||
-         std::ranges::any_of(function.layout().parameters, [&](const TemplateParameter& parameter) {
-           return disables(parameter.type != nullptr ? parameter.type : parameter.fallback);
+         std::ranges::any_of(function.descriptor().parameters, [&](const TemplateParameter& parameter) {
+           return disables(parameter.type != nullptr ? parameter.type : parameter.defaultArgument);
          });
 }
 
 InstanceKey instanceKeyOf(const void* declaration, const Frame* frame) {
   InstanceKey key{reinterpret_cast<std::uintptr_t>(declaration)};
-  for (int steps = 0; frame != nullptr && steps < limits::nesting; ++steps, frame = frame->outer) {
-    if (frame->layout == nullptr) continue;
-    for (const TemplateParameter& parameter : frame->layout->parameters) {
+  for (int hops = 0; frame != nullptr && hops < limits::nesting; ++hops, frame = frame->outer) {
+    if (frame->descriptor == nullptr) continue;
+    for (const TemplateParameter& parameter : frame->descriptor->parameters) {
       const Value& value = frame->slots[parameter.symbol->slot];
       key.push_back(reinterpret_cast<std::uintptr_t>(value.type));
       key.push_back(value.bits);
@@ -178,11 +178,11 @@ VariableInstance Templates::specializeVariable(const Symbol& primary, Frame& gen
   const Symbol* chosen = &primary;
   Frame* frame = &general;
   for (const Symbol* special : primary.specializations) {
-    if (chosen != &primary && special->layout->parameters.size() >= chosen->layout->parameters.size()) continue;
+    if (chosen != &primary && special->descriptor->parameters.size() >= chosen->descriptor->parameters.size()) continue;
     const std::vector<Value> arguments = general.templateArguments();
     if (const ReasonId reason = firstUnknownReason(arguments)) return {.unknown = reason};
     Frame trial;
-    trial.reset(*special->layout, general.outer);
+    trial.reset(*special->descriptor, general.outer);
     if (!matches(special->pattern, arguments, trial)) continue;
     chosen = special;
     frame = &instances_.try_emplace(instanceKeyOf(special, &general), std::move(trial)).first->second;
@@ -190,14 +190,14 @@ VariableInstance Templates::specializeVariable(const Symbol& primary, Frame& gen
   return {chosen, frame};
 }
 
-Frame& Templates::instantiate(const Layout& layout, Frame* outer, std::span<const Value> arguments) {
+Frame& Templates::instantiate(const FrameDescriptor& descriptor, Frame* outer, std::span<const Value> arguments) {
   Frame frame;
-  frame.reset(layout, outer);
+  frame.reset(descriptor, outer);
   bind(frame, arguments);
   complete(frame);
   checkTypeCount(instances_.size());
-  const auto [found, added] = instances_.try_emplace(instanceKeyOf(&layout, &frame), std::move(frame));
-  if (added) m_.threads.spend(100 + 8 * layout.slots);
+  const auto [found, added] = instances_.try_emplace(instanceKeyOf(&descriptor, &frame), std::move(frame));
+  if (added) m_.threads.spend(100 + 8 * descriptor.slots);
   // A struct that is declared inside a function must see the constants of the present call, not those of the first.
   found->second.outer = outer;
   return found->second;
@@ -210,11 +210,12 @@ bool Templates::specializeRecord(Type& type) {
     return false;
   }
   for (const Record* record : general.primary->specializations) {
-    const Layout& layout = *record->scope->layout;
-    if (type.record != general.primary && layout.parameters.size() >= type.frame->layout->parameters.size()) continue;
+    const FrameDescriptor& descriptor = *record->scope->descriptor;
+    if (type.record != general.primary && descriptor.parameters.size() >= type.frame->descriptor->parameters.size())
+      continue;
     if (!takesDefaults(general, record->pattern.size())) continue;
     Frame trial{.type = &type, .primary = general.primary, .arguments = general.arguments};
-    trial.reset(layout, general.outer);
+    trial.reset(descriptor, general.outer);
     if (!matches(record->pattern, general.arguments, trial)) {
       // Where `void` is given, an unknown type is a condition, such as `std::void_t<...>`, which may hold.
       if (record->pattern.empty() || general.arguments.empty() || general.arguments.back().type != m_.types.voidType)

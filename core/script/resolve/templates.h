@@ -60,7 +60,7 @@ class Templates {
   bool isDisabled(const Function& function, Frame& frame);
 
   /// The frame of a struct, alias or variable template for these arguments. Equal arguments give the same frame.
-  Frame& instantiate(const Layout& layout, Frame* outer, std::span<const Value> arguments);
+  Frame& instantiate(const FrameDescriptor& descriptor, Frame* outer, std::span<const Value> arguments);
 
   /// The explicit specialization among `overloads` for the template arguments in `frame`, or null if there is none.
   const Function* specializeFunction(const Function& primary, Frame& frame, std::span<const Function* const> overloads);

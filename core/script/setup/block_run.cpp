@@ -46,7 +46,7 @@ class BlockRun {
     parsed_.evaluator.startBlock(trace_.launch, settings_.dynamicBytes);
     if (guessed) noteGuessedBlock();
     execute();
-    parsed_.recording = parsed_.machine.memory.layout.finish(trace_, parsed_.machine.recorder);
+    parsed_.recording = parsed_.machine.memory.allocator.finish(trace_, parsed_.machine.recorder);
     reporter_.finish();
     trace_.complete &= reporter_.complete;
     if (parsed_.recording.builder.sites().empty()) reportNoAccess();
@@ -82,7 +82,7 @@ class BlockRun {
   }
 
   void reportSyntaxErrors() {
-    std::vector<Problem> problems = program_.slips;
+    std::vector<Problem> problems = program_.syntaxErrors;
     for (const Stmt* stmt : program_.skipped) {
       if (problems.size() >= mostSyntaxErrors || !bearsOnRun(*stmt)) continue;
       if (stmt->problem->code == DiagnosticCode::Syntax) problems.push_back(*stmt->problem);

@@ -41,7 +41,7 @@ std::vector<ConstantOutline> findConstants(const Parsed& parsed) {
   for (std::size_t index = 0; index < parsed.program.symbols.size() && constants.size() < mostConstants; ++index) {
     const Symbol& symbol = parsed.program.symbols[index];
     const Variable* variable = symbol.variable;
-    if (!symbol.lazy || symbol.layout->outer != nullptr || variable == nullptr || !variable->constant ||
+    if (!symbol.lazy || symbol.descriptor->outer != nullptr || variable == nullptr || !variable->constant ||
         variable->writtenValue.empty())
       continue;
     if (variable->type->kind == ExprKind::ArrayOf || stream.tokens[symbol.token].expansion != 0) continue;

@@ -124,18 +124,18 @@ void runIndexExpression(const Parsed& parsed, const IndexExpression& expression,
                                            .name = outline.element,
                                            .size = static_cast<std::uint64_t>(outline.elementBytes),
                                            .alignment = static_cast<std::uint32_t>(widthOf(outline))});
-  const Value array = machine.memory.layout.declareImplicit(access != expression.index ? access->left->text : "a",
-                                                            &element, access != nullptr ? access->span : TokenSpan{});
+  const Value array = machine.memory.allocator.declareImplicit(
+      access != expression.index ? access->left->text : "a", &element, access != nullptr ? access->span : TokenSpan{});
   if (access == nullptr) return;
   parsed.evaluator.runFragment(std::span(parsed.program.body).first(parsed.program.body.size() - 1));
 
-  Doubt doubt;
+  Assumption assumption;
   if (expression.condition != nullptr) {
     const Value condition = parsed.evaluator.valueOf(*expression.condition);
-    const Truth truth = machine.alu.truthOf(condition);
-    threads.active = truth.yes | truth.unsure;
-    threads.assumed = truth.unsure;
-    doubt = Doubt::about(machine, truth.unsure, condition.unknown, *expression.condition);
+    const ConditionMasks masks = machine.alu.masksOf(condition);
+    threads.active = masks.yes | masks.unsure;
+    threads.assumed = masks.unsure;
+    assumption = Assumption::about(machine, masks.unsure, condition.unknown, *expression.condition);
   }
   threads.active = threads.active.inLanes(addressedLanes(outline.op));
   Value index = parsed.evaluator.integerIndex(parsed.evaluator.valueOf(*expression.index), *expression.index);
@@ -156,7 +156,7 @@ void runIndexExpression(const Parsed& parsed, const IndexExpression& expression,
     }
     if (!inBounds) machine.recorder.site(machine.recorder.siteFor(*access, 0, op, shape.bytes)).faulty = true;
   }
-  doubt.end(machine);
+  assumption.end(machine);
 }
 
 }  // namespace bankscope::script

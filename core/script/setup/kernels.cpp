@@ -11,9 +11,9 @@ namespace bankscope::script {
 namespace {
 
 /// Searches a function's tokens and those of all that it names. What one search has passed, later ones skip.
-class Reach {
+class CallGraphSearch {
  public:
-  explicit Reach(const Parsed& parsed) : stream_(parsed.source.stream) {
+  explicit CallGraphSearch(const Parsed& parsed) : stream_(parsed.source.stream) {
     for (const Function& function : parsed.program.functions) {
       if (!function.isKernel) spans_[function.name].push_back(function.span);
     }
@@ -47,10 +47,10 @@ const Function* firstWithSharedMemory(const Parsed& parsed, std::span<const Func
   for (const Variable& variable : parsed.program.variables) {
     if (variable.shared && variable.symbol != nullptr && variable.symbol->lazy) marks.insert(variable.name);
   }
-  Reach reach(parsed);
+  CallGraphSearch search(parsed);
   const auto isMark = [&](std::uint32_t at) { return marks.contains(parsed.source.stream.tokens[at].text); };
   const auto found =
-      std::ranges::find_if(functions, [&](const Function* each) { return reach.finds(each->span, isMark); });
+      std::ranges::find_if(functions, [&](const Function* each) { return search.finds(each->span, isMark); });
   return found == functions.end() ? nullptr : *found;
 }
 
@@ -61,7 +61,7 @@ std::vector<const Function*> findKernels(const Parsed& parsed) {
   std::vector<const Function*> others;
   for (const Function& function : parsed.program.functions) {
     const bool isFree =
-        function.body != nullptr && function.result != nullptr && function.layout().outer->outer == nullptr;
+        function.body != nullptr && function.result != nullptr && function.descriptor().outer->outer == nullptr;
     if (isFree && parsed.source.script.holds(function.nameToken))
       (function.isKernel ? kernels : others).push_back(&function);
   }
@@ -85,7 +85,7 @@ const Function* chooseKernel(const Parsed& parsed, std::span<const Function* con
         settings.kernelRange);
     return nullptr;
   }
-  const auto& parameters = (*found)->layout().parameters;
+  const auto& parameters = (*found)->descriptor().parameters;
   const auto& given = settings.templateArguments;
   const auto sameKind = [](const Value& value, const TemplateParameter& parameter) {
     return (value.role == Role::Type) == (parameter.type == nullptr);
@@ -104,7 +104,7 @@ bool usesSecondDimension(const Parsed& parsed, const Function* kernel) {
     return expr.kind == ExprKind::Name && expr.symbol == nullptr && expr.text == "ty";
   };
   const bool tyIsBuiltin = std::ranges::any_of(parsed.program.exprs, isBuiltinTy);
-  return Reach(parsed).finds(kernel != nullptr ? kernel->span : parsed.source.script, [&](std::uint32_t at) {
+  return CallGraphSearch(parsed).finds(kernel != nullptr ? kernel->span : parsed.source.script, [&](std::uint32_t at) {
     if (!parsed.source.script.holds(at)) return false;
     return (tyIsBuiltin && tokens[at].is("ty")) ||
            (tokens[at].is("threadIdx") && tokens[at + 1].is(".") && tokens[at + 2].is("y"));
@@ -113,7 +113,7 @@ bool usesSecondDimension(const Parsed& parsed, const Function* kernel) {
 
 std::string nameWithParameters(const Function& kernel) {
   const std::string list =
-      listed(kernel.layout().parameters, [](const TemplateParameter& each) { return each.symbol->name; });
+      listed(kernel.descriptor().parameters, [](const TemplateParameter& each) { return each.symbol->name; });
   return list.empty() ? std::string(kernel.name) : fmt::format("{}<{}>", kernel.name, list);
 }
 

@@ -173,7 +173,7 @@ class SettingReader {
       fail(fmt::format("the script has nothing named '{}'", name));
     }
     parsed_.evaluator.kernelArguments().supply(
-        name, Value{.type = value.type, .bits = value.bits, .form = parsed_.machine.threads.newVariable()});
+        name, Value{.type = value.type, .bits = value.bits, .form = parsed_.machine.threads.freshSymbolic()});
   }
 
   void element() {

@@ -135,12 +135,12 @@ struct TemplateParameter {
   const Symbol* symbol = nullptr;
   /// Null for a type.
   const Expr* type = nullptr;
-  const Expr* fallback = nullptr;
+  const Expr* defaultArgument = nullptr;
 };
 
 /// What one frame holds: that of the file, of a function's call or of a struct with its template arguments.
-struct Layout {
-  const Layout* outer = nullptr;
+struct FrameDescriptor {
+  const FrameDescriptor* outer = nullptr;
   std::uint32_t slots = 0;
   std::vector<TemplateParameter> parameters;
 };
@@ -152,7 +152,7 @@ struct Symbol {
   std::string_view name;
   std::uint32_t token = 0;
   /// The frame that holds it, and where.
-  const Layout* layout = nullptr;
+  const FrameDescriptor* descriptor = nullptr;
   std::uint32_t slot = 0;
   /// Gets its value when it is first used, as all do that stand outside functions.
   bool lazy = false;
@@ -161,7 +161,7 @@ struct Symbol {
   const Expr* definition = nullptr;
   Record* record = nullptr;
   /// Of an alias or variable that is itself a template: its own frame.
-  const Layout* templateLayout = nullptr;
+  const FrameDescriptor* templateDescriptor = nullptr;
   /// Of a variable that is a template, and the arguments that one of those is for.
   std::vector<const Symbol*> specializations;
   std::vector<const Expr*> pattern;
@@ -178,7 +178,7 @@ struct Symbol {
 
 struct Scope {
   Scope* outer = nullptr;
-  Layout* layout = nullptr;
+  FrameDescriptor* descriptor = nullptr;
   std::unordered_map<std::string_view, Symbol*> names;
   /// Namespaces in use, and a struct's base.
   std::vector<const Scope*> borrowed;
@@ -244,7 +244,7 @@ struct Function {
   /// It launches a kernel, perhaps through other functions.
   bool launches = false;
 
-  const Layout& layout() const { return *scope->layout; }
+  const FrameDescriptor& descriptor() const { return *scope->descriptor; }
 };
 
 /// A place where a variable as a whole is changed, or may be. A store through a pointer does not change the pointer.
@@ -300,7 +300,7 @@ struct Stmt {
   TokenSpan span;
   /// The expression, the condition or the value. For asm and what is skipped, one that stands for it as a site.
   const Expr* expr = nullptr;
-  const Expr* step = nullptr;
+  const Expr* increment = nullptr;
   const Stmt* init = nullptr;
   const Stmt* body = nullptr;
   const Stmt* otherwise = nullptr;

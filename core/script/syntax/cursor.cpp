@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "script/syntax/slips.h"
+#include "script/syntax/typos.h"
 
 namespace bankscope::script {
 namespace {
 
 /// In tokens. Each `<` is looked past, so without a bound a long comparison would take quadratic time.
 constexpr std::uint32_t longestTemplateList = 2000;
-constexpr std::uint32_t longestDoubtfulList = 200;
+constexpr std::uint32_t longestAmbiguousList = 200;
 
 bool startsDeviceCode(const Token& token) {
   return token.is("__global__") || token.is("__device__") || token.is("__shared__") || token.is("template");
@@ -40,7 +40,7 @@ std::uint32_t Cursor::afterBrackets(std::uint32_t open) const {
 }
 
 std::optional<std::uint32_t> Cursor::afterAngles(std::uint32_t open, bool certain) const {
-  const std::uint32_t farthest = std::min(end_, open + (certain ? longestTemplateList : longestDoubtfulList));
+  const std::uint32_t farthest = std::min(end_, open + (certain ? longestTemplateList : longestAmbiguousList));
   int angles = 0;
   int brackets = 0;
   for (std::uint32_t index = open; index < farthest; ++index) {
@@ -88,16 +88,16 @@ void Cursor::failExpecting(std::string_view what) const {
     fail(atEnd() ? fmt::format("expected {}", what) : fmt::format("expected {}, not {}", what, quoted(peek())));
   }
   const Token& last = token(at_ - 1);
-  throw Unreadable(DiagnosticCode::Syntax, fmt::format("expected {} after {}", what, quoted(last)),
-                   stream_->rangeOf(last));
+  throw ParseFailure(DiagnosticCode::Syntax, fmt::format("expected {} after {}", what, quoted(last)),
+                     stream_->rangeOf(last));
 }
 
 void Cursor::fail(const std::string& message) const {
-  throw Unreadable(DiagnosticCode::Syntax, message, stream_->rangeOf(peek()));
+  throw ParseFailure(DiagnosticCode::Syntax, message, stream_->rangeOf(peek()));
 }
 
 void Cursor::refuse(std::string_view construct) const {
-  throw Unreadable(DiagnosticCode::Unsupported, std::string(construct), stream_->rangeOf(peek()));
+  throw ParseFailure(DiagnosticCode::Unsupported, std::string(construct), stream_->rangeOf(peek()));
 }
 
 }  // namespace bankscope::script

@@ -11,7 +11,7 @@
 namespace bankscope::script {
 
 /// Gives up one statement, which is then skipped.
-class Unreadable : public Fatal {
+class ParseFailure : public Fatal {
  public:
   using Fatal::Fatal;
 };

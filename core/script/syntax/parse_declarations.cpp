@@ -96,7 +96,7 @@ void Parser::templateHeader() {
   for (bool first = true; !in_.accept(">"); first = false) {
     if (!first) in_.expect(",");
     const TemplateParameter parameter = templateParameter();
-    scope_->layout->parameters.push_back(parameter);
+    scope_->descriptor->parameters.push_back(parameter);
   }
 }
 
@@ -116,7 +116,7 @@ TemplateParameter Parser::templateParameter() {
     declared = declarator(found.type, found);
     parameter.type = declared.type;
   }
-  if (in_.accept("=")) parameter.fallback = isType ? typeName() : assignment();
+  if (in_.accept("=")) parameter.defaultArgument = isType ? typeName() : assignment();
   parameter.symbol =
       declare(*scope_, isType ? Symbol::Kind::TypeParameter : Symbol::Kind::Variable, declared.name, declared.token);
   return parameter;
@@ -134,10 +134,10 @@ void Parser::usingDeclaration() {
     declareTemplated(Symbol::Kind::Alias, in_.token(token).text, token)->definition = definition;
   } else {
     in_.accept("typename");
-    const NameLook look = lookName(in_.at(), Expecting::Type);
-    if (look.parts.empty()) in_.failExpecting("a name");
-    in_.moveTo(look.end);
-    if (Symbol* target = look.parts.back().symbol) {
+    const NameLookahead ahead = peekName(in_.at(), NameContext::Type);
+    if (ahead.parts.empty()) in_.failExpecting("a name");
+    in_.moveTo(ahead.end);
+    if (Symbol* target = ahead.parts.back().symbol) {
       if (!borrows) bringIn(aliases ? in_.token(token).text : target->name, *target);
       if (borrows && target->members != nullptr) scope_->borrow(*target->members);
     }
@@ -164,7 +164,7 @@ Symbol* Parser::declareTemplated(Symbol::Kind kind, std::string_view name, std::
   Symbol* symbol = declare(*scope_, kind, name, token);
   symbol->lazy = kind == Symbol::Kind::Alias || !scope_->local;
   if (template_ != nullptr) {
-    symbol->templateLayout = template_->layout;
+    symbol->templateDescriptor = template_->descriptor;
     template_->outer->names[name] = symbol;
   }
   return symbol;

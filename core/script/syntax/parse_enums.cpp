@@ -8,7 +8,7 @@ Expr* Parser::enumType() {
   in_.take();
   const bool scoped = in_.accept("class") || in_.accept("struct");
   const std::uint32_t token = in_.at();
-  if (in_.peek().isIdentifier() && !in_.sees("{", 1) && !in_.sees(":", 1)) return name(Expecting::Type);
+  if (in_.peek().isIdentifier() && !in_.sees("{", 1) && !in_.sees(":", 1)) return name(NameContext::Type);
   const std::string_view word = in_.peek().isIdentifier() ? in_.take().text : "";
   const bool fixed = scoped || in_.sees(":");
   Expr* type = in_.accept(":") ? specifiers().type : node(ExprKind::BuiltinType, begin);

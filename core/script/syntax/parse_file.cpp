@@ -7,9 +7,9 @@
 namespace bankscope::script {
 
 void parseScript(Preprocessed& source, Program& program) {
-  Layout& layout = program.layouts.emplace_back();
-  Scope& outermost = program.scopes.emplace_back(Scope{.layout = &layout});
-  program.fileScope = &program.scopes.emplace_back(Scope{.outer = &outermost, .layout = &layout});
+  FrameDescriptor& descriptor = program.descriptors.emplace_back();
+  Scope& outermost = program.scopes.emplace_back(Scope{.descriptor = &descriptor});
+  program.fileScope = &program.scopes.emplace_back(Scope{.outer = &outermost, .descriptor = &descriptor});
   const TokenSpan prelude = source.stream.append(preludeFor(source.stream.in(source.script)));
   Parser(source, program, prelude, outermost).file();
   program.body = Parser(source, program, source.script, *program.fileScope).file();
@@ -50,7 +50,7 @@ void Parser::items(std::vector<const Stmt*>& body) {
     const std::uint32_t begin = in_.at();
     try {
       item(body);
-    } catch (const Unreadable& failure) {
+    } catch (const ParseFailure& failure) {
       body.push_back(skipped(begin, failure));
     }
   }

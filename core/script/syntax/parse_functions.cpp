@@ -25,7 +25,7 @@ Function* Parser::function(const Specifiers& found, const Declarator& declared, 
                                                .scope = own != nullptr ? own : newFrameScope(),
                                                .result = declared.type,
                                                .pattern = declared.pattern,
-                                               .specializes = own != nullptr && own->layout->parameters.empty()});
+                                               .specializes = own != nullptr && own->descriptor->parameters.empty()});
   scope_ = made.scope;
   parameters(made);
   afterParameters(made);
@@ -104,9 +104,9 @@ void Parser::functionBody(Function& function) {
   const Scoped<Record*> outsideRecord(record_, nullptr);
   const std::size_t launchesBefore = launches_;
   for (bool more = in_.accept(":"); more; more = in_.accept(",")) {
-    const NameLook look = lookName(in_.at(), Expecting::Type);
+    const NameLookahead ahead = peekName(in_.at(), NameContext::Type);
     Variable member{.name = in_.peek().text};
-    in_.moveTo(look.end);
+    in_.moveTo(ahead.end);
     initializer(member);
     if (member.initializer == nullptr) in_.failExpecting("a member and its value");
     function.initializers.push_back({member.name, member.initializer});

@@ -21,24 +21,24 @@ bool Parser::startsType(std::uint32_t at) const {
   if (isTypeKeyword(word) || isSpecifier(word) || isAttribute(word) || isTag(word) || word == "auto" ||
       word == "decltype")
     return true;
-  return lookName(at, Expecting::Anything).meaning == NameLook::Meaning::Type;
+  return peekName(at, NameContext::Any).kind == NameLookahead::Kind::Type;
 }
 
 bool Parser::startsDeclaration() const {
   if (in_.seesAttribute()) return true;
-  const NameLook look = lookName(in_.at(), Expecting::Type);
-  if (look.parts.empty())
+  const NameLookahead ahead = peekName(in_.at(), NameContext::Type);
+  if (ahead.parts.empty())
     return startsType(in_.at()) && (!isTypeKeyword(in_.peek().text) || !constructsAt(in_, in_.at() + 1));
-  const Token& next = in_.token(look.end);
-  switch (look.meaning) {
-    case NameLook::Meaning::Value:
+  const Token& next = in_.token(ahead.end);
+  switch (ahead.kind) {
+    case NameLookahead::Kind::Value:
       return false;
-    case NameLook::Meaning::Unknown:
-      return declaresWithUnknownType(look.end);
-    case NameLook::Meaning::Type:
+    case NameLookahead::Kind::Unknown:
+      return declaresWithUnknownType(ahead.end);
+    case NameLookahead::Kind::Type:
       break;
   }
-  if (next.is("(")) return !constructsAt(in_, look.end);
+  if (next.is("(")) return !constructsAt(in_, ahead.end);
   return next.isIdentifier() || next.is("*") || next.is("&") || next.is("&&");
 }
 
@@ -63,17 +63,17 @@ bool Parser::declaresWithUnknownType(std::uint32_t afterName) const {
 /// At a `(`.
 bool Parser::startsCast() const {
   const std::uint32_t first = in_.at() + 1;
-  const NameLook look = lookName(first, Expecting::Type);
-  if (look.parts.empty() && !startsType(first)) return false;
-  if (look.meaning == NameLook::Meaning::Value) return false;
-  std::uint32_t at = look.parts.empty() ? first + 1 : look.end;
-  if (look.parts.empty() || look.meaning == NameLook::Meaning::Type) {
+  const NameLookahead ahead = peekName(first, NameContext::Type);
+  if (ahead.parts.empty() && !startsType(first)) return false;
+  if (ahead.kind == NameLookahead::Kind::Value) return false;
+  std::uint32_t at = ahead.parts.empty() ? first + 1 : ahead.end;
+  if (ahead.parts.empty() || ahead.kind == NameLookahead::Kind::Type) {
     return !constructsAt(in_, at) || in_.token(first).is("decltype");
   }
   while (in_.token(at).is("*") || in_.token(at).is("&") || isSpecifier(in_.token(at).text)) ++at;
   if (!in_.token(at).is(")")) return false;
   const Token& next = in_.token(at + 1);
-  return at > look.end || isName(next) || next.kind == TokenKind::Number;
+  return at > ahead.end || isName(next) || next.kind == TokenKind::Number;
 }
 
 /// At the `(` after a declared name: `int f(int x)` or `dim3 block(16, 16)`?
@@ -83,8 +83,8 @@ bool Parser::startsParameters() const {
   const Token& after = in_.token(in_.afterBrackets(in_.at()));
   if (!after.is(";") && !after.is(",") && after.kind != TokenKind::End) return true;
   const std::uint32_t first = in_.at() + 1;
-  const NameLook look = lookName(first, Expecting::Type);
-  if (look.meaning == NameLook::Meaning::Unknown && !look.parts.empty()) return in_.token(look.end).isIdentifier();
+  const NameLookahead ahead = peekName(first, NameContext::Type);
+  if (ahead.kind == NameLookahead::Kind::Unknown && !ahead.parts.empty()) return in_.token(ahead.end).isIdentifier();
   return in_.sees(")", 1) || (startsType(first) && !constructsAt(in_, first + 1));
 }
 
@@ -99,8 +99,8 @@ bool Parser::startsTable() const {
 
 /// Where either a type or an expression may stand.
 bool Parser::startsTypeArgument() const {
-  const NameLook look = lookName(in_.at(), Expecting::Anything);
-  const std::uint32_t after = look.parts.empty() ? in_.at() + 1 : look.end;
+  const NameLookahead ahead = peekName(in_.at(), NameContext::Any);
+  const std::uint32_t after = ahead.parts.empty() ? in_.at() + 1 : ahead.end;
   const bool pointsToUnknown =
       in_.token(after).is("*") && (in_.token(after + 1).is(">") || in_.token(after + 1).is(","));
   return (startsType(in_.at()) && (!constructsAt(in_, after) || in_.sees("decltype"))) || pointsToUnknown;

@@ -40,7 +40,7 @@ const Stmt* Parser::forHeader(Stmt& owner) {
   owner.firstAssignment = static_cast<std::uint32_t>(program_.assignments.size());
   if (!in_.sees(";")) owner.expr = expression();
   in_.expect(";");
-  if (!in_.sees(")")) owner.step = expression();
+  if (!in_.sees(")")) owner.increment = expression();
   in_.expect(")");
   return nullptr;
 }
@@ -67,9 +67,9 @@ const Stmt* Parser::rangeHeader(Stmt& owner) {
   owner.init = init;
   owner.expr =
       operation(Operator::Less, begin, useOf(*counter), node(ExprKind::Length, given->span.begin, useOf(*range)));
-  Expr* step = node(ExprKind::Increment, begin, useOf(*counter));
-  step->op = Operator::Add;
-  owner.step = step;
+  Expr* increment = node(ExprKind::Increment, begin, useOf(*counter));
+  increment->op = Operator::Add;
+  owner.increment = increment;
 
   Variable* each = variable(found, declared);
   each->initializer = node(ExprKind::Subscript, given->span.begin, useOf(*range), useOf(*counter));

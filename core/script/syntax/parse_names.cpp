@@ -9,8 +9,8 @@ namespace bankscope::script {
 namespace {
 
 bool isTemplate(const Symbol& symbol) {
-  if (symbol.record != nullptr) return !symbol.record->scope->layout->parameters.empty();
-  return symbol.templateLayout != nullptr || symbol.kind == Symbol::Kind::Function;
+  if (symbol.record != nullptr) return !symbol.record->scope->descriptor->parameters.empty();
+  return symbol.templateDescriptor != nullptr || symbol.kind == Symbol::Kind::Function;
 }
 
 }  // namespace
@@ -21,9 +21,9 @@ bool Parser::isUndeclared(const Token& token) const {
 }
 
 std::optional<std::uint32_t> Parser::afterTemplateArguments(std::uint32_t open, const Symbol* symbol,
-                                                            Expecting expecting) const {
+                                                            NameContext context) const {
   if (!in_.token(open).is("<") || (symbol != nullptr && !isTemplate(*symbol))) return std::nullopt;
-  const bool certain = symbol != nullptr || expecting == Expecting::Type;
+  const bool certain = symbol != nullptr || context == NameContext::Type;
   if (!certain && isBuiltinVariable(in_.token(open - 1).text)) return std::nullopt;
   const std::optional<std::uint32_t> end = in_.afterAngles(open, certain);
   if (!end || certain) return end;
@@ -34,46 +34,46 @@ std::optional<std::uint32_t> Parser::afterTemplateArguments(std::uint32_t open, 
 }
 
 // name = "::"? (NAME template-arguments? "::" "template"?)* NAME template-arguments?
-Parser::NameLook Parser::lookName(std::uint32_t at, Expecting expecting) const {
-  NameLook look{.end = at};
+Parser::NameLookahead Parser::peekName(std::uint32_t at, NameContext context) const {
+  NameLookahead ahead{.end = at};
   const bool fromTop = in_.token(at).is("::");
   if (fromTop) ++at;
   while (isName(in_.token(at))) {
     const std::string_view word = in_.token(at).text;
-    NameLook::Part part{.token = at++};
-    if (look.parts.empty()) {
+    NameLookahead::Part part{.token = at++};
+    if (ahead.parts.empty()) {
       part.symbol = (fromTop ? program_.fileScope : scope_)->lookUp(word);
-    } else if (const Symbol* outer = look.parts.back().symbol; outer != nullptr && outer->members != nullptr) {
+    } else if (const Symbol* outer = ahead.parts.back().symbol; outer != nullptr && outer->members != nullptr) {
       part.symbol = outer->members->member(word);
     }
-    if (const auto end = afterTemplateArguments(at, part.symbol, expecting)) {
+    if (const auto end = afterTemplateArguments(at, part.symbol, context)) {
       part.hasArguments = true;
       at = *end;
     }
-    look.parts.push_back(part);
-    look.end = at;
+    ahead.parts.push_back(part);
+    ahead.end = at;
     if (!in_.token(at).is("::")) break;
     at += in_.token(at + 1).is("template") ? 2 : 1;
   }
-  if (look.parts.empty()) return look;
-  const NameLook::Part& last = look.parts.back();
+  if (ahead.parts.empty()) return ahead;
+  const NameLookahead::Part& last = ahead.parts.back();
   const std::string_view word = in_.token(last.token).text;
   if (last.symbol != nullptr) {
-    look.meaning = last.symbol->namesType() ? NameLook::Meaning::Type : NameLook::Meaning::Value;
+    ahead.kind = last.symbol->namesType() ? NameLookahead::Kind::Type : NameLookahead::Kind::Value;
   } else if (isBuiltinType(word)) {
-    look.meaning = NameLook::Meaning::Type;
-  } else if (isBuiltinVariable(word) && look.parts.size() == 1) {
-    look.meaning = NameLook::Meaning::Value;
+    ahead.kind = NameLookahead::Kind::Type;
+  } else if (isBuiltinVariable(word) && ahead.parts.size() == 1) {
+    ahead.kind = NameLookahead::Kind::Value;
   }
-  return look;
+  return ahead;
 }
 
-Expr* Parser::name(Expecting expecting) {
+Expr* Parser::name(NameContext context) {
   const std::uint32_t begin = in_.at();
-  const NameLook look = lookName(begin, expecting);
-  if (look.parts.empty()) in_.failExpecting(expecting == Expecting::Type ? "a type" : "an expression");
+  const NameLookahead ahead = peekName(begin, context);
+  if (ahead.parts.empty()) in_.failExpecting(context == NameContext::Type ? "a type" : "an expression");
   Expr* result = nullptr;
-  for (const NameLook::Part& part : look.parts) {
+  for (const NameLookahead::Part& part : ahead.parts) {
     in_.moveTo(part.token + 1);
     // Namespaces and enums are done with, and an unknown qualifier says nothing. Only a type leads on.
     const Symbol* outer = result != nullptr ? result->symbol : nullptr;
@@ -92,7 +92,7 @@ Expr* Parser::name(Expecting expecting) {
   return result;
 }
 
-Expr* Parser::firstNamePart(const NameLook::Part& part, std::uint32_t begin, bool qualified) {
+Expr* Parser::firstNamePart(const NameLookahead::Part& part, std::uint32_t begin, bool qualified) {
   Expr* result = node(ExprKind::Name, begin);
   result->text = in_.token(part.token).text;
   result->symbol = part.symbol;
@@ -131,7 +131,7 @@ const Expr* Parser::definitionOf(std::string_view word) {
     const Expr* value = assignment();
     if (!in_.atEnd()) in_.failExpecting("one value");
     return value;
-  } catch (const Unreadable& failure) {
+  } catch (const ParseFailure& failure) {
     throw Fatal(DiagnosticCode::Setting, fmt::format("-D {}: {}", word, failure.what()), failure.range);
   }
 }

@@ -36,11 +36,11 @@ const Expr* Parser::wordPrimary() {
     return node(ExprKind::Promote, begin, value);
   }
 
-  const NameLook look = lookName(begin, Expecting::Anything);
-  const bool isType = look.parts.empty() ? startsType(begin) : look.meaning == NameLook::Meaning::Type;
+  const NameLookahead ahead = peekName(begin, NameContext::Any);
+  const bool isType = ahead.parts.empty() ? startsType(begin) : ahead.kind == NameLookahead::Kind::Type;
   in_.accept("typename");
-  const Expr* result = isType ? baseType() : name(Expecting::Anything);
-  const bool mayBeType = isType || (look.meaning == NameLook::Meaning::Unknown && !in_.peek().spaceBefore);
+  const Expr* result = isType ? baseType() : name(NameContext::Any);
+  const bool mayBeType = isType || (ahead.kind == NameLookahead::Kind::Unknown && !in_.peek().spaceBefore);
   if (!in_.sees("{") || !mayBeType) return result;
   const Expr* values = initializerList();
   Expr* construction = node(ExprKind::Call, begin, result);
@@ -168,7 +168,7 @@ const Expr* Parser::lambda() {
   };
   for (const Token& token : source_.stream.in(made.body->span)) {
     const Symbol* symbol = token.isIdentifier() ? scope_->lookUp(token.text) : nullptr;
-    if (symbol == nullptr || symbol->variable == nullptr || symbol->layout != scope_->layout) continue;
+    if (symbol == nullptr || symbol->variable == nullptr || symbol->descriptor != scope_->descriptor) continue;
     const bool copied = captured(token.text, token.text) || (captured("=", "=") && !captured("&", token.text));
     if (copied && !symbol->variable->shared && std::ranges::find(made.copies, symbol) == made.copies.end())
       made.copies.push_back(symbol);

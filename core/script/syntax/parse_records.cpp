@@ -20,9 +20,9 @@ Expr* Parser::recordType() {
   while (attribute(attributes)) {
   }
   const std::uint32_t token = in_.at();
-  const Token& after = in_.token(lookName(token, Expecting::Type).end);
+  const Token& after = in_.token(peekName(token, NameContext::Type).end);
   const bool hasBody = after.is("{") || after.is(":") || after.is("final");
-  if (!hasBody && (!after.is(";") || scope_->lookUp(in_.peek().text) != nullptr)) return name(Expecting::Type);
+  if (!hasBody && (!after.is(";") || scope_->lookUp(in_.peek().text) != nullptr)) return name(NameContext::Type);
 
   Symbol* symbol = nullptr;
   Record* record = recordNamed(symbol, in_.peek().isIdentifier() ? in_.take().text : "", token);
@@ -69,7 +69,7 @@ Record* Parser::recordNamed(Symbol*& symbol, std::string_view name, std::uint32_
 void Parser::baseClause(Record& record) {
   while (in_.accept("public") || in_.accept("private") || in_.accept("protected")) {
   }
-  record.base = name(Expecting::Type);
+  record.base = name(NameContext::Type);
   if (in_.sees(",")) in_.refuse("a struct with several bases");
   const Symbol* base = record.base->symbol;
   if (base != nullptr && base->members != nullptr) record.scope->borrow(*base->members);
@@ -93,7 +93,7 @@ void Parser::recordBody(Record& record) {
     in_.moveTo(later.token);
     try {
       functionBody(*later.function);
-    } catch (const Unreadable& failure) {
+    } catch (const ParseFailure& failure) {
       later.function->body = skipped(later.token, failure);
     }
   }
@@ -114,7 +114,7 @@ void Parser::recordMember(Record& record) {
   }
   try {
     declaration();
-  } catch (const Unreadable& failure) {
+  } catch (const ParseFailure& failure) {
     // A member function that is lost does not move the others, but a lost field does, and so does `virtual`.
     const auto tokens = source_.stream.in(skipped(begin, failure)->span);
     const auto harmless = [](const Token& token) { return token.is("(") || token.is("using") || token.is("static"); };
@@ -125,7 +125,7 @@ void Parser::recordMember(Record& record) {
 // special-member = qualifier* ("~"? RECORD-NAME | "operator" type) function
 bool Parser::specialMember(Record& record) {
   const std::uint32_t begin = in_.at();
-  const std::size_t slips = program_.slips.size();
+  const std::size_t syntaxErrors = program_.syntaxErrors.size();
   Specifiers found;
   while (qualifier(found)) {
   }
@@ -149,7 +149,7 @@ bool Parser::specialMember(Record& record) {
   }
   // Its qualifiers will be read again.
   in_.moveTo(begin);
-  program_.slips.resize(slips);
+  program_.syntaxErrors.resize(syntaxErrors);
   return false;
 }
 
@@ -158,13 +158,13 @@ bool Parser::constructorOutside() {
   const std::uint32_t begin = in_.at();
   std::uint32_t at = begin;
   while (isSpecifier(in_.token(at).text)) ++at;
-  const NameLook look = lookName(at, Expecting::Type);
-  const Symbol* owner = look.parts.size() > 1 ? look.parts[look.parts.size() - 2].symbol : nullptr;
-  if (owner == nullptr || owner->record == nullptr || !in_.token(look.end - 1).is(owner->name) ||
-      !in_.token(look.end).is("("))
+  const NameLookahead ahead = peekName(at, NameContext::Type);
+  const Symbol* owner = ahead.parts.size() > 1 ? ahead.parts[ahead.parts.size() - 2].symbol : nullptr;
+  if (owner == nullptr || owner->record == nullptr || !in_.token(ahead.end - 1).is(owner->name) ||
+      !in_.token(ahead.end).is("("))
     return false;
-  in_.moveTo(look.end);
-  Function* made = function({}, {.token = look.end - 1, .owner = owner->members}, begin);
+  in_.moveTo(ahead.end);
+  Function* made = function({}, {.token = ahead.end - 1, .owner = owner->members}, begin);
   takeDefaults(*made, owner->record->constructors);
   owner->record->constructors.push_back(made);
   return true;

@@ -18,10 +18,11 @@ void Parser::strayBrace(const std::vector<const Stmt*>& body) {
                                  [](const Token& token) { return token.is("<<") || token.text.starts_with("cuda"); });
   }
   if (wrong)
-    program_.slips.push_back({DiagnosticCode::Syntax, "this '}' closes nothing", source_.stream.rangeOf(in_.peek())});
+    program_.syntaxErrors.push_back(
+        {DiagnosticCode::Syntax, "this '}' closes nothing", source_.stream.rangeOf(in_.peek())});
 }
 
-Stmt* Parser::skipped(std::uint32_t begin, const Unreadable& failure) {
+Stmt* Parser::skipped(std::uint32_t begin, const ParseFailure& failure) {
   if (program_.skipped.size() >= limits::skippedStatements) {
     throw Fatal(
         DiagnosticCode::Limit,

@@ -15,7 +15,7 @@ const Stmt* Parser::statement() {
   Stmt* result = nullptr;
   try {
     result = bareStatement();
-  } catch (const Unreadable& failure) {
+  } catch (const ParseFailure& failure) {
     result = skipped(begin, failure);
   }
   result->span = in_.since(begin);
@@ -97,7 +97,8 @@ Stmt* Parser::block() {
     if (in_.atEnd() || (in_.sees("__global__") && insideFunction())) {
       // Host code that is cut off at the paste's end does no harm.
       if (!insideFunction() || function_->isKernel || !in_.atEnd())
-        program_.slips.push_back({DiagnosticCode::Syntax, "this '{' is never closed", source_.stream.rangeOf(open)});
+        program_.syntaxErrors.push_back(
+            {DiagnosticCode::Syntax, "this '{' is never closed", source_.stream.rangeOf(open)});
       break;
     }
     result->children.push_back(statement());

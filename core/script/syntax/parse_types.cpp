@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "script/syntax/parser.h"
-#include "script/syntax/slips.h"
+#include "script/syntax/typos.h"
 #include "script/syntax/words.h"
 #include "script/types/builtin_types.h"
 
@@ -29,9 +29,9 @@ bool Parser::qualifier(Specifiers& found) {
   std::string_view word = in_.peek().text;
   const auto meant = withEatenUnderscores(word);
   if (meant && isUndeclared(in_.peek()) && (startsType(in_.at() + 1) || withEatenUnderscores(in_.peek(1).text))) {
-    program_.slips.push_back({DiagnosticCode::Syntax,
-                              fmt::format("'{}' should be '{}'; forums often eat the underscores", word, *meant),
-                              source_.stream.rangeOf(in_.peek())});
+    program_.syntaxErrors.push_back({DiagnosticCode::Syntax,
+                                     fmt::format("'{}' should be '{}'; forums often eat the underscores", word, *meant),
+                                     source_.stream.rangeOf(in_.peek())});
     word = *meant;
   }
   if (!isSpecifier(word)) return false;
@@ -93,7 +93,7 @@ Expr* Parser::baseType() {
   if (isTypeKeyword(in_.peek().text)) return keywordType();
   if (isTag(in_.peek().text)) return in_.sees("enum") ? enumType() : recordType();
   if (in_.accept("auto")) return node(ExprKind::Auto, begin);
-  if (!in_.accept("decltype")) return name(Expecting::Type);
+  if (!in_.accept("decltype")) return name(NameContext::Type);
   if (in_.sees("auto", 1)) in_.refuse("decltype(auto)");
   if (!in_.sees("(")) in_.failExpecting("'('");
   const Expr* operand = bracketed();
@@ -175,11 +175,11 @@ const Expr* Parser::pointers(const Expr* type, Specifiers& found) {
 
 // declared-name = (name "::")? (NAME template-arguments? | operator-name)
 void Parser::declaredName(Declarator& result) {
-  const NameLook look = lookName(in_.at(), Expecting::Type);
-  if (look.parts.size() > 1) {
-    const Symbol* owner = look.parts[look.parts.size() - 2].symbol;
+  const NameLookahead ahead = peekName(in_.at(), NameContext::Type);
+  if (ahead.parts.size() > 1) {
+    const Symbol* owner = ahead.parts[ahead.parts.size() - 2].symbol;
     result.owner = owner != nullptr && owner->members != nullptr ? owner->members : newScope();
-    in_.moveTo(look.parts.back().token);
+    in_.moveTo(ahead.parts.back().token);
   }
   result.token = in_.at();
   result.name = in_.sees("operator") ? operatorName() : in_.take().text;

@@ -49,11 +49,13 @@ Stmt* Parser::node(StmtKind kind) {
   return &program_.stmts.emplace_back(Stmt{.kind = kind, .span = in_.since(in_.at())});
 }
 
-Scope* Parser::newScope() { return &program_.scopes.emplace_back(Scope{.outer = scope_, .layout = scope_->layout}); }
+Scope* Parser::newScope() {
+  return &program_.scopes.emplace_back(Scope{.outer = scope_, .descriptor = scope_->descriptor});
+}
 
 Scope* Parser::newFrameScope() {
   Scope* scope = newScope();
-  scope->layout = &program_.layouts.emplace_back(Layout{.outer = scope_->layout});
+  scope->descriptor = &program_.descriptors.emplace_back(FrameDescriptor{.outer = scope_->descriptor});
   return scope;
 }
 
@@ -64,8 +66,8 @@ Scoped<Scope*> Parser::localScope() {
 }
 
 Symbol* Parser::declare(Scope& scope, Symbol::Kind kind, std::string_view name, std::uint32_t token) {
-  Symbol& symbol = program_.symbols.emplace_back(
-      Symbol{.kind = kind, .name = name, .token = token, .layout = scope.layout, .slot = scope.layout->slots++});
+  Symbol& symbol = program_.symbols.emplace_back(Symbol{
+      .kind = kind, .name = name, .token = token, .descriptor = scope.descriptor, .slot = scope.descriptor->slots++});
   if (!name.empty()) scope.names[name] = &symbol;
   return &symbol;
 }

@@ -18,20 +18,20 @@ class Parser {
 
  private:
   /// Where a type is expected, a `<` after an unknown name opens template arguments.
-  enum class Expecting : std::uint8_t { Anything, Type };
+  enum class NameContext : std::uint8_t { Any, Type };
 
   /// What a name would be, if it were read.
-  struct NameLook {
+  struct NameLookahead {
     struct Part {
       std::uint32_t token = 0;
       Symbol* symbol = nullptr;
       bool hasArguments = false;
     };
-    enum class Meaning : std::uint8_t { Type, Value, Unknown };
+    enum class Kind : std::uint8_t { Type, Value, Unknown };
 
     std::vector<Part> parts;
     std::uint32_t end = 0;
-    Meaning meaning = Meaning::Unknown;
+    Kind kind = Kind::Unknown;
   };
 
   struct Specifiers {
@@ -91,14 +91,14 @@ class Parser {
 
   // parse_recovery.cpp
   void strayBrace(const std::vector<const Stmt*>& body);
-  Stmt* skipped(std::uint32_t begin, const Unreadable& failure);
+  Stmt* skipped(std::uint32_t begin, const ParseFailure& failure);
 
   // parse_names.cpp
-  NameLook lookName(std::uint32_t at, Expecting expecting) const;
+  NameLookahead peekName(std::uint32_t at, NameContext context) const;
   std::optional<std::uint32_t> afterTemplateArguments(std::uint32_t open, const Symbol* symbol,
-                                                      Expecting expecting) const;
-  Expr* name(Expecting expecting);
-  Expr* firstNamePart(const NameLook::Part& part, std::uint32_t begin, bool qualified);
+                                                      NameContext context) const;
+  Expr* name(NameContext context);
+  Expr* firstNamePart(const NameLookahead::Part& part, std::uint32_t begin, bool qualified);
   std::vector<const Expr*> templateArguments();
   const Expr* typeOrExpression();
   const Expr* definitionOf(std::string_view word);

@@ -17,7 +17,7 @@ struct Program {
   std::deque<Record> records;
   std::deque<Symbol> symbols;
   std::deque<Scope> scopes;
-  std::deque<Layout> layouts;
+  std::deque<FrameDescriptor> descriptors;
   std::deque<Asm> assemblies;
   std::deque<Problem> problems;
   std::vector<Assignment> assignments;
@@ -32,7 +32,7 @@ struct Program {
   /// Functions that those may have defined.
   std::unordered_set<std::string_view> lostFunctions;
   /// Syntax errors that hold whichever kernel is run.
-  std::vector<Problem> slips;
+  std::vector<Problem> syntaxErrors;
 };
 
 /// Reads all of the script that it can. Throws `Fatal` only at a limit, and for a -D whose value cannot be read.

@@ -83,19 +83,19 @@ Value Alu::binary(Operator op, const Value& a, const Value& b) {
 
 Value Alu::integers(Operator op, const Value& a, const Value& b, const Type& operands, const Type* result) {
   Value made{.type = result};
-  if (a.column || b.column) {
+  if (a.varying || b.varying) {
     threads_.spendEachWarp(op == Operator::Divide || op == Operator::Remainder ? 8 : 2);
     const WarpOperation operation = warpOperations[2 * static_cast<std::size_t>(op) + (operands.isSigned ? 1 : 0)];
     const WarpBits left(a);
     const WarpBits right(b);
     const Width width(*result);
-    made.column = threads_.newColumn();
+    made.varying = threads_.newVarying();
     for (const int warp : threads_.active.warps())
-      operation(left.of(warp), right.of(warp), &made.column->bits[warp * warpLanes], width);
+      operation(left.of(warp), right.of(warp), &made.varying->bits[warp * warpLanes], width);
   } else {
     made.bits = fitted(integerResult(op, a.bits, b.bits, operands.isSigned), *result);
   }
-  const bool folds = !made.column && a.form.isConstant() && b.form.isConstant();
+  const bool folds = !made.varying && a.form.isConstant() && b.form.isConstant();
   made.form = folds ? Symbolic::constant(made.bits) : combined(op, a.form, b.form, operands.isSigned);
   const bool distance = op == Operator::Subtract && b.target.isShared();
   if (!isComparison(op) && !distance) {
@@ -146,27 +146,27 @@ Value Alu::advanced(const Value& address, const Value& index, std::int64_t strid
     const ReasonId reason = address.isWhollyUnknown() ? address.unknown : index.unknown;
     moved.unknown = reasonOr(reason, untrackedReason);
     moved.alike = address.isAlike() && index.isAlike();
-    moved.column = {};
+    moved.varying = {};
     moved.form = Symbolic::irrelevant();
     return moved;
   }
   const auto factor = static_cast<std::uint64_t>(stride);
   moved.form = combined(Operator::Add, address.form,
                         combined(Operator::Multiply, index.form, Symbolic::constant(factor), true), true);
-  if (!index.column) {
+  if (!index.varying) {
     if (index.bits == 0) return moved;
     moved.bits += index.bits * factor;
-    if (!address.column) return moved;
+    if (!address.varying) return moved;
   }
   threads_.spendEachWarp(2);
   const WarpBits from(address);
   const WarpBits by(index);
-  moved.column = threads_.newColumn();
+  moved.varying = threads_.newVarying();
   for (const int warp : threads_.active.warps()) {
     const std::uint64_t* start = from.of(warp);
-    const std::uint64_t* steps = by.of(warp);
-    std::uint64_t* __restrict result = &moved.column->bits[warp * warpLanes];
-    for (int lane = 0; lane < warpLanes; ++lane) result[lane] = start[lane] + steps[lane] * factor;
+    const std::uint64_t* indices = by.of(warp);
+    std::uint64_t* __restrict result = &moved.varying->bits[warp * warpLanes];
+    for (int lane = 0; lane < warpLanes; ++lane) result[lane] = start[lane] + indices[lane] * factor;
   }
   moved.unknown = 0;
   inheritUnknown(moved, address, index);
@@ -189,7 +189,7 @@ Value Alu::apply(const Type* type, const ScalarFunction& function, const Value& 
     if (operand->isWhollyUnknown()) return unknownFrom(type, *operand, operand == &a ? b : a);
     if (operand->unknown != 0) reason = operand->unknown;
   }
-  if (a.column || b.column || c.column) {
+  if (a.varying || b.varying || c.varying) {
     return gather(threads_, type, reason, [&](int thread) -> std::optional<std::uint64_t> {
       if (reason != 0 && !(a.isKnownAt(thread) && b.isKnownAt(thread) && c.isKnownAt(thread))) return std::nullopt;
       return function(a.at(thread), b.at(thread), c.at(thread));
@@ -197,7 +197,7 @@ Value Alu::apply(const Type* type, const ScalarFunction& function, const Value& 
   }
   Value result{.type = type, .bits = fitted(function(a.bits, b.bits, c.bits), *type)};
   const bool folds = a.form.isConstant() && b.form.isConstant() && c.form.isConstant();
-  result.form = folds ? Symbolic::constant(result.bits) : threads_.newVariable();
+  result.form = folds ? Symbolic::constant(result.bits) : threads_.freshSymbolic();
   return result;
 }
 

@@ -9,7 +9,7 @@
 namespace bankscope::script {
 
 /// The active threads, by what a condition is in them. It is false in the rest.
-struct Truth {
+struct ConditionMasks {
   ThreadMask yes;
   ThreadMask unsure;
 };
@@ -35,7 +35,7 @@ class Alu {
   /// For all that has no operator. Operands that are not needed may be left out.
   Value apply(const Type* type, const ScalarFunction& function, const Value& a, const Value& b = {},
               const Value& c = {});
-  Truth truthOf(const Value& value);
+  ConditionMasks masksOf(const Value& value);
 
  private:
   Value integers(Operator op, const Value& a, const Value& b, const Type& operands, const Type* result);

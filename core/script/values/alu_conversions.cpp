@@ -68,22 +68,22 @@ Value Alu::reinterpret(Value value, const Type* type) {
   return integers(Operator::Add, value, Value::constant(type, 0), *types_.sizeType, type);
 }
 
-Truth Alu::truthOf(const Value& value) {
-  if (!value.type->isIntegral()) return truthOf(convert(value, types_.boolType));
+ConditionMasks Alu::masksOf(const Value& value) {
+  if (!value.type->isIntegral()) return masksOf(convert(value, types_.boolType));
   const ThreadMask& active = threads_.active;
-  Truth truth{.unsure = value.unknownAmong(active)};
-  if (!value.column) {
-    if (value.unknown == 0 && value.bits != 0) truth.yes = active;
-    return truth;
+  ConditionMasks masks{.unsure = value.unknownAmong(active)};
+  if (!value.varying) {
+    if (value.unknown == 0 && value.bits != 0) masks.yes = active;
+    return masks;
   }
   threads_.spendEachWarp(2);
   for (const int warp : active.warps()) {
-    const std::uint64_t* bits = &value.column->bits[warp * warpLanes];
+    const std::uint64_t* bits = &value.varying->bits[warp * warpLanes];
     LaneMask yes = 0;
     for (int lane = 0; lane < warpLanes; ++lane) yes |= static_cast<LaneMask>(bits[lane] != 0) << lane;
-    truth.yes.set(warp, yes & active[warp] & ~truth.unsure[warp]);
+    masks.yes.set(warp, yes & active[warp] & ~masks.unsure[warp]);
   }
-  return truth;
+  return masks;
 }
 
 }  // namespace bankscope::script

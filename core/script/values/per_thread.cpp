@@ -27,17 +27,17 @@ void blendTargets(Value& into, const Value& from) {
 
 /// Gives a value a column of its own.
 void spread(Threads& threads, Value& value) {
-  if (value.column && value.column->users == 1) return;
+  if (value.varying && value.varying->users == 1) return;
   threads.spend(threads.all().warpCount());
-  ColumnRef own = threads.newColumn();
-  if (value.column) {
-    own->bits = value.column->bits;
-    own->unknown = value.column->unknown;
+  VaryingRef own = threads.newVarying();
+  if (value.varying) {
+    own->bits = value.varying->bits;
+    own->unknown = value.varying->unknown;
   } else {
     std::ranges::fill(own->bits, value.bits);
     own->unknown = threads.all();
   }
-  value.column = std::move(own);
+  value.varying = std::move(own);
 }
 
 }  // namespace
@@ -45,9 +45,9 @@ void spread(Threads& threads, Value& value) {
 void markUnknown(const Threads& threads, Value& result, ReasonId reason, const ThreadMask& unknown) {
   if (unknown.none()) return;
   result.unknown = reason;
-  result.column->unknown = unknown;
+  result.varying->unknown = unknown;
   if (unknown == threads.active) {
-    result.column = {};
+    result.varying = {};
     result.form = Symbolic::irrelevant();
   }
 }
@@ -55,13 +55,13 @@ void markUnknown(const Threads& threads, Value& result, ReasonId reason, const T
 Value gather(Threads& threads, const Type* type, ReasonId reason,
              const std::function<std::optional<std::uint64_t>(int)>& function) {
   threads.spendEachWarp(16);
-  Value result{.type = type, .column = threads.newColumn(), .form = threads.newVariable()};
+  Value result{.type = type, .varying = threads.newVarying(), .form = threads.freshSymbolic()};
   const Width width(*type);
   ThreadMask unknown;
   threads.active.forEach([&](int thread) {
     const std::optional<std::uint64_t> bits = function(thread);
     if (!bits) unknown.add(thread);
-    result.column->bits[thread] = width.fit(bits.value_or(0));
+    result.varying->bits[thread] = width.fit(bits.value_or(0));
   });
   markUnknown(threads, result, reasonOr(reason, untrackedReason), unknown);
   return result;
@@ -77,7 +77,7 @@ void blend(Threads& threads, Value& into, const Value& from, const ThreadMask& c
   blendTargets(into, from);
   const bool sameBits = into.isUniform() && from.isUniform() && into.bits == from.bits;
   if (!sameBits || !into.form.isConstant() || !from.form.isConstant()) {
-    into.form = threads.newVariable(std::min(into.form.lowZeros(), from.form.lowZeros()));
+    into.form = threads.freshSymbolic(std::min(into.form.lowZeros(), from.form.lowZeros()));
   }
   into.alike = false;
   if (sameBits) return;
@@ -88,21 +88,21 @@ void blend(Threads& threads, Value& into, const Value& from, const ThreadMask& c
   spread(threads, into);
   threads.spend(3 * chosen.warpCount());
   const ThreadMask nowUnknown = from.unknownAmong(chosen);
-  into.column->unknown = (into.unknown != 0 ? into.column->unknown - chosen : ThreadMask()) | nowUnknown;
+  into.varying->unknown = (into.unknown != 0 ? into.varying->unknown - chosen : ThreadMask()) | nowUnknown;
   if (nowUnknown.any()) into.unknown = from.unknown;
-  if (into.column->unknown.none()) into.unknown = 0;
-  if (into.column->unknown == threads.all()) into.column = {};
-  if (from.isWhollyUnknown() || !into.column) return;
+  if (into.varying->unknown.none()) into.unknown = 0;
+  if (into.varying->unknown == threads.all()) into.varying = {};
+  if (from.isWhollyUnknown() || !into.varying) return;
   const WarpBits source(from);
   for (const int warp : chosen.warps()) {
     const std::uint64_t* bits = source.of(warp);
-    std::uint64_t* result = &into.column->bits[warp * warpLanes];
+    std::uint64_t* result = &into.varying->bits[warp * warpLanes];
     for (const int lane : LanesOf(chosen[warp])) result[lane] = bits[lane];
   }
 }
 
 std::optional<std::uint64_t> commonBits(Threads& threads, const Value& value) {
-  if (!value.column) return value.unknown == 0 ? std::optional(value.bits) : std::nullopt;
+  if (!value.varying) return value.unknown == 0 ? std::optional(value.bits) : std::nullopt;
   if (threads.active.none() || value.unknownAmong(threads.active).any()) return std::nullopt;
   threads.spendEachWarp(2);
   const std::uint64_t first = value.at(threads.active.first());

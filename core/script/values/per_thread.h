@@ -13,13 +13,13 @@ namespace bankscope::script {
 /// A value's bits warp by warp, whether or not threads differ.
 class WarpBits {
  public:
-  explicit WarpBits(const Value& value) : column_(value.column ? value.column->bits.data() : nullptr) {
-    if (column_ == nullptr) same_.fill(value.bits);
+  explicit WarpBits(const Value& value) : varying_(value.varying ? value.varying->bits.data() : nullptr) {
+    if (varying_ == nullptr) same_.fill(value.bits);
   }
-  const std::uint64_t* of(int warp) const { return column_ != nullptr ? column_ + warp * warpLanes : same_.data(); }
+  const std::uint64_t* of(int warp) const { return varying_ != nullptr ? varying_ + warp * warpLanes : same_.data(); }
 
  private:
-  const std::uint64_t* column_;
+  const std::uint64_t* varying_;
   std::array<std::uint64_t, warpLanes> same_;
 };
 

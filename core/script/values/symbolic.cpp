@@ -58,7 +58,7 @@ Symbolic bitwise(Operator op, const Symbolic& a, const Symbolic& b) {
 
 }  // namespace
 
-Symbolic Symbolic::variable(std::uint64_t number, int zeros) { return made(mixed(~number), 0, std::min(zeros, 16)); }
+Symbolic Symbolic::fresh(std::uint64_t number, int zeros) { return made(mixed(~number), 0, std::min(zeros, 16)); }
 
 Symbolic opaque(std::uint64_t function, const Symbolic& a, const Symbolic& b) {
   return made(mixed(fingerprint(a) + mixed(fingerprint(b) + function)), 0, 0);

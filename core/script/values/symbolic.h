@@ -22,7 +22,7 @@ struct Symbolic {
 
   static Symbolic constant(std::uint64_t value) { return {.offset = static_cast<std::uint32_t>(value)}; }
   /// Different numbers give different variables.
-  static Symbolic variable(std::uint64_t number, int zeros = 0);
+  static Symbolic fresh(std::uint64_t number, int zeros = 0);
   /// Of a value that is unknown even in this run, and so is never part of an address that is counted.
   static Symbolic irrelevant() { return {.base = 1, .zeros = 0}; }
 

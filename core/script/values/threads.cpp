@@ -10,7 +10,7 @@ void Threads::start(Dim3 shape) {
   shape_ = shape;
   active = all_ = ThreadMask::firstThreads(static_cast<int>(shape.volume()));
   assumed = exited = {};
-  for (Column& column : columns_) column.bits.resize(std::size_t{warpLanes} * all_.warpCount());
+  for (Varying& varying : varyings_) varying.bits.resize(std::size_t{warpLanes} * all_.warpCount());
 }
 
 std::string Threads::nameOf(const ThreadMask& threads) const {
@@ -19,18 +19,18 @@ std::string Threads::nameOf(const ThreadMask& threads) const {
   return others == 0 ? first : fmt::format("{} and {}", first, counted(others, "other"));
 }
 
-ColumnRef Threads::newColumn() {
+VaryingRef Threads::newVarying() {
   if (spares_.empty()) {
     const std::size_t length = std::size_t{warpLanes} * all_.warpCount();
-    if (columns_.size() * (sizeof(Column) + length * sizeof(std::uint64_t)) > limits::valueBytes) {
+    if (varyings_.size() * (sizeof(Varying) + length * sizeof(std::uint64_t)) > limits::valueBytes) {
       throw Fatal(DiagnosticCode::Limit,
                   fmt::format("the threads' variables take more than {} MiB", limits::valueBytes >> 20));
     }
-    spares_.push_back(&columns_.emplace_back(Column{.bits = std::vector<std::uint64_t>(length), .spares = &spares_}));
+    spares_.push_back(&varyings_.emplace_back(Varying{.bits = std::vector<std::uint64_t>(length), .spares = &spares_}));
   }
-  Column* column = spares_.back();
+  Varying* varying = spares_.back();
   spares_.pop_back();
-  return ColumnRef(column);
+  return VaryingRef(varying);
 }
 
 void Threads::check() {

@@ -26,9 +26,9 @@ class Threads {
   std::string nameOf(const ThreadMask& threads) const;
 
   /// Its bits are arbitrary.
-  ColumnRef newColumn();
+  VaryingRef newVarying();
   /// One that a compiler could not relate to any other.
-  Symbolic newVariable(int zeros = 0) { return Symbolic::variable(++variables_, zeros); }
+  Symbolic freshSymbolic(int zeros = 0) { return Symbolic::fresh(++freshCount_, zeros); }
 
   /// Throws `Fatal` at the limit, or if asked to stop. A step is about one operation on one value, so what a caller
   /// spends is a rough guess at its time: it bounds how long a script can run, and bears on no result.
@@ -43,7 +43,7 @@ class Threads {
   /// Those that are here only on an assumption about an unknown value.
   ThreadMask assumed;
   /// Why the latest assumption was made.
-  ReasonId assumption = 0;
+  ReasonId assumptionReason = 0;
   /// Those that have returned from the kernel.
   ThreadMask exited;
 
@@ -55,9 +55,9 @@ class Threads {
   std::stop_token stop_;
   Dim3 shape_;
   ThreadMask all_;
-  std::deque<Column> columns_;
-  std::vector<Column*> spares_;
-  std::uint64_t variables_ = 0;
+  std::deque<Varying> varyings_;
+  std::vector<Varying*> spares_;
+  std::uint64_t freshCount_ = 0;
   std::int64_t spent_ = 0;
   std::int64_t untilCheck_ = 0;
 };

@@ -11,37 +11,37 @@
 namespace bankscope::script {
 
 /// One number for each thread of the block.
-struct Column {
+struct Varying {
   std::vector<std::uint64_t> bits;
   /// Counts only where the value says that some are unknown.
   ThreadMask unknown;
   std::uint32_t users = 0;
   /// Where it goes when its last user does.
-  std::vector<Column*>* spares = nullptr;
+  std::vector<Varying*>* spares = nullptr;
 };
 
 /// Shares a column. Columns are used again and again, so the evaluator allocates next to nothing.
-class ColumnRef {
+class VaryingRef {
  public:
-  ColumnRef() = default;
-  explicit ColumnRef(Column* column) : column_(column) {
-    if (column_ != nullptr) ++column_->users;
+  VaryingRef() = default;
+  explicit VaryingRef(Varying* varying) : varying_(varying) {
+    if (varying_ != nullptr) ++varying_->users;
   }
-  ColumnRef(const ColumnRef& other) : ColumnRef(other.column_) {}
-  ColumnRef(ColumnRef&& other) noexcept : column_(std::exchange(other.column_, nullptr)) {}
-  ColumnRef& operator=(ColumnRef other) noexcept {
-    std::swap(column_, other.column_);
+  VaryingRef(const VaryingRef& other) : VaryingRef(other.varying_) {}
+  VaryingRef(VaryingRef&& other) noexcept : varying_(std::exchange(other.varying_, nullptr)) {}
+  VaryingRef& operator=(VaryingRef other) noexcept {
+    std::swap(varying_, other.varying_);
     return *this;
   }
-  ~ColumnRef() {
-    if (column_ != nullptr && --column_->users == 0) column_->spares->push_back(column_);
+  ~VaryingRef() {
+    if (varying_ != nullptr && --varying_->users == 0) varying_->spares->push_back(varying_);
   }
 
-  explicit operator bool() const { return column_ != nullptr; }
-  Column* operator->() const { return column_; }
+  explicit operator bool() const { return varying_ != nullptr; }
+  Varying* operator->() const { return varying_; }
 
  private:
-  Column* column_ = nullptr;
+  Varying* varying_ = nullptr;
 };
 
 /// Where an object lives. Nothing is known of global memory, so all of it is one object.
@@ -83,7 +83,7 @@ struct Value {
   /// Integers are extended to 64 bits by their sign; reals are in their own format.
   std::uint64_t bits = 0;
   /// Takes the place of `bits` where threads differ.
-  ColumnRef column;
+  VaryingRef varying;
   Symbolic form;
   /// Without a column, unknown in every thread.
   ReasonId unknown = 0;
@@ -106,21 +106,21 @@ struct Value {
   }
   static Value ofType(const Type* type) { return {.type = type, .role = Role::Type}; }
 
-  bool isUniform() const { return !column && unknown == 0; }
-  bool isWhollyUnknown() const { return !column && unknown != 0; }
-  bool isAlike() const { return !column && (unknown == 0 || alike); }
+  bool isUniform() const { return !varying && unknown == 0; }
+  bool isWhollyUnknown() const { return !varying && unknown != 0; }
+  bool isAlike() const { return !varying && (unknown == 0 || alike); }
   bool isPlace() const { return role == Role::Place; }
   bool isSharedPlace() const { return isPlace() && target.isShared(); }
 
-  std::uint64_t at(int thread) const { return column ? column->bits[thread] : bits; }
+  std::uint64_t at(int thread) const { return varying ? varying->bits[thread] : bits; }
   std::int64_t signedAt(int thread) const { return static_cast<std::int64_t>(at(thread)); }
   /// Of a pointer or place: the object that it leads into, and the address there.
   ObjectId objectAt(int thread) const { return mixed ? ObjectId::in(at(thread)) : target; }
   std::int64_t addressAt(int thread) const { return static_cast<std::int64_t>(at(thread) - objectAt(thread).origin()); }
-  bool isKnownAt(int thread) const { return unknown == 0 || (column && !column->unknown.has(thread)); }
+  bool isKnownAt(int thread) const { return unknown == 0 || (varying && !varying->unknown.has(thread)); }
   ThreadMask unknownAmong(const ThreadMask& threads) const {
     if (unknown == 0) return {};
-    return column ? threads & column->unknown : threads;
+    return varying ? threads & varying->unknown : threads;
   }
 };
 

@@ -1,4 +1,4 @@
-#include "script/memory/shared_layout.h"
+#include "script/memory/shared_allocator.h"
 
 #include <algorithm>
 
@@ -41,7 +41,7 @@ SharedArray describe(std::string_view name, const Type* type) {
 
 }  // namespace
 
-void SharedLayout::start(const Arch& arch, std::optional<std::uint64_t> dynamicBytes) {
+void SharedAllocator::start(const Arch& arch, std::optional<std::uint64_t> dynamicBytes) {
   arch_ = arch;
   dynamicBytes_ = dynamicBytes;
   objects_.clear();
@@ -50,7 +50,7 @@ void SharedLayout::start(const Arch& arch, std::optional<std::uint64_t> dynamicB
   overCapacity_ = false;
 }
 
-Value SharedLayout::add(SharedObject object) {
+Value SharedAllocator::add(SharedObject object) {
   if (objects_.size() >= limits::sharedArrays)
     throw Fatal(DiagnosticCode::Limit, fmt::format("the script has more than {} shared arrays", limits::sharedArrays));
   object.array.declaration = Location::of(inFiles(reporter_.stream().rangeOf(object.name)));
@@ -64,7 +64,7 @@ Value SharedLayout::add(SharedObject object) {
           .role = Role::Place};
 }
 
-Value SharedLayout::declare(const Variable& variable, const Type* type, std::uint32_t alignment) {
+Value SharedAllocator::declare(const Variable& variable, const Type* type, std::uint32_t alignment) {
   SharedObject object{.array = describe(variable.name, type), .type = type, .name = TokenSpan::of(variable.nameToken)};
   if (reporter_.libraryCall != nullptr) object.name = reporter_.libraryCall->span;
   const bool dynamic = variable.external || (type->kind == TypeKind::Array && type->extent == 0 && type->unknown == 0 &&
@@ -84,7 +84,7 @@ Value SharedLayout::declare(const Variable& variable, const Type* type, std::uin
     staticBytes_ = std::min(roundedUp(staticBytes_, object.array.alignment) + type->size, largestSize);
     checkStaticCapacity(object.name);
     object.end = object.begin + static_cast<std::int64_t>(type->size);
-    if (type->unknown != 0) reporter_.needs(type->unknown, object.name, Need::Size);
+    if (type->unknown != 0) reporter_.dependsOnUnknown(type->unknown, object.name, UnknownPart::Size);
     object.unusable = type->unknown != 0 || object.end > addressLimit;
     if (object.unusable) object.array.bytes = object.begin = object.end = 0;
     next_ = std::max(next_, object.end);
@@ -93,13 +93,13 @@ Value SharedLayout::declare(const Variable& variable, const Type* type, std::uin
   return add(std::move(object));
 }
 
-Value SharedLayout::declareImplicit(std::string_view name, const Type* element, TokenSpan span) {
+Value SharedAllocator::declareImplicit(std::string_view name, const Type* element, TokenSpan span) {
   SharedObject object{.array = describe(name, element), .type = element, .end = addressLimit, .name = span};
   object.array.implicit = true;
   return add(std::move(object));
 }
 
-Value SharedLayout::carve(Value address, const Variable& variable) {
+Value SharedAllocator::carve(Value address, const Variable& variable) {
   const SharedObject* from = address.isUniform() && !address.mixed ? find(address.target) : nullptr;
   if (from == nullptr || !from->array.dynamic || objects_.size() > limits::sharedArrays / 2) return address;
   const Type* type = address.isPlace() ? address.type : address.type->target;
@@ -122,23 +122,23 @@ Value SharedLayout::carve(Value address, const Variable& variable) {
   return address;
 }
 
-std::optional<ObjectId> SharedLayout::holderOf(std::int64_t address) const {
+std::optional<ObjectId> SharedAllocator::holderOf(std::int64_t address) const {
   const auto found = std::ranges::find_if(
       objects_, [&](const SharedObject& each) { return address >= each.begin && address < each.end; });
   return found == objects_.end() ? std::nullopt : std::optional(ObjectId::of(Space::Shared, found - objects_.begin()));
 }
 
-void SharedLayout::reportOverCapacity(TokenSpan at, std::string message) {
+void SharedAllocator::reportOverCapacity(TokenSpan at, std::string message) {
   if (!std::exchange(overCapacity_, true)) reporter_.report(DiagnosticCode::Capacity, at, std::move(message));
 }
 
-void SharedLayout::checkCapacity(std::uint64_t bytes, TokenSpan at) {
+void SharedAllocator::checkCapacity(std::uint64_t bytes, TokenSpan at) {
   if (std::cmp_less_equal(bytes, arch_.capacity.blockBytes)) return;
   reportOverCapacity(at, fmt::format("the block needs {} bytes of shared memory, and on {} it can have {}", bytes,
                                      smName(arch_.capability), arch_.capacity.blockBytes));
 }
 
-void SharedLayout::checkStaticCapacity(TokenSpan at) {
+void SharedAllocator::checkStaticCapacity(TokenSpan at) {
   checkCapacity(staticBytes_, at);
   if (arch_.specific || staticBytes_ <= staticSharedLimit) return;
   reportOverCapacity(
@@ -147,7 +147,7 @@ void SharedLayout::checkStaticCapacity(TokenSpan at) {
                       staticBytes_, staticSharedLimit));
 }
 
-void SharedLayout::settleDynamicBytes() {
+void SharedAllocator::settleDynamicBytes() {
   if (dynamicBytes_ || !pool_) return;
   const SharedObject& pool = objects_[*pool_];
   std::int64_t end = pool.begin;
@@ -165,7 +165,7 @@ void SharedLayout::settleDynamicBytes() {
 }
 
 /// Each runs to the next one that is used, or as far as it is touched.
-void SharedLayout::sizeDynamicArrays(const Recorder& recorder) {
+void SharedAllocator::sizeDynamicArrays(const Recorder& recorder) {
   std::vector<Address> bases;
   for (ArrayId id = 0; id < objects_.size(); ++id) {
     if (objects_[id].array.dynamic && recorder.usesArray(id)) bases.push_back(objects_[id].array.base);
@@ -187,7 +187,7 @@ void SharedLayout::sizeDynamicArrays(const Recorder& recorder) {
   }
 }
 
-void SharedLayout::moveLateArrays(TraceHeader& trace, Recording& recording) const {
+void SharedAllocator::moveLateArrays(TraceHeader& trace, Recording& recording) const {
   const auto isLate = [](const SharedArray& array) { return !array.dynamic && array.base >= lateBase; };
   if (!pool_ || objects_[*pool_].end != lateBase || std::ranges::none_of(trace.arrays, isLate)) return;
   std::uint32_t alignment = widestAccess;
@@ -203,7 +203,7 @@ void SharedLayout::moveLateArrays(TraceHeader& trace, Recording& recording) cons
   for (SharedArray& array : trace.arrays) array.base -= isLate(array) ? shift : 0;
 }
 
-Recording SharedLayout::finish(TraceHeader& trace, Recorder& recorder) {
+Recording SharedAllocator::finish(TraceHeader& trace, Recorder& recorder) {
   settleDynamicBytes();
   sizeDynamicArrays(recorder);
   std::vector<bool> kept;

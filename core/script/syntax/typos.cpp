@@ -1,4 +1,4 @@
-#include "script/syntax/slips.h"
+#include "script/syntax/typos.h"
 
 #include <algorithm>
 #include <array>
@@ -22,7 +22,7 @@ std::string folded(std::string_view word) {
 }
 
 /// One letter added, dropped or changed, or two swapped.
-bool oneSlipApart(std::string_view a, std::string_view b) {
+bool oneEditApart(std::string_view a, std::string_view b) {
   if (a.size() > b.size()) std::swap(a, b);
   const auto at = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
   if (a.size() != b.size()) return a.substr(at) == b.substr(at + 1);
@@ -46,7 +46,7 @@ bool resembles(std::string_view typed, std::string_view known) {
   const std::string b = folded(known);
   const bool capitals = looksLikeMacro(typed) && !typed.starts_with('_');
   if (typed == known || a.size() < 3 || b.size() < 3 || (capitals && !looksLikeMacro(known))) return false;
-  return a == b || (std::max(a.size(), b.size()) > 3 && !isSeries(a, b, capitals) && oneSlipApart(a, b));
+  return a == b || (std::max(a.size(), b.size()) > 3 && !isSeries(a, b, capitals) && oneEditApart(a, b));
 }
 
 bool looksDeclared(const TokenStream& stream, std::uint32_t at) {
@@ -55,32 +55,32 @@ bool looksDeclared(const TokenStream& stream, std::uint32_t at) {
   return afterType || ((before.is(",") || before.is("*")) && stream.tokens[at + 1].is("="));
 }
 
-struct Lookalike {
+struct Confusable {
   std::string_view bytes;
   std::string_view what;
   std::string_view meant;
 };
 
-constexpr auto lookalikes = std::to_array<Lookalike>({{"\u2212", "a typographic minus", "-"},
-                                                      {"\u2013", "a typographic dash, not a minus", "-"},
-                                                      {"\u2014", "a typographic dash, not a minus", "-"},
-                                                      {"\u2010", "a typographic hyphen, not a minus", "-"},
-                                                      {"\u2011", "a typographic hyphen, not a minus", "-"},
-                                                      {"\u00D7", "a multiplication sign", "*"},
-                                                      {"\u2217", "a typographic asterisk", "*"},
-                                                      {"\u00F7", "a division sign", "/"},
-                                                      {"\u2264", "a typographic sign", "<="},
-                                                      {"\u2265", "a typographic sign", ">="},
-                                                      {"\u2260", "a typographic sign", "!="},
-                                                      {"\u201C", "a typographic quote", "\""},
-                                                      {"\u201D", "a typographic quote", "\""},
-                                                      {"\u2018", "a typographic quote", "'"},
-                                                      {"\u2019", "a typographic quote", "'"},
-                                                      {"\u037E", "a Greek question mark", ";"},
-                                                      {"\uFF1B", "a full-width semicolon", ";"},
-                                                      {"\uFF0C", "a full-width comma", ","},
-                                                      {"\uFF08", "a full-width bracket", "("},
-                                                      {"\uFF09", "a full-width bracket", ")"}});
+constexpr auto confusables = std::to_array<Confusable>({{"\u2212", "a typographic minus", "-"},
+                                                        {"\u2013", "a typographic dash, not a minus", "-"},
+                                                        {"\u2014", "a typographic dash, not a minus", "-"},
+                                                        {"\u2010", "a typographic hyphen, not a minus", "-"},
+                                                        {"\u2011", "a typographic hyphen, not a minus", "-"},
+                                                        {"\u00D7", "a multiplication sign", "*"},
+                                                        {"\u2217", "a typographic asterisk", "*"},
+                                                        {"\u00F7", "a division sign", "/"},
+                                                        {"\u2264", "a typographic sign", "<="},
+                                                        {"\u2265", "a typographic sign", ">="},
+                                                        {"\u2260", "a typographic sign", "!="},
+                                                        {"\u201C", "a typographic quote", "\""},
+                                                        {"\u201D", "a typographic quote", "\""},
+                                                        {"\u2018", "a typographic quote", "'"},
+                                                        {"\u2019", "a typographic quote", "'"},
+                                                        {"\u037E", "a Greek question mark", ";"},
+                                                        {"\uFF1B", "a full-width semicolon", ";"},
+                                                        {"\uFF0C", "a full-width comma", ","},
+                                                        {"\uFF08", "a full-width bracket", "("},
+                                                        {"\uFF09", "a full-width bracket", ")"}});
 
 }  // namespace
 
@@ -115,7 +115,7 @@ std::optional<std::string_view> withEatenUnderscores(std::string_view word) {
 }
 
 std::string complaintAbout(const Token& stray) {
-  if (const auto* found = std::ranges::find(lookalikes, stray.text, &Lookalike::bytes); found != lookalikes.end()) {
+  if (const auto* found = std::ranges::find(confusables, stray.text, &Confusable::bytes); found != confusables.end()) {
     return fmt::format("'{}' is {}; type '{}' in its place", found->bytes, found->what, found->meant);
   }
   if (stray.is("/*")) return "this comment is never closed";

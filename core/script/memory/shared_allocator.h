@@ -20,9 +20,9 @@ struct SharedObject {
 };
 
 /// Places a block's shared variables, and tells whether they fit.
-class SharedLayout {
+class SharedAllocator {
  public:
-  explicit SharedLayout(Reporter& reporter) : reporter_(reporter) {}
+  explicit SharedAllocator(Reporter& reporter) : reporter_(reporter) {}
 
   /// With no `dynamicBytes`, the dynamic allocation is as large as what is touched.
   void start(const Arch& arch, std::optional<std::uint64_t> dynamicBytes);
