@@ -4,20 +4,21 @@
 #include <optional>
 #include <vector>
 
-// What the source reader learns of a run beyond its trace, and only the estimate of the optimiser needs.
+// What the source reader learns about a run beyond its trace. Only the estimate of the count as compiled needs it.
 
 namespace bankscope {
 
 using RegionId = std::uint32_t;
 
-/// Straight-line or unrolled code. It goes on after the regions inside it. Region 0 is the kernel's body.
+/// A piece of straight-line or unrolled code. It continues after any regions inside it. Region 0 is the kernel's body.
 struct Region {
   std::optional<RegionId> outer;
-  /// True for a round of a loop that stays a loop, or for a few rounds unrolled together. False for a branch's arm.
+  /// True for one pass through a loop that is still a loop when compiled, which may be several unrolled rounds. False
+  /// for an arm of a branch.
   bool round = false;
 };
 
-/// For `RequestFacts::usedBytes`.
+/// The value of `RequestFacts::usedBytes` when every byte is used.
 inline constexpr std::uint16_t allBytesUsed = 0xffff;
 
 /// What a compiler could know of a request. To a compiler, thread indices and arguments are variables.
@@ -26,11 +27,13 @@ struct RequestFacts {
   RegionId region = 0;
   /// The address is a symbolic base plus `offset`. Equal bases are provably the same value; 0 stands for none.
   std::uint32_t base = 0;
-  /// Includes the array's own address.
+  /// This includes the array's own address.
   std::int32_t offset = 0;
-  /// Counts what a compiler moves no access across: __syncwarp, fences, and asm that clobbers memory.
+  /// Counts the fences so far, across which a compiler moves no access: `__syncwarp`, `__threadfence`, and asm that
+  /// clobbers memory.
   std::uint16_t fences = 0;
-  /// Counts the ends of loops that stay loops, and floating divisions and square roots, which hide a call.
+  /// Counts the jumps so far: the ends of loops that are not fully unrolled, and floating-point divisions and square
+  /// roots, which compile to calls.
   std::uint16_t jumps = 0;
   /// A bit for each byte of a loaded vector or struct that the script goes on to name.
   std::uint16_t usedBytes = allBytesUsed;
@@ -41,7 +44,7 @@ struct RequestFacts {
 struct CompilerFacts {
   /// One for each of the trace's requests.
   std::vector<RequestFacts> requests;
-  /// Each comes after the one around it.
+  /// Each region is listed after the one around it.
   std::vector<Region> regions{Region{}};
 };
 

@@ -6,19 +6,19 @@
 
 namespace bankscope {
 
-/// A setting from outside the text, spelled as in it: {"block", "32, 8"}, {"arg", "n, 128"}.
+/// A setting from outside the text, spelled as it would be in the text: {"block", "32, 8"} or {"arg", "n, 128"}.
 struct Setting {
   std::string name;
   std::string arguments;
 };
 
-/// -D NAME=VALUE
+/// A macro given as `-D NAME=VALUE`.
 struct Definition {
   std::string name;
   std::string value;
 };
 
-/// What the command line adds to a script. It wins over the text, and of two for one name the later wins.
+/// What the command line adds to a script. It overrides the text, and if a name is given twice the later one counts.
 struct ScriptOptions {
   std::vector<Setting> settings;
   std::vector<Definition> definitions;

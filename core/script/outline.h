@@ -14,13 +14,14 @@ namespace bankscope {
 /// the order in which it opens them.
 inline bool isInScript(SourceRange range) { return range.file == 0; }
 
+/// A script is a bare index expression, loose statements without a kernel, or a source file with kernels.
 enum class Form : std::uint8_t { Expression, Fragment, SourceFile };
 
 /// One `name(arguments)` on a `#pragma bankscope` or `// bankscope:` line of the script.
 struct SettingOutline {
   std::string name;
   SourceRange range;
-  /// Between the brackets.
+  /// The text between the brackets.
   SourceRange arguments;
   /// The whole directive, without its line ending.
   SourceRange directive;
@@ -39,26 +40,27 @@ struct ConstantOutline {
   std::int64_t value = 0;
   /// The text that gives it its value.
   SourceRange initializer;
-  /// That text is one number, perhaps with a sign or in brackets, and not a formula of other names.
+  /// That text is a single number, perhaps with a sign or in brackets, and not a formula.
   bool literal = true;
-  /// From a `slider` setting.
+  /// The range that a `slider` setting gives it, if any.
   std::optional<SliderRange> slider;
 };
 
 /// An integer parameter of the kernel that was run.
 struct ArgumentOutline {
   std::string name;
-  /// From an `arg` setting or the launch.
+  /// Its value, if an `arg` setting or the host's launch gives it one.
   std::optional<std::int64_t> value;
 };
 
 /// The last line of a script that is an index expression.
 struct ExpressionOutline {
-  /// All of it: any `if (...)`, `a[...]` and `= 0`. Empty, at the text's end, if the script has only settings.
+  /// The whole line, with any `if (...)`, `a[...]` and `= 0`. If the script has only settings, this is an empty range
+  /// at its end.
   SourceRange whole;
   /// The index alone.
   SourceRange index;
-  /// Between the brackets of `if (...)`.
+  /// The text between the brackets of `if (...)`.
   std::optional<SourceRange> condition;
   std::string element = "float";
   int elementBytes = 4;
@@ -68,17 +70,18 @@ struct ExpressionOutline {
 /// Something that a shared address or size needs, and that the script does not say.
 struct MissingOutline {
   enum class Kind : std::uint8_t {
-    /// Cured by a #define.
+    /// A `#define` supplies it.
     Constant,
-    /// Cured by `arg(name, value)`.
+    /// The setting `arg(name, value)` supplies it.
     Argument,
-    /// Cured by `kernel(name<...>)`; `name` is the kernel's, with its parameters: "reduce<T, N>".
+    /// The setting `kernel(name<...>)` supplies them. `name` is the kernel's name with its parameters, such as
+    /// "reduce<T, N>".
     TemplateArguments,
-    /// Cured by `block(...)`.
+    /// The setting `block(...)` supplies it.
     Block,
-    /// Cured by `dynamic_smem(...)`.
+    /// The setting `dynamic_smem(...)` supplies it.
     DynamicBytes,
-    /// A subscripted name that may be meant as a shared array. Cured by declaring it.
+    /// An undeclared name with a subscript, which may be meant as a shared array. A declaration supplies it.
     Array,
   };
 
@@ -89,7 +92,7 @@ struct MissingOutline {
   std::string suggestion;
 };
 
-/// The parts of a script that controls edit. All ranges are in the text as the user wrote it.
+/// The parts of a script that the window's controls can edit. All ranges are in the text as the user wrote it.
 struct Outline {
   Form form = Form::Expression;
   /// Every kernel, named as the `kernel` setting takes it.

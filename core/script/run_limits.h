@@ -10,17 +10,17 @@
 
 namespace bankscope::script {
 
-/// Each is stated in docs/script.md.
+/// These bound the time and memory that any input can take. Each is stated in docs/script.md.
 namespace limits {
 inline constexpr std::size_t fileBytes = std::size_t{2} << 20;
-/// Read from files and made by macros, together.
+/// Counts the tokens that are read from files together with those that macros make.
 inline constexpr std::size_t tokens = 1'500'000;
 inline constexpr int includeDepth = 32;
-/// Of brackets, statements, macro arguments and types.
+/// The depth to which brackets, statements, macro arguments and types may nest.
 inline constexpr int nesting = 256;
 inline constexpr std::size_t skippedStatements = 2000;
 inline constexpr int callDepth = 64;
-/// Of all that is being evaluated at once, through calls.
+/// The depth of the evaluator's own recursion, which adds up across calls.
 inline constexpr int evaluationDepth = 1200;
 inline constexpr std::int64_t steps = 50'000'000;
 inline constexpr std::size_t requests = 4'000'000;
@@ -28,23 +28,23 @@ inline constexpr std::size_t distinctRequests = 500'000;
 inline constexpr std::size_t types = 50'000;
 inline constexpr std::size_t sites = 20'000;
 inline constexpr std::size_t sharedArrays = 4096;
-/// Scalars in the variables and tables that are alive at once.
+/// Counts the scalars in all variables and tables that are alive at one time.
 inline constexpr std::size_t scalars = 1'000'000;
-/// For values that differ between threads.
+/// The memory for values that differ between threads.
 inline constexpr std::size_t valueBytes = std::size_t{256} << 20;
 }  // namespace limits
 
 /// No request has an address past this, which is more than any GPU has.
 inline constexpr std::int64_t addressLimit = std::int64_t{1} << 20;
 
-/// Ends the run. `runScript` turns it into a diagnostic.
+/// An error that ends the run. `runScript` catches it and turns it into a diagnostic.
 class Fatal : public std::runtime_error {
  public:
   Fatal(DiagnosticCode why, const std::string& message, std::optional<SourceRange> where = {})
       : std::runtime_error(message), code(why), range(where) {}
 
   DiagnosticCode code;
-  /// None stands for the statement that was running.
+  /// If this is empty, the error is reported at the statement that was running.
   std::optional<SourceRange> range;
 };
 

@@ -10,7 +10,8 @@ namespace {
 
 using namespace script;
 
-/// `__CUDA_ARCH__` follows a setting that may stand anywhere, so a script that tests it is read twice.
+/// `__CUDA_ARCH__` depends on the `arch` setting, which may stand anywhere in the text. So a script that uses the macro
+/// and names another GPU than the default is preprocessed a second time.
 Preprocessed preprocessed(SourceFile file, const ScriptOptions& options) {
   Preprocessed first;
   first.stream.files.push_back(std::move(file));

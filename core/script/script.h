@@ -7,6 +7,20 @@
 #include "script/outline.h"
 #include "trace/trace.h"
 
+// The source reader: it runs one block of a CUDA source text, with no compiler and no GPU, and records its accesses to
+// shared memory. The text is called a script. It may be a bare index expression, loose statements or a whole file.
+//
+// How to read the code: `runScript` leads through these folders in order.
+//
+//      lex/, preprocess/   text to tokens
+//      syntax/             tokens to a tree; start at parser.h
+//      setup/              settings, the kernel and its launch; start at block_run.cpp
+//      eval/               runs the tree for all threads at once; start at evaluator.h
+//      memory/, record/    accesses to requests, and the diagnostics
+//
+// The evaluator computes with types/ and values/, on the block in machine/. It leaves CUDA's own functions to
+// builtins/, overloads and templates to resolve/, launches to host/, and what nvcc would know to compiler/.
+
 namespace bankscope {
 
 struct ScriptRun {
@@ -15,7 +29,8 @@ struct ScriptRun {
   CompilerFacts facts;
 };
 
-/// Runs one block of the script. Whatever goes wrong is a diagnostic in the trace; a stop is a `limit` error.
+/// Runs one block of the script. Whatever goes wrong becomes a diagnostic in the trace. A request to stop gives a
+/// `limit` error.
 ScriptRun runScript(SourceFile script, const ScriptOptions& options = {}, const std::stop_token& stop = {});
 
 }  // namespace bankscope

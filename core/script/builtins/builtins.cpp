@@ -5,7 +5,8 @@
 
 #include "script/types/builtin_types.h"
 
-// The functions that compute nothing: they pass a value on, put values together, or leave shared memory alone.
+// The lookup of built-in functions, the built-in variables, and the functions that compute nothing. Those only pass a
+// value on, build a vector, or have no effect on shared memory.
 
 namespace bankscope::script {
 namespace {
@@ -14,7 +15,7 @@ constexpr std::string_view makePrefix = "make_";
 
 Value runFirst(const BuiltinCall& call) { return call.arguments[0]; }
 
-/// The macro `offsetof` comes to this, with the member as a string.
+/// The predefined macro `offsetof` expands to this, with the member's name as a string.
 Value runOffsetof(const BuiltinCall& call) {
   const std::string_view quoted = call.at.items[1]->text;
   const Type& type = *call.arguments[0].type;
@@ -23,7 +24,7 @@ Value runOffsetof(const BuiltinCall& call) {
   return member.type != nullptr ? Value::constant(size, member.offset) : Value::unknownOf(size, untrackedReason);
 }
 
-/// make_float4 and its kin. One argument fills all components.
+/// Runs `make_float4` and the like. A single argument fills all components.
 Value runMakeVector(const BuiltinCall& call) {
   Machine& machine = call.machine;
   const Type* type = machine.types.builtin(call.name.substr(makePrefix.size()));

@@ -13,9 +13,9 @@ struct BuiltinCall {
   Machine& machine;
   const Expr& at;
   std::string_view name;
-  /// Loaded already.
+  /// They have been loaded already, so none is a place unless it is a struct.
   std::span<const Value> arguments;
-  /// Its result is not used.
+  /// The caller does not use the result.
   bool discarded = false;
 
   Value argumentAs(std::size_t index, const Type* type) const { return machine.alu.convert(arguments[index], type); }
@@ -26,25 +26,27 @@ struct Builtin {
   std::size_t fewestArguments = 0;
 };
 
-/// Its `run` is null if no family knows the name.
+/// Finds one of CUDA's own functions. `run` is null if there is none of that name.
 Builtin builtinNamed(std::string_view name);
 
-/// The families, each in the file of its name.
+/// `builtinNamed` tries each of these families, which have a file each.
 Builtin barrierNamed(std::string_view name);
 Builtin collectiveNamed(std::string_view name);
 Builtin integerIntrinsicNamed(std::string_view name);
 Builtin mathFunctionNamed(std::string_view name);
 Builtin memoryFunctionNamed(std::string_view name);
 
-/// __syncthreads, however it is spelled.
+/// Runs a barrier of the whole block, whether it is written as `__syncthreads` or in PTX. Reports it if some threads
+/// skip it.
 void blockBarrier(Machine& machine, const Expr& at);
 
-/// A synchronisation that is not modelled. What follows it proves no race.
+/// Reports a synchronisation that is not modelled. No race is reported after it, since it may have ordered the
+/// accesses.
 void unmodelledBarrier(Machine& machine, const Expr& at, std::string_view what);
 
 using ThreadVariables = std::unordered_map<std::string_view, Value>;
 
-/// `threadIdx`, `lane` and the like, by name. To a compiler all are variables.
+/// Makes `threadIdx`, `lane` and the like. None has a constant symbolic form, since a compiler knows none of them.
 ThreadVariables threadVariablesOf(Machine& machine, const Launch& launch);
 
 }  // namespace bankscope::script

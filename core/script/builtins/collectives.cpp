@@ -4,10 +4,12 @@
 #include "script/builtins/builtins.h"
 #include "script/values/scalar_ops.h"
 
+// Shuffles, votes and reductions across a warp.
+
 namespace bankscope::script {
 namespace {
 
-/// The first argument after the mask, which the forms from before CUDA 9 lack.
+/// The index of the first argument after the lane mask. The forms from before CUDA 9, without `_sync`, have no mask.
 std::size_t firstOperand(const BuiltinCall& call) { return call.name.ends_with("_sync") ? 1 : 0; }
 
 Value runActiveMask(const BuiltinCall& call) {
@@ -21,7 +23,7 @@ void meet(const BuiltinCall& call) {
   call.machine.recorder.warpExchange(firstOperand(call) == 1 ? call.arguments[0] : runActiveMask(call));
 }
 
-/// The lanes that take part with a thread.
+/// The active lanes that take part in the call together with this thread.
 LaneMask partnersOf(const BuiltinCall& call, int thread) {
   const LaneMask active = call.machine.threads.active[thread / warpLanes];
   const bool masked = firstOperand(call) == 1 && call.arguments[0].isKnownAt(thread);
@@ -93,6 +95,7 @@ Value runReduce(const BuiltinCall& call) {
 
 enum class Shuffle : std::uint8_t { Index, Up, Down, Xor };
 
+/// The lane that `lane` reads from. A lane whose source lies outside its group of `width` lanes keeps its own value.
 int shuffleSource(Shuffle kind, int lane, std::int64_t operand, int width) {
   const int first = lane & ~(width - 1);
   const int last = first + width - 1;
@@ -131,7 +134,7 @@ Value runShuffle(const BuiltinCall& call) {
   return result;
 }
 
-/// What cooperative groups' reductions and scans give.
+/// Stands for a reduction or scan of cooperative groups. The lanes meet, and the result is unknown.
 Value runCollective(const BuiltinCall& call) {
   meet(call);
   const Value& value = call.arguments[1];

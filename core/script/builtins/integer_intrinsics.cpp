@@ -5,6 +5,8 @@
 #include "script/builtins/builtins.h"
 #include "script/values/scalar_ops.h"
 
+// CUDA's integer intrinsics, such as `__popc` and `__mul24`, which indices are often computed with.
+
 namespace bankscope::script {
 namespace {
 
@@ -12,7 +14,7 @@ using Bits = std::uint64_t;
 
 struct Intrinsic {
   std::string_view name;
-  /// Of the operands and of the result.
+  /// The names of the operands' type and of the result's type.
   std::string_view operand;
   std::string_view result;
   std::size_t arguments;
@@ -89,7 +91,7 @@ const Intrinsic* intrinsicNamed(std::string_view name) {
 Value runIntrinsic(const BuiltinCall& call) {
   const Intrinsic& intrinsic = *intrinsicNamed(call.name);
   TypeTable& types = call.machine.types;
-  // __hadd also adds halves.
+  // `__hadd` is also the name of the addition of two halves, which is not tracked.
   if (call.arguments[0].type->kind == TypeKind::Inexact)
     return Value::unknownOf(call.arguments[0].type, untrackedReason);
   std::array<Value, 3> operands;

@@ -8,7 +8,8 @@
 namespace bankscope::script {
 namespace {
 
-/// Those whose results sizes and indices are made from. They are exact, or exact wherever the result is a whole number.
+/// A function that is really computed, because sizes and indices are made with it. Each is exact, at least where its
+/// result is a whole number, so the host's library gives what a GPU would.
 struct ExactFunction {
   std::string_view name;
   std::size_t arguments;
@@ -29,6 +30,7 @@ constexpr auto exactFunctions = std::to_array<ExactFunction>({
     {"fmod", 2, [](double x, double y) { return std::fmod(x, y); }},
 });
 
+/// These are known not to touch shared memory, and their results are unknown.
 constexpr auto opaqueFunctions = std::to_array<std::string_view>(
     {"exp",     "exp10", "expm1",   "log",      "log10",      "log1p",    "sin",   "cos",    "tan",    "asin",
      "acos",    "atan",  "atan2",   "sinh",     "cosh",       "tanh",     "sinpi", "cospi",  "rsqrt",  "cbrt",
@@ -36,7 +38,7 @@ constexpr auto opaqueFunctions = std::to_array<std::string_view>(
      "normcdf", "isnan", "isinf",   "isfinite", "signbit",    "hexp",     "hlog",  "hsqrt",  "hrsqrt", "hrcp",
      "h2exp",   "clock", "clock64", "tex1D",    "tex1Dfetch", "tex2D",    "tex3D"});
 
-/// "exp" for expf and __expf.
+/// Strips the marks of a variant from a name: both `expf` and `__expf` give "exp".
 std::string_view stemOf(std::string_view name) {
   if (name.starts_with("__")) name.remove_prefix(2);
   return name.ends_with('f') && name != "erf" && name != "isinf" && name != "normcdf" ? name.substr(0, name.size() - 1)
@@ -50,6 +52,7 @@ const ExactFunction* exactFunctionNamed(std::string_view name) {
 
 Value runExact(const BuiltinCall& call) {
   const ExactFunction& entry = *exactFunctionNamed(call.name);
+  // A square root of a variable compiles to a call, and no access is moved across a call.
   if (entry.name == "sqrt" && !call.arguments[0].form.isConstant()) call.machine.recorder.jump();
   const TypeTable& types = call.machine.types;
   const Type* type =
@@ -74,7 +77,7 @@ Value runOpaque(const BuiltinCall& call) {
 
 Value runToFloat(const BuiltinCall& call) { return call.argumentAs(0, call.machine.types.floatType); }
 
-/// For __float2int_rd and its kin, the function that their last letter names. Null for any other name.
+/// For `__float2int_rd` and the like, the rounding function that the last letter stands for. Null for any other name.
 const ExactFunction* roundingOf(std::string_view name) {
   const std::string_view stem = name.substr(0, name.size() - 1);
   if (stem != "__float2int_r" && stem != "__float2uint_r" && stem != "__double2int_r") return nullptr;
@@ -98,7 +101,7 @@ enum class Extreme : std::uint8_t { Least, Most };
 
 Value extreme(Machine& machine, Extreme which, const Value& a, const Value& b) {
   Alu& alu = machine.alu;
-  // Any operation on them gives an unknown value with the right reason.
+  // One operand is not a number. An addition then gives an unknown value with the right reason.
   if (!a.type->isArithmetic() || !b.type->isArithmetic()) return alu.binary(Operator::Add, a, b);
   const Type* type = machine.types.common(a.type, b.type);
   const auto choose = [&](std::uint64_t x, std::uint64_t y, std::uint64_t) {
@@ -111,7 +114,8 @@ Value extreme(Machine& machine, Extreme which, const Value& a, const Value& b) {
   return result;
 }
 
-/// In the type that the function's name gives it: `umin` takes unsigned integers, and `fminf` floats.
+/// An argument, converted to the type that the function's name implies: `umin` takes unsigned integers and `fminf`
+/// floats.
 Value operandOf(const BuiltinCall& call, std::size_t at) {
   TypeTable& types = call.machine.types;
   if (call.name.starts_with('u')) return call.argumentAs(at, types.unsignedOf(call.name.starts_with("ull") ? 8 : 4));

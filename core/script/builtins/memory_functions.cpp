@@ -3,13 +3,15 @@
 
 #include "script/builtins/builtins.h"
 
+// Built-in functions that access memory or convert addresses: atomics, `memcpy`, `__ldg` and asynchronous copies.
+
 namespace bankscope::script {
 namespace {
 
 constexpr auto atomics =
     std::to_array<std::string_view>({"Add", "Sub", "Exch", "Min", "Max", "Inc", "Dec", "CAS", "And", "Or", "Xor"});
 
-/// "Add" for atomicAdd_block.
+/// The operation in an atomic's name, such as "Add" for `atomicAdd_block`. Empty if the name is not an atomic's.
 std::string_view atomicKind(std::string_view name) {
   constexpr std::string_view prefix = "atomic";
   if (!name.starts_with(prefix)) return "";
@@ -20,7 +22,7 @@ std::string_view atomicKind(std::string_view name) {
 Access atomicAccess(const BuiltinCall& call, const Type& type) {
   const std::string_view kind = atomicKind(call.name);
   Access access{.op = Op::Atomic, .bytes = type.size > 4 ? 8 : 4};
-  // All that the hardware lacks is a loop around compare-and-swap.
+  // An atomic that the hardware lacks for shared memory compiles to a loop around compare-and-swap.
   const bool native = kind == "Exch" || (type.kind == TypeKind::Integer && type.size == 4);
   if (kind == "CAS" || !native) access.op = Op::AtomicCas;
   access.estimate = (kind != "CAS" && !native) || type.size < 4;
@@ -39,7 +41,7 @@ Value runAtomic(const BuiltinCall& call) {
       machine.untracked(call.at, "the result of an atomic, which depends on the order of the threads");
   Value word = place;
   if (type->size < 4 && place.target.isShared() && !place.mixed && !place.isWhollyUnknown()) {
-    // A 16-bit atomic works on the word around it.
+    // A 16-bit atomic works on the whole 32-bit word around its operand.
     const Value address = machine.alu.convert(call.arguments[0], machine.types.sizeType);
     word = machine.memory.sharedPlaceAt(machine.alu.binary(Operator::And, address, ~std::uint64_t{3}), type)
                .value_or(place);
@@ -58,7 +60,8 @@ Value runToPointer(const BuiltinCall& call) {
 
 Value runLoad(const BuiltinCall& call) { return call.machine.memory.load(Memory::pointee(call.arguments[0]), call.at); }
 
-/// Between variables it is how bits change type. How a compiler splits it on shared memory is not known.
+/// A small `memcpy` between variables is followed, since it is the usual way to reinterpret bits. On shared memory it
+/// is not analysed, since the compiler chooses the widths of its accesses.
 Value runMemcpy(const BuiltinCall& call) {
   constexpr std::uint64_t mostFollowed = 64;
   Memory& memory = call.machine.memory;
@@ -86,7 +89,7 @@ Value runAsyncCopy(const BuiltinCall& call) {
   }
   Value place = Memory::pointee(call.arguments[0]);
   place.type = machine.types.unsignedType;
-  // Before 8.0 the function is a load and a store.
+  // Before compute capability 8.0 there is no `cp.async`, and the function compiles to a load and a store.
   const Op op = whyUnavailable(Op::CpAsync, 4, machine.memory.allocator.arch()) ? Op::Store : Op::CpAsync;
   machine.memory.issuer.issue(place, {.op = op, .bytes = static_cast<int>(bytes)}, call.at);
   machine.memory.clobber(place, bytes, machine.reasons.because(Cause::GlobalMemory, call.at.items[1]->span));

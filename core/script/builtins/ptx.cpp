@@ -14,7 +14,7 @@ namespace {
 
 using Names = std::vector<std::string_view>;
 
-/// The pieces of "{%0, %1}" or "[%4 + 16]", and a lone operand as it is.
+/// Splits an operand such as "{%0, %1}" or "[%4 + 16]" into its names and numbers. A plain operand gives one piece.
 Names piecesOf(std::string_view operand) {
   constexpr std::string_view separators = "{}[],+| \t\r\n";
   Names pieces;
@@ -53,6 +53,8 @@ std::optional<Operator> operatorOf(const PtxInstruction& instruction) {
   return found == entries.end() ? std::nullopt : std::optional(found->second);
 }
 
+/// Runs one `asm` statement. It models accesses to shared memory, barriers, and the integer arithmetic that leads to an
+/// address. Any other instruction makes its outputs unknown, and is reported if it may touch shared memory.
 class PtxRun {
  public:
   PtxRun(Machine& machine, std::span<Value> registers, const Expr& at)
@@ -116,7 +118,7 @@ class PtxRun {
     }
   }
 
-  /// From ".b32", ".s16" or ".f64": always an integer, of that width.
+  /// An integer type as wide as the instruction's suffix says, even for ".f64". Null if the suffix gives no width.
   const Type* typeOf(const PtxInstruction& instruction) {
     const std::string_view last = instruction.parts.back();
     const std::size_t bits =
@@ -149,7 +151,7 @@ class PtxRun {
     }
   }
 
-  /// False if it is no access to shared memory that is modelled.
+  /// Issues the instruction's requests. Returns false if it is not an access to shared memory that we model.
   bool access(const PtxInstruction& instruction) {
     const std::string_view name = instruction.parts.front();
     const Value address = addressIn(instruction);
@@ -195,7 +197,7 @@ class PtxRun {
     return std::nullopt;
   }
 
-  /// Carries the values that an access moves.
+  /// Copies the data of a load or store between the registers and shared memory.
   void move(const PtxInstruction& instruction, const Value& place, const Access& shape) {
     if (!isLoadOrStore(shape.op)) {
       clobber(instruction, place, shape);
@@ -214,7 +216,7 @@ class PtxRun {
     }
   }
 
-  /// What matrices, copies and atomics move is not followed.
+  /// The data that matrix instructions, copies and atomics move is not tracked, so it becomes unknown.
   void clobber(const PtxInstruction& instruction, const Value& place, const Access& shape) {
     forgetOutputs(instruction, {});
     if (!writesMemory(shape.op)) return;
@@ -222,7 +224,7 @@ class PtxRun {
     m_.memory.clobber(place, shape.bytes, reason_);
   }
 
-  /// The integer arithmetic that addresses and guards are made with. False for all else.
+  /// Runs the integer arithmetic that addresses and predicates are made with. Returns false for any other instruction.
   bool compute(const PtxInstruction& instruction) {
     const std::string_view name = instruction.parts.front();
     const Type* type = typeOf(instruction);
@@ -231,7 +233,7 @@ class PtxRun {
              part != "sat" && part != "s8" && part != "s16" && part != "s64";
     };
     const auto lone = [](std::string_view operand) { return piecesOf(operand).size() == 1; };
-    // The parts of a `setp` before its type name its comparison.
+    // In `setp.lt.u32` only the last part is a type. The one before it names the comparison.
     const auto types = std::span(instruction.parts).subspan(name == "setp" ? instruction.parts.size() - 1 : 1);
     if (type == nullptr || type->size > 8 || !std::ranges::all_of(types, plainType) ||
         !std::ranges::all_of(instruction.operands, lone))
@@ -250,7 +252,7 @@ class PtxRun {
     return op.has_value();
   }
 
-  /// The last operand of an instruction that syncs lanes is their mask.
+  /// An instruction with `.sync` has its lane mask as the last operand. Any other applies to all lanes.
   Value maskOf(const PtxInstruction& instruction) {
     const bool masked = instruction.has("sync") && !instruction.operands.empty();
     return masked ? read(instruction.operands.back()) : Value::constant(m_.types.unsignedType, allLanes);
@@ -263,7 +265,8 @@ class PtxRun {
     }
     const bool wholeBlock = instruction.operands.size() < 2 || commonBits(m_.threads, read(instruction.operands[1])) ==
                                                                    static_cast<std::uint64_t>(m_.threads.all().count());
-    // Unlike __syncthreads, it may be met by other warps at another place in the text.
+    // Unlike `__syncthreads`, other warps may meet this barrier at another place in the text. So it is modelled only if
+    // all threads arrive here together.
     const bool together = (m_.threads.all() - m_.threads.exited - m_.threads.assumed - m_.threads.active).none();
     if (instruction.has("sync") && !instruction.has("cluster") && wholeBlock && together) {
       blockBarrier(m_, at_);
@@ -278,7 +281,7 @@ class PtxRun {
       write(name, Value::unknownOf(m_.types.sizeType, reason_, target));
   }
 
-  /// An empty value if it has none.
+  /// The first operand that leads to shared memory, or an empty value if there is none.
   Value sharedOperandOf(const PtxInstruction& instruction) {
     for (const std::string_view operand : instruction.operands) {
       for (const std::string_view piece : piecesOf(operand)) {
@@ -316,7 +319,7 @@ class PtxRun {
   const Expr& at_;
   ReasonId reason_;
   ThreadMask entered_ = m_.threads.active;
-  /// Under a guard that is unknown.
+  /// The threads for which the running instruction's predicate is unknown.
   ThreadMask unsure_;
   std::map<std::string_view, Value> named_;
 };

@@ -9,20 +9,21 @@
 namespace bankscope::script {
 
 struct PtxInstruction {
-  /// `p` or `!p`, after `@`.
+  /// The predicate after `@`, such as `p` or `!p`. Empty if there is none.
   std::string_view guard;
-  /// The opcode's pieces between dots.
+  /// The opcode split at its dots: `ld.shared.u32` gives "ld", "shared" and "u32".
   std::vector<std::string_view> parts;
-  /// With their brackets.
+  /// Each keeps its brackets, as in "[%1 + 4]" or "{%0, %1}".
   std::vector<std::string_view> operands;
 
   bool has(std::string_view part) const;
 };
 
-/// They point into `text`. Declarations and labels are left out.
+/// Splits PTX into instructions, which point into `text`. Declarations and labels are left out.
 std::vector<PtxInstruction> parsePtx(std::string_view text);
 
-/// Runs inline PTX. `registers` are its operands %0, %1 and on: inputs hold values, and outputs get them.
+/// Runs inline PTX. `registers` are its operands %0, %1 and so on. Inputs are read from there and outputs written
+/// there.
 void runPtx(Machine& machine, std::span<const PtxInstruction> code, std::span<Value> registers, const Expr& at);
 
 }  // namespace bankscope::script

@@ -12,14 +12,14 @@ std::string_view after(std::string_view text, std::string_view padding) {
   return text.substr(std::min(text.find_first_not_of(padding), text.size()));
 }
 
-/// Takes what stands before the first of `ends` off `text`.
+/// Removes and returns the start of `text`, up to the first of the characters in `ends`.
 std::string_view takeUntil(std::string_view& text, std::string_view ends) {
   const std::string_view taken = text.substr(0, text.find_first_of(ends));
   text.remove_prefix(taken.size());
   return taken;
 }
 
-/// Without the braces, labels and comments before it.
+/// The statement without the braces, labels and comments that stand before it.
 std::string_view bare(std::string_view statement) {
   while (true) {
     statement = after(statement, " \t\r\n{}");
@@ -44,7 +44,7 @@ std::vector<std::string_view> operandsIn(std::string_view text) {
 }  // namespace
 
 bool PtxInstruction::has(std::string_view part) const {
-  // `.shared::cta` is `.shared`.
+  // A suffix is ignored, so `.shared::cta` counts as `.shared`.
   return std::ranges::any_of(parts, [&](std::string_view each) { return each.substr(0, each.find("::")) == part; });
 }
 

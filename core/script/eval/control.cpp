@@ -61,7 +61,7 @@ Fork::Fork(Machine& machine, const Exits& exits, const Value& condition, const E
 void Fork::leaveArm() {
   survivors_ |= m_.threads.active;
   compiled_.leaveArm();
-  // The second arm starts from what held before the first.
+  // A thread that takes both arms must start the second with the variables that it had before the first.
   if (checkpoint_) m_.memory.locals.restore(*checkpoint_, masks_.unsure);
   checkpoint_.reset();
 }

@@ -4,48 +4,57 @@
 
 namespace bankscope::script {
 
-/// An assumption about a condition that is unknown in some threads.
+/// Lets the run go on past a condition whose value is unknown in some threads.
+///
+/// In `if (data[i] > 0) tile[i] = 0;` the data is unknown, so those threads are assumed to enter the branch. When the
+/// branch ends, every variable that they assigned in it becomes unknown. If they accessed shared memory or met a
+/// barrier in it, the user is told what was assumed.
 struct Assumption {
+  /// The threads for which the condition is unknown.
   ThreadMask threads;
   ReasonId reason = 0;
   const Expr* condition = nullptr;
-  /// The clocks of local memory and of the recorder when it began, and the barriers before it.
+  /// The counts of writes to variables, of uses of sites and of barriers when it began. `end` compares them with the
+  /// counts then, to see what happened under the assumption.
   std::uint64_t writes = 0;
   std::uint64_t uses = 0;
   std::uint32_t barriers = 0;
   AssumptionKind kind = AssumptionKind::Reached;
 
-  /// Begins now, in no thread yet.
+  /// Starts an assumption that covers no thread yet.
   static Assumption from(const Machine& machine, AssumptionKind kind);
-  /// Begins now.
+  /// Starts an assumption about `condition` in these threads.
   static Assumption about(Machine& machine, const ThreadMask& threads, ReasonId reason, const Expr& condition);
-  /// What was assigned under it becomes unknown, and if sites or barriers ran under it the user is told.
+  /// Makes what was assigned under it unknown, and reports it if an access or a barrier ran under it.
   void end(Machine& machine) const;
 };
 
-/// One way out: the end of a loop or switch, of a round, or of a function.
+/// Where a `break`, `continue` or `return` leads: the end of a loop or switch, of a round, or of a function.
 struct Exit {
-  /// Those that have left by it, and wait there.
+  /// The threads that have jumped here, and wait for the rest.
   ThreadMask taken;
-  /// For those that may have, and go on as if they had not.
+  /// Covers the threads that may or may not have jumped here. They go on as if they had not.
   Assumption assumption;
 
   void assumeNotTaken(const Assumption& more);
 };
 
-/// The innermost ways out. None is null.
+/// Where each kind of jump leads from the running statement. No pointer is null.
 struct Exits {
   Exit* breaking;
   Exit* continuing;
   Exit* returning;
 
+  /// The threads that are still running only because they are assumed not to have jumped.
   ThreadMask assumed() const {
     return breaking->assumption.threads | continuing->assumption.threads | returning->assumption.threads;
   }
 };
 
-/// Threads that left by only some arms of an unknown condition go on as if they had not. The active ones are those
-/// that came to the end of an arm.
+/// Call this after a branch on an unknown condition, with the threads active that reached the end of an arm.
+///
+/// In `if (unknown) break;` a thread takes both arms, so it has both left the loop and stayed in it. This takes back
+/// its exit, and lets it go on under an assumption.
 void resumeUncertainExits(Machine& machine, const Exits& exits, const Assumption& branch);
 
 /// Splits the active threads at a condition, and brings them together again. Where the condition is unknown, a
@@ -54,9 +63,11 @@ class Fork {
  public:
   Fork(Machine& machine, const Exits& exits, const Value& condition, const Expr& at, bool hasSecondArm);
 
-  /// Makes that arm's threads the active ones, and says whether there are any. Call it for both arms, in either order.
+  /// Activates the threads that take the true or the false arm, and returns whether there are any. Call it once for
+  /// each arm, in either order.
   bool enter(bool truth);
-  /// With `mayExit`, what follows stands under the condition too.
+  /// Activates all threads that reached the end of an arm. Set `mayExit` if an arm holds a `break`, `continue` or
+  /// `return`, since the code that follows then depends on the condition too.
   void join(bool mayExit = false);
 
   const ThreadMask& yes() const { return masks_.yes; }

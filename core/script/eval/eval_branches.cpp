@@ -2,6 +2,8 @@
 
 #include "script/eval/evaluator.h"
 
+// Branches: `if`, `switch`, `?:`, `&&`, `||` and tables. The arms run one after another, each for its own threads.
+
 namespace bankscope::script {
 namespace {
 
@@ -11,12 +13,13 @@ bool endsInReturn(const Stmt* stmt) {
   return stmt != nullptr && stmt->kind == StmtKind::Return;
 }
 
+/// The type of `c ? a : b`. A typed pointer wins over `void*`, and any pointer or struct wins over a number.
 const Type* commonType(const TypeTable& types, const Value& a, const Value& b) {
   if (a.type == b.type) return a.type;
   if (a.type->isArithmetic() && b.type->isArithmetic()) return types.common(a.type, b.type);
   const auto rank = [](const Type* type) {
     if (type->isPointer()) return type->target->kind == TypeKind::Void ? 2 : 3;
-    // What is read through an undeclared name is most likely of the other arm's type.
+    // A value of unknown type most likely has the other arm's type, so it ranks lowest.
     return type->kind == TypeKind::Unknown ? -1 : static_cast<int>(type->kind == TypeKind::Record);
   };
   return rank(a.type) >= rank(b.type) ? a.type : b.type;
@@ -31,7 +34,7 @@ void Evaluator::ifStatement(const Stmt& stmt) {
     return;
   }
   Fork fork(m_, exits_, condition, *stmt.expr, stmt.otherwise != nullptr);
-  // Threads that only return go first, so that a barrier in the other arm does not wait for them.
+  // An arm that ends in `return` runs first, so that a barrier in the other arm does not miss those threads.
   const bool first = !endsInReturn(stmt.otherwise) || endsInReturn(stmt.body);
   for (const bool truth : {first, !first}) {
     const Stmt* arm = truth ? stmt.body : stmt.otherwise;
@@ -44,6 +47,7 @@ void Evaluator::ifStatement(const Stmt& stmt) {
 void Evaluator::switchStatement(const Stmt& stmt) {
   Threads& threads = m_.threads;
   const Value chosen = valueAs(*stmt.expr, m_.types.longLongType);
+  // First find the threads that enter at each `case`. Then run the body once from the top, adding them on the way.
   std::vector<ThreadMask> entrants;
   ThreadMask unsure;
   ReasonId reason = 0;
@@ -57,7 +61,7 @@ void Evaluator::switchStatement(const Stmt& stmt) {
     reason = std::max(reason, equal.unknown);
   }
 
-  // Where the value is unknown, a thread takes every case.
+  // A thread whose value is unknown enters at every case.
   const ThreadMask assumedBefore = threads.assumed;
   const Assumption assumption = unsure.any() ? Assumption::about(m_, unsure, reason, *stmt.expr) : Assumption{};
   const CompiledBranch compiled(m_.recorder, chosen);
@@ -86,7 +90,7 @@ void Evaluator::switchStatement(const Stmt& stmt) {
   if (!compiled.isFolded()) compiler_.joinAfter(stmt);
 }
 
-/// An arm that no thread takes is still evaluated, for its type.
+/// Both arms are always evaluated, since the result's type depends on both. An arm that no thread takes has no effect.
 Value Evaluator::conditional(const Expr& expr, Role wanted) {
   const bool asPlace = wanted == Role::Place;
   const auto level = m_.deeper();
@@ -139,7 +143,7 @@ Value Evaluator::logical(const Expr& expr) {
   Fork fork(m_, exits_, result, *expr.left, /*hasSecondArm=*/false);
   if (fork.enter(isAnd)) {
     const Value right = valueAs(*expr.right, type);
-    // Where the left side is unknown, the right can still decide: `unknown && false`.
+    // Even where the left side is unknown, the right side can decide the result, as in `unknown && false`.
     const ConditionMasks masks = fork.unsure().any() ? m_.alu.masksOf(right) : ConditionMasks{};
     const ThreadMask undecided = fork.unsure() & (isAnd ? masks.yes | masks.unsure : m_.threads.active - masks.yes);
     const ThreadMask decided = m_.threads.active - undecided;
@@ -152,7 +156,7 @@ Value Evaluator::logical(const Expr& expr) {
   return result;
 }
 
-/// Switches off the threads that choose a `_`.
+/// Evaluates `{0, 4, _, 12}[i]`, Bankscope's own syntax for a table. A thread that picks `_` is switched off.
 Value Evaluator::table(const Expr& expr) {
   const Type* type = m_.types.longLongType;
   const Value choice = valueAs(*expr.right, type);

@@ -3,6 +3,8 @@
 
 #include "script/eval/evaluator.h"
 
+// Calls. A function's body is run anew for each call, as if it were inlined.
+
 namespace bankscope::script {
 namespace {
 
@@ -10,6 +12,8 @@ bool isConstructor(const Function& function) { return function.name.empty() && f
 
 }  // namespace
 
+/// A name is tried in this order: the script's own overloads, the functions found through the arguments' types, CUDA's
+/// built-in functions, and last an unseen function.
 Value Evaluator::call(const Expr& expr) {
   const Expr& callee = *expr.left;
   if (callee.kind == ExprKind::Member) return callMember(expr);
@@ -19,7 +23,7 @@ Value Evaluator::call(const Expr& expr) {
     if (symbol != nullptr && symbol->kind == Symbol::Kind::Function)
       overloads = {symbol->overloads, holder->frame, frame_->self};
   } else if (callee.kind == ExprKind::Name && callee.symbol == nullptr) {
-    // It may be a member of a base that depends on a template's parameter.
+    // The parser cannot see into a base class that depends on a template parameter, so this may be one of its methods.
     overloads = methodsOf(frame_->self, callee.text).value_or(Overloads{});
   } else if (callee.symbol != nullptr && callee.symbol->kind == Symbol::Kind::Function) {
     overloads = {callee.symbol->overloads, frameOf(callee.symbol->descriptor), frame_->self};
@@ -53,6 +57,7 @@ Value Evaluator::callMember(const Expr& expr) {
   return callOutside(expr, arguments, object);
 }
 
+/// Calls something that is not a function's name: a type, a lambda, or an object with `operator()`.
 Value Evaluator::callValue(const Value& callee, const Expr& expr) {
   if (callee.role == Role::Type) return construct(callee.type, argumentsOf(expr), expr);
   std::optional<Overloads> overloads = methodsOf(callee, "()");
@@ -63,6 +68,7 @@ Value Evaluator::callValue(const Value& callee, const Expr& expr) {
   return callOutside(expr, arguments, callee);
 }
 
+/// Calls the script's own operator for these operands. Returns none if it has no such operator.
 std::optional<Value> Evaluator::callOperator(std::string_view name, std::span<const Argument> operands,
                                              const Expr& at) {
   if (const auto methods = methodsOf(operands.front().value, name)) {
@@ -73,13 +79,14 @@ std::optional<Value> Evaluator::callOperator(std::string_view name, std::span<co
   return symbol != nullptr ? callOverloads({symbol->overloads, &file_}, operands, at) : std::nullopt;
 }
 
-/// One that has no built-in meaning to fall back on.
+/// Calls an operator that has no built-in meaning on a struct, such as `[]`. If the script does not define it, the
+/// object is treated as if it went to an unseen function.
 Value Evaluator::requiredOperator(std::string_view name, std::span<const Argument> operands, const Expr& at) {
   if (auto result = callOperator(name, operands, at)) return *result;
   return unknown(untrackedReason, handOver(operands.front(), at, Passing::MaybeByReference));
 }
 
-/// Calls a function that only its arguments lead to: a friend of their struct, or one in the struct's namespace.
+/// Argument-dependent lookup: calls a friend of an argument's struct, or a function in that struct's namespace.
 std::optional<Value> Evaluator::callAssociated(std::string_view name, std::span<const Argument> arguments,
                                                const Expr& at) {
   for (const Argument& argument : arguments) {
@@ -97,7 +104,7 @@ std::optional<Value> Evaluator::callAssociated(std::string_view name, std::span<
   return std::nullopt;
 }
 
-/// None if no function with a body takes these arguments.
+/// Calls the overload that fits best. Returns none if no function with a body accepts these arguments.
 std::optional<Value> Evaluator::callOverloads(const Overloads& overloads, std::span<const Argument> arguments,
                                               const Expr& at) {
   if (overloads.functions.empty()) return std::nullopt;
@@ -118,7 +125,7 @@ Value Evaluator::callBuiltin(const Builtin& builtin, std::span<const Argument> a
     const Value value = argument.value.type != nullptr ? argument.value : evaluate(*argument.expr);
     values.push_back(value.role == Role::Type ? Value::unknownOf(value.type, untrackedReason)
                                               : loaded(value, *argument.expr));
-    // As in `std::min<int>(a, b)`.
+    // A template argument converts the operands first, as in `std::min<int>(a, b)`.
     if (!expr.left->items.empty() && values.back().type->isArithmetic())
       values.back() = converted(values.back(), typeOf(*expr.left->items.front()), expr);
   }
@@ -126,6 +133,7 @@ Value Evaluator::callBuiltin(const Builtin& builtin, std::span<const Argument> a
   return builtin.run({m_, expr, expr.left->text, values, discarded_ == &expr});
 }
 
+/// Runs a function that has been chosen. `frame` already holds its template arguments.
 Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const Argument> arguments, const Expr& at) {
   LocalMemory& locals = m_.memory.locals;
   Frame* caller = frame_;
@@ -133,7 +141,7 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
   const bool tooLong =
       m_.isHost() && !function.launches && function.span.end - function.span.begin > host_limits::functionTokens;
   Call call;
-  // A `decltype` may name the parameters, so it waits for them.
+  // A result type such as `-> decltype(p[0])` names the parameters, so it is evaluated only once they exist.
   const bool waits = function.result != nullptr && function.result->kind == ExprKind::Decltype;
   if (function.result != nullptr && !function.result->isDeduced() && !waits) call.resultType = typeOf(*function.result);
   call.returnsPlace = call.resultType != nullptr
@@ -163,7 +171,8 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
   if (isConstructor(function) && frame.self.type != nullptr) initializeMembers(frame.self, &function, at);
   runBody(function, call);
   if (inScript) m_.recorder.leaveCall();
-  // A reference to a temporary that was made for an argument lives to the end of the caller's statement.
+  // A returned reference may refer to a temporary made for an argument, which must live until the caller's statement
+  // ends.
   if (!call.returnsPlace) locals.releaseTo(top);
   return resultOf(call);
 }
@@ -207,6 +216,7 @@ void Evaluator::returnFrom(const Stmt& stmt) {
   m_.threads.active = {};
 }
 
+/// Takes a returned value apart into scalars, since threads may return at different places and are merged one by one.
 std::vector<Value> Evaluator::returnedParts(const Expr& expr) {
   Call& call = *call_;
   if (call.returnsPlace && expr.kind != ExprKind::List) {
@@ -220,7 +230,7 @@ std::vector<Value> Evaluator::returnedParts(const Expr& expr) {
   if (value.type->kind == TypeKind::Closure && value.type->frame->descriptor == frame_->descriptor &&
       m_.threads.active.any())
     m_.reporter.unsupported(expr.span, "a lambda that outlives the function that made it");
-  // Of a type from a missing header, the value that is returned says more than the declaration.
+  // If the declared result type comes from a missing header, the returned value's own type tells us more.
   if (call.resultType == nullptr || (call.resultType->kind == TypeKind::Unknown && call.result.empty()))
     call.resultType = value.type;
   value = converted(std::move(value), call.resultType, expr);

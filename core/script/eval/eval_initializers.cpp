@@ -3,13 +3,16 @@
 #include "script/builtins/builtins.h"
 #include "script/eval/evaluator.h"
 
+// Initialization: constructors, lists in braces and default member initializers.
+
 namespace bankscope::script {
 
 Argument Evaluator::argumentFrom(const Expr& expr) {
   return {expr.kind == ExprKind::List ? Value{} : evaluate(expr), &expr};
 }
 
-/// An argument that one of the `callees` may change is a place, even if it is `c ? a : b`.
+/// Evaluates the arguments of a call or the items of a list. Where one of the `callees` takes a mutable reference, the
+/// argument is evaluated as a place, so that even `f(c ? a : b)` can change `a` or `b`.
 std::vector<Argument> Evaluator::argumentsOf(const Expr& expr, std::span<const Function* const> callees) {
   std::vector<Argument> arguments;
   arguments.reserve(expr.items.size());
@@ -20,7 +23,7 @@ std::vector<Argument> Evaluator::argumentsOf(const Expr& expr, std::span<const F
   return arguments;
 }
 
-/// `T(arguments)` and `T{arguments}`
+/// Evaluates `T(arguments)` and `T{arguments}`.
 Value Evaluator::construct(const Type* type, std::span<const Argument> arguments, const Expr& at) {
   if (type->isAggregate()) {
     const Value temporary = m_.memory.locals.create(type, Space::Stack, untrackedReason);
@@ -56,6 +59,7 @@ void Evaluator::initialize(const Value& place, const Argument& given) {
   }
 }
 
+/// Tries a copy first, then the struct's constructors, and last fills the members in order.
 void Evaluator::initializeFromList(const Value& place, std::span<const Argument> items, const Expr& at) {
   const Type* type = place.type;
   if (!type->isAggregate() || type->unknown != 0) {
@@ -73,6 +77,7 @@ void Evaluator::initializeFromList(const Value& place, std::span<const Argument>
     return;
   }
   if (type->record != nullptr && callOverloads({type->record->constructors, type->frame, place}, items, at)) return;
+  // Members without an item become 0, except that the components of a `dim3` default to 1.
   const std::uint64_t blank = type->record == nullptr && type->name == "dim3" ? 1 : 0;
   m_.threads.spend(static_cast<std::int64_t>(type->scalars));
   type->forEachLeaf(
@@ -82,14 +87,15 @@ void Evaluator::initializeFromList(const Value& place, std::span<const Argument>
       type->record != nullptr && !items.empty() && std::ranges::any_of(type->record->constructors, takesItems);
   if (!needsConstructor) fill(place, items, at);
   if (items.empty() || (type->kind == TypeKind::Array && items.front().expr->designator.empty())) return;
-  // Its constructor is inherited or defined elsewhere, or designators pass over a member.
+  // Items are left over, because the constructor is inherited or defined elsewhere, or because a designator skips a
+  // member. So the whole object becomes unknown.
   const ReasonId reason = m_.untracked(at, "an initialization that is not followed");
   for (const Argument& item : items) handOver(item, at, Passing::ByValue);
   m_.memory.locals.forget(place.target, reason);
 }
 
-/// Takes as many items as an array or struct holds, and gives the rest of it their defaults. Inner braces may be left
-/// out.
+/// Takes as many items off the front of `items` as the array or struct holds, and gives the rest of it default values.
+/// Inner braces may be left out, as in `int a[2][2] = {1, 2, 3, 4}`.
 void Evaluator::fill(const Value& place, std::span<const Argument>& items, const Expr& list) {
   const auto level = m_.deeper();
   const Type& type = *place.type;
@@ -115,7 +121,7 @@ void Evaluator::fill(const Value& place, std::span<const Argument>& items, const
   if (type.record != nullptr && (!type.isUnion || at == 0)) initializeMembers(place, nullptr, list, at);
 }
 
-/// Of an array, the elements from `first` on.
+/// Runs default constructors and default member initializers. An array is initialized from element `first` on.
 void Evaluator::initializeByDefault(const Value& place, const Expr& at, std::uint64_t first) {
   const auto level = m_.deeper();
   const Type& type = *place.type;
@@ -132,13 +138,14 @@ void Evaluator::initializeByDefault(const Value& place, const Expr& at, std::uin
   }
 }
 
-/// From a constructor's list, which is read in the present frame, and from the members' own initializers. It
-/// starts at the member that is `first` in order.
+/// Initializes a struct's members from number `first` on. Each takes its value from the constructor's initializer list,
+/// which is evaluated in the running frame, or else from its default member initializer.
 void Evaluator::initializeMembers(const Value& place, const Function* constructor, const Expr& at, std::size_t first) {
   const std::span<const MemberInitializer> listed =
       constructor != nullptr ? std::span(constructor->initializers) : std::span<const MemberInitializer>();
   const Record& record = *place.type->record;
   if (record.destroysItself) unmodelledBarrier(m_, at, "this object's destructor is not run");
+  // A delegating constructor hands the whole object to another one.
   if (listed.size() == 1 && listed.front().member == record.name) {
     initialize(place, argumentFrom(*listed.front().value));
     return;

@@ -1,9 +1,14 @@
 #include "script/eval/evaluator.h"
 
+// Loops. All threads go round together until the last has left, and those that leave early wait at the loop's exit.
+//
+// A loop whose bound is unknown from the start is assumed to run once. One whose condition becomes unknown later ends
+// there. Either way, what it assigned becomes unknown and its accesses are marked as assumed.
+
 namespace bankscope::script {
 namespace {
 
-/// The variable that a loop's rounds are told by.
+/// The variable whose value labels each round for the user, such as `i` in `i = 3`. Null if the loop has none.
 const Symbol* counterOf(const Stmt& loop, const Program& program) {
   if (loop.init != nullptr && !loop.init->variables.empty()) return loop.init->variables.front()->symbol;
   const Expr* tested = loop.expr != nullptr && loop.expr->left != nullptr ? loop.expr->left : loop.expr;
@@ -16,15 +21,16 @@ const Symbol* counterOf(const Stmt& loop, const Program& program) {
 
 }  // namespace
 
+/// The state of one running loop.
 struct Evaluator::LoopRun {
   const Stmt& stmt;
   const Symbol* counter = nullptr;
   bool nested = false;
-  /// From the loop's start.
+  /// Holds the clocks at the loop's start, in case its bound turns out to be unknown.
   Assumption start;
   ThreadMask assumedBefore;
   Exit breaking;
-  /// Those whose bound is unknown, and that leave after this round.
+  /// The threads whose bound is unknown. They leave after this round.
   ThreadMask leaving;
   std::uint64_t round = 0;
   CompiledLoop compiled;
@@ -38,7 +44,7 @@ void Evaluator::loop(const Stmt& stmt) {
               .start = Assumption::from(m_, AssumptionKind::RunsOnce),
               .assumedBefore = threads.assumed,
               .compiled = CompiledLoop(compiler_, m_.recorder, stmt)};
-  // If the run ends in here, `position` is to name this loop.
+  // This is not a `Scoped`, because after an exception `position` must still name this loop.
   const Stmt* outer = std::exchange(runningLoop_, &stmt);
   m_.recorder.enterLoop();
   {
@@ -58,7 +64,8 @@ void Evaluator::loop(const Stmt& stmt) {
   run.compiled.finish();
 }
 
-/// The loop may have run more often for these threads, from its first round on.
+/// Notes that the number of rounds is unknown for these threads, so that all that the loop has done since its start is
+/// only assumed.
 void Evaluator::cutShort(LoopRun& run, const ThreadMask& threads, ReasonId reason, const Expr& condition) {
   Assumption assumption = run.start;
   assumption.threads = threads | run.breaking.assumption.threads;
@@ -68,7 +75,7 @@ void Evaluator::cutShort(LoopRun& run, const ThreadMask& threads, ReasonId reaso
   m_.recorder.assumeSince(assumption.uses);
 }
 
-/// Leaves active the threads that run another round, and says whether there are any.
+/// Tests the condition. Leaves only the threads active that run another round, and returns whether there are any.
 bool Evaluator::testLoop(LoopRun& run) {
   Threads& threads = m_.threads;
   const Stmt& stmt = run.stmt;
@@ -86,7 +93,7 @@ bool Evaluator::testLoop(LoopRun& run) {
     cutShort(run, masks.unsure, reasonOr(condition.unknown, faultReason),
              stmt.expr != nullptr ? *stmt.expr : program_.exprs.front());
     threads.assumed |= masks.unsure;
-    // It runs once, and after a first round it has.
+    // The loop is assumed to run once. So these threads get the first round, and no further one.
     if (run.round == 0) run.leaving = masks.unsure;
   }
   const ThreadMask going = masks.yes | run.leaving;
@@ -128,7 +135,7 @@ void Evaluator::runBodyWithExits(LoopRun& run) {
   threads.assumed = run.assumedBefore | exits_.assumed();
   if (stmt.expr != nullptr && stmt.expr->kind != ExprKind::Literal) return;
 
-  // `while (true)` with an exit that is unknown has an unknown bound.
+  // In `while (true)`, an exit under an unknown condition amounts to an unknown bound. Without this it would never end.
   const Assumption& assumption =
       run.breaking.assumption.threads.any() ? run.breaking.assumption : exits_.returning->assumption;
   const bool endless = stmt.expr == nullptr || stmt.expr->number.integer != 0;
@@ -146,7 +153,7 @@ void Evaluator::labelRound(const LoopRun& run) {
   if (counter != nullptr && counter->type->isIntegral()) {
     m_.recorder.startRound(run.counter->name, *counter);
   } else {
-    // `do { ... } while (0)` is how macros are written, and no loop.
+    // `do { ... } while (0)` is an idiom in macros and not a real loop, so its round gets no label.
     const bool once = !run.stmt.testsFirst && run.stmt.expr->kind == ExprKind::Literal;
     m_.recorder.startRound(once ? "" : "round", Value::constant(m_.types.sizeType, run.round));
   }

@@ -1,6 +1,8 @@
 
 #include "script/eval/evaluator.h"
 
+// Names: from the symbol that the parser bound to the frame and slot that hold its value now.
+
 namespace bankscope::script {
 namespace {
 
@@ -21,6 +23,8 @@ Value Evaluator::named(const Expr& expr) {
   return memo.value != nullptr ? *memo.value : undeclared(expr, Cause::UndeclaredName);
 }
 
+/// A name that is qualified, reserved or mentioned in a skipped statement most likely belongs to a library. Telling the
+/// user to declare it would be wrong, so it gets `Cause::Library` in place of `ifPlain`.
 Cause Evaluator::causeFor(const Expr& name, Cause ifPlain) const {
   const bool fromLibrary =
       name.qualified || name.text.starts_with("__") || (ifPlain == Cause::UndeclaredType && !name.items.empty());
@@ -37,7 +41,8 @@ Value Evaluator::undeclared(const Expr& expr, Cause cause) {
   return unknown(reason);
 }
 
-/// Null for a lambda that has outlived its function.
+/// Finds the nearest frame of that descriptor, outwards from the running one and through base classes. Returns null if
+/// there is none, as for a lambda that has outlived its function.
 Frame* Evaluator::frameOf(const FrameDescriptor* descriptor) {
   if (frame_->descriptor == descriptor) return frame_;
 
@@ -59,7 +64,8 @@ Value Evaluator::symbolValue(const Symbol& symbol, const Expr& at) {
   if (symbol.kind == Symbol::Kind::Field && frame_->self.type != nullptr) return member(frame_->self, symbol.name, at);
   if (symbol.kind == Symbol::Kind::Function) return functionValue(symbol, at);
   if (symbol.kind == Symbol::Kind::Record) return Value::ofType(recordType(*symbol.record, at));
-  // A lambda's copy of the file's frame must not define the file's variables again.
+  // A file-level lambda has a copy of the file's frame. A variable that the copy lacks is defined in the real frame, so
+  // that it exists only once.
   if (symbol.lazy && symbol.descriptor == file_.descriptor && !isCaptured(frameOf(symbol.descriptor), symbol))
     return slotIn(file_, symbol, at);
   if (symbol.templateDescriptor != nullptr) {
@@ -70,7 +76,8 @@ Value Evaluator::symbolValue(const Symbol& symbol, const Expr& at) {
   return frame != nullptr ? slotIn(*frame, symbol, at) : unknown(m_.reasons.because(Cause::Library, at.span));
 }
 
-/// A function that is passed on, as a template's argument or through a pointer, is like a lambda.
+/// A function that is used as a value, as a template argument or through a pointer, is treated as a lambda without
+/// captures.
 Value Evaluator::functionValue(const Symbol& symbol, const Expr& at) {
   const auto defined = std::ranges::find_if(symbol.overloads, &Function::body);
   if (defined == symbol.overloads.end() || symbol.descriptor != file_.descriptor)
@@ -85,7 +92,8 @@ Value Evaluator::functionValue(const Symbol& symbol, const Expr& at) {
   return Value::constant(frame.type, 0);
 }
 
-/// A lambda holds a copy of the frame around it, in which what it captures by value is copied too.
+/// A lambda holds a copy of the frame around it. The copied slots still refer to the same variables, which is capture
+/// by reference. A variable that is captured by value gets a new object.
 Value Evaluator::closure(const Expr& expr) {
   Frame& captured = lastingFrames_[{&expr, callDepth_}];
   if (captured.type == nullptr) {
@@ -109,12 +117,13 @@ Value Evaluator::closure(const Expr& expr) {
   return Value::constant(captured.type, 0);
 }
 
+/// The contents of a symbol's slot. A lazy symbol, such as a file-level constant, is evaluated here on its first use.
 Value Evaluator::slotIn(Frame& frame, const Symbol& symbol, const Expr& at) {
   if (symbol.slot < frame.slots.size() && frame.slots[symbol.slot].type != nullptr) return frame.slots[symbol.slot];
   if (!symbol.lazy || symbol.slot >= frame.slots.size() || symbol.kind == Symbol::Kind::Field) {
     return unknown(m_.reasons.because(Cause::Library, at.span));
   }
-  // It holds for all threads and from the start, wherever it is first asked for.
+  // The value must hold for all threads and unconditionally, even if it is first needed inside a branch.
   const Scoped inside(frame_, &frame);
   const Scoped everyone(m_.threads.active, m_.threads.all());
   const Scoped certain(m_.threads.assumed, {});
@@ -128,18 +137,20 @@ Value Evaluator::slotIn(Frame& frame, const Symbol& symbol, const Expr& at) {
   return frame.slots[symbol.slot];
 }
 
+/// Evaluates `Type::name`.
 Value Evaluator::scoped(const Expr& expr) {
   const Type* outer = typeOf(*expr.left);
   const auto [symbol, holder] = memberSymbol(outer, expr.text);
   if (symbol == nullptr)
     return unknown(outer->unknown != 0 ? outer->unknown : m_.reasons.because(Cause::Library, expr.span));
-  // Template arguments are the caller's, so a frame of its own stands between: it sees both.
+  // In `A::f<N>`, `N` is the caller's name and `f` is the struct's. So evaluate in a frame that sees both.
   Frame both{.outer = frame_, .base = holder->frame, .self = frame_->self};
   if (both.self.type != nullptr && both.self.type->derivesFrom(holder)) both.self.type = holder;
   const Scoped inside(frame_, &both);
   return symbolValue(*symbol, expr);
 }
 
+/// Evaluates what stands in a name's angle brackets. Each result is a type, a lambda, a constant or unknown.
 std::vector<Value> Evaluator::templateArguments(const Expr& name) {
   std::vector<Value> arguments;
   if (name.items.empty()) return arguments;

@@ -2,6 +2,9 @@
 
 #include "script/eval/evaluator.h"
 
+// Operators, assignments and conversions. An operand that is a struct goes to the script's overloaded operator, and the
+// arithmetic itself is in values/alu.h.
+
 namespace bankscope::script {
 namespace {
 
@@ -27,7 +30,7 @@ Value Evaluator::unary(const Expr& expr) {
     case ExprKind::Not:
       return m_.alu.binary(Operator::Equal, converted(operand, m_.types.boolType, expr), zero);
     case ExprKind::Complement:
-      // ~x is -1 - x, in which a compiler still sees the base.
+      // `~x` is computed as `-1 - x`, which keeps the symbolic base that a compiler would see.
       return binary(Operator::Subtract, expr, Value::constant(m_.types.intType, ~std::uint64_t{0}), operand);
     case ExprKind::Negate:
       return binary(Operator::Subtract, expr, zero, operand);
@@ -46,13 +49,14 @@ Value Evaluator::binary(const Expr& expr) {
       return *result;
     left = loaded(std::move(left), *expr.left);
   }
-  // As in `std::cin >> n`.
+  // Host code such as `std::cin >> n` overwrites its right operand.
   if (m_.isHost() && expr.op == Operator::ShiftRight && left.type->unknown != 0 && right.isPlace())
     m_.memory.locals.forget(right.target, left.type->unknown);
   return binary(expr.op, expr, left, loaded(std::move(right), *expr.right));
 }
 
-/// For which the script has no operator. Those of half2 and of helper_math.h are in headers.
+/// Handles an operator on a struct for which the script has no overload. The struct may convert to a number. Otherwise
+/// the operator is in a header that we do not read, as those of `half2` are, and the result is unknown.
 Value Evaluator::onRecords(Operator op, const Expr& at, const Value& left, const Value& right) {
   const Value& whole = isRecord(left) ? left : right;
   const Value scalar = converted(whole, nullptr, at);
@@ -66,7 +70,7 @@ Value Evaluator::onRecords(Operator op, const Expr& at, const Value& left, const
                           : m_.memory.locals.create(whole.type, Space::Stack, reason);
 }
 
-/// Both are loaded.
+/// Both operands have been loaded already. An integer division by zero is reported here.
 Value Evaluator::binary(Operator op, const Expr& at, const Value& left, const Value& right) {
   if (isRecord(left) || isRecord(right)) return onRecords(op, at, left, right);
   Value result = m_.alu.binary(op, left, right);
@@ -99,7 +103,7 @@ void Evaluator::assign(const Value& target, const Value& value, const Expr& at) 
 }
 
 Value Evaluator::assignment(const Expr& expr, Role wanted) {
-  // C++17 puts the right side first.
+  // Since C++17 the right side is evaluated first.
   Argument given = argumentFrom(*expr.right);
   if (given.value.type != nullptr && !isRecord(given.value)) given.value = loaded(std::move(given.value), *expr.right);
   Value target = placeOf(*expr.left);
@@ -143,7 +147,8 @@ Value Evaluator::cast(const Expr& expr) {
   return place;
 }
 
-/// `value` is loaded. With no `type`, a struct becomes whatever it converts to.
+/// Converts a value that has been loaded, through constructors and conversion operators if need be. If `type` is null,
+/// a struct is converted by its first conversion operator.
 Value Evaluator::converted(Value value, const Type* type, const Expr& at) {
   if (value.type == type) return value;
   const auto level = m_.deeper();

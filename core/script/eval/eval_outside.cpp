@@ -7,21 +7,26 @@
 #include "script/syntax/typos.h"
 #include "script/syntax/words.h"
 
+// Code that we cannot see: functions from missing headers, and statements that the parser skipped. What it may change
+// becomes unknown, and if it is handed shared memory it is reported as not analysed. Often a function's name is the
+// only hint of what it does.
+
 namespace bankscope::script {
 namespace {
 
-/// In any case of its letters.
+/// Whether `name` contains `word`, in upper or lower case. `word` must be in lower case.
 bool mentions(std::string_view name, std::string_view word) {
   return !std::ranges::search(name, word, [](char a, char b) { return (a | 0x20) == b; }).empty();
 }
 
 bool isMatrixFunction(std::string_view name) { return name.ends_with("_matrix_sync"); }
 
-/// By its name it has no reference among its parameters.
+/// Whether the name shows that the function has no reference parameters, as CUDA's own intrinsics have none.
 bool takesValues(std::string_view name) {
   return isMatrixFunction(name) || name.starts_with("__") || mentions(name, "atomic") || name.starts_with("sincos");
 }
 
+/// Whether the name suggests a barrier.
 bool synchronises(std::string_view name) {
   if (isMatrixFunction(name) || name.ends_with("mma_sync") || mentions(name, "async")) return false;
   return mentions(name, "sync") || mentions(name, "barrier") || mentions(name, "wait") || mentions(name, "arrive");
@@ -29,7 +34,7 @@ bool synchronises(std::string_view name) {
 
 }  // namespace
 
-/// The host's lambdas are run for their launches.
+/// Passes a lambda to code that we cannot see. A host lambda that launches a kernel is run anyway, to find that launch.
 void Evaluator::handOverClosure(const Type& closure, const Expr& at) {
   if (m_.isHost() && closure.lambda->launches)
     callOverloads({{&closure.lambda, 1}, closure.frame, closure.frame->self}, {}, at);
@@ -37,7 +42,8 @@ void Evaluator::handOverClosure(const Type& closure, const Expr& at) {
     m_.reporter.unsupported(at.span, "a function or lambda that goes where its calls cannot be followed");
 }
 
-/// What code that is given this value can reach: for a struct that is copied, only the shared memory that it points to.
+/// Returns a value whose `target` is the memory that a callee can reach through this argument. A struct that is passed
+/// by value gives away only the shared memory that its pointers lead to.
 Value Evaluator::reachableThrough(const Value& value, const Expr& at) {
   const bool isWhole = value.isPlace() && (value.type->unknown != 0 || value.type->record != nullptr);
   if (isWhole && value.target.isShared()) return value;
@@ -50,12 +56,12 @@ Value Evaluator::reachableThrough(const Value& value, const Expr& at) {
   return reach;
 }
 
-/// Passes an argument to code that cannot be followed. Returns the shared array that it reaches, if any.
+/// Passes an argument to code that we cannot see. Returns the shared array that the code can reach through it, if any.
 ObjectId Evaluator::handOver(const Argument& argument, const Expr& call, Passing passing) {
   const Value value = argument.value.type != nullptr ? argument.value : evaluate(*argument.expr);
   if (value.role == Role::Type) return {};
   if (value.type->kind == TypeKind::Closure) handOverClosure(*value.type, *argument.expr);
-  // A missing macro may take its argument's address, or name it twice.
+  // A macro from a missing header may take its argument's address or use it twice, so the argument is no plain load.
   const std::string_view name = call.kind == ExprKind::Call ? call.left->text : "";
   const bool mayBeMacro = looksLikeMacro(name) && !name.starts_with("__");
   const bool mayAssign = passing == Passing::MaybeByReference;
@@ -73,13 +79,14 @@ ObjectId Evaluator::handOver(const Argument& argument, const Expr& call, Passing
   return reach.target.isShared() ? reach.target : ObjectId{};
 }
 
+/// Calls a function whose body we do not have. `object` is set for a member function.
 Value Evaluator::callOutside(const Expr& expr, std::span<const Argument> arguments, const Value& object) {
   const Expr& callee = *expr.left;
   const std::string_view name = callee.text;
   m_.threads.spend(40);
   Value result = object.type != nullptr && object.type->unknown != 0 ? unknown(object.type->unknown)
                                                                      : undeclared(callee, Cause::UndeclaredFunction);
-  // A call whose result is dropped is there for what it does to its arguments.
+  // If the result is thrown away, the function is probably called for what it does to its arguments.
   const bool mayAssign =
       !m_.isHost() && (name.ends_with("_ref") || name == "tie" || (discarded_ == &expr && !takesValues(name)));
   const auto pass = [&](const Argument& argument, Passing passing) {
@@ -94,7 +101,8 @@ Value Evaluator::callOutside(const Expr& expr, std::span<const Argument> argumen
   return result;
 }
 
-/// `reached` is the shared array that it is handed, if any.
+/// Reports an unseen function that may be a barrier, or whose definition is in the script and did not fit the call.
+/// `reached` is the shared array that it was handed, if any.
 void Evaluator::reportOutsideCall(const Expr& expr, ObjectId reached) {
   const Expr& callee = *expr.left;
   const std::string_view name = callee.text;
@@ -116,7 +124,7 @@ void Evaluator::reportOutsideCall(const Expr& expr, ObjectId reached) {
   }
 }
 
-/// All that a statement names may have changed in it.
+/// Passes over a statement that the parser could not read. Every variable that it mentions may have changed.
 void Evaluator::skip(const Stmt& stmt) {
   const Problem& problem = *stmt.problem;
   if (problem.code == DiagnosticCode::Syntax && !m_.isHost()) throw Fatal(problem.code, problem.message, problem.range);
@@ -136,7 +144,7 @@ void Evaluator::skip(const Stmt& stmt) {
   const auto tokens = m_.reporter.stream().in(stmt.span);
   m_.threads.spend(std::ssize(tokens));
   if (m_.isHost()) return;
-  // Code that is left out may hold a barrier.
+  // An ellipsis stands for code that was left out, which may hold a barrier. So may any name that suggests one.
   if (!tokens.front().isIdentifier() || std::ranges::any_of(tokens, synchronises, &Token::text))
     m_.recorder.markOrderUnknown();
   if (contains(tokens, "goto") || contains(tokens, "return")) {

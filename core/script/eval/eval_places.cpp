@@ -2,17 +2,20 @@
 
 #include "script/eval/evaluator.h"
 
+// Expressions that give a place: members, subscripts and dereferences. They only compute an address, and the access
+// happens when the place is read or written.
+
 namespace bankscope::script {
 namespace {
 
-/// The array that a type is, or that it holds if it is a std::array. Null for any other.
+/// The type itself if it is an array of known size, the array inside if it is a `std::array`, and otherwise null.
 const Type* arrayIn(const Type& type) {
   const bool wraps = type.record != nullptr && type.record->name == "array" && type.members.size() == 1;
   const Type& core = wraps ? *type.members.front().type : type;
   return core.kind == TypeKind::Array && core.unknown == 0 && core.extent > 0 ? &core : nullptr;
 }
 
-/// Packing has left it less aligned than its type is.
+/// Whether packing has left the member less aligned than its type requires.
 bool isPacked(const Member& member, const Type& owner) {
   return member.type->alignment > owner.alignment || (member.offset & (member.type->alignment - 1)) != 0;
 }
@@ -49,6 +52,7 @@ Value Evaluator::member(const Value& object, std::string_view name, const Expr& 
   return result;
 }
 
+/// Evaluates one name of a structured binding.
 Value Evaluator::boundPart(const Expr& expr) {
   const Value whole = evaluate(*expr.left);
   const Type& type = *whole.type;
@@ -75,7 +79,7 @@ Value Evaluator::addressOf(const Expr& operand) {
   return place.type->kind == TypeKind::Closure ? place : m_.memory.addressOf(referenceTo(nullptr, {place, &operand}));
 }
 
-/// A reference's own place leads on like a pointer.
+/// Also takes a reference that is stored in a struct, since that is held like a pointer.
 Value Evaluator::dereference(const Value& operand, const Expr& at) {
   if (operand.type->kind == TypeKind::Closure) return operand;
   if (operand.role != Role::Type && operand.type->kind == TypeKind::Record) {
@@ -88,7 +92,7 @@ Value Evaluator::dereference(const Value& operand, const Expr& at) {
   if (pointer.isPlace()) pointer = converted(std::move(pointer), nullptr, at);
   if (pointer.type->isPointer() || pointer.type->kind == TypeKind::Reference)
     return Memory::pointee(std::move(pointer));
-  // All that is undeclared is in global memory.
+  // The operand is not a known pointer. Unless it came from shared memory, take it to point to global memory.
   const bool shared = pointer.target.isShared();
   Value place =
       unknown(shared ? reasonOr(pointer.unknown, untrackedReason) : m_.reasons.because(Cause::GlobalMemory, at.span),
@@ -105,7 +109,7 @@ Value Evaluator::subscript(const Expr& expr) {
     const std::array operands{Argument{base, expr.left}, argumentFrom(*expr.right)};
     return requiredOperator("[]", operands, expr);
   }
-  // A row of an undeclared array is no load.
+  // In `a[i][j]` with `a` undeclared, take `a[i]` for a row and not for a pointer that has to be loaded.
   const bool isRow = base.isPlace() && base.type->kind == TypeKind::Unknown && !base.target.isLocal();
   Value first = isArray || isRow ? base : dereference(base, expr);
   if (isArray) first.type = base.type->target;
@@ -119,6 +123,7 @@ Value Evaluator::subscript(const Expr& expr) {
     return m_.alu.advanced(first, offset, 0);
   }
   Value element = m_.alu.advanced(first, index, static_cast<std::int64_t>(first.type->size));
+  // A pointer may start out of bounds and be indexed back inside, so its earlier fault no longer counts.
   if (!isArray && (index.varying || index.bits != 0)) element.fault = 0;
   if (isArray && element.fault == 0 && base.target.isShared())
     element.fault = m_.memory.faults.checkSubscript(base, index, expr);

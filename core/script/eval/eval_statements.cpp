@@ -1,5 +1,7 @@
 #include "script/eval/evaluator.h"
 
+// Statements. Each runs for the active threads, and a jump takes threads out of that mask until its target is reached.
+
 namespace bankscope::script {
 
 void Evaluator::execute(const Stmt& stmt) {
@@ -55,7 +57,8 @@ void Evaluator::executeNode(const Stmt& stmt) {
   }
 }
 
-/// An access that stands alone is a load.
+/// Evaluates an expression for its effects. A statement such as `tile[i];` counts as a load, although a compiler would
+/// drop it, since that is the shortest way to ask about an access.
 void Evaluator::discard(const Expr& expr) {
   if (expr.kind == ExprKind::Cast && expr.right->kind == ExprKind::BuiltinType && expr.right->text == "void") {
     discard(*expr.left);

@@ -2,6 +2,9 @@
 
 #include "script/eval/evaluator.h"
 
+// Types. They are expressions like any other, and a struct is laid out when it is first used with some template
+// arguments.
+
 namespace bankscope::script {
 namespace {
 
@@ -18,11 +21,11 @@ std::string nameWith(std::string_view name, std::span<const Value> arguments) {
   return arguments.empty() ? text : text + ">";
 }
 
-/// Whether `decltype` makes a reference of it.
+/// Whether `decltype` of this expression is a reference type.
 bool isLvalue(const Expr& expr, const Value& value) {
   if (!value.isPlace() || value.type->unknown != 0) return false;
   if (expr.kind == ExprKind::Subscript || expr.kind == ExprKind::Dereference) return true;
-  // A struct is a place even where it is returned by value.
+  // A struct that is returned by value is a place too, but in local memory.
   if (expr.kind == ExprKind::Call) return !value.target.isLocal();
   return expr.symbol != nullptr && expr.symbol->variable != nullptr &&
          expr.symbol->variable->type->kind == ExprKind::ReferenceTo;
@@ -64,7 +67,7 @@ Value Evaluator::derivedType(const Expr& expr) {
   return inner;
 }
 
-/// What is no type is taken for one that is not declared.
+/// Evaluates an expression that should be a type. Anything else gives an unknown type.
 Value Evaluator::typeValueOf(const Expr& expr) {
   if (expr.kind == ExprKind::Name && expr.symbol == nullptr)
     return Value::ofType(undeclared(expr, Cause::UndeclaredType).type);
@@ -74,7 +77,8 @@ Value Evaluator::typeValueOf(const Expr& expr) {
                                                 : m_.types.unknownFor(m_.reasons.because(Cause::Library, expr.span)));
 }
 
-/// 1 if none is asked for, and if it is unknown, which sets `reason`.
+/// The alignment that an `alignas` asks for, or 1 if `expr` is null. If it is unknown, the result is 1 and `reason` is
+/// set.
 std::uint32_t Evaluator::alignmentOf(const Expr* expr, ReasonId& reason) {
   if (expr == nullptr) return 1;
   const Value value = dryRun(*expr);
@@ -85,7 +89,7 @@ std::uint32_t Evaluator::alignmentOf(const Expr* expr, ReasonId& reason) {
 
 const Type* Evaluator::recordType(const Record& primary, const Expr& at) {
   const FrameDescriptor& descriptor = *primary.scope->descriptor;
-  // Inside a template, its bare name means the struct at hand.
+  // Inside a struct template, its name without arguments means the current instance.
   const Frame* own = at.items.empty() && !descriptor.parameters.empty() ? frameOf(&descriptor) : nullptr;
   Frame& frame = own != nullptr && own->type != nullptr ? *own->type->frame : instanceOf(descriptor, at);
   if (frame.type != nullptr) return frame.type;

@@ -3,9 +3,12 @@
 #include "script/eval/evaluator.h"
 #include "script/values/scalar_bits.h"
 
+// Variables and parameters. A variable's slot holds its place, or its value if it is a constant.
+
 namespace bankscope::script {
 namespace {
 
+/// A place whose contents are not tracked, as in global memory.
 Value globalPlace(const Type* type) {
   Value place = Value::unknownOf(type, untrackedReason);
   place.role = Role::Place;
@@ -34,20 +37,21 @@ Value Evaluator::sharedVariable(const Variable& variable) {
   const InstanceKey key = instanceKeyOf(&variable, frame_);
   if (const auto found = sharedVariables_.find(key); found != sharedVariables_.end()) return found->second;
   const Value type = typeValueOf(*variable.type);
-  // An unknown alignment only moves the whole array.
+  // An unknown alignment can be ignored, since it would only shift the whole array.
   ReasonId ignored = 0;
   Value place = m_.memory.allocator.declare(variable, type.type, alignmentOf(variable.alignment, ignored));
   place.isVolatile = type.isVolatile;
   return sharedVariables_[key] = place;
 }
 
-/// What a variable's or parameter's slot holds. Its type is read in the present frame, and `given` in `giver`'s.
+/// Creates a variable or a parameter, and returns what its slot is to hold. Its type is evaluated in the running frame.
+/// Its initializer `given` is evaluated in `giver`, which for a parameter is the caller's frame.
 Value Evaluator::define(const Variable& variable, Argument given, Frame* giver, Space space) {
   const bool deduced = variable.type->isDeduced();
   const Type* type = deduced ? nullptr : typeOf(*variable.type);
   if (type != nullptr && giver != frame_) type = m_.types.decayed(type);
   const Scoped outside(frame_, giver);
-  // A template from a missing header, such as cuda::atomic_ref, has a constructor and is no scalar.
+  // An unknown template such as `cuda::atomic_ref<int>` is a struct with a constructor, so its braces are kept.
   const bool constructs =
       !deduced && (type->isAggregate() || (type->kind == TypeKind::Unknown && !variable.type->items.empty()));
   if (given.expr != nullptr && given.isList() && given.expr->items.size() == 1 && !constructs)
@@ -61,7 +65,7 @@ Value Evaluator::define(const Variable& variable, Argument given, Frame* giver, 
   if (!given.isList() && (deduced || type->kind != TypeKind::Array)) {
     given.value = initialValue(variable, type, given);
     type = given.value.type;
-    // A constant needs no object.
+    // A constant needs no object in memory, so its slot holds the value itself.
     if ((variable.constant && !type->isAggregate()) || type->kind == TypeKind::Closure) return given.value;
   }
   type = completed(type, given);
@@ -71,7 +75,7 @@ Value Evaluator::define(const Variable& variable, Argument given, Frame* giver, 
   return place;
 }
 
-/// With no `type`, of the argument's own.
+/// Loads an initializer and converts it to `type`. A null `type` stands for `auto`.
 Value Evaluator::initialValue(const Variable& variable, const Type* type, const Argument& given) {
   const Value& source = given.value;
   if (given.copiesItself() && (type == nullptr || type == source.type))
@@ -95,7 +99,7 @@ Value Evaluator::uninitialized(const Variable& variable, const Type* type, Space
   return place;
 }
 
-/// `int a[] = {1, 2, 3}` has three elements.
+/// Takes an array's missing size from its initializer: `int a[] = {1, 2, 3}` has three elements.
 const Type* Evaluator::completed(const Type* type, const Argument& given) {
   if (type->kind != TypeKind::Array || type->extent != 0 || type->unknown != 0) return type;
   if (!given.isList()) return m_.types.arrayOf(type->target, 0, untrackedReason);
@@ -105,7 +109,8 @@ const Type* Evaluator::completed(const Type* type, const Argument& given) {
   return m_.types.arrayOf(type->target, (items.size() + each - 1) / each);
 }
 
-/// The place that a reference of this type binds to: the argument's own, or a temporary. Null takes any type.
+/// The place that a reference of this type binds to. That is the argument's own place if the types fit, and otherwise a
+/// temporary. A null `type` stands for `auto&`.
 Value Evaluator::referenceTo(const Type* type, const Argument& given) {
   const Type* target = type != nullptr ? type->target : given.value.type;
   if (given.value.isPlace() &&
@@ -127,7 +132,8 @@ Value Evaluator::referenceTo(const Type* type, const Argument& given) {
   return temporary;
 }
 
-/// A pointer that the kernel sets into the dynamic allocation, outside its loops, starts an array of that name.
+/// Kernels divide the dynamic allocation with pointers, as in `float* b = smem + 256;`. Such a pointer starts an array
+/// of its own, so that the report can speak of `b`. Pointers that are set in a loop or in a helper do not.
 Value Evaluator::carved(Value address, const Variable* variable) {
   const bool isAddress = address.isPlace() ? address.type->isAggregate() : address.type->isPointer();
   if (!isAddress || !address.target.isShared() || variable == nullptr || variable->name.empty() ||

@@ -26,7 +26,7 @@ void Evaluator::startBlock(const Launch& launch, std::optional<std::uint64_t> dy
 
 void Evaluator::runKernel(const Function& kernel, std::span<const Value> templateArguments,
                           std::span<const Argument> launched) {
-  // Lambdas and structs inside it keep pointing to its frame.
+  // The types of lambdas and structs inside the kernel point to its frame, so the frame must outlive this call.
   Frame& frame = lastingFrames_[{&kernel, 0}];
   frame.reset(kernel.descriptor(), &file_);
   const Scoped inside(frame_, &frame);
@@ -165,6 +165,7 @@ Value Evaluator::literal(const Expr& expr) {
   return Value::constant(type, fitted(number.integer, *type));
 }
 
+/// Reads a place, as C++'s lvalue-to-rvalue conversion does. An array decays to a pointer and is not read.
 Value Evaluator::loaded(Value value, const Expr& at) {
   if (value.role == Role::Value) return value;
   if (value.role == Role::Type) return unknown(m_.untracked(at, "a type that stands in place of a value"));
@@ -173,7 +174,7 @@ Value Evaluator::loaded(Value value, const Expr& at) {
   return m_.memory.addressOf(std::move(value));
 }
 
-/// With no thread active: for its type, and for what a compiler knows of it.
+/// Evaluates with no thread active. That has no effect, but still gives the type and the symbolic form.
 Value Evaluator::dryRun(const Expr& expr) {
   const Scoped none(m_.threads.active, {});
   return evaluate(expr);
@@ -186,7 +187,7 @@ Symbolic Evaluator::formOf(const Expr& expr) {
 
 Value Evaluator::valueAs(const Expr& expr, const Type* type) { return converted(valueOf(expr), type, expr); }
 
-/// Where a place is wanted, `c ? a : b`, `a = b` and `++a` are one.
+/// Like `evaluate`, but `c ? a : b`, `a = b` and `++a` give their places, so that they can be assigned to or bound.
 Value Evaluator::placeOf(const Expr& expr) {
   const auto level = m_.deeper();
   if (expr.kind == ExprKind::Assign) return assignment(expr, Role::Place);
@@ -194,6 +195,7 @@ Value Evaluator::placeOf(const Expr& expr) {
   return expr.kind == ExprKind::Conditional ? conditional(expr, Role::Place) : evaluateNode(expr);
 }
 
+/// The value, if it is known and the same in all threads. Otherwise `reason` is set to why not.
 std::optional<std::uint64_t> Evaluator::constantOf(const Expr& expr, ReasonId& reason) {
   const Scoped someone(m_.threads.active, m_.threads.activeOrAll());
   const Value value = valueAs(expr, m_.types.longLongType);

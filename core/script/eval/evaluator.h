@@ -13,40 +13,55 @@
 
 namespace bankscope::script {
 
-/// Runs a program for all threads of a block at once, statement by statement, under a mask of the active ones. So a
-/// barrier needs no switching between warps, and a value that all threads share is computed once.
+/// Runs a program for all threads of a block at once, statement by statement, under a mask of the active threads. So a
+/// barrier needs no switching between warps, and a value that all threads share is computed only once.
 ///
-/// Types are found as it goes, which gives templates for free. Its parts stand in the eval_*.cpp files.
+/// How to read it: `execute` (eval_statements.cpp) and `evaluateNode` (evaluator.cpp) switch on the kind of node, and
+/// each case leads to one of the eval_*.cpp files listed below. Read values/value.h first, and keep three things in
+/// mind.
+///
+/// - An expression gives a number, a place (an lvalue) or a type. `evaluate` returns any of them, and `loaded` reads a
+///   place. Reading or writing a place in shared memory is what records a request.
+/// - There is no separate type checker. Types are found while the code runs, so a template is ordinary code whose frame
+///   holds its arguments. To get only a type, `dryRun` evaluates with no thread active.
+/// - A value may be unknown, such as one read from global memory. That is reported only once a shared access depends on
+///   it. control.h says how a branch on such a value is run.
+///
+/// Four parts stand alone, and call back only through this class's three interfaces: `Templates` and `OverloadResolver`
+/// in resolve/, `LaunchFinder` in host/, and `CompilerModel` in compiler/.
 class Evaluator final : private FrameEvaluator, private HostRunner, private SymbolicEvaluator {
  public:
-  /// It starts as the host: one thread, which reports nothing.
+  /// It starts in host mode, for settings and host code. There it has one thread and reports nothing.
   Evaluator(const Program& program, Machine& machine);
 
   LaunchFinder& launchFinder() { return launchFinder_; }
-  /// Forgets the file's variables, as after a change of `sizeof(long)`.
+  /// Forgets the values of all file-level variables, which may be out of date, as after a change of `sizeof(long)`.
   void resetFile();
-  /// Turns from the host to one block.
+  /// Leaves host mode, and sets up the threads of one block.
   void startBlock(const Launch& launch, std::optional<std::uint64_t> dynamicBytes);
   KernelArguments& kernelArguments() { return kernelArguments_; }
-  /// `launched` are the arguments of its launch, if it has one.
+  /// `launched` holds the arguments that the host's launch passes. It is empty if no launch was found.
   void runKernel(const Function& kernel, std::span<const Value> templateArguments, std::span<const Argument> launched);
+  /// Runs statements that stand outside any function, as if they were a kernel's body.
   void runFragment(std::span<const Stmt* const> body);
 
-  /// Perhaps a place or a type.
+  /// The result may be a place or a type. `valueOf` also reads the place.
   Value evaluate(const Expr& expr);
   Value valueOf(const Expr& expr) { return loaded(evaluate(expr), expr); }
   Value valueOf(const Symbol& symbol, const Expr& at) { return loaded(symbolValue(symbol, at), at); }
   const Type* typeOf(const Expr& expr) { return typeValueOf(expr).type; }
-  /// Throws `Fatal` for a real.
+  /// Converts a subscript to a 64-bit integer. Throws `Fatal` if it is a floating-point number.
   Value integerIndex(Value index, const Expr& at);
-  /// Runs `work`, and if that ends in a `Fatal` undoes enough to go on. For the host alone.
+  /// Runs `work`, and swallows any `Fatal` that it throws. Use it only in host mode, where an error just means that
+  /// some value stays unknown.
   void attempt(const std::function<void()>& work);
 
-  /// The innermost loop that is running, or else the statement.
+  /// Where to report an error that has no place of its own, such as a limit: at the innermost running loop, or else at
+  /// the running statement.
   TokenSpan position() const { return runningLoop_ != nullptr ? TokenSpan::of(runningLoop_->span.begin) : position_; }
 
  private:
-  /// What was looked up for a node by its text, once.
+  /// Caches what an expression's text refers to, so that a loop does not look it up in every round.
   struct Memo {
     bool lookedUp = false;
     const Type* type = nullptr;
@@ -54,18 +69,19 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
     Builtin builtin;
     Member member;
   };
+  /// One running call of a function.
   struct Call {
     Exit returning;
-    /// Null until an `auto` function has returned.
+    /// For a function that returns `auto`, this is null until its first `return`.
     const Type* resultType = nullptr;
-    /// A scalar, a reference's place, or each scalar of a struct.
+    /// What has been returned so far: one scalar, the place that a reference refers to, or each scalar of a struct.
     std::vector<Value> result;
-    /// Those whose result depends on an unknown condition.
+    /// The threads whose result depends on an unknown condition.
     ThreadMask unsure;
     bool returnsPlace = false;
     bool isKernel = false;
   };
-  /// How code that cannot be followed takes an argument.
+  /// How a function whose body we cannot see is taken to receive an argument.
   enum class Passing : std::uint8_t { ByValue, MaybeByReference };
   struct LoopRun;
 
@@ -201,31 +217,36 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   const Program& program_;
   Machine& m_;
   std::deque<Memo> memos_;
-  /// By `Expr::id`.
+  /// Indexed by `Expr::id`. An entry is null until that expression needs a memo.
   std::vector<Memo*> memoIndex_;
+  /// Holds the file-level variables and constants.
   Frame file_;
+  /// The frame in which names are looked up now.
   Frame* frame_ = &file_;
-  /// One for each depth of call.
+  /// There is one frame for each depth of call, and it is reused, so that a call allocates nothing.
   std::deque<Frame> callFrames_;
   int callDepth_ = 0;
   /// The frames that types point to, which must outlive their call: those of kernels, lambdas and function values. A
   /// lambda has one for each depth of call, so that recursion does not overwrite its captures.
   std::map<std::pair<const void*, int>, Frame> lastingFrames_;
+  /// A `__shared__` variable is allocated once for each template instance, however often its declaration runs.
   std::map<InstanceKey, Value> sharedVariables_;
   ThreadVariables threadVariables_;
   KernelArguments kernelArguments_{m_};
   std::unordered_map<const Asm*, std::vector<PtxInstruction>> ptx_;
 
+  /// Stands in for the call while statements outside any function run.
   Call outermost_{.isKernel = true};
   Call* call_ = &outermost_;
-  /// For a `break` or `continue` outside all loops.
+  /// The target of a `break` or `continue` that stands outside all loops.
   Exit nowhere_;
   Exits exits_{&nowhere_, &nowhere_, &outermost_.returning};
   const Stmt* runningLoop_ = nullptr;
   TokenSpan position_;
-  /// The expression whose value nothing uses.
+  /// The running expression whose value is thrown away. It matters for atomics and for calls of unseen functions.
   const Expr* discarded_ = nullptr;
-  /// Where pointers into the dynamic allocation name arrays: the kernel's own body.
+  /// Only the kernel's own variables give names to parts of the dynamic allocation, not those of its helpers. See
+  /// `carved`.
   const FrameDescriptor* kernelDescriptor_ = program_.fileScope->descriptor;
 
   Templates templates_{m_, *this};

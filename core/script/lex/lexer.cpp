@@ -14,7 +14,8 @@ constexpr std::array longPunctuators{"<<="sv, ">>="sv, "..."sv, "<<"sv, ">>"sv, 
                                      "/="sv,  "%="sv,  "&="sv,  "|="sv, "^="sv, "->"sv, "::"sv, "##"sv};
 constexpr std::string_view shortPunctuators = "+-*/%&|^~!<>=?:;,.()[]{}#";
 
-/// What web pages put in place of a space: no-break (also as one legacy byte), en, em, thin, zero-width, ideographic.
+/// Web pages put these in place of a space: no-break (in UTF-8 and as one legacy byte), en, em, thin, zero-width,
+/// narrow no-break and ideographic spaces.
 constexpr std::array wideSpaces{"\xC2\xA0"sv,     "\xA0"sv,         "\xE2\x80\x82"sv,
                                 "\xE2\x80\x83"sv, "\xE2\x80\x89"sv, "\xE2\x80\x8B"sv,
                                 "\xE2\x80\xAF"sv, "\xE3\x80\x80"sv, byteOrderMark};

@@ -7,7 +7,8 @@
 
 namespace bankscope::script {
 
-/// The tokens of any bytes, unexpanded, without comments and without an `End`. They point into `text`.
+/// Splits any bytes into tokens, and never fails. Comments are dropped, macros are not expanded, and no `End` token is
+/// added. The tokens point into `text`.
 std::vector<Token> tokenize(std::string_view text, std::uint32_t file = 0);
 
 }  // namespace bankscope::script

@@ -11,21 +11,21 @@ struct NumberLiteral {
   std::uint64_t integer = 0;
   double real = 0;
   bool isReal = false;
-  /// Has the suffix `f`.
+  /// It has the suffix `f`.
   bool isSingle = false;
   bool isUnsigned = false;
   bool isDecimal = true;
-  /// How many `l` its suffix has.
+  /// The number of `l`s in its suffix.
   int longs = 0;
 };
 
-/// A number or a name without what is free in its spelling: capitals, and the `'` or `_` between its parts.
+/// The text in lower case and without `separator`, so that different spellings compare equal: `0XFF'FF` gives `0xffff`.
 std::string lowerCaseWithout(std::string_view text, char separator);
 
-/// None if it is malformed or too large for 64 bits.
+/// Reads a numeric literal. Returns none if it is malformed or too large for 64 bits.
 std::optional<NumberLiteral> numberSpelled(std::string_view text);
 
-/// The bytes that a string or character literal stands for, given with its quotes.
+/// Takes a string or character literal with its quotes, and returns the bytes that it stands for.
 std::string unquoted(std::string_view text);
 
 }  // namespace bankscope::script

@@ -27,7 +27,7 @@ enum class Operator : std::uint8_t {
   Or,
   LogicalAnd,
   LogicalOr,
-  /// Of a plain assignment.
+  /// Stands for plain `=`, where `+=` has `Add`.
   None,
 };
 
@@ -47,7 +47,7 @@ inline std::string_view spellingOf(Operator op) {
   return op == Operator::None ? "" : operatorSpellings[static_cast<std::size_t>(op)];
 }
 
-/// From 1, for `||`, upwards.
+/// `||` has precedence 1, and operators that bind more tightly have higher numbers.
 inline int precedenceOf(Operator op) { return operatorPrecedences[static_cast<std::size_t>(op)]; }
 
 inline bool isComparison(Operator op) { return op >= Operator::Less && op <= Operator::NotEqual; }

@@ -10,7 +10,7 @@
 namespace bankscope::script {
 
 enum class TokenKind : std::uint8_t {
-  /// Keywords too.
+  /// Keywords are identifiers too.
   Identifier,
   Number,
   Character,
@@ -18,39 +18,41 @@ enum class TokenKind : std::uint8_t {
   Punctuator,
   /// The `// bankscope:` that opens a line of settings.
   SettingsComment,
-  /// What C++ has no use for: a typographic minus, a quote or comment that is never closed.
+  /// Text that is not C++, such as a typographic minus, or a quote or comment that is never closed.
   Stray,
   End,
 };
 
-/// The file of tokens that come from a flag.
+/// The file number of tokens that come from a command-line flag.
 inline constexpr std::uint32_t flagFile = 0xFFFFFFFF;
-/// The file of tokens that Bankscope supplies itself.
+/// The file number of tokens that Bankscope supplies itself: predefined macros and the prelude.
 inline constexpr std::uint32_t builtinFile = 0xFFFFFFFE;
 
-/// A range as a trace may hold it: what stands in no file is put at the script's start.
+/// A trace may refer only to real files, so this moves a range from a flag or the prelude to the script's start.
 inline SourceRange inFiles(SourceRange range) { return range.file >= builtinFile ? SourceRange{} : range; }
 
-/// The location of a diagnostic at that range. A flag stands in no file.
+/// The location for a diagnostic at that range. If the range is in a flag, the location has no file.
 inline Location locationOf(SourceRange range) {
   return range.file == flagFile ? Location{} : Location::of(inFiles(range));
 }
 
 struct Token {
   std::string_view text;
-  /// Where it is spelled.
+  /// Where its characters are. For a token from a macro's body, that is in the `#define`.
   SourceRange range;
-  /// The macro expansion whose body it comes from; 0 if it stands in a file.
+  /// The number of the macro expansion that produced it, or 0 if it stands directly in a file.
   std::uint32_t expansion = 0;
   TokenKind kind = TokenKind::End;
-  /// The first of its line, where continued lines count as one. So a directive ends before the next such token.
+  /// It is the first token of its line, where lines joined by a backslash count as one. A directive ends before the
+  /// next such token.
   bool startsLine = false;
   bool spaceBefore = false;
-  /// A macro's name met inside that macro, which never expands again.
+  /// It is a macro's name that was met inside that macro's own expansion, so it must never be expanded.
   bool painted = false;
-  /// The first half of a `>>`, which is split for the parser since it may close two template lists.
+  /// It is the first half of a `>>`. That is split in two for the parser, since it may close two template argument
+  /// lists.
   bool joinsNext = false;
-  /// The widest alignment that `#pragma pack` allows where it stands; 0 for any.
+  /// The largest alignment that `#pragma pack` allows at this token, or 0 if there is no limit.
   std::uint8_t packing = 0;
 
   bool is(std::string_view spelling) const { return text == spelling; }
@@ -58,7 +60,7 @@ struct Token {
   bool opens() const { return is("(") || is("[") || is("{"); }
   bool closes() const { return is(")") || is("]") || is("}"); }
   bool startsDirective() const { return kind == TokenKind::SettingsComment || (startsLine && is("#")); }
-  /// Three dots, or the one character that a web page makes of them.
+  /// True for three dots, and for the single character that web pages turn them into.
   bool isEllipsis() const { return is("...") || is("\u2026"); }
 };
 

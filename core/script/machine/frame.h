@@ -9,23 +9,26 @@
 
 namespace bankscope::script {
 
-/// What the names of one layout stand for: in the file, in one call, or in a struct with its template arguments.
+/// Holds the values of the names of one `FrameDescriptor` while the script runs. There is a frame for the file, for
+/// each call of a function, and for each instance of a struct.
 struct Frame {
   const FrameDescriptor* descriptor = nullptr;
+  /// The frame of the code around this one in the text. It is not the caller's.
   Frame* outer = nullptr;
-  /// Of a struct's base.
+  /// For a struct, the frame of its base class.
   Frame* base = nullptr;
-  /// A variable's place, a constant's value or a type. Without a `type` until it is given one.
+  /// Indexed by `Symbol::slot`. Each holds a variable's place, a constant's value or a type, and has a null `type`
+  /// until it is set.
   std::vector<Value> slots;
-  /// `*this`
+  /// The object `*this`, in a member function.
   Value self;
-  /// The struct or closure that it belongs to.
+  /// The struct or lambda that this frame belongs to, if any.
   const Type* type = nullptr;
-  /// Of a struct: the template that it was made from, and with what.
+  /// For a struct: its primary template, and the arguments that were given to that.
   const Record* primary = nullptr;
   std::vector<Value> arguments;
 
-  /// What its own template parameters stand for.
+  /// The values of its own template parameters. For a specialization these differ from `arguments`.
   std::vector<Value> templateArguments() const {
     std::vector<Value> values;
     values.reserve(descriptor->parameters.size());
@@ -41,7 +44,7 @@ struct Frame {
     self = {};
   }
 
-  /// For a call. A member function of a base sees only that part of the object.
+  /// Resets the frame for a call on `object`. A member function of a base class sees the object as that base.
   void enter(const FrameDescriptor& to, Frame* around, const Value& object) {
     reset(to, around);
     self = object;
@@ -51,18 +54,19 @@ struct Frame {
 
 /// An argument of a call, or an item of an initializer.
 struct Argument {
-  /// Perhaps a place. Without a `type` for a `{...}`, which needs to know what it initializes.
+  /// This may be a place. For a list in braces its `type` is null, since a list cannot be evaluated until we know what
+  /// it initializes.
   Value value;
   const Expr* expr = nullptr;
 
   bool isList() const { return value.type == nullptr; }
-  /// How it is read from shared memory is for its struct's copy constructor to say.
+  /// Whether this is a struct in shared memory with its own copy constructor, which then decides what is loaded.
   bool copiesItself() const {
     return value.isSharedPlace() && value.type->record != nullptr && value.type->record->copiesItself;
   }
 };
 
-/// One of these takes the argument at `index` as a reference that is not `const`.
+/// Whether any of the functions takes the argument at `index` by a reference that is not `const`.
 inline bool mayChangeArgument(std::span<const Function* const> callees, std::size_t index) {
   return std::ranges::any_of(callees, [&](const Function* callee) {
     return index < callee->parameters.size() && callee->parameters[index]->type->isMutableReference();

@@ -5,7 +5,7 @@
 namespace bankscope::script {
 namespace {
 
-/// Of a struct that a kernel takes, the members can be named in `arg` if it is no larger than this.
+/// An `arg` setting can name the members of a struct parameter only if the struct has at most this many scalars.
 constexpr std::uint64_t mostArgumentScalars = 256;
 
 }  // namespace

@@ -6,19 +6,20 @@
 
 namespace bankscope::script {
 
-/// The values of a kernel's parameters: from `arg` settings, or else from its launch, or else unknown.
+/// Gives a kernel's parameters their values. An `arg` setting wins over the host's launch, and with neither the value
+/// is unknown.
 class KernelArguments {
  public:
   explicit KernelArguments(Machine& machine) : m_(machine) {}
 
   /// Gives a value to a parameter, to a member of one ("p.n"), or to an undeclared name.
   void supply(const std::string& name, const Value& value) { supplied_[name] = value; }
-  /// Null if no setting gives it one.
+  /// The value that a setting gives this name, or null if none does.
   const Value* supplied(std::string_view name) const;
 
-  /// The place of a parameter. `launched` is what the launch passes, or null.
+  /// Creates a parameter and returns its place. `launched` is what the host's launch passes, or null.
   Value create(const Variable& parameter, const Type* type, const Value* launched);
-  /// Those that were made for the block.
+  /// The integer parameters of the kernel that was run, for the outline.
   const std::vector<ArgumentOutline>& integers() const { return integers_; }
 
  private:

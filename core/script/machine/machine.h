@@ -7,13 +7,14 @@
 
 namespace bankscope::script {
 
-/// All that a block runs on.
+/// The simulated block: its threads, its memory, and what records its requests. The evaluator and the built-in
+/// functions work on it, and it knows nothing of them.
 struct Machine {
   Machine(const TokenStream& stream, std::vector<Diagnostic>& diagnostics, std::vector<MissingOutline>& missing,
           std::stop_token stop)
       : threads(std::move(stop)), reporter(stream, diagnostics, missing) {}
 
-  /// First, so that it outlives every value.
+  /// This comes first because it owns the storage of varying values, and so must outlive all of them.
   Threads threads;
   TypeTable types;
   Alu alu{threads, types};
@@ -23,10 +24,11 @@ struct Machine {
   Recorder recorder{threads, reporter};
   Memory memory{threads, types, alu, recorder, reporter};
 
-  /// Host code and settings are being evaluated, and no block yet.
+  /// True while settings and host code are evaluated, before the block starts.
   bool isHost() const { return reporter.muted; }
+  /// The result of a function that returns `void`.
   Value nothing() const { return Value::unknownOf(types.voidType, untrackedReason); }
-  /// A value that is never followed. `what` completes "depends on".
+  /// The reason for a kind of value that is never tracked. `what` completes the message "its address depends on ...".
   ReasonId untracked(const Expr& at, std::string_view what) { return reasons.because(Cause::Untracked, at.span, what); }
 
   /// Counts one more level of recursion for as long as the result lives, so that no script can overflow the stack.

@@ -6,16 +6,16 @@
 
 namespace bankscope::script {
 
-/// One instruction, for all active threads.
+/// One load, store or atomic, which all active threads run. It becomes one request for each warp.
 struct Access {
   Op op = Op::Load;
   int bytes = 4;
-  /// From the place's start.
+  /// In bytes from the start of the place. A wide struct is moved by several accesses at rising offsets.
   std::uint64_t offset = 0;
-  /// No exact rule exists for what it stands for.
+  /// Its cost is only an estimate, because no exact rule is known for the instructions that it compiles to.
   bool estimate = false;
   std::uint16_t usedBytes = allBytesUsed;
-  /// The threads of a store that write what is there already.
+  /// For a store, the threads that write the value that is already there. Such a write cannot race.
   const ThreadMask* repeats = nullptr;
 
   std::int64_t addressIn(const Value& place, int thread) const {

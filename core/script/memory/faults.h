@@ -7,7 +7,7 @@
 
 namespace bankscope::script {
 
-/// The threads in which one access goes wrong.
+/// The threads in which one access is out of bounds or misaligned.
 struct FaultingThreads {
   ThreadMask outside;
   ThreadMask misaligned;
@@ -19,9 +19,11 @@ class Faults {
   Faults(Threads& threads, SharedAllocator& allocator, Reporter& reporter)
       : threads_(threads), allocator_(allocator), reporter_(reporter) {}
 
-  /// For `Value::fault`, if `index` leaves the array. That is a bug only once the element is accessed.
+  /// Checks an index against its own dimension. Returns a number for `Value::fault` if it is outside, and otherwise 0.
+  /// Nothing is reported yet, since `&tile[32]` is legal as long as the element is not accessed.
   std::uint32_t checkSubscript(const Value& array, const Value& index, const Expr& at);
-  /// Also any subscript on the way to `place` that left its array. Threads that run on an assumption prove nothing.
+  /// Reports these threads, and any bad subscript that `place` was computed with. Threads that run only on an
+  /// assumption are left out, since they may never get here.
   void report(const Value& place, const Access& access, FaultingThreads faulting, Site& site, TokenSpan span);
 
  private:
@@ -39,11 +41,12 @@ class Faults {
   SharedAllocator& allocator_;
   Reporter& reporter_;
   std::vector<BadSubscript> faults_;
-  /// By `Expr::id`: one for each subscript, overwritten each time.
+  /// Maps `Expr::id` to a number for `Value::fault`. Each subscript keeps only its latest fault, so a loop takes no
+  /// more memory.
   std::unordered_map<std::uint32_t, std::uint32_t> faultIds_;
 };
 
-/// Says that an index is a negative number in an unsigned type, if it looks like one.
+/// A hint to end a message with, if the index looks like a small negative number in an unsigned type. Otherwise empty.
 std::string wrapHint(std::int64_t index);
 
 }  // namespace bankscope::script

@@ -44,7 +44,8 @@ void Issuer::issueWhole(const Value& place, Access access, const Expr& at) {
   } while (access.offset < type.size);
 }
 
-/// Threads that lead out of shared memory take no part. Each warp's request goes to the array of its first lane.
+/// Issues an access whose threads point into different objects. Those that point outside shared memory take no part.
+/// Each warp's request is counted under the array of its first lane.
 void Issuer::issueMixed(const Value& place, const Access& access, const Expr& at) {
   const auto objectOf = [&](int thread) { return place.isKnownAt(thread) ? place.objectAt(thread) : place.target; };
   ThreadMask left;
@@ -63,7 +64,8 @@ void Issuer::issueMixed(const Value& place, const Access& access, const Expr& at
   }
 }
 
-/// Between two variables, unlike two parts of the dynamic allocation, the distance is the compiler's choice.
+/// Reports a request that reaches two separate variables. Its cost depends on the distance between them, which the
+/// compiler chooses. That is not so for two parts of the dynamic allocation.
 void Issuer::noteSecondArray(const Value& place, const ThreadMask& threads, SiteId site, TokenSpan span) {
   const auto objectOf = [&](int thread) { return allocator_.find(place.objectAt(thread)); };
   const ThreadMask known = threads - place.unknownAmong(threads);
@@ -130,7 +132,8 @@ std::optional<Request> Issuer::patternFor(const Value& place, const Access& acce
   Request pattern{.op = access.op, .bytes = access.bytes, .active = lanes};
   SharedObject* object = place.mixed ? nullptr : allocator_.find(place.target);
   if (object != nullptr && place.varying && lanes == allLanes) {
-    // The usual case, without a branch: the top bit of `wrong` is set if an address lies outside.
+    // This is the usual case, so it is written without branches. The top bit of `wrong` is set if any address is out of
+    // bounds.
     const std::uint64_t* bits = &place.varying->bits[warp * warpLanes];
     const std::uint64_t shift = access.offset - place.target.origin();
     const auto lowest = static_cast<std::uint64_t>(object->begin);
@@ -148,7 +151,8 @@ std::optional<Request> Issuer::patternFor(const Value& place, const Access& acce
   return checkLanes(place, access, warp, pattern, faulting) ? std::optional(pattern) : std::nullopt;
 }
 
-/// False if the GPU could not issue it.
+/// Fills in the addresses lane by lane, and notes the threads that fault. Returns false if a GPU could not issue the
+/// request.
 bool Issuer::checkLanes(const Value& place, const Access& access, int warp, Request& pattern,
                         FaultingThreads& faulting) {
   threads_.spend(4);

@@ -10,11 +10,12 @@ class Issuer {
   Issuer(Threads& threads, SharedAllocator& allocator, Faults& faults, Recorder& recorder, Reporter& reporter)
       : threads_(threads), allocator_(allocator), faults_(faults), recorder_(recorder), reporter_(reporter) {}
 
-  /// Does nothing for threads whose place is not in shared memory.
+  /// Records one request for each warp. Threads whose place is not in shared memory take no part.
   void issue(const Value& place, const Access& access, const Expr& at);
-  /// All of the place, in pieces as wide as its type's alignment allows: a float3 in three, a float4 in one.
+  /// Accesses the whole place, in pieces as wide as its type's alignment allows. A `float3` takes three, and a `float4`
+  /// one.
   void issueWhole(const Value& place, Access access, const Expr& at);
-  /// Counts an access that cannot be costed at all.
+  /// Counts an access whose addresses are not known at all, so that it has no cost.
   void issueUnknown(ObjectId target, Op op, const Expr& at);
 
  private:

@@ -59,7 +59,7 @@ Value LocalMemory::read(const Value& place, std::uint64_t offset, const Type* ty
   const Value& first = object->cells.front().value;
   if (object->type == type && !type->isAggregate()) return first;
   if (object->type->unknown != 0) return Value::unknownOf(type, object->type->unknown, first.target);
-  // In an array of pointers, the first is likely to lead where the others do.
+  // The index is unknown. In an array of pointers, guess that the element leads where the first one does.
   if (place.isWhollyUnknown())
     return Value::unknownOf(type, place.unknown, type->isPointer() ? first.target : ObjectId{});
   if (const auto address = commonBits(threads_, place)) {
@@ -70,6 +70,7 @@ Value LocalMemory::read(const Value& place, std::uint64_t offset, const Type* ty
   return readEach(*object, place, offset, type);
 }
 
+/// Reads from an address that differs between threads.
 Value LocalMemory::readEach(const Object& object, const Value& place, std::uint64_t offset, const Type* type) {
   ReasonId reason = place.unknown;
   Value pointer;
@@ -91,7 +92,7 @@ Value LocalMemory::readEach(const Object& object, const Value& place, std::uint6
   return value;
 }
 
-/// As an unsigned 64-bit integer.
+/// Extracts `count` bytes of a value from byte `from` on, as an unsigned 64-bit integer.
 Value LocalMemory::bytesOf(const Value& value, std::uint64_t from, std::uint64_t count) {
   if (value.type->size > 8 || value.type->isPointer())
     return Value::unknownOf(types_.sizeType, untrackedReason, value.target);
@@ -102,7 +103,7 @@ Value LocalMemory::bytesOf(const Value& value, std::uint64_t from, std::uint64_t
 Value LocalMemory::readAt(const Object& object, std::uint64_t byte, const Type* type) {
   Leaf leaf = object.leafAt(byte);
   if (sameScalar(leaf, byte, type)) return alu_.reinterpret(object.cells[leaf.index].value, type);
-  // Through a cast or a union: put together from the scalars that hold its bytes.
+  // The read goes through a cast or a union, so piece the value together from the scalars that hold its bytes.
   Value bits = Value::constant(types_.sizeType, 0);
   for (std::uint64_t done = 0; done < type->size && !bits.isWhollyUnknown(); leaf = object.leafAt(byte + done)) {
     if (leaf.type == nullptr || type->size > 8) return Value::unknownOf(type, untrackedReason);
@@ -163,7 +164,8 @@ void LocalMemory::writeAt(ObjectId id, std::uint64_t byte, const Value& value) {
   }
 }
 
-/// A value stays one number for as long as all threads that can see it change it together.
+/// If all threads that can see the object write it together, the value is replaced whole, and a uniform one stays
+/// uniform.
 void LocalMemory::assign(const Object& object, Value& into, const Value& value, const ThreadMask& threads) {
   if (object.threads == threads || (object.threads - threads - threads_.exited).none()) {
     into = value;
@@ -216,12 +218,12 @@ void LocalMemory::restore(const Checkpoint& outer, const ThreadMask& threads) {
     Object* object = find(old.object);
     if (object == nullptr || old.cell >= object->cells.size()) continue;
     Value& value = object->cells[old.cell].value;
-    // What the other arm made it point to must not be lost, or a shared access through it would go unseen.
+    // If the first arm made it point to shared memory, keep that. Otherwise a later access through it would go unseen.
     const ObjectId target = value.target;
     if (value.type != old.value.type || (target.isShared() && !old.value.target.isShared())) continue;
     assign(*object, value, old.value, threads);
   }
-  // An outer checkpoint needs only the cells that it has not kept yet.
+  // The outer checkpoint needs only the entries for cells that it has not logged already.
   const auto added = trail_.begin() + static_cast<std::ptrdiff_t>(keeping_.trail);
   const auto unwanted = [&](const Overwritten& old) {
     return old.written >= outer.time || old.object.index() >= outer.objects;

@@ -6,10 +6,11 @@
 
 namespace bankscope::script {
 
-/// Variables, temporaries and constant tables: a value for each scalar in each.
+/// Holds the threads' variables, temporaries and constant tables. An object is not stored as bytes but as one `Value`
+/// for each of its scalars, so that each can be unknown or keep its symbolic form.
 class LocalMemory {
  public:
-  /// From `remember`, for `restore`.
+  /// `remember` returns this, to be handed to `restore`.
   struct Checkpoint {
     std::size_t trail = 0;
     std::uint64_t time = 0;
@@ -18,30 +19,31 @@ class LocalMemory {
 
   LocalMemory(Threads& threads, TypeTable& types, Alu& alu) : threads_(threads), types_(types), alu_(alu) {}
 
-  /// Its place. All its scalars are unknown for `reason`, or zero if that is 0.
+  /// Creates an object and returns its place. Its scalars start as unknown for `reason`, or as zero if `reason` is 0.
   Value create(const Type* type, Space space, ReasonId reason);
   std::size_t top() const { return top_; }
-  /// Ends the life of the stack's objects from `top` on.
+  /// Destroys the objects that were put on the stack since `top()` had this value.
   void releaseTo(std::size_t top) {
     if (top < top_) release(top);
   }
-  /// All threads share it, so that what one writes is unknown to the others.
+  /// Marks a `__device__` variable, which the whole grid shares. Any write to it makes it unknown in all threads.
   void shareAmongThreads(ObjectId id) { find(id)->gridWide = true; }
 
-  /// The scalar `offset` bytes into a place that leads into one object.
+  /// Reads the scalar `offset` bytes into a place. The place must lead into the same object in all threads.
   Value read(const Value& place, std::uint64_t offset, const Type* type);
   void write(const Value& place, std::uint64_t offset, const Value& value);
-  /// The value of a variable that is one scalar; null for any other.
+  /// The stored value of a variable that is a single scalar, or null for any other place.
   Value* scalarIn(const Value& place);
 
-  /// Counts writes.
+  /// Advances with every write, so that `forgetSince` can tell what is newer.
   std::uint64_t clock() const { return clock_; }
   /// Makes a whole object unknown in the active threads.
   void forget(ObjectId id, ReasonId reason);
-  /// Makes all that was written since then unknown.
+  /// Makes every scalar on the stack that was written after `time` unknown in these threads.
   void forgetSince(std::uint64_t time, const ThreadMask& threads, ReasonId reason);
 
-  /// Starts to keep what is overwritten, until `restore` gives it back to `threads`.
+  /// Starts to log the values that are overwritten, so that `restore` can give them back to some threads. A thread that
+  /// takes both arms of a branch needs this. Calls may nest, and each returns the checkpoint around it.
   Checkpoint remember();
   void restore(const Checkpoint& outer, const ThreadMask& threads);
 
@@ -49,18 +51,18 @@ class LocalMemory {
   struct Cell {
     Value value;
     std::uint64_t written = 0;
-    /// Where it led before it was written on an assumption, if that was shared memory. It may still lead there.
+    /// The shared array that it pointed to before a write that was only assumed. It may still point there.
     ObjectId formerTarget;
   };
   struct Object {
     const Type* type = nullptr;
     std::vector<Cell> cells;
-    /// Those that were active at its start. No others can name it.
+    /// The threads that were active when it was created. No others can refer to it.
     ThreadMask threads;
     std::uint64_t written = 0;
     bool gridWide = false;
 
-    /// A struct may have been laid out only after the object was made.
+    /// Checks the index, since a struct's type may have been completed only after this object was created.
     Leaf leafAt(std::uint64_t byte) const {
       const Leaf leaf = type->leafAt(byte);
       return leaf.index < cells.size() ? leaf : Leaf{};
@@ -85,14 +87,15 @@ class LocalMemory {
   Threads& threads_;
   TypeTable& types_;
   Alu& alu_;
-  /// Objects from `top_` on are kept for their capacity.
+  /// The objects from `top_` on are dead, and are kept so that their storage can be reused.
   std::vector<Object> stack_;
   std::size_t top_ = 0;
   std::vector<Object> statics_;
   std::uint64_t scalars_ = 0;
   std::uint64_t clock_ = 0;
+  /// The log of overwritten values that `restore` works from.
   std::vector<Overwritten> trail_;
-  /// Its time is 0 while nothing is kept.
+  /// The innermost checkpoint. Its `time` is 0 if there is none.
   Checkpoint keeping_;
 };
 

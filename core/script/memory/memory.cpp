@@ -61,14 +61,15 @@ void Memory::store(const Value& place, const Value& value, const Expr& at) {
   issuer.issueWhole(place, {.op = Op::Store, .repeats = &repeats}, at);
 }
 
-/// Visits a mixed place once for each object, with only the threads active that lead into it.
+/// For a place that leads into different objects in different threads, calls `visit` once for each object, with only
+/// the threads active that lead into it.
 template <class Visit>
 void Memory::forEachObject(const Value& place, Visit visit) {
   const Scoped restore(threads_.active, threads_.active);
   ThreadMask left = threads_.active - place.unknownAmong(threads_.active);
   Value single = place;
   single.mixed = false;
-  // First those in which it is unknown.
+  // The threads whose address is unknown go first, all together.
   threads_.active -= left;
   if (threads_.active.any()) visit(single);
   for (; left.any(); left -= threads_.active) {

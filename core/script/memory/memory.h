@@ -6,7 +6,8 @@
 
 namespace bankscope::script {
 
-/// Loads and stores through places in any space.
+/// Loads and stores through a place in any address space. An access to shared memory also issues requests, and what is
+/// read from global memory is unknown.
 class Memory {
  public:
   Memory(Threads& threads, TypeTable& types, Alu& alu, Recorder& recorder, Reporter& reporter)
@@ -20,28 +21,31 @@ class Memory {
         alu_(alu),
         reporter_(reporter) {}
 
-  /// A scalar's value; for a struct, a local place that holds it. `usedBytes` is as in `CompilerFacts`.
+  /// Returns a scalar's value, or for a struct a local place that holds its contents. `usedBytes` has a bit for each
+  /// byte that the script goes on to use.
   Value load(const Value& place, const Expr& at, std::uint16_t usedBytes = allBytesUsed);
-  /// `value` is of the place's type, as `load` gives it.
+  /// `value` must have the place's type. For a struct it is a place, such as `load` returns.
   void store(const Value& place, const Value& value, const Expr& at);
 
-  /// The same for one scalar inside a place, with no request.
+  /// These read and write one scalar inside a place without issuing a request. `poke` returns the threads that wrote
+  /// what shared memory held already.
   Value peek(const Value& place, std::uint64_t offset, const Type* type, const Expr& at);
   ThreadMask poke(const Value& place, std::uint64_t offset, const Value& value);
-  /// Some bytes at a place get a value that is not known.
+  /// Makes some bytes at a place unknown.
   void clobber(const Value& place, std::uint64_t bytes, ReasonId reason);
 
-  /// What a pointer points to.
+  /// The place that a pointer points to.
   static Value pointee(Value pointer);
   Value addressOf(Value place);
   /// The object of `type` that lies `offset` bytes into a place.
   Value partOf(const Value& place, const Type* type, std::uint64_t offset);
 
-  /// The place that a 32-bit shared address or a pointer leads to. None if nothing is known of it.
+  /// The place in shared memory that a pointer or a 32-bit shared address leads to. None if it cannot be traced to an
+  /// array.
   std::optional<Value> sharedPlaceAt(const Value& address, const Type* type);
 
-  /// A pointer or place goes where it cannot be followed, and anything may happen to what it leads to.
-  /// If that is shared memory, `at` is reported as not analysed.
+  /// Call this when an address is handed to code that we cannot follow. Whatever it leads to becomes unknown. If that
+  /// is shared memory, `at` is reported as not analysed.
   void escape(const Value& address, Op op, const Expr& at, std::string_view what);
 
   LocalMemory locals;

@@ -10,14 +10,15 @@
 namespace bankscope::script {
 namespace {
 
-/// Static arrays that turn up after a dynamic allocation of unknown size wait here until that is known.
+/// A static array that is declared after a dynamic allocation of unknown size is placed from this address on.
+/// `moveLateArrays` moves it down once that size is known.
 constexpr std::int64_t lateBase = addressLimit / 2;
 
 std::uint32_t clamped(std::uint64_t size) {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(size, 0xFFFFFFFF));
 }
 
-/// The innermost element, and the extents around it.
+/// Returns the innermost element type of an array, and adds the array's dimensions to `extents`.
 const Type* elementOf(const Type* type, std::vector<std::uint32_t>& extents) {
   for (; type->kind == TypeKind::Array; type = type->target) extents.push_back(clamped(type->extent));
   return type;
@@ -164,7 +165,8 @@ void SharedAllocator::settleDynamicBytes() {
                     std::to_string(*dynamicBytes_)});
 }
 
-/// Each runs to the next one that is used, or as far as it is touched.
+/// Gives each dynamic array a size. It reaches to the start of the next one that is used, or further if it is accessed
+/// further.
 void SharedAllocator::sizeDynamicArrays(const Recorder& recorder) {
   std::vector<Address> bases;
   for (ArrayId id = 0; id < objects_.size(); ++id) {

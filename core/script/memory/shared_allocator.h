@@ -7,10 +7,12 @@
 
 namespace bankscope::script {
 
+/// One shared array while the block runs.
 struct SharedObject {
   SharedArray array;
   const Type* type = nullptr;
-  /// The bytes that it may reach. For all that is carved from the dynamic allocation, that whole allocation.
+  /// The addresses that an access through it may reach. For an array carved from the dynamic allocation, that is the
+  /// whole allocation.
   std::int64_t begin = 0;
   std::int64_t end = 0;
   std::int64_t touchedEnd = 0;
@@ -19,23 +21,24 @@ struct SharedObject {
   TokenSpan name;
 };
 
-/// Places a block's shared variables, and tells whether they fit.
+/// Gives a block's shared variables their addresses, and checks that they fit the GPU.
 class SharedAllocator {
  public:
   explicit SharedAllocator(Reporter& reporter) : reporter_(reporter) {}
 
-  /// With no `dynamicBytes`, the dynamic allocation is as large as what is touched.
+  /// If `dynamicBytes` is not given, the dynamic allocation is taken to be as large as the part that is accessed.
   void start(const Arch& arch, std::optional<std::uint64_t> dynamicBytes);
   const Arch& arch() const { return arch_; }
 
-  /// Its place.
+  /// Allocates a `__shared__` variable, and returns its place.
   Value declare(const Variable& variable, const Type* type, std::uint32_t alignment);
-  /// The array of a bare index expression.
+  /// Allocates the array that a bare index expression indexes. It grows to fit the largest index.
   Value declareImplicit(std::string_view name, const Type* element, TokenSpan span);
-  /// If a pointer or place leads to one spot of the dynamic allocation, the same into a new array that starts there.
+  /// If `address` is the same spot of the dynamic allocation in all threads, this starts a new array there, named after
+  /// the variable. It returns the address, which then leads into that array.
   Value carve(Value address, const Variable& variable);
 
-  /// Null for any other id.
+  /// Returns null if the id is not that of a shared array.
   SharedObject* find(ObjectId id) {
     return id.isShared() && id.index() < objects_.size() ? &objects_[id.index()] : nullptr;
   }
@@ -57,7 +60,7 @@ class SharedAllocator {
   Arch arch_;
   std::deque<SharedObject> objects_;
   std::optional<std::uint64_t> dynamicBytes_;
-  /// The first `extern __shared__`.
+  /// The index of the first `extern __shared__` array. All others start at its address.
   std::optional<std::size_t> pool_;
   std::uint64_t staticBytes_ = 0;
   std::int64_t next_ = 0;

@@ -54,7 +54,7 @@ Value SharedContents::read(const Value& place, std::uint64_t offset, const Type*
   return value;
 }
 
-/// True if the bytes are known to hold those bits already.
+/// Writes the bytes, and returns whether they were known to hold those bits already.
 bool SharedContents::put(std::size_t address, std::uint64_t size, std::optional<std::uint64_t> bits) {
   if (bits && address + size > bytes_.size()) bytes_.resize(2 * (address + size), unknownByte);
   bool same = bits.has_value();
@@ -65,7 +65,7 @@ bool SharedContents::put(std::size_t address, std::uint64_t size, std::optional<
   return same;
 }
 
-/// All threads store one value, so all but the first to each address repeat it.
+/// For a store of one unknown value by all threads: every thread but the first at each address repeats what is there.
 ThreadMask SharedContents::repeatsOfAlike(const Value& place) const {
   ThreadMask repeats;
   std::unordered_set<std::uint64_t> seen;

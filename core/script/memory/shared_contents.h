@@ -5,31 +5,31 @@
 
 namespace bankscope::script {
 
-/// What shared memory is known to hold, so that a stored index can be read back.
+/// Tracks the known contents of shared memory, so that an index which a kernel stores there can be read back.
 class SharedContents {
  public:
   SharedContents(Threads& threads, SharedAllocator& allocator, Reporter& reporter)
       : threads_(threads), allocator_(allocator), reporter_(reporter) {}
 
-  /// The scalar `offset` bytes into a place that leads into one object.
+  /// Reads the scalar `offset` bytes into a place. The place must lead into the same array in all threads.
   Value read(const Value& place, std::uint64_t offset, const Type* type, const Expr& at);
   /// Returns the threads that write what is already there.
   ThreadMask write(const Value& place, std::uint64_t offset, const Value& value);
-  /// Any of the object's bytes may have been written.
+  /// Makes a whole array unknown, after a write that may have gone anywhere in it.
   void forget(ObjectId id, ReasonId reason);
 
  private:
-  /// Of one allocation.
+  /// What is known about one static array, or about the whole dynamic allocation.
   struct Summary {
     bool anyKnown = false;
-    /// Of the last unknown value stored.
+    /// Why the last unknown value that was stored here is unknown. A read of unknown bytes gives this reason.
     ReasonId reason = 0;
-    /// Where the pointers stored in it lead.
+    /// The object that the pointers stored here lead to.
     ObjectId target;
   };
 
   Summary& summaryOf(const SharedObject& object) { return summaries_[object.begin]; }
-  /// None if the bytes are not all inside the object.
+  /// A thread's address, or none if that is unknown or the bytes are not all inside the object.
   static std::optional<std::size_t> addressOf(const SharedObject& object, const Value& place, int thread,
                                               std::uint64_t offset, std::uint64_t size);
   std::optional<std::uint64_t> bitsAt(std::size_t address, std::uint64_t size) const;
@@ -40,7 +40,8 @@ class SharedContents {
   SharedAllocator& allocator_;
   Reporter& reporter_;
   std::unordered_map<std::int64_t, Summary> summaries_;
-  /// A byte, or a number above 255 if it is unknown. It grows as known values are stored.
+  /// Indexed by address. Each entry is a byte, or a number above 255 if it is unknown. It grows as known values are
+  /// stored.
   std::vector<std::uint16_t> bytes_;
 };
 

@@ -7,6 +7,7 @@
 namespace bankscope::script {
 namespace {
 
+/// Replaces each `defined(NAME)` with 0 or 1. That must happen before expansion, which would replace the name.
 std::vector<Token> withDefinedAnswered(std::span<const Token> tokens, Macros& macros) {
   std::vector<Token> answered;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
@@ -95,7 +96,7 @@ class ConditionReader {
     return number ? Number{number->integer, !number->isUnsigned} : Number{};
   }
 
-  /// A name that is no macro counts as 0, and so does a call of one, such as __has_include(...).
+  /// A name that is not a macro counts as 0. So does a call of one, such as `__has_include(...)`.
   Number name(const Token& token) {
     for (int depth = accept("(") ? 1 : 0; depth > 0 && !malformed_;) {
       const Token inner = take();

@@ -7,7 +7,7 @@
 
 namespace bankscope::script {
 
-/// Whether the condition of an #if or #elif holds; none if it is no integer expression.
+/// Evaluates the condition of an `#if` or `#elif`. Returns none if it is not an integer expression.
 std::optional<bool> conditionHolds(std::span<const Token> condition, Macros& macros);
 
 }  // namespace bankscope::script

@@ -10,7 +10,7 @@
 
 namespace bankscope::script {
 
-/// The text of a file that can be a script. Throws `Fatal` for one that is too large, binary or in UTF-16.
+/// Returns a file's text. Throws `Fatal` if the file is too large, binary or in UTF-16.
 std::string_view checkedText(const SourceFile& source, std::uint32_t file);
 
 /// Finds and reads the files of `#include "..."`, each once.
@@ -19,7 +19,7 @@ class Includes {
   Includes(std::deque<SourceFile>& files, std::span<const std::filesystem::path> folders)
       : files_(files), folders_(folders) {}
 
-  /// Its index among the files; none if it is missing, or not named in quotes.
+  /// Returns the file's number. Returns none if the file is missing, or if it is named in angle brackets.
   std::optional<std::uint32_t> open(const Token& path);
 
  private:

@@ -59,7 +59,7 @@ class Macros::Input {
     return text_.empty() ? nullptr : text_.data();
   }
 
-  /// Only after `peek` has found a token.
+  /// Call this only after `peek` has found a token.
   Token take() {
     if (!replacements_.empty()) return replacements_.back().tokens[replacements_.back().next++];
     const Token token = text_.front();
@@ -72,7 +72,7 @@ class Macros::Input {
     replacements_.push_back({&macro, std::move(tokens)});
   }
 
-  /// Takes a bracketed list, and returns its closing bracket; none if it is never closed.
+  /// Takes a macro's arguments with their brackets. Returns the closing bracket, or none if there is none.
   std::optional<Token> takeArguments(const Macro& macro, Arguments& arguments) {
     take();
     arguments.emplace_back();
@@ -174,7 +174,7 @@ std::vector<Token> Macros::substitute(const Macro& macro, const Arguments& argum
   const std::uint32_t expansion = stream_.addExpansion(invocation);
   const std::span<const Token> body = macro.body;
   std::vector<Token> output;
-  // Whether what stands left of a ## made no tokens.
+  // Whether the left operand of a `##` expanded to nothing, so that there is nothing to paste onto.
   bool leftIsEmpty = true;
   for (std::size_t at = 0; at < body.size(); ++at) {
     const bool pasted = body[at].is("##") && at + 1 < body.size();
@@ -212,7 +212,7 @@ void Macros::paste(std::vector<Token>& output, std::span<const Token> right, std
   if (output.empty()) return;
   Token& left = output.back();
   if (right.empty()) {
-    // `, ## __VA_ARGS__` drops its comma.
+    // As in GCC, `, ## __VA_ARGS__` drops its comma if there are no arguments.
     if (left.is(",")) output.pop_back();
     return;
   }

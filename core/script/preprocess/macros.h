@@ -15,25 +15,26 @@ namespace bankscope::script {
 
 struct Macro {
   Token name;
-  /// None for an object macro.
+  /// None for an object-like macro, which takes no arguments.
   std::optional<std::vector<std::string_view>> parameters;
   bool variadic = false;
   std::vector<Token> body;
-  /// Given by -D, so the text can neither define nor undefine it.
+  /// It was given by -D, so the script can neither redefine nor undefine it.
   bool fromFlag = false;
-  /// The text declares a constant of this name, so only #if expands it.
+  /// It was given by -D, and the script declares a constant of this name. Only `#if` expands it, and the parser
+  /// replaces the constant's initializer.
   bool onlyInConditions = false;
   bool used = false;
   bool expanding = false;
 };
 
-/// Reads what follows `#define`. None if that names nothing.
+/// Reads the tokens that follow `#define`. Returns none if they are malformed.
 std::optional<Macro> macroDefinedBy(std::span<const Token> definition);
 
-/// The cure for a constant that is missing, to end a message with.
+/// Advice on a missing constant, to end a message with.
 std::string adviceToDefine(std::string_view name);
 
-/// The macros in force, and their expansion.
+/// Holds the macros that are defined at this point, and expands them.
 class Macros {
  public:
   explicit Macros(TokenStream& stream) : stream_(stream) {}
@@ -45,9 +46,10 @@ class Macros {
   /// Adds the expansion of `input` to `output`.
   void expand(std::span<const Token> input, std::vector<Token>& output, bool inCondition = false);
 
-  /// Counts tokens against the limit.
+  /// Counts tokens against the limit, and throws `Fatal` past it. A few macros can otherwise expand to billions of
+  /// tokens.
   void charge(std::size_t tokens, const Token& cause);
-  /// How many more may be charged.
+  /// How many more tokens may be charged.
   std::size_t allowance = limits::tokens;
 
  private:

@@ -4,7 +4,7 @@
 
 namespace bankscope::script {
 
-/// What nvcc and the standard headers define: on each line, what would follow `#define`.
+/// The macros that nvcc and the standard headers define. Each line is what would follow `#define`.
 inline constexpr std::string_view predefinedMacros = R"(
 __CUDACC__ 1
 __NVCC__ 1

@@ -25,7 +25,7 @@ std::span<const Token> takeLine(std::span<const Token>& tokens) {
   return line;
 }
 
-/// The index of the bracket that closes the first token; the size if none does.
+/// The index of the bracket that closes the first token, or the number of tokens if none does.
 std::size_t closingIndex(std::span<const Token> tokens) {
   int depth = 0;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
@@ -68,16 +68,16 @@ SettingUse settingFromFlag(const Setting& setting, TokenStream& stream) {
           .arguments = tokenize(stream.keep(setting.arguments), flagFile)};
 }
 
-/// What the `#pragma pack` lines so far have set.
+/// Tracks the state that `#pragma pack` lines set.
 class Packing {
  public:
-  /// As in `Token::packing`.
+  /// The largest alignment that is allowed now, or 0 if there is no limit.
   std::uint8_t current() const { return stack_.back(); }
-  /// Takes `(n)`, `()`, `(push)`, `(push, n)` or `(pop)`. False for anything else, which changes nothing.
+  /// Applies `(n)`, `()`, `(push)`, `(push, n)` or `(pop)`. For anything else it changes nothing and returns false.
   bool follow(std::span<const Token> arguments);
 
  private:
-  /// Never empty.
+  /// This is never empty, and its last entry is in force.
   std::vector<std::uint8_t> stack_{0};
 };
 
@@ -130,7 +130,7 @@ class Preprocessor {
  private:
   struct Conditional {
     bool active;
-    /// No later arm can be taken.
+    /// An arm has been taken already, or the whole `#if` is inside skipped text. So no later arm can be taken.
     bool settled;
   };
 
@@ -162,7 +162,8 @@ class Preprocessor {
     macros_.define(std::move(*macro));
   }
 
-  /// For the outline. A macro that the script never uses must not end the run, however large it grows.
+  /// Expands each `#define` by itself, so that the outline can show its value. Each gets a small allowance, since a
+  /// macro that the script never uses must not end the run.
   void expandDefines() {
     constexpr std::size_t tokensForEach = 1000;
     constexpr std::size_t mostDefines = 1000;
@@ -179,7 +180,8 @@ class Preprocessor {
     }
   }
 
-  /// Where the text declares a name that -D gives, the parser puts the value in, and the name must reach it.
+  /// With `-D N=8`, expanding `constexpr int N = 4;` would be a syntax error. So such a name is left unexpanded, and
+  /// the parser replaces the initializer.
   void leaveDeclaredNamesAlone(std::span<const Token> tokens) {
     for (std::size_t at = 1; at + 1 < tokens.size() && !flagNames_.empty(); ++at) {
       const Token& before = tokens[at - 1];
@@ -206,7 +208,7 @@ class Preprocessor {
     }
   }
 
-  /// After a slip in a macro's call the rest is still read, for its settings.
+  /// After a syntax error in a macro's call, the rest of the file is still read, so that its settings are found.
   void expandText(std::span<const Token> text) {
     const std::size_t before = output_.size();
     try {
@@ -235,7 +237,7 @@ class Preprocessor {
     if (name.is("pragma")) pragma(line);
   }
 
-  /// False if it is another directive.
+  /// Handles `#if` and its relatives. Returns false for any other directive.
   bool conditional(const Token& name, std::span<const Token> rest) {
     if (name.is("if") || name.is("ifdef") || name.is("ifndef")) {
       conditionals_.push_back({.active = false, .settled = !active()});

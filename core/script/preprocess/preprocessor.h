@@ -9,19 +9,19 @@
 
 namespace bankscope::script {
 
-/// The token that stands for `#pragma unroll`. Any count follows it in brackets.
+/// `#pragma unroll` reaches the parser as this token, followed by brackets that hold its count, if it has one.
 inline constexpr std::string_view unrollMark = "#pragma unroll";
 
-/// One `name(arguments)`, from the text or from a flag.
+/// One setting, `name(arguments)`, from the script or from a flag.
 struct SettingUse {
   Token name;
-  /// As written.
+  /// The arguments as they are written.
   std::vector<Token> arguments;
-  /// The same with macros expanded, as they stand at the script's end.
+  /// The arguments after expansion, with the macros that are defined at the script's end.
   TokenSpan expanded;
 };
 
-/// An object macro of the script itself, which may turn out to be an integer constant.
+/// An object-like macro in the script's own file. It gets a slider if it turns out to be an integer constant.
 struct DefineUse {
   Token name;
   std::vector<Token> body;
@@ -31,7 +31,7 @@ struct DefineUse {
 struct Preprocessed {
   TokenStream stream;
   TokenSpan script;
-  /// The text's in order, and then the flags'.
+  /// The script's settings in order, and then those from flags.
   std::vector<SettingUse> settings;
   std::vector<SettingOutline> settingOutlines;
   std::vector<DefineUse> defines;

@@ -56,7 +56,7 @@ SourceRange TokenStream::rangeOf(TokenSpan span) const {
 
 std::string TokenStream::textOf(TokenSpan span) const {
   constexpr std::size_t longest = 400;
-  // With room for comments and indentation.
+  // More is scanned than is kept, since comments and indentation are dropped.
   constexpr std::size_t mostScanned = 16 * longest;
   const SourceRange range = rangeOf(span);
   std::string text = range.file < files.size()

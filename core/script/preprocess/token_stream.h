@@ -9,7 +9,7 @@
 
 namespace bankscope::script {
 
-/// Tokens `begin` up to `end` of a stream.
+/// The tokens of a stream from index `begin` up to, but not including, `end`.
 struct TokenSpan {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
@@ -20,10 +20,11 @@ struct TokenSpan {
   bool holds(std::uint32_t token) const { return token >= begin && token < end; }
 };
 
-/// The expanded script, and after it other pieces to parse, such as settings. Each piece ends in an `End`.
+/// Holds all tokens after preprocessing. The script is the first piece, and others follow it, such as the arguments of
+/// each setting. Each piece ends in an `End` token.
 class TokenStream {
  public:
-  /// Deques, because tokens point into their texts.
+  /// This is a deque because tokens point into the files' texts, which must not move.
   std::deque<SourceFile> files;
   std::vector<Token> tokens;
 
@@ -31,24 +32,26 @@ class TokenStream {
     return std::span(tokens).subspan(span.begin, span.end - span.begin);
   }
 
-  /// The index of the bracket that closes the one at `open`, or else of its piece's end. Any other token is its own.
+  /// The index of the bracket that closes the one at `open`, or of the piece's end if none does. For a token that is
+  /// not an opening bracket, its own index.
   std::uint32_t closerOf(std::uint32_t open) const { return closers_[open]; }
 
-  /// Adds a piece. The span leaves out its `End`.
+  /// Adds a piece, and returns its span without the `End` token.
   TokenSpan append(std::span<const Token> piece);
-  /// Keeps a text for as long as the tokens.
+  /// Stores a text for as long as the stream lives, so that tokens can point into it.
   std::string_view keep(std::string text) { return texts_.emplace_back(std::move(text)); }
-  /// A number for `Token::expansion`.
+  /// Notes where a macro was invoked, and returns a number for `Token::expansion`.
   std::uint32_t addExpansion(SourceRange invocation);
 
-  /// Where the user wrote it: for a token of a macro's body, the macro's invocation.
+  /// Where the user sees the token. For a token from a macro's body, that is the macro's invocation.
   SourceRange rangeOf(const Token& token) const {
     return token.expansion == 0 ? token.range : invocations_[token.expansion - 1];
   }
   SourceRange rangeOf(std::span<const Token> run) const;
   SourceRange rangeOf(TokenSpan span) const;
 
-  /// What the user wrote there: on one line, without comments, in ASCII, and cut short if it is very long.
+  /// The source text of a span, fit for a message: on one line, without comments, in ASCII, and cut short if it is very
+  /// long.
   std::string textOf(TokenSpan span) const;
 
  private:
@@ -57,10 +60,10 @@ class TokenStream {
   std::vector<std::uint32_t> closers_;
 };
 
-/// The tokens on one line, with a space wherever they had any.
+/// Joins the tokens into one line, with a space wherever they had white space.
 std::string spell(std::span<const Token> tokens);
 
-/// The pieces between commas that stand outside all brackets. None if there are no tokens.
+/// Splits tokens at the commas that stand outside all brackets. No tokens give no pieces.
 std::vector<std::span<const Token>> splitAtCommas(std::span<const Token> tokens);
 
 }  // namespace bankscope::script

@@ -10,9 +10,9 @@
 namespace bankscope::script {
 
 enum class Cause : std::uint8_t {
-  /// An error that has been reported.
+  /// An error that has been reported already, so nothing more is said about it.
   Fault,
-  /// Something whose value is never followed. The subject says what.
+  /// A kind of value that is never tracked. The reason's `subject` says which.
   Untracked,
   GlobalMemory,
   Uninitialized,
@@ -33,23 +33,24 @@ struct Reason {
   bool isUndeclared() const { return cause >= Cause::UndeclaredName && cause <= Cause::UndeclaredFunction; }
 };
 
-/// Why the values of a run are unknown, and what would cure that.
+/// Remembers why each unknown value is unknown. A value carries only a `ReasonId`, which becomes a message with advice
+/// if a shared access turns out to depend on it.
 class Reasons {
  public:
   explicit Reasons(const TokenStream& stream);
 
-  /// The same for the same cause and place. With no `subject`, that is the text there.
+  /// Returns the same id for the same cause and place. If `subject` is empty, the text at `span` is used.
   ReasonId because(Cause cause, TokenSpan span, std::string_view subject = {});
-  /// A new one, even where another has that cause and place.
+  /// Always makes a new reason, even if another has the same cause and place.
   ReasonId add(Reason reason);
   const Reason& operator[](ReasonId id) const { return all_[id]; }
 
-  /// What completes "depends on", with the cure.
+  /// The text that follows "depends on" in a message, with advice on what to do.
   std::string explanationOf(const Reason& reason) const;
-  /// "; did you mean 'right'?" for an undeclared name that is close to another; otherwise empty.
+  /// Returns "; did you mean 'right'?" if an undeclared name is close to a known one, and otherwise an empty string.
   std::string hintFor(const Reason& reason) const;
 
-  /// For the cure of a missing template argument: "reduce<T, N>".
+  /// The kernel's name with its parameters, such as "reduce<T, N>", for the advice on a missing template argument.
   std::string kernelTemplate;
 
  private:

@@ -8,7 +8,7 @@ namespace bankscope::script {
 
 SiteId Recorder::siteFor(const Expr& at, std::optional<ArrayId> array, Op op, int bytes) {
   const Expr& expr = reporter_.visible(at);
-  // One key from all four: the limits on tokens and arrays keep each within its bits.
+  // Pack all four into one key. The limits on tokens and arrays keep each within its bits.
   const std::uint64_t kind = static_cast<std::uint64_t>(op) << 5 | bytes;
   const auto [found, added] = siteIds_.try_emplace(
       (std::uint64_t{expr.id} << 22 | (array ? *array + 1 : 0)) << 10 | kind, static_cast<SiteId>(lastUses_.size()));
@@ -68,7 +68,7 @@ void Recorder::startRound(std::string_view variable, Value counter) {
   loop.lastStep.reset();
 }
 
-/// Of the `depth` outermost loops.
+/// The label of the running round of the `depth` outermost loops, as this thread sees their counters.
 std::optional<LoopStepId> Recorder::stepOf(std::size_t depth, int warp, int thread) {
   if (depth == 0) return std::nullopt;
   OpenLoop& loop = loops_[depth - 1];
@@ -98,7 +98,7 @@ RegionId Recorder::regionAt(std::size_t depth) {
   return id;
 }
 
-/// The innermost of the `depth` outermost calls.
+/// The id of the call at this depth. It and the calls around it get their ids here if they have none yet.
 std::optional<CallId> Recorder::callAt(std::size_t depth) {
   if (depth == 0) return std::nullopt;
   OpenCall& call = openCalls_[depth - 1];
@@ -113,7 +113,7 @@ std::optional<CallId> Recorder::callAt(std::size_t depth) {
   return call.id = found->second;
 }
 
-/// The builder lists an interval's requests warp by warp, and their facts must keep step.
+/// The builder orders the requests between two barriers warp by warp, so their facts are put in the same order.
 void Recorder::endInterval() {
   builder_.addBlockBarrier();
   for (const int warp : threads_.all().warps()) {
@@ -138,7 +138,7 @@ void Recorder::meet(const Value& mask, WarpBarrier barrier) {
       barrier.lanes = mask.isKnownAt(thread) ? mask.at(thread) | laneBit(lowestLane(waiting)) : allLanes;
       groups[count++] = barrier;
     }
-    // A reduction meets the same lanes five times with no request between, and once is enough.
+    // A warp reduction shuffles five times among the same lanes with no request between. Recording that once is enough.
     const std::span<const WarpBarrier> added = std::span(groups).first(count);
     const std::span<const WarpBarrier> passed = builder_.warpBarriers(warp);
     const bool repeats =

@@ -10,7 +10,7 @@
 
 namespace bankscope::script {
 
-/// What a block that ran to its end leaves for its trace.
+/// What the recorder has collected once the block has run to its end.
 struct Recording {
   TraceBuilder builder;
   CompilerFacts facts;
@@ -28,30 +28,30 @@ class Recorder {
   void recordUnknown(SiteId id, int warps) { site(id).unknownRequests += warps; }
 
   void blockBarrier();
-  /// How many there have been.
+  /// The number of block barriers so far.
   std::uint32_t blockBarriers() const { return builder_.blockBarriers(); }
   /// Each active thread waits for the lanes that its `mask` names, as at a __syncwarp.
   void warpBarrier(const Value& mask) { meet(mask, {.ordersMemory = true}); }
-  /// The same at a shuffle or a vote.
+  /// The lanes also wait for each other at a shuffle or a vote, but that does not order their accesses to memory.
   void warpExchange(const Value& mask) { meet(mask, {.ordersMemory = false}); }
-  /// As in `RequestFacts`.
+  /// These count what a compiler moves no access across. See `RequestFacts::fences` and `RequestFacts::jumps`.
   void fence() { ++fences_; }
   void jump() { ++jumps_; }
-  /// Some synchronisation is not modelled, so later requests prove no race.
+  /// Call this at a synchronisation that is not modelled. No later request is then taken as proof of a race.
   void markOrderUnknown() { orderUnknown_ = true; }
 
-  /// Counts the uses of sites.
+  /// Advances each time that a site is used, so that a caller can tell whether any access has run since it last looked.
   std::uint64_t clock() const { return clock_; }
-  /// Marks the sites used since then.
+  /// Marks the sites that were used after `time` as assumed.
   void assumeSince(std::uint64_t time);
 
   void enterLoop() { loops_.emplace_back(); }
   void startRound(std::string_view variable, Value counter);
   void leaveLoop() { loops_.pop_back(); }
-  /// Around the body of a function, with the expression that calls it.
+  /// Call these before and after a function's body, with the expression that calls it.
   void enterCall(const Expr& call) { openCalls_.push_back({.expr = &call}); }
   void leaveCall() { openCalls_.pop_back(); }
-  /// After a run that was broken off.
+  /// Closes all that is still open, after host code has ended in an error.
   void leaveAll() {
     loops_.clear();
     open_.clear();
@@ -111,7 +111,7 @@ class Recorder {
   std::vector<OpenRegion> open_;
   std::vector<OpenCall> openCalls_;
   std::vector<Location> calls_;
-  /// By the call's expression and the call around it.
+  /// The key combines the call's expression with the id of the call around it.
   std::unordered_map<std::uint64_t, CallId> callIds_;
   std::uint64_t clock_ = 0;
   std::uint16_t fences_ = 0;

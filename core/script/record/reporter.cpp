@@ -80,7 +80,7 @@ void Reporter::dependsOnUnknown(ReasonId reason, TokenSpan span, UnknownPart par
 
 void Reporter::assumed(ReasonId reason, TokenSpan span, AssumptionKind kind) {
   const Reason& why = reasons[reason];
-  // A barrier changes no count.
+  // An assumed barrier changes no count, so the report stays complete.
   if (!muted && kind != AssumptionKind::BarrierReached) complete = false;
   if (!isNew(DiagnosticCode::Assumed, span)) return;
   if (why.cause == Cause::Fault) return;

@@ -10,48 +10,50 @@
 
 namespace bankscope::script {
 
-/// What a branch or loop on an unknown value is taken to do.
+/// What a branch or loop on an unknown value is assumed to do.
 enum class AssumptionKind : std::uint8_t { Reached, RunsOnce, BarrierReached };
 
-/// What of an access or an array can be unknown.
+/// The part of an access or an array that depends on an unknown value.
 enum class UnknownPart : std::uint8_t { Address, Width, Size };
 
-/// Collects diagnostics, each once, and what to ask the user for.
+/// Collects the diagnostics, each only once, and the values to ask the user for.
 class Reporter {
  public:
   Reporter(const TokenStream& stream, std::vector<Diagnostic>& diagnostics, std::vector<MissingOutline>& missing);
 
-  /// True the first time only, so that a message need not be made twice. False while muted.
+  /// True only the first time for this code and place, so that a loop need not format a message in every round. Always
+  /// false while muted.
   bool isNew(DiagnosticCode code, TokenSpan span);
-  /// Takes the severity that the code has.
+  /// The severity follows from the code.
   void report(DiagnosticCode code, TokenSpan span, std::string message);
-  /// Something at `span` that may touch shared memory is not analysed.
+  /// Reports that something at `span` may touch shared memory and is not analysed.
   void unsupported(TokenSpan span, std::string_view what);
-  /// Says no more than that a guess at the block's shape may be wrong, where there is one.
+  /// Reports an error. If the block's shape is a guess that could explain it, this is only a note.
   void outOfBounds(TokenSpan span, std::string_view message);
-  /// The access or array at `span` is not analysed for want of a value.
+  /// Reports that the access or array at `span` is not analysed, because a part of it depends on an unknown value.
   void dependsOnUnknown(ReasonId reason, TokenSpan span, UnknownPart part);
-  /// Sites or a barrier ran under the condition at `span`, which is unknown.
+  /// Reports that an access or a barrier ran under the unknown condition at `span`.
   void assumed(ReasonId reason, TokenSpan span, AssumptionKind kind);
-  /// An undeclared name was met. It becomes a note unless something needs it.
+  /// Notes that an undeclared name was met. Unless an access turns out to depend on it, it gets only a note at the end.
   void undeclared(ReasonId reason);
-  /// Another diagnostic tells of that name, so it gets no note.
+  /// Suppresses that note for a name that another diagnostic has mentioned.
   void toldOf(std::string_view name) { toldOf_.emplace(name); }
   void askFor(MissingOutline missing);
   /// Adds the notes on undeclared names.
   void finish();
 
-  /// Inside the library's own code, the script's call of it.
+  /// The expression to show the user. Inside the prelude, which the user cannot see, that is the script's call into it.
   const Expr& visible(const Expr& expr) const { return *(libraryCall != nullptr ? libraryCall : &expr); }
   const TokenStream& stream() const { return stream_; }
 
   Reasons reasons;
-  /// The script's call of the function of the prelude that is running.
+  /// While a function of the prelude runs, the script's call of it. Otherwise null.
   const Expr* libraryCall = nullptr;
-  /// While host code and settings are evaluated.
+  /// Set while host code and settings are evaluated. Nothing is reported then.
   bool muted = false;
+  /// Cleared once some access may be missing or miscounted.
   bool complete = true;
-  /// Added to errors that a wrong guess at the block's shape would explain.
+  /// This text is added to the errors that a wrong guess at the block's shape would explain.
   std::string blockCaveat;
 
  private:

@@ -7,14 +7,15 @@
 
 namespace bankscope::script {
 
-/// Subscripted names that are not declared. In a script with no shared access, they may be meant as shared arrays.
+/// Collects undeclared names that have subscripts. If a script accesses no shared memory at all, the user probably
+/// meant one of them as a shared array and left out its declaration.
 class UndeclaredArrays {
  public:
   UndeclaredArrays(Threads& threads, Reporter& reporter) : threads_(threads), reporter_(reporter) {}
 
-  /// Ignores a subscript on anything but an undeclared name.
+  /// Notes the largest index. A subscript on anything but an undeclared name is ignored.
   void note(const Expr& subscript, const Value& index);
-  /// Suggests a declaration for each, and warns of the likeliest. False if there are none.
+  /// Suggests a declaration for each name, and warns about the likeliest. Returns false if there are none.
   bool offerDeclarations() const;
 
  private:

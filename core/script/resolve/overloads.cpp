@@ -5,12 +5,13 @@
 namespace bankscope::script {
 namespace {
 
-/// Both are numbers, held in different ways. `long` and `int64_t` are not, though they are two types here.
+/// Whether both are numbers, but of different kinds or sizes. `long` and `int64_t` are two types here, yet do not
+/// differ.
 bool differentNumbers(const Type& a, const Type& b) {
   return a.isArithmetic() && b.isArithmetic() && (a.kind != b.kind || a.size != b.size);
 }
 
-/// `float` to `double`, which is a promotion, and `long` to `int64_t`, which is no change at all.
+/// True for `float` to `double`, which is a promotion, and for `long` to `int64_t`, which are one type in C++.
 bool losesNothing(const Type& from, const Type& to) {
   if (!from.isArithmetic() || from.kind != to.kind || to.size != 8) return false;
   return to.kind == TypeKind::Real || (from.size == 8 && from.isSigned == to.isSigned);
@@ -47,7 +48,7 @@ const Function* OverloadResolver::resolve(const Overloads& overloads, std::span<
   return special;
 }
 
-/// The one that fits best, with `frame` prepared for it. Null if none fits.
+/// Returns the candidate with the highest score, and leaves `frame` prepared for it. Returns null if none is viable.
 const Function* OverloadResolver::bestOf(const Overloads& overloads, Candidates candidates,
                                          std::span<const Argument> arguments, Frame& frame, const Expr& at) {
   const Function* best = nullptr;
@@ -57,8 +58,8 @@ const Function* OverloadResolver::bestOf(const Overloads& overloads, Candidates 
     if (function->specializes != (candidates == Candidates::Specializations)) continue;
     const std::optional<int> score = tryCandidate(*function, overloads, arguments, frame);
     if (!score || (best != nullptr && *score < bestScore)) continue;
-    // C++ tells two that tie by what is not followed here, such as `const`. If they read alike, that does no harm
-    // as long as what can be assigned to is chosen.
+    // C++ breaks a tie by things that are not tracked here, such as `const`. If both bodies have the same text, the
+    // choice does no harm, as long as we take the one whose result can be assigned to.
     const bool ties = best != nullptr && *score == bestScore;
     const TokenStream& stream = m_.reporter.stream();
     if (ties) m_.threads.spend((best->body->span.end - best->body->span.begin) / 8);
@@ -71,11 +72,12 @@ const Function* OverloadResolver::bestOf(const Overloads& overloads, Candidates 
     m_.reporter.unsupported(m_.reporter.visible(at).span,
                             "the choice between this function's overloads, of which one is taken");
   }
+  // Later candidates have overwritten the frame, so set it up again.
   if (best != nullptr && best != overloads.functions.back()) tryCandidate(*best, overloads, arguments, frame);
   return best;
 }
 
-/// Sets up a frame with the function's template arguments. Returns how well it fits, if it does.
+/// Sets up `frame` with the function's template arguments. Returns its score, or none if it is not viable.
 std::optional<int> OverloadResolver::tryCandidate(const Function& function, const Overloads& overloads,
                                                   std::span<const Argument> arguments, Frame& frame) {
   const auto& parameters = function.parameters;
@@ -97,7 +99,7 @@ std::optional<int> OverloadResolver::tryCandidate(const Function& function, cons
   return scoreOf(function, overloads, arguments, frame);
 }
 
-/// How well the arguments fit the parameters, if they do. A template scores less than its like.
+/// The score that overloads.h describes, or none if some argument cannot be passed.
 std::optional<int> OverloadResolver::scoreOf(const Function& function, const Overloads& overloads,
                                              std::span<const Argument> arguments, Frame& frame) {
   const auto& parameters = function.parameters;

@@ -13,12 +13,13 @@ bool sameArgument(const Value& a, const Value& b) {
   return a.isUniform() && b.isUniform() && a.bits == b.bits;
 }
 
+/// Whether the two types are equal, or would be if their unknown parts turned out so.
 bool mayBeSame(const Type* a, const Type* b) {
   if (a == b || a->kind == TypeKind::Unknown || b->kind == TypeKind::Unknown) return true;
   return a->kind == b->kind && a->target != nullptr && a->extent == b->extent && mayBeSame(a->target, b->target);
 }
 
-/// Why it cannot be told which specialization these are for; 0 if it can.
+/// The reason why one of the arguments is unknown, or 0 if all are known. No specialization can be chosen without them.
 ReasonId firstUnknownReason(std::span<const Value> arguments) {
   for (const Value& argument : arguments) {
     const ReasonId reason = argument.role == Role::Type ? argument.type->unknown : argument.unknown;
@@ -77,7 +78,9 @@ void Templates::deduceFromCall(const Function& function, std::span<const Argumen
   }
 }
 
-/// Gives the frame's parameters that `pattern` names what stands in their place in `actual`.
+/// Walks a type as it is written and an actual type side by side, and binds each template parameter that it meets. The
+/// pattern `Tile<T, N>*` and the type `Tile<float, 8>*` give T = float and N = 8. The first binding of a parameter
+/// wins.
 void Templates::deduce(const Expr& pattern, const Value& actual, Frame& frame) {
   const auto level = m_.deeper();
   const Type& type = *actual.type;
@@ -98,7 +101,7 @@ void Templates::deduce(const Expr& pattern, const Value& actual, Frame& frame) {
   }
 }
 
-/// For a pointer or an array.
+/// Deduces through a pointer or an array. An array also gives its extent, as `T (&)[N]` needs.
 void Templates::deduceThrough(const Expr& pattern, const Type& type, Frame& frame) {
   if (type.target != nullptr || type.kind == TypeKind::Unknown)
     deduce(*pattern.left, Value::ofType(type.target != nullptr ? type.target : &type), frame);
@@ -108,7 +111,8 @@ void Templates::deduceThrough(const Expr& pattern, const Type& type, Frame& fram
          frame);
 }
 
-/// Whether its arguments from `first` on are the defaults, which a specialization that names fewer is for.
+/// Whether the instance's arguments from `first` on equal their defaults. Given `template <class T, int N = 4> struct
+/// A`, the specialization `A<char>` applies to `A<char, 4>` and not to `A<char, 2>`.
 bool Templates::takesDefaults(const Frame& instance, std::size_t first) {
   if (first >= instance.arguments.size()) return true;
   Frame usual;
@@ -217,7 +221,8 @@ bool Templates::specializeRecord(Type& type) {
     Frame trial{.type = &type, .primary = general.primary, .arguments = general.arguments};
     trial.reset(descriptor, general.outer);
     if (!matches(record->pattern, general.arguments, trial)) {
-      // Where `void` is given, an unknown type is a condition, such as `std::void_t<...>`, which may hold.
+      // In the idiom `A<T, std::void_t<...>>`, the last argument is a test that gives `void` if it holds. If that test
+      // is an unknown type, we cannot tell whether this specialization applies.
       if (record->pattern.empty() || general.arguments.empty() || general.arguments.back().type != m_.types.voidType)
         continue;
       const Type* condition = evaluator_.dryRunIn(trial, *record->pattern.back());

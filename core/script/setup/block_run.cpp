@@ -9,10 +9,11 @@
 namespace bankscope::script {
 namespace {
 
-/// Later ones mostly follow from the first.
+/// Further syntax errors mostly follow from the first, so only this many are reported.
 constexpr std::size_t mostSyntaxErrors = 10;
 constexpr std::size_t mostKernelsListed = 1000;
 
+/// Takes a parsed script through the stages before and after its run. `run` lists them in order.
 class BlockRun {
  public:
   explicit BlockRun(const Parsed& parsed)
@@ -69,7 +70,7 @@ class BlockRun {
     if (expression_) outline_.form = Form::Expression;
   }
 
-  /// One in host code, or in a function that is never called, does no harm.
+  /// Whether a skipped statement matters to the run. One in host code, or in a function that is never called, does not.
   bool bearsOnRun(const Stmt& stmt) const {
     if (outline_.form == Form::SourceFile) {
       if (kernel_ != nullptr && kernel_->span.holds(stmt.span.begin)) return true;
@@ -92,7 +93,8 @@ class BlockRun {
     for (const Problem& problem : problems) parsed_.error(problem.code, problem.message, problem.range);
   }
 
-  /// True if the block's shape is a guess.
+  /// Settles the block and grid from the settings, the host's launch and the defaults. Returns true if the block's
+  /// shape is a guess.
   bool settleShape() {
     if (launch_) {
       const auto why = !settings_.block && launch_->block ? whyNoBlock(*launch_->block, settings_.arch) : std::nullopt;
@@ -110,7 +112,7 @@ class BlockRun {
     launch.grid = {std::max(grid.x, index.x + 1), std::max(grid.y, index.y + 1), std::max(grid.z, index.z + 1)};
     launch.block =
         settings_.block ? *settings_.block : Dim3{warpLanes, usesSecondDimension(parsed_, kernel_) ? 8U : 1U};
-    // One warp is what an index expression is about.
+    // An index expression is about one warp, so a block of 32 threads is no guess for it.
     return !settings_.block && (!expression_ || launch.block.y > 1);
   }
 
@@ -166,7 +168,7 @@ class BlockRun {
   Settings settings_;
   std::optional<IndexExpression> expression_;
   std::vector<const Function*> kernels_;
-  /// Whose heads use C++ that is not analysed.
+  /// Kernels that were skipped because their signatures use C++ that we do not analyse.
   std::vector<const Stmt*> lostKernels_;
   const Function* kernel_ = nullptr;
   std::optional<HostLaunch> launch_;

@@ -12,7 +12,8 @@ bool isOneNumber(std::span<const Token> tokens) {
          std::all_of(std::next(first), tokens.end(), [](const Token& token) { return token.is(")"); });
 }
 
-/// Rules out most macros that are no expression, and all that would declare or change something.
+/// A quick filter before a macro is parsed. It rules out most that are not expressions, and all that would declare or
+/// change something.
 bool mayBeInteger(std::span<const Token> tokens) {
   const auto disturbs = [](const Token& token) {
     return token.is("{") || token.is("[") || token.is(";") || token.is("=") || token.is("++") || token.is("--") ||
@@ -31,7 +32,7 @@ std::vector<ConstantOutline> findConstants(const Parsed& parsed) {
     const SourceRange range = stream.rangeOf(written);
     if (value.type->kind != TypeKind::Integer || !value.isUniform() || !value.form.isConstant() || range.file != 0)
       return;
-    // Of a macro that is defined twice, the later stands.
+    // If a macro is defined twice, the later definition counts.
     std::erase_if(constants, [&](const ConstantOutline& other) { return other.name == name; });
     constants.push_back(
         {.name = std::string(name), .value = value.signedAt(0), .initializer = range, .literal = isOneNumber(written)});

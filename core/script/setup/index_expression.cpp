@@ -28,7 +28,7 @@ std::optional<IndexExpression> partsOf(const Stmt& line) {
   return (found.assignment != nullptr && !isElement) || isBarrier ? std::nullopt : std::optional(found);
 }
 
-/// The bytes a lane of each request: all of the element, unless no instruction is that wide.
+/// The bytes that each lane moves in one request. That is the whole element, unless no instruction is that wide.
 int widthOf(const ExpressionOutline& outline) {
   if (matricesOf(outline.op) > 0) return 16;
   const int alignment = outline.elementBytes & -outline.elementBytes;
@@ -43,7 +43,7 @@ std::string laneName(const Threads& threads, const ThreadMask& among) {
                      others > 0 ? fmt::format(" (and {} more)", others) : "");
 }
 
-/// Reports indices that no array can have, and makes them unknown. False if there are any.
+/// Reports the indices that no array can have, and makes them unknown. Returns false if there are any.
 bool checkIndices(Machine& machine, Value& index, const Expr& at, std::int64_t elementBytes) {
   const Threads& threads = machine.threads;
   const auto highest = static_cast<std::uint64_t>(addressLimit / elementBytes - widestAccess);
@@ -81,7 +81,7 @@ std::optional<IndexExpression> findIndexExpression(const Parsed& parsed) {
   const std::optional<IndexExpression> parts = last != program.body.end() ? partsOf(**last) : IndexExpression{};
   if (!parts || (parts->line != nullptr && parts->access == nullptr)) return parts;
   const IndexExpression& found = *parts;
-  // Any other element of an undeclared array, as in `tile[tx][ty]`, makes it a fragment.
+  // If another undeclared array is indexed, or this one twice as in `tile[tx][ty]`, the script is a fragment.
   const auto isOther = [&](const Expr& expr) {
     const bool inAccess =
         found.access != nullptr && isUndeclaredElement(*found.access) && found.access->span.holds(expr.span.begin);
@@ -142,7 +142,7 @@ void runIndexExpression(const Parsed& parsed, const IndexExpression& expression,
   const bool inBounds = checkIndices(machine, index, *expression.index, outline.elementBytes);
   const Value place = machine.alu.advanced(array, index, outline.elementBytes);
 
-  // No value is given, so no store can be said to race with another.
+  // The stored values are not modelled, so all stores are marked as repeats and none is reported as a race.
   Access shape{.bytes = widthOf(outline), .repeats = &threads.active};
   std::vector ops{outline.op};
   if (outline.op == Op::Store && expression.assignment != nullptr && expression.assignment->op != Operator::None)

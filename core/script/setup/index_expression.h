@@ -4,22 +4,23 @@
 
 namespace bankscope::script {
 
-/// The last line of a script of the first form: `if (condition) a[index] = value`, of which any part may be missing.
+/// The last line of a script that is an index expression. Its full form is `if (condition) a[index] = value`, and all
+/// but the index may be left out.
 struct IndexExpression {
-  /// Null if there are only settings and constants.
+  /// Null if the script has only settings and constants.
   const Stmt* line = nullptr;
   const Expr* condition = nullptr;
-  /// Null if it could not be read.
+  /// Null if the line has a syntax error.
   const Expr* index = nullptr;
-  /// `a[index]`, or else the index.
+  /// The expression `a[index]`, or the index alone if no array is named.
   const Expr* access = nullptr;
   const Expr* assignment = nullptr;
 };
 
-/// None if the script is of another form.
+/// Returns none if the script is a fragment or a source file.
 std::optional<IndexExpression> findIndexExpression(const Parsed& parsed);
 
-/// Reports an operation that does not exist for the element or the GPU.
+/// Describes the expression for the outline. Reports an error if the operation does not exist for that element or GPU.
 ExpressionOutline outlineOf(const Parsed& parsed, const IndexExpression& expression, const Settings& settings);
 
 void runIndexExpression(const Parsed& parsed, const IndexExpression& expression, const ExpressionOutline& outline);

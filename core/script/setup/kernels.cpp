@@ -10,7 +10,8 @@
 namespace bankscope::script {
 namespace {
 
-/// Searches a function's tokens and those of all that it names. What one search has passed, later ones skip.
+/// Searches the tokens of a function and of all the functions that it names, without running anything. Each callee is
+/// visited only once, even across searches.
 class CallGraphSearch {
  public:
   explicit CallGraphSearch(const Parsed& parsed) : stream_(parsed.source.stream) {

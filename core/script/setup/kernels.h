@@ -4,16 +4,19 @@
 
 namespace bankscope::script {
 
-/// The `__global__` functions. In a paste that has none and no statements either, the first that uses shared memory.
+/// Returns the `__global__` functions. If a paste has none, and no loose statements either, its first function that
+/// uses shared memory counts as the kernel.
 std::vector<const Function*> findKernels(const Parsed& parsed);
 
-/// The one that the settings name, or else the first that uses shared memory. Reports a name that is wrong.
+/// Returns the kernel that the settings name, or else the first that uses shared memory. Reports an error if the name
+/// is wrong.
 const Function* chooseKernel(const Parsed& parsed, std::span<const Function* const> kernels, const Settings& settings);
 
-/// Whether a kernel, or the whole script if that is null, tells threads apart by `threadIdx.y`.
+/// Whether a kernel uses `threadIdx.y`, so that its block is likely to have two dimensions. If `kernel` is null, the
+/// whole script is searched.
 bool usesSecondDimension(const Parsed& parsed, const Function* kernel);
 
-/// "reduce<T, N>"
+/// The kernel's name with its template parameters, such as "reduce<T, N>".
 std::string nameWithParameters(const Function& kernel);
 
 }  // namespace bankscope::script

@@ -10,7 +10,7 @@
 
 namespace bankscope::script {
 
-/// A script that has been read, with the evaluator that its settings and its block both run on.
+/// A parsed script, with the evaluator that runs both its settings and its block. All of setup/ works on this.
 struct Parsed {
   Preprocessed& source;
   Program& program;
@@ -25,13 +25,13 @@ struct Parsed {
   }
 };
 
-/// "a, b, c"
+/// Joins the items' names for a message, as in "a, b, c".
 template <class Items, class NameOf>
 std::string listed(const Items& items, NameOf nameOf) {
   return fmt::to_string(fmt::join(std::views::transform(items, nameOf), ", "));
 }
 
-/// Fills the outline, and unless the script or its settings are broken runs one block and fills the trace.
+/// Fills the outline. Unless the script or its settings have errors, it then runs one block and records it.
 void runBlock(const Parsed& parsed);
 
 /// The script's file-level integer constants and integer macros, in the order they stand.

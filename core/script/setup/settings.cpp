@@ -98,7 +98,8 @@ class SettingReader {
     return static_cast<int>(bytes);
   }
 
-  /// The tokens after the first `,` or `=`, as a piece of their own, and what stands before it as written.
+  /// Splits the arguments at the first `,` or `=`. Returns the name before it as written, and the expanded tokens after
+  /// it.
   std::pair<std::string, TokenSpan> nameAndRest(std::string_view example) {
     const auto separates = [](const Token& token) { return token.is(",") || token.is("="); };
     const auto written = std::ranges::find_if(use_.arguments, separates);
@@ -235,7 +236,7 @@ void readOne(const Parsed& parsed, const SettingUse& use, Settings& settings) {
   }
 }
 
-/// Some are needed to read others.
+/// The order in which settings are read. A few come first because others depend on them, as `block` does on `arch`.
 int turnOf(const SettingUse& use) {
   constexpr std::array<std::string_view, 3> early{"long_bytes", "arch", "grid"};
   return static_cast<int>(std::ranges::find(early, use.name.text) - early.begin());

@@ -4,7 +4,7 @@
 
 namespace bankscope::script {
 
-/// What the settings say. What they leave open comes from a launch or a default.
+/// The values of the settings. Whatever they leave open comes from the host's launch or from a default.
 struct Settings {
   Arch arch = defaultArch();
   std::optional<Dim3> block;
@@ -14,20 +14,21 @@ struct Settings {
   std::string kernel;
   SourceRange kernelRange;
   std::vector<Value> templateArguments;
-  /// Null where it is not set.
+  /// The element type of an index expression, or null if it is not set.
   const Type* element = nullptr;
   std::string elementName;
   Op op = Op::Load;
-  /// Of `op`, or else of `element`.
+  /// Where to report an operation that does not exist: at the `op` setting, or else at the `element` setting.
   SourceRange opRange;
 };
 
-/// The GPU that the last `arch` names, if it names one. The preprocessor needs it before all else.
+/// The GPU that the last `arch` setting names, if it is valid. This is read before parsing, since `__CUDA_ARCH__`
+/// depends on it.
 std::optional<Arch> archIn(const Preprocessed& source);
 
-/// Reads them all, reports those that are wrong, and gives the evaluator its arguments.
+/// Reads all settings but the sliders, reports those that are wrong, and gives the evaluator the values of `arg`.
 Settings readSettings(const Parsed& parsed);
-/// Gives the outline's constants their sliders.
+/// Reads the `slider` settings. Call it once the outline has its constants.
 void readSliders(const Parsed& parsed);
 
 /// Why the GPU cannot launch such a block, if it cannot.

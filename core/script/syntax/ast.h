@@ -11,6 +11,9 @@
 #include "script/preprocess/token_stream.h"
 #include "trace/diagnostic.h"
 
+// The syntax tree. Each kind of node is one struct with a `kind`, and the comments on the kinds say which fields they
+// use. `Program` owns all nodes.
+
 namespace bankscope::script {
 
 struct Function;
@@ -19,29 +22,30 @@ struct Scope;
 struct Stmt;
 struct Symbol;
 
-/// Types are expressions too: templates make them depend on values, and they are found as the script runs.
+/// Types are expressions too, because templates make them depend on values. They are evaluated as the script runs.
 enum class ExprKind : std::uint8_t {
-  /// `number`; `text` names its type unless the digits decide that.
+  /// The value is in `number`. `text` names its type, and is empty if the digits and suffix decide that.
   Literal,
   /// A string, or anything else whose value cannot matter.
   Opaque,
   This,
-  /// `text`, with template arguments in `items`. Has no `symbol` if the script does not declare it.
+  /// The name `text`, with template arguments in `items`. `symbol` is null if the script does not declare it.
   Name,
   /// `left::text<items>`, where `left` is a type.
   Scoped,
   /// `left.text<items>`
   Member,
   Subscript,
-  /// The member or element of `left` that is `number` in order, for a structured binding.
+  /// Member or element number `number` of `left`. The parser makes this for a structured binding.
   Part,
-  /// How many elements `left` has, for a range-based `for`.
+  /// The number of elements in `left`. The parser makes this for a range-based `for`.
   Length,
   /// `left(items)`, and `left{items}` where `left` is a type.
   Call,
   /// `left<<<right>>>(items)`
   Launch,
   Negate,
+  /// Unary `+`.
   Promote,
   Not,
   Complement,
@@ -54,21 +58,21 @@ enum class ExprKind : std::uint8_t {
   /// `left ? right : third`
   Conditional,
   Comma,
-  /// `left` to the type `right`.
+  /// A cast of `left` to the type `right`.
   Cast,
   Sizeof,
   Alignof,
   /// `{items}`
   List,
-  /// `{items}[right]`, where a null item stands for `_`.
+  /// `{items}[right]`, Bankscope's own syntax for a table. A null item stands for `_`, which switches the lane off.
   Table,
   Lambda,
-  /// `text` is its usual spelling: "unsigned long".
+  /// `text` is its usual spelling, such as "unsigned long".
   BuiltinType,
   Auto,
   PointerTo,
   ReferenceTo,
-  /// Of `left`, with the extent `right` if it has one.
+  /// An array of `left`. Its extent is `right`, which is null for `[]`.
   ArrayOf,
   Volatile,
   Decltype,
@@ -77,13 +81,13 @@ enum class ExprKind : std::uint8_t {
 struct Expr {
   ExprKind kind = ExprKind::Opaque;
   Operator op = Operator::None;
-  /// Of an increment.
+  /// For an `Increment`: the operator follows its operand.
   bool postfix = false;
-  /// Of a name that stands behind `::`.
+  /// For a `Name`: it follows a `::`.
   bool qualified = false;
-  /// Of a type: `const` stands on it.
+  /// For a type: it is `const`.
   bool constant = false;
-  /// Counts from 0 in a program, for tables beside the tree.
+  /// Numbers the program's expressions from 0, so that tables can be indexed by them.
   std::uint32_t id = 0;
   TokenSpan span;
   const Expr* left = nullptr;
@@ -91,13 +95,13 @@ struct Expr {
   const Expr* third = nullptr;
   std::vector<const Expr*> items;
   std::string_view text;
-  /// Of an item in braces: `.designator = item`.
+  /// For an item in braces, the name in `.name = item`.
   std::string_view designator;
   const Symbol* symbol = nullptr;
   const Function* lambda = nullptr;
   NumberLiteral number;
 
-  /// Of a type.
+  /// Whether this type is a reference through which its target can be changed.
   bool isMutableReference() const { return kind == ExprKind::ReferenceTo && !left->constant; }
   /// Whether this type is `auto`, or is built on it, as `const auto*` is.
   bool isDeduced() const {
@@ -107,66 +111,71 @@ struct Expr {
   }
 };
 
-/// Also a parameter, a member or an enumerator.
+/// A declared variable. Parameters, data members and enumerators are variables too.
 struct Variable {
   /// Empty for an unnamed parameter and for an anonymous struct or union.
   std::string_view name;
   std::uint32_t nameToken = 0;
   const Expr* type = nullptr;
-  /// A `List` for both `{...}` and `(...)`.
+  /// This is a `List` for both `{...}` and `(...)`.
   const Expr* initializer = nullptr;
   const Expr* alignment = nullptr;
   const Symbol* symbol = nullptr;
   bool shared = false;
   bool external = false;
   bool constant = false;
-  /// `__device__` or `__constant__`: one for the whole grid.
+  /// It is `__device__` or `__constant__`, so the whole grid shares it.
   bool deviceMemory = false;
-  /// An enumerator whose enum names no type: it keeps a value that an `int` cannot hold.
+  /// It is an enumerator of an enum without a fixed type, so it keeps a value that is too large for `int`.
   bool widens = false;
-  /// The initializer as the text has it, even where -D replaces it.
+  /// The initializer as the script has it, even if -D replaces it.
   TokenSpan writtenValue;
-  /// How often it is named, and the member that follows wherever one does.
+  /// How often the variable is named, and the member that follows at each use like `v.x`. If the counts are equal, it
+  /// is never used whole.
   std::size_t uses = 0;
   std::vector<std::string_view> usedMembers;
 };
 
 struct TemplateParameter {
   const Symbol* symbol = nullptr;
-  /// Null for a type.
+  /// The type of a value parameter, or null for a type parameter.
   const Expr* type = nullptr;
   const Expr* defaultArgument = nullptr;
 };
 
-/// What one frame holds: that of the file, of a function's call or of a struct with its template arguments.
+/// Describes the frames of the file, of one function or of one struct. The parser gives each name declared there a
+/// slot, and at run time a `Frame` holds the slots' values. Blocks inside a function share its descriptor.
 struct FrameDescriptor {
   const FrameDescriptor* outer = nullptr;
   std::uint32_t slots = 0;
   std::vector<TemplateParameter> parameters;
 };
 
+/// What a declared name refers to.
 struct Symbol {
   enum class Kind : std::uint8_t { Variable, Field, Alias, TypeParameter, Record, Function, Namespace };
 
   Kind kind = Kind::Variable;
   std::string_view name;
   std::uint32_t token = 0;
-  /// The frame that holds it, and where.
+  /// The kind of frame that holds its value, and its slot there.
   const FrameDescriptor* descriptor = nullptr;
   std::uint32_t slot = 0;
-  /// Gets its value when it is first used, as all do that stand outside functions.
+  /// It is evaluated on its first use. That holds for aliases and for all that is declared outside functions, so an
+  /// unused declaration costs nothing and cannot fail.
   bool lazy = false;
   Variable* variable = nullptr;
-  /// Of an alias.
+  /// For an alias, the type that it stands for.
   const Expr* definition = nullptr;
   Record* record = nullptr;
-  /// Of an alias or variable that is itself a template: its own frame.
+  /// For an alias template or a variable template, the frame that holds its template parameters.
   const FrameDescriptor* templateDescriptor = nullptr;
-  /// Of a variable that is a template, and the arguments that one of those is for.
+  /// A variable template lists its specializations. Each of those has the template arguments that it applies to as its
+  /// `pattern`.
   std::vector<const Symbol*> specializations;
   std::vector<const Expr*> pattern;
   std::vector<const Function*> overloads;
-  /// What `name::` leads to.
+  /// For a namespace, struct or enum, the scope that `name::` looks in.
   Scope* members = nullptr;
 
   void standFor(Variable& declared) {
@@ -176,18 +185,19 @@ struct Symbol {
   bool namesType() const { return kind == Kind::Alias || kind == Kind::TypeParameter || kind == Kind::Record; }
 };
 
+/// The names declared in one block, struct or namespace.
 struct Scope {
   Scope* outer = nullptr;
   FrameDescriptor* descriptor = nullptr;
   std::unordered_map<std::string_view, Symbol*> names;
-  /// Namespaces in use, and a struct's base.
+  /// Other scopes whose names are visible here: those of `using namespace`, a base class and anonymous members.
   std::vector<const Scope*> borrowed;
-  /// Of statements, as against that of the file, a namespace or a struct.
+  /// It is a block of statements, and not the file, a namespace or a struct.
   bool local = false;
 
-  /// Here alone.
+  /// Looks a name up in this scope and those that it borrows. Returns null if it is not there.
   Symbol* member(std::string_view name) const;
-  /// Here or further out.
+  /// Looks a name up in this scope and then in those around it.
   Symbol* lookUp(std::string_view name) const;
   void borrow(const Scope& other);
 };
@@ -204,16 +214,16 @@ struct Record {
   std::vector<const Function*> constructors;
   std::vector<const Function*> conversions;
   std::vector<const Record*> specializations;
-  /// Of a specialization: the template arguments that it is for.
+  /// For a specialization, the template arguments that it applies to.
   std::vector<const Expr*> pattern;
   bool isUnion = false;
-  /// The widest alignment of its members; 0 for any.
+  /// The largest alignment that packing allows its members, or 0 if there is no limit.
   std::uint32_t packing = 0;
   /// It has a copy constructor with a body.
   bool copiesItself = false;
   /// It has a destructor that does something.
   bool destroysItself = false;
-  /// False if it has no body, or one whose layout cannot be told.
+  /// False if the struct is only declared, or if its members' offsets cannot be worked out, as with a bit-field.
   bool readable = false;
 };
 
@@ -230,16 +240,16 @@ struct Function {
   const Expr* result = nullptr;
   std::vector<const Variable*> parameters;
   std::vector<MemberInitializer> initializers;
-  /// Of a specialization.
+  /// For a specialization, the template arguments that it applies to.
   std::vector<const Expr*> pattern;
-  /// Of a lambda: the variables around it that it copies.
+  /// For a lambda, the variables that it captures by value.
   std::vector<const Symbol*> copies;
-  /// Of a lambda: those that its captures declare, as in `[k = 2 * n]`.
+  /// For a lambda, the variables that its captures declare, as in `[k = 2 * n]`.
   std::vector<const Variable*> captures;
   /// Null for a prototype.
   const Stmt* body = nullptr;
   bool isKernel = false;
-  /// It stands under `template <>`.
+  /// It is an explicit specialization, declared with `template <>`.
   bool specializes = false;
   /// It launches a kernel, perhaps through other functions.
   bool launches = false;
@@ -247,10 +257,10 @@ struct Function {
   const FrameDescriptor& descriptor() const { return *scope->descriptor; }
 };
 
-/// A place where a variable as a whole is changed, or may be. A store through a pointer does not change the pointer.
+/// A spot in the code that may change a variable as a whole. A store through a pointer does not change the pointer.
 struct Assignment {
   const Symbol* variable = nullptr;
-  /// `None` for any change but `variable op= operand`.
+  /// The operator of `variable op= operand`, or `None` for any other kind of change.
   Operator op = Operator::None;
   /// Null for `++` and `--`.
   const Expr* operand = nullptr;
@@ -266,14 +276,14 @@ struct AsmOperand {
 
 struct Asm {
   std::string text;
-  /// Outputs first.
+  /// The outputs come first, so that an index here is the number in %0, %1 and so on.
   std::vector<AsmOperand> operands;
   bool clobbersMemory = false;
 };
 
 /// Why a statement could not be read.
 struct Problem {
-  /// `Syntax` or `Unsupported`.
+  /// Either `Syntax`, or `Unsupported` for valid C++ that we do not analyse.
   DiagnosticCode code = DiagnosticCode::Syntax;
   std::string message;
   SourceRange range;
@@ -286,7 +296,7 @@ enum class StmtKind : std::uint8_t {
   If,
   Loop,
   Switch,
-  /// `default` has no `expr`.
+  /// A `case` label. For `default`, `expr` is null.
   Case,
   Break,
   Continue,
@@ -298,26 +308,30 @@ enum class StmtKind : std::uint8_t {
 struct Stmt {
   StmtKind kind = StmtKind::Block;
   TokenSpan span;
-  /// The expression, the condition or the value. For asm and what is skipped, one that stands for it as a site.
+  /// The statement's expression, its condition or its returned value. An `asm` or a skipped statement has a placeholder
+  /// here, which its sites and messages refer to.
   const Expr* expr = nullptr;
+  /// The third part of a `for` header.
   const Expr* increment = nullptr;
   const Stmt* init = nullptr;
   const Stmt* body = nullptr;
   const Stmt* otherwise = nullptr;
   std::vector<const Stmt*> children;
   std::vector<const Variable*> variables;
-  /// Those in it, as indices into `Program::assignments`.
+  /// The assignments anywhere inside this statement, as a range of indices into `Program::assignments`.
   std::uint32_t firstAssignment = 0;
   std::uint32_t endAssignment = 0;
-  /// The tokens of `expr` with any brackets around it, in an `if` or an expression statement.
+  /// For an `if` or an expression statement, the tokens of `expr` together with any brackets around it.
   TokenSpan written;
-  /// False for `do`.
+  /// False for a `do` loop.
   bool testsFirst = true;
+  /// The count in a loop's `#pragma unroll`, or null if none is given.
   const Expr* unrollCount = nullptr;
-  /// A loop with no other loop, barrier or exit in it.
+  /// It is a loop with no other loop, barrier or exit inside, which nvcc may unroll without being asked.
   bool plainLoop = false;
   /// It holds a `break`, `continue` or `return`.
   bool exits = false;
+  /// It launches a kernel, perhaps through other functions.
   bool launches = false;
   const Asm* assembly = nullptr;
   const Problem* problem = nullptr;

@@ -7,7 +7,8 @@
 namespace bankscope::script {
 namespace {
 
-/// In tokens. Each `<` is looked past, so without a bound a long comparison would take quadratic time.
+/// These bound, in tokens, the search for the `>` that closes a `<`. Without them a long chain of comparisons would
+/// take quadratic time.
 constexpr std::uint32_t longestTemplateList = 2000;
 constexpr std::uint32_t longestAmbiguousList = 200;
 
@@ -55,7 +56,8 @@ std::optional<std::uint32_t> Cursor::afterAngles(std::uint32_t open, bool certai
   return std::nullopt;
 }
 
-/// For a `}` that closes all the statement's brackets.
+/// Whether the `}` at `index`, which closes the statement's last open brace, also ends it. An `else` may follow, for
+/// example.
 bool Cursor::endsStatement(std::uint32_t index) const {
   const Token& next = token(index + 1);
   const bool goesOn =

@@ -63,7 +63,7 @@ void Parser::typeAlias(const Specifiers& found, const Declarator& declared) {
 }
 
 // bindings = ("&" | "&&")? "[" NAME ("," NAME)* "]" initializer ";"
-// Returns a variable for the whole, and then a reference to each of its parts.
+// Returns an unnamed variable for the whole object, and then a reference to each of its parts.
 std::vector<const Variable*> Parser::bindings(Specifiers& found) {
   const Expr* type = pointers(found.type, found);
   const std::uint32_t open = in_.at();
@@ -145,21 +145,23 @@ void Parser::usingDeclaration() {
   endStatement();
 }
 
-/// Functions join the overloads that the name has here already.
+/// Makes `target` visible here under `name`, for a `using` declaration. Functions are added to any overloads that the
+/// name already has.
 void Parser::bringIn(std::string_view name, Symbol& target) {
   Symbol*& known = scope_->names[name];
   if (known == nullptr || known->overloads.empty() || target.overloads.empty()) {
     known = &target;
     return;
   }
-  // It may be another namespace's.
+  // Copy the symbol before adding to it, since it may belong to another namespace.
   known = &program_.symbols.emplace_back(*known);
   for (const Function* function : target.overloads) {
     if (std::ranges::find(known->overloads, function) == known->overloads.end()) known->overloads.push_back(function);
   }
 }
 
-/// Declares an alias or a variable: under a template header, outside that header's scope but held in its frame.
+/// Declares an alias or a variable. Under a template header, its name is visible in the scope around the header, and
+/// its value is held in the template's frame.
 Symbol* Parser::declareTemplated(Symbol::Kind kind, std::string_view name, std::uint32_t token) {
   Symbol* symbol = declare(*scope_, kind, name, token);
   symbol->lazy = kind == Symbol::Kind::Alias || !scope_->local;
@@ -184,10 +186,11 @@ Variable* Parser::variable(const Specifiers& found, const Declarator& declared) 
     assignment();
     record_->readable = false;
   }
-  // `int n = n;` is no use to anyone, so the initializer is read first and a name cannot depend on itself.
+  // The initializer is parsed before the name is declared, unlike in C++. So no variable can depend on itself, as in
+  // `int n = n;`.
   initializer(made);
   if (declared.owner != nullptr) {
-    // A static member takes the value that it is given out of its struct, unless that depends on a template.
+    // This defines a static member outside its struct. Give the member this value, unless it depends on a template.
     const Symbol* member = declared.owner->member(declared.name);
     if (member != nullptr && member->variable != nullptr && made.constant && made.initializer != nullptr &&
         template_ == nullptr)
@@ -227,7 +230,7 @@ void Parser::initializer(Variable& variable) {
   }
 }
 
-/// The script's last statement needs no `;`.
+/// Expects a `;`, except at the very end of the script, so that an index expression needs none.
 void Parser::endStatement() {
   if (!in_.atEnd() || insideFunction()) in_.expect(";");
 }

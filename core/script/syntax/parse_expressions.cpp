@@ -6,7 +6,7 @@
 namespace bankscope::script {
 namespace {
 
-/// The operator of `+=` and its kin, and `None` for `=`.
+/// The operator in `+=` and the like, or `Operator::None` for plain `=`. Returns none for any other token.
 std::optional<Operator> assignmentSpelled(const Token& token) {
   if (token.kind != TokenKind::Punctuator || !token.text.ends_with('=')) return std::nullopt;
   if (token.is("=")) return Operator::None;
@@ -59,6 +59,7 @@ const Expr* Parser::assignment() {
   if (!op) return left;
   in_.take();
   const Expr* right = assignment();
+  // `i = i + 2` is noted as `i += 2`, so that the compiler model sees how the variable changes.
   const bool restates = *op == Operator::None && right->kind == ExprKind::Binary && left->kind == ExprKind::Name &&
                         right->left->symbol == left->symbol;
   noteChange(left, restates ? right->op : *op, restates ? right->right : right);
@@ -67,6 +68,7 @@ const Expr* Parser::assignment() {
   return result;
 }
 
+/// Adds to `Program::assignments` if the target is a plain variable.
 void Parser::noteChange(const Expr* target, Operator op, const Expr* operand) {
   if (target->symbol != nullptr && target->symbol->kind == Symbol::Kind::Variable) {
     program_.assignments.push_back({target->symbol, op, operand});
@@ -194,7 +196,7 @@ const Expr* Parser::call(const Expr* callee, std::uint32_t begin) {
   const bool launches =
       callee->symbol != nullptr && std::ranges::any_of(callee->symbol->overloads, &Function::launches);
   if (shape != nullptr || launches) ++launches_;
-  // What the host copies there replaces the variable's initial value.
+  // The host overwrites this device variable, so its initializer no longer tells its value.
   const Symbol* first = given.empty() ? nullptr : given.front()->symbol;
   if (callee->text.starts_with("cudaMemcpyToSymbol") && first != nullptr && first->variable != nullptr &&
       first->variable->deviceMemory)
@@ -222,7 +224,7 @@ std::vector<const Expr*> Parser::arguments(std::string_view close) {
   while (!in_.accept(close)) {
     if (!found.empty() && !in_.accept(",")) in_.expect(close);
     if (close == "}" && in_.accept(close)) break;
-    // A macro from a missing header may take a type.
+    // An argument may be a type, since the callee may be a macro from a missing header.
     found.push_back(close == ")" ? typeOrExpression() : listItem());
     if (in_.sees("...")) in_.refuse("a parameter pack");
   }

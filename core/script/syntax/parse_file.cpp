@@ -97,7 +97,8 @@ void Parser::namespaceDefinition(std::vector<const Stmt*>& body) {
   in_.accept("}");
 }
 
-/// Pastes come in any order, so a function or constant may be used above its definition.
+/// Pastes come in any order, so a function, constant or shared array may be used above its definition. This binds such
+/// uses.
 void Parser::bindLateNames() {
   for (Expr* use : unboundNames_) {
     const Symbol* symbol = program_.fileScope->member(use->text);

@@ -10,13 +10,15 @@ Function* Parser::function(const Specifiers& found, const Declarator& declared, 
   Scope* own = std::exchange(template_, nullptr);
   const Scoped restore(scope_, scope_);
   if (declared.owner != nullptr) {
-    // Out of its struct, a member function takes the struct's template parameters for those that it restates.
+    // A member function that is defined outside its struct repeats the struct's template header. Use the struct's own
+    // parameters in place of those.
     home = scope_ = declared.owner;
     own = nullptr;
   } else if (record_ != nullptr && found.isFriend) {
     home = record_->friends;
   } else if (record_ == nullptr && in_.token(declared.token).is("operator")) {
-    // C++ finds it through its operands, in whatever namespace it stands.
+    // C++ finds an operator through its operands, whatever namespace it is in. Putting it in the file's scope has that
+    // effect.
     home = program_.fileScope;
   }
   Function& made =
@@ -49,7 +51,8 @@ Function* Parser::function(const Specifiers& found, const Declarator& declared, 
   return &made;
 }
 
-/// Default arguments stand in the prototype, which is the one whose types are spelled alike.
+/// Copies default arguments from the function's prototype. That is the earlier declaration whose parameter types have
+/// the same spelling.
 void Parser::takeDefaults(Function& function, std::span<const Function* const> earlier) {
   const auto alike = [&](const Variable* a, const Variable* b) {
     return std::ranges::equal(source_.stream.in(a->type->span), source_.stream.in(b->type->span), {}, &Token::text,
@@ -120,7 +123,7 @@ void Parser::functionBody(Function& function) {
 
 void Parser::skipBodyForLater(Function& function) {
   laterBodies_.push_back({&function, in_.at()});
-  // A brace right after a name belongs to a member's initializer.
+  // In a constructor's initializer list, a brace right after a name starts a member's value and not the body.
   for (const bool initializes = in_.sees(":"); initializes && !in_.atEnd();) {
     if (in_.sees("{") && in_.token(in_.at() - 1).closes()) break;
     in_.moveTo(in_.peek().opens() ? in_.afterBrackets(in_.at()) : in_.at() + 1);

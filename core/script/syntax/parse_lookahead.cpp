@@ -1,12 +1,13 @@
 #include "script/syntax/parser.h"
 #include "script/syntax/words.h"
 
-// C++'s ambiguities: what starts at a token, told without reading it.
+// These functions settle C++'s ambiguities by looking ahead, without consuming a token. Where a name is unknown because
+// its header is missing, they guess from the tokens around it.
 
 namespace bankscope::script {
 namespace {
 
-/// After a type: `float(x)` and `T{x}` make a value, and `float (*p)[4]` does not.
+/// Whether the tokens after a type construct a value. They do in `float(x)` and `T{x}`, and not in `float (*p)[4]`.
 bool constructsAt(const Cursor& in, std::uint32_t at) {
   if (!in.token(at).is("(")) return in.token(at).is("{");
   const bool declarator = (in.token(at + 1).is("*") || in.token(at + 1).is("&")) &&
@@ -42,7 +43,7 @@ bool Parser::startsDeclaration() const {
   return next.isIdentifier() || next.is("*") || next.is("&") || next.is("&&");
 }
 
-/// `Foo x` and `Foo* x = ...` declare; `N * lane` does not.
+/// Whether an unknown name starts a declaration. It does in `Foo x` and `Foo* x = ...`, and not in `N * lane`.
 bool Parser::declaresWithUnknownType(std::uint32_t afterName) const {
   std::uint32_t at = afterName;
   if (in_.token(at).isIdentifier()) return isName(in_.token(at)) || startsType(at);
@@ -60,7 +61,7 @@ bool Parser::declaresWithUnknownType(std::uint32_t afterName) const {
   return next.is("=") || (insideFunction() && (next.is(";") || next.is(",") || next.is("[")));
 }
 
-/// At a `(`.
+/// Whether the `(` at the cursor starts a cast.
 bool Parser::startsCast() const {
   const std::uint32_t first = in_.at() + 1;
   const NameLookahead ahead = peekName(first, NameContext::Type);
@@ -76,7 +77,8 @@ bool Parser::startsCast() const {
   return at > ahead.end || isName(next) || next.kind == TokenKind::Number;
 }
 
-/// At the `(` after a declared name: `int f(int x)` or `dim3 block(16, 16)`?
+/// Whether the `(` after a declared name starts parameters, as in `int f(int x)`, and not an initializer, as in `dim3
+/// block(16, 16)`.
 bool Parser::startsParameters() const {
   if (record_ != nullptr) return true;
   if (insideFunction()) return in_.sees(")", 1);
@@ -88,6 +90,7 @@ bool Parser::startsParameters() const {
   return in_.sees(")", 1) || (startsType(first) && !constructsAt(in_, first + 1));
 }
 
+/// Whether the `{` at the cursor starts a table such as `{0, 4, 8}[lane]`. Tables stand only outside functions.
 bool Parser::startsTable() const {
   for (std::uint32_t ahead = 1; !insideFunction(); ++ahead) {
     const Token& token = in_.peek(ahead);
@@ -97,7 +100,7 @@ bool Parser::startsTable() const {
   return false;
 }
 
-/// Where either a type or an expression may stand.
+/// Whether a type starts here, at a place where an expression could also stand.
 bool Parser::startsTypeArgument() const {
   const NameLookahead ahead = peekName(in_.at(), NameContext::Any);
   const std::uint32_t after = ahead.parts.empty() ? in_.at() + 1 : ahead.end;
@@ -106,7 +109,7 @@ bool Parser::startsTypeArgument() const {
   return (startsType(in_.at()) && (!constructsAt(in_, after) || in_.sees("decltype"))) || pointsToUnknown;
 }
 
-/// After `auto`.
+/// Whether a structured binding follows the `auto` that was just read.
 bool Parser::startsBindings() const { return in_.sees("[") || ((in_.sees("&") || in_.sees("&&")) && in_.sees("[", 1)); }
 
 }  // namespace bankscope::script

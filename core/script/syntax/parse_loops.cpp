@@ -46,7 +46,7 @@ const Stmt* Parser::forHeader(Stmt& owner) {
 }
 
 // range-header = specifiers declarator ":" assignment ")"
-// It is read as a loop over an index. Returns the element's declaration, with which each round starts.
+// It is rewritten as a loop over an index. Returns the declaration of the element, which starts each round.
 const Stmt* Parser::rangeHeader(Stmt& owner) {
   const std::uint32_t begin = in_.at();
   Specifiers found = specifiers();

@@ -75,7 +75,8 @@ Expr* Parser::name(NameContext context) {
   Expr* result = nullptr;
   for (const NameLookahead::Part& part : ahead.parts) {
     in_.moveTo(part.token + 1);
-    // Namespaces and enums are done with, and an unknown qualifier says nothing. Only a type leads on.
+    // `peekName` has resolved namespaces and enums already, and an unknown qualifier tells us nothing. Only a member of
+    // a type needs a node, since the type may depend on template arguments.
     const Symbol* outer = result != nullptr ? result->symbol : nullptr;
     const bool inType = result != nullptr &&
                         (result->kind == ExprKind::Scoped || (outer != nullptr && outer->namesType() &&
@@ -121,7 +122,7 @@ std::vector<const Expr*> Parser::templateArguments() {
   return found;
 }
 
-/// The value that -D gives a name, if it gives one.
+/// Parses the value that -D gives a name. Returns null if it gives none.
 const Expr* Parser::definitionOf(std::string_view word) {
   const auto found = source_.definitions.find(word);
   if (found == source_.definitions.end()) return nullptr;

@@ -115,7 +115,8 @@ void Parser::recordMember(Record& record) {
   try {
     declaration();
   } catch (const ParseFailure& failure) {
-    // A member function that is lost does not move the others, but a lost field does, and so does `virtual`.
+    // A skipped member function leaves the offsets of the fields as they are. A skipped field or a `virtual` makes them
+    // unknown.
     const auto tokens = source_.stream.in(skipped(begin, failure)->span);
     const auto harmless = [](const Token& token) { return token.is("(") || token.is("using") || token.is("static"); };
     if (std::ranges::none_of(tokens, harmless) || contains(tokens, "virtual")) record.readable = false;
@@ -147,7 +148,7 @@ bool Parser::specialMember(Record& record) {
     record.conversions.push_back(function(found, declared, begin));
     return true;
   }
-  // Its qualifiers will be read again.
+  // This is an ordinary member. Its qualifiers will be parsed again, so drop any errors that they gave.
   in_.moveTo(begin);
   program_.syntaxErrors.resize(syntaxErrors);
   return false;

@@ -5,10 +5,13 @@
 #include "script/syntax/parser.h"
 #include "script/syntax/words.h"
 
+// Going on after a syntax error.
+
 namespace bankscope::script {
 
-/// A paste may end in the brace of a function whose start it lacks. But one that follows loose device code shows that
-/// an earlier brace cut a kernel short.
+/// Decides whether a `}` that closes nothing is an error. A paste may end with the last brace of a function whose start
+/// is missing, which is harmless. But if device code stands loose between a kernel and this brace, an extra `}` has cut
+/// that kernel short.
 void Parser::strayBrace(const std::vector<const Stmt*>& body) {
   const bool hasKernel = std::ranges::any_of(program_.functions, &Function::isKernel);
   bool wrong = !hasKernel && in_.peek(1).kind != TokenKind::End;
@@ -22,6 +25,8 @@ void Parser::strayBrace(const std::vector<const Stmt*>& body) {
         {DiagnosticCode::Syntax, "this '}' closes nothing", source_.stream.rangeOf(in_.peek())});
 }
 
+/// Skips the statement that starts at `begin`, and returns a node for it. The names in it are noted, since it may have
+/// declared or changed them.
 Stmt* Parser::skipped(std::uint32_t begin, const ParseFailure& failure) {
   if (program_.skipped.size() >= limits::skippedStatements) {
     throw Fatal(

@@ -5,7 +5,7 @@
 
 namespace bankscope::script {
 
-/// Never fails: what cannot be read becomes a skipped statement.
+/// Parses one statement. If that fails, it returns a `Skipped` node.
 const Stmt* Parser::statement() {
   const auto level = deeper();
   const std::uint32_t begin = in_.at();
@@ -38,13 +38,14 @@ Stmt* Parser::bareStatement() {
     in_.skipBrackets();
     return node(StmtKind::Block);
   }
-  // Outside functions, a word and a colon are more often prose.
+  // Outside functions, a word and a colon are more often pasted prose than a label, unless a `goto` names the word.
   if (first.isIdentifier() && in_.sees(":", 1) && (insideFunction() || labels_.contains(first.text))) {
     in_.moveTo(in_.at() + 2);
     return node(StmtKind::Block);
   }
   if (first.isEllipsis()) {
-    // Forum posts shorten code so. It takes no `;`, and must not swallow the next statement.
+    // Forum posts leave code out with an ellipsis. It has no `;`, so the usual skipping would swallow the next
+    // statement too.
     Stmt* gap = node(StmtKind::Skipped);
     gap->problem = &program_.problems.emplace_back(
         Problem{DiagnosticCode::Unsupported, "code that is left out", source_.stream.rangeOf(first)});
@@ -54,7 +55,7 @@ Stmt* Parser::bareStatement() {
   return simpleStatement();
 }
 
-/// Null if it starts with no keyword of a statement.
+/// Returns null if the statement does not start with a keyword such as `if` or `return`.
 Stmt* Parser::keywordStatement() {
   const std::string_view word = in_.peek().text;
   if (word == "if") return ifStatement();

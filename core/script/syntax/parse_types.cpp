@@ -136,7 +136,8 @@ Parser::Declarator Parser::declarator(const Expr* type, Specifiers& found) {
   if (in_.sees("...")) in_.refuse("a parameter pack");
   Declarator result{.token = in_.at()};
   if (in_.sees("(") && (in_.sees("*", 1) || in_.sees("&", 1))) {
-    // In `float (*rows)[32]`, what follows the brackets is what they point to.
+    // In `float (*rows)[32]`, the type that is pointed to is complete only after the brackets. So parse the inside with
+    // a placeholder, and fill that in afterwards.
     in_.take();
     Expr* pointee = node(ExprKind::Opaque, type->span.begin);
     result = declarator(pointee, found);
@@ -186,7 +187,7 @@ void Parser::declaredName(Declarator& result) {
   if (in_.sees("<") && template_ != nullptr) result.pattern = templateArguments();
 }
 
-/// An operator function goes by its operator alone: "+", "[]".
+/// Reads the name of an operator function. That is just the operator, such as "+" or "[]".
 std::string_view Parser::operatorName() {
   in_.take();
   const Token& first = in_.take();

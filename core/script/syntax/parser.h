@@ -5,22 +5,32 @@
 
 namespace bankscope::script {
 
-/// Recursive descent with lookahead. Names are bound as they are read, which is also how a declaration is told from
-/// an expression. Its parts stand in the parse_*.cpp files.
+/// Parses CUDA C++ by recursive descent. Names are bound to symbols as they are read, since only that tells a
+/// declaration from an expression: `a * b;` declares `b` if `a` is a type.
+///
+/// How to read it: start at `parseScript` in parse_file.cpp, and follow `statement`, `declaration` and `expression`.
+/// The methods are listed below by file. Most read one rule of the grammar, which stands in a comment above them:
+/// quotes mark a token, capitals a class of tokens, and `?`, `*`, `+` and `|` mean what they do in a regular
+/// expression. Methods named `starts...` or `peek...` only look ahead.
+///
+/// The input is often a paste without its headers, so an unknown name is not an error. A statement that cannot be
+/// parsed throws `ParseFailure` and becomes a `Skipped` node, which matters only if the kernel depends on it.
 class Parser {
  public:
   Parser(const Preprocessed& source, Program& program, TokenSpan piece, Scope& scope)
       : source_(source), program_(program), in_(source.stream, piece), scope_(&scope) {}
 
-  /// Returns the statements outside functions.
+  /// Parses a whole file, and returns the statements that stand outside functions.
   std::vector<const Stmt*> file();
+  /// Parses expressions or types with commas between them.
   std::vector<const Expr*> list();
 
  private:
-  /// Where a type is expected, a `<` after an unknown name opens template arguments.
+  /// Where only a type can stand, a `<` after an unknown name must open template arguments. Elsewhere it may be a
+  /// comparison.
   enum class NameContext : std::uint8_t { Any, Type };
 
-  /// What a name would be, if it were read.
+  /// The result of looking ahead at a qualified name such as `a::b<int>::c`, without consuming it.
   struct NameLookahead {
     struct Part {
       std::uint32_t token = 0;
@@ -54,32 +64,33 @@ class Parser {
     const Expr* type = nullptr;
     std::string_view name;
     std::uint32_t token = 0;
-    /// The struct or namespace in `Outer::name`.
+    /// For `Outer::name`, the scope of `Outer`.
     Scope* owner = nullptr;
+    /// The template arguments after the name of a specialization.
     std::vector<const Expr*> pattern;
   };
 
-  /// A member function's body, which may use members that follow it.
+  /// A member function's body is parsed only after its struct, since it may use members that are declared below it.
   struct LaterBody {
     Function* function;
     std::uint32_t token;
   };
 
   // parser.cpp
-  /// Counts one more level of nesting for its lifetime.
+  /// Counts one more level of nesting for as long as the result lives, and throws `Fatal` past the limit.
   Scoped<int> deeper();
   Expr* node(ExprKind kind, std::uint32_t begin, const Expr* left = nullptr, const Expr* right = nullptr);
   Stmt* node(StmtKind kind);
   Expr* operation(Operator op, std::uint32_t begin, const Expr* left, const Expr* right);
   Scope* newScope();
-  /// With a layout of its own, as a function, a struct and a template have.
+  /// Makes a scope with a frame descriptor of its own, as a function, a struct or a template needs.
   Scope* newFrameScope();
   Scoped<Scope*> localScope();
   Symbol* declare(Scope& scope, Symbol::Kind kind, std::string_view name, std::uint32_t token);
-  /// For what is read as if it were spelled out: a range-based `for`, or a structured binding.
+  /// Declares a variable that the text only implies, as a range-based `for` and a structured binding do.
   Variable* impliedVariable(std::string_view name, std::uint32_t token, const Expr* type, const Expr* initializer);
   const Expr* useOf(Variable& variable);
-  /// `auto&`
+  /// Makes the type `auto&`.
   const Expr* anyReference(std::uint32_t begin);
   bool insideFunction() const { return function_ != nullptr; }
 
@@ -215,13 +226,15 @@ class Parser {
   /// The scope of a template header that no declaration has claimed yet.
   Scope* template_ = nullptr;
   std::vector<LaterBody> laterBodies_;
+  /// Names that were not declared where they were used. `bindLateNames` tries them again at the end.
   std::vector<Expr*> unboundNames_;
-  /// Those that a `goto` names.
+  /// The labels that some `goto` names.
   std::unordered_set<std::string_view> labels_;
   int depth_ = 0;
-  /// A `>` ends the expression.
+  /// Set inside template arguments, where a `>` ends the expression.
   bool inAngles_ = false;
-  /// Running counts, whose change over a statement tells what is in it.
+  /// These count launches, things that keep a loop from being a `plainLoop`, and exits. Comparing a count before and
+  /// after a statement tells whether it holds any.
   std::size_t launches_ = 0;
   std::size_t loopBreakers_ = 0;
   std::size_t exits_ = 0;

@@ -8,7 +8,7 @@
 namespace bankscope::script {
 namespace {
 
-// __group_sync and __collective_sync are not CUDA's: they are built in for this text alone.
+// `__group_sync` and `__collective_sync` do not exist in CUDA. They are built in only for this text to call.
 constexpr std::string_view cooperativeGroups = R"(
 namespace cooperative_groups {
 struct thread_group {
@@ -127,7 +127,7 @@ template <class T> struct SharedMemory {
 
 struct Library {
   std::string_view text;
-  /// Any of these in the script brings it in.
+  /// The library is added if the script has any of these names.
   std::array<std::string_view, 11> names;
 };
 

@@ -7,10 +7,11 @@
 
 namespace bankscope::script {
 
-/// What its `std::enable_if` gives where the real one gives nothing.
+/// The prelude's `std::enable_if` gives this type where the real one has no `type`. Overload resolution looks for it.
 inline constexpr std::string_view disabledType = "__disabled";
 
-/// The parts of CUDA's and C++'s libraries that the script names, written in the script's own language.
+/// No system header is read. In their place, this returns small definitions in plain C++ of the library parts that the
+/// script names, such as cooperative groups and `std::array`.
 std::vector<Token> preludeFor(std::span<const Token> script);
 
 }  // namespace bankscope::script

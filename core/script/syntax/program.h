@@ -23,23 +23,23 @@ struct Program {
   std::vector<Assignment> assignments;
 
   Scope* fileScope = nullptr;
-  /// The statements outside all functions, declarations of variables among them.
+  /// The statements outside all functions, including the declarations of file-level variables.
   std::vector<const Stmt*> body;
-  /// Every statement that could not be read, in any function or none.
+  /// Every statement that could not be parsed, inside or outside a function.
   std::vector<const Stmt*> skipped;
-  /// Names that those may have declared.
+  /// The names that skipped statements may have declared.
   std::unordered_set<std::string_view> skippedNames;
-  /// Functions that those may have defined.
+  /// The functions that skipped statements may have defined.
   std::unordered_set<std::string_view> lostFunctions;
-  /// Syntax errors that hold whichever kernel is run.
+  /// Syntax errors that are reported whichever kernel is run, such as a brace that is never closed.
   std::vector<Problem> syntaxErrors;
 };
 
-/// Reads all of the script that it can. Throws `Fatal` only at a limit, and for a -D whose value cannot be read.
+/// Parses as much of the script as it can. Throws `Fatal` only at a limit, or for a -D value that cannot be parsed.
 void parseScript(Preprocessed& source, Program& program);
 
-/// Reads a piece such as a setting's arguments in the file's scope: expressions or types, between commas.
-/// Throws `Fatal` if it is anything else.
+/// Parses a piece such as a setting's arguments, in the file's scope. Throws `Fatal` unless it consists of expressions
+/// or types with commas between them.
 std::vector<const Expr*> parseList(const Preprocessed& source, Program& program, TokenSpan piece);
 
 }  // namespace bankscope::script

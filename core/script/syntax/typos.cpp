@@ -15,13 +15,13 @@ namespace {
 constexpr std::array<std::string_view, 10> cudaNames{"threadIdx",     "blockIdx",   "blockDim",  "gridDim", "warpSize",
                                                      "__syncthreads", "__syncwarp", "atomicAdd", "lane",    "warp"};
 
-/// Capitals and underscores are what people most often get wrong.
+/// The word without capitals and underscores, which are what people most often get wrong.
 std::string folded(std::string_view word) {
   constexpr std::size_t mostCompared = 64;
   return lowerCaseWithout(word.substr(0, mostCompared), '_');
 }
 
-/// One letter added, dropped or changed, or two swapped.
+/// Whether the words differ by at most one letter added, dropped or changed, or by two letters swapped.
 bool oneEditApart(std::string_view a, std::string_view b) {
   if (a.size() > b.size()) std::swap(a, b);
   const auto at = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
@@ -40,7 +40,8 @@ bool isSeries(std::string_view a, std::string_view b, bool capitals) {
          (capitals || (counting.find(*inA) != std::string_view::npos && counting.find(*inB) != std::string_view::npos));
 }
 
-/// A name in capitals is a missing macro, unless another in capitals is close.
+/// Whether `typed` may be a typo for `known`. A name in capitals is more likely a missing macro, so it is compared only
+/// with other such names.
 bool resembles(std::string_view typed, std::string_view known) {
   const std::string a = folded(typed);
   const std::string b = folded(known);
@@ -55,6 +56,7 @@ bool looksDeclared(const TokenStream& stream, std::uint32_t at) {
   return afterType || ((before.is(",") || before.is("*")) && stream.tokens[at + 1].is("="));
 }
 
+/// A Unicode character that looks like one of C++'s.
 struct Confusable {
   std::string_view bytes;
   std::string_view what;
@@ -87,7 +89,7 @@ constexpr auto confusables = std::to_array<Confusable>({{"\u2212", "a typographi
 std::optional<std::string> likelyMeant(const TokenStream& stream, std::uint32_t at) {
   const std::string_view typed = stream.tokens[at].text;
   if (at + 2 < stream.tokens.size() && stream.tokens[at + 1].is(".")) {
-    // `thread.idx`
+    // Catch a dot in the wrong place, as in `thread.idx` for `threadIdx.x`.
     const std::string joined = folded(typed) + folded(stream.tokens[at + 2].text);
     const auto* found = std::ranges::find(cudaNames, joined, folded);
     if (found != cudaNames.end()) return std::string(*found) + ".x";

@@ -5,17 +5,18 @@
 
 #include "script/preprocess/token_stream.h"
 
-// What a typist or a web page got wrong, and what was meant.
+// Guesses what was meant where a typist or a web page has damaged the code.
 
 namespace bankscope::script {
 
-/// What may have been meant by the undeclared name at token `at`: one of CUDA's, or one that the script declares above.
+/// A likely correction for the undeclared name at token `at`. It is one of CUDA's names, or one that the script
+/// declares above.
 std::optional<std::string> likelyMeant(const TokenStream& stream, std::uint32_t at);
 
-/// "__global__" for `global`, as forums show it.
+/// Forums turn `__global__` into a bold `global`. Given such a word, this returns the qualifier that was meant.
 std::optional<std::string_view> withEatenUnderscores(std::string_view word);
 
-/// What is wrong with a stray token, and what to type in its place.
+/// A message that says what is wrong with a stray token, and what to type in its place.
 std::string complaintAbout(const Token& stray);
 
 }  // namespace bankscope::script

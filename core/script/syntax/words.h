@@ -6,20 +6,20 @@
 
 namespace bankscope::script {
 
-/// `unsigned`, `long`, `float` and the others that combine into one type.
+/// True for `unsigned`, `long`, `float` and the other keywords that combine into one type.
 bool isTypeKeyword(std::string_view word);
-/// `const`, `static`, `__shared__`: what may stand around a type.
+/// True for `const`, `static`, `__shared__` and the other words that may stand around a type.
 bool isSpecifier(std::string_view word);
-/// `alignas`, `__attribute__`: a specifier that brackets follow.
+/// True for `alignas`, `__attribute__` and the other specifiers that are followed by brackets.
 bool isAttribute(std::string_view word);
-/// `struct`, `class`, `union` or `enum`.
+/// True for `struct`, `class`, `union` and `enum`.
 bool isTag(std::string_view word);
-/// Any word that cannot be a name.
+/// True for any word that cannot be a name.
 bool isKeyword(std::string_view word);
 inline bool isName(const Token& token) { return token.isIdentifier() && !isKeyword(token.text); }
-/// `threadIdx`, `lane` and the like.
+/// True for CUDA's `threadIdx` and the like, and for Bankscope's shorthands such as `lane`.
 bool isBuiltinVariable(std::string_view word);
-/// In capitals or with two underscores in front, as the macros of a missing header are.
+/// True for a word in capitals or with two leading underscores, as the macros of a missing header usually are.
 bool looksLikeMacro(std::string_view word);
 
 }  // namespace bankscope::script

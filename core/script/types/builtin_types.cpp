@@ -85,7 +85,7 @@ const TypesByName& namedTypes() {
   return names;
 }
 
-/// What the names of vectors start with.
+/// The names of vector types without their digit, such as "uint" for `uint4`.
 const TypesByName& vectorStems() {
   static const TypesByName stems{{"char", {"signed char"}},
                                  {"uchar", {"unsigned char"}},

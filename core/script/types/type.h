@@ -13,12 +13,12 @@ struct Record;
 struct Type;
 struct Variable;
 
-/// Why a value or a size is unknown: an index among the run's `Reasons`. 0 where it is known.
+/// Says why a value or a size is unknown, as an index into the run's `Reasons`. 0 means that it is known.
 using ReasonId = std::uint32_t;
 
-/// An error that has been reported, so that nothing more need be said.
+/// The value comes from an error that has been reported, so nothing more need be said.
 inline constexpr ReasonId faultReason = 1;
-/// A value that is never followed, such as a half's.
+/// The value is of a kind that is never tracked, such as a `half`.
 inline constexpr ReasonId untrackedReason = 2;
 
 constexpr ReasonId reasonOr(ReasonId reason, ReasonId ifNone) { return reason != 0 ? reason : ifNone; }
@@ -30,15 +30,16 @@ enum class TypeKind : std::uint8_t {
   Void,
   Bool,
   Integer,
+  /// `float` and `double`.
   Real,
-  /// half, bfloat16 and others whose arithmetic is not followed.
+  /// `half`, `bfloat16` and other numbers whose size is known, but whose values are not tracked.
   Inexact,
   Pointer,
   Reference,
   Array,
   Record,
   Closure,
-  /// From a missing header, or the type of an undeclared name.
+  /// A type from a missing header, or the type of an undeclared name.
   Unknown,
 };
 
@@ -46,15 +47,15 @@ struct Member {
   std::string_view name;
   const Type* type = nullptr;
   std::uint64_t offset = 0;
-  /// Null in a vector type and for a base.
+  /// Null for a component of a vector type, and for a base class.
   const Variable* declaration = nullptr;
   /// The index of its first scalar among the struct's.
   std::uint64_t firstScalar = 0;
-  /// Its type's, unless an attribute or packing changes that.
+  /// The alignment of its type, unless an attribute or packing changes that.
   std::uint32_t alignment = 1;
 };
 
-/// One scalar inside an object.
+/// One scalar inside an object, with its offset in bytes and its index among the object's scalars.
 struct Leaf {
   const Type* type = nullptr;
   std::uint64_t offset = 0;
@@ -68,20 +69,20 @@ struct Type {
   std::uint64_t size = 0;
   std::uint32_t alignment = 1;
   bool isSigned = false;
-  /// Of a pointer or reference.
+  /// For a pointer or reference: its target is `volatile`.
   bool toVolatile = false;
   bool isUnion = false;
-  /// Set where its size is unknown.
+  /// Why its size is unknown, or 0 if it is known.
   ReasonId unknown = 0;
-  /// What it points to, or its element.
+  /// The type that a pointer or reference leads to, or an array's element type.
   const Type* target = nullptr;
-  /// 0 for `[]`.
+  /// An array's number of elements, or 0 for `[]`.
   std::uint64_t extent = 0;
   std::uint64_t scalars = 1;
   int depth = 0;
-  /// A base and an anonymous struct or union are members without a name.
+  /// A base class and an anonymous struct or union are members without a name.
   std::vector<Member> members;
-  /// Those that hold its scalars: all of a struct's, and the largest of a union's.
+  /// The members that have storage of their own: all of a struct's, and only the largest of a union's.
   std::vector<Member> stored;
   const Type* base = nullptr;
   const Record* record = nullptr;
@@ -95,11 +96,13 @@ struct Type {
   bool isAggregate() const { return kind == TypeKind::Array || kind == TypeKind::Record; }
   bool derivesFrom(const Type* other) const { return this == other || (base != nullptr && base->derivesFrom(other)); }
 
-  /// Also one of a base or an anonymous member, with its offset in this type. Its `type` is null if there is none.
+  /// Finds a member, also inside a base class or an anonymous member. Its offset counts from the start of this type,
+  /// and its `type` is null if there is no such member.
   Member memberNamed(std::string_view word) const;
-  /// The scalar that holds a byte; its `type` is null for padding, and outside.
+  /// The scalar that holds a byte. Its `type` is null if the byte is padding or lies outside the object.
   Leaf leafAt(std::uint64_t byte) const;
-  /// Places members that have a name, a type and an alignment, and takes its size from them.
+  /// Gives each member its offset, and this type its size. The members must have their names, types and alignments
+  /// already.
   void layOut(std::vector<Member> fields);
 
   template <class Visit>

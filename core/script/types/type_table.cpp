@@ -106,7 +106,7 @@ const Type* TypeTable::builtin(std::string_view name) {
 
 const Type* TypeTable::typeOf(const NumberLiteral& number) {
   if (number.isReal) return number.isSingle ? floatType : doubleType;
-  // The first that holds it, of those that its suffix and base allow.
+  // An integer literal has the first of these types that can hold it and that its suffix and base allow.
   constexpr std::array<std::string_view, 6> names{"int",           "unsigned",  "long",
                                                   "unsigned long", "long long", "unsigned long long"};
   for (const std::string_view name : std::span(names).subspan(2 * number.longs)) {

@@ -10,7 +10,7 @@
 
 namespace bankscope::script {
 
-/// Each throws `Fatal` past its limit.
+/// Each of these throws `Fatal` past its limit.
 void checkTypeDepth(const Type& type);
 void checkTypeCount(std::size_t types);
 
@@ -19,7 +19,7 @@ class TypeTable {
  public:
   TypeTable();
 
-  /// A scalar's usual name, or any that `isBuiltinType` knows.
+  /// `name` must be a scalar's usual name, or one that `isBuiltinType` accepts.
   const Type* builtin(std::string_view name);
   const Type* typeOf(const NumberLiteral& number);
   const Type* pointerTo(const Type* target, bool toVolatile = false) {
@@ -28,22 +28,22 @@ class TypeTable {
   const Type* referenceTo(const Type* target, bool toVolatile) {
     return derived(TypeKind::Reference, target, toVolatile);
   }
-  /// `unknownExtent` is set where `extent` could not be told.
+  /// If the extent is unknown, `unknownExtent` says why.
   const Type* arrayOf(const Type* element, std::uint64_t extent, ReasonId unknownExtent = 0);
   const Type* unknownFor(ReasonId reason);
-  /// For a struct or closure, which the caller fills in.
+  /// Adds a struct or closure type, which the caller goes on to fill in.
   Type& add(Type type);
 
   /// An array decays to a pointer to its element. Any other type stays as it is.
   const Type* decayed(const Type* type) { return type->kind == TypeKind::Array ? pointerTo(type->target) : type; }
-  /// After the integer promotions.
+  /// The type after C++'s integer promotions.
   const Type* promoted(const Type* type) const { return type->isIntegral() && type->size < 4 ? intType : type; }
-  /// After the usual arithmetic conversions.
+  /// The type of `a + b`, by C++'s usual arithmetic conversions.
   const Type* common(const Type* a, const Type* b) const;
   /// The unsigned integer of 1, 2, 4 or 8 bytes.
   const Type* unsignedOf(std::uint64_t bytes);
 
-  /// Only before any type that holds a `long` is made.
+  /// Call this before any type that contains a `long` is made, since those are not laid out again.
   void setLongBytes(int bytes);
 
   const Type* voidType = nullptr;

@@ -16,7 +16,8 @@ void onWarp(const std::uint64_t* a, const std::uint64_t* b, std::uint64_t* __res
   }
 }
 
-/// Two for each operator: unsigned, then signed.
+/// There are two loops for each operator, the unsigned one first. Each is compiled for its operator alone, so that it
+/// has no branch and can be vectorised.
 constexpr auto warpOperations = []<std::size_t... Numbers>(std::index_sequence<Numbers...>) {
   return std::array<WarpOperation, sizeof...(Numbers)>{&onWarp<Numbers>...};
 }(std::make_index_sequence<2 * static_cast<std::size_t>(Operator::LogicalAnd)>());
@@ -75,7 +76,8 @@ Value Alu::binary(Operator op, const Value& a, const Value& b) {
     return unknownFrom(result, a, b, isComparison(op) ? ObjectId{} : sharedTargetOf(a, b));
   if (operands->kind == TypeKind::Real) return reals(op, convert(a, operands), convert(b, operands));
   if (!a.type->isIntegral() || !b.type->isIntegral()) return Value::unknownOf(result, untrackedReason);
-  // The low bits of these do not depend on how the operands were extended.
+  // For the other operators, the result's low bits do not depend on how the operands were extended, so no conversion is
+  // needed.
   const bool extensionMatters = isComparison(op) || op == Operator::Divide || op == Operator::Remainder;
   if (!extensionMatters || a.type == b.type) return integers(op, a, b, *operands, result);
   return integers(op, convert(a, operands), convert(b, operands), *operands, result);
@@ -130,8 +132,8 @@ Value Alu::pointers(Operator op, const Value& a, const Value& b) {
   }
   const Type* type = types_.longLongType;
   if (a.isWhollyUnknown() || b.isWhollyUnknown()) return unknownFrom(isComparison(op) ? types_.boolType : type, a, b);
-  // Arrays carved from one allocation are different objects with comparable addresses. These have a sign, since a
-  // loop that walks down the first array ends below it.
+  // Arrays carved from the dynamic allocation are different objects, so compare only their addresses. Compare them as
+  // signed numbers, since a loop that walks down the first array ends below address 0.
   const bool byAddress = a.target.isShared() && b.target.isShared();
   const Value left = byAddress ? convert(a, types_.intType) : a;
   const Value right = byAddress ? convert(b, types_.intType) : b;
@@ -177,6 +179,7 @@ Value Alu::advanced(const Value& address, std::uint64_t bytes) {
   return advanced(address, Value::constant(types_.sizeType, bytes), 1);
 }
 
+/// Makes a varying result unknown in the threads where either operand is.
 void Alu::inheritUnknown(Value& result, const Value& a, const Value& b) {
   if (a.unknown == 0 && b.unknown == 0) return;
   const ThreadMask inA = a.unknownAmong(threads_.active);

@@ -8,13 +8,14 @@
 
 namespace bankscope::script {
 
-/// The active threads, by what a condition is in them. It is false in the rest.
+/// Divides the active threads by the value of a condition. It is true in `yes`, unknown in `unsure`, and false in the
+/// rest.
 struct ConditionMasks {
   ThreadMask yes;
   ThreadMask unsure;
 };
 
-/// C++'s arithmetic and conversions in the active threads. What is made from an unknown value is unknown.
+/// Does C++'s arithmetic and conversions in all active threads at once. A result is unknown wherever an operand is.
 class Alu {
  public:
   using ScalarFunction = std::function<std::uint64_t(std::uint64_t, std::uint64_t, std::uint64_t)>;
@@ -22,9 +23,9 @@ class Alu {
   Alu(Threads& threads, TypeTable& types) : threads_(threads), types_(types) {}
 
   Value convert(Value value, const Type* type);
-  /// The same bits as another type of that size.
+  /// Reads the same bits as another type of the same size.
   Value reinterpret(Value value, const Type* type);
-  /// On numbers and pointers; not `&&` or `||`.
+  /// Works on numbers and pointers. `&&` and `||` are branches, so the evaluator handles them.
   Value binary(Operator op, const Value& a, const Value& b);
   Value binary(Operator op, const Value& a, std::uint64_t b) {
     return binary(op, a, Value::constant(a.type, fitted(b, *a.type)));
@@ -32,7 +33,7 @@ class Alu {
   /// A pointer or place, moved by `index` times `stride` bytes.
   Value advanced(const Value& address, const Value& index, std::int64_t stride);
   Value advanced(const Value& address, std::uint64_t bytes);
-  /// For all that has no operator. Operands that are not needed may be left out.
+  /// Applies any function thread by thread, for operations that have no operator. Unused operands may be left out.
   Value apply(const Type* type, const ScalarFunction& function, const Value& a, const Value& b = {},
               const Value& c = {});
   ConditionMasks masksOf(const Value& value);

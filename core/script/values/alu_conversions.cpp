@@ -32,7 +32,7 @@ Value Alu::toInteger(Value value, const Type* type) {
   if (type->kind == TypeKind::Bool) return integers(Operator::NotEqual, value, zero, from, type);
   if (from.isPointer()) {
     if (value.target.isLocal()) return Value::unknownOf(type, untrackedReason);
-    // The object's number stands above the 32 bits of a shared address.
+    // Keep only the 32-bit shared address, and drop the object's number above it.
     value = integers(Operator::Or, value, zero, from, types_.unsignedType);
     return convert(std::move(value), type);
   }

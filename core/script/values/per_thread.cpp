@@ -25,7 +25,7 @@ void blendTargets(Value& into, const Value& from) {
   if (from.target.isShared() || into.target == ObjectId{}) into.target = from.target;
 }
 
-/// Gives a value a column of its own.
+/// Gives a value a `Varying` that nothing else shares, so that single threads can be changed.
 void spread(Threads& threads, Value& value) {
   if (value.varying && value.varying->users == 1) return;
   threads.spend(threads.all().warpCount());
@@ -68,7 +68,8 @@ Value gather(Threads& threads, const Type* type, ReasonId reason,
 }
 
 void blend(Threads& threads, Value& into, const Value& from, const ThreadMask& chosen) {
-  // Beside pointers to shared memory, one to global memory gets an address, so that its threads can be told apart.
+  // A pointer to global memory is normally unknown. When it is merged with a shared one, it gets a made-up address, so
+  // that its threads are known not to access shared memory.
   if (from.target.isShared() && isGlobalPointer(into)) into = someGlobalAddress(into);
   if (into.target.isShared() && isGlobalPointer(from)) {
     blend(threads, into, someGlobalAddress(from), chosen);

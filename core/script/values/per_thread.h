@@ -8,9 +8,9 @@
 
 namespace bankscope::script {
 
-// Values that differ between threads: making them, merging them and telling whether they do differ.
+// These functions make values that differ between threads, merge them, and test whether they really differ.
 
-/// A value's bits warp by warp, whether or not threads differ.
+/// Presents a value as 32 numbers for each warp, so that one loop serves both uniform and varying values.
 class WarpBits {
  public:
   explicit WarpBits(const Value& value) : varying_(value.varying ? value.varying->bits.data() : nullptr) {
@@ -23,17 +23,18 @@ class WarpBits {
   std::array<std::uint64_t, warpLanes> same_;
 };
 
-/// Asks `function(thread)` in each active thread; where it has no answer, the value is unknown for `reason`.
+/// Builds a value by calling `function(thread)` for each active thread. Where that returns none, the value is unknown
+/// for `reason`.
 Value gather(Threads& threads, const Type* type, ReasonId reason,
              const std::function<std::optional<std::uint64_t>(int)>& function);
 
-/// Makes a value that has a new column unknown in some of the active threads.
+/// Makes a result unknown in some of the active threads. It must have a new `Varying` that nothing else shares.
 void markUnknown(const Threads& threads, Value& result, ReasonId reason, const ThreadMask& unknown);
 
-/// Gives the `chosen` threads another value, and leaves the rest theirs.
+/// Overwrites `into` with `from` in the `chosen` threads only, as a masked assignment does.
 void blend(Threads& threads, Value& into, const Value& from, const ThreadMask& chosen);
 
-/// Its bits, if they are known and the same in all active threads.
+/// The value's bits, if they are known and the same in all active threads.
 std::optional<std::uint64_t> commonBits(Threads& threads, const Value& value);
 
 }  // namespace bankscope::script

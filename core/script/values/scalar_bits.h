@@ -8,14 +8,15 @@
 
 namespace bankscope::script {
 
-// How a scalar of each type is held in 64 bits: an integer extended by its sign, a real in its own format.
+// Every scalar is held in 64 bits. A signed integer is sign-extended, an unsigned one is zero-extended, and a `float`
+// or `double` keeps its own bit pattern.
 
-/// The lowest `count` bytes.
+/// A mask of the lowest `count` bytes.
 inline std::uint64_t byteMask(std::uint64_t count) {
   return count >= 8 ? ~std::uint64_t{0} : (std::uint64_t{1} << 8 * count) - 1;
 }
 
-/// Cuts a result down to a type without a branch.
+/// Truncates a 64-bit result to a type and extends it again, without a branch.
 struct Width {
   explicit Width(const Type& type)
       : mask(byteMask(type.size)), sign(type.kind == TypeKind::Integer && type.isSigned ? mask / 2 + 1 : 0) {}
@@ -25,10 +26,10 @@ struct Width {
   std::uint64_t sign;
 };
 
-/// The low bits that a type holds, extended as values of that type are.
+/// The bits as a value of that type holds them.
 inline std::uint64_t fitted(std::uint64_t bits, const Type& type) { return Width(type).fit(bits); }
 
-/// The number that the bits of any arithmetic type stand for, and back.
+/// These convert between the bits of any arithmetic type and the number that they stand for.
 inline double realFrom(std::uint64_t bits, const Type& type) {
   if (type.kind != TypeKind::Real)
     return type.isSigned ? static_cast<double>(static_cast<std::int64_t>(bits)) : static_cast<double>(bits);
@@ -41,7 +42,7 @@ inline std::uint64_t bitsOfReal(double value, const Type& type) {
                           : std::bit_cast<std::uint64_t>(value);
   }
   if (type.kind == TypeKind::Bool) return value != 0;
-  // A GPU saturates.
+  // On a GPU, a conversion to an integer saturates, and NaN gives 0.
   const Width width(type);
   const double beyond = std::ldexp(1.0, static_cast<int>(8 * type.size) - (type.isSigned ? 1 : 0));
   if (value >= beyond) return width.mask - width.sign;

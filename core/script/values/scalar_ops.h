@@ -10,7 +10,7 @@ namespace bankscope::script {
 
 inline std::uint64_t quotient(std::uint64_t a, std::uint64_t b, bool isSigned) {
   if (b == 0) return 0;
-  // Kernels divide mostly small numbers by powers of two, and a processor divides slowly.
+  // Division is slow, and kernels mostly divide small numbers by powers of two. So those get a fast path.
   if (((a | b) >> 32) == 0)
     return (b & (b - 1)) == 0 ? a >> std::countr_zero(b)
                               : static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b);
@@ -27,8 +27,8 @@ inline bool isLess(std::uint64_t a, std::uint64_t b, bool isSigned) {
   return isSigned ? static_cast<std::int64_t>(a) < static_cast<std::int64_t>(b) : a < b;
 }
 
-/// One operation on 64-bit integers, with an answer for all operands: dividing by zero gives 0, and a shift by 64 or
-/// more shifts every bit out, as a GPU's does.
+/// One operation on 64-bit integers, defined for all operands. Dividing by zero gives 0, and a shift by 64 or more
+/// shifts every bit out, as it does on a GPU.
 [[gnu::always_inline]] inline std::uint64_t integerResult(Operator op, std::uint64_t a, std::uint64_t b,
                                                           bool isSigned) {
   switch (op) {

@@ -35,7 +35,8 @@ Symbolic product(const Symbolic& a, const Symbolic& b) {
   return made(mixed(fingerprint(a) + fingerprint(b)), 0, a.lowZeros() + b.lowZeros());
 }
 
-/// Without a sign, the part of the constant that lies below the base's lowest bit shifts on its own.
+/// If the value is unsigned, the part of the offset below the base's lowest bit can be shifted by itself: `(8 * x + 4)
+/// >> 2` is `(8 * x >> 2) + 1`.
 Symbolic shiftedRight(const Symbolic& a, int bits, bool isSigned) {
   if (bits == 0) return a;
   if (const std::uint32_t low = a.offset & lowBits(a.zeros); low != 0 && !isSigned) {
@@ -45,7 +46,8 @@ Symbolic shiftedRight(const Symbolic& a, int bits, bool isSigned) {
               a.lowZeros() - bits);
 }
 
-/// A compiler sees through these only where a constant falls wholly among the other's zero bits.
+/// A compiler sees through `&`, `|` and `^` only if a constant lies wholly within the base's zero bits, as in `(4 * x)
+/// | 1`.
 Symbolic bitwise(Operator op, const Symbolic& a, const Symbolic& b) {
   if (a.isConstant()) return bitwise(op, b, a);
   if (b.isConstant() && b.offset <= lowBits(a.zeros)) {

@@ -25,12 +25,12 @@ class ThreadMask {
   void add(int thread) { set(thread / warpLanes, lanes_[thread / warpLanes] | laneBit(thread % warpLanes)); }
   bool has(int thread) const { return hasLane(lanes_[thread / warpLanes], thread % warpLanes); }
 
-  /// Those with a thread in the set.
+  /// The warps that have a thread in the set.
   LanesOf warps() const { return LanesOf(warps_); }
   int warpCount() const { return laneCount(warps_); }
   bool any() const { return warps_ != 0; }
   bool none() const { return warps_ == 0; }
-  /// Of a set that has any.
+  /// The lowest thread. The set must not be empty.
   int first() const { return lowestLane(warps_) * warpLanes + lowestLane(lanes_[lowestLane(warps_)]); }
   int count() const {
     int threads = 0;
@@ -38,13 +38,13 @@ class ThreadMask {
     return threads;
   }
 
-  /// Those in these lanes of their warps.
+  /// The threads of the set that are in one of these lanes.
   ThreadMask inLanes(LaneMask lanes) const {
     ThreadMask part;
     for (const int warp : warps()) part.set(warp, lanes_[warp] & lanes);
     return part;
   }
-  /// Those for which `keyOf(thread)` is what it is for the first. Of a set that has any.
+  /// The threads that have the same `keyOf(thread)` as the first. The set must not be empty.
   template <class KeyOf>
   ThreadMask likeFirst(KeyOf keyOf) const {
     const auto key = keyOf(first());

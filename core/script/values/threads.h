@@ -11,40 +11,42 @@
 
 namespace bankscope::script {
 
-/// The block's threads, which all move through the script together, and what they may spend on it.
+/// Tracks which of the block's threads are running, as they all move through the script together. It also keeps the
+/// budget of work that bounds a run.
 class Threads {
  public:
   explicit Threads(std::stop_token stop) : stop_(std::move(stop)) { start({}); }
 
-  /// All are active, and none on an assumption.
+  /// Starts a block of this shape, with all threads active.
   void start(Dim3 shape);
 
   const ThreadMask& all() const { return all_; }
-  /// The active threads, or all if there are none: even a dry run needs its constants.
+  /// The active threads, or all threads if none is active. Even a dry run has to compute constants, such as an array's
+  /// size.
   const ThreadMask& activeOrAll() const { return active.any() ? active : all_; }
-  /// "thread 5 and 3 others"
+  /// Names the threads for a message, as in "thread 5 and 3 others".
   std::string nameOf(const ThreadMask& threads) const;
 
-  /// Its bits are arbitrary.
+  /// Storage for a value that differs between threads. It is not cleared.
   VaryingRef newVarying();
-  /// One that a compiler could not relate to any other.
+  /// The form of a value that a compiler cannot relate to any other, with this many low bits known to be zero.
   Symbolic freshSymbolic(int zeros = 0) { return Symbolic::fresh(++freshCount_, zeros); }
 
-  /// Throws `Fatal` at the limit, or if asked to stop. A step is about one operation on one value, so what a caller
-  /// spends is a rough guess at its time: it bounds how long a script can run, and bears on no result.
+  /// Charges work to the budget. Throws `Fatal` if that is used up, or if the run has been asked to stop. A step is
+  /// about one operation on one value. The amounts are rough guesses at time, and affect no result.
   void spend(std::int64_t steps) {
     untilCheck_ -= steps;
     if (untilCheck_ < 0) check();
   }
   void spendEachWarp(std::int64_t steps) { spend(steps * active.warpCount()); }
 
-  /// Those that run the present statement. With none, an expression has no effect and still has a type.
+  /// The threads that run the current statement. If there are none, an expression has no effect but still has a type.
   ThreadMask active;
-  /// Those that are here only on an assumption about an unknown value.
+  /// The threads that got here only on an assumption about an unknown condition.
   ThreadMask assumed;
-  /// Why the latest assumption was made.
+  /// Why the condition of the latest assumption is unknown.
   ReasonId assumptionReason = 0;
-  /// Those that have returned from the kernel.
+  /// The threads that have returned from the kernel.
   ThreadMask exited;
 
  private:

@@ -10,17 +10,17 @@
 
 namespace bankscope::script {
 
-/// One number for each thread of the block.
+/// The storage of a value that differs between threads: one number for each thread of the block.
 struct Varying {
   std::vector<std::uint64_t> bits;
-  /// Counts only where the value says that some are unknown.
+  /// The threads in which the value is unknown. This is valid only if `Value::unknown` is set.
   ThreadMask unknown;
   std::uint32_t users = 0;
-  /// Where it goes when its last user does.
+  /// The free list that it returns to when its last user lets go.
   std::vector<Varying*>* spares = nullptr;
 };
 
-/// Shares a column. Columns are used again and again, so the evaluator allocates next to nothing.
+/// A counted reference to a `Varying`. They are recycled, so the evaluator hardly ever allocates.
 class VaryingRef {
  public:
   VaryingRef() = default;
@@ -44,10 +44,12 @@ class VaryingRef {
   Varying* varying_ = nullptr;
 };
 
-/// Where an object lives. Nothing is known of global memory, so all of it is one object.
+/// The address space of an object. `Static` and `Stack` are the threads' own variables. Nothing is known about global
+/// memory, so all of it is one object.
 enum class Space : std::uint8_t { Global, Shared, Static, Stack };
 
-/// A pointer's bits are its object's number, above an address: a true one for shared memory, else from 0.
+/// Identifies a variable or a shared array. A pointer's 64 bits are this number, above a 40-bit address. For shared
+/// memory that is the real address, and for any other object an offset from its start.
 struct ObjectId {
   static constexpr int indexBits = 22;
   static constexpr int addressBits = 40;
@@ -57,7 +59,7 @@ struct ObjectId {
   static ObjectId of(Space space, std::size_t index) {
     return {static_cast<std::uint32_t>(space) << indexBits | static_cast<std::uint32_t>(index)};
   }
-  /// An address may be negative.
+  /// The object that a pointer's bits lead into. It rounds to the nearest, since the address may be negative.
   static ObjectId in(std::uint64_t pointer) {
     return {static_cast<std::uint32_t>((pointer + (std::uint64_t{1} << (addressBits - 1))) >> addressBits)};
   }
@@ -69,33 +71,44 @@ struct ObjectId {
   bool operator==(const ObjectId&) const = default;
 };
 
+/// What a `Value` stands for.
 enum class Role : std::uint8_t {
+  /// A number or a pointer.
   Value,
-  /// An object of `type`, at the address in `bits`. Arrays and structs are always places.
+  /// An lvalue: the object of `type` at the address in `bits`. Arrays and structs are always places.
   Place,
-  /// `type` itself.
+  /// The type `type` itself, as the expression `float*` gives it.
   Type,
 };
 
-/// What an expression gives, in all threads at once. Only the threads that were active then may use it.
+/// The result of an expression in all threads at once. It is valid only in the threads that were active when it was
+/// made.
+///
+///      varying   unknown   the value is
+///      null      0         `bits`, in every thread
+///      null      set       unknown in every thread
+///      set       0         `varying->bits[thread]`
+///      set       set       the same, but unknown in the threads of `varying->unknown`
 struct Value {
   const Type* type = nullptr;
-  /// Integers are extended to 64 bits by their sign; reals are in their own format.
+  /// scalar_bits.h says how each type is held in 64 bits.
   std::uint64_t bits = 0;
-  /// Takes the place of `bits` where threads differ.
+  /// This replaces `bits` if the threads differ.
   VaryingRef varying;
+  /// What a compiler would know of the value. Only the estimate of the count as compiled depends on it.
   Symbolic form;
-  /// Without a column, unknown in every thread.
+  /// Why the value is unknown, or 0 if it is known in all threads.
   ReasonId unknown = 0;
-  /// What a pointer or place leads into, even if it is unknown. It also follows an integer made from one.
+  /// The object that a pointer or place leads into. It is kept even if the address is unknown or cast to an integer, so
+  /// that no access to shared memory goes unnoticed.
   ObjectId target;
-  /// A subscript on the way here left its dimension: an index among the memory's faults, from 1.
+  /// Not 0 if this address was computed with a subscript that was out of bounds. See `Faults::checkSubscript`.
   std::uint32_t fault = 0;
   Role role = Role::Value;
-  /// Threads point into different objects, of which `target` is a shared one if any is.
+  /// The threads point into different objects. If any of those is in shared memory, `target` is such a one.
   bool mixed = false;
   bool isVolatile = false;
-  /// Though unknown, it is the same in all threads.
+  /// The value is unknown, but is known to be the same in all threads, as a kernel's argument is.
   bool alike = false;
 
   static Value constant(const Type* type, std::uint64_t bits) {
@@ -114,7 +127,7 @@ struct Value {
 
   std::uint64_t at(int thread) const { return varying ? varying->bits[thread] : bits; }
   std::int64_t signedAt(int thread) const { return static_cast<std::int64_t>(at(thread)); }
-  /// Of a pointer or place: the object that it leads into, and the address there.
+  /// For a pointer or place, these give the object that a thread's address leads into, and the address within it.
   ObjectId objectAt(int thread) const { return mixed ? ObjectId::in(at(thread)) : target; }
   std::int64_t addressAt(int thread) const { return static_cast<std::int64_t>(at(thread) - objectAt(thread).origin()); }
   bool isKnownAt(int thread) const { return unknown == 0 || (varying && !varying->unknown.has(thread)); }
