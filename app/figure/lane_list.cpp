@@ -7,7 +7,7 @@
 namespace bankscope {
 
 QString laneList(LaneMask lanes) {
-  if (const int step = evenStep(lanes).value_or(1); step > 1 && laneCount(lanes) >= 4) {
+  if (const int step = laneStride(lanes).value_or(1); step > 1 && laneCount(lanes) >= 4) {
     return QStringLiteral("%1,%2…%3").arg(lowestLane(lanes)).arg(lowestLane(lanes) + step).arg(highestLane(lanes));
   }
   QStringList runs;

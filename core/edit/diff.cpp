@@ -12,28 +12,29 @@ using Kind = DiffLine::Kind;
 using Lines = std::vector<std::string_view>;
 
 /// Myers's search: entry [d][r] is the furthest line of `before` that d changes reach, r of them being removals.
-using Reach = std::vector<std::vector<int>>;
+using FurthestPaths = std::vector<std::vector<int>>;
 
-bool endsByAdding(const Reach& reach, int changes, int removals) {
-  return removals == 0 || (removals < changes && reach[changes - 1][removals - 1] < reach[changes - 1][removals]);
+bool endsByAdding(const FurthestPaths& furthest, int changes, int removals) {
+  return removals == 0 || (removals < changes && furthest[changes - 1][removals - 1] < furthest[changes - 1][removals]);
 }
 
 /// Where that path stands just after its last change.
-int startOf(const Reach& reach, int changes, int removals) {
+int startOf(const FurthestPaths& furthest, int changes, int removals) {
   if (changes == 0) return 0;
-  return endsByAdding(reach, changes, removals) ? reach[changes - 1][removals] : reach[changes - 1][removals - 1] + 1;
+  return endsByAdding(furthest, changes, removals) ? furthest[changes - 1][removals]
+                                                   : furthest[changes - 1][removals - 1] + 1;
 }
 
-Reach reachBetween(const Lines& before, const Lines& after) {
-  Reach reach;
+FurthestPaths furthestPathsBetween(const Lines& before, const Lines& after) {
+  FurthestPaths furthest;
   for (int changes = 0;; ++changes) {
-    reach.emplace_back();
+    furthest.emplace_back();
     for (int removals = 0; removals <= changes; ++removals) {
-      int x = startOf(reach, changes, removals);
+      int x = startOf(furthest, changes, removals);
       int y = x + changes - 2 * removals;
       for (; x < std::ssize(before) && y < std::ssize(after) && before[x] == after[y]; ++y) ++x;
-      reach.back().push_back(x);
-      if (x == std::ssize(before) && y == std::ssize(after)) return reach;
+      furthest.back().push_back(x);
+      if (x == std::ssize(before) && y == std::ssize(after)) return furthest;
     }
   }
 }
@@ -64,14 +65,14 @@ void appendHunk(std::span<const DiffLine> lines, std::span<const DiffLine> hunk,
 std::vector<DiffLine> diffLines(std::string_view before, std::string_view after) {
   const Lines old = linesOf(before);
   const Lines fresh = linesOf(after);
-  const Reach reach = reachBetween(old, fresh);
+  const FurthestPaths furthest = furthestPathsBetween(old, fresh);
   std::vector<DiffLine> lines;
-  int removals = static_cast<int>(reach.back().size()) - 1;
-  for (int changes = static_cast<int>(reach.size()) - 1; changes >= 0; --changes) {
-    const int start = startOf(reach, changes, removals);
-    for (int x = reach[changes][removals]; x > start; --x) lines.push_back({Kind::Kept, old[x - 1]});
+  int removals = static_cast<int>(furthest.back().size()) - 1;
+  for (int changes = static_cast<int>(furthest.size()) - 1; changes >= 0; --changes) {
+    const int start = startOf(furthest, changes, removals);
+    for (int x = furthest[changes][removals]; x > start; --x) lines.push_back({Kind::Kept, old[x - 1]});
     if (changes == 0) break;
-    if (endsByAdding(reach, changes, removals)) {
+    if (endsByAdding(furthest, changes, removals)) {
       lines.push_back({Kind::Added, fresh[start + changes - 2 * removals - 1]});
     } else {
       lines.push_back({Kind::Removed, old[start - 1]});

@@ -26,19 +26,19 @@ std::string tableOf(const Drawing& drawing) {
 }
 
 /// A drawing as a formula, with `if (...) ` to go before it.
-struct Rule {
+struct GuardedIndex {
   std::string guard;
   std::string index;
 };
 
-std::optional<Rule> ruleFor(const Drawing& drawing) {
+std::optional<GuardedIndex> guardedIndexFor(const Drawing& drawing) {
   const LaneMask lanes = lanesOf(drawing);
-  if (lanes == 0) return Rule{"if (0) ", "0"};
+  if (lanes == 0) return GuardedIndex{"if (0) ", "0"};
   const std::optional<std::string> condition = lanes == allLanes ? "" : conditionFor(lanes);
   if (!condition) return std::nullopt;
   const std::optional<LaneFormula> formula = formulaFor(drawing);
   if (!formula) return std::nullopt;
-  return Rule{lanes == allLanes ? "" : fmt::format("if ({}) ", *condition), formula->text};
+  return GuardedIndex{lanes == allLanes ? "" : fmt::format("if ({}) ", *condition), formula->text};
 }
 
 /// The `a[` before an index, or nothing.
@@ -59,22 +59,23 @@ Drawing drawingOf(const Request& request) {
 }
 
 std::string expressionFor(const Drawing& drawing) {
-  const std::optional<Rule> rule = ruleFor(drawing);
-  return rule ? rule->guard + rule->index : tableOf(drawing);
+  const std::optional<GuardedIndex> guarded = guardedIndexFor(drawing);
+  return guarded ? guarded->guard + guarded->index : tableOf(drawing);
 }
 
 Edits writeDrawing(std::string_view text, const Outline& outline, const Drawing& drawing, Dim3 block) {
   if (!outline.expression) return {};
   const ExpressionOutline& expression = *outline.expression;
-  const std::optional<Rule> rule = ruleFor(drawing);
+  const std::optional<GuardedIndex> guarded = guardedIndexFor(drawing);
   const std::string_view opening = openingOf(text, expression);
 
-  std::string line = rule ? rule->guard : "";
+  std::string line = guarded ? guarded->guard : "";
   std::vector<Setting> settings;
-  if (rule && !opening.empty()) {
-    line += fmt::format("{}{}{}", opening, rule->index, textIn(text, {0, expression.index.end, expression.whole.end}));
+  if (guarded && !opening.empty()) {
+    line +=
+        fmt::format("{}{}{}", opening, guarded->index, textIn(text, {0, expression.index.end, expression.whole.end}));
   } else {
-    line += rule ? rule->index : tableOf(drawing);
+    line += guarded ? guarded->index : tableOf(drawing);
     // A table stands alone, so a setting must say what `= 0` said.
     if (!opening.empty() && expression.op == Op::Store) settings.push_back({"op", "store"});
   }

@@ -220,9 +220,9 @@ int numbersIn(const std::string& text) {
 }
 
 /// The shortest of the formulas offered.
-class Shortest {
+class ShortestFormula {
  public:
-  explicit Shortest(const Drawing& drawing)
+  explicit ShortestFormula(const Drawing& drawing)
       : drawing_(drawing), lanes_(warpLanes - std::ranges::count(drawing, std::optional<std::uint32_t>())) {}
 
   std::int64_t lanes() const { return lanes_; }
@@ -252,7 +252,7 @@ std::optional<LaneFormula> formulaFor(const Drawing& drawing) {
   static const std::vector<Basis> companions = swizzleCompanions();
 
   if (auto affine = fit(drawing, {&digit(1, warpLanes)})) return affine;
-  Shortest shortest(drawing);
+  ShortestFormula shortest(drawing);
   for (const Basis& basis : tilings) shortest.offer(basis);
   // There are so many of what follows that one would fit a few lanes by chance.
   if (shortest.lanes() < 4) return shortest.formula();

@@ -13,7 +13,7 @@ bool isAnyOf(const Token& token, std::initializer_list<std::string_view> spellin
   return std::ranges::find(spellings, token.text) != spellings.end();
 }
 
-Tokens::Tokens(std::string_view text) : text_(text), tokens_(script::tokenize(text)), places_(tokens_.size()) {
+Tokens::Tokens(std::string_view text) : text_(text), tokens_(script::tokenize(text)), nesting_(tokens_.size()) {
   std::vector<int> open;
   for (int token = 0; token < size();) {
     const Token& first = tokens_[token];
@@ -22,27 +22,27 @@ Tokens::Tokens(std::string_view text) : text_(text), tokens_(script::tokenize(te
       while (end < size() && !tokens_[end].startsLine) ++end;
       readDirective({token, end});
     } else {
-      place(token, open);
+      nest(token, open);
     }
     token = end;
   }
 }
 
-void Tokens::place(int token, std::vector<int>& open) {
+void Tokens::nest(int token, std::vector<int>& open) {
   if (tokens_[token].closes() && !open.empty()) {
-    places_[token].partner = open.back();
-    places_[open.back()].partner = token;
+    nesting_[token].partner = open.back();
+    nesting_[open.back()].partner = token;
     open.pop_back();
   }
-  if (!open.empty()) places_[token].enclosing = open.back();
+  if (!open.empty()) nesting_[token].enclosing = open.back();
   if (tokens_[token].opens()) open.push_back(token);
 }
 
 void Tokens::readDirective(Span directive) {
   std::vector<int> open;
   for (int token = directive.begin; token < directive.end; ++token) {
-    places_[token].directive = directive.begin;
-    place(token, open);
+    nesting_[token].directive = directive.begin;
+    nest(token, open);
   }
   const int name = directive.begin + 2;
   if (name >= directive.end || !tokens_[name - 1].is("define")) return;

@@ -53,9 +53,9 @@ class Tokens {
   std::vector<int> find(std::string_view name) const { return find(name, all()); }
 
   /// The other bracket of a pair.
-  int partnerOf(int bracket) const { return placeOf(bracket).partner; }
+  int partnerOf(int bracket) const { return nestingOf(bracket).partner; }
   /// The opening bracket of the innermost pair around a token. A directive's brackets are its own.
-  int enclosing(int token) const { return placeOf(token).enclosing; }
+  int enclosing(int token) const { return nestingOf(token).enclosing; }
   /// What a pair of brackets holds; to the text's end if it is never closed.
   Span inside(int opening) const;
   /// The same, cut at its commas.
@@ -66,7 +66,7 @@ class Tokens {
   int after(int token) const { return (*this)[token].opens() ? inside(token).end + 1 : token + 1; }
 
   /// The first token of the directive that a token stands in.
-  int directiveOf(int token) const { return placeOf(token).directive; }
+  int directiveOf(int token) const { return nestingOf(token).directive; }
   bool inDirective(int token) const { return directiveOf(token) != none; }
   const std::vector<MacroDefinition>& macros() const { return macros_; }
 
@@ -74,21 +74,21 @@ class Tokens {
   Span outermostStatementOf(int token) const;
 
  private:
-  struct Place {
+  struct Nesting {
     int partner = none;
     int enclosing = none;
     int directive = none;
   };
 
-  Place placeOf(int token) const { return all().holds(token) ? places_[token] : Place{}; }
-  void place(int token, std::vector<int>& open);
+  Nesting nestingOf(int token) const { return all().holds(token) ? nesting_[token] : Nesting{}; }
+  void nest(int token, std::vector<int>& open);
   void readDirective(Span directive);
   bool opensNamespace(int bracket) const;
   bool endsStatement(int token) const;
 
   std::string_view text_;
   std::vector<script::Token> tokens_;
-  std::vector<Place> places_;
+  std::vector<Nesting> nesting_;
   std::vector<MacroDefinition> macros_;
 };
 

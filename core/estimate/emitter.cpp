@@ -16,7 +16,7 @@ void Emitter::emit(const Instruction& instruction) {
   std::optional<PatternId>& pattern = patternIds_[instruction.pattern];
   if (!pattern) pattern = builder_.intern(patterns_[instruction.pattern]);
   request.pattern = *pattern;
-  request.site = siteFor({instruction.site, instruction.place.bytes});
+  request.site = siteFor({instruction.site, instruction.memory.bytes});
   // That a store repeats what is there was known only of its own bytes.
   request.repeats = 0;
   builder_.addRequest(request);
@@ -52,11 +52,11 @@ void Emitter::keepUncountedSites() {
   }
 }
 
-std::pair<Trace, SiteMap> Emitter::finish(const History& history) && {
+std::pair<Trace, SiteMap> Emitter::finish(const OptimisationLog& log) && {
   keepUncountedSites();
   const std::vector<SiteId> renumbered = builder_.sortSites([&](SiteId id) { return origins_[id]; });
   std::vector<std::vector<SiteId>> origins(origins_.size());
-  for (SiteId id = 0; id < origins_.size(); ++id) origins[renumbered[id]] = history.sitesServedBy(origins_[id]);
+  for (SiteId id = 0; id < origins_.size(); ++id) origins[renumbered[id]] = log.sitesServedBy(origins_[id]);
 
   TraceHeader header = static_cast<const TraceHeader&>(written_);
   header.reader = Reader::Estimate;

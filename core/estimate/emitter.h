@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "estimate/history.h"
 #include "estimate/instruction.h"
+#include "estimate/optimisation_log.h"
 #include "trace/builder.h"
 #include "trace/site_map.h"
 
@@ -21,7 +21,7 @@ class Emitter {
   /// Each warp's instructions must come in order, and interval by interval.
   void emit(const Instruction& instruction);
 
-  std::pair<Trace, SiteMap> finish(const History& history) &&;
+  std::pair<Trace, SiteMap> finish(const OptimisationLog& log) &&;
 
  private:
   SiteId siteFor(SiteWidth origin);

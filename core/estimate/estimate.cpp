@@ -1,9 +1,9 @@
 #include "estimate/estimate.h"
 
+#include "estimate/control_flow.h"
 #include "estimate/emitter.h"
 #include "estimate/merger.h"
 #include "estimate/redundancy.h"
-#include "estimate/sibling_runs.h"
 
 namespace bankscope::estimate {
 namespace {
@@ -28,28 +28,29 @@ class Optimiser {
         patterns_(trace.patterns),
         placements_(placementsOf(trace)),
         tree_(facts.regions),
-        history_(trace),
-        rewriter_(trace.launch.arch, patterns_, history_),
+        log_(trace),
+        rewriter_(trace.launch.arch, patterns_, log_),
         redundancy_(tree_, rewriter_),
         merger_(trace, placements_, rewriter_),
         emitter_(trace, patterns_) {}
 
   Estimate run(const std::stop_token& stop) && {
     for (RequestId next = 0; next < trace_.requests.size() && !stop.stop_requested();) {
-      accesses_.clear();
+      instructions_.clear();
       const RequestId first = next;
-      for (; next < trace_.requests.size() && accesses_.size() < longestRun && noBarrierBetween(first, next); ++next) {
+      for (; next < trace_.requests.size() && instructions_.size() < longestRun && noBarrierBetween(first, next);
+           ++next) {
         append(next);
       }
-      if (accesses_.size() > 1) runPasses();
-      for (const Instruction& access : accesses_) {
-        if (!access.removed) emitter_.emit(access);
+      if (instructions_.size() > 1) runPasses();
+      for (const Instruction& instruction : instructions_) {
+        if (!instruction.removed) emitter_.emit(instruction);
       }
     }
-    auto [trace, siteMap] = std::move(emitter_).finish(history_);
+    auto [trace, siteMap] = std::move(emitter_).finish(log_);
     Estimate result{.trace = std::move(trace), .siteMap = std::move(siteMap)};
     for (SiteId id = 0; id < trace_.sites.size(); ++id) {
-      result.optimisations.push_back({history_.mergedWith(id), history_.noteFor(id)});
+      result.optimisations.push_back({log_.mergedWith(id), log_.noteFor(id)});
     }
     return result;
   }
@@ -65,63 +66,64 @@ class Optimiser {
     const TracedRequest& request = trace_.requests[id];
     const Site& site = trace_.sites[request.site];
     const RequestFacts& facts = facts_[id];
-    const Placement placement = site.array ? placements_[*site.array] : Placement{.changesUnseen = true};
+    const ArrayPlacement placement = site.array ? placements_[*site.array] : ArrayPlacement{.changesUnseen = true};
     const bool writes = writesMemory(site.op);
-    const Instruction access{.place = {placement.allocation, facts.base, facts.offset, site.bytes, facts.alignment},
-                             .request = id,
-                             .site = request.site,
-                             .pattern = request.pattern,
-                             .active = trace_.patterns[request.pattern].active,
-                             .region = facts.region,
-                             .jumps = facts.jumps,
-                             .op = site.op,
-                             .writes = writes,
-                             .plain = isLoadOrStore(site.op) && !request.isVolatile && site.array,
-                             .changesUnseen = placement.changesUnseen};
+    const Instruction instruction{
+        .memory = {placement.allocation, facts.base, facts.offset, site.bytes, facts.alignment},
+        .request = id,
+        .site = request.site,
+        .pattern = request.pattern,
+        .active = trace_.patterns[request.pattern].active,
+        .region = facts.region,
+        .jumps = facts.jumps,
+        .op = site.op,
+        .writes = writes,
+        .plain = isLoadOrStore(site.op) && !request.isVolatile && site.array,
+        .changesUnseen = placement.changesUnseen};
     const ByteMask whole = byteRun(0, site.bytes);
     const bool partlyUsed = (facts.usedBytes & whole) != whole && (facts.usedBytes & whole) != 0;
-    if (access.plain && !writes && site.bytes > 4 && partlyUsed) {
-      appendNarrowed(access, usedWords(facts.usedBytes, site.bytes));
+    if (instruction.plain && !writes && site.bytes > 4 && partlyUsed) {
+      appendNarrowed(instruction, usedWords(facts.usedBytes, site.bytes));
     } else {
-      accesses_.push_back(access);
-      if (isCombined(site, access)) rewriter_.combineLanes(accesses_.back());
+      instructions_.push_back(instruction);
+      if (isCombined(site, instruction)) rewriter_.combineLanes(instructions_.back());
     }
   }
 
   /// ptxas reduces a warp's values first where all of them provably go to one counter.
-  bool isCombined(const Site& site, const Instruction& access) const {
-    return site.op == Op::Atomic && site.bytes == 4 && !site.estimate && access.place.base == 0 &&
-           laneCount(access.active) > 1 && site.array && !trace_.arrays[*site.array].implicit &&
+  bool isCombined(const Site& site, const Instruction& instruction) const {
+    return site.op == Op::Atomic && site.bytes == 4 && !site.estimate && instruction.memory.base == 0 &&
+           laneCount(instruction.active) > 1 && site.array && !trace_.arrays[*site.array].implicit &&
            trace_.launch.arch.generation == Generation::Modern;
   }
 
   void appendNarrowed(const Instruction& load, ByteMask used) {
-    forEachPiece(used, 0, load.place.bytes, Op::Load, [&](int first, int bytes) {
-      accesses_.push_back(bytes == load.place.bytes ? load : rewriter_.narrowed(load, first, bytes));
+    forEachPiece(used, 0, load.memory.bytes, Op::Load, [&](int first, int bytes) {
+      instructions_.push_back(bytes == load.memory.bytes ? load : rewriter_.narrowed(load, first, bytes));
     });
   }
 
   void runPasses() {
-    markLeftOvers(accesses_, tree_);
-    joinArms(accesses_, tree_, rewriter_);
-    redundancy_.run(accesses_);
+    markRemainders(instructions_, tree_);
+    joinArms(instructions_, tree_, rewriter_);
+    redundancy_.run(instructions_);
     // 1.x has no wide shared instruction.
     if (trace_.launch.arch.generation == Generation::Tesla) return;
-    merger_.run(accesses_, MergeStage::Nvvm);
-    merger_.run(accesses_, MergeStage::Ptxas);
+    merger_.run(instructions_, MergeStage::Nvvm);
+    merger_.run(instructions_, MergeStage::Ptxas);
   }
 
   const Trace& trace_;
   std::span<const RequestFacts> facts_;
   std::vector<Request> patterns_;
-  std::vector<Placement> placements_;
+  std::vector<ArrayPlacement> placements_;
   RegionTree tree_;
-  History history_;
+  OptimisationLog log_;
   Rewriter rewriter_;
   RedundancyRemover redundancy_;
   Merger merger_;
   Emitter emitter_;
-  std::vector<Instruction> accesses_;
+  std::vector<Instruction> instructions_;
 };
 
 }  // namespace

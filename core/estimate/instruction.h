@@ -29,7 +29,7 @@ void forEachPiece(ByteMask wanted, int first, int bytes, Op op, const Take& take
 }
 
 /// Bytes as a compiler sees them: `offset` past a symbolic base, in one allocation.
-struct Place {
+struct MemoryRange {
   /// Arrays carved from the dynamic allocation share one.
   std::uint32_t allocation = 0;
   /// 0 for a constant address.
@@ -39,14 +39,14 @@ struct Place {
   /// Of the base.
   int alignment = 1;
 
-  bool sharesBase(const Place& other) const { return base == other.base && allocation == other.allocation; }
+  bool sharesBase(const MemoryRange& other) const { return base == other.base && allocation == other.allocation; }
 
-  bool covers(const Place& other) const {
+  bool covers(const MemoryRange& other) const {
     return sharesBase(other) && offset <= other.offset && other.offset + other.bytes <= offset + bytes;
   }
 
   /// Under different bases only the offsets' remainders can tell two places apart: a[4 * i] is never a[4 * j + 1].
-  bool mayOverlap(const Place& other) const {
+  bool mayOverlap(const MemoryRange& other) const {
     if (allocation != other.allocation) return false;
     if (base == other.base) return offset < other.offset + other.bytes && other.offset < offset + bytes;
     const int period = std::min(alignment, other.alignment);
@@ -54,12 +54,12 @@ struct Place {
     return ahead < bytes || period - ahead < other.bytes;
   }
 
-  bool operator==(const Place&) const = default;
+  bool operator==(const MemoryRange&) const = default;
 };
 
 /// One warp's execution of one instruction, on its way through the optimiser.
 struct Instruction {
-  Place place;
+  MemoryRange memory;
   /// The request as written that it began as. Once several are merged, that of the first of their sites.
   RequestId request = 0;
   SiteId site = 0;
@@ -77,7 +77,7 @@ struct Instruction {
   /// Stores that are not in the trace may come between this access and any other.
   bool changesUnseen = false;
   /// It stands in the rounds that unrolling a loop left over, which stay as written.
-  bool leftOver = false;
+  bool inRemainder = false;
   bool removed = false;
 };
 

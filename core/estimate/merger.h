@@ -22,26 +22,26 @@ enum class MergeStage : std::uint8_t {
 /// Merges a thread's neighbouring loads, or stores, into wider ones.
 class Merger {
  public:
-  Merger(const Trace& trace, std::span<const Placement> placements, Rewriter& rewriter)
+  Merger(const Trace& trace, std::span<const ArrayPlacement> placements, Rewriter& rewriter)
       : trace_(trace), placements_(placements), rewriter_(rewriter) {}
 
   /// One warp's accesses, with no barrier among them.
-  void run(std::span<Instruction> accesses, MergeStage stage);
+  void run(std::span<Instruction> instructions, MergeStage stage);
 
  private:
   /// Accesses to different bytes of one aligned chunk that may all be moved together.
   struct Group {
-    Place chunk;
+    MemoryRange chunk;
     ByteMask wanted = 0;
     std::uint32_t size = 0;
     std::array<std::uint32_t, widestAccess> members{};
   };
 
-  const Placement& placementOf(const Instruction& access) const {
-    return placements_[*trace_.sites[access.site].array];
+  const ArrayPlacement& placementOf(const Instruction& instruction) const {
+    return placements_[*trace_.sites[instruction.site].array];
   }
-  void resolveConstant(Instruction& access) const;
-  int chunkBytesFor(const Instruction& access) const;
+  void resolveConstant(Instruction& instruction) const;
+  int chunkBytesFor(const Instruction& instruction) const;
   void add(std::uint32_t index, int chunkBytes);
   bool canJoin(const Group& group, std::uint32_t index) const;
   bool canHoist(std::uint32_t load, std::uint32_t to) const;
@@ -49,9 +49,9 @@ class Merger {
   void mergePiece(const Group& group, int first, int bytes);
 
   const Trace& trace_;
-  std::span<const Placement> placements_;
+  std::span<const ArrayPlacement> placements_;
   Rewriter& rewriter_;
-  std::span<Instruction> accesses_;
+  std::span<Instruction> instructions_;
   MergeStage stage_ = MergeStage::Nvvm;
   std::vector<Group> groups_;
   std::vector<std::uint32_t> writes_;

@@ -17,18 +17,18 @@ bool namesInteger(const std::string& type) {
 
 }  // namespace
 
-std::vector<Placement> placementsOf(const Trace& trace) {
+std::vector<ArrayPlacement> placementsOf(const Trace& trace) {
   const std::vector<bool> unseen = arraysWithUnseenStores(trace);
   const auto dynamicAllocation = static_cast<std::uint32_t>(trace.arrays.size());
-  std::vector<Placement> placements;
+  std::vector<ArrayPlacement> placements;
   std::uint64_t end = 0;
   for (ArrayId id = 0; id < trace.arrays.size(); ++id) {
     const SharedArray& array = trace.arrays[id];
-    Placement placement{.allocation = dynamicAllocation,
-                        .declaredAlignment = widestAccess,
-                        .packedAlignment = widestAccess,
-                        .halfPrecision = !namesInteger(array.elementType),
-                        .changesUnseen = unseen[id]};
+    ArrayPlacement placement{.allocation = dynamicAllocation,
+                             .declaredAlignment = widestAccess,
+                             .packedAlignment = widestAccess,
+                             .halfPrecision = !namesInteger(array.elementType),
+                             .changesUnseen = unseen[id]};
     if (!array.dynamic) {
       const std::uint64_t alignment = std::max(array.alignment, 1U);
       const std::uint64_t start = roundedUp(end, alignment);

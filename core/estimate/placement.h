@@ -9,7 +9,7 @@
 namespace bankscope::estimate {
 
 /// What the two halves of nvcc know of where an array lies.
-struct Placement {
+struct ArrayPlacement {
   std::uint32_t allocation = 0;
   /// NVVM knows only the declaration.
   int declaredAlignment = 1;
@@ -24,6 +24,6 @@ struct Placement {
 };
 
 /// One for each of the trace's arrays.
-std::vector<Placement> placementsOf(const Trace& trace);
+std::vector<ArrayPlacement> placementsOf(const Trace& trace);
 
 }  // namespace bankscope::estimate

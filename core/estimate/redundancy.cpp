@@ -13,75 +13,75 @@ bool includes(LaneMask all, LaneMask some) { return (some & ~all) == 0; }
 
 }  // namespace
 
-void RedundancyRemover::run(std::span<Instruction> accesses) {
+void RedundancyRemover::run(std::span<Instruction> instructions) {
   values_.clear();
   anyUnread_ = false;
-  for (Instruction& access : accesses) {
-    if (access.removed) continue;
-    if (!access.plain || access.changesUnseen) {
-      observe(access.place);
-      if (access.writes) forget(access.place);
-    } else if (access.op == Op::Load) {
-      load(access);
+  for (Instruction& instruction : instructions) {
+    if (instruction.removed) continue;
+    if (!instruction.plain || instruction.changesUnseen) {
+      observe(instruction.memory);
+      if (instruction.writes) forget(instruction.memory);
+    } else if (instruction.op == Op::Load) {
+      load(instruction);
     } else {
-      store(access);
+      store(instruction);
     }
   }
 }
 
-void RedundancyRemover::load(Instruction& access) {
+void RedundancyRemover::load(Instruction& instruction) {
   for (const Value& value : std::views::reverse(values_)) {
-    if (!value.place.covers(access.place)) continue;
+    if (!value.memory.covers(instruction.memory)) continue;
     const Instruction& source = *value.source;
-    if (tree_.reaches(source.region, access.region) && includes(source.active, access.active)) {
-      rewriter_.remove(access, source.op == Op::Load ? Effect::Repeated : Effect::Forwarded);
+    if (tree_.reaches(source.region, instruction.region) && includes(source.active, instruction.active)) {
+      rewriter_.remove(instruction, source.op == Op::Load ? Transform::LoadReused : Transform::StoreForwarded);
       return;
     }
   }
-  observe(access.place);
-  remember(access);
+  observe(instruction.memory);
+  remember(instruction);
 }
 
-void RedundancyRemover::store(Instruction& access) {
+void RedundancyRemover::store(Instruction& instruction) {
   for (Value& value : values_) {
-    if (!overwrites(access, value)) continue;
+    if (!overwrites(instruction, value)) continue;
     Instruction& earlier = *value.source;
-    if (includes(access.active, earlier.active)) {
-      rewriter_.remove(earlier, Effect::Overwritten);
-    } else if (earlier.site == access.site && earlier.place == access.place) {
+    if (includes(instruction.active, earlier.active)) {
+      rewriter_.remove(earlier, Transform::DeadStore);
+    } else if (earlier.site == instruction.site && earlier.memory == instruction.memory) {
       // Lanes have left the loop, and the one store after it is theirs too.
-      rewriter_.remove(access, Effect::Overwritten);
+      rewriter_.remove(instruction, Transform::DeadStore);
       return;
     }
   }
-  forget(access.place);
-  remember(access);
+  forget(instruction.memory);
+  remember(instruction);
 }
 
 bool RedundancyRemover::overwrites(const Instruction& later, const Value& value) const {
-  if (!value.unread || !later.place.covers(value.place)) return false;
+  if (!value.unread || !later.memory.covers(value.memory)) return false;
   const std::uint32_t earlier = value.source->region;
   const bool loopMayNotRun = tree_.isRound(later.region) && !tree_.isRound(earlier);
   return tree_.armOf(earlier) == tree_.armOf(later.region) && !loopMayNotRun;
 }
 
-void RedundancyRemover::observe(const Place& place) {
+void RedundancyRemover::observe(const MemoryRange& memory) {
   if (!anyUnread_) return;
   anyUnread_ = false;
   for (Value& value : values_) {
-    value.unread = value.unread && !value.place.mayOverlap(place);
+    value.unread = value.unread && !value.memory.mayOverlap(memory);
     anyUnread_ = anyUnread_ || value.unread;
   }
 }
 
-void RedundancyRemover::forget(const Place& place) {
-  std::erase_if(values_, [&](const Value& value) { return value.place.mayOverlap(place); });
+void RedundancyRemover::forget(const MemoryRange& memory) {
+  std::erase_if(values_, [&](const Value& value) { return value.memory.mayOverlap(memory); });
 }
 
-void RedundancyRemover::remember(Instruction& access) {
+void RedundancyRemover::remember(Instruction& instruction) {
   if (values_.size() == mostValues) values_.erase(values_.begin(), values_.begin() + mostValues / 4);
-  values_.push_back({access.place, &access, access.op == Op::Store});
-  anyUnread_ = anyUnread_ || access.op == Op::Store;
+  values_.push_back({instruction.memory, &instruction, instruction.op == Op::Store});
+  anyUnread_ = anyUnread_ || instruction.op == Op::Store;
 }
 
 }  // namespace bankscope::estimate

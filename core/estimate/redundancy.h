@@ -14,24 +14,24 @@ class RedundancyRemover {
   RedundancyRemover(const RegionTree& tree, Rewriter& rewriter) : tree_(tree), rewriter_(rewriter) {}
 
   /// One warp's accesses, with no barrier among them.
-  void run(std::span<Instruction> accesses);
+  void run(std::span<Instruction> instructions);
 
  private:
   /// What an earlier access left in a register.
   struct Value {
-    Place place;
+    MemoryRange memory;
     Instruction* source = nullptr;
     /// A store that nothing may have read from memory yet.
     bool unread = false;
   };
 
-  void load(Instruction& access);
-  void store(Instruction& access);
+  void load(Instruction& instruction);
+  void store(Instruction& instruction);
   /// Memory there may be read, so the stores to it must stay.
-  void observe(const Place& place);
+  void observe(const MemoryRange& memory);
   /// Memory there may change, so the registers that hold it are stale.
-  void forget(const Place& place);
-  void remember(Instruction& access);
+  void forget(const MemoryRange& memory);
+  void remember(Instruction& instruction);
   bool overwrites(const Instruction& later, const Value& value) const;
 
   const RegionTree& tree_;

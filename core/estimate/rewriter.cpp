@@ -8,25 +8,25 @@
 namespace bankscope::estimate {
 namespace {
 
-SiteWidth siteWidthOf(const Instruction& access) { return {access.site, access.place.bytes}; }
+SiteWidth siteWidthOf(const Instruction& instruction) { return {instruction.site, instruction.memory.bytes}; }
 
 }  // namespace
 
-void Rewriter::remove(Instruction& access, Effect why) {
-  access.removed = true;
-  history_.note(access.site, why);
+void Rewriter::remove(Instruction& instruction, Transform why) {
+  instruction.removed = true;
+  log_.note(instruction.site, why);
 }
 
 Instruction Rewriter::narrowed(const Instruction& load, int first, int bytes) {
   Instruction part = load;
   part.pattern = *reshaped(load.pattern, first, bytes);
-  part.place.offset += first;
-  part.place.bytes = bytes;
-  history_.note(load.site, Effect::Narrowed);
+  part.memory.offset += first;
+  part.memory.bytes = bytes;
+  log_.note(load.site, Transform::Narrowed);
   return part;
 }
 
-void Rewriter::merge(std::span<Instruction* const> members, const Place& piece) {
+void Rewriter::merge(std::span<Instruction* const> members, const MemoryRange& piece) {
   // The first site in the source owns the result. Its addresses are the trace's, where arrays lie further apart than
   // ptxas puts them, so the piece is found by rounding them down.
   const Instruction& owner = **std::ranges::min_element(members, {}, &Instruction::site);
@@ -36,7 +36,7 @@ void Rewriter::merge(std::span<Instruction* const> members, const Place& piece) 
 
   std::array<SiteWidth, widestAccess> sites{};
   std::ranges::transform(members, sites.begin(), [](const Instruction* member) { return siteWidthOf(*member); });
-  history_.noteMerge(std::span(sites).first(members.size()), {owner.site, piece.bytes});
+  log_.noteMerge(std::span(sites).first(members.size()), {owner.site, piece.bytes});
 
   // Loads gather at the first, and stores at the last.
   Instruction& kept = owner.writes ? *members.back() : *members.front();
@@ -44,7 +44,7 @@ void Rewriter::merge(std::span<Instruction* const> members, const Place& piece) 
   kept.request = owner.request;
   kept.site = owner.site;
   kept.pattern = *pattern;
-  kept.place = piece;
+  kept.memory = piece;
 }
 
 void Rewriter::joinArms(Instruction& kept, Instruction& other) {
@@ -52,18 +52,18 @@ void Rewriter::joinArms(Instruction& kept, Instruction& other) {
   for (const int lane : LanesOf(other.active)) request.place(lane, patternOf(other).address[lane]);
   kept.pattern = intern(request);
   kept.active = request.active;
-  history_.note(kept.site, Effect::ArmsJoined);
-  history_.noteTakeover(siteWidthOf(kept), siteWidthOf(other));
-  remove(other, Effect::ArmsJoined);
+  log_.note(kept.site, Transform::ArmsJoined);
+  log_.noteTakeover(siteWidthOf(kept), siteWidthOf(other));
+  remove(other, Transform::ArmsJoined);
 }
 
-void Rewriter::combineLanes(Instruction& access) {
-  const int lane = lowestLane(access.active);
-  Request request{.op = access.op, .bytes = access.place.bytes};
-  request.place(lane, patternOf(access).address[lane]);
-  access.pattern = intern(request);
-  access.active = request.active;
-  history_.note(access.site, Effect::Combined);
+void Rewriter::combineLanes(Instruction& instruction) {
+  const int lane = lowestLane(instruction.active);
+  Request request{.op = instruction.op, .bytes = instruction.memory.bytes};
+  request.place(lane, patternOf(instruction).address[lane]);
+  instruction.pattern = intern(request);
+  instruction.active = request.active;
+  log_.note(instruction.site, Transform::Combined);
 }
 
 std::optional<PatternId> Rewriter::reshaped(PatternId pattern, int shift, int bytes) {

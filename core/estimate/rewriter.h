@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "estimate/history.h"
 #include "estimate/instruction.h"
+#include "estimate/optimisation_log.h"
 
 namespace bankscope::estimate {
 
@@ -15,32 +15,32 @@ namespace bankscope::estimate {
 class Rewriter {
  public:
   /// `patterns` begin as the trace's, and grow.
-  Rewriter(const Arch& arch, std::vector<Request>& patterns, History& history)
-      : arch_(arch), patterns_(patterns), history_(history) {}
+  Rewriter(const Arch& arch, std::vector<Request>& patterns, OptimisationLog& log)
+      : arch_(arch), patterns_(patterns), log_(log) {}
 
-  void remove(Instruction& access, Effect why);
+  void remove(Instruction& instruction, Transform why);
 
   /// The part of a load that begins at its byte `first`.
   Instruction narrowed(const Instruction& load, int first, int bytes);
 
   /// Makes one access to `piece` of several, given in the order of the program.
-  void merge(std::span<Instruction* const> members, const Place& piece);
+  void merge(std::span<Instruction* const> members, const MemoryRange& piece);
 
   /// `kept` takes over the lanes of `other`, which stands in the other arm of a branch.
   void joinArms(Instruction& kept, Instruction& other);
 
   /// The lowest lane alone issues the access, on behalf of the others.
-  void combineLanes(Instruction& access);
+  void combineLanes(Instruction& instruction);
 
  private:
-  const Request& patternOf(const Instruction& access) const { return patterns_[access.pattern]; }
+  const Request& patternOf(const Instruction& instruction) const { return patterns_[instruction.pattern]; }
   /// The pattern moved by `shift` bytes and given another width; none if its lanes would be misaligned.
   std::optional<PatternId> reshaped(PatternId pattern, int shift, int bytes);
   PatternId intern(const Request& request);
 
   const Arch& arch_;
   std::vector<Request>& patterns_;
-  History& history_;
+  OptimisationLog& log_;
   std::unordered_map<Request, PatternId, RequestHash> made_;
   std::unordered_map<std::uint64_t, std::optional<PatternId>> reshapes_;
 };

@@ -7,8 +7,8 @@ namespace {
 
 Pairing pairingOf(const Request& request) {
   if (request.op != Op::Load || request.bytes < 8) return Pairing::NotApplicable;
-  if (lanesOutOfStep(request, 1) == 0) return Pairing::Adjacent;
-  if (lanesOutOfStep(request, 2) == 0) return Pairing::Alternate;
+  if (mismatchedLanes(request, 1) == 0) return Pairing::Adjacent;
+  if (mismatchedLanes(request, 2) == 0) return Pairing::Alternate;
   return Pairing::Unpaired;
 }
 
@@ -67,7 +67,7 @@ PhaseRules phaseRulesFor(const Request& request, const Arch& arch) {
   return rules;
 }
 
-LaneMask lanesOutOfStep(const Request& request, int distance) {
+LaneMask mismatchedLanes(const Request& request, int distance) {
   const LaneMask lowerOfEachPair = distance == 1 ? 0x55555555U : 0x33333333U;
   LaneMask lower = 0;
   for (int lane : LanesOf(request.active & request.active >> distance & lowerOfEachPair)) {

@@ -55,7 +55,7 @@ struct PhaseRules {
 PhaseRules phaseRulesFor(const Request& request, const Arch& arch);
 
 /// The active lanes that find lane ^ `distance` active and at another address. Pairing needs none, at 1 or at 2.
-LaneMask lanesOutOfStep(const Request& request, int distance);
+LaneMask mismatchedLanes(const Request& request, int distance);
 
 /// True where no exact rule exists: 16-byte cp.async also depends on its global addresses.
 inline bool isEstimate(Op op, int bytes) { return op == Op::CpAsync && bytes == 16; }

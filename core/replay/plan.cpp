@@ -56,16 +56,16 @@ std::vector<PlannedSite> plannedSitesOf(const Reading& reading, bool& whole) {
 }
 
 /// A pattern that a planned site uses, and the number to be replaced by its place in the plan.
-struct Wanted {
+struct PatternReference {
   const Request* request;
   const Cost* cost;
   PatternId* number;
 };
 
-void addWanted(std::vector<Wanted>& wanted, std::vector<PlannedSite>& sites, const Reading& reading) {
+void addReferences(std::vector<PatternReference>& references, std::vector<PlannedSite>& sites, const Reading& reading) {
   for (PlannedSite& site : sites) {
     for (PatternUse& use : site.uses) {
-      wanted.push_back({&reading.trace.patterns[use.pattern], &reading.report.costs[use.pattern], &use.pattern});
+      references.push_back({&reading.trace.patterns[use.pattern], &reading.report.costs[use.pattern], &use.pattern});
     }
   }
 }
@@ -83,12 +83,13 @@ ReplayPlan planReplay(const Analysis& analysis) {
   plan.written = plannedSitesOf(analysis.written, plan.whole);
   plan.compiled = plannedSitesOf(analysis.compiled, plan.whole);
 
-  std::vector<Wanted> wanted;
-  addWanted(wanted, plan.written, analysis.written);
-  addWanted(wanted, plan.compiled, analysis.compiled);
-  std::ranges::sort(wanted, isListedBefore, [](const Wanted& each) -> const Request& { return *each.request; });
+  std::vector<PatternReference> references;
+  addReferences(references, plan.written, analysis.written);
+  addReferences(references, plan.compiled, analysis.compiled);
+  std::ranges::sort(references, isListedBefore,
+                    [](const PatternReference& each) -> const Request& { return *each.request; });
   Fingerprint fingerprint;
-  for (const Wanted& each : wanted) {
+  for (const PatternReference& each : references) {
     if (plan.requests.empty() || plan.requests.back() != *each.request) {
       plan.requests.push_back(*each.request);
       plan.costs.push_back(*each.cost);

@@ -43,43 +43,43 @@ Queue longestQueue(const Schedule& schedule) {
   return longest;
 }
 
-int distinctWords(const Subject& subject, LaneMask lanes) {
+int distinctWords(const ExplainedRequest& explained, LaneMask lanes) {
   std::set<Address> words;
-  for (int lane : LanesOf(lanes)) words.insert(subject.wordOf(lane));
+  for (int lane : LanesOf(lanes)) words.insert(explained.wordOf(lane));
   return static_cast<int>(words.size());
 }
 
-std::string_view whyNoBroadcast(const Subject& subject) {
-  if (subject.request.op == Op::CpAsync) return "cp.async never broadcasts, so they take turns.";
-  if (subject.request.op == Op::AtomicCas) {
+std::string_view whyNoBroadcast(const ExplainedRequest& explained) {
+  if (explained.request.op == Op::CpAsync) return "cp.async never broadcasts, so they take turns.";
+  if (explained.request.op == Op::AtomicCas) {
     return "Atomics never broadcast, so they take turns, and compare-and-swap makes every pass twice.";
   }
-  if (subject.schedule.rules.sharing == Sharing::None) return "Atomics never broadcast, so they take turns.";
-  if (subject.schedule.rules.sharing == Sharing::OneWord) {
+  if (explained.schedule.rules.sharing == Sharing::None) return "Atomics never broadcast, so they take turns.";
+  if (explained.schedule.rules.sharing == Sharing::OneWord) {
     return "On 1.x a wavefront broadcasts only one word, and every other bank serves one lane.";
   }
   return "On 1.x a bank stores to one address at a time, even within a word.";
 }
 
 /// For lanes that queue although some of them want the same word.
-std::string turnsSentences(const Subject& subject, const Queue& queue, int words) {
+std::string turnsSentences(const ExplainedRequest& explained, const Queue& queue, int words) {
   return fmt::format("{} want {} of bank {}. {}", lanesPhrase(queue.lanes),
-                     words == 1 ? "the same word" : spelled(words) + " words", queue.bank, whyNoBroadcast(subject));
+                     words == 1 ? "the same word" : spelled(words) + " words", queue.bank, whyNoBroadcast(explained));
 }
 
-std::string_view phaseAside(const Subject& subject, const Queue& queue) {
-  const PhaseRules& rules = subject.schedule.rules;
-  if (matricesOf(subject.request.op) > 0) return ", the rows of one matrix,";
+std::string_view phaseAside(const ExplainedRequest& explained, const Queue& queue) {
+  const PhaseRules& rules = explained.schedule.rules;
+  if (matricesOf(explained.request.op) > 0) return ", the rows of one matrix,";
   if (rules.paired()) return ", in one paired phase,";
   return queue.phase == allLanes ? "" : ", in one phase,";
 }
 
-std::string clashSentence(const Subject& subject, const Queue& queue) {
-  const PhaseRules& rules = subject.schedule.rules;
-  const std::string who = fmt::format("{}{}", lanesPhrase(queue.lanes), phaseAside(subject, queue));
+std::string conflictSentence(const ExplainedRequest& explained, const Queue& queue) {
+  const PhaseRules& rules = explained.schedule.rules;
+  const std::string who = fmt::format("{}{}", lanesPhrase(queue.lanes), phaseAside(explained, queue));
   const std::string many = spelled(laneCount(queue.lanes));
   const std::string banks = banksPhrase(queue.bank, rules.banksPerLane);
-  if (rules.sharing == Sharing::Broadcast && rules.sharedBytes > subject.arch.rowBytes()) {
+  if (rules.sharing == Sharing::Broadcast && rules.sharedBytes > explained.arch.rowBytes()) {
     return fmt::format("{} want {} in {} different {}-byte rows.", who, banks, many, rules.sharedBytes);
   }
   return fmt::format("{} want {} different words of {}{}{}.", who, many, rules.banksPerLane > 1 ? "each of " : "",
@@ -87,22 +87,22 @@ std::string clashSentence(const Subject& subject, const Queue& queue) {
 }
 
 /// Where there is no one stride: how far apart the first two lanes of the queue are.
-std::string distanceSentence(const Subject& subject, const Queue& queue) {
+std::string distanceSentence(const ExplainedRequest& explained, const Queue& queue) {
   const int first = lowestLane(queue.lanes);
   const int second = lowestLane(queue.lanes & ~laneBit(first));
-  const Address low = std::min(subject.wordOf(first), subject.wordOf(second));
-  const Address high = std::max(subject.wordOf(first), subject.wordOf(second));
+  const Address low = std::min(explained.wordOf(first), explained.wordOf(second));
+  const Address high = std::max(explained.wordOf(first), explained.wordOf(second));
   const std::string apart =
-      fmt::format("lie {} words apart, and the banks repeat every {}", high - low, subject.arch.banks);
-  const SharedArray* array = subject.array;
+      fmt::format("lie {} words apart, and the banks repeat every {}", high - low, explained.arch.banks);
+  const SharedArray* array = explained.array;
   const auto elementOf = [&](int lane) {
-    return array == nullptr || array->implicit ? "" : elementNameAt(*array, subject.request.address[lane]);
+    return array == nullptr || array->implicit ? "" : elementNameAt(*array, explained.request.address[lane]);
   };
   const std::string one = elementOf(first);
   const std::string other = elementOf(second);
   if (one == other) return fmt::format("Words {} and {} {}.", low, high, apart);
   const auto rowOf = [&](int lane) {
-    return (subject.request.address[lane] - array->base) / array->elementBytes / std::max(array->extents.back(), 1U);
+    return (explained.request.address[lane] - array->base) / array->elementBytes / std::max(array->extents.back(), 1U);
   };
   if (array->extents.size() < 2 || rowOf(first) == rowOf(second))
     return fmt::format("Their {} and {} {}.", one, other, apart);
@@ -110,32 +110,32 @@ std::string distanceSentence(const Subject& subject, const Queue& queue) {
                      apart);
 }
 
-std::string causeSentence(const Subject& subject, const Queue& queue) {
-  const LaneMask served = servedLanes(subject.request);
-  if (auto sentence = strideSentence(subject, served & queue.phase, StrideFactor::Shared)) return *sentence;
+std::string causeSentence(const ExplainedRequest& explained, const Queue& queue) {
+  const LaneMask served = servedLanes(explained.request);
+  if (auto sentence = strideSentence(explained, served & queue.phase, StrideFactor::Shared)) return *sentence;
   // A stride often holds for only part of a warp, as where the warp spans two rows of a block.
   const int first = lowestLane(queue.lanes);
   const int last = highestLane(queue.lanes);
   const LaneMask between = served & laneRun(first, last - first + 1);
-  if (auto sentence = strideSentence(subject, between, StrideFactor::Shared); sentence && laneCount(between) > 2) {
+  if (auto sentence = strideSentence(explained, between, StrideFactor::Shared); sentence && laneCount(between) > 2) {
     return fmt::format("From lane {} to lane {}, t{}", first, last, sentence->substr(1));
   }
-  return distanceSentence(subject, queue);
+  return distanceSentence(explained, queue);
 }
 
 }  // namespace
 
-Reason conflictReason(const Subject& subject) {
+Reason conflictReason(const ExplainedRequest& explained) {
   constexpr std::string_view stagger =
       "On 2.x a half-warp of 16-byte accesses takes one wavefront more than the worse of its quarter-warps";
-  const Queue queue = longestQueue(subject.schedule);
+  const Queue queue = longestQueue(explained.schedule);
   if (laneCount(queue.lanes) < 2) return {fmt::format("{}, even where no lanes meet in a bank.", stagger)};
 
-  const int words = distinctWords(subject, queue.lanes);
-  if (words < laneCount(queue.lanes)) return {turnsSentences(subject, queue, words), queue.lanes, queue.bank};
+  const int words = distinctWords(explained, queue.lanes);
+  if (words < laneCount(queue.lanes)) return {turnsSentences(explained, queue, words), queue.lanes, queue.bank};
   const std::string cause =
-      subject.schedule.rules.staggered ? fmt::format("{}.", stagger) : causeSentence(subject, queue);
-  return {fmt::format("{} {}", clashSentence(subject, queue), cause), queue.lanes, queue.bank};
+      explained.schedule.rules.staggered ? fmt::format("{}.", stagger) : causeSentence(explained, queue);
+  return {fmt::format("{} {}", conflictSentence(explained, queue), cause), queue.lanes, queue.bank};
 }
 
 }  // namespace bankscope::explaining

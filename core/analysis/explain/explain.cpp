@@ -15,12 +15,12 @@ std::string verdictOn(const Cost& cost) {
   return conflictVerdict(cost.ways, cost.wavefronts, cost.freeWavefronts);
 }
 
-explaining::Reason reasonFor(const explaining::Subject& subject, const Cost& cost) {
-  if (cost.ways > 1) return conflictReason(subject);
-  if (cost.ways == 1) return freeReason(subject);
-  if (subject.request.active == 0) return {"Every lane is switched off, so the warp issues no request."};
+explaining::Reason reasonFor(const explaining::ExplainedRequest& explained, const Cost& cost) {
+  if (cost.ways > 1) return conflictReason(explained);
+  if (cost.ways == 1) return freeReason(explained);
+  if (explained.request.active == 0) return {"Every lane is switched off, so the warp issues no request."};
   return {fmt::format("{} reads its addresses from lanes 0 to {}, and those are all switched off.",
-                      nameOf(subject.request.op), highestLane(addressedLanes(subject.request.op)))};
+                      nameOf(explained.request.op), highestLane(addressedLanes(explained.request.op)))};
 }
 
 }  // namespace

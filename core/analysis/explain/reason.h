@@ -9,7 +9,7 @@
 namespace bankscope::explaining {
 
 /// The request that is being explained.
-struct Subject {
+struct ExplainedRequest {
   const Request& request;
   const Schedule& schedule;
   const Arch& arch;
@@ -25,9 +25,9 @@ struct Reason {
 };
 
 /// For a request with a conflict.
-Reason conflictReason(const Subject& subject);
+Reason conflictReason(const ExplainedRequest& explained);
 
 /// For a request with an active lane and no conflict.
-Reason freeReason(const Subject& subject);
+Reason freeReason(const ExplainedRequest& explained);
 
 }  // namespace bankscope::explaining

@@ -24,12 +24,12 @@ std::optional<std::int64_t> strideOf(const Request& request, LaneMask lanes) {
 }
 
 /// The start of a sentence that goes on with "shares a factor", in the terms of the array where those fit.
-std::string strideClause(const Subject& subject, std::int64_t stride, const std::string& amount) {
-  if (const SharedArray* array = subject.array) {
+std::string strideClause(const ExplainedRequest& explained, std::int64_t stride, const std::string& amount) {
+  if (const SharedArray* array = explained.array) {
     if (array->extents.size() >= 2 && stride == std::int64_t{array->extents.back()} * array->elementBytes) {
       return fmt::format("They go down a column of {}, whose row pitch of {}", array->name, amount);
     }
-    if (!array->fields.empty() && std::cmp_equal(stride, array->elementBytes) && stride > subject.request.bytes) {
+    if (!array->fields.empty() && std::cmp_equal(stride, array->elementBytes) && stride > explained.request.bytes) {
       return fmt::format("They step from one {} to the next, and its size of {}", array->elementType, amount);
     }
   }
@@ -38,12 +38,12 @@ std::string strideClause(const Subject& subject, std::int64_t stride, const std:
 
 }  // namespace
 
-std::optional<std::string> strideSentence(const Subject& subject, LaneMask lanes, StrideFactor wanted) {
+std::optional<std::string> strideSentence(const ExplainedRequest& explained, LaneMask lanes, StrideFactor wanted) {
   // A wide access takes a run of banks, so its stride is counted in such runs.
-  const int banksPerLane = subject.schedule.rules.banksPerLane;
-  const int unit = banksPerLane * subject.arch.bankBytes;
-  const int places = subject.arch.banks / banksPerLane;
-  const std::optional<std::int64_t> stride = strideOf(subject.request, lanes);
+  const int banksPerLane = explained.schedule.rules.banksPerLane;
+  const int unit = banksPerLane * explained.arch.bankBytes;
+  const int places = explained.arch.banks / banksPerLane;
+  const std::optional<std::int64_t> stride = strideOf(explained.request, lanes);
   if (!stride || *stride <= unit || *stride % unit != 0) return std::nullopt;
   const std::int64_t steps = *stride / unit;
   const std::int64_t factor = std::gcd(steps, std::int64_t{places});
@@ -51,7 +51,7 @@ std::optional<std::string> strideSentence(const Subject& subject, LaneMask lanes
 
   const bool wide = banksPerLane > 1;
   const std::string clause =
-      strideClause(subject, *stride, wide ? fmt::format("{} × {} bytes", steps, unit) : counted(steps, "word"));
+      strideClause(explained, *stride, wide ? fmt::format("{} × {} bytes", steps, unit) : counted(steps, "word"));
   const std::string banks =
       wide ? fmt::format("the {} × {} bytes across the banks", places, unit) : fmt::format("the {} banks", places);
   if (factor == 1) return fmt::format("{} shares no factor with {}.", clause, banks);

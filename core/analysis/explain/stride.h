@@ -13,6 +13,6 @@ enum class StrideFactor : std::uint8_t { Shared, None };
 
 /// How the stride of these lanes falls on the banks, if they have one of the wanted kind. It opens with "The" or
 /// "They".
-std::optional<std::string> strideSentence(const Subject& subject, LaneMask lanes, StrideFactor wanted);
+std::optional<std::string> strideSentence(const ExplainedRequest& explained, LaneMask lanes, StrideFactor wanted);
 
 }  // namespace bankscope::explaining

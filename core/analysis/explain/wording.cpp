@@ -21,7 +21,7 @@ std::string lanesPhrase(LaneMask lanes) {
   std::vector<int> list;
   for (int lane : LanesOf(lanes)) list.push_back(lane);
   const auto first = [&](std::size_t count) { return fmt::to_string(fmt::join(std::span(list).first(count), ", ")); };
-  const std::optional<int> step = evenStep(lanes);
+  const std::optional<int> step = laneStride(lanes);
   if (step == 1 && list.size() > 2) return fmt::format("Lanes {} to {}", list.front(), list.back());
   if (list.size() <= 5) return fmt::format("Lanes {} and {}", first(list.size() - 1), list.back());
   if (step) return fmt::format("Lanes {}, … {}", first(3), list.back());

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "analysis/hazards/clashes.h"
 #include "analysis/hazards/race_message.h"
+#include "analysis/hazards/races.h"
 #include "analysis/hazards/unwritten.h"
 
 namespace bankscope::hazards {
@@ -21,15 +21,15 @@ std::vector<Diagnostic> findHazards(const Trace& trace, const std::stop_token& s
     found.push_back({hazard.severity, hazard.code, std::move(hazard.message), trace.sites[hazard.site].location});
   };
 
-  const Clashes clashes = findClashes(trace, stop);
-  for (const Clash& clash : clashes.acrossWarps) add(hazardOf(trace, clash));
+  const Races races = findRaces(trace, stop);
+  for (const Race& race : races.acrossWarps) add(hazardOf(trace, race));
   // The missing barrier is the news. What else looks wrong at those sites may well follow from it.
-  for (const Clash& clash : clashes.acrossWarps) {
-    for (const LaneAccess& access : {clash.earlier, clash.later})
+  for (const Race& race : races.acrossWarps) {
+    for (const LaneAccess& access : {race.earlier, race.later})
       reported.insert(accessOf(trace.requests[access.request].site));
   }
   if (trace.launch.arch.capability >= Capability{7, 0}) {
-    for (const Clash& clash : clashes.withinWarps) add(hazardOf(trace, clash));
+    for (const Race& race : races.withinWarps) add(hazardOf(trace, race));
   }
   for (Hazard& note : findUnwrittenReads(trace)) add(std::move(note));
   return found;

@@ -41,10 +41,10 @@ std::optional<std::size_t> positionIn(std::span<const TracedRequest> turn, Progr
 }
 
 /// The trace has one warp after the other, which says nothing of which access the programmer meant to come first.
-bool isReversed(const Trace& trace, const Clash& clash) {
-  const ProgramPoint a = programPointOf(trace, clash.earlier.request);
-  const ProgramPoint b = programPointOf(trace, clash.later.request);
-  for (const LaneAccess& access : {clash.earlier, clash.later}) {
+bool isReversed(const Trace& trace, const Race& race) {
+  const ProgramPoint a = programPointOf(trace, race.earlier.request);
+  const ProgramPoint b = programPointOf(trace, race.later.request);
+  for (const LaneAccess& access : {race.earlier, race.later}) {
     const std::span<const TracedRequest> turn = turnAround(trace, access.request);
     const auto first = positionIn(turn, a);
     const auto second = positionIn(turn, b);
@@ -103,16 +103,16 @@ std::string cureFor(const Trace& trace, RequestId first, RequestId second, std::
 
 }  // namespace
 
-Hazard hazardOf(const Trace& trace, const Clash& clash) {
-  const bool oneWarp = trace.requests[clash.earlier.request].warp == trace.requests[clash.later.request].warp;
-  const bool reversed = !oneWarp && isReversed(trace, clash);
-  const LaneAccess first = reversed ? clash.later : clash.earlier;
-  const LaneAccess second = reversed ? clash.earlier : clash.later;
+Hazard hazardOf(const Trace& trace, const Race& race) {
+  const bool oneWarp = trace.requests[race.earlier.request].warp == trace.requests[race.later.request].warp;
+  const bool reversed = !oneWarp && isReversed(trace, race);
+  const LaneAccess first = reversed ? race.later : race.earlier;
+  const LaneAccess second = reversed ? race.earlier : race.later;
   const Site& from = trace.siteOf(first.request);
   const Site& to = trace.siteOf(second.request);
   const std::string message = fmt::format(
       "{} {} {}, which {} of {} warp {} on {}, {}; {}", threadNameOf(trace, second), verbOf(to),
-      elementNameOf(trace, second.request, clash.byte), threadNameOf(trace, first), oneWarp ? "the same" : "another",
+      elementNameOf(trace, second.request, race.byte), threadNameOf(trace, first), oneWarp ? "the same" : "another",
       verbOf(from), lineNameOf(trace.sources, from.location, to.location.file),
       causeOf(trace.requests[first.request], trace.requests[second.request]),
       cureFor(trace, first.request, second.request, oneWarp ? "__syncwarp()" : "__syncthreads()"));

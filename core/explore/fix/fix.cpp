@@ -6,8 +6,8 @@
 #include <span>
 
 #include "edit/diff.h"
-#include "explore/fix/attempts.h"
 #include "explore/fix/notes.h"
+#include "explore/fix/trials.h"
 
 namespace bankscope {
 namespace {
@@ -30,7 +30,7 @@ void rank(std::vector<Fix>& fixes, std::string_view text) {
 }
 
 /// The best of each kind, unless it gains less than half of what the best of all does.
-std::vector<Fix> reallyDifferent(std::vector<Fix> fixes, const FixFigures& before, std::string_view text) {
+std::vector<Fix> bestOfEachKind(std::vector<Fix> fixes, const FixFigures& before, std::string_view text) {
   rank(fixes, text);
   // Of two pads that do the same, the one that wastes less.
   std::ranges::stable_sort(fixes, {},
@@ -62,10 +62,10 @@ std::vector<Fix> fixesFor(const Analysis& analysis, std::size_t index, const Ana
     advice.push_back({target.name, std::move(*reason)});
     return {};
   }
-  Attempts attempts = attemptsOn(Source(analysis, index, analyzer, stop));
-  std::vector<Fix> fixes = reallyDifferent(std::move(attempts.fixes), figuresOf(analysis), analysis.script.text);
-  if (attempts.declined && (fixes.empty() || attempts.declined->expected < fixes.front().after.compiled)) {
-    advice.push_back(std::move(*attempts.declined));
+  TrialResults trials = runTrials(FixContext(analysis, index, analyzer, stop));
+  std::vector<Fix> fixes = bestOfEachKind(std::move(trials.fixes), figuresOf(analysis), analysis.script.text);
+  if (trials.declined && (fixes.empty() || trials.declined->expected < fixes.front().after.compiled)) {
+    advice.push_back(std::move(*trials.declined));
   } else if (fixes.empty()) {
     advice.push_back({target.name, whyNothingHelps(analysis, target)});
   }

@@ -30,14 +30,14 @@ int aboveConditionals(const Tokens& tokens, int first, int last) {
 std::uint32_t placeAbove(const Tokens& tokens, const Uses& uses) {
   int first = tokens.outermostStatementOf(uses.first).begin;
   const auto seenByAll = [&](int scope) {
-    return std::ranges::all_of(uses.steps,
-                               [&](const Step& step) { return step.index.begin < tokens.inside(scope).end; });
+    return std::ranges::all_of(
+        uses.subscripts, [&](const Subscript& subscript) { return subscript.index.begin < tokens.inside(scope).end; });
   };
   while (tokens.enclosing(first) != Tokens::none && !seenByAll(tokens.enclosing(first))) {
     first = tokens.outermostStatementOf(tokens.enclosing(first)).begin;
   }
-  if (!uses.steps.empty()) {
-    first = aboveConditionals(tokens, first, std::ranges::max(uses.steps, {}, &Step::index).index.begin);
+  if (!uses.subscripts.empty()) {
+    first = aboveConditionals(tokens, first, std::ranges::max(uses.subscripts, {}, &Subscript::index).index.begin);
   }
   const std::string_view text = tokens.text();
   const std::uint32_t begin = tokens[first].range.begin;
@@ -52,8 +52,8 @@ std::uint32_t placeAbove(const Tokens& tokens, const Uses& uses) {
   return place;
 }
 
-std::string definitionOf(const Source& source, const Helper& helper, const std::vector<std::string>& names) {
-  const bool macro = helperIsMacro(source);
+std::string definitionOf(const FixContext& context, const IndexHelper& helper, const std::vector<std::string>& names) {
+  const bool macro = helperIsMacro(context);
   const IndexMap& map = helper.map;
   std::string parameters;
   for (const std::size_t input : map.inputs) {
@@ -61,53 +61,53 @@ std::string definitionOf(const Source& source, const Helper& helper, const std::
   }
   if (macro) return fmt::format("#define {}({}) ({})", helper.name, parameters, map.expression);
   // A function that is compiled for the host too cannot call one that is not.
-  const bool host = !source.tokens.find("__host__").empty();
+  const bool host = !context.tokens.find("__host__").empty();
   return fmt::format("{}__device__ __forceinline__ int {}({}) {{ return {}; }}", host ? "__host__ " : "", helper.name,
                      parameters, map.expression);
 }
 
-bool isTaken(const Source& source, const std::string& name) {
-  return !source.tokens.find(name).empty() || source.includesMention(name);
+bool isTaken(const FixContext& context, const std::string& name) {
+  return !context.tokens.find(name).empty() || context.includesMention(name);
 }
 
-std::vector<Helper> helpersOf(const Source& source, const Shape& shape, const Layout& layout) {
-  const std::string_view text = source.tokens.text();
-  const bool macro = helperIsMacro(source);
+std::vector<IndexHelper> helpersOf(const FixContext& context, const Shape& shape, const Layout& layout) {
+  const std::string_view text = context.tokens.text();
+  const bool macro = helperIsMacro(context);
   const std::vector<std::string> names = indexNames(shape);
   std::vector<std::string> operands = names;
   for (std::string& operand : operands) operand = macro ? fmt::format("({})", operand) : operand;
-  const std::uint32_t place = placeAbove(source.tokens, source.uses);
+  const std::uint32_t place = placeAbove(context.tokens, context.uses);
 
-  std::vector<Helper> helpers;
+  std::vector<IndexHelper> helpers;
   for (const IndexMap& map : indexMapsOf(shape, layout, operands)) {
     std::string stem = std::holds_alternative<Skew>(layout) ? "padded" : "swizzle";
     if (map.dimension != shape.last()) stem += "_" + names[map.dimension];
-    if (std::holds_alternative<Swizzle>(layout) && shape.last() != source.target.shape.last()) stem += "_flat";
+    if (std::holds_alternative<Swizzle>(layout) && shape.last() != context.target.shape.last()) stem += "_flat";
     if (macro) std::ranges::transform(stem, stem.begin(), [](unsigned char c) { return std::toupper(c); });
 
-    Helper& helper = helpers.emplace_back(Helper{map, stem});
-    const auto isDefined = [&] { return text.find(definitionOf(source, helper, names)) < place; };
-    for (int number = 2; isTaken(source, helper.name) && !isDefined(); ++number)
+    IndexHelper& helper = helpers.emplace_back(IndexHelper{map, stem});
+    const auto isDefined = [&] { return text.find(definitionOf(context, helper, names)) < place; };
+    for (int number = 2; isTaken(context, helper.name) && !isDefined(); ++number)
       helper.name = stem + std::to_string(number);
     if (isDefined()) continue;
-    helper.definition = {insertingLines(text, place, definitionOf(source, helper, names) + (macro ? "" : "\n"))};
+    helper.definition = {insertingLines(text, place, definitionOf(context, helper, names) + (macro ? "" : "\n"))};
   }
   return helpers;
 }
 
 }  // namespace
 
-std::vector<Helper> helpersFor(const Source& source, const Layout& layout) {
-  return helpersOf(source, source.target.shape, layout);
+std::vector<IndexHelper> helpersFor(const FixContext& context, const Layout& layout) {
+  return helpersOf(context, context.target.shape, layout);
 }
 
-std::optional<Helper> flatHelperFor(const Source& source, const Layout& layout) {
-  const Shape& shape = source.target.shape;
+std::optional<IndexHelper> flatHelperFor(const FixContext& context, const Layout& layout) {
+  const Shape& shape = context.target.shape;
   const Shape flat{{static_cast<std::uint32_t>(shape.elements())}, shape.elementBytes};
-  if (std::holds_alternative<Swizzle>(layout) && shape.isLinear()) return helpersOf(source, flat, layout).front();
+  if (std::holds_alternative<Swizzle>(layout) && shape.isLinear()) return helpersOf(context, flat, layout).front();
   const auto* pad = std::get_if<Pad>(&layout);
   if (pad == nullptr || pad->dimension != shape.last() || pad->by < 0) return std::nullopt;
-  return helpersOf(source, flat, Skew{shape.extents.back(), static_cast<std::uint32_t>(pad->by)}).front();
+  return helpersOf(context, flat, Skew{shape.extents.back(), static_cast<std::uint32_t>(pad->by)}).front();
 }
 
 }  // namespace bankscope::fixing

@@ -3,13 +3,13 @@
 #include <optional>
 #include <string>
 
+#include "explore/fix/context.h"
 #include "explore/fix/index_map.h"
-#include "explore/fix/source.h"
 
 namespace bankscope::fixing {
 
 /// A named function, or where the script has no place for one a macro, that gives an index its new value.
-struct Helper {
+struct IndexHelper {
   IndexMap map;
   std::string name;
   /// None if the script has this very helper already.
@@ -17,12 +17,12 @@ struct Helper {
 };
 
 /// A fragment goes back into a kernel's body, where no function can be defined.
-inline bool helperIsMacro(const Source& source) { return source.analysis.outline.form != Form::SourceFile; }
+inline bool helperIsMacro(const FixContext& context) { return context.analysis.outline.form != Form::SourceFile; }
 
 /// One for each dimension that a skew or a swizzle changes.
-std::vector<Helper> helpersFor(const Source& source, const Layout& layout);
+std::vector<IndexHelper> helpersFor(const FixContext& context, const Layout& layout);
 
 /// The one for steps that take the target for a flat array; none if the layout cannot be put in such terms.
-std::optional<Helper> flatHelperFor(const Source& source, const Layout& layout);
+std::optional<IndexHelper> flatHelperFor(const FixContext& context, const Layout& layout);
 
 }  // namespace bankscope::fixing

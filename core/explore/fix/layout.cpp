@@ -54,7 +54,7 @@ Shape shapeUnder(Shape shape, const Layout& layout) {
   return shape;
 }
 
-Placement::Placement(const Shape& shape, const Layout& layout) : axes_(shape.extents.size()) {
+AddressMap::AddressMap(const Shape& shape, const Layout& layout) : axes_(shape.extents.size()) {
   const Shape placed = shapeUnder(shape, layout);
   std::uint32_t stride = placed.elementBytes;
   for (std::size_t dimension = axes_.size(); dimension-- > 0; stride *= placed.extents[dimension]) {

@@ -70,9 +70,9 @@ inline LayoutKind kindOf(const Layout& layout) { return static_cast<LayoutKind>(
 Shape shapeUnder(Shape shape, const Layout& layout);
 
 /// Where a layout puts each element.
-class Placement {
+class AddressMap {
  public:
-  Placement(const Shape& shape, const Layout& layout);
+  AddressMap(const Shape& shape, const Layout& layout);
 
   /// In bytes from the array's start.
   std::uint32_t offsetOf(std::uint32_t cell) const {

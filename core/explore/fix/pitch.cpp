@@ -14,13 +14,13 @@ namespace bankscope::fixing {
 namespace {
 
 /// What a trial adds to a constant. It keeps every access aligned.
-constexpr int trialStep = 16;
+constexpr int trialIncrement = 16;
 constexpr std::size_t mostTrials = 4;
 
-std::vector<int> tokensBehindIndices(const Source& source) {
-  std::vector<Span> indices(source.uses.steps.size());
-  std::ranges::transform(source.uses.steps, indices.begin(), &Step::index);
-  return tokensBehind(source.tokens, indices);
+std::vector<int> tokensBehindIndices(const FixContext& context) {
+  std::vector<Span> indices(context.uses.subscripts.size());
+  std::ranges::transform(context.uses.subscripts, indices.begin(), &Subscript::index);
+  return tokensBehind(context.tokens, indices);
 }
 
 bool isFactor(const Tokens& tokens, int token) {
@@ -43,11 +43,11 @@ bool isConstant(const Tokens& tokens, int declaration) {
 }
 
 /// Whether each index that did not run would follow the constant too. Those from a pointer may stay within a row.
-bool reachesIdleSteps(const Source& source, int constant) {
-  const Tokens& tokens = source.tokens;
-  return std::ranges::all_of(source.uses.steps, [&](const Step& step) {
-    return !step.idle || step.indirect || isZero(tokens, step.index) ||
-           std::ranges::any_of(tokensBehind(tokens, {step.index}),
+bool reachesUnexecutedSubscripts(const FixContext& context, int constant) {
+  const Tokens& tokens = context.tokens;
+  return std::ranges::all_of(context.uses.subscripts, [&](const Subscript& subscript) {
+    return !subscript.unexecuted || subscript.indirect || isZero(tokens, subscript.index) ||
+           std::ranges::any_of(tokensBehind(tokens, {subscript.index}),
                                [&](int token) { return tokens[token].is(tokens[constant].text); });
   });
 }
@@ -64,7 +64,7 @@ std::optional<std::uint32_t> pitchShownBy(const Trace& before, const Trace& afte
     for (int lane : LanesOf(servedLanes(before.patternOf(id)))) {
       const std::int64_t from = before.patternOf(id).address[lane] - target.base;
       const std::int64_t to = std::int64_t{after.patternOf(id).address[lane]} - after.arrays[target.array].base;
-      rowOf[from / size] = (to - from) / (trialStep * size);
+      rowOf[from / size] = (to - from) / (trialIncrement * size);
     }
   }
   std::optional<std::int64_t> pitch;
@@ -78,23 +78,23 @@ std::optional<std::uint32_t> pitchShownBy(const Trace& before, const Trace& afte
 
 }  // namespace
 
-std::vector<PitchConstant> pitchConstantsOf(const Source& source) {
-  const Tokens& tokens = source.tokens;
-  const Target& flat = source.target;
-  if (flat.shape.extents.size() > 1 || !flat.member.empty() || source.uses.fixedExtents) return {};
+std::vector<PitchConstant> pitchConstantsOf(const FixContext& context) {
+  const Tokens& tokens = context.tokens;
+  const Target& flat = context.target;
+  if (flat.shape.extents.size() > 1 || !flat.member.empty() || context.uses.fixedExtents) return {};
   std::vector<PitchConstant> constants;
   std::set<int> tried;
-  for (const int token : tokensBehindIndices(source)) {
+  for (const int token : tokensBehindIndices(context)) {
     if (!isName(tokens[token]) || !isFactor(tokens, token) || tried.size() == mostTrials) continue;
     const std::optional<int> declaration = declarationOf(tokens, token);
     if (!declaration || tried.contains(*declaration) || !isConstant(tokens, *declaration)) continue;
-    const std::optional<Rewrite> trial = addingToConstant(source, *declaration, trialStep);
-    if (!trial || !reachesIdleSteps(source, *declaration)) continue;
+    const std::optional<Rewrite> trial = addingToConstant(context, *declaration, trialIncrement);
+    if (!trial || !reachesUnexecutedSubscripts(context, *declaration)) continue;
     tried.insert(*declaration);
-    const Analysis after = source.analyzeWith(trial->edits);
-    const std::optional<std::uint32_t> pitch = pitchShownBy(source.analysis.written.trace, after.written.trace, flat);
+    const Analysis after = context.analyzeWith(trial->edits);
+    const std::optional<std::uint32_t> pitch = pitchShownBy(context.analysis.written.trace, after.written.trace, flat);
     if (!pitch) continue;
-    const SharedArray& array = source.analysis.written.trace.arrays[flat.array];
+    const SharedArray& array = context.analysis.written.trace.arrays[flat.array];
     PitchConstant constant{*declaration, flat, after.written.trace.arrays[flat.array].bytes > array.bytes};
     constant.rows.shape.extents = {(flat.shape.extents.front() + *pitch - 1) / *pitch, *pitch};
     constant.rows.growable |= constant.sizeFollows;
@@ -103,21 +103,21 @@ std::vector<PitchConstant> pitchConstantsOf(const Source& source) {
   return constants;
 }
 
-std::optional<Rewrite> rewritePitch(const Source& source, const PitchConstant& pitch, const Pad& pad) {
-  std::optional<Rewrite> rewrite = addingToConstant(source, pitch.declaration, pad.by);
-  const Uses& uses = source.uses;
+std::optional<Rewrite> rewritePitch(const FixContext& context, const PitchConstant& pitch, const Pad& pad) {
+  std::optional<Rewrite> rewrite = addingToConstant(context, pitch.declaration, pad.by);
+  const Uses& uses = context.uses;
   if (!rewrite || pitch.sizeFollows || pad.by < 0 || uses.declarators.empty()) return rewrite;
-  const std::int64_t more = shapeUnder(pitch.rows.shape, pad).elements() - source.target.shape.elements();
-  append(rewrite->edits, addingTo(source.tokens, uses.declarators.front().front(), more));
+  const std::int64_t more = shapeUnder(pitch.rows.shape, pad).elements() - context.target.shape.elements();
+  append(rewrite->edits, addingTo(context.tokens, uses.declarators.front().front(), more));
   return rewrite;
 }
 
-std::vector<std::uint32_t> likelyPitchesOf(const Source& source) {
+std::vector<std::uint32_t> likelyPitchesOf(const FixContext& context) {
   std::set<std::uint32_t> pitches;
-  const std::vector<ConstantOutline>& constants = source.analysis.outline.constants;
-  for (const int token : tokensBehindIndices(source)) {
-    if (!isFactor(source.tokens, token)) continue;
-    const std::string_view text = source.tokens[token].text;
+  const std::vector<ConstantOutline>& constants = context.analysis.outline.constants;
+  for (const int token : tokensBehindIndices(context)) {
+    if (!isFactor(context.tokens, token)) continue;
+    const std::string_view text = context.tokens[token].text;
     const auto constant = std::ranges::find(constants, text, &ConstantOutline::name);
     const std::uint64_t value = constant != constants.end()
                                     ? constant->value

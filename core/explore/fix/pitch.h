@@ -17,11 +17,11 @@ struct PitchConstant {
 };
 
 /// Tries each constant that the indices depend on, and sees whether the addresses move as rows would.
-std::vector<PitchConstant> pitchConstantsOf(const Source& source);
+std::vector<PitchConstant> pitchConstantsOf(const FixContext& context);
 
-std::optional<Rewrite> rewritePitch(const Source& source, const PitchConstant& pitch, const Pad& pad);
+std::optional<Rewrite> rewritePitch(const FixContext& context, const PitchConstant& pitch, const Pad& pad);
 
 /// Numbers that the indices are multiplied by, which may be the length of a row though no constant can change it.
-std::vector<std::uint32_t> likelyPitchesOf(const Source& source);
+std::vector<std::uint32_t> likelyPitchesOf(const FixContext& context);
 
 }  // namespace bankscope::fixing

@@ -10,36 +10,36 @@ namespace bankscope::fixing {
 namespace {
 
 /// Grows an expression outwards, by one operator at a time in the order of their precedence.
-class Grower {
+class PointerExpressionParser {
  public:
-  Grower(const Tokens& tokens, Span name, Pointer start, std::size_t rank)
+  PointerExpressionParser(const Tokens& tokens, Span name, Pointer start, std::size_t rank)
       : tokens_(tokens), rank_(rank), span_(name), pointer_(std::move(start)) {}
 
-  PointerExpression grown() && {
+  PointerExpression parse() && {
     while (takeSubscript() || takePrefix() || takeSum()) {
     }
     pointer_.element |= tokens_[span_.end].is("->");
-    return {span_, std::move(pointer_), std::move(steps_)};
+    return {span_, std::move(pointer_), std::move(subscripts_)};
   }
 
  private:
-  void step(Span index, Span subscripted) {
+  void addSubscript(Span index, Span subscripted) {
     const std::size_t dimension = pointer_.outer.size();
     if (pointer_.moved && isZero(tokens_, index)) return;
     // In `(&t[r][0])[c]` the 0 only finds the row.
-    if (!steps_.empty() && steps_.back().dimension == dimension && isZero(tokens_, steps_.back().index) &&
-        subscripted.holds(steps_.back().index.begin)) {
-      steps_.pop_back();
+    if (!subscripts_.empty() && subscripts_.back().dimension == dimension &&
+        isZero(tokens_, subscripts_.back().index) && subscripted.holds(subscripts_.back().index.begin)) {
+      subscripts_.pop_back();
     }
     const bool lastOfRowZero = dimension + 1 == rank_ && dimension > 0 && isZero(tokens_, pointer_.outer.back());
     const bool throughPointer = pointer_.cast || pointer_.indirect || subscripted.size() == 0;
-    steps_.push_back({.dimension = dimension,
-                      .index = index,
-                      .outer = pointer_.outer,
-                      .pointer = subscripted,
-                      .cast = pointer_.cast,
-                      .indirect = pointer_.indirect,
-                      .flat = (pointer_.cast && dimension + 1 < rank_) || (lastOfRowZero && throughPointer)});
+    subscripts_.push_back({.dimension = dimension,
+                           .index = index,
+                           .outer = pointer_.outer,
+                           .pointer = subscripted,
+                           .cast = pointer_.cast,
+                           .indirect = pointer_.indirect,
+                           .flat = (pointer_.cast && dimension + 1 < rank_) || (lastOfRowZero && throughPointer)});
     pointer_.moved |= !isZero(tokens_, index);
   }
 
@@ -53,7 +53,7 @@ class Grower {
   bool takeSubscript() {
     if (pointer_.element || !tokens_[span_.end].is("[")) return false;
     const Span index = tokens_.inside(span_.end);
-    step(index, span_);
+    addSubscript(index, span_);
     dereference(index);
     span_.end = index.end + 1;
     return true;
@@ -107,7 +107,7 @@ class Grower {
   bool takeSum() {
     if (pointer_.element || !tokens_[span_.end].is("+")) return false;
     const Span sum = sumFrom(tokens_, span_.end + 1);
-    step(sum, {});
+    addSubscript(sum, {});
     span_.end = sum.end;
     return true;
   }
@@ -116,13 +116,13 @@ class Grower {
   std::size_t rank_;
   Span span_;
   Pointer pointer_;
-  std::vector<Step> steps_;
+  std::vector<Subscript> subscripts_;
 };
 
 }  // namespace
 
 PointerExpression expressionAround(const Tokens& tokens, Span name, const Pointer& start, std::size_t rank) {
-  return Grower(tokens, name, start, rank).grown();
+  return PointerExpressionParser(tokens, name, start, rank).parse();
 }
 
 }  // namespace bankscope::fixing

@@ -8,7 +8,7 @@
 namespace bankscope::fixing {
 
 /// A subscript of the array or of a pointer into it, or what is added to such a pointer.
-struct Step {
+struct Subscript {
   std::size_t dimension = 0;
   Span index;
   /// The indices of the dimensions before it, wherever they are written. An empty one stands for 0.
@@ -24,7 +24,7 @@ struct Step {
   /// It makes a pointer that is kept in a variable or passed on, and steps further from there.
   bool kept = false;
   /// It led to no access in this launch, so the proof will not see what is made of it.
-  bool idle = false;
+  bool unexecuted = false;
 };
 
 /// Where in an array an expression points.
@@ -43,7 +43,7 @@ struct PointerExpression {
   Span span;
   Pointer pointer;
   /// How it gets there.
-  std::vector<Step> steps;
+  std::vector<Subscript> subscripts;
 };
 
 /// The name of an array of that rank, or of a pointer into it, with all the subscripts, casts, additions, `&` and `*`

@@ -11,9 +11,9 @@
 namespace bankscope::fixing {
 namespace {
 
-using Flaw = std::optional<std::string>;
+using Mismatch = std::optional<std::string>;
 
-Flaw newDiagnostic(const Analysis& before, const Analysis& after) {
+Mismatch newDiagnostic(const Analysis& before, const Analysis& after) {
   std::map<std::pair<DiagnosticCode, Severity>, int> known;
   for (const Diagnostic& diagnostic : before.written.report.diagnostics)
     ++known[{diagnostic.code, diagnostic.severity}];
@@ -94,7 +94,7 @@ std::vector<std::vector<RequestId>> distinctMoves(const Trace& before, const Tra
 }
 
 /// Plays both runs side by side, noting which store last wrote each byte.
-Flaw changedDataFlow(const Trace& before, const Trace& after) {
+Mismatch changedDataFlow(const Trace& before, const Trace& after) {
   ByteTable writerBefore;
   ByteTable writerAfter;
   std::uint64_t writes = 0;
@@ -111,8 +111,8 @@ Flaw changedDataFlow(const Trace& before, const Trace& after) {
 }
 
 /// A constant or a function that arrays share can change one that the fix was not meant for.
-Flaw changedUnanalysedArray(const Trace& before, const Trace& after, ArrayId array,
-                            const std::vector<RequestId>& moves) {
+Mismatch changedUnanalysedArray(const Trace& before, const Trace& after, ArrayId array,
+                                const std::vector<RequestId>& moves) {
   const SharedArray& was = before.arrays[array];
   const SharedArray& now = after.arrays[array];
   const auto unanalysed = [&](const Site& site) { return site.array == array && site.unknownRequests > 0; };
@@ -125,25 +125,25 @@ Flaw changedUnanalysedArray(const Trace& before, const Trace& after, ArrayId arr
   return fmt::format("it would also change {}, which has an access that was not analysed", was.name);
 }
 
-Flaw changedData(const Trace& before, const Trace& after) {
+Mismatch changedData(const Trace& before, const Trace& after) {
   ByteTable ownerBefore;
   ByteTable ownerAfter;
   bool arraysOverlap = false;
   const std::vector<std::vector<RequestId>> moves = distinctMoves(before, after);
   for (ArrayId array = 0; array < moves.size(); ++array) {
-    if (Flaw flaw = changedUnanalysedArray(before, after, array, moves[array])) return flaw;
+    if (Mismatch mismatch = changedUnanalysedArray(before, after, array, moves[array])) return mismatch;
     ByteTable forward;
     ByteTable backward;
     for (const RequestId id : moves[array]) {
-      std::string_view flaw;
+      std::string_view mismatch;
       everyByte(before.patternOf(id), after.patternOf(id), [&](Address from, Address to) {
-        if (!backward.settle(to, from + 1)) flaw = "put two elements in one place";
-        if (!forward.settle(from, to + 1)) flaw = "look for an element elsewhere than the other accesses do";
-        if (holds(before.arrays[array], from) && !holds(after.arrays[array], to)) flaw = "leave its array";
+        if (!backward.settle(to, from + 1)) mismatch = "put two elements in one place";
+        if (!forward.settle(from, to + 1)) mismatch = "look for an element elsewhere than the other accesses do";
+        if (holds(before.arrays[array], from) && !holds(after.arrays[array], to)) mismatch = "leave its array";
         arraysOverlap |= !ownerBefore.settle(from, array + 1) || !ownerAfter.settle(to, array + 1);
-        return flaw.empty();
+        return mismatch.empty();
       });
-      if (!flaw.empty()) return fmt::format("{} would {}", mentionOf(before, before.siteOf(id)), flaw);
+      if (!mismatch.empty()) return fmt::format("{} would {}", mentionOf(before, before.siteOf(id)), mismatch);
     }
   }
   // Where each byte has moved one to one, every load already reads what it did.
@@ -156,7 +156,7 @@ std::optional<std::string> whyNotEquivalent(const Analysis& before, const Analys
   if (!haveSameRequests(before.written.trace, after.written.trace)) {
     return newDiagnostic(before, after).value_or("the script would no longer make the same accesses");
   }
-  if (Flaw flaw = changedData(before.written.trace, after.written.trace)) return flaw;
+  if (Mismatch mismatch = changedData(before.written.trace, after.written.trace)) return mismatch;
   return newDiagnostic(before, after);
 }
 

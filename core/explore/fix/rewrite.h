@@ -6,7 +6,7 @@
 
 #include <tl/expected.hpp>
 
-#include "explore/fix/source.h"
+#include "explore/fix/context.h"
 
 namespace bankscope::fixing {
 
@@ -23,25 +23,26 @@ using Rewrites = tl::expected<std::vector<Rewrite>, std::string>;
 // rewrite_declaration.cpp
 
 /// For a pad, a swap or a longer struct.
-Rewrites rewriteDeclaration(const Source& source, const Layout& layout);
+Rewrites rewriteDeclaration(const FixContext& context, const Layout& layout);
 
 // rewrite_indices.cpp
 
 /// For a skew or a swizzle. `used` is how far the last dimension's indices can reach.
-Rewrites rewriteIndices(const Source& source, const Layout& layout, std::uint32_t used);
+Rewrites rewriteIndices(const FixContext& context, const Layout& layout, std::uint32_t used);
 
 /// Empties the macro that every index of a flat array goes through, so that it can be given another formula.
-std::optional<Rewrite> emptyIndexMacro(const Source& source);
+std::optional<Rewrite> emptyIndexMacro(const FixContext& context);
 
 // rewrite_constant.cpp
 
 /// Whether nothing but shared extents and indices depends on what is declared there.
-bool isConfined(const Source& source, int declaration);
+bool affectsOnlyLayout(const FixContext& context, int declaration);
 
 /// Adds to a constant. None unless it is confined, since the proof sees nothing but shared memory.
-std::optional<Rewrite> addingToConstant(const Source& source, int declaration, std::int64_t amount);
+std::optional<Rewrite> addingToConstant(const FixContext& context, int declaration, std::int64_t amount);
 
 /// The same for the constant that ends a sum, such as the PAD of `32 + PAD`, if it is declared before that token.
-std::optional<Rewrite> addingThroughConstant(const Source& source, Span expression, std::int64_t amount, int before);
+std::optional<Rewrite> addingThroughConstant(const FixContext& context, Span expression, std::int64_t amount,
+                                             int before);
 
 }  // namespace bankscope::fixing

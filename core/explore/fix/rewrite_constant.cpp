@@ -11,10 +11,10 @@
 namespace bankscope::fixing {
 namespace {
 
-bool bearsOnLayoutOnly(const Source& source, int token) {
-  const Tokens& tokens = source.tokens;
+bool bearsOnLayoutOnly(const FixContext& context, int token) {
+  const Tokens& tokens = context.tokens;
   const auto holds = [&](Span span) { return span.holds(token); };
-  if (std::ranges::any_of(source.layouts, holds) || isAnyOf(tokens[token - 1], {"ifndef", "ifdef"})) return true;
+  if (std::ranges::any_of(context.layoutSpans, holds) || isAnyOf(tokens[token - 1], {"ifndef", "ifdef"})) return true;
   int bracket = tokens.enclosing(token);
   while (tokens[bracket].is("(") && tokens.enclosing(bracket) != Tokens::none) bracket = tokens.enclosing(bracket);
   return tokens.inDirective(token) && isAnyOf(tokens[bracket - 1], {"slider", "dynamic_smem"});
@@ -35,8 +35,8 @@ std::optional<int> definitionAround(const Tokens& tokens, int token) {
 
 }  // namespace
 
-bool isConfined(const Source& source, int declaration) {
-  const Tokens& tokens = source.tokens;
+bool affectsOnlyLayout(const FixContext& context, int declaration) {
+  const Tokens& tokens = context.tokens;
   std::set<int> seen{declaration};
   for (std::vector<int> waiting{declaration}; !waiting.empty();) {
     const int name = waiting.back();
@@ -44,21 +44,21 @@ bool isConfined(const Source& source, int declaration) {
     const Span scope = !tokens.inDirective(name) ? scopeAround(tokens, name) : tokens.all();
     for (const int token : tokens.find(tokens[name].text)) {
       const bool sees = scope.holds(token) || tokens.inDirective(token);
-      if (token == name || !sees || isAnyOf(tokens[token - 1], {".", "->"}) || bearsOnLayoutOnly(source, token))
+      if (token == name || !sees || isAnyOf(tokens[token - 1], {".", "->"}) || bearsOnLayoutOnly(context, token))
         continue;
       const std::optional<int> dependent = definitionAround(tokens, token);
       if (!dependent) return false;
       if (seen.insert(*dependent).second) waiting.push_back(*dependent);
     }
   }
-  return !source.includesMention(tokens[declaration].text);
+  return !context.includesMention(tokens[declaration].text);
 }
 
-std::optional<Rewrite> addingToConstant(const Source& source, int declaration, std::int64_t amount) {
-  const Tokens& tokens = source.tokens;
+std::optional<Rewrite> addingToConstant(const FixContext& context, int declaration, std::int64_t amount) {
+  const Tokens& tokens = context.tokens;
   const std::optional<Span> value = valueOf(tokens, declaration);
-  if (!value || value->size() == 0 || !isConfined(source, declaration)) return std::nullopt;
-  if (std::optional<Rewrite> inner = addingThroughConstant(source, *value, amount, declaration)) return inner;
+  if (!value || value->size() == 0 || !affectsOnlyLayout(context, declaration)) return std::nullopt;
+  if (std::optional<Rewrite> inner = addingThroughConstant(context, *value, amount, declaration)) return inner;
 
   Edits edits = addingTo(tokens, *value, amount);
   const SourceRange range = tokens.rangeOf(*value);
@@ -66,12 +66,13 @@ std::optional<Rewrite> addingToConstant(const Source& source, int declaration, s
   return Rewrite{std::move(edits), fmt::format("{} = {}", tokens[declaration].text, head.substr(range.begin))};
 }
 
-std::optional<Rewrite> addingThroughConstant(const Source& source, Span expression, std::int64_t amount, int before) {
-  const Tokens& tokens = source.tokens;
+std::optional<Rewrite> addingThroughConstant(const FixContext& context, Span expression, std::int64_t amount,
+                                             int before) {
+  const Tokens& tokens = context.tokens;
   const Span inner = tokens.withoutBrackets(expression);
   if (!isName(tokens[inner.end - 1]) || !endsInATerm(tokens, inner)) return std::nullopt;
   const std::optional<int> declaration = declarationOf(tokens, inner.end - 1);
-  return declaration && *declaration < before ? addingToConstant(source, *declaration, amount) : std::nullopt;
+  return declaration && *declaration < before ? addingToConstant(context, *declaration, amount) : std::nullopt;
 }
 
 }  // namespace bankscope::fixing

@@ -11,8 +11,8 @@
 namespace bankscope::fixing {
 namespace {
 
-Rewrites padDimension(const Source& source, const Pad& pad) {
-  const Uses& uses = source.uses;
+Rewrites padDimension(const FixContext& context, const Pad& pad) {
+  const Uses& uses = context.uses;
   const Span extent = uses.declarators.front()[pad.dimension];
   if (extent.size() == 0) return tl::unexpected<std::string>("its extents are not written where it is declared");
   std::vector<Rewrite> rewrites;
@@ -21,15 +21,15 @@ Rewrites padDimension(const Source& source, const Pad& pad) {
   for (const std::vector<Span>& extents : uses.declarators) {
     const Span other = extents[pad.dimension];
     if (other.size() == 0) continue;
-    append(direct.edits, addingTo(source.tokens, other, pad.by));
-    allSpelledAlike &= source.tokens.textOf(other) == source.tokens.textOf(extent);
+    append(direct.edits, addingTo(context.tokens, other, pad.by));
+    allSpelledAlike &= context.tokens.textOf(other) == context.tokens.textOf(extent);
   }
-  const std::optional<Rewrite> constant = addingThroughConstant(source, extent, pad.by, extent.begin);
+  const std::optional<Rewrite> constant = addingThroughConstant(context, extent, pad.by, extent.begin);
   if (constant && allSpelledAlike) rewrites.push_back(*constant);
   if (!uses.obstacle || uses.declarators.size() == 1) rewrites.push_back(std::move(direct));
   if (rewrites.empty()) return tl::unexpected(*uses.obstacle);
-  if (std::ranges::any_of(uses.steps, &Step::flat)) {
-    const IndexRewriter rewriter(source, pad);
+  if (std::ranges::any_of(uses.subscripts, &Subscript::flat)) {
+    const IndexRewriter rewriter(context, pad);
     const Edits flat = rewriter.needsWholeOffsets() ? Edits{} : rewriter.flatEdits();
     if (uses.obstacle || flat.empty()) return tl::unexpected(uses.obstacle.value_or("it is also used as a flat array"));
     for (Rewrite& rewrite : rewrites) append(rewrite.edits, flat);
@@ -40,14 +40,15 @@ Rewrites padDimension(const Source& source, const Pad& pad) {
 Rewrites swapDimensions(const Tokens& tokens, const Uses& uses, const Swap& swap) {
   if (uses.obstacle) return tl::unexpected(*uses.obstacle);
   std::vector<std::pair<Span, Span>> pairs;
-  pairs.reserve(uses.declarators.size() + uses.steps.size());
+  pairs.reserve(uses.declarators.size() + uses.subscripts.size());
   for (const std::vector<Span>& extents : uses.declarators)
     pairs.emplace_back(extents[swap.first], extents[swap.second]);
-  for (const Step& step : uses.steps) {
-    if (step.flat || step.cast) return tl::unexpected<std::string>("it is also used through a cast or as a flat array");
-    const bool inRange = step.dimension >= swap.first && step.dimension < swap.second;
-    if (inRange && step.kept) return tl::unexpected<std::string>("a pointer to one of its rows is kept");
-    if (step.dimension == swap.second) pairs.emplace_back(step.outer[swap.first], step.index);
+  for (const Subscript& subscript : uses.subscripts) {
+    if (subscript.flat || subscript.cast)
+      return tl::unexpected<std::string>("it is also used through a cast or as a flat array");
+    const bool inRange = subscript.dimension >= swap.first && subscript.dimension < swap.second;
+    if (inRange && subscript.kept) return tl::unexpected<std::string>("a pointer to one of its rows is kept");
+    if (subscript.dimension == swap.second) pairs.emplace_back(subscript.outer[swap.first], subscript.index);
   }
   Rewrite rewrite;
   for (const auto& [first, second] : pairs) {
@@ -77,14 +78,14 @@ Rewrites padStruct(const Tokens& tokens, const std::string& type, const StructPa
 
 }  // namespace
 
-Rewrites rewriteDeclaration(const Source& source, const Layout& layout) {
-  const Uses& uses = source.uses;
+Rewrites rewriteDeclaration(const FixContext& context, const Layout& layout) {
+  const Uses& uses = context.uses;
   if (uses.declarators.empty()) return tl::unexpected(uses.obstacle.value_or("it has no declaration"));
   if (uses.fixedExtents) return tl::unexpected(*uses.fixedExtents);
-  if (const auto* pad = std::get_if<Pad>(&layout)) return padDimension(source, *pad);
-  if (const auto* swap = std::get_if<Swap>(&layout)) return swapDimensions(source.tokens, uses, *swap);
-  const std::string& type = source.analysis.written.trace.arrays[source.target.array].elementType;
-  return padStruct(source.tokens, type, std::get<StructPad>(layout));
+  if (const auto* pad = std::get_if<Pad>(&layout)) return padDimension(context, *pad);
+  if (const auto* swap = std::get_if<Swap>(&layout)) return swapDimensions(context.tokens, uses, *swap);
+  const std::string& type = context.analysis.written.trace.arrays[context.target.array].elementType;
+  return padStruct(context.tokens, type, std::get<StructPad>(layout));
 }
 
 }  // namespace bankscope::fixing

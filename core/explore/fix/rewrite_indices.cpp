@@ -14,27 +14,28 @@ namespace bankscope::fixing {
 namespace {
 
 /// Whether the file gives the target other extents too, as a template launched at several sizes does.
-bool hasSeveralShapes(const Source& source) {
-  const Tokens& tokens = source.tokens;
-  const auto instances = std::ranges::count_if(tokens.find(source.analysis.launch().kernel),
+bool hasSeveralShapes(const FixContext& context) {
+  const Tokens& tokens = context.tokens;
+  const auto instances = std::ranges::count_if(tokens.find(context.analysis.launch().kernel),
                                                [&](int name) { return tokens[name + 1].is("<"); });
-  return instances > 1 && std::ranges::any_of(source.uses.declarators.front(),
+  return instances > 1 && std::ranges::any_of(context.uses.declarators.front(),
                                               [&](Span extent) { return dependsOnLaunch(tokens, extent); });
 }
 
 /// The macro of one parameter that is the whole of every index, and bears on nothing else.
-const MacroDefinition* indexMacroOf(const Source& source) {
-  const Tokens& tokens = source.tokens;
-  const Uses& uses = source.uses;
-  if (source.target.shape.extents.size() > 1 || uses.steps.empty() || uses.obstacle) return nullptr;
-  const std::optional<int> name = declarationOf(tokens, uses.steps.front().index.begin);
+const MacroDefinition* indexMacroOf(const FixContext& context) {
+  const Tokens& tokens = context.tokens;
+  const Uses& uses = context.uses;
+  if (context.target.shape.extents.size() > 1 || uses.subscripts.empty() || uses.obstacle) return nullptr;
+  const std::optional<int> name = declarationOf(tokens, uses.subscripts.front().index.begin);
   const auto macro = std::ranges::find(tokens.macros(), name, &MacroDefinition::name);
   if (macro == tokens.macros().end() || !macro->parameters || tokens.inside(*macro->parameters).size() != 1)
     return nullptr;
-  const bool everywhere = std::ranges::all_of(uses.steps, [&](const Step& step) {
-    return tokens[step.index.begin].is(tokens[*name].text) && tokens.after(step.index.begin + 1) == step.index.end;
+  const bool everywhere = std::ranges::all_of(uses.subscripts, [&](const Subscript& subscript) {
+    return tokens[subscript.index.begin].is(tokens[*name].text) &&
+           tokens.after(subscript.index.begin + 1) == subscript.index.end;
   });
-  return everywhere && isConfined(source, *name) ? &*macro : nullptr;
+  return everywhere && affectsOnlyLayout(context, *name) ? &*macro : nullptr;
 }
 
 std::string parameterOf(const Tokens& tokens, const MacroDefinition& macro) {
@@ -42,81 +43,82 @@ std::string parameterOf(const Tokens& tokens, const MacroDefinition& macro) {
 }
 
 /// Makes room for a skew, or rounds a flat array up for a swizzle.
-Edits lengthening(const Source& source, const Layout& layout, std::uint32_t used) {
-  const Shape& shape = source.target.shape;
+Edits lengthening(const FixContext& context, const Layout& layout, std::uint32_t used) {
+  const Shape& shape = context.target.shape;
   Shape reached = shape;
   reached.extents.back() = used;
   const std::int64_t more = std::int64_t{shapeUnder(reached, layout).extents.back()} - shape.extents.back();
   const auto* skew = std::get_if<Skew>(&layout);
   Edits edits;
-  for (const std::vector<Span>& extents : source.uses.declarators) {
+  for (const std::vector<Span>& extents : context.uses.declarators) {
     const Span extent = extents.back();
     if (more <= 0 || extent.size() == 0) continue;
     if (skew == nullptr || used != shape.extents.back()) {
-      append(edits, addingTo(source.tokens, extent, more));
+      append(edits, addingTo(context.tokens, extent, more));
       continue;
     }
     // As a formula, so that it follows the constants that the extent is made of.
-    std::vector<std::string> names(shape.extents.size(), std::string(source.tokens.textOf(extent)));
+    std::vector<std::string> names(shape.extents.size(), std::string(context.tokens.textOf(extent)));
     if (extent.size() > 1) names.back() = fmt::format("({})", names.back());
-    edits.push_back(replacing(source.tokens.rangeOf(extent), indexMapsOf(shape, layout, names).front().expression));
+    edits.push_back(replacing(context.tokens.rangeOf(extent), indexMapsOf(shape, layout, names).front().expression));
   }
   return edits;
 }
 
 /// An index expression whose warps all make one request is simply written anew, unless that takes a table.
-std::optional<Rewrite> redrawn(const Source& source, const Layout& layout) {
-  const Analysis& analysis = source.analysis;
+std::optional<Rewrite> redrawn(const FixContext& context, const Layout& layout) {
+  const Analysis& analysis = context.analysis;
   if (!analysis.outline.expression || analysis.written.trace.patterns.size() != 1) return std::nullopt;
-  const Target& array = source.target;
+  const Target& array = context.target;
   const std::optional<Request> moved =
       Workload(analysis, array, ReadingKind::Written)
-          .moved(analysis.written.trace.patterns.front(), Placement(array.shape, layout));
+          .moved(analysis.written.trace.patterns.front(), AddressMap(array.shape, layout));
   if (!moved) return std::nullopt;
-  const bool wasTable = source.tokens[source.uses.steps.front().index.begin].is("{");
+  const bool wasTable = context.tokens[context.uses.subscripts.front().index.begin].is("{");
   if (!wasTable && expressionFor(drawingOf(*moved)).starts_with('{')) return std::nullopt;
-  return Rewrite{writeDrawing(source.tokens.text(), analysis.outline, drawingOf(*moved), analysis.launch().block)};
+  return Rewrite{writeDrawing(context.tokens.text(), analysis.outline, drawingOf(*moved), analysis.launch().block)};
 }
 
 }  // namespace
 
-Rewrites rewriteIndices(const Source& source, const Layout& layout, std::uint32_t used) {
-  const Tokens& tokens = source.tokens;
-  const Uses& uses = source.uses;
+Rewrites rewriteIndices(const FixContext& context, const Layout& layout, std::uint32_t used) {
+  const Tokens& tokens = context.tokens;
+  const Uses& uses = context.uses;
   if (uses.obstacle) return tl::unexpected(*uses.obstacle);
   // A skew suits any length, but a swizzle stays inside the array only at some.
-  if (std::holds_alternative<Swizzle>(layout) && hasSeveralShapes(source)) {
+  if (std::holds_alternative<Swizzle>(layout) && hasSeveralShapes(context)) {
     return tl::unexpected<std::string>("other instances of the template may give it other extents");
   }
-  const Edits room = lengthening(source, layout, used);
+  const Edits room = lengthening(context, layout, used);
   if (!room.empty() && uses.fixedExtents) return tl::unexpected(*uses.fixedExtents);
   std::vector<Rewrite> rewrites;
   const auto add = [&](Edits edits) {
     append(edits, room);
     if (std::ranges::count(rewrites, edits, &Rewrite::edits) == 0) rewrites.push_back({std::move(edits)});
   };
-  if (std::optional<Rewrite> rewrite = redrawn(source, layout)) rewrites.push_back(std::move(*rewrite));
+  if (std::optional<Rewrite> rewrite = redrawn(context, layout)) rewrites.push_back(std::move(*rewrite));
 
-  const MacroDefinition* macro = indexMacroOf(source);
+  const MacroDefinition* macro = indexMacroOf(context);
   if (macro != nullptr && tokens.textOf(macro->body) == parameterOf(tokens, *macro)) {
-    const IndexMap map = indexMapsOf(source.target.shape, layout, {parameterOf(tokens, *macro)}).front();
+    const IndexMap map = indexMapsOf(context.target.shape, layout, {parameterOf(tokens, *macro)}).front();
     add({replacing(tokens.rangeOf(macro->body), fmt::format("({})", map.expression))});
     return rewrites;
   }
-  const IndexRewriter rewriter(source, layout);
-  std::vector<Style> styles{Style::TermOutside, Style::Whole, Style::RemainderOutside, Style::FromTheStart};
-  if (rewriter.needsWholeOffsets()) styles = {Style::FromTheStart};
-  for (const Style style : styles) {
+  const IndexRewriter rewriter(context, layout);
+  std::vector<IndexStyle> styles{IndexStyle::TermOutside, IndexStyle::Whole, IndexStyle::RemainderOutside,
+                                 IndexStyle::FromTheStart};
+  if (rewriter.needsWholeOffsets()) styles = {IndexStyle::FromTheStart};
+  for (const IndexStyle style : styles) {
     if (!rewriter.whyUnsafe(style)) add(rewriter.edits(style));
   }
   if (rewrites.empty()) return tl::unexpected(*rewriter.whyUnsafe(styles.front()));
   return rewrites;
 }
 
-std::optional<Rewrite> emptyIndexMacro(const Source& source) {
-  const MacroDefinition* macro = indexMacroOf(source);
+std::optional<Rewrite> emptyIndexMacro(const FixContext& context) {
+  const MacroDefinition* macro = indexMacroOf(context);
   if (macro == nullptr) return std::nullopt;
-  return Rewrite{{replacing(source.tokens.rangeOf(macro->body), parameterOf(source.tokens, *macro))}};
+  return Rewrite{{replacing(context.tokens.rangeOf(macro->body), parameterOf(context.tokens, *macro))}};
 }
 
 }  // namespace bankscope::fixing

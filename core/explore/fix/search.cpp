@@ -110,7 +110,7 @@ class Search {
     finish();
   }
 
-  std::vector<Promise> found() && { return std::move(found_); }
+  std::vector<Candidate> found() && { return std::move(found_); }
 
  private:
   int cellBits() const { return shape_.lowBitOf(0) + std::bit_width(shape_.extents.front() - 1); }
@@ -129,8 +129,8 @@ class Search {
       const std::uint32_t extent = shape_.extents[dimension];
       const int bits = rounds ? std::bit_width(extent - 1) : std::countr_zero(extent);
       for (int bit = 0; bit < bits; ++bit) {
-        const std::uint32_t step = strideOf(dimension) << bit;
-        if (step >= widest_ && step % rowBytes != 0) movable |= 1U << (shape_.lowBitOf(dimension) + bit);
+        const std::uint32_t stride = strideOf(dimension) << bit;
+        if (stride >= widest_ && stride % rowBytes != 0) movable |= 1U << (shape_.lowBitOf(dimension) + bit);
       }
     }
     while (std::popcount(movable) > bankBits) movable &= ~std::bit_floor(movable);
@@ -228,16 +228,16 @@ class Search {
   std::uint32_t widest_ = 1;
 
   /// The best of the kind being searched, and what the sample costs under it and under the best of the kind before.
-  std::optional<Promise> best_;
+  std::optional<Candidate> best_;
   std::int64_t cost_ = 0;
   std::int64_t lastCost_ = 0;
-  std::vector<Promise> found_;
+  std::vector<Candidate> found_;
 };
 
 }  // namespace
 
-std::vector<Promise> searchLayouts(const Analysis& analysis, const Target& target,
-                                   const std::vector<std::uint32_t>& pitches, const std::stop_token& stop) {
+std::vector<Candidate> searchLayouts(const Analysis& analysis, const Target& target,
+                                     const std::vector<std::uint32_t>& pitches, const std::stop_token& stop) {
   Search search(analysis, target, stop);
   search.pads();
   search.skews(pitches);
@@ -247,7 +247,7 @@ std::vector<Promise> searchLayouts(const Analysis& analysis, const Target& targe
   return std::move(search).found();
 }
 
-std::vector<Promise> searchPads(const Analysis& analysis, const Target& target, const std::stop_token& stop) {
+std::vector<Candidate> searchPads(const Analysis& analysis, const Target& target, const std::stop_token& stop) {
   Search search(analysis, target, stop);
   search.pads();
   return std::move(search).found();

@@ -13,7 +13,7 @@ std::vector<int> mentionsOf(const Tokens& tokens, std::string_view type) {
   return tokens.find(type.substr(0, type.find('<')));
 }
 
-/// Whether it is the brace of `struct __align__(8) Name : Base {`.
+/// Whether it is the brace of `struct __align__(8) Name : Baseline {`.
 bool opensStruct(const Tokens& tokens, int brace) {
   if (!tokens[brace].is("{") || tokens[brace - 1].is(")")) return false;
   for (int token = brace - 1; tokens[token].isIdentifier() || isAnyOf(tokens[token], {":", ")"}); --token) {

@@ -6,33 +6,33 @@
 
 #include <fmt/format.h>
 
+#include "explore/fix/consumers.h"
 #include "explore/fix/declarations.h"
 #include "explore/fix/expressions.h"
 #include "explore/fix/structs.h"
-#include "explore/fix/surroundings.h"
 
 namespace bankscope::fixing {
 namespace {
 
 /// What becomes of a pointer that an expression makes.
-enum class Fate : std::uint8_t {
+enum class PointerFlow : std::uint8_t {
   /// It goes where tokens cannot follow: into an integer, a list or an instruction.
-  Lost,
+  Escapes,
   /// It gets a name, from which nothing steps further.
   Named,
   Subscripted,
 };
 
 /// A call or an assignment that may bring other data to steps that have to change.
-struct Intrusion {
+struct ForeignBinding {
   int token = 0;
   Span values;
   std::string what;
 };
 
-class Follower {
+class UseFinder {
  public:
-  Follower(const Tokens& tokens, const Trace& trace, std::size_t rank, const LeadsToAccess& leadsToAccess)
+  UseFinder(const Tokens& tokens, const Trace& trace, std::size_t rank, const LeadsToAccess& leadsToAccess)
       : tokens_(tokens), trace_(trace), rank_(rank), leadsToAccess_(leadsToAccess), uses_{.first = tokens.size()} {}
 
   void fromArray(int name) {
@@ -40,7 +40,7 @@ class Follower {
     const Span scope = scopeAround(tokens_, name);
     // As in the other arm of an `#if`.
     for (const int other : tokens_.find(tokens_[name].text, {scope.begin, name})) {
-      if (declaresName(tokens_, other) && scopeAround(tokens_, other) == scope) hinderByNamesake(other);
+      if (declaresName(tokens_, other) && scopeAround(tokens_, other) == scope) forbidForRedeclaration(other);
     }
     followName(name, {name + 1, scope.end}, {});
   }
@@ -50,7 +50,7 @@ class Follower {
     uses_.fixedExtents = whyStructIsFixed(tokens_, type);
     const Span members = *membersOf(tokens_, type);
     // A member function serves every variable of the type, so those in global memory would change too.
-    bool inFunctions = followName(member, members, {}) == Fate::Subscripted;
+    bool inFunctions = followName(member, members, {}) == PointerFlow::Subscripted;
     for (const int token : tokens_.find(tokens_[member].text)) {
       if (!isAnyOf(tokens_[token - 1], {".", "->"})) continue;
       const bool own = tokens_[token - 2].is("this") && members.holds(token);
@@ -58,39 +58,39 @@ class Follower {
       if (own || tokens_[token - 2].is(tokens_[variable].text)) {
         follow({token - 2, token + 1}, {});
       } else {
-        hinder(token, "reaches a member of that name by another way");
+        forbidNewIndices(token, "reaches a member of that name by another way");
       }
     }
     if (const std::optional<int> function = functionOutside(tokens_, type)) {
-      hinder(*function, fmt::format("names a function of {} outside it", type));
+      forbidNewIndices(*function, fmt::format("names a function of {} outside it", type));
     }
     if (inFunctions && !uses_.obstacle) uses_.obstacle = uses_.fixedExtents;
   }
 
   /// Takes in each of these arrays that comes to steps which have to change.
   void joinSiblings(std::vector<int> names) {
-    const auto intrudes = [&](int name) {
-      return std::ranges::any_of(intrusions(), [&](const Intrusion& intrusion) {
-        const std::vector<int> mentions = tokens_.find(tokens_[name].text, intrusion.values);
+    const auto isBound = [&](int name) {
+      return std::ranges::any_of(foreignBindings(), [&](const ForeignBinding& binding) {
+        const std::vector<int> mentions = tokens_.find(tokens_[name].text, binding.values);
         return !mentions.empty() && declarationOf(tokens_, mentions.front()) == name;
       });
     };
-    for (auto name = names.begin(); (name = std::ranges::find_if(names, intrudes)) != names.end(); names.erase(name)) {
+    for (auto name = names.begin(); (name = std::ranges::find_if(names, isBound)) != names.end(); names.erase(name)) {
       uses_.siblings.emplace_back(tokens_[*name].text);
       fromArray(*name);
     }
   }
 
   Uses uses() && {
-    for (const Intrusion& intrusion : intrusions()) hinder(intrusion.token, intrusion.what);
+    for (const ForeignBinding& binding : foreignBindings()) forbidNewIndices(binding.token, binding.what);
     return std::move(uses_);
   }
 
  private:
-  struct Followed {
+  struct TrackedName {
     Pointer start;
     /// While it is still being followed, only `p = p + n` can ask.
-    Fate fate = Fate::Subscripted;
+    PointerFlow flow = PointerFlow::Subscripted;
   };
 
   void note(std::optional<std::string>& reason, int token, std::string_view what) const {
@@ -98,18 +98,20 @@ class Follower {
   }
 
   /// Rules out new indices.
-  void hinder(int token, std::string_view what) { note(uses_.obstacle, token, what); }
-  void hinderByNamesake(int name) { hinder(name, fmt::format("declares another {}", tokens_[name].text)); }
+  void forbidNewIndices(int token, std::string_view what) { note(uses_.obstacle, token, what); }
+  void forbidForRedeclaration(int name) {
+    forbidNewIndices(name, fmt::format("declares another {}", tokens_[name].text));
+  }
 
   /// Rules out new extents too.
-  void lose(int token, std::string_view what) {
-    hinder(token, what);
+  void forbidAnyChange(int token, std::string_view what) {
+    forbidNewIndices(token, what);
     note(uses_.fixedExtents, token, what);
   }
 
-  std::vector<Intrusion> intrusions() const {
-    std::vector<Intrusion> all;
-    for (const auto& [callee, reached] : callsWithSteps_) {
+  std::vector<ForeignBinding> foreignBindings() const {
+    std::vector<ForeignBinding> all;
+    for (const auto& [callee, reached] : callsToRewrite_) {
       for (const int call : tokens_.find(tokens_[callee].text)) {
         if (call == callee || reached.contains(call) || declaresName(tokens_, call)) continue;
         int bracket = call;
@@ -118,7 +120,7 @@ class Follower {
                        fmt::format("calls {} with something else", tokens_[call].text)});
       }
     }
-    for (const auto& [equals, pointer] : assignmentsWithSteps_) {
+    for (const auto& [equals, pointer] : assignmentsToRewrite_) {
       const Span value = tokens_.withoutBrackets(valueAfter(tokens_, equals));
       const auto arms = 1 + countOutsideBrackets(tokens_, value, "?");
       if (std::cmp_greater_equal(armsFollowed_.count(equals), arms)) continue;
@@ -163,7 +165,7 @@ class Follower {
       const auto inScope = [&](int token) { return scope.holds(token); };
       if (std::ranges::none_of(expansions, inScope)) continue;
       if (const auto outside = std::ranges::find_if_not(expansions, inScope); outside != expansions.end()) {
-        hinder(*outside, fmt::format("uses {} elsewhere", tokens_[macro.name].text));
+        forbidNewIndices(*outside, fmt::format("uses {} elsewhere", tokens_[macro.name].text));
       }
       mentions.insert(mentions.end(), inBody.begin(), inBody.end());
     }
@@ -171,72 +173,73 @@ class Follower {
     return mentions;
   }
 
-  Fate followName(int name, Span scope, const Pointer& pointer) {
+  PointerFlow followName(int name, Span scope, const Pointer& pointer) {
     const std::string_view text = tokens_[name].text;
-    const auto [entry, isNew] = followed_.try_emplace(name, Followed{pointer});
-    Followed& followed = entry->second;
+    const auto [entry, isNew] = tracked_.try_emplace(name, TrackedName{pointer});
+    TrackedName& tracked = entry->second;
     if (!isNew) {
-      const std::vector<Span>& known = followed.start.outer;
+      const std::vector<Span>& known = tracked.start.outer;
       for (std::size_t dimension = 0; dimension < std::min(known.size(), pointer.outer.size()); ++dimension) {
         if (tokens_.textOf(known[dimension]) != tokens_.textOf(pointer.outer[dimension])) {
-          uses_.unsettled.insert(dimension);
+          uses_.ambiguousDimensions.insert(dimension);
         }
       }
-      return followed.fate;
+      return tracked.flow;
     }
     std::vector<int> mentions = mentionsOf(text, scope);
     std::erase(mentions, name);
-    Fate fate = Fate::Named;
+    PointerFlow flow = PointerFlow::Named;
     for (const int token : mentions) {
       if (declaresName(tokens_, token)) {
-        hinderByNamesake(token);
+        forbidForRedeclaration(token);
       } else if (follow({token, token + 1}, pointer)) {
-        fate = Fate::Subscripted;
+        flow = PointerFlow::Subscripted;
       }
     }
     for (const int token : mentions) {
-      if (fate == Fate::Subscripted && tokens_[token + 1].is("=") && !tokens_[token - 1].is("*")) {
-        assignmentsWithSteps_.emplace(token + 1, text);
+      if (flow == PointerFlow::Subscripted && tokens_[token + 1].is("=") && !tokens_[token - 1].is("*")) {
+        assignmentsToRewrite_.emplace(token + 1, text);
       }
     }
-    return followed.fate = fate;
+    return tracked.flow = flow;
   }
 
   /// Whether any step is taken from the name here, at once or later.
   bool follow(Span name, const Pointer& start) {
     if (!tokens_.inDirective(name.begin)) uses_.first = std::min(uses_.first, name.begin);
     PointerExpression expression = expressionAround(tokens_, name, start, rank_);
-    const std::size_t firstStep = uses_.steps.size();
-    uses_.steps.insert(uses_.steps.end(), expression.steps.begin(), expression.steps.end());
-    const std::size_t lastStep = uses_.steps.size();
+    const std::size_t firstSubscript = uses_.subscripts.size();
+    uses_.subscripts.insert(uses_.subscripts.end(), expression.subscripts.begin(), expression.subscripts.end());
+    const std::size_t lastSubscript = uses_.subscripts.size();
 
-    Fate fate = Fate::Lost;
-    bool idle = false;
+    PointerFlow flow = PointerFlow::Escapes;
+    bool unexecuted = false;
     if (expression.pointer.element || isAtomicsOperand(tokens_, expression.span)) {
-      idle = !tokens_.inDirective(name.begin) && !isAtASite(expression.span);
-      if (idle && (expression.pointer.cast || isCastByMacro(tokens_, expression.span))) {
-        lose(name.begin, "reaches it through a cast, and did not run");
+      unexecuted = !tokens_.inDirective(name.begin) && !isAtASite(expression.span);
+      if (unexecuted && (expression.pointer.cast || isCastByMacro(tokens_, expression.span))) {
+        forbidAnyChange(name.begin, "reaches it through a cast, and did not run");
       }
-    } else if (const std::optional<Handling> handling = handlingOf(tokens_, expression.span)) {
-      noteReliance(name.begin, *handling);
+    } else if (const std::optional<PointerOperation> operation = operationOn(tokens_, expression.span)) {
+      noteReliance(name.begin, *operation);
     } else {
       if (isReturned(tokens_, expression.span) && !expression.pointer.moved)
-        lose(name.begin, "returns a pointer into it");
+        forbidAnyChange(name.begin, "returns a pointer into it");
       expression.pointer.indirect = true;
-      fate = followAssignment(expression);
-      if (fate == Fate::Lost) fate = followArgument(expression);
-      const bool inDoubt = fate != Fate::Subscripted || expression.pointer.moved;
-      idle = inDoubt && !isAtASite(expression.span) && !leadsToAccess_(name.begin);
+      flow = followAssignment(expression);
+      if (flow == PointerFlow::Escapes) flow = followArgument(expression);
+      const bool inDoubt = flow != PointerFlow::Subscripted || expression.pointer.moved;
+      unexecuted = inDoubt && !isAtASite(expression.span) && !leadsToAccess_(name.begin);
       // What is done there may be as wide as a vector, or count on the length of a row.
-      if (idle && fate != Fate::Subscripted) lose(name.begin, "takes an address in it for code that did not run");
+      if (unexecuted && flow != PointerFlow::Subscripted)
+        forbidAnyChange(name.begin, "takes an address in it for code that did not run");
     }
-    for (std::size_t index = firstStep; index < lastStep; ++index) {
-      Step& step = uses_.steps[index];
-      const bool findsRow = fate == Fate::Named && !expression.pointer.cast && step.dimension + 1 < rank_;
-      step.kept = fate == Fate::Subscripted || findsRow;
-      step.idle = idle;
+    for (std::size_t index = firstSubscript; index < lastSubscript; ++index) {
+      Subscript& subscript = uses_.subscripts[index];
+      const bool findsRow = flow == PointerFlow::Named && !expression.pointer.cast && subscript.dimension + 1 < rank_;
+      subscript.kept = flow == PointerFlow::Subscripted || findsRow;
+      subscript.unexecuted = unexecuted;
     }
-    return lastStep > firstStep || fate == Fate::Subscripted;
+    return lastSubscript > firstSubscript || flow == PointerFlow::Subscripted;
   }
 
   bool isAtASite(Span expression) const {
@@ -248,47 +251,47 @@ class Follower {
   }
 
   /// Notes what no run of this launch would show.
-  void noteReliance(int name, Handling handling) {
-    if (handling == Handling::Measured) note(uses_.fixedExtents, name, "takes its size");
-    if (handling == Handling::Subtracted) lose(name, "subtracts with a pointer into it");
+  void noteReliance(int name, PointerOperation operation) {
+    if (operation == PointerOperation::SizeOf) note(uses_.fixedExtents, name, "takes its size");
+    if (operation == PointerOperation::Subtracted) forbidAnyChange(name, "subtracts with a pointer into it");
     // The lambda would lack what else a new index needs.
-    if (handling == Handling::Captured) hinder(name, "captures a pointer into it by name");
-    uses_.walked |= handling == Handling::Stepped;
+    if (operation == PointerOperation::Captured) forbidNewIndices(name, "captures a pointer into it by name");
+    uses_.advanced |= operation == PointerOperation::Advanced;
   }
 
-  Fate followAssignment(const PointerExpression& value) {
+  PointerFlow followAssignment(const PointerExpression& value) {
     const std::optional<Assignment> assignment = assignmentOf(tokens_, value.span);
-    if (!assignment) return Fate::Lost;
+    if (!assignment) return PointerFlow::Escapes;
     const int name = assignment->declaration;
     int declaratorEnd = name + (tokens_[name + 1].is(")") ? 2 : 1);
     while (tokens_[declaratorEnd].is("[")) declaratorEnd = tokens_.after(declaratorEnd);
-    const bool isNew = !followed_.contains(name);
+    const bool isNew = !tracked_.contains(name);
     if (isNew) declarePointer(name, {name, declaratorEnd}, value.pointer);
     armsFollowed_.insert(assignment->equals);
-    const Fate fate = followName(name, {name + 1, scopeAround(tokens_, name).end}, value.pointer);
-    if (isNew && fate == Fate::Subscripted && tokens_[declaratorEnd].is("=")) {
-      assignmentsWithSteps_.emplace(declaratorEnd, tokens_[name].text);
+    const PointerFlow flow = followName(name, {name + 1, scopeAround(tokens_, name).end}, value.pointer);
+    if (isNew && flow == PointerFlow::Subscripted && tokens_[declaratorEnd].is("=")) {
+      assignmentsToRewrite_.emplace(declaratorEnd, tokens_[name].text);
     }
-    return fate;
+    return flow;
   }
 
-  Fate followArgument(const PointerExpression& value) {
+  PointerFlow followArgument(const PointerExpression& value) {
     const std::optional<Argument> argument = argumentOf(tokens_, value.span);
-    if (!argument) return Fate::Lost;
+    if (!argument) return PointerFlow::Escapes;
     const int call = argument->callee;
-    Fate fate = Fate::Lost;
+    PointerFlow flow = PointerFlow::Escapes;
     for (const Parameter& parameter : parametersOf(tokens_, tokens_[call].text, argument->place)) {
       const std::size_t declarators = uses_.declarators.size();
-      if (!followed_.contains(parameter.name)) declarePointer(parameter.name, parameter.whole, value.pointer);
-      const Fate inside = followName(parameter.name, parameter.body, value.pointer);
-      if (parameter.body.size() > 0) fate = std::max(fate, inside);
-      const bool changes = inside == Fate::Subscripted || uses_.declarators.size() > declarators;
-      if (changes || callsWithSteps_.contains(parameter.callee)) callsWithSteps_[parameter.callee].insert(call);
+      if (!tracked_.contains(parameter.name)) declarePointer(parameter.name, parameter.whole, value.pointer);
+      const PointerFlow inside = followName(parameter.name, parameter.body, value.pointer);
+      if (parameter.body.size() > 0) flow = std::max(flow, inside);
+      const bool changes = inside == PointerFlow::Subscripted || uses_.declarators.size() > declarators;
+      if (changes || callsToRewrite_.contains(parameter.callee)) callsToRewrite_[parameter.callee].insert(call);
     }
-    if (fate == Fate::Lost && !value.pointer.moved && !tokens_[call].text.starts_with("__")) {
-      lose(call, fmt::format("hands it to {}, where it cannot be followed", tokens_[call].text));
+    if (flow == PointerFlow::Escapes && !value.pointer.moved && !tokens_[call].text.starts_with("__")) {
+      forbidAnyChange(call, fmt::format("hands it to {}, where it cannot be followed", tokens_[call].text));
     }
-    return fate;
+    return flow;
   }
 
   const Tokens& tokens_;
@@ -297,11 +300,11 @@ class Follower {
   const LeadsToAccess& leadsToAccess_;
   Uses uses_;
   /// By the token that declares the name.
-  std::map<int, Followed> followed_;
+  std::map<int, TrackedName> tracked_;
   /// For each function or macro that would have to change, the calls that hand it this array.
-  std::map<int, std::set<int>> callsWithSteps_;
+  std::map<int, std::set<int>> callsToRewrite_;
   /// The `=` of each assignment to a pointer whose steps would have to change, and that pointer's name.
-  std::map<int, std::string_view> assignmentsWithSteps_;
+  std::map<int, std::string_view> assignmentsToRewrite_;
   /// An `=` for each of its values that points into this array. With `?:` it has several.
   std::multiset<int> armsFollowed_;
 };
@@ -322,25 +325,25 @@ std::vector<int> arraysLike(const Tokens& tokens, const Trace& trace, const Shar
 Uses usesOf(const Tokens& tokens, const Analysis& analysis, const Target& target, const LeadsToAccess& leadsToAccess) {
   if (const std::optional<ExpressionOutline>& expression = analysis.outline.expression) {
     const Span index{tokens.at(expression->index.begin), tokens.at(expression->index.end)};
-    return {.steps = {{.index = index}}, .first = tokens.at(expression->whole.begin)};
+    return {.subscripts = {{.index = index}}, .first = tokens.at(expression->whole.begin)};
   }
   const SharedArray& array = analysis.written.trace.arrays[target.array];
   if (!analysis.written.trace.sources.isScript(array.declaration.file))
     return {.obstacle = "it is declared in another file"};
   const int name = tokens.at(array.declaration.bytes->begin);
   if (!tokens[name].is(array.name) || tokens.inDirective(name)) return {.obstacle = "a macro or a helper declares it"};
-  Follower follower(tokens, analysis.written.trace, target.shape.extents.size(), leadsToAccess);
+  UseFinder finder(tokens, analysis.written.trace, target.shape.extents.size(), leadsToAccess);
   if (target.member.empty()) {
-    follower.fromArray(name);
-    follower.joinSiblings(arraysLike(tokens, analysis.written.trace, array));
+    finder.fromArray(name);
+    finder.joinSiblings(arraysLike(tokens, analysis.written.trace, array));
   } else {
     const std::vector<int> members = tokens.find(target.member, membersOf(tokens, array.elementType).value_or(Span{}));
     if (members.empty()) return {.obstacle = fmt::format("{} is not defined in this file", array.elementType)};
     // Member functions may stand above it.
-    follower.fromMember(name, array.elementType,
-                        std::ranges::min(members, {}, [&](int token) { return tokens.enclosing(token); }));
+    finder.fromMember(name, array.elementType,
+                      std::ranges::min(members, {}, [&](int token) { return tokens.enclosing(token); }));
   }
-  return std::move(follower).uses();
+  return std::move(finder).uses();
 }
 
 }  // namespace bankscope::fixing

@@ -16,7 +16,7 @@ struct Uses {
   /// The extents of its declaration, and then of each pointer or parameter whose type repeats them. Each list has one
   /// for each dimension, empty where the type leaves it out.
   std::vector<std::vector<Span>> declarators;
-  std::vector<Step> steps;
+  std::vector<Subscript> subscripts;
   /// Arrays that share a function or a pointer with it, and so must change with it. Their extents and steps are among
   /// its own.
   std::vector<std::string> siblings;
@@ -27,9 +27,9 @@ struct Uses {
   /// Why its extents cannot change: something relies on them that the proof would not see.
   std::optional<std::string> fixedExtents;
   /// A pointer into it is stepped along, as by `p += n`.
-  bool walked = false;
+  bool advanced = false;
   /// Dimensions in which one pointer is given several indices. The steps from that pointer know only the first.
-  std::set<std::size_t> unsettled;
+  std::set<std::size_t> ambiguousDimensions;
 };
 
 /// Whether the name at this token led to any access in the analysed launch.

@@ -44,7 +44,7 @@ Workload Workload::sampled(std::size_t size) const {
   return sample;
 }
 
-std::optional<Request> Workload::moved(Request request, const Placement& placement) const {
+std::optional<Request> Workload::moved(Request request, const AddressMap& addresses) const {
   const std::uint32_t size = shape_.elementBytes;
   for (int lane : LanesOf(request.active)) {
     const std::uint32_t offset = request.address[lane] - base_;
@@ -52,10 +52,10 @@ std::optional<Request> Workload::moved(Request request, const Placement& placeme
     const std::uint32_t within = offset - element * size;
     // The optimiser may have merged an access with one to the next array.
     if (element >= cells_.size()) continue;
-    const std::uint32_t start = placement.offsetOf(cells_[element]);
+    const std::uint32_t start = addresses.offsetOf(cells_[element]);
     for (std::uint32_t next = 1; next * size < within + request.bytes; ++next) {
       if (element + next >= cells_.size()) return std::nullopt;
-      if (placement.offsetOf(cells_[element + next]) != start + next * size) return std::nullopt;
+      if (addresses.offsetOf(cells_[element + next]) != start + next * size) return std::nullopt;
     }
     request.address[lane] = base_ + start + within;
     if ((request.address[lane] & (request.bytes - 1)) != 0) return std::nullopt;
@@ -63,24 +63,24 @@ std::optional<Request> Workload::moved(Request request, const Placement& placeme
   return request;
 }
 
-std::optional<int> Workload::wavefrontsOf(const Request& request, int narrowest, const Placement& placement) const {
-  if (const std::optional<Request> whole = moved(request, placement)) return costOf(*whole, arch_).wavefronts;
+std::optional<int> Workload::wavefrontsOf(const Request& request, int narrowest, const AddressMap& addresses) const {
+  if (const std::optional<Request> whole = moved(request, addresses)) return costOf(*whole, arch_).wavefronts;
   if (request.bytes <= narrowest) return std::nullopt;
   Request half = request;
   half.bytes /= 2;
-  const std::optional<int> low = wavefrontsOf(half, narrowest, placement);
+  const std::optional<int> low = wavefrontsOf(half, narrowest, addresses);
   for (int lane : LanesOf(half.active)) half.address[lane] += half.bytes;
-  const std::optional<int> high = wavefrontsOf(half, narrowest, placement);
+  const std::optional<int> high = wavefrontsOf(half, narrowest, addresses);
   return low && high ? std::optional(*low + *high) : std::nullopt;
 }
 
 std::optional<std::int64_t> Workload::wavefrontsUnder(const Layout& layout, std::int64_t bound) const {
-  const Placement placement(shape_, layout);
+  const AddressMap addresses(shape_, layout);
   // What is not yet counted takes at least its floor.
   std::int64_t least = floor();
   for (const Item& item : items_) {
     if (least >= bound) return std::nullopt;
-    const std::optional<int> wavefronts = wavefrontsOf(item.request, item.narrowest, placement);
+    const std::optional<int> wavefronts = wavefrontsOf(item.request, item.narrowest, addresses);
     if (!wavefronts) return std::nullopt;
     least += item.times * (*wavefronts - item.cost.freeWavefronts);
   }

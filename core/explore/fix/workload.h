@@ -32,7 +32,7 @@ class Workload {
   std::uint32_t highestIndex(std::size_t dimension) const;
 
   /// A request with its lanes moved; none if that breaks one's access apart or misaligns it.
-  std::optional<Request> moved(Request request, const Placement& placement) const;
+  std::optional<Request> moved(Request request, const AddressMap& addresses) const;
 
  private:
   struct Item {
@@ -44,7 +44,7 @@ class Workload {
     std::int64_t times = 0;
   };
 
-  std::optional<int> wavefrontsOf(const Request& request, int narrowest, const Placement& placement) const;
+  std::optional<int> wavefrontsOf(const Request& request, int narrowest, const AddressMap& addresses) const;
 
   Arch arch_;
   Address base_;

@@ -1,4 +1,4 @@
-#include "explore/fix/source.h"
+#include "explore/fix/context.h"
 
 #include <algorithm>
 
@@ -12,8 +12,8 @@ SourceFile edited(const Analysis& analysis, const Edits& edits) {
 
 }  // namespace
 
-Source::Source(const Analysis& analysed, std::size_t targetIndex, const Analyzer& itsAnalyzer,
-               std::stop_token stopToken)
+FixContext::FixContext(const Analysis& analysed, std::size_t targetIndex, const Analyzer& itsAnalyzer,
+                       std::stop_token stopToken)
     : analysis(analysed),
       analyzer(itsAnalyzer),
       stop(std::move(stopToken)),
@@ -31,17 +31,17 @@ Source::Source(const Analysis& analysed, std::size_t targetIndex, const Analyzer
   for (const Target& each : targets) {
     const Uses all = usesOf(tokens, analysis, each, [](int) { return true; });
     if (all.fixedExtents) continue;
-    for (const Step& step : all.steps) layouts.push_back(step.index);
+    for (const Subscript& subscript : all.subscripts) layoutSpans.push_back(subscript.index);
     for (const std::vector<Span>& extents : all.declarators) {
       // What counts the rows as well is the tile's size, not a pad.
-      layouts.insert(layouts.end(), extents.begin() + (extents.size() > 1 ? 1 : 0), extents.end());
+      layoutSpans.insert(layoutSpans.end(), extents.begin() + (extents.size() > 1 ? 1 : 0), extents.end());
     }
   }
 }
 
-Analysis Source::analyzeWith(const Edits& edits) const { return analyzer(edited(analysis, edits), stop); }
+Analysis FixContext::analyzeWith(const Edits& edits) const { return analyzer(edited(analysis, edits), stop); }
 
-bool Source::includesMention(std::string_view name) const {
+bool FixContext::includesMention(std::string_view name) const {
   return std::ranges::any_of(analysis.written.trace.sources.includes(),
                              [&](const SourceFile* file) { return file->text.find(name) != std::string::npos; });
 }

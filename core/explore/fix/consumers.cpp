@@ -1,4 +1,4 @@
-#include "explore/fix/surroundings.h"
+#include "explore/fix/consumers.h"
 
 #include <algorithm>
 
@@ -18,18 +18,18 @@ int receiverOf(const Tokens& tokens, Span value) {
 
 }  // namespace
 
-std::optional<Handling> handlingOf(const Tokens& tokens, Span pointer) {
+std::optional<PointerOperation> operationOn(const Tokens& tokens, Span pointer) {
   const script::Token& before = tokens[pointer.begin - 1];
   const script::Token& next = tokens[pointer.end];
   const auto beside = [&](std::initializer_list<std::string_view> operators) {
     return isAnyOf(before, operators) || isAnyOf(next, operators);
   };
   const int around = tokens.enclosing(pointer.begin);
-  if (before.is("sizeof") || tokens[pointer.begin - 2].is("sizeof")) return Handling::Measured;
-  if (beside({"-"})) return Handling::Subtracted;
-  if (tokens[around].is("[") && tokens[tokens.after(around)].is("(")) return Handling::Captured;
-  if (beside({"++", "--"}) || isAnyOf(next, {"+=", "-="})) return Handling::Stepped;
-  if (beside({"==", "!=", "<", "<=", ">="}) || next.is("=")) return Handling::ComparedOrSet;
+  if (before.is("sizeof") || tokens[pointer.begin - 2].is("sizeof")) return PointerOperation::SizeOf;
+  if (beside({"-"})) return PointerOperation::Subtracted;
+  if (tokens[around].is("[") && tokens[tokens.after(around)].is("(")) return PointerOperation::Captured;
+  if (beside({"++", "--"}) || isAnyOf(next, {"+=", "-="})) return PointerOperation::Advanced;
+  if (beside({"==", "!=", "<", "<=", ">="}) || next.is("=")) return PointerOperation::ComparedOrSet;
   return std::nullopt;
 }
 

@@ -9,9 +9,9 @@
 namespace bankscope::fixing {
 
 /// A script that ran, one of its targets, and the places in its text that bear on that.
-struct Source {
+struct FixContext {
   /// The analysis and the analyzer must outlive it.
-  Source(const Analysis& analysed, std::size_t targetIndex, const Analyzer& itsAnalyzer, std::stop_token stopToken);
+  FixContext(const Analysis& analysed, std::size_t targetIndex, const Analyzer& itsAnalyzer, std::stop_token stopToken);
 
   /// Of the script with these edits, given in any order.
   Analysis analyzeWith(const Edits& edits) const;
@@ -28,7 +28,7 @@ struct Source {
   Target target;
   Uses uses;
   /// The indices and the lengths of rows, of all the script's arrays that are free to change.
-  std::vector<Span> layouts;
+  std::vector<Span> layoutSpans;
 };
 
 }  // namespace bankscope::fixing

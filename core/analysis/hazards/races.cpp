@@ -1,4 +1,4 @@
-#include "analysis/hazards/clashes.h"
+#include "analysis/hazards/races.h"
 
 #include <algorithm>
 #include <bit>
@@ -15,7 +15,7 @@ namespace bankscope::hazards {
 namespace {
 
 /// More than anyone reads, and few enough that each can be explained at leisure.
-constexpr std::size_t mostClashes = 200;
+constexpr std::size_t mostRaces = 200;
 
 /// From the first byte that something touches to just past its last. It spares most reads a look at their cells.
 struct Footprint {
@@ -45,7 +45,7 @@ struct Use {
 };
 
 /// Reads never clash with each other, nor do atomics, so several warps may have a use at once.
-struct CommonUse {
+struct ConcurrentUse {
   Use latest;
   /// Left by an earlier warp, when a later one took over `latest`.
   Use foreign;
@@ -55,14 +55,14 @@ struct CommonUse {
 /// stay in it, and are told by their time.
 struct Cell {
   Use write;
-  CommonUse reads;
-  CommonUse atomics;
+  ConcurrentUse reads;
+  ConcurrentUse atomics;
 };
 
 /// Needs the requests of an interval to come warp by warp, so that a request's number tells whose it is.
-class ClashFinder {
+class RaceFinder {
  public:
-  explicit ClashFinder(const Trace& trace) : trace_(trace) {
+  explicit RaceFinder(const Trace& trace) : trace_(trace) {
     int narrowest = widestAccess;
     for (const Site& site : trace.sites) narrowest = std::min(narrowest, site.bytes);
     cellShift_ = std::countr_zero(static_cast<unsigned>(narrowest));
@@ -70,7 +70,7 @@ class ClashFinder {
     for (const Request& pattern : trace.patterns) footprints_.push_back(footprintOf(pattern));
   }
 
-  Clashes run(const std::stop_token& stop) {
+  Races run(const std::stop_token& stop) {
     const auto count = static_cast<RequestId>(trace_.requests.size());
     for (RequestId begin = 0, end = 0; begin < count && !stop.stop_requested(); begin = end) {
       Footprint written;
@@ -79,7 +79,7 @@ class ClashFinder {
       }
       searchInterval(begin, end, written, stop);
     }
-    return std::move(clashes_);
+    return std::move(races_);
   }
 
  private:
@@ -155,7 +155,7 @@ class ClashFinder {
     if (cell.write.time > intervalStart_) join(cell.write, writeOrder_);
   }
 
-  void record(CommonUse& use, const LaneOrder& order) const {
+  void record(ConcurrentUse& use, const LaneOrder& order) const {
     if (isForeign(use.latest)) use.foreign = use.latest;
     join(use.latest, order);
   }
@@ -172,7 +172,7 @@ class ClashFinder {
     if (!wroteItToo) check(cell, cell.write, writeOrder_);
   }
 
-  void check(const Cell& cell, const CommonUse& use, const LaneOrder& order) {
+  void check(const Cell& cell, const ConcurrentUse& use, const LaneOrder& order) {
     check(cell, use.latest, order);
     check(cell, use.foreign, order);
   }
@@ -185,19 +185,19 @@ class ClashFinder {
   }
 
   /// A compare-and-swap loop begins with a plain read, and a volatile read may watch a counter: both are meant.
-  bool isMeant(RequestId load, RequestId atomic) const {
+  bool isIntentional(RequestId load, RequestId atomic) const {
     const Site& site = trace_.siteOf(atomic);
     if (groupOf(trace_.siteOf(load).op) != OpGroup::Load || groupOf(site.op) != OpGroup::Atomic) return false;
     return trace_.requests[load].isVolatile || (site.op == Op::AtomicCas && !site.estimate);
   }
 
   void report(const Cell& cell, const Use& use, LaneMask lanes) {
-    std::vector<Clash>& list = isForeign(use) ? clashes_.acrossWarps : clashes_.withinWarps;
+    std::vector<Race>& list = isForeign(use) ? races_.acrossWarps : races_.withinWarps;
     const RequestId earlier = use.time - 1;
     const Key key{isForeign(use), trace_.requests[earlier].site, trace_.requests[current_].site};
-    if (key == lastKey_ || list.size() == mostClashes) return;
+    if (key == lastKey_ || list.size() == mostRaces) return;
     lastKey_ = key;
-    if (!seen_.insert(key).second || isMeant(earlier, current_) || isMeant(current_, earlier)) return;
+    if (!seen_.insert(key).second || isIntentional(earlier, current_) || isIntentional(current_, earlier)) return;
     const auto byte = static_cast<Address>(&cell - cells_.data()) << cellShift_;
     list.push_back({laneAccessAt(earlier, lanes, byte), {current_, lane_}, byte});
   }
@@ -232,11 +232,11 @@ class ClashFinder {
   std::set<Key> seen_;
   /// A clash mostly repeats for lane after lane, which this answers faster than `seen_`.
   std::optional<Key> lastKey_;
-  Clashes clashes_;
+  Races races_;
 };
 
 }  // namespace
 
-Clashes findClashes(const Trace& trace, const std::stop_token& stop) { return ClashFinder(trace).run(stop); }
+Races findRaces(const Trace& trace, const std::stop_token& stop) { return RaceFinder(trace).run(stop); }
 
 }  // namespace bankscope::hazards

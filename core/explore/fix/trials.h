@@ -3,12 +3,12 @@
 #include <optional>
 #include <vector>
 
-#include "explore/fix/source.h"
+#include "explore/fix/context.h"
 
 namespace bankscope::fixing {
 
 /// What came of trying every promising layout of one target.
-struct Attempts {
+struct TrialResults {
   /// Each is proved, and costs less as compiled.
   std::vector<Fix> fixes;
   /// The most promising layout that could not be written into the text, or not proved.
@@ -16,6 +16,6 @@ struct Attempts {
 };
 
 /// `whyUnprovable` must have nothing against the target.
-Attempts attemptsOn(const Source& source);
+TrialResults runTrials(const FixContext& context);
 
 }  // namespace bankscope::fixing

@@ -8,20 +8,20 @@
 namespace bankscope::hazards {
 
 /// Two threads at one byte with nothing to order them, of which at least one writes. In the trace's order.
-struct Clash {
+struct Race {
   LaneAccess earlier;
   LaneAccess later;
   Address byte = 0;
 };
 
 /// The first clash of each pair of sites.
-struct Clashes {
+struct Races {
   /// Between two warps, with no block barrier between.
-  std::vector<Clash> acrossWarps;
+  std::vector<Race> acrossWarps;
   /// Between two lanes of a warp, with no barrier between that orders them.
-  std::vector<Clash> withinWarps;
+  std::vector<Race> withinWarps;
 };
 
-Clashes findClashes(const Trace& trace, const std::stop_token& stop);
+Races findRaces(const Trace& trace, const std::stop_token& stop);
 
 }  // namespace bankscope::hazards

@@ -1,4 +1,4 @@
-#include "estimate/history.h"
+#include "estimate/optimisation_log.h"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 
 namespace bankscope::estimate {
 
-void History::noteMerge(std::span<const SiteWidth> members, SiteWidth merged) {
+void OptimisationLog::noteMerge(std::span<const SiteWidth> members, SiteWidth merged) {
   Entry& owner = sites_[merged.site];
   if (owner.lastBytes == merged.bytes && std::ranges::equal(owner.lastMembers, members)) return;
   owner.lastMembers.assign(members.begin(), members.end());
@@ -23,7 +23,7 @@ void History::noteMerge(std::span<const SiteWidth> members, SiteWidth merged) {
   }
 }
 
-std::vector<SiteId> History::sitesServedBy(SiteWidth instructions) const {
+std::vector<SiteId> OptimisationLog::sitesServedBy(SiteWidth instructions) const {
   std::set<SiteWidth> reached{instructions};
   for (std::vector<SiteWidth> open{instructions}; !open.empty();) {
     const auto taken = takenOver_.find(open.back());
@@ -40,28 +40,28 @@ std::vector<SiteId> History::sitesServedBy(SiteWidth instructions) const {
   return sites;
 }
 
-std::vector<SiteId> History::mergedWith(SiteId site) const {
+std::vector<SiteId> OptimisationLog::mergedWith(SiteId site) const {
   return {sites_[site].mergedWith.begin(), sites_[site].mergedWith.end()};
 }
 
-std::string History::noteFor(SiteId site) const {
-  static constexpr std::array<std::pair<Effect, std::string_view>, 6> phrases{{
-      {Effect::Narrowed, "narrowed to the members that are used"},
-      {Effect::Repeated, "reuses an earlier load"},
-      {Effect::Forwarded, "takes its value from an earlier store"},
-      {Effect::Overwritten, "dropped where a later store overwrites it"},
-      {Effect::ArmsJoined, "one request for both arms of the branch"},
-      {Effect::Combined, "the warp combines its values, and one lane issues it"},
+std::string OptimisationLog::noteFor(SiteId site) const {
+  static constexpr std::array<std::pair<Transform, std::string_view>, 6> phrases{{
+      {Transform::Narrowed, "narrowed to the members that are used"},
+      {Transform::LoadReused, "reuses an earlier load"},
+      {Transform::StoreForwarded, "takes its value from an earlier store"},
+      {Transform::DeadStore, "dropped where a later store overwrites it"},
+      {Transform::ArmsJoined, "one request for both arms of the branch"},
+      {Transform::Combined, "the warp combines its values, and one lane issues it"},
   }};
   std::vector<std::string> parts;
   if (!sites_[site].mergedWith.empty()) parts.push_back(mergeNoteFor(site));
-  for (const auto& [effect, phrase] : phrases) {
-    if ((sites_[site].effects & bitOf(effect)) != 0) parts.emplace_back(phrase);
+  for (const auto& [transform, phrase] : phrases) {
+    if ((sites_[site].transforms & bitOf(transform)) != 0) parts.emplace_back(phrase);
   }
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
-std::string History::mergeNoteFor(SiteId site) const {
+std::string OptimisationLog::mergeNoteFor(SiteId site) const {
   const auto fileOf = [&](SiteId id) { return trace_.sites[id].location.file; };
   const auto lineOf = [&](SiteId id) { return trace_.sites[id].location.line; };
   const Entry& entry = sites_[site];

@@ -12,7 +12,7 @@
 namespace bankscope::estimate {
 
 /// What can happen to an access, besides a merge.
-enum class Effect : std::uint8_t { Narrowed, Repeated, Forwarded, Overwritten, ArmsJoined, Combined };
+enum class Transform : std::uint8_t { Narrowed, LoadReused, StoreForwarded, DeadStore, ArmsJoined, Combined };
 
 /// The instructions of one width that a site as written has come to have.
 struct SiteWidth {
@@ -23,11 +23,11 @@ struct SiteWidth {
 };
 
 /// Remembers what the optimiser did at each site, to tell the user.
-class History {
+class OptimisationLog {
  public:
-  explicit History(const Trace& trace) : trace_(trace), sites_(trace.sites.size()) {}
+  explicit OptimisationLog(const Trace& trace) : trace_(trace), sites_(trace.sites.size()) {}
 
-  void note(SiteId site, Effect effect) { sites_[site].effects |= bitOf(effect); }
+  void note(SiteId site, Transform transform) { sites_[site].transforms |= bitOf(transform); }
   /// A site stands in `members` once for each of its accesses that merged.
   void noteMerge(std::span<const SiteWidth> members, SiteWidth merged);
   /// `taker` does the work of `taken` from now on.
@@ -41,7 +41,7 @@ class History {
 
  private:
   struct Entry {
-    unsigned effects = 0;
+    unsigned transforms = 0;
     int mergedBytes = 0;
     std::set<SiteId> mergedWith;
     /// The members of the last merge that this site owned. A loop repeats one merge many times.
@@ -49,7 +49,7 @@ class History {
     int lastBytes = 0;
   };
 
-  static unsigned bitOf(Effect effect) { return 1U << static_cast<unsigned>(effect); }
+  static unsigned bitOf(Transform transform) { return 1U << static_cast<unsigned>(transform); }
   std::string mergeNoteFor(SiteId site) const;
 
   const Trace& trace_;

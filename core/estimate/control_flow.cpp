@@ -1,4 +1,4 @@
-#include "estimate/sibling_runs.h"
+#include "estimate/control_flow.h"
 
 #include <algorithm>
 
@@ -9,20 +9,20 @@ using Run = std::span<Instruction>;
 
 /// Calls `visit` with each two neighbouring runs of accesses whose regions are siblings.
 template <class Visit>
-void forSiblingRuns(Run accesses, const RegionTree& tree, Visit visit) {
+void forSiblingRuns(Run instructions, const RegionTree& tree, Visit visit) {
   Run before;
-  while (!accesses.empty()) {
-    const std::uint32_t region = accesses.front().region;
-    const Run run(accesses.begin(),
-                  std::ranges::find_if(accesses, [&](const Instruction& each) { return each.region != region; }));
+  while (!instructions.empty()) {
+    const std::uint32_t region = instructions.front().region;
+    const Run run(instructions.begin(),
+                  std::ranges::find_if(instructions, [&](const Instruction& each) { return each.region != region; }));
     if (!before.empty() && tree.areSiblings(before.front().region, region)) visit(before, run);
     before = run;
-    accesses = accesses.subspan(run.size());
+    instructions = instructions.subspan(run.size());
   }
 }
 
 bool canJoin(const Instruction& a, const Instruction& b) {
-  return a.plain && b.plain && !a.removed && !b.removed && a.op == b.op && a.place == b.place &&
+  return a.plain && b.plain && !a.removed && !b.removed && a.op == b.op && a.memory == b.memory &&
          (a.active & b.active) == 0;
 }
 
@@ -34,8 +34,8 @@ Run leadingLoads(Run run) {
 
 }  // namespace
 
-void joinArms(std::span<Instruction> accesses, const RegionTree& tree, Rewriter& rewriter) {
-  forSiblingRuns(accesses, tree, [&](Run first, Run second) {
+void joinArms(std::span<Instruction> instructions, const RegionTree& tree, Rewriter& rewriter) {
+  forSiblingRuns(instructions, tree, [&](Run first, Run second) {
     if (tree.isRound(first.front().region)) return;
     for (Instruction& load : leadingLoads(first)) {
       for (Instruction& other : leadingLoads(second)) {
@@ -46,11 +46,11 @@ void joinArms(std::span<Instruction> accesses, const RegionTree& tree, Rewriter&
   });
 }
 
-void markLeftOvers(std::span<Instruction> accesses, const RegionTree& tree) {
-  forSiblingRuns(accesses, tree, [&](Run full, Run last) {
+void markRemainders(std::span<Instruction> instructions, const RegionTree& tree) {
+  forSiblingRuns(instructions, tree, [&](Run full, Run last) {
     if (!tree.isRound(last.front().region) || last.size() >= full.size()) return;
     if (full.front().site != last.front().site || full.back().site != last.back().site) return;
-    for (Instruction& access : last) access.leftOver = true;
+    for (Instruction& instruction : last) instruction.inRemainder = true;
   });
 }
 

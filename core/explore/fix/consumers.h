@@ -11,9 +11,9 @@
 namespace bankscope::fixing {
 
 /// What can be done with a pointer without passing it on or reading through it.
-enum class Handling : std::uint8_t { Measured, Subtracted, Captured, Stepped, ComparedOrSet };
+enum class PointerOperation : std::uint8_t { SizeOf, Subtracted, Captured, Advanced, ComparedOrSet };
 
-std::optional<Handling> handlingOf(const Tokens& tokens, Span pointer);
+std::optional<PointerOperation> operationOn(const Tokens& tokens, Span pointer);
 
 bool isReturned(const Tokens& tokens, Span value);
 

@@ -10,9 +10,9 @@
 namespace bankscope::estimate {
 
 /// Where both arms of a branch begin by loading one place, or end by storing to one, a single request serves both.
-void joinArms(std::span<Instruction> accesses, const RegionTree& tree, Rewriter& rewriter);
+void joinArms(std::span<Instruction> instructions, const RegionTree& tree, Rewriter& rewriter);
 
 /// Marks the last round of an unrolled loop where it is shorter than the one before.
-void markLeftOvers(std::span<Instruction> accesses, const RegionTree& tree);
+void markRemainders(std::span<Instruction> instructions, const RegionTree& tree);
 
 }  // namespace bankscope::estimate
