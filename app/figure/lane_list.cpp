@@ -2,7 +2,7 @@
 
 #include <QStringList>
 
-#include "model/even_step.h"
+#include "model/lanes.h"
 
 namespace bankscope {
 

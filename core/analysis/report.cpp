@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 
 #include "analysis/hazards/hazards.h"
+#include "model/rounding.h"
 
 namespace bankscope {
 namespace {
@@ -72,6 +74,18 @@ std::vector<Diagnostic> diagnosticsOf(const Trace& trace, const std::stop_token&
   return diagnostics;
 }
 
+int blocksBySharedMemory(std::uint64_t bytes, const Capacity& capacity) {
+  if (std::cmp_greater(bytes, capacity.blockBytes)) return 0;
+  return capacity.multiprocessorBytes / roundedUp(bytes + capacity.reservedBytes, capacity.allocationUnit);
+}
+
+int blocksByThreads(const Launch& launch) {
+  const Capacity& capacity = launch.arch.capacity;
+  const std::uint64_t threads = launch.block.volume();
+  if (threads == 0 || std::cmp_greater(threads, capacity.blockThreads)) return 0;
+  return capacity.multiprocessorThreads / warpLanes / launch.warps();
+}
+
 }  // namespace
 
 std::optional<double> meanOver(std::span<const PatternUse> uses,
@@ -109,6 +123,17 @@ std::int64_t freeWavefrontsOf(const Report& report) {
 Reading readingOf(Trace trace, const std::stop_token& stop) {
   Report report = reportOn(trace, stop);
   return {std::move(trace), std::move(report)};
+}
+
+Occupancy occupancyOf(const Launch& launch) {
+  const Capacity& capacity = launch.arch.capacity;
+  Occupancy occupancy{.byThreads = blocksByThreads(launch)};
+  occupancy.blocks = std::min(occupancy.byThreads, capacity.multiprocessorBlocks);
+  if (launch.sharedBytes() > 0) {
+    occupancy.bySharedMemory = blocksBySharedMemory(launch.sharedBytes(), capacity);
+    occupancy.blocks = std::min(occupancy.blocks, *occupancy.bySharedMemory);
+  }
+  return occupancy;
 }
 
 }  // namespace bankscope

@@ -9,7 +9,6 @@
 #include <string>
 #include <vector>
 
-#include "analysis/occupancy.h"
 #include "model/cost.h"
 #include "model/evidence.h"
 #include "trace/trace.h"
@@ -72,6 +71,17 @@ struct Totals {
   }
   bool operator==(const Totals&) const = default;
 };
+
+/// How many blocks fit on a multiprocessor. Registers are not modelled.
+struct Occupancy {
+  int blocks = 0;
+  /// None for a block without shared memory.
+  std::optional<int> bySharedMemory;
+  int byThreads = 0;
+};
+
+/// On `launch.arch`. No block fits if it cannot be launched there.
+Occupancy occupancyOf(const Launch& launch);
 
 /// What the requests of one trace cost, and what is wrong with them.
 struct Report {

@@ -1,10 +1,12 @@
 #include "edit/constants.h"
 
 #include <algorithm>
+#include <bit>
+#include <cctype>
 
 #include <fmt/format.h>
 
-#include "edit/lines.h"
+#include "edit/text_edit.h"
 #include "edit/tokens.h"
 
 namespace bankscope {
@@ -42,6 +44,21 @@ std::vector<SourceRange> innerInitializersOf(const Tokens& tokens, std::string_v
     ranges.push_back(tokens.rangeOf(value));
   }
   return ranges;
+}
+
+bool mentions(std::string name, std::initializer_list<std::string_view> words) {
+  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+  return std::ranges::any_of(words, [&](std::string_view word) { return name.find(word) != std::string::npos; });
+}
+
+SliderRange suitableRange(const ConstantOutline& constant) {
+  // Ends are powers of two, so the range holds still while the value moves within it.
+  const auto magnitude = static_cast<std::uint64_t>(std::clamp<std::int64_t>(constant.value, 0, INT64_MAX / 4));
+  const auto reach = static_cast<std::int64_t>(std::bit_ceil(magnitude + 1));
+  if (mentions(constant.name, {"pad", "skew", "log", "shift", "bits"})) return {0, std::max<std::int64_t>(8, reach)};
+  if (mentions(constant.name, {"stride", "step"})) return {0, std::max<std::int64_t>(64, reach)};
+  const bool takesZero = constant.value <= 0 || mentions(constant.name, {"offset", "mask"});
+  return {takesZero ? 0 : 1, std::max<std::int64_t>(32, reach)};
 }
 
 }  // namespace
@@ -84,6 +101,12 @@ Edits adoptDefinition(std::string_view text, const Outline& outline, const Defin
       edits.push_back(replacing(range, definition.value));
   }
   return tidied(text, std::move(edits));
+}
+
+SliderRange sliderRangeOf(const ConstantOutline& constant) {
+  SliderRange range = constant.slider ? *constant.slider : suitableRange(constant);
+  if (!constant.slider && constant.value < 0) range.from = -range.to;
+  return {std::min(range.from, constant.value), std::max(range.to, constant.value)};
 }
 
 }  // namespace bankscope

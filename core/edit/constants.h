@@ -18,4 +18,7 @@ Edits define(std::string_view text, const Outline& outline, const Definition& de
 /// Writes into the script what -D does: the same, but constants inside functions, structs and enums take the value too.
 Edits adoptDefinition(std::string_view text, const Outline& outline, const Definition& definition);
 
+/// Its `slider` setting, or else a range that suits its name and value. Either way it holds the value.
+SliderRange sliderRangeOf(const ConstantOutline& constant);
+
 }  // namespace bankscope

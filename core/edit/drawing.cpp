@@ -7,8 +7,8 @@
 
 #include "edit/lane_condition.h"
 #include "edit/lane_formula.h"
-#include "edit/lines.h"
 #include "edit/settings.h"
+#include "edit/text_edit.h"
 
 namespace bankscope {
 namespace {

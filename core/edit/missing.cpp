@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "edit/constants.h"
-#include "edit/lines.h"
 #include "edit/settings.h"
+#include "edit/text_edit.h"
 #include "edit/tokens.h"
 
 namespace bankscope {

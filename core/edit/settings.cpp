@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "edit/constants.h"
-#include "edit/lines.h"
+#include "edit/text_edit.h"
 
 namespace bankscope {
 namespace {

@@ -40,4 +40,16 @@ std::uint32_t positionAfter(const Edits& edits, std::uint32_t offset);
 /// The one edit that turns `before` into `after`, as short as it can be without splitting a character.
 Edits editsBetween(std::string_view before, std::string_view after);
 
+/// That of the text's first line; "\n" if it has none.
+std::string_view lineEndingOf(std::string_view text);
+
+bool isBlank(std::string_view text);
+
+/// Where a line that bears on the whole script belongs: at the top, below any comment lines that open it.
+std::uint32_t topOf(std::string_view text);
+
+/// Inserts whole lines, given with "\n" between them, in the text's own line endings. If `offset` is not at the
+/// start of a line, the line is broken there.
+TextEdit insertingLines(std::string_view text, std::uint32_t offset, std::string_view lines);
+
 }  // namespace bankscope

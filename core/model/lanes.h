@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <optional>
 
 namespace bankscope {
 
@@ -21,6 +22,14 @@ constexpr int highestLane(LaneMask mask) { return warpLanes - 1 - std::countl_ze
 /// `count` lanes in a row, from `first`.
 constexpr LaneMask laneRun(int first, int count) {
   return count >= warpLanes ? allLanes : (laneBit(count) - 1) << first;
+}
+
+/// The distance from each lane to the next, if there are two or more and it is the same throughout.
+constexpr std::optional<int> laneStride(LaneMask lanes) {
+  if (laneCount(lanes) < 2) return std::nullopt;
+  const int step = lowestLane(lanes & (lanes - 1)) - lowestLane(lanes);
+  const bool even = (lanes & ~laneBit(highestLane(lanes))) << step == (lanes & (lanes - 1));
+  return even ? std::optional(step) : std::nullopt;
 }
 
 /// The lanes of a mask in rising order: `for (int lane : LanesOf(mask))`.

@@ -1,6 +1,7 @@
+#include "analysis/report.h"
+
 #include <gmock/gmock.h>
 
-#include "analysis/occupancy.h"
 #include "analysis/summary.h"
 #include "support/traces.h"
 

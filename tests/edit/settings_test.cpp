@@ -6,7 +6,6 @@
 
 #include "edit/constants.h"
 #include "edit/missing.h"
-#include "edit/slider_range.h"
 #include "script/script.h"
 
 namespace bankscope {

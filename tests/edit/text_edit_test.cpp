@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "edit/lines.h"
 #include "edit/tokens.h"
 
 namespace bankscope {

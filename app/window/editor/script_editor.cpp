@@ -6,7 +6,7 @@
 
 #include <Qsci/qscicommandset.h>
 
-#include "edit/lines.h"
+#include "edit/text_edit.h"
 #include "window/chrome/tooltip.h"
 #include "window/editor/cuda_lexer.h"
 #include "window/editor/editor_marks.h"

@@ -7,7 +7,6 @@
 #include <limits>
 
 #include "edit/constants.h"
-#include "edit/slider_range.h"
 #include "window/chrome/widgets.h"
 
 namespace bankscope {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "edit/diff.h"
-#include "edit/lines.h"
+#include "edit/text_edit.h"
 #include "window/chrome/widgets.h"
 
 namespace bankscope {

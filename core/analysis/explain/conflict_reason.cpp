@@ -4,9 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "analysis/explain/phrases.h"
 #include "analysis/explain/reason.h"
-#include "analysis/explain/stride.h"
-#include "analysis/explain/wording.h"
 #include "trace/numbers.h"
 
 namespace bankscope::explaining {

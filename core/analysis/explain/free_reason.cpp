@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
+#include "analysis/explain/phrases.h"
 #include "analysis/explain/reason.h"
-#include "analysis/explain/stride.h"
-#include "analysis/explain/wording.h"
 
 namespace bankscope::explaining {
 namespace {

@@ -1,9 +1,9 @@
-#include "analysis/hazards/race_message.h"
-
 #include <algorithm>
 #include <span>
 
 #include <fmt/format.h>
+
+#include "analysis/hazards/finders.h"
 
 namespace bankscope::hazards {
 namespace {

@@ -1,4 +1,3 @@
-#include "analysis/hazards/races.h"
 
 #include <algorithm>
 #include <bit>
@@ -8,7 +7,7 @@
 #include <span>
 #include <tuple>
 
-#include "analysis/hazards/lane_access.h"
+#include "analysis/hazards/finders.h"
 #include "analysis/hazards/lane_order.h"
 
 namespace bankscope::hazards {

@@ -1,11 +1,10 @@
-#include "analysis/hazards/unwritten.h"
 
 #include <algorithm>
 #include <span>
 
 #include <fmt/format.h>
 
-#include "analysis/hazards/lane_access.h"
+#include "analysis/hazards/finders.h"
 
 namespace bankscope::hazards {
 namespace {

@@ -6,8 +6,8 @@
 #include <span>
 
 #include "edit/diff.h"
-#include "explore/fix/notes.h"
 #include "explore/fix/trials.h"
+#include "explore/fix/wording.h"
 
 namespace bankscope {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "edit/lines.h"
+#include "edit/text_edit.h"
 
 namespace bankscope::fixing {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "edit/lines.h"
+#include "edit/text_edit.h"
 #include "explore/fix/expressions.h"
 #include "explore/fix/index_rewriter.h"
 #include "explore/fix/rewrite.h"

@@ -5,11 +5,11 @@
 #include <fmt/format.h>
 
 #include "explore/fix/expressions.h"
-#include "explore/fix/naming.h"
 #include "explore/fix/pitch.h"
 #include "explore/fix/proof.h"
 #include "explore/fix/rewrite.h"
 #include "explore/fix/search.h"
+#include "explore/fix/wording.h"
 
 namespace bankscope::fixing {
 namespace {

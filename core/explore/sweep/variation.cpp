@@ -7,7 +7,6 @@
 
 #include "edit/constants.h"
 #include "edit/settings.h"
-#include "edit/slider_range.h"
 
 namespace bankscope {
 namespace {

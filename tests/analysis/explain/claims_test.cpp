@@ -10,7 +10,7 @@
 #include <rapidcheck.h>
 
 #include "analysis/explain/explain.h"
-#include "analysis/explain/wording.h"
+#include "analysis/explain/phrases.h"
 #include "model/cost.h"
 #include "support/records.h"
 

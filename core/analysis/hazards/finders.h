@@ -1,6 +1,8 @@
 #pragma once
 
+#include <stop_token>
 #include <string>
+#include <vector>
 
 #include "trace/trace.h"
 
@@ -37,5 +39,28 @@ std::string threadNameOf(const Trace& trace, LaneAccess access);
 
 /// The element at `byte`, as the request's site would index it; "byte 128" if the site has no array.
 std::string elementNameOf(const Trace& trace, RequestId request, Address byte);
+
+/// Two threads at one byte with nothing to order them, of which at least one writes. In the trace's order.
+struct Race {
+  LaneAccess earlier;
+  LaneAccess later;
+  Address byte = 0;
+};
+
+/// The first clash of each pair of sites.
+struct Races {
+  /// Between two warps, with no block barrier between.
+  std::vector<Race> acrossWarps;
+  /// Between two lanes of a warp, with no barrier between that orders them.
+  std::vector<Race> withinWarps;
+};
+
+Races findRaces(const Trace& trace, const std::stop_token& stop);
+
+/// A `race` error or a `warp-race` warning, at the access before which the barrier belongs.
+Hazard hazardOf(const Trace& trace, const Race& race);
+
+/// A note for each site that reads what nothing has written, in an array that the script does store to.
+std::vector<Hazard> findUnwrittenReads(const Trace& trace);
 
 }  // namespace bankscope::hazards

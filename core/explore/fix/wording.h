@@ -5,9 +5,10 @@
 
 #include "explore/fix/target.h"
 
-// What a search says beside its fixes, or in place of them. All are whole sentences.
-
 namespace bankscope::fixing {
+
+/// A layout as users are told of it: its title, its index, and what CuTe and the copy engine call it.
+LayoutChange changeFor(const Trace& trace, const Target& target, const Layout& layout);
 
 /// For a target whose conflicts no layout removes.
 std::string whyNothingHelps(const Analysis& analysis, const Target& target);
