@@ -11,7 +11,7 @@
 namespace bankscope {
 namespace {
 
-/// A report is as well founded as the least of its sites.
+/// A report's evidence is the weakest evidence of any of its sites.
 Evidence evidenceOf(const Trace& trace) {
   const Arch& arch = trace.launch.arch;
   Evidence weakest = evidenceFor(Op::Load, 4, arch);
@@ -21,7 +21,7 @@ Evidence evidenceOf(const Trace& trace) {
 
 /// Gives each site its uses and its worst request.
 void tallyRequests(const Trace& trace, Report& report) {
-  // Keyed by the site and the pattern, and holding a place in that site's uses.
+  // Maps a site and a pattern to an index into that site's uses.
   std::unordered_map<std::uint64_t, std::size_t> places;
   for (RequestId id = 0; id < trace.requests.size(); ++id) {
     const TracedRequest& request = trace.requests[id];
@@ -66,7 +66,7 @@ std::vector<Diagnostic> diagnosticsOf(const Trace& trace, const std::stop_token&
       diagnostics.push_back({.code = DiagnosticCode::Limit, .message = "the analysis was cancelled"});
     }
   }
-  // At one place the most severe comes first.
+  // Among the diagnostics at one location, the most severe comes first.
   std::ranges::sort(diagnostics, [](const Diagnostic& a, const Diagnostic& b) {
     return std::tie(b.severity, a.code, a.message) < std::tie(a.severity, b.code, b.message);
   });

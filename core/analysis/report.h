@@ -15,7 +15,7 @@
 
 namespace bankscope {
 
-/// Sums over requests.
+/// The costs of several requests, added up.
 struct Counts {
   std::int64_t requests = 0;
   std::int64_t wavefronts = 0;
@@ -42,20 +42,21 @@ struct PatternUse {
   std::int64_t times = 0;
 };
 
-/// The mean of a value over all those requests. None if there are none, or if one of them has no value.
+/// Returns the mean of a value over all those requests. There is none if there are no requests, or if one of them has
+/// no value.
 std::optional<double> meanOver(std::span<const PatternUse> uses,
                                const std::function<std::optional<double>(PatternId)>& valueOf);
 
 /// What one site costs.
 struct SiteReport {
   Counts counts;
-  /// Of its worst request; 0 if none was analysed.
+  /// The ways of its worst request, or 0 if no request was analysed.
   int ways = 0;
-  /// In the order of their patterns.
+  /// Its distinct requests, sorted by pattern number.
   std::vector<PatternUse> uses;
-  /// For loads, the mean of `Cost::extraLatency`.
+  /// The mean of `Cost::extraLatency` over its requests. Only loads have one.
   std::optional<double> latency;
-  /// The first of its costliest requests; none if none was analysed.
+  /// The first of its costliest requests, if any request was analysed.
   std::optional<RequestId> worst;
 };
 
@@ -75,12 +76,12 @@ struct Totals {
 /// How many blocks fit on a multiprocessor. Registers are not modelled.
 struct Occupancy {
   int blocks = 0;
-  /// None for a block without shared memory.
+  /// A block that uses no shared memory has no such limit.
   std::optional<int> bySharedMemory;
   int byThreads = 0;
 };
 
-/// On `launch.arch`. No block fits if it cannot be launched there.
+/// Computes the occupancy on `launch.arch`. It is 0 blocks if the block cannot be launched there.
 Occupancy occupancyOf(const Launch& launch);
 
 /// What the requests of one trace cost, and what is wrong with them.
@@ -93,7 +94,7 @@ struct Report {
   /// One for each of the trace's patterns.
   std::vector<Cost> costs;
   Occupancy occupancy;
-  /// The reader's and the analysis's, in source order.
+  /// The diagnostics of both the reader and the analysis, in source order.
   std::vector<Diagnostic> diagnostics;
 };
 

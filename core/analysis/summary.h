@@ -13,7 +13,7 @@ std::string verdictOf(const Reading& reading, const std::optional<Counts>& asCom
 /// A site in a word or two: "4-way", "free", "not analysed", "free (assumed)".
 std::string siteVerdictOf(const Site& site, const SiteReport& report);
 
-/// For a site with no counted request: "not analysed" or "not run".
+/// Says why a site has no counted request: "not analysed" or "not run".
 std::string whyUncounted(const Site& site);
 
 /// The block's shared bytes, and how many blocks fit on a multiprocessor.

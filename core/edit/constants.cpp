@@ -12,7 +12,7 @@
 namespace bankscope {
 namespace {
 
-/// The value in the base, and with the suffix, of another number.
+/// Spells a value with the base and the suffix of an existing number: 32 like `0x10u` is `0x20u`.
 std::string spelledLike(std::string_view number, std::int64_t value) {
   const std::string_view suffix = number.substr(number.find_last_not_of("uUlL") + 1);
   if (value < 0) return std::to_string(value);
@@ -31,7 +31,7 @@ bool follows(const Tokens& tokens, int token, std::initializer_list<std::string_
   return false;
 }
 
-/// What stands after `NAME =` in each declaration of a constant or an enumerator between braces.
+/// Finds the initializer of each constant or enumerator of that name that is declared inside braces.
 std::vector<SourceRange> innerInitializersOf(const Tokens& tokens, std::string_view name) {
   std::vector<SourceRange> ranges;
   for (const int token : tokens.find(name)) {
@@ -52,7 +52,7 @@ bool mentions(std::string name, std::initializer_list<std::string_view> words) {
 }
 
 SliderRange suitableRange(const ConstantOutline& constant) {
-  // Ends are powers of two, so the range holds still while the value moves within it.
+  // The upper end is a power of two, so the range holds still while the value moves within it.
   const auto magnitude = static_cast<std::uint64_t>(std::clamp<std::int64_t>(constant.value, 0, INT64_MAX / 4));
   const auto reach = static_cast<std::int64_t>(std::bit_ceil(magnitude + 1));
   if (mentions(constant.name, {"pad", "skew", "log", "shift", "bits"})) return {0, std::max<std::int64_t>(8, reach)};

@@ -11,14 +11,15 @@ namespace {
 using Kind = DiffLine::Kind;
 using Lines = std::vector<std::string_view>;
 
-/// Myers's search: entry [d][r] is the furthest line of `before` that d changes reach, r of them being removals.
+/// The table of Myers's diff algorithm. Entry [d][r] is the furthest line of `before` that a path of d changes reaches,
+/// where r of the changes are removals.
 using FurthestPaths = std::vector<std::vector<int>>;
 
 bool endsByAdding(const FurthestPaths& furthest, int changes, int removals) {
   return removals == 0 || (removals < changes && furthest[changes - 1][removals - 1] < furthest[changes - 1][removals]);
 }
 
-/// Where that path stands just after its last change.
+/// Returns the line of `before` at which that path stands just after its last change.
 int startOf(const FurthestPaths& furthest, int changes, int removals) {
   if (changes == 0) return 0;
   return endsByAdding(furthest, changes, removals) ? furthest[changes - 1][removals]
@@ -39,7 +40,7 @@ FurthestPaths furthestPathsBetween(const Lines& before, const Lines& after) {
   }
 }
 
-/// `patch` knows no lines but those that end in a line feed.
+/// Returns what must follow a line in a diff, because `patch` understands only lines that end in a line feed.
 std::string_view afterLine(std::string_view line) {
   if (line.ends_with('\n')) return "";
   return line.ends_with('\r') ? "\n" : "\n\\ No newline at end of file\n";
@@ -98,7 +99,8 @@ Edits editsByLine(std::string_view before, std::string_view after) {
     for (; line != lines.end() && isChange(*line); ++line) {
       (line->kind == Kind::Added ? added : removed).push_back(line->text);
     }
-    // Lines pair up from the end, since what is new mostly stands above what it changes.
+    // Removed and added lines are paired from the end, since a new line mostly stands above the line that is changed
+    // with it.
     const std::size_t pairs = std::min(removed.size(), added.size());
     for (std::size_t i = 0; i < removed.size() - pairs; ++i) change(removed[i], "");
     for (std::size_t i = 0; i < added.size() - pairs; ++i) change("", added[i]);

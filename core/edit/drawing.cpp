@@ -25,7 +25,7 @@ std::string tableOf(const Drawing& drawing) {
   return "{" + entries + "}[lane]";
 }
 
-/// A drawing as a formula, with `if (...) ` to go before it.
+/// A drawing written as an index formula, and the `if (...) ` that goes before it when some lanes are off.
 struct GuardedIndex {
   std::string guard;
   std::string index;
@@ -41,7 +41,7 @@ std::optional<GuardedIndex> guardedIndexFor(const Drawing& drawing) {
   return GuardedIndex{lanes == allLanes ? "" : fmt::format("if ({}) ", *condition), formula->text};
 }
 
-/// The `a[` before an index, or nothing.
+/// Returns the `a[` before the index, or nothing if the expression names no array.
 std::string_view openingOf(std::string_view text, const ExpressionOutline& expression) {
   const std::size_t begin =
       expression.condition ? text.find(')', expression.condition->end) + 1 : expression.whole.begin;
@@ -76,7 +76,7 @@ Edits writeDrawing(std::string_view text, const Outline& outline, const Drawing&
         fmt::format("{}{}{}", opening, guarded->index, textIn(text, {0, expression.index.end, expression.whole.end}));
   } else {
     line += guarded ? guarded->index : tableOf(drawing);
-    // A table stands alone, so a setting must say what `= 0` said.
+    // A table replaces the whole line, so a setting must now say what the `= 0` said.
     if (!opening.empty() && expression.op == Op::Store) settings.push_back({"op", "store"});
   }
   const bool appended = expression.whole.begin == expression.whole.end;

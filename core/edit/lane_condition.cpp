@@ -12,7 +12,7 @@ struct Comparison {
   LaneMask lanes = 0;
 };
 
-/// Those of `lane % period` with each number, where a period of a whole warp stands for `lane` itself.
+/// Adds every comparison of `lane % period` with a number. With a period of 32 they compare `lane` itself.
 void addComparisons(int period, std::vector<Comparison>& all) {
   const std::string left = period == warpLanes ? "lane" : fmt::format("lane % {}", period);
   std::vector<LaneMask> equal(period);
@@ -31,7 +31,7 @@ void addComparisons(int period, std::vector<Comparison>& all) {
   for (int value = 0; value < period; ++value) all.push_back({fmt::format("{} != {}", left, value), ~equal[value]});
 }
 
-/// The more natural first.
+/// Lists all comparisons, with those that a person would more likely write first.
 const std::vector<Comparison>& comparisons() {
   static const std::vector<Comparison> all = [] {
     std::vector<Comparison> list;
@@ -58,7 +58,7 @@ std::optional<std::string> conditionFor(LaneMask lanes) {
   };
   for (const Comparison* first : wider) {
     for (const Comparison* second : wider) {
-      // As one writes a range: its lower bound first.
+      // The lower bound goes first, as people write a range.
       if ((first->lanes & second->lanes) == lanes && first->lanes >= second->lanes) offer(*first, "&&", *second);
     }
   }

@@ -11,13 +11,17 @@
 
 #include "script/lex/lexer.h"
 
+// A formula is a constant plus a sum of terms, each times an integer factor: `lane % 8 * 33 + lane / 8`. The search
+// tries many sets of terms. For each set it solves a linear system for the factors, and it keeps the shortest formula
+// that fits.
+
 namespace bankscope {
 namespace {
 
-/// How tightly a term's outermost operator binds, beside `*` and `+`.
+/// Whether a term needs brackets beside `*` and `+`, as `lane ^ 1` does.
 enum class Binding : std::uint8_t { Tight, Loose };
 
-/// What a formula sums, each times a factor.
+/// One term of a formula, before it is multiplied by its factor.
 struct Term : LaneFormula {
   Binding binding = Binding::Tight;
 };
@@ -26,7 +30,7 @@ using Basis = std::vector<const Term*>;
 
 /// The most factors in a formula, its constant included.
 constexpr std::size_t mostFactors = 6;
-/// Keeps every step of a formula within an int.
+/// This limit keeps every intermediate value of a formula within an int.
 constexpr double largestFactor = 1 << 22;
 
 using Factors = std::array<std::int64_t, mostFactors>;
@@ -38,7 +42,7 @@ Term termOf(std::string text, Binding binding, Value value) {
   return term;
 }
 
-/// `lane % to / from`, written the usual way.
+/// Returns the term `lane % to / from`, spelled as people write it: `lane / 2 % 4` for `lane % 8 / 2`.
 const Term& digit(int from, int to) {
   static const auto digits = [] {
     std::vector<std::vector<Term>> all(warpLanes, std::vector<Term>(warpLanes + 1));
@@ -55,7 +59,7 @@ const Term& digit(int from, int to) {
   return digits[from][to];
 }
 
-/// Every way to read a lane's number as the coordinates of a tile.
+/// Adds every way to split a lane's number into the coordinates of a tile.
 void addTilings(const Basis& lower, int from, std::vector<Basis>& all) {
   const auto with = [&](const Term& term) {
     Basis basis = lower;
@@ -67,7 +71,7 @@ void addTilings(const Basis& lower, int from, std::vector<Basis>& all) {
   for (int to = 2 * from; to < warpLanes; to += from) addTilings(with(digit(from, to)), to, all);
 }
 
-/// Runs of a lane's bits.
+/// Lists the terms that take a run of adjacent bits out of a lane's number.
 std::vector<Term> bitFields() {
   std::vector<Term> fields;
   for (int low = 0; low < 5; ++low) {
@@ -97,7 +101,7 @@ std::vector<Term> xorTerms() {
   return terms;
 }
 
-/// What a swizzled term may stand beside: a row, or the two parts of a lane's number.
+/// Lists the terms that may be added to a swizzled one: the lane itself as a row, or the two parts of its number.
 std::vector<Basis> swizzleCompanions() {
   std::vector<Basis> all{{&digit(1, warpLanes)}};
   for (int cut = 2; cut < warpLanes; cut *= 2) all.push_back({&digit(1, cut), &digit(cut, warpLanes)});
@@ -107,10 +111,10 @@ std::vector<Basis> swizzleCompanions() {
 /// Linear equations in the factors, one for each lane, kept in echelon form.
 class Equations {
  public:
-  /// The factors' multipliers, and then the sum.
+  /// A row holds the coefficient of each factor, and then the right-hand side.
   using Row = std::array<double, mostFactors + 1>;
 
-  /// False if it contradicts those before it.
+  /// Adds an equation, and returns false if it contradicts the earlier ones.
   bool add(Row row) {
     for (std::size_t column = 0; column < mostFactors; ++column) {
       const double lead = row[column];
@@ -124,7 +128,7 @@ class Equations {
     return std::abs(row.back()) < tolerance;
   }
 
-  /// Rounded. A factor that the equations leave open is 0.
+  /// Solves for the factors, and rounds them. A factor that the equations leave open is 0.
   std::optional<Factors> solution() const {
     Factors factors{};
     for (std::size_t column = mostFactors; column-- > 0;) {
@@ -142,7 +146,7 @@ class Equations {
   std::array<Row, mostFactors> pivots_{};
 };
 
-/// The largest factor first, and something positive before any minus.
+/// Writes the sum with the largest factor first. If every factor is negative the constant leads, as in `31 - lane`.
 std::string sumText(const Basis& basis, const Factors& factors) {
   std::vector<std::pair<std::int64_t, const Term*>> parts;
   for (std::size_t i = 0; i < basis.size(); ++i) {
@@ -169,7 +173,7 @@ std::string sumText(const Basis& basis, const Factors& factors) {
 
 std::optional<LaneFormula> fit(const Drawing& drawing, const Basis& basis) {
   Equations equations;
-  // In a scattered order, so that a basis that does not fit is found out early.
+  // The lanes are taken in a scattered order, so that a basis that does not fit fails early.
   for (int step = 0; step < warpLanes; ++step) {
     const int lane = step * 13 % warpLanes;
     if (!drawing[lane]) continue;
@@ -190,8 +194,9 @@ std::optional<LaneFormula> fit(const Drawing& drawing, const Basis& basis) {
   return formula;
 }
 
-/// Terms `(lane * a + b) % m` that the drawing may be a multiple of: it then steps by one of just two amounts.
-/// Where it is `tiled`, it is also a rotation by a baffling modulus, so only powers of two count.
+/// Lists the terms `(lane * a + b) % m` that the drawing may be a multiple of. Such a drawing moves from lane to lane
+/// by one of just two amounts. If a tiling already fits, a rotation with an odd-looking modulus fits too and would only
+/// confuse, so then `m` must be a power of two.
 std::vector<Term> rotationsFor(const Drawing& drawing, bool tiled) {
   std::set<std::int64_t> steps;
   for (int lane = 1; lane < warpLanes; ++lane) {
@@ -219,7 +224,7 @@ int numbersIn(const std::string& text) {
   return static_cast<int>(numbers.size());
 }
 
-/// The shortest of the formulas offered.
+/// Keeps the shortest of the formulas that fit the drawing.
 class ShortestFormula {
  public:
   explicit ShortestFormula(const Drawing& drawing)
@@ -254,12 +259,12 @@ std::optional<LaneFormula> formulaFor(const Drawing& drawing) {
   if (auto affine = fit(drawing, {&digit(1, warpLanes)})) return affine;
   ShortestFormula shortest(drawing);
   for (const Basis& basis : tilings) shortest.offer(basis);
-  // There are so many of what follows that one would fit a few lanes by chance.
+  // There are so many rotations and swizzles that one of them would fit a few lanes by chance.
   if (shortest.lanes() < 4) return shortest.formula();
   const bool tiled = shortest.formula().has_value();
   for (const Term& rotation : rotationsFor(drawing, tiled)) shortest.offer({&rotation});
   for (const Term& swizzle : swizzles) shortest.offer({&swizzle});
-  // A swizzle beside a tile fits more still, and is seldom shorter than 32 characters.
+  // A swizzle added to a tile fits by chance more easily still, and is seldom shorter than 32 characters.
   if (shortest.lanes() < 8 || (shortest.formula() && shortest.formula()->text.size() < 32)) return shortest.formula();
   for (Basis basis : companions) {
     basis.push_back(nullptr);

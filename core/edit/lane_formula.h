@@ -9,14 +9,15 @@
 
 namespace bankscope {
 
-/// An integer expression of `lane`, and what it gives.
+/// An integer expression of `lane`, and its value in each lane.
 struct LaneFormula {
   std::string text;
   std::array<std::int64_t, warpLanes> values{};
 };
 
-/// The shortest formula that gives each active lane its element, of which there is at least one. It is `lane * a + b`
-/// where that fits; any other must hold fewer numbers than there are lanes, or it would be a table in disguise.
+/// Finds the shortest formula that gives each active lane its element. At least one lane must be active. The formula is
+/// `lane * a + b` if that fits. Any other must hold fewer numbers than there are active lanes, or it would be a table
+/// in disguise.
 std::optional<LaneFormula> formulaFor(const Drawing& drawing);
 
 }  // namespace bankscope

@@ -28,7 +28,7 @@ Edits declaring(std::string_view text, SourceRange use, std::string_view declara
   return tidied(text, std::move(edits));
 }
 
-/// From "reduce<float, 256>", or just "float, 256".
+/// Makes the kernel's full name from an answer such as "reduce<float, 256>", or just "float, 256".
 std::string kernelNamed(std::string_view generic, std::string_view answer) {
   const std::string_view name = generic.substr(0, generic.find('<'));
   if (answer.starts_with(name) && answer.ends_with('>')) return std::string(answer);

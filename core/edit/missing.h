@@ -7,7 +7,8 @@
 
 namespace bankscope {
 
-/// Writes the answer, given in the form of `MissingOutline::suggestion`, where it cures what is missing.
+/// Writes the user's answer into the script, where it supplies what is missing. The answer has the form of
+/// `MissingOutline::suggestion`.
 Edits answerMissing(std::string_view text, const Outline& outline, const MissingOutline& missing,
                     std::string_view answer);
 

@@ -13,12 +13,14 @@
 namespace bankscope {
 namespace {
 
-/// What tells a setting from others of its name: the first argument of `arg` and `slider`.
+/// Returns what distinguishes a setting from others of the same name. Only `arg` and `slider` can repeat, and their
+/// first argument is the key.
 std::string_view keyOf(std::string_view name, std::string_view arguments) {
   return name == "arg" || name == "slider" ? trimmed(arguments.substr(0, arguments.find_first_of(",="))) : "";
 }
 
-/// Gathers changes to a script's settings, since those on one line bear on each other.
+/// Gathers changes to a script's settings and makes their edits together, since the edits within one `#pragma` line
+/// depend on each other.
 class SettingsEditor {
  public:
   SettingsEditor(std::string_view text, const Outline& outline) : text_(text), outline_(outline) {}
@@ -60,7 +62,7 @@ class SettingsEditor {
 
   bool isRemoved(const SettingOutline& setting) const { return changed_.contains(&setting) && !changed_.at(&setting); }
 
-  /// With its line, unless code or a comment stands there too.
+  /// Removes a directive and its whole line, unless code or a comment shares the line.
   TextEdit removingDirective(std::uint32_t begin, std::uint32_t end) const {
     const SourceRange before{0, lineStartAt(text_, begin), begin};
     const SourceRange after{0, end, lineEndAt(text_, end)};
@@ -89,14 +91,15 @@ class SettingsEditor {
 
   std::string_view text_;
   const Outline& outline_;
-  /// New arguments, or none to remove the setting.
+  /// Maps a setting to its new arguments, or to nothing if it is to be removed.
   std::map<const SettingOutline*, std::optional<std::string>> changed_;
   std::vector<Setting> added_;
 };
 
 std::string nameOf(const Arch& arch) { return smName(arch.capability) + (arch.specific ? "a" : ""); }
 
-/// What follows the `]` of `a[i]`: nothing, or ` = 0`. None for an expression without an array's name.
+/// Finds what follows the `]` of `a[i]`, which is either empty or ` = 0`. Returns nothing if the expression names no
+/// array.
 std::optional<SourceRange> assignmentOf(std::string_view text, const ExpressionOutline& expression) {
   const std::string_view after = textIn(text, {0, expression.index.end, expression.whole.end});
   if (!trimmed(after).starts_with(']')) return std::nullopt;
@@ -104,7 +107,8 @@ std::optional<SourceRange> assignmentOf(std::string_view text, const ExpressionO
   return SourceRange{0, begin, expression.whole.end - (after.ends_with(';') ? 1 : 0)};
 }
 
-/// An assignment makes a store, so it stands in for the setting and gives way to any other operation.
+/// Changes the operation. `a[i] = 0` already means a store, so a store is written that way and needs no `op` setting.
+/// Any other operation removes the assignment.
 Edits changeOp(std::string_view text, const ExpressionOutline& expression, Op op, SettingsEditor& editor) {
   const std::optional<SourceRange> assignment = assignmentOf(text, expression);
   const bool assigns = assignment && op == Op::Store;

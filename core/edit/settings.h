@@ -15,10 +15,10 @@ namespace bankscope {
 /// argument too: {"arg", "n, 128"} leaves the other arguments alone.
 Edits setSetting(std::string_view text, const Outline& outline, const Setting& setting);
 
-/// The same for several at once. Of two for one name the later wins.
+/// Changes or adds several settings at once. If two have the same name, the later wins.
 Edits setSettings(std::string_view text, const Outline& outline, std::span<const Setting> settings);
 
-/// The `arg` that gives a kernel's argument a value.
+/// Makes the `arg` setting that gives a kernel's argument a value.
 Setting argumentSetting(std::string_view name, std::string_view value);
 
 /// Chooses the GPU, with its bank mode.
@@ -26,8 +26,8 @@ Edits setArch(std::string_view text, const Outline& outline, const Arch& arch);
 
 Edits setBlock(std::string_view text, const Outline& outline, Dim3 block);
 
-/// As `setSettings` takes them: the GPU, element and operation of an index expression that issues such a request,
-/// where those are not the defaults.
+/// Lists the settings (GPU, element and operation) that an index expression needs to issue such a request. Defaults are
+/// left out.
 std::vector<Setting> settingsFor(const Request& request, const Arch& arch);
 
 /// An element that an index expression can have.
@@ -36,16 +36,17 @@ struct ElementType {
   int bytes = 0;
 };
 
-/// One for each width, narrowest first: char, half, float, double, float4.
+/// Lists one type for each width, narrowest first: char, half, float, double, float4.
 std::span<const ElementType> usualElements();
 
-/// For an index expression. The element changes too if the operation has no such width, and `a[i] = 0` follows.
+/// Sets the operation of an index expression, and adds or removes the `= 0` of `a[i] = 0` to match. The element changes
+/// too if the operation has no such width.
 Edits setOp(std::string_view text, const Outline& outline, Op op);
 
-/// For an index expression. An operation that has no such width becomes a plain load or store.
+/// Sets the element of an index expression. An operation that has no such width becomes a plain load or store.
 Edits setElement(std::string_view text, const Outline& outline, ElementType element);
 
-/// The text that means by itself what the script means under these settings and definitions.
+/// Writes these settings and definitions into the script, so that it means the same without the flags.
 Edits adoptOptions(std::string_view text, const Outline& outline, const ScriptOptions& options);
 
 }  // namespace bankscope

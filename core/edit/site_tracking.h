@@ -9,11 +9,11 @@
 
 namespace bankscope {
 
-/// What a site is known by in every run of a text. Sites in a macro or a template may share one.
+/// Identifies a site in every run of one text. Sites in a macro or a template may share a key.
 struct SiteKey {
-  /// Empty for the script itself, which may be saved under another name.
+  /// The file's name. It is empty for the script itself, which may be saved under another name.
   std::string file;
-  /// Not the offset, which moves when a constant above it gains a digit.
+  /// The key uses the line, because a byte offset moves whenever a constant above it gains a digit.
   int line = 0;
   std::string text;
   Op op = Op::Load;
@@ -23,8 +23,9 @@ struct SiteKey {
 
 SiteKey keyOf(const Trace& trace, SiteId site);
 
-/// What became of a site when the script of `before` was edited into that of `after`; none if it is gone. Its key is
-/// moved along with the edit. Where the edit changed the key itself, the site that took its place is given.
+/// Finds a site of `before` again after its script was edited into that of `after`, or returns nothing if it is gone.
+/// The site's position is moved along with the edit. If the edit changed the site's own text, the site that now stands
+/// in its place is returned.
 std::optional<SiteId> sameSiteIn(const Trace& after, const Trace& before, SiteId site);
 
 }  // namespace bankscope

@@ -5,7 +5,7 @@
 namespace bankscope {
 namespace {
 
-/// Inside a UTF-8 character or a CRLF.
+/// Whether the offset lies inside a UTF-8 character or a CRLF.
 bool splitsCharacter(std::string_view text, std::size_t at) {
   if (at == 0 || at >= text.size()) return false;
   return isTrailByte(text[at]) || (text[at - 1] == '\r' && text[at] == '\n');

@@ -18,8 +18,9 @@ struct TextEdit {
   bool operator==(const TextEdit&) const = default;
 };
 
-/// Edits of one text, all in its present positions. They do not overlap. Every function here that returns some returns
-/// them in rising order, so an editor applies them last to first; and returns none where nothing would change.
+/// Edits of one text. They do not overlap, and all their offsets refer to the text before any edit. The functions of
+/// core/edit return them in rising order, so an editor applies them from last to first. The list is empty if nothing
+/// would change.
 using Edits = std::vector<TextEdit>;
 
 inline TextEdit replacing(SourceRange range, std::string replacement) {
@@ -29,7 +30,7 @@ inline TextEdit inserting(std::uint32_t at, std::string text) { return {at, at, 
 
 inline void append(Edits& edits, const Edits& more) { edits.insert(edits.end(), more.begin(), more.end()); }
 
-/// In rising order, and without those that change nothing. Insertions at one place keep their order.
+/// Sorts the edits into rising order, and drops those that change nothing. Insertions at one place keep their order.
 Edits tidied(std::string_view text, Edits edits);
 
 std::string applyEdits(std::string_view text, const Edits& edits);
@@ -40,12 +41,12 @@ std::uint32_t positionAfter(const Edits& edits, std::uint32_t offset);
 /// The one edit that turns `before` into `after`, as short as it can be without splitting a character.
 Edits editsBetween(std::string_view before, std::string_view after);
 
-/// That of the text's first line; "\n" if it has none.
+/// Returns the line ending of the text's first line, or "\n" if that has none.
 std::string_view lineEndingOf(std::string_view text);
 
 bool isBlank(std::string_view text);
 
-/// Where a line that bears on the whole script belongs: at the top, below any comment lines that open it.
+/// Returns where to insert a line that applies to the whole script: at the top, below any opening comment lines.
 std::uint32_t topOf(std::string_view text);
 
 /// Inserts whole lines, given with "\n" between them, in the text's own line endings. If `offset` is not at the

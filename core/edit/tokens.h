@@ -28,19 +28,19 @@ struct MacroDefinition {
   Span body;
 };
 
-/// A text as it is written, cut into tokens, with its brackets and directives found. An edit must also reach the
-/// bodies of macros and code that never ran, which is why it works from these.
+/// The tokens of a text before preprocessing, with its brackets paired and its directives found. Edits work from these
+/// and not from a syntax tree, because they must also reach the bodies of macros and code that never ran.
 class Tokens {
  public:
   static constexpr int none = -1;
 
-  /// The text must outlive it.
+  /// The text must outlive this object.
   explicit Tokens(std::string_view text);
 
   std::string_view text() const { return text_; }
   int size() const { return static_cast<int>(tokens_.size()); }
   Span all() const { return {0, size()}; }
-  /// An empty token for an index outside the text.
+  /// An index outside the text gives an empty token, so callers can look at neighbours without a check.
   const script::Token& operator[](int token) const;
 
   /// The first token that ends after this byte.
@@ -48,19 +48,19 @@ class Tokens {
   SourceRange rangeOf(Span span) const;
   std::string_view textOf(Span span) const { return textIn(text_, rangeOf(span)); }
   int lineOf(int token) const { return lineColumnAt(text_, (*this)[token].range.begin).line; }
-  /// Where the name stands in the span, or in the whole text.
+  /// Finds every occurrence of the name in the span, or in the whole text.
   std::vector<int> find(std::string_view name, Span span) const;
   std::vector<int> find(std::string_view name) const { return find(name, all()); }
 
   /// The other bracket of a pair.
   int partnerOf(int bracket) const { return nestingOf(bracket).partner; }
-  /// The opening bracket of the innermost pair around a token. A directive's brackets are its own.
+  /// The opening bracket of the innermost pair around a token. Brackets inside a directive pair only with each other.
   int enclosing(int token) const { return nestingOf(token).enclosing; }
-  /// What a pair of brackets holds; to the text's end if it is never closed.
+  /// The tokens between a pair of brackets. If the bracket is never closed, they run to the end of the text.
   Span inside(int opening) const;
-  /// The same, cut at its commas.
+  /// The tokens between a pair of brackets, split at their commas.
   std::vector<Span> itemsInside(int opening) const;
-  /// Without any that enclose all of it.
+  /// Strips any brackets that enclose the whole span.
   Span withoutBrackets(Span span) const;
   /// The token after this one, or after its partner if it opens a bracket.
   int after(int token) const { return (*this)[token].opens() ? inside(token).end + 1 : token + 1; }
@@ -70,7 +70,7 @@ class Tokens {
   bool inDirective(int token) const { return directiveOf(token) != none; }
   const std::vector<MacroDefinition>& macros() const { return macros_; }
 
-  /// The statement or definition around a token that stands in no braces but a namespace's.
+  /// The top-level statement or definition that holds a token. A namespace's braces do not count as nesting.
   Span outermostStatementOf(int token) const;
 
  private:

@@ -7,7 +7,8 @@ namespace {
 
 using Run = std::span<Instruction>;
 
-/// Calls `visit` with each two neighbouring runs of accesses whose regions are siblings.
+/// Cuts the instructions into runs that share a region, and calls `visit` on each two adjacent runs whose regions are
+/// siblings.
 template <class Visit>
 void forSiblingRuns(Run instructions, const RegionTree& tree, Visit visit) {
   Run before;

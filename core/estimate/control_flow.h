@@ -5,14 +5,14 @@
 #include "estimate/region_tree.h"
 #include "estimate/rewriter.h"
 
-// What follows from two neighbouring runs of accesses: the arms of a branch, or the rounds of a loop.
+// The passes that compare two adjacent runs of instructions: the arms of a branch, or the rounds of a loop.
 
 namespace bankscope::estimate {
 
 /// Where both arms of a branch begin by loading one place, or end by storing to one, a single request serves both.
 void joinArms(std::span<Instruction> instructions, const RegionTree& tree, Rewriter& rewriter);
 
-/// Marks the last round of an unrolled loop where it is shorter than the one before.
+/// Marks the remainder of a partly unrolled loop, which shows as a last round that is shorter than the one before.
 void markRemainders(std::span<Instruction> instructions, const RegionTree& tree);
 
 }  // namespace bankscope::estimate

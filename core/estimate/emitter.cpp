@@ -17,7 +17,7 @@ void Emitter::emit(const Instruction& instruction) {
   if (!pattern) pattern = builder_.intern(patterns_[instruction.pattern]);
   request.pattern = *pattern;
   request.site = siteFor({instruction.site, instruction.memory.bytes});
-  // That a store repeats what is there was known only of its own bytes.
+  // `repeats` was proved only for the store's original bytes, which a merge may have widened.
   request.repeats = 0;
   builder_.addRequest(request);
 }

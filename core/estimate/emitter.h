@@ -12,10 +12,10 @@
 
 namespace bankscope::estimate {
 
-/// Makes the trace as compiled of the instructions that the optimiser leaves.
+/// Builds the trace as compiled from the instructions that the optimiser leaves.
 class Emitter {
  public:
-  /// `patterns` are the rewriter's, which the instructions refer to.
+  /// `patterns` is the rewriter's list, which the instructions index.
   Emitter(const Trace& written, const std::vector<Request>& patterns);
 
   /// Each warp's instructions must come in order, and interval by interval.
@@ -35,7 +35,7 @@ class Emitter {
   std::vector<std::optional<PatternId>> patternIds_;
   /// For each site as written, the builder's site for each width, from 1 byte to 16.
   std::vector<std::array<std::optional<SiteId>, std::bit_width(unsigned{widestAccess})>> siteIds_;
-  /// For each of the builder's sites.
+  /// For each of the builder's sites, the site as written and the width that it was made for.
   std::vector<SiteWidth> origins_;
 };
 

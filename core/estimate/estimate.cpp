@@ -8,10 +8,11 @@
 namespace bankscope::estimate {
 namespace {
 
-/// Bounds the memory and the time between two looks at the stop token. No compiler unrolls this far.
+/// The most instructions that are optimised together. It bounds the memory used, and the time between two checks of the
+/// stop token. No compiler unrolls this far.
 constexpr std::size_t longestRun = 1 << 15;
 
-/// Each 4-byte word of which any byte is used.
+/// Widens a mask of used bytes to whole 4-byte words.
 ByteMask usedWords(ByteMask used, int bytes) {
   ByteMask words = 0;
   for (int first = 0; first < bytes; first += 4) {
@@ -90,7 +91,8 @@ class Optimiser {
     }
   }
 
-  /// ptxas reduces a warp's values first where all of them provably go to one counter.
+  /// If all lanes provably add to one counter, ptxas first sums their values within the warp, and one lane does the
+  /// atomic.
   bool isCombined(const Site& site, const Instruction& instruction) const {
     return site.op == Op::Atomic && site.bytes == 4 && !site.estimate && instruction.memory.base == 0 &&
            laneCount(instruction.active) > 1 && site.array && !trace_.arrays[*site.array].implicit &&
@@ -107,7 +109,7 @@ class Optimiser {
     markRemainders(instructions_, tree_);
     joinArms(instructions_, tree_, rewriter_);
     redundancy_.run(instructions_);
-    // 1.x has no wide shared instruction.
+    // Compute capability 1.x has no wide shared-memory instruction to merge into.
     if (trace_.launch.arch.generation == Generation::Tesla) return;
     merger_.run(instructions_, MergeStage::Nvvm);
     merger_.run(instructions_, MergeStage::Ptxas);

@@ -7,10 +7,10 @@
 namespace bankscope::estimate {
 namespace {
 
-/// How far back a partner is looked for, in groups, and how many accesses one is moved past.
+/// Limits both how many groups are searched for a partner, and how many instructions one may be moved past.
 constexpr std::size_t searchWindow = 256;
 
-/// To ptxas the static arrays are one.
+/// ptxas treats all static arrays as one allocation.
 constexpr std::uint32_t staticAllocation = std::numeric_limits<std::uint32_t>::max();
 
 ByteMask bytesIn(const MemoryRange& chunk, const MemoryRange& memory) {
@@ -49,7 +49,8 @@ void Merger::resolveConstant(Instruction& instruction) const {
   }
 }
 
-/// The alignment that this stage can prove for the access's base; 0 if it does not merge such accesses.
+/// Returns the alignment that this stage can prove for the instruction's base, or 0 if the stage does not merge such
+/// instructions.
 int Merger::chunkBytesFor(const Instruction& instruction) const {
   if (!instruction.plain || instruction.inRemainder) return 0;
   const MemoryRange& memory = instruction.memory;

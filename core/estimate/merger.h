@@ -13,9 +13,11 @@ namespace bankscope::estimate {
 
 /// nvcc merges twice, by different rules.
 enum class MergeStage : std::uint8_t {
-  /// Any width, trusting the declared alignment; moves accesses past all that cannot overlap them.
+  /// NVVM merges accesses of any width, and trusts the declared alignment. It moves an access past any other that
+  /// cannot overlap it.
   Nvvm,
-  /// From 4 bytes up, knowing the layout, so across arrays too; moves a load only past loads, and a store past nothing.
+  /// ptxas merges into accesses of 4 bytes and up. It knows where the arrays lie, so it also merges across arrays. It
+  /// moves a load only past other loads, and a store past nothing.
   Ptxas,
 };
 
@@ -25,7 +27,7 @@ class Merger {
   Merger(const Trace& trace, std::span<const ArrayPlacement> placements, Rewriter& rewriter)
       : trace_(trace), placements_(placements), rewriter_(rewriter) {}
 
-  /// One warp's accesses, with no barrier among them.
+  /// The instructions must be one warp's, with no barrier among them.
   void run(std::span<Instruction> instructions, MergeStage stage);
 
  private:

@@ -11,10 +11,10 @@
 
 namespace bankscope::estimate {
 
-/// What can happen to an access, besides a merge.
+/// What the optimiser can do to an instruction, besides merging it with others.
 enum class Transform : std::uint8_t { Narrowed, LoadReused, StoreForwarded, DeadStore, ArmsJoined, Combined };
 
-/// The instructions of one width that a site as written has come to have.
+/// Names those instructions of a site as written that now have this width.
 struct SiteWidth {
   SiteId site = 0;
   int bytes = 0;
@@ -28,15 +28,16 @@ class OptimisationLog {
   explicit OptimisationLog(const Trace& trace) : trace_(trace), sites_(trace.sites.size()) {}
 
   void note(SiteId site, Transform transform) { sites_[site].transforms |= bitOf(transform); }
-  /// A site stands in `members` once for each of its accesses that merged.
+  /// Records a merge. A site appears in `members` once for each of its instructions that took part.
   void noteMerge(std::span<const SiteWidth> members, SiteWidth merged);
   /// `taker` does the work of `taken` from now on.
   void noteTakeover(SiteWidth taker, SiteWidth taken) { takenOver_[taker].insert(taken); }
 
-  /// Its own site first, and then in order every other whose work it has taken over, directly or not.
+  /// Lists the sites as written whose work these instructions do: their own site first, and then in order every site
+  /// that they took over, directly or not.
   std::vector<SiteId> sitesServedBy(SiteWidth instructions) const;
   std::vector<SiteId> mergedWith(SiteId site) const;
-  /// In words; empty if nothing happened.
+  /// Describes what happened to a site. The note is empty if nothing did.
   std::string noteFor(SiteId site) const;
 
  private:
@@ -44,7 +45,8 @@ class OptimisationLog {
     unsigned transforms = 0;
     int mergedBytes = 0;
     std::set<SiteId> mergedWith;
-    /// The members of the last merge that this site owned. A loop repeats one merge many times.
+    /// The members of the last merge that this site owned. A loop repeats one merge many times, and the repeats can be
+    /// skipped.
     std::vector<SiteWidth> lastMembers;
     int lastBytes = 0;
   };

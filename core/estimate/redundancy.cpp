@@ -49,7 +49,8 @@ void RedundancyRemover::store(Instruction& instruction) {
     if (includes(instruction.active, earlier.active)) {
       rewriter_.remove(earlier, Transform::DeadStore);
     } else if (earlier.site == instruction.site && earlier.memory == instruction.memory) {
-      // Lanes have left the loop, and the one store after it is theirs too.
+      // Some lanes have left the loop. The compiler stores once after the loop for all lanes, so the earlier, fuller
+      // request is kept.
       rewriter_.remove(instruction, Transform::DeadStore);
       return;
     }

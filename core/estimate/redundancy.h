@@ -13,7 +13,7 @@ class RedundancyRemover {
  public:
   RedundancyRemover(const RegionTree& tree, Rewriter& rewriter) : tree_(tree), rewriter_(rewriter) {}
 
-  /// One warp's accesses, with no barrier among them.
+  /// The instructions must be one warp's, with no barrier among them.
   void run(std::span<Instruction> instructions);
 
  private:
@@ -21,15 +21,15 @@ class RedundancyRemover {
   struct Value {
     MemoryRange memory;
     Instruction* source = nullptr;
-    /// A store that nothing may have read from memory yet.
+    /// It comes from a store, and nothing can have read that memory since.
     bool unread = false;
   };
 
   void load(Instruction& instruction);
   void store(Instruction& instruction);
-  /// Memory there may be read, so the stores to it must stay.
+  /// Notes that this memory may be read, so the earlier stores to it must stay.
   void observe(const MemoryRange& memory);
-  /// Memory there may change, so the registers that hold it are stale.
+  /// Notes that this memory may change, so the registers that hold its value are stale.
   void forget(const MemoryRange& memory);
   void remember(Instruction& instruction);
   bool overwrites(const Instruction& later, const Value& value) const;
@@ -37,7 +37,7 @@ class RedundancyRemover {
   const RegionTree& tree_;
   Rewriter& rewriter_;
   std::vector<Value> values_;
-  /// False only if no value is unread, which saves `observe` its search.
+  /// When this is false no value is unread, and `observe` can skip its search.
   bool anyUnread_ = false;
 };
 

@@ -8,7 +8,7 @@
 
 namespace bankscope::estimate {
 
-/// Answers in constant time how two regions lie to each other.
+/// The nesting of regions, which are the arms of branches and the rounds of loops. Each query takes constant time.
 class RegionTree {
  public:
   /// A region always comes after the one around it, so one pass from each end numbers them all.
@@ -25,11 +25,11 @@ class RegionTree {
 
   bool isRound(RegionId region) const { return regions_[region].round; }
 
-  /// The innermost arm around a region, or the kernel's body. Loops do not count, because the optimiser moves what
-  /// does not change out of them.
+  /// Returns the innermost arm around a region, or the kernel's body. Loops do not count, because the optimiser hoists
+  /// invariant code out of them.
   RegionId armOf(RegionId region) const { return nodes_[region].arm; }
 
-  /// Whether a value from `earlier` is at hand in `later`.
+  /// Whether a value computed in `earlier` is available in `later`.
   bool reaches(RegionId earlier, RegionId later) const {
     const Node& arm = nodes_[armOf(earlier)];
     return arm.first <= nodes_[later].first && nodes_[later].first < arm.first + arm.size;
@@ -40,7 +40,7 @@ class RegionTree {
   }
 
  private:
-  /// Numbered depth first, so that the regions inside one follow it.
+  /// Regions are numbered depth first, so a region and all that it contains take the `size` numbers from `first`.
   struct Node {
     std::uint32_t first = 0;
     std::uint32_t size = 1;

@@ -27,8 +27,8 @@ Instruction Rewriter::narrowed(const Instruction& load, int first, int bytes) {
 }
 
 void Rewriter::merge(std::span<Instruction* const> members, const MemoryRange& piece) {
-  // The first site in the source owns the result. Its addresses are the trace's, where arrays lie further apart than
-  // ptxas puts them, so the piece is found by rounding them down.
+  // The site that comes first in the source owns the result. In the trace, arrays lie further apart than ptxas puts
+  // them, so the merged addresses are found by rounding the owner's down and not from the piece's offset.
   const Instruction& owner = **std::ranges::min_element(members, {}, &Instruction::site);
   const int within = static_cast<int>(patternOf(owner).address[lowestLane(owner.active)] % piece.bytes);
   const std::optional<PatternId> pattern = reshaped(owner.pattern, -within, piece.bytes);
@@ -38,7 +38,7 @@ void Rewriter::merge(std::span<Instruction* const> members, const MemoryRange& p
   std::ranges::transform(members, sites.begin(), [](const Instruction* member) { return siteWidthOf(*member); });
   log_.noteMerge(std::span(sites).first(members.size()), {owner.site, piece.bytes});
 
-  // Loads gather at the first, and stores at the last.
+  // A merged load takes the place of the first member, and a merged store that of the last.
   Instruction& kept = owner.writes ? *members.back() : *members.front();
   for (Instruction* member : members) member->removed = member != &kept;
   kept.request = owner.request;

@@ -11,19 +11,19 @@
 
 namespace bankscope::estimate {
 
-/// Changes accesses, and makes the patterns that they then need.
+/// Carries out the passes' changes to instructions, logs them, and makes the new patterns that they need.
 class Rewriter {
  public:
-  /// `patterns` begin as the trace's, and grow.
+  /// `patterns` starts as a copy of the trace's patterns, and new ones are appended to it.
   Rewriter(const Arch& arch, std::vector<Request>& patterns, OptimisationLog& log)
       : arch_(arch), patterns_(patterns), log_(log) {}
 
   void remove(Instruction& instruction, Transform why);
 
-  /// The part of a load that begins at its byte `first`.
+  /// Returns the part of a load that begins at its byte `first`.
   Instruction narrowed(const Instruction& load, int first, int bytes);
 
-  /// Makes one access to `piece` of several, given in the order of the program.
+  /// Replaces the members, which must be in program order, with one access to `piece`.
   void merge(std::span<Instruction* const> members, const MemoryRange& piece);
 
   /// `kept` takes over the lanes of `other`, which stands in the other arm of a branch.
@@ -34,7 +34,7 @@ class Rewriter {
 
  private:
   const Request& patternOf(const Instruction& instruction) const { return patterns_[instruction.pattern]; }
-  /// The pattern moved by `shift` bytes and given another width; none if its lanes would be misaligned.
+  /// Returns the pattern moved by `shift` bytes and given another width, or nothing if its lanes would be misaligned.
   std::optional<PatternId> reshaped(PatternId pattern, int shift, int bytes);
   PatternId intern(const Request& request);
 

@@ -29,7 +29,7 @@ struct Capacity {
   int blockBytes = 0;
   /// A block's shared memory is rounded up to this.
   int allocationUnit = 0;
-  /// What each block holds for the system, besides its own.
+  /// The shared memory that the system reserves for each block, besides the block's own.
   int reservedBytes = 0;
   int multiprocessorThreads = 0;
   int multiprocessorBlocks = 0;
@@ -38,7 +38,7 @@ struct Capacity {
   bool operator==(const Capacity&) const = default;
 };
 
-/// Past this a block's shared memory must be dynamic, and opted into.
+/// A block that needs more shared memory than this must allocate it dynamically, and opt in.
 inline constexpr int staticSharedLimit = 48 * 1024;
 
 struct Arch {
@@ -52,10 +52,10 @@ struct Arch {
   int banks = 32;
   /// The bytes of one word: 4, or 8 in Kepler's 8-byte mode.
   int bankBytes = 4;
-  /// Named as a target for one chip alone, such as sm_90a, which lifts `staticSharedLimit`.
+  /// The target was named for one chip alone, as sm_90a is. That lifts `staticSharedLimit`.
   bool specific = false;
 
-  /// The bytes of one sweep over the banks, after which bank 0 comes again.
+  /// The bytes in one row of the banks, after which bank 0 comes again.
   int rowBytes() const { return banks * bankBytes; }
   int bankOf(std::uint32_t byte) const { return static_cast<int>(byte / bankBytes % banks); }
 
@@ -65,7 +65,7 @@ struct Arch {
 /// Every capability, oldest first.
 std::span<const Arch> allArchs();
 
-/// sm_90.
+/// The default is sm_90.
 const Arch& defaultArch();
 
 std::optional<Arch> archOf(Capability capability);
@@ -73,7 +73,7 @@ std::optional<Arch> archOf(Capability capability);
 /// Takes "sm_90", "sm_90a", "compute_90", "9.0", a card such as "H100" or "RTX 4090", or a family such as "Hopper".
 std::optional<Arch> archNamed(std::string_view name);
 
-/// The same GPU in another bank mode. Only 3.x has one, so others come back as they are.
+/// Returns the same GPU with another bank width. Only 3.x can change it, so others come back unchanged.
 Arch withBankBytes(Arch arch, int bankBytes);
 
 }  // namespace bankscope

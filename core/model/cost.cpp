@@ -38,10 +38,12 @@ bool lowerLaneSharesWord(const Request& request, LaneMask lanes, int lane) {
   return shares;
 }
 
-/// An aligned wide access conflicts in all of its banks or in none, so its first word stands for it.
+/// Returns the most words that these lanes want from any one bank. An aligned wide access conflicts in all of its banks
+/// or in none, so only its first word is counted.
 int modernWays(const Request& request, LaneMask lanes, bool broadcasts) {
-  // Each lane signs its word, and the last to sign counts for all that share it. Only signed slots are read, so the
-  // table needs no clearing; and unless two words meet in a slot, no branch depends on an address.
+  // Lanes that share a word must count once. So each lane writes its number into a table slot for its word, and only
+  // the last writer counts. Only slots that were just written are read, so the table needs no clearing. Unless two
+  // words collide in a slot, no branch depends on an address.
   std::array<std::uint8_t, 8192> signer;
   const auto slotOf = [&](int lane) { return request.address[lane] / 4 % signer.size(); };
   for (int lane : LanesOf(lanes)) signer[slotOf(lane)] = lane;

@@ -8,9 +8,9 @@ struct Cost {
   int wavefronts = 0;
   /// Wavefronts beyond the first of their phase, counted before compare-and-swap doubles them.
   int conflicts = 0;
-  /// The most wavefronts that any one phase takes, counted likewise.
+  /// The most wavefronts that any one phase takes, also counted before compare-and-swap doubles them.
   int ways = 0;
-  /// Issue cycles, when enough warps keep the unit busy.
+  /// The cycles that it takes to issue, when enough warps keep the shared-memory unit busy.
   int cycles = 0;
   /// What the same phases would take without any conflict.
   int freeWavefronts = 0;
@@ -19,7 +19,7 @@ struct Cost {
   /// The cycles that a dependent load takes beyond a conflict-free one with the same phases.
   int extraLatency() const { return 2 * conflicts; }
 
-  /// The order in which the worst of several requests is chosen.
+  /// The worst of several requests has the most conflicts or, in a tie, the most wavefronts.
   bool isWorseThan(const Cost& other) const {
     return conflicts != other.conflicts ? conflicts > other.conflicts : wavefronts > other.wavefronts;
   }
@@ -29,7 +29,7 @@ struct Cost {
 
 Cost costOf(const Schedule& schedule);
 
-/// The same as the cost of the request's schedule, without building it.
+/// Equals `costOf(scheduleOf(request, arch))`, but for 5.0 and later it does not build the schedule.
 Cost costOf(const Request& request, const Arch& arch);
 
 }  // namespace bankscope

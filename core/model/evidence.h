@@ -8,7 +8,7 @@
 
 namespace bankscope {
 
-/// What stands behind a rule on a GPU, from the strongest to the weakest.
+/// How well a GPU's rules are established, from the strongest evidence to the weakest.
 enum class Evidence : std::uint8_t { Verified, Reported, Documented, Assumed };
 
 std::string_view nameOf(Evidence evidence);

@@ -40,7 +40,7 @@ std::optional<Op> opNamed(std::string_view name);
 
 OpGroup groupOf(Op op);
 
-/// An ordinary access: no atomic, copy or matrix instruction.
+/// Whether it is an ordinary access, and not an atomic, a copy or a matrix instruction.
 constexpr bool isLoadOrStore(Op op) { return op == Op::Load || op == Op::Store; }
 
 inline bool writesMemory(Op op) { return groupOf(op) != OpGroup::Load; }
@@ -48,10 +48,10 @@ inline bool writesMemory(Op op) { return groupOf(op) != OpGroup::Load; }
 /// How many 8 × 8 matrices an ldmatrix or stmatrix moves; 0 for every other operation.
 int matricesOf(Op op);
 
-/// In bytes a lane.
+/// The most bytes that one lane can access at once.
 inline constexpr int widestAccess = 16;
 
-/// The bytes a lane that the operation exists for, in rising order.
+/// Lists the widths that the operation exists for, in bytes per lane and in rising order.
 std::span<const int> widthsOf(Op op);
 bool hasWidth(Op op, std::uint64_t bytes);
 

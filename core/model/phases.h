@@ -7,41 +7,42 @@
 
 namespace bankscope {
 
-/// Whether a wide load's phases doubled in size, and why.
+/// A wide load *pairs* when neighbouring lanes read the same addresses, and each phase then serves twice as many lanes.
+/// This says whether a request pairs, and why.
 enum class Pairing : std::uint8_t {
-  /// Not a load of 8 or 16 bytes, or a GPU that never pairs.
+  /// It is not a load of 8 or 16 bytes, or the GPU never pairs.
   NotApplicable,
-  /// Some lane is out of step with lane ^ 1, and some with lane ^ 2.
+  /// Some lane's address differs from that of lane ^ 1, and some lane's from that of lane ^ 2.
   Unpaired,
   /// Every active lane finds lane ^ 1 inactive or at its own address.
   Adjacent,
-  /// The same with lane ^ 2.
+  /// Every active lane finds lane ^ 2 inactive or at its own address.
   Alternate,
 };
 
 /// Which lanes that want one bank can be served in one wavefront.
 enum class Sharing : std::uint8_t {
-  /// All that want the same `PhaseRules::sharedBytes`.
+  /// All lanes within the same `PhaseRules::sharedBytes` are served together.
   Broadcast,
-  /// None: lanes take turns.
+  /// Lanes take turns, even at one address.
   None,
-  /// Those on one chosen word; every other bank serves one lane. The loads of 1.x.
+  /// Only the lanes on one chosen word are served together, and every other bank serves one lane. Loads on 1.x work so.
   OneWord,
 };
 
 /// How a GPU cuts one request into phases, and serves each. All that differs between generations is here.
 struct PhaseRules {
   int phaseLanes = warpLanes;
-  /// Phases a part, empty ones too.
+  /// The number of phases in each part, including empty ones.
   int phases = 1;
   /// 1.x splits a wide access into 4-byte parts, each with phases of its own.
   int parts = 1;
   /// The adjacent banks that a lane takes at once.
   int banksPerLane = 1;
   Sharing sharing = Sharing::Broadcast;
-  /// A bank serves at once whatever it holds of one aligned stretch of this many bytes.
+  /// In one wavefront a bank can serve all that it holds of one aligned block of this many bytes.
   int sharedBytes = 4;
-  /// 2.x at 16 bytes: a phase's second quarter-warp starts one wavefront after its first.
+  /// In a 16-byte access on 2.x, a phase's second quarter-warp starts one wavefront after its first.
   bool staggered = false;
   /// Compare-and-swap makes every pass twice.
   int passes = 1;
@@ -54,10 +55,11 @@ struct PhaseRules {
 
 PhaseRules phaseRulesFor(const Request& request, const Arch& arch);
 
-/// The active lanes that find lane ^ `distance` active and at another address. Pairing needs none, at 1 or at 2.
+/// Returns the active lanes that find lane ^ `distance` active and at another address. A load pairs if there are none
+/// at distance 1, or none at distance 2.
 LaneMask mismatchedLanes(const Request& request, int distance);
 
-/// True where no exact rule exists: 16-byte cp.async also depends on its global addresses.
+/// Whether no exact rule exists. The cost of a 16-byte cp.async also depends on its global addresses.
 inline bool isEstimate(Op op, int bytes) { return op == Op::CpAsync && bytes == 16; }
 
 }  // namespace bankscope

@@ -17,7 +17,7 @@ using Address = std::uint32_t;
 /// One warp-wide shared-memory instruction.
 struct Request {
   Op op = Op::Load;
-  /// Bytes a lane.
+  /// The bytes that each lane accesses.
   int bytes = 4;
   LaneMask active = 0;
   /// An inactive lane's address is 0, so that equal requests compare equal.
@@ -39,7 +39,8 @@ struct RequestHash {
   std::size_t operator()(const Request& request) const;
 };
 
-/// The lanes whose addresses the operation reads: for ldmatrix and stmatrix eight a matrix, otherwise all.
+/// The lanes whose addresses the operation reads. That is all of them, except that ldmatrix and stmatrix read eight for
+/// each matrix.
 LaneMask addressedLanes(Op op);
 
 /// The lanes that the hardware serves.
@@ -50,7 +51,7 @@ inline bool lacksMatrixLanes(const Request& request) {
   return matricesOf(request.op) > 0 && servedLanes(request) != addressedLanes(request.op);
 }
 
-/// Whether two active lanes have the same one.
+/// Whether two active lanes have the same address.
 bool someShareAnAddress(const Request& request);
 
 /// The oldest capability that has the instruction.

@@ -6,7 +6,8 @@
 
 namespace bankscope {
 
-/// What a bank, or a run of banks for a wide access, serves in one wavefront. Several lanes are a broadcast.
+/// What a bank, or a run of banks for a wide access, serves in one wavefront. If it serves several lanes, it is a
+/// broadcast.
 struct Delivery {
   int firstBank = 0;
   int banks = 1;
@@ -16,9 +17,9 @@ struct Delivery {
 };
 
 struct Wavefront {
-  /// No two share a bank, except in a staggered phase, whose two quarter-warps overlap in time.
+  /// No two deliveries share a bank, except in a staggered phase, whose two quarter-warps overlap in time.
   std::vector<Delivery> deliveries;
-  /// Counted as a conflict: a first pass beyond the first of its phase.
+  /// It counts as a conflict: it is not the first wavefront of its phase, and not a `repeat`.
   bool conflict = false;
   /// The second pass of a compare-and-swap over the lanes of the wavefront before it.
   bool repeat = false;
@@ -31,7 +32,7 @@ struct Phase {
   LaneMask lanes = 0;
   /// Which 4 bytes of each lane's element it serves, where `PhaseRules::parts` is more than 1.
   int part = 0;
-  /// None if the phase is empty.
+  /// A phase with no active lane has none.
   std::vector<Wavefront> wavefronts;
 };
 

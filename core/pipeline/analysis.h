@@ -22,7 +22,8 @@ struct Analysis {
   SourceFile script;
   Outline outline;
   Reading written;
-  /// The estimate, until a reading of the machine code takes its place. Its trace's `reader` says which it is.
+  /// This is the estimate, until a reading of the machine code takes its place. `compiled.trace.reader` says which it
+  /// is.
   Reading compiled;
   SiteMap siteMap;
   /// What the estimate does to each site as written.
@@ -40,7 +41,8 @@ struct Analysis {
   }
 };
 
-/// A way to run a text, for what tries many: sweeps, fixes, and figures of before and after.
+/// A function that analyses a text, with its options. Sweeps, fixes and before-and-after figures are handed one, so
+/// that they need not know which reader runs.
 struct Analyzer {
   std::function<Analysis(SourceFile, const ScriptOptions&, const std::stop_token&)> run;
   ScriptOptions options;

@@ -12,14 +12,14 @@ Analysis analysisOf(SourceFile script, ScriptRun run, const std::stop_token& sto
   Estimate estimate = estimateCompiled(run.trace, run.facts, stop);
   run.facts = {};
   Reading compiled = readingOf(std::move(estimate.trace), stop);
-  // This comes last, so that a stop at any time before it leaves its mark here.
+  // The report as written is made last, so that it records a cancellation in any earlier stage.
   Reading written = readingOf(std::move(run.trace), stop);
   if (compiled.outcome() == Outcome::Broken && written.outcome() != Outcome::Broken) {
-    // Only a fault in the estimate itself breaks it alone, and its count of nothing must not be shown as a result.
+    // This can only be a bug in the estimate. Its empty trace must not be shown as a count of zero.
     written.report.diagnostics = compiled.report.diagnostics;
     written.report.complete = false;
   }
-  // The estimate has the bugs of the program that it is made from.
+  // Hazards are not looked for in an estimate, so it takes over the diagnostics of the program as written.
   compiled.report.diagnostics = written.report.diagnostics;
   compiled.report.complete = written.report.complete;
   return {.script = std::move(script),

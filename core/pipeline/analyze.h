@@ -7,7 +7,7 @@ namespace bankscope {
 /// Reads the text as written, estimates it as compiled, and reports on both.
 Analysis analyze(SourceFile script, const ScriptOptions& options = {}, const std::stop_token& stop = {});
 
-/// `analyze`, under these options.
+/// Makes an `Analyzer` that calls `analyze` with these options.
 inline Analyzer sourceAnalyzer(ScriptOptions options = {}) { return {analyze, std::move(options)}; }
 
 /// Puts a trace of the same text's machine code in the estimate's place.

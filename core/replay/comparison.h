@@ -8,11 +8,11 @@
 
 namespace bankscope {
 
-/// From best to worst.
+/// How a measurement compares with its prediction, from best to worst.
 enum class Agreement : std::uint8_t {
-  /// Within 5%, or 0.1 cycle a request.
+  /// They are within 5% of each other, or within 0.1 cycle per request.
   Agrees,
-  /// Slower by no more than the global side of its copies explains.
+  /// The GPU is slower, but by no more than the global side of its cp.async copies explains.
   LowerBound,
   Differs,
   /// The timing cannot be trusted either way.
@@ -40,7 +40,7 @@ struct Comparison {
 
 Comparison compare(const Request& request, const Cost& cost, const Timing& timing, std::int64_t times = 1);
 
-/// Within 2 cycles. Both are the cycles beyond a conflict-free load.
+/// Whether the two are within 2 cycles of each other. Both count only the cycles beyond a conflict-free load.
 bool latencyAgrees(double predicted, double measured);
 
 }  // namespace bankscope

@@ -8,7 +8,8 @@
 namespace bankscope {
 namespace {
 
-/// FNV-1a, over each number's four bytes from the lowest. Saved results hold it, so it can never change.
+/// An FNV-1a hash that takes each number as four bytes, lowest first. Saved measurements hold it, so it can never
+/// change.
 class Fingerprint {
  public:
   void add(const Request& request) {
@@ -40,7 +41,7 @@ std::string whySkipped(const Site& site, const SiteReport& report) {
   return {};
 }
 
-/// Their uses still index the trace's patterns.
+/// Plans each site of a reading. The uses still index the trace's patterns, until `planReplay` renumbers them.
 std::vector<PlannedSite> plannedSitesOf(const Reading& reading, bool& whole) {
   std::vector<PlannedSite> sites;
   for (SiteId id = 0; id < reading.trace.sites.size(); ++id) {
@@ -55,7 +56,7 @@ std::vector<PlannedSite> plannedSitesOf(const Reading& reading, bool& whole) {
   return sites;
 }
 
-/// A pattern that a planned site uses, and the number to be replaced by its place in the plan.
+/// A planned site's reference to a pattern. `number` is overwritten with the pattern's index in the plan.
 struct PatternReference {
   const Request* request;
   const Cost* cost;

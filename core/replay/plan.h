@@ -12,15 +12,15 @@ namespace bankscope {
 struct PlannedSite {
   /// Each `pattern` indexes `ReplayPlan::requests`.
   std::vector<PatternUse> uses;
-  /// Why it is not run: "not analysed". Empty if it is.
+  /// Why the site is not run, such as "not analysed". It is empty if the site is run.
   std::string skipped;
 };
 
-/// The requests that a GPU must time to measure both readings of a script, and what each weighs. It outlives the
-/// analysis.
+/// The requests that a GPU must time to measure both readings of a script, and how often each site issues them. A plan
+/// does not refer to its analysis, and may outlive it.
 struct ReplayPlan {
   Arch arch = defaultArch();
-  /// Each once, in an order that depends on nothing but the requests themselves.
+  /// The distinct requests, in an order that depends only on the requests themselves.
   std::vector<Request> requests;
   /// One for each of `requests`.
   std::vector<Cost> costs;
@@ -28,9 +28,9 @@ struct ReplayPlan {
   std::vector<PlannedSite> written;
   std::vector<PlannedSite> compiled;
   SiteMap siteMap;
-  /// Equal for equal `requests`, on every machine and in every release.
+  /// A hash of `requests`, which is the same on every machine and in every release.
   std::uint64_t fingerprint = 0;
-  /// False if it leaves out requests that the prediction counts.
+  /// It is false if the plan leaves out requests that the prediction counts.
   bool whole = true;
 
   const std::vector<PlannedSite>& sitesOf(ReadingKind kind) const {

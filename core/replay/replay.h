@@ -13,7 +13,7 @@ namespace bankscope {
 /// Where timings come from.
 struct Provenance {
   Device device;
-  /// Read from a file, and not taken just now.
+  /// The timings were read from a file, and not taken just now.
   bool recorded = false;
 
   bool operator==(const Provenance&) const = default;
@@ -23,16 +23,17 @@ struct Provenance {
 struct Measurement {
   Provenance provenance;
   std::uint64_t fingerprint = 0;
-  /// In the plan's order. Latencies are those beyond a conflict-free load.
+  /// One for each of the plan's requests. Latencies count only the cycles beyond a conflict-free load.
   std::vector<TimingResult> timings;
 };
 
-/// The first that is of exactly these requests, or null. So no measurement ever stands beside other requests.
+/// Returns the first measurement of exactly this plan's requests, or null. This is why a measurement is never shown
+/// beside other requests.
 const Measurement* measurementOf(const ReplayPlan& plan, std::span<const Measurement> measurements);
 
 struct SiteTiming {
   Comparison cycles;
-  /// For loads, the mean.
+  /// The mean latency of its requests. Only loads have one.
   std::optional<double> latency;
 
   bool operator==(const SiteTiming&) const = default;
@@ -42,7 +43,7 @@ struct SiteTiming {
 struct ReadingTiming {
   /// One for each of its sites: the timing, or why the site was not run.
   std::vector<tl::expected<SiteTiming, std::string>> sites;
-  /// Over the sites that ran.
+  /// The sum over the sites that ran.
   Comparison total;
 
   bool operator==(const ReadingTiming&) const = default;
@@ -56,13 +57,13 @@ struct Replay {
   SiteMap siteMap;
   /// Whether every site that the predicted totals count has run.
   bool whole = true;
-  /// That of the worst site. None if no site ran.
+  /// The agreement of the worst site, if any site ran.
   std::optional<Agreement> agreement;
 
   const ReadingTiming& of(ReadingKind kind) const { return kind == ReadingKind::Written ? written : compiled; }
   /// The sum over the sites as compiled that a site as written owns.
   Comparison compiledAt(SiteId writtenSite) const;
-  /// The worse of a site as written and of what it is compiled to. None if it did not run.
+  /// Returns the worse of a site's agreements as written and as compiled, or nothing if the site did not run.
   std::optional<Agreement> agreementAt(SiteId writtenSite) const;
 
   bool operator==(const Replay&) const = default;
@@ -71,7 +72,7 @@ struct Replay {
 /// The measurement must be of this plan.
 Replay weigh(const ReplayPlan& plan, const Measurement& measurement);
 
-/// None unless one of the measurements is of this plan.
+/// Weighs the first measurement that is of this plan, if there is one.
 std::optional<Replay> replayOf(const ReplayPlan& plan, std::span<const Measurement> measurements);
 
 }  // namespace bankscope

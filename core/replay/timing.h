@@ -15,7 +15,7 @@ struct Device {
   /// "NVIDIA H100 80GB HBM3"
   std::string name;
   Capability capability;
-  /// The most that one block can have.
+  /// The most shared memory that one block can have.
   int sharedBytes = 0;
   /// The newest CUDA that the driver runs: "13.0".
   std::string driver;
@@ -23,14 +23,14 @@ struct Device {
   bool operator==(const Device&) const = default;
 };
 
-/// What a GPU's clock made of one request.
+/// The timing of one request on a GPU.
 struct Timing {
-  /// Issue cycles: the median of the repeats.
+  /// The cycles that it takes to issue, as the median of the repeats.
   double cycles = 0;
-  /// The slowest repeat less the fastest.
+  /// The difference between the slowest repeat and the fastest.
   double spread = 0;
-  /// For loads, the cycles of one in a dependent chain. The probe gives all of them; its client keeps only those beyond
-  /// a conflict-free load, which is what the model predicts.
+  /// The cycles that a load takes in a dependent chain. The probe reports the whole latency. Its client subtracts that
+  /// of a conflict-free load, since the model predicts only the difference.
   std::optional<double> latency;
   /// The repeats still differed after every retry, as they do when other work shares the GPU.
   bool busy = false;

@@ -25,26 +25,26 @@ class TraceBuilder {
   std::span<Site> sites() { return trace_.sites; }
   std::span<const Site> sites() const { return trace_.sites; }
 
-  /// The number of this request among the distinct ones.
+  /// Returns the pattern's number among the distinct requests, and adds it if it is new.
   PatternId intern(const Request& pattern);
   std::size_t patternCount() const { return trace_.patterns.size(); }
 
-  /// The builder fills in the request's two intervals.
+  /// The builder fills in the request's `interval` and `warpInterval`.
   void addRequest(const TracedRequest& request) {
     Warp& warp = warpAt(request.warp);
     TracedRequest& added = warp.requests.emplace_back(request);
     added.interval = interval_;
     added.warpInterval = static_cast<std::uint32_t>(warp.barriers.size());
   }
-  /// Spares a reader that knows how many there will be the growing of the list.
+  /// Avoids reallocation, for a reader that knows how many requests there will be.
   void reserveRequests(std::size_t count) { trace_.requests.reserve(count); }
-  /// Those before the last block barrier, in the order that they have in the trace.
+  /// The requests before the last block barrier, already in the order that they will have in the trace.
   std::span<const TracedRequest> settledRequests() const { return trace_.requests; }
 
   void addWarpBarrier(int warp, WarpBarrier barrier) { warpAt(warp).barriers.push_back(barrier); }
   std::span<const WarpBarrier> warpBarriers(int warp) { return warpAt(warp).barriers; }
 
-  /// Every warp passes it, after all that has been added so far.
+  /// Adds a barrier that every warp passes, after everything that has been added so far.
   void addBlockBarrier();
   std::uint32_t blockBarriers() const { return interval_; }
 
@@ -65,7 +65,7 @@ class TraceBuilder {
 
  private:
   struct Warp {
-    /// Since the last block barrier.
+    /// The warp's requests since the last block barrier.
     std::vector<TracedRequest> requests;
     std::vector<WarpBarrier> barriers;
   };

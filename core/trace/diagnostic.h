@@ -36,9 +36,10 @@ enum class DiagnosticCode : std::uint8_t {
 struct Diagnostic {
   Severity severity = Severity::Error;
   DiagnosticCode code = DiagnosticCode::Syntax;
-  /// As a compiler's: starts in lower case, has no full stop at the end, and names the cure where there is one.
+  /// It is worded like a compiler's message: it starts in lower case, has no final full stop, and names the cure if
+  /// there is one.
   std::string message;
-  /// One about a flag, or about the run as a whole, has no file.
+  /// A diagnostic about a flag, or about the run as a whole, has no file.
   Location location;
 
   bool operator==(const Diagnostic&) const = default;
@@ -58,7 +59,7 @@ std::string_view nameOf(Severity severity);
 std::string_view nameOf(DiagnosticCode code);
 
 Outcome outcomeOf(const Diagnostic& diagnostic);
-/// The worst of them.
+/// Returns the worst outcome of any of the diagnostics.
 Outcome outcomeOf(std::span<const Diagnostic> diagnostics);
 
 }  // namespace bankscope

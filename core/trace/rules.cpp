@@ -57,7 +57,7 @@ BrokenRule checkSitesAndPatterns(const Trace& trace) {
   return std::nullopt;
 }
 
-/// Null if the request is sound. There may be millions, so no message is made here.
+/// Returns what is wrong with a request, or null. There may be millions of requests, so no string is built here.
 const char* faultOf(const TracedRequest& request, const Trace& trace, int warps) {
   if (request.site >= trace.sites.size() || request.pattern >= trace.patterns.size() ||
       !isWithin(request.loopStep, trace.loopSteps.size()) || !isWithin(request.call, trace.sources.calls.size())) {

@@ -17,11 +17,12 @@ class SiteMap {
   SiteMap(std::size_t writtenSites, std::vector<std::vector<SiteId>> origins);
 
   std::span<const SiteId> originsOf(SiteId compiled) const { return origins_[compiled]; }
-  /// None for a site that stands for nothing in the source reader's trace.
+  /// A site as compiled has no owner if it matches no site as written.
   std::optional<SiteId> ownerOf(SiteId compiled) const;
   /// The sites as compiled that do some of a written site's work. There are none if the compiler dropped it.
   std::span<const SiteId> compiledFrom(SiteId written) const { return compiled_[written]; }
-  /// Those of them that it owns. Summed over every written site, no request is counted twice.
+  /// The sites as compiled that a site as written owns. Each has at most one owner, so a sum over these counts no
+  /// request twice.
   std::vector<SiteId> ownedBy(SiteId written) const;
 
   bool operator==(const SiteMap&) const = default;
@@ -31,8 +32,9 @@ class SiteMap {
   std::vector<std::vector<SiteId>> compiled_;
 };
 
-/// Joins two traces that were made apart. A site as compiled comes from the sites of its kind (load, store or atomic)
-/// on its own line, or else on the line of the innermost call to it that has any.
+/// Joins two traces that were made independently. A site as compiled is matched with the written sites of its kind
+/// (load, store or atomic) on its own line. If there are none, the lines of its callers are tried, from the innermost
+/// outward.
 SiteMap siteMapByLine(const Trace& written, const Trace& compiled);
 
 }  // namespace bankscope

@@ -19,7 +19,8 @@ using CallId = std::uint32_t;
 struct SourceFile {
   /// The path as the user gave it, in UTF-8; includes are looked for beside it.
   std::string name;
-  /// Empty for a file that is named but was not read, such as a library's header in a compiler's line table.
+  /// The text is empty for a file that is named but was not read, such as a library's header in a compiler's line
+  /// table.
   std::string text;
 };
 
@@ -46,12 +47,12 @@ inline std::string_view textIn(std::string_view text, SourceRange range) {
 
 /// Where something stands in the source, as far as that is known.
 struct Location {
-  /// None for what stands in no file: a flag, or machine code without line information.
+  /// There is no file for a command-line flag, or for machine code without line information.
   std::optional<FileId> file;
   /// Both count from 1, and are 0 where they are not known. The builder of a trace works them out from `bytes`.
   int line = 0;
   int column = 0;
-  /// None where only the line is known.
+  /// The bytes are absent if only the line is known.
   std::optional<ByteRange> bytes;
   /// The call that leads here. That call's own `caller` leads on outward, to the kernel.
   std::optional<CallId> caller;
@@ -66,24 +67,26 @@ struct Sources {
   std::vector<SourceFile> files;
   /// The file that the user opened and edits. Machine code may have none.
   std::optional<FileId> script;
-  /// The places of calls. Each comes after its own caller.
+  /// The locations of function calls. Each is listed after its own caller.
   std::vector<Location> calls;
 
-  /// Of one script, and nothing else.
+  /// Makes the sources of a trace that has only this script.
   static Sources of(SourceFile file) { return {.files = {std::move(file)}, .script = 0}; }
 
   bool isScript(std::optional<FileId> file) const { return file && file == script; }
-  /// The location itself if it is in the script, and else the innermost call in the script that leads to it.
+  /// Returns the location itself if it is in the script, and otherwise the innermost call in the script that leads to
+  /// it.
   std::optional<Location> inScript(Location location) const;
-  /// The bytes of that, if they are known.
+  /// Returns the bytes of `inScript(location)`, if they are known.
   std::optional<ByteRange> bytesInScript(const Location& location) const;
-  /// The name of the location's file. What stands in no file is reported under the script's name.
+  /// Returns the name of the location's file. A location with no file is reported under the script's name.
   std::string_view fileNameOf(const Location& location) const;
   /// Every file but the script.
   std::vector<const SourceFile*> includes() const;
 };
 
-/// Fills in the line and column of locations that have bytes. It reads each file once, however many they are.
+/// Fills in the line and column of locations that have bytes. It scans each file only once, however many locations it
+/// has.
 class LineFinder {
  public:
   explicit LineFinder(const Sources& sources) : sources_(sources), starts_(sources.files.size()) {}
@@ -96,12 +99,13 @@ class LineFinder {
   std::vector<std::vector<std::uint32_t>> starts_;
 };
 
-/// Whether `a` is read before `b`: by file, line and column. What stands in no file ties with the very start.
+/// Orders locations by file, line and column. A location with no file ties with the start of the first file.
 bool comesBefore(const Location& a, const Location& b);
 
-/// "line 8" in the file that it is seen from, "line 8 of tile.cuh" in another, and else "an unknown line".
+/// Names a line for a message about the file `seenFrom`: "line 8" in that file, "line 8 of tile.cuh" in another, or "an
+/// unknown line".
 std::string lineNameOf(const Sources& sources, const Location& location, std::optional<FileId> seenFrom);
-/// The same, as seen from the script.
+/// Names a line for a message about the script.
 inline std::string lineNameOf(const Sources& sources, const Location& location) {
   return lineNameOf(sources, location, sources.script);
 }

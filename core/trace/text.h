@@ -14,28 +14,28 @@ inline constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 
 std::string_view withoutByteOrderMark(std::string_view text);
 
-/// Why the bytes of a file are no text, if they are binary or in UTF-16, as a diagnostic's message.
+/// Returns a diagnostic's message if the file is binary or in UTF-16.
 std::optional<std::string> whyNotText(std::string_view bytes);
 
-/// Any byte of a UTF-8 character but its first.
+/// Whether the byte continues a UTF-8 character.
 constexpr bool isTrailByte(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
-/// Without the spaces, tabs and line endings around it.
+/// Strips spaces, tabs and line endings from both ends.
 std::string_view trimmed(std::string_view text);
 
-/// A byte-order mark stands before the first line.
+/// Returns where the line that holds `offset` starts. The first line starts after any byte-order mark.
 std::uint32_t lineStartAt(std::string_view text, std::uint32_t offset);
 
-/// Where the line's ending begins.
+/// Returns where the line's text ends and its line ending begins.
 std::uint32_t lineEndAt(std::string_view text, std::uint32_t offset);
 
-/// After the line's ending; the text's end for its last line.
+/// Returns where the next line starts, or the end of the text if there is no next line.
 std::uint32_t nextLineAt(std::string_view text, std::uint32_t offset);
 
 /// The line that holds `offset`, without its ending.
 std::string_view lineAt(std::string_view text, std::uint32_t offset);
 
-/// Each with its ending, so that together they are the text.
+/// Splits a text into lines. Each keeps its ending, so that together they are the whole text.
 std::vector<std::string_view> linesOf(std::string_view text);
 
 /// Both start at 1, and a column counts bytes. A byte-order mark takes no column.

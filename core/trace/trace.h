@@ -30,13 +30,13 @@ struct Dim3 {
 /// The one block that was run.
 struct Launch {
   Arch arch = defaultArch();
-  /// Empty for an expression or a fragment.
+  /// The kernel's name. It is empty for an expression or a fragment.
   std::string kernel;
   Dim3 block{.x = warpLanes};
   Dim3 grid;
   Dim3 blockIndex{0, 0, 0};
-  /// With the padding that aligns the dynamic memory, as nvcc counts it. In a trace, arrays start at multiples of 16
-  /// bytes, so the last may end a little past the sum of these two.
+  /// The static size includes the padding that aligns the dynamic memory, as nvcc counts it. In a trace, arrays start
+  /// at multiples of 16 bytes, so the last array may end a little past the sum of these two sizes.
   std::uint64_t staticBytes = 0;
   std::uint64_t dynamicBytes = 0;
 
@@ -49,7 +49,7 @@ struct Field {
   std::string name;
   std::uint32_t offset = 0;
   std::uint32_t bytes = 0;
-  /// Where the member is itself an array: of its innermost elements, and outermost first.
+  /// If the member is itself an array, these are the size of its innermost elements and its extents, outermost first.
   std::uint32_t elementBytes = 0;
   std::vector<std::uint32_t> extents;
 };
@@ -59,12 +59,13 @@ struct SharedArray {
   std::string name;
   Address base = 0;
   std::uint32_t bytes = 0;
-  /// As the script spells it: "float", "Point".
+  /// The element's type as the script spells it: "float", "Point".
   std::string elementType;
   std::uint32_t elementBytes = 4;
-  /// As declared: the element's, or a wider one that was asked for. At least 16 for the dynamic allocation.
+  /// The element's alignment, or a larger one that the declaration asks for. It is at least 16 for the dynamic
+  /// allocation.
   std::uint32_t alignment = 4;
-  /// Outermost first; none for a scalar.
+  /// The outermost extent comes first. A scalar has none.
   std::vector<std::uint32_t> extents;
   std::vector<Field> fields;
   bool dynamic = false;
@@ -76,17 +77,17 @@ struct SharedArray {
   Location declaration;
 };
 
-/// A place in the program that issues requests, for one array, operation and width. `a[i] += x` is two.
+/// A place in the program that issues requests, for one array, operation and width. `a[i] += x` is two sites.
 struct Site {
   /// It has a caller only if one chain of calls leads to all its requests, as to an instruction that was inlined.
   Location location;
-  /// As the program spells it, on one line and in valid UTF-8.
+  /// The access as the program spells it, on one line and in valid UTF-8.
   std::string text;
-  /// None where the reader cannot tell which array the pointer leads into.
+  /// There is no array if the reader cannot tell which one the pointer leads into.
   std::optional<ArrayId> array;
   Op op = Op::Load;
   int bytes = 4;
-  /// Under a branch or loop that depends on an unknown value, or with a request that reaches two arrays.
+  /// The site is under a branch or loop that depends on an unknown value, or one of its requests reaches two arrays.
   bool assumed = false;
   /// No exact rule exists for what it does.
   bool estimate = false;
@@ -102,7 +103,7 @@ struct LoopStep {
   std::optional<LoopStepId> outer;
   /// Index into `Trace::loopVariables`.
   std::uint32_t variable = 0;
-  /// In the lowest active lane.
+  /// The loop variable's value in the lowest active lane.
   std::int64_t value = 0;
 };
 
@@ -110,7 +111,7 @@ struct LoopStep {
 struct WarpBarrier {
   /// The mask as it was given, since the arms of a branch may each call __syncwarp. All lanes if it is unknown.
   LaneMask lanes = allLanes;
-  /// False for a shuffle, vote or match, which promises no order of memory.
+  /// It is false for a shuffle, vote or match, which does not order memory accesses.
   bool ordersMemory = true;
 
   bool operator==(const WarpBarrier&) const = default;
@@ -120,7 +121,7 @@ struct WarpBarrier {
 struct TracedRequest {
   SiteId site = 0;
   PatternId pattern = 0;
-  /// Block barriers that the warp has passed.
+  /// How many block barriers the warp has passed.
   std::uint32_t interval = 0;
   /// How many of its `Trace::warpBarriers` the warp has passed.
   std::uint32_t warpInterval = 0;
@@ -161,19 +162,19 @@ struct TraceHeader {
 /// All that one block asked of shared memory, under one reading of its program. A reader makes it with a
 /// `TraceBuilder`, and everything else only reads it. rules.h states what holds of every trace.
 struct Trace : TraceHeader {
-  /// In the order in which they are listed: for source code, from top to bottom.
+  /// The sites are in the order in which reports list them. For source code that is from top to bottom.
   std::vector<Site> sites;
   /// The distinct requests. Equal requests share one, so that it is costed and measured once.
   std::vector<Request> patterns;
-  /// From block barrier to block barrier; between two, warp by warp; and a warp's in the order it issued them.
+  /// The requests are sorted by barrier interval, then by warp, and then in the order in which the warp issued them.
   std::vector<TracedRequest> requests;
-  /// For each warp, in the order it passed them. Tiles that sync side by side have one each. Those that can order
-  /// nothing new may be left out.
+  /// Each warp's barriers, in the order in which it passed them. Cooperative-group tiles that sync side by side have
+  /// one barrier each. A barrier that can order nothing new may be left out.
   std::vector<std::vector<WarpBarrier>> warpBarriers;
 
   const Request& patternOf(RequestId request) const { return patterns[requests[request].pattern]; }
   const Site& siteOf(RequestId request) const { return sites[requests[request].site]; }
-  /// Empty for a site with no array.
+  /// The name is empty for a site with no array.
   std::string_view arrayNameOf(const Site& site) const {
     return site.array ? std::string_view(arrays[*site.array].name) : "";
   }

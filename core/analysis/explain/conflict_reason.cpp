@@ -11,7 +11,7 @@
 namespace bankscope::explaining {
 namespace {
 
-/// Lanes of one phase that take turns at one bank: the first lane of each turn.
+/// The lanes of one phase that take turns at one bank. Where several lanes share a turn, only the first is listed.
 struct Queue {
   LaneMask phase = 0;
   LaneMask lanes = 0;
@@ -60,7 +60,7 @@ std::string_view whyNoBroadcast(const ExplainedRequest& explained) {
   return "On 1.x a bank stores to one address at a time, even within a word.";
 }
 
-/// For lanes that queue although some of them want the same word.
+/// Explains why lanes queue although some of them want the same word.
 std::string turnsSentences(const ExplainedRequest& explained, const Queue& queue, int words) {
   return fmt::format("{} want {} of bank {}. {}", lanesPhrase(queue.lanes),
                      words == 1 ? "the same word" : spelled(words) + " words", queue.bank, whyNoBroadcast(explained));
@@ -85,7 +85,7 @@ std::string conflictSentence(const ExplainedRequest& explained, const Queue& que
                      banks, rules.passes == 2 ? ", and compare-and-swap makes every pass twice" : "");
 }
 
-/// Where there is no one stride: how far apart the first two lanes of the queue are.
+/// Says how far apart the first two lanes of the queue are. It is used where the lanes have no single stride.
 std::string distanceSentence(const ExplainedRequest& explained, const Queue& queue) {
   const int first = lowestLane(queue.lanes);
   const int second = lowestLane(queue.lanes & ~laneBit(first));

@@ -15,21 +15,21 @@ struct Explanation {
   std::string verdict;
   /// One or two sentences that name the cause.
   std::string reason;
-  /// The lanes and the bank that `reason` speaks of, for a picture to point at. Perhaps none.
+  /// The lanes and the bank that `reason` mentions, if any, so that a picture can point at them.
   LaneMask citedLanes = 0;
   std::optional<int> citedBank;
 
   bool operator==(const Explanation&) const = default;
 };
 
-/// With the array that the request goes to, the reason can speak of its rows and structs.
+/// If the array that the request goes to is given, the reason can speak of its rows and structs.
 Explanation explain(const Request& request, const Schedule& schedule, const Arch& arch,
                     const SharedArray* array = nullptr);
 
-/// "4-way conflict: 4 wavefronts where 1 would do", of a request or of a whole block.
+/// Words the verdict on a request or on a whole block: "4-way conflict: 4 wavefronts where 1 would do".
 std::string conflictVerdict(int ways, std::int64_t wavefronts, std::int64_t freeWavefronts);
 
-/// "4-way" or "free", of a request or of a site's worst. `ways` is at least 1.
+/// Returns "4-way" or "free", for a request or for a site's worst request. `ways` must be at least 1.
 std::string badgeFor(int ways);
 
 }  // namespace bankscope

@@ -6,7 +6,7 @@
 namespace bankscope::explaining {
 namespace {
 
-/// The first of the deliveries that serve the most lanes.
+/// Returns the delivery that serves the most lanes, or the first of them if there is a tie.
 Delivery widestDelivery(const Schedule& schedule) {
   Delivery widest;
   for (const Phase& phase : schedule.phases) {
@@ -45,7 +45,7 @@ std::string broadcastSentence(const ExplainedRequest& explained, const Delivery&
   return fmt::format("{} write {}, which takes one wavefront{}.", who, what, oneAddress ? "; one write wins" : "");
 }
 
-/// Why a request takes more than one phase.
+/// Explains why a request takes more than one phase.
 std::string phasesSentence(const ExplainedRequest& explained) {
   const PhaseRules& rules = explained.schedule.rules;
   if (rules.parts > 1) {
@@ -77,7 +77,7 @@ Reason pairedReason(const ExplainedRequest& explained) {
                       phasesPhrase(rules.phaseLanes), phasesPhrase(rules.phaseLanes / 2))};
 }
 
-/// Lanes share elements, so one might have hoped for fewer phases.
+/// Explains why a wide load did not pair, although some of its lanes share elements.
 Reason unpairedReason(const ExplainedRequest& explained) {
   const int one = lowestLane(mismatchedLanes(explained.request, 1));
   const int two = lowestLane(mismatchedLanes(explained.request, 2));

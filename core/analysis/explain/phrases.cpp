@@ -16,7 +16,8 @@
 namespace bankscope::explaining {
 namespace {
 
-/// The bytes from each lane to the next, where that is the same for all. Inactive lanes count as steps too.
+/// Returns the distance in bytes from each lane to the next, if it is constant. Inactive lanes keep their place in the
+/// sequence: lanes 0 and 2 at bytes 0 and 16 have a stride of 8.
 std::optional<std::int64_t> strideOf(const Request& request, LaneMask lanes) {
   if (laneCount(lanes) < 2) return std::nullopt;
   const int first = lowestLane(lanes);
@@ -28,7 +29,8 @@ std::optional<std::int64_t> strideOf(const Request& request, LaneMask lanes) {
   return std::abs(stride);
 }
 
-/// The start of a sentence that goes on with "shares a factor", in the terms of the array where those fit.
+/// Starts a sentence that goes on with "shares a factor". It speaks of the array's rows or structs if those explain the
+/// stride.
 std::string strideClause(const ExplainedRequest& explained, std::int64_t stride, const std::string& amount) {
   if (const SharedArray* array = explained.array) {
     if (array->extents.size() >= 2 && stride == std::int64_t{array->extents.back()} * array->elementBytes) {

@@ -24,10 +24,10 @@ struct Reason {
   std::optional<int> bank;
 };
 
-/// For a request with a conflict.
+/// Explains a request that has a conflict.
 Reason conflictReason(const ExplainedRequest& explained);
 
-/// For a request with an active lane and no conflict.
+/// Explains a request that has at least one active lane and no conflict.
 Reason freeReason(const ExplainedRequest& explained);
 
 }  // namespace bankscope::explaining

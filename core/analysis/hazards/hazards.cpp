@@ -34,7 +34,8 @@ std::string elementNameOf(const Trace& trace, RequestId request, Address byte) {
 
 std::vector<Diagnostic> findHazards(const Trace& trace, const std::stop_token& stop) {
   std::vector<Diagnostic> found;
-  // The load and the store of `a[i] += x` are two sites but one access. Sites with no location are each their own.
+  // The load and the store of `a[i] += x` are two sites but one access. Each site with no location counts as an access
+  // of its own.
   const auto accessOf = [&](SiteId id) {
     const Location& location = trace.sites[id].location;
     return std::pair(location, location.file ? SiteId{0} : id);
@@ -47,7 +48,8 @@ std::vector<Diagnostic> findHazards(const Trace& trace, const std::stop_token& s
 
   const Races races = findRaces(trace, stop);
   for (const Race& race : races.acrossWarps) add(hazardOf(trace, race));
-  // The missing barrier is the news. What else looks wrong at those sites may well follow from it.
+  // A missing block barrier is the main finding. Other hazards at the same sites probably follow from it, so they are
+  // not reported.
   for (const Race& race : races.acrossWarps) {
     for (const LaneAccess& access : {race.earlier, race.later})
       reported.insert(accessOf(trace.requests[access.request].site));

@@ -7,7 +7,8 @@
 
 namespace bankscope::hazards {
 
-/// Races, reliance on lockstep, and reads of what nothing wrote: at most one for each access in the source.
+/// Finds races, reliance on lockstep, and reads of memory that nothing wrote. Each access in the source gets at most
+/// one diagnostic.
 std::vector<Diagnostic> findHazards(const Trace& trace, const std::stop_token& stop);
 
 }  // namespace bankscope::hazards

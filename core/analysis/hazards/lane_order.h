@@ -7,18 +7,18 @@
 
 namespace bankscope::hazards {
 
-/// Which accesses of a warp's lanes its barriers have put before which other lanes: a vector clock for each lane.
+/// The happens-before order among the lanes of one warp, kept as a vector clock for each lane.
 ///
-/// A time is the number of the first request that comes after it, and never goes back.
+/// A barrier's time is the number of the first request that comes after it. Times never decrease.
 class LaneOrder {
  public:
-  /// These lanes wait for each other, and so for all that any of them has waited for.
+  /// Records a barrier. Its lanes wait for each other, and so for every lane that any of them has waited for before.
   void pass(LaneMask lanes, RequestId time);
 
-  /// Those of `others` whose accesses just before `time` are not yet ordered before what `lane` does next.
+  /// Returns those of `others` whose accesses just before `time` are not yet ordered before what `lane` does next.
   LaneMask unorderedFor(int lane, LaneMask others, RequestId time) const;
 
-  /// Those of `lanes` that have passed no barrier from `time` on.
+  /// Returns those of `lanes` that have passed no barrier at or after `time`.
   LaneMask withoutBarrierSince(LaneMask lanes, RequestId time) const {
     return time > lastOfAny_ ? lanes : withoutOwnBarrierSince(lanes, time);
   }
@@ -30,7 +30,7 @@ class LaneOrder {
   LaneMask withoutOwnBarrierSince(LaneMask lanes, RequestId time) const;
 
   std::array<Clock, warpLanes> clocks_{};
-  /// Nearly all barriers are of the whole warp. They leave the clocks alone.
+  /// Nearly all barriers hold the whole warp. Those only set this time, which is cheaper than updating the clocks.
   RequestId lastOfAll_ = 0;
   RequestId lastOfAny_ = 0;
 };

@@ -29,7 +29,8 @@ ProgramPoint programPointOf(const Trace& trace, RequestId request) {
   return {at->site, std::ranges::count(before, at->site, &TracedRequest::site)};
 }
 
-/// Where a warp reaches that point; if it leaves the loop sooner, where it last passes the site.
+/// Returns the position at which a warp reaches that point. If the warp leaves the loop sooner, it is the position at
+/// which it last passes the site.
 std::optional<std::size_t> positionIn(std::span<const TracedRequest> turn, ProgramPoint point) {
   std::optional<std::size_t> position;
   for (std::size_t i = 0; i < turn.size() && point.round >= 0; ++i) {
@@ -40,7 +41,8 @@ std::optional<std::size_t> positionIn(std::span<const TracedRequest> turn, Progr
   return position;
 }
 
-/// The trace has one warp after the other, which says nothing of which access the programmer meant to come first.
+/// Whether the race's later access comes first in the program. The trace lists one warp after the other, which says
+/// nothing about the order that the programmer meant.
 bool isReversed(const Trace& trace, const Race& race) {
   const ProgramPoint a = programPointOf(trace, race.earlier.request);
   const ProgramPoint b = programPointOf(trace, race.later.request);
@@ -65,7 +67,7 @@ std::string_view verbOf(const Site& site) {
   return "updates";
 }
 
-/// False where the text is not at hand.
+/// Whether no semicolon stands between the two. It is false if the source text is not available.
 bool inOneStatement(const Sources& sources, const Location& a, const Location& b) {
   if (a.file != b.file || !a.bytes || !b.bytes) return false;
   const auto [begin, end] = std::minmax(a.bytes->begin, b.bytes->begin);

@@ -13,10 +13,11 @@
 namespace bankscope::hazards {
 namespace {
 
-/// More than anyone reads, and few enough that each can be explained at leisure.
+/// This is more races than anyone reads, and few enough that wording them all takes no noticeable time.
 constexpr std::size_t mostRaces = 200;
 
-/// From the first byte that something touches to just past its last. It spares most reads a look at their cells.
+/// The span from the first byte that is touched to just past the last. Most reads lie outside the span of their
+/// interval's writes, so their cells need not be checked.
 struct Footprint {
   Address begin = std::numeric_limits<Address>::max();
   Address end = 0;
@@ -38,27 +39,29 @@ Footprint footprintOf(const Request& request) {
 
 /// The lanes of one warp that used a cell in one way.
 struct Use {
-  /// Just after the latest of their requests, as `LaneOrder` counts; 0 for none.
+  /// The number of their latest request plus one, which is a time as `LaneOrder` counts it. It is 0 if there was no
+  /// use.
   RequestId time = 0;
   LaneMask lanes = 0;
 };
 
-/// Reads never clash with each other, nor do atomics, so several warps may have a use at once.
+/// Reads never race with each other, nor do atomics, so several warps may use a cell in these ways at once.
 struct ConcurrentUse {
   Use latest;
-  /// Left by an earlier warp, when a later one took over `latest`.
+  /// The use by an earlier warp, which is moved here when a later warp takes over `latest`.
   Use foreign;
 };
 
-/// What the present barrier interval has done to the smallest piece of memory that any request takes. Older uses
-/// stay in it, and are told by their time.
+/// The shadow state of one cell of memory, which is as wide as the trace's narrowest request. Cells are not cleared at
+/// a barrier: a use from an earlier interval is recognised by its time, and ignored.
 struct Cell {
   Use write;
   ConcurrentUse reads;
   ConcurrentUse atomics;
 };
 
-/// Needs the requests of an interval to come warp by warp, so that a request's number tells whose it is.
+/// Replays a trace over shadow memory, one barrier interval at a time. The requests of an interval come warp by warp,
+/// so a request's number alone tells whether it belongs to the present warp or to an earlier one.
 class RaceFinder {
  public:
   explicit RaceFinder(const Trace& trace) : trace_(trace) {
@@ -100,7 +103,8 @@ class RaceFinder {
     }
   }
 
-  /// A shuffle or vote promises no order of memory, but what was read before one is nearly always what it passes on.
+  /// A shuffle or vote does not order memory. It is still taken to order earlier reads, because the value that it
+  /// passes on is nearly always the one that was read.
   void pass(const WarpBarrier& barrier) {
     readOrder_.pass(barrier.lanes, current_);
     if (barrier.ordersMemory) writeOrder_.pass(barrier.lanes, current_);
@@ -138,7 +142,7 @@ class RaceFinder {
   }
 
   void write(Cell& cell) {
-    // Lanes of one store that meet do not rely on lockstep: one of them wins on every GPU.
+    // Lanes of one store that write the same cell do not rely on lockstep: one of them wins on every GPU.
     if (cell.write.time == current_ + 1) {
       cell.write.lanes |= laneBit(lane_);
       return;
@@ -149,7 +153,8 @@ class RaceFinder {
     cell.write = {current_ + 1, laneBit(lane_)};
   }
 
-  /// Writing what is there already harms no one, and lets this thread read it without waiting for the others.
+  /// Handles a store of the value that the cell already holds. That harms no other thread, and lets this thread read
+  /// the cell without waiting for the others.
   void repeat(Cell& cell) const {
     if (cell.write.time > intervalStart_) join(cell.write, writeOrder_);
   }
@@ -159,7 +164,8 @@ class RaceFinder {
     join(use.latest, order);
   }
 
-  /// A use has one time, which would be too late for lanes that have passed a barrier since, so those are dropped.
+  /// Adds the present lane to a use. A use has only one time, which would be too late for the lanes that have passed a
+  /// barrier since, so those lanes are dropped.
   void join(Use& use, const LaneOrder& order) const {
     use = {current_ + 1, laneBit(lane_) | order.withoutBarrierSince(use.lanes, use.time)};
   }
@@ -183,7 +189,8 @@ class RaceFinder {
     if (lanes != 0) report(cell, use, lanes);
   }
 
-  /// A compare-and-swap loop begins with a plain read, and a volatile read may watch a counter: both are meant.
+  /// Two races between a load and an atomic are intended: the plain read that begins a compare-and-swap loop, and a
+  /// volatile read that watches a counter.
   bool isIntentional(RequestId load, RequestId atomic) const {
     const Site& site = trace_.siteOf(atomic);
     if (groupOf(trace_.siteOf(load).op) != OpGroup::Load || groupOf(site.op) != OpGroup::Atomic) return false;
@@ -201,7 +208,8 @@ class RaceFinder {
     list.push_back({laneAccessAt(earlier, lanes, byte), {current_, lane_}, byte});
   }
 
-  /// A use gathers lanes over several requests but names only the latest, so look back for the one that fits.
+  /// A use gathers lanes over several requests but remembers only the latest, so this looks back for the request that
+  /// really touched the byte.
   LaneAccess laneAccessAt(RequestId latest, LaneMask lanes, Address byte) const {
     const OpGroup group = groupOf(trace_.siteOf(latest).op);
     for (RequestId id = latest + 1; id-- > intervalStart_;) {
@@ -214,7 +222,7 @@ class RaceFinder {
     return {latest, lowestLane(lanes)};
   }
 
-  /// Whether it is across warps, and the two sites.
+  /// Identifies a race by whether it is across warps, and by its two sites.
   using Key = std::tuple<bool, SiteId, SiteId>;
 
   const Trace& trace_;
@@ -229,7 +237,7 @@ class RaceFinder {
   LaneOrder readOrder_;
   LaneOrder writeOrder_;
   std::set<Key> seen_;
-  /// A clash mostly repeats for lane after lane, which this answers faster than `seen_`.
+  /// The same race mostly repeats for lane after lane, and this recognises that faster than `seen_` does.
   std::optional<Key> lastKey_;
   Races races_;
 };

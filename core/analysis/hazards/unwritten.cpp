@@ -9,8 +9,8 @@
 namespace bankscope::hazards {
 namespace {
 
-/// For each site, whether it reads memory that is stored to, and only by stores whose addresses are all known. A site
-/// with no array may reach any of them.
+/// Says for each site whether its reads are worth checking: its array is stored to, and the addresses of all those
+/// stores are known. A site with no array may reach any array.
 std::vector<bool> sitesToWatch(const Trace& trace) {
   std::vector<bool> stored(trace.arrays.size());
   std::vector<bool> doubtful = arraysWithUnseenStores(trace);
@@ -42,7 +42,7 @@ class WrittenBytes {
     for (const int lane : LanesOf(servedLanes(request))) std::ranges::fill(bytesOf(request, lane), 1);
   }
 
-  /// The first lane that wants a byte which is not written, and that byte.
+  /// Returns the first lane that reads an unwritten byte, and that byte.
   std::optional<std::pair<int, Address>> firstGap(const Request& request) {
     for (const int lane : LanesOf(servedLanes(request))) {
       const std::span<std::uint8_t> bytes = bytesOf(request, lane);
@@ -66,7 +66,7 @@ class WrittenBytes {
 std::vector<Hazard> findUnwrittenReads(const Trace& trace) {
   std::vector<bool> watched = sitesToWatch(trace);
   WrittenBytes memory(endOfMemory(trace));
-  // Nothing is ever unwritten, so a pattern that has found or left all its bytes written needs no second look.
+  // A written byte stays written, so a pattern whose bytes are all written need not be checked again.
   std::vector<bool> settled(trace.patterns.size());
   std::vector<Hazard> notes;
   for (RequestId id = 0; id < trace.requests.size(); ++id) {

@@ -8,7 +8,7 @@
 namespace bankscope::fixing {
 namespace {
 
-/// The token before a value, or before the `?:` that it is an arm of.
+/// Returns the token before a value, or before the whole `?:` if the value is one of its arms.
 int receiverOf(const Tokens& tokens, Span value) {
   int token = value.begin - 1;
   if (!isAnyOf(tokens[token], {"?", ":"})) return token;

@@ -19,11 +19,11 @@ bool isReturned(const Tokens& tokens, Span value);
 
 struct Assignment {
   int equals = 0;
-  /// Of the variable that is given the value.
+  /// The declaration of the variable that is assigned to.
   int declaration = 0;
 };
 
-/// The value may be an arm of `?:`.
+/// Finds the assignment of a value to a variable. The value may be an arm of `?:`.
 std::optional<Assignment> assignmentOf(const Tokens& tokens, Span value);
 
 struct Argument {
@@ -34,10 +34,11 @@ struct Argument {
 
 std::optional<Argument> argumentOf(const Tokens& tokens, Span value);
 
-/// `atomicAdd(&bins[i], 1)` touches that element alone.
+/// Whether the pointer is passed to a built-in atomic. `atomicAdd(&bins[i], 1)` touches only that element, so the
+/// pointer goes no further.
 bool isAtomicsOperand(const Tokens& tokens, Span pointer);
 
-/// As in `FLOAT4(tile[r][c])`.
+/// Whether the element is passed to a macro that takes its address, as in `FLOAT4(tile[r][c])`.
 bool isCastByMacro(const Tokens& tokens, Span element);
 
 }  // namespace bankscope::fixing

@@ -21,8 +21,8 @@ FixContext::FixContext(const Analysis& analysed, std::size_t targetIndex, const 
       index(targetIndex) {
   const std::vector<Target> targets = targetsOf(analysis);
   target = targets[index];
-  // A trace says where each access stands, but not where its address came from. With an unknown name in that place,
-  // the access drops out of it.
+  // A trace says where each access stands, but not where its address came from. To find that out, the name is replaced
+  // by an unknown one and the script is run again: any access that it led to drops out of the trace.
   uses = usesOf(tokens, analysis, target, [&](int name) {
     const SourceFile trial = edited(analysis, {replacing(tokens[name].range, "bankscope_unknown")});
     return analyzer(trial, stop).written.trace.requests.size() != analysis.written.trace.requests.size();
@@ -33,7 +33,7 @@ FixContext::FixContext(const Analysis& analysed, std::size_t targetIndex, const 
     if (all.fixedExtents) continue;
     for (const Subscript& subscript : all.subscripts) layoutSpans.push_back(subscript.index);
     for (const std::vector<Span>& extents : all.declarators) {
-      // What counts the rows as well is the tile's size, not a pad.
+      // The first extent is left out: a constant that also sets the number of rows is the tile's size, and not a pad.
       layoutSpans.insert(layoutSpans.end(), extents.begin() + (extents.size() > 1 ? 1 : 0), extents.end());
     }
   }

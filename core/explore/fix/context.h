@@ -8,12 +8,13 @@
 
 namespace bankscope::fixing {
 
-/// A script that ran, one of its targets, and the places in its text that bear on that.
+/// What the rewriting of one target works from: the script's analysis and tokens, the target's uses, and a way to run
+/// an edited script.
 struct FixContext {
-  /// The analysis and the analyzer must outlive it.
+  /// The analysis and the analyzer must outlive this object.
   FixContext(const Analysis& analysed, std::size_t targetIndex, const Analyzer& itsAnalyzer, std::stop_token stopToken);
 
-  /// Of the script with these edits, given in any order.
+  /// Analyses the script with these edits, which may be in any order.
   Analysis analyzeWith(const Edits& edits) const;
 
   /// Whether a file that the script includes might use this name.
@@ -23,11 +24,12 @@ struct FixContext {
   const Analyzer& analyzer;
   std::stop_token stop;
   Tokens tokens;
-  /// The target's place in `targetsOf`.
+  /// The target's index in `targetsOf(analysis)`.
   std::size_t index;
   Target target;
   Uses uses;
-  /// The indices and the lengths of rows, of all the script's arrays that are free to change.
+  /// The indices and row lengths of all the script's arrays whose extents may change. A constant that is used only in
+  /// these affects nothing but layout.
   std::vector<Span> layoutSpans;
 };
 

@@ -8,7 +8,7 @@
 namespace bankscope::fixing {
 namespace {
 
-/// The brace that opens the body after these parameters.
+/// Finds the brace that opens the function body after these parameters.
 std::optional<int> bodyAfter(const Tokens& tokens, int parameters) {
   int token = tokens.after(parameters);
   while (isAnyOf(tokens[token], {"const", "noexcept", "mutable"})) ++token;
@@ -18,7 +18,8 @@ std::optional<int> bodyAfter(const Tokens& tokens, int parameters) {
   return tokens[token].is("{") ? std::optional(token) : std::nullopt;
 }
 
-/// The last name before any extents or default: the `t` of `const float (&t)[N]`.
+/// Finds a parameter's name, which is the last name before any extents or default value: the `t` of `const float
+/// (&t)[N]`.
 int nameIn(const Tokens& tokens, Span parameter) {
   int name = parameter.begin;
   for (int token = parameter.begin; token < parameter.end && !isAnyOf(tokens[token], {"[", "="}); ++token) {
@@ -32,7 +33,7 @@ int statementStartOf(const Tokens& tokens, int token) {
   return token;
 }
 
-/// The `b` of `int a = 0, b = 1` or of `int a[2], b[2]`.
+/// Whether a comma introduces another declarator, as it does before the `b` of `int a = 0, b = 1` or `int a[2], b[2]`.
 bool continuesDeclaration(const Tokens& tokens, int comma) {
   const int around = tokens.enclosing(comma);
   if (!tokens[comma].is(",") || isAnyOf(tokens[around], {"(", "["}) || tokens[around - 1].is("=")) return false;
@@ -80,7 +81,7 @@ std::optional<int> declarationAt(const Tokens& tokens, std::string_view name, in
     if (tokens[token].is(name) && declaresName(tokens, token) && scopeAround(tokens, token).holds(place)) return token;
   }
   const auto isIt = [&](const MacroDefinition& macro) { return tokens[macro.name].is(name); };
-  // Of several definitions, the tokens cannot tell which one holds.
+  // If a macro has several definitions, the tokens cannot tell which one is in force.
   if (std::ranges::count_if(tokens.macros(), isIt) != 1) return std::nullopt;
   return std::ranges::find_if(tokens.macros(), isIt)->name;
 }
@@ -94,7 +95,7 @@ std::optional<Span> valueOf(const Tokens& tokens, int declaration) {
   if (macro != tokens.macros().end()) return macro->body;
   if (!tokens[declaration + 1].is("=")) return std::nullopt;
   const Span value = valueAfter(tokens, declaration + 1);
-  // A `>` there ends a template's parameters, whose defaults need not hold.
+  // A `>` means that this is the default of a template parameter, which an instance may override.
   return countOutsideBrackets(tokens, value, ">") > 0 ? std::nullopt : std::optional(value);
 }
 

@@ -9,7 +9,7 @@
 namespace bankscope::fixing {
 namespace {
 
-/// Neither a member nor a type.
+/// Whether the token names a variable or a constant, and not a member or a type.
 bool namesAValue(const Tokens& tokens, int token) {
   const bool type = isName(tokens[token + 1]) && !tokens[token + 1].startsLine;
   return isName(tokens[token]) && !tokens[token - 1].is(".") && !type && !isAnyOf(tokens[token], {"int", "unsigned"});

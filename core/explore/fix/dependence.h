@@ -8,14 +8,15 @@
 
 namespace bankscope::fixing {
 
-/// The tokens of these expressions, and of the values and loop heads of the names in them, and so on.
+/// Collects the tokens of these expressions and, recursively, of whatever defines the names in them: an initializer, a
+/// macro's body or the head of a `for` loop.
 std::vector<int> tokensBehind(const Tokens& tokens, std::vector<Span> expressions);
 
-/// Whether an argument, a template's parameter or the block's place may bear on an expression.
+/// Whether an expression may depend on an argument, a template parameter, `blockIdx` or `gridDim`.
 bool dependsOnLaunch(const Tokens& tokens, Span expression);
 
-/// Whether a copy of an expression at a later token would compile, have the same value and change nothing. A run
-/// cannot tell: where `tx` or `tid` is out of scope, a script is lent its own.
+/// Whether a copy of an expression at a later token would compile, have the same value and have no side effect. A trial
+/// run cannot tell, because where `tx` or `tid` is out of scope the source reader supplies a built-in of that name.
 bool canBeRepeatedAt(const Tokens& tokens, Span expression, int place);
 
 }  // namespace bankscope::fixing

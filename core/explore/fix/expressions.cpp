@@ -7,7 +7,8 @@
 namespace bankscope::fixing {
 namespace {
 
-/// None for a number with a base or a suffix, which a new one would lose.
+/// Returns the value of a plain decimal number. A number with a base or a suffix is refused, since rewriting it would
+/// lose those.
 std::optional<std::int64_t> plainNumberOf(const script::Token& token) {
   const std::optional<script::NumberLiteral> number = script::numberSpelled(token.text);
   if (!number || std::to_string(number->integer) != token.text) return std::nullopt;
@@ -83,7 +84,7 @@ Edits addingTo(const Tokens& tokens, Span expression, std::int64_t amount) {
     return {replacing(tokens[inner.end - 1].range, std::to_string(*number + amount))};
   }
   const bool loose = !isSum(tokens, inner);
-  // A macro's body may land beside any operator.
+  // A macro's body may be expanded beside any operator, so the sum needs brackets.
   const bool bare = inner == expression && tokens.inDirective(inner.begin) && !tokens[inner.begin - 1].is("[");
   return {inserting(range.begin, std::string((loose ? 1 : 0) + (bare ? 1 : 0), '(')),
           inserting(range.end, fmt::format("{} {} {}{}", loose ? ")" : "", amount < 0 ? '-' : '+', std::abs(amount),

@@ -12,14 +12,14 @@ namespace bankscope::fixing {
 
 bool isZero(const Tokens& tokens, Span expression);
 
-/// The longest run from here that holds no operator looser than `+` and `-`.
+/// Returns the longest expression from `begin` that has no operator of lower precedence than `+` and `-`.
 Span sumFrom(const Tokens& tokens, int begin);
 bool isSum(const Tokens& tokens, Span expression);
 
 /// Whether adding to the expression's last token adds as much to the whole.
 bool endsInATerm(const Tokens& tokens, Span expression);
 
-/// `=`, `+=` and the like, `++` or `--`.
+/// Whether the token is `=`, a compound assignment such as `+=`, `++` or `--`.
 bool isAssigning(const script::Token& token);
 bool hasSideEffects(const Tokens& tokens, Span expression);
 
@@ -28,10 +28,11 @@ Span valueAfter(const Tokens& tokens, int equals);
 
 int countOutsideBrackets(const Tokens& tokens, Span expression, std::string_view spelling);
 
-/// The `f` of `f(` or `f<...>(`.
+/// Finds the `f` of `f(` or `f<...>(`, given the bracket.
 int nameBeforeArguments(const Tokens& tokens, int bracket);
 
-/// Adds to an expression, or to the number that ends it.
+/// Adds an amount to an expression. A number at its end is changed in place: `N + 1` becomes `N + 2`, while `N` becomes
+/// `N + 1`.
 Edits addingTo(const Tokens& tokens, Span expression, std::int64_t amount);
 
 }  // namespace bankscope::fixing

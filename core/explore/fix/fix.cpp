@@ -16,7 +16,7 @@ using namespace fixing;
 
 constexpr std::size_t mostFixes = 5;
 
-/// Bytes removed and added.
+/// Counts the bytes that are removed and added.
 std::size_t editSize(std::string_view before, std::string_view after) {
   std::size_t size = 0;
   for (const TextEdit& edit : editsByLine(before, after)) size += edit.end - edit.begin + edit.replacement.size();
@@ -29,10 +29,10 @@ void rank(std::vector<Fix>& fixes, std::string_view text) {
   });
 }
 
-/// The best of each kind, unless it gains less than half of what the best of all does.
+/// Keeps the best fix of each kind, unless it gains less than half as much as the best of all.
 std::vector<Fix> bestOfEachKind(std::vector<Fix> fixes, const FixFigures& before, std::string_view text) {
   rank(fixes, text);
-  // Of two pads that do the same, the one that wastes less.
+  // Of two pads that save the same, prefer the one that wastes less memory.
   std::ranges::stable_sort(fixes, {},
                            [](const Fix& fix) { return std::pair(fix.after.compiled, fix.after.sharedBytes); });
   std::vector<Fix> kept;
@@ -46,7 +46,8 @@ std::vector<Fix> bestOfEachKind(std::vector<Fix> fixes, const FixFigures& before
   return kept;
 }
 
-/// The ranked fixes of one target. Where they fall short, it adds the reason to `advice`.
+/// Returns the ranked fixes of one target. If there are none, or a better layout could not be written, it adds the
+/// reason to `advice`.
 std::vector<Fix> fixesFor(const Analysis& analysis, std::size_t index, const Analyzer& analyzer,
                           const std::stop_token& stop, std::vector<Advice>& advice) {
   const std::vector<Target> targets = targetsOf(analysis);
@@ -72,7 +73,8 @@ std::vector<Fix> fixesFor(const Analysis& analysis, std::size_t index, const Ana
   return fixes;
 }
 
-/// Adds to a fix the best one for each further target, as the text then stands.
+/// Extends a fix with the best fix for each further target. Each is searched for in the text that the previous ones
+/// left.
 Fix extended(const Analysis& before, Fix fix, const std::vector<std::size_t>& targets, const Analyzer& analyzer,
              const std::stop_token& stop) {
   for (const std::size_t target : targets) {
@@ -129,7 +131,7 @@ FixSearch findFixes(const Analysis& analysis, const Analyzer& analyzer, const st
     std::vector<Fix> fixes = fixesFor(analysis, index, analyzer, stop, search.advice);
     if (!fixes.empty()) fixable.emplace(fixes.front().after.compiled, index);
     for (Fix& fix : fixes) {
-      // A constant that several arrays share is found for each.
+      // A change to a constant that several arrays share is found once for each array, but listed only once.
       if (std::ranges::count(search.fixes, fix.text, &Fix::text) == 0) search.fixes.push_back(std::move(fix));
     }
   }

@@ -8,6 +8,20 @@
 
 #include "pipeline/analysis.h"
 
+// Finds a layout of a shared array that removes its conflicts, and writes that layout into the script. Each array
+// (target.h) goes through three stages:
+//
+// - The search (search.h) tries pads, skews, swizzles and swaps (layout.h) on the requests that were already traced
+//   (workload.h). It runs no script, so it can try thousands, and it returns the best few.
+// - The rewriting (rewrite.h) turns a layout into text edits. uses.h finds the array's extents and subscripts, also in
+//   macros and in code that did not run. It works from tokens alone (declarations.h, expressions.h and their like), so
+//   an edit is only a guess.
+// - The proof (proof.h) compares a run of the edited script with the original run. A fix is offered only if every load
+//   still reads what it read before.
+//
+// trials.h takes one array through these stages. fix.cpp ranks the results, and combines the fixes of several arrays.
+// wording.h and summary.h put them into words.
+
 namespace bankscope {
 
 enum class LayoutKind : std::uint8_t { Pad, Skew, Swizzle, Swap, StructPad };
@@ -21,23 +35,24 @@ struct LayoutChange {
   LayoutKind kind = LayoutKind::Pad;
   /// "Pad rows of tile to 33: PAD = 1"
   std::string title;
-  /// Where an element goes, in C: "tile[r][c ^ r]". Empty where only a declaration changes.
+  /// The new index of an element in C, such as "tile[r][c ^ r]". It is empty if only a declaration changes.
   std::string expression;
-  /// Where they apply: "Swizzle<3,3,3> on half elements of 2 bytes", and "CU_TENSOR_MAP_SWIZZLE_128B".
+  /// The swizzle's names in CuTe and in the tensor copy engine, if it has any: "Swizzle<3,3,3> on half elements of 2
+  /// bytes" and "CU_TENSOR_MAP_SWIZZLE_128B".
   std::string cute;
   std::string tensorMap;
 };
 
 /// What one block costs.
 struct FixFigures {
-  /// Wavefronts.
+  /// The block's wavefronts, as compiled and as written.
   std::int64_t compiled = 0;
   std::int64_t written = 0;
-  /// What the same requests would take as compiled, if none had a conflict.
+  /// The wavefronts that the same requests would take as compiled, if none had a conflict.
   std::int64_t floor = 0;
-  /// None for an index expression, whose array is as large as it needs.
+  /// An index expression has no size, because its array is as large as it needs to be.
   std::optional<std::int64_t> sharedBytes;
-  /// On a multiprocessor.
+  /// How many such blocks fit on a multiprocessor.
   int blocks = 0;
 };
 
@@ -47,33 +62,34 @@ struct Fix {
   std::vector<LayoutChange> changes;
   /// The whole script with the fix.
   std::string text;
-  /// From a run of that text.
+  /// The cost of the fixed script, taken from a run of it.
   FixFigures after;
 };
 
 /// Why an array's conflicts get no fix, or none as good as one made by hand.
 struct Advice {
   std::string array;
-  /// In whole sentences.
   std::string reason;
-  /// A layout to adopt by hand, and the block's wavefronts as compiled that the search expects of it. Not proved.
+  /// A layout that the user could adopt by hand, and the block's wavefronts as compiled that the search expects under
+  /// it. Neither is proved.
   std::optional<LayoutChange> layout;
   std::int64_t expected = 0;
 };
 
 struct FixSearch {
   FixFigures before;
-  /// The best first: by wavefronts as compiled, then blocks on a multiprocessor, then the size of the edit.
+  /// The best fix comes first. They are ranked by wavefronts as compiled, then by blocks on a multiprocessor, then by
+  /// the size of the edit.
   std::vector<Fix> fixes;
   std::vector<Advice> advice;
-  /// What the fixes' proof covers; or, with no fix, why there is none.
+  /// Says what the proof of the fixes covers or, if there is no fix, why not.
   std::string note;
 };
 
 /// `analysis` must have come from `analyzer`. After a stop the result is incomplete.
 FixSearch findFixes(const Analysis& analysis, const Analyzer& analyzer, const std::stop_token& stop = {});
 
-/// Of the script as the fix leaves it.
+/// Analyses the script with the fix applied.
 Analysis analyzeFixed(const Analysis& before, const Fix& fix, const Analyzer& analyzer, const std::stop_token& stop);
 
 FixFigures figuresOf(const Analysis& analysis);

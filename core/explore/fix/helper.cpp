@@ -11,7 +11,8 @@
 namespace bankscope::fixing {
 namespace {
 
-/// The token itself, or else the outermost `#if` around it whose arm ends before `last`.
+/// Returns `first`, or the outermost `#if` around it whose arm ends before `last`. A helper defined inside that arm
+/// might be missing at `last`.
 int aboveConditionals(const Tokens& tokens, int first, int last) {
   std::vector<int> open;
   int place = first;
@@ -26,7 +27,8 @@ int aboveConditionals(const Tokens& tokens, int first, int last) {
   return place;
 }
 
-/// The start of a line above all the uses, outside any function, and above the comment on what follows.
+/// Chooses where to define a helper: at the start of a line above all the uses, outside any function, and above the
+/// comment of the code that follows.
 std::uint32_t placeAbove(const Tokens& tokens, const Uses& uses) {
   int first = tokens.outermostStatementOf(uses.first).begin;
   const auto seenByAll = [&](int scope) {

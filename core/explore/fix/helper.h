@@ -8,21 +8,23 @@
 
 namespace bankscope::fixing {
 
-/// A named function, or where the script has no place for one a macro, that gives an index its new value.
+/// A function that a fix adds to the script to compute a new index, such as `swizzle(row, column)`. It is a macro where
+/// the script has no place for a function.
 struct IndexHelper {
   IndexMap map;
   std::string name;
-  /// None if the script has this very helper already.
+  /// The edits that define it. There are none if the script already has this very helper.
   Edits definition;
 };
 
-/// A fragment goes back into a kernel's body, where no function can be defined.
+/// A fragment will be pasted back into a kernel's body, where no function can be defined.
 inline bool helperIsMacro(const FixContext& context) { return context.analysis.outline.form != Form::SourceFile; }
 
-/// One for each dimension that a skew or a swizzle changes.
+/// Makes one helper for each dimension whose index a skew or a swizzle changes.
 std::vector<IndexHelper> helpersFor(const FixContext& context, const Layout& layout);
 
-/// The one for steps that take the target for a flat array; none if the layout cannot be put in such terms.
+/// Makes the helper for subscripts that treat the target as a flat array, if the layout can be expressed on a flat
+/// index.
 std::optional<IndexHelper> flatHelperFor(const FixContext& context, const Layout& layout);
 
 }  // namespace bankscope::fixing

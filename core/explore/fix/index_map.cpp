@@ -7,7 +7,8 @@
 namespace bankscope::fixing {
 namespace {
 
-/// The bits `mask` of an index, moved up by `shift`, or down. A mask of `all` is left out.
+/// Writes the bits `mask` of an index, shifted left by `shift`, or right if that is negative. An unshifted mask equal
+/// to `all` changes nothing, and is left out.
 std::string movedBits(const std::string& index, std::uint32_t mask, std::uint32_t all, int shift) {
   if (shift < 0) return fmt::format("(({} >> {}) & {})", index, -shift, mask >> -shift);
   if (shift > 0) return fmt::format("(({} & {}) << {})", index, mask, shift);
@@ -20,7 +21,7 @@ IndexMap swizzledIndex(const Shape& shape, const Swizzle& swizzle, std::size_t d
   std::string expression = names[dimension];
   for (std::size_t source = 0; source <= dimension; ++source) {
     const int low = shape.lowBitOf(source);
-    // The number of rows often follows the launch, so only a square tile does without a mask.
+    // The number of rows often depends on the launch, so the mask is left out only for a square tile.
     const std::uint32_t all = shape.extents[source] == shape.extents[dimension] ? shape.bitsOf(source) >> low : 0;
     for (const Swizzle::Term& term : swizzle.terms) {
       const std::uint32_t bits = term.sources & shape.bitsOf(source) & shape.bitsOf(dimension) << term.shift;

@@ -151,7 +151,8 @@ Edits IndexRewriter::around(Span span, std::string before, std::string after) co
   return {inserting(range.begin, std::move(before)), inserting(range.end, std::move(after))};
 }
 
-/// The index counts what is accessed, such as a float4, and the helper counts elements.
+/// After a cast the index counts vectors, such as float4s, while the helper counts elements. So `[i]` becomes `[f(4 *
+/// i) / 4]`.
 Edits IndexRewriter::throughCast(const Subscript& subscript, const std::string& call) const {
   const std::vector<SiteId> sites = sitesAround(subscript.index);
   const std::uint32_t bytes = sites.empty() ? 0 : context_.analysis.written.trace.sites[sites.front()].bytes;
@@ -173,9 +174,10 @@ Edits IndexRewriter::fromTheStart(const Subscript& subscript, const std::string&
   return edits;
 }
 
-/// For an index that begins or ends with a term of one token, which is likely the one that an unrolled loop counts.
+/// Keeps a term of the index outside the helper's call. The term must be a single token at either end of the sum, since
+/// that is likely the counter of an unrolled loop.
 std::optional<Edits> IndexRewriter::keepingTermOutside(Span index, const std::string& call, IndexStyle style) const {
-  // That the term may stand outside is proved for this launch alone.
+  // The proof shows only for this launch that the term may stand outside, so the index must not depend on the launch.
   if (!isSum(tokens_, index) || dependsOnLaunch(tokens_, index)) return std::nullopt;
   const bool trailing = index.size() > 2 && tokens_[index.end - 2].is("+");
   const bool leading = index.size() > 2 && tokens_[index.begin + 1].is("+");

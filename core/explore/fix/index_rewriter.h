@@ -9,34 +9,38 @@
 
 namespace bankscope::fixing {
 
-/// How an index goes through its helper. nvcc merges `a[f(x) + 1]` with `a[f(x)]`, but seldom `a[f(x + 1)]`.
+/// The ways to pass an index through its helper `f`. The choice matters because nvcc merges `a[f(x) + 1]` with
+/// `a[f(x)]` into a wider access, but seldom `a[f(x + 1)]`.
 enum class IndexStyle : std::uint8_t {
-  /// `f(x) + i` where accesses merge, if `i` stays within a run that the layout keeps together.
+  /// Writes `f(x) + i` where accesses merge. That is right if `i` stays within a run that the layout keeps together.
   TermOutside,
-  /// `f(x + i / 4 * 4) + i % 4` where accesses merge, for any `i`.
+  /// Writes `f(x + i / 4 * 4) + i % 4` where accesses merge. That is right for any `i`.
   RemainderOutside,
-  /// `f(x + i)`. Through a pointer `p = a + f(x)` and `p[f(i)]`, which is right if `x` is a multiple of the period.
+  /// Writes `f(x + i)`. With a pointer it writes `p = a + f(x)` and `p[f(i)]`, which is right if `x` is a multiple of
+  /// the layout's period.
   Whole,
-  /// Through a pointer `p = a + x` and `a[f(p - a + i)]`, for any `x`.
+  /// Leaves a pointer `p = a + x` alone, and writes `a[f(p - a + i)]` for `p[i]`. That is right for any `x`.
   FromTheStart,
 };
 
-/// Sends a target's steps through the helpers of a layout.
+/// Wraps a target's subscripts in calls to the helpers of a layout.
 class IndexRewriter {
  public:
   IndexRewriter(const FixContext& context, const Layout& layout);
 
-  /// With the helpers' definitions.
+  /// Returns the edits of all subscripts, and the helpers' definitions.
   Edits edits(IndexStyle style) const;
 
-  /// Those of the steps that take the target for a flat array. None if the layout cannot be put in such terms.
+  /// Returns the edits of the subscripts that treat the target as a flat array. There are none if the layout cannot be
+  /// expressed on a flat index.
   Edits flatEdits() const;
 
   /// Whether a pointer that has already moved is subscripted again, by amounts that may differ in another launch. The
   /// helper must then take the two together, as only `IndexStyle::FromTheStart` does.
   bool needsWholeOffsets() const;
 
-  /// Why the edits would not compile or not mean the same, in a way that a run need not show. As a clause.
+  /// Says in a clause why the edits would not compile or would change the meaning, in a way that a trial run might
+  /// miss.
   std::optional<std::string> whyUnsafe(IndexStyle style) const;
 
  private:
@@ -58,7 +62,7 @@ class IndexRewriter {
   const Uses& uses_;
   std::vector<IndexHelper> helpers_;
   std::optional<IndexHelper> flatHelper_;
-  /// The elements that stay side by side, up to the widest access.
+  /// How many adjacent elements the layout keeps together, up to the size of the widest access.
   std::uint32_t run_;
 };
 

@@ -8,61 +8,64 @@
 
 namespace bankscope::fixing {
 
-/// How an array is indexed. An element's *cell* is its indices side by side, each in as many bits as it needs, the
-/// last lowest.
+/// The extents and element size of an array.
+///
+/// Swizzles work on an element's *cell*: its indices packed into one integer, each in as many bits as its extent needs,
+/// with the last index lowest. In `tile[16][24]` a column takes 5 bits, so the cell of `tile[3][7]` is `3 << 5 | 7`.
 struct Shape {
-  /// Outermost first; at least one.
+  /// The outermost extent comes first. There is at least one.
   std::vector<std::uint32_t> extents;
   std::uint32_t elementBytes = 4;
 
   std::size_t last() const { return extents.size() - 1; }
   std::uint64_t elements() const;
   std::uint64_t bytes() const { return elements() * elementBytes; }
-  /// Whether each cell is the element's place in the array.
+  /// Whether each cell equals the element's flat index, as it does when all inner extents are powers of two.
   bool isLinear() const;
-  /// Where a dimension's index stands in a cell.
+  /// The lowest bit, and the mask, of a dimension's index within a cell.
   int lowBitOf(std::size_t dimension) const;
   std::uint32_t bitsOf(std::size_t dimension) const;
   std::uint32_t cellOf(std::uint32_t element) const;
 };
 
-/// Lengthens a dimension other than the first, or shortens it.
+/// Lengthens a dimension other than the first. A negative `by` shortens it.
 struct Pad {
   std::size_t dimension = 1;
   int by = 0;
 };
 
-/// Leaves `by` elements free after each `every` of the last dimension.
+/// Leaves `by` unused elements after each `every` elements of the last dimension: `a[i + i / 32]`.
 struct Skew {
   std::uint32_t every = 32;
   std::uint32_t by = 1;
 };
 
-/// `cell ^= (cell & sources) >> shift`, for all terms at once.
+/// Applies `cell ^= (cell & sources) >> shift` for each term. Every term reads the original cell.
 struct Swizzle {
   struct Term {
     std::uint32_t sources = 0;
     int shift = 0;
   };
 
-  /// No two have the same shift.
+  /// No two terms have the same shift.
   std::vector<Term> terms;
 
-  /// The bits that it changes.
+  /// Returns the bits of a cell that the swizzle can change.
   std::uint32_t targets() const;
 };
 
+/// Exchanges two dimensions, so that `tile[r][c]` becomes `tile[c][r]`.
 struct Swap {
   std::size_t first = 0;
   std::size_t second = 1;
 };
 
-/// Lengthens each element.
+/// Adds unused bytes to the struct that is the array's element.
 struct StructPad {
   std::uint32_t bytes = 4;
 };
 
-/// In the order of `LayoutKind`.
+/// The alternatives must stay in the order of `LayoutKind`.
 using Layout = std::variant<Pad, Skew, Swizzle, Swap, StructPad>;
 
 inline LayoutKind kindOf(const Layout& layout) { return static_cast<LayoutKind>(layout.index()); }
@@ -74,7 +77,7 @@ class AddressMap {
  public:
   AddressMap(const Shape& shape, const Layout& layout);
 
-  /// In bytes from the array's start.
+  /// Returns the element's offset in bytes from the start of the array.
   std::uint32_t offsetOf(std::uint32_t cell) const {
     std::uint32_t moved = cell;
     for (const Swizzle::Term& term : swizzle_.terms) moved ^= (cell & term.sources) >> term.shift;

@@ -13,7 +13,7 @@
 namespace bankscope::fixing {
 namespace {
 
-/// What a trial adds to a constant. It keeps every access aligned.
+/// A trial adds this much to a constant. A multiple of 16 keeps every access aligned.
 constexpr int trialIncrement = 16;
 constexpr std::size_t mostTrials = 4;
 
@@ -27,7 +27,7 @@ bool isFactor(const Tokens& tokens, int token) {
   const int before = tokens[token - 1].is("(") && tokens[token + 1].is(")") ? token - 2 : token - 1;
   const int after = 2 * token - before;
   if (tokens[before].is("*") || tokens[after].is("*")) return true;
-  // As the last term of a bracket: `y * (TILE + PAD)`.
+  // It also counts as a factor if it is the last term in a bracket that is multiplied: `y * (TILE + PAD)`.
   const int bracket = tokens.enclosing(token);
   return tokens[token - 1].is("+") && tokens[token + 1].is(")") &&
          (tokens[bracket - 1].is("*") || tokens[token + 2].is("*"));
@@ -42,7 +42,8 @@ bool isConstant(const Tokens& tokens, int declaration) {
   return true;
 }
 
-/// Whether each index that did not run would follow the constant too. Those from a pointer may stay within a row.
+/// Whether every subscript that did not run depends on the constant too. Subscripts of a pointer are excused, since
+/// they may stay within a row.
 bool reachesUnexecutedSubscripts(const FixContext& context, int constant) {
   const Tokens& tokens = context.tokens;
   return std::ranges::all_of(context.uses.subscripts, [&](const Subscript& subscript) {
@@ -52,7 +53,8 @@ bool reachesUnexecutedSubscripts(const FixContext& context, int constant) {
   });
 }
 
-/// The length of a row, if each element moved by the trial's step for each row before it.
+/// Infers the length of a row from a trial. If the constant really is a pitch, each element of row r has moved by r *
+/// `trialIncrement` elements. Returns nothing if the elements moved in any other way.
 std::optional<std::uint32_t> pitchShownBy(const Trace& before, const Trace& after, const Target& target) {
   if (before.requests.size() != after.requests.size() || before.arrays.size() != after.arrays.size())
     return std::nullopt;

@@ -21,7 +21,8 @@ std::vector<PitchConstant> pitchConstantsOf(const FixContext& context);
 
 std::optional<Rewrite> rewritePitch(const FixContext& context, const PitchConstant& pitch, const Pad& pad);
 
-/// Numbers that the indices are multiplied by, which may be the length of a row though no constant can change it.
+/// Lists the numbers that the indices are multiplied by. They may be the length of a row, even where no constant can be
+/// changed to pad it.
 std::vector<std::uint32_t> likelyPitchesOf(const FixContext& context);
 
 }  // namespace bankscope::fixing

@@ -9,7 +9,7 @@
 namespace bankscope::fixing {
 namespace {
 
-/// Grows an expression outwards, by one operator at a time in the order of their precedence.
+/// Parses outwards from a name, taking one operator at a time in the order of precedence.
 class PointerExpressionParser {
  public:
   PointerExpressionParser(const Tokens& tokens, Span name, Pointer start, std::size_t rank)
@@ -26,7 +26,7 @@ class PointerExpressionParser {
   void addSubscript(Span index, Span subscripted) {
     const std::size_t dimension = pointer_.outer.size();
     if (pointer_.moved && isZero(tokens_, index)) return;
-    // In `(&t[r][0])[c]` the 0 only finds the row.
+    // In `(&t[r][0])[c]` the 0 only finds the start of the row, and `c` is the real subscript.
     if (!subscripts_.empty() && subscripts_.back().dimension == dimension &&
         isZero(tokens_, subscripts_.back().index) && subscripted.holds(subscripts_.back().index.begin)) {
       subscripts_.pop_back();
@@ -59,7 +59,7 @@ class PointerExpressionParser {
     return true;
   }
 
-  /// The keyword of `reinterpret_cast<...>`, from its `(`.
+  /// Finds the keyword of a cast such as `reinterpret_cast<...>(`, given its `(`.
   std::optional<int> castBefore(int bracket) const {
     const int keyword = nameBeforeArguments(tokens_, bracket);
     return tokens_[keyword].text.ends_with("_cast") && keyword < bracket - 1 ? std::optional(keyword) : std::nullopt;
@@ -79,7 +79,7 @@ class PointerExpressionParser {
     return !operand || startsMacroBody(token);
   }
 
-  /// Brackets, a cast, `&` or `*`.
+  /// Takes in surrounding brackets, a cast, `&` or `*`.
   bool takePrefix() {
     const int before = span_.begin - 1;
     if (isAnyOf(tokens_[span_.end], {".", "->"}) || startsMacroBody(span_.begin)) return false;

@@ -7,29 +7,29 @@
 
 namespace bankscope::fixing {
 
-/// A subscript of the array or of a pointer into it, or what is added to such a pointer.
+/// One index into the array or into a pointer to it. The `i` of `p + i` counts as one too.
 struct Subscript {
   std::size_t dimension = 0;
   Span index;
-  /// The indices of the dimensions before it, wherever they are written. An empty one stands for 0.
+  /// The indices of the outer dimensions, wherever they are written. An empty span stands for 0.
   std::vector<Span> outer;
-  /// What is subscripted; empty for an addition.
+  /// The expression that is subscripted. It is empty for `p + i`.
   Span pointer;
   /// The pointer was cast, so the index may count something other than elements.
   bool cast = false;
   /// It starts from a pointer variable or a parameter, not from the array's own name.
   bool indirect = false;
-  /// It takes an array of several dimensions for a flat one, as `((float*)tile)[i]` does.
+  /// It treats an array of several dimensions as a flat one, as `((float*)tile)[i]` does.
   bool flat = false;
-  /// It makes a pointer that is kept in a variable or passed on, and steps further from there.
+  /// It makes a pointer that is stored in a variable or passed on, and is subscripted again later.
   bool kept = false;
-  /// It led to no access in this launch, so the proof will not see what is made of it.
+  /// It led to no access in this launch, so the proof cannot check how it is rewritten.
   bool unexecuted = false;
 };
 
 /// Where in an array an expression points.
 struct Pointer {
-  /// The indices of the dimensions that are settled.
+  /// The indices of the outer dimensions that have been chosen so far.
   std::vector<Span> outer;
   /// It has moved along the present dimension.
   bool moved = false;
@@ -42,12 +42,12 @@ struct Pointer {
 struct PointerExpression {
   Span span;
   Pointer pointer;
-  /// How it gets there.
+  /// The subscripts that the expression applies, in order.
   std::vector<Subscript> subscripts;
 };
 
-/// The name of an array of that rank, or of a pointer into it, with all the subscripts, casts, additions, `&` and `*`
-/// that apply to it.
+/// Extends a name to the whole expression around it, with all the subscripts, casts, additions, `&` and `*` that apply
+/// to it. The name is that of an array of `rank` dimensions, or of a pointer into it.
 PointerExpression expressionAround(const Tokens& tokens, Span name, const Pointer& start, std::size_t rank);
 
 }  // namespace bankscope::fixing

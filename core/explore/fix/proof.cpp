@@ -31,7 +31,7 @@ std::uint64_t unknownRequestsOf(const Trace& trace) {
   return unknown;
 }
 
-/// The same lanes make the same accesses, each as wide as it was, to the same arrays, between the same barriers.
+/// Whether the same lanes make the same accesses, with the same widths, to the same arrays, between the same barriers.
 bool haveSameRequests(const Trace& before, const Trace& after) {
   if (before.requests.size() != after.requests.size() || before.arrays.size() != after.arrays.size() ||
       before.launch.block != after.launch.block || unknownRequestsOf(before) != unknownRequestsOf(after) ||
@@ -50,14 +50,14 @@ bool haveSameRequests(const Trace& before, const Trace& after) {
   return true;
 }
 
-/// A number for each byte of shared memory; 0 until it is given one.
+/// Holds a number for each byte of shared memory, which is 0 until it is set.
 class ByteTable {
  public:
   std::uint64_t& operator[](Address byte) {
     if (byte >= entries_.size()) entries_.resize(2 * std::size_t{byte} + 1);
     return entries_[byte];
   }
-  /// False if the byte already has another.
+  /// Sets a byte's number, and returns false if it already has a different one.
   bool settle(Address byte, std::uint64_t number) {
     std::uint64_t& entry = (*this)[byte];
     if (entry == 0) entry = number;
@@ -81,7 +81,7 @@ bool everyByte(const Request& before, const Request& after, Visit visit) {
 
 bool holds(const SharedArray& array, Address byte) { return byte >= array.base && byte - array.base < array.bytes; }
 
-/// The first request of each distinct pair of patterns, array by array.
+/// Lists, for each array, the first request of each distinct pair of patterns before and after the edit.
 std::vector<std::vector<RequestId>> distinctMoves(const Trace& before, const Trace& after) {
   std::vector<std::vector<RequestId>> moves(before.arrays.size());
   std::vector<std::unordered_set<std::uint64_t>> seen(before.arrays.size());
@@ -146,7 +146,7 @@ Mismatch changedData(const Trace& before, const Trace& after) {
       if (!mismatch.empty()) return fmt::format("{} would {}", mentionOf(before, before.siteOf(id)), mismatch);
     }
   }
-  // Where each byte has moved one to one, every load already reads what it did.
+  // If no arrays overlap, the bytes have moved one to one, and so every load reads what it read before.
   return arraysOverlap ? changedDataFlow(before, after) : std::nullopt;
 }
 

@@ -7,9 +7,13 @@
 
 namespace bankscope::fixing {
 
-/// Why an edited script may not do what the original does, as a clause; none if, for this launch, it makes the same
-/// accesses in the same order, keeps each array's bytes distinct and in bounds, has every load read what the same
-/// store wrote, and has no new diagnostic.
+/// Says in a clause why an edited script may not do what the original does. Returns nothing if, for this launch, the
+/// edited script
+///
+/// - makes the same accesses in the same order,
+/// - keeps each array's bytes distinct and in bounds,
+/// - has every load read what the same store wrote, and
+/// - has no new diagnostic.
 std::optional<std::string> whyNotEquivalent(const Analysis& before, const Analysis& after);
 
 }  // namespace bankscope::fixing

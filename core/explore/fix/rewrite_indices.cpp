@@ -22,7 +22,7 @@ bool hasSeveralShapes(const FixContext& context) {
                                               [&](Span extent) { return dependsOnLaunch(tokens, extent); });
 }
 
-/// The macro of one parameter that is the whole of every index, and bears on nothing else.
+/// Finds a macro of one parameter that makes up the whole of every index, as in `a[IDX(i)]`, and affects nothing else.
 const MacroDefinition* indexMacroOf(const FixContext& context) {
   const Tokens& tokens = context.tokens;
   const Uses& uses = context.uses;
@@ -57,7 +57,7 @@ Edits lengthening(const FixContext& context, const Layout& layout, std::uint32_t
       append(edits, addingTo(context.tokens, extent, more));
       continue;
     }
-    // As a formula, so that it follows the constants that the extent is made of.
+    // The new extent is written as a formula, so that it still follows the constants that the old one is made of.
     std::vector<std::string> names(shape.extents.size(), std::string(context.tokens.textOf(extent)));
     if (extent.size() > 1) names.back() = fmt::format("({})", names.back());
     edits.push_back(replacing(context.tokens.rangeOf(extent), indexMapsOf(shape, layout, names).front().expression));
@@ -65,7 +65,8 @@ Edits lengthening(const FixContext& context, const Layout& layout, std::uint32_t
   return edits;
 }
 
-/// An index expression whose warps all make one request is simply written anew, unless that takes a table.
+/// If all warps of an index expression make the same request, this writes a new expression for the moved lanes. It
+/// gives up if that would turn a formula into a table.
 std::optional<Rewrite> redrawn(const FixContext& context, const Layout& layout) {
   const Analysis& analysis = context.analysis;
   if (!analysis.outline.expression || analysis.written.trace.patterns.size() != 1) return std::nullopt;
@@ -85,7 +86,7 @@ Rewrites rewriteIndices(const FixContext& context, const Layout& layout, std::ui
   const Tokens& tokens = context.tokens;
   const Uses& uses = context.uses;
   if (uses.obstacle) return tl::unexpected(*uses.obstacle);
-  // A skew suits any length, but a swizzle stays inside the array only at some.
+  // A skew works for any extents, but a swizzle stays inside the array only for some.
   if (std::holds_alternative<Swizzle>(layout) && hasSeveralShapes(context)) {
     return tl::unexpected<std::string>("other instances of the template may give it other extents");
   }

@@ -12,7 +12,7 @@ namespace {
 /// The search looks at this many distinct requests; its winners are then costed on all.
 constexpr std::size_t sampleSize = 512;
 
-/// The bits of an index that can choose among 32 banks.
+/// Five bits of an index are enough to choose among 32 banks.
 constexpr int bankBits = 5;
 
 /// For each bit of a cell, the lower bits that it is XORed into.
@@ -28,7 +28,7 @@ Swizzle swizzleOf(const XorMatrix& matrix) {
   return swizzle;
 }
 
-/// CuTe's Swizzle<B, M, S>.
+/// Makes the matrix of CuTe's `Swizzle<bits, base, shift>`.
 XorMatrix cuteMatrix(int bits, int base, int shift) {
   XorMatrix matrix{};
   for (int target = base; target < base + bits; ++target) matrix[target + shift] = 1U << target;
@@ -52,7 +52,7 @@ class Search {
 
   void pads() {
     for (std::size_t dimension = shape_.last(); dimension > 0; --dimension) {
-      // Past one sweep over the banks the same shifts come again.
+      // A pad longer than one row of the banks only repeats the effect of a shorter one.
       const std::uint32_t rowBytes = trace_.launch.arch.rowBytes();
       const int most = static_cast<int>(rowBytes / std::gcd(strideOf(dimension), rowBytes));
       for (int by = 1; by <= most; ++by) offer(Pad{dimension, by});
@@ -71,7 +71,7 @@ class Search {
       }
     }
     std::ranges::stable_sort(all, [](const Skew& a, const Skew& b) { return a.by * b.every < b.by * a.every; });
-    // Beside rows that can be padded, one must do better than that to be worth its helper.
+    // A skew needs a helper function, so where rows can simply be padded it must beat the best pad.
     if (!flat && !found_.empty()) cost_ = lastCost_;
     for (const Skew& skew : all) offer(skew);
     finish();
@@ -104,7 +104,7 @@ class Search {
     }
     keep();
     const std::int64_t named = cost_;
-    // Descent can stall, so it starts both from the best of CuTe's and from no swizzle.
+    // The descent can stall in a local minimum, so it starts both from the best CuTe swizzle and from no swizzle.
     descend(best, named, movable);
     if (best != XorMatrix{}) descend({}, sample_.wavefronts(), movable);
     finish();
@@ -137,7 +137,7 @@ class Search {
     return movable;
   }
 
-  /// Gives each bit in turn its best set of targets, until none can do better.
+  /// Coordinate descent: gives each source bit in turn its best set of target bits, until no change helps.
   void descend(XorMatrix matrix, std::int64_t cost, std::uint32_t movable) {
     for (std::int64_t before = Workload::unbounded; cost < before && cost_ > sample_.floor();) {
       before = cost;
@@ -158,7 +158,7 @@ class Search {
     offer(swizzleOf(pruned(matrix, cost)));
   }
 
-  /// Without the terms that later ones made needless.
+  /// Drops the terms that later ones have made unnecessary.
   XorMatrix pruned(XorMatrix matrix, std::int64_t cost) const {
     for (std::uint32_t& targets : matrix) {
       for (int target : LanesOf(targets)) {
@@ -190,12 +190,12 @@ class Search {
            (dynamic || launch.arch.specific || launch.staticBytes + more <= staticSharedLimit);
   }
 
-  /// Whether it is the best of its kind so far.
+  /// Costs a layout, and remembers it and returns true if it is the best of its kind so far.
   bool offer(const Layout& layout) {
     if (stop_.stop_requested() || !fits(layout)) return false;
     const std::optional<std::int64_t> wavefronts = sample_.wavefrontsUnder(layout, cost_);
     if (!wavefronts) return false;
-    // The optimiser may have narrowed an access that must stay whole all the same.
+    // The layout must also keep the accesses as written whole, even those that the optimiser narrows.
     const std::optional<std::int64_t> written = written_.wavefrontsUnder(layout);
     if (!written) return false;
     cost_ = *wavefronts;
@@ -204,7 +204,7 @@ class Search {
   }
 
   void keep() {
-    // Some swizzle always gains a little by chance. One must remove more than a tenth of the conflicts.
+    // Some swizzle always gains a little by chance, so a layout must remove more than a tenth of the conflicts.
     const std::int64_t bound = compiled_.wavefronts() - (compiled_.wavefronts() - compiled_.floor()) / 10;
     const auto compiled = best_ ? compiled_.wavefrontsUnder(best_->layout, bound) : std::nullopt;
     if (compiled) found_.push_back({best_->layout, best_->written, *compiled});
@@ -224,10 +224,11 @@ class Search {
   Workload compiled_;
   Workload sample_;
   std::stop_token stop_;
-  /// Bytes, of the script's own accesses.
+  /// The width in bytes of the target's widest access as written.
   std::uint32_t widest_ = 1;
 
-  /// The best of the kind being searched, and what the sample costs under it and under the best of the kind before.
+  /// The best layout so far of the kind being searched. `cost_` is the sample's wavefronts under it, and `lastCost_`
+  /// the same for the best of the previous kind.
   std::optional<Candidate> best_;
   std::int64_t cost_ = 0;
   std::int64_t lastCost_ = 0;
@@ -259,7 +260,7 @@ std::optional<Pad> padToTakeOut(const Analysis& analysis, const Target& target) 
   const std::uint32_t used = Workload(analysis, target, ReadingKind::Written).highestIndex(shape.last()) + 1;
   const std::uint32_t spare = shape.extents.back() - used;
   const bool round = used % 8 == 0 || std::has_single_bit(used);
-  // A longer stretch is more likely there for a launch that this one is not.
+  // A longer unused tail is more likely meant for another launch than as padding.
   if (spare == 0 || !round || 2 * spare > used || spare * shape.elementBytes > 64) return std::nullopt;
   return Pad{shape.last(), -static_cast<int>(spare)};
 }

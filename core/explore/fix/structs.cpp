@@ -29,7 +29,7 @@ bool staysOutOfGlobalMemory(const Tokens& tokens, int type) {
   const int around = tokens.enclosing(type);
   const bool variable = tokens[type + 1].is("&") || (isName(tokens[type + 1]) && isAnyOf(tokens[type + 2], {"=", ";"}));
   if (variable && around != Tokens::none && !opensStruct(tokens, around)) return true;
-  // As far back as in `__shared__ __align__(16) struct Type`.
+  // This many tokens reach back to the start of `__shared__ __align__(16) struct Type`.
   constexpr int specifiers = 6;
   return !tokens.find("__shared__", {std::max(type - specifiers, 0), type}).empty() && !tokens[type + 1].is("*");
 }

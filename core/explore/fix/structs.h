@@ -13,10 +13,11 @@ namespace bankscope::fixing {
 /// What stands between the braces of the struct of that name.
 std::optional<Span> membersOf(const Tokens& tokens, std::string_view type);
 
-/// The first `Type::function(`.
+/// Finds the first `Type::function(`, which names a member function outside the struct.
 std::optional<int> functionOutside(const Tokens& tokens, std::string_view type);
 
-/// Why a struct's layout may not change, as a clause: it may lay out global memory too, which the proof does not see.
+/// Says in a clause why a struct's layout must not change. The struct may also describe global memory, which the proof
+/// does not see.
 std::optional<std::string> whyStructIsFixed(const Tokens& tokens, std::string_view type);
 
 }  // namespace bankscope::fixing

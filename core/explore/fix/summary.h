@@ -9,17 +9,17 @@
 
 namespace bankscope {
 
-/// The titles of its changes.
+/// Joins the titles of the fix's changes.
 std::string titleOf(const Fix& fix);
 
 /// "1,056 → 64 wavefronts · no conflict left · 128 bytes more", with the count as written where that differs, the
 /// floor where conflicts are left, and any change in the blocks on a multiprocessor.
 std::string gainOf(const FixFigures& before, const FixFigures& after);
 
-/// Each name that a swizzle has, a line each: "CuTe: Swizzle<3,3,3> on ...". None for other layouts.
+/// Lists a swizzle's names, one a line, such as "CuTe: Swizzle<3,3,3> on ...". Other layouts have none.
 std::vector<std::string> namesOf(const LayoutChange& change);
 
-/// Its reason, and the layout to adopt by hand with what that should save.
+/// Words the advice: its reason, and any layout to adopt by hand with what that should save.
 std::string textOf(const Advice& advice, const FixFigures& before);
 
 }  // namespace bankscope

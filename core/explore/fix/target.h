@@ -13,29 +13,30 @@ struct Target {
   /// "tile", "storage.tile"
   std::string name;
   ArrayId array = 0;
-  /// Empty for a whole array.
+  /// The name of the struct's member. It is empty if the target is a whole array.
   std::string member;
   Address base = 0;
   Shape shape;
-  /// False for dynamic memory, whose size the launch sets.
+  /// Whether it may get larger. Dynamic memory may not, because the launch sets its size.
   bool growable = true;
-  /// As written.
+  /// The sites as written that access it.
   std::vector<SiteId> sites;
 };
 
-/// In the order of the trace's arrays, so that an edit leaves each at its place in the list.
+/// Lists the targets in the order of the trace's arrays, so that a target keeps its index when the script is edited.
 std::vector<Target> targetsOf(const Analysis& analysis);
 
-/// The sites of a reading that belong to a site as written: that site itself, or those as compiled that it owns.
+/// Returns the sites of a reading that belong to a site as written: that site itself, or the sites as compiled that it
+/// owns.
 std::vector<SiteId> sitesUnder(const Analysis& analysis, ReadingKind reading, SiteId written);
 
-/// What its sites cost under one reading.
+/// Sums what the target's sites cost under one reading.
 Counts countsOf(const Analysis& analysis, const Target& target, ReadingKind reading);
 
-/// As compiled.
+/// Whether the target has conflicts as compiled. Conflicts that the optimiser removes need no fix.
 bool hasConflicts(const Analysis& analysis, const Target& target);
 
-/// Why no rewrite of it could be proved, in a sentence.
+/// Says in a sentence why no rewrite of the target could be proved, if that is so.
 std::optional<std::string> whyUnprovable(const Analysis& analysis, const Target& target);
 
 /// "tile[y][x] on line 8"

@@ -17,9 +17,9 @@ namespace {
 /// A text that layouts are written into: the script itself, or the script with a pad taken out.
 struct Baseline {
   const FixContext& context;
-  /// How it differs from the script, to end a title: ", PAD = 0".
+  /// How it differs from the script, worded as the end of a title: ", PAD = 0".
   std::string difference;
-  /// How far the last dimension's indices can reach.
+  /// How many elements of the last dimension the indices can reach.
   std::uint32_t used = 0;
 };
 
@@ -28,7 +28,7 @@ bool overlap(const Edits& edits) {
          edits.end();
 }
 
-/// Whether an index that did not run may reach past those that did, as that of a halo does.
+/// Whether a subscript that did not run may reach further along a row than those that ran, as the index of a halo does.
 bool mayReachFurther(const FixContext& context) {
   const std::vector<Subscript>& subscripts = context.uses.subscripts;
   return std::ranges::any_of(subscripts, [&](const Subscript& subscript) {
@@ -93,7 +93,8 @@ class TrialRunner {
     tryLayouts({context, ", " + difference, context.target.shape.extents.back()});
   }
 
-  /// The array keeps the length that it had for the macro's pad.
+  /// Tries layouts on the script with its index macro emptied. The array keeps the extra length that it had for the
+  /// macro's padding.
   void tryWithoutMacro(const Rewrite& removal) {
     const std::string& name = context_.target.name;
     const std::optional<Analysis> bare = tryRemoval(removal, {.array = name, .title = "Index " + name + " plainly"});
@@ -102,7 +103,8 @@ class TrialRunner {
     tryLayouts({context, "", Workload(*bare, context.target, ReadingKind::Written).highestIndex(0) + 1});
   }
 
-  /// The script without a pad, if that can be searched again. Accesses may merge in it that did not.
+  /// Runs the script with its padding removed, and keeps that as a fix if it costs less, since accesses may now merge
+  /// that did not before. Returns the analysis if layouts can be searched for in it.
   std::optional<Analysis> tryRemoval(const Rewrite& removal, LayoutChange change) {
     if (!untouchedIsPadding_) return std::nullopt;
     Analysis bare = context_.analyzeWith(removal.edits);
@@ -162,7 +164,7 @@ class TrialRunner {
 
   const FixContext& context_;
   FixFigures before_;
-  /// What this launch leaves untouched at the end of a row may be taken for a pad.
+  /// Whether elements that this launch leaves untouched at the end of a row may be taken for padding.
   bool untouchedIsPadding_;
   TrialResults results_;
 };

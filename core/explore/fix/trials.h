@@ -9,13 +9,14 @@ namespace bankscope::fixing {
 
 /// What came of trying every promising layout of one target.
 struct TrialResults {
-  /// Each is proved, and costs less as compiled.
+  /// Each of these is proved, and costs less as compiled than the script does now.
   std::vector<Fix> fixes;
-  /// The most promising layout that could not be written into the text, or not proved.
+  /// The most promising layout that could not be written into the text, or could not be proved.
   std::optional<Advice> declined;
 };
 
-/// `whyUnprovable` must have nothing against the target.
+/// Searches for layouts, writes each into the script, and runs the result to prove it. `whyUnprovable` must have found
+/// no objection to the target.
 TrialResults runTrials(const FixContext& context);
 
 }  // namespace bankscope::fixing

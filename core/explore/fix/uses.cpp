@@ -16,20 +16,24 @@ namespace {
 
 /// What becomes of a pointer that an expression makes.
 enum class PointerFlow : std::uint8_t {
-  /// It goes where tokens cannot follow: into an integer, a list or an instruction.
+  /// It goes where tokens cannot follow it: into an integer, an initializer list or an asm statement.
   Escapes,
-  /// It gets a name, from which nothing steps further.
+  /// It is stored in a variable or a parameter that is never subscripted.
   Named,
+  /// It is stored in a variable or a parameter that is subscripted later.
   Subscripted,
 };
 
-/// A call or an assignment that may bring other data to steps that have to change.
+/// A call or an assignment that may bind other data to a pointer whose subscripts have to change. If `sum(tile)` makes
+/// the fix rewrite the body of `sum`, then `sum(other)` is one.
 struct ForeignBinding {
   int token = 0;
   Span values;
   std::string what;
 };
 
+/// Finds a target's uses. It follows each pointer into the target through assignments and calls, like an escape
+/// analysis.
 class UseFinder {
  public:
   UseFinder(const Tokens& tokens, const Trace& trace, std::size_t rank, const LeadsToAccess& leadsToAccess)
@@ -38,7 +42,7 @@ class UseFinder {
   void fromArray(int name) {
     declare(name, name + 1);
     const Span scope = scopeAround(tokens_, name);
-    // As in the other arm of an `#if`.
+    // The name may be declared twice in one scope, as in the two arms of an `#if`.
     for (const int other : tokens_.find(tokens_[name].text, {scope.begin, name})) {
       if (declaresName(tokens_, other) && scopeAround(tokens_, other) == scope) forbidForRedeclaration(other);
     }
@@ -67,7 +71,7 @@ class UseFinder {
     if (inFunctions && !uses_.obstacle) uses_.obstacle = uses_.fixedExtents;
   }
 
-  /// Takes in each of these arrays that comes to steps which have to change.
+  /// Adds each of these arrays that reaches a subscript which has to change, so that it gets the same layout.
   void joinSiblings(std::vector<int> names) {
     const auto isBound = [&](int name) {
       return std::ranges::any_of(foreignBindings(), [&](const ForeignBinding& binding) {
@@ -89,7 +93,7 @@ class UseFinder {
  private:
   struct TrackedName {
     Pointer start;
-    /// While it is still being followed, only `p = p + n` can ask.
+    /// The default is seen only while the name is still being followed, which happens for `p = p + n`.
     PointerFlow flow = PointerFlow::Subscripted;
   };
 
@@ -97,13 +101,13 @@ class UseFinder {
     if (!reason) reason = fmt::format("line {} {}", tokens_.lineOf(token), what);
   }
 
-  /// Rules out new indices.
+  /// Records why the subscripts cannot be rewritten.
   void forbidNewIndices(int token, std::string_view what) { note(uses_.obstacle, token, what); }
   void forbidForRedeclaration(int name) {
     forbidNewIndices(name, fmt::format("declares another {}", tokens_[name].text));
   }
 
-  /// Rules out new extents too.
+  /// Records why neither the subscripts nor the extents can change.
   void forbidAnyChange(int token, std::string_view what) {
     forbidNewIndices(token, what);
     note(uses_.fixedExtents, token, what);
@@ -152,7 +156,7 @@ class UseFinder {
     }
   }
 
-  /// In the scope itself, and in the bodies of the macros that are used there.
+  /// Finds the mentions of a name in a scope, and in the bodies of the macros that are used there.
   std::vector<int> mentionsOf(std::string_view name, Span scope) {
     std::vector<int> mentions = tokens_.find(name, scope);
     std::erase_if(mentions,
@@ -204,7 +208,7 @@ class UseFinder {
     return tracked.flow = flow;
   }
 
-  /// Whether any step is taken from the name here, at once or later.
+  /// Follows one mention of a name. Returns whether it is subscripted, either here or later through another pointer.
   bool follow(Span name, const Pointer& start) {
     if (!tokens_.inDirective(name.begin)) uses_.first = std::min(uses_.first, name.begin);
     PointerExpression expression = expressionAround(tokens_, name, start, rank_);
@@ -229,7 +233,7 @@ class UseFinder {
       if (flow == PointerFlow::Escapes) flow = followArgument(expression);
       const bool inDoubt = flow != PointerFlow::Subscripted || expression.pointer.moved;
       unexecuted = inDoubt && !isAtASite(expression.span) && !leadsToAccess_(name.begin);
-      // What is done there may be as wide as a vector, or count on the length of a row.
+      // The code that did not run may access a whole vector there, or rely on the length of a row.
       if (unexecuted && flow != PointerFlow::Subscripted)
         forbidAnyChange(name.begin, "takes an address in it for code that did not run");
     }
@@ -250,11 +254,11 @@ class UseFinder {
     });
   }
 
-  /// Notes what no run of this launch would show.
+  /// Records how an operation relies on the present layout, which a trial run would not reveal.
   void noteReliance(int name, PointerOperation operation) {
     if (operation == PointerOperation::SizeOf) note(uses_.fixedExtents, name, "takes its size");
     if (operation == PointerOperation::Subtracted) forbidAnyChange(name, "subtracts with a pointer into it");
-    // The lambda would lack what else a new index needs.
+    // A new index may need other variables, which the lambda does not capture.
     if (operation == PointerOperation::Captured) forbidNewIndices(name, "captures a pointer into it by name");
     uses_.advanced |= operation == PointerOperation::Advanced;
   }
@@ -299,17 +303,17 @@ class UseFinder {
   std::size_t rank_;
   const LeadsToAccess& leadsToAccess_;
   Uses uses_;
-  /// By the token that declares the name.
+  /// The keys are the tokens that declare the names.
   std::map<int, TrackedName> tracked_;
   /// For each function or macro that would have to change, the calls that hand it this array.
   std::map<int, std::set<int>> callsToRewrite_;
-  /// The `=` of each assignment to a pointer whose steps would have to change, and that pointer's name.
+  /// The `=` of each assignment to a pointer whose subscripts would have to change, and that pointer's name.
   std::map<int, std::string_view> assignmentsToRewrite_;
-  /// An `=` for each of its values that points into this array. With `?:` it has several.
+  /// Holds an assignment's `=` once for each of its values that points into this array. With `?:` there can be several.
   std::multiset<int> armsFollowed_;
 };
 
-/// The names of the other static arrays of the same shape, where they are declared.
+/// Finds the declarations of the script's other static arrays that have the same shape.
 std::vector<int> arraysLike(const Tokens& tokens, const Trace& trace, const SharedArray& array) {
   std::vector<int> names;
   for (const SharedArray& other : trace.arrays) {
@@ -339,7 +343,7 @@ Uses usesOf(const Tokens& tokens, const Analysis& analysis, const Target& target
   } else {
     const std::vector<int> members = tokens.find(target.member, membersOf(tokens, array.elementType).value_or(Span{}));
     if (members.empty()) return {.obstacle = fmt::format("{} is not defined in this file", array.elementType)};
-    // Member functions may stand above it.
+    // Member functions may mention the member above its declaration, so take the least deeply nested mention.
     finder.fromMember(name, array.elementType,
                       std::ranges::min(members, {}, [&](int token) { return tokens.enclosing(token); }));
   }

@@ -11,24 +11,25 @@
 
 namespace bankscope::fixing {
 
-/// All the places that bear on a target's layout, in code that ran or did not.
+/// Every place in the text that depends on a target's layout, whether or not that code ran.
 struct Uses {
-  /// The extents of its declaration, and then of each pointer or parameter whose type repeats them. Each list has one
-  /// for each dimension, empty where the type leaves it out.
+  /// The extents in the target's declaration, and then in each pointer or parameter whose type repeats them. Each list
+  /// has a span for each dimension, which is empty where the type leaves that extent out.
   std::vector<std::vector<Span>> declarators;
   std::vector<Subscript> subscripts;
-  /// Arrays that share a function or a pointer with it, and so must change with it. Their extents and steps are among
-  /// its own.
+  /// Arrays that share a function or a pointer with the target, and so must change with it. Their extents and
+  /// subscripts are included above.
   std::vector<std::string> siblings;
-  /// The first token outside a macro that names it or a pointer into it.
+  /// The first token outside a macro that names the target or a pointer into it.
   int first = 0;
-  /// Why its steps cannot all be rewritten, as a clause.
+  /// A clause that says why its subscripts cannot all be rewritten, if that is so.
   std::optional<std::string> obstacle;
-  /// Why its extents cannot change: something relies on them that the proof would not see.
+  /// A clause that says why its extents cannot change: something that the proof would not see relies on them.
   std::optional<std::string> fixedExtents;
-  /// A pointer into it is stepped along, as by `p += n`.
+  /// A pointer into it is advanced, as by `p += n`.
   bool advanced = false;
-  /// Dimensions in which one pointer is given several indices. The steps from that pointer know only the first.
+  /// The dimensions in which one pointer is given different indices, as by `p = t[0]` and `p = t[1]`. The subscripts of
+  /// that pointer record only the first.
   std::set<std::size_t> ambiguousDimensions;
 };
 

@@ -11,7 +11,8 @@
 namespace bankscope::fixing {
 namespace {
 
-/// CuTe and the copy engine swizzle an offset into the array, which a cell is only if the rows are powers of two.
+/// CuTe and the copy engine swizzle a flat offset into the array. A cell is such an offset only if the inner extents
+/// are powers of two.
 void nameSwizzle(const Shape& shape, const Swizzle& swizzle, const std::string& element, LayoutChange& change) {
   const int base = std::countr_zero(swizzle.targets());
   const int bits = std::popcount(swizzle.targets());

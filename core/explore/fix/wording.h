@@ -7,15 +7,16 @@
 
 namespace bankscope::fixing {
 
-/// A layout as users are told of it: its title, its index, and what CuTe and the copy engine call it.
+/// Describes a layout for the user: its title, its index expression, and its names in CuTe and the copy engine.
 LayoutChange changeFor(const Trace& trace, const Target& target, const Layout& layout);
 
-/// For a target whose conflicts no layout removes.
+/// Says, in whole sentences, why no layout removes a target's conflicts.
 std::string whyNothingHelps(const Analysis& analysis, const Target& target);
 
-/// For a script with no conflict as compiled.
+/// Says why a script that has no conflict as compiled gets no fix.
 std::string whyNothingNeedsFixing(const Analysis& analysis);
 
+/// Says what the proof of these fixes covers, and what the user must still see to.
 std::string scopeOfProof(const Analysis& analysis, const std::vector<Fix>& fixes);
 
 }  // namespace bankscope::fixing

@@ -19,7 +19,7 @@ Workload::Workload(const Analysis& analysis, const Target& target, ReadingKind r
       }
     }
   }
-  // Sites take turns, in no order of their own, so that a bad layout shows within the first few.
+  // Sorting by hash mixes the sites, so that a bad layout shows within the first few requests.
   std::ranges::stable_sort(items_, {}, [](const Item& item) { return RequestHash{}(item.request); });
 }
 
@@ -76,7 +76,7 @@ std::optional<int> Workload::wavefrontsOf(const Request& request, int narrowest,
 
 std::optional<std::int64_t> Workload::wavefrontsUnder(const Layout& layout, std::int64_t bound) const {
   const AddressMap addresses(shape_, layout);
-  // What is not yet counted takes at least its floor.
+  // The sum starts from the conflict-free cost, so it is always a lower bound and the loop can stop early.
   std::int64_t least = floor();
   for (const Item& item : items_) {
     if (least >= bound) return std::nullopt;

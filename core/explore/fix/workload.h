@@ -17,21 +17,21 @@ class Workload {
   /// The requests as written must lie inside the target.
   Workload(const Analysis& analysis, const Target& target, ReadingKind reading);
 
-  /// At most about this many of the requests, from every site, weighted to stand for the rest.
+  /// Returns a sample of roughly `size` requests at most, drawn from every site and weighted to stand for the rest.
   Workload sampled(std::size_t size) const;
 
-  /// An access that only the optimiser made falls into halves where the layout breaks it. None if the layout breaks
-  /// one that the script itself makes, or if the count reaches `bound`.
+  /// Counts the wavefronts under a layout. If the layout breaks up an access that the optimiser merged, its halves are
+  /// costed separately. Returns nothing if the layout breaks up an access as written, or if the count reaches `bound`.
   std::optional<std::int64_t> wavefrontsUnder(const Layout& layout, std::int64_t bound = unbounded) const;
 
-  /// As the array is laid out now, and what that would be without conflicts.
+  /// The wavefronts under the present layout, and what they would be without conflicts.
   std::int64_t wavefronts() const;
   std::int64_t floor() const;
 
   /// The highest index in a dimension that some lane touches.
   std::uint32_t highestIndex(std::size_t dimension) const;
 
-  /// A request with its lanes moved; none if that breaks one's access apart or misaligns it.
+  /// Moves a request's lanes to their new addresses. Returns nothing if that splits or misaligns a lane's access.
   std::optional<Request> moved(Request request, const AddressMap& addresses) const;
 
  private:
@@ -49,7 +49,7 @@ class Workload {
   Arch arch_;
   Address base_;
   Shape shape_;
-  /// For each element.
+  /// The cell of each element, worked out once.
   std::vector<std::uint32_t> cells_;
   std::vector<Item> items_;
 };

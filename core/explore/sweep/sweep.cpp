@@ -9,7 +9,7 @@
 namespace bankscope {
 namespace {
 
-/// Every point keeps its distinct requests, to be measured. These take about 400 MB.
+/// Every point keeps its distinct requests, so that they can be measured. This many take about 400 MB.
 constexpr std::size_t mostKeptRequests = 2'000'000;
 
 SweepReading sweepReadingOf(const Reading& reading) {

@@ -15,29 +15,29 @@ namespace bankscope {
 struct SweepSite {
   SiteKey key;
   Counts counts;
-  /// False if it is assumed, or has requests that were not analysed.
+  /// It is false if the site is assumed, or has requests that were not analysed.
   bool complete = true;
 };
 
 /// One reading of the script, at one value.
 struct SweepReading {
   Totals totals;
-  /// In the order of the reading's sites, as the plan has them.
+  /// These are in the order of the reading's sites, as are those of the plan.
   std::vector<SweepSite> sites;
 };
 
-/// The script at one value.
+/// The result of running the script at one value.
 struct SweepPoint {
   std::int64_t value = 0;
   Outcome outcome = Outcome::Done;
   /// The first error, if it has one.
   std::optional<Diagnostic> error;
-  /// False where an error makes the counts meaningless, or no access could be counted.
+  /// It is false if an error makes the counts meaningless, or if no access could be counted.
   bool counted = false;
   bool complete = false;
   SweepReading written;
   SweepReading compiled;
-  /// Empty unless it was counted.
+  /// The requests to time on a GPU. The plan is empty unless the point was counted.
   ReplayPlan plan;
 
   const SweepReading& reading(ReadingKind kind) const { return kind == ReadingKind::Written ? written : compiled; }
@@ -47,18 +47,18 @@ struct Sweep {
   Variation variation;
   /// What the errors' locations point into.
   Sources sources;
-  /// Fewer than the variation's if it was stopped, or if the last one met a limit.
+  /// There are fewer points than the variation has if the sweep was stopped, or if the last point hit a limit.
   std::vector<SweepPoint> points;
 };
 
-/// Told the work done and the work there is, on the thread that does it.
+/// Reports progress. It is called on the thread that does the work.
 using Progress = std::function<void(std::int64_t done, std::int64_t total)>;
 
 /// Runs the script at each value.
 Sweep sweepOf(const SourceFile& script, const Analyzer& analyzer, const Variation& variation,
               const std::stop_token& stop = {}, const Progress& progress = {});
 
-/// One for each point.
+/// Returns the plan of each point.
 std::vector<const ReplayPlan*> plansOf(const Sweep& sweep);
 
 }  // namespace bankscope

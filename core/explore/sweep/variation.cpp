@@ -12,7 +12,7 @@ namespace bankscope {
 namespace {
 
 constexpr std::int64_t mostPoints = 4097;
-/// The 12 digits that `parseVariation` takes: far past any address or size, and far from overflow.
+/// `parseVariation` takes up to 12 digits. That is far more than any address or size, and far from overflow.
 constexpr std::int64_t largestValue = 999'999'999'999;
 
 SweepParameter sweepParameterOf(const ConstantOutline& constant) {
@@ -21,7 +21,7 @@ SweepParameter sweepParameterOf(const ConstantOutline& constant) {
   Variation variation{constant.name, std::clamp(range.from, -largestValue, largestValue),
                       std::clamp(range.to, -largestValue, largestValue)};
   while (variation.points() > mostSteps + 1) variation.step *= 2;
-  // Longer steps must not miss the present value.
+  // Shift the start, so that the present value is one of the points whatever the increment.
   if (constant.value >= variation.from && constant.value <= variation.to) {
     variation.from += (constant.value - variation.from) % variation.step;
   }

@@ -28,24 +28,26 @@ struct Variation {
   bool operator==(const Variation&) const = default;
 };
 
-/// Takes NAME=FROM..TO or NAME=FROM..TO:STEP. The error says what it takes instead, as that of a flag does.
+/// Parses NAME=FROM..TO or NAME=FROM..TO:STEP. The error describes what was expected, to complete a message about the
+/// flag.
 tl::expected<Variation, std::string> parseVariation(std::string_view text);
 
-/// What a script has that can be varied.
+/// A constant or an argument that a sweep can vary.
 struct SweepParameter {
-  /// Its slider's values, in steps that make at most 129.
+  /// The range of its slider, thinned to at most 129 values.
   Variation variation;
-  /// None for an argument that is not known.
+  /// Its present value. An argument may have none.
   std::optional<std::int64_t> value;
 };
 
-/// The constants, then the arguments.
+/// Lists the constants, and then the arguments.
 std::vector<SweepParameter> sweepParametersOf(const Outline& outline);
 
-/// Gives a name its value for one run. It is an argument if the kernel has it, and else a constant, declared or not.
+/// Gives a name a value for one run. The name is taken for an argument if the kernel has one so named, and otherwise
+/// for a constant, declared or not.
 ScriptOptions withParameter(ScriptOptions options, const Outline& outline, const Definition& parameter);
 
-/// Writes that value into the script instead.
+/// Like `withParameter`, but writes the value into the script.
 Edits setParameter(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value);
 
 }  // namespace bankscope
