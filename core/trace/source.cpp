@@ -55,7 +55,7 @@ bool comesBefore(const Location& a, const Location& b) {
 }
 
 std::string lineNameOf(const Sources& sources, const Location& location, std::optional<FileId> seenFrom) {
-  if (!location.file) return "an unknown line";
+  if (!location.file || location.line == 0) return "an unknown line";
   if (location.file == seenFrom) return fmt::format("line {}", location.line);
   return fmt::format("line {} of {}", location.line, sources.files[*location.file].name);
 }

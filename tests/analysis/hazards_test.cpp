@@ -38,6 +38,21 @@ TEST(Hazards, ARaceIsFoundWithNoArrayAndNoSource) {
   EXPECT_THAT(codesIn(exchange(true)), IsEmpty());
 }
 
+TEST(Hazards, AnAddressJustBelowZeroIsOutsideMemory) {
+  // As in `a[lane - 1] = 0`, where lane 0 wraps round to the last word of the address space.
+  HandTrace hand;
+  hand.issue(hand.site(Op::Store), 0, 1, -1);
+  EXPECT_THAT(codesIn(hand.finish()), IsEmpty());
+}
+
+TEST(Hazards, AnUncostedSiteWithNoWidthHidesNoRace) {
+  HandTrace hand(64);
+  hand.builder.addSite({.bytes = 0, .unknownRequests = 1});
+  const SiteId store = hand.site(Op::Store);
+  for (const int warp : {0, 1}) hand.issue(store, warp, 1);
+  EXPECT_THAT(codesIn(hand.finish()), ElementsAre(DiagnosticCode::Race));
+}
+
 TEST(Hazards, AnEstimateProvesNone) { EXPECT_THAT(codesIn(exchange(false, Reader::Estimate)), IsEmpty()); }
 
 TEST(Hazards, TwoRacesWithNoSourceAreBothReported) {

@@ -102,6 +102,7 @@ TEST(Location, LeadsThroughItsCallsToTheScriptWhicheverFileThatIs) {
   EXPECT_EQ(lineNameOf(sources, inLibrary), "line 90 of lib.h");
   EXPECT_EQ(lineNameOf(sources, sources.calls[0]), "line 7");
   EXPECT_EQ(lineNameOf(Sources{}, {}), "an unknown line");
+  EXPECT_EQ(lineNameOf(sources, {.file = inLibrary.file}), "an unknown line");
 }
 
 TEST(SiteMap, JoinsTwoTracesByLineKindAndArrayManyToMany) {

@@ -20,7 +20,8 @@ constexpr std::size_t mostRaces = 200;
 /// interval's writes, so their cells need not be checked.
 struct Footprint {
   Address begin = std::numeric_limits<Address>::max();
-  Address end = 0;
+  /// Wider than an address, because `a[-1]` may end at 2^32.
+  std::uint64_t end = 0;
 
   void include(const Footprint& other) {
     begin = std::min(begin, other.begin);
@@ -32,7 +33,7 @@ struct Footprint {
 Footprint footprintOf(const Request& request) {
   Footprint footprint;
   for (const int lane : LanesOf(servedLanes(request))) {
-    footprint.include({request.address[lane], request.address[lane] + request.bytes});
+    footprint.include({request.address[lane], std::uint64_t{request.address[lane]} + request.bytes});
   }
   return footprint;
 }
@@ -66,7 +67,7 @@ class RaceFinder {
  public:
   explicit RaceFinder(const Trace& trace) : trace_(trace) {
     int narrowest = widestAccess;
-    for (const Site& site : trace.sites) narrowest = std::min(narrowest, site.bytes);
+    for (const Request& pattern : trace.patterns) narrowest = std::min(narrowest, pattern.bytes);
     cellShift_ = std::countr_zero(static_cast<unsigned>(narrowest));
     cells_.resize(endOfMemory(trace) >> cellShift_);
     for (const Request& pattern : trace.patterns) footprints_.push_back(footprintOf(pattern));

@@ -54,7 +54,7 @@ class WrittenBytes {
 
  private:
   std::span<std::uint8_t> bytesOf(const Request& request, int lane) {
-    if (request.address[lane] + request.bytes > written_.size()) return {};
+    if (std::uint64_t{request.address[lane]} + request.bytes > written_.size()) return {};
     return std::span(written_).subspan(request.address[lane], request.bytes);
   }
 
