@@ -47,8 +47,13 @@ void Emitter::keepUncountedSites() {
     const Site& site = written_.sites[id];
     if (site.unknownRequests == 0) continue;
     const auto* const made = std::ranges::find_if(siteIds_[id], &std::optional<SiteId>::has_value);
-    const SiteId kept = made != siteIds_[id].end() ? **made : siteFor({id, site.bytes});
-    builder_.sites()[kept].unknownRequests = site.unknownRequests;
+    if (made != siteIds_[id].end()) {
+      builder_.sites()[**made].unknownRequests = site.unknownRequests;
+    } else {
+      // Its width may be one that no instruction has, so it gets no place in `siteIds_`.
+      builder_.addSite(site);
+      origins_.push_back({id, site.bytes});
+    }
   }
 }
 

@@ -35,10 +35,10 @@ BrokenRule checkHeader(const TraceHeader& header) {
   for (const Diagnostic& each : header.diagnostics) {
     if (!fitsSources(each.location, sources)) return fmt::format("'{}' has no valid location", each.message);
   }
-  for (LoopStepId id = 0; id < header.loopSteps.size(); ++id) {
-    const LoopStep& step = header.loopSteps[id];
-    if (!isWithin(step.outer, id) || step.variable >= header.loopVariables.size()) {
-      return fmt::format("loop step {} refers to a loop that is not there", id);
+  for (IterationId id = 0; id < header.iterations.size(); ++id) {
+    const Iteration& iteration = header.iterations[id];
+    if (!isWithin(iteration.outer, id) || iteration.variable >= header.loopVariables.size()) {
+      return fmt::format("iteration {} refers to a loop that is not there", id);
     }
   }
   return std::nullopt;
@@ -60,8 +60,9 @@ BrokenRule checkSitesAndPatterns(const Trace& trace) {
 /// Returns what is wrong with a request, or null. There may be millions of requests, so no string is built here.
 const char* faultOf(const TracedRequest& request, const Trace& trace, int warps) {
   if (request.site >= trace.sites.size() || request.pattern >= trace.patterns.size() ||
-      !isWithin(request.loopStep, trace.loopSteps.size()) || !isWithin(request.call, trace.sources.calls.size())) {
-    return "refers to a site, pattern, loop step or call that is not there";
+      !isWithin(request.iteration.get(), trace.iterations.size()) ||
+      !isWithin(request.call.get(), trace.sources.calls.size())) {
+    return "refers to a site, pattern, iteration or call that is not there";
   }
   const Site& site = trace.sites[request.site];
   const Request& pattern = trace.patterns[request.pattern];

@@ -8,7 +8,7 @@ namespace bankscope {
 
 Location Trace::locationOf(RequestId request) const {
   Location location = siteOf(request).location;
-  if (requests[request].call) location.caller = requests[request].call;
+  if (const std::optional<CallId> call = requests[request].call.get()) location.caller = call;
   return location;
 }
 
@@ -25,10 +25,10 @@ std::string threadName(Dim3 block, int thread) {
 
 std::string loopValuesOf(const Trace& trace, RequestId request) {
   std::string values;
-  for (auto id = trace.requests[request].loopStep; id; id = trace.loopSteps[*id].outer) {
-    const LoopStep& step = trace.loopSteps[*id];
-    values =
-        fmt::format("{} = {}{}{}", trace.loopVariables[step.variable], step.value, values.empty() ? "" : ", ", values);
+  for (auto id = trace.requests[request].iteration.get(); id; id = trace.iterations[*id].outer) {
+    const Iteration& iteration = trace.iterations[*id];
+    values = fmt::format("{} = {}{}{}", trace.loopVariables[iteration.variable], iteration.value,
+                         values.empty() ? "" : ", ", values);
   }
   return values;
 }

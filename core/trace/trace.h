@@ -16,7 +16,7 @@ using ArrayId = std::uint32_t;
 using SiteId = std::uint32_t;
 using PatternId = std::uint32_t;
 using RequestId = std::uint32_t;
-using LoopStepId = std::uint32_t;
+using IterationId = std::uint32_t;
 
 struct Dim3 {
   std::uint32_t x = 1;
@@ -98,9 +98,9 @@ struct Site {
   std::uint64_t unknownRequests = 0;
 };
 
-/// One round of one loop. Following `outer` gives the values of all the loops around a request.
-struct LoopStep {
-  std::optional<LoopStepId> outer;
+/// One iteration of one loop. Following `outer` gives the values of all the loops around a request.
+struct Iteration {
+  std::optional<IterationId> outer;
   /// Index into `Trace::loopVariables`.
   std::uint32_t variable = 0;
   /// The loop variable's value in the lowest active lane.
@@ -117,6 +117,20 @@ struct WarpBarrier {
   bool operator==(const WarpBarrier&) const = default;
 };
 
+/// An index that may be absent, in half the room of a `std::optional`. A trace holds millions of them.
+class OptionalId {
+ public:
+  OptionalId() = default;
+  explicit OptionalId(std::optional<std::uint32_t> id) : id_(id.value_or(absent)) {}
+
+  std::optional<std::uint32_t> get() const { return id_ == absent ? std::nullopt : std::optional(id_); }
+
+ private:
+  static constexpr std::uint32_t absent = ~std::uint32_t{0};
+
+  std::uint32_t id_ = absent;
+};
+
 /// One request, as one warp issued it at one point of its run.
 struct TracedRequest {
   SiteId site = 0;
@@ -125,9 +139,10 @@ struct TracedRequest {
   std::uint32_t interval = 0;
   /// How many of its `Trace::warpBarriers` the warp has passed.
   std::uint32_t warpInterval = 0;
-  std::optional<LoopStepId> loopStep;
-  /// The innermost call that the warp was in, where several calls may lead to the site.
-  std::optional<CallId> call;
+  /// The iteration of the innermost loop around it, in `Trace::iterations`.
+  OptionalId iteration;
+  /// The innermost call that the warp was in, where several calls may lead to the site, in `Sources::calls`.
+  OptionalId call;
   /// The lanes of a store, taken in rising order, that provably write what those bytes already hold.
   LaneMask repeats = 0;
   std::uint16_t warp = 0;
@@ -153,7 +168,7 @@ struct TraceHeader {
   Launch launch;
   std::vector<SharedArray> arrays;
   std::vector<std::string> loopVariables;
-  std::vector<LoopStep> loopSteps;
+  std::vector<Iteration> iterations;
   std::vector<Diagnostic> diagnostics;
   /// False if something that may touch shared memory was skipped, unknown or assumed.
   bool complete = true;

@@ -77,7 +77,7 @@ TEST(Rules, EachIsChecked) {
   EXPECT_THAT(brokenBy([](Trace& t) { t.sites[0].location.line = 3; }), HasSubstr("site 0"));
   EXPECT_THAT(brokenBy([](Trace& t) { t.sites[0].array = 0; }), HasSubstr("array"));
   EXPECT_THAT(brokenBy([](Trace& t) { t.arrays = {{.elementBytes = 0}}; }), HasSubstr("no size"));
-  EXPECT_THAT(brokenBy([](Trace& t) { t.loopSteps = {{}}; }), HasSubstr("loop step 0"));
+  EXPECT_THAT(brokenBy([](Trace& t) { t.iterations = {{}}; }), HasSubstr("iteration 0"));
   EXPECT_THAT(brokenBy([](Trace& t) { t.patterns[0].active = 0; }), HasSubstr("no active lane"));
   EXPECT_THAT(brokenBy([](Trace& t) { t.patterns[0].address[3] = 2; }), HasSubstr("misaligned"));
   EXPECT_THAT(brokenBy([](Trace& t) { t.sites[0].bytes = 8; }), HasSubstr("width"));

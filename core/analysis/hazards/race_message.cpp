@@ -94,7 +94,7 @@ std::string cureFor(const Trace& trace, RequestId first, RequestId second, std::
   if (sameRound && groupOf(from.op) == OpGroup::Load && inOneStatement(trace.sources, from.location, to.location)) {
     return fmt::format("read into a variable, call {}, and write after that", barrier);
   }
-  const bool inLoops = trace.requests[first].loopStep && trace.requests[second].loopStep;
+  const bool inLoops = trace.requests[first].iteration.get() && trace.requests[second].iteration.get();
   if (inLoops && sameFile && fromLine > 0 && (to.location < from.location || (sameLine && !sameRound))) {
     return fmt::format("put {} after line {}, before the loop's next round", barrier, fromLine);
   }

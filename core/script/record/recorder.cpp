@@ -48,8 +48,8 @@ void Recorder::record(TracedRequest request, const Request& pattern, RequestFact
                 fmt::format("the block issues more than {} different requests", limits::distinctRequests));
   }
   const int warp = request.warp;
-  request.loopStep = stepOf(loops_.size(), warp, warp * warpLanes + lowestLane(pattern.active));
-  request.call = callAt(openCalls_.size());
+  request.iteration = OptionalId(iterationOf(loops_.size(), warp, warp * warpLanes + lowestLane(pattern.active)));
+  request.call = OptionalId(callAt(openCalls_.size()));
   request.assumed = orderUnknown_ || (threads_.assumed[warp] & pattern.active) != 0;
   builder_.addRequest(request);
 
@@ -64,27 +64,28 @@ void Recorder::startRound(std::string_view variable, Value counter) {
   OpenLoop& loop = loops_.back();
   loop.variable = variable;
   loop.counter = std::move(counter);
-  if (loop.lastStep) loop.steps = {};
-  loop.lastStep.reset();
+  if (loop.lastIteration) loop.iterations = {};
+  loop.lastIteration.reset();
 }
 
 /// The label of the running round of the `depth` outermost loops, as this thread sees their counters.
-std::optional<LoopStepId> Recorder::stepOf(std::size_t depth, int warp, int thread) {
+std::optional<IterationId> Recorder::iterationOf(std::size_t depth, int warp, int thread) {
   if (depth == 0) return std::nullopt;
   OpenLoop& loop = loops_[depth - 1];
-  if (loop.steps[warp]) return loop.steps[warp];
-  const std::optional<LoopStepId> outer = stepOf(depth - 1, warp, thread);
+  if (loop.iterations[warp]) return loop.iterations[warp];
+  const std::optional<IterationId> outer = iterationOf(depth - 1, warp, thread);
   if (loop.variable.empty() || !loop.counter.isKnownAt(thread)) return outer;
   const std::int64_t value = loop.counter.signedAt(thread);
-  if (!loop.lastStep || steps_[*loop.lastStep].outer != outer || steps_[*loop.lastStep].value != value) {
+  if (!loop.lastIteration || iterations_[*loop.lastIteration].outer != outer ||
+      iterations_[*loop.lastIteration].value != value) {
     const auto variable =
         static_cast<std::uint32_t>(std::ranges::find(loopVariables_, loop.variable) - loopVariables_.begin());
     if (variable == loopVariables_.size()) loopVariables_.emplace_back(loop.variable);
     threads_.spend(8);
-    loop.lastStep = static_cast<LoopStepId>(steps_.size());
-    steps_.push_back({outer, variable, value});
+    loop.lastIteration = static_cast<IterationId>(iterations_.size());
+    iterations_.push_back({outer, variable, value});
   }
-  return loop.steps[warp] = loop.lastStep;
+  return loop.iterations[warp] = loop.lastIteration;
 }
 
 RegionId Recorder::regionAt(std::size_t depth) {
@@ -161,7 +162,7 @@ Recording Recorder::finish(TraceHeader& trace, const std::vector<ArrayId>& array
   for (Site& each : builder_.sites()) {
     if (each.array) each.array = arrayIds[*each.array];
   }
-  trace.loopSteps = std::move(steps_);
+  trace.iterations = std::move(iterations_);
   trace.loopVariables = std::move(loopVariables_);
   trace.sources.calls = std::move(calls_);
   return {std::move(builder_), std::move(facts_)};

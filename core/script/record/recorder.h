@@ -23,7 +23,7 @@ class Recorder {
 
   SiteId siteFor(const Expr& at, std::optional<ArrayId> array, Op op, int bytes);
   Site& site(SiteId id) { return builder_.sites()[id]; }
-  /// The recorder fills in the request's pattern, loop step, call and `assumed`, and the facts' region and counters.
+  /// The recorder fills in the request's pattern, iteration, call and `assumed`, and the facts' region and counters.
   void record(TracedRequest request, const Request& pattern, RequestFacts facts);
   void recordUnknown(SiteId id, int warps) { site(id).unknownRequests += warps; }
 
@@ -68,12 +68,12 @@ class Recorder {
   Recording finish(TraceHeader& trace, const std::vector<ArrayId>& arrayIds);
 
  private:
-  /// Loop steps, regions and calls are made only once a request needs them.
+  /// Iterations, regions and calls are made only once a request needs them.
   struct OpenLoop {
     std::string_view variable;
     Value counter;
-    std::array<std::optional<LoopStepId>, mostWarps> steps;
-    std::optional<LoopStepId> lastStep;
+    std::array<std::optional<IterationId>, mostWarps> iterations;
+    std::optional<IterationId> lastIteration;
   };
   struct OpenRegion {
     bool round = false;
@@ -92,7 +92,7 @@ class Recorder {
 
   void meet(const Value& mask, WarpBarrier barrier);
 
-  std::optional<LoopStepId> stepOf(std::size_t depth, int warp, int thread);
+  std::optional<IterationId> iterationOf(std::size_t depth, int warp, int thread);
   RegionId regionAt(std::size_t depth);
   std::optional<CallId> callAt(std::size_t depth);
   void endInterval();
@@ -106,7 +106,7 @@ class Recorder {
   std::array<WarpTurn, mostWarps> turns_;
   std::size_t requestCount_ = 0;
   std::vector<OpenLoop> loops_;
-  std::vector<LoopStep> steps_;
+  std::vector<Iteration> iterations_;
   std::vector<std::string> loopVariables_;
   std::vector<OpenRegion> open_;
   std::vector<OpenCall> openCalls_;
