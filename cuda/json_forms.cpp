@@ -89,11 +89,11 @@ Json jsonOf(const Device& device) {
           {"driver", device.driver}};
 }
 
-Json jsonOf(const TimingResult& reading) {
-  if (!reading) return {{"refused", reading.error()}};
-  Json json{{"cycles", rounded(reading->cycles)}, {"spread", rounded(reading->spread)}};
-  if (reading->latency) json["latency"] = rounded(*reading->latency);
-  if (reading->busy) json["busy"] = true;
+Json jsonOf(const TimingResult& result) {
+  if (!result) return {{"refused", result.error()}};
+  Json json{{"cycles", rounded(result->cycles)}, {"spread", rounded(result->spread)}};
+  if (result->latency) json["latency"] = rounded(*result->latency);
+  if (result->busy) json["busy"] = true;
   return json;
 }
 

@@ -19,7 +19,7 @@ double rounded(double cycles);
 
 nlohmann::ordered_json jsonOf(const Request& request);
 nlohmann::ordered_json jsonOf(const Device& device);
-nlohmann::ordered_json jsonOf(const TimingResult& reading);
+nlohmann::ordered_json jsonOf(const TimingResult& result);
 
 struct BadKey {
   std::string_view key;

@@ -4,7 +4,7 @@
 namespace bankscope::kernels {
 namespace {
 
-enum class Pace { Free, Chained };
+enum class Metric { Throughput, Latency };
 
 struct Thread {
   Operands operands;
@@ -14,17 +14,17 @@ struct Thread {
   std::uint32_t sink;
 };
 
-template <typename Operation, Pace pace>
+template <typename Operation, Metric metric>
 __device__ std::int64_t timeRounds(Thread& thread, int rounds) {
   __syncthreads();
   const std::int64_t start = clock64();
-  if (thread.active && (pace == Pace::Free || threadIdx.x < lanes)) {
+  if (thread.active && (metric == Metric::Throughput || threadIdx.x < lanes)) {
 #pragma unroll 1
     for (int round = 0; round < rounds; ++round) {
 #pragma unroll
       for (int i = 0; i < unrolled; ++i) {
         const std::uint32_t read = Operation::issue(thread.operands);
-        if constexpr (pace == Pace::Chained) {
+        if constexpr (metric == Metric::Latency) {
           thread.operands.address ^= read & thread.zero;
         } else if constexpr (!Operation::isVolatile) {
           // Only where needed: beside a load of 8 bytes a cycle, this arithmetic would add a tenth to the time.
@@ -39,13 +39,13 @@ __device__ std::int64_t timeRounds(Thread& thread, int rounds) {
   return clock64() - start;
 }
 
-template <typename Operation, Pace pace>
+template <typename Operation, Metric metric>
 __device__ void timeRepeats(Thread& thread, Runs* runs) {
   // Run 0 is the short one of repeat 0. The run before it warms the instruction cache.
 #pragma unroll 1
   for (int run = -1; run < 2 * repeats; ++run) {
     const bool isLong = run % 2 == 1;
-    const std::int64_t cycles = timeRounds<Operation, pace>(thread, isLong ? longRounds : shortRounds);
+    const std::int64_t cycles = timeRounds<Operation, metric>(thread, isLong ? longRounds : shortRounds);
     if (threadIdx.x == 0 && run >= 0) (isLong ? runs[run / 2].longRun : runs[run / 2].shortRun) = cycles;
   }
 }
@@ -59,8 +59,8 @@ __global__ void __launch_bounds__(warps* lanes) timeRequest(Batch batch) {
   Thread thread{{address, threadIdx.x, batch.source}, (job.active >> lane & 1) != 0, batch.zero, 0};
 
   Clocks& clocks = batch.clocks[blockIdx.x];
-  timeRepeats<Operation, Pace::Free>(thread, clocks.issue);
-  if constexpr (Operation::loads) timeRepeats<Operation, Pace::Chained>(thread, clocks.chain);
+  timeRepeats<Operation, Metric::Throughput>(thread, clocks.issue);
+  if constexpr (Operation::loads) timeRepeats<Operation, Metric::Latency>(thread, clocks.chain);
   if (batch.zero != 0) *static_cast<std::uint32_t*>(batch.source) = thread.sink ^ thread.operands.address;
 }
 

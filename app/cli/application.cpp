@@ -17,13 +17,13 @@ void dropRuntimeFolderWarning() {
 
 }  // namespace
 
-std::unique_ptr<QCoreApplication> applicationFor(Needs needs) {
-  if (needs == Needs::Nothing || QCoreApplication::instance() != nullptr) return nullptr;
+std::unique_ptr<QCoreApplication> applicationFor(QtApplication kind) {
+  if (kind == QtApplication::None || QCoreApplication::instance() != nullptr) return nullptr;
   // Qt keeps references to these.
   static std::string name = "bankscope";
   static std::array<char*, 2> words{name.data(), nullptr};
   static int count = 1;
-  if (needs == Needs::EventLoop) return std::make_unique<QCoreApplication>(count, words.data());
+  if (kind == QtApplication::Core) return std::make_unique<QCoreApplication>(count, words.data());
   qputenv("QT_QPA_PLATFORM", "offscreen");
   dropRuntimeFolderWarning();
   // A figure must not depend on the desktop's theme. Plots are widgets, so a QGuiApplication would not do.

@@ -8,9 +8,9 @@ class QCoreApplication;
 namespace bankscope::cli {
 
 /// The Qt application that must exist while a command runs. None needs a display.
-enum class Needs : std::uint8_t { Nothing, EventLoop, Fonts };
+enum class QtApplication : std::uint8_t { None, Core, Widgets };
 
 /// None if the command needs none, or runs inside one already.
-std::unique_ptr<QCoreApplication> applicationFor(Needs needs);
+std::unique_ptr<QCoreApplication> applicationFor(QtApplication kind);
 
 }  // namespace bankscope::cli

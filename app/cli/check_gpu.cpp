@@ -12,7 +12,7 @@ class CheckGpuCommand final : public Command {
     gpu_.declare(flags);
   }
 
-  Needs needs() const override { return Needs::EventLoop; }
+  QtApplication qtApplication() const override { return QtApplication::Core; }
 
   ExitStatus run(const Console& console) override {
     const auto check = gpu_.use(console, checkGpu);

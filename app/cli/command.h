@@ -14,7 +14,7 @@ class Command {
   virtual ~Command() = default;
 
   virtual void declare(Flags& flags) = 0;
-  virtual Needs needs() const { return Needs::Nothing; }
+  virtual QtApplication qtApplication() const { return QtApplication::None; }
   virtual ExitStatus run(const Console& console) = 0;
 };
 

@@ -58,8 +58,8 @@ std::optional<ExitStatus> parse(std::span<const std::string> arguments, const Fl
     return ExitStatus::Done;
   }
   if (std::ranges::count(arguments, "--json") > 0 && std::ranges::count(flags, "--json", &Flag::names) > 0) {
-    io::printReportJson(console.out,
-                        refusal({.name = usage.name, .message = help.error(), .code = DiagnosticCode::Setting}));
+    io::printReportJson(
+        console.out, analysisOfFailure({.name = usage.name, .message = help.error(), .code = DiagnosticCode::Setting}));
   }
   return console.fail(fmt::format("{} (see {} --help)", help.error(), usage.name));
 }
@@ -73,7 +73,7 @@ ExitStatus runCommand(const Entry& entry, std::span<const std::string> arguments
   const Usage usage{fmt::format("bankscope {}", entry.name), fmt::format("{}.", entry.summary),
                     std::string(exitStatuses)};
   if (const auto status = parse(arguments, flags, usage, console)) return *status;
-  application = applicationFor(command->needs());
+  application = applicationFor(command->qtApplication());
   const ExitStatus status = command->run(console);
   return console.out.flush() ? status : console.fail("cannot write to standard output");
 }

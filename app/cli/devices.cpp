@@ -35,7 +35,7 @@ class DevicesCommand final : public Command {
     gpu_.declareProbe(flags);
   }
 
-  Needs needs() const override { return Needs::EventLoop; }
+  QtApplication qtApplication() const override { return QtApplication::Core; }
 
   ExitStatus run(const Console& console) override {
     const auto devices = gpu_.use(console, [](const GpuRun& run) { return run.probe.devices(); });

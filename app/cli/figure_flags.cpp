@@ -17,7 +17,7 @@ Setter enumInto(Enum& target, const Names<Count>& names) {
 
 template <class Target, class Value>
 Setter sets(Target& target, const Value& value) {
-  return [&target, value](const std::string& /*none*/) -> Taken {
+  return [&target, value](const std::string& /*none*/) -> SetResult {
     target = value;
     return {};
   };
@@ -30,7 +30,7 @@ Setter parsedInto(Target& target, Parse parse) {
 }
 
 Setter panelsInto(Panels& panels, bool& given) {
-  return [&panels, &given](const std::string& text) -> Taken {
+  return [&panels, &given](const std::string& text) -> SetResult {
     if (!std::exchange(given, true)) panels.clear();
     return parsePanels(text).map([&](const Panels& more) {
       std::ranges::copy_if(more, std::back_inserter(panels), [&](Panel panel) { return !shows(panels, panel); });
@@ -66,7 +66,7 @@ void declareSubject(Flags& flags, io::FigureCall& call, GivenFlags& given) {
   addGroup(flags, "What to draw (by default the costliest request)", own);
 }
 
-void declareLooks(Flags& flags, io::FigureCall& call) {
+void declareStyle(Flags& flags, io::FigureCall& call) {
   FigureStyle& style = call.style;
   const Flags own{
       {"--width", "W", "In pixels, or such as 85mm, 3.3in, 240pt", parsedInto(call.page.width, parseWidth)},
@@ -81,8 +81,8 @@ void declareLooks(Flags& flags, io::FigureCall& call) {
       {"--no-script", "", "Neither show the script nor carry it in the file", sets(style.script, ScriptShown::None)},
       {"--no-links", "", "Leave out the curves from lanes to banks", sets(style.links, false)},
       {"--no-legend", "", "Leave out the legend", sets(style.legend, false)},
-      {"--worksheet", "", "A blank to fill in", sets(style.reveal, Reveal::Worksheet)},
-      {"--key", "", "The worksheet's answer key", sets(style.reveal, Reveal::Key)},
+      {"--worksheet", "", "A blank to fill in", sets(style.answerMode, AnswerMode::Worksheet)},
+      {"--key", "", "The worksheet's answer key", sets(style.answerMode, AnswerMode::AnswerKey)},
       {"--arrange", "HOW", "Two views, or before and after: auto, row or column",
        enumInto(style.arrangement, arrangementNames)}};
   addGroup(flags, "How it looks", own);
@@ -100,7 +100,7 @@ void declareFigureFlags(Flags& flags, io::FigureCall& call, GivenFlags& given) {
   flags.push_back({"--frames", "DIR", "Write a picture for each wavefront into this folder", textInto(call.frames)});
   flags.push_back({"--format", "F", "png, svg or pdf, where OUT's ending does not say", format});
   declareSubject(flags, call, given);
-  declareLooks(flags, call);
+  declareStyle(flags, call);
 }
 
 }  // namespace bankscope::cli

@@ -96,7 +96,7 @@ class FixCommand final : public Command {
 
   ExitStatus run(const Console& console) override {
     const auto file = input_.read(console);
-    if (file && file->carried && output_ && input_.isAt(*output_)) {
+    if (file && file->embedded && output_ && input_.isAt(*output_)) {
       return console.fail(
           "the output is the picture that carries the script, which would be lost: choose another name");
     }

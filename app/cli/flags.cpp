@@ -10,7 +10,7 @@
 namespace bankscope::cli {
 
 Setter turnsOn(bool& target) {
-  return [&target](const std::string& /*value*/) -> Taken {
+  return [&target](const std::string& /*value*/) -> SetResult {
     target = true;
     return {};
   };

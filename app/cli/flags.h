@@ -11,10 +11,10 @@
 namespace bankscope::cli {
 
 /// Nothing, or what a flag takes instead of the value that it was given: "a whole number".
-using Taken = tl::expected<void, std::string>;
+using SetResult = tl::expected<void, std::string>;
 
 /// Stores one value of a flag.
-using Setter = std::function<Taken(const std::string& value)>;
+using Setter = std::function<SetResult(const std::string& value)>;
 
 struct Flag {
   /// "--json", "-o,--output", or without dashes a positional argument: "FILE".
@@ -37,7 +37,7 @@ Setter turnsOn(bool& target);
 /// `Target` is a std::string or an optional one.
 template <class Target>
 Setter textInto(Target& target) {
-  return [&target](const std::string& value) -> Taken {
+  return [&target](const std::string& value) -> SetResult {
     target = value;
     return {};
   };

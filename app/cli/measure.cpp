@@ -23,7 +23,7 @@ class MeasureCommand final : public Command {
     input_.declare(flags);
   }
 
-  Needs needs() const override { return Needs::EventLoop; }
+  QtApplication qtApplication() const override { return QtApplication::Core; }
 
   ExitStatus run(const Console& console) override {
     const bool patterns = input_.file() && !input_.text() && input_.file()->ends_with(".jsonl");

@@ -18,9 +18,9 @@ class HelpFormatter final : public CLI::Formatter {
 void addFlag(CLI::App& app, const Flag& flag) {
   const auto accept = [&flag](const CLI::results_t& values) {
     for (const std::string& value : values) {
-      if (const auto taken = flag.set(value); !taken) {
+      if (const auto result = flag.set(value); !result) {
         const std::string longest = flag.names.substr(flag.names.rfind(',') + 1);
-        throw CLI::ValidationError(fmt::format("{} takes {}, not '{}'", longest, taken.error(), value));
+        throw CLI::ValidationError(fmt::format("{} takes {}, not '{}'", longest, result.error(), value));
       }
     }
     return true;

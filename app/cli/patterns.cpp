@@ -83,7 +83,7 @@ PatternFile readPatterns(const std::string& path, const ScriptOptions& options, 
   }
   auto file = io::readText(path, &console.in);
   if (!file) {
-    printDiagnostics(console.err, refusal(file.error()));
+    printDiagnostics(console.err, analysisOfFailure(file.error()));
     return {.status = ExitStatus::Failed};
   }
 

@@ -19,16 +19,16 @@ class RenderCommand final : public Command {
     input_.declare(flags);
   }
 
-  Needs needs() const override { return Needs::Fonts; }
+  QtApplication qtApplication() const override { return QtApplication::Widgets; }
 
   ExitStatus run(const Console& console) override {
     if (const std::optional<std::string> mistake = mistakeInOutput()) return console.fail(*mistake);
     if (!given_.format) call_.page.format = formatOfPath(call_.output.value_or("")).value_or(Format::Png);
 
     const auto file = input_.read(console);
-    if (file && file->carried) takeDefaultsFrom(file->carried->subject);
+    if (file && file->embedded) takeDefaultsFrom(file->embedded->subject);
     if (const std::optional<std::string> mistake = mistakeInSubject()) return console.fail(*mistake);
-    if (file && !file->carried && call_.output && input_.isAt(*call_.output)) {
+    if (file && !file->embedded && call_.output && input_.isAt(*call_.output)) {
       return console.fail("the output is the script itself, which would be lost: choose another name");
     }
     const FigureSource source{.analysis = std::make_shared<Analysis>(input_.analyze(file)),
@@ -67,7 +67,7 @@ class RenderCommand final : public Command {
       return "--view sweep and --vary NAME=FROM..TO go together";
     }
     if (subject.compiledSweep && !subject.variation) return "--compiled-sweep is for --view sweep";
-    if (call_.style.reveal == Reveal::Worksheet && hasPlot(subject.panels)) {
+    if (call_.style.answerMode == AnswerMode::Worksheet && hasPlot(subject.panels)) {
       return "a plot would give a worksheet's answer away: choose views alone";
     }
     return std::nullopt;
@@ -76,24 +76,24 @@ class RenderCommand final : public Command {
   bool changesScript() const { return call_.after || call_.afterText || call_.subject.change; }
 
   /// A picture is drawn again as it was, unless the flags say otherwise.
-  void takeDefaultsFrom(const FigureSubject& carried) {
+  void takeDefaultsFrom(const FigureSubject& embedded) {
     FigureSubject& subject = call_.subject;
     const bool sameScript = input_.options().settings.empty() && input_.options().definitions.empty();
     // Its site would narrow a new sweep.
     if (sameScript && !shows(subject.panels, Panel::Sweep) && subject.request.isOpen()) {
-      const ReadingKind wanted = std::exchange(subject.request, carried.request).reading;
+      const ReadingKind wanted = std::exchange(subject.request, embedded.request).reading;
       // The two readings count a site's steps differently.
-      if (wanted == ReadingKind::Compiled && wanted != carried.request.reading)
-        subject.request = {.reading = wanted, .site = carried.request.site};
+      if (wanted == ReadingKind::Compiled && wanted != embedded.request.reading)
+        subject.request = {.reading = wanted, .site = embedded.request.site};
     }
-    if (carried.request.reading == ReadingKind::Compiled) subject.request.reading = ReadingKind::Compiled;
+    if (embedded.request.reading == ReadingKind::Compiled) subject.request.reading = ReadingKind::Compiled;
     if (given_.view) return;
-    subject.panels = carried.panels;
-    if (!subject.variation) subject.variation = carried.variation;
-    subject.compiledSweep |= carried.compiledSweep;
+    subject.panels = embedded.panels;
+    if (!subject.variation) subject.variation = embedded.variation;
+    subject.compiledSweep |= embedded.compiledSweep;
     if (subject.fix || changesScript()) return;
-    subject.fix = carried.fix;
-    subject.change = carried.change;
+    subject.fix = embedded.fix;
+    subject.change = embedded.change;
   }
 
   ExitStatus write(const Figure& figure, const Console& console) const {

@@ -9,7 +9,7 @@ namespace bankscope::cli {
 namespace {
 
 Setter definitionInto(std::vector<Definition>& definitions) {
-  return [&definitions](const std::string& text) -> Taken {
+  return [&definitions](const std::string& text) -> SetResult {
     const std::size_t equals = text.find('=');
     if (text.empty() || equals == 0) return tl::make_unexpected("NAME=VALUE");
     definitions.push_back({text.substr(0, equals), equals == std::string::npos ? "1" : text.substr(equals + 1)});
@@ -20,7 +20,7 @@ Setter definitionInto(std::vector<Definition>& definitions) {
 }  // namespace
 
 void ScriptInput::declare(Flags& flags) {
-  const auto include = [this](const std::string& folder) -> Taken {
+  const auto include = [this](const std::string& folder) -> SetResult {
     options_.includeFolders.emplace_back(folder);
     return {};
   };
@@ -49,10 +49,10 @@ tl::expected<io::ScriptFile, io::ReadFailure> ScriptInput::read(const Console& c
 Analyzer ScriptInput::analyzer() const { return sourceAnalyzer(options_); }
 
 Analysis ScriptInput::analyze(const tl::expected<io::ScriptFile, io::ReadFailure>& file) const {
-  return file ? analyzer()(file->script) : refusal(file.error());
+  return file ? analyzer()(file->script) : analysisOfFailure(file.error());
 }
 
-Analysis refusal(const io::ReadFailure& failure) {
+Analysis analysisOfFailure(const io::ReadFailure& failure) {
   return failedAnalysis(failure.name, {.code = failure.code, .message = failure.message});
 }
 

@@ -39,6 +39,6 @@ class ScriptInput {
 };
 
 /// An analysis of nothing, with that one error, so that it prints as any other report does.
-Analysis refusal(const io::ReadFailure& failure);
+Analysis analysisOfFailure(const io::ReadFailure& failure);
 
 }  // namespace bankscope::cli

@@ -31,7 +31,7 @@ constexpr std::array<SettingFlag, 12> settingFlags{{
 }};
 
 Setter settingInto(std::vector<Setting>& settings, const std::string& name) {
-  return [&settings, name](std::string arguments) -> Taken {
+  return [&settings, name](std::string arguments) -> SetResult {
     if (name == "arg") {
       const std::size_t separator = arguments.find_first_of("=,");
       if (separator == std::string::npos) return tl::make_unexpected("NAME=VALUE");

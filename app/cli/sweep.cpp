@@ -11,7 +11,7 @@
 #include "cli/gpu/gpu_flags.h"
 #include "cli/gpu/measured_text.h"
 #include "cli/script_input.h"
-#include "gpu/saved.h"
+#include "gpu/saved_measurements.h"
 #include "io/measured_json.h"
 #include "io/report_json.h"
 #include "json_forms.h"
@@ -91,7 +91,7 @@ void printErrors(std::ostream& stream, const Sweep& sweep) {
   printDiagnostics(stream, sweep.sources, errors);
 }
 
-void noteDoubts(const Console& console, const Sweep& sweep) {
+void noteCaveats(const Console& console, const Sweep& sweep) {
   const std::string& name = sweep.variation.name;
   if (std::ranges::none_of(sweep.sources.files,
                            [&](const SourceFile& file) { return file.text.find(name) != std::string::npos; })) {
@@ -136,18 +136,18 @@ class SweepCommand final : public Command {
     input_.declare(flags);
   }
 
-  Needs needs() const override { return measure_ ? Needs::EventLoop : Needs::Nothing; }
+  QtApplication qtApplication() const override { return measure_ ? QtApplication::Core : QtApplication::None; }
 
   ExitStatus run(const Console& console) override {
     const auto file = input_.read(console);
     if (!file) {
-      const Analysis refused = refusal(file.error());
+      const Analysis refused = analysisOfFailure(file.error());
       json_ ? io::printReportJson(console.out, refused) : printDiagnostics(console.err, refused);
       return ExitStatus::Failed;
     }
     const Sweep sweep = sweepOf(file->script, input_.analyzer(), variation_);
     if (!json_) printErrors(console.err, sweep);
-    noteDoubts(console, sweep);
+    noteCaveats(console, sweep);
 
     std::optional<Measurements> measurements;
     if (measure_) measurements.emplace();

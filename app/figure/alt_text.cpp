@@ -40,10 +40,10 @@ QString wavefrontSentences(const Scene& scene) {
 }
 
 QString bitSentence(const Scene& scene) {
-  const auto fates = views::fatesOfLaneBits(scene);
+  const auto effects = views::effectsOfLaneBits(scene);
   QStringList failing;
   for (int bit = 0; bit < views::laneBits; ++bit) {
-    if (views::causesConflict(fates[bit])) failing << QString::number(bit);
+    if (views::causesConflict(effects[bit])) failing << QString::number(bit);
   }
   if (failing.isEmpty()) return "No lane bit causes a conflict.";
   return "Lane bits that fail to reach the bank bits: " + failing.join(", ") + ".";
@@ -57,9 +57,9 @@ QString bankSentence(const Scene& scene) {
 
 }  // namespace
 
-QString altTextOf(ViewKind view, const Scene& scene, Reveal reveal, std::optional<int> served) {
-  const QString frame = frameOf(view, scene) + " (" + captionOf(scene, reveal).replace(" · ", "; ") + ").";
-  if (!tellsAnswer(reveal)) return frame + " The answer is left blank.";
+QString altTextOf(ViewKind view, const Scene& scene, AnswerMode answerMode, std::optional<int> served) {
+  const QString frame = frameOf(view, scene) + " (" + captionOf(scene, answerMode).replace(" · ", "; ") + ").";
+  if (!showsAnswer(answerMode)) return frame + " The answer is left blank.";
   const std::vector<const Wavefront*> wavefronts = wavefrontsOf(scene.schedule);
   if (served && *served > 0 && std::cmp_less_equal(*served, wavefronts.size())) {
     return frame + u' ' + wavefrontSentence(*wavefronts[*served - 1], *served);

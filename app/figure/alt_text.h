@@ -7,6 +7,6 @@
 namespace bankscope {
 
 /// What a view shows, in plain sentences, for those who cannot see it. It tells no more than the picture does.
-QString altTextOf(ViewKind view, const Scene& scene, Reveal reveal, std::optional<int> served);
+QString altTextOf(ViewKind view, const Scene& scene, AnswerMode answerMode, std::optional<int> served);
 
 }  // namespace bankscope

@@ -25,7 +25,7 @@ std::size_t qHash(const StampKey& key, std::size_t seed) {
 }
 
 /// Of a digit, in ems.
-constexpr double figureHeight = 0.73;
+constexpr double digitHeight = 0.73;
 /// In pixels of area, as is the cache.
 constexpr int largestStamp = 1 << 16;
 constexpr int stampCachePixels = 1 << 21;
@@ -196,7 +196,7 @@ void Canvas::text(const QRectF& rect, const QString& text, TextStyle style, cons
   if (text.isEmpty() || hidden) return;
   const ShapedText& line = shaped(text, style);
   const double pixels = std::max<double>(style.pixels, smallestText_);
-  QPointF base(rect.left(), middle + pixels * figureHeight / 2);
+  QPointF base(rect.left(), middle + pixels * digitHeight / 2);
   if (align == Qt::AlignHCenter) base.rx() += (rect.width() - line.width) / 2;
   if (align == Qt::AlignRight) base.rx() += rect.width() - line.width;
 
@@ -221,9 +221,9 @@ void Canvas::drawLineOfText(QPointF base, const QString& text, const ShapedText&
   }
 }
 
-void Canvas::figures(std::span<const FigureAt> numbers, TextStyle style, const QColor& colour) {
+void Canvas::drawNumbers(std::span<const NumberAt> numbers, TextStyle style, const QColor& colour) {
   if (!raster_ || style.pixels < smallestText_) {
-    for (const FigureAt& number : numbers)
+    for (const NumberAt& number : numbers)
       text({number.centre - QPointF(1, 1), QSizeF(2, 2)}, QString::number(number.value), style, colour);
     return;
   }
@@ -233,10 +233,10 @@ void Canvas::figures(std::span<const FigureAt> numbers, TextStyle style, const Q
   const double advance = widthOf(QStringLiteral("0"), style);
   QList<quint32> glyphs;
   QList<QPointF> places;
-  for (const FigureAt& number : numbers) {
-    const std::string figures = std::to_string(number.value);
-    QPointF place = number.centre + QPointF(-advance * figures.size() / 2, style.pixels * figureHeight / 2);
-    for (const char digit : figures) {
+  for (const NumberAt& number : numbers) {
+    const std::string decimal = std::to_string(number.value);
+    QPointF place = number.centre + QPointF(-advance * decimal.size() / 2, style.pixels * digitHeight / 2);
+    for (const char digit : decimal) {
       glyphs << digits[digit - '0'];
       places << place;
       place.rx() += advance;

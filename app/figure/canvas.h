@@ -9,7 +9,7 @@
 
 namespace bankscope {
 
-struct FigureAt {
+struct NumberAt {
   QPointF centre;
   int value = 0;
 };
@@ -47,7 +47,7 @@ class Canvas {
   void text(const QRectF& rect, const QString& text, TextStyle style, const QColor& colour,
             Qt::AlignmentFlag align = Qt::AlignHCenter);
   /// Numbers that are not negative, by the thousand.
-  void figures(std::span<const FigureAt> numbers, TextStyle style, const QColor& colour);
+  void drawNumbers(std::span<const NumberAt> numbers, TextStyle style, const QColor& colour);
 
  private:
   enum class Shape : std::uint8_t { Box, Frame, Corner, Hatch };

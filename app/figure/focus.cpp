@@ -60,7 +60,7 @@ LaneMask lanesIn(const Scene& scene, const Focus& focus) {
   return focus.bank ? lanesInBank(scene, *focus.bank) : 0;
 }
 
-QString tooltipFor(const Scene& scene, const Focus& focus, Reveal reveal) {
+QString tooltipFor(const Scene& scene, const Focus& focus, AnswerMode answerMode) {
   const LaneMask lanes = lanesIn(scene, focus) & servedLanes(scene.request);
   if (lanes == 0) return unservedLine(scene, focus);
 
@@ -76,7 +76,7 @@ QString tooltipFor(const Scene& scene, const Focus& focus, Reveal reveal) {
     const QString who = elements.size() == 1 ? QString() : namedLanes(lanesAt(scene, element) & lanes) + ": ";
     lines << who + elementLine(scene, element);
   }
-  if (tellsAnswer(reveal)) lines << servedLine(scene, lanes);
+  if (showsAnswer(answerMode)) lines << servedLine(scene, lanes);
   return lines.join(u'\n');
 }
 

@@ -25,6 +25,6 @@ LaneMask lanesIn(const Scene& scene, const Focus& focus);
 
 /// Lines of plain text, with index, byte, word and bank. Escape it before it goes to anything that takes rich text.
 /// It tells of wavefronts only where the answer is told.
-QString tooltipFor(const Scene& scene, const Focus& focus, Reveal reveal = Reveal::All);
+QString tooltipFor(const Scene& scene, const Focus& focus, AnswerMode answerMode = AnswerMode::Shown);
 
 }  // namespace bankscope

@@ -40,19 +40,19 @@ QString phasesOf(const PhaseRules& rules) {
 
 }  // namespace
 
-Heading headingOf(const Scene& scene, Reveal reveal) {
-  if (tellsAnswer(reveal)) return {printable(scene.explanation.verdict), printable(scene.explanation.reason)};
-  return {reveal == Reveal::Worksheet ? "Wavefronts: ______   Conflicts: ______" : "How many wavefronts?",
+Heading headingOf(const Scene& scene, AnswerMode answerMode) {
+  if (showsAnswer(answerMode)) return {printable(scene.explanation.verdict), printable(scene.explanation.reason)};
+  return {answerMode == AnswerMode::Worksheet ? "Wavefronts: ______   Conflicts: ______" : "How many wavefronts?",
           QStringLiteral("There are %1 banks of %2 bytes, and in one wavefront each bank "
                          "delivers one word. Which lanes must wait?")
               .arg(scene.arch.banks)
               .arg(scene.arch.bankBytes)};
 }
 
-QString captionOf(const Scene& scene, Reveal reveal) {
+QString captionOf(const Scene& scene, AnswerMode answerMode) {
   QStringList parts{
       printable(fmt::format("{}, {} a lane", nameOf(scene.request.op), counted(scene.request.bytes, "byte")))};
-  if (tellsAnswer(reveal)) parts << phasesOf(scene.schedule.rules);
+  if (showsAnswer(answerMode)) parts << phasesOf(scene.schedule.rules);
   parts << printable(smName(scene.arch.capability));
   if (scene.arch.bankBytes != defaultArch().bankBytes)
     parts << QStringLiteral("%1-byte mode").arg(scene.arch.bankBytes);

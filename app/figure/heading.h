@@ -19,10 +19,10 @@ struct Heading {
 };
 
 /// The verdict and its reason; or, where the answer is not told, the question.
-Heading headingOf(const Scene& scene, Reveal reveal);
+Heading headingOf(const Scene& scene, AnswerMode answerMode);
 
 /// What the request is: "load, 4 bytes a lane · one phase · sm_90".
-QString captionOf(const Scene& scene, Reveal reveal);
+QString captionOf(const Scene& scene, AnswerMode answerMode);
 
 /// The sentence wraps. Room is kept for `sentenceLines`, so that a view below need not jump as it changes.
 double headingHeight(const Heading& heading, double width, double scale = 1, int sentenceLines = 0);

@@ -50,7 +50,7 @@ struct ViewOptions {
   double scale = 1;
   /// Smaller text is drawn this tall, and no wider than it was, to stay legible in a figure that is shrunk.
   double smallestText = 0;
-  Reveal reveal = Reveal::All;
+  AnswerMode answerMode = AnswerMode::Shown;
   bool links = true;
   bool legend = true;
   /// Wavefronts view: the rows alone, in as little as 120 pixels.

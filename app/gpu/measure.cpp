@@ -42,34 +42,34 @@ GpuResult<protocol::Timings> timeInBatches(const GpuRun& run, std::span<const Re
 }
 
 /// With the latency beyond the baseline's, or with none if that was not timed.
-TimingResult calibrated(TimingResult reading, const TimingResult& baseline) {
-  if (!reading || !reading->latency) return reading;
+TimingResult calibrated(TimingResult result, const TimingResult& baseline) {
+  if (!result || !result->latency) return result;
   if (baseline && baseline->latency) {
-    *reading->latency -= *baseline->latency;
-    reading->busy = reading->busy || baseline->busy;
+    *result->latency -= *baseline->latency;
+    result->busy = result->busy || baseline->busy;
   } else {
-    reading->latency.reset();
+    result->latency.reset();
   }
-  return reading;
+  return result;
 }
 
 }  // namespace
 
 GpuResult<protocol::Timings> measureRequests(const GpuRun& run, std::span<const Request> requests) {
-  struct Places {
+  struct Indices {
     std::size_t own;
     std::size_t baseline;
   };
   DistinctRequests distinct;
-  std::vector<Places> places(requests.size());
-  std::ranges::transform(requests, places.begin(), [&](const Request& request) {
+  std::vector<Indices> indices(requests.size());
+  std::ranges::transform(requests, indices.begin(), [&](const Request& request) {
     const std::size_t own = distinct.add(request);
-    return Places{own, groupOf(request.op) == OpGroup::Load ? distinct.add(conflictFreeTwin(request)) : own};
+    return Indices{own, groupOf(request.op) == OpGroup::Load ? distinct.add(conflictFreeTwin(request)) : own};
   });
 
   return timeInBatches(run, distinct.list()).map([&](const protocol::Timings& timed) {
     protocol::Timings result{.device = timed.device};
-    for (const auto [own, baseline] : places) {
+    for (const auto [own, baseline] : indices) {
       result.timings.push_back(calibrated(timed.timings[own], timed.timings[baseline]));
     }
     return result;

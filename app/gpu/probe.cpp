@@ -10,7 +10,7 @@
 namespace bankscope {
 namespace {
 
-using Silence = ProbeProcess::Silence;
+using ReadError = ProbeProcess::ReadError;
 
 constexpr auto probeName = "bankscope-probe";
 /// More than any login banner.
@@ -38,21 +38,20 @@ GpuFault garbage(std::string_view said) {
           fmt::format("the probe printed \"{}\", which is not its protocol", excerpt(said)), checkCommand};
 }
 
-GpuFault faultOf(Silence silence, ProbeProcess& process, std::chrono::milliseconds patience,
-                 const std::string& banner) {
-  const std::string lastWords = excerpt(process.lastWords().toStdString());
-  const std::string& said = lastWords.empty() ? banner : lastWords;
+GpuFault faultOf(ReadError error, ProbeProcess& process, std::chrono::milliseconds timeout, const std::string& banner) {
+  const std::string lastOutput = excerpt(process.lastOutput().toStdString());
+  const std::string& said = lastOutput.empty() ? banner : lastOutput;
   const std::string quote = said.empty() ? "" : fmt::format(" after printing \"{}\"", said);
-  switch (silence) {
-    case Silence::Ended:
+  switch (error) {
+    case ReadError::Ended:
       return {"The probe ended", fmt::format("the probe {}{}", process.howItEnded(), quote), checkCommand};
-    case Silence::TimedOut:
+    case ReadError::TimedOut:
       return {"The probe does not answer",
-              fmt::format("the probe gave no answer within {:g} s{}, and was ended", patience.count() / 1000.0, quote),
+              fmt::format("the probe gave no answer within {:g} s{}, and was ended", timeout.count() / 1000.0, quote),
               checkCommand};
-    case Silence::LineTooLong:
+    case ReadError::LineTooLong:
       return garbage(said);
-    case Silence::Stopped:
+    case ReadError::Stopped:
       break;
   }
   return {"Cancelled", "the measurement was cancelled", ""};
@@ -80,11 +79,11 @@ GpuFault faultOf(const protocol::Failure& failure) {
 
 }  // namespace
 
-Probe::Probe(QString command, Patience patience) : command_(std::move(command)), patience_(patience) {}
+Probe::Probe(QString command, ProbeTimeouts timeouts) : command_(std::move(command)), timeouts_(timeouts) {}
 
 Probe::~Probe() {
   // A profiler around the probe writes its report only if it ends by itself.
-  if (process_) process_->letEnd(std::chrono::seconds(2));
+  if (process_) process_->closeAndWait(std::chrono::seconds(2));
 }
 
 GpuResult<std::vector<Device>> Probe::devices(const std::stop_token& stop) {
@@ -122,11 +121,11 @@ GpuResult<void> Probe::start(const std::stop_token& stop) {
 }
 
 GpuResult<void> Probe::awaitGreeting(const std::stop_token& stop) {
-  const QDeadlineTimer deadline(patience_.greeting);
+  const QDeadlineTimer deadline(timeouts_.greeting);
   banner_.clear();
   for (std::size_t skipped = 0; skipped <= mostBannerBytes;) {
     const auto line = process_->readLine(deadline, stop);
-    if (!line) return fail(faultOf(line.error(), *process_, patience_.greeting, banner_));
+    if (!line) return fail(faultOf(line.error(), *process_, timeouts_.greeting, banner_));
     // A banner need not end its last line.
     const std::size_t brace = std::min(line->find("{\""), line->size());
     if (const std::optional<int> version = protocol::versionIn(line->substr(brace))) {
@@ -147,8 +146,8 @@ GpuResult<protocol::Answer> Probe::ask(const protocol::Question& question, const
     if (const auto started = start(stop); !started) return tl::unexpected(started.error());
   }
   process_->writeLine(protocol::lineOf(question));
-  const auto line = process_->readLine(QDeadlineTimer(patience_.answer), stop);
-  if (!line) return fail(faultOf(line.error(), *process_, patience_.answer, {}));
+  const auto line = process_->readLine(QDeadlineTimer(timeouts_.answer), stop);
+  if (!line) return fail(faultOf(line.error(), *process_, timeouts_.answer, {}));
   std::optional<protocol::Answer> answer = protocol::answerIn(*line);
   if (!answer) return fail(garbage(*line));
   // A GPU's fault lasts as long as its process does, and so does finding no driver.

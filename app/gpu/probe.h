@@ -14,7 +14,7 @@ namespace bankscope {
 class ProbeProcess;
 
 /// How long a probe may be silent before it is ended.
-struct Patience {
+struct ProbeTimeouts {
   /// From its start, logging in to another machine included.
   std::chrono::milliseconds greeting = std::chrono::seconds(10);
   /// For each answer. The first also wakes the driver.
@@ -26,7 +26,7 @@ struct Patience {
 class Probe {
  public:
   /// `command` is split at spaces outside double quotes, and no shell sees it. Empty means this machine's probe.
-  explicit Probe(QString command = {}, Patience patience = {});
+  explicit Probe(QString command = {}, ProbeTimeouts timeouts = {});
   Probe(const Probe&) = delete;
   Probe& operator=(const Probe&) = delete;
   ~Probe();
@@ -48,7 +48,7 @@ class Probe {
   tl::unexpected<GpuFault> fail(GpuFault fault);
 
   QString command_;
-  Patience patience_;
+  ProbeTimeouts timeouts_;
   std::unique_ptr<ProbeProcess> process_;
   std::string banner_;
 };

@@ -17,7 +17,7 @@
 namespace bankscope {
 namespace {
 
-constexpr qsizetype lastWordsBytes = 1024;
+constexpr qsizetype lastOutputBytes = 1024;
 
 }  // namespace
 
@@ -48,22 +48,23 @@ tl::expected<void, std::string> ProbeProcess::start(const QString& program, cons
 
 bool ProbeProcess::hasEnded() { return process_.state() == QProcess::NotRunning || process_.waitForFinished(0); }
 
-void ProbeProcess::letEnd(std::chrono::milliseconds patience) {
+void ProbeProcess::closeAndWait(std::chrono::milliseconds timeout) {
   process_.closeWriteChannel();
-  process_.waitForFinished(static_cast<int>(patience.count()));
+  process_.waitForFinished(static_cast<int>(timeout.count()));
 }
 
 void ProbeProcess::writeLine(const std::string& line) { process_.write(QByteArray::fromStdString(line + '\n')); }
 
-tl::expected<std::string, ProbeProcess::Silence> ProbeProcess::readLine(QDeadlineTimer deadline,
-                                                                        const std::stop_token& stop) {
+tl::expected<std::string, ProbeProcess::ReadError> ProbeProcess::readLine(QDeadlineTimer deadline,
+                                                                          const std::stop_token& stop) {
   constexpr int sliceMilliseconds = 20;
   for (;;) {
-    if (stop.stop_requested()) return tl::unexpected(Silence::Stopped);
-    if (deadline.hasExpired()) return tl::unexpected(Silence::TimedOut);
+    if (stop.stop_requested()) return tl::unexpected(ReadError::Stopped);
+    if (deadline.hasExpired()) return tl::unexpected(ReadError::TimedOut);
     if (process_.canReadLine()) return process_.readLine().trimmed().toStdString();
-    if (std::cmp_greater(process_.bytesAvailable(), protocol::longestLine)) return tl::unexpected(Silence::LineTooLong);
-    if (process_.state() == QProcess::NotRunning) return tl::unexpected(Silence::Ended);
+    if (std::cmp_greater(process_.bytesAvailable(), protocol::longestLine))
+      return tl::unexpected(ReadError::LineTooLong);
+    if (process_.state() == QProcess::NotRunning) return tl::unexpected(ReadError::Ended);
     process_.waitForReadyRead(sliceMilliseconds);
     keepErrors();
   }
@@ -75,12 +76,12 @@ std::string ProbeProcess::howItEnded() const {
                      process_.exitCode());
 }
 
-QByteArray ProbeProcess::lastWords() {
+QByteArray ProbeProcess::lastOutput() {
   keepErrors();
   const QByteArray errors = errors_.trimmed();
-  return errors.isEmpty() ? process_.read(lastWordsBytes) : errors.mid(errors.lastIndexOf('\n') + 1);
+  return errors.isEmpty() ? process_.read(lastOutputBytes) : errors.mid(errors.lastIndexOf('\n') + 1);
 }
 
-void ProbeProcess::keepErrors() { errors_ = (errors_ + process_.readAllStandardError()).right(lastWordsBytes); }
+void ProbeProcess::keepErrors() { errors_ = (errors_ + process_.readAllStandardError()).right(lastOutputBytes); }
 
 }  // namespace bankscope

@@ -15,7 +15,7 @@ namespace bankscope {
 class ProbeProcess {
  public:
   /// Why no line came.
-  enum class Silence : std::uint8_t { Ended, TimedOut, Stopped, LineTooLong };
+  enum class ReadError : std::uint8_t { Ended, TimedOut, Stopped, LineTooLong };
 
   ProbeProcess() = default;
   ProbeProcess(const ProbeProcess&) = delete;
@@ -26,16 +26,16 @@ class ProbeProcess {
   tl::expected<void, std::string> start(const QString& program, const QStringList& arguments);
   bool hasEnded();
   /// Closes its input, and gives it a moment to end by itself.
-  void letEnd(std::chrono::milliseconds patience);
+  void closeAndWait(std::chrono::milliseconds timeout);
 
   void writeLine(const std::string& line);
   /// Blocks, but notices a stop within 20 ms.
-  tl::expected<std::string, Silence> readLine(QDeadlineTimer deadline, const std::stop_token& stop);
+  tl::expected<std::string, ReadError> readLine(QDeadlineTimer deadline, const std::stop_token& stop);
 
   /// "ended with status 255", "was killed by signal 11"
   std::string howItEnded() const;
   /// The last of what it wrote to standard error, or else any line that it left unfinished.
-  QByteArray lastWords();
+  QByteArray lastOutput();
 
  private:
   void keepErrors();

@@ -11,15 +11,15 @@
 namespace bankscope {
 namespace {
 
-std::optional<Departure> departureOf(const Request& request, const Timing& timing, Rule::About about) {
+std::optional<Deviation> deviationOf(const Request& request, const Timing& timing, Rule::About about) {
   // The model has one set of rules for every GPU that a probe can be built for.
   const Cost cost = costOf(request, defaultArch());
   if (about == Rule::About::Latency) {
     if (latencyAgrees(cost.extraLatency(), *timing.latency)) return std::nullopt;
-    return Departure{request, static_cast<double>(cost.extraLatency()), *timing.latency};
+    return Deviation{request, static_cast<double>(cost.extraLatency()), *timing.latency};
   }
   if (compare(request, cost, timing).agreement() != Agreement::Differs) return std::nullopt;
-  return Departure{request, static_cast<double>(cost.cycles), timing.cycles};
+  return Deviation{request, static_cast<double>(cost.cycles), timing.cycles};
 }
 
 RuleResult judge(const Rule& rule, std::span<const TimingResult> timings) {
@@ -30,9 +30,9 @@ RuleResult judge(const Rule& rule, std::span<const TimingResult> timings) {
     RuleVerdict verdict = RuleVerdict::Followed;
     if (timings[i]->busy) {
       verdict = RuleVerdict::Busy;
-    } else if (const std::optional<Departure> departure = departureOf(rule.requests[i], *timings[i], rule.about)) {
+    } else if (const std::optional<Deviation> deviation = deviationOf(rule.requests[i], *timings[i], rule.about)) {
       verdict = RuleVerdict::Broken;
-      result.departures.push_back(*departure);
+      result.deviations.push_back(*deviation);
     }
     result.verdict = std::max(result.verdict, verdict);
   }

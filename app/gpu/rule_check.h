@@ -15,7 +15,7 @@ enum class RuleVerdict : std::uint8_t { Unavailable, Followed, Busy, Broken };
 std::string_view nameOf(RuleVerdict verdict);
 
 /// A request that the GPU did not serve as predicted.
-struct Departure {
+struct Deviation {
   Request request;
   double predicted = 0;
   double measured = 0;
@@ -27,7 +27,7 @@ struct RuleResult {
   RuleVerdict verdict = RuleVerdict::Unavailable;
   /// The requests that the GPU could issue.
   int timed = 0;
-  std::vector<Departure> departures;
+  std::vector<Deviation> deviations;
 };
 
 struct GpuCheck {

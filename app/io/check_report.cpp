@@ -16,9 +16,9 @@ namespace {
 constexpr int checkFormat = 1;
 
 /// As patterns, each with its `predicted` and `measured` cycles.
-Json departuresJson(const RuleResult& rule) {
+Json deviationsJson(const RuleResult& rule) {
   Json list = Json::array();
-  for (const auto& [request, predicted, measured] : rule.departures) {
+  for (const auto& [request, predicted, measured] : rule.deviations) {
     list.push_back({{"id", rule.name}, {"predicted", predicted}, {"measured", protocol::rounded(measured)}});
     list.back().update(protocol::jsonOf(request));
   }
@@ -35,7 +35,7 @@ void printCheckReport(std::ostream& stream, const GpuCheck& check) {
   Table table{.columns = {{"rule", left}, {"verdict", left}, {"patterns"}, {"statement", left}}};
   for (const RuleResult& rule : check.rules) {
     table.rows.push_back({std::string(rule.name), std::string(nameOf(rule.verdict)),
-                          fmt::format("{}/{}", rule.timed - std::ssize(rule.departures), rule.timed),
+                          fmt::format("{}/{}", rule.timed - std::ssize(rule.deviations), rule.timed),
                           std::string(rule.statement)});
   }
   table.print(stream);
@@ -43,7 +43,7 @@ void printCheckReport(std::ostream& stream, const GpuCheck& check) {
   if (check.verdict() != RuleVerdict::Broken) return;
   stream << "\nPatterns that differ, in cycles:\n";
   for (const RuleResult& rule : check.rules) {
-    for (const Json& departure : departuresJson(rule)) printJsonLine(stream, departure);
+    for (const Json& deviation : deviationsJson(rule)) printJsonLine(stream, deviation);
   }
 }
 
@@ -54,7 +54,7 @@ void printCheckJson(std::ostream& stream, const GpuCheck& check) {
                      {"statement", rule.statement},
                      {"verdict", nameOf(rule.verdict)},
                      {"patterns", rule.timed},
-                     {"departures", departuresJson(rule)}});
+                     {"departures", deviationsJson(rule)}});
   }
   printJson(stream, {{"format", checkFormat},
                      {"device", protocol::jsonOf(check.device)},

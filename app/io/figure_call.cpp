@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "gpu/saved.h"
+#include "gpu/saved_measurements.h"
 #include "io/files.h"
 
 namespace bankscope::io {
@@ -88,8 +88,8 @@ std::vector<std::string> argumentsOf(const FigureCall& call) {
   arguments.addIf(style.script == ScriptShown::None, "--no-script");
   arguments.addIf(!style.links, "--no-links");
   arguments.addIf(!style.legend, "--no-legend");
-  arguments.addIf(style.reveal == Reveal::Worksheet, "--worksheet");
-  arguments.addIf(style.reveal == Reveal::Key, "--key");
+  arguments.addIf(style.answerMode == AnswerMode::Worksheet, "--worksheet");
+  arguments.addIf(style.answerMode == AnswerMode::AnswerKey, "--key");
   arguments.addIf(style.arrangement != Arrangement::Automatic, "--arrange",
                   nameIn(arrangementNames, style.arrangement));
   // A whole script would push the other flags out of sight.

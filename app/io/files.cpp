@@ -54,9 +54,9 @@ tl::expected<ScriptFile, ReadFailure> readScript(const std::string& path, std::i
   if (!isPicture(file->text)) {
     return asText(std::move(*file)).map([](SourceFile script) { return ScriptFile{std::move(script)}; });
   }
-  const auto carried = carriedBy(file->text);
-  if (!carried) return failure(file->name, carried.error());
-  return ScriptFile{{file->name, carried->script}, *carried};
+  const auto embedded = embeddedScriptIn(file->text);
+  if (!embedded) return failure(file->name, embedded.error());
+  return ScriptFile{{file->name, embedded->script}, *embedded};
 }
 
 tl::expected<SourceFile, ReadFailure> readText(const std::string& path, std::istream* standardInput) {

@@ -6,7 +6,7 @@
 
 #include <tl/expected.hpp>
 
-#include "figure/export/carried.h"
+#include "figure/export/embedded_script.h"
 #include "trace/diagnostic.h"
 
 namespace bankscope::io {
@@ -25,7 +25,7 @@ inline constexpr std::size_t fileBytesLimit = std::size_t{64} << 20;
 struct ScriptFile {
   SourceFile script;
   /// Set if it came out of a PNG or SVG, whose path it must then not be saved to.
-  std::optional<Carried> carried;
+  std::optional<EmbeddedScript> embedded;
 };
 
 /// A script, or the one that a PNG or SVG carries. With `standardInput`, the path "-" means that stream.

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "gpu/saved.h"
+#include "gpu/saved_measurements.h"
 #include "io/report_json.h"
 #include "json_forms.h"
 

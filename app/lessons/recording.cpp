@@ -2,7 +2,7 @@
 
 #include <QFile>
 
-#include "gpu/saved.h"
+#include "gpu/saved_measurements.h"
 
 namespace bankscope {
 

@@ -7,11 +7,11 @@
 namespace bankscope {
 
 /// Is active from the start of some work until it has taken long enough to be worth showing.
-class GraceTimer : public QTimer {
+class BusyDelayTimer : public QTimer {
  public:
-  explicit GraceTimer(std::chrono::milliseconds grace) {
+  explicit BusyDelayTimer(std::chrono::milliseconds delay) {
     setSingleShot(true);
-    setInterval(grace);
+    setInterval(delay);
   }
 
   void setWorking(bool working) {

@@ -59,8 +59,8 @@ MainWindow::MainWindow(const io::WindowCall& call) : document_(session_, *this),
   connect(&session_, &Session::notice, new NoticeLabel(*this), &NoticeLabel::announce);
   connect(&session_, &Session::themeChanged, this, &MainWindow::shareTheme);
   connect(&document_, &Document::stateChanged, this, &MainWindow::showTitle);
-  connect(&editor, &ScriptEditor::typed, &document_, &Document::noteHandiwork);
-  connect(&workspace_->picture(), &PicturePanel::drawn, &document_, &Document::noteHandiwork);
+  connect(&editor, &ScriptEditor::typed, &document_, &Document::markEditedByUser);
+  connect(&workspace_->picture(), &PicturePanel::drawn, &document_, &Document::markEditedByUser);
   connect(&workspace_->picture(), &PicturePanel::copyWanted, this, &MainWindow::openCopy);
   connect(lessons_, &LessonsMenu::lessonWanted, this, &MainWindow::openLesson);
   connect(&workspace_->details().lesson(), &LessonPanel::lessonWanted, this, &MainWindow::openLesson);

@@ -30,7 +30,7 @@ void Session::load(SourceFile script, ScriptOptions options, RequestChoice choic
   analyzer_.options = std::move(options);
   choice_ = choice;
   choiceIsAhead_ = true;
-  shownIsSound_ = false;
+  shownIsValid_ = false;
   waitingEdits_.clear();
   reanalyse();
   endGesture();
@@ -79,7 +79,7 @@ void Session::endGesture() {
   if (std::exchange(inGesture_, false)) emit gestureEnded();
 }
 
-bool Session::isCurrent() const { return !isAnalysing() && shownIsSound_ && !isOutdated(); }
+bool Session::isCurrent() const { return !isAnalysing() && shownIsValid_ && !isOutdated(); }
 
 void Session::reanalyse() {
   slowWorker_.cancel();
@@ -116,11 +116,11 @@ void Session::carryChoiceOver() {
 
 void Session::accept(Analysis analysis) {
   latest_ = std::make_shared<const Analysis>(std::move(analysis));
-  const bool sound = !isBroken(*latest_);
-  if (sound || !shownIsSound_) {
-    if (shownIsSound_ && !choiceIsAhead_) carryChoiceOver();
+  const bool valid = !isBroken(*latest_);
+  if (valid || !shownIsValid_) {
+    if (shownIsValid_ && !choiceIsAhead_) carryChoiceOver();
     shown_ = latest_;
-    shownIsSound_ = sound;
+    shownIsValid_ = valid;
     resolveChoice();
   }
   emit analysed();

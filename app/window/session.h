@@ -117,7 +117,7 @@ class Session : public QObject {
   std::shared_ptr<const Analysis> shown_;
   std::shared_ptr<const Analysis> latest_;
   /// False until this document has had an analysis worth keeping on show.
-  bool shownIsSound_ = false;
+  bool shownIsValid_ = false;
 
   std::vector<Edit> waitingEdits_;
   bool inGesture_ = false;

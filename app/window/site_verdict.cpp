@@ -7,22 +7,22 @@
 
 namespace bankscope {
 
-Doubt doubtOf(const Site& site) {
-  if (site.unknownRequests > 0 || site.faulty) return Doubt::Partial;
-  return site.assumed || site.estimate ? Doubt::Uncertain : Doubt::None;
+Certainty certaintyOf(const Site& site) {
+  if (site.unknownRequests > 0 || site.faulty) return Certainty::Partial;
+  return site.assumed || site.estimate ? Certainty::Approximate : Certainty::Exact;
 }
 
-Doubt doubtOf(const Reading& reading) {
-  Doubt worst = reading.report.complete ? Doubt::None : Doubt::Partial;
-  for (const Site& site : reading.trace.sites) worst = std::max(worst, doubtOf(site));
+Certainty certaintyOf(const Reading& reading) {
+  Certainty worst = reading.report.complete ? Certainty::Exact : Certainty::Partial;
+  for (const Site& site : reading.trace.sites) worst = std::max(worst, certaintyOf(site));
   return worst;
 }
 
-QString markOf(Doubt doubt) { return doubt == Doubt::None ? "" : "?"; }
+QString certaintyMark(Certainty certainty) { return certainty == Certainty::Exact ? "" : "?"; }
 
 QColor SiteVerdict::wash(const Theme& theme) const {
   if (kind == Kind::Free) return theme.neededWash;
-  return kind == Kind::Doubtful ? theme.idle : theme.conflictWash;
+  return kind == Kind::Uncertain ? theme.idle : theme.conflictWash;
 }
 
 SiteVerdict marginVerdictOf(const Reading& reading, SiteId site) {
@@ -30,12 +30,12 @@ SiteVerdict marginVerdictOf(const Reading& reading, SiteId site) {
   const Site& traced = reading.trace.sites[site];
   const int ways = reading.report.sites[site].ways;
   if (traced.faulty) return {Faulty, ways, "error"};
-  if (ways == 0 && traced.unknownRequests == 0) return {Doubtful, ways, "not run"};
-  if (ways == 0 || (traced.unknownRequests > 0 && ways == 1)) return {Doubtful, ways, "unknown"};
-  const Doubt doubt = doubtOf(traced);
-  const QString badge = qtText(badgeFor(ways)) + markOf(doubt);
+  if (ways == 0 && traced.unknownRequests == 0) return {Uncertain, ways, "not run"};
+  if (ways == 0 || (traced.unknownRequests > 0 && ways == 1)) return {Uncertain, ways, "unknown"};
+  const Certainty certainty = certaintyOf(traced);
+  const QString badge = qtText(badgeFor(ways)) + certaintyMark(certainty);
   if (ways > 1) return {Conflict, ways, badge};
-  return {doubt == Doubt::None ? Free : Doubtful, ways, badge};
+  return {certainty == Certainty::Exact ? Free : Uncertain, ways, badge};
 }
 
 }  // namespace bankscope

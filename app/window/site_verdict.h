@@ -8,24 +8,24 @@
 
 namespace bankscope {
 
-enum class Doubt : std::uint8_t {
-  None,
+enum class Certainty : std::uint8_t {
+  Exact,
   /// The counts rest on an assumption, or are an estimate.
-  Uncertain,
+  Approximate,
   /// They leave out requests that were not analysed.
   Partial,
 };
 
-Doubt doubtOf(const Site& site);
+Certainty certaintyOf(const Site& site);
 /// Of the block's totals.
-Doubt doubtOf(const Reading& reading);
+Certainty certaintyOf(const Reading& reading);
 /// What follows a count: "?", or nothing.
-QString markOf(Doubt doubt);
+QString certaintyMark(Certainty certainty);
 
 /// A site's cost in a word, for the editor's margin and the table.
 struct SiteVerdict {
   /// The more of a reader's attention it needs, the later.
-  enum class Kind : std::uint8_t { Free, Doubtful, Conflict, Faulty };
+  enum class Kind : std::uint8_t { Free, Uncertain, Conflict, Faulty };
 
   Kind kind = Kind::Free;
   int ways = 0;

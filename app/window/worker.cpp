@@ -20,15 +20,15 @@ void Worker::cancel() {
   busy_ = false;
 }
 
-void Worker::start(std::function<Handover(const std::stop_token&)> job) {
+void Worker::start(std::function<Completion(const std::stop_token&)> job) {
   cancel();
   stop_ = std::stop_source();
   busy_ = true;
   pool_.start([this, job = std::move(job), stop = stop_.get_token()] {
-    QMetaObject::invokeMethod(&receiver_, [this, stop, handover = job(stop)] {
+    QMetaObject::invokeMethod(&receiver_, [this, stop, completion = job(stop)] {
       if (stop.stop_requested()) return;
       busy_ = false;
-      handover();
+      completion();
     });
   });
 }

@@ -20,7 +20,7 @@ class Worker {
   /// `job(stop)` runs in the background, and `done(result)` afterwards on the thread that owns the worker.
   template <typename Job, typename Done>
   void run(Job job, Done done) {
-    start([job = std::move(job), done = std::move(done)](const std::stop_token& stop) -> Handover {
+    start([job = std::move(job), done = std::move(done)](const std::stop_token& stop) -> Completion {
       return [done, result = std::make_shared<decltype(job(stop))>(job(stop))] { done(std::move(*result)); };
     });
   }
@@ -29,9 +29,9 @@ class Worker {
   bool isBusy() const { return busy_; }
 
  private:
-  using Handover = std::function<void()>;
+  using Completion = std::function<void()>;
 
-  void start(std::function<Handover(const std::stop_token&)> job);
+  void start(std::function<Completion(const std::stop_token&)> job);
 
   QObject receiver_;
   QThreadPool pool_;

@@ -99,7 +99,7 @@ TEST(Export, UsersTextStaysText) {
   const FigureSubject shifted{.change = Change{"PAD", "1 << 1 & 7"}};
   const QByteArray svg = fileOf(transpose, {.format = Format::Svg}, {}, shifted);
   EXPECT_THAT(textsIn(svg), Contains("PAD = 1 << 1 & 7"));
-  EXPECT_EQ(carriedBy(svg.toStdString())->subject.change, shifted.change);
+  EXPECT_EQ(embeddedScriptIn(svg.toStdString())->subject.change, shifted.change);
 }
 
 TEST(Export, AListingHasItsLinesWhateverEndsThem) {
@@ -147,9 +147,9 @@ TEST(Export, APictureCarriesItsScriptByteForByteAndItsView) {
   for (const Format format : {Format::Png, Format::Svg}) {
     const std::string file = fileOf(script, {.format = format}, {}, subject).toStdString();
     EXPECT_TRUE(isPicture(file));
-    EXPECT_EQ(carriedBy(file).value(), (Carried{script, subject}));
+    EXPECT_EQ(embeddedScriptIn(file).value(), (EmbeddedScript{script, subject}));
     const std::string without = fileOf(script, {.format = format}, {.script = ScriptShown::None}).toStdString();
-    EXPECT_THAT(carriedBy(without).error(), HasSubstr("carries no script"));
+    EXPECT_THAT(embeddedScriptIn(without).error(), HasSubstr("carries no script"));
     EXPECT_THAT(without, Not(HasSubstr("tile[tx]")));
   }
   EXPECT_FALSE(isPicture(script));
@@ -157,14 +157,14 @@ TEST(Export, APictureCarriesItsScriptByteForByteAndItsView) {
 
 /// Both files were written by release 1.0, and must never be made anew.
 TEST(Export, PicturesOfTheFirstReleaseOpen) {
-  EXPECT_EQ(carriedBy(contentsOf(dataPath("figures/before-after.png"))).value(),
-            (Carried{"// caf\xE9\r\n#pragma bankscope block(64)\r\ntid * 2\r\n",
-                     {.panels = {Panel::Memory}, .request = {.site = 0, .warp = 1, .step = 0}, .fix = 1}}));
-  const Carried plots = carriedBy(contentsOf(dataPath("figures/plots.svg"))).value();
-  EXPECT_EQ(plots, (Carried{"const int A = 1, B = 1;\nlane * A * B",
-                            {.panels = {Panel::Cost, Panel::Sweep},
-                             .change = Change{"B", "1<<1"},
-                             .variation = Variation{"A", 0, 4, 2}}}));
+  EXPECT_EQ(embeddedScriptIn(contentsOf(dataPath("figures/before-after.png"))).value(),
+            (EmbeddedScript{"// caf\xE9\r\n#pragma bankscope block(64)\r\ntid * 2\r\n",
+                            {.panels = {Panel::Memory}, .request = {.site = 0, .warp = 1, .step = 0}, .fix = 1}}));
+  const EmbeddedScript plots = embeddedScriptIn(contentsOf(dataPath("figures/plots.svg"))).value();
+  EXPECT_EQ(plots, (EmbeddedScript{"const int A = 1, B = 1;\nlane * A * B",
+                                   {.panels = {Panel::Cost, Panel::Sweep},
+                                    .change = Change{"B", "1<<1"},
+                                    .variation = Variation{"A", 0, 4, 2}}}));
   EXPECT_EQ(plots.view(), ViewKind::Wavefronts);
 }
 
@@ -174,20 +174,21 @@ TEST(Export, WhatAPictureCarriesIsAsDocumented) {
            "</figure></metadata></svg>";
   };
   const std::string golden = R"({"format":1,"script":"bGFuZSAqIDI=","site":0,"step":0,"view":"bits","warp":0})";
-  EXPECT_EQ(carriedBy(svg(golden)).value(), (Carried{"lane * 2", {{Panel::Bits}, {.site = 0, .warp = 0, .step = 0}}}));
+  EXPECT_EQ(embeddedScriptIn(svg(golden)).value(),
+            (EmbeddedScript{"lane * 2", {{Panel::Bits}, {.site = 0, .warp = 0, .step = 0}}}));
   EXPECT_THAT(fileOf("lane * 2", {.format = Format::Svg}, {}, {.panels = {Panel::Bits}}).toStdString(),
               HasSubstr(QString::fromStdString(golden).toHtmlEscaped().toStdString()));
-  EXPECT_THAT(carriedBy(svg(R"({"format":2})")).error(), HasSubstr("newer"));
-  EXPECT_THAT(carriedBy(svg(R"({"format":1,"script":"*"})")).error(), HasSubstr("damaged"));
-  EXPECT_FALSE(carriedBy(fileOf("lane", {}).left(40).toStdString()));
+  EXPECT_THAT(embeddedScriptIn(svg(R"({"format":2})")).error(), HasSubstr("newer"));
+  EXPECT_THAT(embeddedScriptIn(svg(R"({"format":1,"script":"*"})")).error(), HasSubstr("damaged"));
+  EXPECT_FALSE(embeddedScriptIn(fileOf("lane", {}).left(40).toStdString()));
 }
 
 TEST(Export, AWorksheetKeepsTheAnswerOutOfItsTextAndAltText) {
   const FigureContent content = contentOf("lane * 4");
-  const Figure worksheet(content, {.reveal = Reveal::Worksheet}, {.format = Format::Svg});
+  const Figure worksheet(content, {.answerMode = AnswerMode::Worksheet}, {.format = Format::Svg});
   EXPECT_THAT(worksheet.bytes()->toStdString(), Not(HasSubstr("4-way")));
   EXPECT_THAT(textsIn(*worksheet.bytes()), Contains("124"));
-  const Figure key(content, {.reveal = Reveal::Key}, {});
+  const Figure key(content, {.answerMode = AnswerMode::AnswerKey}, {});
   EXPECT_THAT(key.picture().altText.toStdString(),
               testing::AllOf(HasSubstr("4-way"), HasSubstr("Wavefront 2 serves lanes 8–15.")));
 }

@@ -13,7 +13,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
-using enum views::BitFate;
+using enum views::LaneBitEffect;
 
 TEST(Choice, TakesTheCostliestRequestAmongThoseChosen) {
   const Analysis analysis = analysisOf(transpose);
@@ -87,7 +87,8 @@ TEST(Tooltip, GivesIndexByteWordAndBank) {
   const Scene scene = sceneOf("__shared__ float tile[32][36];\ntile[lane][1];");
   EXPECT_EQ(tooltipFor(scene, {.lanes = laneBit(9)}).toStdString(),
             "lane 9\ntile[9][1] · byte 1300 · word 325 · bank 5\nserved in wavefront 2 of 4, with a conflict");
-  EXPECT_THAT(tooltipFor(scene, {.lanes = laneBit(9)}, Reveal::Concealed).toStdString(), Not(HasSubstr("wavefront")));
+  EXPECT_THAT(tooltipFor(scene, {.lanes = laneBit(9)}, AnswerMode::Concealed).toStdString(),
+              Not(HasSubstr("wavefront")));
   EXPECT_THAT(tooltipFor(scene, {.bank = 5}).toStdString(), HasSubstr("lane 17: tile[17][1]"));
   EXPECT_EQ(tooltipFor(scene, {.element = 8}).toStdString(), "tile[0][2] · byte 8 · word 2 · bank 2");
   EXPECT_EQ(tooltipFor(sceneOf("if (lane < 4) lane"), {.lanes = laneBit(4)}).toStdString(), "lane 4 · inactive");
@@ -102,16 +103,16 @@ TEST(LaneList, IsShortAndExact) {
 }
 
 TEST(LaneBits, SayWhichFailToReachTheBankBits) {
-  const auto fates = [](const std::string& script) { return views::fatesOfLaneBits(sceneOf(script)); };
-  EXPECT_THAT(fates("lane * 33"), testing::Each(Reaches));
-  EXPECT_THAT(fates("lane * 4"), ElementsAre(Reaches, Reaches, Reaches, Misses, Misses));
-  EXPECT_THAT(fates("lane / 2"), ElementsAre(Shares, Reaches, Reaches, Reaches, Reaches));
-  EXPECT_THAT(fates("if (lane < 16) lane * 2"), ElementsAre(Reaches, Reaches, Reaches, Reaches, Unused));
-  EXPECT_THAT(fates("if (lane == 0 || lane == 3) lane"),
+  const auto effects = [](const std::string& script) { return views::effectsOfLaneBits(sceneOf(script)); };
+  EXPECT_THAT(effects("lane * 33"), testing::Each(Reaches));
+  EXPECT_THAT(effects("lane * 4"), ElementsAre(Reaches, Reaches, Reaches, Misses, Misses));
+  EXPECT_THAT(effects("lane / 2"), ElementsAre(Shares, Reaches, Reaches, Reaches, Reaches));
+  EXPECT_THAT(effects("if (lane < 16) lane * 2"), ElementsAre(Reaches, Reaches, Reaches, Reaches, Unused));
+  EXPECT_THAT(effects("if (lane == 0 || lane == 3) lane"),
               ElementsAre(VariesWithOthers, VariesWithOthers, Unused, Unused, Unused));
-  EXPECT_THAT(fates("#pragma bankscope element(float4)\nlane"),
+  EXPECT_THAT(effects("#pragma bankscope element(float4)\nlane"),
               ElementsAre(Reaches, Reaches, Reaches, PicksPhase, PicksPhase));
-  EXPECT_THAT(fates("(lane % 16 ^ lane / 16) + lane / 16 * 32"),
+  EXPECT_THAT(effects("(lane % 16 ^ lane / 16) + lane / 16 * 32"),
               ElementsAre(Cancels, Reaches, Reaches, Reaches, Cancels));
 }
 

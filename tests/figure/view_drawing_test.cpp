@@ -93,13 +93,13 @@ TEST(ViewDrawing, AFocusLightsUpItsBankAndFadesTheRest) {
 }
 
 TEST(ViewDrawing, ConcealedViewsAndWorksheetsTellNothing) {
-  for (const Reveal reveal : {Reveal::Concealed, Reveal::Worksheet}) {
+  for (const AnswerMode answerMode : {AnswerMode::Concealed, AnswerMode::Worksheet}) {
     for (const ViewKind kind : allViews) {
-      const QImage image = imageOf(*layOut(kind, sceneOf("lane * 4"), {.height = 400, .reveal = reveal}));
+      const QImage image = imageOf(*layOut(kind, sceneOf("lane * 4"), {.height = 400, .answerMode = answerMode}));
       EXPECT_FALSE(hasColour(image, light().conflict));
       EXPECT_FALSE(hasColour(image, light().needed));
     }
-    const ViewOptions options{.height = 400, .reveal = reveal};
+    const ViewOptions options{.height = 400, .answerMode = answerMode};
     EXPECT_EQ(layOut(ViewKind::Wavefronts, sceneOf("lane"), options)->size(),
               layOut(ViewKind::Wavefronts, sceneOf("lane * 8"), options)->size());
   }
@@ -114,7 +114,7 @@ TEST(ViewDrawing, NothingIsDrawnOutsideAViewsSize) {
     const Scene scene = sceneOf(script);
     for (const ViewKind kind : allViews) {
       for (const ViewOptions& options : {ViewOptions{.width = 900, .height = 300}, ViewOptions{.width = 490},
-                                         ViewOptions{.width = 700, .reveal = Reveal::Key}}) {
+                                         ViewOptions{.width = 700, .answerMode = AnswerMode::AnswerKey}}) {
         const auto view = layOut(kind, scene, options);
         const QRectF all({}, view->size());
         const Picture picture{all.size(), [&](QPainter& painter) { view->draw(painter, light()); }};

@@ -23,7 +23,7 @@ class FaultyProbe : public testing::TestWithParam<Misbehaviour> {};
 
 TEST_P(FaultyProbe, GivesAClearMessageLeavesNoProcessAndTheNextCallWorks) {
   const ScriptedProbe script(GetParam().script);
-  Probe probe(script.command(), GetParam().hangs ? Patience{1s, 1s} : Patience{});
+  Probe probe(script.command(), GetParam().hangs ? ProbeTimeouts{1s, 1s} : ProbeTimeouts{});
   const protocol::Measure question{0, {Request{.active = 1}}};
   const auto failed = probe.time(question);
   ASSERT_FALSE(failed);

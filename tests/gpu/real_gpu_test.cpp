@@ -43,12 +43,12 @@ TEST_F(RealGpu, MeasuresTheRecordsAsPredicted) {
   std::vector<double> plain;
   std::vector<double> latency;
   for (std::size_t i = 0; i < requests.size(); ++i) {
-    const TimingResult& reading = measured.timings[i];
-    if (!reading) continue;
+    const TimingResult& result = measured.timings[i];
+    if (!result) continue;
     const Cost cost = costOf(requests[i], defaultArch());
-    cycles.push_back(100 * std::abs(reading->cycles / cost.cycles - 1));
+    cycles.push_back(100 * std::abs(result->cycles / cost.cycles - 1));
     if (requests[i].op == Op::Load || requests[i].op == Op::Store) plain.push_back(cycles.back());
-    if (reading->latency) latency.push_back(std::abs(*reading->latency - cost.extraLatency()));
+    if (result->latency) latency.push_back(std::abs(*result->latency - cost.extraLatency()));
   }
   std::cout << measured.device.name << '\n';
   EXPECT_LT(expectMostWithin(cycles, 5, "cycles, % off"), 1);

@@ -3,7 +3,7 @@
 
 #include "figure/export/atomic_file.h"
 #include "gpu/measure.h"
-#include "gpu/saved.h"
+#include "gpu/saved_measurements.h"
 #include "gpu/support/plans.h"
 #include "lessons/catalogue.h"
 #include "replay/wording.h"

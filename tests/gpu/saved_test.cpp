@@ -1,9 +1,8 @@
 // The samples were written by release 1.0 on an H100, and must open unchanged in every later one.
 
-#include "gpu/saved.h"
-
 #include <gmock/gmock.h>
 
+#include "gpu/saved_measurements.h"
 #include "gpu/support/plans.h"
 #include "support/files.h"
 

@@ -84,14 +84,14 @@ class Composer {
   Heading headingOfSide(const FigureSide& side) const {
     if (!hasView(content_.panels) && content_.panels.size() == 1) return {side.plots.begin()->second.title};
     if (!showsOneRequest(content_.panels)) return {};
-    Heading heading = headingOf(side.scene, style_.reveal);
+    Heading heading = headingOf(side.scene, style_.answerMode);
     if (!style_.explanation) heading.sentence.clear();
     return heading;
   }
 
   Picture head(const FigureSide& side, const Heading& heading, double width) const {
     Picture words = headingPicture(heading, width, theme_);
-    if (style_.reveal == Reveal::Worksheet)
+    if (style_.answerMode == AnswerMode::Worksheet)
       words.altText = "Worksheet: how many wavefronts and conflicts? " + heading.sentence;
     Picture listing;
     if (style_.script == ScriptShown::Listing) listing = listingPicture(side.script, side.line, width, theme_);
@@ -115,14 +115,14 @@ class Composer {
     const std::shared_ptr<const View> view = layOut(kind, scene,
                                                     {.width = width,
                                                      .smallestText = smallestText_,
-                                                     .reveal = style_.reveal,
+                                                     .answerMode = style_.answerMode,
                                                      .links = style_.links,
                                                      .legend = style_.legend});
     return {view->size(),
             [view, &theme = theme_, served = served_](QPainter& painter) {
               view->draw(painter, theme, {.served = served});
             },
-            altTextOf(kind, scene, style_.reveal, served_)};
+            altTextOf(kind, scene, style_.answerMode, served_)};
   }
 
   Picture plotPicture(Panel panel, const FigureSide& side, double width) const {

@@ -115,7 +115,7 @@ FigureSubject withReadingSettled(FigureSubject subject) {
 }
 
 /// The subject with its request singled out, so that another release draws the same one.
-FigureSubject subjectToCarry(FigureSubject subject, const Analysis& analysis, std::optional<RequestId> request) {
+FigureSubject subjectToEmbed(FigureSubject subject, const Analysis& analysis, std::optional<RequestId> request) {
   // A site would narrow a sweep of the whole block.
   const bool ofWholeBlock = shows(subject.panels, Panel::Sweep) && !subject.request.site && !subject.request.line;
   if (request && !ofWholeBlock) subject.request = choiceOf(analysis, subject.request.reading, *request);
@@ -159,7 +159,7 @@ tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source
   }
 
   return sideOf(source, subject, request, stop).map([&](const FigureSide& before) {
-    FigureContent content{subject.panels, {before}, {before.script, subjectToCarry(subject, analysis, request)}};
+    FigureContent content{subject.panels, {before}, {before.script, subjectToEmbed(subject, analysis, request)}};
     if (afterSide) content.sides.push_back(*afterSide);
     return content;
   });

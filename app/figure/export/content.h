@@ -3,7 +3,7 @@
 #include <map>
 #include <stop_token>
 
-#include "figure/export/carried.h"
+#include "figure/export/embedded_script.h"
 #include "figure/picture.h"
 #include "replay/replay.h"
 
@@ -36,7 +36,7 @@ struct FigureContent {
   Panels panels;
   /// One, or before and after.
   std::vector<FigureSide> sides;
-  Carried carried;
+  EmbeddedScript embedded;
 
   bool showsMeasurements() const;
 };

@@ -16,7 +16,7 @@ class Figure {
   const Picture& picture() const { return picture_; }
   const FigurePage& page() const { return page_; }
   /// Whether a file of the page's format opens again.
-  bool carriesScript() const { return style_.script != ScriptShown::None && page_.format != Format::Pdf; }
+  bool embedsScript() const { return style_.script != ScriptShown::None && page_.format != Format::Pdf; }
 
   tl::expected<QByteArray, std::string> bytes() const { return fileOf(picture_, page_.format); }
   /// Whole, or not at all.
@@ -25,7 +25,7 @@ class Figure {
   tl::expected<std::unique_ptr<QMimeData>, std::string> mimeData() const;
 
   /// Plots and worksheets have no wavefronts to step through.
-  bool hasFrames() const { return hasView(content_.panels) && style_.reveal != Reveal::Worksheet; }
+  bool hasFrames() const { return hasView(content_.panels) && style_.answerMode != AnswerMode::Worksheet; }
   /// Makes the folder, and in it wavefront-01 and so on: the figure as each is served, with nothing moving between
   /// them. Returns how many.
   tl::expected<int, std::string> writeFrames(const QString& folder) const;

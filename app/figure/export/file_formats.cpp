@@ -37,7 +37,7 @@ QString svgBodyOf(const QByteArray& generated) {
 }
 
 tl::expected<QByteArray, std::string> pngOf(const Picture& picture, const FigurePage& page,
-                                            const std::optional<Carried>& carried) {
+                                            const std::optional<EmbeddedScript>& embedded) {
   const QSize dots = dotsOf(picture, page);
   if (qint64{dots.width()} * dots.height() > mostDots) {
     return tl::unexpected(
@@ -50,13 +50,13 @@ tl::expected<QByteArray, std::string> pngOf(const Picture& picture, const Figure
   image.setDotsPerMeterX(dotsPerMetre);
   image.setDotsPerMeterY(dotsPerMetre);
   image.setText("Description", picture.altText);
-  if (carried) embed(*carried, image);
+  if (embedded) embed(*embedded, image);
   QBuffer buffer;
   if (!image.save(&buffer, "png")) return tl::unexpected<std::string>("there is not enough memory for so large a PNG");
   return buffer.data();
 }
 
-QByteArray svgOf(const Picture& picture, const FigurePage& page, const std::optional<Carried>& carried) {
+QByteArray svgOf(const Picture& picture, const FigurePage& page, const std::optional<EmbeddedScript>& embedded) {
   QBuffer buffer;
   QSvgGenerator generator;
   generator.setOutputDevice(&buffer);
@@ -75,7 +75,7 @@ QByteArray svgOf(const Picture& picture, const FigurePage& page, const std::opti
       "\n<desc>{}</desc>\n",
       length(picture.size.width()), length(picture.size.height()), picture.size.width(), picture.size.height(),
       picture.altText.toHtmlEscaped().toStdString());
-  const QString metadata = carried ? svgMetadata(*carried) + u'\n' : QString();
+  const QString metadata = embedded ? svgMetadata(*embedded) + u'\n' : QString();
   return QByteArray::fromStdString(head) + (metadata + svgBodyOf(buffer.data())).toUtf8();
 }
 
@@ -107,9 +107,9 @@ std::optional<double> widthInFile(const FigurePage& page) {
 QSize dotsOf(const Picture& picture, const FigurePage& page) { return (picture.size * page.scale).toSize(); }
 
 tl::expected<QByteArray, std::string> encoded(const Picture& picture, const FigurePage& page,
-                                              const std::optional<Carried>& carried) {
-  if (page.format == Format::Png) return pngOf(picture, page, carried);
-  return page.format == Format::Svg ? svgOf(picture, page, carried) : pdfOf(picture);
+                                              const std::optional<EmbeddedScript>& embedded) {
+  if (page.format == Format::Png) return pngOf(picture, page, embedded);
+  return page.format == Format::Svg ? svgOf(picture, page, embedded) : pdfOf(picture);
 }
 
 }  // namespace bankscope

@@ -2,7 +2,7 @@
 
 #include <QByteArray>
 
-#include "figure/export/carried.h"
+#include "figure/export/embedded_script.h"
 #include "figure/export/options.h"
 #include "figure/picture.h"
 
@@ -16,6 +16,6 @@ QSize dotsOf(const Picture& picture, const FigurePage& page);
 
 /// A file of the page's format, always of the same bytes but for a PDF's date. A PDF carries nothing.
 tl::expected<QByteArray, std::string> encoded(const Picture& picture, const FigurePage& page,
-                                              const std::optional<Carried>& carried);
+                                              const std::optional<EmbeddedScript>& embedded);
 
 }  // namespace bankscope

@@ -35,7 +35,7 @@ struct FigureStyle {
   bool explanation = true;
   bool links = true;
   bool legend = true;
-  Reveal reveal = Reveal::All;
+  AnswerMode answerMode = AnswerMode::Shown;
   Arrangement arrangement = Arrangement::Automatic;
 
   bool operator==(const FigureStyle&) const = default;

@@ -49,9 +49,9 @@ Dot dotOf(const AgreementPoint& point, const Theme& theme) {
           .spread = point.cycles.spread};
 }
 
-std::vector<Key> keysOf(const AgreementPlot& plot, const Theme& theme) {
+std::vector<LegendKey> keysOf(const AgreementPlot& plot, const Theme& theme) {
   if (plot.points.empty()) return {};
-  std::vector<Key> keys{{printable(provenanceOf(plot.replay->provenance)), theme.measured, Symbol::Disc}};
+  std::vector<LegendKey> keys{{printable(provenanceOf(plot.replay->provenance)), theme.measured, Symbol::Disc}};
   if (std::ranges::any_of(plot.points, &AgreementPoint::compiled)) {
     keys.push_back({"as compiled", theme.measured, Symbol::Diamond});
   }
@@ -84,13 +84,13 @@ PlotLayout layOut(const AgreementPlot& plot, QSizeF size, const Theme& theme) {
   const QString verdict = plot.replay ? signedVerdict(agreement, verdictOf(*plot.replay))
                                       : "Not measured yet. Run on GPU gives each site a point.";
   const QString caveat = printable(replayCaveat);
-  Sheet sheet(size, theme);
-  const double top = sheet.addHeading(verdict, colourOf(agreement, theme), plot.replay ? verdictStyle : noteStyle,
-                                      keysOf(plot, theme)) +
+  AnnotatedChart annotated(size, theme);
+  const double top = annotated.addHeading(verdict, colourOf(agreement, theme), plot.replay ? verdictStyle : noteStyle,
+                                          keysOf(plot, theme)) +
                      4;
   const QString footer =
       firstFitting({caveat, "Shared accesses alone: not the kernel's run time."}, noteStyle, size.width());
-  sheet.addParagraph(size.height() - lineHeight, footer, theme.muted);
+  annotated.addParagraph(size.height() - lineHeight, footer, theme.muted);
 
   const double height = size.height() - top - 2 * lineHeight - 4;
   Chart chart{.values = doublingAxis(plot, height, (height - 4) / 18), .diagonal = true};
@@ -99,9 +99,9 @@ PlotLayout layOut(const AgreementPlot& plot, QSizeF size, const Theme& theme) {
   const double acrossRoom = widthOf(across, noteStyle) + 12;
   chart.area = QRectF(left, top, size.width() - left - acrossRoom, height).toRect();
   chart.keys = doublingAxis(plot, height, chart.area.width() / (left + 20.0));
-  sheet.add({{0, top + height + 2, size.width(), lineHeight}, across, theme.muted, noteStyle, Qt::AlignRight});
-  sheet.add({{left + 6.0, top, size.width(), lineHeight}, "measured cycles", theme.muted});
-  sheet.add({{chart.area.right() + 12.0, top - 3, acrossRoom, lineHeight}, "equal", theme.faint});
+  annotated.add({{0, top + height + 2, size.width(), lineHeight}, across, theme.muted, noteStyle, Qt::AlignRight});
+  annotated.add({{left + 6.0, top, size.width(), lineHeight}, "measured cycles", theme.muted});
+  annotated.add({{chart.area.right() + 12.0, top - 3, acrossRoom, lineHeight}, "equal", theme.faint});
 
   std::vector<PlotMark> marks;
   QStringList sentences{verdict};
@@ -114,7 +114,7 @@ PlotLayout layOut(const AgreementPlot& plot, QSizeF size, const Theme& theme) {
     sentences << marks.back().tooltip + '.';
   }
   if (plot.replay) sentences << "All " + printable(provenanceOf(plot.replay->provenance)) + '.' << caveat;
-  return {sheet.finish(chart, sentences.join(' ')), std::move(marks)};
+  return {annotated.finish(chart, sentences.join(' ')), std::move(marks)};
 }
 
 }  // namespace bankscope

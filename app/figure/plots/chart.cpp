@@ -86,7 +86,7 @@ void addDots(QCustomPlot& plot, QCPAxis* keys, QCPAxis* values, const Chart& cha
   }
 }
 
-double shareOf(const Axis& axis, double at) {
+double fractionAlong(const Axis& axis, double at) {
   if (axis.logarithmic) return std::log(at / axis.from) / std::log(axis.to / axis.from);
   return (at - axis.from) / (axis.to - axis.from);
 }
@@ -94,8 +94,8 @@ double shareOf(const Axis& axis, double at) {
 }  // namespace
 
 QPointF Chart::pixelOf(double key, double value) const {
-  const double across = sideways ? shareOf(values, value) : shareOf(keys, key);
-  const double up = sideways ? 1 - shareOf(keys, key) : shareOf(values, value);
+  const double across = sideways ? fractionAlong(values, value) : fractionAlong(keys, key);
+  const double up = sideways ? 1 - fractionAlong(keys, key) : fractionAlong(values, value);
   return {area.left() + across * area.width(), area.bottom() - up * area.height()};
 }
 

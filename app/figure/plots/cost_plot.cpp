@@ -16,7 +16,7 @@ constexpr double figureRow = 42;
 /// Between the bars and the remarks.
 constexpr double gap = 5;
 
-struct Remark {
+struct Note {
   QString text;
   QColor colour;
   TextStyle style = noteStyle;
@@ -25,82 +25,82 @@ struct Remark {
 const Timing* timingOf(const CostPlot& plot) { return plot.provenance && plot.timing ? &*plot.timing : nullptr; }
 
 /// The most important first, since the last ones go where there is no room.
-std::vector<Remark> remarksOf(const CostPlot& plot, const Theme& theme) {
-  std::vector<Remark> remarks;
+std::vector<Note> notesOf(const CostPlot& plot, const Theme& theme) {
+  std::vector<Note> notes;
   const Timing* timing = timingOf(plot);
   if (timing != nullptr) {
     const Comparison comparison = compare(plot.request, plot.cost, *timing);
     const Agreement agreement = comparison.agreement();
-    remarks.push_back({signedVerdict(agreement, verdictOf(comparison)), colourOf(agreement, theme), verdictStyle});
+    notes.push_back({signedVerdict(agreement, verdictOf(comparison)), colourOf(agreement, theme), verdictStyle});
     QString provenance = printable(provenanceOf(*plot.provenance)) + '.';
     provenance.front() = provenance.front().toUpper();
-    remarks.push_back({provenance, theme.muted});
+    notes.push_back({provenance, theme.muted});
     if (const auto mismatch = mismatchSentence(plot.arch, plot.provenance->device)) {
-      remarks.push_back({printable(*mismatch), theme.warning});
+      notes.push_back({printable(*mismatch), theme.warning});
     }
   } else if (plot.provenance) {
-    remarks.push_back({printable(fmt::format("Not run on {}: {}.", plot.provenance->device.name, plot.timing.error())),
-                       theme.warning});
+    notes.push_back({printable(fmt::format("Not run on {}: {}.", plot.provenance->device.name, plot.timing.error())),
+                     theme.warning});
   }
   if (phaseRulesFor(plot.request, plot.arch).cyclesPerWavefront == 2) {
-    remarks.push_back({"A wavefront takes two cycles on this generation.", theme.muted});
+    notes.push_back({"A wavefront takes two cycles on this generation.", theme.muted});
   } else if (plot.cost.cycles > plot.cost.wavefronts) {
-    remarks.push_back({"A phase takes its turn even when it is empty.", theme.muted});
+    notes.push_back({"A phase takes its turn even when it is empty.", theme.muted});
   }
   if (plot.estimate)
-    remarks.push_back({timing ? printable(estimateCaveat) : "The prediction is an estimate.", theme.muted});
+    notes.push_back({timing ? printable(estimateCaveat) : "The prediction is an estimate.", theme.muted});
   if (groupOf(plot.request.op) == OpGroup::Load && plot.arch.generation == Generation::Modern) {
-    remarks.push_back(
+    notes.push_back(
         {printable(latencySentence(plot.cost.extraLatency(), timing ? timing->latency : std::nullopt)), theme.muted});
   }
-  return remarks;
+  return notes;
 }
 
-double heightOf(std::span<const Remark> remarks, double width) {
+double heightOf(std::span<const Note> notes, double width) {
   double height = 0;
-  for (const Remark& remark : remarks) height += lineHeight * wrapped(remark.text, remark.style, width).size();
+  for (const Note& note : notes) height += lineHeight * wrapped(note.text, note.style, width).size();
   return height;
 }
 
 /// Where the parts of a plot stand.
-struct Places {
+struct CostGeometry {
   QSizeF size;
   double barsTop = 0;
   double row = 0;
   /// 2 leaves out the measured bar.
   int rows = 3;
   /// Those that fit, which stand at the bottom.
-  std::size_t remarks = 0;
+  std::size_t notes = 0;
 };
 
-Picture pictureOf(const CostPlot& plot, std::span<const Remark> remarks, const Places& places, double reach,
+Picture pictureOf(const CostPlot& plot, std::span<const Note> notes, const CostGeometry& geometry, double reach,
                   const Theme& theme) {
   const Cost& cost = plot.cost;
   const Timing* timing = timingOf(plot);
-  const double width = places.size.width();
-  Sheet sheet(places.size, theme);
-  double top = places.size.height() - heightOf(remarks.first(places.remarks), width);
-  for (const Remark& remark : remarks.first(places.remarks)) {
-    top = sheet.addParagraph(top, remark.text, remark.colour, remark.style);
+  const double width = geometry.size.width();
+  AnnotatedChart annotated(geometry.size, theme);
+  double top = geometry.size.height() - heightOf(notes.first(geometry.notes), width);
+  for (const Note& note : notes.first(geometry.notes)) {
+    top = annotated.addParagraph(top, note.text, note.colour, note.style);
   }
 
-  Chart chart{.keys = {-0.5, places.rows - 0.5, {{0, "conflict-free"}, {1, "predicted"}}},
+  Chart chart{.keys = {-0.5, geometry.rows - 0.5, {{0, "conflict-free"}, {1, "predicted"}}},
               // A free request's bars are short, as they are beside a conflict's.
               .values = {0, std::max({4.0, reach, longestBarOf(plot)})},
               .sideways = true,
-              .barPixels = std::min(places.row * 0.68, 30.0),
+              .barPixels = std::min(geometry.row * 0.68, 30.0),
               .bars = {{0, 1.0 * cost.freeCycles, theme.baseline},
                        {1, 1.0 * cost.cycles, cost.conflicts > 0 ? theme.conflict : theme.needed}}};
-  if (places.rows > 2) chart.keys.ticks.push_back({2, timing && plot.provenance->recorded ? "recorded" : "measured"});
+  if (geometry.rows > 2) chart.keys.ticks.push_back({2, timing && plot.provenance->recorded ? "recorded" : "measured"});
   const int left = widthOfTicks(chart.keys);
   const double valueRoom = 14 + widthOf("00.00", valueStyle) + widthOf("± 0.00", noteStyle);
-  chart.area = QRectF(left, places.barsTop, width - left - valueRoom, places.rows * places.row).toRect();
+  chart.area = QRectF(left, geometry.barsTop, width - left - valueRoom, geometry.rows * geometry.row).toRect();
 
   const auto label = [&](double key, double value, const QString& number, const QString& note) {
-    if (places.row < leastRow / 2) return;
+    if (geometry.row < leastRow / 2) return;
     const QRectF place(chart.pixelOf(key, value) + QPointF(8, -lineHeight / 2.0), QSizeF(valueRoom, lineHeight));
-    sheet.add({place, number, theme.text, valueStyle});
-    sheet.add({place.translated(number.isEmpty() ? -7 : widthOf(number, valueStyle) + 5, 0), note, theme.muted});
+    annotated.add({place, number, theme.text, valueStyle});
+    annotated.add({place.translated(number.isEmpty() ? -7 : widthOf(number, valueStyle) + 5, 0), note, theme.muted});
   };
   for (const Bar& bar : chart.bars) {
     label(bar.key, bar.value, QString::number(bar.value), bar.value == 1 ? "cycle" : "cycles");
@@ -113,11 +113,11 @@ Picture pictureOf(const CostPlot& plot, std::span<const Remark> remarks, const P
     chart.dots.push_back({2, timing->cycles, theme.faint, Symbol::None, 6, timing->spread});
     label(2, timing->cycles + timing->spread / 2, measured, spread);
     altText += QString(" On the GPU: %1 %2.").arg(measured, spread);
-  } else if (places.rows > 2) {
+  } else if (geometry.rows > 2) {
     label(2, 0, {}, plot.provenance || plot.arch.generation != Generation::Modern ? "not run" : "not yet");
   }
-  for (const Remark& remark : remarks) altText += ' ' + remark.text;
-  return sheet.finish(chart, altText);
+  for (const Note& note : notes) altText += ' ' + note.text;
+  return annotated.finish(chart, altText);
 }
 
 }  // namespace
@@ -145,8 +145,8 @@ double longestBarOf(const CostPlot& plot) {
 }
 
 PlotLayout layOut(const CostPlot& plot, QSizeF size, const Theme& theme) {
-  const std::vector<Remark> remarks = remarksOf(plot, theme);
-  std::span<const Remark> shown = remarks;
+  const std::vector<Note> notes = notesOf(plot, theme);
+  std::span<const Note> shown = notes;
   // A measured bar never stands without its verdict and its GPU.
   while (shown.size() > 2 && heightOf(shown, size.width()) + gap + 3 * leastRow > size.height()) {
     shown = shown.first(shown.size() - 1);
@@ -155,14 +155,14 @@ PlotLayout layOut(const CostPlot& plot, QSizeF size, const Theme& theme) {
   const double kept = std::min(4.0 * lineHeight, size.height() - gap - 4 * leastRow);
   const double room = size.height() - gap - std::max(heightOf(shown, size.width()), kept);
   const double row = std::min(room / 3, mostRow);
-  return {pictureOf(plot, remarks, {size, (room - 3 * row) / 2, row, 3, shown.size()}, 0, theme)};
+  return {pictureOf(plot, notes, {size, (room - 3 * row) / 2, row, 3, shown.size()}, 0, theme)};
 }
 
 Picture figureOf(const CostPlot& plot, double width, double reach, const Theme& theme) {
-  const std::vector<Remark> remarks = remarksOf(plot, theme);
+  const std::vector<Note> notes = notesOf(plot, theme);
   const int rows = timingOf(plot) ? 3 : 2;
-  const QSizeF size(width, rows * figureRow + gap + heightOf(remarks, width));
-  return pictureOf(plot, remarks, {size, 0, figureRow, rows, remarks.size()}, reach, theme);
+  const QSizeF size(width, rows * figureRow + gap + heightOf(notes, width));
+  return pictureOf(plot, notes, {size, 0, figureRow, rows, notes.size()}, reach, theme);
 }
 
 }  // namespace bankscope

@@ -9,7 +9,7 @@ namespace {
 constexpr double keyRoom = 16;
 constexpr double keyGap = 14;
 
-void drawKey(Canvas& canvas, QPointF centre, const Key& key) {
+void drawKey(Canvas& canvas, QPointF centre, const LegendKey& key) {
   const QRectF square(centre - QPointF(5, 5), QSizeF(10, 10));
   if (key.symbol == Symbol::Diamond) {
     QPainterPath diamond(centre + QPointF(0, -5));
@@ -27,7 +27,7 @@ void drawKey(Canvas& canvas, QPointF centre, const Key& key) {
 
 }  // namespace
 
-double Sheet::addParagraph(double top, const QString& text, const QColor& colour, TextStyle style) {
+double AnnotatedChart::addParagraph(double top, const QString& text, const QColor& colour, TextStyle style) {
   for (const QString& line : wrapped(text, style, size_.width())) {
     add({{0, top, size_.width(), lineHeight}, line, colour, style});
     top += lineHeight;
@@ -35,15 +35,16 @@ double Sheet::addParagraph(double top, const QString& text, const QColor& colour
   return top;
 }
 
-double Sheet::addHeading(const QString& caption, const QColor& colour, TextStyle style, const std::vector<Key>& keys) {
+double AnnotatedChart::addHeading(const QString& caption, const QColor& colour, TextStyle style,
+                                  const std::vector<LegendKey>& keys) {
   double needed = 0;
-  for (const Key& key : keys) needed += keyGap + keyRoom + widthOf(key.label, noteStyle);
+  for (const LegendKey& key : keys) needed += keyGap + keyRoom + widthOf(key.label, noteStyle);
   const bool oneLine = widthOf(caption, style) + needed <= size_.width();
   add({{0, 0, size_.width(), lineHeight}, elided(caption, style, size_.width()), colour, style});
 
   const double top = oneLine || keys.empty() ? 0 : lineHeight;
   double left = oneLine ? size_.width() - needed + keyGap : 0;
-  for (const Key& key : keys) {
+  for (const LegendKey& key : keys) {
     const QString label = elided(key.label, noteStyle, size_.width() - left - keyRoom + 1);
     if (label.isEmpty()) break;
     keys_.emplace_back(QPointF(left + 5, top + lineHeight / 2.0), key);
@@ -53,13 +54,13 @@ double Sheet::addHeading(const QString& caption, const QColor& colour, TextStyle
   return top + lineHeight;
 }
 
-Picture Sheet::finish(const Chart& chart, QString altText) const {
+Picture AnnotatedChart::finish(const Chart& chart, QString altText) const {
   const bool fits = chart.area.width() >= 20 && chart.area.height() >= 20;
-  auto draw = [sheet = *this, drawChart = fits ? record(chart, *theme_) : nullptr](QPainter& painter) {
+  auto draw = [annotated = *this, drawChart = fits ? record(chart, *theme_) : nullptr](QPainter& painter) {
     if (drawChart) drawChart(painter);
-    Canvas canvas(painter, *sheet.theme_);
-    for (const auto& [centre, key] : sheet.keys_) drawKey(canvas, centre, key);
-    for (const Label& label : sheet.labels_)
+    Canvas canvas(painter, *annotated.theme_);
+    for (const auto& [centre, key] : annotated.keys_) drawKey(canvas, centre, key);
+    for (const Label& label : annotated.labels_)
       canvas.text(label.rect, label.text, label.style, label.colour, label.align);
   };
   return {size_, std::move(draw), std::move(altText)};

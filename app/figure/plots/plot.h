@@ -40,7 +40,7 @@ struct Label {
   Qt::AlignmentFlag align = Qt::AlignLeft;
 };
 
-struct Key {
+struct LegendKey {
   QString label;
   QColor colour;
   /// None for a bar.
@@ -48,15 +48,15 @@ struct Key {
 };
 
 /// A chart with the text around it.
-class Sheet {
+class AnnotatedChart {
  public:
-  Sheet(QSizeF size, const Theme& theme) : size_(size), theme_(&theme) {}
+  AnnotatedChart(QSizeF size, const Theme& theme) : size_(size), theme_(&theme) {}
 
   void add(Label label) { labels_.push_back(std::move(label)); }
   /// Wraps it to the sheet's width, and gives its bottom.
   double addParagraph(double top, const QString& text, const QColor& colour, TextStyle style = noteStyle);
   /// A line across the top, with the keys at its right end. The caption goes above them if it must. Gives the bottom.
-  double addHeading(const QString& caption, const QColor& colour, TextStyle style, const std::vector<Key>& keys);
+  double addHeading(const QString& caption, const QColor& colour, TextStyle style, const std::vector<LegendKey>& keys);
   /// Leaves out a chart that has no room.
   Picture finish(const Chart& chart, QString altText) const;
 
@@ -64,7 +64,7 @@ class Sheet {
   QSizeF size_;
   const Theme* theme_;
   std::vector<Label> labels_;
-  std::vector<std::pair<QPointF, Key>> keys_;
+  std::vector<std::pair<QPointF, LegendKey>> keys_;
 };
 
 /// The verdict behind a tick, a cross or the like, so that colour is not its only cue.

@@ -14,29 +14,29 @@ namespace {
 using namespace plots;
 
 /// What one point of a sweep has of a scope. A site in a template or macro may be several.
-struct Share {
+struct ScopeTotals {
   Counts counts;
   bool complete = true;
   std::optional<Comparison> measured;
 };
 
-Share shareOf(const SweepPoint& point, const SweepScope& scope, const std::optional<Replay>& replay) {
+ScopeTotals totalsInScope(const SweepPoint& point, const SweepScope& scope, const std::optional<Replay>& replay) {
   const SweepReading& reading = point.reading(scope.reading);
   if (!scope.site) {
-    Share share{.counts = reading.totals.all(), .complete = point.complete};
-    if (replay && replay->whole) share.measured = replay->of(scope.reading).total;
-    return share;
+    ScopeTotals totals{.counts = reading.totals.all(), .complete = point.complete};
+    if (replay && replay->whole) totals.measured = replay->of(scope.reading).total;
+    return totals;
   }
-  Share share;
+  ScopeTotals totals;
   Comparison sum;
   for (std::size_t id = 0; id < reading.sites.size(); ++id) {
     if (reading.sites[id].key != *scope.site) continue;
-    share.counts += reading.sites[id].counts;
-    share.complete &= reading.sites[id].complete;
+    totals.counts += reading.sites[id].counts;
+    totals.complete &= reading.sites[id].complete;
     if (replay && replay->of(scope.reading).sites[id]) sum += replay->of(scope.reading).sites[id]->cycles;
   }
-  if (replay && sum.requests == share.counts.requests) share.measured = sum;
-  return share;
+  if (replay && sum.requests == totals.counts.requests) totals.measured = sum;
+  return totals;
 }
 
 std::string predictedNumber(double cycles) {
@@ -70,7 +70,7 @@ Axis cyclesAxis(double most, double height) {
 }
 
 /// Labels every bar, or every second, fourth and so on; the present value is written over them.
-void addValueLabels(Sheet& sheet, const SweepPlot& plot, const Chart& chart, const Theme& theme) {
+void addValueLabels(AnnotatedChart& annotated, const SweepPlot& plot, const Chart& chart, const Theme& theme) {
   constexpr TextStyle presentStyle{.pixels = tickPixels, .bold = true};
   const auto numberOf = [](const SweepBar& bar) { return QString::number(bar.value); };
   const double room =
@@ -85,24 +85,25 @@ void addValueLabels(Sheet& sheet, const SweepPlot& plot, const Chart& chart, con
       std::ranges::find(plot.bars, plot.present, [](const SweepBar& bar) { return std::optional(bar.value); }) -
       plot.bars.begin();
   const QRectF taken = present < plot.bars.size() ? placeOf(present) : QRectF();
-  if (!taken.isNull()) sheet.add({taken, numberOf(plot.bars[present]), theme.text, presentStyle, Qt::AlignHCenter});
+  if (!taken.isNull()) annotated.add({taken, numberOf(plot.bars[present]), theme.text, presentStyle, Qt::AlignHCenter});
   for (std::size_t i = 0; i < plot.bars.size(); i += every) {
     if (!placeOf(i).intersects(taken)) {
-      sheet.add({placeOf(i), numberOf(plot.bars[i]), theme.muted, {.pixels = tickPixels}, Qt::AlignHCenter});
+      annotated.add({placeOf(i), numberOf(plot.bars[i]), theme.muted, {.pixels = tickPixels}, Qt::AlignHCenter});
     }
   }
 }
 
-std::vector<Key> keysOf(const SweepPlot& plot, const Theme& theme) {
-  std::vector<Key> keys;
+std::vector<LegendKey> keysOf(const SweepPlot& plot, const Theme& theme) {
+  std::vector<LegendKey> keys;
   const auto any = [&](auto test) { return std::ranges::any_of(plot.bars, test); };
   if (any([](const SweepBar& bar) { return bar.cycles && !bar.conflicts; }))
     keys.push_back({isComplete(plot) ? "free" : "no conflict found", theme.needed});
   if (any(&SweepBar::conflicts)) keys.push_back({"conflicts", theme.conflict});
   if (any([](const SweepBar& bar) { return !bar.cycles; })) keys.push_back({"no count", theme.muted, Symbol::Cross});
   if (plot.provenance) {
-    const std::string doubt = plot.agreement >= Agreement::Differs ? fmt::format("{}: ", nameOf(*plot.agreement)) : "";
-    keys.push_back({printable(doubt + provenanceOf(*plot.provenance)), theme.measured, Symbol::Disc});
+    const std::string warning =
+        plot.agreement >= Agreement::Differs ? fmt::format("{}: ", nameOf(*plot.agreement)) : "";
+    keys.push_back({printable(warning + provenanceOf(*plot.provenance)), theme.measured, Symbol::Disc});
   }
   return keys;
 }
@@ -116,7 +117,7 @@ SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope, std::optional
     SweepBar& bar =
         plot.bars.emplace_back(SweepBar{.value = point.value, .note = point.error ? point.error->message : ""});
     const std::optional<Replay> replay = point.counted ? replayOf(point.plan, measurements) : std::nullopt;
-    const auto [counts, complete, measured] = shareOf(point, scope, replay);
+    const auto [counts, complete, measured] = totalsInScope(point, scope, replay);
     if (counts.requests == 0) {
       if (bar.note.empty()) bar.note = "no request is counted";
       continue;
@@ -144,9 +145,9 @@ double longestBarOf(const SweepPlot& plot) {
 }
 
 PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme, double reach) {
-  Sheet sheet(size, theme);
+  AnnotatedChart annotated(size, theme);
   const QString caption = "Predicted cycles for " + captionOf(plot.scope) + (isComplete(plot) ? "" : " (not complete)");
-  const double top = sheet.addHeading(caption, theme.muted, noteStyle, keysOf(plot, theme)) + 5;
+  const double top = annotated.addHeading(caption, theme.muted, noteStyle, keysOf(plot, theme)) + 5;
   const double height = size.height() - top - lineHeight - 4;
   Chart chart{.keys = {-0.5, plot.bars.size() - 0.5},
               .values = cyclesAxis(std::max({2.0, reach, longestBarOf(plot)}), height)};
@@ -155,7 +156,7 @@ PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme, double
   const QString name = elided(printable(plot.name), noteStyle, size.width() / 5);
   const double right = widthOf(lastLabel, verdictStyle) / 2 + 6 + widthOf(name, noteStyle);
   chart.area = QRectF(left, top, size.width() - left - right, height).toRect();
-  if (plot.bars.empty() || chart.area.isEmpty()) return {sheet.finish({}, caption)};
+  if (plot.bars.empty() || chart.area.isEmpty()) return {annotated.finish({}, caption)};
 
   const double pitch = 1.0 * chart.area.width() / plot.bars.size();
   chart.barPixels = std::clamp(pitch * 0.66, std::min(pitch, 1.0), 44.0);
@@ -178,10 +179,11 @@ PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme, double
     marks.push_back({{left + i * pitch, top, pitch, size.height() - top}, bar.value, describe(plot, bar), present});
     sentences << marks.back().tooltip;
   }
-  addValueLabels(sheet, plot, chart, theme);
-  sheet.add({{0, chart.area.bottom() + 4.0, size.width(), lineHeight}, name, theme.muted, noteStyle, Qt::AlignRight});
+  addValueLabels(annotated, plot, chart, theme);
+  annotated.add(
+      {{0, chart.area.bottom() + 4.0, size.width(), lineHeight}, name, theme.muted, noteStyle, Qt::AlignRight});
   if (plot.provenance) sentences << "The dots were " + printable(provenanceOf(*plot.provenance));
-  return {sheet.finish(chart, sentences.join(". ") + '.'), std::move(marks)};
+  return {annotated.finish(chart, sentences.join(". ") + '.'), std::move(marks)};
 }
 
 }  // namespace bankscope

@@ -20,10 +20,10 @@ int labelStep(double pitch, double needed) {
 
 double rulersHeight(const ArrayTable& table) { return table.swizzle().bits > 0 ? 2 * lineHeight : lineHeight; }
 
-void drawRulers(Canvas& canvas, const ArrayTable& table, const ArrayWindow& window, double viewWidth) {
+void drawRulers(Canvas& canvas, const ArrayTable& table, const ArrayViewport& viewport, double viewWidth) {
   const Theme& theme = canvas.theme();
-  const QRect visible = window.visible();
-  const QRectF& room = window.room();
+  const QRect visible = viewport.visible();
+  const QRectF& room = viewport.room();
   const double top = room.top() - lineHeight;
   constexpr TextStyle nameStyle{.pixels = 11, .bold = true, .code = true};
   canvas.text({0, top, room.left() - 8, lineHeight},
@@ -36,26 +36,26 @@ void drawRulers(Canvas& canvas, const ArrayTable& table, const ArrayWindow& wind
     canvas.text({room.left(), top - lineHeight, room.width(), lineHeight}, elided(note, smallStyle, room.width()),
                 smallStyle, theme.text, Qt::AlignLeft);
   }
-  const TextStyle style{.pixels = window.cell().width() < 20 ? 10 : 11};
-  const int across = labelStep(window.cell().width(), widthOf(table.columnLabel(visible.right()), style) + 3);
+  const TextStyle style{.pixels = viewport.cell().width() < 20 ? 10 : 11};
+  const int across = labelStep(viewport.cell().width(), widthOf(table.columnLabel(visible.right()), style) + 3);
   for (int column = roundedUp(visible.left(), across); column <= visible.right(); column += across) {
-    const QRectF rect = window.rectOf({column, 0, 1, 1});
+    const QRectF rect = viewport.rectOf({column, 0, 1, 1});
     const QString label = table.columnLabel(column);
     if (rect.center().x() < room.left() || rect.center().x() + widthOf(label, style) / 2 > viewWidth) continue;
     canvas.text({rect.left(), top, rect.width() - 1, lineHeight}, label, style, theme.muted);
   }
-  const int down = labelStep(window.cell().height(), 12);
+  const int down = labelStep(viewport.cell().height(), 12);
   for (int row = roundedUp(visible.top(), down); row <= visible.bottom(); row += down) {
-    const QRectF rect = window.rectOf({0, row, 1, 1});
+    const QRectF rect = viewport.rectOf({0, row, 1, 1});
     const double middle = std::max(rect.center().y(), row == 0 ? room.top() + 4 : 0);
     if (middle < room.top() + 4 || middle > room.bottom() - 2) continue;
     drawRowLabel(canvas, {0, middle - 6.5, room.left() - 6, 12}, table.rowLabel(row), theme.muted);
   }
 }
 
-void drawScrollMarks(Canvas& canvas, const ArrayWindow& window, double viewWidth) {
-  const QRectF all = window.rectOf({{}, window.table()});
-  const QRectF& room = window.room();
+void drawScrollMarks(Canvas& canvas, const ArrayViewport& viewport, double viewWidth) {
+  const QRectF all = viewport.rectOf({{}, viewport.table()});
+  const QRectF& room = viewport.room();
   const auto thumb = [](double start, double length, double allStart, double allLength) {
     const double size = std::max(12.0, length * length / allLength);
     return std::pair{start + (length - size) * (start - allStart) / (allLength - length), size};
@@ -66,7 +66,7 @@ void drawScrollMarks(Canvas& canvas, const ArrayWindow& window, double viewWidth
   }
   if (all.height() > room.height() + 1) {
     const auto [top, height] = thumb(room.top(), room.height(), all.top(), all.height());
-    canvas.box({std::min(window.rect().right() + 3, viewWidth - 3), top, 3, height}, canvas.theme().baseline, 1.5);
+    canvas.box({std::min(viewport.rect().right() + 3, viewWidth - 3), top, 3, height}, canvas.theme().baseline, 1.5);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "figure/canvas.h"
 #include "figure/views/array_table.h"
-#include "figure/views/array_window.h"
+#include "figure/views/array_viewport.h"
 
 namespace bankscope::views {
 
@@ -13,9 +13,9 @@ inline constexpr double scrollMarkRoom = 7;
 double rulersHeight(const ArrayTable& table);
 
 /// The array's name, its swizzle, and the numbers of the rows and columns in sight.
-void drawRulers(Canvas& canvas, const ArrayTable& table, const ArrayWindow& window, double viewWidth);
+void drawRulers(Canvas& canvas, const ArrayTable& table, const ArrayViewport& viewport, double viewWidth);
 
 /// Show which part of the table is in sight, unless all of it is.
-void drawScrollMarks(Canvas& canvas, const ArrayWindow& window, double viewWidth);
+void drawScrollMarks(Canvas& canvas, const ArrayViewport& viewport, double viewWidth);
 
 }  // namespace bankscope::views

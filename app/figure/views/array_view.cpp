@@ -16,10 +16,10 @@ class ArrayView final : public BasicView {
  public:
   ArrayView(const Scene& shown, const ViewOptions& wanted) : BasicView(shown, wanted), table_(scene(), wanted) {
     const WarpColumns columns(scene(), wanted.width);
-    const bool strip = wanted.editing || isSheet(wanted.reveal);
+    const bool strip = wanted.editing || isWorksheetOrKey(wanted.answerMode);
     const double chip = std::min(22.0, std::floor(columns.lanes.pitch + 3));
     const double y =
-        rulersHeight(table_) + (strip ? setLanes({scene(), Reveal::All, columns.lanes, ringRoom, chip}) + 6 : 0);
+        rulersHeight(table_) + (strip ? setLanes({scene(), AnswerMode::Shown, columns.lanes, ringRoom, chip}) + 6 : 0);
     const double nameWidth = columns.roomy ? 90 : 36;
     const double labelWidth = std::ceil(widthOf(table_.rowLabel(table_.size().height() - 1), smallStyle)) + 12;
     const double left = std::max(strip ? columns.lanes.left : nameWidth, std::min(labelWidth, wanted.width / 4));
@@ -30,12 +30,12 @@ class ArrayView final : public BasicView {
         strip ? std::min(columns.lanes.right() + columns.lanes.gap, wanted.width + 1) : wanted.width - scrollMarkRoom;
     const QRectF room(left, y, right - left, std::max(height, 60.0));
     const QRect wantedCells = wanted.editing ? QRect({}, table_.size()) : table_.touched();
-    window_ =
-        ArrayWindow(table_.size(), wantedCells, room, wanted.editing ? 14 : std::max(10.0, wanted.smallestText + 1));
-    if (wanted.camera) window_.lookThrough(*wanted.camera);
+    viewport_ =
+        ArrayViewport(table_.size(), wantedCells, room, wanted.editing ? 14 : std::max(10.0, wanted.smallestText + 1));
+    if (wanted.camera) viewport_.setCamera(*wanted.camera);
   }
 
-  double headHeight() const override { return window_.room().top(); }
+  double headHeight() const override { return viewport_.room().top(); }
 
   std::optional<QRectF> rectOfElement(Address element) const override {
     if (element < declared().base) return std::nullopt;
@@ -52,15 +52,15 @@ class ArrayView final : public BasicView {
   }
 
   Grid grid() const override { return {{0, static_cast<std::uint32_t>(table_.size().height() - 1)}, array().pitch}; }
-  std::optional<Camera> zoomed(QPointF about, double factor) const override { return window_.zoomed(about, factor); }
-  std::optional<Camera> panned(QPointF by) const override { return window_.panned(by); }
-  std::optional<Camera> showing(Address element) const override { return window_.showing(table_.cellsOf(element)); }
+  std::optional<Camera> zoomed(QPointF about, double factor) const override { return viewport_.zoomed(about, factor); }
+  std::optional<Camera> panned(QPointF by) const override { return viewport_.panned(by); }
+  std::optional<Camera> showing(Address element) const override { return viewport_.showing(table_.cellsOf(element)); }
 
  protected:
-  double bodyBottom() const override { return window_.room().bottom() + scrollMarkRoom; }
+  double bodyBottom() const override { return viewport_.room().bottom() + scrollMarkRoom; }
 
   std::optional<Hit> hitInBody(QPointF point) const override {
-    const std::optional<QPoint> cell = window_.cellAt(point);
+    const std::optional<QPoint> cell = viewport_.cellAt(point);
     if (!cell) return std::nullopt;
     const Address byte = table_.addressOf(*cell);
     const LaneMask lanes = lanesOn(byte);
@@ -69,16 +69,16 @@ class ArrayView final : public BasicView {
     return cellHit(0, byte - byte % scene().request.bytes);
   }
 
-  void paintBody(Canvas& canvas, const Looks& looks, const ViewState& state) const override {
-    const std::optional<BankRun> marked = state.focus.empty() ? std::nullopt : looks.marked();
-    if (window_.cell().width() * elementsPerCell() >= 11 && window_.cell().height() >= 7) {
+  void paintBody(Canvas& canvas, const Highlighting& highlighting, const ViewState& state) const override {
+    const std::optional<BankRun> marked = state.focus.empty() ? std::nullopt : highlighting.marked();
+    if (viewport_.cell().width() * elementsPerCell() >= 11 && viewport_.cell().height() >= 7) {
       paintCells(canvas, marked);
     } else {
       paintMosaic(canvas, marked);
     }
-    drawRulers(canvas, table_, window_, options().width);
-    drawScrollMarks(canvas, window_, options().width);
-    paintLanes(canvas, looks);
+    drawRulers(canvas, table_, viewport_, options().width);
+    drawScrollMarks(canvas, viewport_, options().width);
+    paintLanes(canvas, highlighting);
   }
 
  private:
@@ -87,10 +87,10 @@ class ArrayView final : public BasicView {
 
   /// Without the gap to their neighbours, and cut to what is in sight.
   QRectF shapeOf(const QRect& cells) const {
-    const QSizeF cell = window_.cell();
+    const QSizeF cell = viewport_.cell();
     const double gap =
         std::min(std::floor(std::min(cell.width(), cell.height()) / 6.5), 1.0) * (cell.height() >= 22 ? 2 : 1);
-    return window_.rectOf(cells).adjusted(0, 0, -gap, -gap) & window_.room();
+    return viewport_.rectOf(cells).adjusted(0, 0, -gap, -gap) & viewport_.room();
   }
 
   LaneMask lanesOn(Address cell) const {
@@ -102,16 +102,16 @@ class ArrayView final : public BasicView {
   }
 
   std::vector<LegendEntry> legendEntries() const {
-    std::vector<LegendEntry> entries = toneEntries(scene(), options().reveal);
+    std::vector<LegendEntry> entries = toneEntries(scene(), options().answerMode);
     if (!entries.empty()) entries.front().label = "lane, needed";
-    if (options().reveal != Reveal::Worksheet) entries.push_back({Swatch::Idle, "bank of an element", "7"});
+    if (options().answerMode != AnswerMode::Worksheet) entries.push_back({Swatch::Idle, "bank of an element", "7"});
     if (array().padding > 0) entries.push_back({Swatch::Padding, "padding"});
     return entries;
   }
 
   std::vector<QRgb> bankColours(const Theme& theme, std::optional<BankRun> marked) const {
     std::vector<QRgb> colours(scene().arch.banks, theme.idle.rgba());
-    if (options().reveal == Reveal::Worksheet) return colours;
+    if (options().answerMode == AnswerMode::Worksheet) return colours;
     for (int bank = 0; bank < scene().arch.banks; ++bank) {
       colours[bank] = (marked && marked->holds(bank) ? theme.muted : tintOf(theme, bank, scene().arch.banks)).rgba();
     }
@@ -124,22 +124,22 @@ class ArrayView final : public BasicView {
     const bool linedUp = array().pitch % inWord == 0 && array().padding % inWord == 0 &&
                          declared().base % scene().arch.bankBytes == 0 &&
                          (table_.swizzle().bits == 0 || 1U << table_.swizzle().columnBit >= inWord);
-    return linedUp && window_.cell().width() < 16 && !options().editing ? static_cast<int>(inWord) : 1;
+    return linedUp && viewport_.cell().width() < 16 && !options().editing ? static_cast<int>(inWord) : 1;
   }
 
   void paintCells(Canvas& canvas, std::optional<BankRun> marked) const {
     const Theme& theme = canvas.theme();
-    const QRect visible = window_.visible();
+    const QRect visible = viewport_.visible();
     const int span = elementsPerCell();
-    const QSizeF cell = window_.rectOf({0, 0, span, 1}).size();
-    const bool figures = cell.width() >= 13 && cell.height() >= 10 && options().reveal != Reveal::Worksheet;
-    TextStyle style = figuresFor(cell - QSizeF(3, 1), false);
+    const QSizeF cell = viewport_.rectOf({0, 0, span, 1}).size();
+    const bool digits = cell.width() >= 13 && cell.height() >= 10 && options().answerMode != AnswerMode::Worksheet;
+    TextStyle style = digitStyleFor(cell - QSizeF(3, 1), false);
     style.pixels = std::min(style.pixels, labelStyle.pixels);
     const std::vector<QRgb> colours = bankColours(theme, marked);
-    std::vector<FigureAt> plain;
-    std::vector<FigureAt> inverse;
+    std::vector<NumberAt> plain;
+    std::vector<NumberAt> inverse;
     for (int row = visible.top(); row <= visible.bottom(); ++row) {
-      if (!canvas.shows(window_.rectOf({visible.left(), row, visible.width(), 1}))) continue;
+      if (!canvas.shows(viewport_.rectOf({visible.left(), row, visible.width(), 1}))) continue;
       for (int column = visible.left() / span * span; column <= visible.right(); column += span) {
         const Address byte = table_.addressOf({column, row});
         if (!array().holds(byte)) continue;
@@ -149,17 +149,17 @@ class ArrayView final : public BasicView {
         canvas.box(rect, padding ? theme.idle : QColor(colours[bank]));
         if (padding) {
           drawPadding(canvas, rect);
-        } else if (figures && rect.width() >= cell.width() - 2.5 && rect.height() >= cell.height() - 2.5) {
+        } else if (digits && rect.width() >= cell.width() - 2.5 && rect.height() >= cell.height() - 2.5) {
           (marked && marked->holds(bank) ? inverse : plain).push_back({rect.center(), bank});
         }
       }
     }
-    canvas.figures(plain, style, blend(theme.muted, theme.text, 0.45));
-    canvas.figures(inverse, style, theme.card);
+    canvas.drawNumbers(plain, style, blend(theme.muted, theme.text, 0.45));
+    canvas.drawNumbers(inverse, style, theme.card);
   }
 
   void paintMosaic(Canvas& canvas, std::optional<BankRun> marked) const {
-    const QRect visible = window_.visible();
+    const QRect visible = viewport_.visible();
     const Arch& arch = scene().arch;
     const std::vector<QRgb> colours = bankColours(canvas.theme(), marked);
     QImage image(visible.size(), QImage::Format_ARGB32_Premultiplied);
@@ -170,12 +170,12 @@ class ArrayView final : public BasicView {
         line[x] = array().holds(byte) ? colours[arch.bankOf(byte)] : 0;
       }
     }
-    canvas.mosaic(window_.rectOf(visible), image, window_.room());
+    canvas.mosaic(viewport_.rectOf(visible), image, viewport_.room());
     const auto padding = static_cast<int>(array().padding);
     drawPadding(canvas, shapeOf({table_.size().width() - padding, 0, padding, table_.size().height()}));
   }
 
-  void paintLanes(Canvas& canvas, const Looks& looks) const {
+  void paintLanes(Canvas& canvas, const Highlighting& highlighting) const {
     std::map<Address, LaneMask> elements;
     for (const int lane : LanesOf(servedLanes(scene().request))) {
       const Address at = scene().request.address[lane];
@@ -185,7 +185,7 @@ class ArrayView final : public BasicView {
       const QRect cells = table_.cellsOf(element);
       QRectF rect = shapeOf(cells);
       if (rect.isEmpty()) continue;
-      if (options().reveal == Reveal::Worksheet) {
+      if (options().answerMode == AnswerMode::Worksheet) {
         canvas.frame(rect, canvas.theme().text, radiusFor(rect.size()), 1.5);
         continue;
       }
@@ -193,15 +193,16 @@ class ArrayView final : public BasicView {
       // However far out the view is, a lane stays large enough to be seen.
       const QSizeF grown = (QSizeF(5, 3) - rect.size()).expandedTo({0, 0}) / 2;
       rect.adjust(-grown.width(), -grown.height(), grown.width(), grown.height());
-      drawChip(canvas, rect, looks.of(lanes), lanes);
+      drawChip(canvas, rect, highlighting.of(lanes), lanes);
       const int rest = static_cast<int>(scene().request.bytes / declared().elementBytes) - cells.width();
       if (rest > 0)
-        drawBlankChip(canvas, shapeOf({0, cells.top() + 1, std::min(rest, table_.size().width()), 1}), looks.of(lanes));
+        drawBlankChip(canvas, shapeOf({0, cells.top() + 1, std::min(rest, table_.size().width()), 1}),
+                      highlighting.of(lanes));
     }
   }
 
   ArrayTable table_;
-  ArrayWindow window_;
+  ArrayViewport viewport_;
 };
 
 }  // namespace

@@ -7,9 +7,9 @@ namespace bankscope::views {
 void BasicView::draw(QPainter& painter, const Theme& theme, const ViewState& state) const {
   Canvas canvas(painter, theme);
   canvas.setSmallestText(options_.smallestText);
-  const Looks looks(scene_, options_.reveal, state);
-  if (lanes_) lanes_->draw(canvas, looks, state.nextLane);
-  paintBody(canvas, looks, state);
+  const Highlighting highlighting(scene_, options_.answerMode, state);
+  if (lanes_) lanes_->draw(canvas, highlighting, state.nextLane);
+  paintBody(canvas, highlighting, state);
   legend_.draw(canvas, bodyBottom());
   if (const auto focus = state.focus.element ? rectOfElement(*state.focus.element) : std::nullopt) {
     drawRing(canvas, *focus, theme.text);
@@ -34,7 +34,7 @@ std::optional<QRectF> BasicView::rectOfLane(int lane) const {
 double BasicView::setLegend(std::vector<LegendEntry> entries, double indent) {
   // A legend that grew in the middle of a drag would move the cells.
   if (options_.legend && !options_.compact && !options_.editing) {
-    legend_ = {std::move(entries), captionOf(scene_, options_.reveal), indent, options_.width};
+    legend_ = {std::move(entries), captionOf(scene_, options_.answerMode), indent, options_.width};
   }
   return legend_.height();
 }

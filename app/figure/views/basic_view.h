@@ -31,12 +31,12 @@ class BasicView : public View {
  protected:
   /// The body is all that lies between the strip and the legend.
   virtual double bodyBottom() const = 0;
-  virtual void paintBody(Canvas& canvas, const Looks& looks, const ViewState& state) const = 0;
+  virtual void paintBody(Canvas& canvas, const Highlighting& highlighting, const ViewState& state) const = 0;
   virtual std::optional<Hit> hitInBody(QPointF point) const = 0;
 
   const Scene& scene() const { return scene_; }
   const ViewOptions& options() const { return options_; }
-  bool answered() const { return tellsAnswer(options_.reveal); }
+  bool answered() const { return showsAnswer(options_.answerMode); }
 
   /// Returns its bottom.
   double setLanes(const LaneStrip& lanes) { return lanes_.emplace(lanes).bottom(); }

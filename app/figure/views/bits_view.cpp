@@ -19,23 +19,23 @@ struct BitGroup {
 };
 
 /// Longest first, for ever narrower cards.
-QStringList wordsFor(BitFate fate) {
-  switch (fate) {
-    case BitFate::Unused:
+QStringList wordsFor(LaneBitEffect effect) {
+  switch (effect) {
+    case LaneBitEffect::Unused:
       return {"same in all active lanes", "does not vary", "unused"};
-    case BitFate::VariesWithOthers:
+    case LaneBitEffect::VariesWithOthers:
       return {"varies only with other bits", "varies with others", "varies"};
-    case BitFate::PicksPhase:
+    case LaneBitEffect::PicksPhase:
       return {"picks the phase", "phase"};
-    case BitFate::Shares:
+    case LaneBitEffect::Shares:
       return {"served together: free", "shared: free", "shared"};
-    case BitFate::Reaches:
+    case LaneBitEffect::Reaches:
       return {"reaches the bank bits", "reaches bank", "reaches"};
-    case BitFate::Misses:
+    case LaneBitEffect::Misses:
       return {"misses the bank bits", "misses bank", "misses"};
-    case BitFate::MissesSometimes:
+    case LaneBitEffect::MissesSometimes:
       return {"misses them in some lanes", "partly misses", "misses"};
-    case BitFate::Cancels:
+    case LaneBitEffect::Cancels:
       break;
   }
   return {"cancels another in the bank bits", "cancels another", "cancels"};
@@ -52,7 +52,7 @@ QString textOf(std::optional<BitFormula> formula) {
 class BitsView final : public BasicView {
  public:
   BitsView(const Scene& shown, const ViewOptions& wanted)
-      : BasicView(shown, wanted), roomy_(wanted.width >= 820), fates_(fatesOfLaneBits(scene())) {
+      : BasicView(shown, wanted), roomy_(wanted.width >= 820), effects_(effectsOfLaneBits(scene())) {
     const Arch& arch = scene().arch;
     const int byteBits = std::countr_zero(static_cast<unsigned>(arch.bankBytes));
     const int bankBits = std::countr_zero(static_cast<unsigned>(arch.banks));
@@ -81,13 +81,13 @@ class BitsView final : public BasicView {
     return laneHit(*lane);
   }
 
-  void paintBody(Canvas& canvas, const Looks& looks, const ViewState& state) const override {
-    for (const BitGroup& group : groups_) paintGroup(canvas, looks, group);
-    paintBanks(canvas, looks);
+  void paintBody(Canvas& canvas, const Highlighting& highlighting, const ViewState& state) const override {
+    for (const BitGroup& group : groups_) paintGroup(canvas, highlighting, group);
+    paintBanks(canvas, highlighting);
     for (const int lane : LanesOf(state.focus.lanes)) {
       drawRing(canvas, columns_.cell({lane}, ringRoom, banksRow_.bottom() - ringRoom), canvas.theme().text);
     }
-    if (answered()) paintFates(canvas);
+    if (answered()) paintEffects(canvas);
   }
 
  private:
@@ -95,27 +95,28 @@ class BitsView final : public BasicView {
   double arrange(double pitch) {
     pitch_ = pitch;
     const double chip = std::min(std::clamp(pitch + 4, 17.0, 26.0), std::floor(columns_.pitch + 3));
-    double y = setLanes({scene(), options().reveal, columns_, ringRoom, chip}) + groupGap + 2;
+    double y = setLanes({scene(), options().answerMode, columns_, ringRoom, chip}) + groupGap + 2;
     for (BitGroup& group : groups_) {
       group.top = y;
       y += group.count * pitch + groupGap;
     }
     banksRow_ = columns_.row(y, chip);
-    end_ = banksRow_.bottom() + ringRoom + (options().reveal == Reveal::Worksheet ? 0 : groupGap + cardHeight);
+    end_ = banksRow_.bottom() + ringRoom + (options().answerMode == AnswerMode::Worksheet ? 0 : groupGap + cardHeight);
     return end_;
   }
 
   /// Whether the bit carries a lane bit that should have reached the bank bits.
-  bool isAstray(std::optional<BitFormula> formula, const BitGroup& group) const {
+  bool showsConflictCause(std::optional<BitFormula> formula, const BitGroup& group) const {
     if (!answered() || !formula) return false;
-    bool astray = false;
+    bool culprit = false;
     for (const int bit : LanesOf(formula->terms)) {
-      astray = astray || (group.picksBank ? fates_[bit] == BitFate::Cancels : fates_[bit] == BitFate::Misses);
+      culprit = culprit ||
+                (group.picksBank ? effects_[bit] == LaneBitEffect::Cancels : effects_[bit] == LaneBitEffect::Misses);
     }
-    return astray;
+    return culprit;
   }
 
-  void paintGroup(Canvas& canvas, const Looks& looks, const BitGroup& group) const {
+  void paintGroup(Canvas& canvas, const Highlighting& highlighting, const BitGroup& group) const {
     const Theme& theme = canvas.theme();
     const bool banks = group.picksBank;
     const double height = pitch_ - rowGapFor(pitch_);
@@ -128,64 +129,65 @@ class BitsView final : public BasicView {
       const int bit = group.lowest + group.count - 1 - line;
       const double top = group.top + line * pitch_;
       const std::optional<BitFormula> formula = formulaOf(scene().request, bit);
-      const bool astray = isAstray(formula, group);
+      const bool culprit = showsConflictCause(formula, group);
       Tone tone = banks && answered() ? Tone::Needed : Tone::Neutral;
-      if (astray) tone = Tone::Conflict;
+      if (culprit) tone = Tone::Conflict;
       canvas.text(columns_.gutter(top, height), (roomy_ ? "bit " : "") + QString::number(bit),
                   roomy_ ? smallStyle : tinyStyle, theme.muted, Qt::AlignRight);
-      paintBits(canvas, looks, columns_.row(top, height), bit, tone);
+      paintBits(canvas, highlighting, columns_.row(top, height), bit, tone);
       const QRectF margin(columns_.right() + 7, top, options().width - columns_.right() - 7, height);
       if (!answered() || servedLanes(scene().request) == 0) continue;
-      const TextStyle style{.pixels = 11, .bold = astray};
+      const TextStyle style{.pixels = 11, .bold = culprit};
       const bool varies = !formula || formula->terms != 0;
       canvas.text(margin, firstFitting({textOf(formula), "xor"}, style, margin.width()), style,
                   varies ? inkOf(theme, tone) : theme.faint, Qt::AlignLeft);
     }
   }
 
-  void paintBits(Canvas& canvas, const Looks& looks, const QRectF& row, int bit, Tone tone) const {
+  void paintBits(Canvas& canvas, const Highlighting& highlighting, const QRectF& row, int bit, Tone tone) const {
     const Theme& theme = canvas.theme();
     const QSizeF size = columns_.cell({}, 0, row.height()).size();
     const double radius = radiusFor(size);
     const QColor ink = inkOf(theme, tone);
-    std::array<std::vector<FigureAt>, 2> figures;
+    std::array<std::vector<NumberAt>, 2> digits;
     for (const int lane : LanesOf(servedLanes(scene().request))) {
       const QRectF cell = columns_.cell({lane}, row.top(), row.height());
-      if (options().reveal == Reveal::Worksheet) {
+      if (options().answerMode == AnswerMode::Worksheet) {
         canvas.frame(cell, theme.baseline, radius);
         continue;
       }
       const int value = static_cast<int>(scene().request.address[lane] >> bit & 1U);
-      const double strength = looks.of(laneBit(lane)).faded ? 0.12 : 0.3;
+      const double strength = highlighting.of(laneBit(lane)).faded ? 0.12 : 0.3;
       canvas.box(cell, value == 1 ? blend(theme.card, ink, strength) : theme.idle, radius);
-      figures[value].push_back({cell.center(), value});
+      digits[value].push_back({cell.center(), value});
     }
-    const int pixels = std::min(figuresFor(size).pixels + 1, 12);
-    canvas.figures(figures[0], {.pixels = pixels}, theme.faint);
-    canvas.figures(figures[1], {.pixels = pixels, .bold = true}, blend(ink, theme.text, 0.45));
+    const int pixels = std::min(digitStyleFor(size).pixels + 1, 12);
+    canvas.drawNumbers(digits[0], {.pixels = pixels}, theme.faint);
+    canvas.drawNumbers(digits[1], {.pixels = pixels, .bold = true}, blend(ink, theme.text, 0.45));
   }
 
-  void paintBanks(Canvas& canvas, const Looks& looks) const {
+  void paintBanks(Canvas& canvas, const Highlighting& highlighting) const {
     const Theme& theme = canvas.theme();
     drawRowLabel(canvas, columns_.gutter(banksRow_.top(), banksRow_.height()), "bank", theme.muted);
     for (const int lane : LanesOf(servedLanes(scene().request))) {
       const QRectF cell = columns_.cell({lane}, banksRow_.top(), banksRow_.height());
       const int bank = scene().arch.bankOf(scene().request.address[lane]);
       canvas.box(cell, theme.header, radiusFor(cell.size()));
-      if (options().reveal == Reveal::Worksheet) continue;
-      canvas.text(cell, QString::number(bank), figuresFor(cell.size(), false), theme.text);
-      if (looks.marked() && looks.marked()->holds(bank)) canvas.frame(cell, theme.text, radiusFor(cell.size()), 1.5);
+      if (options().answerMode == AnswerMode::Worksheet) continue;
+      canvas.text(cell, QString::number(bank), digitStyleFor(cell.size(), false), theme.text);
+      if (highlighting.marked() && highlighting.marked()->holds(bank))
+        canvas.frame(cell, theme.text, radiusFor(cell.size()), 1.5);
     }
   }
 
-  void paintFates(Canvas& canvas) const {
+  void paintEffects(Canvas& canvas) const {
     const Theme& theme = canvas.theme();
     const double left = roomy_ ? columns_.left : 0;
     const double pitch = std::floor((columns_.right() + 6 - left) / laneBits);
     for (int bit = 0; bit < laneBits; ++bit) {
       const QRectF card(left + (laneBits - 1 - bit) * pitch, end_ - cardHeight, pitch - 6, cardHeight);
-      Tone tone = fates_[bit] == BitFate::Reaches ? Tone::Needed : Tone::Neutral;
-      if (causesConflict(fates_[bit])) tone = Tone::Conflict;
+      Tone tone = effects_[bit] == LaneBitEffect::Reaches ? Tone::Needed : Tone::Neutral;
+      if (causesConflict(effects_[bit])) tone = Tone::Conflict;
       const QColor ink = inkOf(theme, tone);
       canvas.box(card, blend(theme.card, ink, 0.11), 5);
       if (tone == Tone::Conflict) canvas.corner(card, ink, 5);
@@ -195,13 +197,13 @@ class BitsView final : public BasicView {
       canvas.text(line, firstFitting({QStringLiteral("L%1: ").arg(bit) + name, name}, title, line.width() - 4), title,
                   theme.text, Qt::AlignLeft);
       const TextStyle words{.pixels = card.width() >= 160 ? 12 : 11};
-      canvas.text(line.translated(0, 16), firstFitting(wordsFor(fates_[bit]), words, line.width()), words, ink,
+      canvas.text(line.translated(0, 16), firstFitting(wordsFor(effects_[bit]), words, line.width()), words, ink,
                   Qt::AlignLeft);
     }
   }
 
   bool roomy_;
-  std::array<BitFate, laneBits> fates_;
+  std::array<LaneBitEffect, laneBits> effects_;
   std::array<BitGroup, 3> groups_;
   Columns columns_;
   double pitch_ = 0;

@@ -7,19 +7,19 @@
 namespace bankscope::views {
 namespace {
 
-constexpr int smallestFigures = 9;
+constexpr int smallestDigits = 9;
 
 struct ChipColours {
   QColor fill;
-  QColor figures;
+  QColor digits;
 };
 
-ChipColours coloursOf(const Theme& theme, Look look) {
-  if (look.tone == Tone::Off) return {theme.card, theme.faint};
+ChipColours coloursOf(const Theme& theme, ChipStyle chipStyle) {
+  if (chipStyle.tone == Tone::Off) return {theme.card, theme.faint};
   ChipColours colours{theme.neutral, theme.onNeutral};
-  if (look.tone == Tone::Needed) colours = {theme.needed, theme.onNeeded};
-  if (look.tone == Tone::Conflict) colours = {theme.conflict, theme.onConflict};
-  if (look.faded) colours = {blend(theme.card, colours.fill, 0.24), inkOf(theme, look.tone)};
+  if (chipStyle.tone == Tone::Needed) colours = {theme.needed, theme.onNeeded};
+  if (chipStyle.tone == Tone::Conflict) colours = {theme.conflict, theme.onConflict};
+  if (chipStyle.faded) colours = {blend(theme.card, colours.fill, 0.24), inkOf(theme, chipStyle.tone)};
   return colours;
 }
 
@@ -33,7 +33,7 @@ QRectF frontOf(const QRectF& rect) {
 bool drawStacked(Canvas& canvas, const QRectF& rect, const QString& list, const QColor& colour) {
   static const QRegularExpression breaks(QStringLiteral(",|(?<=[–…])|(?=…)"));
   const QStringList lines = list.split(breaks, Qt::SkipEmptyParts);
-  for (TextStyle style{.pixels = 11, .bold = rect.width() >= 15}; style.pixels >= smallestFigures; --style.pixels) {
+  for (TextStyle style{.pixels = 11, .bold = rect.width() >= 15}; style.pixels >= smallestDigits; --style.pixels) {
     const double leading = style.pixels + 1;
     // Sized for two figures, so that all the chips of a row come out alike.
     const double width = widthOf(list.contains(u'–') ? "88–" : "88", style);
@@ -49,7 +49,7 @@ bool drawStacked(Canvas& canvas, const QRectF& rect, const QString& list, const 
 }
 
 bool drawInLine(Canvas& canvas, const QRectF& rect, const QString& list, const QColor& colour) {
-  for (TextStyle style = figuresFor(rect.size()); style.pixels >= smallestFigures; --style.pixels) {
+  for (TextStyle style = digitStyleFor(rect.size()); style.pixels >= smallestDigits; --style.pixels) {
     if (widthOf(list, style) > rect.width() - 1.5) continue;
     canvas.text(rect, list, style, colour);
     return true;
@@ -62,7 +62,7 @@ bool drawLaneList(Canvas& canvas, const QRectF& rect, LaneMask lanes, const QCol
   const QString list = laneList(lanes);
   if (rect.width() <= widestUpright && drawStacked(canvas, rect, list, colour)) return true;
   if (drawInLine(canvas, rect, list, colour) || drawStacked(canvas, rect, list, colour)) return true;
-  const TextStyle style{.pixels = std::min(10, figuresFor(rect.size()).pixels), .bold = rect.width() >= 20};
+  const TextStyle style{.pixels = std::min(10, digitStyleFor(rect.size()).pixels), .bold = rect.width() >= 20};
   const QString count = "×" + QString::number(laneCount(lanes));
   // Glyphs are a little narrower than the room that they take.
   canvas.text(rect, firstFitting({count, "…"}, style, rect.width() + 1), style, colour);
@@ -73,9 +73,9 @@ bool drawLaneList(Canvas& canvas, const QRectF& rect, LaneMask lanes, const QCol
 
 double radiusFor(QSizeF cell) { return std::clamp(std::floor(std::min(cell.width(), cell.height()) / 5), 1.0, 5.0); }
 
-TextStyle figuresFor(QSizeF cell, bool bold) {
+TextStyle digitStyleFor(QSizeF cell, bool bold) {
   const double fitting = std::min({cell.width() * 0.42 + 3.5, cell.height() * 0.36 + 6, cell.height() * 0.2 + 8.2});
-  return {.pixels = std::clamp(static_cast<int>(fitting), smallestFigures, 13), .bold = bold && cell.width() >= 14.5};
+  return {.pixels = std::clamp(static_cast<int>(fitting), smallestDigits, 13), .bold = bold && cell.width() >= 14.5};
 }
 
 QColor inkOf(const Theme& theme, Tone tone) {
@@ -83,45 +83,46 @@ QColor inkOf(const Theme& theme, Tone tone) {
   return tone == Tone::Conflict ? theme.conflictText : theme.muted;
 }
 
-void drawBlankChip(Canvas& canvas, const QRectF& rect, Look look, bool stacked) {
+void drawBlankChip(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, bool stacked) {
   const Theme& theme = canvas.theme();
-  const QColor fill = coloursOf(theme, look).fill;
+  const QColor fill = coloursOf(theme, chipStyle).fill;
   const QRectF front = stacked ? frontOf(rect) : rect;
   const double radius = radiusFor(front.size());
-  if (look.tone == Tone::Off) {
+  if (chipStyle.tone == Tone::Off) {
     canvas.frame(rect, theme.border, radius);
   } else {
     if (front != rect)
       canvas.box({{rect.right() - front.width(), rect.top()}, front.size()}, blend(theme.card, fill, 0.45), radius);
     canvas.box(front, fill, radius);
   }
-  if (look.tone == Tone::Conflict && rect.height() >= 4 && rect.width() >= 8) {
+  if (chipStyle.tone == Tone::Conflict && rect.height() >= 4 && rect.width() >= 8) {
     // Smaller where figures reach into the corner.
     const double side = std::min(front.width(), stacked || front.width() < 20 ? 13.0 : 28.0);
     canvas.corner({front.right() - side, front.top(), side, front.height()},
-                  look.faded ? blend(fill, theme.conflictMark, 0.35) : theme.conflictMark, radius);
+                  chipStyle.faded ? blend(fill, theme.conflictMark, 0.35) : theme.conflictMark, radius);
   }
-  if (look.ringed) drawRing(canvas, rect, theme.text);
+  if (chipStyle.ringed) drawRing(canvas, rect, theme.text);
 }
 
-bool drawChip(Canvas& canvas, const QRectF& rect, Look look, LaneMask lanes) {
+bool drawChip(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, LaneMask lanes) {
   const bool several = laneCount(lanes) > 1;
-  drawBlankChip(canvas, rect, look, several);
+  drawBlankChip(canvas, rect, chipStyle, several);
   if (rect.height() < lowestLabelled || rect.width() < 11) return false;
-  const QColor colour = coloursOf(canvas.theme(), look).figures;
+  const QColor colour = coloursOf(canvas.theme(), chipStyle).digits;
   if (several) return drawLaneList(canvas, frontOf(rect), lanes, colour);
-  canvas.text(rect, QString::number(lowestLane(lanes)), figuresFor(rect.size(), look.tone != Tone::Off), colour);
+  canvas.text(rect, QString::number(lowestLane(lanes)), digitStyleFor(rect.size(), chipStyle.tone != Tone::Off),
+              colour);
   return true;
 }
 
-bool drawSecondPass(Canvas& canvas, const QRectF& rect, Look look, LaneMask lanes) {
+bool drawSecondPass(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, LaneMask lanes) {
   const Theme& theme = canvas.theme();
-  const QColor ink = inkOf(theme, look.tone);
+  const QColor ink = inkOf(theme, chipStyle.tone);
   const double radius = radiusFor(rect.size());
-  canvas.box(rect, blend(theme.card, ink, look.faded ? 0.1 : 0.3), radius);
+  canvas.box(rect, blend(theme.card, ink, chipStyle.faded ? 0.1 : 0.3), radius);
   if (rect.height() < lowestLabelled + 3) return false;
-  canvas.frame(rect, blend(theme.card, ink, look.faded ? 0.4 : 1), radius);
-  canvas.text(rect, laneList(lanes), figuresFor(rect.size(), false), theme.text);
+  canvas.frame(rect, blend(theme.card, ink, chipStyle.faded ? 0.4 : 1), radius);
+  canvas.text(rect, laneList(lanes), digitStyleFor(rect.size(), false), theme.text);
   return true;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "figure/canvas.h"
-#include "figure/views/looks.h"
+#include "figure/views/highlighting.h"
 
 namespace bankscope::views {
 
@@ -11,20 +11,20 @@ inline constexpr double lowestLabelled = 8;
 double radiusFor(QSizeF cell);
 
 /// The largest figures of which two fit a cell.
-TextStyle figuresFor(QSizeF cell, bool bold = true);
+TextStyle digitStyleFor(QSizeF cell, bool bold = true);
 
 /// The colour of a line or a label that belongs to a chip.
 QColor inkOf(const Theme& theme, Tone tone);
 
 /// The shape of one or more lanes, with their numbers as far as they fit. A conflict has a folded corner, and several
 /// lanes lie on a second card. Returns whether it named every lane.
-bool drawChip(Canvas& canvas, const QRectF& rect, Look look, LaneMask lanes);
+bool drawChip(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, LaneMask lanes);
 
 /// The same for the second pass of a compare-and-swap, which is hollow. A legend gives no lanes.
-bool drawSecondPass(Canvas& canvas, const QRectF& rect, Look look, LaneMask lanes);
+bool drawSecondPass(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, LaneMask lanes);
 
 /// The shape alone, as a legend shows it.
-void drawBlankChip(Canvas& canvas, const QRectF& rect, Look look, bool stacked = false);
+void drawBlankChip(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, bool stacked = false);
 
 /// Hatches a cell that no access touches.
 void drawPadding(Canvas& canvas, const QRectF& rect);

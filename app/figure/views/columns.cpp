@@ -36,9 +36,9 @@ WarpColumns::WarpColumns(const Scene& scene, double width) {
   banks = lanes.dividedAmong(scene.arch.banks);
 }
 
-LaneStrip::LaneStrip(const Scene& scene, Reveal reveal, const Columns& columns, double top, double chipHeight)
+LaneStrip::LaneStrip(const Scene& scene, AnswerMode answerMode, const Columns& columns, double top, double chipHeight)
     : columns_(columns), top_(top), chipHeight_(chipHeight) {
-  if (!isSheet(reveal)) return;
+  if (!isWorksheetOrKey(answerMode)) return;
   const bool words = scene.request.bytes >= scene.arch.bankBytes;
   unit_ = words ? "word" : "byte";
   double widest = 0;
@@ -59,13 +59,13 @@ std::optional<Hit> LaneStrip::hitAt(QPointF point) const {
   return laneHit(*lane);
 }
 
-void LaneStrip::draw(Canvas& canvas, const Looks& looks, std::optional<int> nextLane) const {
+void LaneStrip::draw(Canvas& canvas, const Highlighting& highlighting, std::optional<int> nextLane) const {
   const Theme& theme = canvas.theme();
   const double wantedTop = top_ + chipHeight_ + 3;
   drawRowLabel(canvas, columns_.gutter(top_, chipHeight_), "lane", theme.muted);
   drawRowLabel(canvas, columns_.gutter(wantedTop, wantedLeading), unit_, theme.muted);
   for (int lane = 0; lane < warpLanes; ++lane) {
-    drawChip(canvas, rectOf(lane), looks.of(laneBit(lane)), laneBit(lane));
+    drawChip(canvas, rectOf(lane), highlighting.of(laneBit(lane)), laneBit(lane));
     if (wanted_[lane].isEmpty()) continue;
     const QRectF cell = columns_.cell({lane}, wantedTop + lane % wantedLines_ * wantedLeading, wantedLeading);
     const double overhang = (widthOf(wanted_[lane], tinyStyle) - cell.width()) / 2;
@@ -81,21 +81,21 @@ std::optional<Hit> BankHeader::hitAt(QPointF point) const {
   return Hit{.part = Hit::Part::Bank, .focus = {.bank = bank}};
 }
 
-void BankHeader::draw(Canvas& canvas, const Scene& scene, Reveal reveal) const {
+void BankHeader::draw(Canvas& canvas, const Scene& scene, AnswerMode answerMode) const {
   const Theme& theme = canvas.theme();
   drawRowLabel(canvas, columns.gutter(top, height), "bank", theme.muted);
   for (int bank = 0; bank < columns.count; ++bank) {
     const QRectF cell = rectOf({bank});
-    const bool wanted = reveal == Reveal::Worksheet || lanesInBank(scene, bank) != 0;
-    TextStyle style = figuresFor(cell.size(), false);
+    const bool wanted = answerMode == AnswerMode::Worksheet || lanesInBank(scene, bank) != 0;
+    TextStyle style = digitStyleFor(cell.size(), false);
     style.pixels = std::min(style.pixels, labelStyle.pixels);
     canvas.box(cell, theme.header, radiusFor(cell.size()));
     canvas.text(cell, QString::number(bank), style, wanted ? theme.text : blend(theme.faint, theme.muted, 0.25));
   }
 }
 
-void BankHeader::mark(Canvas& canvas, const Looks& looks, double start, double end) const {
-  if (const std::optional<BankRun> banks = looks.marked()) {
+void BankHeader::mark(Canvas& canvas, const Highlighting& highlighting, double start, double end) const {
+  if (const std::optional<BankRun> banks = highlighting.marked()) {
     drawRing(canvas, columns.cell(*banks, start, end - start), canvas.theme().text, columns.gap < 2 ? 1 : 1.5);
   }
 }

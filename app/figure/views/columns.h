@@ -54,12 +54,12 @@ inline Hit laneHit(int lane) { return {.part = Hit::Part::Lane, .focus = {.lanes
 /// All 32 lanes in a row, and under them on a worksheet what each asks for.
 class LaneStrip {
  public:
-  LaneStrip(const Scene& scene, Reveal reveal, const Columns& columns, double top, double chipHeight);
+  LaneStrip(const Scene& scene, AnswerMode answerMode, const Columns& columns, double top, double chipHeight);
 
   double bottom() const;
   QRectF rectOf(int lane) const { return columns_.cell({lane}, top_, chipHeight_); }
   std::optional<Hit> hitAt(QPointF point) const;
-  void draw(Canvas& canvas, const Looks& looks, std::optional<int> nextLane) const;
+  void draw(Canvas& canvas, const Highlighting& highlighting, std::optional<int> nextLane) const;
 
  private:
   Columns columns_;
@@ -80,9 +80,9 @@ struct BankHeader {
   double bottom() const { return top + height; }
   QRectF rectOf(BankRun banks) const { return columns.cell(banks, top, height); }
   std::optional<Hit> hitAt(QPointF point) const;
-  void draw(Canvas& canvas, const Scene& scene, Reveal reveal) const;
+  void draw(Canvas& canvas, const Scene& scene, AnswerMode answerMode) const;
   /// Rings the marked banks' column from `start` down to `end`.
-  void mark(Canvas& canvas, const Looks& looks, double start, double end) const;
+  void mark(Canvas& canvas, const Highlighting& highlighting, double start, double end) const;
 };
 
 /// A label in a gutter, as large as its row allows.

@@ -38,33 +38,34 @@ std::array<Pairs, warpLanes> pairsByDifference(const Scene& scene) {
   return pairs;
 }
 
-BitFate fateOf(const Pairs& pairs) {
-  if (pairs.all == 0) return BitFate::VariesWithOthers;
-  if (pairs.samePhase == 0) return BitFate::PicksPhase;
-  if (pairs.waiting > 0) return pairs.waiting == pairs.samePhase ? BitFate::Misses : BitFate::MissesSometimes;
-  return pairs.shared == pairs.samePhase ? BitFate::Shares : BitFate::Reaches;
+LaneBitEffect effectOf(const Pairs& pairs) {
+  if (pairs.all == 0) return LaneBitEffect::VariesWithOthers;
+  if (pairs.samePhase == 0) return LaneBitEffect::PicksPhase;
+  if (pairs.waiting > 0)
+    return pairs.waiting == pairs.samePhase ? LaneBitEffect::Misses : LaneBitEffect::MissesSometimes;
+  return pairs.shared == pairs.samePhase ? LaneBitEffect::Shares : LaneBitEffect::Reaches;
 }
 
 }  // namespace
 
-std::array<BitFate, laneBits> fatesOfLaneBits(const Scene& scene) {
+std::array<LaneBitEffect, laneBits> effectsOfLaneBits(const Scene& scene) {
   const std::array<Pairs, warpLanes> pairs = pairsByDifference(scene);
-  std::array<BitFate, laneBits> fates{};
+  std::array<LaneBitEffect, laneBits> effects{};
   unsigned varying = 0;
   for (unsigned difference = 1; difference < warpLanes; ++difference) {
     if (pairs[difference].all > 0) varying |= difference;
   }
   unsigned accounted = 0;
   for (int bit = 0; bit < laneBits; ++bit) {
-    fates[bit] = (varying >> bit & 1U) == 0 ? BitFate::Unused : fateOf(pairs[1U << bit]);
-    if (fates[bit] == BitFate::Shares || causesConflict(fates[bit])) accounted |= 1U << bit;
+    effects[bit] = (varying >> bit & 1U) == 0 ? LaneBitEffect::Unused : effectOf(pairs[1U << bit]);
+    if (effects[bit] == LaneBitEffect::Shares || causesConflict(effects[bit])) accounted |= 1U << bit;
   }
   unsigned cancelling = 0;
   for (unsigned difference = 1; difference < warpLanes; ++difference) {
     if (pairs[difference].waiting > 0 && (difference & accounted) == 0) cancelling |= difference;
   }
-  for (const int bit : LanesOf(cancelling)) fates[bit] = BitFate::Cancels;
-  return fates;
+  for (const int bit : LanesOf(cancelling)) effects[bit] = LaneBitEffect::Cancels;
+  return effects;
 }
 
 std::optional<BitFormula> formulaOf(const Request& request, int addressBit) {

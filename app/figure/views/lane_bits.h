@@ -10,7 +10,7 @@ namespace bankscope::views {
 inline constexpr int laneBits = 5;
 
 /// What comes of flipping one bit of the lane's number.
-enum class BitFate : std::uint8_t {
+enum class LaneBitEffect : std::uint8_t {
   /// It is the same in all active lanes.
   Unused,
   /// It varies, but no two active lanes differ in it alone.
@@ -27,9 +27,9 @@ enum class BitFate : std::uint8_t {
   Cancels,
 };
 
-inline bool causesConflict(BitFate fate) { return fate >= BitFate::Misses; }
+inline bool causesConflict(LaneBitEffect effect) { return effect >= LaneBitEffect::Misses; }
 
-std::array<BitFate, laneBits> fatesOfLaneBits(const Scene& scene);
+std::array<LaneBitEffect, laneBits> effectsOfLaneBits(const Scene& scene);
 
 /// An address bit that is an exclusive or of lane bits, in every served lane.
 struct BitFormula {

@@ -30,7 +30,7 @@ void drawSwatch(Canvas& canvas, const QRectF& rect, const LegendEntry& entry) {
     case Swatch::Idle:
       canvas.box(rect, theme.idle, radius);
       canvas.frame(rect, theme.border, radius);
-      canvas.text(rect, entry.figure, tinyStyle, theme.muted);
+      canvas.text(rect, entry.number, tinyStyle, theme.muted);
       break;
     case Swatch::Padding:
       drawPadding(canvas, rect);
@@ -41,8 +41,8 @@ void drawSwatch(Canvas& canvas, const QRectF& rect, const LegendEntry& entry) {
 
 }  // namespace
 
-std::vector<LegendEntry> toneEntries(const Scene& scene, Reveal reveal) {
-  if (!tellsAnswer(reveal)) return {};
+std::vector<LegendEntry> toneEntries(const Scene& scene, AnswerMode answerMode) {
+  if (!showsAnswer(answerMode)) return {};
   std::vector<LegendEntry> entries{{Swatch::Needed, "needed"}};
   if (scene.cost.conflicts > 0) entries.push_back({Swatch::Conflict, "conflict: waits for its bank"});
   return entries;

@@ -10,11 +10,11 @@ struct LegendEntry {
   Swatch swatch = Swatch::Needed;
   QString label;
   /// Stands in an idle swatch, as a sample.
-  QString figure;
+  QString number;
 };
 
 /// Needed and conflict, as far as the request has them and they may be told.
-std::vector<LegendEntry> toneEntries(const Scene& scene, Reveal reveal);
+std::vector<LegendEntry> toneEntries(const Scene& scene, AnswerMode answerMode);
 
 /// The key to a view, and what the request is. It flows over as many lines as it needs.
 class Legend {

@@ -33,16 +33,16 @@ class MemoryView final : public BasicView {
     const bool tight = wanted.editing || (wanted.height && scene().cost.ways > 12);
     const double chip = std::min(tight ? 19.0 : 26.0, std::floor(columns_.lanes.pitch + 3));
     double y = ringRoom;
-    if (wanted.editing || isSheet(options().reveal)) {
-      y = setLanes({scene(), wanted.reveal, columns_.lanes, y, chip + (tight ? 3 : 0)}) + 8;
+    if (wanted.editing || isWorksheetOrKey(options().answerMode)) {
+      y = setLanes({scene(), wanted.answerMode, columns_.lanes, y, chip + (tight ? 3 : 0)}) + 8;
     }
     header_ = {columns_.banks, y, chip};
     top_ = header_.bottom() + (columns_.roomy ? 5 : captionHeight);
     const double room = wanted.height ? *wanted.height - top_ - ringRoom - legendHeight : wanted.width * 0.5;
     memory_ = memoryRowsOf(scene(), wanted, room, std::clamp(columns_.lanes.pitch + 2, 22.0, 34.0));
     cellBytes_ = memory_.parts > 1 ? scene().request.bytes : std::max(scene().request.bytes, scene().arch.bankBytes);
-    figures_ = figuresThatFit();
-    if (!figures_) setLegend(legendEntries(), columns_.lanes.left);
+    digitStyle_ = digitStyleThatFits();
+    if (!digitStyle_) setLegend(legendEntries(), columns_.lanes.left);
   }
 
   double headHeight() const override { return header_.bottom() + ringRoom; }
@@ -89,8 +89,8 @@ class MemoryView final : public BasicView {
     return cellHit(lanes, lanes == 0 ? cell : scene().request.address[highestLane(lanes)]);
   }
 
-  void paintBody(Canvas& canvas, const Looks& looks, const ViewState& /*state*/) const override {
-    header_.draw(canvas, scene(), options().reveal);
+  void paintBody(Canvas& canvas, const Highlighting& highlighting, const ViewState& /*state*/) const override {
+    header_.draw(canvas, scene(), options().answerMode);
     if (!columns_.roomy) {
       canvas.text(columns_.banks.gutter(header_.bottom(), top_ - header_.bottom()), "byte", tinyStyle,
                   canvas.theme().muted, Qt::AlignRight);
@@ -105,8 +105,8 @@ class MemoryView final : public BasicView {
     }
     const double end = top_ + memory_.rows.back().top + memory_.pitch;
     paintFold(canvas, end, memory_.foldedAfter);
-    if (options().reveal != Reveal::Worksheet) paintLanes(canvas, looks);
-    header_.mark(canvas, looks, header_.top, end - rowGapFor(memory_.pitch));
+    if (options().answerMode != AnswerMode::Worksheet) paintLanes(canvas, highlighting);
+    header_.mark(canvas, highlighting, header_.top, end - rowGapFor(memory_.pitch));
     for (const MemoryRow& row : memory_.rows) paintNames(canvas, row);
   }
 
@@ -116,8 +116,9 @@ class MemoryView final : public BasicView {
   double partPitch() const { return std::floor((memory_.pitch - rowGapFor(memory_.pitch) + 1) / memory_.parts); }
 
   std::vector<LegendEntry> legendEntries() const {
-    std::vector<LegendEntry> entries = toneEntries(scene(), options().reveal);
-    if (figures_ && !isSheet(options().reveal)) entries.push_back({Swatch::Idle, "index of an element", "7"});
+    std::vector<LegendEntry> entries = toneEntries(scene(), options().answerMode);
+    if (digitStyle_ && !isWorksheetOrKey(options().answerMode))
+      entries.push_back({Swatch::Idle, "index of an element", "7"});
     if (std::ranges::any_of(scene().arrays, &SceneArray::isPadded)) entries.push_back({Swatch::Padding, "padding"});
     return entries;
   }
@@ -135,19 +136,19 @@ class MemoryView final : public BasicView {
     return columns_.banks.cell(banksAt(scene(), cell), top_ + row.top + part * partPitch(), partPitch() - 1);
   }
 
-  QString figureAt(const SceneArray& array, Address cell) const {
-    if (!isSheet(options().reveal)) return indexAt(array.declared, cell);
+  QString numberAt(const SceneArray& array, Address cell) const {
+    if (!isWorksheetOrKey(options().answerMode)) return indexAt(array.declared, cell);
     return QString::number(scene().request.bytes < scene().arch.bankBytes ? cell : cell / scene().arch.bankBytes);
   }
 
-  std::optional<TextStyle> figuresThatFit() const {
+  std::optional<TextStyle> digitStyleThatFits() const {
     const QRectF cell = rectOf(memory_.rows.front(), 0);
     QString longest;
     for (const MemoryRow& row : memory_.rows) {
       const Address last = startOf(row) + scene().arch.rowBytes() - cellBytes_;
       const SceneArray* array = scene().arrayAt(last);
-      const QString figure = array == nullptr ? QString() : figureAt(*array, last);
-      if (figure.size() > longest.size()) longest = figure;
+      const QString number = array == nullptr ? QString() : numberAt(*array, last);
+      if (number.size() > longest.size()) longest = number;
     }
     for (const TextStyle style : {tinyStyle, TextStyle{.pixels = 9}}) {
       const double width = std::max(widthOf(longest, style), widthOf("88", style));
@@ -168,9 +169,9 @@ class MemoryView final : public BasicView {
     canvas.box(rect, other ? blend(theme.idle, theme.needed, 0.1) : theme.idle, radius);
     if (array->pads(cell)) {
       drawPadding(canvas, rect);
-    } else if (figures_) {
-      const QString figure = firstFitting({figureAt(*array, cell)}, *figures_, rect.width());
-      canvas.text(rect, figure, *figures_, blend(theme.faint, theme.muted, 0.3));
+    } else if (digitStyle_) {
+      const QString number = firstFitting({numberAt(*array, cell)}, *digitStyle_, rect.width());
+      canvas.text(rect, number, *digitStyle_, blend(theme.faint, theme.muted, 0.3));
     }
   }
 
@@ -203,14 +204,14 @@ class MemoryView final : public BasicView {
     canvas.text(band, label, tinyStyle, theme.muted);
   }
 
-  void paintLanes(Canvas& canvas, const Looks& looks) const {
+  void paintLanes(Canvas& canvas, const Highlighting& highlighting) const {
     for (LaneMask rest = servedLanes(scene().request); rest != 0;) {
       const Address cell = cellOf(scene().request.address[lowestLane(rest)]);
       const LaneMask lanes = lanesOn(cell);
       if (const std::optional<QRectF> rect = rectOfElement(cell)) {
         // A stack leaves two corners of the cell uncovered.
         if (laneCount(lanes) > 1) canvas.box(*rect, canvas.theme().card);
-        drawChip(canvas, *rect, looks.of(lanes), lanes);
+        drawChip(canvas, *rect, highlighting.of(lanes), lanes);
       }
       rest &= ~lanes;
     }
@@ -246,7 +247,7 @@ class MemoryView final : public BasicView {
 
   WarpColumns columns_;
   /// For the numbers in idle cells. None if they have no room.
-  std::optional<TextStyle> figures_ = tinyStyle;
+  std::optional<TextStyle> digitStyle_ = tinyStyle;
   BankHeader header_;
   double top_ = 0;
   MemoryRows memory_;

@@ -29,13 +29,14 @@ struct Arranger {
   double widestPitch() const { return std::floor(std::clamp(columns.lanes.pitch + 4, 24.0, 38.0)); }
 
   WavefrontsLayout arrange(double chip, double links, double pitch) const {
-    const bool blank = options.reveal == Reveal::Worksheet;
+    const bool blank = options.answerMode == AnswerMode::Worksheet;
     WavefrontsLayout layout{.header = {columns.banks, ringRoom, 15}};
     if (!options.compact) {
       layout.spanned = scene.schedule.phases.size() > 1 && scene.schedule.rules.parts == 1 && chip >= 24 && !blank;
       layout.linked = options.links && !blank;
       chip = std::min(chip, std::floor(columns.lanes.pitch + 3));
-      layout.lanes.emplace(scene, options.reveal, columns.lanes, ringRoom + (layout.spanned ? spanHeight : 0), chip);
+      layout.lanes.emplace(scene, options.answerMode, columns.lanes, ringRoom + (layout.spanned ? spanHeight : 0),
+                           chip);
       layout.header = {columns.banks, layout.lanes->bottom() + (layout.linked ? links : withoutLinks), chip};
     }
     const bool captioned = !columns.roomy;
@@ -67,7 +68,7 @@ struct Arranger {
     const double rowsHeight = options.width * 0.45;
     const double legible = std::max(std::min(15.0, std::floor(columns.lanes.pitch) - 2), options.smallestText + 2);
     // A worksheet's rows are written in by hand.
-    const double lowest = options.reveal == Reveal::Worksheet ? 22 : legible;
+    const double lowest = options.answerMode == AnswerMode::Worksheet ? 22 : legible;
     const double pitch = std::clamp(std::floor(rowsHeight / std::max(scene.cost.wavefronts, 1)), lowest, widestPitch());
     return arrange(densities.front().chip, std::min(std::floor(options.width * 0.1), longestLinks), pitch);
   }

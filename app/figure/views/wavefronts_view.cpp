@@ -8,8 +8,8 @@
 namespace bankscope::views {
 namespace {
 
-std::vector<LegendEntry> legendEntries(const Scene& scene, Reveal reveal) {
-  std::vector<LegendEntry> entries = toneEntries(scene, reveal);
+std::vector<LegendEntry> legendEntries(const Scene& scene, AnswerMode answerMode) {
+  std::vector<LegendEntry> entries = toneEntries(scene, answerMode);
   if (entries.empty()) return entries;
   const PhaseRules& rules = scene.schedule.rules;
   const bool shared = std::ranges::any_of(wavefrontsOf(scene.schedule), [](const Wavefront* wavefront) {
@@ -27,13 +27,13 @@ class WavefrontsView final : public BasicView {
  public:
   WavefrontsView(const Scene& shown, const ViewOptions& wanted)
       : BasicView(shown, wanted), columns_(scene(), wanted.width) {
-    const double below = ringRoom + setLegend(legendEntries(scene(), wanted.reveal), columns_.lanes.left);
+    const double below = ringRoom + setLegend(legendEntries(scene(), wanted.answerMode), columns_.lanes.left);
     const std::optional<double> room = wanted.height ? std::optional(*wanted.height - below) : std::nullopt;
     layout_ = wavefrontsLayoutOf(scene(), wanted, columns_, room);
     if (layout_.lanes) setLanes(*layout_.lanes);
     end_ = layout_.rows.bottom();
     // Concealed, not even the height may tell.
-    if (wanted.reveal == Reveal::Concealed) end_ = std::max(end_, room.value_or(0));
+    if (wanted.answerMode == AnswerMode::Concealed) end_ = std::max(end_, room.value_or(0));
   }
 
   std::optional<QRectF> rectOfElement(Address element) const override {
@@ -72,16 +72,17 @@ class WavefrontsView final : public BasicView {
     return Hit{.focus = {.bank = bank}};
   }
 
-  void paintBody(Canvas& canvas, const Looks& looks, const ViewState& state) const override {
-    if (layout_.linked) drawLinks(canvas, scene(), looks, *layout_.lanes, layout_.header);
+  void paintBody(Canvas& canvas, const Highlighting& highlighting, const ViewState& state) const override {
+    if (layout_.linked) drawLinks(canvas, scene(), highlighting, *layout_.lanes, layout_.header);
     if (layout_.spanned && answered()) paintSpans(canvas);
-    layout_.header.draw(canvas, scene(), options().reveal);
-    paintRows(canvas, looks, state);
-    const bool concealed = options().reveal == Reveal::Concealed;
-    layout_.header.mark(canvas, looks, layout_.header.top,
+    layout_.header.draw(canvas, scene(), options().answerMode);
+    paintRows(canvas, highlighting, state);
+    const bool concealed = options().answerMode == AnswerMode::Concealed;
+    layout_.header.mark(canvas, highlighting, layout_.header.top,
                         concealed || captionsCross() ? layout_.header.bottom() : end_);
     if (!concealed && captionsCross()) {
-      for (const PhaseGroup& group : layout_.rows.groups) layout_.header.mark(canvas, looks, group.top, group.bottom);
+      for (const PhaseGroup& group : layout_.rows.groups)
+        layout_.header.mark(canvas, highlighting, group.top, group.bottom);
     }
   }
 
@@ -102,8 +103,8 @@ class WavefrontsView final : public BasicView {
     return columns_.banks.cell(banks, second ? row.bottom() - half : row.top, half);
   }
 
-  void paintRows(Canvas& canvas, const Looks& looks, const ViewState& state) const {
-    const bool concealed = options().reveal == Reveal::Concealed;
+  void paintRows(Canvas& canvas, const Highlighting& highlighting, const ViewState& state) const {
+    const bool concealed = options().answerMode == AnswerMode::Concealed;
     const std::size_t all = rows().size();
     const std::size_t served = std::min<std::size_t>(state.served.value_or(concealed ? 0 : static_cast<int>(all)), all);
     const std::size_t shown = concealed ? served : all;
@@ -115,7 +116,7 @@ class WavefrontsView final : public BasicView {
       const bool present = state.served && row + 1 == served;
       paintLabel(canvas, row, row < served, present);
       if (present) drawRing(canvas, *rectOfWavefront(static_cast<int>(row)), canvas.theme().text, 1);
-      if (row < served && rows()[row].wavefront != nullptr) paintDeliveries(canvas, looks, rows()[row]);
+      if (row < served && rows()[row].wavefront != nullptr) paintDeliveries(canvas, highlighting, rows()[row]);
     }
     if (concealed && served < all) paintCover(canvas, served == 0 ? layout_.header.bottom() + 4 : rows()[served].top);
   }
@@ -133,7 +134,7 @@ class WavefrontsView final : public BasicView {
     const Theme& theme = canvas.theme();
     for (int bank = 0; bank < columns_.banks.count; ++bank) {
       const QRectF cell = columns_.banks.cell({bank}, top, height);
-      if (options().reveal == Reveal::Worksheet) {
+      if (options().answerMode == AnswerMode::Worksheet) {
         canvas.frame(cell, theme.baseline, radiusFor(cell.size()));
       } else {
         canvas.box(cell, theme.idle, radiusFor(cell.size()));
@@ -193,21 +194,21 @@ class WavefrontsView final : public BasicView {
                  colour);
   }
 
-  void paintDeliveries(Canvas& canvas, const Looks& looks, const WavefrontRow& row) const {
+  void paintDeliveries(Canvas& canvas, const Highlighting& highlighting, const WavefrontRow& row) const {
     std::vector<const Delivery*> unnamed;
     for (const Delivery& delivery : row.wavefront->deliveries) {
       const auto draw = row.wavefront->repeat ? drawSecondPass : drawChip;
-      if (!draw(canvas, rectOf(row, delivery), looks.of(delivery.lanes, row.conflict), delivery.lanes)) {
+      if (!draw(canvas, rectOf(row, delivery), highlighting.of(delivery.lanes, row.conflict), delivery.lanes)) {
         unnamed.push_back(&delivery);
       }
     }
     // Beside a row of several, it would not be clear which one is meant.
     if (row.labelled && unnamed.size() == 1)
-      paintAside(canvas, row, *unnamed[0], looks.of(unnamed[0]->lanes, row.conflict));
+      paintAside(canvas, row, *unnamed[0], highlighting.of(unnamed[0]->lanes, row.conflict));
   }
 
   /// Names the lanes of a chip too small for them on the idle cells beside it, if there are enough.
-  void paintAside(Canvas& canvas, const WavefrontRow& row, const Delivery& delivery, Look look) const {
+  void paintAside(Canvas& canvas, const WavefrontRow& row, const Delivery& delivery, ChipStyle chipStyle) const {
     const QRectF chip = rectOf(row, delivery);
     const QString label = namedLanes(delivery.lanes);
     const double width = widthOf(label, smallStyle) + 10;
@@ -218,7 +219,7 @@ class WavefrontsView final : public BasicView {
       const QRectF place(left, top, width, height);
       if (place.left() < columns_.banks.left || place.right() > columns_.banks.right() || isTaken(place)) continue;
       canvas.box(place.adjusted(-1, 0, 0, 0), canvas.theme().card, radiusFor(place.size()));
-      canvas.text(place, label, smallStyle, inkOf(canvas.theme(), look.tone));
+      canvas.text(place, label, smallStyle, inkOf(canvas.theme(), chipStyle.tone));
       return;
     }
   }

@@ -5,9 +5,9 @@
 namespace bankscope {
 
 /// Fusion, but a click on a slider's track jumps there, and mnemonics are underlined only from Alt to the next click.
-class Manners : public QProxyStyle {
+class AppStyle : public QProxyStyle {
  public:
-  Manners();
+  AppStyle();
 
   int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                 QStyleHintReturn* returned) const override;

@@ -126,7 +126,7 @@ void applyStyle(const Theme& theme) {
   const QString sheet = styleSheetFor(theme);
   if (qApp->styleSheet() == sheet) return;
   if (qApp->styleSheet().isEmpty()) {
-    QApplication::setStyle(new Manners);
+    QApplication::setStyle(new AppStyle);
     QApplication::setFont(textFont(13));
   }
   QApplication::setPalette(paletteFor(theme));

@@ -49,7 +49,7 @@ void Document::changed() {
   emit stateChanged();
 }
 
-void Document::noteHandiwork() {
+void Document::markEditedByUser() {
   if (std::exchange(isExample_, false)) changed();
 }
 
@@ -80,15 +80,15 @@ bool Document::open(const QString& path, const ScriptOptions& options) {
   const QString absolute = QFileInfo(path).absoluteFilePath();
   auto file = scriptAt(absolute);
   if (!file) {
-    complain(&window_, "Cannot open " + QDir::toNativeSeparators(absolute) + ':', qtText(file.error()));
+    showError(&window_, "Cannot open " + QDir::toNativeSeparators(absolute) + ':', qtText(file.error()));
     return false;
   }
   preferences::addRecentFile(absolute);
   // A script that came out of a picture must not be saved over it.
   title_ = QFileInfo(path).completeBaseName();
-  setPath(file->carried ? "" : absolute);
-  start(std::move(file->script), options, file->carried ? file->carried->subject.request : RequestChoice{});
-  if (file->carried) session_.setView(file->carried->view());
+  setPath(file->embedded ? "" : absolute);
+  start(std::move(file->script), options, file->embedded ? file->embedded->subject.request : RequestChoice{});
+  if (file->embedded) session_.setView(file->embedded->view());
   return true;
 }
 
@@ -138,7 +138,7 @@ bool Document::saveAs() {
 
 bool Document::saveTo(const QString& path) {
   if (const auto written = writeAtomically(path, bytes()); !written) {
-    complain(&window_, "The script was not saved:", qtText(written.error()));
+    showError(&window_, "The script was not saved:", qtText(written.error()));
     return false;
   }
   savedText_ = session_.text();

@@ -31,7 +31,7 @@ class Document : public QObject {
   bool confirmLeaving();
 
   /// From now on even an example counts as the user's work.
-  void noteHandiwork();
+  void markEditedByUser();
 
   QString title() const { return title_; }
   bool isModified() const { return !isExample_ && session_.text() != savedText_; }

@@ -4,7 +4,7 @@ namespace bankscope {
 
 CudaLexer::CudaLexer(QObject* parent) : QsciLexerCPP(parent) {}
 
-void CudaLexer::dress(const Theme& theme, const QFont& font) {
+void CudaLexer::applyTheme(const Theme& theme, const QFont& font) {
   setDefaultPaper(theme.card);
   setDefaultColor(theme.text);
   setDefaultFont(font);

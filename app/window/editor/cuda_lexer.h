@@ -11,7 +11,7 @@ class CudaLexer : public QsciLexerCPP {
  public:
   explicit CudaLexer(QObject* parent);
 
-  void dress(const Theme& theme, const QFont& font);
+  void applyTheme(const Theme& theme, const QFont& font);
 
   const char* keywords(int set) const override;
   void refreshProperties() override;

@@ -37,7 +37,7 @@ std::pair<QColor, QColor> badgeColors(SiteVerdict::Kind kind, const Theme& theme
   switch (kind) {
     case SiteVerdict::Kind::Free:
       return {blend(theme.card, theme.needed, 0.16), theme.neededText};
-    case SiteVerdict::Kind::Doubtful:
+    case SiteVerdict::Kind::Uncertain:
       return {theme.header, theme.muted};
     case SiteVerdict::Kind::Conflict:
       return {theme.conflict, theme.onConflict};

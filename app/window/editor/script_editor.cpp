@@ -46,7 +46,7 @@ ScriptEditor::ScriptEditor(Session& session)
                              QsciCommand::LineTranspose, QsciCommand::LineCopy}) {
     standardCommands()->find(command)->setKey(0);
   }
-  dress();
+  applyTheme();
   setTooltipSource(*viewport(), [this](QPoint point) { return marks_->messagesAt(point); });
 
   connect(this, &QsciScintilla::textChanged, this, [this] {
@@ -63,7 +63,7 @@ ScriptEditor::ScriptEditor(Session& session)
   connect(&session, &Session::gestureBegan, this, &QsciScintilla::beginUndoAction);
   connect(&session, &Session::gestureEnded, this, &QsciScintilla::endUndoAction);
   connect(&session, &Session::choiceChanged, this, [this] { marks_->refresh(); });
-  connect(&session, &Session::themeChanged, this, &ScriptEditor::dress);
+  connect(&session, &Session::themeChanged, this, &ScriptEditor::applyTheme);
   connect(&session, &Session::concealedChanged, this, [this] { marks_->refresh(); });
 }
 
@@ -77,17 +77,17 @@ std::string_view ScriptEditor::bytes() const {
 std::uint32_t ScriptEditor::caret() const { return SendScintilla(SCI_GETCURRENTPOS); }
 
 void ScriptEditor::setTextPixels(int pixels) {
-  if (std::exchange(textPixels_, pixels) != pixels) dress();
+  if (std::exchange(textPixels_, pixels) != pixels) applyTheme();
 }
 
 int ScriptEditor::heightForLines(int mostLines) const { return std::clamp(lines(), 2, mostLines) * textHeight(0); }
 
-void ScriptEditor::dress() {
+void ScriptEditor::applyTheme() {
   const Theme& theme = session_.theme();
   // Scintilla takes sizes in points alone.
   QFont font = codeFont(textPixels_);
   font.setPointSizeF(textPixels_ * 72.0 / logicalDpiY());
-  lexer_->dress(theme, font);
+  lexer_->applyTheme(theme, font);
   SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, theme.card);
   font.setPointSizeF(font.pointSizeF() * 0.86);
   setMarginsFont(font);

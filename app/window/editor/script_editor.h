@@ -42,7 +42,7 @@ class ScriptEditor : public QsciScintilla {
   static constexpr int usualTextPixels = 14;
 
   std::string_view bytes() const;
-  void dress();
+  void applyTheme();
   void fitLineNumbers();
   void mirrorText();
 

@@ -25,9 +25,9 @@ int toSliderValue(std::int64_t value) {
 /// for as long as the text names them.
 const std::vector<ConstantOutline>& constantsOf(const Session& session) {
   const std::vector<ConstantOutline>& newest = session.latest()->outline.constants;
-  const std::vector<ConstantOutline>& sound = session.analysis()->outline.constants;
+  const std::vector<ConstantOutline>& lastValid = session.analysis()->outline.constants;
   const auto isNamed = [&](const ConstantOutline& each) { return session.text().find(each.name) != std::string::npos; };
-  return sound.size() > newest.size() && std::ranges::all_of(sound, isNamed) ? sound : newest;
+  return lastValid.size() > newest.size() && std::ranges::all_of(lastValid, isNamed) ? lastValid : newest;
 }
 
 /// From press to release it is one gesture, the jump to a click on its track included.

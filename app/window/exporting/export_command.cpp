@@ -15,7 +15,7 @@ namespace {
 bool isOnDisk(const SourceFile& script) {
   if (!QFileInfo(qtText(script.name)).isFile()) return false;
   const auto file = io::readScript(script.name);
-  return file && !file->carried && file->script.text == script.text;
+  return file && !file->embedded && file->script.text == script.text;
 }
 
 std::string stemOf(const QString& path) {

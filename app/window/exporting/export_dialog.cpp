@@ -7,7 +7,7 @@
 
 #include "figure/export/atomic_file.h"
 #include "figure/export/file_formats.h"
-#include "gpu/saved.h"
+#include "gpu/saved_measurements.h"
 #include "trace/numbers.h"
 #include "window/chrome/widgets.h"
 #include "window/exporting/copy_figure.h"
@@ -67,8 +67,8 @@ QString factsOf(const Figure& figure) {
                       .arg(dots.height())
                       .arg(pixelsPerInch * figure.page().scale));
   }
-  return facts + (figure.carriesScript() ? ". The file carries your whole script, and opens again in Bankscope."
-                                         : ". The file does not carry your script, so it will not open again.");
+  return facts + (figure.embedsScript() ? ". The file carries your whole script, and opens again in Bankscope."
+                                        : ". The file does not carry your script, so it will not open again.");
 }
 
 }  // namespace

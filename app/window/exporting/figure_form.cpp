@@ -16,7 +16,7 @@
 namespace bankscope {
 namespace {
 
-constexpr std::array sheets{Reveal::All, Reveal::Worksheet, Reveal::Key};
+constexpr std::array sheets{AnswerMode::Shown, AnswerMode::Worksheet, AnswerMode::AnswerKey};
 constexpr Length firstWidth{700};
 
 QStringList panelTitles() {
@@ -32,7 +32,7 @@ FigureForm::FigureForm(const Start& start) : rows_(new QFormLayout(this)), hasMe
   rows_->setVerticalSpacing(6);
   rows_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
   addSubject(start);
-  addLooks(start.call.style, start.call.page);
+  addStyle(start.call.style, start.call.page);
   addPage(start.call.page);
   showWhatApplies();
   connect(this, &FigureForm::changed, this, &FigureForm::showWhatApplies);
@@ -100,7 +100,7 @@ void FigureForm::addSubject(const Start& start) {
   sheet_ = addChoice("&Kind", {"Figure", "Blank worksheet", "Answer key"});
 }
 
-void FigureForm::addLooks(const FigureStyle& style, const FigurePage& page) {
+void FigureForm::addStyle(const FigureStyle& style, const FigurePage& page) {
   addHeading("Look");
   theme_ = addChoice("T&heme", {"Light", "Dark", "Print"}, static_cast<int>(style.theme));
   title_ = addField("Own &title", {});
@@ -196,7 +196,7 @@ tl::expected<io::FigureCall, QString> FigureForm::call() const {
                 .explanation = explanation_->isChecked(),
                 .links = links_->isChecked(),
                 .legend = legend_->isChecked(),
-                .reveal = sheet_->isEnabled() ? sheets[sheet_->currentIndex()] : Reveal::All},
+                .answerMode = sheet_->isEnabled() ? sheets[sheet_->currentIndex()] : AnswerMode::Shown},
       .page = {.format = static_cast<Format>(format_->currentIndex()), .transparent = transparent_->isChecked()}};
   if (!titled_->isChecked() || !title_->text().isEmpty())
     call.style.title = titled_->isChecked() ? title_->text().toStdString() : "";

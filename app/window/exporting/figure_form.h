@@ -44,7 +44,7 @@ class FigureForm : public QWidget {
   QCheckBox* makeCheck(const QString& text, bool checked) const;
   void addHeading(const QString& text);
   void addSubject(const Start& start);
-  void addLooks(const FigureStyle& style, const FigurePage& page);
+  void addStyle(const FigureStyle& style, const FigurePage& page);
   void addPage(const FigurePage& page);
 
   Panels panels() const;

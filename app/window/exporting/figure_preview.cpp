@@ -6,7 +6,7 @@ namespace bankscope {
 namespace {
 
 /// Shows through where the figure is transparent.
-QBrush chequers(const QPalette& palette) {
+QBrush checkerboard(const QPalette& palette) {
   constexpr int side = 8;
   const QColor base = palette.color(QPalette::Base);
   QImage tile(2 * side, 2 * side, QImage::Format_RGB32);
@@ -54,7 +54,7 @@ void FigurePreview::paintEvent(QPaintEvent* /*event*/) {
   place.moveCenter(room.center());
   painter.fillRect(place.adjusted(-1, -1, 1, 1),
                    blend(palette().color(QPalette::Base), palette().color(QPalette::Text), 0.2));
-  painter.fillRect(place, chequers(palette()));
+  painter.fillRect(place, checkerboard(palette()));
   painter.drawImage(place.topLeft(), image);
 }
 

@@ -28,8 +28,8 @@ FixFinder::FixFinder(Measuring& measuring) : measuring_(measuring) {
   delay_.setSingleShot(true);
   delay_.setInterval(150);
   connect(&delay_, &QTimer::timeout, this, &FixFinder::start);
-  connect(&measuring.session(), &Session::textChanged, this, &FixFinder::outdate);
-  connect(&measuring.session(), &Session::analysed, this, &FixFinder::outdate);
+  connect(&measuring.session(), &Session::textChanged, this, &FixFinder::invalidate);
+  connect(&measuring.session(), &Session::analysed, this, &FixFinder::invalidate);
   connect(&measuring.session(), &Session::loaded, this, [this] { found_.reset(); });
   delay_.start();
 }
@@ -43,9 +43,9 @@ bool FixFinder::isSearching() const {
   return measuring_.session().isAnalysing() || delay_.isActive() || worker_.isBusy();
 }
 
-void FixFinder::outdate() {
+void FixFinder::invalidate() {
   worker_.cancel();
-  measuring_.setCompanions({});
+  measuring_.setExtraPlans({});
   delay_.start();
   emit changed();
 }
@@ -61,7 +61,7 @@ void FixFinder::start() {
                analyzer = session.analyzer()](const std::stop_token& stop) { return search(analysis, analyzer, stop); },
               [this](std::shared_ptr<const FoundFixes> found) {
                 found_ = std::move(found);
-                measuring_.setCompanions(found_->plans);
+                measuring_.setExtraPlans(found_->plans);
                 emit changed();
               });
 }

@@ -45,7 +45,7 @@ class FixFinder : public QObject {
   void changed();
 
  private:
-  void outdate();
+  void invalidate();
   void start();
 
   Measuring& measuring_;

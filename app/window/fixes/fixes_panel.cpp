@@ -136,6 +136,6 @@ QWidget* FixesPanel::makeCard(std::size_t fix) {
   return card;
 }
 
-void FixesPanel::preview(std::size_t fix) { openOnce(new FixPreview(finder_, fix, this)); }
+void FixesPanel::preview(std::size_t fix) { openDialog(new FixPreview(finder_, fix, this)); }
 
 }  // namespace bankscope

@@ -10,7 +10,7 @@ namespace bankscope {
 
 GpuActions::GpuActions(Measuring& measuring, QWidget& window) : measuring_(measuring) {
   run.setShortcut(Qt::CTRL | Qt::Key_R);
-  connect(&grace_, &QTimer::timeout, this, &GpuActions::refresh);
+  connect(&busyDelay_, &QTimer::timeout, this, &GpuActions::refresh);
   connect(&measuring, &Measuring::changed, this, &GpuActions::refresh);
   connect(&measuring, &Measuring::progressed, this, [this](int percent) {
     percent_ = percent;
@@ -24,18 +24,18 @@ GpuActions::GpuActions(Measuring& measuring, QWidget& window) : measuring_(measu
       measuring_.run();
     }
   });
-  connect(&settings, &QAction::triggered, this, [&] { openOnce(new GpuSettingsDialog(measuring, &window)); });
-  connect(&check, &QAction::triggered, this, [&] { openOnce(new CheckDialog(measuring.settings(), &window)); });
+  connect(&settings, &QAction::triggered, this, [&] { openDialog(new GpuSettingsDialog(measuring, &window)); });
+  connect(&check, &QAction::triggered, this, [&] { openDialog(new CheckDialog(measuring.settings(), &window)); });
   connect(&exportCuda, &QAction::triggered, this, [&] { exportTimingProgram(measuring.session(), window); });
   connect(&saveResults, &QAction::triggered, this, [&] { saveMeasurements(measuring, window); });
   connect(&openResults, &QAction::triggered, this, [&] { chooseAndOpenMeasurements(measuring, window); });
   refresh();
 }
 
-bool GpuActions::offersCancel() const { return measuring_.isRunning() && !grace_.isActive(); }
+bool GpuActions::offersCancel() const { return measuring_.isRunning() && !busyDelay_.isActive(); }
 
 void GpuActions::refresh() {
-  grace_.setWorking(measuring_.isRunning());
+  busyDelay_.setWorking(measuring_.isRunning());
   if (!measuring_.isRunning()) percent_.reset();
 
   const std::optional<GpuFault>& fault = measuring_.fault();

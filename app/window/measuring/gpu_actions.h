@@ -29,7 +29,7 @@ class GpuActions : public QObject {
 
   Measuring& measuring_;
   /// A run cannot be cancelled within it, so that a double click does not end what it started.
-  GraceTimer grace_{std::chrono::milliseconds(600)};
+  BusyDelayTimer busyDelay_{std::chrono::milliseconds(600)};
   std::optional<int> percent_;
 };
 

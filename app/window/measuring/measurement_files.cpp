@@ -5,7 +5,7 @@
 
 #include "figure/export/atomic_file.h"
 #include "gpu/cuda_export.h"
-#include "gpu/saved.h"
+#include "gpu/saved_measurements.h"
 #include "io/files.h"
 #include "io/measured_json.h"
 #include "window/chrome/questions.h"
@@ -26,11 +26,11 @@ void saveBesideScript(Session& session, QWidget& window, const QString& title, c
   const QString path = QFileDialog::getSaveFileName(&window, title, stem + ending, filter);
   if (path.isEmpty()) return;
   if (script.exists() && QFileInfo(path) == script) {
-    complain(&window, "Nothing was written.", "That file is the script itself, which would be lost.");
+    showError(&window, "Nothing was written.", "That file is the script itself, which would be lost.");
   } else if (const auto written = writeAtomically(path, bytes)) {
     emit session.notice("Wrote " + path);
   } else {
-    complain(&window, "Nothing was written.", qtText(written.error()));
+    showError(&window, "Nothing was written.", qtText(written.error()));
   }
 }
 
@@ -40,14 +40,14 @@ void exportTimingProgram(Session& session, QWidget& window) {
   if (const auto program = cudaProgramFor(*session.analysis())) {
     saveBesideScript(session, window, "Export a CUDA timing program", "_timing.cu", "CUDA source (*.cu)", *program);
   } else {
-    complain(&window, "There is nothing to export.", qtText(program.error()));
+    showError(&window, "There is nothing to export.", qtText(program.error()));
   }
 }
 
 void saveMeasurements(Measuring& measuring, QWidget& window) {
   const Measurement* measurement = measurementOf(measuring.plan(), measuring.measurements());
   if (measurement == nullptr) {
-    complain(&window, "There is nothing to save.", "The script has changed since it was measured.");
+    showError(&window, "There is nothing to save.", "The script has changed since it was measured.");
     return;
   }
   std::ostringstream json;
@@ -66,10 +66,10 @@ void openMeasurements(Measuring& measuring, QWidget& window, const QString& path
                          .and_then([](const SourceFile& file) { return savedMeasurementsIn(file.text); });
   const QString name = QDir::toNativeSeparators(path);
   if (!saved) {
-    complain(&window, "Cannot open " + name, qtText(saved.error()));
+    showError(&window, "Cannot open " + name, qtText(saved.error()));
   } else if (!measuring.adopt(*saved)) {
-    complain(&window, name + " holds measurements of other requests.",
-             "Open the script that was measured, with the same settings.");
+    showError(&window, name + " holds measurements of other requests.",
+              "Open the script that was measured, with the same settings.");
   }
 }
 

@@ -62,9 +62,9 @@ void Measuring::proceed() {
 }
 
 void Measuring::measureScript() {
-  const auto job = [own = sharedPlan(), companions = companions_](const GpuRun& gpu) {
+  const auto job = [own = sharedPlan(), extraPlans = extraPlans_](const GpuRun& gpu) {
     std::vector plans{own.get()};
-    for (const auto& companion : companions) plans.push_back(companion.get());
+    for (const auto& extraPlan : extraPlans) plans.push_back(extraPlan.get());
     return measurePlans(gpu, plans);
   };
   link_.run(settings_, job, std::bind_front(&Measuring::accept, this));

@@ -35,7 +35,7 @@ class Measuring : public QObject {
   const std::optional<GpuFault>& fault() const { return fault_; }
 
   /// Other scripts to measure on each run, such as the ones that fixes would leave.
-  void setCompanions(std::vector<std::shared_ptr<const ReplayPlan>> plans) { companions_ = std::move(plans); }
+  void setExtraPlans(std::vector<std::shared_ptr<const ReplayPlan>> plans) { extraPlans_ = std::move(plans); }
   /// Shows what ships with a built-in lesson, until another document is loaded. Call it after loading the lesson.
   void showRecording(const QString& lesson);
   /// Keeps saved measurements if one of them is of the script's requests, and says whether one was.
@@ -85,7 +85,7 @@ class Measuring : public QObject {
   /// Those just taken, then those from files, and last the lesson's.
   std::vector<Measurement> measurements_;
   std::size_t lessonMeasurements_ = 0;
-  std::vector<std::shared_ptr<const ReplayPlan>> companions_;
+  std::vector<std::shared_ptr<const ReplayPlan>> extraPlans_;
   std::optional<GpuFault> fault_;
   Stage wanted_ = Stage::None;
   Scope scope_ = Scope::Site;

@@ -62,14 +62,14 @@ PlotCard::PlotCard(Measuring& measuring)
   column->addLayout(body, 1);
 
   Sweeper& sweeper = measuring.sweeper();
-  connect(&grace_, &QTimer::timeout, this, &PlotCard::refresh);
+  connect(&busyDelay_, &QTimer::timeout, this, &PlotCard::refresh);
   fillOnOpening(*plotMenu_, [this](QMenu& /*menu*/) { fillPlotMenu(); });
   connect(range_, &QLineEdit::editingFinished, this, &PlotCard::applyRange);
   connect(view_, &PlotView::picked, this, &PlotCard::pick);
   connect(cancelOrRestart_, &QPushButton::clicked, this,
           [&sweeper] { sweeper.isBusy() ? sweeper.cancel() : sweeper.restart(); });
   connect(&sweeper, &Sweeper::progressed, this, [this](int percent) {
-    if (showsSweep() && !grace_.isActive())
+    if (showsSweep() && !busyDelay_.isActive())
       view_->showText(QString("Running the script at each value: %1%").arg(percent));
   });
   connect(&measuring, &Measuring::changed, this, &PlotCard::refresh);
@@ -132,7 +132,7 @@ void PlotCard::pick(std::int64_t id) {
 void PlotCard::refresh() {
   const Session& session = measuring_.session();
   const bool busy = measuring_.sweeper().isBusy();
-  grace_.setWorking(busy);
+  busyDelay_.setWorking(busy);
   refreshControls();
   view_->setDimmed(session.isOutdated() || (showsSweep() && busy));
   if (showsSweep()) {
@@ -146,7 +146,7 @@ void PlotCard::refresh() {
 
 void PlotCard::refreshControls() {
   const Sweeper& sweeper = measuring_.sweeper();
-  const bool lacksSweep = showsSweep() && !sweeper.sweep() && !grace_.isActive();
+  const bool lacksSweep = showsSweep() && !sweeper.sweep() && !busyDelay_.isActive();
   setMenuButtonText(*plotButton_, showsSweep() ? sweepTitle(*sweeper.parameter()) : titleOf(AgreementPlot{}));
   setMenuButtonText(*scopeButton_, scopeNames[static_cast<std::size_t>(measuring_.scope())]);
   scopeButton_->setVisible(showsSweep() && !lacksSweep);
@@ -164,7 +164,7 @@ void PlotCard::refreshSweep() {
     lastPrediction_ = std::move(plot);
   } else if (!measuring_.sweeper().isBusy()) {
     view_->showText("The sweep was cancelled.");
-  } else if (!grace_.isActive()) {
+  } else if (!busyDelay_.isActive()) {
     view_->showText("Running the script at each value…");
   } else if (lastPrediction_) {
     // The last bars stay for a moment, dimmed; their measurements do not.

@@ -39,7 +39,7 @@ class PlotCard : public QFrame {
   QLineEdit* range_;
   QPushButton* cancelOrRestart_;
   /// A sweep that ends within it shows no progress.
-  GraceTimer grace_{std::chrono::milliseconds(300)};
+  BusyDelayTimer busyDelay_{std::chrono::milliseconds(300)};
   std::optional<SweepPlot> lastPrediction_;
 };
 

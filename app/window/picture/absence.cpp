@@ -5,7 +5,7 @@
 
 namespace bankscope {
 
-Heading headingForAbsence(const Reading& reading, const Outline& outline, std::optional<SiteId> site) {
+Heading headingWithoutRequest(const Reading& reading, const Outline& outline, std::optional<SiteId> site) {
   const Diagnostic* problem = firstProblem(reading, site);
   const QString cause = problem ? problemText(reading.trace, *problem) : "";
   if (reading.outcome() == Outcome::Broken) return {"The script cannot run", cause};

@@ -5,6 +5,6 @@
 namespace bankscope {
 
 /// What stands in place of the verdict when there is no request to show, and why there is none.
-Heading headingForAbsence(const Reading& reading, const Outline& outline, std::optional<SiteId> site);
+Heading headingWithoutRequest(const Reading& reading, const Outline& outline, std::optional<SiteId> site);
 
 }  // namespace bankscope

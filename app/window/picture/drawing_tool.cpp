@@ -119,9 +119,9 @@ void DrawingTool::click(const Hit& hit) {
 }
 
 void DrawingTool::moveCursor(int right, int down, Qt::KeyboardModifiers modifiers) {
-  const LaneMask carried = modifiers.testFlag(Qt::ShiftModifier) ? placer_.lanesAt(*cursor_) : 0;
+  const LaneMask dragged = modifiers.testFlag(Qt::ShiftModifier) ? placer_.lanesAt(*cursor_) : 0;
   cursor_ = canvas_.view()->elementBeside(*cursor_, right, down);
-  if (carried != 0) placer_.move(highestLane(carried), *cursor_);
+  if (dragged != 0) placer_.move(highestLane(dragged), *cursor_);
 }
 
 bool DrawingTool::key(const QKeyEvent& event) {

@@ -67,7 +67,7 @@ PicturePanel::PicturePanel(Session& session)
       presentState();
     });
   }
-  connect(&patience_, &QTimer::timeout, this, &PicturePanel::present);
+  connect(&busyDelay_, &QTimer::timeout, this, &PicturePanel::present);
   connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) { session_.setView(static_cast<ViewKind>(tab)); });
   connect(tool_, &DrawingTool::changed, this, [this] {
     if (tool_->request() != scene_->request) emit drawn();
@@ -84,7 +84,7 @@ PicturePanel::PicturePanel(Session& session)
     selected_ = {};
     pane_->canvas().resetCamera();
   });
-  connect(&session, &Session::textChanged, &patience_, qOverload<>(&QTimer::start));
+  connect(&session, &Session::textChanged, &busyDelay_, qOverload<>(&QTimer::start));
   connect(&session, &Session::choiceChanged, this, &PicturePanel::takeScene);
   connect(&session, &Session::gestureEnded, this, &PicturePanel::takeScene);
   connect(&session, &Session::viewChanged, this, &PicturePanel::followView);
@@ -199,18 +199,18 @@ void PicturePanel::present() {
   const Theme& theme = session_.theme();
   const bool concealed = session_.isConcealed();
   const bool drawing = draw_->isChecked();
-  const bool dimmed = session_.isAnalysing() ? !patience_.isActive() : session_.isOutdated();
+  const bool dimmed = session_.isAnalysing() ? !busyDelay_.isActive() : session_.isOutdated();
   const double headingScale = pinned_ ? scale_ * pinnedHeadingScale : scale_;
-  const ViewOptions options{.scale = scale_, .reveal = concealed ? Reveal::Concealed : Reveal::All};
+  const ViewOptions options{.scale = scale_, .answerMode = concealed ? AnswerMode::Concealed : AnswerMode::Shown};
   for (ViewCanvas* canvas : canvases()) canvas->setTheme(theme);
 
   const bool hasLanes = scene_ && scene_->request.active != 0;
   // A heading that grew in the middle of a gesture would push the cells from under the pointer.
   pane_->heading().setHeightFrozen(tool_->isInGesture());
-  pane_->heading().present(hasLanes
-                               ? headingOf(*scene_, options.reveal)
-                               : headingForAbsence(session_.reading(), session_.analysis()->outline, session_.site()),
-                           theme, headingScale);
+  pane_->heading().present(
+      hasLanes ? headingOf(*scene_, options.answerMode)
+               : headingWithoutRequest(session_.reading(), session_.analysis()->outline, session_.site()),
+      theme, headingScale);
   pane_->heading().setDimmed(dimmed);
   pane_->canvas().setDimmed(dimmed);
   if (drawing) {
@@ -222,7 +222,7 @@ void PicturePanel::present() {
     pane_->canvas().clear();
   }
   if (pinned_) {
-    Heading heading = headingOf(pinned_->scene, options.reveal);
+    Heading heading = headingOf(pinned_->scene, options.answerMode);
     heading.title.prepend("Pinned · ");
     heading.sentence.prepend(qtText(pinned_->scene.code) + ": ");
     pinnedPane_->heading().present(heading, theme, headingScale);

@@ -85,7 +85,7 @@ class PicturePanel : public QFrame {
   Focus selected_;
   double scale_ = 1;
   /// Runs out when an analysis has taken long enough to be noticed.
-  GraceTimer patience_{std::chrono::milliseconds(150)};
+  BusyDelayTimer busyDelay_{std::chrono::milliseconds(150)};
 };
 
 }  // namespace bankscope

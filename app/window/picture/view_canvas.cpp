@@ -73,7 +73,7 @@ void ViewCanvas::resetCamera() {
   if (std::exchange(options_.camera, std::nullopt) && view_) layOutAgain();
 }
 
-bool ViewCanvas::look(const std::optional<Camera>& camera) {
+bool ViewCanvas::setCamera(const std::optional<Camera>& camera) {
   if (!camera) return false;
   options_.camera = camera;
   layOutAgain();
@@ -103,7 +103,7 @@ void ViewCanvas::scrollTo(const QRectF& rect) {
 }
 
 void ViewCanvas::bringIntoSight(Address element) {
-  if (!view_ || look(view_->showing(element))) return;
+  if (!view_ || setCamera(view_->showing(element))) return;
   if (const std::optional<QRectF> rect = view_->rectOfElement(element)) scrollTo(*rect);
 }
 
@@ -144,7 +144,7 @@ void ViewCanvas::resizeEvent(QResizeEvent* /*event*/) {
 void ViewCanvas::hover(const Focus& focus, QPoint viewportPoint) {
   if (std::exchange(hovered_, focus) == focus) return;
   emit hovered(focus);
-  const QString text = focus.empty() ? "" : tooltipFor(scene_, focus, options_.reveal);
+  const QString text = focus.empty() ? "" : tooltipFor(scene_, focus, options_.answerMode);
   QToolTip::showText(viewport()->mapToGlobal(viewportPoint + QPoint(10, 10)), plainTooltip(text), viewport());
 }
 
@@ -170,7 +170,7 @@ void ViewCanvas::mouseMoveEvent(QMouseEvent* event) {
     hover(focusAt(event->position()), event->pos());
   } else if (grabbed_) {
     const QPointF by = event->position() - *grabbed_;
-    if ((panned_ || by.manhattanLength() >= QApplication::startDragDistance()) && look(view_->panned(by))) {
+    if ((panned_ || by.manhattanLength() >= QApplication::startDragDistance()) && setCamera(view_->panned(by))) {
       grabbed_ = event->position();
       panned_ = true;
       hover({}, {});
@@ -190,7 +190,7 @@ void ViewCanvas::mouseReleaseEvent(QMouseEvent* event) {
 
 void ViewCanvas::wheelEvent(QWheelEvent* event) {
   const double factor = std::pow(zoomStep, event->angleDelta().y() / 120.0);
-  if (!view_ || !look(view_->zoomed(toView(event->position()), factor))) QAbstractScrollArea::wheelEvent(event);
+  if (!view_ || !setCamera(view_->zoomed(toView(event->position()), factor))) QAbstractScrollArea::wheelEvent(event);
   hover({}, {});
 }
 
@@ -224,10 +224,10 @@ void ViewCanvas::keyPressEvent(QKeyEvent* event) {
       break;
     case Qt::Key_Plus:
     case Qt::Key_Equal:
-      look(view_->zoomed(middle, zoomStep));
+      setCamera(view_->zoomed(middle, zoomStep));
       break;
     case Qt::Key_Minus:
-      look(view_->zoomed(middle, 1 / zoomStep));
+      setCamera(view_->zoomed(middle, 1 / zoomStep));
       break;
     case Qt::Key_0:
       resetCamera();

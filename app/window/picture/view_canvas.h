@@ -74,7 +74,7 @@ class ViewCanvas : public QAbstractScrollArea {
   void paintView(QPainter& painter, const QRectF& area, QPointF at) const;
   Focus focusAt(QPointF viewportPoint) const;
   void layOutAgain();
-  bool look(const std::optional<Camera>& camera);
+  bool setCamera(const std::optional<Camera>& camera);
   void hover(const Focus& focus, QPoint viewportPoint);
   void selectLaneBeside(int step);
 

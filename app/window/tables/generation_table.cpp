@@ -52,7 +52,7 @@ GenerationTable::Result resultOn(const Arch& arch, const SourceFile& script, Ana
     return outcomeOf(each) == Outcome::Broken || each.code == DiagnosticCode::Capacity ||
            (!report.complete && each.code == DiagnosticCode::Unsupported);
   });
-  return {report.totals.all(), report.evidence, doubtOf(written),
+  return {report.totals.all(), report.evidence, certaintyOf(written),
           obstacle == report.diagnostics.end() ? "" : obstacle->message};
 }
 
@@ -60,7 +60,7 @@ GenerationTable::Result resultOn(const Arch& arch, const SourceFile& script, Ana
 
 GenerationTable::GenerationTable(Session& session) : session_(session), table_(new RowTable("Generations")) {
   makeColumn(this, {10, 2, 10, 2})->addWidget(table_);
-  connect(&patience_, &QTimer::timeout, this, [this] { showResults({}); });
+  connect(&busyDelay_, &QTimer::timeout, this, [this] { showResults({}); });
   connect(&session, &Session::analysed, this, &GenerationTable::analyseAll);
   connect(&session, &Session::themeChanged, this, &GenerationTable::fillTable);
   connect(table_, &RowTable::chosen, this, [this](int group) {
@@ -76,7 +76,7 @@ void GenerationTable::showEvent(QShowEvent* /*event*/) {
 }
 
 void GenerationTable::showResults(std::vector<Result> results) {
-  patience_.setWorking(false);
+  busyDelay_.setWorking(false);
   results_ = std::move(results);
   fillTable();
 }
@@ -84,7 +84,7 @@ void GenerationTable::showResults(std::vector<Result> results) {
 void GenerationTable::analyseAll() {
   worker_.cancel();
   if (!isVisible() || !session_.latest()) return;
-  patience_.setWorking(true);
+  busyDelay_.setWorking(true);
   worker_.run(
       [analysis = session_.latest(), analyzer = session_.analyzer()](const std::stop_token& stop) {
         std::vector<Result> results;
@@ -104,8 +104,8 @@ void GenerationTable::fillTable() {
     const Result& result = results_[group];
     const Arch arch = sampleOf(group, present);
     const bool runs = result.obstacle.empty() && result.counts.requests > 0;
-    const auto cell = [&](std::int64_t figure, const QColor& color = {}) {
-      return runs ? countCell(figure, markOf(result.doubt), color) : blankCell("–", theme.muted);
+    const auto cell = [&](std::int64_t number, const QColor& color = {}) {
+      return runs ? countCell(number, certaintyMark(result.certainty), color) : blankCell("–", theme.muted);
     };
     const QString evidence = result.obstacle.empty() ? qtText(nameOf(result.evidence)) : "cannot run";
     const std::string_view note = result.obstacle.empty() ? evidenceNote(arch) : result.obstacle;

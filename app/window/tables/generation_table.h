@@ -19,7 +19,7 @@ class GenerationTable : public QWidget {
   struct Result {
     Counts counts;
     Evidence evidence = Evidence::Assumed;
-    Doubt doubt = Doubt::None;
+    Certainty certainty = Certainty::Exact;
     /// Why the script does not run there; empty if it does.
     std::string obstacle;
   };
@@ -36,7 +36,7 @@ class GenerationTable : public QWidget {
   RowTable* table_;
   std::vector<Result> results_;
   /// When it runs out, the last script's numbers have stood for too long beside the new one.
-  GraceTimer patience_{std::chrono::milliseconds(300)};
+  BusyDelayTimer busyDelay_{std::chrono::milliseconds(300)};
   Worker worker_;
 };
 

@@ -92,7 +92,7 @@ class RowTable::Model : public QAbstractTableModel {
   void sortRows() {
     const auto column = std::ranges::find(columns, sortedBy, &TableColumn::heading) - columns.begin();
     if (column == std::ssize(columns)) return;
-    const auto key = [&](const TableRow& row) { return std::tie(row.cells[column].figure, row.cells[column].text); };
+    const auto key = [&](const TableRow& row) { return std::tie(row.cells[column].number, row.cells[column].text); };
     const auto totals = std::ranges::find(rows, std::optional<int>(), &TableRow::id);
     std::stable_sort(rows.begin(), totals, [&](const TableRow& one, const TableRow& other) {
       return descending ? key(other) < key(one) : key(one) < key(other);

@@ -9,7 +9,7 @@ namespace bankscope {
 struct TableCell {
   QString text;
   /// What a column of figures sorts by. Others sort by their text.
-  std::optional<double> figure;
+  std::optional<double> number;
   /// The plain text colour if not valid.
   QColor color;
   bool code = false;

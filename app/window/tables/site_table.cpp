@@ -70,12 +70,12 @@ class SiteRows {
     const Site& site = reading_.trace.sites[id];
     const SiteReport& report = reading_.report.sites[id];
     const QString name = qtText(nameOf(site.op)).leftJustified(5) + ' ' + qtText(site.text);
-    TableRow row = rowFor({.text = name, .figure = id, .code = true}, report.counts, doubtOf(site));
+    TableRow row = rowFor({.text = name, .number = id, .code = true}, report.counts, certaintyOf(site));
     row.id = id;
     row.tooltip.prepend(withPlace(reading_.trace, site.location, name.simplified()) + '\n' +
                         qtText(siteVerdictOf(site, report)) + '\n');
     if (isWritten()) {
-      addCompiled(row, report.counts, analysis_.compiledCountsAt(id), doubtOf(site));
+      addCompiled(row, report.counts, analysis_.compiledCountsAt(id), certaintyOf(site));
     } else {
       row.cells.insert(row.cells.begin() + 1, countCell(site.bytes, "", theme_.muted));
     }
@@ -85,9 +85,9 @@ class SiteRows {
 
   TableRow totals() const {
     const Report& report = reading_.report;
-    TableRow row = rowFor({report.complete ? "one block" : "not complete"}, report.totals.all(), doubtOf(reading_));
+    TableRow row = rowFor({report.complete ? "one block" : "not complete"}, report.totals.all(), certaintyOf(reading_));
     if (isWritten()) {
-      addCompiled(row, report.totals.all(), analysis_.compiled.report.totals.all(), doubtOf(reading_));
+      addCompiled(row, report.totals.all(), analysis_.compiled.report.totals.all(), certaintyOf(reading_));
     } else {
       row.cells.insert(row.cells.begin() + 1, blankCell("", theme_.muted));
     }
@@ -100,22 +100,23 @@ class SiteRows {
   bool isWritten() const { return kind_ == ReadingKind::Written; }
 
   /// What was not analysed must not read as free.
-  TableCell figureCell(std::int64_t count, const Counts& own, Doubt doubt, const QColor& color = {}) const {
-    if (doubt == Doubt::Partial && own.requests == 0) return blankCell("?", theme_.muted);
-    return countCell(count, markOf(doubt), color);
+  TableCell numberCell(std::int64_t count, const Counts& own, Certainty certainty, const QColor& color = {}) const {
+    if (certainty == Certainty::Partial && own.requests == 0) return blankCell("?", theme_.muted);
+    return countCell(count, certaintyMark(certainty), color);
   }
 
-  TableRow rowFor(const TableCell& name, const Counts& counts, Doubt doubt) const {
-    return {
-        .cells = {name, figureCell(counts.requests, counts, doubt), figureCell(counts.wavefronts, counts, doubt),
-                  figureCell(counts.conflicts, counts, doubt, counts.conflicts > 0 ? theme_.conflictText : QColor())},
-        .tooltip = (isWritten() ? "As written: " : "As compiled: ") + countsText(counts)};
+  TableRow rowFor(const TableCell& name, const Counts& counts, Certainty certainty) const {
+    return {.cells = {name, numberCell(counts.requests, counts, certainty),
+                      numberCell(counts.wavefronts, counts, certainty),
+                      numberCell(counts.conflicts, counts, certainty,
+                                 counts.conflicts > 0 ? theme_.conflictText : QColor())},
+            .tooltip = (isWritten() ? "As written: " : "As compiled: ") + countsText(counts)};
   }
 
-  void addCompiled(TableRow& row, const Counts& written, const Counts& compiled, Doubt doubt) const {
+  void addCompiled(TableRow& row, const Counts& written, const Counts& compiled, Certainty certainty) const {
     if (compiled != written) row.tooltip += "\nAs compiled: " + countsText(compiled);
     if (!withCompiled_) return;
-    row.cells.push_back(figureCell(compiled.wavefronts, written, doubt,
+    row.cells.push_back(numberCell(compiled.wavefronts, written, certainty,
                                    compiled.wavefronts == written.wavefronts ? theme_.muted : theme_.neededText));
   }
 

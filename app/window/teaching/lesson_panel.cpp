@@ -30,7 +30,7 @@ QString markdownOf(const Lesson& lesson, bool answerShown) {
 QString totalsOf(const Analysis& analysis) {
   const Counts written = analysis.written.report.totals.all();
   const Counts compiled = analysis.compiled.report.totals.all();
-  std::string text = doubtOf(analysis.written) == Doubt::None ? "One block: " : "One block, not certain: ";
+  std::string text = certaintyOf(analysis.written) == Certainty::Exact ? "One block: " : "One block, not certain: ";
   text += counted(written.requests, "request") + ", " + counted(written.wavefronts, "wavefront");
   if (compiled.wavefronts != written.wavefronts) text += " (" + grouped(compiled.wavefronts) + " as compiled)";
   text += ", " + counted(written.conflicts, "conflict") + '.';
@@ -39,7 +39,7 @@ QString totalsOf(const Analysis& analysis) {
   return qtText(text);
 }
 
-QTextCharFormat dressed(QTextCharFormat format, int heading, const Theme& theme) {
+QTextCharFormat themed(QTextCharFormat format, int heading, const Theme& theme) {
   format.clearProperty(QTextFormat::FontSizeAdjustment);
   format.clearProperty(QTextFormat::FontPointSize);
   const bool code = format.fontFixedPitch() || format.hasProperty(QTextFormat::FontFamilies);
@@ -53,7 +53,7 @@ QTextCharFormat dressed(QTextCharFormat format, int heading, const Theme& theme)
 }
 
 /// Qt sets Markdown tight, with huge headings.
-void dress(QTextDocument& document, const Theme& theme) {
+void applyTheme(QTextDocument& document, const Theme& theme) {
   for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
     QTextCursor cursor(block);
     QTextBlockFormat format = block.blockFormat();
@@ -65,7 +65,7 @@ void dress(QTextDocument& document, const Theme& theme) {
     for (const QTextLayout::FormatRange& range : block.textFormats()) {
       cursor.setPosition(block.position() + range.start);
       cursor.setPosition(block.position() + range.start + range.length, QTextCursor::KeepAnchor);
-      cursor.setCharFormat(dressed(range.format, heading, theme));
+      cursor.setCharFormat(themed(range.format, heading, theme));
     }
   }
 }
@@ -123,7 +123,7 @@ void LessonPanel::typeset() {
   browser_->document()->setMarkdown(
       markdownOf(course_[index_], answerShown_),
       QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) | QTextDocument::MarkdownNoHTML);
-  dress(*browser_->document(), session_.theme());
+  applyTheme(*browser_->document(), session_.theme());
   browser_->verticalScrollBar()->setValue(scrolled);
 }
 

@@ -41,7 +41,7 @@ void LessonsMenu::openFolder(const QString& folder) {
   QStringList problems;
   for (const std::string& problem : catalogue.problems) problems << qtText(problem);
   if (!problems.isEmpty())
-    complain(parentWidget(), "These could not be read as lessons:", problems.mid(0, 12).join('\n'));
+    showError(parentWidget(), "These could not be read as lessons:", problems.mid(0, 12).join('\n'));
   if (catalogue.lessons.empty()) return;
   preferences::setLessonFolder(folder);
   emit lessonWanted(catalogue.lessons, 0);

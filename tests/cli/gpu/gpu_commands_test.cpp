@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/support/command.h"
-#include "gpu/saved.h"
+#include "gpu/saved_measurements.h"
 #include "gpu/support/plans.h"
 #include "gpu/support/probes.h"
 #include "support/files.h"

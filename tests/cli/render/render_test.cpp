@@ -6,7 +6,7 @@
 
 #include "cli/support/command.h"
 #include "figure/export/atomic_file.h"
-#include "figure/export/carried.h"
+#include "figure/export/embedded_script.h"
 #include "figure/support/scenes.h"
 #include "support/files.h"
 

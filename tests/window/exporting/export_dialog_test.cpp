@@ -256,7 +256,8 @@ TEST_F(Exporting, CopiesThePictureAndItsAltText) {
   load({"untitled", "lane * 2"});
   copyFigure(session);
   EXPECT_FALSE(QApplication::clipboard()->image().isNull());
-  EXPECT_EQ(carriedBy(QApplication::clipboard()->mimeData()->data("image/png").toStdString())->script, "lane * 2");
+  EXPECT_EQ(embeddedScriptIn(QApplication::clipboard()->mimeData()->data("image/png").toStdString())->script,
+            "lane * 2");
   open();
   click("Copy alt text");
   EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("2-way conflict"));

@@ -1,4 +1,4 @@
-#include "figure/export/carried.h"
+#include "figure/export/embedded_script.h"
 
 #include <QBuffer>
 #include <QImage>
@@ -19,10 +19,10 @@ constexpr std::array choiceKeys{std::pair{"site", &RequestChoice::site}, std::pa
                                 std::pair{"step", &RequestChoice::step}};
 
 /// The script is in base64, since it may be in any encoding and both formats tidy white space.
-QString packed(const Carried& carried) {
-  const FigureSubject& subject = carried.subject;
+QString packed(const EmbeddedScript& embedded) {
+  const FigureSubject& subject = embedded.subject;
   QJsonObject json{{"format", format},
-                   {"script", QString::fromLatin1(QByteArray::fromStdString(carried.script).toBase64())},
+                   {"script", QString::fromLatin1(QByteArray::fromStdString(embedded.script).toBase64())},
                    {"view", QString::fromStdString(spelling(subject.panels))}};
   for (const auto& [key, member] : choiceKeys) {
     if (const std::optional<int> value = subject.request.*member) json[key] = *value;
@@ -52,7 +52,7 @@ FigureSubject subjectIn(const QJsonObject& json) {
   return subject;
 }
 
-tl::expected<Carried, std::string> unpacked(const QString& text) {
+tl::expected<EmbeddedScript, std::string> unpacked(const QString& text) {
   if (text.isEmpty()) {
     return tl::unexpected<std::string>(
         "this picture carries no script: it was exported with --no-script, changed by another program, or is not "
@@ -64,7 +64,7 @@ tl::expected<Carried, std::string> unpacked(const QString& text) {
       QByteArray::fromBase64Encoding(json["script"].toString().toLatin1(), QByteArray::AbortOnBase64DecodingErrors);
   if (!json["script"].isString() || !script)
     return tl::unexpected<std::string>("the script in this picture is damaged");
-  return Carried{script.decoded.toStdString(), subjectIn(json)};
+  return EmbeddedScript{script.decoded.toStdString(), subjectIn(json)};
 }
 
 QByteArray borrowed(std::string_view bytes) {
@@ -98,7 +98,7 @@ QString textInSvg(std::string_view bytes) {
 
 }  // namespace
 
-ViewKind Carried::view() const {
+ViewKind EmbeddedScript::view() const {
   for (const Panel panel : subject.panels) {
     if (const std::optional<ViewKind> kind = viewOf(panel)) return *kind;
   }
@@ -107,17 +107,17 @@ ViewKind Carried::view() const {
 
 bool isPicture(std::string_view bytes) { return isPng(bytes) || isPdf(bytes) || isSvg(bytes); }
 
-tl::expected<Carried, std::string> carriedBy(std::string_view bytes) {
+tl::expected<EmbeddedScript, std::string> embeddedScriptIn(std::string_view bytes) {
   if (isPdf(bytes))
     return tl::unexpected<std::string>("this is a PDF, and only an exported PNG or SVG carries its script");
   return unpacked(isPng(bytes) ? textInPng(bytes) : textInSvg(bytes));
 }
 
-void embed(const Carried& carried, QImage& image) { image.setText(pngKeyword, packed(carried)); }
+void embed(const EmbeddedScript& embedded, QImage& image) { image.setText(pngKeyword, packed(embedded)); }
 
-QString svgMetadata(const Carried& carried) {
+QString svgMetadata(const EmbeddedScript& embedded) {
   return QStringLiteral(R"(<metadata><figure xmlns="%1">%2</figure></metadata>)")
-      .arg(svgNamespace, packed(carried).toHtmlEscaped());
+      .arg(svgNamespace, packed(embedded).toHtmlEscaped());
 }
 
 }  // namespace bankscope

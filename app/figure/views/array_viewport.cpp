@@ -1,4 +1,4 @@
-#include "figure/views/array_window.h"
+#include "figure/views/array_viewport.h"
 
 #include <algorithm>
 #include <cmath>
@@ -22,7 +22,7 @@ double sideFor(double room, int all, int wanted, double labelled, double usual, 
 
 }  // namespace
 
-ArrayWindow::ArrayWindow(QSize table, const QRect& wanted, const QRectF& room, double lowestRow)
+ArrayViewport::ArrayViewport(QSize table, const QRect& wanted, const QRectF& room, double lowestRow)
     : table_(table), room_(room) {
   const double width = sideFor(room.width(), table.width(), wanted.width(), smallestLabelled.width(), usualCell.width(),
                                largestCell.width());
@@ -41,19 +41,19 @@ ArrayWindow::ArrayWindow(QSize table, const QRect& wanted, const QRectF& room, d
   const auto originFor = [](int first, int count, double seen) {
     return first + count <= seen ? 0.0 : std::floor(first + std::min(0.0, (count - seen + 1) / 2));
   };
-  lookThrough({width,
-               {originFor(wanted.left(), wanted.width(), room_.width() / width),
-                originFor(wanted.top(), wanted.height(), room_.height() / height)}});
+  setCamera({width,
+             {originFor(wanted.left(), wanted.width(), room_.width() / width),
+              originFor(wanted.top(), wanted.height(), room_.height() / height)}});
 }
 
-void ArrayWindow::lookThrough(const Camera& camera) { camera_ = limited(camera); }
+void ArrayViewport::setCamera(const Camera& camera) { camera_ = limited(camera); }
 
-double ArrayWindow::limitedCell(double cell) const {
+double ArrayViewport::limitedCell(double cell) const {
   const double whole = std::min(room_.width() / table_.width(), room_.height() / table_.height() / aspect_);
   return std::clamp(cell, std::min(std::max(whole, 1.0), firstCell_), closestCell);
 }
 
-Camera ArrayWindow::limited(Camera camera) const {
+Camera ArrayViewport::limited(Camera camera) const {
   camera.cell = limitedCell(camera.cell);
   const double lastColumn = std::max(0.0, table_.width() - room_.width() / camera.cell);
   const double lastRow = std::max(0.0, table_.height() - room_.height() / (camera.cell * aspect_));
@@ -61,39 +61,39 @@ Camera ArrayWindow::limited(Camera camera) const {
   return camera;
 }
 
-QRectF ArrayWindow::rectOf(const QRect& cells) const {
+QRectF ArrayViewport::rectOf(const QRect& cells) const {
   const QSizeF size = cell();
   return {room_.left() + (cells.left() - camera_.origin.x()) * size.width(),
           room_.top() + (cells.top() - camera_.origin.y()) * size.height(), cells.width() * size.width(),
           cells.height() * size.height()};
 }
 
-QRectF ArrayWindow::rect() const { return rectOf({{}, table_}) & room_; }
+QRectF ArrayViewport::rect() const { return rectOf({{}, table_}) & room_; }
 
-QRect ArrayWindow::visible() const {
+QRect ArrayViewport::visible() const {
   const QRectF seen(camera_.origin, QSizeF(room_.width() / cell().width(), room_.height() / cell().height()));
   return seen.toAlignedRect() & QRect({}, table_);
 }
 
-std::optional<QPoint> ArrayWindow::cellAt(QPointF point) const {
+std::optional<QPoint> ArrayViewport::cellAt(QPointF point) const {
   if (!rect().contains(point)) return std::nullopt;
   const QPointF offset = point - room_.topLeft();
   return QPoint(std::min(static_cast<int>(camera_.origin.x() + offset.x() / cell().width()), table_.width() - 1),
                 std::min(static_cast<int>(camera_.origin.y() + offset.y() / cell().height()), table_.height() - 1));
 }
 
-Camera ArrayWindow::zoomed(QPointF about, double factor) const {
+Camera ArrayViewport::zoomed(QPointF about, double factor) const {
   const double width = limitedCell(camera_.cell * factor);
   const QPointF offset = about - room_.topLeft();
   const QPointF square(offset.x(), offset.y() / aspect_);
   return limited({width, camera_.origin + square / camera_.cell - square / width});
 }
 
-Camera ArrayWindow::panned(QPointF by) const {
+Camera ArrayViewport::panned(QPointF by) const {
   return limited({camera_.cell, camera_.origin - QPointF(by.x() / cell().width(), by.y() / cell().height())});
 }
 
-Camera ArrayWindow::showing(const QRect& cells) const {
+Camera ArrayViewport::showing(const QRect& cells) const {
   const QRectF place = rectOf(cells);
   return panned({std::max(room_.left() - place.left(), std::min(0.0, room_.right() - place.right())),
                  std::max(room_.top() - place.top(), std::min(0.0, room_.bottom() - place.bottom()))});

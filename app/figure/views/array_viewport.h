@@ -5,13 +5,13 @@
 namespace bankscope::views {
 
 /// The part of an array's table that is in sight. Cells are given as (column, row).
-class ArrayWindow {
+class ArrayViewport {
  public:
-  ArrayWindow() = default;
+  ArrayViewport() = default;
   /// Frames `wanted` within `room`, and is taller than that only to keep a warp's worth of rows `lowestRow` high.
-  ArrayWindow(QSize table, const QRect& wanted, const QRectF& room, double lowestRow);
+  ArrayViewport(QSize table, const QRect& wanted, const QRectF& room, double lowestRow);
 
-  void lookThrough(const Camera& camera);
+  void setCamera(const Camera& camera);
 
   QSize table() const { return table_; }
   QSizeF cell() const { return {camera_.cell, camera_.cell * aspect_}; }

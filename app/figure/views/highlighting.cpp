@@ -1,4 +1,4 @@
-#include "figure/views/looks.h"
+#include "figure/views/highlighting.h"
 
 #include <ranges>
 
@@ -22,8 +22,8 @@ std::optional<BankRun> banksIn(const Scene& scene, const Focus& focus) {
 
 }  // namespace
 
-Looks::Looks(const Scene& scene, Reveal reveal, const ViewState& state)
-    : coloured_(tellsAnswer(reveal)),
+Highlighting::Highlighting(const Scene& scene, AnswerMode answerMode, const ViewState& state)
+    : coloured_(showsAnswer(answerMode)),
       served_(servedLanes(scene.request)),
       conflicting_(conflictingLanes(scene.schedule)) {
   if (state.served) {
@@ -46,14 +46,14 @@ Looks::Looks(const Scene& scene, Reveal reveal, const ViewState& state)
   if (state.focus.lanes == 0 && !state.focus.element) ringed_ = 0;
 }
 
-Look Looks::of(LaneMask lanes, bool conflict) const {
-  Look look{.faded = (lanes & ~faded_) == 0, .ringed = (lanes & ringed_) != 0};
+ChipStyle Highlighting::of(LaneMask lanes, bool conflict) const {
+  ChipStyle chipStyle{.faded = (lanes & ~faded_) == 0, .ringed = (lanes & ringed_) != 0};
   if ((lanes & served_) == 0) {
-    look.tone = Tone::Off;
+    chipStyle.tone = Tone::Off;
   } else if (coloured_) {
-    look.tone = conflict ? Tone::Conflict : Tone::Needed;
+    chipStyle.tone = conflict ? Tone::Conflict : Tone::Needed;
   }
-  return look;
+  return chipStyle;
 }
 
 }  // namespace bankscope::views

@@ -7,7 +7,7 @@ namespace bankscope::views {
 
 enum class Tone : std::uint8_t { Off, Neutral, Needed, Conflict };
 
-struct Look {
+struct ChipStyle {
   Tone tone = Tone::Neutral;
   /// Not served yet, or no part of the focus.
   bool faded = false;
@@ -15,13 +15,13 @@ struct Look {
 };
 
 /// What stands out and what recedes, decided once for all views.
-class Looks {
+class Highlighting {
  public:
-  Looks(const Scene& scene, Reveal reveal, const ViewState& state);
+  Highlighting(const Scene& scene, AnswerMode answerMode, const ViewState& state);
 
   /// Of lanes drawn as one, whenever they are served.
-  Look of(LaneMask lanes) const { return of(lanes, (lanes & conflicting_) != 0); }
-  Look of(LaneMask lanes, bool conflict) const;
+  ChipStyle of(LaneMask lanes) const { return of(lanes, (lanes & conflicting_) != 0); }
+  ChipStyle of(LaneMask lanes, bool conflict) const;
 
   /// The lanes that the focus, the present wavefront or the explanation points at.
   LaneMask stressed() const { return stressed_; }

@@ -1,4 +1,4 @@
-#include "gpu/saved.h"
+#include "gpu/saved_measurements.h"
 
 #include <stdexcept>
 
@@ -26,7 +26,7 @@ Measurement measurementIn(const Json& replay, const Device& device) {
   }
   Measurement measurement{.provenance = {.device = device, .recorded = true},
                           .fingerprint = std::stoull(replay.at("fingerprint").get<std::string>(), nullptr, 16)};
-  for (const Json& reading : replay.at("readings")) measurement.timings.push_back(protocol::timingResultIn(reading));
+  for (const Json& result : replay.at("readings")) measurement.timings.push_back(protocol::timingResultIn(result));
   return measurement;
 }
 
@@ -48,7 +48,7 @@ void addMeasurements(const Json& output, std::vector<Measurement>& measurements)
 
 nlohmann::ordered_json replayJson(const Measurement& measurement) {
   auto timings = nlohmann::ordered_json::array();
-  for (const TimingResult& reading : measurement.timings) timings.push_back(protocol::jsonOf(reading));
+  for (const TimingResult& result : measurement.timings) timings.push_back(protocol::jsonOf(result));
   return {{"format", replayFormat},
           {"fingerprint", fmt::format("{:016x}", measurement.fingerprint)},
           {"readings", std::move(timings)}};
