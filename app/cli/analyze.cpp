@@ -6,7 +6,7 @@
 #include "cli/diagnostics.h"
 #include "cli/report_text.h"
 #include "cli/script_input.h"
-#include "io/report_json.h"
+#include "io/json.h"
 #include "trace/numbers.h"
 
 namespace bankscope::cli {

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/gpu/gpu_flags.h"
+#include "cli/gpu_flags.h"
 #include "io/check_report.h"
 
 namespace bankscope::cli {

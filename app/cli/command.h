@@ -1,12 +1,15 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
-#include "cli/application.h"
 #include "cli/console.h"
 #include "cli/flags.h"
 
 namespace bankscope::cli {
+
+/// The Qt application that must exist while a command runs. None needs a display.
+enum class QtApplication : std::uint8_t { None, Core, Widgets };
 
 /// One call of one command: its flags fill its members, and then it runs.
 class Command {

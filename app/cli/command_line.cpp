@@ -1,21 +1,48 @@
 #include "cli/command_line.h"
 
+#include <QApplication>
 #include <QCoreApplication>
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <ostream>
+#include <string>
 
 #include <fmt/format.h>
 
 #include "cli/command.h"
 #include "cli/parser.h"
 #include "cli/script_input.h"
-#include "io/report_json.h"
+#include "io/json.h"
 #include "version.h"
 
 namespace bankscope::cli {
 namespace {
+
+/// In a bare shell Qt warns that XDG_RUNTIME_DIR is not set, which no command needs.
+void dropRuntimeFolderWarning() {
+  static const QtMessageHandler next =
+      qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& message) {
+        if (!message.contains(u"XDG_RUNTIME_DIR")) next(type, context, message);
+      });
+}
+
+/// None if the command needs none, or runs inside one already.
+std::unique_ptr<QCoreApplication> applicationFor(QtApplication kind) {
+  if (kind == QtApplication::None || QCoreApplication::instance() != nullptr) return nullptr;
+  // Qt keeps references to these.
+  static std::string name = "bankscope";
+  static std::array<char*, 2> words{name.data(), nullptr};
+  static int count = 1;
+  if (kind == QtApplication::Core) return std::make_unique<QCoreApplication>(count, words.data());
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  dropRuntimeFolderWarning();
+  // A figure must not depend on the desktop's theme. Plots are widgets, so a QGuiApplication would not do.
+  QApplication::setDesktopSettingsAware(false);
+  return std::make_unique<QApplication>(count, words.data());
+}
 
 struct Entry {
   std::string_view name;

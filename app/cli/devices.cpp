@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
-#include "cli/gpu/gpu_flags.h"
+#include "cli/gpu_flags.h"
 #include "io/json.h"
-#include "io/table.h"
+#include "io/terminal_text.h"
 #include "json_forms.h"
 #include "trace/numbers.h"
 

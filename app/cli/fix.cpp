@@ -10,7 +10,7 @@
 #include "cli/script_input.h"
 #include "edit/diff.h"
 #include "explore/fix/summary.h"
-#include "io/report_json.h"
+#include "io/json.h"
 #include "io/terminal_text.h"
 
 namespace bankscope::cli {

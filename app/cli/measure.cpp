@@ -5,12 +5,11 @@
 
 #include "cli/command.h"
 #include "cli/diagnostics.h"
-#include "cli/gpu/gpu_flags.h"
-#include "cli/gpu/measured_text.h"
+#include "cli/gpu_flags.h"
 #include "cli/patterns.h"
+#include "cli/report_text.h"
 #include "cli/script_input.h"
-#include "io/measured_json.h"
-#include "io/report_json.h"
+#include "io/json.h"
 
 namespace bankscope::cli {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "cli/diagnostics.h"
 #include "cli/script_input.h"
-#include "io/measured_json.h"
+#include "io/json.h"
 #include "json_forms.h"
 #include "pipeline/analyze.h"
 

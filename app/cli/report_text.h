@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "pipeline/analysis.h"
+#include "replay/replay.h"
 
 namespace bankscope::cli {
 
@@ -20,5 +21,8 @@ struct ExtraColumn {
 
 /// The verdict, the table of sites and the cause of each conflict; nothing for a broken script. No diagnostics.
 void printReport(std::ostream& stream, const Analysis& analysis, std::span<const ExtraColumn> extraColumns = {});
+
+/// `analyze`'s report with measured columns, and what they mean.
+void printMeasuredReport(std::ostream& stream, const Analysis& analysis, const Replay& replay);
 
 }  // namespace bankscope::cli

@@ -1,8 +1,7 @@
 #include "figure/alt_text.h"
 
 #include "figure/heading.h"
-#include "figure/lane_list.h"
-#include "figure/served.h"
+#include "figure/lanes.h"
 #include "figure/views/lane_bits.h"
 
 namespace bankscope {

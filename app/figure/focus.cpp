@@ -2,8 +2,7 @@
 
 #include <set>
 
-#include "figure/lane_list.h"
-#include "figure/served.h"
+#include "figure/lanes.h"
 #include "figure/text.h"
 #include "trace/numbers.h"
 

@@ -3,7 +3,6 @@
 #include <QString>
 #include <optional>
 
-#include "figure/reveal.h"
 #include "figure/scene.h"
 
 namespace bankscope {

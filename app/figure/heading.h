@@ -2,7 +2,6 @@
 
 #include <QString>
 
-#include "figure/reveal.h"
 #include "figure/scene.h"
 #include "figure/theme.h"
 

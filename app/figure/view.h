@@ -1,13 +1,13 @@
 #pragma once
 
 #include <QRectF>
+#include <QStringList>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "figure/focus.h"
-#include "figure/reveal.h"
 #include "figure/scene.h"
 #include "figure/theme.h"
 
@@ -130,5 +130,8 @@ class View {
 };
 
 std::unique_ptr<View> layOut(ViewKind kind, const Scene& scene, const ViewOptions& options);
+
+/// In the order of `ViewKind`.
+inline QStringList viewTitles() { return {"Wavefronts", "Memory", "Array", "Bits"}; }
 
 }  // namespace bankscope

@@ -79,6 +79,11 @@ GpuFault faultOf(const protocol::Failure& failure) {
 
 }  // namespace
 
+QString paragraphOf(const GpuFault& fault) {
+  const QString cause = QString::fromStdString(fault.cause);
+  return cause.left(1).toUpper() + cause.mid(1) + ". " + QString::fromStdString(fault.advice);
+}
+
 Probe::Probe(QString command, ProbeTimeouts timeouts) : command_(std::move(command)), timeouts_(timeouts) {}
 
 Probe::~Probe() {

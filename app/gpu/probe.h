@@ -4,14 +4,32 @@
 #include <chrono>
 #include <memory>
 #include <stop_token>
+#include <string>
 #include <vector>
 
-#include "gpu/fault.h"
+#include <tl/expected.hpp>
+
 #include "protocol.h"
 
 namespace bankscope {
 
 class ProbeProcess;
+
+/// Why no GPU could be used.
+struct GpuFault {
+  /// A few words: "No NVIDIA driver".
+  std::string title;
+  /// What happened, in lower case and without a full stop, as a diagnostic's.
+  std::string cause;
+  /// What to do, in whole sentences.
+  std::string advice;
+};
+
+/// The cause and the advice: "No NVIDIA driver is installed. Install…"
+QString paragraphOf(const GpuFault& fault);
+
+template <typename Value>
+using GpuResult = tl::expected<Value, GpuFault>;
 
 /// How long a probe may be silent before it is ended.
 struct ProbeTimeouts {

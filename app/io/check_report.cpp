@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/json.h"
-#include "io/table.h"
+#include "io/terminal_text.h"
 #include "json_forms.h"
 #include "version.h"
 

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "gpu/saved_measurements.h"
+
 namespace bankscope {
 namespace {
 
@@ -56,6 +58,12 @@ Catalogue catalogueIn(const QString& folder) {
 const std::vector<Lesson>& builtInLessons() {
   static const std::vector<Lesson> lessons = catalogueIn(":/lessons").lessons;
   return lessons;
+}
+
+std::vector<Measurement> recordingOf(const QString& lesson) {
+  QFile file(":/measurements/" + lesson + ".json");
+  if (!file.open(QIODevice::ReadOnly)) return {};
+  return savedMeasurementsIn(file.readAll().toStdString()).value();
 }
 
 }  // namespace bankscope

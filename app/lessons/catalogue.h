@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lessons/lesson.h"
+#include "replay/replay.h"
 
 namespace bankscope {
 
@@ -19,5 +20,8 @@ struct Catalogue {
 Catalogue catalogueIn(const QString& folder);
 
 const std::vector<Lesson>& builtInLessons();
+
+/// The measurements that ship with the built-in lesson of that name. None for any other name.
+std::vector<Measurement> recordingOf(const QString& lesson);
 
 }  // namespace bankscope

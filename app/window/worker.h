@@ -2,6 +2,9 @@
 
 #include <QObject>
 #include <QThreadPool>
+#include <QTimer>
+#include <chrono>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <stop_token>
@@ -38,5 +41,32 @@ class Worker {
   std::stop_source stop_;
   bool busy_ = false;
 };
+
+/// Is active from the start of some work until it has taken long enough to be worth showing.
+class BusyDelayTimer : public QTimer {
+ public:
+  explicit BusyDelayTimer(std::chrono::milliseconds delay) {
+    setSingleShot(true);
+    setInterval(delay);
+  }
+
+  void setWorking(bool working) {
+    if (std::exchange(working_, working) != working) working ? start() : stop();
+  }
+
+ private:
+  bool working_ = false;
+};
+
+/// For a job in the background: has its owner emit `progressed(percent)` on the window's thread, until the job is
+/// stopped or done.
+template <typename Owner>
+auto progressInPercent(Owner& owner, const std::stop_token& stop) {
+  return [&owner, stop](std::int64_t done, std::int64_t total) {
+    QMetaObject::invokeMethod(&owner, [&owner, stop, done, total] {
+      if (!stop.stop_requested() && done < total) emit owner.progressed(static_cast<int>(100 * done / total));
+    });
+  };
+}
 
 }  // namespace bankscope

@@ -1,21 +1,44 @@
 #include "window/workspace.h"
 
 #include <QAction>
+#include <QWidget>
 #include <array>
 
 #include "window/chrome/menus.h"
+#include "window/chrome/widgets.h"
 #include "window/details_panel.h"
 #include "window/editor/script_panel.h"
 #include "window/fixes/fixes_panel.h"
+#include "window/measuring/cost_card.h"
 #include "window/measuring/gpu_actions.h"
 #include "window/measuring/measuring.h"
-#include "window/measuring/measuring_row.h"
+#include "window/measuring/plot_card.h"
 #include "window/picture/picture_panel.h"
 #include "window/preferences.h"
 #include "window/tables/site_table.h"
 
 namespace bankscope {
 namespace {
+
+/// The two cards under the picture: this request's cycles, and a sweep or every site's agreement.
+class MeasuringRow : public QWidget {
+ public:
+  MeasuringRow(Measuring& measuring, GpuActions& actions);
+
+  QSize sizeHint() const override { return {1100, 270}; }
+  QSize minimumSizeHint() const override { return {700, 190}; }
+};
+
+MeasuringRow::MeasuringRow(Measuring& measuring, GpuActions& actions) {
+  QBoxLayout* row = makeRow(this, {}, 10);
+  const auto add = [row](QWidget* card, int share) {
+    // What a card shows must not move the line between the two.
+    card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    row->addWidget(card, share);
+  };
+  add(new CostCard(measuring, actions.settings), 2);
+  add(new PlotCard(measuring), 3);
+}
 
 constexpr int gap = 10;
 

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "figure/comparison.h"
 #include "figure/export/atomic_file.h"
+#include "figure/export/compose.h"
 #include "figure/export/figure.h"
 #include "figure/support/scenes.h"
 #include "support/files.h"

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "figure/choice.h"
-#include "figure/lane_list.h"
+#include "figure/lanes.h"
 #include "figure/support/scenes.h"
 #include "figure/views/lane_bits.h"
 #include "support/files.h"

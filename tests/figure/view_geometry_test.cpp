@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "figure/served.h"
+#include "figure/lanes.h"
 #include "figure/support/scenes.h"
 #include "support/records.h"
 

@@ -1,4 +1,3 @@
-#include "lessons/recording.h"
 
 #include <gmock/gmock.h>
 

@@ -7,7 +7,7 @@
 #include "support/files.h"
 #include "support/traces.h"
 #include "window/editor/script_editor.h"
-#include "window/exporting/shown_subject.h"
+#include "window/exporting/shown_figure.h"
 #include "window/support/window_driver.h"
 
 namespace bankscope {

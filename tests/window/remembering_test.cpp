@@ -8,7 +8,7 @@
 #include <gmock/gmock.h>
 
 #include "support/files.h"
-#include "window/measuring/gpu_settings.h"
+#include "window/measuring/gpu_link.h"
 #include "window/preferences.h"
 #include "window/support/window_driver.h"
 #include "window/support/write_file.h"

@@ -155,4 +155,9 @@ Picture composeFigure(const FigureContent& content, const FigureStyle& style, do
   return Composer(content, style, served).compose(width);
 }
 
+Picture comparisonPicture(const Scene& before, const Scene& after, ViewKind view, double width, const Theme& theme) {
+  const FigureContent content{.panels = {panelOf(view)}, .sides = {{.scene = before}, {.scene = after}}};
+  return composeFigure(content, {.theme = theme.kind, .explanation = false, .legend = false}, width);
+}
+
 }  // namespace bankscope

@@ -2,7 +2,7 @@
 
 #include <QRegularExpression>
 
-#include "figure/lane_list.h"
+#include "figure/lanes.h"
 
 namespace bankscope::views {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "figure/served.h"
+#include "figure/lanes.h"
 #include "figure/view.h"
 
 namespace bankscope::views {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "figure/served.h"
+#include "figure/lanes.h"
 
 namespace bankscope::views {
 namespace {

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "figure/lane_list.h"
+#include "figure/lanes.h"
 #include "figure/views/columns.h"
 
 namespace bankscope::views {

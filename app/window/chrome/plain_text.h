@@ -1,8 +1,12 @@
 #pragma once
 
+#include <QPoint>
 #include <QString>
 #include <cstdint>
+#include <functional>
 #include <string_view>
+
+class QWidget;
 
 namespace bankscope {
 
@@ -16,5 +20,8 @@ QString plainTooltip(const QString& text);
 
 /// The same for menus and buttons, which take "&" for the mark of a shortcut.
 QString plainMenuText(QString text);
+
+/// For a widget whose parts have tooltips of their own. The text is plain, and empty where there is nothing to say.
+void setTooltipSource(QWidget& widget, std::function<QString(QPoint)> textAt);
 
 }  // namespace bankscope

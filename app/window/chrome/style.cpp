@@ -1,10 +1,12 @@
 #include "window/chrome/style.h"
 
 #include <QApplication>
+#include <QKeyEvent>
 #include <QPalette>
+#include <QProxyStyle>
 #include <QToolTip>
-
-#include "window/chrome/manners.h"
+#include <QWidget>
+#include <utility>
 
 namespace bankscope {
 namespace {
@@ -118,6 +120,41 @@ QPalette paletteFor(const Theme& theme) {
   palette.setColor(QPalette::ToolTipBase, theme.text);
   palette.setColor(QPalette::ToolTipText, theme.card);
   return palette;
+}
+
+/// Fusion, but a click on a slider's track jumps there, and mnemonics are underlined only from Alt to the next click.
+class AppStyle : public QProxyStyle {
+ public:
+  AppStyle();
+
+  int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                QStyleHintReturn* returned) const override;
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+ private:
+  void setUnderlining(bool underlining);
+
+  bool underlining_ = false;
+};
+
+AppStyle::AppStyle() : QProxyStyle("Fusion") { qApp->installEventFilter(this); }
+
+int AppStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                        QStyleHintReturn* returned) const {
+  if (hint == SH_Slider_AbsoluteSetButtons) return Qt::LeftButton;
+  if (hint == SH_UnderlineShortcut) return underlining_;
+  return QProxyStyle::styleHint(hint, option, widget, returned);
+}
+
+bool AppStyle::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Alt) setUnderlining(true);
+  if (event->type() == QEvent::MouseButtonPress) setUnderlining(false);
+  return false;
+}
+
+void AppStyle::setUnderlining(bool underlining) {
+  if (std::exchange(underlining_, underlining) == underlining) return;
+  for (QWidget* window : QApplication::topLevelWidgets()) window->update();
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QFrame>
 #include <QLabel>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QTabBar>
@@ -57,5 +58,14 @@ QWidget* makeFooter(QLayout* row);
 
 /// Hides its widgets at once, and deletes them once their own signals have returned.
 void clearLayout(QLayout& layout);
+
+/// Waits for the answer. Neither text is taken for markup. Return gives `usual`.
+QMessageBox::StandardButton ask(QWidget* parent, const QString& text, const QString& detail,
+                                QMessageBox::StandardButtons buttons, QMessageBox::StandardButton defaultButton);
+
+/// Does not wait. The dialog deletes itself when it closes.
+void openDialog(QDialog* dialog);
+
+void showError(QWidget* parent, const QString& text, const QString& detail);
 
 }  // namespace bankscope

@@ -9,7 +9,7 @@
 #include "io/files.h"
 #include "script/run_limits.h"
 #include "window/chrome/plain_text.h"
-#include "window/chrome/questions.h"
+#include "window/chrome/widgets.h"
 #include "window/preferences.h"
 
 namespace bankscope {

@@ -7,7 +7,7 @@
 #include <Qsci/qscicommandset.h>
 
 #include "edit/text_edit.h"
-#include "window/chrome/tooltip.h"
+#include "window/chrome/plain_text.h"
 #include "window/editor/cuda_lexer.h"
 #include "window/editor/editor_marks.h"
 

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "window/chrome/style.h"
 #include "window/chrome/widgets.h"
 #include "window/editor/caret_link.h"
 #include "window/editor/missing_prompts.h"
 #include "window/editor/script_choices.h"
 #include "window/editor/script_editor.h"
 #include "window/editor/slider_list.h"
-#include "window/problem_text.h"
-#include "window/teaching/projection.h"
+#include "window/tables/problem_list.h"
 
 namespace bankscope {
 

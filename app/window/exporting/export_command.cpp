@@ -1,13 +1,15 @@
 #include "window/exporting/export_command.h"
 
+#include <QDir>
 #include <QFileInfo>
+#include <QString>
+#include <algorithm>
 
 #include <fmt/format.h>
 
 #include "io/figure_call.h"
 #include "io/files.h"
 #include "window/chrome/plain_text.h"
-#include "window/document/paths.h"
 
 namespace bankscope {
 namespace {
@@ -22,7 +24,35 @@ std::string stemOf(const QString& path) {
   return (formatOfPath(path.toStdString()) ? withoutEnding(path) : path).toStdString();
 }
 
+std::string shellWord(const std::string& word) {
+  const auto isPlain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("_-+=.,/:@%").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, isPlain)) return word;
+  // Carriage returns and bytes that are not UTF-8 would not survive being copied as text.
+  const bool escaped = word.find('\r') != std::string::npos || QString::fromStdString(word).toStdString() != word;
+  std::string text = escaped ? "$'" : "'";
+  for (const unsigned char c : word) {
+    if (escaped && (c < ' ' || c > '~' || c == '\'' || c == '\\')) {
+      text += fmt::format("\\x{:02x}", c);
+    } else {
+      text += c == '\'' ? std::string(R"('\'')") : std::string(1, static_cast<char>(c));
+    }
+  }
+  return text + "'";
+}
+
 }  // namespace
+
+QString withoutEnding(const QString& path) {
+  const QFileInfo file(path);
+  return QDir::cleanPath(file.dir().filePath(file.completeBaseName()));
+}
+
+std::optional<QString> stemBeside(const SourceFile& script) {
+  const QString name = qtText(script.name);
+  return QFileInfo(name).isFile() ? std::optional(withoutEnding(name)) : std::nullopt;
+}
 
 QString firstPathFor(const SourceFile& script) {
   const std::optional<QString> stem = stemBeside(script);
@@ -53,6 +83,12 @@ std::vector<std::string> renderArguments(const io::FigureCall& call, const Figur
   for (const auto& folder : source.analyzer.options.includeFolders) words.insert(words.end(), {"-I", folder.string()});
   words.insert(words.begin(), "render");
   return words;
+}
+
+std::string shellLine(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shellWord(word);
+  return line;
 }
 
 }  // namespace bankscope

@@ -8,18 +8,48 @@
 #include "figure/export/atomic_file.h"
 #include "figure/export/file_formats.h"
 #include "gpu/saved_measurements.h"
+#include "io/figure_call.h"
 #include "trace/numbers.h"
+#include "window/chrome/plain_text.h"
 #include "window/chrome/widgets.h"
-#include "window/exporting/copy_figure.h"
 #include "window/exporting/export_command.h"
 #include "window/exporting/figure_form.h"
 #include "window/exporting/figure_preview.h"
-#include "window/exporting/remembered_look.h"
-#include "window/exporting/shell_line.h"
-#include "window/exporting/shown_subject.h"
+#include "window/exporting/shown_figure.h"
+#include "window/preferences.h"
 
 namespace bankscope {
 namespace {
+
+// Each key is named, and its value spelt, as the flag of `render`.
+
+void rememberLook(const io::FigureCall& call) {
+  preferences::store("export/theme", qtText(nameIn(themeNames, call.style.theme)));
+  preferences::store("export/title", call.style.title != "");
+  preferences::store("export/explanation", call.style.explanation);
+  preferences::store("export/links", call.style.links);
+  preferences::store("export/legend", call.style.legend);
+  preferences::store("export/format", qtText(nameIn(formatNames, call.page.format)));
+  preferences::store("export/width", call.page.width ? qtText(call.page.width->text()) : QString("auto"));
+  if (call.page.format == Format::Png) preferences::store("export/scale", call.page.scale);
+  preferences::store("export/transparent", call.page.transparent);
+}
+
+/// With what was remembered in place of its own look and size.
+io::FigureCall withRememberedLook(io::FigureCall call) {
+  const auto textOf = [&](const char* key) { return preferences::stored(key).toString().toStdString(); };
+  const auto recall = [&](const char* key, bool& value) { value = preferences::stored(key, value).toBool(); };
+  call.style.theme = valueIn<ThemeKind>(themeNames, textOf("export/theme")).value_or(call.style.theme);
+  if (!preferences::stored("export/title", true).toBool()) call.style.title = "";
+  recall("export/explanation", call.style.explanation);
+  recall("export/links", call.style.links);
+  recall("export/legend", call.style.legend);
+  call.page.format = valueIn<Format>(formatNames, textOf("export/format")).value_or(call.page.format);
+  if (const auto width = parseWidth(textOf("export/width"))) call.page.width = *width;
+  call.page.scale = preferences::stored("export/scale", call.page.scale).toDouble();
+  recall("export/transparent", call.page.transparent);
+  return call;
+}
 
 /// The text after is run as if it stood in the file of the one before, so its includes must be found from there.
 bool canFollow(const Analysis& after, const Analysis& before) {

@@ -10,8 +10,8 @@
 #include <QStyle>
 #include <cmath>
 
+#include "figure/view.h"
 #include "window/chrome/widgets.h"
-#include "window/view_titles.h"
 
 namespace bankscope {
 namespace {

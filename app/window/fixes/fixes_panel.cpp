@@ -3,7 +3,6 @@
 #include <QMouseEvent>
 
 #include "explore/fix/summary.h"
-#include "window/chrome/questions.h"
 #include "window/chrome/widgets.h"
 #include "window/fixes/fix_preview.h"
 #include "window/measuring/measuring.h"

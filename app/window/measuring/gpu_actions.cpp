@@ -1,6 +1,6 @@
 #include "window/measuring/gpu_actions.h"
 
-#include "window/chrome/questions.h"
+#include "window/chrome/widgets.h"
 #include "window/measuring/check_dialog.h"
 #include "window/measuring/gpu_settings_dialog.h"
 #include "window/measuring/measurement_files.h"

@@ -3,7 +3,7 @@
 #include <QAction>
 #include <optional>
 
-#include "window/grace_timer.h"
+#include "window/worker.h"
 
 namespace bankscope {
 

@@ -1,10 +1,21 @@
 #include "window/measuring/gpu_link.h"
 
 #include <QSemaphore>
+#include <algorithm>
 
-#include "window/measuring/progress.h"
+#include "window/preferences.h"
+#include "window/worker.h"
 
 namespace bankscope {
+
+GpuSettings GpuSettings::load() {
+  return {preferences::stored("gpu/command").toString(), std::max(0, preferences::stored("gpu/device").toInt())};
+}
+
+void GpuSettings::save() const {
+  preferences::store("gpu/command", command);
+  preferences::store("gpu/device", device);
+}
 
 GpuLink::~GpuLink() {
   // A process must end on the thread that started it.

@@ -1,13 +1,25 @@
 #pragma once
 
 #include <QObject>
+#include <QString>
 #include <memory>
 
 #include "gpu/measure.h"
-#include "window/measuring/gpu_settings.h"
 #include "window/worker.h"
 
 namespace bankscope {
+
+/// Which GPU the window uses. It comes from the user's flag or preferences alone, never from a document.
+struct GpuSettings {
+  /// Empty for this machine's probe.
+  QString command;
+  int device = 0;
+
+  static GpuSettings load();
+  void save() const;
+
+  bool operator==(const GpuSettings&) const = default;
+};
 
 /// Runs one job at a time with a warm probe, off the window's thread. A new job cancels the last.
 class GpuLink : public QObject {

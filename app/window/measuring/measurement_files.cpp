@@ -7,10 +7,9 @@
 #include "gpu/cuda_export.h"
 #include "gpu/saved_measurements.h"
 #include "io/files.h"
-#include "io/measured_json.h"
-#include "window/chrome/questions.h"
+#include "io/json.h"
 #include "window/chrome/widgets.h"
-#include "window/document/paths.h"
+#include "window/exporting/export_command.h"
 #include "window/measuring/measuring.h"
 
 namespace bankscope {

@@ -5,7 +5,7 @@
 #include <iterator>
 #include <utility>
 
-#include "lessons/recording.h"
+#include "lessons/catalogue.h"
 
 namespace bankscope {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "figure/plots/sweep_plot.h"
-#include "window/grace_timer.h"
+#include "window/worker.h"
 
 class QLineEdit;
 class QMenu;

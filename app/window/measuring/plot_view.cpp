@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "window/chrome/plain_text.h"
 #include "window/chrome/style.h"
-#include "window/chrome/tooltip.h"
 
 namespace bankscope {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "window/measuring/progress.h"
+#include "window/worker.h"
 
 namespace bankscope {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QObject>
+#include <QWidget>
 
 #include "window/picture/lane_placer.h"
 #include "window/picture/view_canvas.h"
@@ -65,6 +66,17 @@ class DrawingTool : public QObject, public CanvasTool {
   LanePlacer placer_;
   std::optional<Gesture> gesture_;
   std::optional<Address> cursor_;
+};
+
+/// Stands under the view that is drawn on: the wavefronts of the drawing, and the tool's buttons.
+class DrawingPanel : public QWidget {
+ public:
+  explicit DrawingPanel(DrawingTool& tool);
+
+  ViewCanvas& canvas() const { return *canvas_; }
+
+ private:
+  ViewCanvas* canvas_;
 };
 
 }  // namespace bankscope

@@ -3,18 +3,18 @@
 #include <QAction>
 
 #include "edit/drawing.h"
+#include "figure/heading.h"
+#include "figure/view.h"
 #include "window/chrome/menus.h"
+#include "window/chrome/plain_text.h"
+#include "window/chrome/style.h"
 #include "window/chrome/widgets.h"
-#include "window/picture/absence.h"
-#include "window/picture/drawing_panel.h"
 #include "window/picture/drawing_tool.h"
-#include "window/picture/heading_label.h"
 #include "window/picture/pane.h"
 #include "window/picture/request_chooser.h"
 #include "window/picture/view_canvas.h"
 #include "window/picture/wavefront_stepper.h"
-#include "window/teaching/projection.h"
-#include "window/view_titles.h"
+#include "window/tables/problem_list.h"
 
 namespace bankscope {
 namespace {
@@ -25,6 +25,22 @@ constexpr double pinnedHeadingScale = 0.85;
 constexpr int narrowestPane = 540;
 
 bool canDrawOn(ViewKind view) { return view == ViewKind::Memory || view == ViewKind::Array; }
+
+/// What stands in place of the verdict when there is no request to show, and why there is none.
+Heading headingWithoutRequest(const Reading& reading, const Outline& outline, std::optional<SiteId> site) {
+  const Diagnostic* problem = firstProblem(reading, site);
+  const QString cause = problem ? problemText(reading.trace, *problem) : "";
+  if (reading.outcome() == Outcome::Broken) return {"The script cannot run", cause};
+  if (site) return {"Not analysed: " + qtText(reading.trace.sites[*site].text), cause};
+  if (reading.outcome() == Outcome::AtFault) return {"The script has an error", cause};
+  if (outline.expression) {
+    return {"No lane is active", "Type an index such as lane * 2, paste a kernel, or draw the lanes onto memory."};
+  }
+  if (reading.trace.reader != Reader::Source && reading.report.complete) {
+    return {"No shared access as compiled", "The optimiser does without all of them."};
+  }
+  return {"No shared access", cause};
+}
 
 }  // namespace
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <optional>
 
-#include "window/grace_timer.h"
 #include "window/session.h"
+#include "window/worker.h"
 
 class QBoxLayout;
 class QTabBar;

@@ -1,13 +1,36 @@
 #pragma once
 
 #include <QWidget>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "window/picture/site_requests.h"
+#include "analysis/report.h"
 #include "window/session.h"
 
 namespace bankscope {
+
+/// The requests of one site, warp by warp, and each warp's in order.
+class SiteRequests {
+ public:
+  /// None at all without a site.
+  SiteRequests(std::shared_ptr<const Reading> reading, std::optional<SiteId> site);
+
+  const Reading& reading() const { return *reading_; }
+  std::optional<SiteId> site() const { return site_; }
+  std::size_t size() const { return requests_.size(); }
+  int warpOf(RequestId request) const { return reading_->trace.requests[request].warp; }
+  std::span<const RequestId> ofWarp(int warp) const;
+  /// Its place among those of its warp.
+  int stepOf(RequestId request) const;
+  /// The one so many later, as far as they go.
+  RequestId beside(RequestId request, int steps) const;
+
+ private:
+  std::shared_ptr<const Reading> reading_;
+  std::optional<SiteId> site_;
+  std::vector<RequestId> requests_;
+};
 
 /// Every request of the chosen site, by warp and step. Where they do not fit, an upper row has the warps and a lower
 /// one the chosen warp's steps, and a cell that stands for several shows the costliest.

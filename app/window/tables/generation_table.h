@@ -3,9 +3,9 @@
 #include <QWidget>
 #include <vector>
 
-#include "window/grace_timer.h"
 #include "window/session.h"
 #include "window/site_verdict.h"
+#include "window/worker.h"
 
 namespace bankscope {
 

@@ -7,8 +7,8 @@
 #include "trace/numbers.h"
 #include "window/chrome/widgets.h"
 #include "window/measuring/measuring.h"
-#include "window/problem_text.h"
 #include "window/site_verdict.h"
+#include "window/tables/problem_list.h"
 #include "window/tables/row_table.h"
 
 namespace bankscope {

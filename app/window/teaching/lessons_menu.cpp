@@ -5,7 +5,7 @@
 #include "lessons/catalogue.h"
 #include "window/chrome/menus.h"
 #include "window/chrome/plain_text.h"
-#include "window/chrome/questions.h"
+#include "window/chrome/widgets.h"
 #include "window/preferences.h"
 
 namespace bankscope {

@@ -21,11 +21,11 @@
 #include "cli/support/command.h"
 #include "figure/export/atomic_file.h"
 #include "figure/support/scenes.h"
-#include "lessons/recording.h"
+#include "lessons/catalogue.h"
 #include "support/files.h"
 #include "window/chrome/style.h"
-#include "window/exporting/copy_figure.h"
-#include "window/exporting/shell_line.h"
+#include "window/exporting/export_command.h"
+#include "window/exporting/shown_figure.h"
 
 namespace bankscope::test {
 namespace {

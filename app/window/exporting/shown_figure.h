@@ -1,5 +1,6 @@
 #pragma once
 
+#include "figure/export/figure.h"
 #include "figure/export/subject.h"
 #include "window/session.h"
 
@@ -7,5 +8,10 @@ namespace bankscope {
 
 /// What the session shows, as a figure's subject. It must have an analysis.
 FigureSubject subjectOf(const Session& session);
+
+tl::expected<void, std::string> putOnClipboard(const Figure& figure);
+
+/// Puts the present view on the clipboard at twice the screen's size, and says so in a notice.
+void copyFigure(Session& session);
 
 }  // namespace bankscope

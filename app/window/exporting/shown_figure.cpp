@@ -1,13 +1,23 @@
-#include "window/exporting/copy_figure.h"
+#include "window/exporting/shown_figure.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QMimeData>
 
 #include "window/chrome/plain_text.h"
-#include "window/exporting/shown_subject.h"
 
 namespace bankscope {
+
+FigureSubject subjectOf(const Session& session) {
+  const Analysis& analysis = *session.analysis();
+  RequestChoice choice{.reading = session.readingKind()};
+  if (session.request()) {
+    choice = shortestChoiceOf(analysis, choice.reading, *session.request());
+  } else if (session.site()) {
+    choice.site = siteNumberOf(analysis, choice.reading, *session.site());
+  }
+  return {.panels = {panelOf(session.view())}, .request = choice};
+}
 
 tl::expected<void, std::string> putOnClipboard(const Figure& figure) {
   return figure.mimeData().map(

@@ -1,8 +1,11 @@
-#include "cli/gpu/gpu_flags.h"
+#include "cli/gpu_flags.h"
 
+#include <optional>
 #include <ostream>
 
 #include <fmt/format.h>
+
+#include "replay/wording.h"
 
 namespace bankscope::cli {
 
@@ -25,6 +28,14 @@ void GpuFlags::noteBanner(const Console& console, const Probe& probe) {
 void GpuFlags::printFault(const Console& console, const GpuFault& fault) {
   console.fail(fault.cause);
   console.err << "  " << fault.advice << '\n';
+}
+
+void noteMismatch(const Console& console, const Arch& arch, const Device& device) {
+  std::optional<std::string> mismatch = mismatchSentence(arch, device);
+  if (!mismatch) return;
+  if (archOf(device.capability))
+    *mismatch += fmt::format(" To predict for it, add --arch {}.", smName(device.capability));
+  console.note(*mismatch);
 }
 
 }  // namespace bankscope::cli

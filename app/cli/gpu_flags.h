@@ -36,4 +36,7 @@ class GpuFlags {
   int device_ = 0;
 };
 
+/// If the script is for another GPU than this one, says so and how to switch.
+void noteMismatch(const Console& console, const Arch& arch, const Device& device);
+
 }  // namespace bankscope::cli

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <QString>
 #include <vector>
 
 #include "figure/scene.h"
+#include "model/lanes.h"
 
 namespace bankscope {
 
@@ -28,5 +30,11 @@ LaneMask conflictingLanes(const Schedule& schedule);
 
 /// In the order in which they are served. They point into the schedule.
 std::vector<const Wavefront*> wavefrontsOf(const Schedule& schedule);
+
+/// As short as a cell needs it: "3", "0–7", "0,16", "0,4…28".
+QString laneList(LaneMask lanes);
+
+/// "lane 3", "lanes 0–7"
+QString namedLanes(LaneMask lanes);
 
 }  // namespace bankscope
