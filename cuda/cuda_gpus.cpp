@@ -66,7 +66,7 @@ DeviceArray<Item> allocate(std::size_t count) {
   return DeviceArray<Item>(static_cast<Item*>(memory));
 }
 
-/// Kept between questions, since allocating takes longer than measuring.
+/// Device buffers that are kept between questions, since allocating them takes longer than measuring.
 struct Workspace {
   int device = 0;
   DeviceArray<kernels::Job> jobs = allocate<kernels::Job>(protocol::mostRequests);
@@ -96,8 +96,8 @@ Samples samplesOf(const kernels::Clocks& clocks, Op op) {
   return samples;
 }
 
-/// A block takes all the shared memory it can, which on most GPUs gives it a multiprocessor to itself. On the others,
-/// blocks are launched one by one.
+/// Each block takes all the shared memory it can, which on most GPUs gives it a multiprocessor to itself. On GPUs where
+/// two blocks would still fit, blocks are launched one at a time.
 void launch(const void* kernel, kernels::Batch batch, int jobs, int sharedBytes) {
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sharedBytes), "loading a kernel");
   int residentBlocks = 0;

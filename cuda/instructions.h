@@ -2,12 +2,12 @@
 
 #include <cstdint>
 
-/// Each operation as exactly one PTX instruction. `issue` returns a word that depends on all that it read.
-/// An instruction that a target lacks is left out there, and the host never launches it.
+/// Each struct here issues one operation as exactly one PTX instruction. `issue` returns a word that depends on
+/// everything it read. On a target that lacks an instruction, `issue` does nothing, and the host never launches it.
 namespace bankscope::kernels {
 
 struct Operands {
-  /// In the shared window.
+  /// An address in the shared state space, not a generic one.
   std::uint32_t address;
   std::uint32_t value;
   const void* source;
@@ -15,7 +15,7 @@ struct Operands {
 
 struct Instruction {
   static constexpr bool loads = false;
-  /// The compiler neither merges nor drops it.
+  /// Whether the instruction is volatile, so that the compiler neither merges nor drops it.
   static constexpr bool isVolatile = false;
   /// Waits for what `issue` left in flight.
   static __device__ void finish() {}
@@ -59,7 +59,8 @@ struct Store : Instruction {
   }
 };
 
-/// Addition at 4 bytes; exchange at 8, where addition would be a compare-and-swap loop.
+/// The 4-byte atomic is an addition. The 8-byte one is an exchange, since an addition would compile to a
+/// compare-and-swap loop.
 template <int bytes>
 struct Atomic : Instruction {
   static __device__ std::uint32_t issue(Operands in) {

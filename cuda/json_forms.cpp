@@ -13,7 +13,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 using Parsed = nlohmann::json;
 
-/// Null if there is no such key.
+/// Returns a JSON null if there is no such key.
 const Parsed& valueAt(const Parsed& json, const char* key) {
   static const Parsed none;
   return json.contains(key) ? json[key] : none;
@@ -51,7 +51,7 @@ tl::expected<Request, BadKey> withLanes(Request request, const Parsed& lanes) {
   return request;
 }
 
-/// It is shown in terminals and on single lines.
+/// The text will be shown in terminals and one-line labels, so it must be short and have no control characters.
 std::string lineOfTextIn(const Parsed& json) {
   constexpr std::size_t longest = 1000;
   auto text = json.get<std::string>();
@@ -61,7 +61,7 @@ std::string lineOfTextIn(const Parsed& json) {
   return text;
 }
 
-/// Far past any timing, and small enough that no sum of them overflows.
+/// This is far above any real timing, and small enough that no sum of timings overflows.
 constexpr double mostCycles = 1e9;
 
 double cyclesIn(const Parsed& json, double least) {
@@ -128,7 +128,7 @@ TimingResult timingResultIn(const Parsed& json) {
   Timing timing{.cycles = cyclesIn(json.at("cycles"), 0),
                 .spread = cyclesIn(json.at("spread"), 0),
                 .busy = json.value("busy", false)};
-  // A saved latency is a difference from a baseline.
+  // A saved latency is relative to a baseline, so it may be negative.
   if (json.contains("latency")) timing.latency = cyclesIn(json["latency"], -mostCycles);
   return timing;
 }

@@ -9,12 +9,13 @@
 #include "model/request.h"
 #include "replay/timing.h"
 
-// Requests, devices and timings as JSON. The protocol, files of patterns, reports and saved measurements all hold them
-// so. Input is parsed as `nlohmann::json`, since the ordered kind copies by recursion, which deep nesting overflows.
+// The JSON forms of requests, devices and timings, which the protocol, files of patterns, reports and saved
+// measurements all share. Input is parsed as `nlohmann::json`, because `ordered_json` copies recursively and deeply
+// nested input would overflow the stack.
 
 namespace bankscope::protocol {
 
-/// To a thousandth of a cycle, which is finer than any repeat.
+/// Rounds to a thousandth of a cycle, which is finer than any measurement can be repeated.
 double rounded(double cycles);
 
 nlohmann::ordered_json jsonOf(const Request& request);
@@ -23,14 +24,14 @@ nlohmann::ordered_json jsonOf(const TimingResult& result);
 
 struct BadKey {
   std::string_view key;
-  /// As a diagnostic's.
+  /// This is worded as a diagnostic's message.
   std::string message;
 };
 
 /// People write requests themselves, so the error says what to mend. Whether a GPU can issue it is not checked.
 tl::expected<Request, BadKey> requestIn(const nlohmann::json& json);
 
-/// These throw a std::exception at any other form.
+/// These throw a std::exception if the JSON does not have the expected form.
 int countIn(const nlohmann::json& json);
 Device deviceIn(const nlohmann::json& json);
 TimingResult timingResultIn(const nlohmann::json& json);

@@ -10,7 +10,7 @@ struct Thread {
   Operands operands;
   bool active;
   std::uint32_t zero;
-  /// Gathers what was read, so that no read is dead.
+  /// Accumulates every value that was read, so that the compiler cannot drop a read as dead code.
   std::uint32_t sink;
 };
 
@@ -27,7 +27,8 @@ __device__ std::int64_t timeRounds(Thread& thread, int rounds) {
         if constexpr (metric == Metric::Latency) {
           thread.operands.address ^= read & thread.zero;
         } else if constexpr (!Operation::isVolatile) {
-          // Only where needed: beside a load of 8 bytes a cycle, this arithmetic would add a tenth to the time.
+          // Volatile instructions skip this arithmetic, which would add a tenth to the time of an 8-byte load that
+          // takes one cycle.
           thread.operands.address += thread.zero;
           thread.sink ^= read;
         }
@@ -41,7 +42,7 @@ __device__ std::int64_t timeRounds(Thread& thread, int rounds) {
 
 template <typename Operation, Metric metric>
 __device__ void timeRepeats(Thread& thread, Runs* runs) {
-  // Run 0 is the short one of repeat 0. The run before it warms the instruction cache.
+  // Even runs are short and odd runs are long. Run -1 only warms the instruction cache.
 #pragma unroll 1
   for (int run = -1; run < 2 * repeats; ++run) {
     const bool isLong = run % 2 == 1;

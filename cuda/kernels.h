@@ -3,19 +3,20 @@
 #include <cstdint>
 #include <string_view>
 
-/// All that the probe's host code and its kernels share. C++17, as nvcc is given.
+/// The definitions that the probe's host code and its kernels share. This file must be valid C++17, since nvcc compiles
+/// it as that.
 namespace bankscope::kernels {
 
 inline constexpr int lanes = 32;
 /// Enough warps to keep the shared-memory unit busy.
 inline constexpr int warps = 16;
-/// Requests that a warp issues in each round.
+/// The number of requests that a warp issues in each round.
 inline constexpr int unrolled = 32;
-/// A short run is taken from a long one, so that all they have in common drops out.
+/// The time of a short run is subtracted from that of a long one, which cancels their common overhead.
 inline constexpr int shortRounds = 4;
 inline constexpr int longRounds = 20;
 inline constexpr int repeats = 5;
-/// The global memory that cp.async copies from.
+/// The size of the global buffer that cp.async copies from.
 inline constexpr int sourceBytes = lanes * 16;
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array's members are host functions.
@@ -29,11 +30,11 @@ struct Runs {
   std::int64_t longRun;
 };
 
-/// Cycles by `clock64()`.
+/// The cycles that each run took, as counted by `clock64()`.
 struct Clocks {
-  /// All warps issue the request as fast as they can.
+  /// These runs measure throughput: all warps issue the request as fast as they can.
   Runs issue[repeats];
-  /// One warp, whose every address waits for the load before it. Loads only.
+  /// These runs measure latency, for loads only: one warp runs, and each address depends on the load before it.
   Runs chain[repeats];
 };
 // NOLINTEND(modernize-avoid-c-arrays)
@@ -47,7 +48,8 @@ struct Batch {
   std::uint32_t zero;
 };
 
-/// The kernel, taking a Batch, that issues an operation named as in patterns; null if there is none.
+/// Returns the kernel that times an operation, or null if there is none. `op` is named as in files of patterns, and the
+/// kernel takes a Batch.
 const void* kernelFor(std::string_view op, int bytes);
 
 }  // namespace bankscope::kernels

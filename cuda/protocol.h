@@ -10,8 +10,8 @@
 #include "model/request.h"
 #include "replay/timing.h"
 
-/// What the probe and its client say to each other, one JSON object a line. The probe greets, then answers each
-/// question.
+/// The messages between the probe and its client, each a JSON object on one line. The probe sends a greeting, and then
+/// answers each question.
 namespace bankscope::protocol {
 
 inline constexpr int version = 1;
@@ -34,14 +34,14 @@ struct Measure {
 
 struct Timings {
   Device device;
-  /// One for each request.
+  /// One result for each request, in the same order.
   std::vector<TimingResult> timings;
 };
 
 using Question = std::variant<ListDevices, Measure>;
 using Answer = std::variant<std::vector<Device>, Timings, Failure>;
 
-/// Lines come and go without their ending.
+/// The lines that these functions return and accept have no line ending.
 std::string greeting();
 std::string lineOf(const Question& question);
 std::string lineOf(const Answer& answer);

@@ -13,7 +13,7 @@ namespace {
 
 using protocol::Failure;
 
-/// How often a request is timed before its GPU is called busy.
+/// How many times an unsteady request is timed before the GPU is reported as busy.
 constexpr int attempts = 4;
 
 std::optional<std::string> whyRefused(const Request& request, const Device& device, Capability compiledFor) {
@@ -43,7 +43,7 @@ double medianOf(Repeats repeats) {
 
 double spreadOf(const Repeats& repeats) { return std::ranges::max(repeats) - std::ranges::min(repeats); }
 
-/// Wider than an idle GPU's repeats ever are, and narrower than one interruption.
+/// The threshold is wider than the spread on an idle GPU ever is, and narrower than one interruption by other work.
 bool isUnsteady(const Repeats& repeats) { return spreadOf(repeats) > std::max(0.25, 0.1 * medianOf(repeats)); }
 
 Timing timingOf(const Samples& samples) {

@@ -11,12 +11,12 @@
 
 namespace bankscope::probe {
 
-/// Cycles a request, once for each repeat.
+/// The cycles per request that each repeat measured.
 using Repeats = std::array<double, kernels::repeats>;
 
 struct Samples {
   Repeats cycles{};
-  /// For loads.
+  /// Only loads have a latency.
   std::optional<Repeats> latency;
 };
 
@@ -35,15 +35,15 @@ class Gpus {
  public:
   virtual ~Gpus() = default;
 
-  /// At least one.
+  /// Returns at least one device.
   virtual const std::vector<Device>& devices() = 0;
-  /// The capability that the kernels which this GPU runs were compiled for, which may be less than its own.
+  /// Returns the compute capability for which this GPU's kernels were compiled, which may be lower than the GPU's own.
   virtual Capability compiledFor(const Device& device) = 0;
-  /// Takes only requests that the GPU can issue.
+  /// Times the requests, all of which must be ones that the GPU can issue.
   virtual std::vector<Samples> sample(const Device& device, std::span<const Request> requests) = 0;
 };
 
-/// Greets, then answers each line until the input ends.
+/// Writes the greeting, and then answers each line until the input ends.
 void serve(std::istream& input, std::ostream& output, Gpus& gpus);
 
 }  // namespace bankscope::probe

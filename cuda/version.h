@@ -4,7 +4,7 @@
 
 namespace bankscope {
 
-/// "1.0.0", for the program and its probe alike.
+/// Returns the release, such as "1.0.0", which the program and its probe share.
 std::string_view releaseVersion();
 
 }  // namespace bankscope

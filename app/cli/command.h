@@ -8,10 +8,11 @@
 
 namespace bankscope::cli {
 
-/// The Qt application that must exist while a command runs. None needs a display.
+/// Which Qt application object must exist while a command runs: `Core` gives it an event loop, and `Widgets` fonts and
+/// plots too. None of them needs a display.
 enum class QtApplication : std::uint8_t { None, Core, Widgets };
 
-/// One call of one command: its flags fill its members, and then it runs.
+/// One run of one command. Parsing the flags that it declares fills in its members, and then `run` is called.
 class Command {
  public:
   virtual ~Command() = default;

@@ -29,7 +29,7 @@ void dropRuntimeFolderWarning() {
       });
 }
 
-/// None if the command needs none, or runs inside one already.
+/// Returns null if the command needs no application object, or if one exists already.
 std::unique_ptr<QCoreApplication> applicationFor(QtApplication kind) {
   if (kind == QtApplication::None || QCoreApplication::instance() != nullptr) return nullptr;
   // Qt keeps references to these.
@@ -75,7 +75,7 @@ Usage windowUsage() {
   return {"bankscope", description, std::string(exitStatuses)};
 }
 
-/// Gives an exit status if there is nothing more to do.
+/// Returns an exit status if the program should end here, because it printed the help or the arguments were wrong.
 std::optional<ExitStatus> parse(std::span<const std::string> arguments, const Flags& flags, const Usage& usage,
                                 const Console& console) {
   const auto help = parseArguments(arguments, flags, usage);
@@ -111,7 +111,8 @@ bool isAbsent(const std::string& path) {
 }
 
 int runWindow(std::span<const std::string> arguments, const Console& console, const OpenWindow& openWindow) {
-  // More often a mistyped command than a lost file, and either way a window would be no help.
+  // A first argument that names no file is more often a mistyped command than a lost file. A window would help with
+  // neither.
   if (!arguments.empty() && !arguments.front().starts_with('-') && isAbsent(arguments.front())) {
     return static_cast<int>(
         console.fail(fmt::format("'{}' is neither a command nor a file (see bankscope --help)", arguments.front())));

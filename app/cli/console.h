@@ -20,18 +20,18 @@ enum class ExitStatus : std::uint8_t {
 
 inline ExitStatus exitStatusOf(Outcome outcome) { return static_cast<ExitStatus>(outcome); }
 
-/// The standard streams, or a test's.
+/// The streams that a command uses. Tests pass string streams in place of the standard ones.
 struct Console {
   std::istream& in;
   std::ostream& out;
   std::ostream& err;
 
-  /// Prints "bankscope: error: MESSAGE", made `printable`, and gives `status` back.
+  /// Prints "bankscope: error: MESSAGE" with control characters replaced, and returns `status`.
   ExitStatus fail(std::string_view message, ExitStatus status = ExitStatus::Failed) const;
-  /// The same with "note".
+  /// Prints "bankscope: note: MESSAGE" in the same way.
   void note(std::string_view message) const;
 
-  /// Replaces the file whole or not at all, and prints why if it could not. "-" is standard output.
+  /// Replaces the file atomically, and prints the reason if that fails. The path "-" means standard output.
   ExitStatus write(const std::string& path, std::string_view bytes) const;
 };
 

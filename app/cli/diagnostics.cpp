@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t longestExcerpt = 160;
 
-/// As wide as `text` wherever the terminal's tab stops are.
+/// Replaces each character with a space but keeps tabs, so that the result is as wide as `text` at any tab width.
 std::string blanked(std::string_view text) {
   std::string blanks;
   for (const char c : text) {

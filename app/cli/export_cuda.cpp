@@ -35,7 +35,7 @@ class ExportCudaCommand final : public Command {
   }
 
  private:
-  /// The program holds an expression's text, which must then hold each -D.
+  /// The exported program contains the expression's text, so each -D must first be written into that text.
   Analysis withOptionsInText(const Analysis& analysis) const {
     SourceFile script = analysis.script;
     script.text = applyEdits(script.text, adoptOptions(script.text, analysis.outline, input_.options()));

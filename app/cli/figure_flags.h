@@ -5,7 +5,7 @@
 
 namespace bankscope::cli {
 
-/// Which flags were given, where their absence says something.
+/// Records whether these flags were given, since `render` works out its own defaults for them when they were not.
 struct GivenFlags {
   bool view = false;
   bool format = false;

@@ -63,7 +63,8 @@ io::Json searchJson(const Analysis& analysis, const FixSearch& search) {
   return json;
 }
 
-/// Line endings stay, so that `patch` takes it; but on a terminal a lone carriage return would hide its line.
+/// Keeps each line's ending, so that `patch` accepts the diff. A lone carriage return becomes a newline, because a
+/// terminal would overwrite its line.
 void printDiff(std::ostream& out, std::string_view diff) {
   for (const std::string_view line : linesOf(diff)) {
     out << io::printable(lineAt(line, 0)) << (line.ends_with("\r\n") ? "\r\n" : "\n");

@@ -10,14 +10,14 @@
 
 namespace bankscope::cli {
 
-/// Nothing, or what a flag takes instead of the value that it was given: "a whole number".
+/// The result of giving a flag a value. The error describes what the flag accepts, such as "a whole number".
 using SetResult = tl::expected<void, std::string>;
 
 /// Stores one value of a flag.
 using Setter = std::function<SetResult(const std::string& value)>;
 
 struct Flag {
-  /// "--json", "-o,--output", or without dashes a positional argument: "FILE".
+  /// Such as "--json" or "-o,--output". A name without dashes, such as "FILE", is a positional argument.
   std::string names;
   /// What the help calls its value: "N". Empty for a switch or a positional argument.
   std::string value;
@@ -25,11 +25,12 @@ struct Flag {
   /// Called each time the flag is given, in order.
   Setter set;
   bool required = false;
-  /// Its heading in the help.
+  /// The heading under which the help lists the flag.
   std::string group = "Options";
 };
 
-/// In the order of the help: `flags.push_back({"--json", "", "Print JSON", turnsOn(json_)})`.
+/// A command's flags, in the order that the help lists them: `flags.push_back({"--json", "", "Print JSON",
+/// turnsOn(json_)})`.
 using Flags = std::vector<Flag>;
 
 Setter turnsOn(bool& target);

@@ -12,10 +12,10 @@ namespace bankscope::cli {
 class GpuFlags {
  public:
   void declareProbe(Flags& flags);
-  /// Both flags.
+  /// Declares both `--device` and `--probe`.
   void declare(Flags& flags);
 
-  /// Gives `job` the GPU. If that fails it says why, and the command should end with `ExitStatus::NoGpu`.
+  /// Runs `job` on the chosen GPU. If that fails, this prints why, and the command should end with `ExitStatus::NoGpu`.
   template <typename Job>
   auto use(const Console& console, Job job) const {
     Probe probe(QString::fromStdString(command_));
@@ -36,7 +36,7 @@ class GpuFlags {
   int device_ = 0;
 };
 
-/// If the script is for another GPU than this one, says so and how to switch.
+/// If the script is analysed for a different GPU than `device`, prints a note that says so and how to switch.
 void noteMismatch(const Console& console, const Arch& arch, const Device& device);
 
 }  // namespace bankscope::cli

@@ -7,7 +7,7 @@
 namespace bankscope::cli {
 namespace {
 
-/// Names a flag's value and nothing more, where CLI11 would add its counts and policies.
+/// Shows only the name of a flag's value in the help. By default CLI11 would add its counts and policies.
 class HelpFormatter final : public CLI::Formatter {
  public:
   std::string make_option_opts(const CLI::Option* option) const override {

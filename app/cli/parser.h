@@ -16,7 +16,8 @@ struct Usage {
   std::string footer;
 };
 
-/// Hands each argument to its flag. Gives the help if that was asked for, and an error if the call is wrong.
+/// Passes each argument to its flag's setter. Returns the help text if `--help` was given, or an error if the arguments
+/// are wrong.
 tl::expected<std::optional<std::string>, std::string> parseArguments(std::span<const std::string> arguments,
                                                                      const Flags& flags, const Usage& usage);
 

@@ -14,9 +14,9 @@
 namespace bankscope::cli {
 namespace {
 
-/// Past this many bad lines it is some other kind of file.
+/// A file with more bad lines than this is probably not a file of patterns at all.
 constexpr std::size_t mostErrors = 20;
-/// A pattern with its measurements takes a few hundred.
+/// A pattern with its measurements takes only a few hundred bytes.
 constexpr std::size_t lineBytesLimit = std::size_t{1} << 20;
 
 /// What is wrong with a line, and at which of its bytes.
@@ -75,7 +75,7 @@ io::Json predictionJson(const Pattern& pattern, const Arch& arch) {
 }  // namespace
 
 PatternFile readPatterns(const std::string& path, const ScriptOptions& options, const Console& console) {
-  // The front end alone knows what the settings mean, so it is given them with an empty script.
+  // Only the source reader knows what the settings mean, so run it on an empty script to find the GPU.
   const Analysis settings = analyze({"bankscope", ""}, options);
   if (settings.outcome() == Outcome::Broken) {
     printDiagnostics(console.err, settings);

@@ -75,11 +75,12 @@ class RenderCommand final : public Command {
 
   bool changesScript() const { return call_.after || call_.afterText || call_.subject.change; }
 
-  /// A picture is drawn again as it was, unless the flags say otherwise.
+  /// Takes the defaults from a figure's embedded script, so that the figure is drawn as before unless flags say
+  /// otherwise.
   void takeDefaultsFrom(const FigureSubject& embedded) {
     FigureSubject& subject = call_.subject;
     const bool sameScript = input_.options().settings.empty() && input_.options().definitions.empty();
-    // Its site would narrow a new sweep.
+    // A sweep does not inherit the embedded request, whose site would restrict the sweep to that site.
     if (sameScript && !shows(subject.panels, Panel::Sweep) && subject.request.isOpen()) {
       const ReadingKind wanted = std::exchange(subject.request, embedded.request).reading;
       // The two readings count a site's steps differently.

@@ -81,7 +81,7 @@ io::Table siteTable(const Analysis& analysis, std::span<const ExtraColumn> extra
   return table;
 }
 
-/// The sites with most conflicts, in source order. A lone site is worth a sentence even if it has none.
+/// Returns the sites with the most conflicts, in source order. A script's only site is explained even if it has none.
 std::vector<SiteId> sitesToExplain(const Report& report) {
   const auto conflicts = [&](SiteId id) { return report.sites[id].counts.conflicts; };
   std::vector<SiteId> chosen;

@@ -10,7 +10,7 @@
 
 namespace bankscope::cli {
 
-/// A command's own column in the table of sites, after the predicted ones.
+/// A column that a command adds to the table of sites, after the predicted counts.
 struct ExtraColumn {
   std::string heading;
   /// One for each site as written.
@@ -19,10 +19,11 @@ struct ExtraColumn {
   std::string compiledTotal;
 };
 
-/// The verdict, the table of sites and the cause of each conflict; nothing for a broken script. No diagnostics.
+/// Prints the verdict, the table of sites and the cause of each conflict, but no diagnostics. Prints nothing for a
+/// broken script.
 void printReport(std::ostream& stream, const Analysis& analysis, std::span<const ExtraColumn> extraColumns = {});
 
-/// `analyze`'s report with measured columns, and what they mean.
+/// Prints the report of `analyze` with columns for the measured cycles, followed by notes on how they compare.
 void printMeasuredReport(std::ostream& stream, const Analysis& analysis, const Replay& replay);
 
 }  // namespace bankscope::cli

@@ -10,7 +10,7 @@
 
 namespace bankscope::cli {
 
-/// A command's script: FILE, `-` or `-e TEXT`, with every setting as a flag, -D and -I.
+/// The flags that give a command its script (FILE, `-` or `-e TEXT`) and say how to run it: the settings, -D and -I.
 class ScriptInput {
  public:
   /// Call it after adding the command's own flags, which the help then lists first.
@@ -19,16 +19,16 @@ class ScriptInput {
   bool isGiven() const { return file_ || text_; }
   const std::optional<std::string>& file() const { return file_; }
   const std::optional<std::string>& text() const { return text_; }
-  /// Whether writing to this path would replace the file.
+  /// Whether `path` names the script's own file, so that writing to it would destroy the script.
   bool isAt(const std::string& path) const;
   const ScriptOptions& options() const { return options_; }
 
-  /// Runs any text under these options.
+  /// Returns a function that analyses any text with these options.
   Analyzer analyzer() const;
 
   tl::expected<io::ScriptFile, io::ReadFailure> read(const Console& console) const;
 
-  /// Under these options. Of a file that could not be read, the analysis holds only that error.
+  /// Analyses the file with these options. If it could not be read, the analysis holds only that error.
   Analysis analyze(const tl::expected<io::ScriptFile, io::ReadFailure>& file) const;
   Analysis analyze(const Console& console) const { return analyze(read(console)); }
 
@@ -38,7 +38,7 @@ class ScriptInput {
   ScriptOptions options_;
 };
 
-/// An analysis of nothing, with that one error, so that it prints as any other report does.
+/// Wraps a read error in an otherwise empty analysis, so that it is printed like any other report.
 Analysis analysisOfFailure(const io::ReadFailure& failure);
 
 }  // namespace bankscope::cli

@@ -7,10 +7,10 @@
 
 namespace bankscope::cli {
 
-/// Each of a script's settings as a flag: `--block 32,8` for `block(32, 8)`.
+/// Declares a flag for each of a script's settings, such as `--block 32,8` for `block(32, 8)`.
 void declareSettings(Flags& flags, std::vector<Setting>& settings);
 
-/// Only those that choose the GPU and its bank mode.
+/// Declares only the flags that choose the GPU and its bank mode.
 void declareArchSettings(Flags& flags, std::vector<Setting>& settings);
 
 }  // namespace bankscope::cli

@@ -21,10 +21,10 @@ namespace {
 
 constexpr int sweepFormat = 1;
 
-/// One for each point, unless no point was counted and so no GPU was asked.
+/// One measurement for each point of the sweep. It is empty if no point was counted, since the GPU is then not used.
 using Measurements = std::vector<Measurement>;
 
-/// None where the sum would leave out requests that the prediction counts.
+/// Returns nothing if the measured total would leave out requests that the predicted total includes.
 std::optional<Comparison> measuredTotal(const Sweep& sweep, const Measurements& measurements, std::size_t i) {
   if (!sweep.points[i].counted) return std::nullopt;
   const Replay replay = weigh(sweep.points[i].plan, measurements[i]);
@@ -75,7 +75,7 @@ void printSweepJson(std::ostream& stream, const Sweep& sweep, const std::optiona
   io::printJson(stream, json);
 }
 
-/// Each place's error once, at the first value that has it.
+/// Prints an error only once for each location, with the first value at which it occurs.
 void printErrors(std::ostream& stream, const Sweep& sweep) {
   std::vector<Diagnostic> errors;
   for (const SweepPoint& point : sweep.points) {
@@ -101,7 +101,7 @@ void noteCaveats(const Console& console, const Sweep& sweep) {
   }
 }
 
-/// The GPU, and each value at which it did not run a request or did not agree.
+/// Prints which GPU was used, and each value at which it refused a request or disagreed with the prediction.
 void noteMeasurements(const Console& console, const Sweep& sweep, const Measurements& measurements) {
   const Provenance& provenance = measurements.front().provenance;
   console.note(provenanceOf(provenance));

@@ -6,7 +6,8 @@
 
 namespace bankscope {
 
-/// What a view shows, in plain sentences, for those who cannot see it. It tells no more than the picture does.
+/// Describes a view in plain sentences, for readers who cannot see it. It gives away no more of the answer than the
+/// picture does.
 QString altTextOf(ViewKind view, const Scene& scene, AnswerMode answerMode, std::optional<int> served);
 
 }  // namespace bankscope

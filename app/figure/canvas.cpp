@@ -24,9 +24,9 @@ std::size_t qHash(const StampKey& key, std::size_t seed) {
   return qHashMulti(seed, key.shape, key.size.width(), key.size.height(), key.colour);
 }
 
-/// Of a digit, in ems.
+/// The height of a digit, in ems.
 constexpr double digitHeight = 0.73;
-/// In pixels of area, as is the cache.
+/// Both limits are areas, in pixels.
 constexpr int largestStamp = 1 << 16;
 constexpr int stampCachePixels = 1 << 21;
 

@@ -14,39 +14,40 @@ struct NumberAt {
   int value = 0;
 };
 
-/// The few shapes that figures are made of. Vector devices get real shapes and text. On pixels, boxes land on whole
-/// pixels and are stamped from a cache, which is what lets a view with a thousand cells paint in a few milliseconds.
+/// Draws the few shapes that figures are made of. Vector devices get real shapes and text. On raster devices, boxes are
+/// snapped to whole pixels and copied from a cache, which lets a view with a thousand cells paint in a few
+/// milliseconds.
 class Canvas {
  public:
-  /// Leaves the painter as it found it.
+  /// The destructor restores the painter's state.
   Canvas(QPainter& painter, const Theme& theme, double scale = 1);
   ~Canvas();
   Canvas(const Canvas&) = delete;
   Canvas& operator=(const Canvas&) = delete;
 
   const Theme& theme() const { return theme_; }
-  /// Smaller text is drawn this tall, and no wider than it was.
+  /// Text smaller than this is stretched to this height, and keeps its width.
   void setSmallestText(double pixels) { smallestText_ = pixels; }
-  /// False for what the painter's clip hides.
+  /// Returns false if the rectangle lies wholly outside the painter's clip.
   bool shows(const QRectF& rect) const { return !clip_ || clip_->intersects(rect); }
 
   void box(const QRectF& rect, const QColor& colour, double radius = 0);
-  /// A line just inside the rectangle.
+  /// Draws an outline just inside the rectangle.
   void frame(const QRectF& rect, const QColor& colour, double radius, double width = 1);
   /// Folds down the top right corner of a box.
   void corner(const QRectF& rect, const QColor& colour, double radius);
   void hatch(const QRectF& rect, const QColor& colour);
   void line(QPointF from, QPointF to, const QColor& colour, double width = 1, Qt::PenStyle style = Qt::SolidLine);
   void stroke(const QPainterPath& path, const QColor& colour, double width = 1);
-  /// A curve that leaves one point downwards and reaches the other from above.
+  /// Draws a curve that leaves `from` downwards and reaches `to` from above.
   void link(QPointF from, QPointF to, const QColor& colour, double width);
-  /// Each pixel of `colours` as one cell of `rect`, as far as it is within `window`.
+  /// Divides `rect` into a cell for each pixel of `colours`, and fills the part that lies within `window`.
   void mosaic(const QRectF& rect, const QImage& colours, const QRectF& window);
 
-  /// One line, its figures centred between top and bottom.
+  /// Draws one line of text, placed so that digits are centred vertically in the rectangle.
   void text(const QRectF& rect, const QString& text, TextStyle style, const QColor& colour,
             Qt::AlignmentFlag align = Qt::AlignHCenter);
-  /// Numbers that are not negative, by the thousand.
+  /// Draws non-negative numbers in one batch, which is fast enough for thousands of them.
   void drawNumbers(std::span<const NumberAt> numbers, TextStyle style, const QColor& colour);
 
  private:

@@ -12,12 +12,12 @@
 namespace bankscope {
 namespace {
 
-/// 0 for a site that no line of the script leads to.
+/// Returns 0 for a site that no line of the script leads to.
 int lineOf(const Trace& trace, const Site& site) {
   return trace.sources.inScript(site.location).value_or(Location{}).line;
 }
 
-/// A load that the compiler has merged into one on another line is still found by its own.
+/// A load that the compiler merged into a load on another line can still be found by its own line.
 bool isOnLine(const Analysis& analysis, ReadingKind reading, SiteId site, int line) {
   const Trace& trace = analysis.reading(reading).trace;
   const Trace& written = analysis.written.trace;
@@ -27,7 +27,7 @@ bool isOnLine(const Analysis& analysis, ReadingKind reading, SiteId site, int li
          });
 }
 
-/// One for each site of the choice's reading.
+/// Returns, for each site of the choice's reading, whether the choice matches it.
 std::vector<bool> chosenSites(const Analysis& analysis, const RequestChoice& choice) {
   std::vector<bool> chosen(analysis.reading(choice.reading).trace.sites.size(), !choice.site);
   if (choice.site) {

@@ -9,42 +9,44 @@
 
 namespace bankscope {
 
-/// Narrows the requests of one reading. What is left open takes them all.
+/// Selects among the requests of one reading. A field that is not set matches every request.
 struct RequestChoice {
   ReadingKind reading = ReadingKind::Written;
   /// A line of the script itself, from 1.
   std::optional<int> line;
-  /// A site as the report numbers them, which is as written. As compiled, it stands for all that is compiled from that
-  /// site. Sites as compiled that come from none are numbered after those as written.
+  /// A site's number in the report, which lists the sites as written. In the compiled reading, the number stands for
+  /// every site that was compiled from that one. Compiled sites with no origin in the source are numbered after the
+  /// written ones.
   std::optional<int> site;
   std::optional<int> warp;
-  /// Counts that site's requests in one warp.
+  /// The position among the requests that one warp issues at the site, from 0.
   std::optional<int> step;
 
   bool isOpen() const { return !line && !site && !warp && !step; }
   bool operator==(const RequestChoice&) const = default;
 };
 
-/// The first of the chosen requests with the most conflicts, then wavefronts; or why the choice leaves none.
+/// Returns the matching request with the most conflicts, then the most wavefronts; the earliest wins a tie. The error
+/// says why none matches.
 tl::expected<RequestId, std::string> costliestRequest(const Analysis& analysis, const RequestChoice& choice = {});
 
-/// The number by which a choice names a site of that reading.
+/// Returns the value of `RequestChoice::site` that names a site of the given reading.
 int siteNumberOf(const Analysis& analysis, ReadingKind reading, SiteId site);
 
-/// The sites of that reading which a choice's number stands for.
+/// Returns the sites of the given reading that a value of `RequestChoice::site` stands for.
 std::vector<SiteId> sitesNumbered(const Analysis& analysis, ReadingKind reading, int number);
 
-/// The site, warp and step that single out a request of that reading.
+/// Returns the site, warp and step that identify exactly this request.
 RequestChoice choiceOf(const Analysis& analysis, ReadingKind reading, RequestId request);
 
-/// The same, left open where the costliest request is that one anyway.
+/// Like `choiceOf`, but leaves fields unset if the costliest request that then matches is still this one.
 RequestChoice shortestChoiceOf(const Analysis& analysis, ReadingKind reading, RequestId request);
 
-/// The same choice in the analysis of an edited text. It is left open if its site is gone.
+/// Translates a choice into the analysis of an edited text. If its site is gone, the result matches every request.
 RequestChoice choiceAfterEdit(const Analysis& after, const Analysis& before, RequestChoice choice);
 
-/// The preferred request if a fix helps it, and else the one that it helps most. Both must issue the same requests,
-/// in the same order.
+/// Returns `preferred` if the fix saves it any wavefronts, and otherwise the request that saves the most. Both readings
+/// must issue the same requests in the same order.
 RequestId requestHelpedBy(const Reading& before, const Reading& after, std::optional<RequestId> preferred);
 
 }  // namespace bankscope

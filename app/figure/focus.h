@@ -7,23 +7,23 @@
 
 namespace bankscope {
 
-/// What is hovered or selected. It means the same in every view, which lights up all that belongs to it.
+/// What is hovered or selected. It means the same in every view, and each highlights whatever belongs to it.
 struct Focus {
   LaneMask lanes = 0;
-  /// Alone, it stands for all the lanes that want it.
+  /// If only this is set, the focus is all the lanes that access the bank.
   std::optional<int> bank;
-  /// The first byte of an element. Alone, it stands for all the lanes on it.
+  /// The first byte of an element. If `lanes` is 0, the focus is all the lanes that access the element.
   std::optional<Address> element;
 
   bool empty() const { return lanes == 0 && !bank && !element; }
   bool operator==(const Focus&) const = default;
 };
 
-/// The lanes that a focus lights up.
+/// Returns the lanes that a focus highlights.
 LaneMask lanesIn(const Scene& scene, const Focus& focus);
 
-/// Lines of plain text, with index, byte, word and bank. Escape it before it goes to anything that takes rich text.
-/// It tells of wavefronts only where the answer is told.
+/// Returns lines of plain text that give the index, byte, word and bank. Escape them before passing them to anything
+/// that takes rich text. Wavefronts are mentioned only if the mode shows the answer.
 QString tooltipFor(const Scene& scene, const Focus& focus, AnswerMode answerMode = AnswerMode::Shown);
 
 }  // namespace bankscope

@@ -19,7 +19,7 @@ struct HeadingLines {
     const bool narrow = isNarrow(width);
     titleStyle = {.pixels = std::clamp(static_cast<int>(width / 36), 15, 21), .bold = true};
     sentenceStyle = {.pixels = narrow ? 13 : 14};
-    // A title rather shrinks a little than wraps.
+    // Shrink the title a little rather than wrap it.
     while (titleStyle.pixels > 15 && widthOf(heading.title, titleStyle) > width) --titleStyle.pixels;
     title = wrapped(heading.title, titleStyle, width);
     sentence = wrapped(heading.sentence, sentenceStyle, width);

@@ -17,16 +17,17 @@ struct Heading {
   bool operator==(const Heading&) const = default;
 };
 
-/// The verdict and its reason; or, where the answer is not told, the question.
+/// Returns the verdict and its reason, or the question if the mode hides the answer.
 Heading headingOf(const Scene& scene, AnswerMode answerMode);
 
 /// What the request is: "load, 4 bytes a lane · one phase · sm_90".
 QString captionOf(const Scene& scene, AnswerMode answerMode);
 
-/// The sentence wraps. Room is kept for `sentenceLines`, so that a view below need not jump as it changes.
+/// The sentence is wrapped. Room is kept for at least `sentenceLines` lines, so that a view below does not jump when it
+/// changes.
 double headingHeight(const Heading& heading, double width, double scale = 1, int sentenceLines = 0);
 
-/// From (0, 0).
+/// Draws with the top left corner at (0, 0).
 void drawHeading(QPainter& painter, const Theme& theme, const Heading& heading, double width, double scale = 1);
 
 }  // namespace bankscope

@@ -17,7 +17,7 @@ struct BankRun {
   bool operator==(const BankRun&) const = default;
 };
 
-/// The banks under an element of the request's width.
+/// Returns the banks that an access of the request's width covers at this address.
 BankRun banksAt(const Scene& scene, Address element);
 
 /// The served lanes whose element holds this byte.
@@ -28,10 +28,10 @@ LaneMask lanesInBank(const Scene& scene, int bank);
 /// The lanes that wait for a bank.
 LaneMask conflictingLanes(const Schedule& schedule);
 
-/// In the order in which they are served. They point into the schedule.
+/// Returns the wavefronts in the order in which they are served. The pointers point into the schedule.
 std::vector<const Wavefront*> wavefrontsOf(const Schedule& schedule);
 
-/// As short as a cell needs it: "3", "0–7", "0,16", "0,4…28".
+/// Lists lanes briefly enough to fit in a cell: "3", "0–7", "0,16", "0,4…28".
 QString laneList(LaneMask lanes);
 
 /// "lane 3", "lanes 0–7"

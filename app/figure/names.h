@@ -7,7 +7,7 @@
 
 namespace bankscope {
 
-/// What a choice is called in flags and files. A list of them is in the order of the enumeration.
+/// The names that flags and files use for the values of an enumeration, in the enumeration's order.
 template <std::size_t Count>
 using Names = std::array<std::string_view, Count>;
 

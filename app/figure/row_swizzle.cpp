@@ -17,7 +17,7 @@ std::vector<const Request*> samplesOf(const Reading& reading, ArrayId id) {
   for (std::size_t site = 0; site < reading.report.sites.size() && samples.size() < mostSamples; ++site) {
     if (reading.trace.sites[site].array != id) continue;
     const std::vector<PatternUse>& uses = reading.report.sites[site].uses;
-    // Odd, so as not to keep step with a loop of 2^n rounds.
+    // The step is odd, so that the samples do not fall in step with a loop of 2^n iterations.
     const std::size_t step = uses.size() / samplesPerSite | 1U;
     for (std::size_t use = 0; use < uses.size(); use += step)
       samples.push_back(&reading.trace.patterns[uses[use].pattern]);
@@ -25,7 +25,8 @@ std::vector<const Request*> samplesOf(const Reading& reading, ArrayId id) {
   return samples;
 }
 
-/// Those of the whole warp, plus those of each eight lanes. Either count alone would leave some bits open.
+/// Counts the distinct columns of the whole warp, plus those of each group of eight lanes. Either count alone would
+/// leave some bits of the swizzle undetermined.
 int columnsOf(const Request& request, const SharedArray& array, const RowSwizzle& swizzle) {
   std::array<std::uint8_t, widestRow> quartersIn{};
   int count = 0;
@@ -39,7 +40,8 @@ int columnsOf(const Request& request, const SharedArray& array, const RowSwizzle
   return count;
 }
 
-/// The columns saved over all samples; 0 unless some request's are halved and none gets more.
+/// Returns how many columns the swizzle saves over all samples. That is 0 unless it halves the columns of some request
+/// and increases those of none.
 int gainOf(const std::vector<const Request*>& samples, const std::vector<int>& plain, const SharedArray& array,
            const RowSwizzle& swizzle) {
   int gain = 0;
@@ -53,7 +55,7 @@ int gainOf(const std::vector<const Request*>& samples, const std::vector<int>& p
   return halved ? gain : 0;
 }
 
-/// The simplest first. None splits an access, or leaves its row.
+/// Lists the swizzles to try, simplest first. None of them splits an access or moves an element out of its row.
 std::vector<RowSwizzle> candidatesFor(std::uint32_t pitch, std::uint32_t widestElements) {
   const int columnBits = std::countr_zero(pitch);
   std::vector<RowSwizzle> candidates;

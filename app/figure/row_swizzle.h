@@ -10,7 +10,8 @@ namespace bankscope {
 /// Element (r, c) is stored in column `c ^ flipOf(r)` of a row of `pitch` elements.
 struct RowSwizzle {
   std::uint32_t pitch = 0;
-  /// So many bits of the row's number, from this one, flip as many of the column's, from that one.
+  /// The swizzle takes `bits` bits of the row number, starting at `rowBit`, and XORs them into the column, starting at
+  /// `columnBit`.
   int bits = 0;
   int rowBit = 0;
   int columnBit = 0;
@@ -22,8 +23,9 @@ struct RowSwizzle {
   bool operator==(const RowSwizzle&) const = default;
 };
 
-/// The swizzle that a script applies to an array. A trace holds only addresses, so this is the one whose undoing best
-/// gathers the array's requests into columns and scatters none. None unless the script uses an exclusive or.
+/// Infers the swizzle that a script applies to an array. A trace holds only addresses, so this tries undoing each
+/// candidate, and takes the one that best gathers the array's requests into columns without scattering any. Returns
+/// nothing unless the script uses the ^ operator.
 std::optional<RowSwizzle> swizzleOf(const Reading& reading, ArrayId id);
 
 }  // namespace bankscope

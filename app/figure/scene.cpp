@@ -9,7 +9,7 @@
 namespace bankscope {
 namespace {
 
-/// Past this, an array is over any GPU's capacity, and its padding is not looked for.
+/// An array with more elements than this is over any GPU's capacity, so the search for padding stops here.
 constexpr std::uint32_t mostElements = 1U << 18;
 /// With shorter rows than this, any stride would look like a pad.
 constexpr std::uint32_t shortestPaddedRow = 8;
@@ -31,7 +31,8 @@ std::vector<bool> touchedElements(const Reading& reading, ArrayId id) {
   return touched;
 }
 
-/// The columns at the end of each row that nothing touches, if all before them are touched and are many more.
+/// Counts the untouched columns at the end of each row. They are padding only if every column before them is touched,
+/// and those are at least twice as many.
 std::uint32_t paddingOf(const std::vector<bool>& touched, std::uint32_t pitch) {
   if (pitch > touched.size() / 2) return 0;
   std::vector<bool> columns(pitch);
@@ -50,7 +51,8 @@ std::uint32_t secondRunIn(const std::vector<bool>& touched) {
   return next == touched.end() ? 0 : static_cast<std::uint32_t>(next - touched.begin());
 }
 
-/// Rows that put a strided request in one column, as its author thinks of it; otherwise one sweep over the banks.
+/// Returns a row length that puts a strided request in one column, as its author thinks of it. Without a clear stride,
+/// a row spans the banks once.
 std::uint32_t pitchSuggestedBy(const Request& request, const Arch& arch, std::uint32_t elementBytes) {
   std::map<std::int64_t, int> strides;
   const LaneMask lanes = servedLanes(request);
@@ -83,7 +85,7 @@ SceneArray shownArray(const Reading& reading, ArrayId id, const Request& request
     array.pitch = std::clamp(declared.bytes / declared.elementBytes, 1U, array.pitch);
     return array;
   }
-  // What was not analysed may touch anything.
+  // An access that was not analysed might touch any element, so only a complete trace can show padding.
   if (reading.trace.complete) array.padding = paddingOf(touched, array.pitch);
   return array;
 }

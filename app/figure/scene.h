@@ -14,9 +14,9 @@ namespace bankscope {
 /// An array, with the rows in which it is shown.
 struct SceneArray {
   SharedArray declared;
-  /// The elements of a row: the last extent, or for a flat array the pitch that its accesses suggest.
+  /// The number of elements in a row: the last extent, or for a flat array the pitch that its accesses suggest.
   std::uint32_t pitch = 1;
-  /// The elements that end each row and that the block never touches.
+  /// The number of elements at the end of each row that the block never touches.
   std::uint32_t padding = 0;
 
   bool holds(Address byte) const { return byte >= declared.base && byte - declared.base < declared.bytes; }
@@ -32,17 +32,17 @@ struct Scene {
   Schedule schedule;
   Cost cost;
   Explanation explanation;
-  /// In the trace's order. An implicit one reaches to the end of the GPU's shared memory.
+  /// The arrays, in the trace's order. An implicit array extends to the end of the GPU's shared memory.
   std::vector<SceneArray> arrays;
-  /// The one that the request goes to.
+  /// The array that the request accesses.
   std::optional<ArrayId> array;
-  /// That array's, if the script swizzles it.
+  /// The swizzle of that array, if the script applies one.
   std::optional<RowSwizzle> swizzle;
   /// The access as the script spells it: "tile[tx][y]".
   std::string code;
-  /// Its request's; empty where its site has no other request.
+  /// Which of the site's requests this is, such as "warp 0, y = 8". It is empty if the site has only one.
   std::string place;
-  /// No exact rule exists for its site, or the site runs on an assumption.
+  /// `estimate` is set if no exact rule exists for the site, and `assumed` if the site runs on an assumption.
   bool estimate = false;
   bool assumed = false;
   Reader reader = Reader::Source;
@@ -55,16 +55,16 @@ std::string requestPlaceOf(const Trace& trace, RequestId request);
 
 Scene sceneOf(const Reading& reading, RequestId request);
 
-/// A scene with no active lane, to draw on, with the GPU, operation and element of the script.
+/// Returns a scene with no active lane for the user to draw on. It has the script's GPU, operation and element type.
 Scene blankScene(const Analysis& analysis);
 
-/// The same memory under another request. Takes microseconds, so it can follow a drag.
+/// Replaces the scene's request and keeps its arrays. This takes microseconds, so it can follow a drag.
 Scene withRequest(Scene scene, const Request& request);
 
 /// How much of the answer a view gives away.
 enum class AnswerMode : std::uint8_t {
   Shown,
-  /// No colours and no wavefronts but those served so far, while a class guesses.
+  /// The view has no colours, and only the wavefronts served so far, so that a class can guess.
   Concealed,
   /// A worksheet: each lane's index, and an empty grid to fill in.
   Worksheet,

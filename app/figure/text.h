@@ -21,27 +21,27 @@ inline bool isNarrow(double width) { return width < 760; }
 
 /// Text with its glyphs already found. Shaping is most of the cost of drawing a label, and labels repeat.
 struct ShapedText {
-  /// From the start of the baseline.
+  /// Their positions are relative to the start of the baseline.
   QList<QGlyphRun> glyphs;
   QFont font;
   double width = 0;
 };
 
-/// Valid until the next call. Like all drawing, for the application's own thread.
+/// The reference is valid until the next call. Like all drawing, this must be done on the GUI thread.
 const ShapedText& shaped(const QString& text, TextStyle style);
 
 double widthOf(const QString& text, TextStyle style);
 
-/// Cut short with an ellipsis if it is wider.
+/// Cuts the text short with an ellipsis if it is wider than `width`.
 QString elided(const QString& text, TextStyle style, double width);
 
-/// Broken between words, and within those that are too long.
+/// Breaks the text into lines between words, and inside a word that is too long for a line.
 QStringList wrapped(const QString& text, TextStyle style, double width);
 
-/// The first that is no wider, or nothing.
+/// Returns the first candidate that fits in `width`, or an empty string.
 QString firstFitting(const QStringList& candidates, TextStyle style, double width);
 
-/// A script's UTF-8 as one line, without the control characters that XML cannot hold.
+/// Converts a script's UTF-8 text to one line, replacing the control characters that XML cannot hold with spaces.
 QString printable(std::string_view text);
 
 }  // namespace bankscope

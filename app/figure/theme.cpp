@@ -77,7 +77,7 @@ Theme darkTheme() {
                      .preprocessor = QColor(0xA3ACC2)}};
 }
 
-/// Needed is pale under black figures and a conflict dark under white ones, so that a greyscale copy loses nothing.
+/// Needed cells are pale with black digits and conflicts are dark with white ones, so a greyscale copy loses nothing.
 Theme printTheme() {
   Theme theme = lightTheme();
   theme.kind = ThemeKind::Print;

@@ -8,12 +8,13 @@ namespace bankscope {
 
 enum class ThemeKind : std::uint8_t { Light, Dark, Print };
 
-/// Blue and vermilion are Okabe and Ito's, which colour-blind eyes tell apart. In print they differ in lightness too.
+/// The colours of figures and of the window. The blue and vermilion come from Okabe and Ito's palette, which
+/// colour-blind readers can tell apart. In the print theme they also differ in lightness.
 struct Theme {
   ThemeKind kind = ThemeKind::Light;
-  /// Behind the cards.
+  /// The background behind the cards.
   QColor page;
-  /// Behind a view, a plot or a panel.
+  /// The background of a view, a plot or a panel.
   QColor card;
   QColor border;
   QColor text;
@@ -27,7 +28,7 @@ struct Theme {
   /// The fill of a wavefront that any layout would need.
   QColor needed;
   QColor onNeeded;
-  /// The same as text or a line on a card or on its wash.
+  /// The colour of `needed` for text and lines, which is legible on `card` and on `neededWash`.
   QColor neededText;
   QColor neededWash;
   QColor conflict;
@@ -36,12 +37,12 @@ struct Theme {
   QColor conflictWash;
   /// The corner that marks a conflict by shape.
   QColor conflictMark;
-  /// A lane whose fate is not told yet.
+  /// A lane that is not yet shown as either needed or in conflict.
   QColor neutral;
   QColor onNeutral;
   /// A bank with nothing to do.
   QColor idle;
-  /// The heads of columns.
+  /// The background of column headings.
   QColor header;
   /// The conflict-free bar of a plot.
   QColor baseline;
@@ -63,10 +64,10 @@ struct Theme {
 
 const Theme& themeOf(ThemeKind kind);
 
-/// `share` of the way from one colour to the other.
+/// Interpolates between two colours: a `share` of 0 gives `from`, and 1 gives `to`.
 QColor blend(const QColor& from, const QColor& to, double share);
 
-/// Sized in pixels and not hinted, so that text takes the same room on a screen and in every kind of file.
+/// These fonts are sized in pixels and not hinted, so that text takes the same room on screen and in every file format.
 QFont textFont(int pixels, QFont::Weight weight = QFont::Normal);
 QFont codeFont(int pixels, QFont::Weight weight = QFont::Normal);
 

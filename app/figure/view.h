@@ -17,21 +17,22 @@ namespace bankscope {
 
 enum class ViewKind : std::uint8_t { Wavefronts, Memory, Array, Bits };
 
-/// Narrower than this, 32 columns cannot hold two figures each, so the whole view shrinks instead.
+/// Below this width, 32 columns cannot hold two digits each, so the whole view is scaled down instead.
 inline constexpr double narrowestLayout = 488;
 
-/// Which part of memory has cells. Hand `View::grid` back to keep it still while the request changes.
+/// Which part of memory a view has cells for. Pass the result of `View::grid` back in the options to keep the cells
+/// still while the request changes.
 struct Grid {
-  /// Memory view: sweeps over the banks, counted from address 0, rising. Array view: its first and last row.
-  /// If empty, the view chooses.
+  /// For the memory view, the rows to show in rising order, where a row spans the banks once and row 0 starts at
+  /// address 0. For the array view, its first and last row. If this is empty, the view chooses.
   std::vector<std::uint32_t> rows;
-  /// Array view: the elements of a row. If 0, the view chooses.
+  /// For the array view, the number of elements in a row. If this is 0, the view chooses.
   std::uint32_t pitch = 0;
 
   bool operator==(const Grid&) const = default;
 };
 
-/// What the array view looks at. Get one from `View::zoomed`, `panned` or `showing`.
+/// The zoom and scroll position of the array view. Get one from `View::zoomed`, `panned` or `showing`.
 struct Camera {
   /// The width of a cell.
   double cell = 0;
@@ -41,35 +42,39 @@ struct Camera {
   bool operator==(const Camera&) const = default;
 };
 
-/// All that moves or sizes something. Lengths are in the painter's units.
+/// The options that affect a view's layout. Lengths are in the painter's units.
 struct ViewOptions {
   double width = 1130;
-  /// The view fits into this as far as it stays legible, and only then is taller. None: as tall as looks best.
+  /// The view fits itself into this height, and exceeds it only if it would become illegible. If this is not set, the
+  /// view is as tall as looks best.
   std::optional<double> height;
   /// Enlarges text and all else, within the same width and height. 1.3 suits a projector.
   double scale = 1;
-  /// Smaller text is drawn this tall, and no wider than it was, to stay legible in a figure that is shrunk.
+  /// Text smaller than this is stretched to this height and keeps its width, so that it stays legible in a figure that
+  /// is scaled down.
   double smallestText = 0;
   AnswerMode answerMode = AnswerMode::Shown;
   bool links = true;
   bool legend = true;
-  /// Wavefronts view: the rows alone, in as little as 120 pixels.
+  /// Makes the wavefronts view draw only its rows, which can fit in as little as 120 pixels.
   bool compact = false;
-  /// Memory and array views: a strip of all lanes, no folds, spare rows, and a cell for every possible element.
+  /// Prepares the memory and array views for drawing on: they show a strip of all lanes, spare rows and a cell for
+  /// every possible element, and fold no rows.
   bool editing = false;
   Grid grid;
-  /// None: all the lanes in sight.
+  /// If this is not set, the view brings all the lanes into sight.
   std::optional<Camera> camera;
 
   bool operator==(const ViewOptions&) const = default;
 };
 
-/// All that changes how a view is drawn, and moves nothing.
+/// The state that changes how a view is painted but not its layout.
 struct ViewState {
   Focus focus;
-  /// How many wavefronts have been served, from 0 to `Cost::wavefronts`. None: all, and none stands out.
+  /// How many wavefronts have been served, from 0 to `Cost::wavefronts`. If this is not set, all are shown and none is
+  /// highlighted.
   std::optional<int> served;
-  /// The keyboard's ring, around an element.
+  /// The element under the keyboard cursor, which is drawn with a ring.
   std::optional<Address> cursor;
   /// While editing, the lane that the next click places.
   std::optional<int> nextLane;
@@ -79,7 +84,7 @@ struct ViewState {
 
 struct Hit {
   enum class Part : std::uint8_t {
-    /// In the strip of lanes, or a column of the bits view.
+    /// A lane in the strip of lanes, or a column of the bits view.
     Lane,
     /// The head of a bank's column.
     Bank,
@@ -90,9 +95,9 @@ struct Hit {
   };
 
   Part part = Part::Cell;
-  /// All that is there: every lane of a broadcast.
+  /// Everything at that point, such as all the lanes of a broadcast.
   Focus focus;
-  /// The one lane to pick up, of perhaps several on a cell.
+  /// The lane that a drag would pick up, even if several share the cell.
   std::optional<int> lane;
 
   bool operator==(const Hit&) const = default;
@@ -104,34 +109,34 @@ class View {
  public:
   virtual ~View() = default;
 
-  /// As wide as was asked for. It may be less tall than was offered.
+  /// The width is the one that was asked for. The height may be less than was offered.
   virtual QSizeF size() const = 0;
-  /// How much of its top names the columns, and is worth keeping in sight while the rest scrolls. It may be 0.
+  /// The height of the column headings, which should stay in place while the rest scrolls. It may be 0.
   virtual double headHeight() const = 0;
   /// Skips what is outside the painter's clip.
   virtual void draw(QPainter& painter, const Theme& theme, const ViewState& state = {}) const = 0;
 
   virtual std::optional<Hit> hitAt(QPointF point) const = 0;
-  /// None where this view does not show it. A lane's is its place in the strip.
+  /// These return nothing for what this view does not show. A lane's rectangle is its place in the strip of lanes.
   virtual std::optional<QRectF> rectOfLane(int lane) const = 0;
   virtual std::optional<QRectF> rectOfElement(Address element) const = 0;
-  /// Counted from 0.
+  /// Wavefronts are counted from 0.
   virtual std::optional<QRectF> rectOfWavefront(int wavefront) const = 0;
-  /// The cell so many to the right and down, for arrow keys; the same one at the grid's edge.
+  /// Returns the element that many cells to the right and down, for the arrow keys. It stops at the edge of the grid.
   virtual Address elementBeside(Address element, int right, int down) const = 0;
   virtual Grid grid() const = 0;
 
-  /// For `ViewOptions::camera`. Only the array view has one.
+  /// This and the next two return a value for `ViewOptions::camera`. Only the array view has a camera.
   virtual std::optional<Camera> zoomed(QPointF about, double factor) const = 0;
-  /// After a drag by so much.
+  /// Returns the camera after a drag by this distance.
   virtual std::optional<Camera> panned(QPointF by) const = 0;
-  /// Moved as little as brings the element into sight.
+  /// Returns the camera moved just far enough to bring the element into sight.
   virtual std::optional<Camera> showing(Address element) const = 0;
 };
 
 std::unique_ptr<View> layOut(ViewKind kind, const Scene& scene, const ViewOptions& options);
 
-/// In the order of `ViewKind`.
+/// The titles are in the order of `ViewKind`.
 inline QStringList viewTitles() { return {"Wavefronts", "Memory", "Array", "Bits"}; }
 
 }  // namespace bankscope

@@ -17,8 +17,8 @@
 namespace bankscope {
 namespace {
 
-// The program's fixed parts, as format strings. They retell cuda/kernels.cu at a length that a student will read, and a
-// test on a GPU holds the two to the same timings.
+// The program's fixed parts, as format strings. They are a version of cuda/kernels.cu that is short enough for a
+// student to read, and a test on a GPU checks that the two give the same timings.
 constexpr std::string_view preface =
     R"(// Times shared-memory requests on this GPU, beside the cycles that Bankscope predicts on {arch}.
 // {caveat}
@@ -148,7 +148,7 @@ int main() {{
 {calls}}}
 )";
 
-/// A string literal, whatever the text holds. "??" would start a trigraph.
+/// Quotes any text as a C++ string literal. A second "?" in a row is escaped, since it could start a trigraph.
 std::string literal(std::string_view text) {
   std::string escaped;
   for (const unsigned char letter : text) {
@@ -158,7 +158,7 @@ std::string literal(std::string_view text) {
   return '"' + escaped + '"';
 }
 
-/// Moved down by whole elements or words, a request asks the same of other banks.
+/// Moves a request down to address 0 by whole elements or words. It then has the same pattern, in different banks.
 Request movedToZero(const Request& request) {
   Address lowest = ~Address{0};
   for (int lane : LanesOf(servedLanes(request))) lowest = std::min(lowest, request.address[lane]);
@@ -201,7 +201,7 @@ std::string evaluationOf(const Analysis& analysis) {
 
 using Instructions = std::set<std::pair<Op, int>>;
 
-/// The comment that says how to build it.
+/// Returns the comment that says how to build the program.
 std::string buildingOf(const Instructions& instructions) {
   std::set<std::string> needs;
   for (const auto& [op, bytes] : instructions) {

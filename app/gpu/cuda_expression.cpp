@@ -9,7 +9,8 @@
 namespace bankscope {
 namespace {
 
-/// As nvcc takes it, whatever the editor that saved it.
+/// Removes what an editor may have added and nvcc would not accept: byte-order marks, carriage returns and no-break
+/// spaces.
 QString plain(std::string_view text) {
   return QString::fromUtf8(QByteArrayView(text))
       .remove(QChar::ByteOrderMark)
@@ -25,8 +26,9 @@ QStringList namesIn(const QString& code) {
   return names;
 }
 
-/// Whether nvcc is sure to take these statements in a device function, and to mean the same by them. It is not sure of
-/// `long`, `std::min`, `__CUDA_ARCH__` or a helper, so each name must be one of a known few, or be declared there.
+/// Whether nvcc is certain to accept these statements in a device function with the same meaning. That cannot be
+/// assumed for names such as `long`, `__CUDA_ARCH__` or a helper function, so each name must be on a known list or be
+/// declared in the code itself.
 bool meansTheSameToNvcc(QString code) {
   static const QRegularExpression comment(R"(//.*|/\*[\s\S]*?\*/)");
   static const QRegularExpression declaration(R"(#[ \t]*define[ \t]+\w+(\([^)]*\))?|\w+\s*(\[\w*\]\s*)*=(?!=))");
@@ -44,7 +46,7 @@ bool meansTheSameToNvcc(QString code) {
       namesIn(code), [&](const QString& name) { return declared.contains(name) || known.match(name).hasMatch(); });
 }
 
-/// As lines of the function's body, without settings.
+/// Indents the lines for the function's body, and removes their `#pragma bankscope` settings.
 std::string indented(QString lines) {
   static const QRegularExpression setting(R"(^[ \t]*#[ \t]*pragma[ \t]+bankscope\b(.*\\\n)*.*\n?)",
                                           QRegularExpression::MultilineOption);
@@ -53,7 +55,7 @@ std::string indented(QString lines) {
   return lines.isEmpty() || lines == ";" ? "" : lines.replace(lineStart, "    ").toStdString() + '\n';
 }
 
-/// The script's macros must not reach the rest of the program.
+/// Returns an #undef for each of the script's macros, so that they do not affect the rest of the program.
 std::string undefinitions(const QString& script) {
   static const QRegularExpression definition(R"(^[ \t]*#[ \t]*define[ \t]+(\w+))", QRegularExpression::MultilineOption);
   std::string lines;

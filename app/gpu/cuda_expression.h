@@ -7,8 +7,8 @@
 
 namespace bankscope {
 
-/// An index expression as the CUDA function `elementOfThread`, which gives -1 for a lane that is switched off.
-/// None for a script of another form, and for one that nvcc might refuse, or take to mean something else.
+/// Translates an index expression into the CUDA function `elementOfThread`, which returns -1 for an inactive lane.
+/// Returns nothing if the script is not an index expression, or if nvcc might reject it or give it another meaning.
 std::optional<std::string> expressionAsCuda(const Analysis& analysis);
 
 }  // namespace bankscope

@@ -13,7 +13,7 @@
 namespace bankscope {
 namespace {
 
-/// `format` for each of `count` registers, which is its one argument.
+/// Formats `format` with each register number from 0 to `count` - 1, and joins the results.
 std::string eachRegister(int count, std::string_view format, std::string_view separator = ", ") {
   std::vector<std::string> parts(count);
   for (int i = 0; i < count; ++i) parts[i] = fmt::format(fmt::runtime(format), i);

@@ -6,13 +6,14 @@
 
 namespace bankscope {
 
-/// The least -arch that has the instruction: 90 for sm_90, and 0 if every one does.
+/// Returns the lowest -arch that has the instruction, such as 90 for sm_90, or 0 if every one has it.
 int targetNeededBy(Op op, int bytes);
 
 /// "Load4", "LdmatrixX4"
 std::string instructionName(Op op, int bytes);
 
-/// The CUDA source of a struct of that name, whose `issue` is the one PTX instruction that the probe issues too.
+/// Returns the CUDA source of the struct that `instructionName` names. Its `issue` is the same PTX instruction that the
+/// probe issues.
 std::string instructionSource(Op op, int bytes);
 
 }  // namespace bankscope

@@ -8,7 +8,7 @@
 namespace bankscope {
 namespace {
 
-/// Few enough for a small GPU to answer at once, and enough that a distant one is seldom asked.
+/// A batch is small enough for a slow GPU to answer promptly, and large enough that a remote one needs few round trips.
 constexpr std::size_t batchRequests = 1024;
 
 class DistinctRequests {
@@ -26,7 +26,7 @@ class DistinctRequests {
   std::unordered_map<Request, std::size_t, RequestHash> indexOf_;
 };
 
-/// Asks at least once, so that it names the device.
+/// Asks the probe at least once even if there are no requests, so that the result names the device.
 GpuResult<protocol::Timings> timeInBatches(const GpuRun& run, std::span<const Request> requests) {
   protocol::Timings all;
   do {
@@ -41,7 +41,7 @@ GpuResult<protocol::Timings> timeInBatches(const GpuRun& run, std::span<const Re
   return all;
 }
 
-/// With the latency beyond the baseline's, or with none if that was not timed.
+/// Subtracts the baseline's latency from the result's. If the baseline has none, the result is left without one.
 TimingResult calibrated(TimingResult result, const TimingResult& baseline) {
   if (!result || !result->latency) return result;
   if (baseline && baseline->latency) {

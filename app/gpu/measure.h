@@ -10,7 +10,7 @@
 
 namespace bankscope {
 
-/// One job's hold on a GPU.
+/// All that one job needs to use a GPU.
 struct GpuRun {
   Probe& probe;
   int device = 0;
@@ -18,11 +18,11 @@ struct GpuRun {
   Progress progress;
 };
 
-/// One reading for each request, with latencies beyond a conflict-free load that is timed with them. Equal requests
-/// are timed once.
+/// Returns one result for each request. A load's latency is relative to a conflict-free load that is timed along with
+/// it. Equal requests are timed only once.
 GpuResult<protocol::Timings> measureRequests(const GpuRun& run, std::span<const Request> requests);
 
-/// One measurement for each plan.
+/// Returns one measurement for each plan.
 GpuResult<std::vector<Measurement>> measurePlans(const GpuRun& run, std::span<const ReplayPlan* const> plans);
 
 }  // namespace bankscope

@@ -13,13 +13,13 @@ namespace {
 using ReadError = ProbeProcess::ReadError;
 
 constexpr auto probeName = "bankscope-probe";
-/// More than any login banner.
+/// This is more than any login banner takes.
 constexpr std::size_t mostBannerBytes = std::size_t{16} << 10;
 constexpr auto elsewhere = R"(use another machine's GPU with a probe command such as "ssh HOST bankscope-probe".)";
 constexpr auto useThisRelease = "Use the probe of this release.";
 constexpr auto checkCommand = "Check that the probe command starts bankscope-probe, and asks for no password.";
 
-/// A stranger's output, cut short and made safe to show.
+/// Shortens another program's output and makes it safe to show.
 std::string excerpt(std::string_view bytes) {
   constexpr qsizetype longest = 120;
   constexpr std::size_t mostBytesRead = 1024;
@@ -87,7 +87,7 @@ QString paragraphOf(const GpuFault& fault) {
 Probe::Probe(QString command, ProbeTimeouts timeouts) : command_(std::move(command)), timeouts_(timeouts) {}
 
 Probe::~Probe() {
-  // A profiler around the probe writes its report only if it ends by itself.
+  // A profiler that wraps the probe writes its report only if the probe exits normally.
   if (process_) process_->closeAndWait(std::chrono::seconds(2));
 }
 
@@ -131,7 +131,7 @@ GpuResult<void> Probe::awaitGreeting(const std::stop_token& stop) {
   for (std::size_t skipped = 0; skipped <= mostBannerBytes;) {
     const auto line = process_->readLine(deadline, stop);
     if (!line) return fail(faultOf(line.error(), *process_, timeouts_.greeting, banner_));
-    // A banner need not end its last line.
+    // The greeting may start in the middle of a line, if a banner did not end with a newline.
     const std::size_t brace = std::min(line->find("{\""), line->size());
     if (const std::optional<int> version = protocol::versionIn(line->substr(brace))) {
       if (*version == protocol::version) return {};
@@ -155,7 +155,7 @@ GpuResult<protocol::Answer> Probe::ask(const protocol::Question& question, const
   if (!line) return fail(faultOf(line.error(), *process_, timeouts_.answer, {}));
   std::optional<protocol::Answer> answer = protocol::answerIn(*line);
   if (!answer) return fail(garbage(*line));
-  // A GPU's fault lasts as long as its process does, and so does finding no driver.
+  // A GPU fault, like a missing driver, persists for the life of a process, so the next call needs a new one.
   if (const auto* failure = std::get_if<protocol::Failure>(&*answer)) return fail(faultOf(*failure));
   return std::move(*answer);
 }

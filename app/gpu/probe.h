@@ -19,7 +19,7 @@ class ProbeProcess;
 struct GpuFault {
   /// A few words: "No NVIDIA driver".
   std::string title;
-  /// What happened, in lower case and without a full stop, as a diagnostic's.
+  /// What happened, in lower case and without a full stop, like a diagnostic's message.
   std::string cause;
   /// What to do, in whole sentences.
   std::string advice;
@@ -31,16 +31,16 @@ QString paragraphOf(const GpuFault& fault);
 template <typename Value>
 using GpuResult = tl::expected<Value, GpuFault>;
 
-/// How long a probe may be silent before it is ended.
+/// How long to wait for the probe before killing it.
 struct ProbeTimeouts {
-  /// From its start, logging in to another machine included.
+  /// The wait for its greeting, which includes any login to another machine.
   std::chrono::milliseconds greeting = std::chrono::seconds(10);
-  /// For each answer. The first also wakes the driver.
+  /// The wait for each answer. The first answer also has to wake the driver.
   std::chrono::milliseconds answer = std::chrono::seconds(15);
 };
 
-/// The probe's client. It starts the probe when first asked and keeps it warm; after a fault it ends it, and the next
-/// call starts another. Calls block, and must all come from one thread.
+/// The probe's client. It starts the probe on first use and keeps it running. After a fault it kills the probe, and the
+/// next call starts another. Calls block, and must all come from one thread.
 class Probe {
  public:
   /// `command` is split at spaces outside double quotes, and no shell sees it. Empty means this machine's probe.
@@ -50,19 +50,20 @@ class Probe {
   ~Probe();
 
   const QString& command() const { return command_; }
-  /// The first line that the command printed before the probe spoke, such as a login banner's, or empty.
+  /// The first line that the command printed before the probe's greeting, such as a login banner. It is empty if there
+  /// was none.
   const std::string& banner() const { return banner_; }
 
-  /// At least one.
+  /// On success, the list has at least one device.
   GpuResult<std::vector<Device>> devices(const std::stop_token& stop = {});
-  /// Latencies are as the probe gives them, with the GPU's own base in them.
+  /// Latencies are the probe's raw values, which include the GPU's base latency.
   GpuResult<protocol::Timings> time(const protocol::Measure& question, const std::stop_token& stop = {});
 
  private:
   GpuResult<void> start(const std::stop_token& stop);
   GpuResult<void> awaitGreeting(const std::stop_token& stop);
   GpuResult<protocol::Answer> ask(const protocol::Question& question, const std::stop_token& stop);
-  /// Ends the process.
+  /// Kills the process, and returns the fault as an error.
   tl::unexpected<GpuFault> fail(GpuFault fault);
 
   QString command_;

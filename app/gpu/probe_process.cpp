@@ -31,11 +31,12 @@ ProbeProcess::~ProbeProcess() {
 
 tl::expected<void, std::string> ProbeProcess::start(const QString& program, const QStringList& arguments) {
 #ifdef Q_OS_UNIX
-  // In a session of its own, a wrapper's children can be ended with it, and no prompt for a password can wait unseen.
+  // Give the process its own session, so that a wrapper's children can be killed with it and no password prompt can
+  // wait unseen on the terminal.
   process_.setChildProcessModifier([] {
     ::setsid();
 #ifdef Q_OS_LINUX
-    // There the terminal's Ctrl+C no longer reaches it.
+    // The terminal's Ctrl+C does not reach the new session, so have the process killed when its parent dies.
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
   });

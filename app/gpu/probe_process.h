@@ -11,10 +11,10 @@
 
 namespace bankscope {
 
-/// A running program that is spoken to in lines. It ends with this object, and so does all that it started.
+/// A child process that exchanges lines of text with this one. The destructor kills it and everything that it started.
 class ProbeProcess {
  public:
-  /// Why no line came.
+  /// Why `readLine` returned no line.
   enum class ReadError : std::uint8_t { Ended, TimedOut, Stopped, LineTooLong };
 
   ProbeProcess() = default;
@@ -22,10 +22,10 @@ class ProbeProcess {
   ProbeProcess& operator=(const ProbeProcess&) = delete;
   ~ProbeProcess();
 
-  /// Gives the system's reason if it could not.
+  /// The error is the system's reason why the program could not be started.
   tl::expected<void, std::string> start(const QString& program, const QStringList& arguments);
   bool hasEnded();
-  /// Closes its input, and gives it a moment to end by itself.
+  /// Closes the process's input, and waits up to `timeout` for it to exit by itself.
   void closeAndWait(std::chrono::milliseconds timeout);
 
   void writeLine(const std::string& line);
@@ -34,7 +34,8 @@ class ProbeProcess {
 
   /// "ended with status 255", "was killed by signal 11"
   std::string howItEnded() const;
-  /// The last of what it wrote to standard error, or else any line that it left unfinished.
+  /// Returns the last line that the process wrote to standard error, or else any unfinished line on its standard
+  /// output.
   QByteArray lastOutput();
 
  private:

@@ -8,7 +8,7 @@
 
 namespace bankscope {
 
-/// From best to worst.
+/// The values are ordered from best to worst.
 enum class RuleVerdict : std::uint8_t { Unavailable, Followed, Busy, Broken };
 
 /// The name in reports: "followed".
@@ -25,7 +25,7 @@ struct RuleResult {
   std::string_view name;
   std::string_view statement;
   RuleVerdict verdict = RuleVerdict::Unavailable;
-  /// The requests that the GPU could issue.
+  /// How many of the rule's requests the GPU could issue.
   int timed = 0;
   std::vector<Deviation> deviations;
 };

@@ -10,7 +10,8 @@ namespace {
 
 using Requests = std::vector<Request>;
 using Numbers = std::initializer_list<int>;
-/// The element of a lane, given one of the numbers that a family of patterns runs through. Negative is switched off.
+/// Returns the element that a lane accesses in pattern number `n` of a family. A negative element makes the lane
+/// inactive.
 using Family = std::function<int(int lane, int n)>;
 
 struct Kind {
@@ -39,9 +40,10 @@ Requests operator+(Requests first, const Requests& second) {
 
 int strided(int lane, int stride) { return lane * stride; }
 int inRuns(int lane, int run) { return lane / run; }
-/// Runs of lanes that share an element, all in the same banks.
+/// Each run of lanes shares an element, and all those elements are in the same banks.
 int inRunsOfOneBank(int lane, int run) { return lane / run * 32; }
-/// Each run of lanes starts again at bank 0, in a row of its own: free only if runs are served apart.
+/// Each run of lanes starts again at bank 0 in a row of its own, which is conflict-free only if the runs are served in
+/// separate phases.
 int rowForEachRun(int lane, int run) { return lane / run * 32 + lane % run; }
 /// Lane l shares its element with lane l ^ distance, and no two others do.
 int sharedAtDistance(int lane, int distance) {

@@ -10,13 +10,15 @@
 
 namespace bankscope {
 
-/// The `replay` of `measure --json`, and of each point of `sweep --measure --json`. Their `device` stands at the top.
+/// Returns the value of `replay` in the output of `measure --json`, and in each point of `sweep --measure --json`. It
+/// leaves out the device, which those outputs give at the top level.
 nlohmann::ordered_json replayJson(const Measurement& measurement);
 
-/// A file of measurements alone: `points` as in a sweep's output, but each with a `device` of its own.
+/// Returns a file that holds only measurements. It has `points` like a sweep's output, but each has its own `device`.
 std::string savedText(std::span<const Measurement> measurements);
 
-/// The measurements in any of those three, at least one, marked as recorded. The error does not name the file.
+/// Reads the output of `measure --json`, `sweep --measure --json` or `savedText`. Returns at least one measurement,
+/// each marked as recorded. The error does not name the file.
 tl::expected<std::vector<Measurement>, std::string> savedMeasurementsIn(const std::string& text);
 
 }  // namespace bankscope

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int checkFormat = 1;
 
-/// As patterns, each with its `predicted` and `measured` cycles.
+/// Lists the rule's deviations as patterns, each with its `predicted` and `measured` cycles.
 Json deviationsJson(const RuleResult& rule) {
   Json list = Json::array();
   for (const auto& [request, predicted, measured] : rule.deviations) {

@@ -6,7 +6,7 @@
 
 namespace bankscope::io {
 
-/// Plain text to attach to a bug report. Its last lines are patterns that `measure` takes.
+/// Prints plain text to attach to a bug report. Its last lines are patterns that `measure` accepts.
 void printCheckReport(std::ostream& stream, const GpuCheck& check);
 
 void printCheckJson(std::ostream& stream, const GpuCheck& check);

@@ -32,7 +32,7 @@ tl::expected<FigureContent, std::string> gatherFor(const FigureCall& call, Figur
   const auto unreadable = [](const std::string& path, const std::string& why) {
     return tl::unexpected(fmt::format("{}: {}", path, why));
   };
-  // Under the script's own name, it finds the same includes.
+  // The text takes the main script's name, so that it finds the same includes.
   if (call.afterText) source.after = SourceFile{source.analysis->script.name, *call.afterText};
   if (call.after) {
     const auto after = readScript(*call.after);
@@ -92,7 +92,7 @@ std::vector<std::string> argumentsOf(const FigureCall& call) {
   arguments.addIf(style.answerMode == AnswerMode::AnswerKey, "--key");
   arguments.addIf(style.arrangement != Arrangement::Automatic, "--arrange",
                   nameIn(arrangementNames, style.arrangement));
-  // A whole script would push the other flags out of sight.
+  // This goes last, since a whole script would push the other flags out of sight.
   arguments.add("--after-text", call.afterText);
   return arguments.words;
 }

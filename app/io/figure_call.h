@@ -5,7 +5,7 @@
 
 namespace bankscope::io {
 
-/// All that `render` is told of a figure, besides its script. The export dialog fills one in too.
+/// The arguments of one call of `render`, apart from its script. The export dialog fills one in too.
 struct FigureCall {
   FigureSubject subject;
   FigureStyle style;
@@ -13,9 +13,9 @@ struct FigureCall {
   std::optional<std::string> output;
   /// The folder for a picture of each wavefront.
   std::optional<std::string> frames;
-  /// The path of another script, to set beside it.
+  /// The path of another script, to be shown as the "after" side.
   std::optional<std::string> after;
-  /// Or its text.
+  /// The text of the "after" script, in place of a path.
   std::optional<std::string> afterText;
   /// The path of saved measurements.
   std::optional<std::string> measured;
@@ -23,7 +23,8 @@ struct FigureCall {
   bool operator==(const FigureCall&) const = default;
 };
 
-/// Reads the script after and the measurements that the call names, and gathers its figure. On any thread.
+/// Reads the "after" script and the measurements that the call names, and works out its figure. It may run on any
+/// thread.
 tl::expected<FigureContent, std::string> gatherFor(const FigureCall& call, FigureSource source,
                                                    const std::stop_token& stop = {});
 

@@ -11,27 +11,27 @@
 
 namespace bankscope::io {
 
-/// Why there is no text to work on.
+/// Why a file could not be read as text.
 struct ReadFailure {
   std::string name;
-  /// As a diagnostic's, without the file's name.
+  /// This is worded as a diagnostic's message, and does not name the file.
   std::string message;
   DiagnosticCode code = DiagnosticCode::Io;
 };
 
-/// The most that is read of any one file, be it a picture or a file of patterns.
+/// The most bytes that are read from any one file, including pictures and files of patterns.
 inline constexpr std::size_t fileBytesLimit = std::size_t{64} << 20;
 
 struct ScriptFile {
   SourceFile script;
-  /// Set if it came out of a PNG or SVG, whose path it must then not be saved to.
+  /// Set if the script came out of a PNG or SVG. The script must then not be saved to that path.
   std::optional<EmbeddedScript> embedded;
 };
 
-/// A script, or the one that a PNG or SVG carries. With `standardInput`, the path "-" means that stream.
+/// Reads a script, or the one embedded in a PNG or SVG. If `standardInput` is given, the path "-" means that stream.
 tl::expected<ScriptFile, ReadFailure> readScript(const std::string& path, std::istream* standardInput = nullptr);
 
-/// Any file that must be text.
+/// Reads any file, and fails if it is not text.
 tl::expected<SourceFile, ReadFailure> readText(const std::string& path, std::istream* standardInput = nullptr);
 
 }  // namespace bankscope::io

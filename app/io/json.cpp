@@ -17,7 +17,7 @@ Json valueOrNull(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
 }
 
-/// What stands in no file is put at the script's start.
+/// A location with no line or column is reported as line 1, column 1.
 Json placeJson(const Sources& sources, const Location& location) {
   return {{"file", sources.fileNameOf(location)},
           {"line", std::max(location.line, 1)},
@@ -120,7 +120,7 @@ Json measuredJson(const tl::expected<SiteTiming, std::string>& timing) {
 void printMeasuredJson(std::ostream& stream, const Analysis& analysis, const ReplayPlan& plan,
                        const Measurement& measurement) {
   const Replay replay = weigh(plan, measurement);
-  // The report fills in `format`, which keeps its place.
+  // `format` is listed here only to come first. The report fills in its value.
   Json json{{"format", nullptr}, {"device", protocol::jsonOf(replay.provenance.device)}};
   json.update(jsonOf(analysis));
   for (SiteId id = 0; id < replay.written.sites.size(); ++id) {

@@ -12,10 +12,10 @@ namespace bankscope::io {
 
 using Json = nlohmann::ordered_json;
 
-/// Indented, with a final newline. Bytes that are not UTF-8 become U+FFFD.
+/// Prints indented JSON with a final newline. Bytes that are not UTF-8 become U+FFFD.
 void printJson(std::ostream& stream, const Json& json);
 
-/// The same on one line.
+/// Like `printJson`, but on one line.
 void printJsonLine(std::ostream& stream, const Json& json);
 
 Json jsonOf(const Counts& counts);
@@ -25,14 +25,16 @@ Json jsonOf(const Sources& sources, std::span<const Diagnostic> diagnostics);
 Json jsonOf(const Analysis& analysis);
 void printReportJson(std::ostream& stream, const Analysis& analysis);
 
-/// `cycles`, `spread` and `agreement`.
+/// Returns an object with the keys `cycles`, `spread` and `agreement`.
 Json jsonOf(const Comparison& comparison);
 
-/// The output of `measure --json`, which is also how the window saves measurements. The measurement is of the plan.
+/// Prints the output of `measure --json`, which is also the format in which the window saves measurements.
+/// `measurement` must have been taken of `plan`.
 void printMeasuredJson(std::ostream& stream, const Analysis& analysis, const ReplayPlan& plan,
                        const Measurement& measurement);
 
-/// The key `measured` for a timing, with its latency; or with no timing, `not_measured` and the reason too.
+/// Returns an object whose key `measured` holds the timing and its latency. Without a timing that is null, and
+/// `not_measured` gives the reason.
 Json measuredJson(const tl::expected<SiteTiming, std::string>& timing);
 
 }  // namespace bankscope::io

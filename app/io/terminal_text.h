@@ -8,10 +8,10 @@
 
 namespace bankscope::io {
 
-/// Users' text with each control character replaced, so that it cannot steer a terminal.
+/// Replaces each control character in a user's text, so that the text cannot send commands to a terminal.
 std::string printable(std::string_view text);
 
-/// The characters in UTF-8 text.
+/// Counts the characters in UTF-8 text.
 std::size_t widthOf(std::string_view text);
 
 /// The start of the UTF-8 character that holds byte `at`.

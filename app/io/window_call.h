@@ -11,7 +11,7 @@ namespace bankscope::io {
 struct WindowCall {
   /// A path that exists.
   std::optional<std::string> file;
-  /// From `-e` or standard input, in place of a file.
+  /// A script from `-e` or standard input, in place of a file.
   std::optional<std::string> text;
   ScriptOptions options;
   std::optional<std::string> probe;

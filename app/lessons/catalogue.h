@@ -11,17 +11,17 @@ namespace bankscope {
 
 struct Catalogue {
   std::vector<Lesson> lessons;
-  /// One for each file that was left out: its name, and why.
+  /// One message for each file that was left out, with its name and the reason.
   std::vector<std::string> problems;
 };
 
-/// A folder's .md files by the numbers that start their names, and then by name. "02-strides.md" is the lesson
-/// "strides".
+/// Reads a folder's .md files, sorted by the number that starts each name and then by name. "02-strides.md" is the
+/// lesson "strides".
 Catalogue catalogueIn(const QString& folder);
 
 const std::vector<Lesson>& builtInLessons();
 
-/// The measurements that ship with the built-in lesson of that name. None for any other name.
+/// Returns the measurements that ship with the built-in lesson of that name, or none if there is no such lesson.
 std::vector<Measurement> recordingOf(const QString& lesson);
 
 }  // namespace bankscope

@@ -7,7 +7,7 @@
 
 namespace bankscope {
 
-/// The script is bytes; all else is Markdown in UTF-8. Only the title and the script must be there.
+/// The script is raw bytes, and the other parts are Markdown in UTF-8. Only the title and the script are required.
 struct Lesson {
   std::string name;
   std::string title;

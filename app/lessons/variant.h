@@ -23,14 +23,15 @@ struct Variant {
 
 inline constexpr std::string_view variantScheme = "set:";
 
-/// A name is one of the script's constants, `line`, `view`, or else a setting.
+/// Applies a link to the lesson. Each name in the link is one of the script's constants, or `line`, or `view`, or else
+/// a setting.
 Variant variantOf(const Lesson& lesson, std::string_view link, const Analyzer& analyzer,
                   const std::stop_token& stop = {});
 
-/// Every such link in the lesson, in order.
+/// Returns every "set:" link in the lesson, in order.
 std::vector<std::string> linksOf(const Lesson& lesson);
 
-/// The line that its first link shows, where the lesson had best start.
+/// Returns the line that the lesson's first link shows, which is where the lesson should open.
 std::optional<int> openingLineOf(const Lesson& lesson);
 
 }  // namespace bankscope

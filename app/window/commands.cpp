@@ -46,7 +46,7 @@ constexpr auto keysTable = R"(<table cellpadding=3>
 <tr><td>Esc</td><td>Leave</td></tr>
 </table>)";
 
-/// What the mouse and keys do in the picture, which no menu shows.
+/// Shows what the mouse and keys do in the picture, since no menu lists that.
 void showKeys(QWidget& window) {
   QMessageBox(QMessageBox::NoIcon, "Keys and Gestures", keysTable, QMessageBox::Close, &window).exec();
 }
@@ -151,7 +151,7 @@ class Commands {
     menu->addSeparator();
     add(menu, "Cu&t", QKeySequence::Cut, [&editor] { editor.cut(); });
     add(menu, "&Copy", QKeySequence::Copy, [&editor] {
-      // A lesson's text, being read-only, leaves this key to the menu.
+      // A read-only text widget, such as a lesson's, leaves this shortcut to the menu, so copy from it here.
       if (auto* lesson = qobject_cast<QTextEdit*>(QApplication::focusWidget())) {
         lesson->copy();
       } else {
@@ -189,7 +189,7 @@ class Commands {
                      [&session, dark] { dark->setChecked(session.theme().kind == ThemeKind::Dark); });
     menu->addActions({&window.workspace().chartsAction(), dark});
     present_ = add(menu, "P&resent", {}, [&window] { window.setPresenting(!window.isPresenting()); });
-    // Clickers send either to start a talk.
+    // Presentation remotes send one or the other of these keys to start a talk.
     present_->setShortcuts({Qt::Key_F5, Qt::SHIFT | Qt::Key_F5});
   }
 

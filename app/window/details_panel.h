@@ -18,7 +18,7 @@ class DetailsPanel : public QFrame {
 
   ProblemList& problems() const { return *problems_; }
   LessonPanel& lesson() const { return *lesson_; }
-  /// Until another document is loaded.
+  /// Shows and selects the Lesson tab, which stays until another document is loaded.
   void showLessonTab();
 
  private:

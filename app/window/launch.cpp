@@ -12,7 +12,7 @@ namespace bankscope {
 
 int runWindow(const io::WindowCall& call) {
 #ifdef Q_OS_LINUX
-  // Qt would abort, with advice about plugins.
+  // Without a display, Qt would abort with misleading advice about plugins.
   if (!qEnvironmentVariableIsSet("DISPLAY") && !qEnvironmentVariableIsSet("WAYLAND_DISPLAY") &&
       !qEnvironmentVariableIsSet("QT_QPA_PLATFORM")) {
     std::cerr << "bankscope: error: there is no display to open the window on; 'bankscope --help' lists the commands "

@@ -74,7 +74,7 @@ MainWindow::MainWindow(const io::WindowCall& call) : document_(session_, *this),
   editor.setFocus();
 }
 
-// The panels hold references to the session, which as a member would otherwise go before them.
+// The panels hold references to the session, so delete them first. As child widgets they would otherwise outlive it.
 MainWindow::~MainWindow() {
   clicker_.reset();
   session_.disconnect();
@@ -165,7 +165,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
   event->acceptProposedAction();
-  // Later, so that the program it came from does not wait on a question here.
+  // Open the file later, so that the program it was dragged from does not have to wait while a question is shown here.
   QMetaObject::invokeMethod(
       this, [this, path = droppedPath(*event->mimeData())] { openDropped(path); }, Qt::QueuedConnection);
 }

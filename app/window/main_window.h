@@ -18,7 +18,7 @@ class Workspace;
 
 class MainWindow : public QMainWindow {
  public:
-  /// Opens the call's file or text; or else what an earlier run left unsaved, or an example.
+  /// Opens the call's file or text. Without either, it opens what an earlier run left unsaved, or else an example.
   explicit MainWindow(const io::WindowCall& call = {});
   ~MainWindow() override;
 
@@ -28,11 +28,11 @@ class MainWindow : public QMainWindow {
   GpuActions& gpuActions() { return gpuActions_; }
   Workspace& workspace() const { return *workspace_; }
 
-  /// Another window, which deletes itself when it closes.
+  /// Opens a new window, which deletes itself when it closes.
   static MainWindow& openAnother(const io::WindowCall& call);
 
   void openLesson(const std::vector<Lesson>& course, int index);
-  /// An index expression with no lane active, ready to be drawn on.
+  /// Opens an empty index expression, ready to be drawn on.
   void openBlank();
   void setPresenting(bool presenting);
   bool isPresenting() const { return clicker_ != nullptr; }
@@ -57,7 +57,7 @@ class MainWindow : public QMainWindow {
   Workspace* workspace_ = nullptr;
   LessonsMenu* lessons_ = nullptr;
   QWidget* topBar_ = nullptr;
-  /// Only while presenting.
+  /// This exists only while presenting.
   std::unique_ptr<Clicker> clicker_;
 };
 

@@ -10,19 +10,19 @@
 
 namespace bankscope::preferences {
 
-/// For the parts that keep settings of their own, each under a group: "gpu/device".
+/// These two are for code that keeps preferences of its own. Each key has a group, as in "gpu/device".
 QVariant stored(const QString& key, const QVariant& otherwise = {});
 void store(const QString& key, const QVariant& value);
 
-/// Until the user chooses, the one nearer to the desktop's.
+/// Until the user chooses a theme, this returns the one that is closer to the desktop's.
 ThemeKind theme();
 void setTheme(ThemeKind theme);
 
-/// Newest first.
+/// The newest file comes first.
 QStringList recentFiles();
 void addRecentFile(const QString& path);
 
-/// A teacher's own lessons; empty if none were opened.
+/// The folder of a teacher's own lessons. It is empty if none has been opened.
 QString lessonFolder();
 void setLessonFolder(const QString& folder);
 

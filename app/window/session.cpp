@@ -10,13 +10,13 @@ bool isBroken(const Analysis& analysis) {
          (analysis.outcome() == Outcome::AtFault && analysis.written.trace.requests.empty());
 }
 
-/// "reduce" of "reduce<256>".
+/// Returns the kernel's name without template arguments: "reduce" for "reduce<256>".
 std::string_view kernelNameOf(const Analysis& analysis) {
   const std::string_view kernel = analysis.launch().kernel;
   return kernel.substr(0, kernel.find('<'));
 }
 
-/// True if the file's other kernel was chosen, and false if the one kernel is merely being renamed.
+/// Returns true if the user chose another of the file's kernels, and false if the same kernel is only being renamed.
 bool runsAnotherKernel(const Analysis& after, const Analysis& before) {
   return kernelNameOf(after) != kernelNameOf(before) && after.outline.kernels == before.outline.kernels;
 }
@@ -139,7 +139,8 @@ void Session::resolveChoice() {
   // The counts of a script that did not run to its end mean nothing.
   if (shown_->outcome() == Outcome::Broken || trace.sites.empty()) return;
 
-  // An edit may have taken away the chosen step or warp; the wish is kept, in case the next brings it back.
+  // An edit may have removed the chosen step or warp. Fall back on a copy and keep `choice_`, in case the next edit
+  // brings them back.
   RequestChoice choice = choice_;
   const std::vector<SiteId> sites =
       choice.site ? sitesNumbered(*shown_, readingKind_, *choice.site) : std::vector<SiteId>{};

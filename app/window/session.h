@@ -22,15 +22,16 @@ class Session : public QObject {
  public:
   /// Works out a control's edits from a text and the analysis of that very text.
   using Edit = std::function<Edits(std::string_view text, const Analysis& analysis)>;
-  /// Makes a trace as compiled of an analysed text, however long that takes; none if it cannot. It runs off the
-  /// window's thread.
+  /// Makes the as-compiled trace of an analysed text, or returns nothing if it cannot. It runs on a background thread,
+  /// and may take a long time.
   using SlowReader = std::function<std::optional<Trace>(const Analysis& analysis, const std::stop_token& stop)>;
 
   Session();
 
   const SourceFile& script() const { return script_; }
   const std::string& text() const { return script_.text; }
-  /// Runs any text as this one is run. Its options are include folders only: all others become edits of the text.
+  /// Analyses any text in the same way as the session's own. Its only options are include folders, since all others
+  /// become edits of the text.
   const Analyzer& analyzer() const { return analyzer_; }
   /// From now on each text gets a second analysis after the quick one, with this reader's trace in the estimate's
   /// place. It is dropped if the text has changed by then.
@@ -38,21 +39,23 @@ class Session : public QObject {
 
   /// Starts another document, with no undo history.
   void load(SourceFile script, ScriptOptions options = {}, RequestChoice choice = {});
-  /// Includes are looked for beside the new name.
+  /// Changes the script's file name. Includes are then looked for beside the new name.
   void rename(std::string name);
   /// Runs the same text again, as when something that it includes has changed.
   void reanalyse();
-  /// Typed, reloaded or replaced. It ends any gesture, whose next step would start from the older text.
+  /// Replaces the text, as after typing or reloading. This ends any gesture, whose next step would otherwise start from
+  /// the older text.
   void setText(std::string text);
-  /// One undo step. If the text is still being analysed, it happens as soon as that ends.
+  /// Applies a control's edit as one undo step. If the text is still being analysed, the edit waits until that ends.
   void edit(Edit edit);
   /// Between these, each edit starts again from the text as it was at the beginning, and all are one undo step.
   void beginGesture();
   void endGesture();
 
-  /// What is on show: the last analysis that had something to show. Null until the first one ends.
+  /// The analysis that the window shows, which is the last one that had something to show. It is null until the first
+  /// analysis ends.
   const std::shared_ptr<const Analysis>& analysis() const { return shown_; }
-  /// The newest analysis, even of a broken text. Null likewise.
+  /// The newest analysis, even if its text is broken. It is null until the first analysis ends.
   const std::shared_ptr<const Analysis>& latest() const { return latest_; }
   bool isAnalysing() const { return worker_.isBusy() || !waitingEdits_.empty(); }
   /// Whether `analysis()` is of the present text, and is not broken.
@@ -67,12 +70,12 @@ class Session : public QObject {
   /// Shows the chosen site under that reading. `choiceChanged` follows.
   void setReading(ReadingKind kind);
 
-  /// Both index `reading()`. A site whose accesses were not analysed has no request.
+  /// The chosen site and request, as indices into `reading()`. A site whose accesses were not analysed has no request.
   std::optional<SiteId> site() const { return site_; }
   std::optional<RequestId> request() const { return request_; }
-  /// The chosen site, or the site as written that owns it.
+  /// Returns the chosen site in the reading as written. For a compiled site, that is the written site that owns it.
   std::optional<SiteId> writtenSite() const;
-  /// Shows its costliest request.
+  /// Chooses the site's costliest request.
   void chooseSite(SiteId site);
   void chooseRequest(RequestId request);
   /// Chooses among the requests of the present text, as soon as that is analysed.
@@ -87,15 +90,16 @@ class Session : public QObject {
   void setConcealed(bool concealed);
 
  signals:
-  /// Before the `textChanged` of a new document.
+  /// Emitted for a new document, just before its `textChanged`.
   void loaded();
   void textChanged();
   void gestureBegan();
   void gestureEnded();
-  /// `latest()` is new, and unless its text is broken so is `analysis()`. `choiceChanged` follows.
+  /// Emitted when `latest()` is new. Unless its text is broken, `analysis()` is new too. `choiceChanged` follows.
   void analysed();
   void choiceChanged();
-  /// After a `choiceChanged` that was asked for, and not merely carried over an edit.
+  /// Emitted after `choiceChanged` if the choice was asked for, but not if it was only carried over from before an
+  /// edit.
   void chosen();
   void viewChanged();
   void themeChanged();
@@ -124,7 +128,7 @@ class Session : public QObject {
   std::shared_ptr<const Analysis> gestureBase_;
 
   RequestChoice choice_;
-  /// `choice_` speaks of a text that is still being analysed.
+  /// Set while `choice_` refers to a text that is still being analysed.
   bool choiceIsAhead_ = false;
   ReadingKind readingKind_ = ReadingKind::Written;
   std::optional<SiteId> site_;

@@ -12,19 +12,19 @@ enum class Certainty : std::uint8_t {
   Exact,
   /// The counts rest on an assumption, or are an estimate.
   Approximate,
-  /// They leave out requests that were not analysed.
+  /// The counts leave out requests that were not analysed.
   Partial,
 };
 
 Certainty certaintyOf(const Site& site);
-/// Of the block's totals.
+/// Returns how certain the totals of the whole block are.
 Certainty certaintyOf(const Reading& reading);
-/// What follows a count: "?", or nothing.
+/// Returns the mark to put after a count: "?" unless it is exact.
 QString certaintyMark(Certainty certainty);
 
 /// A site's cost in a word, for the editor's margin and the table.
 struct SiteVerdict {
-  /// The more of a reader's attention it needs, the later.
+  /// The values are ordered by how much of the reader's attention they need, least first.
   enum class Kind : std::uint8_t { Free, Uncertain, Conflict, Faulty };
 
   Kind kind = Kind::Free;

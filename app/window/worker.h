@@ -42,7 +42,8 @@ class Worker {
   bool busy_ = false;
 };
 
-/// Is active from the start of some work until it has taken long enough to be worth showing.
+/// Delays a sign of being busy. The timer is active from the start of some work until that has taken long enough to be
+/// worth showing.
 class BusyDelayTimer : public QTimer {
  public:
   explicit BusyDelayTimer(std::chrono::milliseconds delay) {
@@ -58,8 +59,8 @@ class BusyDelayTimer : public QTimer {
   bool working_ = false;
 };
 
-/// For a job in the background: has its owner emit `progressed(percent)` on the window's thread, until the job is
-/// stopped or done.
+/// Returns a progress callback for a background job. It makes `owner` emit `progressed(percent)` on the GUI thread,
+/// until the job is stopped or done.
 template <typename Owner>
 auto progressInPercent(Owner& owner, const std::stop_token& stop) {
   return [&owner, stop](std::int64_t done, std::int64_t total) {

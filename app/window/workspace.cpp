@@ -42,7 +42,7 @@ MeasuringRow::MeasuringRow(Measuring& measuring, GpuActions& actions) {
 
 constexpr int gap = 10;
 
-/// `share` is the first part's, in hundredths.
+/// `share` is the percentage of the room that `first` gets.
 void divide(QSplitter& splitter, const QString& name, QWidget* first, QWidget* second, int share) {
   splitter.setObjectName(name);
   splitter.addWidget(first);
@@ -72,7 +72,7 @@ Workspace::Workspace(Measuring& measuring, GpuActions& gpuActions)
   for (const QAction* action : {&picture_->drawAction(), &picture_->pinAction()}) {
     connect(action, &QAction::toggled, this, &Workspace::showWhatFits);
   }
-  // A run answers in the charts, so it brings them back from wherever they went.
+  // A run's results appear in the charts, so starting one shows the charts even if they were hidden.
   connect(&gpuActions.run, &QAction::triggered, this, [this] {
     chartsWanted_->setChecked(true);
     charts_->show();

@@ -34,7 +34,7 @@ class Workspace : public QSplitter {
   QSplitter* left_;
   QSplitter* right_;
   QAction* chartsWanted_;
-  /// Set while presenting: the state to go back to.
+  /// While presenting, this holds the splitter's state to go back to. Otherwise it is empty.
   QByteArray usualState_;
 };
 

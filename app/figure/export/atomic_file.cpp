@@ -9,7 +9,8 @@ namespace bankscope {
 tl::expected<void, std::string> writeAtomically(const QString& path, std::string_view bytes) {
   QSaveFile file(path);
   const QByteArrayView all(bytes);
-  // In Qt 6.4 commit does not notice that its own flush failed, and puts a cut file in place of the old one.
+  // In Qt 6.4, commit() ignores a failure of its own flush and replaces the old file with a truncated one, so flush
+  // first.
   if (file.open(QIODevice::WriteOnly) && file.write(all.data(), all.size()) == all.size() && file.flush() &&
       file.commit())
     return {};

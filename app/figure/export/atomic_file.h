@@ -8,7 +8,7 @@
 
 namespace bankscope {
 
-/// Writes all of it or leaves the old file whole. The error names the path and the cause.
+/// Replaces the file with all of the bytes, or else leaves the old file intact. The error names the path and the cause.
 tl::expected<void, std::string> writeAtomically(const QString& path, std::string_view bytes);
 
 }  // namespace bankscope

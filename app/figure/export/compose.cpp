@@ -16,9 +16,9 @@ constexpr double blockGap = 22;
 constexpr double headGap = 12;
 constexpr double lineGap = 8;
 constexpr double narrowestPlot = 340;
-/// 6 points, the least that most journals ask for.
+/// Eight pixels are 6 points, the smallest text that most journals accept.
 constexpr double legibleText = 8;
-/// Any taller, and a view's lowest rows would not hold it.
+/// Taller text would not fit in a view's shortest rows.
 constexpr double tallestSmallText = 12;
 
 QString asSentence(const QString& text) {
@@ -31,7 +31,7 @@ Picture headingPicture(const Heading& heading, double width, const Theme& theme,
           (asSentence(heading.title) + u' ' + heading.sentence).trimmed()};
 }
 
-/// Draws the figure at its natural size, which is never narrower than its panels can be laid out.
+/// Lays the figure out at least as wide as its panels need, and then scales it to the width that was asked for.
 class Composer {
  public:
   Composer(const FigureContent& content, const FigureStyle& style, std::optional<int> served)

@@ -10,12 +10,12 @@ namespace bankscope {
 /// The width at which the content looks best.
 double usualWidth(const FigureContent& content, const FigureStyle& style);
 
-/// Titles, script, views and plots as one picture of this width, without a margin. With `served`, a frame that shows
-/// so many wavefronts.
+/// Lays out the titles, script, views and plots as one picture of this width, without a margin. With `served`, it draws
+/// the frame in which that many wavefronts have been served.
 Picture composeFigure(const FigureContent& content, const FigureStyle& style, double width,
                       std::optional<int> served = {});
 
-/// Two scenes under their verdicts: side by side where the width allows it, else one above the other.
+/// Draws two scenes under their verdicts: side by side if the width allows it, and otherwise one above the other.
 Picture comparisonPicture(const Scene& before, const Scene& after, ViewKind view, double width, const Theme& theme);
 
 }  // namespace bankscope

@@ -22,7 +22,7 @@ tl::expected<FigureSide, std::string> sideOf(const FigureSource& source, const F
     const Reading& reading = analysis.reading(subject.request.reading);
     side.scene = sceneOf(reading, *request);
     if (const std::optional<Location> at = reading.trace.sources.inScript(reading.trace.siteOf(*request).location)) {
-      // Settings that were written in may have moved it down.
+      // Writing the settings into the script may have moved the access down.
       side.line = at->bytes ? lineColumnAt(side.script, positionAfter(settings, at->bytes->begin)).line : at->line;
     }
   }
@@ -37,7 +37,7 @@ tl::expected<FigureSide, std::string> sideOf(const FigureSource& source, const F
 
 struct After {
   FigureSource source;
-  /// What was done to it, if that is known.
+  /// How the script was changed, if that is known.
   std::string change;
 };
 
@@ -81,7 +81,8 @@ tl::expected<After, std::string> afterOf(const FigureSource& before, const Figur
   return tl::unexpected(fmt::format("the script after has an error{}: {}", place, error->message));
 }
 
-/// The same request after an edit, as far as the edit left it in place.
+/// Finds the same request after an edit. If it is gone, falls back on the costliest of its site, and then of the
+/// script.
 tl::expected<RequestId, std::string> counterpartOf(const Analysis& after, const Analysis& before,
                                                    const RequestChoice& choice) {
   const RequestChoice same = choiceAfterEdit(after, before, choice);
@@ -106,7 +107,8 @@ tl::expected<FigureSide, std::string> afterSideOf(const After& after, const Anal
   return side;
 }
 
-/// A request as compiled makes a sweep beside it one as compiled too. A figure with no request has no other reading.
+/// If the request is drawn as compiled, so is a sweep beside it. A figure that shows no single request resets the
+/// request's reading to its default.
 FigureSubject withReadingSettled(FigureSubject subject) {
   const bool compiled = subject.compiledSweep || subject.request.reading == ReadingKind::Compiled;
   subject.compiledSweep = compiled && shows(subject.panels, Panel::Sweep);
@@ -114,9 +116,9 @@ FigureSubject withReadingSettled(FigureSubject subject) {
   return subject;
 }
 
-/// The subject with its request singled out, so that another release draws the same one.
+/// Pins down the request by site, warp and step, so that another release of Bankscope draws the same one.
 FigureSubject subjectToEmbed(FigureSubject subject, const Analysis& analysis, std::optional<RequestId> request) {
-  // A site would narrow a sweep of the whole block.
+  // Naming a site would turn a sweep of the whole block into a sweep of that site.
   const bool ofWholeBlock = shows(subject.panels, Panel::Sweep) && !subject.request.site && !subject.request.line;
   if (request && !ofWholeBlock) subject.request = choiceOf(analysis, subject.request.reading, *request);
   return subject;
@@ -139,7 +141,7 @@ tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source
   if (const auto chosen = costliestRequest(analysis, subject.request)) {
     request = *chosen;
   } else if (!anyRequest || subject.panels != Panels{Panel::Sweep}) {
-    // Only a sweep does without: it supplies a constant that the script may lack.
+    // Only a sweep can be drawn without a request, because it supplies a constant that the script may lack.
     return tl::unexpected(chosen.error());
   }
 
@@ -147,7 +149,8 @@ tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source
   if (source.after || subject.fix || subject.change) {
     const auto after = afterOf(source, subject, stop);
     if (!after) return tl::unexpected(after.error());
-    // As compiled, a fix may merge and split requests, so that they do not pair off.
+    // Look for the request that the fix helps only as written. As compiled, a fix may merge and split requests, so they
+    // cannot be paired.
     const Reading& changed = after->source.analysis->written;
     if (subject.fix && request && anyRequest && subject.request.reading == ReadingKind::Written &&
         changed.trace.requests.size() == analysis.written.trace.requests.size()) {

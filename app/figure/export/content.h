@@ -12,21 +12,22 @@ namespace bankscope {
 /// A plot's values, ready to be drawn at any width.
 struct PlotPanel {
   QString title;
-  /// It shows measured values.
+  /// Whether the plot shows measured values.
   bool measured = false;
   /// The cycles of its longest bar.
   double longest = 0;
-  /// Of that width, with room for a bar of `reach` cycles, so that before and after can share a scale.
+  /// Draws the plot at this width. Its axis extends to at least `reach` cycles, so that before and after can share a
+  /// scale.
   std::function<Picture(double width, double reach, const Theme&)> picture;
 };
 
-/// What one script gives a figure.
+/// The part of a figure that comes from one script.
 struct FigureSide {
   Scene scene;
   std::string script;
-  /// Of the access, from 1; 0 if it is in an included file.
+  /// The line of the access, from 1, or 0 if it is in an included file.
   int line = 0;
-  /// Of the "after": what was done to it, if that is known.
+  /// On the "after" side, this describes how the script was changed, if that is known.
   std::string change;
   std::map<Panel, PlotPanel> plots;
 };
@@ -34,7 +35,7 @@ struct FigureSide {
 /// All that a figure shows, as plain values.
 struct FigureContent {
   Panels panels;
-  /// One, or before and after.
+  /// A figure has one side, or two if it compares before and after.
   std::vector<FigureSide> sides;
   EmbeddedScript embedded;
 
@@ -44,15 +45,16 @@ struct FigureContent {
 /// What a figure is made from.
 struct FigureSource {
   std::shared_ptr<const Analysis> analysis;
-  /// What it came from. A sweep, a fix and an "after" are run by the same.
+  /// The analyzer that produced `analysis`. It also runs any sweep, fix or "after" script.
   Analyzer analyzer;
-  /// Another script, to set beside it.
+  /// Another script, to be shown as the "after" side.
   std::optional<SourceFile> after;
-  /// Plots show those that are of their very requests.
+  /// A plot shows a measurement only if it was taken of exactly the plot's requests.
   std::vector<Measurement> measurements;
 };
 
-/// Draws nothing, so it may run on any thread. The error says why there is no such figure.
+/// Works out all that a figure shows. It draws nothing, so it may run on any thread. The error says why the figure
+/// cannot be made.
 tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source, const FigureSubject& subject,
                                                       const std::stop_token& stop = {});
 

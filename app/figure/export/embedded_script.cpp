@@ -14,11 +14,11 @@ constexpr int format = 1;
 constexpr const char* pngKeyword = "Bankscope";
 constexpr const char* svgNamespace = "urn:bankscope:figure";
 
-/// Here and below, a key is named as the flag of `render` that takes the same value.
+/// The JSON keys here and in `packed` are named after the flags of `render` that take the same values.
 constexpr std::array choiceKeys{std::pair{"site", &RequestChoice::site}, std::pair{"warp", &RequestChoice::warp},
                                 std::pair{"step", &RequestChoice::step}};
 
-/// The script is in base64, since it may be in any encoding and both formats tidy white space.
+/// The script is stored in base64, since it may be in any encoding and both PNG and SVG normalise white space.
 QString packed(const EmbeddedScript& embedded) {
   const FigureSubject& subject = embedded.subject;
   QJsonObject json{{"format", format},
@@ -30,13 +30,14 @@ QString packed(const EmbeddedScript& embedded) {
   if (subject.fix) json["fix"] = *subject.fix;
   if (subject.change) json["change"] = QString::fromStdString(spelling(*subject.change));
   if (subject.variation) json["vary"] = QString::fromStdString(spelling(*subject.variation));
-  // Release 1.0 drew every request as written, so its "compiled" speaks of the sweep alone.
+  // Release 1.0 drew every request as written, and used "compiled" for the sweep alone. The request's reading therefore
+  // has a key of its own.
   if (subject.request.reading == ReadingKind::Compiled) json["reading"] = "compiled";
   if (subject.compiledSweep) json["compiled"] = true;
   return QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
 }
 
-/// What cannot be read is left at its default, since the script is worth having without it.
+/// A field that cannot be read keeps its default, since the script is still worth opening without it.
 FigureSubject subjectIn(const QJsonObject& json) {
   const auto textOf = [&](const char* key) { return json[key].toString().toStdString(); };
   FigureSubject subject;

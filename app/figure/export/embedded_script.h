@@ -11,27 +11,28 @@ class QImage;
 
 namespace bankscope {
 
-/// What an exported PNG or SVG holds besides its picture, so that it opens again.
+/// The script and the subject that an exported PNG or SVG stores beside its picture, so that Bankscope can open it
+/// again.
 struct EmbeddedScript {
-  /// Byte for byte, with the command line's settings written into it.
+  /// The script's exact bytes, with the command line's settings written into it.
   std::string script;
   FigureSubject subject;
 
-  /// For a window to open on: the first of its views.
+  /// The view that a window should open with, which is the first one in the figure.
   ViewKind view() const;
   bool operator==(const EmbeddedScript&) const = default;
 };
 
-/// Whether a file's bytes are a PNG, an SVG or a PDF, and so are no script themselves.
+/// Whether the bytes are a PNG, SVG or PDF file, and therefore not a script.
 bool isPicture(std::string_view bytes);
 
-/// Or why it carries nothing, as a diagnostic's message. Needs no application object.
+/// Reads the script that a picture embeds. The error is worded as a diagnostic's message. This needs no QApplication.
 tl::expected<EmbeddedScript, std::string> embeddedScriptIn(std::string_view bytes);
 
-/// Makes the image carry it once it is saved as a PNG.
+/// Adds the script to the image as text, which is kept when the image is saved as a PNG.
 void embed(const EmbeddedScript& embedded, QImage& image);
 
-/// The element that makes an SVG carry it.
+/// Returns the <metadata> element that embeds the script in an SVG.
 QString svgMetadata(const EmbeddedScript& embedded);
 
 }  // namespace bankscope

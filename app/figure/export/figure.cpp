@@ -40,7 +40,7 @@ Figure::Figure(FigureContent content, FigureStyle style, const FigurePage& page)
 Picture Figure::onPage(Picture composed) const {
   Picture picture = framed(std::move(composed), crop_);
   if (page_.transparent) return picture;
-  // A little more than all, since a page is rounded up.
+  // Paint a little past the picture's edge, since the size of a page is rounded up.
   const QRectF ground({}, picture.size + QSizeF(2, 2));
   picture.draw = [ground, colour = themeOf(style_.theme).card, draw = picture.draw](QPainter& painter) {
     painter.fillRect(ground, colour);

@@ -12,22 +12,22 @@ class Figure {
  public:
   Figure(FigureContent content, FigureStyle style, const FigurePage& page);
 
-  /// With its background, in pixels of 1/96 inch.
+  /// The figure with its background. Its unit is a pixel of 1/96 inch.
   const Picture& picture() const { return picture_; }
   const FigurePage& page() const { return page_; }
-  /// Whether a file of the page's format opens again.
+  /// Whether the file will embed the script, so that Bankscope can open it again.
   bool embedsScript() const { return style_.script != ScriptShown::None && page_.format != Format::Pdf; }
 
   tl::expected<QByteArray, std::string> bytes() const { return fileOf(picture_, page_.format); }
-  /// Whole, or not at all.
+  /// Writes the file atomically.
   tl::expected<void, std::string> write(const QString& path) const { return write(picture_, path); }
-  /// For the clipboard: an image, a PNG and an SVG, for each program to take what it knows.
+  /// Returns clipboard data that offers an image, a PNG and an SVG, so that each program can take the format it knows.
   tl::expected<std::unique_ptr<QMimeData>, std::string> mimeData() const;
 
   /// Plots and worksheets have no wavefronts to step through.
   bool hasFrames() const { return hasView(content_.panels) && style_.answerMode != AnswerMode::Worksheet; }
-  /// Makes the folder, and in it wavefront-01 and so on: the figure as each is served, with nothing moving between
-  /// them. Returns how many.
+  /// Creates the folder and writes wavefront-01, wavefront-02 and so on into it. Each shows one more wavefront served,
+  /// in the same layout. Returns the number of frames.
   tl::expected<int, std::string> writeFrames(const QString& folder) const;
 
  private:

@@ -23,7 +23,7 @@ struct FixedHashOrder {
   FixedHashOrder& operator=(const FixedHashOrder&) = delete;
 };
 
-/// What Qt drew, without its head and its empty groups, and with fonts to fall back on that take the same room.
+/// Takes the SVG that Qt generated, removes its header and its empty groups, and adds fallback fonts of the same width.
 QString svgBodyOf(const QByteArray& generated) {
   static const QRegularExpression emptyGroup(QStringLiteral(R"(<g [^<>]*>\s*</g>\s*)"));
   QString body = QString::fromUtf8(generated.mid(generated.indexOf("<defs>")));

@@ -8,13 +8,14 @@
 
 namespace bankscope {
 
-/// The page's width in pixels, as nearly as its format can have it: a PDF is measured in whole points.
+/// Returns the page's width in pixels, rounded to what its format allows: a PDF is measured in whole points.
 std::optional<double> widthInFile(const FigurePage& page);
 
-/// Of a PNG.
+/// Returns the size of the picture as a PNG, in dots.
 QSize dotsOf(const Picture& picture, const FigurePage& page);
 
-/// A file of the page's format, always of the same bytes but for a PDF's date. A PDF carries nothing.
+/// Encodes the picture in the page's format. The bytes are the same on every run, except for a PDF's date. A PDF never
+/// embeds the script.
 tl::expected<QByteArray, std::string> encoded(const Picture& picture, const FigurePage& page,
                                               const std::optional<EmbeddedScript>& embedded);
 

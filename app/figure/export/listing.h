@@ -8,10 +8,10 @@
 
 namespace bankscope {
 
-/// One line: the access as the script spells it, and which of its requests this is; then what was changed.
+/// Draws the access as the script spells it and which of its requests this is, followed by a label for `change`.
 Picture accessPicture(const Scene& scene, std::string_view change, double width, const Theme& theme);
 
-/// The script with its line numbers and one line marked. Of a long one, the lines around that.
+/// Draws the script with line numbers and one line marked. A long script is cut to the lines around that one.
 Picture listingPicture(std::string_view script, int markedLine, double width, const Theme& theme);
 
 }  // namespace bankscope

@@ -14,7 +14,7 @@ enum class Unit : std::uint8_t { Pixels, Millimetres, Centimetres, Inches, Point
 
 inline constexpr Names<5> unitNames{"px", "mm", "cm", "in", "pt"};
 
-/// As in CSS.
+/// A pixel is 1/96 inch, as in CSS.
 inline constexpr double pixelsPerInch = 96;
 
 struct Length {
@@ -29,15 +29,15 @@ struct Length {
   bool operator==(const Length&) const = default;
 };
 
-/// In pixels.
+/// The limits of a figure's width, in pixels.
 inline constexpr double narrowestFigure = 160;
 inline constexpr double widestFigure = 4000;
 
-/// The error says what it takes instead, as that of a flag does.
+/// The error describes what is accepted, so that it can follow "--width takes".
 tl::expected<Length, std::string> parseWidth(std::string_view text);
 
 enum class ScriptShown : std::uint8_t {
-  /// Nor does the file carry it.
+  /// The script is not shown, and not embedded in the file either.
   None,
   /// The access, and which of its requests this is.
   Access,
@@ -45,7 +45,7 @@ enum class ScriptShown : std::uint8_t {
 };
 
 enum class Arrangement : std::uint8_t {
-  /// Before and after in a row if both stay legible; all else in a column.
+  /// Before and after stand in a row if both stay legible. Everything else stands in a column.
   Automatic,
   Row,
   Column,
@@ -56,7 +56,7 @@ inline constexpr Names<3> arrangementNames{"auto", "row", "column"};
 /// How a figure looks.
 struct FigureStyle {
   ThemeKind theme = ThemeKind::Light;
-  /// None: the verdict. Empty: no title.
+  /// If this is not set, the verdict is the title. An empty string means no title.
   std::optional<std::string> title;
   ScriptShown script = ScriptShown::Access;
   bool explanation = true;
@@ -75,15 +75,15 @@ enum class Format : std::uint8_t { Png, Svg, Pdf };
 
 inline constexpr Names<3> formatNames{"png", "svg", "pdf"};
 
-/// By its ending, in any case.
+/// Returns the format that the path's extension names, ignoring case.
 std::optional<Format> formatOfPath(std::string_view path);
 
 /// The file that a figure goes into.
 struct FigurePage {
   Format format = Format::Png;
-  /// None: as wide as its content at a usual size.
+  /// If this is not set, the figure is as wide as its content at the usual size.
   std::optional<Length> width;
-  /// A PNG's dots to a pixel. It leaves the printed size alone, and so means nothing to the other formats.
+  /// How many dots a PNG has for each pixel. It does not change the printed size, so the other formats ignore it.
   double scale = 1;
   bool transparent = false;
 

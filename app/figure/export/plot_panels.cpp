@@ -13,7 +13,7 @@ namespace {
 
 using Result = tl::expected<PlotPanel, std::string>;
 
-/// `aspect` is the height over the width, within reason.
+/// `aspect` is the wanted ratio of height to width. The height is clamped for very narrow and very wide plots.
 QSizeF sizeAt(double width, double aspect) {
   return {width, std::floor(std::clamp(width * aspect, 200.0, usualPlotWidth * aspect + 40))};
 }
@@ -36,7 +36,7 @@ Result sweepPanel(const FigureSource& source, const FigureSubject& subject, std:
   if (request && !subject.compiledSweep && (subject.request.site || subject.request.line)) {
     scope.site = keyOf(analysis.written.trace, analysis.written.trace.requests[*request].site);
   }
-  // No value is singled out: in the window that is a selection, and would fade all the other bars.
+  // A figure marks no present value. In the window that is a selection, and it would fade all the other bars.
   const SweepPlot plot = sweepPlotOf(sweep, scope, std::nullopt, source.measurements);
   const auto picture = [plot](double width, double reach, const Theme& theme) {
     return layOut(plot, sizeAt(width, 0.42), theme, reach).picture;

@@ -17,16 +17,16 @@ enum class Panel : std::uint8_t { Wavefronts, Memory, Array, Bits, Cost, Sweep, 
 inline constexpr Names<7> panelNames{"wavefronts", "memory", "array", "bits", "cost", "sweep", "agreement"};
 
 Panel panelOf(ViewKind view);
-/// None for a plot.
+/// Returns nothing for a plot.
 std::optional<ViewKind> viewOf(Panel panel);
 
-/// One or more, each once.
+/// A list of at least one panel, with none repeated.
 using Panels = std::vector<Panel>;
 
 bool shows(const Panels& panels, Panel panel);
 bool hasView(const Panels& panels);
 bool hasPlot(const Panels& panels);
-/// False where all of them are of the whole script.
+/// Returns false if every panel is about the whole script, as a sweep is.
 bool showsOneRequest(const Panels& panels);
 
 /// A new value for a constant or a kernel's argument.
@@ -37,29 +37,29 @@ struct Change {
   bool operator==(const Change&) const = default;
 };
 
-/// What a figure is of. Changing it may mean running scripts again.
+/// What a figure shows, as opposed to how it looks. Changing it may mean running scripts again.
 struct FigureSubject {
   Panels panels{Panel::Wavefronts};
   RequestChoice request;
-  /// Sets the script after this fix beside it. The best is 1.
+  /// Shows the script with this fix applied as the "after" side. The best fix is number 1.
   std::optional<int> fix;
-  /// Sets the script after this change beside it.
+  /// Shows the script with this change applied as the "after" side.
   std::optional<Change> change;
-  /// For a sweep.
+  /// What the sweep varies, if there is a sweep.
   std::optional<Variation> variation;
-  /// Makes that sweep the whole block's as compiled, whichever request is chosen. It is so too if the request is
-  /// one as compiled.
+  /// Makes the sweep count the whole block as compiled, whichever request is chosen. Choosing a request as compiled has
+  /// the same effect.
   bool compiledSweep = false;
 
   bool operator==(const FigureSubject&) const = default;
 };
 
-/// As flags and files spell them: "memory,cost", "PAD=1", "PAD=0..8".
+/// These spell a value as it is written in flags and files: "memory,cost", "PAD=1", "PAD=0..8".
 std::string spelling(const Panels& panels);
 std::string spelling(const Change& change);
 std::string spelling(const Variation& variation);
 
-/// Each error says what it takes instead, as that of a flag does.
+/// Each error describes what is accepted, so that it can follow "--flag takes".
 tl::expected<Panels, std::string> parsePanels(std::string_view text);
 tl::expected<Change, std::string> parseChange(std::string_view text);
 

@@ -12,7 +12,8 @@ namespace {
 
 using namespace plots;
 
-/// Sites' cycles differ a thousandfold, so both axes double from tick to tick, or do more where there is no room.
+/// The cycles of different sites can differ a thousandfold, so both axes are logarithmic. Each tick doubles the last,
+/// and ticks are skipped where there is no room.
 Axis doublingAxis(const AgreementPlot& plot, double height, double mostTicks) {
   double least = plot.points.empty() ? 1 : std::numeric_limits<double>::max();
   double most = plot.points.empty() ? 32 : 1;

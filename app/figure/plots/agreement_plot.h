@@ -22,13 +22,13 @@ struct AgreementPlot {
   /// A site has a second point where it costs something else as compiled.
   std::vector<AgreementPoint> points;
   std::optional<SiteId> chosen;
-  /// None before a measurement.
+  /// This is not set until the script has been measured.
   std::optional<Replay> replay;
 
   bool operator==(const AgreementPlot&) const = default;
 };
 
-/// The trace is the plan's as written. The measurements may be of anything: only one of this plan is shown.
+/// `trace` is the as-written trace that the plan was made from. Measurements of other plans are ignored.
 AgreementPlot agreementPlotOf(const Trace& trace, const ReplayPlan& plan, std::span<const Measurement> measurements,
                               std::optional<SiteId> chosen = {});
 

@@ -9,7 +9,7 @@
 namespace bankscope::plots {
 namespace {
 
-/// Each in its own colour, with round corners.
+/// Bars with rounded corners, each in its own colour.
 class RoundBars : public QCPBars {
  public:
   RoundBars(QCPAxis* keys, QCPAxis* values, const Chart& chart) : QCPBars(keys, values), bars_(chart.bars) {
@@ -127,7 +127,7 @@ std::function<void(QPainter&)> record(const Chart& chart, const Theme& theme) {
   plot.toPainter(&painter, chart.area.x() + chart.area.width() + room, chart.area.y() + chart.area.height() + room);
   painter.end();
   return [picture](QPainter& target) {
-    // A picture is played back at its size in inches, and figures are measured in pixels.
+    // A QPicture is played back at its size in inches, but figures are measured in pixels, so undo that scaling.
     const QPaintDevice& device = *target.device();
     target.save();
     target.scale(1.0 * picture.logicalDpiX() / device.logicalDpiX(),

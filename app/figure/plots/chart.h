@@ -41,19 +41,19 @@ struct Dot {
   QColor colour;
   Symbol symbol = Symbol::Disc;
   double pixels = 9;
-  /// A whisker of this length is centred on it.
+  /// The length of the error bar that is centred on the dot.
   double spread = 0;
 };
 
-/// Bars and dots over two axes. Nothing in it may reach past them, since SVG has no clipping.
+/// Bars and dots over two axes. Nothing may reach past the axes, since SVG output has no clipping.
 struct Chart {
   /// The area within the axes. Their labels stand outside it.
   QRect area;
   Axis keys;
   Axis values;
-  /// Keys run downwards and values to the right.
+  /// If set, keys run downwards and values to the right.
   bool sideways = false;
-  /// The line on which a value equals its key.
+  /// Whether to draw the line on which a value equals its key.
   bool diagonal = false;
   double barPixels = 20;
   std::vector<Bar> bars;
@@ -62,7 +62,8 @@ struct Chart {
   QPointF pixelOf(double key, double value) const;
 };
 
-/// Has QCustomPlot draw it once. The result paints the same shapes and text on any device, as often as it is called.
+/// Draws the chart once with QCustomPlot and records it. The result replays the same shapes and text on any device, any
+/// number of times.
 std::function<void(QPainter&)> record(const Chart& chart, const Theme& theme);
 
 }  // namespace bankscope::plots

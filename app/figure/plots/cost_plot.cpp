@@ -13,7 +13,7 @@ constexpr TextStyle valueStyle{.pixels = 13, .bold = true};
 constexpr double leastRow = 19;
 constexpr double mostRow = 52;
 constexpr double figureRow = 42;
-/// Between the bars and the remarks.
+/// The space between the bars and the notes.
 constexpr double gap = 5;
 
 struct Note {
@@ -24,7 +24,7 @@ struct Note {
 
 const Timing* timingOf(const CostPlot& plot) { return plot.provenance && plot.timing ? &*plot.timing : nullptr; }
 
-/// The most important first, since the last ones go where there is no room.
+/// The most important notes come first, since the last ones are dropped if there is no room.
 std::vector<Note> notesOf(const CostPlot& plot, const Theme& theme) {
   std::vector<Note> notes;
   const Timing* timing = timingOf(plot);
@@ -67,9 +67,9 @@ struct CostGeometry {
   QSizeF size;
   double barsTop = 0;
   double row = 0;
-  /// 2 leaves out the measured bar.
+  /// With 2 rows, the measured bar is left out.
   int rows = 3;
-  /// Those that fit, which stand at the bottom.
+  /// How many of the notes fit. They are drawn at the bottom.
   std::size_t notes = 0;
 };
 
@@ -85,7 +85,8 @@ Picture pictureOf(const CostPlot& plot, std::span<const Note> notes, const CostG
   }
 
   Chart chart{.keys = {-0.5, geometry.rows - 0.5, {{0, "conflict-free"}, {1, "predicted"}}},
-              // A free request's bars are short, as they are beside a conflict's.
+              // The axis spans at least 4 cycles, so that a conflict-free request's bars look short, as they would
+              // beside a conflict's.
               .values = {0, std::max({4.0, reach, longestBarOf(plot)})},
               .sideways = true,
               .barPixels = std::min(geometry.row * 0.68, 30.0),
@@ -147,11 +148,11 @@ double longestBarOf(const CostPlot& plot) {
 PlotLayout layOut(const CostPlot& plot, QSizeF size, const Theme& theme) {
   const std::vector<Note> notes = notesOf(plot, theme);
   std::span<const Note> shown = notes;
-  // A measured bar never stands without its verdict and its GPU.
+  // Always keep the first two notes, so that a measured bar is never shown without its verdict and its GPU.
   while (shown.size() > 2 && heightOf(shown, size.width()) + gap + 3 * leastRow > size.height()) {
     shown = shown.first(shown.size() - 1);
   }
-  // The bars stay where they are when a measurement arrives.
+  // Reserve room for the notes, so that the bars stay where they are when a measurement arrives.
   const double kept = std::min(4.0 * lineHeight, size.height() - gap - 4 * leastRow);
   const double room = size.height() - gap - std::max(heightOf(shown, size.width()), kept);
   const double row = std::min(room / 3, mostRow);

@@ -13,23 +13,23 @@ struct CostPlot {
   Cost cost;
   Arch arch = defaultArch();
   bool estimate = false;
-  /// Set, with `timing`, if its script was measured.
+  /// This and `timing` are set only if the request's script was measured.
   std::optional<Provenance> provenance;
   TimingResult timing;
 
   bool operator==(const CostPlot&) const = default;
 };
 
-/// The plan is the analysis's. The measurements may be of anything: only one of this plan is shown.
+/// `plan` must have been made from `analysis`. Measurements of other plans are ignored.
 CostPlot costPlotOf(const Analysis& analysis, ReadingKind reading, RequestId request, const ReplayPlan& plan,
                     std::span<const Measurement> measurements = {});
 
 QString titleOf(const CostPlot& plot);
-/// In cycles, predicted or measured.
+/// Returns the longest bar's cycles, whether predicted or measured.
 double longestBarOf(const CostPlot& plot);
-/// For the window, which keeps a row and some lines free for a measurement to come.
+/// Lays the plot out for the window, keeping a row and some lines free for a measurement that may come later.
 PlotLayout layOut(const CostPlot& plot, QSizeF size, const Theme& theme);
-/// For a figure: only what is known, as tall as that is. It has room for a bar of `reach` cycles too.
+/// Draws the plot for an exported figure, with no room kept free. The axis extends to at least `reach` cycles.
 Picture figureOf(const CostPlot& plot, double width, double reach, const Theme& theme);
 
 }  // namespace bankscope

@@ -14,7 +14,7 @@ namespace bankscope {
 struct PlotMark {
   QRectF rect;
   std::int64_t id = 0;
-  /// Plain text.
+  /// The tooltip is plain text, not markup.
   QString tooltip;
   bool chosen = false;
 };
@@ -43,7 +43,7 @@ struct Label {
 struct LegendKey {
   QString label;
   QColor colour;
-  /// None for a bar.
+  /// If this is not set, the key shows the square that stands for a bar.
   std::optional<Symbol> symbol;
 };
 
@@ -53,11 +53,12 @@ class AnnotatedChart {
   AnnotatedChart(QSizeF size, const Theme& theme) : size_(size), theme_(&theme) {}
 
   void add(Label label) { labels_.push_back(std::move(label)); }
-  /// Wraps it to the sheet's width, and gives its bottom.
+  /// Adds text wrapped to the full width, and returns the y of its bottom.
   double addParagraph(double top, const QString& text, const QColor& colour, TextStyle style = noteStyle);
-  /// A line across the top, with the keys at its right end. The caption goes above them if it must. Gives the bottom.
+  /// Adds a caption across the top, with the legend at its right end, or below it if both do not fit. Returns the y of
+  /// the bottom.
   double addHeading(const QString& caption, const QColor& colour, TextStyle style, const std::vector<LegendKey>& keys);
-  /// Leaves out a chart that has no room.
+  /// Returns the finished picture. The chart is left out if its area is too small.
   Picture finish(const Chart& chart, QString altText) const;
 
  private:
@@ -67,11 +68,11 @@ class AnnotatedChart {
   std::vector<std::pair<QPointF, LegendKey>> keys_;
 };
 
-/// The verdict behind a tick, a cross or the like, so that colour is not its only cue.
+/// Puts a tick, a cross or a similar sign before the verdict, so that colour is not the only cue.
 QString signedVerdict(std::optional<Agreement> agreement, std::string_view verdict);
 QColor colourOf(std::optional<Agreement> agreement, const Theme& theme);
 
-/// The room that these labels take left of a chart.
+/// Returns the width that the axis's labels take to the left of a chart.
 int widthOfTicks(const Axis& axis);
 
 }  // namespace plots

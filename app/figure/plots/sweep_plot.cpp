@@ -13,7 +13,8 @@ namespace {
 
 using namespace plots;
 
-/// What one point of a sweep has of a scope. A site in a template or macro may be several.
+/// The totals of one point of a sweep within a scope. A site in a template or macro may be several sites, which are
+/// summed.
 struct ScopeTotals {
   Counts counts;
   bool complete = true;
@@ -58,7 +59,7 @@ QString captionOf(const SweepScope& scope) {
   return compiled ? "one block, as compiled" : "one block, as written";
 }
 
-/// Ticks at a power of two, as cycles come.
+/// Ticks are a power of two apart, since cycle counts tend to be powers of two.
 Axis cyclesAxis(double most, double height) {
   const double steps = std::clamp(std::floor(height / 24), 1.0, 5.0);
   // A measurement a little above a round prediction must not double the scale.
@@ -69,7 +70,8 @@ Axis cyclesAxis(double most, double height) {
   return axis;
 }
 
-/// Labels every bar, or every second, fourth and so on; the present value is written over them.
+/// Labels every bar, or every second, fourth and so on if there is no room. The present value is always labelled, and
+/// replaces the labels that it would overlap.
 void addValueLabels(AnnotatedChart& annotated, const SweepPlot& plot, const Chart& chart, const Theme& theme) {
   constexpr TextStyle presentStyle{.pixels = tickPixels, .bold = true};
   const auto numberOf = [](const SweepBar& bar) { return QString::number(bar.value); };
@@ -127,7 +129,7 @@ SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope, std::optional
     bar.conflicts = counts.conflicts > 0;
     bar.complete = complete;
     if (!plot.provenance && measured) plot.provenance = replay->provenance;
-    // One legend names one GPU.
+    // The legend names only one GPU, so leave out measurements from any other.
     if (!measured || plot.provenance != replay->provenance) continue;
     bar.measured = measured->measured / divisor;
     bar.spread = measured->spread / divisor;

@@ -8,9 +8,9 @@
 
 namespace bankscope {
 
-/// What a sweep's cycles are those of.
+/// Which requests a sweep's plot counts.
 struct SweepScope {
-  /// The mean of one site's requests; or with none, the whole block.
+  /// If set, the plot shows the mean of this site's requests. Otherwise it shows the total of the whole block.
   std::optional<SiteKey> site;
   ReadingKind reading = ReadingKind::Written;
 
@@ -19,7 +19,7 @@ struct SweepScope {
 
 struct SweepBar {
   std::int64_t value = 0;
-  /// None where there is nothing to count, and `note` says why.
+  /// If there is nothing to count, this is not set and `note` says why.
   std::optional<double> cycles;
   bool conflicts = false;
   /// False if its cycles may leave accesses out, or rest on an assumption.
@@ -39,20 +39,20 @@ struct SweepPlot {
   /// The value that the script has now.
   std::optional<std::int64_t> present;
   std::optional<Provenance> provenance;
-  /// The worst among the measured bars.
+  /// The worst agreement among the measured bars.
   std::optional<Agreement> agreement;
 
   bool operator==(const SweepPlot&) const = default;
 };
 
-/// The measurements may be of anything: a bar gets one only if it is of that value's requests.
+/// A bar gets a measurement only if one was taken of exactly the requests at its value. Other measurements are ignored.
 SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope = {}, std::optional<std::int64_t> present = {},
                       std::span<const Measurement> measurements = {});
 
 QString titleOf(const SweepPlot& plot);
-/// In cycles, predicted or measured.
+/// Returns the longest bar's cycles, whether predicted or measured.
 double longestBarOf(const SweepPlot& plot);
-/// Each mark's id is its value. The axis has room for a bar of `reach` cycles too.
+/// Each mark's id is its bar's value. The axis extends to at least `reach` cycles.
 PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme, double reach = 0);
 
 }  // namespace bankscope

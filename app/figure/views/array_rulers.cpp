@@ -11,7 +11,7 @@ namespace {
 
 constexpr double lineHeight = 16;
 
-/// Every label if they have room, else every second, fourth...
+/// Returns 1 if there is room for every label, and otherwise 2, 4 and so on to skip some.
 int labelStep(double pitch, double needed) {
   return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(needed / pitch))));
 }

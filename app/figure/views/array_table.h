@@ -14,16 +14,16 @@ class ArrayTable {
 
   const SceneArray& array() const { return array_; }
   const SharedArray& declared() const { return array_.declared; }
-  /// The one that the table undoes. It has no bits if there is none.
+  /// The swizzle that the table undoes. Its `bits` is 0 if there is none.
   const RowSwizzle& swizzle() const { return swizzle_; }
   QSize size() const { return {static_cast<int>(array_.pitch), rows_}; }
-  /// Around all the request's lanes.
+  /// The bounding box of the cells that the request's lanes access.
   const QRect& touched() const { return touched_; }
 
   Address addressOf(QPoint cell) const;
-  /// Those under one lane, as far as its row goes.
+  /// Returns the cells that one lane's access covers, up to the end of its row.
   QRect cellsOf(Address element) const;
-  /// The subscripts before the last; in a flat array, the index at which the row starts.
+  /// Returns every subscript but the last, or for a flat array the index at which the row starts.
   QString rowLabel(int row) const;
   QString columnLabel(int column) const;
 

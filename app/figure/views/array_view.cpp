@@ -7,7 +7,8 @@
 namespace bankscope::views {
 namespace {
 
-/// Darkening from the first bank to the last, so that a skew shows as diagonals even where no figure fits.
+/// The tint darkens from the first bank to the last, so that a skew shows as diagonals even in cells too small for a
+/// number.
 QColor tintOf(const Theme& theme, int bank, int banks) {
   return blend(theme.idle, theme.muted, (theme.kind == ThemeKind::Print ? 0.26 : 0.34) * bank / (banks - 1));
 }
@@ -85,7 +86,7 @@ class ArrayView final : public BasicView {
   const SceneArray& array() const { return table_.array(); }
   const SharedArray& declared() const { return table_.declared(); }
 
-  /// Without the gap to their neighbours, and cut to what is in sight.
+  /// Returns the cells' rectangle without the gap to their neighbours, clipped to the visible area.
   QRectF shapeOf(const QRect& cells) const {
     const QSizeF cell = viewport_.cell();
     const double gap =
@@ -118,7 +119,8 @@ class ArrayView final : public BasicView {
     return colours;
   }
 
-  /// Elements too narrow for a figure each share one cell with the rest of their word, where words line up in columns.
+  /// Elements that are too narrow for a number share one cell with the rest of their word, provided that words line up
+  /// in columns.
   int elementsPerCell() const {
     const std::uint32_t inWord = std::max(scene().arch.bankBytes / declared().elementBytes, 1U);
     const bool linedUp = array().pitch % inWord == 0 && array().padding % inWord == 0 &&

@@ -13,7 +13,8 @@ constexpr double smallestSide = 2;
 constexpr double closestCell = 96;
 constexpr int mostLegibleRows = 40;
 
-/// All of the table if its cells then hold figures; otherwise as much as shows what is wanted.
+/// Returns the size of a cell along one axis. It shows the whole table if the cells are then large enough for numbers,
+/// and otherwise only the wanted cells.
 double sideFor(double room, int all, int wanted, double labelled, double usual, double largest) {
   double side = std::min(room / all, largest);
   if (side < labelled) side = std::clamp(room / wanted, smallestSide, usual);
@@ -37,7 +38,7 @@ ArrayViewport::ArrayViewport(QSize table, const QRect& wanted, const QRectF& roo
   firstCell_ = width;
   room_.setHeight(std::min<double>(std::floor(room_.height() / height + 1e-6), table.height()) * height);
 
-  // What is wanted stands in the middle, unless it can be seen from the table's start.
+  // Centre the wanted cells, unless they are visible from the table's first row or column.
   const auto originFor = [](int first, int count, double seen) {
     return first + count <= seen ? 0.0 : std::floor(first + std::min(0.0, (count - seen + 1) / 2));
   };

@@ -8,7 +8,8 @@ namespace bankscope::views {
 class ArrayViewport {
  public:
   ArrayViewport() = default;
-  /// Frames `wanted` within `room`, and is taller than that only to keep a warp's worth of rows `lowestRow` high.
+  /// Fits the `wanted` cells into `room`. It grows taller than that only to keep up to about a warp's worth of rows at
+  /// least `lowestRow` high.
   ArrayViewport(QSize table, const QRect& wanted, const QRectF& room, double lowestRow);
 
   void setCamera(const Camera& camera);
@@ -17,11 +18,11 @@ class ArrayViewport {
   QSizeF cell() const { return {camera_.cell, camera_.cell * aspect_}; }
   /// The room that the table's visible part takes.
   QRectF rect() const;
-  /// The room that it may take when zoomed.
+  /// The most room that the table may take when it is zoomed in.
   const QRectF& room() const { return room_; }
-  /// Wholly or partly in sight.
+  /// The cells that are wholly or partly visible.
   QRect visible() const;
-  /// Even if out of sight.
+  /// Returns where the cells are, even if that is outside the visible area.
   QRectF rectOf(const QRect& cells) const;
   std::optional<QPoint> cellAt(QPointF point) const;
 

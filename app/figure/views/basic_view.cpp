@@ -15,7 +15,7 @@ void BasicView::draw(QPainter& painter, const Theme& theme, const ViewState& sta
     drawRing(canvas, *focus, theme.text);
   }
   if (const auto cursor = state.cursor ? rectOfElement(*state.cursor) : std::nullopt) {
-    // Two rings, so that it shows on a chip of its own colour.
+    // Draw two rings, so that the cursor is visible on a chip of its own colour.
     canvas.frame(*cursor, theme.card, radiusFor(cursor->size()));
     drawRing(canvas, *cursor, theme.accent, 2);
   }

@@ -10,7 +10,7 @@ namespace bankscope::views {
 class BasicView : public View {
  public:
   BasicView(Scene scene, ViewOptions options) : scene_(std::move(scene)), options_(std::move(options)) {}
-  /// Layouts point into the scene.
+  /// A view cannot be copied, because its layout points into its own scene.
   BasicView(const BasicView&) = delete;
   BasicView& operator=(const BasicView&) = delete;
 
@@ -38,12 +38,12 @@ class BasicView : public View {
   const ViewOptions& options() const { return options_; }
   bool answered() const { return showsAnswer(options_.answerMode); }
 
-  /// Returns its bottom.
+  /// Adds the strip of lanes, and returns the y of its bottom.
   double setLanes(const LaneStrip& lanes) { return lanes_.emplace(lanes).bottom(); }
-  /// These entries and the request's caption, unless no legend is wanted. Returns its height.
+  /// Adds a legend with these entries and the request's caption, unless the options leave it out. Returns its height.
   double setLegend(std::vector<LegendEntry> entries, double indent);
 
-  /// A cell of memory with these lanes on it.
+  /// Returns the hit for a cell of memory that these lanes access.
   static Hit cellHit(LaneMask lanes, Address element);
 
  private:

@@ -18,7 +18,7 @@ struct BitGroup {
   double top = 0;
 };
 
-/// Longest first, for ever narrower cards.
+/// Returns descriptions from longest to shortest, so that a card can take the first that fits.
 QStringList wordsFor(LaneBitEffect effect) {
   switch (effect) {
     case LaneBitEffect::Unused:
@@ -91,7 +91,7 @@ class BitsView final : public BasicView {
   }
 
  private:
-  /// Returns the body's bottom.
+  /// Lays the body out with rows of this pitch, and returns the y of its bottom.
   double arrange(double pitch) {
     pitch_ = pitch;
     const double chip = std::min(std::clamp(pitch + 4, 17.0, 26.0), std::floor(columns_.pitch + 3));
@@ -105,7 +105,8 @@ class BitsView final : public BasicView {
     return end_;
   }
 
-  /// Whether the bit carries a lane bit that should have reached the bank bits.
+  /// Whether this address bit depends on a lane bit that causes a conflict, by missing the bank bits or by cancelling
+  /// another in them.
   bool showsConflictCause(std::optional<BitFormula> formula, const BitGroup& group) const {
     if (!answered() || !formula) return false;
     bool culprit = false;

@@ -29,13 +29,13 @@ QRectF frontOf(const QRectF& rect) {
   return rect.height() < 12 ? rect : rect.adjusted(0, shift, rect.width() < 19 ? 0 : -shift, 0);
 }
 
-/// One under the other: broken after a comma or a dash, and on either side of an ellipsis.
+/// Draws the list on several lines, breaking after a comma or a dash and on either side of an ellipsis.
 bool drawStacked(Canvas& canvas, const QRectF& rect, const QString& list, const QColor& colour) {
   static const QRegularExpression breaks(QStringLiteral(",|(?<=[–…])|(?=…)"));
   const QStringList lines = list.split(breaks, Qt::SkipEmptyParts);
   for (TextStyle style{.pixels = 11, .bold = rect.width() >= 15}; style.pixels >= smallestDigits; --style.pixels) {
     const double leading = style.pixels + 1;
-    // Sized for two figures, so that all the chips of a row come out alike.
+    // Size the text for two digits, so that all the chips of a row come out alike.
     const double width = widthOf(list.contains(u'–') ? "88–" : "88", style);
     if (width > rect.width() - 1 || lines.size() * leading > rect.height() + 1) continue;
     QRectF place = rect.translated(0, -leading * (lines.size() - 1) / 2);
@@ -96,7 +96,7 @@ void drawBlankChip(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, bool
     canvas.box(front, fill, radius);
   }
   if (chipStyle.tone == Tone::Conflict && rect.height() >= 4 && rect.width() >= 8) {
-    // Smaller where figures reach into the corner.
+    // The folded corner is smaller where the digits reach into it.
     const double side = std::min(front.width(), stacked || front.width() < 20 ? 13.0 : 28.0);
     canvas.corner({front.right() - side, front.top(), side, front.height()},
                   chipStyle.faded ? blend(fill, theme.conflictMark, 0.35) : theme.conflictMark, radius);

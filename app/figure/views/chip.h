@@ -5,31 +5,31 @@
 
 namespace bankscope::views {
 
-/// Below this height a cell holds no figures.
+/// A cell shorter than this has no room for digits.
 inline constexpr double lowestLabelled = 8;
 
 double radiusFor(QSizeF cell);
 
-/// The largest figures of which two fit a cell.
+/// Returns the largest text style in which two digits fit in the cell.
 TextStyle digitStyleFor(QSizeF cell, bool bold = true);
 
 /// The colour of a line or a label that belongs to a chip.
 QColor inkOf(const Theme& theme, Tone tone);
 
-/// The shape of one or more lanes, with their numbers as far as they fit. A conflict has a folded corner, and several
-/// lanes lie on a second card. Returns whether it named every lane.
+/// Draws a chip: the rounded box that stands for one or more lanes, with their numbers if they fit. A conflict has a
+/// folded corner, and several lanes look like a stack of two cards. Returns whether every lane was named.
 bool drawChip(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, LaneMask lanes);
 
-/// The same for the second pass of a compare-and-swap, which is hollow. A legend gives no lanes.
+/// Draws the hollow chip for the second pass of a compare-and-swap. A legend passes 0 for `lanes`.
 bool drawSecondPass(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, LaneMask lanes);
 
-/// The shape alone, as a legend shows it.
+/// Draws a chip without numbers, as a legend shows it.
 void drawBlankChip(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, bool stacked = false);
 
 /// Hatches a cell that no access touches.
 void drawPadding(Canvas& canvas, const QRectF& rect);
 
-/// Around what is hovered or pointed at.
+/// Draws the ring around something that is hovered or highlighted.
 void drawRing(Canvas& canvas, const QRectF& rect, const QColor& colour, double width = 1.5);
 
 }  // namespace bankscope::views

@@ -27,7 +27,7 @@ std::optional<int> Columns::at(double x) const {
 
 WarpColumns::WarpColumns(const Scene& scene, double width) {
   const PhaseRules& rules = scene.schedule.rules;
-  // A drag may make a load pair and so leave one phase, which must not move the columns.
+  // Dragging a lane can make a load paired, which leaves one phase. The gutter must not change width when that happens.
   const bool phased = rules.phases * rules.parts > 1 || rules.pairing != Pairing::NotApplicable;
   const double roomyGutter = phased ? 172 : 90;
   roomy = width - roomyGutter >= 20 * warpLanes;

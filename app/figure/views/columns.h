@@ -8,13 +8,13 @@ inline constexpr TextStyle labelStyle{.pixels = 12};
 inline constexpr TextStyle smallStyle{.pixels = 11};
 inline constexpr TextStyle tinyStyle{.pixels = 10};
 
-/// What a view keeps free at its edges, for rings.
+/// The margin that a view keeps free at its edges, so that rings are not cut off.
 inline constexpr double ringRoom = 3;
 
-/// Of the line above some rows that says what the numbers in a narrow gutter are.
+/// The height of the caption above a group of rows, which says what the numbers in a narrow gutter mean.
 inline constexpr double captionHeight = 16;
 
-/// Between rows of this pitch.
+/// Returns the gap between rows of this pitch.
 double rowGapFor(double pitch);
 
 /// Equal columns for lanes or banks, with a gutter for labels to their left.
@@ -24,9 +24,9 @@ struct Columns {
   double gap = 0;
   int count = warpLanes;
 
-  /// A column for each lane, on whole pixels, between a gutter at least this wide and `right`.
+  /// Makes a column for each lane, on whole pixels, between a gutter at least `gutter` wide and `right`.
   static Columns between(double gutter, double right);
-  /// The same width, divided among so many.
+  /// Divides the same total width into another number of columns.
   Columns dividedAmong(int columns) const { return {left, pitch * count / columns, gap, columns}; }
 
   double right() const { return left + count * pitch - gap; }
@@ -43,7 +43,7 @@ struct Columns {
 struct WarpColumns {
   Columns lanes;
   Columns banks;
-  /// The gutter has room for whole words. Otherwise it holds numbers, under captions.
+  /// Whether the gutter has room for whole words. Otherwise it holds only numbers, with a caption above them.
   bool roomy = true;
 
   WarpColumns(const Scene& scene, double width);
@@ -51,7 +51,7 @@ struct WarpColumns {
 
 inline Hit laneHit(int lane) { return {.part = Hit::Part::Lane, .focus = {.lanes = laneBit(lane)}, .lane = lane}; }
 
-/// All 32 lanes in a row, and under them on a worksheet what each asks for.
+/// A row of all 32 lanes. On a worksheet, the word or byte that each lane asks for is written under it.
 class LaneStrip {
  public:
   LaneStrip(const Scene& scene, AnswerMode answerMode, const Columns& columns, double top, double chipHeight);
@@ -67,7 +67,7 @@ class LaneStrip {
   double chipHeight_ = 0;
   QString unit_;
   std::array<QString, warpLanes> wanted_;
-  /// Long numbers take turns on several lines.
+  /// Numbers that are wider than a column are staggered over this many lines.
   int wantedLines_ = 0;
 };
 
@@ -81,17 +81,17 @@ struct BankHeader {
   QRectF rectOf(BankRun banks) const { return columns.cell(banks, top, height); }
   std::optional<Hit> hitAt(QPointF point) const;
   void draw(Canvas& canvas, const Scene& scene, AnswerMode answerMode) const;
-  /// Rings the marked banks' column from `start` down to `end`.
+  /// Draws a ring around the highlighted banks' columns, from `start` down to `end`.
   void mark(Canvas& canvas, const Highlighting& highlighting, double start, double end) const;
 };
 
-/// A label in a gutter, as large as its row allows.
+/// Draws a label in a gutter, as large as its row allows.
 void drawRowLabel(Canvas& canvas, const QRectF& gutter, const QString& label, const QColor& colour, bool bold = false);
 
-/// A bracket that opens downwards, with a label in its middle.
+/// Draws a bracket that opens downwards, with a label in its middle.
 void drawSpan(Canvas& canvas, const QRectF& rect, const QString& label);
 
-/// A square bracket that opens to the right.
+/// Draws a square bracket that opens to the right.
 void drawBracket(Canvas& canvas, double x, double top, double bottom);
 
 }  // namespace bankscope::views

@@ -5,7 +5,7 @@
 namespace bankscope::views {
 namespace {
 
-/// The banks under these lanes, if all are under the same ones.
+/// Returns the banks that these lanes access, if they all access the same ones.
 std::optional<BankRun> commonBanks(const Scene& scene, LaneMask lanes) {
   if (lanes == 0) return std::nullopt;
   const BankRun banks = banksAt(scene, scene.request.address[lowestLane(lanes)]);

@@ -9,17 +9,18 @@ enum class Tone : std::uint8_t { Off, Neutral, Needed, Conflict };
 
 struct ChipStyle {
   Tone tone = Tone::Neutral;
-  /// Not served yet, or no part of the focus.
+  /// Set for lanes that have not been served yet, or are outside the focus.
   bool faded = false;
   bool ringed = false;
 };
 
-/// What stands out and what recedes, decided once for all views.
+/// Decides which lanes and banks are highlighted and which are faded, in the same way for all views.
 class Highlighting {
  public:
   Highlighting(const Scene& scene, AnswerMode answerMode, const ViewState& state);
 
-  /// Of lanes drawn as one, whenever they are served.
+  /// Returns the style for lanes that are drawn as one chip. It shows a conflict if any of them has one in any
+  /// wavefront.
   ChipStyle of(LaneMask lanes) const { return of(lanes, (lanes & conflicting_) != 0); }
   ChipStyle of(LaneMask lanes, bool conflict) const;
 

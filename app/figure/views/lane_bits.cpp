@@ -7,7 +7,7 @@
 namespace bankscope::views {
 namespace {
 
-/// What comes of the pairs of lanes that differ in just these bits.
+/// Counts of what happens to the pairs of lanes whose numbers differ in one given set of bits.
 struct Pairs {
   int all = 0;
   int samePhase = 0;

@@ -9,11 +9,11 @@ namespace bankscope::views {
 
 inline constexpr int laneBits = 5;
 
-/// What comes of flipping one bit of the lane's number.
+/// What happens between two lanes whose numbers differ in just one bit.
 enum class LaneBitEffect : std::uint8_t {
-  /// It is the same in all active lanes.
+  /// The bit is the same in all active lanes.
   Unused,
-  /// It varies, but no two active lanes differ in it alone.
+  /// The bit varies, but no two active lanes differ in it alone.
   VariesWithOthers,
   /// The lanes are in different phases, and so never conflict.
   PicksPhase,
@@ -23,7 +23,7 @@ enum class LaneBitEffect : std::uint8_t {
   /// The bank stays the same, so the lanes wait for each other.
   Misses,
   MissesSometimes,
-  /// It moves the bank, but other lane bits move it back.
+  /// The bit changes the bank, but other lane bits change it back.
   Cancels,
 };
 
@@ -33,14 +33,15 @@ std::array<LaneBitEffect, laneBits> effectsOfLaneBits(const Scene& scene);
 
 /// An address bit that is an exclusive or of lane bits, in every served lane.
 struct BitFormula {
-  /// Bit k stands for lane bit k. None: it is constant.
+  /// Bit k is set if lane bit k is a term. With no terms, the address bit is constant.
   unsigned terms = 0;
   bool inverted = false;
 
   bool operator==(const BitFormula&) const = default;
 };
 
-/// The one with the fewest terms; none where carries or a table make the bit.
+/// Returns the formula with the fewest terms, or nothing if there is none, as when the bit comes from a carry or a
+/// table.
 std::optional<BitFormula> formulaOf(const Request& request, int addressBit);
 
 }  // namespace bankscope::views

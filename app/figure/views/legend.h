@@ -9,21 +9,22 @@ enum class Swatch : std::uint8_t { Needed, Conflict, Several, SecondPass, Inacti
 struct LegendEntry {
   Swatch swatch = Swatch::Needed;
   QString label;
-  /// Stands in an idle swatch, as a sample.
+  /// A sample number to draw in an idle swatch.
   QString number;
 };
 
-/// Needed and conflict, as far as the request has them and they may be told.
+/// Returns the entries for "needed" and, if the request has one, "conflict". There are none if the mode hides the
+/// answer.
 std::vector<LegendEntry> toneEntries(const Scene& scene, AnswerMode answerMode);
 
-/// The key to a view, and what the request is. It flows over as many lines as it needs.
+/// The key to a view's colours, and a caption that describes the request. It wraps over as many lines as it needs.
 class Legend {
  public:
   Legend() = default;
-  /// Starts at `indent` if it then fits on one line.
+  /// The legend starts at `indent` if it then fits on one line.
   Legend(std::vector<LegendEntry> entries, const QString& caption, double indent, double width);
 
-  /// With the space above it. 0 if it is empty.
+  /// The height includes the space above the legend. It is 0 for an empty legend.
   double height() const;
   void draw(Canvas& canvas, double top) const;
 

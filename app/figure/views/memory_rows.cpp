@@ -11,10 +11,11 @@ namespace {
 using Rows = std::vector<std::uint32_t>;
 
 constexpr std::uint32_t spareRows = 2;
-/// Past this even a drawing is folded, or finding its lanes would be all scrolling.
+/// Beyond this many rows, even a view that is being drawn on folds them. Otherwise finding its lanes would take too
+/// much scrolling.
 constexpr std::uint32_t mostUnfolded = 80;
 constexpr double comfortablePitch = 20;
-/// So many are worth a label each.
+/// With at most this many folds, each has room for a label.
 constexpr int fewFolds = 4;
 
 Rows firstRows(std::uint32_t count) {
@@ -32,7 +33,7 @@ std::set<std::uint32_t> touchedRows(const Scene& scene) {
 
 std::uint32_t endOf(const std::set<std::uint32_t>& rows) { return rows.empty() ? 0 : *rows.rbegin() + 1; }
 
-/// 0 for an implicit array, which has no end worth showing.
+/// Counts the rows up to the end of the last array. An implicit array is ignored, since it has no end worth showing.
 std::uint32_t declaredRows(const Scene& scene) {
   std::uint64_t end = 0;
   for (const SceneArray& array : scene.arrays) {
@@ -54,7 +55,8 @@ Rows rowsToDrawOn(const Scene& scene, std::uint32_t fitting) {
   return {rows.begin(), rows.end()};
 }
 
-/// All of memory if it fits; else the touched rows, with the arrays' starts and the gaps of one row if those fit.
+/// Returns all rows of memory if they fit. Otherwise returns the touched rows, plus each array's first row and any gaps
+/// of one row if those fit too.
 Rows rowsToShow(const Scene& scene, std::uint32_t fitting) {
   const std::set<std::uint32_t> touched = touchedRows(scene);
   const std::uint32_t used = endOf(touched);
@@ -103,7 +105,8 @@ void place(MemoryRows& memory, double pitch, int parts) {
   memory.height = y + (memory.foldedAfter > 0 ? memory.foldHeight : -rowGapFor(pitch));
 }
 
-/// With the tallest rows that fit. If none do, with the lowest.
+/// Places the rows at the largest height that fits, and returns true. If none fits, uses the smallest and returns
+/// false.
 bool placeWithin(MemoryRows& memory, double room, int tallest, int lowest, int parts) {
   for (int cell = std::max(tallest, lowest); cell >= lowest; --cell) {
     place(memory, parts == 1 ? cell : parts * cell + 4, parts);

@@ -14,7 +14,7 @@ QString declarationOf(const SharedArray& array) {
   return text;
 }
 
-/// The last subscript of the element that starts here, and in a struct the member's initial.
+/// Returns the last subscript of the element that starts at this byte, followed in a struct by the member's initial.
 QString indexAt(const SharedArray& array, Address byte) {
   const std::uint32_t offset = byte - array.base;
   const std::uint32_t within = offset % array.elementBytes;
@@ -217,7 +217,8 @@ class MemoryView final : public BasicView {
     }
   }
 
-  /// Each array's name, on a post at its first cell. Names that have no room give way to those before them.
+  /// Draws each array's name beside a vertical line at its first cell. A name that would overlap an earlier one is left
+  /// out.
   void paintNames(Canvas& canvas, const MemoryRow& row) const {
     constexpr TextStyle style{.pixels = 11, .code = true};
     const Theme& theme = canvas.theme();
@@ -246,7 +247,7 @@ class MemoryView final : public BasicView {
   }
 
   WarpColumns columns_;
-  /// For the numbers in idle cells. None if they have no room.
+  /// The style of the numbers in idle cells. It is not set if they do not fit.
   std::optional<TextStyle> digitStyle_ = tinyStyle;
   BankHeader header_;
   double top_ = 0;

@@ -34,7 +34,7 @@ double pitchOf(const Wavefront& wavefront, const PhaseRules& rules, double pitch
   return std::max(pitch, std::min(longest > 5 ? 54.0 : 30.0, 2 * pitch + 2));
 }
 
-/// Every row if there is room, else the first and every fourth, eighth...
+/// Labels every row if there is room, and otherwise the first and then every fourth, eighth and so on.
 void chooseLabels(std::vector<WavefrontRow>& rows) {
   const auto distance = [&](std::size_t a, std::size_t b) {
     return (rows[b].top + rows[b].bottom() - rows[a].top - rows[a].bottom()) / 2;
@@ -77,7 +77,7 @@ WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned) {
       result.rows.push_back({.wavefront = &wavefront, .conflict = conflict, .top = y, .height = step - gap});
       y += step;
     }
-    // A phase's number may go unsaid, but not its lanes and bytes.
+    // The phase's number may be left out, but there must be room for its lanes and bytes.
     const double namesHeight = captioned ? 0 : (group.names.size() - 1) * WavefrontRows::nameLeading;
     const double emptyHeight = phase.wavefronts.empty() ? std::clamp(pitch - gap, 14.0, 26.0) : 0;
     group.bottom = std::max({y - gap, group.top + namesHeight, group.top + emptyHeight});

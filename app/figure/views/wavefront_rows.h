@@ -8,9 +8,9 @@
 namespace bankscope::views {
 
 struct WavefrontRow {
-  /// None for a worksheet's blank row.
+  /// This is null for a worksheet's blank row.
   const Wavefront* wavefront = nullptr;
-  /// For a second pass, whether the first was a conflict.
+  /// Whether the row is a conflict. A second pass takes this from its first pass.
   bool conflict = false;
   double top = 0;
   double height = 0;
@@ -21,7 +21,7 @@ struct WavefrontRow {
 };
 
 struct PhaseGroup {
-  /// "phase 2", "lanes 8–15", "bytes 4–7"; none where there is only one phase.
+  /// Such as "phase 2", "lanes 8–15" and "bytes 4–7". The list is empty if there is only one phase.
   QStringList names;
   std::size_t firstRow = 0;
   std::size_t rows = 0;
@@ -29,7 +29,7 @@ struct PhaseGroup {
   double bottom = 0;
 };
 
-/// The rows of the wavefronts view, from a top of 0.
+/// The rows of the wavefronts view, laid out from y = 0.
 struct WavefrontRows {
   static constexpr double nameLeading = 12;
 
@@ -44,7 +44,7 @@ struct WavefrontRows {
 /// With `captioned`, each phase leaves a line free above it. The rows point into the scene.
 WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned);
 
-/// Enough blank rows for the answer, but not so few as to give it away.
+/// Returns enough blank rows for the answer, rounded up so that their number does not give it away.
 WavefrontRows blankRows(const Scene& scene, double pitch, bool captioned);
 
 }  // namespace bankscope::views

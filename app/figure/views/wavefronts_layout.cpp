@@ -12,7 +12,7 @@ struct Density {
   double lowestPitch = 0;
 };
 
-/// From the most generous. In the last three the rows are bars, too low for figures.
+/// These are tried in order, the roomiest first. In the last three the rows are plain bars, too short for digits.
 constexpr std::array densities{Density{26, 112, 31}, Density{26, 76, 26}, Density{24, 56, 18}, Density{20, 40, 12},
                                Density{17, 26, 9},   Density{20, 40, 5},  Density{17, 26, 4},  Density{15, 18, 3}};
 /// If it must scroll anyway, it may as well be easy to read.
@@ -47,7 +47,7 @@ struct Arranger {
     return layout;
   }
 
-  /// With the tallest rows that fit, and what is left given to the links.
+  /// Returns the layout with the tallest rows that fit, and gives any height left over to the links.
   std::optional<WavefrontsLayout> within(double room, const Density& density) const {
     const auto spareAt = [&](int pitch) { return room - arrange(density.chip, density.links, pitch).rows.bottom(); };
     int pitch = static_cast<int>(std::min(density.lowestPitch, widestPitch()));

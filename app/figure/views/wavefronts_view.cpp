@@ -8,7 +8,7 @@
 namespace bankscope::views {
 namespace {
 
-/// A curve from each lane down to its banks. Those that are pointed at are strong, and lie on top.
+/// Draws a curve from each lane down to its banks. Highlighted lanes get stronger curves, on top of the others.
 void drawLinks(Canvas& canvas, const Scene& scene, const Highlighting& highlighting, const LaneStrip& lanes,
                const BankHeader& banks) {
   const auto draw = [&](LaneMask which, double width, double opacity) {
@@ -54,7 +54,7 @@ class WavefrontsView final : public BasicView {
     layout_ = wavefrontsLayoutOf(scene(), wanted, columns_, room);
     if (layout_.lanes) setLanes(*layout_.lanes);
     end_ = layout_.rows.bottom();
-    // Concealed, not even the height may tell.
+    // While the answer is concealed, even the view's height must not give it away.
     if (wanted.answerMode == AnswerMode::Concealed) end_ = std::max(end_, room.value_or(0));
   }
 
@@ -164,7 +164,7 @@ class WavefrontsView final : public BasicView {
     }
   }
 
-  /// The phase's name, and its idle cells up to `endRow`.
+  /// Paints the phase's name, and its idle cells up to `endRow`.
   void paintGroup(Canvas& canvas, const PhaseGroup& group, std::size_t endRow) const {
     const Theme& theme = canvas.theme();
     paintNames(canvas, group);
@@ -173,7 +173,7 @@ class WavefrontsView final : public BasicView {
       canvas.frame(rect, theme.border, radiusFor(rect.size()));
       canvas.text(rect, "no active lane, so no wavefront", smallStyle, theme.muted);
     } else if (layout_.rows.pitch < lowestLabelled) {
-      // A grid this fine would shimmer.
+      // Separate rows this thin would shimmer, so paint each bank as one tall cell.
       paintIdle(canvas, group.top, rows()[endRow - 1].bottom() - group.top);
     } else {
       for (std::size_t row = group.firstRow; row < endRow; ++row)
@@ -224,12 +224,12 @@ class WavefrontsView final : public BasicView {
         unnamed.push_back(&delivery);
       }
     }
-    // Beside a row of several, it would not be clear which one is meant.
+    // If a row has several unlabelled chips, it would not be clear which one a label beside them meant.
     if (row.labelled && unnamed.size() == 1)
       paintAside(canvas, row, *unnamed[0], highlighting.of(unnamed[0]->lanes, row.conflict));
   }
 
-  /// Names the lanes of a chip too small for them on the idle cells beside it, if there are enough.
+  /// Writes the lanes of a chip that is too small for them on the idle cells beside it, if there are enough.
   void paintAside(Canvas& canvas, const WavefrontRow& row, const Delivery& delivery, ChipStyle chipStyle) const {
     const QRectF chip = rectOf(row, delivery);
     const QString label = namedLanes(delivery.lanes);
@@ -263,7 +263,7 @@ class WavefrontsView final : public BasicView {
 
   WarpColumns columns_;
   WavefrontsLayout layout_;
-  /// The bottom of the rows, or of their cover.
+  /// The bottom of the rows, or of the panel that covers them while the answer is concealed.
   double end_ = 0;
 };
 

@@ -14,7 +14,7 @@ namespace bankscope {
 void fillOnOpening(QMenu& menu, std::function<void(QMenu&)> fill);
 QMenu* makeLiveMenu(const QString& title, QWidget* parent, std::function<void(QMenu&)> fill);
 
-/// One of a menu's alternatives. Its text is plain.
+/// Adds one of a set of alternatives to a menu. An "&" in its text is shown as it is.
 QAction* addOption(QMenu& menu, const QString& text, bool chosen, std::function<void()> choose);
 
 QAction* makeAction(const QString& text, const QKeySequence& keys, QWidget* owner, std::function<void()> run);

@@ -5,7 +5,7 @@
 
 namespace bankscope {
 
-/// A line that floats over the bottom of its parent for as long as it takes to read.
+/// A short message that floats over the bottom of its parent for as long as it takes to read.
 class NoticeLabel : public QLabel {
  public:
   explicit NoticeLabel(QWidget& parent);

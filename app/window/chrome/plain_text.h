@@ -15,13 +15,14 @@ inline QString qtText(std::string_view utf8) { return QString::fromUtf8(QByteArr
 /// "1,024"
 QString groupedNumber(std::int64_t number);
 
-/// Tooltips guess whether their text is markup. This one never is.
+/// Qt guesses whether a tooltip is HTML. This escapes the text so that it is always shown as it is.
 QString plainTooltip(const QString& text);
 
-/// The same for menus and buttons, which take "&" for the mark of a shortcut.
+/// Escapes text for menus and buttons, which would take "&" for the mark of a mnemonic.
 QString plainMenuText(QString text);
 
-/// For a widget whose parts have tooltips of their own. The text is plain, and empty where there is nothing to say.
+/// Gives different parts of a widget different tooltips. `textAt` returns plain text, or an empty string for no
+/// tooltip.
 void setTooltipSource(QWidget& widget, std::function<QString(QPoint)> textAt);
 
 }  // namespace bankscope

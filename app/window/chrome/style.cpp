@@ -82,7 +82,7 @@ QToolTip { background: @text; color: @card; border: none; padding: 6px 8px; }
 )";
 
 QString styleSheetFor(const Theme& theme) {
-  // A name that begins another comes after it.
+  // These are replaced in order, so a name that is a prefix of another must come after it.
   const std::initializer_list<std::pair<const char*, QColor>> colors{
       {"@card", theme.card},
       {"@page", theme.page},
@@ -122,7 +122,8 @@ QPalette paletteFor(const Theme& theme) {
   return palette;
 }
 
-/// Fusion, but a click on a slider's track jumps there, and mnemonics are underlined only from Alt to the next click.
+/// The Fusion style with two changes: a click on a slider's track jumps there, and mnemonics are underlined only from a
+/// press of Alt until the next click.
 class AppStyle : public QProxyStyle {
  public:
   AppStyle();

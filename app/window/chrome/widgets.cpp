@@ -73,7 +73,7 @@ QScrollArea* makeScroller(QWidget* content) {
 QPushButton* makeButton(const QString& text, Look look) {
   auto* button = new QPushButton(text);
   button->setAccessibleName(text);
-  // A click leaves the keyboard where it was, in the editor or the picture.
+  // A click must leave the keyboard focus where it was, in the editor or the picture.
   button->setFocusPolicy(Qt::TabFocus);
   setLook(*button, look);
   return button;
@@ -133,7 +133,7 @@ void clearLayout(QLayout& layout) {
 
 QMessageBox::StandardButton ask(QWidget* parent, const QString& text, const QString& detail,
                                 QMessageBox::StandardButtons buttons, QMessageBox::StandardButton defaultButton) {
-  // Informative text is always guessed at for markup, so both go into the one label that can be told not to.
+  // Qt always guesses whether informative text is HTML, so both texts go into the main label, whose format can be set.
   QMessageBox box(QMessageBox::NoIcon, "Bankscope", text + "\n\n" + detail, buttons, parent);
   box.setTextFormat(Qt::PlainText);
   box.setDefaultButton(defaultButton);

@@ -16,26 +16,26 @@ namespace bankscope {
 
 enum class Look : std::uint8_t {
   Plain,
-  /// Labels.
+  /// These two are for labels.
   Title,
   Muted,
-  /// Labels on a tinted ground.
+  /// These two are for labels on a tinted background.
   ErrorBanner,
   NoteBanner,
-  /// Frames: a panel on the page, a box inside one, and a line between two parts.
+  /// These three are for frames: a panel on the page, a box inside a panel, and a line between two parts.
   Card,
   Inset,
   Rule,
-  /// Buttons.
+  /// These two are for buttons.
   Primary,
   Small,
 };
 
 void setLook(QWidget& widget, Look look);
 
-/// Its text is never taken for markup.
+/// The label's text is never interpreted as HTML.
 QLabel* makeLabel(const QString& text = {}, Look look = Look::Plain);
-/// The same, wrapped and selectable.
+/// Makes a plain-text label that wraps and whose text can be selected.
 QLabel* makeParagraph(const QString& text = {}, Look look = Look::Plain);
 QFrame* makeFrame(Look look);
 QTabBar* makeTabs(const QStringList& titles, const QString& accessibleName);
@@ -43,27 +43,28 @@ QScrollArea* makeScroller(QWidget* content);
 
 /// The text is its accessible name too.
 QPushButton* makeButton(const QString& text, Look look = Look::Plain);
-/// Follows the action's state and tooltip, and its text unless given one.
+/// Makes a button that follows the action's state and tooltip. It also follows the action's text, unless `text` is
+/// given.
 QPushButton* makeButton(QAction& action, const QString& text = {}, Look look = Look::Plain);
-/// Shows the menu, and an arrow after its text.
+/// Makes a button that opens the menu, with an arrow after its text.
 QPushButton* makeMenuButton(const QString& text, QMenu* menu, Look look = Look::Plain);
 void setMenuButtonText(QPushButton& button, const QString& text);
 
-/// The widget's layout, or a free one without a widget.
+/// These make the layout of `owner`, or a layout to nest in another if `owner` is null.
 QBoxLayout* makeColumn(QWidget* owner, QMargins margins = {}, int spacing = 0);
 QBoxLayout* makeRow(QWidget* owner, QMargins margins = {}, int spacing = 0);
 
-/// The row, with a rule above it.
+/// Wraps the row in a widget, with a horizontal line above it.
 QWidget* makeFooter(QLayout* row);
 
-/// Hides its widgets at once, and deletes them once their own signals have returned.
+/// Hides the layout's widgets at once and deletes them later, so that it is safe to call from one of their own signals.
 void clearLayout(QLayout& layout);
 
-/// Waits for the answer. Neither text is taken for markup. Return gives `usual`.
+/// Shows a modal question and returns the answer. Both texts are shown as plain text.
 QMessageBox::StandardButton ask(QWidget* parent, const QString& text, const QString& detail,
                                 QMessageBox::StandardButtons buttons, QMessageBox::StandardButton defaultButton);
 
-/// Does not wait. The dialog deletes itself when it closes.
+/// Opens the dialog without blocking. It deletes itself when it closes.
 void openDialog(QDialog* dialog);
 
 void showError(QWidget* parent, const QString& text, const QString& detail);

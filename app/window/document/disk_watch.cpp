@@ -10,7 +10,7 @@ DiskWatch::DiskWatch() {
   quiet_.setSingleShot(true);
   quiet_.setInterval(100);
   connect(&watcher_, &QFileSystemWatcher::fileChanged, &quiet_, qOverload<>(&QTimer::start));
-  // A file that goes is no longer watched, so only its folder tells that it is back.
+  // Qt stops watching a file that is deleted, so only a change in its folder shows that it is back.
   connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
     if (std::ranges::any_of(wanted(), [now = watched()](const QString& path) { return !now.contains(path); }))
       quiet_.start();

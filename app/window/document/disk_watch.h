@@ -12,8 +12,8 @@ class DiskWatch : public QObject {
  public:
   DiskWatch();
 
-  /// `script` is empty if it has no file. Earlier includes of the same script stay watched, since one that has gone is
-  /// no longer included, and may come back.
+  /// `script` is empty if the script has no file. Files that the same script included earlier stay watched, because a
+  /// deleted file is no longer included but may come back.
   void watch(const QString& script, const QStringList& included);
   bool watchesIncludes() const { return !included_.isEmpty(); }
 
@@ -21,7 +21,7 @@ class DiskWatch : public QObject {
   void changed();
 
  private:
-  /// The files and their folders, as far as they exist.
+  /// Returns the files to watch and their folders, leaving out those that do not exist.
   QStringList wanted() const;
   QStringList watched() const { return watcher_.files() + watcher_.directories(); }
   void renew();
@@ -29,7 +29,8 @@ class DiskWatch : public QObject {
   QString script_;
   QStringList included_;
   QFileSystemWatcher watcher_;
-  /// An editor saves in several steps, and the file is whole only after the last.
+  /// Delays `changed` until the disk is quiet. An editor saves in several steps, and the file is complete only after
+  /// the last.
   QTimer quiet_;
 };
 

@@ -15,12 +15,12 @@
 namespace bankscope {
 namespace {
 
-/// For a script that has no file.
+/// The name of a script that has no file.
 constexpr auto untitledName = "untitled.cu";
 
 std::string nativeName(const QString& path) { return QFile::encodeName(path).toStdString(); }
 
-/// Refuses at once what is too large to be analysed, which the editor would take minutes to lay out.
+/// Reads a script, but refuses one that is too large to be analysed, since the editor would take minutes to lay it out.
 tl::expected<io::ScriptFile, std::string> scriptAt(const QString& path) {
   auto file = io::readScript(nativeName(path));
   if (!file) return tl::make_unexpected(file.error().message);
@@ -184,7 +184,7 @@ void Document::followDisk() {
                "You have unsaved changes here. After reloading, Undo brings them back.",
                QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes;
   };
-  // The file may go again while the question is up.
+  // The file may be deleted again while the question is open, so check `savedText_` afterwards.
   if (savedText_ != before && isModified() && (!hadChanges || userAgrees()) && savedText_)
     session_.setText(*savedText_);
   changed();

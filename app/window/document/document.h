@@ -13,13 +13,14 @@ class Document : public QObject {
   Q_OBJECT
 
  public:
-  /// Questions and complaints appear over `window`.
+  /// Message boxes appear over `window`.
   Document(Session& session, QWidget& window);
 
-  /// Each of these three asks about unsaved text first, and is false if nothing was opened.
+  /// Each of these three first asks what to do with unsaved text, and returns false if nothing was opened.
   bool open(const QString& path, const ScriptOptions& options = {});
   bool openText(const QString& title, std::string text, const ScriptOptions& options = {});
-  /// Moving its sliders and following its links is not work that anyone would be asked to save.
+  /// An example does not count as modified when the user moves its sliders or follows its links, so they are not asked
+  /// to save it.
   bool openExample(const QString& title, std::string text, const ScriptOptions& options = {});
   /// Opens text that an earlier run left unsaved, if there is any.
   bool recover();
@@ -27,7 +28,7 @@ class Document : public QObject {
   void chooseAndOpen();
   bool save();
   bool saveAs();
-  /// True if the text may go: it is saved, or the user said so.
+  /// Returns true if the text may be discarded, because it is saved or the user said so.
   bool confirmLeaving();
 
   /// From now on even an example counts as the user's work.
@@ -37,7 +38,7 @@ class Document : public QObject {
   bool isModified() const { return !isExample_ && session_.text() != savedText_; }
 
  signals:
-  /// The title, or whether it is modified.
+  /// Emitted when the title or `isModified()` may have changed.
   void stateChanged();
 
  private:
@@ -45,7 +46,7 @@ class Document : public QObject {
   void setPath(const QString& path);
   bool saveTo(const QString& path);
   std::string bytes() const;
-  /// Takes the text for the saved one, and notes whether it had a byte-order mark.
+  /// Records these bytes as what is on disk, and notes whether they start with a byte-order mark.
   void setSaved(std::string_view bytes);
   void changed();
   void watchFiles();
@@ -53,12 +54,12 @@ class Document : public QObject {
 
   Session& session_;
   QWidget& window_;
-  /// Empty until it has a file of its own.
+  /// This is empty until the document has a file of its own.
   QString path_;
   QString title_;
-  /// None if its file is gone, so that the window has the only copy.
+  /// This is not set if the file has gone, in which case the window has the only copy.
   std::optional<std::string> savedText_ = "";
-  /// Kept out of the editor, where it would be an invisible character.
+  /// The byte-order mark is kept out of the editor, where it would be an invisible character.
   bool hasByteOrderMark_ = false;
   bool isExample_ = false;
 

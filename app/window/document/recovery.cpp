@@ -17,7 +17,7 @@ QDir recoveryFolder() { return QStandardPaths::writableLocation(QStandardPaths::
 
 std::unique_ptr<QLockFile> tryLocking(const QString& path) {
   auto lock = std::make_unique<QLockFile>(path + ".lock");
-  // Stale only when its program is gone, however long that has been running.
+  // The lock is stale only when its program has gone, however old it is.
   lock->setStaleLockTime(0);
   return lock->tryLock() ? std::move(lock) : nullptr;
 }

@@ -16,7 +16,8 @@ struct UnsavedText {
   std::string bytes;
 };
 
-/// One window's copy of its unsaved text, on disk. A lock marks it as in use; a killed program's lock is stale.
+/// A copy on disk of one window's unsaved text. A lock file marks it as in use, and goes stale if the program is
+/// killed.
 class RecoveryFile {
  public:
   RecoveryFile();
@@ -25,10 +26,10 @@ class RecoveryFile {
   /// A window that closes has saved its text or been told to drop it, so this removes the copy.
   ~RecoveryFile();
 
-  /// In the background. None removes the copy.
+  /// Writes the copy in the background, or removes it if there is no text.
   void keep(std::optional<UnsavedText> text);
 
-  /// Takes over one copy that no running program holds. It stays on disk until this one replaces it.
+  /// Takes over one copy that no running program holds. The copy stays on disk until `keep` replaces it.
   std::optional<UnsavedText> adoptOrphan();
   static bool orphanExists();
 

@@ -69,7 +69,7 @@ void CaretLink::followChoice() {
   const std::optional<ByteRange> bytes = trace.sources.bytesInScript(trace.sites[*site].location);
   const bool caretIsThere = siteAtCaret(session_, editor_.caret(), site) == site;
   if (analysis.outline.expression && (!caretIsThere || placedCaret_ == 0U)) {
-    // At its end, ready to be typed on.
+    // Put the caret at the end of the expression, ready for typing.
     placeCaret(analysis.outline.expression->whole.end);
   } else if (!caretIsThere && bytes) {
     placeCaret(bytes->begin);

@@ -15,20 +15,20 @@ class CaretLink : public QObject {
  public:
   CaretLink(ScriptEditor& editor, Session& session);
 
-  /// Puts the caret there, as a click would.
+  /// Moves the caret to a byte offset and chooses the site there, as a click would.
   void goTo(std::uint32_t position);
   /// Brings the caret to the chosen site, unless it is there.
   void followChoice();
 
  private:
-  /// Without choosing what is there.
+  /// Moves the caret without choosing the site there.
   void placeCaret(std::uint32_t position);
   void followCaret();
 
   ScriptEditor& editor_;
   Session& session_;
-  /// Where the program last left the caret. Scintilla reports a move only when it next paints, by when it would look
-  /// like the user's doing.
+  /// Where the program last put the caret. Scintilla reports a move only when it next paints, and without this the move
+  /// would be taken for the user's.
   std::optional<std::uint32_t> placedCaret_;
 };
 

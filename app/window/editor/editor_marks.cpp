@@ -21,8 +21,8 @@ void fill(QsciScintilla& editor, int indicator, long begin, long end) {
   editor.SendScintilla(Sci::SCI_INDICATORFILLRANGE, begin, end - begin);
 }
 
-/// Empty for one that is not in the script. Something missing has no text of its own, so the character before the gap
-/// stands for it.
+/// Returns the bytes to underline, which are none if the diagnostic is not in the script. An error about something
+/// missing has no text of its own, so the character before the gap is underlined.
 std::pair<long, long> underlinedSpan(const Analysis& analysis, const Diagnostic& diagnostic) {
   const std::optional<ByteRange> bytes = analysis.written.trace.sources.bytesInScript(diagnostic.location);
   if (!bytes) return {};
@@ -115,7 +115,8 @@ void EditorMarks::paintBadges(QPainter& painter) const {
   const auto topOf = [&](int line) {
     return (editor_.SendScintilla(Sci::SCI_VISIBLEFROMDOCLINE, line) - editor_.firstVisibleLine()) * lineHeight;
   };
-  // The marker moves with the text. Scintilla aborts if it is asked to wrap a line that is gone.
+  // Find the line by its marker, which moves with the text. Scintilla aborts if it is asked to wrap a line that is
+  // gone.
   if (const int chosen = editor_.markerFindNext(0, 1U << chosenLineMarker); chosen >= 0) {
     const long rows = editor_.SendScintilla(Sci::SCI_WRAPCOUNT, chosen);
     painter.fillRect(QRectF(left, topOf(chosen), badgeMargin(), rows * lineHeight), chosenWash_);

@@ -19,7 +19,7 @@ class EditorMarks {
   void setScale(double scale);
 
   void paintBadges(QPainter& painter) const;
-  /// The problems under a point of the viewport, one a line.
+  /// Returns the messages of the problems under a point of the viewport, one on each line.
   QString messagesAt(QPoint point) const;
 
  private:
@@ -29,7 +29,8 @@ class EditorMarks {
   QsciScintilla& editor_;
   const Session& session_;
   double scale_ = 1;
-  /// By line of the analysed text, counted from 0. While an edit is being analysed, some may be past the end.
+  /// The key is a line of the analysed text, counted from 0. While an edit is being analysed, some lines may be past
+  /// the end of the editor's text.
   std::map<int, SiteVerdict> badges_;
   QColor chosenWash_;
 };

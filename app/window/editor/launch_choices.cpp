@@ -13,7 +13,7 @@
 namespace bankscope {
 namespace {
 
-/// "32 × 8", "32x8", "32, 8" or "32 8".
+/// Accepts "32 × 8", "32x8", "32, 8" or "32 8".
 std::optional<Dim3> shapeFrom(const QString& text) {
   static const QRegularExpression shape(R"(^\s*(\d{1,9})(?:[\s,*xX×]+(\d{1,9}))?(?:[\s,*xX×]+(\d{1,9}))?\s*$)");
   const QRegularExpressionMatch match = shape.match(text);

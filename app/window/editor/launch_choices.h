@@ -10,7 +10,7 @@ class QPushButton;
 
 namespace bankscope {
 
-/// The GPU and the block's shape.
+/// The controls that choose the GPU and the block's shape.
 class LaunchChoices : public QWidget {
  public:
   explicit LaunchChoices(Session& session);

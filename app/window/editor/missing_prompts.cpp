@@ -10,7 +10,7 @@
 namespace bankscope {
 namespace {
 
-/// The rest come up as these are answered.
+/// Further prompts appear as these are answered.
 constexpr std::size_t mostPrompts = 3;
 
 QString questionFor(const MissingOutline& missing) {
@@ -54,7 +54,7 @@ MissingPrompts::MissingPrompts(Session& session) : session_(session) {
 
 void MissingPrompts::refresh() {
   std::vector<MissingOutline> missing = session_.latest()->outline.missing;
-  // What stops the analysis comes before what has a default.
+  // Ask first for what stops the analysis, and then for what has a default.
   std::ranges::stable_sort(missing, {}, &MissingOutline::kind);
   missing.resize(std::min(missing.size(), mostPrompts));
   const auto isSamePrompt = [](const MissingOutline& one, const MissingOutline& other) {

@@ -17,7 +17,7 @@ class MissingPrompts : public QWidget {
   explicit MissingPrompts(Session& session);
 
  signals:
-  /// The field that has the keyboard is about to go.
+  /// Emitted just before the field that has the keyboard focus is removed.
   void answered();
 
  private:

@@ -35,7 +35,8 @@ void ScriptChoices::Choice::show(std::optional<std::string_view> value) const {
 }
 
 void ScriptChoices::refresh() {
-  // A half-typed line may look like another form, but a pasted kernel that lacks a name is no expression any more.
+  // Keep to the last good analysis, since a half-typed line may look like another form of script. The exception is a
+  // source file: a pasted kernel is no longer an expression, even if it is broken by a missing name.
   const Analysis& analysis =
       session_.latest()->outline.form == Form::SourceFile ? *session_.latest() : *session_.analysis();
   const std::optional<ExpressionOutline>& expression = analysis.outline.expression;

@@ -10,7 +10,7 @@ class QPushButton;
 
 namespace bankscope {
 
-/// The element and operation of an index expression, or the kernel of a file that has several.
+/// The controls that choose an index expression's element and operation, or the kernel of a file that has several.
 class ScriptChoices : public QWidget {
  public:
   explicit ScriptChoices(Session& session);
@@ -23,7 +23,7 @@ class ScriptChoices : public QWidget {
     QLabel* label = nullptr;
     QPushButton* button = nullptr;
 
-    /// None hides it.
+    /// Shows the value, or hides the control if there is none.
     void show(std::optional<std::string_view> value) const;
   };
 

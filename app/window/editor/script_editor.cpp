@@ -39,9 +39,9 @@ ScriptEditor::ScriptEditor(Session& session)
   setExtraAscent(3);
   setExtraDescent(3);
   SendScintilla(SCI_SETMARGINLEFT, 0, 8);
-  // The chosen line keeps a line of context, and is never half hidden.
+  // Keep one line of context around the caret, so that the chosen line is never half hidden.
   SendScintilla(SCI_SETYCARETPOLICY, CARET_SLOP | CARET_STRICT | CARET_EVEN, 1);
-  // The window has better uses for these keys.
+  // Free these keys for the window's own shortcuts.
   for (const auto command : {QsciCommand::SelectionDuplicate, QsciCommand::LineCut, QsciCommand::LineDelete,
                              QsciCommand::LineTranspose, QsciCommand::LineCopy}) {
     standardCommands()->find(command)->setKey(0);
@@ -104,7 +104,7 @@ void ScriptEditor::applyTheme() {
   marks_->setScale(static_cast<double>(textPixels_) / usualTextPixels);
 }
 
-/// Two digits to spare, as a margin.
+/// The two extra digits give the numbers some padding.
 void ScriptEditor::fitLineNumbers() { setMarginWidth(0, QString::number(lines()) + "00"); }
 
 void ScriptEditor::mirrorText() {
@@ -139,7 +139,7 @@ void ScriptEditor::paintEvent(QPaintEvent* event) {
 
 void ScriptEditor::resizeEvent(QResizeEvent* event) {
   QsciScintilla::resizeEvent(event);
-  // Lines wrap anew, and sliders or a banner may have taken the room of the line being looked at.
+  // Lines are wrapped again, and sliders or a banner may now cover the caret's line, so scroll back to it.
   QMetaObject::invokeMethod(this, [this] { SendScintilla(SCI_SCROLLCARET); }, Qt::QueuedConnection);
 }
 

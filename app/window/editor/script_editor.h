@@ -11,7 +11,7 @@ namespace bankscope {
 class CudaLexer;
 class EditorMarks;
 
-/// The session's text, byte for byte, and the one undo stack that every control's edits go through.
+/// Edits the session's text, byte for byte. It holds the one undo stack, which every control's edits go through.
 class ScriptEditor : public QsciScintilla {
   Q_OBJECT
 
@@ -19,16 +19,16 @@ class ScriptEditor : public QsciScintilla {
   explicit ScriptEditor(Session& session);
   ~ScriptEditor() override;
 
-  /// An offset into the text.
+  /// Returns the caret's byte offset in the text.
   std::uint32_t caret() const;
   void setTextPixels(int pixels);
-  /// The height that shows the text whole, or this many lines of it.
+  /// Returns the height that shows the whole text, up to `mostLines` lines.
   int heightForLines(int mostLines) const;
 
  signals:
-  /// The user changed the text here.
+  /// Emitted when the user changes the text in this editor.
   void typed();
-  /// The text was changed elsewhere, and now stands here too.
+  /// Emitted when a change made elsewhere has been copied into this editor.
   void mirrored();
 
  protected:
@@ -50,7 +50,7 @@ class ScriptEditor : public QsciScintilla {
   CudaLexer* lexer_;
   std::unique_ptr<EditorMarks> marks_;
   int textPixels_ = usualTextPixels;
-  /// Set while the editor follows the session, so that it does not answer back.
+  /// Set while the editor copies the session's text, so that it does not report that change back to the session.
   bool mirroring_ = false;
 };
 

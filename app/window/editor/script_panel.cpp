@@ -57,7 +57,7 @@ void ScriptPanel::setPresenting(bool presenting) {
   layout_->setDirection(presenting ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
   layout_->setStretchFactor(sliders_, presenting ? 1 : 0);
   arrange();
-  // The few lines that a class sees must be those of the picture.
+  // Only a few lines are visible, so they must be those of the access in the picture.
   if (presenting) caret_->followChoice();
 }
 
@@ -66,7 +66,7 @@ void ScriptPanel::resizeEvent(QResizeEvent* /*event*/) { arrange(); }
 void ScriptPanel::arrange() {
   choices_->setVisible(!presenting_ && choices_->offersAny());
   rule_->setVisible(!presenting_ && (!sliders_->isHidden() || choices_->offersAny()));
-  // As large as leaves room for a line of about 45 characters.
+  // Use the largest text that leaves room for a line of about 45 characters.
   editor_->setTextPixels(presenting_ ? qRound(20 * projectionZoom(*this)) : std::clamp(width() / 36, 12, 14));
   editor_->setMaximumHeight(presenting_ ? editor_->heightForLines(5) : QWIDGETSIZE_MAX);
   editor_->setMinimumHeight(presenting_ ? editor_->maximumHeight() : 48);

@@ -22,7 +22,7 @@ class ScriptPanel : public QFrame {
   ScriptEditor& editor() const { return *editor_; }
   CaretLink& caret() const { return *caret_; }
 
-  /// Large, with the sliders beside the text, and no taller than a few lines.
+  /// While presenting, the text is large and at most a few lines tall, with the sliders beside it.
   void setPresenting(bool presenting);
 
  protected:

@@ -15,14 +15,14 @@ namespace {
 constexpr int rowHeight = 28;
 constexpr double rowsInSight = 3.5;
 
-/// Leaves room for a slider's own arithmetic.
+/// Clamps to half the range of an int, so that QSlider's own arithmetic cannot overflow.
 int toSliderValue(std::int64_t value) {
   constexpr std::int64_t most = std::numeric_limits<int>::max() / 2;
   return static_cast<int>(std::clamp(value, -most, most));
 }
 
-/// A value that breaks the script must not take away the slider that mends it, so those of the last sound text stay
-/// for as long as the text names them.
+/// A value that breaks the script must not remove the slider that would mend it. So the constants of the last good text
+/// are kept for as long as the text still names them.
 const std::vector<ConstantOutline>& constantsOf(const Session& session) {
   const std::vector<ConstantOutline>& newest = session.latest()->outline.constants;
   const std::vector<ConstantOutline>& lastValid = session.analysis()->outline.constants;
@@ -30,7 +30,7 @@ const std::vector<ConstantOutline>& constantsOf(const Session& session) {
   return lastValid.size() > newest.size() && std::ranges::all_of(lastValid, isNamed) ? lastValid : newest;
 }
 
-/// From press to release it is one gesture, the jump to a click on its track included.
+/// A slider for which everything from press to release is one gesture, including the jump to a click on its track.
 class ConstantSlider : public QSlider {
  public:
   explicit ConstantSlider(Session& session) : QSlider(Qt::Horizontal), session_(session) {
@@ -98,7 +98,7 @@ void SliderList::refresh() {
 }
 
 void SliderList::rebuild(const std::vector<ConstantOutline>& constants) {
-  // A slider that goes while it is held would never end its gesture.
+  // A slider that is deleted while it is held would never end its gesture.
   for (const Row& row : rows_) row.slider->setSliderDown(false);
   clearLayout(*grid_);
   rows_.clear();

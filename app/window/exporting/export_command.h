@@ -8,28 +8,31 @@
 #include "io/figure_call.h"
 #include "trace/source.h"
 
-// The paths and words of the `render` command that makes what the export dialog shows.
+// The file names and the `render` command line that reproduce what the export dialog shows.
 
 namespace bankscope {
 
 QString withoutEnding(const QString& path);
 
-/// The script's path without its ending, to name a file beside it. None if it has no file.
+/// Returns the script's path without its extension, for naming a file beside it, or nothing if the script has no file.
 std::optional<QString> stemBeside(const SourceFile& script);
 
-/// Without an ending: beside the script, and never the picture that the script came out of.
+/// Suggests a path for the figure, without an extension. It is beside the script, and never that of the picture that
+/// the script came out of.
 QString firstPathFor(const SourceFile& script);
 
-/// The path itself if it ends as the format does, and otherwise with that ending.
+/// Returns the path with the format's extension, adding or replacing one if need be.
 std::string figurePathAt(const QString& path, Format format);
 
 /// Where the measurements of a figure at this path go.
 std::string measurementsPathAt(const QString& path);
 
-/// What follows `bankscope`. It names the script's file if that holds this very text, and otherwise holds the text.
+/// Returns the arguments that follow `bankscope`. They name the script's file if it holds exactly this text, and
+/// otherwise contain the text itself.
 std::vector<std::string> renderArguments(const io::FigureCall& call, const FigureSource& source);
 
-/// As bash and zsh read it, and any POSIX shell unless a word has a carriage return or is not UTF-8.
+/// Quotes the words for bash and zsh. Any POSIX shell reads the result too, unless a word has a carriage return or is
+/// not UTF-8.
 std::string shellLine(const std::vector<std::string>& words);
 
 }  // namespace bankscope

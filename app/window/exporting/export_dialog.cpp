@@ -21,8 +21,8 @@
 namespace bankscope {
 namespace {
 
-// Each key is named, and its value spelt, as the flag of `render`.
-
+/// Stores the style and size of an export for the next one, since the figures of one paper should match. Each key has
+/// the name of a flag of `render`, and its value is spelt as that flag's is.
 void rememberLook(const io::FigureCall& call) {
   preferences::store("export/theme", qtText(nameIn(themeNames, call.style.theme)));
   preferences::store("export/title", call.style.title != "");
@@ -35,7 +35,7 @@ void rememberLook(const io::FigureCall& call) {
   preferences::store("export/transparent", call.page.transparent);
 }
 
-/// With what was remembered in place of its own look and size.
+/// Replaces the call's style and size with those that `rememberLook` stored.
 io::FigureCall withRememberedLook(io::FigureCall call) {
   const auto textOf = [&](const char* key) { return preferences::stored(key).toString().toStdString(); };
   const auto recall = [&](const char* key, bool& value) { value = preferences::stored(key, value).toBool(); };
@@ -51,13 +51,14 @@ io::FigureCall withRememberedLook(io::FigureCall call) {
   return call;
 }
 
-/// The text after is run as if it stood in the file of the one before, so its includes must be found from there.
+/// The "after" text is run under the file name of the "before" script, so its includes must be found from that folder.
 bool canFollow(const Analysis& after, const Analysis& before) {
   const auto folderOf = [](const Analysis& each) { return QFileInfo(qtText(each.script.name)).absolutePath(); };
   return after.written.trace.sources.includes().empty() || folderOf(after) == folderOf(before);
 }
 
-/// A figure's sweep is of a site where its choice of request names one, and otherwise of the block.
+/// Gives the figure's sweep the window's scope. A figure sweeps one site if its choice of request names one, and
+/// otherwise the whole block.
 void takeScope(FigureSubject& subject, const SweepScope& scope, const Analysis& analysis) {
   if (!shows(subject.panels, Panel::Sweep)) return;
   if (!scope.site) {
@@ -68,7 +69,7 @@ void takeScope(FigureSubject& subject, const SweepScope& scope, const Analysis& 
   }
 }
 
-/// Samples for a sweep and for a change come from the script.
+/// Returns the form's initial values. The suggestions for a sweep and for a change are taken from the script.
 FigureForm::Start startOf(const Session& session, const ExportExtras& extras) {
   io::FigureCall call{.subject = subjectOf(session), .style = {.theme = session.theme().kind}, .page = {.scale = 2}};
   const Outline& outline = session.analysis()->outline;
@@ -115,7 +116,8 @@ ExportDialog::ExportDialog(const Session& session, QWidget* parent, const Export
       facts_(makeParagraph({}, Look::Muted)),
       status_(makeParagraph()),
       frames_(makeButton("Save frames…")) {
-  // As the command will read them, rounded and marked as recorded, so that both make the same file.
+  // Round-trip the measurements through their saved form, which rounds them and marks them as recorded. The dialog and
+  // its command then make the same file.
   present_.measurements = savedMeasurementsIn(savedText(extras.measurements)).value_or(std::vector<Measurement>{});
   setWindowTitle("Export a figure");
   status_->setAccessibleName("Status");

@@ -15,7 +15,7 @@ namespace bankscope {
 class FigureForm;
 class FigurePreview;
 
-/// What the window knows beyond its session.
+/// What the export dialog needs from the window that the session does not hold.
 struct ExportExtras {
   struct Pinned {
     std::shared_ptr<const Analysis> analysis;
@@ -24,7 +24,7 @@ struct ExportExtras {
 
   /// What the window's sweep varies.
   std::optional<Variation> variation;
-  /// And what it counts.
+  /// Which requests the window's sweep counts.
   SweepScope sweepScope;
   std::vector<Measurement> measurements;
   std::optional<Pinned> pinned;
@@ -43,11 +43,11 @@ class ExportDialog : public QDialog {
   void refresh();
   void showFigure();
   void showProblem(const QString& problem);
-  /// The present script's, or the pinned one's where that is the "before".
+  /// Returns the source for the present script, or for the pinned one if that is the "before" side.
   FigureSource source() const;
-  /// The form's, with the request.
+  /// Returns the form's choices, with the request added.
   tl::expected<io::FigureCall, QString> choices() const;
-  /// Those, with the paths. Only while there is a figure.
+  /// Returns `choices()` with the paths added. Call it only while there is a figure.
   io::FigureCall call() const;
 
   void save();
@@ -60,12 +60,13 @@ class ExportDialog : public QDialog {
   RequestChoice request_;
   SweepScope sweepScope_;
   std::optional<ExportExtras::Pinned> pinned_;
-  /// Where it goes, without an ending unless one was chosen.
+  /// Where the figure is saved. It has no extension until the user chooses one.
   QString path_;
-  /// Set while the command is that of the frames just saved.
+  /// Set after frames are saved, so that the command shown is the one that writes those frames.
   std::optional<QString> framesFolder_;
 
-  /// What `content_` is, or is being, gathered for: a call without its look, and whether with measurements.
+  /// What `content_` was, or is being, worked out for: a call without its style and page, and whether it has
+  /// measurements.
   std::optional<std::pair<io::FigureCall, bool>> gathered_;
   tl::expected<FigureContent, std::string> content_;
 

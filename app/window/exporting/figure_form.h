@@ -19,7 +19,7 @@ class FigureForm : public QWidget {
 
  public:
   struct Start {
-    /// Its first view, its look and its size; its variation and its change are samples for those fields.
+    /// Gives the form its first view, style and page. Its variation and change are suggestions for those fields.
     io::FigureCall call;
     bool hasMeasurements = false;
     bool hasPinned = false;
@@ -27,7 +27,8 @@ class FigureForm : public QWidget {
 
   explicit FigureForm(const Start& start);
 
-  /// Without request and paths, but for the script after. Or what is wrong with something typed.
+  /// Returns the choices, with no request and no paths except that of the "after" script. The error says what is wrong
+  /// with something typed.
   tl::expected<io::FigureCall, QString> call() const;
   bool wantsMeasurements() const;
   bool comparesWithPinned() const { return after() == After::Pinned; }
@@ -76,7 +77,7 @@ class FigureForm : public QWidget {
   QComboBox* unit_ = nullptr;
   QDoubleSpinBox* width_ = nullptr;
   QDoubleSpinBox* scale_ = nullptr;
-  /// That of the number in `width_`.
+  /// The unit of the number in `width_`.
   Unit widthUnit_ = Unit::Pixels;
   bool hasMeasurements_;
 };

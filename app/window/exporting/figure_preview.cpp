@@ -5,7 +5,7 @@
 namespace bankscope {
 namespace {
 
-/// Shows through where the figure is transparent.
+/// Returns the pattern that shows through where the figure is transparent.
 QBrush checkerboard(const QPalette& palette) {
   constexpr int side = 8;
   const QColor base = palette.color(QPalette::Base);

@@ -7,7 +7,8 @@
 
 namespace bankscope {
 
-/// A figure, as large as fits and at most its true size; or in its place a message.
+/// Shows a figure scaled to fit, or a message in its place. Only a very narrow figure is shown larger than its true
+/// size.
 class FigurePreview : public QWidget {
  public:
   FigurePreview();

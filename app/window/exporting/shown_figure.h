@@ -6,7 +6,7 @@
 
 namespace bankscope {
 
-/// What the session shows, as a figure's subject. It must have an analysis.
+/// Returns what the session shows as a figure's subject. The session must have an analysis.
 FigureSubject subjectOf(const Session& session);
 
 tl::expected<void, std::string> putOnClipboard(const Figure& figure);

@@ -21,7 +21,7 @@ struct FoundFixes {
   std::vector<std::shared_ptr<const ReplayPlan>> plans;
 };
 
-/// Keeps the fixes for a session's script up to date in the background, and has each run on the GPU measure them.
+/// Keeps the fixes for a session's script up to date in the background, and adds them to what each GPU run measures.
 class FixFinder : public QObject {
   Q_OBJECT
 
@@ -35,10 +35,11 @@ class FixFinder : public QObject {
   bool isCurrent() const;
   bool isSearching() const;
 
-  /// "1,056 → 64.0 cycles, measured on NVIDIA H100"; empty until both sides have been.
+  /// Returns text such as "1,056 → 64.0 cycles, measured on NVIDIA H100". It is empty until both the script and the fix
+  /// have been measured.
   QString measuredGainOf(std::size_t fix) const;
 
-  /// One undo step. Does nothing if the text has changed since the search.
+  /// Applies the fix as one undo step. Does nothing if the text has changed since the search.
   void apply(std::size_t fix);
 
  signals:
@@ -50,7 +51,7 @@ class FixFinder : public QObject {
 
   Measuring& measuring_;
   std::shared_ptr<const FoundFixes> found_;
-  /// Waits out a run of keystrokes or a slider's drag, which need the processor more.
+  /// Delays the search until typing or a slider's drag pauses, since those need the processor more.
   QTimer delay_;
   Worker worker_;
 };

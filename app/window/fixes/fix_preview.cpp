@@ -22,7 +22,7 @@
 namespace bankscope {
 namespace {
 
-/// The changed lines alone, each with its number and a sign beside its colour.
+/// Makes a view of only the changed lines. Each has its number, and a sign as well as a colour.
 QWidget* makeDiffView(std::string_view before, std::string_view after, const Theme& theme) {
   auto* view = new QPlainTextEdit;
   view->setAccessibleName("Changes");
@@ -125,13 +125,13 @@ FixPreview::FixPreview(FixFinder& finder, std::size_t fix, QWidget* parent)
   column->addLayout(heading);
   column->addWidget(inCard(makeDiffView(session.text(), shown.text, session.theme())));
   QScrollArea* scroller = makeScroller(pictures);
-  // Were it to come and go, the picture's width and height would chase each other.
+  // If the scroll bar came and went, the picture's width and height would keep changing each other.
   scroller->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
   column->addWidget(inCard(scroller), 1);
   column->addWidget(makeParagraph(qtText(found->search.note), Look::Muted));
   column->addLayout(makeButtons());
 
-  // Only as written do the requests before and after a fix pair off.
+  // The requests before and after a fix can be paired only as written.
   const std::optional<RequestId> chosen =
       session.readingKind() == ReadingKind::Written ? session.request() : std::nullopt;
   const auto stage = [found, fix, analyzer = session.analyzer(), chosen](const std::stop_token& stop) {

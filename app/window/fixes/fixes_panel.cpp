@@ -10,7 +10,7 @@
 namespace bankscope {
 namespace {
 
-/// A click anywhere on it presses one of its buttons.
+/// A frame that clicks the given button when it is clicked anywhere.
 class Card : public QFrame {
  public:
   explicit Card(QPushButton& button) : button_(button) {
@@ -28,7 +28,7 @@ class Card : public QFrame {
   QPushButton& button_;
 };
 
-/// So that a line breaks at a separator, and not inside a short part such as "PAD = 1".
+/// Inserts no-break spaces, so that a line breaks at a separator and not inside a short part such as "PAD = 1".
 QString keptTogether(std::string_view text, const QString& separator) {
   constexpr int longestShortPart = 26;
   QStringList parts = qtText(text).split(separator);

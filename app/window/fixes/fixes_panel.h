@@ -11,7 +11,7 @@ class QLabel;
 
 namespace bankscope {
 
-/// The proved fixes for the script, each to preview or apply; or why there is none.
+/// Lists the script's proved fixes, each with buttons to preview and apply it, or says why there are none.
 class FixesPanel : public QWidget {
  public:
   explicit FixesPanel(Measuring& measuring);
@@ -23,7 +23,7 @@ class FixesPanel : public QWidget {
   QSize minimumSizeHint() const override { return {300, hasOnlyANote() ? noteHeight : 136}; }
 
  private:
-  /// The heading and two lines.
+  /// The height of the heading and two lines of text.
   static constexpr int noteHeight = 80;
 
   bool hasOnlyANote() const;
@@ -36,7 +36,7 @@ class FixesPanel : public QWidget {
   QLabel* status_;
   QWidget* content_;
   QBoxLayout* list_;
-  /// What the list shows, and a label in each card for its measurement.
+  /// The fixes that the list shows, and the label in each card that shows its measurement.
   std::shared_ptr<const FoundFixes> shown_;
   std::vector<QLabel*> measured_;
 };

@@ -21,7 +21,7 @@ class CostCard : public QFrame {
 
  private:
   void refresh();
-  /// The measured GPU, if the script is for another and could be for this one.
+  /// Returns the GPU that was measured, if the script is set to a different one and could be switched to it.
   std::optional<Arch> archToOffer() const;
 
   Measuring& measuring_;

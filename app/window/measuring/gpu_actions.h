@@ -15,7 +15,7 @@ class GpuActions : public QObject {
   /// Dialogs open over `window`.
   GpuActions(Measuring& measuring, QWidget& window);
 
-  /// Run on GPU. While a run is long, it shows the progress and cancels.
+  /// The "Run on GPU" action. During a long run it shows the progress, and triggering it cancels the run.
   QAction run;
   QAction settings{"GPU &Settings…"};
   QAction check{"&Check the Model on This GPU…"};
@@ -28,7 +28,7 @@ class GpuActions : public QObject {
   bool offersCancel() const;
 
   Measuring& measuring_;
-  /// A run cannot be cancelled within it, so that a double click does not end what it started.
+  /// A run cannot be cancelled during this delay, so that a double click does not cancel the run that it started.
   BusyDelayTimer busyDelay_{std::chrono::milliseconds(600)};
   std::optional<int> percent_;
 };

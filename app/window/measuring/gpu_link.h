@@ -11,7 +11,7 @@ namespace bankscope {
 
 /// Which GPU the window uses. It comes from the user's flag or preferences alone, never from a document.
 struct GpuSettings {
-  /// Empty for this machine's probe.
+  /// The command that starts the probe. It is empty for this machine's own probe.
   QString command;
   int device = 0;
 
@@ -21,7 +21,8 @@ struct GpuSettings {
   bool operator==(const GpuSettings&) const = default;
 };
 
-/// Runs one job at a time with a warm probe, off the window's thread. A new job cancels the last.
+/// Runs one GPU job at a time on a background thread, and keeps the probe running between jobs. A new job cancels the
+/// last.
 class GpuLink : public QObject {
   Q_OBJECT
 

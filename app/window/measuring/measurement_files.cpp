@@ -17,7 +17,7 @@ namespace {
 
 constexpr auto measurementsFilter = "Measurements (*.json);;All files (*)";
 
-/// Asks where to, suggesting the script's own name with this ending.
+/// Asks the user for a path, suggesting the script's own name with this ending, and writes the bytes there.
 void saveBesideScript(Session& session, QWidget& window, const QString& title, const QString& ending,
                       const QString& filter, std::string_view bytes) {
   const QFileInfo script(qtText(session.script().name));

@@ -4,14 +4,15 @@
 
 class QWidget;
 
-// The files that take measuring to another machine and back. Each function says how it went, over `window`.
+// Saves and opens the files with which a script is measured on another machine. Each function reports its outcome to
+// the user, with any message box over `window`.
 
 namespace bankscope {
 
 class Measuring;
 class Session;
 
-/// These ask for the path.
+/// These three ask the user for the path.
 void exportTimingProgram(Session& session, QWidget& window);
 void saveMeasurements(Measuring& measuring, QWidget& window);
 void chooseAndOpenMeasurements(Measuring& measuring, QWidget& window);

@@ -24,7 +24,7 @@ Measuring::Measuring(Session& session) : session_(session), sweeper_(session) {
     if (!measurements_.empty() && !outdating_.isActive()) outdating_.start();
   });
   connect(&session, &Session::analysed, this, [this] { outdating_.stop(); });
-  // It follows each analysis too.
+  // The sweeper also emits `changed` after each analysis, so this connection covers both.
   connect(&sweeper_, &Sweeper::changed, this, &Measuring::proceed);
 }
 
@@ -116,7 +116,7 @@ std::span<const Measurement> Measuring::measurements() const {
   // While a slider moves, an analysis is nearly always under way, and measurements must not flicker.
   const bool shown = session_.isCurrent() || (outdating_.isActive() && !session_.isOutdated());
   if (!shown || !session_.analysis()) return {};
-  // A lesson on the banks of an early GPU is not helped by what a later one does.
+  // Hide a lesson's measurements if the script is for an early GPU, since what a modern GPU does would only mislead.
   const bool early = session_.analysis()->launch().arch.generation != Generation::Modern;
   return std::span(measurements_).first(measurements_.size() - (early ? lessonMeasurements_ : 0));
 }

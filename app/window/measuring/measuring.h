@@ -13,7 +13,7 @@
 
 namespace bankscope {
 
-/// One window's measurements. Each is shown only beside exactly the requests that it is of.
+/// Runs one window's measurements and keeps them. Each is shown only beside exactly the requests that it was taken of.
 class Measuring : public QObject {
   Q_OBJECT
 
@@ -24,31 +24,33 @@ class Measuring : public QObject {
   Sweeper& sweeper() { return sweeper_; }
 
   const GpuSettings& settings() const { return settings_; }
-  /// For this window alone, as `--probe` does. Forgets what another GPU measured.
+  /// Changes the GPU for this window only, as `--probe` does, and forgets what the previous GPU measured.
   void setSettings(const GpuSettings& settings);
 
-  /// Measures the script and its companions, and then the sweep. A text still being analysed is waited for.
+  /// Measures the script and the extra plans, and then the sweep. If the text is still being analysed, it waits for
+  /// that first.
   void run();
   void cancel();
   bool isRunning() const { return wanted_ != Stage::None; }
-  /// Why the last run failed, until the next run or edit.
+  /// Why the last run failed. It is cleared by the next run or edit.
   const std::optional<GpuFault>& fault() const { return fault_; }
 
-  /// Other scripts to measure on each run, such as the ones that fixes would leave.
+  /// Sets the plans of other scripts to measure on each run, such as the script with each fix applied.
   void setExtraPlans(std::vector<std::shared_ptr<const ReplayPlan>> plans) { extraPlans_ = std::move(plans); }
-  /// Shows what ships with a built-in lesson, until another document is loaded. Call it after loading the lesson.
+  /// Shows the measurements that ship with a built-in lesson, until another document is loaded. Call it after loading
+  /// the lesson.
   void showRecording(const QString& lesson);
-  /// Keeps saved measurements if one of them is of the script's requests, and says whether one was.
+  /// Keeps saved measurements if one of them was taken of the script's requests, and returns whether one was.
   bool adopt(const std::vector<Measurement>& saved);
 
-  /// The newest first, for `replayOf` and the plots. None while the text is broken.
+  /// Returns the measurements, newest first, for `replayOf` and the plots. There are none while the text is broken.
   std::span<const Measurement> measurements() const;
-  /// Of `session().analysis()`, which must not be null.
+  /// Returns the plan of `session().analysis()`, which must not be null.
   const ReplayPlan& plan() const { return *sharedPlan(); }
-  /// The measured cycles of each site of `session().analysis()`. None unless these very requests were measured.
+  /// Returns the measured cycles of each site of `session().analysis()`, if exactly these requests were measured.
   std::optional<Replay> replay() const;
 
-  /// The plots as they are on show. None where there is no request, sweep or site.
+  /// These return the plots that the window shows, or nothing if there is no request, sweep or site to plot.
   std::optional<CostPlot> costPlot() const;
   std::optional<SweepPlot> sweepPlot() const;
   std::optional<AgreementPlot> agreementPlot() const;
@@ -57,11 +59,11 @@ class Measuring : public QObject {
   enum class Scope : std::uint8_t { Site, Written, Compiled };
   Scope scope() const { return scope_; }
   void setScope(Scope scope);
-  /// The same, with the chosen site.
+  /// Returns `scope()` with the chosen site filled in.
   SweepScope sweepScope() const;
 
  signals:
-  /// Any of the above may have changed.
+  /// Emitted when the result of any function above may have changed.
   void changed();
   void progressed(int percent);
 
@@ -70,7 +72,7 @@ class Measuring : public QObject {
   enum class Stage : std::uint8_t { None, Script, Sweep };
 
   const std::shared_ptr<const ReplayPlan>& sharedPlan() const;
-  /// An empty one while there is no measurement to look up, which spares a keystroke the planning.
+  /// Returns an empty plan while there is no measurement to look up, so that a keystroke does not pay for planning.
   const ReplayPlan& planIfMeasured() const;
   /// Starts the stage that is wanted, once all that it measures is ready.
   void proceed();
@@ -82,7 +84,7 @@ class Measuring : public QObject {
   Session& session_;
   Sweeper sweeper_;
   GpuSettings settings_ = GpuSettings::load();
-  /// Those just taken, then those from files, and last the lesson's.
+  /// Live measurements come first, then those opened from files, and last the lesson's.
   std::vector<Measurement> measurements_;
   std::size_t lessonMeasurements_ = 0;
   std::vector<std::shared_ptr<const ReplayPlan>> extraPlans_;
@@ -90,7 +92,8 @@ class Measuring : public QObject {
   Stage wanted_ = Stage::None;
   Scope scope_ = Scope::Site;
 
-  /// Runs from an edit until a measurement beside the old analysis would be noticed.
+  /// Runs briefly after an edit, while the old measurements may stay on show without the user noticing that they are
+  /// out of date.
   QTimer outdating_;
   mutable std::weak_ptr<const Analysis> planned_;
   mutable std::shared_ptr<const ReplayPlan> plan_;

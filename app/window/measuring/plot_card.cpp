@@ -167,7 +167,7 @@ void PlotCard::refreshSweep() {
   } else if (!busyDelay_.isActive()) {
     view_->showText("Running the script at each value…");
   } else if (lastPrediction_) {
-    // The last bars stay for a moment, dimmed; their measurements do not.
+    // Keep the last predicted bars for a moment, dimmed, but without their measurements.
     view_->showPlot(*lastPrediction_);
   } else {
     view_->showText({});

@@ -38,7 +38,7 @@ class PlotCard : public QFrame {
   QPushButton* scopeButton_;
   QLineEdit* range_;
   QPushButton* cancelOrRestart_;
-  /// A sweep that ends within it shows no progress.
+  /// A sweep that ends during this delay shows no progress.
   BusyDelayTimer busyDelay_{std::chrono::milliseconds(300)};
   std::optional<SweepPlot> lastPrediction_;
 };

@@ -67,7 +67,7 @@ QString PlotView::tooltipAt(QPoint point) {
   constexpr qsizetype mostLines = 12;
   QStringList lines;
   for (const PlotMark& mark : marksAt(point)) lines << mark.tooltip;
-  // A plot without marks may have had no room for all its remarks.
+  // A plot without marks may have had no room for all its notes, so its tooltip gives the full description.
   if (plotLayout().picture.draw && plotLayout().marks.empty()) lines << plotLayout().picture.altText;
   return lines.mid(0, mostLines).join('\n');
 }
@@ -98,7 +98,7 @@ void PlotView::mouseMoveEvent(QMouseEvent* event) {
 void PlotView::mousePressEvent(QMouseEvent* event) {
   const std::vector<PlotMark> marks = marksAt(event->position());
   if (marks.empty() || event->button() != Qt::LeftButton) return;
-  // Sites that cost the same lie on one another, and take turns.
+  // Sites with the same cost are drawn on top of each other, so repeated clicks cycle through them.
   const auto isChosen = [](const PlotMark& mark) { return mark.chosen; };
   const auto next = std::ranges::find_if_not(std::ranges::find_if(marks, isChosen), marks.end(), isChosen);
   emit picked(next == marks.end() ? marks.front().id : next->id);

@@ -17,17 +17,17 @@ class PlotView : public QWidget {
  public:
   explicit PlotView(const Session& session);
 
-  /// Any plot that has a `layOut`. The same one again costs nothing.
+  /// Shows any plot that has a `layOut` function. Showing the same plot again costs nothing.
   template <typename Plot>
   void showPlot(Plot plot) {
     if (const auto* shown = layOut_.target<Source<Plot>>(); shown != nullptr && shown->plot == plot) return;
     setSource(Source<Plot>{std::move(plot)}, {});
   }
   void showText(const QString& text);
-  /// What it shows is of an earlier text.
+  /// Dims the plot, to show that it belongs to an earlier text.
   void setDimmed(bool dimmed);
 
-  /// At the present size.
+  /// Returns the plot laid out at the widget's present size.
   const PlotLayout& plotLayout();
 
  signals:

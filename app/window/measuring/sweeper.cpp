@@ -17,7 +17,7 @@ const SweepParameter* firstMoved(std::span<const SweepParameter> before, std::sp
 }  // namespace
 
 Sweeper::Sweeper(Session& session) : session_(session) {
-  // The keystroke's own picture is painted first.
+  // Wait a moment, so that the picture for the keystroke is painted first.
   delay_.setSingleShot(true);
   delay_.setInterval(30);
   connect(&delay_, &QTimer::timeout, this, &Sweeper::start);

@@ -18,17 +18,19 @@ class Sweeper : public QObject {
  public:
   explicit Sweeper(Session& session);
 
-  /// Of the analysis on show.
+  /// The parameters of the analysis that is on show.
   const std::vector<SweepParameter>& parameters() const { return parameters_; }
-  /// The one that the user chose, or else changed last, or else the first; with the range that the user gave it.
+  /// Returns the parameter to sweep, with any range that the user gave it. It is the one that the user chose, or else
+  /// the one that was changed last, or else the first.
   std::optional<SweepParameter> parameter() const;
   void choose(const std::string& name);
   void setRange(const Variation& variation);
 
-  /// Of `parameter()` in the present text, whatever value that gives it. Null while there is none yet.
+  /// The sweep of `parameter()` in the present text, which does not depend on that parameter's present value. It is
+  /// null until a sweep has finished.
   const std::shared_ptr<const Sweep>& sweep() const { return sweep_; }
   bool isBusy() const { return delay_.isActive() || worker_.isBusy(); }
-  /// Until the next edit, or `restart`.
+  /// Stops sweeping until the next edit, or until `restart` is called.
   void cancel();
   void restart();
 

@@ -9,7 +9,7 @@
 namespace bankscope {
 namespace {
 
-/// Finer than the narrowest cell, so that a quick sweep skips none.
+/// A drag is sampled at this distance in pixels, which is less than the narrowest cell, so a quick drag skips none.
 constexpr double sweepStep = 2;
 
 }  // namespace

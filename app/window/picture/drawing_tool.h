@@ -16,17 +16,18 @@ class DrawingTool : public QObject, public CanvasTool {
  public:
   DrawingTool(Session& session, ViewCanvas& canvas);
 
-  /// Takes up the request that the script now gives.
+  /// Starts drawing from the request that the script now gives.
   void start(const Request& request);
 
   const Request& request() const { return placer_.request(); }
   std::optional<int> nextLane() const { return placer_.next(); }
-  /// The keyboard's cell, once a key has been used.
+  /// The cell under the keyboard cursor. It is not set until a key has been used.
   std::optional<Address> cursor() const { return cursor_; }
   bool isInGesture() const { return gesture_.has_value(); }
   /// The lane being dragged.
   LaneMask heldLanes() const;
-  /// Holds still during a gesture, so that no cell moves under the pointer. Otherwise the view's to choose.
+  /// The grid is fixed during a gesture, so that no cell moves under the pointer. Otherwise it is empty, and the view
+  /// chooses.
   Grid grid() const { return gesture_ ? gesture_->grid : Grid{}; }
 
   void clear();
@@ -38,7 +39,7 @@ class DrawingTool : public QObject, public CanvasTool {
   bool key(const QKeyEvent& event) override;
 
  signals:
-  /// The request, the next lane or the cursor.
+  /// Emitted when the request, the next lane or the cursor may have changed.
   void changed();
 
  private:
@@ -68,7 +69,7 @@ class DrawingTool : public QObject, public CanvasTool {
   std::optional<Address> cursor_;
 };
 
-/// Stands under the view that is drawn on: the wavefronts of the drawing, and the tool's buttons.
+/// The panel under the view that is being drawn on. It shows the drawing's wavefronts and the tool's buttons.
 class DrawingPanel : public QWidget {
  public:
   explicit DrawingPanel(DrawingTool& tool);

@@ -31,7 +31,8 @@ void LanePlacer::move(int lane, Address element) {
 }
 
 void LanePlacer::passTurnAfter(int lane, bool wasOn) {
-  // Drawing over a pattern goes through all its lanes; filling one in skips those that are there.
+  // Drawing over an existing pattern visits every lane. Filling in a partial one skips the lanes that are already
+  // placed.
   const LaneMask later = addressedLanes(request_.op) & ~laneRun(0, lane + 1);
   LaneMask waiting = wasOn ? later : later & lanesOff();
   if (waiting == 0) waiting = lanesOff();

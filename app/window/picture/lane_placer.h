@@ -6,25 +6,25 @@
 
 namespace bankscope {
 
-/// A request being drawn, and whose turn it is.
+/// A request that is being drawn, and which lane is to be placed next.
 class LanePlacer {
  public:
   /// Starts at the first lane that is off, or at lane 0 if all are on. The same request again changes nothing.
   void start(const Request& request);
 
   const Request& request() const { return request_; }
-  /// None once every lane has had its turn.
+  /// The lane to place next. There is none once every lane has had its turn.
   std::optional<int> next() const { return next_; }
   bool hasLanesOff() const { return lanesOff() != 0; }
   LaneMask lanesAt(Address element) const;
 
   void placeNext(Address element);
   void move(int lane, Address element);
-  /// The lowest of them is next.
+  /// Switches the lanes off, and makes the lowest inactive lane the next to place.
   void switchOff(LaneMask lanes);
   /// Switches off the lane that had the turn before this one.
   void takeBack();
-  /// Wraps around the lanes that the operation uses.
+  /// Makes this lane the next to place. The number wraps around within the lanes that the operation uses.
   void chooseNext(int lane);
 
  private:

@@ -9,7 +9,8 @@
 namespace bankscope {
 namespace {
 
-/// Kept even for a shorter sentence, so that the picture below holds still while the user types or draws.
+/// Room for this many lines is kept even for a shorter sentence, so that the picture below stays still while the user
+/// types or draws.
 constexpr int sentenceLines = 2;
 
 }  // namespace

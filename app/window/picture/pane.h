@@ -12,7 +12,7 @@ class ViewCanvas;
 class HeadingLabel : public QWidget {
  public:
   void present(Heading heading, const Theme& theme, double scale);
-  /// While what it says is out of date.
+  /// Dims the heading, to show that it is out of date.
   void setDimmed(bool dimmed);
   void setHeightFrozen(bool frozen) { heightFrozen_ = frozen; }
 
@@ -34,7 +34,7 @@ class HeadingLabel : public QWidget {
 /// A view under its verdict.
 class Pane : public QWidget {
  public:
-  /// The accessible names of its two parts.
+  /// The arguments are the accessible names of the heading and the canvas.
   Pane(const QString& headingName, const QString& canvasName);
 
   HeadingLabel& heading() const { return *heading_; }

@@ -26,7 +26,7 @@ constexpr int narrowestPane = 540;
 
 bool canDrawOn(ViewKind view) { return view == ViewKind::Memory || view == ViewKind::Array; }
 
-/// What stands in place of the verdict when there is no request to show, and why there is none.
+/// Returns the heading to show in place of a verdict when there is no request. It says why there is none.
 Heading headingWithoutRequest(const Reading& reading, const Outline& outline, std::optional<SiteId> site) {
   const Diagnostic* problem = firstProblem(reading, site);
   const QString cause = problem ? problemText(reading.trace, *problem) : "";
@@ -158,7 +158,7 @@ bool PicturePanel::scriptTakesDrawing() const {
 
 void PicturePanel::takeScene() {
   const std::shared_ptr<const Analysis>& analysis = session_.analysis();
-  // A drawing is ahead of the script that it writes.
+  // While the user draws, the drawing is newer than the script's analysis, so keep showing it.
   if (!analysis || (draw_->isChecked() && (tool_->isInGesture() || session_.isAnalysing()))) return;
   if (!scriptTakesDrawing()) draw_->setChecked(false);
   if (const std::optional<RequestId> request = session_.request()) {

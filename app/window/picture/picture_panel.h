@@ -26,7 +26,7 @@ class PicturePanel : public QFrame {
  public:
   struct Pinned {
     Scene scene;
-    /// What the scene was made from, for a figure of it.
+    /// What the scene was made from, which exporting it as a figure needs.
     std::shared_ptr<const Analysis> analysis;
     ReadingKind reading = ReadingKind::Written;
     std::optional<RequestId> request;
@@ -40,12 +40,13 @@ class PicturePanel : public QFrame {
   RequestChooser& chooser() const { return *chooser_; }
   const std::optional<Pinned>& pinned() const { return pinned_; }
 
-  /// Large, and without its controls.
+  /// While presenting, the picture is larger and its controls are hidden.
   void setPresenting(bool presenting);
 
  signals:
   void drawn();
-  /// The user wants to draw on a request of a kernel, which this index expression reproduces.
+  /// Emitted when the user wants to draw on a kernel's request. `script` is an index expression that reproduces that
+  /// request.
   void copyWanted(const std::string& script);
 
  protected:

@@ -55,7 +55,7 @@ void RequestChooser::refresh() {
     if (step.isEmpty()) step = position;
   }
   step_->setText(step_->fontMetrics().elidedText(step, Qt::ElideLeft, 190));
-  // It only grows, so that the strip holds still under a pointer that sweeps along it.
+  // The label never shrinks, so that the strip beside it stays still while the user drags along it.
   step_->setMinimumWidth(std::max(step_->minimumWidth(), step.isEmpty() ? 0 : step_->sizeHint().width()));
   step_->setVisible(!step.isEmpty());
 }
@@ -84,7 +84,7 @@ void RequestChooser::chooseWarp(int warp) {
   session_.chooseRequest(steps[std::min<std::size_t>(requests_->stepOf(*session_.request()), steps.size() - 1)]);
 }
 
-/// The site's costliest request; from there, the whole script's.
+/// Chooses the site's costliest request. If that is already chosen, chooses the costliest of the whole script.
 void RequestChooser::chooseCostliest() {
   const std::optional<SiteId> site = session_.site();
   const std::optional<RequestId> worst = site ? session_.reading().report.sites[*site].worst : std::nullopt;

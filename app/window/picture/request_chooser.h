@@ -13,18 +13,19 @@ namespace bankscope {
 class RequestStrip;
 class SiteRequests;
 
-/// Which of the site's requests is on show: its warp, its loops' values, and the strip of them all.
+/// The controls that choose which of the site's requests is shown: a menu of warps, the loop variables' values, and a
+/// strip of all the requests.
 class RequestChooser : public QWidget {
  public:
   explicit RequestChooser(Session& session);
 
-  /// Previous, next and costliest, for a menu.
+  /// The actions that choose the previous, next and costliest request, for a menu.
   const QList<QAction*>& requestActions() const { return actions_; }
 
  private:
   void fillWarps(QMenu& menu);
   void chooseBeside(int steps);
-  /// Keeps the step, as far as that warp gets.
+  /// Chooses the same step in another warp, or that warp's last step if it has fewer.
   void chooseWarp(int warp);
   void chooseCostliest();
   void refresh();

@@ -13,7 +13,7 @@ namespace bankscope {
 /// The requests of one site, warp by warp, and each warp's in order.
 class SiteRequests {
  public:
-  /// None at all without a site.
+  /// Without a site, the list is empty.
   SiteRequests(std::shared_ptr<const Reading> reading, std::optional<SiteId> site);
 
   const Reading& reading() const { return *reading_; }
@@ -21,9 +21,9 @@ class SiteRequests {
   std::size_t size() const { return requests_.size(); }
   int warpOf(RequestId request) const { return reading_->trace.requests[request].warp; }
   std::span<const RequestId> ofWarp(int warp) const;
-  /// Its place among those of its warp.
+  /// Returns the request's position among those of its warp.
   int stepOf(RequestId request) const;
-  /// The one so many later, as far as they go.
+  /// Returns the request that many places later in the list, stopping at either end.
   RequestId beside(RequestId request, int steps) const;
 
  private:
@@ -38,7 +38,7 @@ class RequestStrip : public QWidget {
  public:
   explicit RequestStrip(Session& session);
 
-  /// Those of the session's site, each time its choice changes.
+  /// Shows the requests of the session's site. Call it each time the session's choice changes.
   void present(std::shared_ptr<const SiteRequests> requests);
 
  protected:

@@ -48,7 +48,7 @@ void ViewCanvas::clear() {
 }
 
 void ViewCanvas::layOutAgain() {
-  // The scroll bar stands in the margin, so that its coming and going moves nothing.
+  // The scroll bar sits in the margin, so nothing moves when it appears or disappears.
   options_.width = widthWithinMargins(*this);
   options_.height = std::max(height() - 2 * verticalMargin, 40);
   view_ = layOut(kind_, scene_, options_);
@@ -81,7 +81,7 @@ bool ViewCanvas::setCamera(const std::optional<Camera>& camera) {
 }
 
 double ViewCanvas::headHeight() const {
-  // In a very low canvas it would leave no room for the rows.
+  // In a very short canvas, fixed headings would leave no room for the rows, so they scroll too.
   return view_ && view_->headHeight() < height() / 2.0 ? view_->headHeight() : 0;
 }
 
@@ -239,7 +239,7 @@ void ViewCanvas::keyPressEvent(QKeyEvent* event) {
 
 bool ViewCanvas::viewportEvent(QEvent* event) {
   if (event->type() == QEvent::Leave) hover({}, {});
-  // The tooltip is already up; Qt's own, which is empty, would take it down.
+  // Swallow tooltip events: `hover` has shown the tooltip already, and Qt's own empty one would hide it.
   return event->type() == QEvent::ToolTip || QAbstractScrollArea::viewportEvent(event);
 }
 

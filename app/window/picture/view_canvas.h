@@ -7,7 +7,7 @@
 
 namespace bankscope {
 
-/// Takes over a canvas's left and right buttons and its keys. Points are the viewport's.
+/// Takes over a canvas's left and right mouse buttons and its keys. Points are in the viewport's coordinates.
 class CanvasTool {
  public:
   virtual ~CanvasTool() = default;
@@ -15,28 +15,27 @@ class CanvasTool {
   virtual void press(QPointF point, Qt::MouseButton button) = 0;
   virtual void drag(QPointF point) = 0;
   virtual void release() = 0;
-  /// False for a key that it has no use for.
+  /// Returns false for a key that the tool does not handle.
   virtual bool key(const QKeyEvent& event) = 0;
 };
 
-/// Shows one view of a scene: fits it, scrolls what does not fit under its head, zooms and pans, and tells what is
-/// pointed at.
+/// Shows one view of a scene, fitted to the widget. A view that is too tall scrolls, and its column headings stay in
+/// place. The canvas also zooms and pans, and reports what the pointer is over.
 class ViewCanvas : public QAbstractScrollArea {
   Q_OBJECT
 
  public:
   ViewCanvas();
 
-  /// The options' width and height are the canvas's to set.
+  /// The canvas replaces the width and height in `options` with its own.
   void present(ViewKind kind, Scene scene, ViewOptions options);
-  /// Shows nothing.
   void clear();
   void setState(const ViewState& state);
   void setTheme(const Theme& theme);
-  /// While what it shows is out of date.
+  /// Dims the view, to show that it is out of date.
   void setDimmed(bool dimmed);
   void setTool(CanvasTool* tool) { tool_ = tool; }
-  /// Back to a camera that has all the lanes in sight.
+  /// Resets the zoom and scroll position, so that all the lanes are in sight.
   void resetCamera();
 
   /// Null while it shows nothing.
@@ -49,9 +48,9 @@ class ViewCanvas : public QAbstractScrollArea {
   void bringIntoSight(Address element);
 
  signals:
-  /// Empty when the pointer is over nothing.
+  /// The focus is empty when the pointer is over nothing.
   void hovered(const bankscope::Focus& focus);
-  /// By a click or the arrow keys.
+  /// Emitted after a click or an arrow key.
   void selected(const bankscope::Focus& focus);
 
  protected:
@@ -66,7 +65,7 @@ class ViewCanvas : public QAbstractScrollArea {
   bool viewportEvent(QEvent* event) override;
 
  private:
-  /// How much of the view's top stands still.
+  /// Returns the height of the view's headings, which do not scroll.
   double headHeight() const;
   /// Where the view's (0, 0) lies, for the part that scrolls.
   QPointF origin() const;

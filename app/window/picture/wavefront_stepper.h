@@ -15,10 +15,10 @@ class WavefrontStepper : public QWidget {
  public:
   WavefrontStepper();
 
-  /// Back to the whole picture, for another request.
+  /// Starts again for another request, with all its wavefronts shown.
   void reset(int wavefronts);
 
-  /// None for the whole picture.
+  /// How many wavefronts have been served. It is not set while all are shown at once.
   std::optional<int> served() const { return served_; }
   QAction& backAction() const { return *back_; }
   QAction& forwardAction() const { return *forward_; }

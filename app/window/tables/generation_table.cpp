@@ -36,7 +36,7 @@ int groupOf(const Arch& arch) {
   return found;
 }
 
-/// The script's own GPU stands for its group.
+/// Returns the GPU that represents a group. For the group of the script's own GPU, that is the script's GPU.
 Arch sampleOf(int group, const Arch& present) {
   return group == groupOf(present) ? present : withBankBytes(*archOf(groups[group].sample), groups[group].bankBytes);
 }

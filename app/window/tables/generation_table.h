@@ -35,7 +35,8 @@ class GenerationTable : public QWidget {
   Session& session_;
   RowTable* table_;
   std::vector<Result> results_;
-  /// When it runs out, the last script's numbers have stood for too long beside the new one.
+  /// When this runs out, the previous script's numbers are cleared, since they have been beside the new script for too
+  /// long.
   BusyDelayTimer busyDelay_{std::chrono::milliseconds(300)};
   Worker worker_;
 };

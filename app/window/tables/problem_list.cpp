@@ -10,7 +10,7 @@
 namespace bankscope {
 namespace {
 
-/// A sign as well as a colour.
+/// The icon has a sign as well as a colour, so that colour is not the only cue.
 QIcon iconOf(Severity severity, const Theme& theme) {
   const std::array<std::pair<QColor, const char*>, 3> looks{
       {{theme.muted, "i"}, {theme.warning, "!"}, {theme.error, "×"}}};

@@ -9,14 +9,14 @@
 
 namespace bankscope {
 
-/// The text after "Line 7: ", or in an included file after "tile.cuh, line 7: ". With no file, the text alone.
+/// Puts "Line 7: " before the text, or "tile.cuh, line 7: " for an included file. A location with no file adds nothing.
 QString withPlace(const Trace& trace, const Location& location, const QString& text);
 
-/// Its place and its message.
+/// Returns the diagnostic's message with its place in front.
 QString problemText(const Trace& trace, const Diagnostic& diagnostic);
 
-/// The one to read first: what kept the script from running, else what lies within `site`, else the gravest.
-/// Null if there is none.
+/// Returns the diagnostic that the user should read first: one that kept the script from running, else one within
+/// `site`, else the most severe. Returns null if there is none.
 const Diagnostic* firstProblem(const Reading& reading, std::optional<SiteId> site = {});
 
 /// The errors, warnings and notes of the present text, the gravest first.

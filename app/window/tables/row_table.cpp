@@ -35,7 +35,7 @@ class RowTable::Model : public QAbstractTableModel {
   std::vector<TableRow> rows;
   std::optional<int> chosenId;
   QColor wash;
-  /// By heading, since columns come and go.
+  /// The sort column is remembered by its heading, since columns come and go.
   QString sortedBy;
   bool descending = false;
   bool brief = false;
@@ -119,7 +119,7 @@ RowTable::RowTable(const QString& accessibleName) : model_(new Model(this)) {
   connect(horizontalHeader(), &QHeaderView::sectionClicked, this, [this](int section) {
     const TableColumn& column = model_->columns[section];
     model_->change([&] {
-      // Of figures the largest matter most, so they come first.
+      // A numeric column is first sorted in descending order, since its largest values matter most.
       model_->descending =
           column.heading == model_->sortedBy ? !model_->descending : column.alignment == Qt::AlignRight;
       model_->sortedBy = column.heading;
@@ -151,7 +151,7 @@ void RowTable::setChosen(std::optional<int> id, const QColor& wash) {
 void RowTable::scrollToChosen() {
   const int row = model_->rowOf(model_->chosenId);
   if (row < 0) return;
-  // The row after it may lie under the totals.
+  // Scroll to the next row first, so that the floating totals cover that row and not the chosen one.
   scrollTo(model_->index(row + 1, 0));
   scrollTo(model_->index(row, 0));
 }

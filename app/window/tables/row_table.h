@@ -8,33 +8,33 @@ namespace bankscope {
 
 struct TableCell {
   QString text;
-  /// What a column of figures sorts by. Others sort by their text.
+  /// The value by which a numeric column is sorted. Cells without one are sorted by their text.
   std::optional<double> number;
-  /// The plain text colour if not valid.
+  /// An invalid colour means the normal text colour.
   QColor color;
   bool code = false;
 };
 
-/// "1,024", followed by `mark`.
+/// Makes a cell such as "1,024", followed by `mark`.
 TableCell countCell(std::int64_t count, const QString& mark, const QColor& color = {});
-/// A sign in place of a figure. It sorts below them all.
+/// Makes a cell with a sign in place of a number. It sorts below every number.
 TableCell blankCell(const QString& sign, const QColor& color);
 
 struct TableRow {
-  /// None for the row of totals, which is bold, stays in sight at the bottom, and cannot be chosen.
+  /// The row of totals has no id. It is bold, stays in sight at the bottom, and cannot be chosen.
   std::optional<int> id;
   std::vector<TableCell> cells;
-  /// Plain text.
+  /// The tooltip is plain text, not markup.
   QString tooltip;
 };
 
 struct TableColumn {
   QString heading;
-  /// The heading where room is short.
+  /// A shorter heading, for when the table is narrow.
   QString brief;
   QString tooltip;
   Qt::Alignment alignment = Qt::AlignRight;
-  /// Takes the room that the others leave.
+  /// Whether the column takes the width that the others leave.
   bool stretches = false;
 };
 
@@ -45,7 +45,7 @@ class RowTable : public QTableView {
  public:
   explicit RowTable(const QString& accessibleName);
 
-  /// Keeps the order that the user chose.
+  /// Replaces the contents, and sorts them in the order that the user chose.
   void setContents(std::vector<TableColumn> columns, std::vector<TableRow> rows);
   void setChosen(std::optional<int> id, const QColor& wash);
 
@@ -66,9 +66,9 @@ class RowTable : public QTableView {
 
   void scrollToChosen();
   void fitColumns();
-  /// False if the stretching column is left too little.
+  /// Sets the columns' widths, and returns false if that leaves too little for the stretching column.
   bool tryColumnWidths();
-  /// Where the totals are drawn over the other rows, while their own place is scrolled out of sight.
+  /// While the row of totals is scrolled out of sight, it is drawn over the other rows. This returns where.
   std::optional<QRect> floatingTotals() const;
 
   Model* model_;

@@ -14,7 +14,8 @@
 namespace bankscope {
 namespace {
 
-/// The size of an array may be what the script leaves unsaid, and its bytes are then left out.
+/// If the script lacks a constant or template arguments, an array's size may depend on them, and its bytes are then
+/// missing from the total.
 bool knowsSharedBytes(const Analysis& analysis) {
   using enum MissingOutline::Kind;
   return !analysis.written.trace.requests.empty() &&
@@ -99,7 +100,7 @@ class SiteRows {
  private:
   bool isWritten() const { return kind_ == ReadingKind::Written; }
 
-  /// What was not analysed must not read as free.
+  /// Shows "?" for a site of which nothing was analysed, since a count of 0 would look conflict-free.
   TableCell numberCell(std::int64_t count, const Counts& own, Certainty certainty, const QColor& color = {}) const {
     if (certainty == Certainty::Partial && own.requests == 0) return blankCell("?", theme_.muted);
     return countCell(count, certaintyMark(certainty), color);
@@ -120,7 +121,7 @@ class SiteRows {
                                    compiled.wavefronts == written.wavefronts ? theme_.muted : theme_.neededText));
   }
 
-  /// `compiled` is set beside a timing as written.
+  /// `compiled` is used only as written, where the tooltip gives it beside the timing.
   void addMeasured(TableRow& row, const tl::expected<SiteTiming, std::string>& timing,
                    const Comparison& compiled) const {
     if (!timing) {

@@ -8,12 +8,13 @@ namespace bankscope {
 
 class WavefrontStepper;
 
-/// The keys of a presenter's clicker, for as long as it lives. Forward reveals what is hidden, and then steps.
+/// Handles the keys of a presentation remote for as long as this object exists. Forward first reveals a hidden answer,
+/// and then steps through the wavefronts.
 class Clicker : public QObject {
   Q_OBJECT
 
  public:
-  /// It takes the arrows, space, B and the full stop too, except where text is being typed.
+  /// It also handles the arrow keys, Space, B and the full stop, except where text is being typed.
   Clicker(Session& session, WavefrontStepper& stepper, const QWidget& window);
 
   bool eventFilter(QObject* watched, QEvent* event) override;

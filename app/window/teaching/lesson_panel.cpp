@@ -26,7 +26,7 @@ QString markdownOf(const Lesson& lesson, bool answerShown) {
   return parts.join("\n\n");
 }
 
-/// Lessons speak of the whole block, whose table is on a tab that would hide them.
+/// Lessons refer to the block's totals, but the table of those is on another tab, so the lesson's tab repeats them.
 QString totalsOf(const Analysis& analysis) {
   const Counts written = analysis.written.report.totals.all();
   const Counts compiled = analysis.compiled.report.totals.all();
@@ -52,7 +52,7 @@ QTextCharFormat themed(QTextCharFormat format, int heading, const Theme& theme) 
   return format;
 }
 
-/// Qt sets Markdown tight, with huge headings.
+/// Qt's own formatting of Markdown has cramped lines and huge headings.
 void applyTheme(QTextDocument& document, const Theme& theme) {
   for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
     QTextCursor cursor(block);

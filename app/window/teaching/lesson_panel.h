@@ -12,7 +12,7 @@ class QTextBrowser;
 
 namespace bankscope {
 
-/// A lesson's words. Its links change the script, and its answer stays hidden until asked for.
+/// Shows a lesson's text. Its links change the script, and its answer stays hidden until the user asks for it.
 class LessonPanel : public QWidget {
   Q_OBJECT
 
@@ -23,7 +23,7 @@ class LessonPanel : public QWidget {
 
  signals:
   void scriptReplaced();
-  /// By Previous or Next.
+  /// Emitted when the user clicks Previous or Next.
   void lessonWanted(const std::vector<bankscope::Lesson>& course, int index);
 
  private:

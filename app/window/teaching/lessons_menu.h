@@ -13,7 +13,7 @@ class LessonsMenu : public QMenu {
  public:
   explicit LessonsMenu(QWidget* window);
 
-  /// Complains of the files that are no lessons, and asks for the first that is.
+  /// Reports any files that are not valid lessons, and emits `lessonWanted` for the first one that is.
   void openFolder(const QString& folder);
 
  signals:
