@@ -39,7 +39,7 @@ struct Request {{
 
 )";
 
-constexpr std::string_view timing = R"(
+constexpr std::string_view timingCode = R"(
 // So many warps issue the request that only shared memory holds them back.
 constexpr int warps = {warps}, unrolled = {unrolled}, shortRounds = {shortRounds}, longRounds = {longRounds};
 __device__ long long elapsed;
@@ -140,7 +140,7 @@ std::vector<Request> requestsOfScript() {{
 }}
 )";
 
-constexpr std::string_view entry = R"(
+constexpr std::string_view entryCode = R"(
 int main() {{
   check(cudaGetDeviceProperties(&gpu, 0));
   std::printf("Cycles of one block, predicted for {arch} and measured on %s (sm_%d%d)\n", gpu.name, gpu.major, gpu.minor);
@@ -256,10 +256,10 @@ tl::expected<std::string, std::string> cudaProgramFor(const Analysis& analysis) 
   return fmt::format(preface, fmt::arg("arch", archName), fmt::arg("caveat", replayCaveat),
                      fmt::arg("building", buildingOf(instructions))) +
          (expression ? *expression + '\n' : "") + fmt::format("{}", fmt::join(structs, "\n")) +
-         fmt::format(timing, fmt::arg("warps", kernels::warps), fmt::arg("unrolled", kernels::unrolled),
+         fmt::format(timingCode, fmt::arg("warps", kernels::warps), fmt::arg("unrolled", kernels::unrolled),
                      fmt::arg("shortRounds", kernels::shortRounds), fmt::arg("longRounds", kernels::longRounds)) +
          (expression ? evaluationOf(analysis) : "") +
-         fmt::format(entry, fmt::arg("arch", archName), fmt::arg("calls", calls));
+         fmt::format(entryCode, fmt::arg("arch", archName), fmt::arg("calls", calls));
 }
 
 }  // namespace bankscope

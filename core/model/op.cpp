@@ -6,10 +6,10 @@
 namespace bankscope {
 namespace {
 
-constexpr std::array widths{1, 2, 4, 8, 16};
+constexpr std::array allWidths{1, 2, 4, 8, 16};
 
 constexpr std::span<const int> widthsFrom(int narrowest, int widest) {
-  return {std::ranges::find(widths, narrowest), std::ranges::find(widths, widest) + 1};
+  return {std::ranges::find(allWidths, narrowest), std::ranges::find(allWidths, widest) + 1};
 }
 
 struct OpFacts {

@@ -10,10 +10,8 @@
 namespace bankscope {
 namespace {
 
-ScriptRun ran(const std::string& text) { return runScript({"s.cu", text}); }
-
 std::string written(const std::string& text, const Drawing& drawing) {
-  const ScriptRun run = ran(text);
+  const ScriptRun run = runScript({"s.cu", text});
   return applyEdits(text, writeDrawing(text, run.outline, drawing, run.trace.launch.block));
 }
 
@@ -51,9 +49,10 @@ TEST(Drawing, WrittenAndEvaluatedIsThatDrawing) {
     const Drawing drawing = anyDrawing();
     const std::string start = *rc::gen::elementOf(scripts);
     for (const ElementType element : usualElements()) {
-      const std::string text = written(applyEdits(start, setElement(start, ran(start).outline, element)), drawing);
+      const std::string text =
+          written(applyEdits(start, setElement(start, runScript({"s.cu", start}).outline, element)), drawing);
       RC_LOG() << text << '\n';
-      const Trace trace = ran(text).trace;
+      const Trace trace = runScript({"s.cu", text}).trace;
       RC_ASSERT(outcomeOf(trace.diagnostics) == Outcome::Done);
       const Op op = start.find("= 0") == std::string::npos ? Op::Load : Op::Store;
       const Request wanted = test::requestOf(
@@ -77,7 +76,7 @@ TEST(Drawing, ACopyIssuesTheVeryRequest) {
     Request request = records[i].request;
     const std::string text = scriptFor(request, defaultArch());
     for (int lane : LanesOf(~servedLanes(request))) request.switchOff(lane);
-    Trace trace = ran(text).trace;
+    Trace trace = runScript({"s.cu", text}).trace;
     ASSERT_EQ(trace.patterns.size(), 1U) << text;
     for (int lane : LanesOf(~servedLanes(request))) trace.patterns[0].switchOff(lane);
     EXPECT_EQ(trace.patterns[0], request) << text;

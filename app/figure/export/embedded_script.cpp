@@ -10,7 +10,7 @@
 namespace bankscope {
 namespace {
 
-constexpr int format = 1;
+constexpr int embeddedFormat = 1;
 constexpr const char* pngKeyword = "Bankscope";
 constexpr const char* svgNamespace = "urn:bankscope:figure";
 
@@ -21,7 +21,7 @@ constexpr std::array choiceKeys{std::pair{"site", &RequestChoice::site}, std::pa
 /// The script is stored in base64, since it may be in any encoding and both PNG and SVG normalise white space.
 QString packed(const EmbeddedScript& embedded) {
   const FigureSubject& subject = embedded.subject;
-  QJsonObject json{{"format", format},
+  QJsonObject json{{"format", embeddedFormat},
                    {"script", QString::fromLatin1(QByteArray::fromStdString(embedded.script).toBase64())},
                    {"view", QString::fromStdString(spelling(subject.panels))}};
   for (const auto& [key, member] : choiceKeys) {
@@ -60,7 +60,8 @@ tl::expected<EmbeddedScript, std::string> unpacked(const QString& text) {
         "Bankscope's");
   }
   const QJsonObject json = QJsonDocument::fromJson(text.toUtf8()).object();
-  if (json["format"].toInt() > format) return tl::unexpected<std::string>("this picture was made by a newer Bankscope");
+  if (json["format"].toInt() > embeddedFormat)
+    return tl::unexpected<std::string>("this picture was made by a newer Bankscope");
   const auto script =
       QByteArray::fromBase64Encoding(json["script"].toString().toLatin1(), QByteArray::AbortOnBase64DecodingErrors);
   if (!json["script"].isString() || !script)

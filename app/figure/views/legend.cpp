@@ -5,8 +5,8 @@
 namespace bankscope::views {
 namespace {
 
-constexpr double above = 7;
-constexpr double leading = 19;
+constexpr double legendMargin = 7;
+constexpr double legendLeading = 19;
 constexpr double swatchSide = 15;
 constexpr double labelIndent = swatchSide + 6;
 
@@ -60,24 +60,25 @@ Legend::Legend(std::vector<LegendEntry> entries, const QString& caption, double 
 
   QPointF next(start, 0);
   for (const LegendEntry& entry : entries_) {
-    if (next.x() + widthOfEntry(entry) > width_) next = {start, next.y() + leading};
+    if (next.x() + widthOfEntry(entry) > width_) next = {start, next.y() + legendLeading};
     places_.push_back(next);
     next.rx() += widthOfEntry(entry) + between;
   }
   const bool captionBelow = !caption_.isEmpty() && !entries_.empty() && next.x() + captionWidth > width_;
-  lines_ = static_cast<int>(next.y() / leading) + (captionBelow ? 2 : 1);
+  lines_ = static_cast<int>(next.y() / legendLeading) + (captionBelow ? 2 : 1);
 }
 
 double Legend::widthOfEntry(const LegendEntry& entry) const {
   return std::ceil(labelIndent + widthOf(entry.label, style_));
 }
 
-double Legend::height() const { return lines_ == 0 ? 0 : above + lines_ * leading; }
+double Legend::height() const { return lines_ == 0 ? 0 : legendMargin + lines_ * legendLeading; }
 
 void Legend::draw(Canvas& canvas, double top) const {
   const QColor ink = canvas.theme().muted;
   for (std::size_t i = 0; i < entries_.size(); ++i) {
-    const QRectF swatch(places_[i] + QPointF(0, top + above + leading - swatchSide), QSizeF(swatchSide, swatchSide));
+    const QRectF swatch(places_[i] + QPointF(0, top + legendMargin + legendLeading - swatchSide),
+                        QSizeF(swatchSide, swatchSide));
     drawSwatch(canvas, swatch, entries_[i]);
     canvas.text(swatch.translated(labelIndent, 0), entries_[i].label, style_, ink, Qt::AlignLeft);
   }
