@@ -11,6 +11,21 @@ endfunction()
 function(bankscope_use_base target base)
   target_link_libraries(${target} PUBLIC ${base}_base)
   target_precompile_headers(${target} REUSE_FROM ${base}_base)
+  bankscope_unite_folders(${target})
+endfunction()
+
+# A target's files of one folder are compiled as one unit, since most of a small file's time goes into its headers and
+# their templates. So two files of a folder cannot both define a name, even in anonymous namespaces.
+function(bankscope_unite_folders target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} unit)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${BANKSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
 add_library(bankscope_warnings INTERFACE)
@@ -21,8 +36,12 @@ target_compile_options(bankscope_warnings INTERFACE
   "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/W4;/utf-8>")
 
 set(BANKSCOPE_STANDARD_HEADERS
-  <algorithm> <array> <functional> <map> <memory> <optional> <ranges> <span> <stop_token> <string> <unordered_map>
-  <variant> <vector> <fmt/format.h> <tl/expected.hpp>)
+  <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <optional> <ranges> <set> <span>
+  <stop_token> <string> <unordered_map> <variant> <vector> <fmt/format.h> <fmt/ranges.h> <tl/expected.hpp>)
+# Only what many folders use. All of <QtWidgets> takes twice as long to precompile, and slows every unit that loads it.
+set(BANKSCOPE_QT_HEADERS
+  <QAction> <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QDir> <QLabel> <QLineEdit> <QMenu> <QMouseEvent>
+  <QPainter> <QPainterPath> <QRegularExpression> <QTimer> <QWidget>)
 
 bankscope_base(core
   LINKS bankscope_warnings fmt::fmt tl::expected Threads::Threads
@@ -31,7 +50,7 @@ target_include_directories(core_base PUBLIC ${PROJECT_SOURCE_DIR}/core)
 
 bankscope_base(app
   LINKS core_base Qt6::Widgets Qt6::Svg
-  PRECOMPILES ${BANKSCOPE_STANDARD_HEADERS} <QtWidgets>)
+  PRECOMPILES ${BANKSCOPE_STANDARD_HEADERS} ${BANKSCOPE_QT_HEADERS})
 target_include_directories(app_base PUBLIC ${PROJECT_SOURCE_DIR}/app)
 
 # bankscope_layer([USES layer...] [LINKS library...]) builds the present folder of core/ or app/, with its subfolders, as
@@ -50,15 +69,8 @@ function(bankscope_layer)
     endif()
   endforeach()
 
-  # The files of one folder are compiled as one unit, since most of a small file's time goes into its headers.
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-  foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER "${layer}/${folder}" unit)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
-  endforeach()
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(${layer} STATIC ${sources})
-  set_target_properties(${layer} PROPERTIES UNITY_BUILD ${BANKSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
   bankscope_use_base(${layer} ${base})
   target_link_libraries(${layer} PUBLIC ${layers} PRIVATE ${arg_LINKS})
 
@@ -68,4 +80,10 @@ function(bankscope_layer)
   add_custom_command(TARGET ${layer} PRE_LINK VERBATIM
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} -DALLOWED=${allowed}
             -P ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
+endfunction()
+
+# Builds a layer in which no time is spent at -O1, which takes a quarter less to compile than -O2. Less than that would
+# need a precompiled header of its own.
+function(bankscope_optimise_lightly layer)
+  target_compile_options(${layer} PRIVATE "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O1>")
 endfunction()

@@ -1,12 +1,9 @@
 # What the probe and its client share. It leaves the model's few functions for each of them to link.
 add_library(protocol STATIC json_forms.cpp protocol.cpp version.cpp)
-set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS "BANKSCOPE_VERSION=\"${PROJECT_VERSION}\"")
+bankscope_unite_folders(protocol)
+target_compile_definitions(protocol PRIVATE "BANKSCOPE_VERSION=\"${PROJECT_VERSION}\"")
 target_include_directories(protocol PUBLIC . ${PROJECT_SOURCE_DIR}/core)
 target_link_libraries(protocol PUBLIC bankscope_warnings tl::expected nlohmann_json::nlohmann_json)
-
-# All of the probe that needs no CUDA, so tests can put stand-in GPUs under it.
-add_library(probe_server OBJECT server.cpp)
-target_link_libraries(probe_server PUBLIC protocol PRIVATE fmt::fmt-header-only)
 
 if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
   find_program(BANKSCOPE_NVCC nvcc HINTS ENV CUDA_PATH ENV CUDA_HOME PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)
@@ -25,18 +22,23 @@ if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
   set(CMAKE_CUDA_COMPILER ${BANKSCOPE_NVCC} CACHE FILEPATH "The CUDA compiler" FORCE)
 endif()
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES all-major CACHE STRING "The GPUs that the probe holds code for")
-endif()
 set(CMAKE_CUDA_STANDARD 17)
-enable_language(CUDA)
+if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
+  enable_language(CUDA)
+else()
+  # The GPUs are named afterwards, or CMake would compile its own trial program for each of them.
+  enable_language(CUDA)
+  set(CMAKE_CUDA_ARCHITECTURES all-major CACHE STRING "The GPUs that the probe holds code for" FORCE)
+endif()
 
 # The probe is one file that needs only the driver, so it holds its own copy of the model's checks, and its runtimes.
 set(model ${PROJECT_SOURCE_DIR}/core/model)
 add_executable(bankscope-probe
-  main.cpp cuda_gpus.cpp kernels.cu ${model}/arch.cpp ${model}/op.cpp ${model}/request.cpp)
+  main.cpp server.cpp cuda_gpus.cpp kernels.cu ${model}/arch.cpp ${model}/op.cpp ${model}/request.cpp)
+# Its C++ is one unit, so that its copy of fmt is compiled once.
+set_target_properties(bankscope-probe PROPERTIES UNITY_BUILD ${BANKSCOPE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(bankscope-probe SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
-target_link_libraries(bankscope-probe PRIVATE probe_server fmt::fmt-header-only)
+target_link_libraries(bankscope-probe PRIVATE protocol fmt::fmt-header-only)
 target_link_options(bankscope-probe PRIVATE "$<$<PLATFORM_ID:Linux>:-static-libstdc++;-static-libgcc;-Wl,--gc-sections>")
 set_target_properties(bankscope-probe PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 install(TARGETS bankscope-probe COMPONENT probe)

@@ -1,4 +1,4 @@
-add_library(stand_in_gpus STATIC stand_in_gpus.cpp $<TARGET_OBJECTS:probe_server>)
+add_library(stand_in_gpus STATIC stand_in_gpus.cpp ${PROJECT_SOURCE_DIR}/cuda/server.cpp)
 bankscope_use_base(stand_in_gpus core)
 target_link_libraries(stand_in_gpus PUBLIC protocol model)
 
