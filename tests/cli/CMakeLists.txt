@@ -3,11 +3,4 @@ bankscope_use_base(cli_test_support app)
 target_link_libraries(cli_test_support PUBLIC cli test_support)
 add_dependencies(cli_test_support bankscope)
 
-bankscope_test(cli QT LINKS cli_test_support SOURCES
-  analyze_test.cpp
-  command_line_test.cpp
-  predict_test.cpp)
-
-add_subdirectory(gpu)
-add_subdirectory(render)
-add_subdirectory(fix)
+bankscope_test(cli QT LINKS cli_test_support figure_test_support gpu_test_support)

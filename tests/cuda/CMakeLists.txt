@@ -4,6 +4,7 @@ target_link_libraries(stand_in_gpus PUBLIC protocol model)
 
 # The real probe but for its GPU.
 add_executable(stand-in-probe stand_in_probe.cpp)
+bankscope_use_base(stand-in-probe core)
 target_link_libraries(stand-in-probe PRIVATE stand_in_gpus)
 
-bankscope_test(probe LINKS stand_in_gpus SOURCES protocol_test.cpp server_test.cpp)
+bankscope_test(probe LINKS stand_in_gpus)

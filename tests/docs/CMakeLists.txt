@@ -1,4 +1,4 @@
-bankscope_test(docs QT SOURCES manual_test.cpp)
+bankscope_test(docs QT)
 add_dependencies(docs_test bankscope)
 
 add_executable(screenshots screenshots.cpp)

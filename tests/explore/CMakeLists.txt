@@ -1,2 +1,1 @@
-add_subdirectory(sweep)
-add_subdirectory(fix)
+bankscope_test(explore LINKS explore pipeline SOURCES fix/scripts.cpp)

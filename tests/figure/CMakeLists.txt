@@ -2,6 +2,4 @@ add_library(figure_test_support STATIC support/scenes.cpp)
 bankscope_use_base(figure_test_support app)
 target_link_libraries(figure_test_support PUBLIC figure test_support)
 
-bankscope_test(figure QT LINKS figure_test_support SOURCES
-  export_test.cpp scene_test.cpp view_drawing_test.cpp view_geometry_test.cpp)
-add_subdirectory(plots)
+bankscope_test(figure QT LINKS figure_test_support)

@@ -1,3 +1,1 @@
-bankscope_test(lessons QT LINKS lessons figure SOURCES
-  claims_test.cpp
-  format_test.cpp)
+bankscope_test(lessons QT LINKS lessons figure)

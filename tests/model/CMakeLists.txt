@@ -1,5 +1,1 @@
-bankscope_test(model LINKS model SOURCES
-  arch_test.cpp
-  cost_test.cpp
-  measured_test.cpp
-  schedule_test.cpp)
+bankscope_test(model LINKS model)

@@ -1,1 +1,1 @@
-bankscope_test(replay LINKS replay pipeline SOURCES replay_test.cpp)
+bankscope_test(replay LINKS replay pipeline)

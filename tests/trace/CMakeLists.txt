@@ -1,1 +1,1 @@
-bankscope_test(trace LINKS trace SOURCES builder_test.cpp)
+bankscope_test(trace LINKS trace)

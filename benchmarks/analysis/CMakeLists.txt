@@ -1,1 +1,0 @@
-bankscope_benchmark(analysis LINKS pipeline SOURCES analysis_benchmark.cpp)

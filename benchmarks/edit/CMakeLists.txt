@@ -1,1 +1,0 @@
-bankscope_benchmark(drawing LINKS edit SOURCES drawing_benchmark.cpp)

@@ -1,1 +1,0 @@
-bankscope_benchmark(fix LINKS explore pipeline SOURCES fix_benchmark.cpp)

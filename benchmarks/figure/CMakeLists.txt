@@ -1,1 +1,0 @@
-bankscope_benchmark(figure SOURCES figure_benchmark.cpp LINKS figure_test_support)

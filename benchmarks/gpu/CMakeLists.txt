@@ -1,1 +1,0 @@
-bankscope_benchmark(gpu LINKS gpu SOURCES gpu_benchmark.cpp)

@@ -1,1 +1,0 @@
-bankscope_benchmark(model LINKS model SOURCES cost_benchmark.cpp)

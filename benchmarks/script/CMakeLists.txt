@@ -1,1 +1,0 @@
-bankscope_benchmark(script LINKS script SOURCES script_benchmark.cpp)

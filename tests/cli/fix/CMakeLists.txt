@@ -1,1 +1,0 @@
-bankscope_test(fix_command QT LINKS cli_test_support SOURCES fix_command_test.cpp)

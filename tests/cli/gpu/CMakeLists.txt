@@ -1,1 +1,0 @@
-bankscope_test(gpu_commands QT LINKS cli_test_support gpu_test_support SOURCES gpu_commands_test.cpp)

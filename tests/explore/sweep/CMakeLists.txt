@@ -1,1 +1,0 @@
-bankscope_test(sweep LINKS explore pipeline SOURCES sweep_test.cpp)

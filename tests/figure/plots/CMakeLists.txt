@@ -1,1 +1,0 @@
-bankscope_test(plots QT LINKS figure_test_support SOURCES plots_test.cpp)

@@ -1,1 +1,0 @@
-bankscope_test(export_dialog QT SOURCES export_dialog_test.cpp LINKS window cli_test_support figure_test_support)
