@@ -81,7 +81,7 @@ void ScriptChoices::fillKernels(QMenu& menu) {
       session_.edit([=](std::string_view text, const Analysis& now) {
         return setSetting(text, now.outline, {"kernel", kernel});
       });
-      session_.choose({});
+      session_.choose({.reading = session_.readingKind()});
     });
   }
 }
