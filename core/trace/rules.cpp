@@ -67,7 +67,7 @@ const char* faultOf(const TracedRequest& request, const Trace& trace, int warps)
   const Site& site = trace.sites[request.site];
   const Request& pattern = trace.patterns[request.pattern];
   if (pattern.op != site.op || pattern.bytes != site.bytes) return "differs from its site in operation or width";
-  if (request.warp >= warps) return "comes from a warp that the block does not have";
+  if (std::cmp_greater_equal(request.warp, warps)) return "comes from a warp that the block does not have";
   if (request.warp >= trace.warpBarriers.size() || request.warpInterval > trace.warpBarriers[request.warp].size()) {
     return "has passed more barriers than its warp has";
   }

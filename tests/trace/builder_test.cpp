@@ -26,6 +26,7 @@ TEST(Builder, ListsRequestsByIntervalAndThenByWarpWhateverOrderTheyCameIn) {
 
   // The interval, the warp, the warp's barriers passed, and lane 1's address.
   std::vector<std::array<std::uint32_t, 4>> order;
+  order.reserve(trace.requests.size());
   for (const TracedRequest& each : trace.requests) {
     order.push_back({each.interval, each.warp, each.warpInterval, trace.patterns[each.pattern].address[1]});
   }

@@ -55,7 +55,7 @@ struct FigureSource {
 
 /// Works out all that a figure shows. It draws nothing, so it may run on any thread. The error says why the figure
 /// cannot be made.
-tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source, const FigureSubject& subject,
+tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source, const FigureSubject& wanted,
                                                       const std::stop_token& stop = {});
 
 }  // namespace bankscope
