@@ -12,6 +12,8 @@ Outcome outcomeOf(const Diagnostic& diagnostic) {
     case DiagnosticCode::Setting:
     case DiagnosticCode::Limit:
     case DiagnosticCode::Io:
+    case DiagnosticCode::Toolchain:
+    case DiagnosticCode::Compile:
     case DiagnosticCode::Internal:
       return Outcome::Broken;
     default:
@@ -28,7 +30,7 @@ std::string_view nameOf(DiagnosticCode code) {
   constexpr std::array names{"uninitialized",
                              "unknown-value",
                              "assumed",
-                             "undeclared",
+                             "undeclared", "not-costed", "races-unchecked",
                              "warp-race",
                              "unsupported",
                              "no-shared-access",
@@ -41,7 +43,7 @@ std::string_view nameOf(DiagnosticCode code) {
                              "syntax",
                              "setting",
                              "limit",
-                             "io",
+                             "io", "toolchain", "compile",
                              "internal"};
   static_assert(names.size() == static_cast<std::size_t>(DiagnosticCode::Internal) + 1);
   return names[static_cast<std::size_t>(code)];

@@ -16,6 +16,8 @@ enum class DiagnosticCode : std::uint8_t {
   UnknownValue,
   Assumed,
   Undeclared,
+  NotCosted,
+  RacesUnchecked,
   WarpRace,
   Unsupported,
   NoSharedAccess,
@@ -29,6 +31,10 @@ enum class DiagnosticCode : std::uint8_t {
   Setting,
   Limit,
   Io,
+  /// A tool of the CUDA Toolkit is missing, or has failed.
+  Toolchain,
+  /// One of nvcc's own errors.
+  Compile,
   /// Bankscope has caught a fault of its own.
   Internal,
 };

@@ -39,6 +39,8 @@ struct Launch {
   /// at multiples of 16 bytes, so the last array may end a little past the sum of these two sizes.
   std::uint64_t staticBytes = 0;
   std::uint64_t dynamicBytes = 0;
+  /// Each thread's registers. Only machine code tells them.
+  std::optional<int> registers;
 
   int warps() const { return static_cast<int>((block.volume() + warpLanes - 1) / warpLanes); }
   std::uint64_t sharedBytes() const { return staticBytes + dynamicBytes; }
@@ -96,6 +98,18 @@ struct Site {
   bool faulty = false;
   /// Requests that could not be costed. They are not among the trace's requests.
   std::uint64_t unknownRequests = 0;
+  /// For an instruction of machine code, its offset in the kernel.
+  std::optional<std::uint32_t> pc;
+};
+
+/// An instruction that reaches shared memory in a way for which no rule is known, as tensor cores and bulk copies do.
+/// It is in no count.
+struct UncostedInstruction {
+  Location location;
+  std::string text;
+  std::uint32_t pc = 0;
+  /// How many times a warp issued it.
+  std::int64_t times = 0;
 };
 
 /// One iteration of one loop. Following `outer` gives the values of all the loops around a request.
@@ -164,6 +178,8 @@ enum class Reader : std::uint8_t {
 /// What a reader knows of a block besides its sites and requests. It hands this to the builder when the run has ended.
 struct TraceHeader {
   Reader reader = Reader::Source;
+  /// What made the machine code, if that is known: "nvcc 13.0".
+  std::string compiler;
   Sources sources;
   Launch launch;
   std::vector<SharedArray> arrays;
@@ -172,6 +188,9 @@ struct TraceHeader {
   std::vector<Diagnostic> diagnostics;
   /// False if something that may touch shared memory was skipped, unknown or assumed.
   bool complete = true;
+  std::vector<UncostedInstruction> uncosted;
+  /// False if the block also synchronises in ways that a trace cannot hold, so that no race can be proved.
+  bool hasAllBarriers = true;
 };
 
 /// All that one block asked of shared memory, under one reading of its program. A reader makes it with a

@@ -34,6 +34,7 @@ std::string elementNameOf(const Trace& trace, RequestId request, Address byte) {
 
 std::vector<Diagnostic> findHazards(const Trace& trace, const std::stop_token& stop) {
   std::vector<Diagnostic> found;
+  if (!trace.hasAllBarriers) return found;
   // The load and the store of `a[i] += x` are two sites but one access. Each site with no location counts as an access
   // of its own.
   const auto accessOf = [&](SiteId id) {
@@ -54,6 +55,9 @@ std::vector<Diagnostic> findHazards(const Trace& trace, const std::stop_token& s
     for (const LaneAccess& access : {race.earlier, race.later})
       reported.insert(accessOf(trace.requests[access.request].site));
   }
+  // The compiler leaves no trace of a __syncwarp where the warp is together anyway, and it widens loads over bytes that
+  // nothing wrote. So in machine code neither of the other two hazards can be told from a correct program.
+  if (trace.reader == Reader::MachineCode) return found;
   if (trace.launch.arch.capability >= Capability{7, 0}) {
     for (const Race& race : races.withinWarps) add(hazardOf(trace, race));
   }

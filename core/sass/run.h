@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "sass/listing.h"
+
+// The reader of machine code. It runs one block of a kernel on the CPU, and gives the Trace as compiled.
+//
+// How to read it: instruction.h turns a line of text into operands, and opcodes/ says in a few lines what each opcode
+// does to a warp. Every lane's value is known or unknown (values.h). block.cpp steps the warps, parts and joins their
+// lanes, and asks flow.h what to do at a branch on an unknown value. recorder.h tells the trace's builder.
+
+namespace bankscope::sass {
+
+/// What is known of one parameter.
+struct Argument {
+  /// For messages. Without one, the parameter is named by its place.
+  std::string name;
+  /// Its bytes from the lowest. Those that are absent, or past the end, are unknown.
+  std::vector<std::optional<std::uint8_t>> bytes;
+
+  /// An integer, for a parameter of up to 8 bytes.
+  static Argument of(std::int64_t value, std::string name = {});
+};
+
+struct KernelCall {
+  /// The name to report it under.
+  std::string name;
+  Dim3 block{.x = warpLanes};
+  Dim3 grid;
+  Dim3 blockIndex{0, 0, 0};
+  /// If it is not given and the kernel uses some, it is taken as the bytes that are touched.
+  std::optional<std::uint64_t> dynamicBytes;
+  /// In the order of the parameters. There may be fewer.
+  std::vector<Argument> arguments;
+  /// The arrays that the source reader found, if it ran. They lend their shapes to those of the same name and size.
+  std::vector<SharedArray> declaredArrays;
+};
+
+struct KernelRun {
+  Trace trace;
+  /// The places of the parameters that an address or an assumed branch needs, and that the call does not give.
+  std::vector<int> missingParameters;
+  /// How many instructions the warps issued, in all.
+  std::int64_t instructions = 0;
+};
+
+/// The kernel must be one of the listing's. Whatever goes wrong is a diagnostic in the trace; a stop is a `limit` error.
+KernelRun runKernel(const Listing& listing, const Kernel& kernel, const KernelCall& call,
+                    const std::stop_token& stop = {});
+
+}  // namespace bankscope::sass
