@@ -158,8 +158,10 @@ class ListingParser {
     if (pc != code.size() * instructionBytes || !contains(line, ";")) return false;
     takeLocation();
     line = takeUntil(line, ";");
-    ListedInstruction& added = code.emplace_back(ListedInstruction{
-        .pc = static_cast<std::uint32_t>(*pc), .text = std::string(trimmed(takeUntil(line, "(*\""))), .location = location_});
+    ListedInstruction& added =
+        code.emplace_back(ListedInstruction{.pc = static_cast<std::uint32_t>(*pc),
+                                            .text = std::string(trimmed(takeUntil(line, "(*\""))),
+                                            .location = location_});
     if (consume(line, "BRANCH_TARGETS ")) {
       for (line = takeUntil(line, "\""); !line.empty();) added.targets.emplace_back(takeUntil(line, ","));
     }
@@ -259,10 +261,13 @@ class ListingParser {
   }
 
   tl::expected<Listing, Diagnostic> finish() && {
-    const std::optional<Arch> arch = archNamed(target_.ends_with('f') ? target_.substr(0, target_.size() - 1) : target_);
+    const std::optional<Arch> arch =
+        archNamed(target_.ends_with('f') ? target_.substr(0, target_.size() - 1) : target_);
     if (target_.empty()) return tl::unexpected(listingError("this is not a listing that nvdisasm made"));
     if (!arch || arch->capability < Capability{7, 5}) {
-      return tl::unexpected(listingError("this machine code is for a GPU that Bankscope cannot read it for; it reads sm_75 to sm_121", DiagnosticCode::Setting));
+      return tl::unexpected(
+          listingError("this machine code is for a GPU that Bankscope cannot read it for; it reads sm_75 to sm_121",
+                       DiagnosticCode::Setting));
     }
     listing_.arch = *arch;
     for (Function* function : order_) {
@@ -272,7 +277,8 @@ class ListingParser {
         return tl::unexpected(listingError("the listing is cut off in the middle of a kernel"));
       }
       if (kernel.parameterBase == 0 && !kernel.registers) {
-        return tl::unexpected(listingError("this listing has only code, and no parameters or sizes; make it with 'nvdisasm -gi', without -c"));
+        return tl::unexpected(listingError(
+            "this listing has only code, and no parameters or sizes; make it with 'nvdisasm -gi', without -c"));
       }
       kernel.staticBytes -= std::min(kernel.staticBytes, firstSharedAddress(*arch));
       listing_.kernels.push_back(std::move(kernel));
@@ -313,23 +319,28 @@ bool isCuobjdumpListing(std::string_view text) {
 
 bool isListing(std::string_view text) {
   const std::string_view start = trimmed(withoutByteOrderMark(text).substr(0, 4096));
-  const bool hasHeading = start.starts_with(".target") || start.starts_with(".headerflags") || start.starts_with("nvdisasm warning");
+  const bool hasHeading =
+      start.starts_with(".target") || start.starts_with(".headerflags") || start.starts_with("nvdisasm warning");
   return (hasHeading && contains(start, ".elftype")) || isCuobjdumpListing(text);
 }
 
 tl::expected<Listing, Diagnostic> parseListing(std::string_view text, const std::stop_token& stop) {
   if (text.size() > listingBytesLimit) {
-    return tl::unexpected(listingError(fmt::format("the listing is larger than the limit of {} MiB", listingBytesLimit >> 20), DiagnosticCode::Limit));
+    return tl::unexpected(listingError(
+        fmt::format("the listing is larger than the limit of {} MiB", listingBytesLimit >> 20), DiagnosticCode::Limit));
   }
   if (isCuobjdumpListing(text)) {
-    return tl::unexpected(listingError("this is cuobjdump's listing, which has no parameters or sizes; give the cubin itself, or what 'nvdisasm -gi' prints of it"));
+    return tl::unexpected(
+        listingError("this is cuobjdump's listing, which has no parameters or sizes; give the cubin itself, or what "
+                     "'nvdisasm -gi' prints of it"));
   }
   return ListingParser().parse(withoutByteOrderMark(text), stop);
 }
 
 std::string demangled(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, decltype(&std::free)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), &std::free);
+  const std::unique_ptr<char, decltype(&std::free)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                         &std::free);
   return name ? name.get() : symbol;
 }
 

@@ -49,7 +49,8 @@ struct KernelRun {
   std::int64_t instructions = 0;
 };
 
-/// The kernel must be one of the listing's. Whatever goes wrong is a diagnostic in the trace; a stop is a `limit` error.
+/// The kernel must be one of the listing's. Whatever goes wrong is a diagnostic in the trace; a stop is a `limit`
+/// error.
 KernelRun runKernel(const Listing& listing, const Kernel& kernel, const KernelCall& call,
                     const std::stop_token& stop = {});
 

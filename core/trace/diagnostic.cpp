@@ -30,7 +30,9 @@ std::string_view nameOf(DiagnosticCode code) {
   constexpr std::array names{"uninitialized",
                              "unknown-value",
                              "assumed",
-                             "undeclared", "not-costed", "races-unchecked",
+                             "undeclared",
+                             "not-costed",
+                             "races-unchecked",
                              "warp-race",
                              "unsupported",
                              "no-shared-access",
@@ -43,7 +45,9 @@ std::string_view nameOf(DiagnosticCode code) {
                              "syntax",
                              "setting",
                              "limit",
-                             "io", "toolchain", "compile",
+                             "io",
+                             "toolchain",
+                             "compile",
                              "internal"};
   static_assert(names.size() == static_cast<std::size_t>(DiagnosticCode::Internal) + 1);
   return names[static_cast<std::size_t>(code)];
