@@ -1,11 +1,12 @@
 add_subdirectory(figure)
 add_subdirectory(gpu)
 add_subdirectory(lessons)
+add_subdirectory(toolchain)
 add_subdirectory(io)
 add_subdirectory(cli)
 add_subdirectory(window)
 
-foreach(layer lessons io cli window)
+foreach(layer lessons toolchain io cli window)
   bankscope_optimise_lightly(${layer})
 endforeach()
 

@@ -1,1 +1,1 @@
-bankscope_layer(USES trace analysis script estimate)
+bankscope_layer(USES model trace analysis script estimate sass)

@@ -1,0 +1,1 @@
+bankscope_layer(USES model trace script/options.h sass/listing.h pipeline)

@@ -1,0 +1,42 @@
+#include "toolchain/code_file.h"
+
+#include <fstream>
+#include <string>
+
+#include "sass/listing.h"
+#include "trace/text.h"
+
+namespace bankscope::toolchain {
+namespace {
+
+/// PTX opens with `.version`, after any comments.
+bool isPtx(std::string_view text) {
+  for (text = trimmed(withoutByteOrderMark(text)); text.starts_with("//") || text.starts_with("/*");) {
+    const std::string_view closer = text[1] == '/' ? "\n" : "*/";
+    const std::size_t end = text.find(closer, 2);
+    if (end == std::string_view::npos) return false;
+    text = trimmed(text.substr(end + closer.size()));
+  }
+  return text.starts_with(".version");
+}
+
+}  // namespace
+
+std::optional<CodeKind> codeKindOf(const std::filesystem::path& file) {
+  // Looking into a pipe would take its bytes from whoever reads it next.
+  if (std::error_code error; !std::filesystem::is_regular_file(file, error)) return std::nullopt;
+  std::string start(std::size_t{16} << 10, '\0');
+  start.resize(std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+
+  if (start.starts_with("\177ELF")) {
+    constexpr std::size_t machineField = 18;
+    constexpr char cudaMachine = '\xBE';
+    return start.size() <= machineField || start[machineField] == cudaMachine ? CodeKind::Cubin : CodeKind::Container;
+  }
+  constexpr std::string_view fatBinary = "\x50\xED\x55\xBA";
+  if (start.starts_with("!<arch>\n") || start.starts_with(fatBinary)) return CodeKind::Container;
+  if (sass::isListing(start)) return CodeKind::Listing;
+  return isPtx(start) ? std::optional(CodeKind::Ptx) : std::nullopt;
+}
+
+}  // namespace bankscope::toolchain
