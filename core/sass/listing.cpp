@@ -17,7 +17,6 @@ namespace {
 /// More than any section that is read here holds, and little enough that `.zero` cannot exhaust memory.
 constexpr std::size_t mostDataBytes = std::size_t{64} << 20;
 constexpr std::size_t constantBankBytes = std::size_t{64} << 10;
-constexpr std::uint32_t instructionBytes = 16;
 
 Diagnostic listingError(std::string message, DiagnosticCode code = DiagnosticCode::Syntax) {
   return {.code = code, .message = std::move(message)};

@@ -19,6 +19,8 @@ namespace bankscope::sass {
 /// The most text that is read as a listing.
 inline constexpr std::size_t listingBytesLimit = std::size_t{256} << 20;
 
+inline constexpr std::uint32_t instructionBytes = 16;
+
 struct ListedInstruction {
   /// Its offset in the kernel, in bytes.
   std::uint32_t pc = 0;

@@ -16,11 +16,21 @@
 
 namespace bankscope::sass {
 
+/// These bound the time and memory that any kernel can take. Each is stated in docs/sass-reader.md.
+namespace limits {
+/// Counts each instruction once for every group of a warp's lanes that runs it.
+inline constexpr std::int64_t instructions = 50'000'000;
+inline constexpr std::size_t requests = 4'000'000;
+inline constexpr std::size_t distinctRequests = 500'000;
+inline constexpr std::size_t callDepth = 256;
+}  // namespace limits
+
 /// What is known of one parameter.
 struct Argument {
   /// For messages. Without one, the parameter is named by its place.
   std::string name;
-  /// Its bytes from the lowest. Those that are absent, or past the end, are unknown.
+  /// Its bytes from the lowest. Those that are absent, or past the end, are unknown. A pointer with none is given
+  /// a buffer's address.
   std::vector<std::optional<std::uint8_t>> bytes;
 
   /// An integer, for a parameter of up to 8 bytes.

@@ -1,0 +1,383 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "sass/barriers.h"
+#include "sass/execution.h"
+#include "sass/flow.h"
+#include "sass/run.h"
+#include "trace/numbers.h"
+
+namespace bankscope::sass {
+namespace {
+
+/// A warp that has run this long lets the others have a turn, in case it is waiting for one of them.
+constexpr int turnLength = 1 << 14;
+
+/// Lanes that went one way at a branch, although the way is not known.
+struct Assumption {
+  const Region* region = nullptr;
+  LaneMask lanes = 0;
+  /// How many calls deep the branch is.
+  std::size_t depth = 0;
+  Causes causes = 0;
+};
+
+/// Runs the warps of one block in turn, each until it must wait, and steers their lanes.
+class Block {
+ public:
+  Block(const Listing& listing, const Kernel& kernel, const KernelCall& call)
+      : listing_(listing),
+        code_(decode(kernel)),
+        machine_(listing, kernel, call, code_),
+        flow_(listing, code_, machine_.constants),
+        isJoin_(code_.size()) {}
+
+  Recorder& recorder() { return machine_.recorder; }
+
+  KernelRun run(const std::stop_token& stop) && {
+    const auto threads = recorder().isStopped() ? 0 : static_cast<int>(machine_.call.block.volume());
+    for (int first = 0; first < threads; first += warpLanes)
+      warps_.emplace_back(first / warpLanes, laneRun(0, threads - first));
+    assumptions_.resize(warps_.size());
+    barriers_.emplace(warps_, machine_);
+    const auto isAlive = [](const Warp& warp) { return warp.convergence.alive() != 0; };
+    while (!recorder().isStopped() && std::ranges::any_of(warps_, isAlive)) {
+      const std::int64_t before = turns_;
+      for (Warp& warp : warps_) {
+        if (isAlive(warp) && !barriers_->holds(warp)) takeTurn(warp);
+        if (stop.stop_requested()) recorder().stop(DiagnosticCode::Limit, nullptr, "the run was cancelled");
+      }
+      if (turns_ == before) barriers_->breakDeadlock();
+    }
+    KernelRun result = std::move(recorder()).finish();
+    result.instructions = instructions_;
+    return result;
+  }
+
+ private:
+  void takeTurn(Warp& warp) {
+    ++turns_;
+    const std::int64_t end = instructions_ + turnLength;
+    while (std::optional<LaneGroup> group = warp.convergence.take()) {
+      while (group->lanes != 0) {
+        if (recorder().isStopped() || !canRun(*group)) return;
+        if (instructions_ == end) {
+          warp.convergence.putLast(*group);
+          return;
+        }
+        step(warp, *group);
+      }
+    }
+    barriers_->arrive(warp);
+  }
+
+  bool canRun(const LaneGroup& group) {
+    if (group.at >= code_.size()) {
+      recorder().stop(DiagnosticCode::Syntax, nullptr, "the code runs past the end of the kernel");
+    } else if (instructions_ + flow_.effort() >= limits::instructions) {
+      recorder().stop(
+          DiagnosticCode::Limit, &code_[group.at],
+          fmt::format(
+              "the block runs more than {} million instructions; if this loop does end, give it a smaller bound",
+              limits::instructions / 1'000'000));
+    }
+    return !recorder().isStopped();
+  }
+
+  /// Runs one instruction. The group is left with the lanes that go on to run next, which may be none.
+  void step(Warp& warp, LaneGroup& group) {
+    if ((group.lanes & warp.assumed) != 0 && isJoin_[group.at]) endAssumptions(warp, group.lanes, group.at);
+    ++instructions_;
+    const Instruction& instruction = code_[group.at];
+    Execution x(instruction, group, warp, machine_);
+    if (x.lanes() != 0 && instruction.role > Role::Asynchronous) {
+      steer(x, group);
+      return;
+    }
+    ++group.at;
+    if (x.lanes() == 0) return;
+    if (instruction.role >= Role::Uncosted) recorder().recordUncosted(instruction);
+    if (instruction.role == Role::Asynchronous) loseOrder(instruction, "the block uses mbarriers or bulk copies");
+    if (instruction.run != nullptr) {
+      instruction.run(x);
+    } else if (!instruction.resultWords.empty()) {
+      x.forgetResults(x.whyNotWorkedOut());
+    }
+  }
+
+  /// The warps are ordered by something that is not modelled, so they may now run in an order that no GPU would allow.
+  void loseOrder(const Instruction& instruction, std::string_view because) {
+    recorder().giveUpOnRaces(instruction, because);
+    machine_.shared.distrust(cause::data);
+    barriers_->ignoreNamed();
+  }
+
+  void steer(Execution& x, LaneGroup& group) {
+    const Role role = x.instruction.role;
+    if (role == Role::Unknown) {
+      stopAt(x, fmt::format("{} is not an instruction that Bankscope knows", quoted(*x.instruction.listed)));
+      return;
+    }
+    if (role == Role::ClusterBarrier) {
+      loseOrder(x.instruction, "the block waits for others of its cluster");
+      ++group.at;
+      return;
+    }
+    x.guard = x.guard & x.truth(0);
+    if (role >= Role::ConvergenceStart) {
+      synchronise(x, group);
+      return;
+    }
+    if (role == Role::Branch) x.guard = x.guard & branchMode(x);
+    const bool isIndirect = role == Role::TableBranch || (role == Role::Call && x.isPresent(1));
+    const Words offset = isIndirect ? x.integer(1) : Words::all(0);
+    const LaneMask unknown = x.lanes() & ~(x.guard.on & offset.known);
+    std::optional<std::uint32_t> assumedWay;
+    if (unknown != 0) {
+      assumedWay = chooseWay(x, group, unknown, x.guard.causes | offset.causes);
+      if (!assumedWay) return;
+    }
+    const bool fallsThrough = assumedWay == group.at + 1 && role != Role::Call && role != Role::ExternalCall;
+    const LaneMask taking = fallsThrough ? x.lanes() & ~unknown : x.lanes();
+    const LaneGroup staying{.at = group.at + 1, .lanes = group.lanes & ~taking};
+    if (taking != 0) jump(x, taking, offset, assumedWay.value_or(0));
+    group = staying;
+  }
+
+  /// `.DIV` jumps if the lanes of its mask are not all here, `.CONV` if they are, and `.ANY` takes all lanes or none.
+  static Truths branchMode(Execution& x) {
+    if (x.has("ANY") && x.guard.on != 0) x.guard = Truths::where(x.group.lanes);
+    if (!x.has("DIV") && !x.has("CONV")) return Truths::where(allLanes);
+    const auto isTogether = [&](LaneMask mask) { return (mask & x.warp.convergence.alive()) == x.group.lanes; };
+    const Truths together = laneTest(isTogether, x.isPresent(1) ? x.integer(1) : Words::all(allLanes));
+    return x.has("CONV") ? together : !together;
+  }
+
+  /// Sends those lanes where the instruction leads.
+  void jump(Execution& x, LaneMask lanes, const Words& offset, std::uint32_t assumedWay) {
+    Convergence& convergence = x.warp.convergence;
+    switch (x.instruction.role) {
+      case Role::Exit:
+        convergence.exit(lanes);
+        break;
+      case Role::Return:
+        returnFrom(x, lanes);
+        break;
+      case Role::Trap:
+        stopAt(x, fmt::format("{} reaches a trap, as after a failed assertion", threadOf(x, lanes)));
+        break;
+      case Role::ExternalCall:
+        if (!callsOnlyTheRuntime(listing_, x.instruction)) {
+          stopAt(x, "the kernel calls a function that lies outside it, as it does when built with -G or -rdc");
+        }
+        forgetResult(x.warp, {.kind = OperandKind::Register, .id = returnedValue}, 2, lanes, cause::data);
+        convergence.put({x.group.at + 1, lanes});
+        break;
+      case Role::Branch:
+        if (x.instruction.targets.front() == x.group.at && !x.instruction.isGuarded()) {
+          recorder().stop(DiagnosticCode::Limit, &x.instruction,
+                          fmt::format("{} never leaves this loop", threadOf(x, lanes)));
+        }
+        convergence.put({x.instruction.targets.front(), lanes});
+        break;
+      default:
+        jumpIndirectly(x, lanes, offset, assumedWay);
+    }
+  }
+
+  /// A call counts its offset from its label, and a jump through a table from the next instruction.
+  void jumpIndirectly(Execution& x, LaneMask lanes, const Words& offset, std::uint32_t assumedWay) {
+    const bool isCall = x.instruction.role == Role::Call;
+    const auto base = static_cast<std::uint32_t>(isCall ? x.instruction.targets.front() * instructionBytes
+                                                        : (x.group.at + 1) * instructionBytes + x.operand(2).value);
+    std::array<std::uint32_t, warpLanes> targets{};
+    for (const int lane : LanesOf(lanes)) {
+      targets[lane] = hasLane(offset.known, lane) ? (base + offset.of[lane]) / instructionBytes : assumedWay;
+      if (!isCall) continue;
+      x.warp.returns[lane].push_back(x.group.at + 1);
+      if (x.warp.returns[lane].size() > limits::callDepth) {
+        recorder().stop(DiagnosticCode::Limit, &x.instruction,
+                        fmt::format("calls nest more than {} deep", limits::callDepth));
+      }
+    }
+    if (isCall && !offset.knows(lanes)) {
+      stopAt(x,
+             fmt::format("which function is called here depends on {}", machine_.reasons.explanationOf(offset.causes)));
+    }
+    scatter(x.warp, lanes, targets);
+  }
+
+  void returnFrom(Execution& x, LaneMask lanes) {
+    if ((lanes & x.warp.assumed) != 0) endAssumptions(x.warp, lanes, static_cast<std::uint32_t>(code_.size()));
+    std::array<std::uint32_t, warpLanes> targets{};
+    for (const int lane : LanesOf(lanes)) {
+      std::vector<std::uint32_t>& returns = x.warp.returns[lane];
+      if (returns.empty()) return stopAt(x, "this returns from a function that was not called");
+      targets[lane] = returns.back();
+      returns.pop_back();
+    }
+    scatter(x.warp, lanes, targets);
+  }
+
+  /// Makes a group of the lanes of each target.
+  static void scatter(Warp& warp, LaneMask lanes, const std::array<std::uint32_t, warpLanes>& targets) {
+    while (lanes != 0) {
+      LaneGroup group{.at = targets[lowestLane(lanes)]};
+      for (const int lane : LanesOf(lanes)) group.lanes |= targets[lane] == group.at ? laneBit(lane) : 0;
+      warp.convergence.put(group);
+      lanes &= ~group.lanes;
+    }
+  }
+
+  /// Deals with a branch whose way is unknown for some lanes. If the way does not matter, the whole group skips to
+  /// where the ways meet, and nothing is returned. Otherwise this returns the way that those lanes are to take.
+  std::optional<std::uint32_t> chooseWay(Execution& x, LaneGroup& group, LaneMask unknown, Causes causes) {
+    const Region& region = flow_.regionOf(group.at);
+    if (region.onlyWay) return region.onlyWay;
+    if (region.isHarmless()) {
+      skip(x, group, region, causes);
+      return std::nullopt;
+    }
+    recorder().reportAssumption(x.instruction, causes, region.accesses);
+    if (region.hasBlockBarrier) loseOrder(x.instruction, "a barrier lies under a branch whose way is not known");
+    const std::size_t depth = x.warp.returns[lowestLane(unknown)].size();
+    std::vector<Assumption>& assumptions = assumptions_[x.warp.number];
+    const bool isRepeat = std::ranges::any_of(
+        assumptions, [&](const Assumption& each) { return each.region == &region && (unknown & ~each.lanes) == 0; });
+    if (isRepeat) return region.outward;
+    assumptions.push_back({&region, unknown, depth, causes});
+    x.warp.assumed |= unknown;
+    if (region.join < code_.size()) isJoin_[region.join] = true;
+    // The stores on this way may not happen, and those on the other may.
+    if (region.writesShared) machine_.shared.distrust(causes);
+    return region.inward;
+  }
+
+  void skip(Execution& x, LaneGroup& group, const Region& region, Causes causes) {
+    forgetWrites(x.warp, group.lanes, region, causes);
+    for (RegisterId barrier = 0; barrier < convergenceBarrierCount; ++barrier) {
+      if (region.barriers[barrier]) x.warp.convergence.leave(barrier, group.lanes);
+    }
+    if (region.end == Region::End::Join) {
+      group.at = region.join;
+    } else if (region.end == Region::End::Return) {
+      returnFrom(x, std::exchange(group.lanes, 0));
+    } else {
+      x.warp.convergence.exit(std::exchange(group.lanes, 0));
+      if (region.hasBlockBarrier) machine_.leftEarly |= causes;
+    }
+  }
+
+  /// Whatever the region may have written is unknown after it.
+  void forgetWrites(Warp& warp, LaneMask lanes, const Region& region, Causes causes) {
+    const LaneGroup group{.lanes = lanes};
+    for (const std::uint32_t at : region.frameStores) {
+      const Words address = Execution(code_[at], group, warp, machine_).offset(code_[at].address());
+      for (int byte = 0; byte < code_[at].accessBytes(); byte += 4) {
+        const Words word = laneWise([byte](std::uint32_t start) { return start + byte; }, address);
+        warp.local.store(word, 4, lanes, Words::unknown(causes | region.windows));
+      }
+    }
+    if (region.writesAnyLocal) warp.local.forget(lanes, causes | region.windows);
+    for (const Operand& result : region.results) forgetResult(warp, result, 1, lanes, causes | region.windows);
+  }
+
+  /// Those lanes have come to an instruction, or to the end of a function, where the ways of earlier branches may meet.
+  void endAssumptions(Warp& warp, LaneMask lanes, std::uint32_t at) {
+    std::vector<Assumption>& assumptions = assumptions_[warp.number];
+    const std::size_t depth = warp.returns[lowestLane(lanes)].size();
+    warp.assumed = 0;
+    for (Assumption& each : assumptions) {
+      const bool isOver = each.region->join == at && each.region->end != Region::End::Mixed && each.depth == depth;
+      if (isOver && (each.lanes & lanes) != 0) {
+        forgetWrites(warp, each.lanes & lanes, *each.region, each.causes);
+        each.lanes &= ~lanes;
+      }
+      warp.assumed |= each.lanes;
+    }
+    std::erase_if(assumptions, [](const Assumption& each) { return each.lanes == 0; });
+  }
+
+  /// Runs an instruction at which lanes wait for each other, or arrange to.
+  void synchronise(Execution& x, LaneGroup& group) {
+    Convergence& convergence = x.warp.convergence;
+    const Role role = x.instruction.role;
+    const LaneGroup passing{.at = ++group.at, .lanes = x.guard.on};
+    if (role == Role::BlockBarrier && x.lanes() != x.guard.on) {
+      loseOrder(x.instruction, "a barrier lies under a branch whose way is not known");
+    }
+    if (passing.lanes == 0) return;
+    if (role == Role::ConvergenceStart) {
+      for (const int lane : LanesOf(passing.lanes)) convergence.members(x.operand(1).id, lane) = passing.lanes;
+      return;
+    }
+    if (role == Role::ConvergenceLeave) return convergence.leave(x.operand(1).id, passing.lanes);
+    if (role == Role::ConvergenceWait) {
+      convergence.waitAtConvergence(passing, x.operand(1).id);
+    } else if (role == Role::WarpBarrier) {
+      const Words masks = x.isPresent(1) ? x.integer(1) : Words::all(allLanes);
+      LaneMask others = 0;
+      for (const int lane : LanesOf(passing.lanes & masks.known)) others |= masks.of[lane];
+      convergence.waitForLanes(passing, others);
+    } else {
+      barriers_->approach(x);
+      convergence.waitForBlock(passing);
+    }
+    group.lanes &= ~passing.lanes;
+  }
+
+  std::string threadOf(const Execution& x, LaneMask lanes) const {
+    return threadName(machine_.call.block, x.warp.number * warpLanes + lowestLane(lanes));
+  }
+
+  void stopAt(const Execution& x, std::string_view why) {
+    recorder().stop(DiagnosticCode::Unsupported, &x.instruction, fmt::format("{}, so the run stops here", why));
+  }
+
+  const Listing& listing_;
+  std::vector<Instruction> code_;
+  Machine machine_;
+  Flow flow_;
+  std::vector<Warp> warps_;
+  std::optional<BlockBarriers> barriers_;
+  /// For each warp, those that are in force.
+  std::vector<std::vector<Assumption>> assumptions_;
+  /// The instructions at which some assumption has ended or will.
+  std::vector<bool> isJoin_;
+  std::int64_t instructions_ = 0;
+  std::int64_t turns_ = 0;
+};
+
+std::optional<std::string> whyNotLaunched(const Arch& arch, const Kernel& kernel, const KernelCall& call) {
+  const Dim3 block = call.block;
+  const std::uint32_t most = arch.capacity.blockThreads;
+  if (block.volume() == 0 || std::max({block.x, block.y, block.z}) > most || block.volume() > most) {
+    return fmt::format("a block has 1 to {} threads", grouped(most));
+  }
+  if (kernel.requiredBlock && block != *kernel.requiredBlock) {
+    return fmt::format("the kernel was compiled for a block of {} threads", shapeText(*kernel.requiredBlock));
+  }
+  if (kernel.largestBlock && block.volume() > kernel.largestBlock->volume()) {
+    return fmt::format("the kernel was compiled for at most {} threads", kernel.largestBlock->volume());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Argument Argument::of(std::int64_t value, std::string name) {
+  Argument argument{.name = std::move(name)};
+  for (int byte = 0; byte < 8; ++byte) argument.bytes.emplace_back(value >> 8 * byte);
+  return argument;
+}
+
+KernelRun runKernel(const Listing& listing, const Kernel& kernel, const KernelCall& call, const std::stop_token& stop) {
+  Block block(listing, kernel, call);
+  if (const std::optional<std::string> why = whyNotLaunched(listing.arch, kernel, call)) {
+    block.recorder().stop(DiagnosticCode::Setting, nullptr, fmt::format("this launch would fail: {}", *why));
+  }
+  return std::move(block).run(stop);
+}
+
+}  // namespace bankscope::sass

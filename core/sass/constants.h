@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sass/reasons.h"
+#include "sass/run.h"
+#include "sass/values.h"
+
+namespace bankscope::sass {
+
+/// The upper words of generic addresses that lead into shared and into local memory. Any others would do as well.
+inline constexpr std::uint32_t sharedWindowWord = 0x7ffe;
+inline constexpr std::uint32_t localWindowWord = 0x7ffd;
+
+/// The constant banks, as the driver fills them for one launch. Whatever it puts there besides the launch's shape, the
+/// windows and the parameters is unknown.
+class Constants {
+ public:
+  /// One lane's value.
+  struct Value {
+    std::optional<std::uint32_t> value;
+    Causes causes = 0;
+  };
+
+  Constants(const Listing& listing, const Kernel& kernel, const KernelCall& call, Reasons& reasons);
+
+  /// Reads 1, 2 or 4 bytes.
+  Value read(int bank, std::uint32_t offset, int bytes);
+  /// `cause::sharedWindow` or `cause::localWindow` if this part of bank 0 holds that window, and otherwise 0.
+  Causes windowAt(std::uint32_t offset) const;
+
+ private:
+  void put(std::uint32_t offset, std::uint64_t value, std::uint32_t bytes);
+  void putParameters(const Listing& listing, const KernelCall& call);
+  Causes whyUnknown(int bank, std::uint32_t offset);
+
+  const Kernel& kernel_;
+  const ConstantBank& userConstants_;
+  Reasons& reasons_;
+  ConstantBank launch_;
+  std::optional<std::uint32_t> sharedWindowOffset_;
+  std::uint32_t localWindowOffset_ = 0;
+};
+
+}  // namespace bankscope::sass

@@ -1,0 +1,148 @@
+#include "sass/execution.h"
+
+#include <cmath>
+
+namespace bankscope::sass {
+namespace {
+
+template <class T>
+Lanes<T> withSigns(const Lanes<T>& value, const Operand& operand) {
+  if (!operand.negated && !operand.inverted) return value;
+  return laneWise([one = T{operand.negated}](T bits) -> T { return ~bits + one; }, value);
+}
+
+}  // namespace
+
+Words Execution::offset(const Operand& address) const {
+  const auto sum = [scale = address.scale, rest = static_cast<std::uint32_t>(address.value)](
+                       std::uint32_t own, std::uint32_t uniform) { return own * scale + uniform + rest; };
+  return laneWise(sum, registerAt(address.id), registerAt(address.uniform));
+}
+
+Words Execution::constant(const Operand& operand, int word, int bytes) const {
+  if (operand.id == zeroRegister && operand.uniform == zeroRegister) {
+    const Constants::Value read =
+        machine.constants.read(operand.bank, static_cast<std::uint32_t>(operand.value) + 4 * word, bytes);
+    Words same = read.value ? Words::all(*read.value) : Words();
+    same.causes = read.causes;
+    return same;
+  }
+  const Words offsets = offset(operand);
+  Words value = Words::unknown(offsets.causes);
+  for (const int lane : LanesOf(lanes() & offsets.known)) {
+    const Constants::Value read = machine.constants.read(operand.bank, offsets.of[lane] + 4 * word, bytes);
+    value.of[lane] = read.value.value_or(0);
+    value.known |= read.value ? laneBit(lane) : 0;
+    value.causes |= read.causes;
+  }
+  return value;
+}
+
+Words Execution::bits(int slot, int word) const {
+  const Operand& source = operand(slot);
+  const auto selected = [&](const Words& whole) {
+    if (source.shift == 0) return whole;
+    return laneWise([shift = source.shift](std::uint32_t all) { return all >> shift; }, whole);
+  };
+  switch (source.kind) {
+    case OperandKind::Register:
+      return selected(registerAt(source.id, word));
+    case OperandKind::Constant:
+      return selected(constant(source, word, 4));
+    case OperandKind::Real:
+      // A listing shows no NaN's bits.
+      if (std::isnan(source.real)) return Words::unknown(machine.reasons.ofInstruction(*instruction.listed));
+      return Words::all(static_cast<std::uint32_t>(encodeFloat({source.real}, floatFormat)));
+    default:
+      return Words::all(static_cast<std::uint32_t>(source.value >> (word == 0 ? 0 : 32)));
+  }
+}
+
+Pairs Execution::wideBits(int slot) const { return pairsOf(bits(slot), bits(slot, 1)); }
+
+Words Execution::integer(int slot) const {
+  const Operand& source = operand(slot);
+  return source.negated || source.inverted ? withSigns(bits(slot), source) : bits(slot);
+}
+
+Pairs Execution::wideInteger(int slot) const { return withSigns(wideBits(slot), operand(slot)); }
+
+Pairs Execution::integer(int slot, NumberType type) const {
+  if (type.bits == 64) return wideInteger(slot);
+  return laneWise([&type](std::uint32_t word) { return extended(word, type.bits, type.isSigned); }, integer(slot));
+}
+
+Truths Execution::truthOf(const Operand& operand) const {
+  const Truths truths = operand.kind == OperandKind::SignBit
+                            ? laneTest([](std::uint32_t word) { return word >> 31 != 0; }, registerAt(operand.id))
+                            : warp.predicates[operand.id];
+  return operand.inverted ? !truths : truths;
+}
+
+Truths Execution::truth(int slot, bool ifAbsent) const {
+  return isPresent(slot) ? truthOf(operand(slot)) : Truths::where(ifAbsent ? allLanes : 0);
+}
+
+void Execution::write(int slot, const Words& value, int word) {
+  const RegisterId first = operand(slot).id;
+  if (first == zeroRegister || first + word == zeroRegister) return;
+  Words& target = warp.registers[first + word];
+  const LaneMask alive = warp.convergence.alive();
+  const Causes causes = value.knows(lanes()) ? value.causes & cause::windows : value.causes;
+  if (guard.on == alive) {
+    if (value.known != 0) target.of = value.of;
+    target.known = value.known;
+    target.causes = causes;
+    return;
+  }
+  const Causes kept = target.knows(alive & ~guard.on) ? target.causes & cause::windows : target.causes;
+  target = select(guard, value, target);
+  target.causes = causes | kept | (guard.known() == allLanes ? 0 : guard.causes);
+}
+
+void Execution::write(int slot, const Pairs& value) {
+  write(slot, lowWords(value));
+  if (instruction.resultWords[slot] > 1) write(slot, highWords(value), 1);
+}
+
+void Execution::write(int slot, const Truths& value) {
+  if (operand(slot).kind != OperandKind::Predicate || operand(slot).id == truePredicate) return;
+  Truths& target = warp.predicates[operand(slot).id];
+  const LaneMask alive = warp.convergence.alive();
+  const auto doubt = [](const Truths& truths, LaneMask lanes) {
+    return (lanes & ~truths.known()) != 0 ? truths.causes & ~cause::windows : 0;
+  };
+  const Causes causes = doubt(value, lanes()) | doubt(target, alive & ~guard.on) | doubt(guard, alive);
+  target = select(guard, value, target);
+  target.causes = causes;
+}
+
+void Execution::forgetResults(Causes why) {
+  if (guard.known() != allLanes) why |= guard.causes;
+  for (std::size_t slot = 0; slot < instruction.resultWords.size(); ++slot) {
+    forgetResult(warp, instruction.slots[slot], instruction.resultWords[slot], lanes(), why);
+  }
+}
+
+Causes Execution::whyNotWorkedOut() const {
+  Causes causes = 0;
+  for (const Operand& source : std::span(instruction.slots).subspan(instruction.resultWords.size())) {
+    if (source.kind == OperandKind::Register) causes |= registerAt(source.id).causes;
+  }
+  return (causes & cause::data) != 0 ? causes : causes | machine.reasons.ofInstruction(*instruction.listed);
+}
+
+void forgetResult(Warp& warp, const Operand& result, int words, LaneMask lanes, Causes why) {
+  const bool isWhole = (warp.convergence.alive() & ~lanes) == 0;
+  if (result.kind == OperandKind::Predicate && result.id != truePredicate) {
+    Truths& target = warp.predicates[result.id];
+    target = {target.on & ~lanes, target.off & ~lanes, (isWhole ? 0 : target.causes) | why};
+  }
+  if (result.kind != OperandKind::Register) return;
+  for (int id = result.id; id < std::min<int>(result.id + words, registerCount) && id != zeroRegister; ++id) {
+    if (isWhole) warp.registers[id].causes = 0;
+    warp.registers[id].forget(lanes, why);
+  }
+}
+
+}  // namespace bankscope::sass

@@ -1,0 +1,61 @@
+#include "sass/reasons.h"
+
+#include <fmt/format.h>
+
+namespace bankscope::sass {
+namespace {
+
+/// The other bits are kept for parameters, which the user can do something about.
+constexpr std::size_t mostInstructionReasons = 12;
+
+}  // namespace
+
+Causes Reasons::nextBit() { return usedBits_ < 64 ? Causes{1} << usedBits_++ : cause::other; }
+
+Causes Reasons::ofParameter(int place) {
+  Causes& bit = parameters_[place];
+  if (bit == 0) bit = nextBit();
+  return bit;
+}
+
+Causes Reasons::ofInstruction(const ListedInstruction& instruction) {
+  for (const auto& [listed, bit] : instructions_) {
+    if (listed == &instruction) return bit;
+  }
+  if (instructions_.size() == mostInstructionReasons) return cause::other;
+  return instructions_.emplace_back(&instruction, nextBit()).second;
+}
+
+std::vector<int> Reasons::parametersIn(Causes causes) const {
+  std::vector<int> places;
+  for (const auto& [place, bit] : parameters_) {
+    if ((causes & bit & ~cause::other) != 0) places.push_back(place);
+  }
+  return places;
+}
+
+std::string Reasons::explanationOf(Causes causes) const {
+  // No argument would make up for missing data, so that is said first.
+  if ((causes & cause::data) != 0) return "data from global memory";
+  if (const std::vector<int> places = parametersIn(causes); !places.empty()) {
+    const std::size_t place = places.front();
+    if (place >= call_.arguments.size() || call_.arguments[place].name.empty()) {
+      return fmt::format("parameter {0}, counting from 0; give it a value with arg({0}, ...)", place);
+    }
+    return fmt::format("the argument '{0}'; give it a value with arg({0}, ...)", call_.arguments[place].name);
+  }
+  for (const auto& [listed, bit] : instructions_) {
+    if ((causes & bit & ~cause::other) != 0) return fmt::format("{}, whose result is not worked out", quoted(*listed));
+  }
+  if ((causes & cause::order) != 0) return "the order in which threads reach shared memory";
+  if ((causes & cause::constant) != 0) return "a constant that is filled in only when the kernel is launched";
+  if ((causes & cause::hardware) != 0) return "the clock, or on where the GPU runs the block";
+  if ((causes & cause::other) != 0) return "an instruction whose result is not worked out";
+  return "a value that nothing has written";
+}
+
+std::string quoted(const ListedInstruction& instruction) {
+  return fmt::format("'{}' at {:#x}", instruction.text, instruction.pc);
+}
+
+}  // namespace bankscope::sass
