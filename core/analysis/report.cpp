@@ -86,6 +86,14 @@ int blocksByThreads(const Launch& launch) {
   return capacity.multiprocessorThreads / warpLanes / launch.warps();
 }
 
+/// From 7.0 on, a multiprocessor has four partitions of 16,384 registers. All of a warp's lie in one, in units of 256.
+int blocksByRegisters(int registers, int warps) {
+  constexpr int partitions = 4;
+  constexpr int partitionRegisters = 16'384;
+  constexpr int unit = 256;
+  return partitionRegisters / static_cast<int>(roundedUp(registers * warpLanes, unit)) * partitions / warps;
+}
+
 }  // namespace
 
 std::optional<double> meanOver(std::span<const PatternUse> uses,
@@ -132,6 +140,10 @@ Occupancy occupancyOf(const Launch& launch) {
   if (launch.sharedBytes() > 0) {
     occupancy.bySharedMemory = blocksBySharedMemory(launch.sharedBytes(), capacity);
     occupancy.blocks = std::min(occupancy.blocks, *occupancy.bySharedMemory);
+  }
+  if (launch.registers > 0 && occupancy.byThreads > 0) {
+    occupancy.byRegisters = blocksByRegisters(*launch.registers, launch.warps());
+    occupancy.blocks = std::min(occupancy.blocks, *occupancy.byRegisters);
   }
   return occupancy;
 }

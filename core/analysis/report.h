@@ -73,12 +73,14 @@ struct Totals {
   bool operator==(const Totals&) const = default;
 };
 
-/// How many blocks fit on a multiprocessor. Registers are not modelled.
+/// How many blocks fit on a multiprocessor.
 struct Occupancy {
   int blocks = 0;
   /// A block that uses no shared memory has no such limit.
   std::optional<int> bySharedMemory;
   int byThreads = 0;
+  /// Only machine code tells how many registers a thread has.
+  std::optional<int> byRegisters;
 };
 
 /// Computes the occupancy on `launch.arch`. It is 0 blocks if the block cannot be launched there.

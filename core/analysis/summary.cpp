@@ -63,15 +63,16 @@ std::string siteVerdictOf(const Site& site, const SiteReport& report) {
 }
 
 std::string occupancySentence(const Launch& launch, const Occupancy& occupancy) {
-  const std::string bytes =
-      counted(static_cast<std::int64_t>(launch.sharedBytes()), "byte") + " of shared memory a block";
+  std::string bytes = counted(static_cast<std::int64_t>(launch.sharedBytes()), "byte") + " of shared memory a block";
+  if (launch.registers) bytes += fmt::format(", and {} a thread", counted(*launch.registers, "register"));
   if (occupancy.blocks == 0) return fmt::format("{}: it does not fit on {}.", bytes, smName(launch.arch.capability));
   std::string limits = fmt::format("{} by threads", occupancy.byThreads);
   if (occupancy.bySharedMemory) limits = fmt::format("{} by shared memory, {}", *occupancy.bySharedMemory, limits);
+  if (occupancy.byRegisters) limits += fmt::format(", {} by registers", *occupancy.byRegisters);
   if (occupancy.blocks == launch.arch.capacity.multiprocessorBlocks)
     limits += fmt::format(", never more than {}", occupancy.blocks);
-  return fmt::format("{}. A multiprocessor holds {} ({}; registers are not counted).", bytes,
-                     counted(occupancy.blocks, "block"), limits);
+  return fmt::format("{}. A multiprocessor holds {} ({}{}).", bytes, counted(occupancy.blocks, "block"), limits,
+                     launch.registers ? "" : "; registers are not counted");
 }
 
 }  // namespace bankscope

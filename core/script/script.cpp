@@ -10,20 +10,6 @@ namespace {
 
 using namespace script;
 
-/// `__CUDA_ARCH__` depends on the `arch` setting, which may stand anywhere in the text. So a script that uses the macro
-/// and names another GPU than the default is preprocessed a second time.
-Preprocessed preprocessed(SourceFile file, const ScriptOptions& options) {
-  Preprocessed first;
-  first.stream.files.push_back(std::move(file));
-  preprocess(first, options, defaultArch().capability);
-  const Capability capability = archIn(first).value_or(defaultArch()).capability;
-  if (!first.usedCudaArch || capability == defaultArch().capability) return first;
-  Preprocessed second;
-  second.stream.files.push_back(std::move(first.stream.files.front()));
-  preprocess(second, options, capability);
-  return second;
-}
-
 /// A run that is broken off records nothing.
 Recording parseAndRun(Preprocessed& source, TraceHeader& trace, Outline& outline, const std::stop_token& stop) {
   Program program;

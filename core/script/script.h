@@ -20,6 +20,7 @@
 //
 // The evaluator computes with types/ and values/, on the block in machine/. It leaves CUDA's own functions to
 // builtins/, overloads and templates to resolve/, launches to host/, and what nvcc would know to compiler/.
+// handover.h is a second way in, which prepares a script for a real compiler.
 
 namespace bankscope {
 

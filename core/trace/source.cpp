@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -12,6 +13,11 @@ std::optional<Location> Sources::inScript(Location location) const {
     if (!location.caller) return std::nullopt;
     location = calls[*location.caller];
   }
+  return location;
+}
+
+Location Sources::inOwnCode(Location location) const {
+  while (!isScript(location.file) && location.caller) location = calls[*location.caller];
   return location;
 }
 
@@ -33,14 +39,33 @@ std::vector<const SourceFile*> Sources::includes() const {
   return others;
 }
 
-void LineFinder::complete(Location& location) {
-  if (!location.file || !location.bytes || *location.file >= starts_.size()) return;
-  std::vector<std::uint32_t>& starts = starts_[*location.file];
+const std::vector<std::uint32_t>& LineFinder::startsIn(FileId file) {
+  std::vector<std::uint32_t>& starts = starts_[file];
   if (starts.empty()) {
-    const std::string_view text = sources_.files[*location.file].text;
+    const std::string_view text = sources_.files[file].text;
     starts.push_back(lineStartAt(text, 0));
     while (lineEndAt(text, starts.back()) < text.size()) starts.push_back(nextLineAt(text, starts.back()));
   }
+  return starts;
+}
+
+void LineFinder::markLine(Location& location) {
+  if (!location.file || location.bytes || location.line < 1) return;
+  const std::vector<std::uint32_t>& starts = startsIn(*location.file);
+  if (std::cmp_greater(location.line, starts.size())) return;
+  const std::string_view text = sources_.files[*location.file].text;
+  const std::string_view line = lineAt(text, starts[location.line - 1]);
+  const std::string_view marked =
+      trimmed(line.substr(std::clamp<std::size_t>(location.column, 1, line.size() + 1) - 1));
+  if (marked.empty()) return;
+  const auto begin = static_cast<std::uint32_t>(marked.data() - text.data());
+  location.bytes = {begin, begin + static_cast<std::uint32_t>(marked.size())};
+  complete(location);
+}
+
+void LineFinder::complete(Location& location) {
+  if (!location.file || !location.bytes || *location.file >= starts_.size()) return;
+  const std::vector<std::uint32_t>& starts = startsIn(*location.file);
   // A place inside the byte-order mark counts as the start of the first line.
   const std::uint32_t offset = std::max(location.bytes->begin, starts.front());
   location.line = static_cast<int>(std::ranges::upper_bound(starts, offset) - starts.begin());

@@ -77,6 +77,8 @@ struct Sources {
   /// Returns the location itself if it is in the script, and otherwise the innermost call in the script that leads to
   /// it.
   std::optional<Location> inScript(Location location) const;
+  /// The place in the user's own code: `inScript(location)`, or else the outermost call, which is in the kernel itself.
+  Location inOwnCode(Location location) const;
   /// Returns the bytes of `inScript(location)`, if they are known.
   std::optional<ByteRange> bytesInScript(const Location& location) const;
   /// Returns the name of the location's file. A location with no file is reported under the script's name.
@@ -92,8 +94,13 @@ class LineFinder {
   explicit LineFinder(const Sources& sources) : sources_(sources), starts_(sources.files.size()) {}
 
   void complete(Location& location);
+  /// The other way round: gives a location that has only a line the bytes from its column, or else from its first word,
+  /// to the line's end. It does nothing if the file's text is not at hand.
+  void markLine(Location& location);
 
  private:
+  const std::vector<std::uint32_t>& startsIn(FileId file);
+
   const Sources& sources_;
   /// For each file that was asked about, where its lines start.
   std::vector<std::vector<std::uint32_t>> starts_;

@@ -81,12 +81,19 @@ std::string_view causeOf(const TracedRequest& a, const TracedRequest& b) {
          "orders no write";
 }
 
+/// An instruction stands for the line of the user's own code that leads to it.
+Location placeOf(const Trace& trace, const Site& site) {
+  return site.pc ? trace.sources.inOwnCode(site.location) : site.location;
+}
+
 std::string cureFor(const Trace& trace, RequestId first, RequestId second, std::string_view barrier) {
   const Site& from = trace.siteOf(first);
   const Site& to = trace.siteOf(second);
-  const int fromLine = from.location.line;
-  const int toLine = to.location.line;
-  const bool sameFile = from.location.file == to.location.file;
+  const Location fromPlace = placeOf(trace, from);
+  const Location toPlace = placeOf(trace, to);
+  const int fromLine = fromPlace.line;
+  const int toLine = toPlace.line;
+  const bool sameFile = fromPlace.file == toPlace.file;
   const bool sameLine = sameFile && fromLine == toLine;
   const bool sameRound = programPointOf(trace, first).round == programPointOf(trace, second).round;
   const bool sameAccess = &from == &to || (from.location.bytes && from.location == to.location);
@@ -95,12 +102,12 @@ std::string cureFor(const Trace& trace, RequestId first, RequestId second, std::
     return fmt::format("read into a variable, call {}, and write after that", barrier);
   }
   const bool inLoops = trace.requests[first].iteration.get() && trace.requests[second].iteration.get();
-  if (inLoops && sameFile && fromLine > 0 && (to.location < from.location || (sameLine && !sameRound))) {
+  if (inLoops && sameFile && fromLine > 0 && (toPlace < fromPlace || (sameLine && !sameRound))) {
     return fmt::format("put {} after line {}, before the loop's next round", barrier, fromLine);
   }
   if (sameLine || fromLine == 0 || toLine == 0) return fmt::format("put {} between the two", barrier);
-  return fmt::format("put {} after {} and before line {}", barrier,
-                     lineNameOf(trace.sources, from.location, to.location.file), toLine);
+  return fmt::format("put {} after {} and before line {}", barrier, lineNameOf(trace.sources, fromPlace, toPlace.file),
+                     toLine);
 }
 
 }  // namespace
@@ -115,7 +122,7 @@ Hazard hazardOf(const Trace& trace, const Race& race) {
   const std::string message = fmt::format(
       "{} {} {}, which {} of {} warp {} on {}, {}; {}", threadNameOf(trace, second), verbOf(to),
       elementNameOf(trace, second.request, race.byte), threadNameOf(trace, first), oneWarp ? "the same" : "another",
-      verbOf(from), lineNameOf(trace.sources, from.location, to.location.file),
+      verbOf(from), lineNameOf(trace.sources, placeOf(trace, from), placeOf(trace, to).file),
       causeOf(trace.requests[first.request], trace.requests[second.request]),
       cureFor(trace, first.request, second.request, oneWarp ? "__syncwarp()" : "__syncthreads()"));
   const SiteId site = trace.requests[second.request].site;

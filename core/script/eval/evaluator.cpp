@@ -51,6 +51,20 @@ void Evaluator::runKernel(const Function& kernel, std::span<const Value> templat
   runBody(kernel, call);
 }
 
+KernelSignature Evaluator::signatureOf(const Function& kernel, std::span<const Value> templateArguments,
+                                       std::span<const Argument> launched) {
+  Frame& frame = lastingFrames_[{&kernel, 0}];
+  frame.reset(kernel.descriptor(), &file_);
+  const Scoped inside(frame_, &frame);
+  templates_.bind(frame, templateArguments);
+  templates_.deduceFromCall(kernel, launched, frame);
+  templates_.complete(frame);
+  KernelSignature signature{.templateArguments = frame.templateArguments()};
+  for (const Variable* parameter : kernel.parameters)
+    signature.parameters.push_back(m_.types.decayed(typeOf(*parameter->type)));
+  return signature;
+}
+
 void Evaluator::runFragment(std::span<const Stmt* const> body) {
   for (const Stmt* stmt : body) {
     if (m_.threads.active.any()) execute(*stmt);

@@ -13,6 +13,12 @@
 
 namespace bankscope::script {
 
+/// One instance of a kernel, without its body.
+struct KernelSignature {
+  std::vector<Value> templateArguments;
+  std::vector<const Type*> parameters;
+};
+
 /// Runs a program for all threads of a block at once, statement by statement, under a mask of the active threads. So a
 /// barrier needs no switching between warps, and a value that all threads share is computed only once.
 ///
@@ -42,6 +48,9 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   KernelArguments& kernelArguments() { return kernelArguments_; }
   /// `launched` holds the arguments that the host's launch passes. It is empty if no launch was found.
   void runKernel(const Function& kernel, std::span<const Value> templateArguments, std::span<const Argument> launched);
+  /// Works out the instance that `runKernel` would run.
+  KernelSignature signatureOf(const Function& kernel, std::span<const Value> templateArguments,
+                              std::span<const Argument> launched);
   /// Runs statements that stand outside any function, as if they were a kernel's body.
   void runFragment(std::span<const Stmt* const> body);
 

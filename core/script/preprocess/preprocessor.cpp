@@ -232,8 +232,10 @@ class Preprocessor {
     const std::span<const Token> rest = line.subspan(2);
     if (name.is("define")) define(name, rest);
     if (rest.empty()) return;
+    const Macro* changed = name.is("define") || name.is("undef") ? macros_.find(rest.front().text) : nullptr;
+    if (changed != nullptr && changed->fromFlag) result_.overriddenDirectives.push_back(stream_.rangeOf(line));
     if (name.is("undef")) macros_.undefine(rest.front().text);
-    if (name.is("include")) include(rest.front());
+    if (name.is("include") && result_.followsIncludes) include(rest.front());
     if (name.is("pragma")) pragma(line);
   }
 

@@ -37,6 +37,10 @@ struct Preprocessed {
   std::vector<DefineUse> defines;
   /// The values of -D, by name.
   std::unordered_map<std::string_view, TokenSpan> definitions;
+  /// The lines that `#define` or `#undef` a name of -D, and so have no effect.
+  std::vector<SourceRange> overriddenDirectives;
+  /// Set it to false beforehand to skip every `#include`.
+  bool followsIncludes = true;
   bool usedCudaArch = false;
   std::vector<Diagnostic> diagnostics;
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "script/setup/index_expression.h"
+#include "script/setup/form.h"
 #include "script/setup/kernels.h"
 #include "script/setup/parsed.h"
 
@@ -11,7 +11,6 @@ namespace {
 
 /// Further syntax errors mostly follow from the first, so only this many are reported.
 constexpr std::size_t mostSyntaxErrors = 10;
-constexpr std::size_t mostKernelsListed = 1000;
 
 /// Takes a parsed script through the stages before and after its run. `run` lists them in order.
 class BlockRun {
@@ -25,7 +24,9 @@ class BlockRun {
         outline_(parsed.outline) {}
 
   void run() {
-    findForm();
+    ScriptForm form = findForm(parsed_);
+    kernels_ = std::move(form.kernels);
+    expression_ = form.expression;
     settings_ = readSettings(parsed_);
     trace_.launch.arch = settings_.arch;
     trace_.launch.block = settings_.block.value_or(trace_.launch.block);
@@ -36,6 +37,7 @@ class BlockRun {
     kernel_ = chooseKernel(parsed_, kernels_, settings_);
     if (kernel_ != nullptr) trace_.launch.kernel = kernel_->name;
     reportSyntaxErrors();
+    if (outcomeOf(trace_.diagnostics) != Outcome::Broken) supplyArgumentsByPlace();
     if (outcomeOf(trace_.diagnostics) == Outcome::Broken) return;
 
     if (kernel_ != nullptr) {
@@ -56,18 +58,21 @@ class BlockRun {
  private:
   bool mentions(const Stmt& stmt, std::string_view word) const { return contains(stream_.in(stmt.span), word); }
 
-  void findForm() {
-    kernels_ = findKernels(parsed_);
-    for (const Function* kernel : kernels_) {
-      if (outline_.kernels.size() < mostKernelsListed &&
-          std::ranges::find(outline_.kernels, kernel->name) == outline_.kernels.end())
-        outline_.kernels.emplace_back(kernel->name);
+  /// Gives the parameters that settings name by their places their values. All are given again, so that the last
+  /// setting wins however it names its parameter.
+  void supplyArgumentsByPlace() {
+    const std::size_t parameters = kernel_ != nullptr ? kernel_->parameters.size() : 0;
+    for (const ArgumentSetting& each : settings_.arguments) {
+      if (each.place && (each.offset || *each.place >= parameters)) {
+        parsed_.error(DiagnosticCode::Setting,
+                      each.offset ? "arg: an offset into a parameter is only for machine code; use --compile"
+                                  : fmt::format("arg: there is no parameter {}; places count from 0", each.name),
+                      each.range);
+        continue;
+      }
+      parsed_.evaluator.kernelArguments().supply(
+          each.place ? std::string(kernel_->parameters[*each.place]->name) : each.name, each.value);
     }
-    const bool lostKernel =
-        std::ranges::any_of(program_.skipped, [&](const Stmt* stmt) { return mentions(*stmt, "__global__"); });
-    outline_.form = kernels_.empty() && !lostKernel ? Form::Fragment : Form::SourceFile;
-    if (outline_.form == Form::Fragment) expression_ = findIndexExpression(parsed_);
-    if (expression_) outline_.form = Form::Expression;
   }
 
   /// Whether a skipped statement matters to the run. One in host code, or in a function that is never called, does not.
@@ -96,16 +101,7 @@ class BlockRun {
   /// Settles the block and grid from the settings, the host's launch and the defaults. Returns true if the block's
   /// shape is a guess.
   bool settleShape() {
-    if (launch_) {
-      const auto why = !settings_.block && launch_->block ? whyNoBlock(*launch_->block, settings_.arch) : std::nullopt;
-      if (why)
-        parsed_.error(DiagnosticCode::Setting, fmt::format("this launch would fail: {}", *why),
-                      stream_.rangeOf(launch_->span));
-      if (!settings_.block && !why) settings_.block = launch_->block;
-      if (!settings_.grid) settings_.grid = launch_->grid;
-      if (!settings_.dynamicBytes) settings_.dynamicBytes = launch_->dynamicBytes;
-      if (settings_.templateArguments.empty()) settings_.templateArguments = launch_->templateArguments;
-    }
+    if (launch_) takeHostLaunch(parsed_, *launch_, settings_);
     Launch& launch = trace_.launch;
     const Dim3 index = launch.blockIndex = settings_.blockIndex.value_or(launch.blockIndex);
     const Dim3 grid = settings_.grid.value_or(Dim3{});

@@ -28,13 +28,6 @@ std::optional<IndexExpression> partsOf(const Stmt& line) {
   return (found.assignment != nullptr && !isElement) || isBarrier ? std::nullopt : std::optional(found);
 }
 
-/// The bytes that each lane moves in one request. That is the whole element, unless no instruction is that wide.
-int widthOf(const ExpressionOutline& outline) {
-  if (matricesOf(outline.op) > 0) return 16;
-  const int alignment = outline.elementBytes & -outline.elementBytes;
-  return isLoadOrStore(outline.op) ? std::min<int>(alignment, widestAccess) : outline.elementBytes;
-}
-
 std::string laneName(const Threads& threads, const ThreadMask& among) {
   const int first = among.first();
   const int others = among.count() - 1;
@@ -88,6 +81,17 @@ std::optional<IndexExpression> findIndexExpression(const Parsed& parsed) {
     return isUndeclaredElement(expr) && !inAccess && parsed.source.script.holds(expr.span.begin);
   };
   return std::ranges::any_of(program.exprs, isOther) ? std::nullopt : std::optional(found);
+}
+
+int widthOf(const ExpressionOutline& outline) {
+  if (matricesOf(outline.op) > 0) return 16;
+  const int alignment = outline.elementBytes & -outline.elementBytes;
+  return isLoadOrStore(outline.op) ? std::min<int>(alignment, widestAccess) : outline.elementBytes;
+}
+
+std::vector<Op> opsOf(const IndexExpression& expression, const ExpressionOutline& outline) {
+  const bool updates = expression.assignment != nullptr && expression.assignment->op != Operator::None;
+  return outline.op == Op::Store && updates ? std::vector{Op::Load, Op::Store} : std::vector{outline.op};
 }
 
 ExpressionOutline outlineOf(const Parsed& parsed, const IndexExpression& expression, const Settings& settings) {
@@ -144,10 +148,7 @@ void runIndexExpression(const Parsed& parsed, const IndexExpression& expression,
 
   // The stored values are not modelled, so all stores are marked as repeats and none is reported as a race.
   Access shape{.bytes = widthOf(outline), .repeats = &threads.active};
-  std::vector ops{outline.op};
-  if (outline.op == Op::Store && expression.assignment != nullptr && expression.assignment->op != Operator::None)
-    ops.insert(ops.begin(), Op::Load);
-  for (const Op op : ops) {
+  for (const Op op : opsOf(expression, outline)) {
     shape.op = op;
     if (matricesOf(op) > 0) {
       machine.memory.issuer.issue(place, shape, *access);

@@ -23,6 +23,11 @@ std::optional<IndexExpression> findIndexExpression(const Parsed& parsed);
 /// Describes the expression for the outline. Reports an error if the operation does not exist for that element or GPU.
 ExpressionOutline outlineOf(const Parsed& parsed, const IndexExpression& expression, const Settings& settings);
 
+/// The bytes that each lane moves in one request. That is the whole element, unless no instruction is that wide.
+int widthOf(const ExpressionOutline& outline);
+/// `a[i] += x` is a load and a store.
+std::vector<Op> opsOf(const IndexExpression& expression, const ExpressionOutline& outline);
+
 void runIndexExpression(const Parsed& parsed, const IndexExpression& expression, const ExpressionOutline& outline);
 
 }  // namespace bankscope::script

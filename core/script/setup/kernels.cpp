@@ -43,6 +43,8 @@ class CallGraphSearch {
   std::unordered_map<std::string_view, std::vector<TokenSpan>> spans_;
 };
 
+}  // namespace
+
 const Function* firstWithSharedMemory(const Parsed& parsed, std::span<const Function* const> functions) {
   std::unordered_set<std::string_view> marks{"__shared__"};
   for (const Variable& variable : parsed.program.variables) {
@@ -54,8 +56,6 @@ const Function* firstWithSharedMemory(const Parsed& parsed, std::span<const Func
       std::ranges::find_if(functions, [&](const Function* each) { return search.finds(each->span, isMark); });
   return found == functions.end() ? nullptr : *found;
 }
-
-}  // namespace
 
 std::vector<const Function*> findKernels(const Parsed& parsed) {
   std::vector<const Function*> kernels;
@@ -84,6 +84,13 @@ const Function* chooseKernel(const Parsed& parsed, std::span<const Function* con
         DiagnosticCode::Setting,
         fmt::format("there is no kernel '{}'; the script has {}", settings.kernel, names.empty() ? "none" : names),
         settings.kernelRange);
+    return nullptr;
+  }
+  const auto isOverload = [&](const Function* each) { return each->name == settings.kernel && !each->specializes; };
+  if (settings.namesOverload && std::ranges::count_if(kernels, isOverload) > 1) {
+    parsed.error(DiagnosticCode::Setting,
+                 fmt::format("several kernels are named '{}', and only --compile can tell them apart", settings.kernel),
+                 settings.kernelRange);
     return nullptr;
   }
   const auto& parameters = (*found)->descriptor().parameters;

@@ -8,6 +8,9 @@ namespace bankscope::script {
 /// uses shared memory counts as the kernel.
 std::vector<const Function*> findKernels(const Parsed& parsed);
 
+/// Returns the first that declares shared memory or calls a function that does, or null.
+const Function* firstWithSharedMemory(const Parsed& parsed, std::span<const Function* const> functions);
+
 /// Returns the kernel that the settings name, or else the first that uses shared memory. Reports an error if the name
 /// is wrong.
 const Function* chooseKernel(const Parsed& parsed, std::span<const Function* const> kernels, const Settings& settings);

@@ -6,8 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "script/lex/lexer.h"
 #include "script/preprocess/macros.h"
 #include "script/setup/parsed.h"
+#include "trace/kernel_name.h"
 
 namespace bankscope::script {
 namespace {
@@ -22,8 +24,8 @@ std::optional<Arch> archOfSetting(const SettingUse& use, const TokenStream& stre
 /// Reads one setting. Whatever is wrong with it is thrown as a `Fatal`.
 class SettingReader {
  public:
-  SettingReader(const Parsed& parsed, const SettingUse& use, Settings& settings)
-      : parsed_(parsed), stream_(parsed.source.stream), use_(use), settings_(settings) {}
+  SettingReader(const Parsed& parsed, const SettingUse& use, Settings& settings, SettingsFor purpose)
+      : parsed_(parsed), stream_(parsed.source.stream), use_(use), settings_(settings), purpose_(purpose) {}
 
   void read() {
     using Entry = std::pair<std::string_view, void (*)(SettingReader&)>;
@@ -105,7 +107,7 @@ class SettingReader {
     const auto written = std::ranges::find_if(use_.arguments, separates);
     const auto tokens = stream_.in(use_.expanded);
     const auto expanded = std::ranges::find_if(tokens, separates);
-    if (written == use_.arguments.end() || expanded == tokens.end() || !use_.arguments.front().isIdentifier())
+    if (written == use_.arguments.end() || expanded == tokens.end() || written == use_.arguments.begin())
       fail(fmt::format("expected {}", example));
     return {spell({use_.arguments.begin(), written}),
             {use_.expanded.begin + static_cast<std::uint32_t>(expanded - tokens.begin()) + 1, use_.expanded.end}};
@@ -117,6 +119,7 @@ class SettingReader {
       fail(fmt::format("'{}' is no GPU that is known; give one from sm_10 to sm_121, or a name such as H100",
                        spell(use_.arguments)));
     settings_.arch = *named;
+    settings_.isArchGiven = true;
   }
 
   void block() {
@@ -143,19 +146,40 @@ class SettingReader {
   void bankBytes() { settings_.arch = withBankBytes(settings_.arch, fourOrEight()); }
 
   void longBytes() {
+    if (purpose_ == SettingsFor::Compiler && fourOrEight() == 4) fail("nvcc on this system gives a long 8 bytes");
     parsed_.machine.types.setLongBytes(fourOrEight());
     parsed_.evaluator.resetFile();
   }
 
   void kernel() {
-    const std::vector<Token> tokens(stream_.in(use_.expanded).begin(), stream_.in(use_.expanded).end());
+    std::vector<Token> tokens(stream_.in(use_.expanded).begin(), stream_.in(use_.expanded).end());
+    settings_.kernelText = spell(tokens);
+    settings_.kernelRange = range();
+    const KernelName name = KernelName::of(settings_.kernelText);
+    settings_.namesInstance = name.templateArguments.has_value();
+    settings_.namesOverload = name.parameters.has_value();
+    if (settings_.namesOverload) tokens = tokensOf(name.instance());
+    try {
+      readInstance(tokens);
+    } catch (const Fatal&) {
+      if (purpose_ == SettingsFor::SourceReader || settings_.kernelText.empty()) throw;
+      settings_.templateArguments.clear();
+    }
+  }
+
+  /// The tokens are those of a flag, since they stand in no file.
+  std::vector<Token> tokensOf(std::string text) {
+    const auto piece = stream_.in(stream_.append(tokenize(stream_.keep(std::move(text)), flagFile)));
+    return {piece.begin(), piece.end()};
+  }
+
+  void readInstance(const std::vector<Token>& tokens) {
     const auto open = std::ranges::find(tokens, "<", &Token::text);
     if (open == tokens.begin() || !std::prev(open)->isIdentifier() ||
         (open != tokens.end() && !tokens.back().is(">"))) {
       fail("expected a kernel's name, such as transpose or reduce<float, 256>");
     }
     settings_.kernel = std::prev(open)->text;
-    settings_.kernelRange = range();
     if (open == tokens.end()) return;
     const auto given =
         parseList(parsed_.source, parsed_.program, stream_.append({std::next(open), std::prev(tokens.end())}));
@@ -169,12 +193,36 @@ class SettingReader {
     constexpr std::string_view example = "a name and its value, such as n, 128";
     const auto [name, rest] = nameAndRest(example);
     const Value value = number(*items(rest, 1, 1, example).front());
-    const auto script = stream_.in(parsed_.source.script);
-    if (!contains(script, use_.arguments.front().text) && use_.name.range.file == flagFile) {
+    ArgumentSetting setting{
+        .name = name,
+        .value = {.type = value.type, .bits = value.bits, .form = parsed_.machine.threads.freshSymbolic()},
+        .range = range()};
+    if (!use_.arguments.front().isIdentifier()) {
+      readPlace(setting);
+    } else if (use_.name.range.file == flagFile && purpose_ == SettingsFor::SourceReader &&
+               !contains(stream_.in(parsed_.source.script), use_.arguments.front().text)) {
       fail(fmt::format("the script has nothing named '{}'", name));
     }
-    parsed_.evaluator.kernelArguments().supply(
-        name, Value{.type = value.type, .bits = value.bits, .form = parsed_.machine.threads.freshSymbolic()});
+    parsed_.evaluator.kernelArguments().supply(name, setting.value);
+    settings_.arguments.push_back(std::move(setting));
+  }
+
+  /// Takes "3", or "0 + 16" for the bytes from 16 on of parameter 0.
+  void readPlace(ArgumentSetting& setting) const {
+    constexpr std::uint64_t mostParameterBytes = 32'764;
+    const auto numberAt = [&](std::size_t at) {
+      const std::optional<NumberLiteral> literal = numberSpelled(use_.arguments[at].text);
+      if (use_.arguments[at].kind != TokenKind::Number || !literal || literal->isReal ||
+          literal->integer > mostParameterBytes)
+        fail("expected a name or a place, and its value, such as n, 128 or 3, 128");
+      return static_cast<std::uint32_t>(literal->integer);
+    };
+    setting.place = numberAt(0);
+    if (use_.arguments[1].is("+")) setting.offset = numberAt(2);
+    const Token& next = use_.arguments[setting.offset ? 3 : 1];
+    if (!next.is(",") && !next.is("=")) fail("expected a place and its value, such as 3, 128 or 0+16, 128");
+    setting.name =
+        setting.offset ? fmt::format("{}+{}", *setting.place, *setting.offset) : std::to_string(*setting.place);
   }
 
   void element() {
@@ -219,10 +267,11 @@ class SettingReader {
   TokenStream& stream_;
   const SettingUse& use_;
   Settings& settings_;
+  SettingsFor purpose_;
 };
 
-void readOne(const Parsed& parsed, const SettingUse& use, Settings& settings) {
-  SettingReader reader(parsed, use, settings);
+void readOne(const Parsed& parsed, const SettingUse& use, Settings& settings, SettingsFor purpose) {
+  SettingReader reader(parsed, use, settings, purpose);
   try {
     reader.read();
   } catch (const Fatal& fatal) {
@@ -242,8 +291,7 @@ int turnOf(const SettingUse& use) {
   return static_cast<int>(std::ranges::find(early, use.name.text) - early.begin());
 }
 
-}  // namespace
-
+/// The GPU that the last `arch` setting names, if it is valid.
 std::optional<Arch> archIn(const Preprocessed& source) {
   for (const SettingUse& use : std::views::reverse(source.settings)) {
     if (use.name.is("arch")) return archOfSetting(use, source.stream);
@@ -251,7 +299,23 @@ std::optional<Arch> archIn(const Preprocessed& source) {
   return std::nullopt;
 }
 
-Settings readSettings(const Parsed& parsed) {
+}  // namespace
+
+/// `__CUDA_ARCH__` depends on the `arch` setting, which may stand anywhere in the text. So a script that uses the macro
+/// and names another GPU than the default is preprocessed a second time.
+Preprocessed preprocessed(SourceFile file, const ScriptOptions& options, bool followsIncludes) {
+  Preprocessed first{.followsIncludes = followsIncludes};
+  first.stream.files.push_back(std::move(file));
+  preprocess(first, options, defaultArch().capability);
+  const Capability capability = archIn(first).value_or(defaultArch()).capability;
+  if (!first.usedCudaArch || capability == defaultArch().capability) return first;
+  Preprocessed second{.followsIncludes = followsIncludes};
+  second.stream.files.push_back(std::move(first.stream.files.front()));
+  preprocess(second, options, capability);
+  return second;
+}
+
+Settings readSettings(const Parsed& parsed, SettingsFor purpose) {
   std::map<std::string_view, const SettingUse*> last;
   for (const SettingUse& use : parsed.source.settings) last[use.name.text] = &use;
   std::vector<const SettingUse*> inForce;
@@ -260,15 +324,26 @@ Settings readSettings(const Parsed& parsed) {
   }
   std::ranges::stable_sort(inForce, {}, [](const SettingUse* use) { return turnOf(*use); });
   Settings settings;
-  for (const SettingUse* use : inForce) readOne(parsed, *use, settings);
+  for (const SettingUse* use : inForce) readOne(parsed, *use, settings, purpose);
   return settings;
 }
 
 void readSliders(const Parsed& parsed) {
   Settings unused;
   for (const SettingUse& use : parsed.source.settings) {
-    if (use.name.is("slider")) readOne(parsed, use, unused);
+    if (use.name.is("slider")) readOne(parsed, use, unused, SettingsFor::SourceReader);
   }
+}
+
+void takeHostLaunch(const Parsed& parsed, const HostLaunch& launch, Settings& settings) {
+  const auto why = !settings.block && launch.block ? whyNoBlock(*launch.block, settings.arch) : std::nullopt;
+  if (why)
+    parsed.error(DiagnosticCode::Setting, fmt::format("this launch would fail: {}", *why),
+                 parsed.source.stream.rangeOf(launch.span));
+  if (!settings.block && !why) settings.block = launch.block;
+  if (!settings.grid) settings.grid = launch.grid;
+  if (!settings.dynamicBytes) settings.dynamicBytes = launch.dynamicBytes;
+  if (settings.templateArguments.empty()) settings.templateArguments = launch.templateArguments;
 }
 
 std::optional<std::string> whyNoBlock(Dim3 block, const Arch& arch) {

@@ -4,16 +4,34 @@
 
 namespace bankscope::script {
 
+struct ArgumentSetting {
+  /// "n", "p.width", "3" or "0+16".
+  std::string name;
+  /// Set if the parameter is named by its place.
+  std::optional<std::uint32_t> place;
+  std::optional<std::uint32_t> offset;
+  Value value;
+  SourceRange range;
+};
+
 /// The values of the settings. Whatever they leave open comes from the host's launch or from a default.
 struct Settings {
   Arch arch = defaultArch();
+  bool isArchGiven = false;
   std::optional<Dim3> block;
   std::optional<Dim3> grid;
   std::optional<Dim3> blockIndex;
   std::optional<std::uint64_t> dynamicBytes;
+  /// The kernel's plain name, and the whole text of its setting.
   std::string kernel;
+  std::string kernelText;
+  /// The setting has a list of template arguments.
+  bool namesInstance = false;
+  /// It is a mangled name or a signature, and so means one of several overloads.
+  bool namesOverload = false;
   SourceRange kernelRange;
   std::vector<Value> templateArguments;
+  std::vector<ArgumentSetting> arguments;
   /// The element type of an index expression, or null if it is not set.
   const Type* element = nullptr;
   std::string elementName;
@@ -22,14 +40,19 @@ struct Settings {
   SourceRange opRange;
 };
 
-/// The GPU that the last `arch` setting names, if it is valid. This is read before parsing, since `__CUDA_ARCH__`
-/// depends on it.
-std::optional<Arch> archIn(const Preprocessed& source);
+/// Preprocesses a script for the GPU that its settings name.
+Preprocessed preprocessed(SourceFile file, const ScriptOptions& options, bool followsIncludes = true);
+
+/// A compiler may know a kernel, or its template arguments, that the source reader does not.
+enum class SettingsFor : std::uint8_t { SourceReader, Compiler };
 
 /// Reads all settings but the sliders, reports those that are wrong, and gives the evaluator the values of `arg`.
-Settings readSettings(const Parsed& parsed);
+Settings readSettings(const Parsed& parsed, SettingsFor purpose = SettingsFor::SourceReader);
 /// Reads the `slider` settings. Call it once the outline has its constants.
 void readSliders(const Parsed& parsed);
+
+/// Fills what the settings leave open from the host's launch. Reports an error if that launch would fail.
+void takeHostLaunch(const Parsed& parsed, const HostLaunch& launch, Settings& settings);
 
 /// Why the GPU cannot launch such a block, if it cannot.
 std::optional<std::string> whyNoBlock(Dim3 block, const Arch& arch);

@@ -1,0 +1,114 @@
+#include "script/handover.h"
+
+#include <algorithm>
+
+#include "script/handover/declared_kernel.h"
+#include "script/handover/definitions.h"
+#include "script/handover/wrapping.h"
+#include "script/setup/kernels.h"
+
+namespace bankscope {
+namespace {
+
+using namespace script;
+
+/// How much of a script is read. A library such as CUTLASS takes the source reader past its limits, and then it tries
+/// again with less.
+enum class Depth : std::uint8_t { WithHeaders, OwnText, SettingsAlone };
+
+/// Whether there are loose statements to wrap. A script without any may still get a kernel from a header or a macro.
+bool needsWrapping(const Parsed& parsed, const ScriptForm& form, const Settings& settings) {
+  if (parsed.outline.form == Form::SourceFile || !settings.kernelText.empty()) return false;
+  if (form.expression) return form.expression->index != nullptr;
+  return std::ranges::any_of(parsed.program.body, [](const Stmt* stmt) { return stmt->kind != StmtKind::Skipped; });
+}
+
+void takeKernel(const Parsed& parsed, const ScriptForm& form, Settings& settings, Handover& handover) {
+  const Function* kernel = kernelMeant(parsed, form, settings);
+  if (kernel == nullptr) return;
+  const std::optional<HostLaunch> launch = parsed.evaluator.launchFinder().find(*kernel, settings.templateArguments);
+  const bool isOtherInstance = launch && settings.templateArguments.empty() && settings.namesInstance;
+  if (launch && !isOtherInstance) takeHostLaunch(parsed, *launch, settings);
+  handover.kernel = describeKernel(parsed, *kernel, settings, isOtherInstance ? std::nullopt : launch);
+  // The source reader always runs the first kernel of a name.
+  handover.isReadable = *std::ranges::find(form.kernels, kernel->name, &Function::name) == kernel;
+}
+
+void takeSettings(const Settings& settings, Handover& handover) {
+  if (settings.isArchGiven) handover.arch = settings.arch;
+  handover.block = settings.block;
+  handover.grid = settings.grid;
+  handover.blockIndex = settings.blockIndex;
+  handover.dynamicBytes = settings.dynamicBytes;
+  handover.kernelSetting = settings.kernelText;
+  if (!settings.kernelText.empty()) handover.kernelLocation = locationOf(settings.kernelRange);
+  for (const ArgumentSetting& each : settings.arguments)
+    handover.arguments.push_back({each.name, each.place, each.offset, numberOf(each.value), locationOf(each.range)});
+}
+
+void fill(Handover& handover, const Parsed& parsed, const ScriptOptions& options) {
+  const ScriptForm form = findForm(parsed);
+  Settings settings = readSettings(parsed, SettingsFor::Compiler);
+  parsed.outline.constants = findConstants(parsed);
+
+  TextEditor editor(parsed.source.stream.files.front().text);
+  for (const SettingOutline& setting : parsed.outline.settings) editor.replace(setting.directive, "");
+  handover.input.prelude = applyDefinitions(parsed, options.definitions, editor);
+  if (needsWrapping(parsed, form, settings)) {
+    if (form.expression) parsed.outline.expression = outlineOf(parsed, *form.expression, settings);
+    handover.kernel = wrapInKernel(parsed, form, settings, editor, handover.input);
+    handover.isReadable = true;
+    handover.usesSecondDimension = usesSecondDimension(parsed, nullptr);
+  } else {
+    parsed.outline.form = Form::SourceFile;
+    takeKernel(parsed, form, settings, handover);
+  }
+  handover.input.text = editor.result();
+  takeSettings(settings, handover);
+}
+
+/// What the source reader cannot parse is for nvcc to judge, so only these errors count.
+bool stopsHandover(const Diagnostic& each) {
+  return each.severity == Severity::Error && (each.code == DiagnosticCode::Setting ||
+                                              each.code == DiagnosticCode::Limit || each.code == DiagnosticCode::Io);
+}
+
+Handover readTo(Depth depth, const SourceFile& script, const ScriptOptions& options, const std::stop_token& stop) {
+  Preprocessed source = preprocessed(script, options, depth == Depth::WithHeaders);
+  if (depth == Depth::SettingsAlone) source.script = source.stream.append({});
+  Handover handover{.outline = {.form = Form::SourceFile, .settings = std::move(source.settingOutlines)}};
+  TraceHeader header{.diagnostics = std::move(source.diagnostics)};
+  if (std::ranges::none_of(header.diagnostics, stopsHandover)) {
+    Program program;
+    Machine machine(source.stream, header.diagnostics, handover.outline.missing, stop);
+    Recording unused;
+    try {
+      parseScript(source, program);
+      Evaluator evaluator(program, machine);
+      fill(handover, {source, program, machine, evaluator, header, handover.outline, unused}, options);
+    } catch (const Fatal& fatal) {
+      header.diagnostics.push_back(
+          {Severity::Error, fatal.code, fatal.what(), fatal.range ? locationOf(*fatal.range) : Location{}});
+    }
+  }
+  std::ranges::copy_if(header.diagnostics, std::back_inserter(handover.errors), stopsHandover);
+  handover.isReadable &= depth == Depth::WithHeaders;
+  std::ranges::move(source.stream.files, std::back_inserter(handover.sources.files));
+  handover.sources.script = 0;
+  return handover;
+}
+
+}  // namespace
+
+Handover readHandover(const SourceFile& script, const ScriptOptions& options, const std::stop_token& stop) {
+  Handover handover;
+  for (const Depth depth : {Depth::WithHeaders, Depth::OwnText, Depth::SettingsAlone}) {
+    handover = readTo(depth, script, options, stop);
+    if (std::ranges::all_of(handover.errors,
+                            [](const Diagnostic& each) { return each.code == DiagnosticCode::Setting; }))
+      break;
+  }
+  return handover;
+}
+
+}  // namespace bankscope
