@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include <tl/expected.hpp>
+
 #include "pipeline/analysis.h"
 #include "toolchain/options.h"
 
@@ -20,5 +22,16 @@ Analyzer compilingAnalyzer(Options tools, ScriptOptions options = {});
 /// Reads a kernel of a file that `codeKindOf` recognises. The script that it is handed holds only settings, and may be
 /// empty. `outline.kernels` lists the file's kernels even if none is chosen yet, which is a `setting` error.
 Analyzer machineCodeAnalyzer(std::filesystem::path file, Options tools, ScriptOptions options = {});
+
+struct ListedKernel {
+  /// The shortest name by which the `kernel` setting finds it.
+  std::string name;
+  std::string symbol;
+  /// The GPUs that a program, library or object holds it for, such as "sm_90a". Other files give none.
+  std::vector<std::string> targets;
+};
+
+/// Lists the kernels in a file of machine code, and disassembles none.
+tl::expected<std::vector<ListedKernel>, Diagnostic> kernelsIn(const std::filesystem::path& file, const Options& tools);
 
 }  // namespace bankscope::toolchain

@@ -1,5 +1,6 @@
 #include "pipeline/analyze.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "script/script.h"
@@ -30,6 +31,41 @@ Analysis analysisOf(SourceFile script, ScriptRun run, const std::stop_token& sto
           .optimisations = std::move(estimate.optimisations)};
 }
 
+/// Moves each diagnostic of machine code to the user's own line, and marks that line.
+void placeInOwnCode(Reading& compiled) {
+  LineFinder lines(compiled.trace.sources);
+  std::vector<Diagnostic>& diagnostics = compiled.report.diagnostics;
+  for (Diagnostic& each : diagnostics) {
+    each.location = compiled.trace.sources.inOwnCode(each.location);
+    each.location.caller.reset();
+    lines.markLine(each.location);
+  }
+}
+
+/// Some bugs show only in the source, such as a subscript that leaves its row but not its array. Where both readers
+/// find a bug, the source reader's words are kept, since they name the expression.
+void addBugsAsWritten(std::vector<Diagnostic>& diagnostics, std::span<const Diagnostic> written) {
+  const auto isBug = [](const Diagnostic& each) {
+    return each.severity == Severity::Error || each.code == DiagnosticCode::WarpRace;
+  };
+  std::erase_if(diagnostics, [&](const Diagnostic& each) {
+    return std::ranges::any_of(written, [&](const Diagnostic& bug) {
+      return isBug(bug) && bug.code == each.code && bug.location.file == each.location.file &&
+             bug.location.line == each.location.line;
+    });
+  });
+  for (Diagnostic bug : written) {
+    bug.location.caller.reset();
+    if (isBug(bug)) diagnostics.push_back(std::move(bug));
+  }
+}
+
+/// An index expression says nothing of what is stored, or of what was stored before.
+bool isAboutContents(const Diagnostic& each) {
+  return each.code == DiagnosticCode::Uninitialized || each.code == DiagnosticCode::Race ||
+         each.code == DiagnosticCode::WarpRace;
+}
+
 }  // namespace
 
 Analysis analyze(SourceFile script, const ScriptOptions& options, const std::stop_token& stop) {
@@ -38,8 +74,20 @@ Analysis analyze(SourceFile script, const ScriptOptions& options, const std::sto
 }
 
 Analysis withCompiled(Analysis analysis, Trace compiled, const std::stop_token& stop) {
+  if (!analysis.written.report.complete) {
+    Sources files{.files = std::move(analysis.written.trace.sources.files), .script = 0};
+    analysis.written =
+        readingOf(TraceBuilder().finish({.sources = std::move(files), .launch = compiled.launch, .complete = false}));
+  }
   analysis.siteMap = siteMapByLine(analysis.written.trace, compiled);
   analysis.compiled = readingOf(std::move(compiled), stop);
+  placeInOwnCode(analysis.compiled);
+  std::vector<Diagnostic>& diagnostics = analysis.compiled.report.diagnostics;
+  if (analysis.outline.expression) std::erase_if(diagnostics, isAboutContents);
+  addBugsAsWritten(diagnostics, analysis.written.report.diagnostics);
+  std::ranges::stable_sort(diagnostics, comesBefore, &Diagnostic::location);
+  // The copies of an unrolled loop's instruction all stand on one line.
+  diagnostics.erase(std::unique(diagnostics.begin(), diagnostics.end()), diagnostics.end());
   analysis.optimisations.assign(analysis.written.trace.sites.size(), {});
   return analysis;
 }

@@ -4,9 +4,9 @@
 #include <gmock/gmock.h>
 
 int main(int argc, char** argv) {
-  // Tests never see or change the user's own preferences and recovered text.
+  // Tests never see or change the user's own preferences, recovered text and cached builds.
   const QTemporaryDir home;
-  for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"}) {
+  for (const char* variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"}) {
     qputenv(variable, home.path().toLocal8Bit());
   }
   qputenv("QT_QPA_PLATFORM", "offscreen");

@@ -1,0 +1,106 @@
+#include "pipeline/exact.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "pipeline/analyze.h"
+#include "pipeline/kernel_call.h"
+#include "pipeline/renumbering.h"
+#include "trace/builder.h"
+
+namespace bankscope {
+namespace {
+
+/// An analysis whose reading as written has no count.
+Analysis unreadAnalysis(const Handover& handover) {
+  return {.script = handover.sources.files.front(),
+          .written = readingOf(TraceBuilder().finish({.sources = handover.sources, .complete = false}))};
+}
+
+Analysis brokenAnalysis(Handover handover, Sources sources, std::vector<Diagnostic> errors) {
+  const Launch launch{.arch = handover.arch.value_or(defaultArch()),
+                      .kernel = handover.kernel && handover.outline.form == Form::SourceFile
+                                    ? std::string(handover.kernel->name.plain())
+                                    : "",
+                      .block = handover.block.value_or(Launch{}.block)};
+  Analysis analysis = withCompiled(unreadAnalysis(handover), TraceBuilder().finish({.reader = Reader::MachineCode,
+                                                                                    .sources = std::move(sources),
+                                                                                    .launch = launch,
+                                                                                    .diagnostics = std::move(errors)}));
+  analysis.outline = std::move(handover.outline);
+  return analysis;
+}
+
+/// The source reader must run the very block and kernel that the machine code does, where it would choose others.
+Analysis writtenAnalysis(const Handover& handover, ScriptOptions options, const MachineCode& code, Dim3 block,
+                         const std::stop_token& stop) {
+  const bool isSameGpu = handover.arch.value_or(defaultArch()).capability == code.listing.arch.capability;
+  if (!handover.isReadable || !isSameGpu) return unreadAnalysis(handover);
+  options.settings.push_back({"block", fmt::format("{}, {}, {}", block.x, block.y, block.z)});
+  if (handover.kernelSetting.empty() && !code.name.empty()) options.settings.push_back({"kernel", code.name});
+  return analyze(handover.sources.files.front(), options, stop);
+}
+
+void renumber(sass::Listing& listing, const Sources& ours) {
+  const Renumbering renumbered(listing.sources, ours);
+  for (sass::ListedInstruction& instruction : listing.kernels.front().code)
+    instruction.location = renumbered(instruction.location);
+  listing.sources = renumbered.sources();
+}
+
+/// What goes wrong in a block of the wrong shape says nothing about the kernel.
+void excuseErrors(Report& report) {
+  for (Diagnostic& each : report.diagnostics) {
+    if (outcomeOf(each) != Outcome::AtFault || each.code == DiagnosticCode::Capacity) continue;
+    each = {Severity::Note, DiagnosticCode::Assumed, each.message + " (the block's shape is a guess)", each.location};
+  }
+}
+
+void askForWhatIsMissing(Outline& outline, const Handover& handover, const PlannedCall& plan,
+                         std::span<const int> missingParameters) {
+  const SourceRange heading = handover.kernel ? handover.kernel->heading : SourceRange{};
+  if (plan.isBlockGuessed) {
+    const Dim3 block = plan.call.block;
+    outline.missing.push_back({MissingOutline::Kind::Block, "block", heading,
+                               block.y == 1 ? std::to_string(block.x) : fmt::format("{}, {}", block.x, block.y)});
+  }
+  for (const int place : missingParameters) {
+    if (std::cmp_less(place, plan.prompts.size()) && !plan.prompts[place].empty())
+      outline.missing.push_back({MissingOutline::Kind::Argument, plan.prompts[place], heading});
+  }
+}
+
+}  // namespace
+
+Analysis exactAnalysis(Handover handover, const ScriptOptions& options, tl::expected<MachineCode, BuildFailure> code,
+                       const std::stop_token& stop) {
+  if (!handover.errors.empty()) return brokenAnalysis(handover, handover.sources, handover.errors);
+  if (!code) {
+    const Renumbering renumbered(code.error().sources, handover.sources);
+    std::vector<Diagnostic> errors = std::move(code.error().diagnostics);
+    for (Diagnostic& error : errors) error.location = renumbered(error.location);
+    return brokenAnalysis(std::move(handover), renumbered.sources(), std::move(errors));
+  }
+  tl::expected<PlannedCall, Diagnostic> plan = planCall(handover, *code);
+  if (!plan) return brokenAnalysis(handover, handover.sources, {plan.error()});
+
+  Analysis analysis = writtenAnalysis(handover, options, *code, plan->call.block, stop);
+  renumber(code->listing, handover.sources);
+  if (analysis.outcome() != Outcome::Broken) plan->call.declaredArrays = analysis.written.trace.arrays;
+  for (SharedArray& array : plan->call.declaredArrays) array.declaration.caller.reset();
+
+  sass::KernelRun run = sass::runKernel(code->listing, code->kernel(), plan->call, stop);
+  LineFinder lines(run.trace.sources);
+  for (Diagnostic& note : plan->notes) lines.complete(run.trace.diagnostics.emplace_back(std::move(note)).location);
+  run.trace.complete &= !plan->isBlockGuessed;
+  analysis.outline = std::move(handover.outline);
+  analysis = withCompiled(std::move(analysis), std::move(run.trace), stop);
+  if (plan->isBlockGuessed) excuseErrors(analysis.compiled.report);
+  askForWhatIsMissing(analysis.outline, handover, *plan, run.missingParameters);
+  analysis.outline.arguments = std::move(plan->arguments);
+  analysis.listing = std::make_shared<const sass::Listing>(std::move(code->listing));
+  return analysis;
+}
+
+}  // namespace bankscope

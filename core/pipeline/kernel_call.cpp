@@ -1,0 +1,209 @@
+#include "pipeline/kernel_call.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "trace/numbers.h"
+
+namespace bankscope {
+namespace {
+
+using ScalarKind = DeclaredScalar::Kind;
+
+/// The number's bits as that scalar holds them. There are none if it cannot hold the number.
+std::optional<std::uint64_t> bitsOf(const GivenNumber& number, const DeclaredScalar& scalar) {
+  if (scalar.kind == ScalarKind::Bool) return number.real != 0 ? 1 : 0;
+  if (scalar.kind == ScalarKind::Real && scalar.bytes == 4)
+    return std::bit_cast<std::uint32_t>(static_cast<float>(number.real));
+  if (scalar.kind == ScalarKind::Real && scalar.bytes == 8) return std::bit_cast<std::uint64_t>(number.real);
+  if (scalar.kind != ScalarKind::Integer || scalar.bytes > 8) return std::nullopt;
+  const double beyond = std::ldexp(1.0, static_cast<int>(8 * scalar.bytes));
+  const bool fits = number.real >= -beyond / 2 && (number.real < beyond || (scalar.bytes == 8 && !number.isReal));
+  if (!fits) return std::nullopt;
+  if (!number.isReal) return number.integer;
+  return number.real < 0 ? static_cast<std::int64_t>(number.real) : static_cast<std::uint64_t>(number.real);
+}
+
+/// Gives a kernel's parameters their bytes.
+class ArgumentWriter {
+ public:
+  ArgumentWriter(const Handover& handover, const sass::Kernel& kernel) : parameters_(kernel.parameters.size()) {
+    hasNames_ = handover.kernel && handover.kernel->parameters.size() == parameters_.size();
+    if (hasNames_) parameters_ = handover.kernel->parameters;
+    for (std::size_t place = 0; place < parameters_.size(); ++place) {
+      DeclaredParameter& parameter = parameters_[place];
+      const std::uint32_t bytes = kernel.parameters[place].bytes;
+      // If the source reader has another size than the compiler, then it has misread the type.
+      isTyped_.push_back(parameter.bytes == bytes);
+      if (!isTyped_.back()) parameter = {.name = parameter.name, .bytes = bytes};
+      arguments_.push_back({.name = parameter.name, .bytes = sass::ConstantBank(bytes)});
+      if (parameter.launched) write(place, parameter.scalars.front(), *parameter.launched);
+    }
+  }
+
+  /// Returns why the setting does not fit, if it does not.
+  std::optional<std::string> take(const GivenArgument& given) {
+    for (std::size_t place = 0; place < parameters_.size(); ++place) {
+      if (const std::optional<DeclaredScalar> scalar = scalarMeant(place, given)) return whyNot(place, *scalar, given);
+    }
+    if (given.place) {
+      return fmt::format("there is no parameter {}: the kernel has {}, and places count from 0", *given.place,
+                         parameters_.size());
+    }
+    if (!hasNames_) return fmt::format("this kernel's parameters have no names; give '{}' by its place", given.name);
+    // A setting in the text may be meant for another of the file's kernels.
+    if (given.location.file) return std::nullopt;
+    return fmt::format("the kernel has no parameter or member named '{}' that Bankscope can see", given.name);
+  }
+
+  void finish(PlannedCall& plan) && {
+    for (std::size_t place = 0; place < parameters_.size(); ++place) {
+      const DeclaredParameter& parameter = parameters_[place];
+      std::vector<DeclaredScalar> scalars = parameter.scalars;
+      if (!isTyped_[place] && parameter.bytes <= 8) scalars = {wholeOf(place, ScalarKind::Integer)};
+      std::vector<std::string> unset;
+      for (const DeclaredScalar& scalar : scalars) {
+        const auto given = values_.find(scalar.name);
+        if (given == values_.end()) unset.push_back(scalar.name);
+        // Without a type, eight bytes are most often a pointer.
+        const bool isInteger = scalar.kind <= ScalarKind::Bool && (isTyped_[place] || scalar.bytes < 8);
+        if (given != values_.end() && !given->second.isReal && scalar.kind != ScalarKind::Real) {
+          plan.arguments.push_back({scalar.name, given->second.integer});
+        } else if (given == values_.end() && isInteger) {
+          plan.arguments.push_back({scalar.name});
+        }
+      }
+      plan.prompts.push_back(unset.size() == 1 ? unset.front() : "");
+    }
+    plan.call.arguments = std::move(arguments_);
+  }
+
+ private:
+  DeclaredScalar wholeOf(std::size_t place, ScalarKind kind) const {
+    const DeclaredParameter& parameter = parameters_[place];
+    return {parameter.name.empty() ? std::to_string(place) : parameter.name, kind, 0,
+            static_cast<std::uint32_t>(parameter.bytes)};
+  }
+
+  /// Where the source gives no type, the value's own type says whether it is an integer.
+  std::optional<DeclaredScalar> scalarMeant(std::size_t place, const GivenArgument& given) const {
+    const DeclaredParameter& parameter = parameters_[place];
+    const ScalarKind ownKind = given.value.isReal ? ScalarKind::Real : ScalarKind::Integer;
+    if (given.place == place && given.offset)
+      return DeclaredScalar{given.name, ownKind, *given.offset, given.value.bytes};
+    const bool isWhole = given.place ? given.place == place : given.name == parameter.name;
+    const auto scalar =
+        std::ranges::find(parameter.scalars, isWhole ? parameter.name : given.name, &DeclaredScalar::name);
+    if (scalar != parameter.scalars.end()) return *scalar;
+    return isWhole ? std::optional(wholeOf(place, ownKind)) : std::nullopt;
+  }
+
+  std::optional<std::string> whyNot(std::size_t place, const DeclaredScalar& scalar, const GivenArgument& given) {
+    const std::string size = counted(static_cast<std::int64_t>(parameters_[place].bytes), "byte");
+    if (scalar.offset + scalar.bytes > parameters_[place].bytes)
+      return fmt::format("{} reaches past parameter {}, which has {}", given.name, place, size);
+    if (scalar.bytes > 8) {
+      return fmt::format("parameter {} has {}; give a part of it by its offset, as in arg({}+16, 128)", place, size,
+                         place);
+    }
+    // The source reader does not track a half either.
+    if (scalar.kind == ScalarKind::Untracked || write(place, scalar, given.value)) return std::nullopt;
+    return fmt::format("this value does not fit the {} of '{}'", counted(scalar.bytes, "byte"), given.name);
+  }
+
+  bool write(std::size_t place, const DeclaredScalar& scalar, const GivenNumber& number) {
+    const std::optional<std::uint64_t> bits = bitsOf(number, scalar);
+    if (!bits) return false;
+    for (std::uint32_t byte = 0; byte < scalar.bytes; ++byte)
+      arguments_[place].bytes[scalar.offset + byte] = static_cast<std::uint8_t>(*bits >> 8 * byte);
+    values_[scalar.name] = number;
+    return true;
+  }
+
+  std::vector<DeclaredParameter> parameters_;
+  bool hasNames_ = false;
+  std::vector<bool> isTyped_;
+  std::vector<sass::Argument> arguments_;
+  std::map<std::string, GivenNumber> values_;
+};
+
+bool readsSecondDimension(const sass::Kernel& kernel) {
+  return std::ranges::any_of(kernel.code,
+                             [](const sass::ListedInstruction& each) { return each.text.ends_with("SR_TID.Y"); });
+}
+
+/// Returns why the kernel cannot be launched with that block, if it cannot.
+std::optional<std::string> whyNotBlock(Dim3 block, const MachineCode& code) {
+  const sass::Kernel& kernel = code.kernel();
+  const Dim3 most =
+      kernel.largestBlock.value_or(Dim3{.x = static_cast<std::uint32_t>(code.listing.arch.capacity.blockThreads)});
+  if (kernel.requiredBlock && block != *kernel.requiredBlock)
+    return fmt::format("this kernel was built for exactly {} threads", shapeText(*kernel.requiredBlock));
+  const std::uint64_t threads = std::min<std::uint64_t>(most.volume(), code.listing.arch.capacity.blockThreads);
+  if (block.volume() == 0 || block.volume() > threads)
+    return fmt::format("this kernel was built for at most {} threads", threads);
+  return std::nullopt;
+}
+
+void settleBlock(const Handover& handover, const MachineCode& code, PlannedCall& plan) {
+  const sass::Kernel& kernel = code.kernel();
+  for (const std::optional<Dim3>& given : {handover.block, kernel.requiredBlock, code.block}) {
+    if (!given) continue;
+    plan.call.block = *given;
+    return;
+  }
+  const auto note = [&](std::string message) {
+    plan.notes.push_back({Severity::Note, DiagnosticCode::Assumed, std::move(message),
+                          handover.kernel ? Location::of(handover.kernel->heading) : Location{}});
+  };
+  // A wrapped script works out `tid` from all three dimensions, so only its own text can tell.
+  const bool isWrapped = handover.outline.form != Form::SourceFile;
+  const bool isFlat = isWrapped ? !handover.usesSecondDimension : !readsSecondDimension(kernel);
+  if (kernel.largestBlock && isFlat) {
+    plan.call.block = {.x = static_cast<std::uint32_t>(kernel.largestBlock->volume())};
+    note(fmt::format("the block is taken as the {} threads of the kernel's launch bounds; give another with block(...)",
+                     plan.call.block.x));
+    return;
+  }
+  const std::uint64_t rows =
+      kernel.largestBlock ? std::max<std::uint64_t>(kernel.largestBlock->volume() / warpLanes, 1) : 8;
+  plan.call.block = {warpLanes, isFlat ? 1 : static_cast<std::uint32_t>(rows)};
+  // An index expression is about one warp.
+  if (handover.outline.expression && isFlat) return;
+  plan.isBlockGuessed = !isWrapped;
+  note(fmt::format("the block's shape is not given, so it is taken as {} threads; give it with block(...)",
+                   shapeText(plan.call.block)));
+}
+
+}  // namespace
+
+tl::expected<PlannedCall, Diagnostic> planCall(const Handover& handover, const MachineCode& code) {
+  PlannedCall plan{.call = {.name = code.name}};
+  settleBlock(handover, code, plan);
+  if (const auto why = whyNotBlock(plan.call.block, code)) {
+    return tl::unexpected(
+        Diagnostic{.code = DiagnosticCode::Setting,
+                   .message = fmt::format("a block of {} cannot be launched: {}", shapeText(plan.call.block), *why)});
+  }
+  const Dim3 index = plan.call.blockIndex = handover.blockIndex.value_or(plan.call.blockIndex);
+  const Dim3 grid = handover.grid.value_or(Dim3{});
+  plan.call.grid = {std::max(grid.x, index.x + 1), std::max(grid.y, index.y + 1), std::max(grid.z, index.z + 1)};
+  plan.call.dynamicBytes = handover.dynamicBytes ? handover.dynamicBytes : code.dynamicBytes;
+
+  ArgumentWriter writer(handover, code.kernel());
+  for (const GivenArgument& given : handover.arguments) {
+    if (const std::optional<std::string> why = writer.take(given)) {
+      return tl::unexpected(Diagnostic{Severity::Error, DiagnosticCode::Setting,
+                                       fmt::format("{}arg: {}", given.location.file ? "" : "--", *why),
+                                       given.location});
+    }
+  }
+  std::move(writer).finish(plan);
+  return plan;
+}
+
+}  // namespace bankscope
