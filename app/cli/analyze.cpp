@@ -16,7 +16,7 @@ class AnalyzeCommand final : public Command {
  public:
   void declare(Flags& flags) override {
     flags.push_back({"--json", "", "Print the report, diagnostics included, as JSON", turnsOn(json_)});
-    flags.push_back({"--max-conflicts", "N", "Exit with 1 if there are more as written, or the count is not complete",
+    flags.push_back({"--max-conflicts", "N", "Exit with 1 if there are more, or the count is not complete",
                      integerInto(maxConflicts_, 0, std::numeric_limits<std::int64_t>::max())});
     input_.declare(flags);
   }
@@ -30,15 +30,16 @@ class AnalyzeCommand final : public Command {
       printReport(console.out, analysis);
     }
     if (analysis.outcome() != Outcome::Done || !maxConflicts_) return exitStatusOf(analysis.outcome());
-    return checkConflicts(analysis.written.report, console);
+    return checkConflicts(analysis, console);
   }
 
  private:
-  ExitStatus checkConflicts(const Report& report, const Console& console) const {
+  ExitStatus checkConflicts(const Analysis& analysis, const Console& console) const {
+    const Report& report = analysis.leading().report;
     if (const std::int64_t conflicts = report.totals.all().conflicts; conflicts > *maxConflicts_) {
-      return console.fail(
-          fmt::format("{} as written, and --max-conflicts is {}", counted(conflicts, "conflict"), *maxConflicts_),
-          ExitStatus::AtFault);
+      return console.fail(fmt::format("{} as {}, and --max-conflicts is {}", counted(conflicts, "conflict"),
+                                      analysis.isExact() ? "compiled" : "written", *maxConflicts_),
+                          ExitStatus::AtFault);
     }
     if (!report.complete) {
       return console.fail("--max-conflicts cannot be checked, because the count is not complete", ExitStatus::AtFault);

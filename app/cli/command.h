@@ -23,6 +23,7 @@ class Command {
 };
 
 std::unique_ptr<Command> makeAnalyzeCommand();
+std::unique_ptr<Command> makeKernelsCommand();
 std::unique_ptr<Command> makePredictCommand();
 std::unique_ptr<Command> makeMeasureCommand();
 std::unique_ptr<Command> makeSweepCommand();

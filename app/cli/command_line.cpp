@@ -50,8 +50,9 @@ struct Entry {
   std::unique_ptr<Command> (*make)();
 };
 
-constexpr std::array<Entry, 10> commands{{
+constexpr std::array<Entry, 11> commands{{
     {"analyze", "Print a script's verdict, the cost of each site, and its bugs", makeAnalyzeCommand},
+    {"kernels", "List the kernels in a source file, a cubin, a program or a library", makeKernelsCommand},
     {"predict", "Print the cost of each request in a file of patterns", makePredictCommand},
     {"measure", "Time a script's requests, or a file of patterns, on a GPU", makeMeasureCommand},
     {"sweep", "Print a script's totals against a constant", makeSweepCommand},
@@ -132,6 +133,7 @@ int runWindow(std::span<const std::string> arguments, const Console& console, co
   }
 
   call.options = input.options();
+  call.tools = input.tools();
   if (input.isGiven()) {
     const auto script = input.read(console);
     if (!script) return static_cast<int>(console.fail(script.error().name + ": " + script.error().message));

@@ -19,7 +19,7 @@ std::string excerptOf(const Sources& sources, const Location& location);
 void printDiagnostics(std::ostream& stream, const Sources& sources, std::span<const Diagnostic> diagnostics);
 
 inline void printDiagnostics(std::ostream& stream, const Analysis& analysis) {
-  printDiagnostics(stream, analysis.written.trace.sources, analysis.written.report.diagnostics);
+  printDiagnostics(stream, analysis.leading().trace.sources, analysis.leading().report.diagnostics);
 }
 
 }  // namespace bankscope::cli

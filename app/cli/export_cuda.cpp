@@ -28,8 +28,9 @@ class ExportCudaCommand final : public Command {
     printDiagnostics(console.err, analysis);
     if (analysis.outcome() == Outcome::Broken) return ExitStatus::Failed;
 
-    const auto program =
-        analysis.outline.expression ? cudaProgramFor(withOptionsInText(analysis)) : cudaProgramFor(analysis);
+    const auto program = analysis.outline.expression && !analysis.isExact()
+                             ? cudaProgramFor(withOptionsInText(analysis))
+                             : cudaProgramFor(analysis);
     if (!program) return console.fail(program.error(), ExitStatus::AtFault);
     return std::max(console.write(output_, *program), exitStatusOf(analysis.outcome()));
   }

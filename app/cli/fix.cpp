@@ -92,10 +92,11 @@ class FixCommand final : public Command {
     flags.push_back({"--json", "", "Print the fixes, diagnostics included, as JSON", turnsOn(json_)});
     flags.push_back(
         {"-o,--output", "OUT", "Write the script with the best fix, or unchanged if none helps", textInto(output_)});
-    input_.declare(flags);
+    input_.declareForSource(flags);
   }
 
   ExitStatus run(const Console& console) override {
+    if (input_.isMachineCode()) return console.fail("fix edits source, and this file is machine code");
     const auto file = input_.read(console);
     if (file && file->embedded && output_ && input_.isAt(*output_)) {
       return console.fail(

@@ -27,6 +27,7 @@ class RenderCommand final : public Command {
 
     const auto file = input_.read(console);
     if (file && file->embedded) takeDefaultsFrom(file->embedded->subject);
+    if (input_.isExact()) call_.subject.request.reading = ReadingKind::Compiled;
     if (const std::optional<std::string> mistake = mistakeInSubject()) return console.fail(*mistake);
     if (file && !file->embedded && call_.output && input_.isAt(*call_.output)) {
       return console.fail("the output is the script itself, which would be lost: choose another name");
@@ -41,7 +42,7 @@ class RenderCommand final : public Command {
 
     const auto content = io::gatherFor(call_, source);
     if (!content) {
-      const bool forItsBug = status == ExitStatus::AtFault && source.analysis->written.trace.requests.empty();
+      const bool forItsBug = status == ExitStatus::AtFault && source.analysis->leading().trace.requests.empty();
       return console.fail(content.error(), forItsBug ? status : ExitStatus::Failed);
     }
     const ExitStatus written = write(Figure(*content, call_.style, call_.page), console);

@@ -5,32 +5,21 @@
 
 #include <fmt/format.h>
 
-#include "analysis/explain/explain.h"
 #include "analysis/summary.h"
 #include "cli/diagnostics.h"
+#include "cli/instruction_report.h"
+#include "cli/report_parts.h"
 #include "io/terminal_text.h"
 #include "replay/wording.h"
-#include "trace/numbers.h"
 
 namespace bankscope::cli {
 namespace {
-
-using Row = std::vector<std::string>;
-
-/// Past this many sites with conflicts, only the costliest are explained.
-constexpr std::size_t mostExplained = 8;
 
 std::string launchLine(const Analysis& analysis) {
   const Launch& launch = analysis.launch();
   return fmt::format("Predicted for one block of {} threads{}{} on {} (evidence: {}).", shapeText(launch.block),
                      launch.kernel.empty() ? "" : " of ", io::printable(launch.kernel), smName(launch.arch.capability),
                      nameOf(analysis.written.report.evidence));
-}
-
-void appendCounts(Row& row, const Counts& counts) {
-  for (const std::int64_t count : {counts.requests, counts.wavefronts, counts.conflicts, counts.cycles}) {
-    row.push_back(grouped(count));
-  }
 }
 
 std::string shortened(std::string_view text) {
@@ -51,9 +40,7 @@ io::Table siteTable(const Analysis& analysis, std::span<const ExtraColumn> extra
   for (SiteId id = 0; id < trace.sites.size(); ++id) {
     const Site& site = trace.sites[id];
     const SiteReport& cost = report.sites[id];
-    const std::string file =
-        trace.sources.isScript(site.location.file) ? "" : fmt::format("{}:", trace.sources.fileNameOf(site.location));
-    Row row{file + std::to_string(site.location.line), std::string(nameOf(site.op)), shortened(site.text),
+    Row row{lineCellOf(trace.sources, site.location), std::string(nameOf(site.op)), shortened(site.text),
             std::to_string(site.bytes)};
     appendCounts(row, cost.counts);
     for (const ExtraColumn& extra : extraColumns) row.push_back(extra.sites[id]);
@@ -79,36 +66,6 @@ io::Table siteTable(const Analysis& analysis, std::span<const ExtraColumn> extra
   if (differ || trace.sites.size() > 1) addTotal("total as written", report.totals, &ExtraColumn::writtenTotal);
   if (differ) addTotal("total as compiled (estimate)", compiled, &ExtraColumn::compiledTotal);
   return table;
-}
-
-/// Returns the sites with the most conflicts, in source order. A script's only site is explained even if it has none.
-std::vector<SiteId> sitesToExplain(const Report& report) {
-  const auto conflicts = [&](SiteId id) { return report.sites[id].counts.conflicts; };
-  std::vector<SiteId> chosen;
-  for (SiteId id = 0; id < report.sites.size(); ++id) {
-    if (report.sites[id].worst && (conflicts(id) > 0 || report.sites.size() == 1)) chosen.push_back(id);
-  }
-  std::ranges::sort(chosen, {}, [&](SiteId id) { return std::pair(-conflicts(id), id); });
-  chosen.resize(std::min(chosen.size(), mostExplained));
-  std::ranges::sort(chosen);
-  return chosen;
-}
-
-void printCause(std::ostream& stream, const Trace& trace, RequestId worst) {
-  const Site& site = trace.siteOf(worst);
-  const Request& request = trace.patternOf(worst);
-  const Arch& arch = trace.launch.arch;
-  const Explanation explanation =
-      explain(request, scheduleOf(request, arch), arch, site.array ? &trace.arrays[*site.array] : nullptr);
-  if (trace.requests.size() > 1) {
-    const std::string loops = loopValuesOf(trace, worst);
-    stream << fmt::format("\n{}: {} by warp {}{}{}: {}\n{}", placeOf(trace.sources, site.location), nameOf(site.op),
-                          trace.requests[worst].warp, loops.empty() ? "" : " at ", io::printable(loops),
-                          explanation.verdict, excerptOf(trace.sources, site.location));
-  } else {
-    stream << '\n';
-  }
-  stream << "  " << io::printable(explanation.reason) << '\n';
 }
 
 ExtraColumn columnOf(std::string heading, const Replay& replay, double Comparison::* value) {
@@ -152,24 +109,32 @@ void printSiteNotes(std::ostream& stream, const Analysis& analysis, const Replay
 
 void printReport(std::ostream& stream, const Analysis& analysis, std::span<const ExtraColumn> extraColumns) {
   if (analysis.outcome() == Outcome::Broken) return;
+  if (analysis.isExact()) {
+    printInstructionReport(stream, analysis, nullptr);
+    return;
+  }
   const auto& [trace, report] = analysis.written;
   stream << verdictOf(analysis.written, analysis.compiled.report.totals.all()) << '\n';
   if (trace.sites.empty()) return;
   stream << launchLine(analysis) << "\n\n";
   siteTable(analysis, extraColumns).print(stream);
-  for (const SiteId id : sitesToExplain(report)) printCause(stream, trace, *report.sites[id].worst);
+  for (const std::size_t id : rowsToExplain(report.sites)) printCause(stream, trace, *report.sites[id].worst);
   if (analysis.outline.form != Form::Expression)
     stream << '\n' << occupancySentence(trace.launch, report.occupancy) << '\n';
 }
 
 void printMeasuredReport(std::ostream& stream, const Analysis& analysis, const Replay& replay) {
-  printReport(stream, analysis,
-              {{columnOf("measured", replay, &Comparison::measured), columnOf("spread", replay, &Comparison::spread)}});
-  stream << fmt::format("\nCycles {} ({}). {}\n", provenanceOf(replay.provenance),
-                        smName(replay.provenance.device.capability), verdictOf(replay));
-  printSiteNotes(stream, analysis, replay);
+  if (analysis.isExact()) {
+    printInstructionReport(stream, analysis, &replay);
+  } else {
+    printReport(
+        stream, analysis,
+        {{columnOf("measured", replay, &Comparison::measured), columnOf("spread", replay, &Comparison::spread)}});
+    stream << '\n' << replaySentence(replay) << '\n';
+    printSiteNotes(stream, analysis, replay);
+  }
   stream << replayCaveat << '\n';
-  if (std::ranges::any_of(analysis.written.trace.sites, &Site::estimate)) stream << estimateCaveat << '\n';
+  if (std::ranges::any_of(analysis.leading().trace.sites, &Site::estimate)) stream << estimateCaveat << '\n';
 }
 
 }  // namespace bankscope::cli

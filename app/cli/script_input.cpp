@@ -1,9 +1,13 @@
 #include "cli/script_input.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/setting_flags.h"
+#include "cli/toolchain_flags.h"
 #include "pipeline/analyze.h"
+#include "toolchain/analyzers.h"
+#include "toolchain/code_file.h"
 
 namespace bankscope::cli {
 namespace {
@@ -20,6 +24,15 @@ Setter definitionInto(std::vector<Definition>& definitions) {
 }  // namespace
 
 void ScriptInput::declare(Flags& flags) {
+  declareForSource(flags);
+  std::ranges::find(flags, "FILE", &Flag::names)->help += "; or a cubin, PTX, a listing, a program or a library";
+  flags.push_back({"--compile", "", "Build the script with nvcc, and count its machine code", turnsOn(compiles_), false,
+                   toolchainGroup});
+  declareToolFlags(flags, tools_);
+  declareNvccFlags(flags, tools_);
+}
+
+void ScriptInput::declareForSource(Flags& flags) {
   const auto include = [this](const std::string& folder) -> SetResult {
     options_.includeFolders.emplace_back(folder);
     return {};
@@ -43,10 +56,16 @@ tl::expected<io::ScriptFile, io::ReadFailure> ScriptInput::read(const Console& c
     return tl::make_unexpected(io::ReadFailure{"bankscope", message});
   }
   if (text_) return io::ScriptFile{{"<text>", *text_}};
+  if (isMachineCode()) return io::ScriptFile{{*file_}};
   return io::readScript(*file_, &console.in);
 }
 
-Analyzer ScriptInput::analyzer() const { return sourceAnalyzer(options_); }
+bool ScriptInput::isMachineCode() const { return file_ && !text_ && file_ != "-" && toolchain::codeKindOf(*file_); }
+
+Analyzer ScriptInput::analyzer() const {
+  if (isMachineCode()) return toolchain::machineCodeAnalyzer(*file_, tools_, options_);
+  return compiles_ ? toolchain::compilingAnalyzer(tools_, options_) : sourceAnalyzer(options_);
+}
 
 Analysis ScriptInput::analyze(const tl::expected<io::ScriptFile, io::ReadFailure>& file) const {
   return file ? analyzer()(file->script) : analysisOfFailure(file.error());

@@ -7,14 +7,18 @@
 #include "cli/flags.h"
 #include "io/files.h"
 #include "pipeline/analysis.h"
+#include "toolchain/options.h"
 
 namespace bankscope::cli {
 
-/// The flags that give a command its script (FILE, `-` or `-e TEXT`) and say how to run it: the settings, -D and -I.
+/// The flags that give a command its script (FILE, `-` or `-e TEXT`) and say how to run it: the settings, -D, -I and
+/// --compile.
 class ScriptInput {
  public:
   /// Call it after adding the command's own flags, which the help then lists first.
   void declare(Flags& flags);
+  /// The same for a command that has no use for machine code.
+  void declareForSource(Flags& flags);
 
   bool isGiven() const { return file_ || text_; }
   const std::optional<std::string>& file() const { return file_; }
@@ -22,10 +26,16 @@ class ScriptInput {
   /// Whether `path` names the script's own file, so that writing to it would destroy the script.
   bool isAt(const std::string& path) const;
   const ScriptOptions& options() const { return options_; }
+  const toolchain::Options& tools() const { return tools_; }
+  /// Whether FILE is machine code, and not a script.
+  bool isMachineCode() const;
+  /// Whether the count as compiled will come from machine code.
+  bool isExact() const { return compiles_ || isMachineCode(); }
 
   /// Returns a function that analyses any text with these options.
   Analyzer analyzer() const;
 
+  /// A file of machine code gives an empty script under its name. Only `analyzer` reads its bytes.
   tl::expected<io::ScriptFile, io::ReadFailure> read(const Console& console) const;
 
   /// Analyses the file with these options. If it could not be read, the analysis holds only that error.
@@ -36,6 +46,8 @@ class ScriptInput {
   std::optional<std::string> file_;
   std::optional<std::string> text_;
   ScriptOptions options_;
+  toolchain::Options tools_;
+  bool compiles_ = false;
 };
 
 /// Wraps a read error in an otherwise empty analysis, so that it is printed like any other report.

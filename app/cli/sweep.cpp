@@ -28,7 +28,7 @@ using Measurements = std::vector<Measurement>;
 std::optional<Comparison> measuredTotal(const Sweep& sweep, const Measurements& measurements, std::size_t i) {
   if (!sweep.points[i].counted) return std::nullopt;
   const Replay replay = weigh(sweep.points[i].plan, measurements[i]);
-  return replay.whole ? std::optional(replay.written.total) : std::nullopt;
+  return replay.whole ? std::optional(replay.of(replay.leading).total) : std::nullopt;
 }
 
 void printCsv(std::ostream& stream, const Sweep& sweep, const std::optional<Measurements>& measurements) {
@@ -36,7 +36,7 @@ void printCsv(std::ostream& stream, const Sweep& sweep, const std::optional<Meas
          << (measurements ? ",measured_cycles\n" : "\n");
   for (std::size_t i = 0; i < sweep.points.size(); ++i) {
     const SweepPoint& point = sweep.points[i];
-    const auto [requests, wavefronts, conflicts, cycles] = point.written.totals.all();
+    const auto [requests, wavefronts, conflicts, cycles] = point.reading(point.leading).totals.all();
     stream << point.value
            << (point.counted ? fmt::format(",{},{},{},{}", requests, wavefronts, conflicts, cycles) : ",,,,");
     if (measurements) {
@@ -51,9 +51,10 @@ io::Json pointJson(const Sweep& sweep, const SweepPoint& point) {
   io::Json json{{"value", point.value}};
   json.update(io::jsonOf(point.written.totals.all()));
   json["compiled"] = io::jsonOf(point.compiled.totals.all());
-  if (!point.counted) {
-    for (const char* key : {"requests", "wavefronts", "conflicts", "cycles", "compiled"}) json[key] = nullptr;
+  if (!point.counted || !point.hasWritten) {
+    for (const char* key : {"requests", "wavefronts", "conflicts", "cycles"}) json[key] = nullptr;
   }
+  if (!point.counted) json["compiled"] = nullptr;
   json["complete"] = point.complete;
   json["error"] = point.error ? io::jsonOf(sweep.sources, {&*point.error, 1}).front() : io::Json();
   return json;
@@ -61,6 +62,7 @@ io::Json pointJson(const Sweep& sweep, const SweepPoint& point) {
 
 void printSweepJson(std::ostream& stream, const Sweep& sweep, const std::optional<Measurements>& measurements) {
   io::Json json{{"format", sweepFormat}, {"name", sweep.variation.name}};
+  json["compiled_from"] = io::originOfCompiled(sweep.points.front().leading);
   if (measurements) {
     json["device"] = measurements->empty() ? io::Json() : protocol::jsonOf(measurements->front().provenance.device);
   }
@@ -92,8 +94,10 @@ void printErrors(std::ostream& stream, const Sweep& sweep) {
 
 void noteCaveats(const Console& console, const Sweep& sweep) {
   const std::string& name = sweep.variation.name;
-  if (std::ranges::none_of(sweep.sources.files,
-                           [&](const SourceFile& file) { return file.text.find(name) != std::string::npos; })) {
+  const bool isPlace = name.front() >= '0' && name.front() <= '9';
+  if (!isPlace && std::ranges::none_of(sweep.sources.files, [&](const SourceFile& file) {
+        return file.text.find(name) != std::string::npos;
+      })) {
     console.note(fmt::format("the script never mentions {}", name));
   }
   if (std::ranges::any_of(sweep.points, [](const SweepPoint& point) { return !point.error && !point.complete; })) {

@@ -227,25 +227,26 @@ std::string whyNotRun(const PlannedSite& site, const ReplayPlan& plan) {
 }  // namespace
 
 tl::expected<std::string, std::string> cudaProgramFor(const Analysis& analysis) {
-  const Trace& trace = analysis.written.trace;
+  const Trace& trace = analysis.leading().trace;
   const ReplayPlan plan = planReplay(analysis);
-  const std::optional<std::string> expression = expressionAsCuda(analysis);
+  const std::vector<PlannedSite>& sites = plan.sitesOf(plan.leading);
+  const std::optional<std::string> expression = analysis.isExact() ? std::nullopt : expressionAsCuda(analysis);
 
   Instructions instructions;
   std::string calls;
   if (!expression)
     calls = "  // Of requests that differ only by a constant added to every address, one stands for all.\n";
-  for (SiteId id = 0; id < plan.written.size(); ++id) {
+  for (SiteId id = 0; id < sites.size(); ++id) {
     const Site& site = trace.sites[id];
     const std::string label = siteName(trace, id) + (site.op == Op::CpAsync ? " (predicted as a lower bound)" : "");
-    if (const std::string why = whyNotRun(plan.written[id], plan); !why.empty()) {
+    if (const std::string why = whyNotRun(sites[id], plan); !why.empty()) {
       calls +=
           fmt::format("  std::printf(\"%21s  %s\\n\", \"not run\", {});\n", literal(fmt::format("{}: {}", label, why)));
       continue;
     }
     instructions.emplace(site.op, site.bytes);
     calls += fmt::format("  report<{}>({}, {});\n", instructionName(site.op, site.bytes), literal(label),
-                         expression ? "requestsOfScript()" : tableOf(plan.written[id], plan));
+                         expression ? "requestsOfScript()" : tableOf(sites[id], plan));
   }
   if (instructions.empty()) return tl::unexpected<std::string>("the script has no shared access that can be run");
 

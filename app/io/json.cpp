@@ -45,6 +45,50 @@ Json siteJson(const Analysis& analysis, SiteId id) {
   return json;
 }
 
+/// The innermost place comes first. There is none without line information.
+Json locationsJson(const Sources& sources, Location location) {
+  Json list = Json::array();
+  for (; location.file; location = location.caller ? sources.calls[*location.caller] : Location{})
+    list.push_back({{"file", sources.fileNameOf(location)}, {"line", location.line}});
+  return list;
+}
+
+Json instructionJson(const Reading& compiled, SiteId id) {
+  const Trace& trace = compiled.trace;
+  const Site& site = trace.sites[id];
+  Json json{{"pc", valueOrNull(site.pc)},
+            {"text", site.text},
+            {"array", site.array ? Json(trace.arrays[*site.array].name) : Json()},
+            {"op", nameOf(site.op)},
+            {"bytes", site.bytes}};
+  json.update(jsonOf(compiled.report.sites[id].counts));
+  json["ways"] = compiled.report.sites[id].ways;
+  json["unknown_requests"] = site.unknownRequests;
+  json["assumed"] = site.assumed;
+  json["estimate"] = site.estimate;
+  json["locations"] = locationsJson(trace.sources, site.location);
+  return json;
+}
+
+void addMachineCode(Json& json, const Analysis& analysis) {
+  const auto& [trace, report] = analysis.compiled;
+  json["occupancy"]["by_registers"] = valueOrNull(report.occupancy.byRegisters);
+  json["compiler"] = trace.compiler.empty() ? Json() : Json(trace.compiler);
+  json["symbol"] = analysis.listing ? Json(analysis.listing->kernels.front().symbol) : Json();
+  json["registers"] = valueOrNull(trace.launch.registers);
+  Json instructions = Json::array();
+  for (SiteId id = 0; id < trace.sites.size(); ++id) instructions.push_back(instructionJson(analysis.compiled, id));
+  json["instructions"] = std::move(instructions);
+  Json uncosted = Json::array();
+  for (const UncostedInstruction& each : trace.uncosted) {
+    uncosted.push_back({{"pc", each.pc},
+                        {"text", each.text},
+                        {"times", each.times},
+                        {"locations", locationsJson(trace.sources, each.location)}});
+  }
+  json["not_costed"] = std::move(uncosted);
+}
+
 Json totalsJson(const Totals& totals) {
   Json json;
   for (const OpGroup group : allOpGroups) json[std::string(nameOf(group))] = jsonOf(totals[group]);
@@ -78,8 +122,12 @@ Json jsonOf(const Sources& sources, std::span<const Diagnostic> diagnostics) {
   return list;
 }
 
+std::string_view originOfCompiled(ReadingKind leading) {
+  return leading == ReadingKind::Compiled ? "sass" : "estimate";
+}
+
 Json jsonOf(const Analysis& analysis) {
-  const auto& [trace, report] = analysis.written;
+  const auto& [trace, report] = analysis.leading();
   const Launch& launch = trace.launch;
   Json json{{"format", reportFormat},
             {"arch", smName(launch.arch.capability)},
@@ -92,13 +140,13 @@ Json jsonOf(const Analysis& analysis) {
               {"by_shared_memory", valueOrNull(report.occupancy.bySharedMemory)},
               {"by_threads", report.occupancy.byThreads}}},
             {"complete", report.complete},
-            {"written", totalsJson(report.totals)},
+            {"written", analysis.hasWritten() ? totalsJson(analysis.written.report.totals) : Json()},
             {"compiled", totalsJson(analysis.compiled.report.totals)},
+            {"compiled_from", originOfCompiled(analysis.leadingKind())},
             {"sites", Json::array()},
             {"diagnostics", jsonOf(trace.sources, report.diagnostics)}};
-  for (SiteId id = 0; id < trace.sites.size(); ++id) {
-    json["sites"].push_back(siteJson(analysis, id));
-  }
+  for (SiteId id = 0; id < analysis.written.trace.sites.size(); ++id) json["sites"].push_back(siteJson(analysis, id));
+  if (analysis.isExact()) addMachineCode(json, analysis);
   return json;
 }
 
@@ -128,8 +176,10 @@ void printMeasuredJson(std::ostream& stream, const Analysis& analysis, const Rep
     site.update(measuredJson(replay.written.sites[id]));
     if (replay.written.sites[id]) site["measured"]["compiled"] = jsonOf(replay.compiledAt(id));
   }
+  for (SiteId id = 0; analysis.isExact() && id < replay.compiled.sites.size(); ++id)
+    json["instructions"][id].update(measuredJson(replay.compiled.sites[id]));
   json["measured"] = {{"agreement", replay.agreement ? Json(nameOf(*replay.agreement)) : Json()},
-                      {"written", replay.whole ? jsonOf(replay.written.total) : Json()},
+                      {"written", replay.whole && analysis.hasWritten() ? jsonOf(replay.written.total) : Json()},
                       {"compiled", replay.whole ? jsonOf(replay.compiled.total) : Json()}};
   json["replay"] = replayJson(measurement);
   printJson(stream, json);

@@ -21,6 +21,9 @@ void printJsonLine(std::ostream& stream, const Json& json);
 Json jsonOf(const Counts& counts);
 Json jsonOf(const Sources& sources, std::span<const Diagnostic> diagnostics);
 
+/// The value of `compiled_from`, for an analysis in which that reading leads.
+std::string_view originOfCompiled(ReadingKind leading);
+
 /// The report of `analyze --json`. Its `sites` are those as written, in order.
 Json jsonOf(const Analysis& analysis);
 void printReportJson(std::ostream& stream, const Analysis& analysis);

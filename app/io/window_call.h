@@ -4,6 +4,7 @@
 #include <string>
 
 #include "script/options.h"
+#include "toolchain/options.h"
 
 namespace bankscope::io {
 
@@ -14,6 +15,7 @@ struct WindowCall {
   /// A script from `-e` or standard input, in place of a file.
   std::optional<std::string> text;
   ScriptOptions options;
+  toolchain::Options tools;
   std::optional<std::string> probe;
 };
 

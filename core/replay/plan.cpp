@@ -80,7 +80,7 @@ std::optional<std::size_t> ReplayPlan::indexOf(const Request& request) const {
 }
 
 ReplayPlan planReplay(const Analysis& analysis) {
-  ReplayPlan plan{.arch = analysis.launch().arch, .siteMap = analysis.siteMap};
+  ReplayPlan plan{.arch = analysis.launch().arch, .siteMap = analysis.siteMap, .leading = analysis.leadingKind()};
   plan.written = plannedSitesOf(analysis.written, plan.whole);
   plan.compiled = plannedSitesOf(analysis.compiled, plan.whole);
 

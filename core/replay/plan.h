@@ -28,6 +28,8 @@ struct ReplayPlan {
   std::vector<PlannedSite> written;
   std::vector<PlannedSite> compiled;
   SiteMap siteMap;
+  /// As in the analysis: the reading whose sites a verdict speaks of.
+  ReadingKind leading = ReadingKind::Written;
   /// A hash of `requests`, which is the same on every machine and in every release.
   std::uint64_t fingerprint = 0;
   /// It is false if the plan leaves out requests that the prediction counts.

@@ -39,7 +39,8 @@ std::optional<Agreement> Replay::agreementAt(SiteId writtenSite) const {
 }
 
 Replay weigh(const ReplayPlan& plan, const Measurement& measurement) {
-  Replay replay{.provenance = measurement.provenance, .siteMap = plan.siteMap, .whole = plan.whole};
+  Replay replay{
+      .provenance = measurement.provenance, .siteMap = plan.siteMap, .leading = plan.leading, .whole = plan.whole};
   const auto weighSites = [&](const std::vector<PlannedSite>& sites) {
     ReadingTiming reading;
     for (const PlannedSite& site : sites) {
@@ -53,6 +54,11 @@ Replay weigh(const ReplayPlan& plan, const Measurement& measurement) {
   replay.compiled = weighSites(plan.compiled);
   for (SiteId id = 0; id < plan.written.size(); ++id)
     replay.agreement = std::max(replay.agreement, replay.agreementAt(id));
+  // Machine code may have instructions that no site as written owns.
+  for (const auto& timing : replay.compiled.sites) {
+    if (timing && plan.leading == ReadingKind::Compiled)
+      replay.agreement = std::max(replay.agreement, std::optional(timing->cycles.agreement()));
+  }
   return replay;
 }
 

@@ -55,6 +55,7 @@ struct Replay {
   ReadingTiming written;
   ReadingTiming compiled;
   SiteMap siteMap;
+  ReadingKind leading = ReadingKind::Written;
   /// Whether every site that the predicted totals count has run.
   bool whole = true;
   /// The agreement of the worst site, if any site ran.

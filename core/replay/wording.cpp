@@ -16,7 +16,8 @@ constexpr std::string_view busyVerdict = "The GPU was busy with other work: do n
 
 std::string siteName(const Trace& trace, SiteId site) {
   const Site& it = trace.sites[site];
-  return fmt::format("{}: {} {}", lineNameOf(trace.sources, it.location), nameOf(it.op), it.text);
+  return fmt::format("{}: {} {}", lineNameOf(trace.sources, it.pc ? trace.sources.inOwnCode(it.location) : it.location),
+                     nameOf(it.op), it.text);
 }
 
 std::string measuredNumber(double cycles) {
@@ -46,19 +47,25 @@ std::string verdictOf(const Comparison& comparison) {
 std::string verdictOf(const Replay& replay) {
   if (!replay.agreement) return "No site could be run.";
   if (replay.agreement == Agreement::Busy) return std::string(busyVerdict);
-  const auto ran = std::ranges::count_if(replay.written.sites, [](const auto& site) { return site.has_value(); });
-  if (replay.written.sites.size() == 1 && replay.written.total.agreement() == replay.agreement)
-    return verdictOf(replay.written.total);
+  const ReadingTiming& timing = replay.of(replay.leading);
+  const auto ran = std::ranges::count_if(timing.sites, [](const auto& site) { return site.has_value(); });
+  if (timing.sites.size() == 1 && timing.total.agreement() == replay.agreement) return verdictOf(timing.total);
 
-  const std::string sites = counted(ran, "site") + (ran < std::ssize(replay.written.sites) ? " that ran" : "");
+  const bool isExact = replay.leading == ReadingKind::Compiled;
+  const std::string_view noun = isExact ? "instruction" : "site";
+  const std::string sites = counted(ran, noun) + (ran < std::ssize(timing.sites) ? " that ran" : "");
   if (replay.agreement == Agreement::Differs) {
     int differing = 0;
-    for (SiteId id = 0; id < replay.written.sites.size(); ++id)
-      differing += replay.agreementAt(id) == Agreement::Differs;
+    for (SiteId id = 0; id < timing.sites.size(); ++id) {
+      differing += isExact ? timing.sites[id] && timing.sites[id]->cycles.agreement() == Agreement::Differs
+                           : replay.agreementAt(id) == Agreement::Differs;
+    }
+    if (differing == 0) return "The GPU agrees with the count as compiled, but not with the count as written.";
     return fmt::format("The GPU disagrees at {} of {}.", differing, sites);
   }
-  const bool both = ran == 2 && replay.written.sites.size() == 2;
-  const std::string everywhere = both ? "both sites" : fmt::format("{} {}", ran > 2 ? "all" : "the", sites);
+  const bool both = ran == 2 && timing.sites.size() == 2;
+  const std::string everywhere =
+      both ? fmt::format("both {}s", noun) : fmt::format("{} {}", ran > 2 ? "all" : "the", sites);
   return fmt::format(
       "The GPU agrees at {}{}.", everywhere,
       replay.agreement == Agreement::LowerBound ? ", but for copies, whose prediction is a lower bound" : "");

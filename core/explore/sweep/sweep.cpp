@@ -23,8 +23,12 @@ SweepReading sweepReadingOf(const Reading& reading) {
 }
 
 SweepPoint pointOf(std::int64_t value, const Analysis& analysis) {
-  const auto& [trace, report] = analysis.written;
-  SweepPoint point{.value = value, .outcome = analysis.outcome(), .complete = report.complete};
+  const auto& [trace, report] = analysis.leading();
+  SweepPoint point{.value = value,
+                   .outcome = analysis.outcome(),
+                   .complete = report.complete,
+                   .leading = analysis.leadingKind(),
+                   .hasWritten = analysis.hasWritten()};
   const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
   if (error != report.diagnostics.end()) point.error = *error;
 
@@ -62,7 +66,7 @@ Sweep sweepOf(const SourceFile& script, const Analyzer& analyzer, const Variatio
   Outline outline;
   {
     Analysis asGiven = analyzer(script, stop);
-    sweep.sources = std::move(asGiven.written.trace.sources);
+    sweep.sources = asGiven.leading().trace.sources;
     outline = std::move(asGiven.outline);
   }
 
@@ -78,11 +82,15 @@ Sweep sweepOf(const SourceFile& script, const Analyzer& analyzer, const Variatio
     if (stop.stop_requested()) break;
 
     SweepPoint& point = sweep.points.emplace_back(pointOf(value, analysis));
-    if (point.error) moveInto(sweep.sources, point.error->location, analysis.written.trace.sources);
+    if (point.error) moveInto(sweep.sources, point.error->location, analysis.leading().trace.sources);
     kept += point.plan.requests.size();
     if (progress) progress(i + 1, variation.points());
-    // Reaching a limit takes seconds, and the values after it would nearly always reach it too.
-    if (std::ranges::count(analysis.written.report.diagnostics, DiagnosticCode::Limit, &Diagnostic::code) > 0) break;
+    // Reaching a limit takes seconds, and the values after it would nearly always reach it too. A tool that is
+    // missing stays missing.
+    const auto endsSweep = [](const Diagnostic& each) {
+      return each.code == DiagnosticCode::Limit || each.code == DiagnosticCode::Toolchain;
+    };
+    if (std::ranges::any_of(analysis.leading().report.diagnostics, endsSweep)) break;
   }
   return sweep;
 }

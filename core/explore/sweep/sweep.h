@@ -35,6 +35,9 @@ struct SweepPoint {
   /// It is false if an error makes the counts meaningless, or if no access could be counted.
   bool counted = false;
   bool complete = false;
+  /// These two are as in the analysis. `counted` and `complete` speak of the leading reading.
+  ReadingKind leading = ReadingKind::Written;
+  bool hasWritten = true;
   SweepReading written;
   SweepReading compiled;
   /// The requests to time on a GPU. The plan is empty unless the point was counted.

@@ -29,6 +29,8 @@ SweepParameter sweepParameterOf(const ConstantOutline& constant) {
 }
 
 bool isArgument(const Outline& outline, std::string_view name) {
+  // A number is a parameter's place.
+  if (!name.empty() && name.front() >= '0' && name.front() <= '9') return true;
   return std::ranges::find(outline.arguments, name, &ArgumentOutline::name) != outline.arguments.end();
 }
 
@@ -40,8 +42,9 @@ std::string Variation::range() const {
 
 tl::expected<Variation, std::string> parseVariation(std::string_view text) {
   // std::regex recurses for each character, so every repeat has a bound.
-  static const std::regex form(fmt::format(R"({0}([A-Za-z_][\w.]{{0,255}}){0}={1}\.\.{1}(?::{1})?)", " {0,16}",
-                                           R"( {0,16}(-?\d{1,12}) {0,16})"));
+  static const std::regex form(
+      fmt::format(R"({0}([A-Za-z_][\w.]{{0,255}}|\d{{1,5}}(?:\+\d{{1,5}})?){0}={1}\.\.{1}(?::{1})?)", " {0,16}",
+                  R"( {0,16}(-?\d{1,12}) {0,16})"));
   std::match_results<std::string_view::const_iterator> parts;
   if (!std::regex_match(text.begin(), text.end(), parts, form)) {
     return tl::unexpected<std::string>("NAME=FROM..TO in whole numbers, such as PAD=0..8 or N=0..1024:32");
