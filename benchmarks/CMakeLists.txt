@@ -1,5 +1,6 @@
 bankscope_benchmark(model SOURCES model/cost_benchmark.cpp LINKS model)
 bankscope_benchmark(script SOURCES script/script_benchmark.cpp LINKS script)
+bankscope_benchmark(sass SOURCES sass/sass_benchmark.cpp LINKS sass)
 bankscope_benchmark(analysis SOURCES analysis/analysis_benchmark.cpp LINKS pipeline)
 bankscope_benchmark(drawing SOURCES edit/drawing_benchmark.cpp LINKS edit)
 bankscope_benchmark(fix SOURCES explore/fix/fix_benchmark.cpp LINKS explore pipeline)

@@ -66,6 +66,9 @@ bool readSuffixes(std::string_view text, Operand& operand) {
       operand.shift = 16 * *half;
     } else if (suffix == "H0_H0" || suffix == "H1_H1") {
       operand.lowHalf = operand.highHalf = suffix == "H1_H1";
+    } else if (suffix == "F32") {
+      operand.isFloat = true;
+      operand.highHalf = 0;
     } else if (suffix == "SIGN" && operand.kind == OperandKind::Register) {
       operand.kind = OperandKind::SignBit;
     } else if (suffix != "reuse" && suffix != "H0_H1") {

@@ -63,6 +63,8 @@ struct Operand {
   /// For a pair of halves: which half of the register gives the lower one, and which the upper.
   std::uint8_t lowHalf = 0;
   std::uint8_t highHalf = 1;
+  /// `.F32`: it holds one float, which stands for both halves.
+  bool isFloat = false;
   /// An integer, an address's offset, or the index of the instruction that a label marks.
   std::int64_t value = 0;
   double real = 0;

@@ -43,4 +43,4 @@ bankscope_test(script LINKS script SOURCES
 
 # Compiled here so that it cannot rot; tools/fuzz links it with libFuzzer.
 add_library(script_fuzz_target OBJECT fuzz_target.cpp)
-target_link_libraries(script_fuzz_target PRIVATE script)
+target_link_libraries(script_fuzz_target PRIVATE script test_support)

@@ -24,6 +24,13 @@ FloatFormat formatOf(const Execution& x) {
 /// A source with its signs applied. Of a pair of halves it gives the lower, or with `half` at 1 the upper.
 Reals real(const Execution& x, int slot, FloatFormat format, int half = 0) {
   const Operand& source = x.operand(slot);
+  if (source.isFloat && format != floatFormat) {
+    // How the GPU rounds it is not documented, so it is known only where it needs no rounding.
+    Reals wide = real(x, slot, floatFormat);
+    const auto isHeld = [format](double value) { return decodeFloat(encodeFloat({value}, format), format) == value; };
+    if (const LaneMask rounded = laneTest(isHeld, wide).off) wide.forget(rounded, x.whyNotWorkedOut());
+    return wide;
+  }
   if (source.kind == OperandKind::Real) return Reals::all(decodeFloat(encodeFloat({source.real}, format), format));
   const int shift = format.bits() == 16 ? 16 * (half == 0 ? source.lowHalf : source.highHalf) : 0;
   const auto decode = [&, flushes = x.has("FTZ")](std::uint64_t bits) {
