@@ -141,7 +141,7 @@ Allocation allocationOf(const Listing& listing, const Kernel& kernel) {
   }
   // The size in the cubin includes the padding that aligns the dynamic memory.
   if (end > kernel.staticBytes || roundedUp(end, dynamicAlignment) < kernel.staticBytes) {
-    allocation.arrays.clear();
+    allocation = {.dynamicBase = kernel.staticBytes};
     if (kernel.staticBytes > 0) allocation.arrays.push_back(unshaped("shared", 0, kernel.staticBytes, widestAccess));
   }
   return allocation;
