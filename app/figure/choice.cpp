@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "edit/site_tracking.h"
+#include "edit/text_edit.h"
 
 namespace bankscope {
 namespace {
@@ -39,10 +40,34 @@ std::vector<bool> chosenSites(const Analysis& analysis, const RequestChoice& cho
   return chosen;
 }
 
+/// Finds a site again where one of the two analyses has only machine code. It takes a site of the same kind that the
+/// same line of the script leads to: the same instruction if that is still there, and otherwise the costliest.
+std::optional<SiteId> siteOnSameLine(const Analysis& after, ReadingKind afterKind, const Analysis& before,
+                                     ReadingKind beforeKind, SiteId site) {
+  const Trace& then = before.reading(beforeKind).trace;
+  const Site& wanted = then.sites[site];
+  int line = lineOf(then, wanted);
+  if (const std::string& text = before.script.text; line > 0) {
+    std::uint32_t start = 0;
+    for (int passed = 1; passed < line; ++passed) start = nextLineAt(text, start);
+    line = lineColumnAt(after.script.text, positionAfter(editsBetween(text, after.script.text), start)).line;
+  }
+  const auto& [trace, report] = after.reading(afterKind);
+  const auto rankOf = [&](SiteId id) { return std::pair(trace.sites[id].pc == wanted.pc, report.sites[id].ways); };
+  std::optional<SiteId> best;
+  for (SiteId id = 0; id < trace.sites.size(); ++id) {
+    const Site& now = trace.sites[id];
+    if (groupOf(now.op) != groupOf(wanted.op) || lineOf(trace, now) != line) continue;
+    if (!best || rankOf(id) > rankOf(*best)) best = id;
+  }
+  return best;
+}
+
 std::string whyNoSite(const Analysis& analysis, const RequestChoice& choice) {
-  const Trace& trace = analysis.written.trace;
+  if (choice.reading == ReadingKind::Written && !analysis.hasWritten()) return "only the machine code has a count";
+  const Trace& trace = (analysis.hasWritten() ? analysis.written : analysis.compiled).trace;
   if (trace.sites.empty()) return "the script has no shared access to draw";
-  if (choice.reading == ReadingKind::Compiled &&
+  if (choice.reading == ReadingKind::Compiled && analysis.hasWritten() &&
       costliestRequest(analysis, {.line = choice.line, .site = choice.site})) {
     return "as compiled there is no request there: the optimiser does without it";
   }
@@ -54,6 +79,8 @@ std::string whyNoSite(const Analysis& analysis, const RequestChoice& choice) {
     const int line = lineOf(trace, site);
     if (line > 0 && std::ranges::find(lines, line) == lines.end()) lines.push_back(line);
   }
+  if (lines.empty() && analysis.isExact())
+    return "no line of the script leads to a shared access: choose one by its site";
   if (lines.empty()) return "all shared accesses are in included files: choose one by its site";
   return fmt::format("line {} has no shared access: try {}", *choice.line, fmt::join(lines, ", "));
 }
@@ -127,12 +154,22 @@ RequestChoice shortestChoiceOf(const Analysis& analysis, ReadingKind reading, Re
   return exact;
 }
 
-RequestChoice choiceAfterEdit(const Analysis& after, const Analysis& before, RequestChoice choice) {
+RequestChoice choiceAfterEdit(const Analysis& after, const Analysis& before, RequestChoice choice,
+                              std::optional<ReadingKind> reading) {
+  RequestChoice same{.reading = reading.value_or(choice.reading)};
+  if (!choice.site) return same;
   const Trace& written = before.written.trace;
-  const bool isWritten = choice.site && std::cmp_less(*choice.site, written.sites.size());
-  choice.site = isWritten ? sameSiteIn(after.written.trace, written, *choice.site) : std::nullopt;
-  choice.line.reset();
-  return choice.site ? choice : RequestChoice{.reading = choice.reading};
+  if (after.hasWritten() && std::cmp_less(*choice.site, written.sites.size())) {
+    same.site = sameSiteIn(after.written.trace, written, *choice.site);
+  } else if (const std::vector<SiteId> sites = sitesNumbered(before, choice.reading, *choice.site); !sites.empty()) {
+    const std::optional<SiteId> site = siteOnSameLine(after, same.reading, before, choice.reading, sites.front());
+    if (site) same.site = siteNumberOf(after, same.reading, *site);
+  }
+  if (!same.site) return same;
+  same.warp = choice.warp;
+  // The two readings count a site's steps differently.
+  if (same.reading == choice.reading) same.step = choice.step;
+  return same;
 }
 
 RequestId requestHelpedBy(const Reading& before, const Reading& after, std::optional<RequestId> preferred) {

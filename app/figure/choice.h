@@ -42,8 +42,10 @@ RequestChoice choiceOf(const Analysis& analysis, ReadingKind reading, RequestId 
 /// Like `choiceOf`, but leaves fields unset if the costliest request that then matches is still this one.
 RequestChoice shortestChoiceOf(const Analysis& analysis, ReadingKind reading, RequestId request);
 
-/// Translates a choice into the analysis of an edited text. If its site is gone, the result matches every request.
-RequestChoice choiceAfterEdit(const Analysis& after, const Analysis& before, RequestChoice choice);
+/// Translates a choice into a reading of an edited text, by default the one that it is of. If its site is gone, the
+/// result matches every request.
+RequestChoice choiceAfterEdit(const Analysis& after, const Analysis& before, RequestChoice choice,
+                              std::optional<ReadingKind> reading = {});
 
 /// Returns `preferred` if the fix saves it any wavefronts, and otherwise the request that saves the most. Both readings
 /// must issue the same requests in the same order.

@@ -56,7 +56,8 @@ QString captionOf(const Scene& scene, AnswerMode answerMode) {
   parts << printable(smName(scene.arch.capability));
   if (scene.arch.bankBytes != defaultArch().bankBytes)
     parts << QStringLiteral("%1-byte mode").arg(scene.arch.bankBytes);
-  if (scene.reader != Reader::Source) parts << "as compiled";
+  if (scene.reader != Reader::Source)
+    parts << (scene.compiler.empty() ? "as compiled" : "as compiled by " + printable(scene.compiler));
   if (scene.estimate || scene.reader == Reader::Estimate) parts << "an estimate";
   if (scene.assumed) parts << "assumed";
   return parts.join(" · ");

@@ -51,22 +51,6 @@ std::uint32_t secondRunIn(const std::vector<bool>& touched) {
   return next == touched.end() ? 0 : static_cast<std::uint32_t>(next - touched.begin());
 }
 
-/// Returns a row length that puts a strided request in one column, as its author thinks of it. Without a clear stride,
-/// a row spans the banks once.
-std::uint32_t pitchSuggestedBy(const Request& request, const Arch& arch, std::uint32_t elementBytes) {
-  std::map<std::int64_t, int> strides;
-  const LaneMask lanes = servedLanes(request);
-  for (const int lane : LanesOf(lanes & (lanes >> 1))) {
-    ++strides[std::abs(std::int64_t{request.address[lane + 1]} - request.address[lane])];
-  }
-  for (const auto& [bytes, count] : strides) {
-    const std::int64_t elements = bytes / elementBytes;
-    const bool usual = count > 2 && 2 * count >= laneCount(lanes);
-    if (usual && bytes >= 64 && elements >= 4 && elements <= 1024) return static_cast<std::uint32_t>(elements);
-  }
-  return std::clamp<std::uint32_t>(std::bit_ceil(arch.rowBytes() / elementBytes), 8, warpLanes);
-}
-
 SceneArray shownArray(const Reading& reading, ArrayId id, const Request& request) {
   SceneArray array{.declared = reading.trace.arrays[id]};
   SharedArray& declared = array.declared;
@@ -91,6 +75,20 @@ SceneArray shownArray(const Reading& reading, ArrayId id, const Request& request
 }
 
 }  // namespace
+
+std::uint32_t pitchSuggestedBy(const Request& request, const Arch& arch, std::uint32_t elementBytes) {
+  std::map<std::int64_t, int> strides;
+  const LaneMask lanes = servedLanes(request);
+  for (const int lane : LanesOf(lanes & (lanes >> 1))) {
+    ++strides[std::abs(std::int64_t{request.address[lane + 1]} - request.address[lane])];
+  }
+  for (const auto& [bytes, count] : strides) {
+    const std::int64_t elements = bytes / elementBytes;
+    const bool usual = count > 2 && 2 * count >= laneCount(lanes);
+    if (usual && bytes >= 64 && elements >= 4 && elements <= 1024) return static_cast<std::uint32_t>(elements);
+  }
+  return std::clamp<std::uint32_t>(std::bit_ceil(arch.rowBytes() / elementBytes), 8, warpLanes);
+}
 
 bool SceneArray::pads(Address byte) const {
   const std::uint32_t offset = byte - declared.base;
@@ -132,7 +130,8 @@ Scene sceneOf(const Reading& reading, RequestId request) {
               .place = alone ? "" : requestPlaceOf(trace, request),
               .estimate = site.estimate,
               .assumed = site.assumed,
-              .reader = trace.reader};
+              .reader = trace.reader,
+              .compiler = trace.compiler};
   for (ArrayId id = 0; id < trace.arrays.size(); ++id) {
     scene.arrays.push_back(shownArray(reading, id, trace.patternOf(request)));
   }

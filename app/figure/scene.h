@@ -46,9 +46,15 @@ struct Scene {
   bool estimate = false;
   bool assumed = false;
   Reader reader = Reader::Source;
+  /// What made the machine code, if that is known: "nvcc 13.0".
+  std::string compiler;
 
   const SceneArray* arrayAt(Address byte) const;
 };
+
+/// Returns a row length that puts a strided request in one column, as its author thinks of it. Without a clear stride,
+/// a row spans the banks once.
+std::uint32_t pitchSuggestedBy(const Request& request, const Arch& arch, std::uint32_t elementBytes);
 
 /// "warp 0, y = 8"
 std::string requestPlaceOf(const Trace& trace, RequestId request);

@@ -1,11 +1,13 @@
 #include <gmock/gmock.h>
 
 #include "figure/choice.h"
+#include "figure/heading.h"
 #include "figure/lanes.h"
 #include "figure/support/scenes.h"
 #include "figure/views/lane_bits.h"
 #include "support/files.h"
 #include "support/records.h"
+#include "support/traces.h"
 
 namespace bankscope::test {
 namespace {
@@ -33,6 +35,27 @@ TEST(Choice, SaysWhatThereIsInstead) {
   EXPECT_THAT(costliestRequest(analysis, {.site = 2}).error(), HasSubstr("0 to 1"));
   EXPECT_THAT(costliestRequest(analysis, {.warp = 8}).error(), HasSubstr("0 to 7"));
   EXPECT_THAT(costliestRequest(analysis, {.step = 4}).error(), HasSubstr("0 to 3"));
+}
+
+/// Machine code for a script that the source reader cannot count: a load on each of these lines, at a stride of its
+/// line.
+Analysis machineCodeOf(const std::string& script, const std::vector<int>& lines) {
+  Analysis analysis = analysisOf(script);
+  HandTrace hand;
+  hand.header = {.reader = Reader::MachineCode, .compiler = "nvcc 13.0", .sources = analysis.written.trace.sources};
+  for (const int line : lines) hand.issue(hand.site(Op::Load, 4, {.file = 0, .line = line}), 0, line);
+  return withCompiled(std::move(analysis), hand.finish());
+}
+
+TEST(Choice, FollowsALineOfMachineCodeThroughAnEdit) {
+  const std::string script = "__global__ void k() {\n  a();\n  b();\n  c(;\n}";
+  const Analysis before = machineCodeOf(script, {2, 4});
+  ASSERT_FALSE(before.hasWritten());
+  const RequestChoice choice{.reading = ReadingKind::Compiled, .site = 0};
+  EXPECT_EQ(choiceAfterEdit(machineCodeOf("\n" + script, {2, 3, 5}), before, choice).site, 1);
+  EXPECT_THAT(costliestRequest(before, {.reading = ReadingKind::Compiled, .line = 3}).error(), HasSubstr("try 2, 4"));
+  const QString caption = captionOf(bankscope::sceneOf(before.compiled, 0), AnswerMode::Shown);
+  EXPECT_THAT(caption.toStdString(), testing::EndsWith("as compiled by nvcc 13.0"));
 }
 
 TEST(Scene, FindsTheColumnsThatNothingTouches) {

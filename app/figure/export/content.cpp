@@ -51,7 +51,11 @@ tl::expected<After, std::string> afterOf(const FigureSource& before, const Figur
   std::string change;
   SourceFile script = before.after.value_or(before.analysis->script);
   if (subject.fix) {
-    const FixSearch search = findFixes(*before.analysis, analyzer, stop);
+    if (before.isMachineCodeFile)
+      return tl::unexpected<std::string>("there is no fix to show: a fix edits source code");
+    const std::optional<Analyzer>& quick = before.sourceAnalyzer;
+    const FixSearch search = quick ? findFixes((*quick)(before.analysis->script, stop), *quick, stop)
+                                   : findFixes(*before.analysis, analyzer, stop);
     if (search.fixes.empty()) return tl::unexpected("there is no fix to show: " + search.note);
     if (std::cmp_greater(*subject.fix, search.fixes.size())) {
       return tl::unexpected(fmt::format("there is no fix {}: the last is {}", *subject.fix, search.fixes.size()));
@@ -62,7 +66,9 @@ tl::expected<After, std::string> afterOf(const FigureSource& before, const Figur
   if (subject.change) {
     const auto& [name, value] = *subject.change;
     const auto hasName = [&](const SourceFile& file) { return mentions(file.text, subject.change->name); };
-    if (!hasName(script) && std::ranges::none_of(before.analysis->written.trace.sources.files, hasName)) {
+    const bool isArgument = std::ranges::count(before.analysis->outline.arguments, name, &ArgumentOutline::name) > 0;
+    if (!isArgument && !hasName(script) &&
+        std::ranges::none_of(before.analysis->leading().trace.sources.files, hasName)) {
       return tl::unexpected(fmt::format("the script has no '{}' to change", name));
     }
     analyzer.options = withParameter(std::move(analyzer.options), before.analysis->outline, {name, value});
@@ -73,7 +79,7 @@ tl::expected<After, std::string> afterOf(const FigureSource& before, const Figur
     return After{{.analysis = after, .analyzer = analyzer, .measurements = before.measurements}, change};
   }
   // A script with a bug may be the "before", but would make a misleading "after".
-  const auto& [trace, report] = after->written;
+  const auto& [trace, report] = after->leading();
   const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
   if (error == report.diagnostics.end()) return tl::unexpected<std::string>("the script after did not run to its end");
   const std::string place =
@@ -109,10 +115,11 @@ tl::expected<FigureSide, std::string> afterSideOf(const After& after, const Anal
 
 /// If the request is drawn as compiled, so is a sweep beside it. A figure that shows no single request resets the
 /// request's reading to its default.
-FigureSubject withReadingSettled(FigureSubject subject) {
+FigureSubject withReadingSettled(FigureSubject subject, const Analysis& analysis) {
+  if (!analysis.hasWritten()) subject.request.reading = ReadingKind::Compiled;
   const bool compiled = subject.compiledSweep || subject.request.reading == ReadingKind::Compiled;
   subject.compiledSweep = compiled && shows(subject.panels, Panel::Sweep);
-  if (!showsOneRequest(subject.panels)) subject.request.reading = ReadingKind::Written;
+  if (!showsOneRequest(subject.panels) && analysis.hasWritten()) subject.request.reading = ReadingKind::Written;
   return subject;
 }
 
@@ -135,7 +142,7 @@ bool FigureContent::showsMeasurements() const {
 tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source, const FigureSubject& wanted,
                                                       const std::stop_token& stop) {
   const Analysis& analysis = *source.analysis;
-  const FigureSubject subject = withReadingSettled(wanted);
+  const FigureSubject subject = withReadingSettled(wanted, analysis);
   const bool anyRequest = subject.request.isOpen();
   std::optional<RequestId> request;
   if (const auto chosen = costliestRequest(analysis, subject.request)) {
@@ -162,7 +169,8 @@ tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source
   }
 
   return sideOf(source, subject, request, stop).map([&](const FigureSide& before) {
-    FigureContent content{subject.panels, {before}, {before.script, subjectToEmbed(subject, analysis, request)}};
+    FigureContent content{subject.panels, {before}};
+    if (!source.isMachineCodeFile) content.embedded = {before.script, subjectToEmbed(subject, analysis, request)};
     if (afterSide) content.sides.push_back(*afterSide);
     return content;
   });

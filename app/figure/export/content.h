@@ -37,7 +37,8 @@ struct FigureContent {
   Panels panels;
   /// A figure has one side, or two if it compares before and after.
   std::vector<FigureSide> sides;
-  EmbeddedScript embedded;
+  /// A figure of a file of machine code has no script to carry.
+  std::optional<EmbeddedScript> embedded;
 
   bool showsMeasurements() const;
 };
@@ -51,6 +52,10 @@ struct FigureSource {
   std::optional<SourceFile> after;
   /// A plot shows a measurement only if it was taken of exactly the plot's requests.
   std::vector<Measurement> measurements;
+  /// Fixes are searched for in the source. If `analyzer` compiles, this is the one that does not.
+  std::optional<Analyzer> sourceAnalyzer;
+  /// Whether the script holds only the settings for a file of machine code.
+  bool isMachineCodeFile = false;
 };
 
 /// Works out all that a figure shows. It draws nothing, so it may run on any thread. The error says why the figure

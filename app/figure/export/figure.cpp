@@ -52,7 +52,7 @@ Picture Figure::onPage(Picture composed) const {
 tl::expected<QByteArray, std::string> Figure::fileOf(const Picture& picture, Format format) const {
   FigurePage page = page_;
   page.format = format;
-  return encoded(picture, page, style_.script == ScriptShown::None ? std::nullopt : std::optional(content_.embedded));
+  return encoded(picture, page, style_.script == ScriptShown::None ? std::nullopt : content_.embedded);
 }
 
 tl::expected<void, std::string> Figure::write(const Picture& picture, const QString& path) const {

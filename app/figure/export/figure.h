@@ -16,7 +16,9 @@ class Figure {
   const Picture& picture() const { return picture_; }
   const FigurePage& page() const { return page_; }
   /// Whether the file will embed the script, so that Bankscope can open it again.
-  bool embedsScript() const { return style_.script != ScriptShown::None && page_.format != Format::Pdf; }
+  bool embedsScript() const {
+    return content_.embedded && style_.script != ScriptShown::None && page_.format != Format::Pdf;
+  }
 
   tl::expected<QByteArray, std::string> bytes() const { return fileOf(picture_, page_.format); }
   /// Writes the file atomically.

@@ -32,7 +32,8 @@ Result sweepPanel(const FigureSource& source, const FigureSubject& subject, std:
     return tl::unexpected(fmt::format("at {} = {}: {}", subject.variation->name, last.value, last.error->message));
   }
 
-  SweepScope scope{.reading = subject.compiledSweep ? ReadingKind::Compiled : ReadingKind::Written};
+  SweepScope scope{.reading = subject.compiledSweep ? ReadingKind::Compiled : ReadingKind::Written,
+                   .exact = analysis.isExact()};
   if (request && !subject.compiledSweep && (subject.request.site || subject.request.line)) {
     scope.site = keyOf(analysis.written.trace, analysis.written.trace.requests[*request].site);
   }
@@ -59,7 +60,7 @@ Result plotPanelOf(Panel panel, const FigureSource& source, const FigureSubject&
   if (!measured) {
     return tl::unexpected<std::string>("measured against predicted needs a measurement of this very script");
   }
-  const AgreementPlot plot = agreementPlotOf(analysis.written.trace, plan, source.measurements);
+  const AgreementPlot plot = agreementPlotOf(plottedTraceOf(analysis), plan, source.measurements);
   const auto picture = [plot](double width, double /*reach*/, const Theme& theme) {
     return layOut(plot, sizeAt(width, 0.55), theme).picture;
   };

@@ -61,15 +61,22 @@ std::vector<LegendKey> keysOf(const AgreementPlot& plot, const Theme& theme) {
 
 }  // namespace
 
+const Trace& plottedTraceOf(const Analysis& analysis) {
+  return (analysis.hasWritten() ? analysis.written : analysis.compiled).trace;
+}
+
 AgreementPlot agreementPlotOf(const Trace& trace, const ReplayPlan& plan, std::span<const Measurement> measurements,
                               std::optional<SiteId> chosen) {
   AgreementPlot plot{.chosen = chosen, .replay = replayOf(plan, measurements)};
   if (!plot.replay) return plot;
-  for (SiteId id = 0; id < plot.replay->written.sites.size(); ++id) {
-    const auto& timing = plot.replay->written.sites[id];
+  const bool asWritten = trace.reader == Reader::Source;
+  const ReadingTiming& timings = asWritten ? plot.replay->written : plot.replay->compiled;
+  for (SiteId id = 0; id < timings.sites.size(); ++id) {
+    const auto& timing = timings.sites[id];
     if (!timing) continue;
     const std::string name = siteName(trace, id);
     plot.points.push_back({id, name, timing->cycles});
+    if (!asWritten) continue;
     const Comparison compiled = plot.replay->compiledAt(id);
     if (compiled.predicted > 0 && compiled.predicted != timing->cycles.predicted) {
       plot.points.push_back({id, name, compiled, true});

@@ -28,7 +28,10 @@ struct AgreementPlot {
   bool operator==(const AgreementPlot&) const = default;
 };
 
-/// `trace` is the as-written trace that the plan was made from. Measurements of other plans are ignored.
+/// Returns the trace whose sites the plot shows. That is the one as written, unless only the machine code has a count.
+const Trace& plottedTraceOf(const Analysis& analysis);
+
+/// `trace` is the plotted trace of the analysis that the plan was made from. Measurements of other plans are ignored.
 AgreementPlot agreementPlotOf(const Trace& trace, const ReplayPlan& plan, std::span<const Measurement> measurements,
                               std::optional<SiteId> chosen = {});
 

@@ -44,8 +44,14 @@ std::string predictedNumber(double cycles) {
   return cycles == std::floor(cycles) ? grouped(std::llround(cycles)) : measuredNumber(cycles);
 }
 
+/// Machine code knows a parameter only by its place, and "Cycles against 3" would say nothing.
+std::string variedNameOf(const SweepPlot& plot) {
+  const bool isPlace = !plot.name.empty() && plot.name.front() >= '0' && plot.name.front() <= '9';
+  return isPlace ? "argument " + plot.name : plot.name;
+}
+
 QString describe(const SweepPlot& plot, const SweepBar& bar) {
-  std::string text = fmt::format("{} = {}: ", plot.name, bar.value);
+  std::string text = fmt::format("{} = {}: ", variedNameOf(plot), bar.value);
   if (bar.cycles) text += predictedNumber(*bar.cycles) + (bar.complete ? " predicted" : " predicted (not complete)");
   if (bar.measured) text += fmt::format(", {} ± {:.2f} measured", measuredNumber(*bar.measured), bar.spread / 2);
   return printable(text + (bar.cycles && !bar.note.empty() ? "; " : "") + bar.note);
@@ -55,8 +61,9 @@ bool isComplete(const SweepPlot& plot) { return std::ranges::all_of(plot.bars, &
 
 QString captionOf(const SweepScope& scope) {
   const bool compiled = scope.reading == ReadingKind::Compiled;
-  if (scope.site) return "a request of " + printable(scope.site->text) + (compiled ? ", as compiled" : "");
-  return compiled ? "one block, as compiled" : "one block, as written";
+  const QString asCompiled = scope.exact ? ", from machine code" : ", as compiled (estimate)";
+  if (scope.site) return "a request of " + printable(scope.site->text) + (compiled ? asCompiled : "");
+  return "one block" + (compiled ? asCompiled : ", as written");
 }
 
 /// Ticks are a power of two apart, since cycle counts tend to be powers of two.
@@ -138,7 +145,7 @@ SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope, std::optional
   return plot;
 }
 
-QString titleOf(const SweepPlot& plot) { return "Cycles against " + printable(plot.name); }
+QString titleOf(const SweepPlot& plot) { return "Cycles against " + printable(variedNameOf(plot)); }
 
 double longestBarOf(const SweepPlot& plot) {
   double most = 0;
@@ -155,7 +162,7 @@ PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme, double
               .values = cyclesAxis(std::max({2.0, reach, longestBarOf(plot)}), height)};
   const int left = widthOfTicks(chart.values);
   const QString lastLabel = plot.bars.empty() ? QString() : QString::number(plot.bars.back().value);
-  const QString name = elided(printable(plot.name), noteStyle, size.width() / 5);
+  const QString name = elided(printable(variedNameOf(plot)), noteStyle, size.width() / 5);
   const double right = widthOf(lastLabel, verdictStyle) / 2 + 6 + widthOf(name, noteStyle);
   chart.area = QRectF(left, top, size.width() - left - right, height).toRect();
   if (plot.bars.empty() || chart.area.isEmpty()) return {annotated.finish({}, caption)};

@@ -13,6 +13,8 @@ struct SweepScope {
   /// If set, the plot shows the mean of this site's requests. Otherwise it shows the total of the whole block.
   std::optional<SiteKey> site;
   ReadingKind reading = ReadingKind::Written;
+  /// Whether the reading as compiled is that of machine code, and not the estimate.
+  bool exact = false;
 
   bool operator==(const SweepScope&) const = default;
 };

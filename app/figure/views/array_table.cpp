@@ -11,8 +11,12 @@ constexpr std::uint32_t mostRows = 1U << 20;
 
 SceneArray arrayOf(const Scene& scene) {
   if (scene.array) return scene.arrays[*scene.array];
-  return {.declared = {.bytes = static_cast<std::uint32_t>(scene.arch.capacity.blockBytes), .implicit = true},
-          .pitch = warpLanes};
+  // With no array to go by, memory is shown as elements of the request's own width.
+  const auto bytes = static_cast<std::uint32_t>(scene.request.bytes);
+  return {.declared = {.bytes = static_cast<std::uint32_t>(scene.arch.capacity.blockBytes),
+                       .elementBytes = bytes,
+                       .implicit = true},
+          .pitch = pitchSuggestedBy(scene.request, scene.arch, bytes)};
 }
 
 }  // namespace
