@@ -1,4 +1,5 @@
-bankscope_layer(USES model trace analysis script/run_limits.h pipeline replay edit explore figure gpu lessons io
+bankscope_layer(USES model trace analysis script/run_limits.h sass/listing.h pipeline replay edit explore figure gpu
+  lessons toolchain io
   LINKS QScintilla::QScintilla)
 set_target_properties(window PROPERTIES AUTOMOC ON)
 qt_add_resources(window icon PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${PROJECT_SOURCE_DIR}/resources/bankscope.svg)

@@ -9,6 +9,8 @@
 #include "figure/view.h"
 #include "window/chrome/menus.h"
 #include "window/chrome/widgets.h"
+#include "window/compiling/compiler_dialog.h"
+#include "window/compiling/machine_code_list.h"
 #include "window/editor/launch_choices.h"
 #include "window/editor/script_editor.h"
 #include "window/editor/script_panel.h"
@@ -142,7 +144,8 @@ class Commands {
   }
 
   void addEditMenu() {
-    ScriptEditor& editor = window_.workspace().script().editor();
+    ScriptPanel& script = window_.workspace().script();
+    ScriptEditor& editor = script.editor();
     QMenu* menu = window_.menuBar()->addMenu("&Edit");
     add(menu, "&Undo", QKeySequence::Undo, [&editor] { editor.undo(); });
     add(menu, "&Redo", {}, [&editor] {
@@ -154,19 +157,25 @@ class Commands {
       // A read-only text widget, such as a lesson's, leaves this shortcut to the menu, so copy from it here.
       if (auto* lesson = qobject_cast<QTextEdit*>(QApplication::focusWidget())) {
         lesson->copy();
+      } else if (const auto* code = dynamic_cast<MachineCodeList*>(QApplication::focusWidget())) {
+        code->copy();
       } else {
         editor.copy();
       }
     });
     add(menu, "&Paste", QKeySequence::Paste, [&editor] { editor.paste(); });
-    add(menu, "Select &All", QKeySequence::SelectAll, [&editor] {
+    add(menu, "Select &All", QKeySequence::SelectAll, [&editor, &script] {
       editor.selectAll();
-      editor.setFocus();
+      script.showScript();
     });
     menu->addSeparator();
-    add(menu, "Switch Between &Script and Picture", Qt::Key_F6, [&editor, &picture = window_.workspace().picture()] {
-      (editor.hasFocus() ? static_cast<QWidget&>(picture) : editor).setFocus();
+    add(menu, "Switch Between &Script and Picture", Qt::Key_F6, [&script, &picture = window_.workspace().picture()] {
+      (script.frontPage().hasFocus() ? picture : script.frontPage()).setFocus();
     });
+    menu->addSeparator();
+    add(menu, "Compiler Pre&ferences…", Qt::CTRL | Qt::Key_Comma, [&window = window_] {
+      openDialog(new CompilerDialog(window.session(), &window));
+    })->setMenuRole(QAction::PreferencesRole);
   }
 
   void addViewMenu() {
@@ -177,7 +186,7 @@ class Commands {
       add(menu, viewTitles().at(index), QKeySequence(QString("Ctrl+%1").arg(index + 1)),
           [&session, index] { session.setView(static_cast<ViewKind>(index)); });
     }
-    menu->addAction(&readingSwitch_->action());
+    menu->addActions({&readingSwitch_->action(), &window.workspace().script().machineCodeAction()});
     menu->addSeparator();
     menu->addActions({&window.workspace().picture().drawAction(), &window.workspace().picture().pinAction()});
     menu->addSeparator();

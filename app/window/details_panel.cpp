@@ -48,8 +48,8 @@ DetailsPanel::DetailsPanel(Session& session, QWidget* accesses, QWidget* fixes)
   });
   connect(&session, &Session::analysed, this, [this, &session] {
     // Notes, such as that `in` is taken for global memory, are no cause for alarm.
-    const auto count = std::ranges::count_if(session.latest()->written.report.diagnostics,
-                                             [](const Diagnostic& each) { return each.severity != Severity::Note; });
+    const auto count =
+        std::ranges::count_if(problemsOf(session), [](const Problem& each) { return each.severity != Severity::Note; });
     const QString title = count == 0 ? "Problems" : QString("Problems (%1)").arg(count);
     if (tabs_->tabText(problemsTab) != title) tabs_->setTabText(problemsTab, title);
   });

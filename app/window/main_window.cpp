@@ -12,7 +12,6 @@
 #include "window/chrome/widgets.h"
 #include "window/commands.h"
 #include "window/details_panel.h"
-#include "window/editor/caret_link.h"
 #include "window/editor/script_editor.h"
 #include "window/editor/script_panel.h"
 #include "window/measuring/measurement_files.h"
@@ -41,6 +40,7 @@ QString droppedPath(const QMimeData& data) { return data.urls().value(0).toLocal
 
 MainWindow::MainWindow(const io::WindowCall& call) : document_(session_, *this), probe_(call.probe) {
   session_.setTheme(preferences::theme());
+  session_.setCompilerSettings(CompilerSettings::load().with(call.tools));
   applyStyle(session_.theme());
   if (probe_) measuring_.setSettings({qtText(*probe_)});
   workspace_ = new Workspace(measuring_, gpuActions_);
@@ -68,10 +68,10 @@ MainWindow::MainWindow(const io::WindowCall& call) : document_(session_, *this),
     if (document_.isModified())
       emit session_.notice("A link starts from the lesson's own script. Undo brings yours back.");
   });
-  connect(&workspace_->details().problems(), &ProblemList::problemChosen, &workspace_->script().caret(),
-          &CaretLink::goTo);
+  connect(&workspace_->details().problems(), &ProblemList::problemChosen, &workspace_->script(), &ScriptPanel::goTo);
+  connect(&session_, &Session::placeWanted, &workspace_->script(), &ScriptPanel::goTo);
   openFirst(call);
-  editor.setFocus();
+  workspace_->script().frontPage().setFocus();
 }
 
 // The panels hold references to the session, so delete them first. As child widgets they would otherwise outlive it.
@@ -98,7 +98,7 @@ void MainWindow::openFirst(const io::WindowCall& call) {
 }
 
 void MainWindow::openLesson(const std::vector<Lesson>& course, int index) {
-  if (!document_.openExample(qtText(course[index].title), course[index].script)) return;
+  if (!document_.openExample(qtText(course[index].title), course[index].script, {}, Origin::Lesson)) return;
   measuring_.showRecording(qtText(course[index].name));
   session_.setView(ViewKind::Wavefronts);
   workspace_->details().lesson().showLesson(course, index);

@@ -38,6 +38,21 @@ void addRecentFile(const QString& path) {
   store("window/recentFiles", files.mid(0, mostRecentFiles));
 }
 
+std::optional<std::string> settingsFor(const QString& path) {
+  const QVariant text = stored("machineCode/settings").toMap().value(path);
+  return text.isValid() ? std::optional(text.toString().toStdString()) : std::nullopt;
+}
+
+void setSettingsFor(const QString& path, const std::string& text) {
+  const QVariantMap before = stored("machineCode/settings").toMap();
+  QVariantMap kept;
+  for (const QString& recent : recentFiles()) {
+    if (before.contains(recent)) kept[recent] = before[recent];
+  }
+  kept[path] = QString::fromStdString(text);
+  store("machineCode/settings", kept);
+}
+
 QString lessonFolder() { return stored("window/lessonFolder").toString(); }
 void setLessonFolder(const QString& folder) { store("window/lessonFolder", folder); }
 

@@ -3,6 +3,8 @@
 #include <QByteArray>
 #include <QStringList>
 #include <QVariant>
+#include <optional>
+#include <string>
 
 #include "figure/theme.h"
 
@@ -21,6 +23,10 @@ void setTheme(ThemeKind theme);
 /// The newest file comes first.
 QStringList recentFiles();
 void addRecentFile(const QString& path);
+
+/// The text of settings that a file of machine code last had. It is kept for as long as the file is a recent one.
+std::optional<std::string> settingsFor(const QString& path);
+void setSettingsFor(const QString& path, const std::string& text);
 
 /// The folder of a teacher's own lessons. It is empty if none has been opened.
 QString lessonFolder();

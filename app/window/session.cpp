@@ -1,13 +1,23 @@
 #include "window/session.h"
 
 #include "pipeline/analyze.h"
+#include "toolchain/analyzers.h"
 
 namespace bankscope {
 namespace {
 
+using namespace std::chrono_literals;
+
+/// How long the text must rest before the compiler starts. It is longer than the gap between two keys of one word.
+constexpr auto typingPause = 300ms;
+
 bool isBroken(const Analysis& analysis) {
   return analysis.outcome() == Outcome::Broken ||
-         (analysis.outcome() == Outcome::AtFault && analysis.written.trace.requests.empty());
+         (analysis.outcome() == Outcome::AtFault && analysis.leading().trace.requests.empty());
+}
+
+bool countsAsWritten(const Analysis& analysis) {
+  return !isBroken(analysis) && !analysis.written.trace.requests.empty();
 }
 
 /// Returns the kernel's name without template arguments: "reduce" for "reduce<256>".
@@ -18,19 +28,31 @@ std::string_view kernelNameOf(const Analysis& analysis) {
 
 /// Returns true if the user chose another of the file's kernels, and false if the same kernel is only being renamed.
 bool runsAnotherKernel(const Analysis& after, const Analysis& before) {
+  if (after.isExact() && before.isExact()) return after.launch().kernel != before.launch().kernel;
   return kernelNameOf(after) != kernelNameOf(before) && after.outline.kernels == before.outline.kernels;
 }
 
 }  // namespace
 
-Session::Session() : analyzer_(sourceAnalyzer()) {}
+Session::Session() : analyzer_(sourceAnalyzer()) {
+  typingPause_.setSingleShot(true);
+  connect(&typingPause_, &QTimer::timeout, this, &Session::readSlowly);
+  staleDelay_.setSingleShot(true);
+  staleDelay_.setInterval(80ms);
+  connect(&staleDelay_, &QTimer::timeout, this, &Session::compileStateChanged);
+}
 
-void Session::load(SourceFile script, ScriptOptions options, RequestChoice choice) {
+void Session::load(SourceFile script, ScriptOptions options, RequestChoice choice, Origin origin) {
   script_ = std::move(script);
+  origin_ = origin;
+  lessonText_ = origin == Origin::Lesson ? script_.text : "";
   analyzer_.options = std::move(options);
+  chooseAnalyzer();
   choice_ = choice;
+  pickedReading_ = choice == RequestChoice{} ? std::nullopt : std::optional(choice.reading);
   choiceIsAhead_ = true;
   shownIsValid_ = false;
+  compilerHasAnswered_ = false;
   waitingEdits_.clear();
   reanalyse();
   endGesture();
@@ -40,19 +62,20 @@ void Session::load(SourceFile script, ScriptOptions options, RequestChoice choic
 
 void Session::rename(std::string name) {
   script_.name = std::move(name);
+  origin_ = Origin::Script;
   reanalyse();
 }
 
 void Session::setText(std::string text) {
   endGesture();
   choiceIsAhead_ = false;
-  changeText(std::move(text));
+  changeText(std::move(text), typingPause);
 }
 
-void Session::changeText(std::string text) {
+void Session::changeText(std::string text, std::chrono::milliseconds pause) {
   if (text == script_.text) return;
   script_.text = std::move(text);
-  reanalyse();
+  analyse(pause);
   emit textChanged();
 }
 
@@ -67,7 +90,7 @@ void Session::edit(Edit edit) {
   }
   if (inGesture_) gestureBase_ = base;
   const std::string& baseText = base->script.text;
-  changeText(applyEdits(baseText, edit(baseText, *base)));
+  changeText(applyEdits(baseText, edit(baseText, *base)), inGesture_ ? typingPause : 0ms);
 }
 
 void Session::beginGesture() {
@@ -81,63 +104,146 @@ void Session::endGesture() {
 
 bool Session::isCurrent() const { return !isAnalysing() && shownIsValid_ && !isOutdated(); }
 
-void Session::reanalyse() {
-  slowWorker_.cancel();
-  worker_.run([script = script_, analyzer = analyzer_](const std::stop_token& stop) { return analyzer(script, stop); },
-              [this](Analysis analysis) {
-                accept(std::move(analysis));
-                readSlowly();
-              });
+CompileState Session::compileState() const {
+  if (isMachineCodeFile()) return CompileState::Exact;
+  if (!newest_.suitsCompiler) return CompileState::Unwanted;
+  if (!slowReader_) return slowReader_.error().empty() ? CompileState::Unwanted : CompileState::ToolMissing;
+  if (worker_.isBusy()) return CompileState::Compiling;
+  if (newest_.failed) return CompileState::Failed;
+  return newest_.exact ? CompileState::Exact : CompileState::Compiling;
+}
+
+bool Session::isExactStale() const {
+  return (onShow_.exact || isMachineCodeFile()) && (isOutdated() || (worker_.isBusy() && !staleDelay_.isActive()));
+}
+
+bool Session::awaitsCompiler() const {
+  if (!slowReader_ || !newest_.suitsCompiler || newest_.exact || countsAsWritten(*newest_.quick)) return false;
+  if (shownIsValid_ && !shown_->hasWritten()) return true;
+  // Until the compiler has spoken once, a text with headers is taken to rest on a library.
+  return !compilerHasAnswered_ && newest_.quick->script.text.find("#include") != std::string::npos;
+}
+
+bool Session::offersWritten() const {
+  return !onShow_.exact || onShow_.exact->hasWritten() || countsAsWritten(*onShow_.quick);
 }
 
 void Session::setSlowReader(SlowReader reader) {
   slowReader_ = std::move(reader);
-  if (latest_) reanalyse();
+  if (latest_ || worker_.isBusy()) reanalyse();
+}
+
+void Session::setCompilerSettings(const CompilerSettings& settings) {
+  compilerSettings_ = settings;
+  chooseAnalyzer();
+  setSlowReader(settings.slowReader());
+}
+
+void Session::chooseAnalyzer() {
+  analyzer_ = isMachineCodeFile()
+                  ? toolchain::machineCodeAnalyzer(script_.name, compilerSettings_.tools(), analyzer_.options)
+                  : sourceAnalyzer(analyzer_.options);
+}
+
+Analyzer Session::exactAnalyzer() const {
+  return isMachineCodeFile() ? analyzer_ : slowReader_->with(analyzer_.options);
+}
+
+void Session::reanalyse() { analyse(0ms); }
+
+void Session::analyse(std::chrono::milliseconds pause) {
+  typingPause_.stop();
+  slowWorker_.cancel();
+  if ((onShow_.exact || isMachineCodeFile()) && !worker_.isBusy()) staleDelay_.start();
+  worker_.run([script = script_, analyzer = analyzer_](const std::stop_token& stop) { return analyzer(script, stop); },
+              [this, pause](Analysis analysis) { acceptQuick(std::move(analysis), pause); });
+}
+
+bool Session::suitsCompiler(const Analysis& quick) const {
+  if (isMachineCodeFile()) return false;
+  // A kernel that the lesson does not name was pasted over it, and is the user's own.
+  if (origin_ == Origin::Lesson && lessonText_.find(kernelNameOf(quick)) != std::string::npos) return false;
+  // A half-typed index expression may look like a fragment, but it never has a count.
+  return quick.outline.form == Form::SourceFile || (quick.outline.form == Form::Fragment && countsAsWritten(quick));
+}
+
+void Session::acceptQuick(Analysis analysis, std::chrono::milliseconds pause) {
+  staleDelay_.stop();
+  const auto quick = std::make_shared<const Analysis>(std::move(analysis));
+  newest_ = {.quick = quick, .exact = quick->isExact() ? quick : nullptr, .suitsCompiler = suitsCompiler(*quick)};
+  if (quick->outline.expression) pickedReading_.reset();
+  if (compileState() == CompileState::Compiling) typingPause_.start(pause);
+  publish();
 }
 
 void Session::readSlowly() {
-  // An edit that was waiting for the analysis may have changed the text again already.
-  if (!slowReader_ || worker_.isBusy()) return;
-  const auto job = [reader = slowReader_, quick = latest_](const std::stop_token& stop) {
-    std::optional<Trace> compiled = reader(*quick, stop);
-    return compiled ? std::optional(withCompiled(*quick, std::move(*compiled), stop)) : std::nullopt;
-  };
-  slowWorker_.run(job, [this](std::optional<Analysis> analysis) {
-    if (analysis) accept(std::move(*analysis));
-  });
+  slowWorker_.run(
+      [script = script_, analyzer = exactAnalyzer()](const std::stop_token& stop) { return analyzer(script, stop); },
+      [this](Analysis analysis) {
+        compilerHasAnswered_ = true;
+        const bool failed = analysis.outcome() == Outcome::Broken;
+        (failed ? newest_.failed : newest_.exact) = std::make_shared<const Analysis>(std::move(analysis));
+        publish();
+      });
+}
+
+ReadingKind Session::wantedReading() const {
+  const auto& [quick, exact, failed, compiles] = newest_;
+  if (quick->outline.expression) return ReadingKind::Written;
+  if (exact && !exact->hasWritten() && !countsAsWritten(*quick)) return ReadingKind::Compiled;
+  if (pickedReading_) return *pickedReading_;
+  // The optimiser often leaves nothing of a fragment, since nothing uses its results.
+  if (!compiles || !slowReader_ || quick->outline.form != Form::SourceFile) return ReadingKind::Written;
+  const bool saysLess =
+      exact && (exact->compiled.trace.requests.empty() || (!exact->compiled.report.complete && exact->hasWritten()));
+  return saysLess ? ReadingKind::Written : ReadingKind::Compiled;
+}
+
+const std::shared_ptr<const Analysis>& Session::wantedAnalysis() const {
+  const bool hasIt = newest_.exact && (newest_.exact->hasWritten() || wantedReading() == ReadingKind::Compiled);
+  return hasIt ? newest_.exact : newest_.quick;
 }
 
 void Session::carryChoiceOver() {
+  // Until the user chooses, the costliest request is shown, and the machine code knows better which that is.
+  const bool sameText = newest_.quick == onShow_.quick;
+  if (sameText && choice_.isOpen()) return;
   RequestChoice choice = choice_;
   choice.site = site_ ? std::optional(siteNumberOf(*shown_, readingKind_, *site_)) : std::nullopt;
-  if (runsAnotherKernel(*latest_, *shown_)) choice.site.reset();
-  choice_ = choiceAfterEdit(*latest_, *shown_, choice);
+  if (runsAnotherKernel(*newest_.quick, *onShow_.quick)) choice.site.reset();
+  choice_ = choiceAfterEdit(*latest_, *shown_, choice, wantedReading());
 }
 
-void Session::accept(Analysis analysis) {
-  latest_ = std::make_shared<const Analysis>(std::move(analysis));
-  const bool valid = !isBroken(*latest_);
+void Session::publish() {
+  latest_ = wantedAnalysis();
+  const bool valid = !isBroken(*latest_) && !awaitsCompiler();
   if (valid || !shownIsValid_) {
     if (shownIsValid_ && !choiceIsAhead_) carryChoiceOver();
     shown_ = latest_;
+    onShow_ = newest_;
     shownIsValid_ = valid;
+    showReading(wantedReading());
     resolveChoice();
   }
   emit analysed();
   emit choiceChanged();
   if (choiceIsAhead_) emit chosen();
+  emit compileStateChanged();
   for (Edit& waiting : std::exchange(waitingEdits_, {})) edit(std::move(waiting));
   if (!isAnalysing()) choiceIsAhead_ = false;
 }
 
+void Session::showReading(ReadingKind kind) {
+  choice_.reading = readingKind_ = kind;
+  accesses_ = Accesses(*shown_, kind);
+}
+
 void Session::resolveChoice() {
-  if (shown_->outline.expression) choice_.reading = ReadingKind::Written;
-  readingKind_ = choice_.reading;
   site_.reset();
   request_.reset();
   const Trace& trace = reading().trace;
   // The counts of a script that did not run to its end mean nothing.
-  if (shown_->outcome() == Outcome::Broken || trace.sites.empty()) return;
+  if (shown_->outcome() == Outcome::Broken || trace.sites.empty() || (awaitsCompiler() && !shownIsValid_)) return;
 
   // An edit may have removed the chosen step or warp. Fall back on a copy and keep `choice_`, in case the next edit
   // brings them back.
@@ -163,10 +269,18 @@ std::optional<SiteId> Session::writtenSite() const {
 }
 
 void Session::setReading(ReadingKind kind) {
-  if (std::exchange(choice_.reading, kind) == kind || !shown_ || choiceIsAhead_) return;
-  if (!choice_.site) choice_.site = writtenSite();
+  pickedReading_ = kind;
+  if (!shown_ || kind == readingKind_ || choiceIsAhead_) return;
+  if (!choice_.site && site_) choice_.site = siteNumberOf(*shown_, readingKind_, *site_);
+  if (!isOutdated() && wantedAnalysis() != shown_) {
+    publish();
+    emit chosen();
+    return;
+  }
+  if (!shown_->hasWritten()) return;
   // The two readings count a site's steps differently.
-  choice_ = {.reading = kind, .site = choice_.site, .warp = choice_.warp};
+  choice_ = {.site = choice_.site, .warp = choice_.warp};
+  showReading(kind);
   resolveChoice();
   announceChoice();
 }
@@ -178,9 +292,11 @@ void Session::announceChoice() {
 }
 
 void Session::choose(RequestChoice choice) {
+  if (choice.reading != readingKind_) setReading(choice.reading);
   choice_ = choice;
   choiceIsAhead_ = isAnalysing();
   if (choiceIsAhead_) return;
+  choice_.reading = readingKind_;
   resolveChoice();
   announceChoice();
 }
@@ -189,9 +305,10 @@ void Session::chooseSite(SiteId site) {
   choice_ = {.reading = readingKind_, .site = siteNumberOf(*shown_, readingKind_, site)};
   resolveChoice();
   // As compiled, one number may stand for several sites, of which the costliest need not be this one.
-  if (const std::optional<RequestId> worst = reading().report.sites[site].worst; worst && site_ != site) {
-    chooseRequest(*worst);
-    return;
+  if (site_ != site) {
+    site_ = site;
+    request_ = reading().report.sites[site].worst;
+    if (request_) choice_ = choiceOf(*shown_, readingKind_, *request_);
   }
   announceChoice();
 }

@@ -60,6 +60,7 @@ TEST_F(Remembering, PreferencesOfFormat1StillOpen) {
   EXPECT_THAT(preferences::recentFiles(), testing::ElementsAre("/tmp/course/pattérn.cu", "/tmp/course/a, b.cu"));
   EXPECT_EQ(preferences::lessonFolder(), "/tmp/course");
   EXPECT_EQ(GpuSettings::load().command, "/opt/bankscope/bankscope-probe");
+  EXPECT_TRUE(CompilerSettings::load().enabled);
 
   WindowDriver user;
   EXPECT_EQ(user.session().theme().kind, ThemeKind::Dark);

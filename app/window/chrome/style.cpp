@@ -23,6 +23,7 @@ QLabel[look=title] { font-weight: bold; }
 QLabel[look=muted] { color: @muted; }
 QLabel[look=error] { background: @errorWash; border-left: 3px solid @error; padding: 7px 10px; }
 QLabel[look=note] { background: @neededWash; border-left: 3px solid @accent; padding: 7px 10px; }
+QLabel#sourceOfInstruction { background: @page; border-top: 1px solid @border; padding: 5px 8px; }
 QLabel#notice { background: @text; color: @card; border-radius: 7px; padding: 9px 16px; }
 
 QPushButton { background: @card; color: @text; border: 1px solid @outline; border-radius: 6px; padding: 6px 14px; outline: none; }
@@ -39,11 +40,16 @@ QPushButton[look=primary]:disabled { background: @header; color: @muted; border-
 QFrame#readingSwitch { background: @card; border: 1px solid @outline; border-radius: 7px; }
 QFrame#readingSwitch QPushButton { color: @muted; border-color: transparent; border-radius: 5px; padding: 3px 10px; }
 QFrame#readingSwitch QPushButton:checked { color: @neededText; }
+QFrame#readingSwitch QPushButton:disabled { color: @faint; }
 QFrame#readingSwitch QPushButton:focus { border-color: @accent; }
 
 QLineEdit[look=plain], QLineEdit[look=small] { background: @card; border: 1px solid @outline; border-radius: 6px; padding: 5px 6px; }
 QLineEdit[look=small] { padding: 3px 6px; }
 QLineEdit[look=plain]:focus, QLineEdit[look=small]:focus { border-color: @accent; }
+
+QListView#kernels { background: @card; border: 1px solid @outline; border-radius: 6px; padding: 3px; outline: none; }
+QListView#kernels::item { padding: 3px 4px; border-radius: 4px; }
+QListView#kernels::item:selected { background: @neededWash; color: @text; }
 
 QTabBar { outline: none; }
 QTabBar::tab { background: transparent; color: @muted; border: none; border-bottom: 3px solid transparent; padding: 10px 4px 7px 4px; margin-right: 18px; }

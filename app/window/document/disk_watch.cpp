@@ -1,7 +1,6 @@
 #include "window/document/disk_watch.h"
 
 #include <QFileInfo>
-#include <algorithm>
 #include <utility>
 
 namespace bankscope {
@@ -9,16 +8,23 @@ namespace bankscope {
 DiskWatch::DiskWatch() {
   quiet_.setSingleShot(true);
   quiet_.setInterval(100);
-  connect(&watcher_, &QFileSystemWatcher::fileChanged, &quiet_, qOverload<>(&QTimer::start));
+  connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &DiskWatch::noteChange);
   // Qt stops watching a file that is deleted, so only a change in its folder shows that it is back.
   connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
-    if (std::ranges::any_of(wanted(), [now = watched()](const QString& path) { return !now.contains(path); }))
-      quiet_.start();
+    const QStringList now = watched();
+    for (const QString& path : wanted()) {
+      if (!now.contains(path)) noteChange(path);
+    }
   });
   connect(&quiet_, &QTimer::timeout, this, [this] {
     renew();
-    emit changed();
+    emit changed(std::exchange(includesChanged_, false));
   });
+}
+
+void DiskWatch::noteChange(const QString& path) {
+  includesChanged_ |= path != script_;
+  quiet_.start();
 }
 
 void DiskWatch::watch(const QString& script, const QStringList& included) {

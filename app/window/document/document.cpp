@@ -8,6 +8,7 @@
 #include "figure/export/atomic_file.h"
 #include "io/files.h"
 #include "script/run_limits.h"
+#include "toolchain/code_file.h"
 #include "window/chrome/plain_text.h"
 #include "window/chrome/widgets.h"
 #include "window/preferences.h"
@@ -17,6 +18,8 @@ namespace {
 
 /// The name of a script that has no file.
 constexpr auto untitledName = "untitled.cu";
+
+constexpr auto firstSettings = "// Settings such as block(128) or arg(3, 128).\n";
 
 std::string nativeName(const QString& path) { return QFile::encodeName(path).toStdString(); }
 
@@ -29,6 +32,8 @@ tl::expected<io::ScriptFile, std::string> scriptAt(const QString& path) {
   }
   return std::move(*file);
 }
+
+bool isMachineCode(const QString& path) { return toolchain::codeKindOf(nativeName(path)).has_value(); }
 
 QDir lastFolder() { return QFileInfo(preferences::recentFiles().value(0)).dir(); }
 
@@ -46,6 +51,7 @@ Document::Document(Session& session, QWidget& window) : session_(session), windo
 
 void Document::changed() {
   if (!recoveryTimer_.isActive()) recoveryTimer_.start();
+  if (session_.isMachineCodeFile()) preferences::setSettingsFor(path_, session_.text());
   emit stateChanged();
 }
 
@@ -65,11 +71,11 @@ void Document::setPath(const QString& path) {
   if (!path.isEmpty()) title_ = QFileInfo(path).fileName();
 }
 
-void Document::start(SourceFile script, const ScriptOptions& options, RequestChoice choice) {
+void Document::start(SourceFile script, const ScriptOptions& options, RequestChoice choice, Origin origin) {
   setSaved(script.text);
   script.text = *savedText_;
   isExample_ = false;
-  session_.load(std::move(script), {.includeFolders = options.includeFolders}, choice);
+  session_.load(std::move(script), {.includeFolders = options.includeFolders}, choice, origin);
   if (options.settings.empty() && options.definitions.empty()) return;
   session_.edit(
       [options](std::string_view text, const Analysis& now) { return adoptOptions(text, now.outline, options); });
@@ -78,6 +84,10 @@ void Document::start(SourceFile script, const ScriptOptions& options, RequestCho
 bool Document::open(const QString& path, const ScriptOptions& options) {
   if (!confirmLeaving()) return false;
   const QString absolute = QFileInfo(path).absoluteFilePath();
+  if (isMachineCode(absolute)) {
+    openMachineCode(absolute, options);
+    return true;
+  }
   auto file = scriptAt(absolute);
   if (!file) {
     showError(&window_, "Cannot open " + QDir::toNativeSeparators(absolute) + ':', qtText(file.error()));
@@ -92,16 +102,22 @@ bool Document::open(const QString& path, const ScriptOptions& options) {
   return true;
 }
 
-bool Document::openText(const QString& title, std::string text, const ScriptOptions& options) {
+void Document::openMachineCode(const QString& path, const ScriptOptions& options) {
+  preferences::addRecentFile(path);
+  setPath(path);
+  start({nativeName(path), preferences::settingsFor(path).value_or(firstSettings)}, options, {}, Origin::MachineCode);
+}
+
+bool Document::openText(const QString& title, std::string text, const ScriptOptions& options, Origin origin) {
   if (!confirmLeaving()) return false;
   title_ = title;
   setPath({});
-  start({untitledName, std::move(text)}, options);
+  start({untitledName, std::move(text)}, options, {}, origin);
   return true;
 }
 
-bool Document::openExample(const QString& title, std::string text, const ScriptOptions& options) {
-  if (!openText(title, std::move(text), options)) return false;
+bool Document::openExample(const QString& title, std::string text, const ScriptOptions& options, Origin origin) {
+  if (!openText(title, std::move(text), options, origin)) return false;
   isExample_ = true;
   return true;
 }
@@ -122,13 +138,21 @@ bool Document::recover() {
 void Document::chooseAndOpen() {
   const QString path = QFileDialog::getOpenFileName(
       &window_, "Open", lastFolder().path(),
-      "Scripts and figures (*.cu *.cuh *.cpp *.cc *.h *.hpp *.txt *.png *.svg);;All files (*)");
+      "Scripts, figures and machine code (*.cu *.cuh *.cpp *.cc *.h *.hpp *.txt *.png *.svg *.cubin *.fatbin *.ptx "
+      "*.sass *.o *.a *.so *.so.*);;Programs and all other files (*)");
   if (!path.isEmpty()) open(path);
 }
 
-bool Document::save() { return path_.isEmpty() ? saveAs() : saveTo(path_); }
+bool Document::refusesToSave() {
+  if (session_.isMachineCodeFile())
+    emit session_.notice(title_ + " is never changed. Its settings are remembered for the next time that you open it.");
+  return session_.isMachineCodeFile();
+}
+
+bool Document::save() { return !refusesToSave() && (path_.isEmpty() ? saveAs() : saveTo(path_)); }
 
 bool Document::saveAs() {
+  if (refusesToSave()) return false;
   QFileDialog dialog(&window_, "Save", path_.isEmpty() ? lastFolder().filePath("pattern.cu") : path_,
                      "CUDA source (*.cu *.cuh);;All files (*)");
   dialog.setAcceptMode(QFileDialog::AcceptSave);
@@ -137,6 +161,11 @@ bool Document::saveAs() {
 }
 
 bool Document::saveTo(const QString& path) {
+  if (isMachineCode(path)) {
+    showError(&window_, "The script was not saved:",
+              QDir::toNativeSeparators(path) + " holds machine code, which would be lost.");
+    return false;
+  }
   if (const auto written = writeAtomically(path, bytes()); !written) {
     showError(&window_, "The script was not saved:", qtText(written.error()));
     return false;
@@ -161,15 +190,19 @@ bool Document::confirmLeaving() {
 
 void Document::watchFiles() {
   QStringList included;
-  for (const SourceFile* file : session_.latest()->written.trace.sources.includes()) {
-    included << QFile::decodeName(file->name.c_str());
+  // The compiler may reach headers that the source reader does not.
+  for (const Analysis* analysis : {session_.latest().get(), session_.failure()}) {
+    if (analysis == nullptr || session_.isMachineCodeFile()) continue;
+    for (const SourceFile* file : analysis->leading().trace.sources.includes()) {
+      included << QFile::decodeName(file->name.c_str());
+    }
   }
   disk_.watch(path_, included);
 }
 
-void Document::followDisk() {
-  if (disk_.watchesIncludes()) session_.reanalyse();
-  if (path_.isEmpty()) return;
+void Document::followDisk(bool includesChanged) {
+  if (includesChanged || session_.isMachineCodeFile()) session_.reanalyse();
+  if (path_.isEmpty() || session_.isMachineCodeFile()) return;
   const auto file = scriptAt(path_);
   if (!file) {
     if (std::exchange(savedText_, std::nullopt)) emit session_.notice(title_ + ": " + qtText(file.error()));

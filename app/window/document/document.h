@@ -8,7 +8,8 @@
 
 namespace bankscope {
 
-/// The session's text as a file: opening, saving, asking before text is lost, and following the disk.
+/// The session's text as a file: opening, saving, asking before text is lost, and following the disk. A file of
+/// machine code is never written. Its text holds only settings, which are kept in the preferences.
 class Document : public QObject {
   Q_OBJECT
 
@@ -18,10 +19,12 @@ class Document : public QObject {
 
   /// Each of these three first asks what to do with unsaved text, and returns false if nothing was opened.
   bool open(const QString& path, const ScriptOptions& options = {});
-  bool openText(const QString& title, std::string text, const ScriptOptions& options = {});
+  bool openText(const QString& title, std::string text, const ScriptOptions& options = {},
+                Origin origin = Origin::Script);
   /// An example does not count as modified when the user moves its sliders or follows its links, so they are not asked
   /// to save it.
-  bool openExample(const QString& title, std::string text, const ScriptOptions& options = {});
+  bool openExample(const QString& title, std::string text, const ScriptOptions& options = {},
+                   Origin origin = Origin::Script);
   /// Opens text that an earlier run left unsaved, if there is any.
   bool recover();
 
@@ -35,14 +38,18 @@ class Document : public QObject {
   void markEditedByUser();
 
   QString title() const { return title_; }
-  bool isModified() const { return !isExample_ && session_.text() != savedText_; }
+  bool isModified() const { return !isExample_ && !session_.isMachineCodeFile() && session_.text() != savedText_; }
 
  signals:
   /// Emitted when the title or `isModified()` may have changed.
   void stateChanged();
 
  private:
-  void start(SourceFile script, const ScriptOptions& options, RequestChoice choice = {});
+  void start(SourceFile script, const ScriptOptions& options, RequestChoice choice = {},
+             Origin origin = Origin::Script);
+  void openMachineCode(const QString& path, const ScriptOptions& options);
+  /// Says so, and returns true, if the document is a file of machine code.
+  bool refusesToSave();
   void setPath(const QString& path);
   bool saveTo(const QString& path);
   std::string bytes() const;
@@ -50,7 +57,7 @@ class Document : public QObject {
   void setSaved(std::string_view bytes);
   void changed();
   void watchFiles();
-  void followDisk();
+  void followDisk(bool includesChanged);
 
   Session& session_;
   QWidget& window_;

@@ -20,9 +20,10 @@ class CaretLink : public QObject {
   /// Brings the caret to the chosen site, unless it is there.
   void followChoice();
 
- private:
   /// Moves the caret without choosing the site there.
   void placeCaret(std::uint32_t position);
+
+ private:
   void followCaret();
 
   ScriptEditor& editor_;
@@ -30,6 +31,8 @@ class CaretLink : public QObject {
   /// Where the program last put the caret. Scintilla reports a move only when it next paints, and without this the move
   /// would be taken for the user's.
   std::optional<std::uint32_t> placedCaret_;
+  /// True until the text is edited or the user moves the caret.
+  bool untouched_ = true;
 };
 
 }  // namespace bankscope

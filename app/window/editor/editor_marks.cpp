@@ -5,6 +5,7 @@
 #include <Qsci/qsciscintilla.h>
 
 #include "window/chrome/plain_text.h"
+#include "window/problems.h"
 
 namespace bankscope {
 namespace {
@@ -21,30 +22,15 @@ void fill(QsciScintilla& editor, int indicator, long begin, long end) {
   editor.SendScintilla(Sci::SCI_INDICATORFILLRANGE, begin, end - begin);
 }
 
-/// Returns the bytes to underline, which are none if the diagnostic is not in the script. An error about something
+/// Returns the bytes to underline, which are none if the problem is not in the script. An error about something
 /// missing has no text of its own, so the character before the gap is underlined.
-std::pair<long, long> underlinedSpan(const Analysis& analysis, const Diagnostic& diagnostic) {
-  const std::optional<ByteRange> bytes = analysis.written.trace.sources.bytesInScript(diagnostic.location);
-  if (!bytes) return {};
-  const ByteRange range = *bytes;
+std::pair<long, long> underlinedSpan(const Analysis& analysis, const Problem& problem) {
+  if (!problem.bytes) return {};
+  const ByteRange range = *problem.bytes;
   const std::string_view text = analysis.script.text;
   const std::size_t last = text.substr(0, std::max(range.end, range.begin + 1)).find_last_not_of(" \t\r\n");
   if (last == std::string_view::npos) return {range.begin, range.end};
   return {std::min<long>(range.begin, last), last + 1};
-}
-
-std::pair<QColor, QColor> badgeColors(SiteVerdict::Kind kind, const Theme& theme) {
-  switch (kind) {
-    case SiteVerdict::Kind::Free:
-      return {blend(theme.card, theme.needed, 0.16), theme.neededText};
-    case SiteVerdict::Kind::Uncertain:
-      return {theme.header, theme.muted};
-    case SiteVerdict::Kind::Conflict:
-      return {theme.conflict, theme.onConflict};
-    case SiteVerdict::Kind::Faulty:
-      break;
-  }
-  return {theme.error, theme.card};
 }
 
 }  // namespace
@@ -80,32 +66,40 @@ void EditorMarks::refresh() {
   }
   editor_.markerDeleteAll(chosenLineMarker);
   badges_.clear();
-  for (const Diagnostic& diagnostic : session_.latest()->written.report.diagnostics) {
-    const auto [begin, end] = underlinedSpan(*session_.latest(), diagnostic);
-    fill(editor_, indicatorOf(diagnostic.severity), begin, end);
+  for (const Problem& problem : problemsOf(session_)) {
+    const auto [begin, end] = underlinedSpan(*session_.latest(), problem);
+    fill(editor_, indicatorOf(problem.severity), begin, end);
   }
   if (session_.isCurrent()) markSites(session_.reading());
 }
 
 void EditorMarks::markSites(const Reading& reading) {
   const Theme& theme = session_.theme();
-  for (SiteId id = 0; id < reading.trace.sites.size(); ++id) {
-    const std::optional<Location> at = reading.trace.sources.inScript(reading.trace.sites[id].location);
+  const auto addBadge = [this](int line, const SiteVerdict& verdict) {
+    if (session_.isConcealed()) return;
+    SiteVerdict& worst = badges_.try_emplace(line, verdict).first->second;
+    if (verdict.isWorseThan(worst)) worst = verdict;
+  };
+  for (const UncostedInstruction& each : reading.trace.uncosted) {
+    if (const auto at = reading.trace.sources.inScript(each.location)) addBadge(at->line - 1, uncostedVerdict());
+  }
+  const Access* chosen = session_.site() ? &session_.accesses().of(*session_.site()) : nullptr;
+  for (const Access& access : session_.accesses().all()) {
+    const std::optional<Location> at = reading.trace.sources.inScript(access.whole.location);
     if (!at) continue;
     const int line = at->line - 1;
-    const SiteVerdict verdict = marginVerdictOf(reading, id);
-    if (!session_.isConcealed()) {
-      SiteVerdict& worst = badges_.try_emplace(line, verdict).first->second;
-      if (verdict.isWorseThan(worst)) worst = verdict;
-    }
-    if (id != session_.site() || session_.analysis()->outline.expression) continue;
+    const SiteVerdict verdict = marginVerdictOf(access.whole, access.report);
+    addBadge(line, verdict);
+    if (&access != chosen || session_.analysis()->outline.expression) continue;
 
     chosenWash_ = session_.isConcealed() ? theme.idle : verdict.wash(theme);
     editor_.setMarkerBackgroundColor(chosenWash_, chosenLineMarker);
     editor_.markerAdd(line, chosenLineMarker);
     editor_.setIndicatorForegroundColor(QColor(theme.muted.red(), theme.muted.green(), theme.muted.blue(), 45),
                                         chosenSiteIndicator);
-    if (at->bytes) fill(editor_, chosenSiteIndicator, at->bytes->begin, at->bytes->end);
+    // Machine code may tell only the line, which is tinted already.
+    const bool isWholeLine = access.whole.pc && at->bytes == bytesOfLine(session_.text(), at->line);
+    if (at->bytes && !isWholeLine) fill(editor_, chosenSiteIndicator, at->bytes->begin, at->bytes->end);
   }
 }
 
@@ -121,17 +115,10 @@ void EditorMarks::paintBadges(QPainter& painter) const {
     const long rows = editor_.SendScintilla(Sci::SCI_WRAPCOUNT, chosen);
     painter.fillRect(QRectF(left, topOf(chosen), badgeMargin(), rows * lineHeight), chosenWash_);
   }
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setFont(textFont(qRound(11.3 * scale_), QFont::Bold));
   for (const auto& [line, verdict] : badges_) {
-    const QRectF pill(left + 4 * scale_, topOf(line) + (lineHeight - 18 * scale_) / 2, 66 * scale_, 18 * scale_);
-    if (line >= editor_.lines() || !pill.intersects(editor_.viewport()->rect())) continue;
-    const auto [ground, ink] = badgeColors(verdict.kind, session_.theme());
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(ground);
-    painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2);
-    painter.setPen(ink);
-    painter.drawText(pill, Qt::AlignCenter, verdict.badge);
+    const QRectF row(left, topOf(line), badgeMargin(), lineHeight);
+    if (line >= 0 && line < editor_.lines() && row.intersects(editor_.viewport()->rect()))
+      verdict.paint(painter, row, session_.theme(), scale_);
   }
 }
 
@@ -139,9 +126,9 @@ QString EditorMarks::messagesAt(QPoint point) const {
   if (!session_.latest() || session_.isAnalysing()) return {};
   const long position = editor_.SendScintilla(Sci::SCI_CHARPOSITIONFROMPOINTCLOSE, point.x(), point.y());
   QStringList messages;
-  for (const Diagnostic& diagnostic : session_.latest()->written.report.diagnostics) {
-    const auto [begin, end] = underlinedSpan(*session_.latest(), diagnostic);
-    if (position >= begin && position < end) messages << qtText(diagnostic.message);
+  for (const Problem& problem : problemsOf(session_)) {
+    const auto [begin, end] = underlinedSpan(*session_.latest(), problem);
+    if (position >= begin && position < end) messages << problem.message;
   }
   return messages.join('\n');
 }

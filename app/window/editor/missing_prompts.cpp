@@ -13,13 +13,26 @@ namespace {
 /// Further prompts appear as these are answered.
 constexpr std::size_t mostPrompts = 3;
 
+/// Machine code has no names. It knows a parameter by its place from 0, as in "3", and a part of a struct by its offset
+/// too, as in "0+16".
+QString argumentQuestion(const QString& name) {
+  bool isPlace = false;
+  const int place = name.section('+', 0, 0).toInt(&isPlace);
+  if (!isPlace) return QString("What is the argument %1?").arg(name);
+  if (name.contains('+'))
+    return QString("What is at byte %1 of argument %2?").arg(name.section('+', 1), QString::number(place));
+  constexpr std::array endings{"th", "st", "nd", "rd"};
+  const int last = (place + 1) / 10 % 10 == 1 ? 0 : (place + 1) % 10;
+  return QString("What is argument %1 (the %2%3)?").arg(place).arg(place + 1).arg(endings[last < 4 ? last : 0]);
+}
+
 QString questionFor(const MissingOutline& missing) {
   const QString name = qtText(missing.name);
   switch (missing.kind) {
     case MissingOutline::Kind::Constant:
       return QString("What is %1?").arg(name);
     case MissingOutline::Kind::Argument:
-      return QString("What is the argument %1?").arg(name);
+      return argumentQuestion(name);
     case MissingOutline::Kind::TemplateArguments:
       return QString("Which %1?").arg(name);
     case MissingOutline::Kind::Block:
@@ -30,6 +43,11 @@ QString questionFor(const MissingOutline& missing) {
       break;
   }
   return QString("Is %1 shared?").arg(name);
+}
+
+bool isSetting(const MissingOutline& missing) {
+  using enum MissingOutline::Kind;
+  return missing.kind == Argument || missing.kind == Block || missing.kind == DynamicBytes;
 }
 
 bool isSameQuestion(const MissingOutline& one, const MissingOutline& other) {
@@ -53,6 +71,7 @@ MissingPrompts::MissingPrompts(Session& session) : session_(session) {
 }
 
 void MissingPrompts::refresh() {
+  if (session_.awaitsCompiler()) return;
   std::vector<MissingOutline> missing = session_.latest()->outline.missing;
   // Ask first for what stops the analysis, and then for what has a default.
   std::ranges::stable_sort(missing, {}, &MissingOutline::kind);
@@ -84,7 +103,9 @@ void MissingPrompts::addPrompt(int row, const MissingOutline& missing) {
     session_.edit([missing, given](std::string_view text, const Analysis& analysis) {
       const std::vector<MissingOutline>& all = analysis.outline.missing;
       const auto still = std::ranges::find_if(all, [&](const auto& each) { return isSameQuestion(each, missing); });
-      return still == all.end() ? Edits{} : answerMissing(text, analysis.outline, *still, given);
+      if (still != all.end()) return answerMissing(text, analysis.outline, *still, given);
+      // If the machine code asked, the quick analysis of a newer text knows nothing of the question.
+      return isSetting(missing) ? answerMissing(text, analysis.outline, missing, given) : Edits{};
     });
   };
   connect(field, &QLineEdit::returnPressed, this, answer);

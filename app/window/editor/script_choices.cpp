@@ -6,14 +6,27 @@
 #include "trace/numbers.h"
 #include "window/chrome/menus.h"
 #include "window/chrome/widgets.h"
+#include "window/editor/kernel_chooser.h"
 
 namespace bankscope {
+namespace {
+
+/// A longer list of kernels needs a field to search it.
+constexpr std::size_t mostKernelsInMenu = 15;
+
+}  // namespace
 
 ScriptChoices::ScriptChoices(Session& session) : session_(session) {
   QBoxLayout* row = makeRow(this, {16, 8, 16, 8}, 8);
   element_ = addChoice("Element", &ScriptChoices::fillElements);
   op_ = addChoice("Operation", &ScriptChoices::fillOps);
   kernel_ = addChoice("Kernel", &ScriptChoices::fillKernels);
+  kernelSearch_ = {makeLabel("Kernel", Look::Muted), makeButton("Kernel", Look::Small)};
+  row->addWidget(kernelSearch_.label);
+  row->addWidget(kernelSearch_.button);
+  kernelSearch_.show({});
+  connect(kernelSearch_.button, &QPushButton::clicked, this, &ScriptChoices::searchKernels);
+  connect(&session, &Session::loaded, this, [this] { asksForKernel_ = session_.isMachineCodeFile(); });
   op_.label->setIndent(8);
   row->addStretch();
   connect(&session, &Session::analysed, this, &ScriptChoices::refresh);
@@ -34,19 +47,32 @@ void ScriptChoices::Choice::show(std::optional<std::string_view> value) const {
   setMenuButtonText(*button, button->fontMetrics().elidedText(qtText(value.value_or("")), Qt::ElideRight, 240));
 }
 
-void ScriptChoices::refresh() {
+const Analysis& ScriptChoices::steadyAnalysis() const {
   // Keep to the last good analysis, since a half-typed line may look like another form of script. The exception is a
   // source file: a pasted kernel is no longer an expression, even if it is broken by a missing name.
+  const Analysis& newest = *session_.latest();
   const Analysis& analysis =
-      session_.latest()->outline.form == Form::SourceFile ? *session_.latest() : *session_.analysis();
-  const std::optional<ExpressionOutline>& expression = analysis.outline.expression;
-  const bool severalKernels = analysis.outline.kernels.size() > 1;
-  element_.show(expression ? std::optional(expression->element) : std::nullopt);
-  op_.show(expression ? std::optional(nameOf(expression->op)) : std::nullopt);
-  kernel_.show(severalKernels ? std::optional(analysis.launch().kernel) : std::nullopt);
+      newest.outline.form == Form::SourceFile && session_.isOutdated() ? newest : *session_.quick();
+  return analysis.outline.kernels.empty() && session_.exact() ? *session_.exact() : analysis;
 }
 
-bool ScriptChoices::offersAny() const { return !element_.button->isHidden() || !kernel_.button->isHidden(); }
+void ScriptChoices::refresh() {
+  const Analysis& analysis = steadyAnalysis();
+  const std::optional<ExpressionOutline>& expression = analysis.outline.expression;
+  const std::size_t kernels = analysis.outline.kernels.size();
+  const bool searched = kernels > (session_.isMachineCodeFile() ? 1 : mostKernelsInMenu);
+  const std::string& kernel = analysis.launch().kernel;
+  element_.show(expression ? std::optional(expression->element) : std::nullopt);
+  op_.show(expression ? std::optional(nameOf(expression->op)) : std::nullopt);
+  kernel_.show(kernels > 1 && !searched ? std::optional(kernel) : std::nullopt);
+  kernelSearch_.show(searched ? std::optional(kernel.empty() ? "Choose one" : kernel) : std::nullopt);
+  // The command line's settings may still be on their way into the text.
+  if (!session_.isAnalysing() && std::exchange(asksForKernel_, false) && searched && kernel.empty()) searchKernels();
+}
+
+bool ScriptChoices::offersAny() const {
+  return !element_.button->isHidden() || !kernel_.button->isHidden() || !kernelSearch_.button->isHidden();
+}
 
 void ScriptChoices::fillElements(QMenu& menu) {
   const int bytes = session_.analysis()->outline.expression.value_or(ExpressionOutline{}).elementBytes;
@@ -73,17 +99,24 @@ void ScriptChoices::fillOps(QMenu& menu) {
 }
 
 void ScriptChoices::fillKernels(QMenu& menu) {
-  const Analysis& analysis = *session_.latest();
+  const Analysis& analysis = steadyAnalysis();
   const std::string_view withArguments = analysis.launch().kernel;
   const std::string_view present = withArguments.substr(0, withArguments.find('<'));
   for (const std::string& kernel : analysis.outline.kernels) {
-    addOption(menu, qtText(kernel), kernel == present, [this, kernel] {
-      session_.edit([=](std::string_view text, const Analysis& now) {
-        return setSetting(text, now.outline, {"kernel", kernel});
-      });
-      session_.choose({.reading = session_.readingKind()});
-    });
+    addOption(menu, qtText(kernel), kernel == present, [this, kernel] { chooseKernel(kernel); });
   }
+}
+
+void ScriptChoices::searchKernels() {
+  const Analysis& analysis = steadyAnalysis();
+  openDialog(new KernelChooser(analysis.outline.kernels, analysis.launch().kernel, window(),
+                               [this](const std::string& kernel) { chooseKernel(kernel); }));
+}
+
+void ScriptChoices::chooseKernel(const std::string& kernel) {
+  session_.edit(
+      [=](std::string_view text, const Analysis& now) { return setSetting(text, now.outline, {"kernel", kernel}); });
+  session_.choose({.reading = session_.readingKind()});
 }
 
 }  // namespace bankscope

@@ -31,12 +31,19 @@ class ScriptChoices : public QWidget {
   void fillElements(QMenu& menu);
   void fillOps(QMenu& menu);
   void fillKernels(QMenu& menu);
+  void searchKernels();
+  void chooseKernel(const std::string& kernel);
+  const Analysis& steadyAnalysis() const;
   void refresh();
 
   Session& session_;
   Choice element_;
   Choice op_;
   Choice kernel_;
+  /// Stands in for the menu of kernels where they are many, or have long names.
+  Choice kernelSearch_;
+  /// Set while a file of machine code is being opened, which may turn out to hold several kernels.
+  bool asksForKernel_ = false;
 };
 
 }  // namespace bankscope

@@ -20,6 +20,17 @@ bool isOnDisk(const SourceFile& script) {
   return file && !file->embedded && file->script.text == script.text;
 }
 
+/// A file of machine code has no place for settings, so each becomes the flag of its name.
+std::vector<std::string> settingFlagsOf(const Analysis& analysis) {
+  std::vector<std::string> words;
+  for (const SettingOutline& setting : analysis.outline.settings) {
+    std::string flag = "--" + setting.name;
+    std::ranges::replace(flag, '_', '-');
+    words.insert(words.end(), {flag, std::string(textIn(analysis.script.text, setting.arguments))});
+  }
+  return words;
+}
+
 std::string stemOf(const QString& path) {
   return (formatOfPath(path.toStdString()) ? withoutEnding(path) : path).toStdString();
 }
@@ -67,11 +78,19 @@ std::string figurePathAt(const QString& path, Format format) {
 
 std::string measurementsPathAt(const QString& path) { return stemOf(path) + ".measured.json"; }
 
-std::vector<std::string> renderArguments(const io::FigureCall& call, const FigureSource& source) {
+std::vector<std::string> renderArguments(const io::FigureCall& call, const FigureSource& source,
+                                         const std::vector<std::string>& compilerFlags) {
   const SourceFile& script = source.analysis->script;
-  const bool hasIncludes = !source.analysis->written.trace.sources.includes().empty();
+  const bool hasIncludes = !source.analysis->leading().trace.sources.includes().empty();
   std::vector<std::string> words = io::argumentsOf(call);
-  if (isOnDisk(script)) {
+  if (source.analysis->isExact()) {
+    if (!source.isMachineCodeFile) words.emplace_back("--compile");
+    words.insert(words.end(), compilerFlags.begin(), compilerFlags.end());
+  }
+  if (source.isMachineCodeFile) {
+    words.insert(words.begin(), script.name);
+    std::ranges::move(settingFlagsOf(*source.analysis), std::back_inserter(words));
+  } else if (isOnDisk(script)) {
     words.insert(words.begin(), script.name);
   } else {
     // A whole script goes last, where it does not push the flags out of sight.

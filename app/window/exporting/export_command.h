@@ -28,8 +28,9 @@ std::string figurePathAt(const QString& path, Format format);
 std::string measurementsPathAt(const QString& path);
 
 /// Returns the arguments that follow `bankscope`. They name the script's file if it holds exactly this text, and
-/// otherwise contain the text itself.
-std::vector<std::string> renderArguments(const io::FigureCall& call, const FigureSource& source);
+/// otherwise contain the text itself. `compilerFlags` are added for a figure of machine code.
+std::vector<std::string> renderArguments(const io::FigureCall& call, const FigureSource& source,
+                                         const std::vector<std::string>& compilerFlags = {});
 
 /// Quotes the words for bash and zsh. Any POSIX shell reads the result too, unless a word has a carriage return or is
 /// not UTF-8.

@@ -52,7 +52,11 @@ io::FigureCall withRememberedLook(io::FigureCall call) {
 }
 
 /// The "after" text is run under the file name of the "before" script, so its includes must be found from that folder.
-bool canFollow(const Analysis& after, const Analysis& before) {
+/// One analyzer reads both sides, so either both or neither must be of machine code that was compiled from source.
+bool canFollow(const Session& session, const ExportExtras::Pinned& pinned) {
+  const Analysis& after = *figureSourceOf(session).analysis;
+  const Analysis& before = *pinned.analysis;
+  if (session.isMachineCodeFile() || after.isExact() != before.isExact()) return false;
   const auto folderOf = [](const Analysis& each) { return QFileInfo(qtText(each.script.name)).absolutePath(); };
   return after.written.trace.sources.includes().empty() || folderOf(after) == folderOf(before);
 }
@@ -84,7 +88,7 @@ FigureForm::Start startOf(const Session& session, const ExportExtras& extras) {
   }
   return {.call = withRememberedLook(call),
           .hasMeasurements = !extras.measurements.empty(),
-          .hasPinned = extras.pinned && canFollow(*session.analysis(), *extras.pinned->analysis)};
+          .hasPinned = extras.pinned && canFollow(session, *extras.pinned)};
 }
 
 QString factsOf(const Figure& figure) {
@@ -106,7 +110,8 @@ QString factsOf(const Figure& figure) {
 
 ExportDialog::ExportDialog(const Session& session, QWidget* parent, const ExportExtras& extras)
     : QDialog(parent),
-      present_{.analysis = session.analysis(), .analyzer = session.analyzer()},
+      present_(figureSourceOf(session)),
+      compilerFlags_(session.compilerSettings().flags()),
       request_(subjectOf(session).request),
       sweepScope_(extras.sweepScope),
       pinned_(extras.pinned),
@@ -248,7 +253,7 @@ void ExportDialog::showFigure() {
   const Figure& figure = *preview_->figure();
   facts_->setText(factsOf(figure) + (shown.measured ? " The measurements are saved beside it, for the command." : ""));
   altText_->setPlainText(figure.picture().altText);
-  command_->setPlainText("bankscope " + qtText(shellLine(renderArguments(shown, source()))));
+  command_->setPlainText("bankscope " + qtText(shellLine(renderArguments(shown, source(), compilerFlags_))));
   for (QPushButton* button : needingFigure_) button->setEnabled(true);
   frames_->setEnabled(figure.hasFrames());
 }

@@ -57,6 +57,7 @@ class ExportDialog : public QDialog {
   void report(const tl::expected<QString, std::string>& outcome);
 
   FigureSource present_;
+  std::vector<std::string> compilerFlags_;
   RequestChoice request_;
   SweepScope sweepScope_;
   std::optional<ExportExtras::Pinned> pinned_;

@@ -19,6 +19,16 @@ FigureSubject subjectOf(const Session& session) {
   return {.panels = {panelOf(session.view())}, .request = choice};
 }
 
+FigureSource figureSourceOf(const Session& session) {
+  const bool canCompile = session.isMachineCodeFile() || session.slowReader();
+  if (session.reading().trace.reader != Reader::MachineCode || !canCompile)
+    return {.analysis = session.quick(), .analyzer = session.analyzer()};
+  return {.analysis = session.analysis(),
+          .analyzer = session.exactAnalyzer(),
+          .sourceAnalyzer = session.analyzer(),
+          .isMachineCodeFile = session.isMachineCodeFile()};
+}
+
 tl::expected<void, std::string> putOnClipboard(const Figure& figure) {
   return figure.mimeData().map(
       [](std::unique_ptr<QMimeData> data) { QApplication::clipboard()->setMimeData(data.release()); });
@@ -26,12 +36,13 @@ tl::expected<void, std::string> putOnClipboard(const Figure& figure) {
 
 void copyFigure(Session& session) {
   if (!session.analysis()) return;
-  const auto copied = gatherFigure({.analysis = session.analysis(), .analyzer = session.analyzer()}, subjectOf(session))
-                          .and_then([&](const FigureContent& content) {
-                            return putOnClipboard(Figure(content, {.theme = session.theme().kind}, {.scale = 2}));
-                          });
-  emit session.notice(copied ? QStringLiteral("Picture copied, with its script inside.")
-                             : "Nothing copied: " + qtText(copied.error()) + ".");
+  const auto copied =
+      gatherFigure(figureSourceOf(session), subjectOf(session)).and_then([&](const FigureContent& content) {
+        return putOnClipboard(Figure(content, {.theme = session.theme().kind}, {.scale = 2}));
+      });
+  emit session.notice(
+      copied ? QString(session.isMachineCodeFile() ? "Picture copied." : "Picture copied, with its script inside.")
+             : "Nothing copied: " + qtText(copied.error()) + ".");
 }
 
 }  // namespace bankscope

@@ -29,14 +29,18 @@ FixFinder::FixFinder(Measuring& measuring) : measuring_(measuring) {
   delay_.setInterval(150);
   connect(&delay_, &QTimer::timeout, this, &FixFinder::start);
   connect(&measuring.session(), &Session::textChanged, this, &FixFinder::invalidate);
-  connect(&measuring.session(), &Session::analysed, this, &FixFinder::invalidate);
+  connect(&measuring.session(), &Session::analysed, this, [this] {
+    // Fixes are found in the source, so the machine code of the same text changes nothing about them.
+    const Session& session = measuring_.session();
+    if (searched_.lock() != session.quick() || !session.isCurrent()) invalidate();
+  });
   connect(&measuring.session(), &Session::loaded, this, [this] { found_.reset(); });
   delay_.start();
 }
 
 bool FixFinder::isCurrent() const {
   const Session& session = measuring_.session();
-  return found_ && !session.isAnalysing() && found_->analysis == session.latest();
+  return found_ && !session.isAnalysing() && !session.isOutdated() && found_->analysis == session.quick();
 }
 
 bool FixFinder::isSearching() const {
@@ -45,6 +49,7 @@ bool FixFinder::isSearching() const {
 
 void FixFinder::invalidate() {
   worker_.cancel();
+  searched_.reset();
   measuring_.setExtraPlans({});
   delay_.start();
   emit changed();
@@ -52,12 +57,13 @@ void FixFinder::invalidate() {
 
 void FixFinder::start() {
   const Session& session = measuring_.session();
-  if (!session.isCurrent()) {
+  if (!session.isCurrent() || session.isMachineCodeFile()) {
     if (!session.isAnalysing()) found_.reset();
     emit changed();
     return;
   }
-  worker_.run([analysis = session.latest(),
+  searched_ = session.quick();
+  worker_.run([analysis = session.quick(),
                analyzer = session.analyzer()](const std::stop_token& stop) { return search(analysis, analyzer, stop); },
               [this](std::shared_ptr<const FoundFixes> found) {
                 found_ = std::move(found);
@@ -67,8 +73,8 @@ void FixFinder::start() {
 }
 
 QString FixFinder::measuredGainOf(std::size_t fix) const {
-  if (!isCurrent()) return {};
-  const std::optional<Replay> before = measuring_.replay();
+  if (!isCurrent() || measuring_.measurements().empty()) return {};
+  const std::optional<Replay> before = replayOf(measuring_.quickPlan(), measuring_.measurements());
   const std::optional<Replay> after = replayOf(*found_->plans[fix], measuring_.measurements());
   if (!before || !after || !before->whole || !after->whole || before->provenance != after->provenance) return {};
   const bool busy = before->compiled.total.busy || after->compiled.total.busy;

@@ -51,6 +51,8 @@ class FixFinder : public QObject {
 
   Measuring& measuring_;
   std::shared_ptr<const FoundFixes> found_;
+  /// The analysis whose search has started.
+  std::weak_ptr<const Analysis> searched_;
   /// Delays the search until typing or a slider's drag pauses, since those need the processor more.
   QTimer delay_;
   Worker worker_;

@@ -38,6 +38,21 @@ QString keptTogether(std::string_view text, const QString& separator) {
   return parts.join(separator);
 }
 
+/// If the search cannot see what the machine code shows, this says so, since its own note would deny the conflicts.
+QString limitOfSearch(const Session& session, const FoundFixes* found) {
+  if (session.isMachineCodeFile()) return "A fix is an edit of source code, and this file has none.";
+  if (!session.exact() || (found != nullptr && !found->search.fixes.empty())) return {};
+  if (session.isCurrent() && session.exact()->compiled.report.complete &&
+      session.exact()->compiled.report.totals.all().conflicts == 0)
+    return session.exact()->hasWritten() ? "" : "The machine code has no conflicts to fix.";
+  const Report& estimate = session.quick()->compiled.report;
+  const bool unseen =
+      estimate.totals.all().conflicts == 0 && session.exact()->compiled.report.totals.all().conflicts > 0;
+  return unseen || !session.offersWritten()
+             ? "Fixes are searched for in the source, and only the machine code shows these accesses."
+             : "";
+}
+
 QLabel* makeCardLine(const QString& text, Look look) {
   QLabel* label = makeParagraph(text, look);
   if (look != Look::Title) label->setFont(textFont(12));
@@ -68,13 +83,16 @@ FixesPanel::FixesPanel(Measuring& measuring)
 }
 
 bool FixesPanel::hasOnlyANote() const {
-  return !shown_ || (shown_->search.fixes.empty() && shown_->search.advice.empty());
+  return !shown_ || !limit_.isEmpty() || (shown_->search.fixes.empty() && shown_->search.advice.empty());
 }
 
 void FixesPanel::refresh() {
-  const bool concealed = finder_.measuring().session().isConcealed();
-  if (const auto found = concealed ? nullptr : finder_.found(); found != shown_) {
+  const Session& session = finder_.measuring().session();
+  const bool concealed = session.isConcealed();
+  const auto found = concealed ? nullptr : finder_.found();
+  if (const QString limit = concealed ? "" : limitOfSearch(session, found.get()); found != shown_ || limit != limit_) {
     shown_ = found;
+    limit_ = limit;
     rebuild();
     updateGeometry();
   }
@@ -82,9 +100,14 @@ void FixesPanel::refresh() {
   content_->setEnabled(current);
   if (concealed) {
     status_->setText("hidden with the answer");
+  } else if (!limit_.isEmpty()) {
+    status_->clear();
   } else if (current) {
     const std::size_t count = shown_->search.fixes.size();
-    status_->setText(count == 0 ? "" : QString("%1 found · predicted, for one block").arg(count));
+    status_->setText(count == 0 ? ""
+                                : QString("%1 found · %2, for one block")
+                                      .arg(count)
+                                      .arg(session.offersMachineCode() ? "estimated" : "predicted"));
   } else {
     status_->setText(finder_.isSearching() ? "searching…" : "once the script runs");
   }
@@ -97,13 +120,17 @@ void FixesPanel::refresh() {
 void FixesPanel::rebuild() {
   clearLayout(*list_);
   measured_.clear();
-  if (!shown_) return;
-  const FixSearch& search = shown_->search;
   const auto addText = [&](std::string_view text, Look look) {
     QLabel* label = makeParagraph(qtText(text), look);
     label->setContentsMargins(2, 0, 2, 0);
     list_->addWidget(label);
   };
+  if (!limit_.isEmpty()) {
+    addText(limit_.toStdString(), Look::Muted);
+    list_->addStretch();
+  }
+  if (!shown_ || !limit_.isEmpty()) return;
+  const FixSearch& search = shown_->search;
   for (std::size_t fix = 0; fix < search.fixes.size(); ++fix) list_->addWidget(makeCard(fix));
   for (const Advice& advice : search.advice) addText(textOf(advice, search.before), Look::Plain);
   if (!search.fixes.empty() || search.advice.empty()) addText(search.note, Look::Muted);

@@ -39,6 +39,8 @@ class FixesPanel : public QWidget {
   /// The fixes that the list shows, and the label in each card that shows its measurement.
   std::shared_ptr<const FoundFixes> shown_;
   std::vector<QLabel*> measured_;
+  /// If it is not empty, this is shown in place of the search's result.
+  QString limit_;
 };
 
 }  // namespace bankscope

@@ -17,15 +17,27 @@ Measuring::Measuring(Session& session) : session_(session), sweeper_(session) {
   connect(&session, &Session::loaded, this, [this] {
     measurements_.clear();
     lessonMeasurements_ = 0;
+    scopeIsPicked_ = false;
+    if (scope_ == Scope::MachineCode) scope_ = Scope::Site;
     cancel();
   });
   connect(&session, &Session::textChanged, this, [this] {
     fault_.reset();
     if (!measurements_.empty() && !outdating_.isActive()) outdating_.start();
   });
-  connect(&session, &Session::analysed, this, [this] { outdating_.stop(); });
-  // The sweeper also emits `changed` after each analysis, so this connection covers both.
+  connect(&session, &Session::analysed, this, &Measuring::followAnalysis);
+  // The sweeper emits `changed` after each analysis too, so this connection covers both.
   connect(&sweeper_, &Sweeper::changed, this, &Measuring::proceed);
+}
+
+void Measuring::followAnalysis() {
+  outdating_.stop();
+  // A sweep of the source would leave out what only the machine code shows.
+  const std::shared_ptr<const Analysis>& exact = session_.exact();
+  const bool needsCode =
+      exact && !exact->hasWritten() && (exact->compiled.report.complete || !session_.offersWritten());
+  if (needsCode && !scopeIsPicked_ && !session_.isMachineCodeFile()) scope_ = Scope::MachineCode;
+  sweeper_.follow(scope() == Scope::MachineCode);
 }
 
 void Measuring::setSettings(const GpuSettings& settings) {
@@ -49,7 +61,7 @@ void Measuring::cancel() {
 }
 
 void Measuring::proceed() {
-  const bool free = !link_.isBusy() && !session_.isAnalysing();
+  const bool free = !link_.isBusy() && !session_.isAnalysing() && session_.compileState() != CompileState::Compiling;
   if (free && wanted_ != Stage::None && !session_.isCurrent()) {
     wanted_ = Stage::None;
     emit session_.notice("The script has an error, so there is nothing to run.");
@@ -62,9 +74,18 @@ void Measuring::proceed() {
 }
 
 void Measuring::measureScript() {
-  const auto job = [own = sharedPlan(), extraPlans = extraPlans_](const GpuRun& gpu) {
-    std::vector plans{own.get()};
-    for (const auto& extraPlan : extraPlans) plans.push_back(extraPlan.get());
+  std::vector wanted{sharedPlan()};
+  // The switch of readings and the fixes may need the other analysis of the same text.
+  for (const std::shared_ptr<const Analysis>& other : {session_.quick(), session_.exact()}) {
+    if (!other || other == session_.analysis()) continue;
+    const auto plan = std::make_shared<const ReplayPlan>(planReplay(*other));
+    if (!plan->requests.empty() && plan->fingerprint != wanted.front()->fingerprint) wanted.push_back(plan);
+  }
+  wanted.insert(wanted.end(), extraPlans_.begin(), extraPlans_.end());
+  const auto job = [wanted](const GpuRun& gpu) {
+    std::vector<const ReplayPlan*> plans;
+    plans.reserve(wanted.size());
+    for (const auto& plan : wanted) plans.push_back(plan.get());
     return measurePlans(gpu, plans);
   };
   link_.run(settings_, job, std::bind_front(&Measuring::accept, this));
@@ -121,8 +142,7 @@ std::span<const Measurement> Measuring::measurements() const {
   return std::span(measurements_).first(measurements_.size() - (early ? lessonMeasurements_ : 0));
 }
 
-const std::shared_ptr<const ReplayPlan>& Measuring::sharedPlan() const {
-  const std::shared_ptr<const Analysis>& analysis = session_.analysis();
+const std::shared_ptr<const ReplayPlan>& Measuring::PlanCache::of(const std::shared_ptr<const Analysis>& analysis) {
   if (planned_.lock() != analysis) {
     planned_ = analysis;
     plan_ = std::make_shared<const ReplayPlan>(planReplay(*analysis));
@@ -138,7 +158,8 @@ const ReplayPlan& Measuring::planIfMeasured() const {
 std::optional<Replay> Measuring::replay() const { return replayOf(planIfMeasured(), measurements()); }
 
 std::optional<CostPlot> Measuring::costPlot() const {
-  if (!session_.request()) return std::nullopt;
+  if (!session_.request() || (session_.isExactStale() && session_.readingKind() == ReadingKind::Compiled))
+    return std::nullopt;
   return costPlotOf(*session_.analysis(), session_.readingKind(), *session_.request(), planIfMeasured(),
                     measurements());
 }
@@ -148,21 +169,41 @@ std::optional<SweepPlot> Measuring::sweepPlot() const {
   return sweepPlotOf(*sweeper_.sweep(), sweepScope(), sweeper_.parameter()->value, measurements());
 }
 
+bool Measuring::offersScope(Scope scope) const {
+  if (scope == Scope::MachineCode) return session_.offersMachineCode();
+  return scope == Scope::Site || !session_.isMachineCodeFile();
+}
+
 SweepScope Measuring::sweepScope() const {
-  if (scope_ == Scope::Site && session_.site()) {
-    return {.site = keyOf(session_.reading().trace, *session_.site()), .reading = session_.readingKind()};
+  const ReadingKind reading = session_.readingKind();
+  const bool exact = session_.isMachineCodeFile() || scope() == Scope::MachineCode;
+  if (scope() != Scope::Site || !session_.site()) {
+    return {.reading = exact || scope() == Scope::Estimated ? ReadingKind::Compiled : ReadingKind::Written,
+            .exact = exact};
   }
-  return {.reading = scope_ == Scope::Compiled ? ReadingKind::Compiled : ReadingKind::Written};
+  if (exact || session_.reading().trace.reader != Reader::MachineCode) {
+    return {.site = keyOf(session_.reading().trace, *session_.site()), .reading = reading, .exact = exact};
+  }
+  // The sweep reads the source, so it plots the estimate's site for the chosen instruction.
+  const Analysis& quick = *session_.quick();
+  const std::optional<SiteId> written = session_.writtenSite();
+  if (!written || *written >= quick.written.trace.sites.size() || quick.siteMap.compiledFrom(*written).empty())
+    return {.reading = reading};
+  return {.site = keyOf(quick.compiled.trace, quick.siteMap.compiledFrom(*written).front()), .reading = reading};
 }
 
 std::optional<AgreementPlot> Measuring::agreementPlot() const {
   if (!session_.site()) return std::nullopt;
-  return agreementPlotOf(session_.analysis()->written.trace, planIfMeasured(), measurements(), session_.writtenSite());
+  const Analysis& analysis = *session_.analysis();
+  return agreementPlotOf(plottedTraceOf(analysis), planIfMeasured(), measurements(),
+                         analysis.hasWritten() ? session_.writtenSite() : session_.site());
 }
 
 void Measuring::setScope(Scope scope) {
   scope_ = scope;
-  emit changed();
+  scopeIsPicked_ = true;
+  sweeper_.follow(scope == Scope::MachineCode);
+  if (sweeper_.waitsToBeAsked()) sweeper_.restart();
 }
 
 }  // namespace bankscope

@@ -27,8 +27,8 @@ class Measuring : public QObject {
   /// Changes the GPU for this window only, as `--probe` does, and forgets what the previous GPU measured.
   void setSettings(const GpuSettings& settings);
 
-  /// Measures the script and the extra plans, and then the sweep. If the text is still being analysed, it waits for
-  /// that first.
+  /// Measures the script and the extra plans, and then the sweep. If the text is still being analysed or compiled, it
+  /// waits for that first.
   void run();
   void cancel();
   bool isRunning() const { return wanted_ != Stage::None; }
@@ -47,6 +47,8 @@ class Measuring : public QObject {
   std::span<const Measurement> measurements() const;
   /// Returns the plan of `session().analysis()`, which must not be null.
   const ReplayPlan& plan() const { return *sharedPlan(); }
+  /// Returns the plan of `session().quick()`. Fixes are estimated, so they must be compared with the estimate.
+  const ReplayPlan& quickPlan() const { return *quickPlan_.of(session_.quick()); }
   /// Returns the measured cycles of each site of `session().analysis()`, if exactly these requests were measured.
   std::optional<Replay> replay() const;
 
@@ -55,9 +57,10 @@ class Measuring : public QObject {
   std::optional<SweepPlot> sweepPlot() const;
   std::optional<AgreementPlot> agreementPlot() const;
 
-  /// What the sweep's plot counts.
-  enum class Scope : std::uint8_t { Site, Written, Compiled };
-  Scope scope() const { return scope_; }
+  /// What the sweep's plot counts. For a source file only the last uses the compiler, once for each value.
+  enum class Scope : std::uint8_t { Site, Written, Estimated, MachineCode };
+  bool offersScope(Scope scope) const;
+  Scope scope() const { return offersScope(scope_) ? scope_ : Scope::Site; }
   void setScope(Scope scope);
   /// Returns `scope()` with the chosen site filled in.
   SweepScope sweepScope() const;
@@ -71,7 +74,18 @@ class Measuring : public QObject {
   /// What a run has yet to measure.
   enum class Stage : std::uint8_t { None, Script, Sweep };
 
-  const std::shared_ptr<const ReplayPlan>& sharedPlan() const;
+  /// Keeps the plan of the analysis that it was last asked about.
+  class PlanCache {
+   public:
+    const std::shared_ptr<const ReplayPlan>& of(const std::shared_ptr<const Analysis>& analysis);
+
+   private:
+    std::weak_ptr<const Analysis> planned_;
+    std::shared_ptr<const ReplayPlan> plan_;
+  };
+
+  const std::shared_ptr<const ReplayPlan>& sharedPlan() const { return plan_.of(session_.analysis()); }
+  void followAnalysis();
   /// Returns an empty plan while there is no measurement to look up, so that a keystroke does not pay for planning.
   const ReplayPlan& planIfMeasured() const;
   /// Starts the stage that is wanted, once all that it measures is ready.
@@ -91,12 +105,14 @@ class Measuring : public QObject {
   std::optional<GpuFault> fault_;
   Stage wanted_ = Stage::None;
   Scope scope_ = Scope::Site;
+  /// Whether the user has picked a scope for this document.
+  bool scopeIsPicked_ = false;
 
   /// Runs briefly after an edit, while the old measurements may stay on show without the user noticing that they are
   /// out of date.
   QTimer outdating_;
-  mutable std::weak_ptr<const Analysis> planned_;
-  mutable std::shared_ptr<const ReplayPlan> plan_;
+  mutable PlanCache plan_;
+  mutable PlanCache quickPlan_;
   GpuLink link_;
 };
 

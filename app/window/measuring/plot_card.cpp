@@ -13,7 +13,7 @@ namespace bankscope {
 namespace {
 
 /// In the order of `Measuring::Scope`.
-constexpr std::array scopeNames{"this site", "block, as written", "block, as compiled"};
+constexpr std::array scopeNames{"this site", "block, as written", "block, as compiled", "block, exact"};
 
 QString sweepTitle(const SweepParameter& parameter) { return titleOf(SweepPlot{.name = parameter.variation.name}); }
 
@@ -96,11 +96,13 @@ void PlotCard::fillPlotMenu() {
 }
 
 QMenu* PlotCard::makeScopeMenu() {
-  auto* menu = new QMenu(this);
-  for (std::size_t i = 0; i < scopeNames.size(); ++i) {
-    menu->addAction(scopeNames[i], this, [this, i] { measuring_.setScope(static_cast<Measuring::Scope>(i)); });
-  }
-  return menu;
+  return makeLiveMenu({}, this, [this](QMenu& menu) {
+    for (std::size_t i = 0; i < scopeNames.size(); ++i) {
+      const auto scope = static_cast<Measuring::Scope>(i);
+      if (measuring_.offersScope(scope))
+        menu.addAction(scopeNames[i], this, [this, scope] { measuring_.setScope(scope); });
+    }
+  });
 }
 
 void PlotCard::applyRange() {
@@ -135,7 +137,9 @@ void PlotCard::refresh() {
   busyDelay_.setWorking(busy);
   refreshControls();
   view_->setDimmed(session.isOutdated() || (showsSweep() && busy));
-  if (showsSweep()) {
+  if (session.awaitsCompiler() && !measuring_.sweeper().compiles()) {
+    view_->showText("Waiting for the machine code.");
+  } else if (showsSweep()) {
     refreshSweep();
   } else if (const std::optional<AgreementPlot> plot = measuring_.agreementPlot(); plot && plot->replay) {
     view_->showPlot(*plot);
@@ -149,7 +153,7 @@ void PlotCard::refreshControls() {
   const bool lacksSweep = showsSweep() && !sweeper.sweep() && !busyDelay_.isActive();
   setMenuButtonText(*plotButton_, showsSweep() ? sweepTitle(*sweeper.parameter()) : titleOf(AgreementPlot{}));
   setMenuButtonText(*scopeButton_, scopeNames[static_cast<std::size_t>(measuring_.scope())]);
-  scopeButton_->setVisible(showsSweep() && !lacksSweep);
+  scopeButton_->setVisible(showsSweep() && (!lacksSweep || sweeper.waitsToBeAsked()));
   cancelOrRestart_->setVisible(lacksSweep);
   cancelOrRestart_->setText(sweeper.isBusy() ? "Cancel" : "Sweep");
   range_->setVisible(showsSweep());
@@ -162,6 +166,9 @@ void PlotCard::refreshSweep() {
     plot->provenance.reset();
     for (SweepBar& bar : plot->bars) bar.measured.reset();
     lastPrediction_ = std::move(plot);
+  } else if (measuring_.sweeper().waitsToBeAsked()) {
+    lastPrediction_.reset();
+    view_->showText("This sweep compiles the kernel for each value, which takes a while.\nPress Sweep to start it.");
   } else if (!measuring_.sweeper().isBusy()) {
     view_->showText("The sweep was cancelled.");
   } else if (!busyDelay_.isActive()) {

@@ -21,13 +21,17 @@ Sweeper::Sweeper(Session& session) : session_(session) {
   delay_.setSingleShot(true);
   delay_.setInterval(30);
   connect(&delay_, &QTimer::timeout, this, &Sweeper::start);
-  connect(&session, &Session::analysed, this, &Sweeper::refresh);
   connect(&session, &Session::loaded, this, [this] {
     chosen_.clear();
     chosenByUser_ = false;
     ranges_.clear();
     subject_.reset();
   });
+  refresh();
+}
+
+void Sweeper::follow(bool exact) {
+  exact_ = exact;
   refresh();
 }
 
@@ -61,15 +65,18 @@ void Sweeper::cancel() {
 void Sweeper::restart() {
   subject_.reset();
   refresh();
+  if (!waitsToBeAsked()) return;
+  delay_.start();
+  emit changed();
 }
 
 std::optional<Sweeper::Subject> Sweeper::presentSubject() const {
   const std::optional<SweepParameter> varied = parameter();
   if (!varied) return std::nullopt;
-  const Analysis& analysis = *session_.analysis();
+  const Analysis& analysis = *session_.quick();
   const std::string& script = analysis.script.text;
   const Variation& variation = varied->variation;
-  Subject subject{.variation = variation};
+  Subject subject{.variation = variation, .compiles = compiles()};
   subject.texts.push_back(applyEdits(script, setParameter(script, analysis.outline, variation.name, variation.from)));
   for (const SourceFile* file : analysis.written.trace.sources.includes()) subject.texts.push_back(file->text);
   return subject;
@@ -77,8 +84,7 @@ std::optional<Sweeper::Subject> Sweeper::presentSubject() const {
 
 void Sweeper::refresh() {
   if (!session_.analysis()) return;
-  const std::vector<SweepParameter> before =
-      std::exchange(parameters_, sweepParametersOf(session_.analysis()->outline));
+  const std::vector<SweepParameter> before = std::exchange(parameters_, sweepParametersOf(session_.quick()->outline));
   if (const SweepParameter* moved = firstMoved(before, parameters_); moved != nullptr && subject_ && !chosenByUser_) {
     chosen_ = moved->variation.name;
   }
@@ -87,14 +93,15 @@ void Sweeper::refresh() {
     subject_ = std::move(subject);
     sweep_.reset();
     worker_.cancel();
-    subject_ ? delay_.start() : delay_.stop();
+    subject_ && !compiles() ? delay_.start() : delay_.stop();
   }
   emit changed();
 }
 
 void Sweeper::start() {
-  if (!subject_) return;
-  const auto job = [this, script = session_.analysis()->script, analyzer = session_.analyzer(),
+  if (!subject_ || (compiles() && !session_.slowReader())) return;
+  const auto job = [this, script = session_.quick()->script,
+                    analyzer = compiles() ? session_.exactAnalyzer() : session_.analyzer(),
                     variation = subject_->variation](const std::stop_token& stop) {
     return sweepOf(script, analyzer, variation, stop, progressInPercent(*this, stop));
   };

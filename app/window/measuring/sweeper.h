@@ -18,6 +18,9 @@ class Sweeper : public QObject {
  public:
   explicit Sweeper(Session& session);
 
+  /// Brings the sweep up to date with the session's analysis. With `exact` it is a sweep of the machine code.
+  void follow(bool exact);
+
   /// The parameters of the analysis that is on show.
   const std::vector<SweepParameter>& parameters() const { return parameters_; }
   /// Returns the parameter to sweep, with any range that the user gave it. It is the one that the user chose, or else
@@ -30,6 +33,9 @@ class Sweeper : public QObject {
   /// null until a sweep has finished.
   const std::shared_ptr<const Sweep>& sweep() const { return sweep_; }
   bool isBusy() const { return delay_.isActive() || worker_.isBusy(); }
+  /// A sweep that compiles the script for each value may take minutes, so only `restart` starts it.
+  bool compiles() const { return exact_ && !session_.isMachineCodeFile(); }
+  bool waitsToBeAsked() const { return compiles() && subject_ && !sweep_ && !isBusy(); }
   /// Stops sweeping until the next edit, or until `restart` is called.
   void cancel();
   void restart();
@@ -44,6 +50,7 @@ class Sweeper : public QObject {
     Variation variation;
     /// The script with the parameter at its first value, and the files that it includes.
     std::vector<std::string> texts;
+    bool compiles = false;
 
     bool operator==(const Subject&) const = default;
   };
@@ -56,6 +63,7 @@ class Sweeper : public QObject {
   std::vector<SweepParameter> parameters_;
   std::string chosen_;
   bool chosenByUser_ = false;
+  bool exact_ = false;
   std::map<std::string, Variation> ranges_;
   std::optional<Subject> subject_;
   std::shared_ptr<const Sweep> sweep_;

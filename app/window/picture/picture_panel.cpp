@@ -9,12 +9,14 @@
 #include "window/chrome/plain_text.h"
 #include "window/chrome/style.h"
 #include "window/chrome/widgets.h"
+#include "window/exporting/shown_figure.h"
 #include "window/picture/drawing_tool.h"
 #include "window/picture/pane.h"
 #include "window/picture/request_chooser.h"
 #include "window/picture/view_canvas.h"
 #include "window/picture/wavefront_stepper.h"
-#include "window/tables/problem_list.h"
+#include "window/problems.h"
+#include "window/site_verdict.h"
 
 namespace bankscope {
 namespace {
@@ -27,19 +29,52 @@ constexpr int narrowestPane = 540;
 bool canDrawOn(ViewKind view) { return view == ViewKind::Memory || view == ViewKind::Array; }
 
 /// Returns the heading to show in place of a verdict when there is no request. It says why there is none.
-Heading headingWithoutRequest(const Reading& reading, const Outline& outline, std::optional<SiteId> site) {
+Heading headingWithoutRequest(const Session& session) {
+  const Reading& reading = session.reading();
+  const Outline& outline = session.analysis()->outline;
+  const std::optional<SiteId> site = session.site();
   const Diagnostic* problem = firstProblem(reading, site);
   const QString cause = problem ? problemText(reading.trace, *problem) : "";
+  if (const std::optional<Problem> error = firstErrorOf(session);
+      error && error->code == DiagnosticCode::Compile && !session.isMachineCodeFile()) {
+    return {"The script does not compile", error->text};
+  }
+  if (session.isMachineCodeFile() && reading.outcome() == Outcome::Broken)
+    return {"The machine code cannot be run", cause};
   if (reading.outcome() == Outcome::Broken) return {"The script cannot run", cause};
+  if (site && reading.trace.sites[*site].pc && marginVerdictOf(reading, *site).kind == SiteVerdict::Kind::NotRun) {
+    return {"Not run: " + qtText(reading.trace.sites[*site].text), "No thread of this block gets to this instruction."};
+  }
   if (site) return {"Not analysed: " + qtText(reading.trace.sites[*site].text), cause};
   if (reading.outcome() == Outcome::AtFault) return {"The script has an error", cause};
   if (outline.expression) {
     return {"No lane is active", "Type an index such as lane * 2, paste a kernel, or draw the lanes onto memory."};
   }
+  if (!reading.trace.uncosted.empty()) {
+    return {"No shared access that can be costed",
+            "The kernel reaches shared memory only by ways for which no rule is known."};
+  }
+  if (session.isMachineCodeFile()) return {"No shared access", cause};
   if (reading.trace.reader != Reader::Source && reading.report.complete) {
     return {"No shared access as compiled", "The optimiser does without all of them."};
   }
   return {"No shared access", cause};
+}
+
+/// Returns the heading that takes the verdict's place while there is no machine code of the present text to judge by.
+std::optional<Heading> headingWhileWaiting(const Session& session) {
+  const bool stale =
+      session.isExactStale() && (session.isMachineCodeFile() || session.readingKind() == ReadingKind::Compiled);
+  const bool awaits = session.awaitsCompiler() && session.failure() == nullptr;
+  if (session.latest() && !session.isAnalysing() && lacksKernel(session)) {
+    return Heading{"Choose a kernel", "This file has " + groupedNumber(std::ssize(session.latest()->outline.kernels)) +
+                                          ". The Kernel button lists them."};
+  }
+  if (!stale && !awaits) return std::nullopt;
+  if (session.isMachineCodeFile() && session.isAnalysing()) return Heading{"Reading the machine code…"};
+  return Heading{awaits || session.isAnalysing() ? "Compiling…" : "No count until the error is mended",
+                 session.request() ? "The picture is of the text before your edit."
+                                   : "The source alone gives no count, so it will come from the machine code."};
 }
 
 }  // namespace
@@ -104,6 +139,9 @@ PicturePanel::PicturePanel(Session& session)
   connect(&session, &Session::choiceChanged, this, &PicturePanel::takeScene);
   connect(&session, &Session::gestureEnded, this, &PicturePanel::takeScene);
   connect(&session, &Session::viewChanged, this, &PicturePanel::followView);
+  connect(&session, &Session::compileStateChanged, this, [this] {
+    if (session_.isAnalysing() && session_.isExactStale()) present();
+  });
   connect(&session, &Session::themeChanged, this, &PicturePanel::present);
   connect(&session, &Session::concealedChanged, this, &PicturePanel::present);
 }
@@ -203,19 +241,23 @@ void PicturePanel::setDrawing(bool drawing) {
 
 void PicturePanel::setPinned(bool pinned) {
   if (pinned) draw_->setChecked(false);
-  pinned_ = pinned && scene_
-                ? std::optional(Pinned{*scene_, session_.analysis(), session_.readingKind(), session_.request()})
-                : std::nullopt;
+  pinned_ = pinned && scene_ ? std::optional(Pinned{*scene_, figureSourceOf(session_).analysis, session_.readingKind(),
+                                                    session_.request()})
+                             : std::nullopt;
   pinnedPane_->setVisible(pinned_.has_value());
   present();
 }
 
 void PicturePanel::present() {
-  if (!session_.analysis()) return;
   const Theme& theme = session_.theme();
+  const std::optional<Heading> waiting = headingWhileWaiting(session_);
+  if (!session_.analysis()) {
+    if (waiting) pane_->heading().present(*waiting, theme, scale_);
+    return;
+  }
   const bool concealed = session_.isConcealed();
   const bool drawing = draw_->isChecked();
-  const bool dimmed = session_.isAnalysing() ? !busyDelay_.isActive() : session_.isOutdated();
+  const bool dimmed = waiting || (session_.isAnalysing() ? !busyDelay_.isActive() : session_.isOutdated());
   const double headingScale = pinned_ ? scale_ * pinnedHeadingScale : scale_;
   const ViewOptions options{.scale = scale_, .answerMode = concealed ? AnswerMode::Concealed : AnswerMode::Shown};
   for (ViewCanvas* canvas : canvases()) canvas->setTheme(theme);
@@ -223,11 +265,11 @@ void PicturePanel::present() {
   const bool hasLanes = scene_ && scene_->request.active != 0;
   // A heading that grew in the middle of a gesture would push the cells from under the pointer.
   pane_->heading().setHeightFrozen(tool_->isInGesture());
-  pane_->heading().present(
-      hasLanes ? headingOf(*scene_, options.answerMode)
-               : headingWithoutRequest(session_.reading(), session_.analysis()->outline, session_.site()),
-      theme, headingScale);
-  pane_->heading().setDimmed(dimmed);
+  pane_->heading().present(waiting    ? *waiting
+                           : hasLanes ? headingOf(*scene_, options.answerMode)
+                                      : headingWithoutRequest(session_),
+                           theme, headingScale);
+  pane_->heading().setDimmed(dimmed && !waiting);
   pane_->canvas().setDimmed(dimmed);
   if (drawing) {
     pane_->canvas().present(session_.view(), *scene_, {.legend = false, .editing = true, .grid = tool_->grid()});

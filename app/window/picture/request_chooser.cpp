@@ -34,9 +34,11 @@ RequestChooser::RequestChooser(Session& session)
 }
 
 void RequestChooser::refresh() {
-  if (!requests_ || &requests_->reading() != &session_.reading() || requests_->site() != session_.site()) {
+  const std::optional<SiteId> site = session_.site();
+  std::vector<SiteId> sites = site ? session_.accesses().of(*site).sites : std::vector<SiteId>{};
+  if (!requests_ || &requests_->reading() != &session_.reading() || requests_->sites() != sites) {
     const std::shared_ptr<const Reading> reading(session_.analysis(), &session_.reading());
-    requests_ = std::make_shared<const SiteRequests>(reading, session_.site());
+    requests_ = std::make_shared<const SiteRequests>(reading, std::move(sites));
   }
   strip_->present(requests_);
 
@@ -87,7 +89,8 @@ void RequestChooser::chooseWarp(int warp) {
 /// Chooses the site's costliest request. If that is already chosen, chooses the costliest of the whole script.
 void RequestChooser::chooseCostliest() {
   const std::optional<SiteId> site = session_.site();
-  const std::optional<RequestId> worst = site ? session_.reading().report.sites[*site].worst : std::nullopt;
+  const std::optional<RequestId> worst =
+      site ? session_.reading().report.sites[session_.accesses().of(*site).costliest].worst : std::nullopt;
   if (worst && worst != session_.request()) {
     session_.chooseRequest(*worst);
   } else if (const auto request = costliestRequest(*session_.analysis(), {.reading = session_.readingKind()})) {

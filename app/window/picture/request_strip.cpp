@@ -10,6 +10,7 @@
 #include "figure/canvas.h"
 #include "figure/scene.h"
 #include "window/chrome/plain_text.h"
+#include "window/chrome/style.h"
 
 namespace bankscope {
 namespace {
@@ -21,12 +22,12 @@ constexpr double cellRadius = 2.5;
 
 }  // namespace
 
-SiteRequests::SiteRequests(std::shared_ptr<const Reading> reading, std::optional<SiteId> site)
-    : reading_(std::move(reading)), site_(site) {
+SiteRequests::SiteRequests(std::shared_ptr<const Reading> reading, std::vector<SiteId> sites)
+    : reading_(std::move(reading)), sites_(std::move(sites)) {
   const std::vector<TracedRequest>& all = reading_->trace.requests;
   std::map<int, std::vector<RequestId>> byWarp;
   for (RequestId id = 0; id < all.size(); ++id) {
-    if (all[id].site == site) byWarp[all[id].warp].push_back(id);
+    if (std::ranges::binary_search(sites_, all[id].site)) byWarp[all[id].warp].push_back(id);
   }
   for (const auto& [warp, ids] : byWarp) requests_.insert(requests_.end(), ids.begin(), ids.end());
 }
@@ -114,8 +115,11 @@ bool RequestStrip::holds(const Cell& cell, RequestId request) const {
 void RequestStrip::paintEvent(QPaintEvent* /*event*/) {
   if (cells_.empty()) return;
   const Theme& theme = session_.theme();
-  const int mostWays = std::max(requests_->reading().report.sites[*requests_->site()].ways, 2);
+  int mostWays = 2;
+  for (const SiteId site : requests_->sites())
+    mostWays = std::max(mostWays, requests_->reading().report.sites[site].ways);
   QPainter painter(this);
+  if (session_.isExactStale()) painter.setOpacity(dimmedOpacity);
   Canvas canvas(painter, theme);
   for (const Cell& cell : cells_) {
     const int ways = costOf(cell.costliest).ways;

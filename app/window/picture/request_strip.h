@@ -10,14 +10,14 @@
 
 namespace bankscope {
 
-/// The requests of one site, warp by warp, and each warp's in order.
+/// The requests of one access, warp by warp, and each warp's in order.
 class SiteRequests {
  public:
-  /// Without a site, the list is empty.
-  SiteRequests(std::shared_ptr<const Reading> reading, std::optional<SiteId> site);
+  /// The sites are in rising order. Without any, the list is empty.
+  SiteRequests(std::shared_ptr<const Reading> reading, std::vector<SiteId> sites);
 
   const Reading& reading() const { return *reading_; }
-  std::optional<SiteId> site() const { return site_; }
+  const std::vector<SiteId>& sites() const { return sites_; }
   std::size_t size() const { return requests_.size(); }
   int warpOf(RequestId request) const { return reading_->trace.requests[request].warp; }
   std::span<const RequestId> ofWarp(int warp) const;
@@ -28,7 +28,7 @@ class SiteRequests {
 
  private:
   std::shared_ptr<const Reading> reading_;
-  std::optional<SiteId> site_;
+  std::vector<SiteId> sites_;
   std::vector<RequestId> requests_;
 };
 

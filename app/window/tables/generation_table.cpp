@@ -58,8 +58,17 @@ GenerationTable::Result resultOn(const Arch& arch, const SourceFile& script, Ana
 
 }  // namespace
 
-GenerationTable::GenerationTable(Session& session) : session_(session), table_(new RowTable("Generations")) {
-  makeColumn(this, {10, 2, 10, 2})->addWidget(table_);
+GenerationTable::GenerationTable(Session& session)
+    : session_(session),
+      table_(new RowTable("Generations")),
+      note_(makeParagraph("This table reads the source for each generation. Here only the machine code gives a count, "
+                          "and that is for one GPU.",
+                          Look::Muted)) {
+  QBoxLayout* column = makeColumn(this, {10, 2, 10, 2});
+  column->addWidget(table_);
+  column->addWidget(note_);
+  note_->setAlignment(Qt::AlignCenter);
+  note_->hide();
   connect(&busyDelay_, &QTimer::timeout, this, [this] { showResults({}); });
   connect(&session, &Session::analysed, this, &GenerationTable::analyseAll);
   connect(&session, &Session::themeChanged, this, &GenerationTable::fillTable);
@@ -84,6 +93,10 @@ void GenerationTable::showResults(std::vector<Result> results) {
 void GenerationTable::analyseAll() {
   worker_.cancel();
   if (!isVisible() || !session_.latest()) return;
+  const bool hasSource = session_.offersWritten() && !session_.isMachineCodeFile();
+  table_->setVisible(hasSource);
+  note_->setVisible(!hasSource);
+  if (!hasSource) return;
   busyDelay_.setWorking(true);
   worker_.run(
       [analysis = session_.latest(), analyzer = session_.analyzer()](const std::stop_token& stop) {

@@ -7,6 +7,8 @@
 #include "window/site_verdict.h"
 #include "window/worker.h"
 
+class QLabel;
+
 namespace bankscope {
 
 class RowTable;
@@ -34,6 +36,7 @@ class GenerationTable : public QWidget {
 
   Session& session_;
   RowTable* table_;
+  QLabel* note_;
   std::vector<Result> results_;
   /// When this runs out, the previous script's numbers are cleared, since they have been beside the new script for too
   /// long.

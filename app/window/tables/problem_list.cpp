@@ -1,9 +1,6 @@
 #include "window/tables/problem_list.h"
 
-#include <QFileInfo>
 #include <QPainter>
-#include <algorithm>
-#include <tuple>
 
 #include "window/chrome/plain_text.h"
 
@@ -33,29 +30,6 @@ QIcon iconOf(Severity severity, const Theme& theme) {
 
 }  // namespace
 
-QString withPlace(const Trace& trace, const Location& location, const QString& text) {
-  if (!location.file) return text;
-  const QString rest = QString::number(location.line) + ": " + text;
-  if (trace.sources.isScript(location.file)) return "Line " + rest;
-  return QFileInfo(qtText(trace.sources.fileNameOf(location))).fileName() + ", line " + rest;
-}
-
-QString problemText(const Trace& trace, const Diagnostic& diagnostic) {
-  return withPlace(trace, diagnostic.location, qtText(diagnostic.message));
-}
-
-const Diagnostic* firstProblem(const Reading& reading, std::optional<SiteId> site) {
-  const Location around = site ? reading.trace.sites[*site].location : Location{};
-  const auto weight = [&](const Diagnostic& each) {
-    const Location& at = each.location;
-    const bool within = at.file == around.file && at.bytes && around.bytes && at.bytes->begin >= around.bytes->begin &&
-                        at.bytes->begin < around.bytes->end;
-    return std::tuple(outcomeOf(each) == Outcome::Broken, within, each.severity);
-  };
-  const auto first = std::ranges::max_element(reading.report.diagnostics, {}, weight);
-  return first == reading.report.diagnostics.end() ? nullptr : &*first;
-}
-
 ProblemList::ProblemList(Session& session) : session_(session) {
   setAccessibleName("Problems");
   setFrameShape(QFrame::NoFrame);
@@ -68,8 +42,7 @@ ProblemList::ProblemList(Session& session) : session_(session) {
   setVerticalScrollMode(ScrollPerPixel);
   const auto choose = [this](const QModelIndex& index) {
     if (index.row() >= std::ssize(problems_)) return;
-    const Sources& sources = session_.latest()->written.trace.sources;
-    if (const auto bytes = sources.bytesInScript(problems_[index.row()].location)) emit problemChosen(bytes->begin);
+    if (const std::optional<ByteRange> bytes = problems_[index.row()].bytes) emit problemChosen(bytes->begin);
   };
   connect(this, &QListWidget::clicked, this, choose);
   connect(this, &QListWidget::activated, this, choose);
@@ -79,12 +52,10 @@ ProblemList::ProblemList(Session& session) : session_(session) {
 
 void ProblemList::refresh() {
   if (!session_.latest()) return;
-  problems_ = session_.latest()->written.report.diagnostics;
-  std::ranges::stable_sort(problems_, std::greater(), &Diagnostic::severity);
+  problems_ = problemsOf(session_);
   clear();
-  for (const Diagnostic& problem : problems_) {
-    const QString text = problemText(session_.latest()->written.trace, problem);
-    auto* item = new QListWidgetItem(iconOf(problem.severity, session_.theme()), text, this);
+  for (const Problem& problem : problems_) {
+    auto* item = new QListWidgetItem(iconOf(problem.severity, session_.theme()), problem.text, this);
     item->setToolTip(qtText(nameOf(problem.severity)) + ": " + qtText(nameOf(problem.code)));
   }
   if (problems_.empty()) (new QListWidgetItem("No problems found.", this))->setFlags(Qt::NoItemFlags);

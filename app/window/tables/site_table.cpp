@@ -1,14 +1,17 @@
 #include "window/tables/site_table.h"
 
 #include <algorithm>
+#include <limits>
+#include <set>
 
 #include "analysis/summary.h"
 #include "replay/wording.h"
 #include "trace/numbers.h"
 #include "window/chrome/widgets.h"
+#include "window/compiling/compile_status.h"
 #include "window/measuring/measuring.h"
+#include "window/problems.h"
 #include "window/site_verdict.h"
-#include "window/tables/problem_list.h"
 #include "window/tables/row_table.h"
 
 namespace bankscope {
@@ -18,11 +21,16 @@ namespace {
 /// missing from the total.
 bool knowsSharedBytes(const Analysis& analysis) {
   using enum MissingOutline::Kind;
+  if (analysis.isExact()) return true;
   return !analysis.written.trace.requests.empty() &&
          std::ranges::none_of(analysis.outline.missing, [](const MissingOutline& missing) {
            return missing.kind == Constant || missing.kind == TemplateArguments;
          });
 }
+
+/// Converts between an index into `Trace::uncosted` and a row's id, either way. The ids from 0 up are those of
+/// accesses.
+int uncostedId(int index) { return -1 - index; }
 
 QString countsText(const Counts& counts) {
   return qtText(counted(counts.requests, "request") + ", " + counted(counts.wavefronts, "wavefront") + ", " +
@@ -37,18 +45,29 @@ bool differsAsCompiled(const Analysis& analysis) {
   return false;
 }
 
-/// Builds a row for each site of one reading. As written, a column gives the wavefronts as compiled if some site
+/// "4,096 shared bytes · 96 registers · 2 blocks a multiprocessor"
+QString occupancyLine(const Reading& reading, bool brief) {
+  const Launch& launch = reading.trace.launch;
+  const std::string registers = launch.registers ? counted(*launch.registers, "register") + " · " : "";
+  return qtText(counted(launch.sharedBytes(), "shared byte") + " · " + registers +
+                counted(reading.report.occupancy.blocks, "block") +
+                (brief && launch.registers ? " an SM" : " a multiprocessor"));
+}
+
+/// Builds a row for each access of one reading. As written, a column gives the wavefronts as compiled if some site
 /// differs in them. As compiled, a column gives the bytes, since one access may be compiled to several widths.
 class SiteRows {
  public:
-  SiteRows(const Analysis& analysis, ReadingKind kind, const std::optional<Replay>& replay, const Theme& theme)
-      : analysis_(analysis),
-        kind_(kind),
-        reading_(analysis.reading(kind)),
+  SiteRows(const Session& session, const std::optional<Replay>& replay)
+      : analysis_(*session.analysis()),
+        kind_(session.readingKind()),
+        reading_(session.reading()),
         name_(isWritten() ? "as written" : "as compiled"),
         replay_(replay),
-        theme_(theme),
-        withCompiled_(isWritten() && differsAsCompiled(analysis)) {}
+        theme_(session.theme()),
+        withCompiled_(isWritten() && differsAsCompiled(analysis_)),
+        hidesCompiled_(session.isExactStale()),
+        hidesAll_(hidesCompiled_ && (!isWritten() || session.isMachineCodeFile())) {}
 
   std::vector<TableColumn> columns() const {
     std::vector<TableColumn> all{
@@ -58,7 +77,9 @@ class SiteRows {
         {"conflicts", "confl.", "Wavefronts beyond the first of their phase, predicted " + name_}};
     if (!isWritten()) all.insert(all.begin() + 1, {"bytes", "bytes", "What each lane loads or stores in one request"});
     if (withCompiled_)
-      all.push_back({"compiled", "comp.", "Wavefronts as compiled: an estimate of what the optimiser leaves"});
+      all.push_back({"compiled", "comp.",
+                     analysis_.isExact() ? "Wavefronts as compiled, from the machine code"
+                                         : "Wavefronts as compiled: an estimate of what the optimiser leaves"});
     if (replay_) {
       all.push_back(
           {replay_->provenance.recorded ? "recorded" : "measured", replay_->provenance.recorded ? "rec." : "meas.",
@@ -67,21 +88,42 @@ class SiteRows {
     return all;
   }
 
-  TableRow rowOf(SiteId id) const {
-    const Site& site = reading_.trace.sites[id];
-    const SiteReport& report = reading_.report.sites[id];
+  TableRow rowOf(const Access& access, int index) const {
+    const Site& site = access.whole;
+    const SiteId id = access.sites.front();
     const QString name = qtText(nameOf(site.op)).leftJustified(5) + ' ' + qtText(site.text);
-    TableRow row = rowFor({.text = name, .number = id, .code = true}, report.counts, certaintyOf(site));
-    row.id = id;
-    row.tooltip.prepend(withPlace(reading_.trace, site.location, name.simplified()) + '\n' +
-                        qtText(siteVerdictOf(site, report)) + '\n');
+    TableRow row = rowFor({.text = name, .number = index, .code = true}, access.report.counts, certaintyOf(site));
+    row.id = index;
+    if (!hidesAll_) row.tooltip.prepend(qtText(siteVerdictOf(site, access.report)) + '\n');
+    row.tooltip.prepend(withPlace(reading_.trace, site.location, name.simplified()) + '\n');
     if (isWritten()) {
-      addCompiled(row, report.counts, analysis_.compiledCountsAt(id), certaintyOf(site));
+      addCompiled(row, access.report.counts, analysis_.compiledCountsAt(id), certaintyOf(site));
+      explainSharedCount(row, id);
     } else {
       row.cells.insert(row.cells.begin() + 1, countCell(site.bytes, "", theme_.muted));
     }
-    if (replay_) addMeasured(row, replay_->of(kind_).sites[id], isWritten() ? replay_->compiledAt(id) : Comparison{});
+    if (replay_) addMeasured(row, timingOf(access), isWritten() ? replay_->compiledAt(id) : Comparison{});
+    if (site.pc) {
+      row.tooltip += '\n' + qtText(counted(std::ssize(access.sites), "instruction") + ": ") +
+                     qtText(opcodeOf(reading_.trace.sites[id].text)) + ". Double-click to see the machine code.";
+    }
     return row;
+  }
+
+  /// Makes a row for each opcode that is seen and not costed. Its id is `uncostedId` of its first instruction.
+  std::vector<TableRow> uncostedRows() const {
+    std::vector<TableRow> rows;
+    std::set<std::string_view> listed;
+    for (int index = 0; index < std::ssize(reading_.trace.uncosted); ++index) {
+      const std::string_view opcode = opcodeOf(reading_.trace.uncosted[index].text);
+      const std::string_view family = opcode.substr(0, opcode.find('.'));
+      if (!listed.insert(family).second) continue;
+      TableRow& row = rows.emplace_back(TableRow{uncostedId(index)});
+      row.cells.assign(columns().size(), blankCell("–", theme_.muted));
+      row.cells.front() = {qtText(family) + ", not costed", std::numeric_limits<double>::max(), theme_.muted, true};
+      row.tooltip = qtText(family) + " reaches shared memory by a way for which no rule is known. It is in no count.";
+    }
+    return rows;
   }
 
   TableRow totals() const {
@@ -102,6 +144,7 @@ class SiteRows {
 
   /// Shows "?" for a site of which nothing was analysed, since a count of 0 would look conflict-free.
   TableCell numberCell(std::int64_t count, const Counts& own, Certainty certainty, const QColor& color = {}) const {
+    if (hidesAll_) return blankCell("…", theme_.muted);
     if (certainty == Certainty::Partial && own.requests == 0) return blankCell("?", theme_.muted);
     return countCell(count, certaintyMark(certainty), color);
   }
@@ -111,14 +154,39 @@ class SiteRows {
                       numberCell(counts.wavefronts, counts, certainty),
                       numberCell(counts.conflicts, counts, certainty,
                                  counts.conflicts > 0 ? theme_.conflictText : QColor())},
-            .tooltip = (isWritten() ? "As written: " : "As compiled: ") + countsText(counts)};
+            .tooltip = hidesAll_ ? "" : (isWritten() ? "As written: " : "As compiled: ") + countsText(counts)};
   }
 
   void addCompiled(TableRow& row, const Counts& written, const Counts& compiled, Certainty certainty) const {
-    if (compiled != written) row.tooltip += "\nAs compiled: " + countsText(compiled);
+    if (compiled != written && !hidesCompiled_) row.tooltip += "\nAs compiled: " + countsText(compiled);
     if (!withCompiled_) return;
-    row.cells.push_back(numberCell(compiled.wavefronts, written, certainty,
-                                   compiled.wavefronts == written.wavefronts ? theme_.muted : theme_.neededText));
+    if (analysis_.isExact() && !analysis_.compiled.report.complete) certainty = Certainty::Partial;
+    const QColor color = compiled.wavefronts == written.wavefronts ? theme_.muted : theme_.neededText;
+    row.cells.push_back(hidesCompiled_ ? blankCell("…", theme_.muted)
+                                       : numberCell(compiled.wavefronts, written, certainty, color));
+  }
+
+  /// Machine code tells only the line, so all its like accesses are counted at the first. A 0 at the others would say
+  /// that the optimiser has dropped them.
+  void explainSharedCount(TableRow& row, SiteId written) const {
+    const SiteMap& map = analysis_.siteMap;
+    if (!withCompiled_ || !analysis_.isExact() || map.compiledFrom(written).empty() || !map.ownedBy(written).empty())
+      return;
+    row.cells.back() = blankCell("↑", theme_.muted);
+    row.tooltip = row.tooltip.section("\nAs compiled", 0, 0) +
+                  "\nAs compiled, it is counted with the first such access on its line.";
+  }
+
+  /// Adds up the sites that ran. If none did, the error is that of the first.
+  tl::expected<SiteTiming, std::string> timingOf(const Access& access) const {
+    const auto& timings = replay_->of(kind_).sites;
+    tl::expected<SiteTiming, std::string> sum = timings[access.sites.front()];
+    for (const SiteId site : std::span(access.sites).subspan(1)) {
+      if (!timings[site]) continue;
+      if (!sum) sum = SiteTiming{};
+      sum->cycles += timings[site]->cycles;
+    }
+    return sum;
   }
 
   /// `compiled` is used only as written, where the tooltip gives it beside the timing.
@@ -143,6 +211,9 @@ class SiteRows {
   const std::optional<Replay>& replay_;
   const Theme& theme_;
   bool withCompiled_;
+  /// Counts from the machine code of an older text are left out.
+  bool hidesCompiled_;
+  bool hidesAll_;
 };
 
 }  // namespace
@@ -155,6 +226,7 @@ SiteTable::SiteTable(Measuring& measuring)
       occupancy_(makeParagraph({}, Look::Muted)) {
   QBoxLayout* column = makeColumn(this, {10, 2, 10, 8}, 4);
   column->addWidget(table_);
+  column->addWidget(new CompileStatus(session_));
   occupancy_->setAccessibleName("Occupancy");
   for (QLabel* note : {compiledNote_, occupancy_}) {
     note->setFont(textFont(12));
@@ -162,7 +234,15 @@ SiteTable::SiteTable(Measuring& measuring)
     note->hide();
     column->addWidget(note);
   }
-  connect(table_, &RowTable::chosen, this, [this](int site) { session_.chooseSite(site); });
+  connect(table_, &RowTable::chosen, this, &SiteTable::chooseRow);
+  connect(table_, &RowTable::doubleClicked, this, [this] {
+    const std::optional<SiteId> site = session_.site();
+    const std::optional<std::uint32_t> pc = site ? session_.reading().trace.sites[*site].pc : std::nullopt;
+    if (pc) emit session_.instructionWanted(*pc);
+  });
+  connect(&session_, &Session::compileStateChanged, this, [this] {
+    if (session_.isAnalysing() && session_.isExactStale()) refresh();
+  });
   connect(&measuring, &Measuring::changed, this, [this] {
     if (session_.analysis() && measuring_.replay() != replay_) refresh();
   });
@@ -172,21 +252,36 @@ SiteTable::SiteTable(Measuring& measuring)
           [this] { kind_ == session_.readingKind() ? followChoice() : refresh(); });
 }
 
+void SiteTable::chooseRow(int id) {
+  if (id >= 0) {
+    session_.chooseSite(session_.accesses().all()[id].costliest);
+  } else {
+    emit session_.instructionWanted(session_.reading().trace.uncosted[uncostedId(id)].pc);
+  }
+}
+
 void SiteTable::refresh() {
   if (!session_.analysis()) return;
   const Analysis& analysis = *session_.analysis();
   replay_ = measuring_.replay();
   kind_ = session_.readingKind();
-  const SiteRows builder(analysis, kind_, replay_, session_.theme());
+  const SiteRows builder(session_, replay_);
   const bool hasCounts = session_.site().has_value();
   std::vector<TableRow> rows;
-  for (SiteId id = 0; hasCounts && id < session_.reading().trace.sites.size(); ++id) rows.push_back(builder.rowOf(id));
+  const std::vector<Access>& accesses = session_.accesses().all();
+  for (int index = 0; hasCounts && index < std::ssize(accesses); ++index)
+    rows.push_back(builder.rowOf(accesses[index], index));
+  std::ranges::move(builder.uncostedRows(), std::back_inserter(rows));
   if (hasCounts) rows.push_back(builder.totals());
   table_->setContents(builder.columns(), std::move(rows));
-  const Launch& launch = analysis.launch();
-  occupancy_->setText(qtText(counted(launch.sharedBytes(), "shared byte") + " · " +
-                             counted(session_.reading().report.occupancy.blocks, "block") + " a multiprocessor"));
-  occupancy_->setToolTip(plainTooltip(qtText(occupancySentence(launch, session_.reading().report.occupancy))));
+  // Only machine code tells the registers, and they hold as written too. A second line would move the fixes.
+  const Reading& launched =
+      (session_.exact() && !session_.isExactStale() ? *session_.exact() : *session_.quick()).leading();
+  const QString line = occupancyLine(launched, false);
+  occupancy_->setText(occupancy_->fontMetrics().horizontalAdvance(line) < width() - 32 ? line
+                                                                                       : occupancyLine(launched, true));
+  occupancy_->setToolTip(plainTooltip(qtText(occupancySentence(launched.trace.launch, launched.report.occupancy))));
+  if (session_.isExactStale() && !analysis.hasWritten()) occupancy_->setText("…");
   occupancy_->setVisible(hasCounts && !analysis.outline.expression && knowsSharedBytes(analysis));
   setEnabled(!session_.isOutdated());
   followChoice();
@@ -195,8 +290,17 @@ void SiteTable::refresh() {
 void SiteTable::followChoice() {
   const std::optional<SiteId> site = session_.site();
   const Analysis& analysis = *session_.analysis();
-  table_->setChosen(site, site ? marginVerdictOf(session_.reading(), *site).wash(session_.theme()) : QColor());
-  const std::optional<SiteId> written = session_.writtenSite();
+  if (site) {
+    const Access& access = session_.accesses().of(*site);
+    table_->setChosen(session_.accesses().indexOf(*site),
+                      marginVerdictOf(access.whole, access.report).wash(session_.theme()));
+  } else {
+    table_->setChosen({}, {});
+  }
+  // The estimate's account of the optimiser is left out where the machine code is about to tell better.
+  const CompileState state = session_.compileState();
+  const bool estimates = !analysis.isExact() && state != CompileState::Compiling && state != CompileState::Exact;
+  const std::optional<SiteId> written = estimates ? session_.writtenSite() : std::nullopt;
   const QString note = written ? qtText(analysis.optimisations[*written].note) : "";
   compiledNote_->setText("As compiled: " + note);
   compiledNote_->setVisible(!note.isEmpty());

@@ -18,6 +18,7 @@ class SiteTable : public QWidget {
   explicit SiteTable(Measuring& measuring);
 
  private:
+  void chooseRow(int id);
   void refresh();
   void followChoice();
 

@@ -6,6 +6,7 @@
 #include <QMenu>
 #include <QPushButton>
 #include <QTabBar>
+#include <QTableView>
 #include <QTest>
 #include <QTimer>
 
@@ -30,9 +31,14 @@ void chooseIn(QMenu& menu, const QStringList& path) {
   if (submenu) chooseIn(*submenu, path.mid(1));
 }
 
+const io::WindowCall& withoutCompiling(const io::WindowCall& call) {
+  CompilerSettings{.enabled = false}.save();
+  return call;
+}
+
 }  // namespace
 
-WindowDriver::WindowDriver(const io::WindowCall& call, QSize size) : window_(call) {
+WindowDriver::WindowDriver(const io::WindowCall& call, QSize size) : window_(withoutCompiling(call)) {
   window_.resize(size);
   window_.show();
   window_.activateWindow();
@@ -40,7 +46,7 @@ WindowDriver::WindowDriver(const io::WindowCall& call, QSize size) : window_(cal
   settle();
 }
 
-ScriptEditor& WindowDriver::editor() const { return find<ScriptEditor>("Script"); }
+ScriptEditor& WindowDriver::editor() const { return *window_.findChild<ScriptEditor*>(); }
 ViewCanvas& WindowDriver::canvas() const { return find<ViewCanvas>("Picture"); }
 std::string WindowDriver::verdict() const {
   return find("Verdict").accessibleDescription().section('\n', 0, 0).toStdString();
@@ -50,6 +56,24 @@ const Request& WindowDriver::request() const { return canvas().scene().request; 
 std::string WindowDriver::labelText(const QString& accessibleName) const {
   const QLabel* label = lookFor<QLabel>(accessibleName);
   return label ? label->text().toStdString() : "";
+}
+
+std::vector<std::string> WindowDriver::column(const QString& heading) const {
+  const QAbstractItemModel& table = *find<QTableView>("Accesses").model();
+  std::vector<std::string> cells;
+  for (int column = 0; column < table.columnCount(); ++column) {
+    if (!table.headerData(column, Qt::Horizontal).toString().startsWith(heading)) continue;
+    for (int row = 0; row < table.rowCount(); ++row)
+      cells.push_back(table.index(row, column).data().toString().toStdString());
+    return cells;
+  }
+  throw std::runtime_error("no column is called " + heading.toStdString());
+}
+
+void WindowDriver::awaitCompiler() {
+  settle();
+  EXPECT_TRUE(QTest::qWaitFor([this] { return session().compileState() != CompileState::Compiling; }, 60'000));
+  settle();
 }
 
 void WindowDriver::settle() {

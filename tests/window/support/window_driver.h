@@ -5,6 +5,7 @@
 #include <functional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "window/main_window.h"
 
@@ -16,6 +17,7 @@ class ViewCanvas;
 namespace bankscope::test {
 
 /// The real window, worked by keys and mouse. Each action returns once the window has caught up with it.
+/// Compiling starts switched off, so that a test does the same with a toolkit as without one.
 class WindowDriver {
  public:
   explicit WindowDriver(const io::WindowCall& call = {}, QSize size = {1680, 980});
@@ -46,7 +48,12 @@ class WindowDriver {
   /// The request on show.
   const Request& request() const;
 
+  /// The cells of the table of accesses, under the heading that starts so.
+  std::vector<std::string> column(const QString& heading) const;
+
   void settle();
+  /// Waits until the exact reading has arrived or failed.
+  void awaitCompiler();
   /// To whatever has the focus, by way of the window's shortcuts.
   void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
   /// Key by key.
