@@ -145,8 +145,10 @@ void printDifferences(std::ostream& stream, const Analysis& analysis) {
   changed.resize(std::min(changed.size(), mostListed));
   if (!changed.empty()) stream << "\nWhere the compiler changed the count most:\n";
   for (const Difference& each : changed) {
-    stream << fmt::format("  {}: {}s take {} as written, and {} as compiled\n", placeOf(trace.sources, each.line),
-                          nameOf(each.group), counted(each.written, "wavefront"), grouped(each.compiled));
+    const std::string compiled = each.compiled > 0 ? fmt::format("and {} as compiled", grouped(each.compiled))
+                                                   : "and were dropped, or merged into another line's";
+    stream << fmt::format("  {}: {}s take {} as written, {}\n", placeOf(trace.sources, each.line), nameOf(each.group),
+                          counted(each.written, "wavefront"), compiled);
   }
 }
 

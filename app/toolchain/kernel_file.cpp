@@ -85,7 +85,10 @@ void KernelFile::addPtx(const Toolkit& toolkit, SourceFile ptx) {
     const Result<Cubin> cubin = assembled(toolkit, *ptx, archForPtx(ptx->text, arch));
     if (!cubin) return tl::unexpected(cubin.error());
     Result<sass::Listing> listing = listingOf(toolkit, *cubin, symbol);
-    if (listing && listing->ptx.empty()) listing->ptx = ptx->text;
+    if (!listing) return listing;
+    if (listing->ptx.empty()) listing->ptx = ptx->text;
+    if (listing->compiler.starts_with(nameOf(Tool::Nvcc)))
+      listing->compiler.replace(0, nameOf(Tool::Nvcc).size(), nameOf(Tool::Ptxas));
     return listing;
   };
   add({.listing = assemble}, kernels);

@@ -1,6 +1,7 @@
 #include "toolchain/source_build.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -36,7 +37,13 @@ WantedKernel wantedKernelOf(const Handover& handover) {
     // A signature already spells the instance as its symbol does.
     wanted.mustBeMarked = !name.parameters;
   } else if (isTemplate) {
+    const std::vector<std::string> given = name.templateArguments.value_or(std::vector<std::string>());
     name = declared->name;
+    // An empty argument would agree with any instance, so one that the source reader cannot work out keeps its
+    // spelling.
+    for (std::size_t at = 0; at < std::min(given.size(), name.templateArguments->size()); ++at) {
+      if ((*name.templateArguments)[at].empty()) (*name.templateArguments)[at] = given[at];
+    }
     if (std::ranges::none_of(*name.templateArguments, &std::string::empty)) wanted.instance = name.instance();
   }
   return wanted;
@@ -72,6 +79,10 @@ tl::unexpected<BuildFailure> refuseKernel(const Cubin& cubin, std::span<const st
   if (declared && declared->name.templateArguments)
     return error(fmt::format("nvcc needs the template's arguments; give them with kernel({})", declared->generic));
   const std::vector<std::string> names = shortestNamesOf(ownKernelsOf(cubin));
+  if (declared) {
+    return error(fmt::format("nvcc built no kernel '{0}'; if it is a template, name an instance with kernel({0}<...>)",
+                             declared->name.plain()));
+  }
   if (wanted.name) {
     return error(fmt::format("there is no kernel '{}'; nvcc built {}", wanted.name->instance(),
                              names.empty() ? "none" : someOf(names)));
@@ -79,14 +90,17 @@ tl::unexpected<BuildFailure> refuseKernel(const Cubin& cubin, std::span<const st
   return error("nvcc built no kernel; write a __global__ function, or name a template's instance with kernel(...)");
 }
 
+/// Adds the kernels that the source reader has not seen, and those that a plain name does not tell apart.
 void addKernelsTo(Outline& outline, const Cubin& cubin) {
   if (outline.form != Form::SourceFile) return;
   const std::vector<std::string> kernels = ownKernelsOf(cubin);
   const std::vector<std::string> names = shortestNamesOf(kernels);
-  const std::vector<std::string> listed = outline.kernels;
+  const std::set<std::string, std::less<>> listed(outline.kernels.begin(), outline.kernels.end());
   for (std::size_t at = 0; at < kernels.size(); ++at) {
-    if (std::ranges::find(listed, KernelName::of(kernels[at]).plain()) == listed.end())
-      outline.kernels.push_back(names[at]);
+    const KernelName name = KernelName::of(kernels[at]);
+    const bool isOverload = names[at] != name.qualified && !name.templateArguments;
+    if (isOverload) std::erase(outline.kernels, name.plain());
+    if (isOverload || !listed.contains(name.plain())) outline.kernels.push_back(names[at]);
   }
 }
 

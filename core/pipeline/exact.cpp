@@ -57,7 +57,7 @@ void excuseErrors(Report& report) {
   }
 }
 
-void askForWhatIsMissing(Outline& outline, const Handover& handover, const PlannedCall& plan,
+void askForWhatIsMissing(Outline& outline, const Handover& handover, const PlannedCall& plan, const Launch& launch,
                          std::span<const int> missingParameters) {
   const SourceRange heading = handover.kernel ? handover.kernel->heading : SourceRange{};
   if (plan.isBlockGuessed) {
@@ -65,6 +65,9 @@ void askForWhatIsMissing(Outline& outline, const Handover& handover, const Plann
     outline.missing.push_back({MissingOutline::Kind::Block, "block", heading,
                                block.y == 1 ? std::to_string(block.x) : fmt::format("{}, {}", block.x, block.y)});
   }
+  if (!plan.call.dynamicBytes && launch.dynamicBytes > 0 && !outline.expression)
+    outline.missing.push_back(
+        {MissingOutline::Kind::DynamicBytes, "dynamic_smem", heading, std::to_string(launch.dynamicBytes)});
   for (const int place : missingParameters) {
     if (std::cmp_less(place, plan.prompts.size()) && !plan.prompts[place].empty())
       outline.missing.push_back({MissingOutline::Kind::Argument, plan.prompts[place], heading});
@@ -88,6 +91,9 @@ Analysis exactAnalysis(Handover handover, const ScriptOptions& options, tl::expe
   Analysis analysis = writtenAnalysis(handover, options, *code, plan->call.block, stop);
   renumber(code->listing, handover.sources);
   if (analysis.outcome() != Outcome::Broken) plan->call.declaredArrays = analysis.written.trace.arrays;
+  // An index expression's array is as large as it needs, which the source reader has worked out.
+  if (handover.outline.expression && !analysis.written.trace.requests.empty())
+    plan->call.dynamicBytes = analysis.launch().sharedBytes();
   for (SharedArray& array : plan->call.declaredArrays) array.declaration.caller.reset();
 
   sass::KernelRun run = sass::runKernel(code->listing, code->kernel(), plan->call, stop);
@@ -97,7 +103,7 @@ Analysis exactAnalysis(Handover handover, const ScriptOptions& options, tl::expe
   analysis.outline = std::move(handover.outline);
   analysis = withCompiled(std::move(analysis), std::move(run.trace), stop);
   if (plan->isBlockGuessed) excuseErrors(analysis.compiled.report);
-  askForWhatIsMissing(analysis.outline, handover, *plan, run.missingParameters);
+  askForWhatIsMissing(analysis.outline, handover, *plan, analysis.launch(), run.missingParameters);
   analysis.outline.arguments = std::move(plan->arguments);
   analysis.listing = std::make_shared<const sass::Listing>(std::move(code->listing));
   return analysis;

@@ -78,6 +78,10 @@ class ArgumentWriter {
         }
       }
       plan.prompts.push_back(unset.size() == 1 ? unset.front() : "");
+      // A message names the parameter as `arg` takes it, and `arg` takes only a part of a struct.
+      const bool hasMembers = !scalars.empty() && scalars.front().name != wholeOf(place, ScalarKind::Integer).name;
+      if (hasMembers) arguments_[place].name = unset.size() == 1 ? unset.front() : parameter.name + ".MEMBER";
+      if (scalars.empty() && parameter.bytes > 8) arguments_[place].name = fmt::format("{}+OFFSET", place);
     }
     plan.call.arguments = std::move(arguments_);
   }
@@ -136,19 +140,6 @@ bool readsSecondDimension(const sass::Kernel& kernel) {
                              [](const sass::ListedInstruction& each) { return each.text.ends_with("SR_TID.Y"); });
 }
 
-/// Returns why the kernel cannot be launched with that block, if it cannot.
-std::optional<std::string> whyNotBlock(Dim3 block, const MachineCode& code) {
-  const sass::Kernel& kernel = code.kernel();
-  const Dim3 most =
-      kernel.largestBlock.value_or(Dim3{.x = static_cast<std::uint32_t>(code.listing.arch.capacity.blockThreads)});
-  if (kernel.requiredBlock && block != *kernel.requiredBlock)
-    return fmt::format("this kernel was built for exactly {} threads", shapeText(*kernel.requiredBlock));
-  const std::uint64_t threads = std::min<std::uint64_t>(most.volume(), code.listing.arch.capacity.blockThreads);
-  if (block.volume() == 0 || block.volume() > threads)
-    return fmt::format("this kernel was built for at most {} threads", threads);
-  return std::nullopt;
-}
-
 void settleBlock(const Handover& handover, const MachineCode& code, PlannedCall& plan) {
   const sass::Kernel& kernel = code.kernel();
   for (const std::optional<Dim3>& given : {handover.block, kernel.requiredBlock, code.block}) {
@@ -184,11 +175,6 @@ void settleBlock(const Handover& handover, const MachineCode& code, PlannedCall&
 tl::expected<PlannedCall, Diagnostic> planCall(const Handover& handover, const MachineCode& code) {
   PlannedCall plan{.call = {.name = code.name}};
   settleBlock(handover, code, plan);
-  if (const auto why = whyNotBlock(plan.call.block, code)) {
-    return tl::unexpected(
-        Diagnostic{.code = DiagnosticCode::Setting,
-                   .message = fmt::format("a block of {} cannot be launched: {}", shapeText(plan.call.block), *why)});
-  }
   const Dim3 index = plan.call.blockIndex = handover.blockIndex.value_or(plan.call.blockIndex);
   const Dim3 grid = handover.grid.value_or(Dim3{});
   plan.call.grid = {std::max(grid.x, index.x + 1), std::max(grid.y, index.y + 1), std::max(grid.z, index.z + 1)};

@@ -21,7 +21,7 @@ Renumbering::Renumbering(const Sources& theirs, Sources ours) : sources_(std::mo
       continue;
     }
     const auto [entry, isNew] = known.emplace(keyOf(file), sources_.files.size());
-    if (isNew) sources_.files.push_back(file);
+    if (isNew) sources_.files.push_back({std::filesystem::path(file.name).lexically_normal().string(), file.text});
     files_.emplace_back(entry->second);
   }
   sources_.calls.clear();

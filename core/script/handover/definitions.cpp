@@ -24,10 +24,8 @@ bool overrideConstants(const Parsed& parsed, std::string_view name, const std::s
     if (variable.initializer == nullptr || !given->second.holds(variable.initializer->span.begin)) continue;
     found = true;
     const Token& declared = stream.tokens[variable.nameToken];
-    if (declared.expansion != 0 || declared.range.file != 0) {
+    if (declared.expansion != 0 || declared.range.file != 0 || variable.writtenValue.empty()) {
       refuseOverride(parsed, name, stream.rangeOf(declared));
-    } else if (variable.writtenValue.empty()) {
-      editor.insertAfter(declared.range, " = " + value);
     } else {
       editor.replace(stream.rangeOf(variable.writtenValue), value);
     }
