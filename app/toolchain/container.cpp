@@ -43,7 +43,7 @@ Result<Cache::Strings> dumped(const Toolkit& toolkit, const std::filesystem::pat
       if (!text) return tl::unexpected(text.error());
       if (bytes += text->size(); bytes > extractedBytesLimit)
         return failure(DiagnosticCode::Limit,
-                       fmt::format("this file holds more than {} MiB of PTX", extractedBytesLimit >> 20));
+                       fmt::format("this file holds more than {} MiB of code to extract", extractedBytesLimit >> 20));
       texts.push_back(std::move(*text));
     }
     return texts;
@@ -79,11 +79,27 @@ Result<std::vector<ContainedCubin>> cubinsIn(const Toolkit& toolkit, const std::
   return cubins;
 }
 
-Result<Cubin> extracted(const Toolkit& toolkit, const std::filesystem::path& container, const ContainedCubin& cubin) {
-  Result<Cache::Strings> files = dumped(toolkit, container, {"-xelf", fmt::format(".{}.sm_", cubin.number)}, ".cubin");
-  if (!files) return tl::unexpected(files.error());
-  if (files->size() != 1) return failure(DiagnosticCode::Toolchain, "cuobjdump did not extract the kernel's cubin");
-  return readCubin(std::move(files->front()));
+Result<Cubin> extracted(const Toolkit& toolkit, const std::filesystem::path& container, std::size_t number,
+                        const std::string& kernel) {
+  // cuobjdump extracts by name, and takes a cubin's name from its source if that was built with -lineinfo.
+  const Result<Cache::Strings> names = dumped(toolkit, container, {"-lelf"}, "");
+  if (!names) return tl::unexpected(names.error());
+  std::vector<std::string_view> lines = linesOf(names->at(0));
+  std::erase_if(lines, [](std::string_view line) { return !line.starts_with("ELF file"); });
+  if (number <= lines.size()) {
+    // The end of a name will do, and a comma would start a second one.
+    const std::string_view line = trimmed(lines[number - 1]);
+    const std::string_view name = line.substr(line.find_last_of(" ,") + 1);
+    Result<Cache::Strings> files = dumped(toolkit, container, {fmt::format("--extract-elf={}", name)}, ".cubin");
+    if (!files) return tl::unexpected(files.error());
+    for (std::string& bytes : *files) {
+      Result<Cubin> cubin = readCubin(std::move(bytes));
+      if (!cubin || std::ranges::count(cubin->kernels, kernel) > 0) return cubin;
+    }
+  }
+  return failure(DiagnosticCode::Toolchain,
+                 "cuobjdump did not extract this kernel's cubin, as when two source files have one name; give the "
+                 "kernel's own object file");
 }
 
 Result<std::vector<std::string>> ptxIn(const Toolkit& toolkit, const std::filesystem::path& container) {

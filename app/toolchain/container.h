@@ -18,7 +18,9 @@ struct ContainedCubin {
 /// Lists the cubins without extracting or disassembling any.
 Result<std::vector<ContainedCubin>> cubinsIn(const Toolkit& toolkit, const std::filesystem::path& container);
 
-Result<Cubin> extracted(const Toolkit& toolkit, const std::filesystem::path& container, const ContainedCubin& cubin);
+/// Extracts the cubin of that number, which must hold the kernel.
+Result<Cubin> extracted(const Toolkit& toolkit, const std::filesystem::path& container, std::size_t number,
+                        const std::string& kernel);
 
 /// The text of each PTX module.
 Result<std::vector<std::string>> ptxIn(const Toolkit& toolkit, const std::filesystem::path& container);

@@ -59,7 +59,9 @@ Result<Cubin> readCubin(std::string bytes) {
   if (std::ranges::any_of(sections, isCut) || table == sections.end() || table->sh_link >= sections.size())
     return damaged();
 
-  Cubin cubin;
+  // The flags hold the GPU's number, such as 90. Version 8 of the format moved it to their second byte.
+  const int gpu = static_cast<int>(header.e_flags >> (header.e_ident[EI_ABIVERSION] >= 8 ? 8 : 0) & 0xFF);
+  Cubin cubin{.capability = {gpu / 10, gpu % 10}};
   const std::string_view names = contentsOf(sections[table->sh_link], file);
   const auto symbols = recordsIn<Elf64_Sym>(contentsOf(*table, file));
   std::size_t marked = 0;

@@ -16,6 +16,7 @@ inline constexpr std::string_view kernelMark = "bankscope_kernel";
 /// A cubin, and what its ELF tables say of its kernels.
 struct Cubin {
   std::string bytes;
+  Capability capability;
   /// The kernels' mangled names, and the index of each in the symbol table.
   std::vector<std::string> kernels;
   std::vector<std::size_t> symbolIndices;

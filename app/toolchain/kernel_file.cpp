@@ -127,9 +127,9 @@ Result<void> KernelFile::addContainer(const Toolkit& toolkit, const std::filesys
   for (const ContainedCubin& cubin : *cubins) {
     const std::optional<Arch> arch = archOfTarget(cubin.target);
     hasReadableCubin |= arch && targetNameOf(*arch) && !cubin.kernels.empty();
-    const auto extract = [&toolkit, file, which = ContainedCubin{cubin.number}](const std::string& symbol,
-                                                                                const std::optional<Arch>&) {
-      return extracted(toolkit, file, which).and_then([&](const Cubin& one) {
+    const auto extract = [&toolkit, file, number = cubin.number](const std::string& symbol,
+                                                                 const std::optional<Arch>&) {
+      return extracted(toolkit, file, number, symbol).and_then([&](const Cubin& one) {
         return listingOf(toolkit, one, symbol);
       });
     };

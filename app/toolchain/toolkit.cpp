@@ -44,6 +44,8 @@ Result<std::string> targetNameOf(const Arch& arch) {
 }
 
 Result<sass::Listing> listingOf(const Toolkit& toolkit, const Cubin& cubin, const std::string& kernel) {
+  if (const auto target = targetNameOf({.capability = cubin.capability}); !target)
+    return tl::unexpected(target.error());
   const std::size_t place = std::ranges::find(cubin.kernels, kernel) - cubin.kernels.begin();
   if (place == cubin.kernels.size())
     return failure(DiagnosticCode::Toolchain, fmt::format("the cubin that should hold '{}' does not", kernel));

@@ -84,6 +84,17 @@ TEST(Occupancy, NeverExceedsTheGpusBlocks) {
   EXPECT_EQ(occupancy.blocks, 24);
 }
 
+TEST(Occupancy, HeedsRegistersAsCudasOwnCalculatorDoes) {
+  // The expected blocks are those of cudaOccMaxBlocksPerSMRegsLimit, in cuda_occupancy.h of CUDA 13.0.
+  for (const auto& [registers, threads, blocks] :
+       {std::array{96, 226, 2}, {41, 71, 13}, {168, 102, 3}, {65, 1001, 0}}) {
+    const Occupancy occupancy =
+        occupancyOf({.block = {.x = static_cast<std::uint32_t>(threads)}, .registers = registers});
+    EXPECT_EQ(occupancy.byRegisters, blocks);
+    EXPECT_EQ(occupancy.blocks, blocks);
+  }
+}
+
 TEST(Occupancy, ABlockThatCannotLaunchFitsNowhere) {
   EXPECT_EQ(occupancyOn("H100", 32, 227 * 1024).blocks, 1);
   EXPECT_EQ(occupancyOn("H100", 32, std::uint64_t{1} << 40).blocks, 0);

@@ -72,6 +72,7 @@ void check(const ShownCommand& command, const QString& folder) {
   static const QRegularExpression usesGpu("bankscope (measure|devices|check-gpu)|--measure\\b");
   static const QRegularExpression promisedStatus("# exits (\\d)");
   if (shell.exitCode() == noGpu && command.line.contains(usesGpu)) return;
+  if (output.contains(" was not found on PATH")) GTEST_SKIP() << output.toStdString();
   EXPECT_EQ(shell.exitCode(), promisedStatus.match(command.line).captured(1).toInt()) << output.toStdString();
   if (!command.output.isEmpty()) {
     EXPECT_TRUE(isShown(output, command.output)) << output.toStdString();

@@ -150,6 +150,7 @@ TEST(Compile, WrapsAnIndexExpression) {
   EXPECT_EQ(exactWavefronts(analysis), 3);
   EXPECT_EQ(exactWavefronts(analysis, OpGroup::Load), 3);
   EXPECT_EQ(problemsOf(analysis), "");
+  EXPECT_THAT(problemsOf(Project().compile("lane *")), HasSubstr("k.cu:1 syntax: "));
 }
 
 TEST(Compile, ErrorsStandAtTheirLines) {

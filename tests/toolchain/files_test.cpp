@@ -1,5 +1,9 @@
 // Files of machine code, made on the spot as their users make them.
 
+#include <cstring>
+
+#include <elf.h>
+
 #include "toolchain/code_file.h"
 #include "toolchain/cubin.h"
 #include "toolchain/project.h"
@@ -74,6 +78,12 @@ TEST(Files, ACubinThatIsCutOrDamagedIsRefused) {
     EXPECT_TRUE(cubin ? cubin->kernels.size() <= 1 : cubin.error().diagnostics.front().code == DiagnosticCode::Io)
         << at;
   }
+  Elf64_Ehdr header{};
+  std::memcpy(&header, whole.data(), sizeof header);
+  header.e_flags = 70 << 8 | 70;
+  project.add("volta.cubin",
+              std::string(reinterpret_cast<const char*>(&header), sizeof header) + whole.substr(sizeof header));
+  EXPECT_THAT(problemsOf(project.open("volta.cubin")), HasSubstr("and not for sm_70"));
   project.add("cut.cubin", whole.substr(0, whole.size() / 2));
   EXPECT_THAT(problemsOf(project.open("cut.cubin")), HasSubstr("io: this cubin is cut off or damaged"));
   std::filesystem::resize_file(project.path("cut.cubin"), std::uintmax_t{500} << 20);
@@ -84,8 +94,10 @@ TEST(Files, AnObjectOffersItsKernelsForEachGpu) {
   SKIP_WITHOUT_COMPILER();
   SKIP_WITHOUT_TOOL(Cuobjdump);
   const Project project;
-  project.add("k.cu", storingWithStride("__CUDA_ARCH__ == 800 ? 2 : 4") + "__global__ void other() {}\n");
-  project.run(Tool::Nvcc, {"-c", "k.cu", "-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=sm_90"});
+  project.add("k.cu",
+              storingWithStride("\n#if __CUDA_ARCH__ == 800\n2\n#else\n4\n#endif\n") + "__global__ void other() {}\n");
+  project.run(Tool::Nvcc, {"-c", "-lineinfo", "k.cu", "-gencode=arch=compute_80,code=sm_80",
+                           "-gencode=arch=compute_90,code=sm_90"});
   const auto kernels = toolchain::kernelsIn(project.path("k.o"), project.tools);
   ASSERT_EQ(kernels.value_or(std::vector<toolchain::ListedKernel>()).size(), 2U);
   EXPECT_EQ(kernels->front().symbol, "_Z1kPfi");

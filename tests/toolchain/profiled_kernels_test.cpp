@@ -42,16 +42,18 @@ void expectProfiledCounts(const Analysis& analysis, const ProfiledKernel& kernel
 TEST(ProfiledKernels, MatchWhenBuiltTogether) {
   SKIP_WITHOUT_COMPILER();
   const std::vector<ProfiledKernel> kernels = profiledKernels();
-  std::string all =
-      "#include <cstdint>\n#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n#include <cooperative_groups.h>\n";
+  std::string headers;
+  std::string all;
   for (const ProfiledKernel& kernel : kernels) {
     all += fmt::format("namespace of_{} {{\n#include \"{}\"\n}}\n", kernel.name, kernel.file.name);
     static const QRegularExpression definition(R"(#define (\w+))");
-    for (const auto& match : definition.globalMatch(QString::fromStdString(kernel.file.text)))
-      all += "#undef " + match.captured(1).toStdString() + '\n';
+    static const QRegularExpression header("#include <.*>");
+    const QString text = QString::fromStdString(kernel.file.text);
+    for (const auto& match : definition.globalMatch(text)) all += "#undef " + match.captured(1).toStdString() + '\n';
+    for (const auto& match : header.globalMatch(text)) headers += match.captured().toStdString() + '\n';
   }
   const Project project;
-  project.add("all.cu", all);
+  project.add("all.cu", headers + all);
   project.run(toolchain::Tool::Nvcc, {"-cubin", "-lineinfo", "-arch=sm_90", "all.cu"});
   auto listing = sass::parseListing(project.run(toolchain::Tool::Nvdisasm, {"-gi", "all.cubin"}));
   ASSERT_TRUE(listing) << listing.error().message;

@@ -23,6 +23,16 @@ bool needsWrapping(const Parsed& parsed, const ScriptForm& form, const Settings&
   return std::ranges::any_of(parsed.program.body, [](const Stmt* stmt) { return stmt->kind != StmtKind::Skipped; });
 }
 
+/// nvcc would take a mistyped index expression for a source file, and complain of `lane`. A line with a brace may be a
+/// kernel that a macro declares, so that is left to nvcc.
+void reportBrokenExpression(const Parsed& parsed, const ScriptForm& form, Handover& handover) {
+  if (!form.expression || form.expression->line == nullptr || parsed.program.skipped.empty()) return;
+  const Stmt& line = *parsed.program.skipped.back();
+  if (!contains(parsed.source.stream.in(line.span), "{"))
+    handover.errors.push_back(
+        {Severity::Error, line.problem->code, line.problem->message, locationOf(line.problem->range)});
+}
+
 void takeKernel(const Parsed& parsed, const ScriptForm& form, Settings& settings, Handover& handover) {
   const Function* kernel = kernelMeant(parsed, form, settings);
   if (kernel == nullptr) return;
@@ -60,6 +70,7 @@ void fill(Handover& handover, const Parsed& parsed, const ScriptOptions& options
     handover.isReadable = true;
     handover.usesSecondDimension = usesSecondDimension(parsed, nullptr);
   } else {
+    if (settings.kernelText.empty()) reportBrokenExpression(parsed, form, handover);
     parsed.outline.form = Form::SourceFile;
     takeKernel(parsed, form, settings, handover);
   }
@@ -67,11 +78,12 @@ void fill(Handover& handover, const Parsed& parsed, const ScriptOptions& options
   takeSettings(settings, handover);
 }
 
-/// What the source reader cannot parse is for nvcc to judge, so only these errors count.
-bool stopsHandover(const Diagnostic& each) {
-  return each.severity == Severity::Error && (each.code == DiagnosticCode::Setting ||
-                                              each.code == DiagnosticCode::Limit || each.code == DiagnosticCode::Io);
+bool endsReading(const Diagnostic& each) {
+  return each.code == DiagnosticCode::Limit || each.code == DiagnosticCode::Io;
 }
+
+/// What the source reader cannot parse is for nvcc to judge, so only these errors count.
+bool stopsHandover(const Diagnostic& each) { return each.code == DiagnosticCode::Setting || endsReading(each); }
 
 Handover readTo(Depth depth, const SourceFile& script, const ScriptOptions& options, const std::stop_token& stop) {
   Preprocessed source = preprocessed(script, options, depth == Depth::WithHeaders);
@@ -104,9 +116,7 @@ Handover readHandover(const SourceFile& script, const ScriptOptions& options, co
   Handover handover;
   for (const Depth depth : {Depth::WithHeaders, Depth::OwnText, Depth::SettingsAlone}) {
     handover = readTo(depth, script, options, stop);
-    if (std::ranges::all_of(handover.errors,
-                            [](const Diagnostic& each) { return each.code == DiagnosticCode::Setting; }))
-      break;
+    if (std::ranges::none_of(handover.errors, endsReading)) break;
   }
   return handover;
 }
