@@ -28,11 +28,10 @@ std::optional<CodeKind> codeKindOf(const std::filesystem::path& file) {
   std::string start(std::size_t{16} << 10, '\0');
   start.resize(std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
 
-  if (start.starts_with("\177ELF")) {
-    constexpr std::size_t machineField = 18;
-    constexpr char cudaMachine = '\xBE';
-    return start.size() <= machineField || start[machineField] == cudaMachine ? CodeKind::Cubin : CodeKind::Container;
-  }
+  constexpr std::size_t machineField = 18;
+  constexpr char cudaMachine = '\xBE';
+  if (start.starts_with("\177ELF") && start.size() > machineField)
+    return start[machineField] == cudaMachine ? CodeKind::Cubin : CodeKind::Container;
   constexpr std::string_view fatBinary = "\x50\xED\x55\xBA";
   if (start.starts_with("!<arch>\n") || start.starts_with(fatBinary)) return CodeKind::Container;
   if (sass::isListing(start)) return CodeKind::Listing;

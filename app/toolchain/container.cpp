@@ -26,7 +26,7 @@ Result<Cache::Strings> dumped(const Toolkit& toolkit, const std::filesystem::pat
         folder.link("input", container).and_then([&] { return toolkit.run(Tool::Cuobjdump, folder, arguments); });
     if (!exit) return tl::unexpected(exit.error());
     if (!exit->succeeded && exit->messages.find("does not contain device code") != std::string::npos)
-      return failure(DiagnosticCode::Io, "this file holds no CUDA code");
+      return failure(DiagnosticCode::Io, "this binary file holds no CUDA code");
     if (!exit->succeeded) return tl::unexpected(toolFailureOf(Tool::Cuobjdump, exit->messages));
 
     std::vector<std::filesystem::path> files;

@@ -112,7 +112,7 @@ TEST(Files, AnObjectOffersItsKernelsForEachGpu) {
               HasSubstr("built for sm_80, sm_90"));
 
   std::filesystem::create_symlink("/bin/sh", project.path("shell"));
-  EXPECT_THAT(problemsOf(project.open("shell")), HasSubstr("io: this file holds no CUDA code"));
+  EXPECT_THAT(problemsOf(project.open("shell")), HasSubstr("io: this binary file holds no CUDA code"));
 }
 
 TEST(Files, AreToldByTheirContentsAndNotTheirNames) {
