@@ -7,6 +7,7 @@
 #include "cli/figure_flags.h"
 #include "cli/script_input.h"
 #include "figure/export/figure.h"
+#include "pipeline/analyze.h"
 
 namespace bankscope::cli {
 namespace {
@@ -33,7 +34,9 @@ class RenderCommand final : public Command {
       return console.fail("the output is the script itself, which would be lost: choose another name");
     }
     const FigureSource source{.analysis = std::make_shared<Analysis>(input_.analyze(file)),
-                              .analyzer = input_.analyzer()};
+                              .analyzer = input_.analyzer(),
+                              .sourceAnalyzer = sourceAnalyzer(input_.options()),
+                              .isMachineCodeFile = input_.isMachineCode()};
     // A sweep supplies its constant, without which the script may well have errors.
     const bool onlySweep = file && call_.subject.panels == Panels{Panel::Sweep};
     const ExitStatus status = onlySweep ? ExitStatus::Done : exitStatusOf(source.analysis->outcome());

@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "script/handover.h"
 #include "script/script.h"
 #include "support/watchdog.h"
 
@@ -12,7 +13,7 @@ void require(bool holds) {
 
 }  // namespace
 
-/// Any bytes give a trace that keeps the rules of trace/rules.h.
+/// Any bytes give a trace that keeps the rules of trace/rules.h, and can be prepared for a compiler.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace bankscope;
   std::string text(data, size);
@@ -27,5 +28,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   for (const ConstantOutline& constant : outline.constants) require(inText(constant.initializer));
   if (outline.expression) require(inText(outline.expression->whole) && inText(outline.expression->index));
   for (const RequestFacts& request : facts.requests) require(request.region < facts.regions.size());
+  const Handover handover = readHandover({"fuzz.cu", text}, {.definitions = {{"N", "8"}}}, test::Watchdog().token());
+  require(!handover.sources.files.empty());
   return 0;
 }

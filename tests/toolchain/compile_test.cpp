@@ -39,7 +39,7 @@ TEST(Compile, NothingFromADocumentOrANameReachesNvccsShell) {
   SKIP_WITHOUT_COMPILER();
   Project project;
   project.watchNvcc();
-  qputenv("BANKSCOPE_MARK", project.path("mark").c_str());
+  const ScopedVariable mark("BANKSCOPE_MARK", project.path("mark"));
   const std::string command = "$(touch $BANKSCOPE_MARK)`touch $BANKSCOPE_MARK`; '";
   const std::string name = fmt::format("own {0}/k {0}.cu", command);
   project.add(name, "");
@@ -51,8 +51,7 @@ TEST(Compile, NothingFromADocumentOrANameReachesNvccsShell) {
       fmt::format(R"([{{"directory": "{0}", "file": "{1}", "arguments": ["nvcc {2}", "-Ilisted {2}", "-DLISTED=4",
                       "-DALSO={2}", "-Xcompiler", "{2}", "-ccbin={2}", "-std=c++17{2}", "-c", "{1}"]}}])",
                   project.path("").string(), name, command));
-  const QByteArray temporary = qgetenv("TMPDIR");
-  qputenv("TMPDIR", project.add("temporary " + command + "/file", "").parent_path().c_str());
+  const ScopedVariable temporary("TMPDIR", project.add("temporary " + command + "/file", "").parent_path());
   const Analysis analysis =
       project.compile(fmt::format("#include \"near {0}.h\"\n#include <far.h>\n#include <listed.h>\n"
                                   "template <int N> __global__ void k(float* data) {{\n"
@@ -65,7 +64,6 @@ TEST(Compile, NothingFromADocumentOrANameReachesNvccsShell) {
                        .definitions = {{"TEXT", '"' + command + '"'}},
                        .includeFolders = {project.path("far " + command)}},
                       name);
-  qputenv("TMPDIR", temporary);
 
   EXPECT_EQ(exactWavefronts(analysis), 16);
   EXPECT_FALSE(std::filesystem::exists(project.path("mark")));

@@ -68,15 +68,12 @@ TEST_F(HangingNvcc, DoesNotOutliveAKilledProgram) {
 TEST(Tools, AreLookedForBesideNvccThenOnThePathThenUnderCudaHome) {
   Project project;
   project.replaceTool("nvcc", "");
-  const std::array<QByteArray, 2> before{qgetenv("PATH"), qgetenv("CUDA_HOME")};
-  qputenv("PATH", project.path("path").c_str());
-  qputenv("CUDA_HOME", project.path("home").c_str());
+  const ScopedVariable path("PATH", project.path("path"));
+  const ScopedVariable home("CUDA_HOME", project.path("home"));
   for (const char* name : {"home/bin/cuobjdump", "path/cuobjdump", "bin/cuobjdump"}) {
     std::filesystem::permissions(project.add(name, ""), std::filesystem::perms::owner_all);
     EXPECT_EQ(toolchain::findTool(toolchain::Tool::Cuobjdump, project.tools.nvcc).value_or(""), project.path(name));
   }
-  qputenv("PATH", before[0]);
-  qputenv("CUDA_HOME", before[1]);
 }
 
 TEST(Tools, OneThatIsMissingOrCrashesIsAToolchainError) {

@@ -17,6 +17,21 @@
 
 namespace bankscope::test {
 
+/// Sets a variable of the environment for as long as it lives.
+class ScopedVariable {
+ public:
+  ScopedVariable(const char* name, const std::filesystem::path& value) : name_(name), before_(qgetenv(name)) {
+    qputenv(name, value.c_str());
+  }
+  ScopedVariable(const ScopedVariable&) = delete;
+  ScopedVariable& operator=(const ScopedVariable&) = delete;
+  ~ScopedVariable() { before_.isNull() ? qunsetenv(name_) : qputenv(name_, before_); }
+
+ private:
+  const char* name_;
+  QByteArray before_;
+};
+
 /// A user's folder, with a cache of its own.
 class Project {
  public:
