@@ -8,6 +8,7 @@
 
 #include "model/rounding.h"
 #include "sass/scanning.h"
+#include "trace/kernel_name.h"
 
 namespace bankscope::sass {
 namespace {

@@ -17,11 +17,15 @@ void BlockBarriers::approach(const Execution& x) {
            .threads = count.of[lane] >> (isPacked ? 16 : 0),
            .votes = select(x.guard, x.truth(3), visit.votes)};
   if (!hasLane(name.known & count.known, lane)) {
-    machine_.shared.distrust(cause::order);
-    ignoreNamed();
     visit.threads = warpLanes;
-    machine_.recorder.giveUpOnRaces(x.instruction, "which threads meet at this barrier is not known");
+    loseOrder(x.instruction, "which threads meet at this barrier is not known");
   }
+}
+
+void BlockBarriers::loseOrder(const Instruction& instruction, std::string_view because) {
+  machine_.recorder.giveUpOnRaces(instruction, because);
+  machine_.shared.distrust(cause::order);
+  ignoresNamed_ = true;
 }
 
 void BlockBarriers::arrive(Warp& warp) {

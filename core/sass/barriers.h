@@ -22,8 +22,9 @@ class BlockBarriers {
   bool holds(const Warp& warp) const { return visits_[warp.number].isWaiting; }
   /// Every warp that is left waits for others that will never come.
   void breakDeadlock();
-  /// From now on the warps may run out of step with what really orders them, so a named barrier must hold nobody up.
-  void ignoreNamed() { ignoresNamed_ = true; }
+  /// The warps are also ordered by something that is not modelled, so they may now run in an order that no GPU would
+  /// allow. From here on no value in shared memory is trusted, and a named barrier holds nobody up.
+  void loseOrder(const Instruction& instruction, std::string_view because);
 
  private:
   /// One warp's part in a barrier.

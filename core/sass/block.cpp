@@ -4,8 +4,8 @@
 
 #include "sass/barriers.h"
 #include "sass/execution.h"
-#include "sass/flow.h"
 #include "sass/run.h"
+#include "sass/unknown_branches.h"
 #include "trace/numbers.h"
 
 namespace bankscope::sass {
@@ -14,14 +14,33 @@ namespace {
 /// A warp that has run this long lets the others have a turn, in case it is waiting for one of them.
 constexpr int turnLength = 1 << 14;
 
-/// Lanes that went one way at a branch, although the way is not known.
-struct Assumption {
-  const Region* region = nullptr;
-  LaneMask lanes = 0;
-  /// How many calls deep the branch is.
-  std::size_t depth = 0;
-  Causes causes = 0;
-};
+std::optional<std::string> whyNotLaunched(const Arch& arch, const Kernel& kernel, const KernelCall& call) {
+  const Dim3 block = call.block;
+  const std::uint32_t most = arch.capacity.blockThreads;
+  if (block.volume() == 0 || std::max({block.x, block.y, block.z}) > most || block.volume() > most) {
+    return fmt::format("a block has 1 to {} threads", grouped(most));
+  }
+  if (kernel.requiredBlock && block != *kernel.requiredBlock) {
+    return fmt::format("the kernel was compiled for a block of {} threads", shapeText(*kernel.requiredBlock));
+  }
+  if (kernel.largestBlock && block.volume() > kernel.largestBlock->volume()) {
+    return fmt::format("the kernel was compiled for at most {} threads", kernel.largestBlock->volume());
+  }
+  return std::nullopt;
+}
+
+/// A launch that would fail has none.
+std::vector<Warp> warpsOf(const Arch& arch, const Kernel& kernel, const KernelCall& call, Recorder& recorder) {
+  std::vector<Warp> warps;
+  if (const std::optional<std::string> why = whyNotLaunched(arch, kernel, call)) {
+    recorder.stop(DiagnosticCode::Setting, nullptr, fmt::format("this launch would fail: {}", *why));
+    return warps;
+  }
+  const auto threads = static_cast<int>(call.block.volume());
+  for (int first = 0; first < threads; first += warpLanes)
+    warps.emplace_back(first / warpLanes, laneRun(0, threads - first));
+  return warps;
+}
 
 /// Runs the warps of one block in turn, each until it must wait, and steers their lanes.
 class Block {
@@ -30,25 +49,19 @@ class Block {
       : listing_(listing),
         code_(decode(kernel)),
         machine_(listing, kernel, call, code_),
-        flow_(listing, code_, machine_.constants),
-        isJoin_(code_.size()) {}
-
-  Recorder& recorder() { return machine_.recorder; }
+        warps_(warpsOf(listing.arch, kernel, call, machine_.recorder)),
+        barriers_(warps_, machine_),
+        unknownBranches_(listing, code_, machine_, barriers_, warps_.size()) {}
 
   KernelRun run(const std::stop_token& stop) && {
-    const auto threads = recorder().isStopped() ? 0 : static_cast<int>(machine_.call.block.volume());
-    for (int first = 0; first < threads; first += warpLanes)
-      warps_.emplace_back(first / warpLanes, laneRun(0, threads - first));
-    assumptions_.resize(warps_.size());
-    barriers_.emplace(warps_, machine_);
     const auto isAlive = [](const Warp& warp) { return warp.convergence.alive() != 0; };
     while (!recorder().isStopped() && std::ranges::any_of(warps_, isAlive)) {
       const std::int64_t before = turns_;
       for (Warp& warp : warps_) {
-        if (isAlive(warp) && !barriers_->holds(warp)) takeTurn(warp);
+        if (isAlive(warp) && !barriers_.holds(warp)) takeTurn(warp);
         if (stop.stop_requested()) recorder().stop(DiagnosticCode::Limit, nullptr, "the run was cancelled");
       }
-      if (turns_ == before) barriers_->breakDeadlock();
+      if (turns_ == before) barriers_.breakDeadlock();
     }
     KernelRun result = std::move(recorder()).finish();
     result.instructions = instructions_;
@@ -56,6 +69,8 @@ class Block {
   }
 
  private:
+  Recorder& recorder() { return machine_.recorder; }
+
   void takeTurn(Warp& warp) {
     ++turns_;
     const std::int64_t end = instructions_ + turnLength;
@@ -69,13 +84,13 @@ class Block {
         step(warp, *group);
       }
     }
-    barriers_->arrive(warp);
+    barriers_.arrive(warp);
   }
 
   bool canRun(const LaneGroup& group) {
     if (group.at >= code_.size()) {
       recorder().stop(DiagnosticCode::Syntax, nullptr, "the code runs past the end of the kernel");
-    } else if (instructions_ + flow_.effort() >= limits::instructions) {
+    } else if (instructions_ + unknownBranches_.effort() >= limits::instructions) {
       recorder().stop(
           DiagnosticCode::Limit, &code_[group.at],
           fmt::format(
@@ -87,7 +102,7 @@ class Block {
 
   /// Runs one instruction. The group is left with the lanes that go on to run next, which may be none.
   void step(Warp& warp, LaneGroup& group) {
-    if ((group.lanes & warp.assumed) != 0 && isJoin_[group.at]) endAssumptions(warp, group.lanes, group.at);
+    if ((group.lanes & warp.assumed) != 0) unknownBranches_.arrive(warp, group.lanes, group.at);
     ++instructions_;
     const Instruction& instruction = code_[group.at];
     Execution x(instruction, group, warp, machine_);
@@ -98,19 +113,13 @@ class Block {
     ++group.at;
     if (x.lanes() == 0) return;
     if (instruction.role >= Role::Uncosted) recorder().recordUncosted(instruction);
-    if (instruction.role == Role::Asynchronous) loseOrder(instruction, "the block uses mbarriers or bulk copies");
+    if (instruction.role == Role::Asynchronous)
+      barriers_.loseOrder(instruction, "the block uses mbarriers or bulk copies");
     if (instruction.run != nullptr) {
       instruction.run(x);
     } else if (!instruction.resultWords.empty()) {
       x.forgetResults(x.whyNotWorkedOut());
     }
-  }
-
-  /// The warps are ordered by something that is not modelled, so they may now run in an order that no GPU would allow.
-  void loseOrder(const Instruction& instruction, std::string_view because) {
-    recorder().giveUpOnRaces(instruction, because);
-    machine_.shared.distrust(cause::data);
-    barriers_->ignoreNamed();
   }
 
   void steer(Execution& x, LaneGroup& group) {
@@ -120,7 +129,7 @@ class Block {
       return;
     }
     if (role == Role::ClusterBarrier) {
-      loseOrder(x.instruction, "the block waits for others of its cluster");
+      barriers_.loseOrder(x.instruction, "the block waits for others of its cluster");
       ++group.at;
       return;
     }
@@ -135,14 +144,26 @@ class Block {
     const LaneMask unknown = x.lanes() & ~(x.guard.on & offset.known);
     std::optional<std::uint32_t> assumedWay;
     if (unknown != 0) {
-      assumedWay = chooseWay(x, group, unknown, x.guard.causes | offset.causes);
-      if (!assumedWay) return;
+      const Causes causes = x.guard.causes | offset.causes;
+      if (const Region* region = unknownBranches_.skip(x, causes)) return leave(x, group, *region);
+      assumedWay = unknownBranches_.assume(x, unknown, causes);
     }
     const bool fallsThrough = assumedWay == group.at + 1 && role != Role::Call && role != Role::ExternalCall;
     const LaneMask taking = fallsThrough ? x.lanes() & ~unknown : x.lanes();
     const LaneGroup staying{.at = group.at + 1, .lanes = group.lanes & ~taking};
     if (taking != 0) jump(x, taking, offset, assumedWay.value_or(0));
     group = staying;
+  }
+
+  /// Takes the group to the end of a region that it has skipped.
+  void leave(Execution& x, LaneGroup& group, const Region& region) {
+    if (region.end == Region::End::Join) {
+      group.at = region.join;
+    } else if (region.end == Region::End::Return) {
+      returnFrom(x, std::exchange(group.lanes, 0));
+    } else {
+      x.warp.convergence.exit(std::exchange(group.lanes, 0));
+    }
   }
 
   /// `.DIV` jumps if the lanes of its mask are not all here, `.CONV` if they are, and `.ANY` takes all lanes or none.
@@ -209,7 +230,7 @@ class Block {
   }
 
   void returnFrom(Execution& x, LaneMask lanes) {
-    if ((lanes & x.warp.assumed) != 0) endAssumptions(x.warp, lanes, static_cast<std::uint32_t>(code_.size()));
+    if ((lanes & x.warp.assumed) != 0) unknownBranches_.arrive(x.warp, lanes, static_cast<std::uint32_t>(code_.size()));
     std::array<std::uint32_t, warpLanes> targets{};
     for (const int lane : LanesOf(lanes)) {
       std::vector<std::uint32_t>& returns = x.warp.returns[lane];
@@ -230,82 +251,13 @@ class Block {
     }
   }
 
-  /// Deals with a branch whose way is unknown for some lanes. If the way does not matter, the whole group skips to
-  /// where the ways meet, and nothing is returned. Otherwise this returns the way that those lanes are to take.
-  std::optional<std::uint32_t> chooseWay(Execution& x, LaneGroup& group, LaneMask unknown, Causes causes) {
-    const Region& region = flow_.regionOf(group.at);
-    if (region.onlyWay) return region.onlyWay;
-    if (region.isHarmless()) {
-      skip(x, group, region, causes);
-      return std::nullopt;
-    }
-    recorder().reportAssumption(x.instruction, causes, region.accesses);
-    if (region.hasBlockBarrier) loseOrder(x.instruction, "a barrier lies under a branch whose way is not known");
-    const std::size_t depth = x.warp.returns[lowestLane(unknown)].size();
-    std::vector<Assumption>& assumptions = assumptions_[x.warp.number];
-    const bool isRepeat = std::ranges::any_of(
-        assumptions, [&](const Assumption& each) { return each.region == &region && (unknown & ~each.lanes) == 0; });
-    if (isRepeat) return region.outward;
-    assumptions.push_back({&region, unknown, depth, causes});
-    x.warp.assumed |= unknown;
-    if (region.join < code_.size()) isJoin_[region.join] = true;
-    // The stores on this way may not happen, and those on the other may.
-    if (region.writesShared) machine_.shared.distrust(causes);
-    return region.inward;
-  }
-
-  void skip(Execution& x, LaneGroup& group, const Region& region, Causes causes) {
-    forgetWrites(x.warp, group.lanes, region, causes);
-    for (RegisterId barrier = 0; barrier < convergenceBarrierCount; ++barrier) {
-      if (region.barriers[barrier]) x.warp.convergence.leave(barrier, group.lanes);
-    }
-    if (region.end == Region::End::Join) {
-      group.at = region.join;
-    } else if (region.end == Region::End::Return) {
-      returnFrom(x, std::exchange(group.lanes, 0));
-    } else {
-      x.warp.convergence.exit(std::exchange(group.lanes, 0));
-      if (region.hasBlockBarrier) machine_.leftEarly |= causes;
-    }
-  }
-
-  /// Whatever the region may have written is unknown after it.
-  void forgetWrites(Warp& warp, LaneMask lanes, const Region& region, Causes causes) {
-    const LaneGroup group{.lanes = lanes};
-    for (const std::uint32_t at : region.frameStores) {
-      const Words address = Execution(code_[at], group, warp, machine_).offset(code_[at].address());
-      for (int byte = 0; byte < code_[at].accessBytes(); byte += 4) {
-        const Words word = laneWise([byte](std::uint32_t start) { return start + byte; }, address);
-        warp.local.store(word, 4, lanes, Words::unknown(causes | region.windows));
-      }
-    }
-    if (region.writesAnyLocal) warp.local.forget(lanes, causes | region.windows);
-    for (const Operand& result : region.results) forgetResult(warp, result, 1, lanes, causes | region.windows);
-  }
-
-  /// Those lanes have come to an instruction, or to the end of a function, where the ways of earlier branches may meet.
-  void endAssumptions(Warp& warp, LaneMask lanes, std::uint32_t at) {
-    std::vector<Assumption>& assumptions = assumptions_[warp.number];
-    const std::size_t depth = warp.returns[lowestLane(lanes)].size();
-    warp.assumed = 0;
-    for (Assumption& each : assumptions) {
-      const bool isOver = each.region->join == at && each.region->end != Region::End::Mixed && each.depth == depth;
-      if (isOver && (each.lanes & lanes) != 0) {
-        forgetWrites(warp, each.lanes & lanes, *each.region, each.causes);
-        each.lanes &= ~lanes;
-      }
-      warp.assumed |= each.lanes;
-    }
-    std::erase_if(assumptions, [](const Assumption& each) { return each.lanes == 0; });
-  }
-
   /// Runs an instruction at which lanes wait for each other, or arrange to.
   void synchronise(Execution& x, LaneGroup& group) {
     Convergence& convergence = x.warp.convergence;
     const Role role = x.instruction.role;
     const LaneGroup passing{.at = ++group.at, .lanes = x.guard.on};
     if (role == Role::BlockBarrier && x.lanes() != x.guard.on) {
-      loseOrder(x.instruction, "a barrier lies under a branch whose way is not known");
+      barriers_.loseOrder(x.instruction, "a barrier lies under a branch whose way is not known");
     }
     if (passing.lanes == 0) return;
     if (role == Role::ConvergenceStart) {
@@ -321,7 +273,7 @@ class Block {
       for (const int lane : LanesOf(passing.lanes & masks.known)) others |= masks.of[lane];
       convergence.waitForLanes(passing, others);
     } else {
-      barriers_->approach(x);
+      barriers_.approach(x);
       convergence.waitForBlock(passing);
     }
     group.lanes &= ~passing.lanes;
@@ -338,31 +290,12 @@ class Block {
   const Listing& listing_;
   std::vector<Instruction> code_;
   Machine machine_;
-  Flow flow_;
   std::vector<Warp> warps_;
-  std::optional<BlockBarriers> barriers_;
-  /// For each warp, those that are in force.
-  std::vector<std::vector<Assumption>> assumptions_;
-  /// The instructions at which some assumption has ended or will.
-  std::vector<bool> isJoin_;
+  BlockBarriers barriers_;
+  UnknownBranches unknownBranches_;
   std::int64_t instructions_ = 0;
   std::int64_t turns_ = 0;
 };
-
-std::optional<std::string> whyNotLaunched(const Arch& arch, const Kernel& kernel, const KernelCall& call) {
-  const Dim3 block = call.block;
-  const std::uint32_t most = arch.capacity.blockThreads;
-  if (block.volume() == 0 || std::max({block.x, block.y, block.z}) > most || block.volume() > most) {
-    return fmt::format("a block has 1 to {} threads", grouped(most));
-  }
-  if (kernel.requiredBlock && block != *kernel.requiredBlock) {
-    return fmt::format("the kernel was compiled for a block of {} threads", shapeText(*kernel.requiredBlock));
-  }
-  if (kernel.largestBlock && block.volume() > kernel.largestBlock->volume()) {
-    return fmt::format("the kernel was compiled for at most {} threads", kernel.largestBlock->volume());
-  }
-  return std::nullopt;
-}
 
 }  // namespace
 
@@ -373,11 +306,7 @@ Argument Argument::of(std::int64_t value, std::string name) {
 }
 
 KernelRun runKernel(const Listing& listing, const Kernel& kernel, const KernelCall& call, const std::stop_token& stop) {
-  Block block(listing, kernel, call);
-  if (const std::optional<std::string> why = whyNotLaunched(listing.arch, kernel, call)) {
-    block.recorder().stop(DiagnosticCode::Setting, nullptr, fmt::format("this launch would fail: {}", *why));
-  }
-  return std::move(block).run(stop);
+  return Block(listing, kernel, call).run(stop);
 }
 
 }  // namespace bankscope::sass

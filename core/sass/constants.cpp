@@ -4,6 +4,7 @@
 
 #include "sass/local_memory.h"
 #include "sass/scanning.h"
+#include "trace/kernel_name.h"
 
 namespace bankscope::sass {
 namespace {

@@ -2,11 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdlib>
-#include <memory>
 #include <tuple>
 
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include "sass/scanning.h"
@@ -334,13 +331,6 @@ tl::expected<Listing, Diagnostic> parseListing(std::string_view text, const std:
                      "'nvdisasm -gi' prints of it"));
   }
   return ListingParser().parse(withoutByteOrderMark(text), stop);
-}
-
-std::string demangled(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, decltype(&std::free)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
-                                                         &std::free);
-  return name ? name.get() : symbol;
 }
 
 }  // namespace bankscope::sass

@@ -89,7 +89,4 @@ bool isListing(std::string_view text);
 /// The error has no file, and its message names the line at fault if there is one.
 tl::expected<Listing, Diagnostic> parseListing(std::string_view text, const std::stop_token& stop = {});
 
-/// "void scan<int, 4>(int const*, int*)". A name that is not mangled comes back as it is.
-std::string demangled(const std::string& symbol);
-
 }  // namespace bankscope::sass

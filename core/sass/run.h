@@ -9,10 +9,7 @@
 #include "sass/listing.h"
 
 // The reader of machine code. It runs one block of a kernel on the CPU, and gives the Trace as compiled.
-//
-// How to read it: instruction.h turns a line of text into operands, and opcodes/ says in a few lines what each opcode
-// does to a warp. Every lane's value is known or unknown (values.h). block.cpp steps the warps, parts and joins their
-// lanes, and asks flow.h what to do at a branch on an unknown value. recorder.h tells the trace's builder.
+// docs/architecture.md says how its parts fit together.
 
 namespace bankscope::sass {
 
