@@ -53,7 +53,7 @@ PtxOutline outlineOf(std::string_view ptx) {
   PtxOutline outline;
   std::string_view heading;
   std::string_view function;
-  const char* bodyStart = nullptr;
+  std::string_view::iterator bodyStart{};
   for (int depth = 0; !ptx.empty();) {
     std::string_view whole = takeUntil(ptx, "\n");
     const std::string_view line = trimmed(takeUntil(whole, "//"));
@@ -67,10 +67,10 @@ PtxOutline outlineOf(std::string_view ptx) {
     }
     if (depth == 0 && line.starts_with('{')) {
       function = std::exchange(heading, {});
-      bodyStart = line.data();
+      bodyStart = line.begin();
     }
     depth = std::max<int>(0, depth + std::ranges::count(line, '{') - std::ranges::count(line, '}'));
-    if (depth == 0 && !function.empty()) outline.bodies[std::exchange(function, {})] = {bodyStart, line.data()};
+    if (depth == 0 && !function.empty()) outline.bodies[std::exchange(function, {})] = {bodyStart, line.begin()};
   }
   return outline;
 }

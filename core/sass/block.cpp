@@ -145,7 +145,10 @@ class Block {
     std::optional<std::uint32_t> assumedWay;
     if (unknown != 0) {
       const Causes causes = x.guard.causes | offset.causes;
-      if (const Region* region = unknownBranches_.skip(x, causes)) return leave(x, group, *region);
+      if (const Region* region = unknownBranches_.skip(x, causes)) {
+        leave(x, group, *region);
+        return;
+      }
       assumedWay = unknownBranches_.assume(x, unknown, causes);
     }
     const bool fallsThrough = assumedWay == group.at + 1 && role != Role::Call && role != Role::ExternalCall;
@@ -234,7 +237,10 @@ class Block {
     std::array<std::uint32_t, warpLanes> targets{};
     for (const int lane : LanesOf(lanes)) {
       std::vector<std::uint32_t>& returns = x.warp.returns[lane];
-      if (returns.empty()) return stopAt(x, "this returns from a function that was not called");
+      if (returns.empty()) {
+        stopAt(x, "this returns from a function that was not called");
+        return;
+      }
       targets[lane] = returns.back();
       returns.pop_back();
     }
@@ -264,7 +270,10 @@ class Block {
       for (const int lane : LanesOf(passing.lanes)) convergence.members(x.operand(1).id, lane) = passing.lanes;
       return;
     }
-    if (role == Role::ConvergenceLeave) return convergence.leave(x.operand(1).id, passing.lanes);
+    if (role == Role::ConvergenceLeave) {
+      convergence.leave(x.operand(1).id, passing.lanes);
+      return;
+    }
     if (role == Role::ConvergenceWait) {
       convergence.waitAtConvergence(passing, x.operand(1).id);
     } else if (role == Role::WarpBarrier) {

@@ -24,18 +24,12 @@ constexpr DriverLayout blackwellLayout{
 /// From 9.0 it is a special register instead.
 constexpr std::uint32_t turingSharedWindow = 0x18;
 
-/// For each parameter in a demangled signature, whether it is a pointer.
-std::vector<bool> pointersInSignature(std::string_view signature) {
-  std::vector<bool> fromLast;
-  int depth = 0;
-  for (std::size_t at = signature.ends_with(')') ? signature.size() : 0; at-- > 0;) {
-    const char c = signature[at];
-    const bool endsParameter = depth == 0 || (depth == 1 && c == ',');
-    depth += static_cast<int>(c == ')' || c == '>') - static_cast<int>(c == '(' || c == '<');
-    if (depth == 0) break;
-    if (endsParameter) fromLast.push_back(signature.substr(0, at).ends_with('*'));
-  }
-  return {fromLast.rbegin(), fromLast.rend()};
+/// For each parameter in a mangled name, whether it is a pointer.
+std::vector<bool> pointersInSignature(const std::string& symbol) {
+  std::vector<bool> pointers;
+  for (const std::string& type : KernelName::of(symbol).parameters.value_or(std::vector<std::string>()))
+    pointers.push_back(type.ends_with('*'));
+  return pointers;
 }
 
 /// The same from the PTX, which serves where a name is not mangled.
@@ -78,7 +72,7 @@ void Constants::putParameters(const Listing& listing, const KernelCall& call) {
     const std::uint32_t end = kernel_.parameterBase + parameter.offset + parameter.bytes;
     put(end, 0, -end % 4);
   }
-  std::vector<bool> pointers = pointersInSignature(demangled(kernel_.symbol));
+  std::vector<bool> pointers = pointersInSignature(kernel_.symbol);
   if (pointers.size() != kernel_.parameters.size()) pointers = pointersInPtx(listing.ptx, kernel_.symbol);
   pointers.resize(kernel_.parameters.size());
   for (std::size_t place = 0; place < kernel_.parameters.size(); ++place) {

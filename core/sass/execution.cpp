@@ -139,7 +139,7 @@ void forgetResult(Warp& warp, const Operand& result, int words, LaneMask lanes, 
     target = {target.on & ~lanes, target.off & ~lanes, (isWhole ? 0 : target.causes) | why};
   }
   if (result.kind != OperandKind::Register) return;
-  for (int id = result.id; id < std::min<int>(result.id + words, registerCount) && id != zeroRegister; ++id) {
+  for (RegisterId id = result.id; id < endOfResult(result.id, words); ++id) {
     if (isWhole) warp.registers[id].causes = 0;
     warp.registers[id].forget(lanes, why);
   }

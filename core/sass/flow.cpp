@@ -11,12 +11,41 @@ bool isConditional(const Instruction& instruction) {
   return instruction.isGuarded() || hasCondition || instruction.has("DIV") || instruction.has("CONV");
 }
 
-bool writes(const Region& region, OperandKind kind, int id) {
+bool writes(const Region& region, OperandKind kind, RegisterId id) {
   return std::ranges::any_of(region.results, [&](const Operand& each) { return each.kind == kind && each.id == id; });
 }
 
-void addResult(Region& region, OperandKind kind, int id) {
-  if (!writes(region, kind, id)) region.results.push_back({.kind = kind, .id = static_cast<RegisterId>(id)});
+void addResult(Region& region, OperandKind kind, RegisterId id) {
+  if (!writes(region, kind, id)) region.results.push_back({.kind = kind, .id = id});
+}
+
+void addResults(Region& region, const Instruction& instruction, bool isInCallee) {
+  for (std::size_t slot = 0; slot < instruction.resultWords.size(); ++slot) {
+    const Operand& result = instruction.slots[slot];
+    if (result.kind == OperandKind::Predicate) addResult(region, result.kind, result.id);
+    // A function leaves the stack pointer as it found it.
+    if (result.kind != OperandKind::Register || (isInCallee && result.id == stackPointer)) continue;
+    for (RegisterId id = result.id; id < endOfResult(result.id, instruction.resultWords[slot]); ++id)
+      addResult(region, result.kind, id);
+  }
+}
+
+/// Searches backward from the last node, depth first, and lists each node after all that were reached through it.
+std::vector<std::uint32_t> postorderFromEnd(const std::vector<std::vector<std::uint32_t>>& predecessors) {
+  std::vector<std::uint32_t> postorder;
+  std::vector<bool> seen(predecessors.size());
+  for (std::vector<std::pair<std::uint32_t, std::size_t>> stack{{predecessors.size() - 1, 0}}; !stack.empty();) {
+    const std::uint32_t at = stack.back().first;
+    const std::size_t next = stack.back().second++;
+    if (next == predecessors[at].size()) {
+      postorder.push_back(at);
+      stack.pop_back();
+    } else if (const std::uint32_t earlier = predecessors[at][next]; !seen[earlier]) {
+      seen[earlier] = true;
+      stack.emplace_back(earlier, 0);
+    }
+  }
+  return postorder;
 }
 
 }  // namespace
@@ -84,24 +113,9 @@ void Flow::analyse() {
 /// The iterative algorithm of Cooper, Harvey and Kennedy, on the graph with its edges reversed.
 void Flow::findPostDominators(const std::vector<std::vector<std::uint32_t>>& predecessors) {
   const auto end = static_cast<std::uint32_t>(code_.size());
-  std::vector<std::uint32_t> postorder;
-  std::vector<std::uint32_t> rank(end + 1, outside);
-  std::vector<std::pair<std::uint32_t, std::size_t>> stack{{end, 0}};
-  while (!stack.empty()) {
-    const auto [at, done] = stack.back();
-    if (done == predecessors[at].size()) {
-      rank[at] = static_cast<std::uint32_t>(postorder.size());
-      postorder.push_back(at);
-      stack.pop_back();
-      continue;
-    }
-    ++stack.back().second;
-    if (const std::uint32_t earlier = predecessors[at][done]; rank[earlier] == outside) {
-      rank[earlier] = 0;
-      stack.emplace_back(earlier, 0);
-    }
-  }
-  postorder.pop_back();
+  const std::vector<std::uint32_t> postorder = postorderFromEnd(predecessors);
+  std::vector<std::uint32_t> rank(end + 1);
+  for (std::uint32_t n = 0; n < postorder.size(); ++n) rank[postorder[n]] = n;
 
   postDominator_.assign(end + 1, outside);
   postDominator_[end] = end;
@@ -110,7 +124,7 @@ void Flow::findPostDominators(const std::vector<std::vector<std::uint32_t>>& pre
     return a;
   };
   for (bool changed = true; std::exchange(changed, false);) {
-    for (std::size_t n = postorder.size(); n-- > 0;) {
+    for (std::size_t n = postorder.size() - 1; n-- > 0;) {
       std::uint32_t common = outside;
       for (const std::uint32_t next : successors_[postorder[n]]) {
         if (postDominator_[next] != outside) common = common == outside ? next : meet(common, next);
@@ -169,14 +183,7 @@ void Flow::addWay(Region& region, std::uint32_t way, std::uint32_t branch, std::
 
 void Flow::add(Region& region, std::uint32_t at, bool isInCallee) const {
   const Instruction& instruction = code_[at];
-  for (std::size_t slot = 0; slot < instruction.resultWords.size(); ++slot) {
-    const Operand& result = instruction.slots[slot];
-    if (result.kind == OperandKind::Predicate) addResult(region, result.kind, result.id);
-    // A function leaves the stack pointer as it found it.
-    if (result.kind != OperandKind::Register || (isInCallee && result.id == stackPointer)) continue;
-    const int last = std::min<int>(result.id + instruction.resultWords[slot], registerCount);
-    for (int id = result.id; id < last && id != zeroRegister; ++id) addResult(region, result.kind, id);
-  }
+  addResults(region, instruction, isInCallee);
   const auto endsBy = [&](Region::End end) {
     const bool agrees = region.join == code_.size() && (region.end == Region::End::Join || region.end == end);
     region.end = agrees ? end : Region::End::Mixed;

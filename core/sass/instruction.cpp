@@ -237,7 +237,7 @@ bool isJump(std::span<const Instruction> upToCall) {
   if (call.slots[1].kind != OperandKind::Absent || !call.slots[2].text.starts_with(".L")) return false;
   return std::ranges::none_of(upToCall.last(std::min<std::size_t>(upToCall.size(), 64)), [&](const Instruction& each) {
     return each.mnemonic == "LEPC" || (each.mnemonic == "MOV" && each.slots.size() > 1 &&
-                                       each.slots[1].value == call.listed->pc + instructionBytes);
+                                       std::cmp_equal(each.slots[1].value, call.listed->pc + instructionBytes));
   });
 }
 

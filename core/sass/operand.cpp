@@ -3,6 +3,7 @@
 #include <charconv>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "sass/scanning.h"
 
@@ -96,7 +97,7 @@ bool readValue(std::string_view text, Operand& operand) {
     operand.kind = OperandKind::Constant;
     operand.bank = static_cast<std::uint8_t>(bank);
     consume(text, " ");
-    if (bank != operand.bank || !readBrackets(text, operand)) return false;
+    if (!std::in_range<std::uint8_t>(bank) || !readBrackets(text, operand)) return false;
   } else {
     const std::string_view name = text.substr(0, text.find_first_of(".|"));
     text.remove_prefix(name.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -14,6 +15,11 @@ inline constexpr RegisterId returnedValue = 4;
 inline constexpr RegisterId zeroRegister = 255;
 inline constexpr RegisterId firstUniformRegister = 256;
 inline constexpr RegisterId registerCount = 384;
+
+/// The register after the last that a result of that many words fills. Nothing is written to RZ, or past it.
+constexpr RegisterId endOfResult(RegisterId first, int words) {
+  return static_cast<RegisterId>(std::min<int>(first + words, first <= zeroRegister ? zeroRegister : registerCount));
+}
 
 /// P0 to P6, PT, and then the uniform predicates.
 inline constexpr RegisterId truePredicate = 7;

@@ -23,7 +23,6 @@ Severity severityOf(DiagnosticCode code) {
 Recorder::Recorder(const Listing& listing, const Kernel& kernel, const KernelCall& call,
                    std::span<const Instruction> code, const Reasons& reasons)
     : listing_(listing),
-      kernel_(kernel),
       call_(call),
       code_(code),
       reasons_(reasons),

@@ -65,7 +65,6 @@ class Recorder {
   void addUncosted();
 
   const Listing& listing_;
-  const Kernel& kernel_;
   const KernelCall& call_;
   std::span<const Instruction> code_;
   const Reasons& reasons_;

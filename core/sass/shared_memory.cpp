@@ -8,6 +8,14 @@ std::uint32_t bitsCovered(Address address, int bytes) {
   return bytes >= 4 ? ~0U : ((1U << 8 * bytes) - 1) << 8 * (address % 4);
 }
 
+/// Whether a lower lane has the same address.
+bool isFollower(const Request& request, int lane) {
+  bool follows = false;
+  for (const int lower : LanesOf(request.active & (laneBit(lane) - 1)))
+    follows |= request.address[lower] == request.address[lane];
+  return follows;
+}
+
 }  // namespace
 
 SharedMemory::Cell& SharedMemory::cellAt(Address address) {
@@ -40,7 +48,6 @@ Words SharedMemory::load(const Request& request, int word, int warp) const {
 
 LaneMask SharedMemory::store(const Request& request, int word, const Words& value, Accessor accessor) {
   LaneMask repeats = 0;
-  LaneMask done = 0;
   for (const int lane : LanesOf(request.active)) {
     const Address address = request.address[lane] + 4 * word;
     Cell& cell = cellAt(address);
@@ -56,11 +63,7 @@ LaneMask SharedMemory::store(const Request& request, int word, const Words& valu
     if (isSame || (isSameInstruction && !wasKnown && !isKnown)) repeats |= laneBit(lane);
 
     // Where lanes of one store write different values to one place, any of them may win.
-    bool isContested = false;
-    for (const int earlier : LanesOf(isSameInstruction && isKnown && !isSame ? done : 0)) {
-      isContested |= request.address[earlier] == request.address[lane];
-    }
-    done |= laneBit(lane);
+    const bool isContested = isSameInstruction && isKnown && !isSame && isFollower(request, lane);
     if (isSame && isRecent) cell.warp = static_cast<std::int8_t>(accessor.warp);
     if (isSame) continue;
     cell.value = (cell.value & ~covered) | bits;

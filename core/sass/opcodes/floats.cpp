@@ -181,7 +181,7 @@ void selectFloat(Execution& x) {
 
 /// Whether a division needs its slow path. Both paths give the same quotient, so the bounds need only be safe.
 void checkDivision(Execution& x) {
-  const auto isExtreme = [](double value) { return !(std::abs(value) > 0x1p-60 && std::abs(value) < 0x1p60); };
+  const auto isExtreme = [](double value) { return !std::isnormal(value) || std::abs(std::ilogb(value)) > 60; };
   x.write(0, laneTest([&](double a, double b) { return isExtreme(a) || isExtreme(b); }, real(x, 1, floatFormat),
                       real(x, 2, floatFormat)));
 }
