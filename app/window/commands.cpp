@@ -68,8 +68,7 @@ void exportFigure(MainWindow& window) {
                       .measurements = {measurements.begin(), measurements.end()}};
   if (const auto& parameter = window.measuring().sweeper().parameter()) extras.variation = parameter->variation;
   if (const auto& pinned = window.workspace().picture().pinned(); pinned && pinned->request) {
-    extras.pinned =
-        ExportExtras::Pinned{pinned->analysis, shortestChoiceOf(*pinned->analysis, pinned->reading, *pinned->request)};
+    extras.pinned = ExportExtras::Pinned{pinned->analysis, *pinned->request};
   }
   ExportDialog(window.session(), &window, extras).exec();
 }

@@ -14,7 +14,12 @@ constexpr std::size_t mostCompilerErrors = 10;
 
 Problem problemOf(const Analysis& analysis, const Diagnostic& diagnostic) {
   const Trace& trace = analysis.leading().trace;
-  const QString message = (diagnostic.code == DiagnosticCode::Compile ? "nvcc: " : "") + qtText(diagnostic.message);
+  QString message = qtText(diagnostic.message);
+  if (diagnostic.code == DiagnosticCode::Compile) {
+    if (message.endsWith("No such file or directory"))
+      message += "; give its folder with -I in Edit ▸ Compiler Preferences";
+    message.prepend("nvcc: ");
+  }
   Problem problem{diagnostic.severity, diagnostic.code, message, withPlace(trace, diagnostic.location, message)};
   if (const std::optional<Location> at = trace.sources.inScript(diagnostic.location)) {
     problem.bytes = at->bytes ? at->bytes : bytesOfLine(analysis.script.text, at->line);
@@ -89,6 +94,11 @@ QString withPlace(const Trace& trace, const Location& location, const QString& t
   if (!location.file || location.line == 0) return text;
   if (trace.sources.isScript(location.file)) return QString("Line %1: ").arg(location.line) + text;
   return placeName(trace, location) + ": " + text;
+}
+
+QString shortened(const QString& text) {
+  constexpr int mostCharacters = 260;
+  return text.size() > mostCharacters ? text.left(mostCharacters) + "…" : text;
 }
 
 QString problemText(const Trace& trace, const Diagnostic& diagnostic) {

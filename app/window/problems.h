@@ -39,6 +39,9 @@ QString placeName(const Trace& trace, const Location& location);
 /// Puts "Line 7: " before the text, or "tile.cuh, line 7: " for an included file. A location with no file adds nothing.
 QString withPlace(const Trace& trace, const Location& location, const QString& text);
 
+/// Cuts a message to a few lines. One about a template may fill pages, and only the list of problems has room for that.
+QString shortened(const QString& text);
+
 /// Returns the diagnostic's message with its place in front.
 QString problemText(const Trace& trace, const Diagnostic& diagnostic);
 

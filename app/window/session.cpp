@@ -20,6 +20,13 @@ bool countsAsWritten(const Analysis& analysis) {
   return !isBroken(analysis) && !analysis.written.trace.requests.empty();
 }
 
+/// Whether the machine code has no request to show, or lacks addresses that the source reader knows.
+bool saysLessThanSource(const Analysis& exact) {
+  const Trace& trace = exact.compiled.trace;
+  const auto lacksAddresses = [](const Site& site) { return site.unknownRequests > 0; };
+  return trace.requests.empty() || (exact.hasWritten() && std::ranges::any_of(trace.sites, lacksAddresses));
+}
+
 /// Returns the kernel's name without template arguments: "reduce" for "reduce<256>".
 std::string_view kernelNameOf(const Analysis& analysis) {
   const std::string_view kernel = analysis.launch().kernel;
@@ -53,6 +60,7 @@ void Session::load(SourceFile script, ScriptOptions options, RequestChoice choic
   choiceIsAhead_ = true;
   shownIsValid_ = false;
   compilerHasAnswered_ = false;
+  machineCodeSaysLess_ = false;
   waitingEdits_.clear();
   reanalyse();
   endGesture();
@@ -172,6 +180,7 @@ void Session::acceptQuick(Analysis analysis, std::chrono::milliseconds pause) {
   const auto quick = std::make_shared<const Analysis>(std::move(analysis));
   newest_ = {.quick = quick, .exact = quick->isExact() ? quick : nullptr, .suitsCompiler = suitsCompiler(*quick)};
   if (quick->outline.expression) pickedReading_.reset();
+
   if (compileState() == CompileState::Compiling) typingPause_.start(pause);
   publish();
 }
@@ -182,6 +191,7 @@ void Session::readSlowly() {
       [this](Analysis analysis) {
         compilerHasAnswered_ = true;
         const bool failed = analysis.outcome() == Outcome::Broken;
+        if (!failed) machineCodeSaysLess_ = saysLessThanSource(analysis);
         (failed ? newest_.failed : newest_.exact) = std::make_shared<const Analysis>(std::move(analysis));
         publish();
       });
@@ -194,9 +204,7 @@ ReadingKind Session::wantedReading() const {
   if (pickedReading_) return *pickedReading_;
   // The optimiser often leaves nothing of a fragment, since nothing uses its results.
   if (!compiles || !slowReader_ || quick->outline.form != Form::SourceFile) return ReadingKind::Written;
-  const bool saysLess =
-      exact && (exact->compiled.trace.requests.empty() || (!exact->compiled.report.complete && exact->hasWritten()));
-  return saysLess ? ReadingKind::Written : ReadingKind::Compiled;
+  return machineCodeSaysLess_ ? ReadingKind::Written : ReadingKind::Compiled;
 }
 
 const std::shared_ptr<const Analysis>& Session::wantedAnalysis() const {

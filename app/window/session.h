@@ -201,6 +201,8 @@ class Session : public QObject {
   Analyses newest_;
   Analyses onShow_;
   bool compilerHasAnswered_ = false;
+  /// This outlasts an edit, so that the reading on show does not change with each key.
+  bool machineCodeSaysLess_ = false;
   std::shared_ptr<const Analysis> shown_;
   std::shared_ptr<const Analysis> latest_;
   /// False until this document has had an analysis worth keeping on show.

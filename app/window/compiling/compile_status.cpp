@@ -97,7 +97,7 @@ CompileStatus::Message CompileStatus::message() {
 
 CompileStatus::Message CompileStatus::failureMessage() {
   const Problem problem = compileFailureOf(session_).value_or(Problem{});
-  Message message{"No exact count. " + problem.text};
+  Message message{"No exact count. " + shortened(problem.text)};
   if (problem.bytes) {
     message.follow = [this, position = problem.bytes->begin] { emit session_.placeWanted(position); };
   } else {
@@ -115,7 +115,10 @@ CompileStatus::Message CompileStatus::exactMessage() {
   const QString count = compiler + ": " + qtText(counted(counts.wavefronts, "wavefront"));
   if (!exact.report.complete) {
     const Diagnostic* problem = firstProblem(exact);
-    return {count + " so far. The count is not complete.", problem ? problemText(exact.trace, *problem) : ""};
+    const std::vector<MissingOutline>& missing = session_.exact()->outline.missing;
+    const bool lacksBlock = std::ranges::count(missing, MissingOutline::Kind::Block, &MissingOutline::kind) > 0;
+    return {count + (lacksBlock ? ", for a guessed block." : " so far, not complete."),
+            problem ? problemText(exact.trace, *problem) : ""};
   }
   if (session_.isMachineCodeFile() || !estimate.report.complete ||
       estimate.trace.launch.block != exact.trace.launch.block) {

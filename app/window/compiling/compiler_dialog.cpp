@@ -27,7 +27,8 @@ CompilerDialog::CompilerDialog(const Session& session, QWidget* parent)
   enabled_->setAccessibleName("Compile");
   enabled_->setChecked(session.compilerSettings().enabled);
   tools_->setAccessibleName("Tools");
-  tools_->setMinimumHeight(7 * fontMetrics().height());
+  tools_->setAlignment(Qt::AlignTop);
+  tools_->setMinimumHeight(10 * fontMetrics().height());
   form_->setSpacing(10);
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
 
@@ -95,7 +96,7 @@ void CompilerDialog::showTools() {
   // A wrong path gives the same message for each tool, and a missing toolkit three that are much alike.
   if (found.isEmpty()) missing.resize(1);
   setLook(*tools_, toolchain::whyCannotCompile(entered().tools().nvcc) ? Look::ErrorBanner : Look::NoteBanner);
-  tools_->setText((found + missing).join('\n'));
+  tools_->setText((QStringList(found.join('\n')) + missing).join("\n\n").trimmed());
 }
 
 }  // namespace bankscope

@@ -14,7 +14,7 @@ QString whyNoCode(const Session& session) {
   if (session.isMachineCodeFile())
     return session.isAnalysing() ? "Reading the machine code…" : "There is no kernel to show yet.";
   if (const std::optional<Problem> failure = compileFailureOf(session))
-    return "There is no machine code.\n" + failure->text;
+    return "There is no machine code.\n" + shortened(failure->text);
   return session.compileState() == CompileState::Compiling ? "Compiling…"
                                                            : "There is no machine code until the script runs.";
 }

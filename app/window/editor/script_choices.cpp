@@ -14,6 +14,23 @@ namespace {
 /// A longer list of kernels needs a field to search it.
 constexpr std::size_t mostKernelsInMenu = 15;
 
+/// Names another kernel of machine code, and removes the last one's launch: its arguments go by place, so they would
+/// silently fill other parameters. There are no edits unless the settings name a different kernel.
+Edits replacingKernel(std::string_view text, const Outline& outline, const std::string& kernel) {
+  const auto last = std::ranges::find(outline.settings, "kernel", &SettingOutline::name);
+  if (last == outline.settings.end() || trimmed(textIn(text, last->arguments)) == kernel) return {};
+  Edits edits;
+  for (const SettingOutline& setting : outline.settings) {
+    const std::uint32_t begin = setting.range.begin;
+    if (setting.name == "kernel") {
+      edits.push_back(replacing(setting.arguments, kernel));
+    } else if (setting.name != "arch") {
+      edits.push_back({text[begin - 1] == ' ' ? begin - 1 : begin, setting.range.end, ""});
+    }
+  }
+  return edits;
+}
+
 }  // namespace
 
 ScriptChoices::ScriptChoices(Session& session) : session_(session) {
@@ -114,8 +131,10 @@ void ScriptChoices::searchKernels() {
 }
 
 void ScriptChoices::chooseKernel(const std::string& kernel) {
-  session_.edit(
-      [=](std::string_view text, const Analysis& now) { return setSetting(text, now.outline, {"kernel", kernel}); });
+  session_.edit([kernel, isCode = session_.isMachineCodeFile()](std::string_view text, const Analysis& now) {
+    const Edits edits = isCode ? replacingKernel(text, now.outline, kernel) : Edits{};
+    return edits.empty() ? setSetting(text, now.outline, {"kernel", kernel}) : edits;
+  });
   session_.choose({.reading = session_.readingKind()});
 }
 

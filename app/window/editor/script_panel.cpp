@@ -96,7 +96,7 @@ ScriptPanel::ScriptPanel(Session& session)
 
 void ScriptPanel::showFirstError() {
   const std::optional<Problem> error = firstErrorOf(session_);
-  if (error) error_->setText(error->text);
+  if (error) error_->setText(shortened(error->text));
   error_->setVisible(error.has_value());
 }
 

@@ -38,19 +38,20 @@ QString keptTogether(std::string_view text, const QString& separator) {
   return parts.join(separator);
 }
 
-/// If the search cannot see what the machine code shows, this says so, since its own note would deny the conflicts.
+/// If the machine code contradicts what the search has seen, this returns what to say in place of the search's result.
 QString limitOfSearch(const Session& session, const FoundFixes* found) {
   if (session.isMachineCodeFile()) return "A fix is an edit of source code, and this file has none.";
-  if (!session.exact() || (found != nullptr && !found->search.fixes.empty())) return {};
-  if (session.isCurrent() && session.exact()->compiled.report.complete &&
-      session.exact()->compiled.report.totals.all().conflicts == 0)
-    return session.exact()->hasWritten() ? "" : "The machine code has no conflicts to fix.";
-  const Report& estimate = session.quick()->compiled.report;
-  const bool unseen =
-      estimate.totals.all().conflicts == 0 && session.exact()->compiled.report.totals.all().conflicts > 0;
-  return unseen || !session.offersWritten()
-             ? "Fixes are searched for in the source, and only the machine code shows these accesses."
-             : "";
+  if (!session.exact()) return {};
+  const Report& exact = session.exact()->compiled.report;
+  const bool hasFixes = found != nullptr && !found->search.fixes.empty();
+  if (exact.complete && exact.totals.all().conflicts == 0 && !session.isExactStale()) {
+    return hasFixes || !session.exact()->hasWritten() ? "Nothing to fix: the machine code has no conflict." : "";
+  }
+  if (!session.offersWritten())
+    return "Fixes are searched for in the source, and only the machine code shows these accesses.";
+  const bool unseen = session.quick()->compiled.report.totals.all().conflicts == 0 && exact.totals.all().conflicts > 0;
+  return unseen && !hasFixes ? "Fixes are searched for in the source, and only the machine code shows these conflicts."
+                             : "";
 }
 
 QLabel* makeCardLine(const QString& text, Look look) {

@@ -8,6 +8,20 @@
 #include "lessons/catalogue.h"
 
 namespace bankscope {
+namespace {
+
+/// Whether a sweep of the source would leave out accesses that the machine code has, or be wrong about whether there
+/// are conflicts at all.
+bool sourceSweepMisleads(const Session& session) {
+  if (!session.exact() || session.isMachineCodeFile()) return false;
+  const Report& exact = session.exact()->compiled.report;
+  const Report& estimate = session.quick()->compiled.report;
+  if (!session.offersWritten()) return true;
+  return exact.complete &&
+         (!estimate.complete || (exact.totals.all().conflicts > 0) != (estimate.totals.all().conflicts > 0));
+}
+
+}  // namespace
 
 Measuring::Measuring(Session& session) : session_(session), sweeper_(session) {
   outdating_.setSingleShot(true);
@@ -32,11 +46,7 @@ Measuring::Measuring(Session& session) : session_(session), sweeper_(session) {
 
 void Measuring::followAnalysis() {
   outdating_.stop();
-  // A sweep of the source would leave out what only the machine code shows.
-  const std::shared_ptr<const Analysis>& exact = session_.exact();
-  const bool needsCode =
-      exact && !exact->hasWritten() && (exact->compiled.report.complete || !session_.offersWritten());
-  if (needsCode && !scopeIsPicked_ && !session_.isMachineCodeFile()) scope_ = Scope::MachineCode;
+  if (!scopeIsPicked_ && sourceSweepMisleads(session_)) scope_ = Scope::MachineCode;
   sweeper_.follow(scope() == Scope::MachineCode);
 }
 

@@ -22,7 +22,7 @@ QString whileUnmeasured(Measuring& measuring) {
   if (!session.site()) return "There is no shared access to measure.";
   const bool early = session.analysis()->launch().arch.generation != Generation::Modern;
   QString text = early ? "No GPU of this generation can be measured." : "Run on GPU gives each site a point here.";
-  if (!measuring.sweeper().parameters().empty()) return text;
+  if (!measuring.sweeper().parameters().empty() || session.isMachineCodeFile()) return text;
   return text + "\n\nTo plot cycles against a number, give it a name:\nconst int S = 2;";
 }
 

@@ -34,10 +34,10 @@ Heading headingWithoutRequest(const Session& session) {
   const Outline& outline = session.analysis()->outline;
   const std::optional<SiteId> site = session.site();
   const Diagnostic* problem = firstProblem(reading, site);
-  const QString cause = problem ? problemText(reading.trace, *problem) : "";
+  const QString cause = problem ? shortened(problemText(reading.trace, *problem)) : "";
   if (const std::optional<Problem> error = firstErrorOf(session);
       error && error->code == DiagnosticCode::Compile && !session.isMachineCodeFile()) {
-    return {"The script does not compile", error->text};
+    return {"The script does not compile", shortened(error->text)};
   }
   if (session.isMachineCodeFile() && reading.outcome() == Outcome::Broken)
     return {"The machine code cannot be run", cause};
@@ -241,9 +241,11 @@ void PicturePanel::setDrawing(bool drawing) {
 
 void PicturePanel::setPinned(bool pinned) {
   if (pinned) draw_->setChecked(false);
-  pinned_ = pinned && scene_ ? std::optional(Pinned{*scene_, figureSourceOf(session_).analysis, session_.readingKind(),
-                                                    session_.request()})
-                             : std::nullopt;
+  pinned_.reset();
+  if (pinned && scene_) {
+    pinned_ = {*scene_, figureSourceOf(session_).analysis};
+    if (session_.request()) pinned_->request = subjectOf(session_).request;
+  }
   pinnedPane_->setVisible(pinned_.has_value());
   present();
 }

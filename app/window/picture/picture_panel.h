@@ -28,8 +28,7 @@ class PicturePanel : public QFrame {
     Scene scene;
     /// What the scene was made from, which exporting it as a figure needs.
     std::shared_ptr<const Analysis> analysis;
-    ReadingKind reading = ReadingKind::Written;
-    std::optional<RequestId> request;
+    std::optional<RequestChoice> request;
   };
 
   explicit PicturePanel(Session& session);

@@ -40,18 +40,28 @@ QString countsText(const Counts& counts) {
 bool differsAsCompiled(const Analysis& analysis) {
   const std::vector<SiteReport>& sites = analysis.written.report.sites;
   for (SiteId id = 0; id < sites.size(); ++id) {
-    if (analysis.compiledCountsAt(id).wavefronts != sites[id].counts.wavefronts) return true;
+    std::int64_t written = sites[id].counts.wavefronts;
+    if (const std::span<const SiteId> compiled = analysis.siteMap.compiledFrom(id);
+        analysis.isExact() && !compiled.empty()) {
+      // Machine code tells only the line, so the like accesses of a line are compared together.
+      if (analysis.siteMap.ownerOf(compiled.front()) != id) continue;
+      for (const SiteId other : analysis.siteMap.originsOf(compiled.front()).subspan(1))
+        written += sites[other].counts.wavefronts;
+    }
+    if (analysis.compiledCountsAt(id).wavefronts != written) return true;
   }
-  return false;
+  // Machine code may also have accesses that belong to no site of the source.
+  return analysis.compiled.report.totals.all().wavefronts != analysis.written.report.totals.all().wavefronts;
 }
 
-/// "4,096 shared bytes · 96 registers · 2 blocks a multiprocessor"
-QString occupancyLine(const Reading& reading, bool brief) {
+/// "4,096 shared bytes · 96 registers · 2 blocks an SM". It must fit one line, or the fixes would move when the
+/// registers become known.
+QString occupancyLine(const Reading& reading) {
   const Launch& launch = reading.trace.launch;
   const std::string registers = launch.registers ? counted(*launch.registers, "register") + " · " : "";
   return qtText(counted(launch.sharedBytes(), "shared byte") + " · " + registers +
                 counted(reading.report.occupancy.blocks, "block") +
-                (brief && launch.registers ? " an SM" : " a multiprocessor"));
+                (launch.registers ? " an SM" : " a multiprocessor"));
 }
 
 /// Builds a row for each access of one reading. As written, a column gives the wavefronts as compiled if some site
@@ -274,14 +284,12 @@ void SiteTable::refresh() {
   std::ranges::move(builder.uncostedRows(), std::back_inserter(rows));
   if (hasCounts) rows.push_back(builder.totals());
   table_->setContents(builder.columns(), std::move(rows));
-  // Only machine code tells the registers, and they hold as written too. A second line would move the fixes.
+  // Only machine code tells the registers, and they hold as written too.
   const Reading& launched =
       (session_.exact() && !session_.isExactStale() ? *session_.exact() : *session_.quick()).leading();
-  const QString line = occupancyLine(launched, false);
-  occupancy_->setText(occupancy_->fontMetrics().horizontalAdvance(line) < width() - 32 ? line
-                                                                                       : occupancyLine(launched, true));
+  occupancy_->setText(session_.isExactStale() && !analysis.hasWritten() ? " " : occupancyLine(launched));
   occupancy_->setToolTip(plainTooltip(qtText(occupancySentence(launched.trace.launch, launched.report.occupancy))));
-  if (session_.isExactStale() && !analysis.hasWritten()) occupancy_->setText("…");
+
   occupancy_->setVisible(hasCounts && !analysis.outline.expression && knowsSharedBytes(analysis));
   setEnabled(!session_.isOutdated());
   followChoice();

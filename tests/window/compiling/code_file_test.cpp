@@ -56,6 +56,14 @@ TEST_F(CodeFile, AsksForTheKernelAndThenForTheArgumentThatAnAddressNeeds) {
   EXPECT_THAT(user.text(), testing::HasSubstr("kernel(read_strided) arg(1, 4)"));
   EXPECT_THAT(user.column("wavefr"),
               testing::ElementsAre(testing::StartsWith("1"), testing::StartsWith("4"), testing::StartsWith("5")));
+
+  // The argument was that of the first kernel.
+  user.click("Kernel");
+  QTest::keyClick(&user.find("Search"), Qt::Key_Down);
+  QTest::keyClick(&user.find("Search"), Qt::Key_Return);
+  user.settle();
+  EXPECT_THAT(user.text(), testing::EndsWith("#pragma bankscope kernel(reverse)\n"));
+  EXPECT_THAT(user.verdict(), testing::StartsWith("No conflict"));
 }
 
 TEST_F(CodeFile, IsNeverWrittenAndItsSettingsAreRemembered) {

@@ -1,7 +1,7 @@
 #include <QApplication>
 #include <QCheckBox>
 #include <QClipboard>
-#include <QLineEdit>
+#include <QLabel>
 #include <QListWidget>
 #include <QPushButton>
 #include <QSemaphore>
@@ -188,6 +188,30 @@ TEST_F(Compiling, TheResultForAnOlderTextIsNeverShown) {
   user->type(" ");
   finish();
   EXPECT_THAT(exactTexts, ElementsAre(user->text()));
+}
+
+TEST_F(Compiling, AnEstimateThatMissesAllConflictsGivesNoFixAndNoSweepUntilAsked) {
+  start(QString(plainKernel)
+            .replace("* 2]", "* S]")
+            .replace("(32)", "(32) slider(S, 1, 3)")
+            .replace("__global__", "const int S = 1; __global__")
+            .toUtf8()
+            .constData());
+  finish();
+  Measuring& measuring = user->window().measuring();
+  EXPECT_FALSE(measuring.sweepPlot());
+  EXPECT_EQ(compiler.runs, 1);
+  const auto says = [&](const QString& text) {
+    return std::ranges::any_of(user->find("Fixes").findChildren<QLabel*>(),
+                               [&](const QLabel* label) { return label->text().contains(text); });
+  };
+  EXPECT_TRUE(QTest::qWaitFor([&] { return says("only the machine code shows these conflicts"); }));
+
+  user->click("Cancel or restart the sweep");
+  ASSERT_TRUE(QTest::qWaitFor([&] { return measuring.sweepPlot().has_value(); }));
+  // The stand-in's three instructions take 1, 1 and 2 cycles at any value.
+  EXPECT_THAT(measuring.sweepPlot()->bars,
+              testing::AllOf(testing::SizeIs(3), testing::Each(testing::Field(&SweepBar::cycles, 4))));
 }
 
 TEST_F(Compiling, ExpressionsAndLessonsAreLeftAlone) {
