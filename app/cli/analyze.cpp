@@ -41,6 +41,9 @@ class AnalyzeCommand final : public Command {
                                       analysis.isExact() ? "compiled" : "written", *maxConflicts_),
                           ExitStatus::AtFault);
     }
+    if (analysis.launch().isBlockGuessed)
+      return console.fail("--max-conflicts cannot be checked on a guess at the block; give --block",
+                          ExitStatus::AtFault);
     if (!report.complete) {
       return console.fail("--max-conflicts cannot be checked, because the count is not complete", ExitStatus::AtFault);
     }

@@ -185,8 +185,9 @@ void printInstructionReport(std::ostream& stream, const Analysis& analysis, cons
   const auto& [trace, report] = analysis.compiled;
   const Launch& launch = trace.launch;
   stream << verdictOf(analysis.compiled) << '\n'
-         << fmt::format("Counted for one block of {} threads{}{} on {}, in machine code{}{} (evidence: {}).\n",
-                        shapeText(launch.block), launch.kernel.empty() ? "" : " of ", io::printable(launch.kernel),
+         << fmt::format("Counted for {} block of {} threads{}{} on {}, in machine code{}{} (evidence: {}).\n",
+                        launch.isBlockGuessed ? "a guessed" : "one", shapeText(launch.block),
+                        launch.kernel.empty() ? "" : " of ", io::printable(launch.kernel),
                         smName(launch.arch.capability), trace.compiler.empty() ? "" : " from ",
                         io::printable(trace.compiler), nameOf(report.evidence));
   std::vector<SiteReport> rows;

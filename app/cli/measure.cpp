@@ -34,7 +34,7 @@ class MeasureCommand final : public Command {
     const Analysis analysis = input_.analyze(console);
     if (!json_) printDiagnostics(console.err, analysis);
     if (analysis.outcome() == Outcome::Broken) {
-      if (json_) io::printReportJson(console.out, analysis);
+      json_ ? io::printReportJson(console.out, analysis) : printReport(console.out, analysis);
       return ExitStatus::Failed;
     }
 

@@ -17,7 +17,8 @@ namespace {
 
 std::string launchLine(const Analysis& analysis) {
   const Launch& launch = analysis.launch();
-  return fmt::format("Predicted for one block of {} threads{}{} on {} (evidence: {}).", shapeText(launch.block),
+  return fmt::format("Predicted for {} block of {} threads{}{} on {} (evidence: {}).",
+                     launch.isBlockGuessed ? "a guessed" : "one", shapeText(launch.block),
                      launch.kernel.empty() ? "" : " of ", io::printable(launch.kernel), smName(launch.arch.capability),
                      nameOf(analysis.written.report.evidence));
 }
@@ -108,7 +109,7 @@ void printSiteNotes(std::ostream& stream, const Analysis& analysis, const Replay
 }  // namespace
 
 void printReport(std::ostream& stream, const Analysis& analysis, std::span<const ExtraColumn> extraColumns) {
-  if (analysis.outcome() == Outcome::Broken) return;
+  if (!analysis.leading().hasCounts()) return;
   if (analysis.isExact()) {
     printInstructionReport(stream, analysis, nullptr);
     return;

@@ -26,7 +26,7 @@ constexpr std::array<SettingFlag, 12> settingFlags{{
     {"element", "TYPE", "An index expression's element (default float)"},
     {"op", "OP", "An index expression's operation (default load)"},
     bankBytesFlag,
-    {"long_bytes", "4|8", "sizeof(long)"},
+    {"long_bytes", "4|8", "sizeof(long): 8, or 4 as on Windows"},
     {"slider", "NAME,FROM,TO", "The range of a constant's slider; may be repeated"},
 }};
 

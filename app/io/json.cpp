@@ -134,6 +134,7 @@ Json jsonOf(const Analysis& analysis) {
             {"evidence", nameOf(report.evidence)},
             {"kernel", launch.kernel.empty() ? Json() : Json(launch.kernel)},
             {"block", {launch.block.x, launch.block.y, launch.block.z}},
+            {"grid", {launch.grid.x, launch.grid.y, launch.grid.z}},
             {"shared_bytes", launch.sharedBytes()},
             {"occupancy",
              {{"blocks", report.occupancy.blocks},

@@ -70,6 +70,8 @@ Analysis analyzeFile(const std::filesystem::path& file, const Options& tools, co
   handover.outline.form = Form::SourceFile;
   handover.outline.expression.reset();
   handover.kernel.reset();
+  handover.likelyBlock.reset();
+  handover.numbersThreadsInLine = false;
   handover.isReadable = false;
   Result<MachineCode> code = chosenCodeIn(Toolkit(tools, stop), file, handover);
   return exactAnalysis(std::move(handover), options, std::move(code), stop);

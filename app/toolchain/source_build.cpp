@@ -1,7 +1,7 @@
 #include "toolchain/source_build.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -30,6 +30,7 @@ WantedKernel wantedKernelOf(const Handover& handover) {
   KernelName& name = *wanted.name;
   if (declared) name.qualified = declared->name.qualified;
   const bool isTemplate = declared && declared->name.templateArguments;
+  if (declared && declared->name.parameters && !isTemplate) name.parameters = declared->name.parameters;
   if (isTemplate && !name.templateArguments && !declared->isLaunched && declared->isFullyNamed)
     name.templateArguments.emplace();
   if (name.templateArguments && (!declared || declared->isFullyNamed)) {
@@ -95,12 +96,17 @@ void addKernelsTo(Outline& outline, const Cubin& cubin) {
   if (outline.form != Form::SourceFile) return;
   const std::vector<std::string> kernels = ownKernelsOf(cubin);
   const std::vector<std::string> names = shortestNamesOf(kernels);
-  const std::set<std::string, std::less<>> listed(outline.kernels.begin(), outline.kernels.end());
+  const auto plainOf = [](const std::string& name) { return std::string(KernelName::of(name).plain()); };
+  std::map<std::string, int> listed;
+  for (const std::string& name : outline.kernels) ++listed[plainOf(name)];
+  std::map<std::string, int> built;
+  for (const std::string& symbol : kernels) built[plainOf(symbol)] += KernelName::of(symbol).templateArguments ? 0 : 1;
+  const auto lacksSome = [&](const std::string& name) {
+    return listed[plainOf(name)] < std::max(built[plainOf(name)], 1);
+  };
+  std::erase_if(outline.kernels, lacksSome);
   for (std::size_t at = 0; at < kernels.size(); ++at) {
-    const KernelName name = KernelName::of(kernels[at]);
-    const bool isOverload = names[at] != name.qualified && !name.templateArguments;
-    if (isOverload) std::erase(outline.kernels, name.plain());
-    if (isOverload || !listed.contains(name.plain())) outline.kernels.push_back(names[at]);
+    if (lacksSome(kernels[at])) outline.kernels.push_back(names[at]);
   }
 }
 

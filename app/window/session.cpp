@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 constexpr auto typingPause = 300ms;
 
 bool isBroken(const Analysis& analysis) {
-  return analysis.outcome() == Outcome::Broken ||
+  return !analysis.leading().hasCounts() ||
          (analysis.outcome() == Outcome::AtFault && analysis.leading().trace.requests.empty());
 }
 
@@ -190,7 +190,7 @@ void Session::readSlowly() {
       [script = script_, analyzer = exactAnalyzer()](const std::stop_token& stop) { return analyzer(script, stop); },
       [this](Analysis analysis) {
         compilerHasAnswered_ = true;
-        const bool failed = analysis.outcome() == Outcome::Broken;
+        const bool failed = !analysis.leading().hasCounts();
         if (!failed) machineCodeSaysLess_ = saysLessThanSource(analysis);
         (failed ? newest_.failed : newest_.exact) = std::make_shared<const Analysis>(std::move(analysis));
         publish();
@@ -250,8 +250,7 @@ void Session::resolveChoice() {
   site_.reset();
   request_.reset();
   const Trace& trace = reading().trace;
-  // The counts of a script that did not run to its end mean nothing.
-  if (shown_->outcome() == Outcome::Broken || trace.sites.empty() || (awaitsCompiler() && !shownIsValid_)) return;
+  if (!shown_->leading().hasCounts() || trace.sites.empty() || (awaitsCompiler() && !shownIsValid_)) return;
 
   // An edit may have removed the chosen step or warp. Fall back on a copy and keep `choice_`, in case the next edit
   // brings them back.

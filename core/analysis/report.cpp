@@ -56,8 +56,8 @@ void sumUp(const Trace& trace, Report& report) {
 
 std::vector<Diagnostic> diagnosticsOf(const Trace& trace, const std::stop_token& stop) {
   std::vector<Diagnostic> diagnostics = trace.diagnostics;
-  // In a run that broke off, a barrier may be missing only because it was never reached.
-  if (outcomeOf(diagnostics) != Outcome::Broken) {
+  // A race among the requests before a limit is a race however the run would go on.
+  if (outcomeOf(diagnostics) != Outcome::Broken || trace.isCutShort()) {
     // An estimate proves no bug: its merged loads take in bytes that the program never reads.
     if (trace.reader != Reader::Estimate) {
       std::ranges::move(hazards::findHazards(trace, stop), std::back_inserter(diagnostics));

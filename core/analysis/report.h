@@ -111,6 +111,8 @@ struct Reading {
   Report report;
 
   Outcome outcome() const { return outcomeOf(report.diagnostics); }
+  /// A broken reading has no counts, unless it is one that was cut short at a limit.
+  bool hasCounts() const { return outcome() != Outcome::Broken || trace.isCutShort(); }
   const Cost& costOf(RequestId request) const { return report.costs[trace.requests[request].pattern]; }
 };
 

@@ -35,15 +35,16 @@ std::string compiledVerdictOf(const Counts& written, const Counts& compiled) {
 std::string verdictOf(const Reading& reading, const std::optional<Counts>& asCompiled) {
   const auto& [trace, report] = reading;
   const Outcome outcome = outcomeOf(report.diagnostics);
-  if (outcome == Outcome::Broken) return "Not analysed: the script could not be run to its end";
+  if (!reading.hasCounts()) return "Not analysed: the script could not be run to its end";
   if (trace.requests.empty()) {
     if (outcome == Outcome::AtFault) return "Not analysed: the script has an error";
     return trace.sites.empty() ? "No shared access found" : "Not analysed: no request could be costed";
   }
   std::string verdict = costVerdictOf(report) + (asCompiled ? compiledVerdictOf(report.totals.all(), *asCompiled) : "");
-  if (outcome == Outcome::Done) return verdict;
-  const auto errors = std::ranges::count(report.diagnostics, Severity::Error, &Diagnostic::severity);
-  return fmt::format("{}. {}", counted(errors, "error"), verdict);
+  const auto isBug = [](const Diagnostic& each) { return outcomeOf(each) == Outcome::AtFault; };
+  if (const auto bugs = std::ranges::count_if(report.diagnostics, isBug); bugs > 0)
+    verdict = fmt::format("{}. {}", counted(bugs, "error"), verdict);
+  return trace.isCutShort() ? "Stopped at a limit. " + verdict : verdict;
 }
 
 std::string whyUncounted(const Site& site) {

@@ -6,6 +6,7 @@
 #include "edit/settings.h"
 #include "edit/text_edit.h"
 #include "edit/tokens.h"
+#include "trace/kernel_name.h"
 
 namespace bankscope {
 namespace {
@@ -29,10 +30,11 @@ Edits declaring(std::string_view text, SourceRange use, std::string_view declara
 }
 
 /// Makes the kernel's full name from an answer such as "reduce<float, 256>", or just "float, 256".
-std::string kernelNamed(std::string_view generic, std::string_view answer) {
-  const std::string_view name = generic.substr(0, generic.find('<'));
-  if (answer.starts_with(name) && answer.ends_with('>')) return std::string(answer);
-  return fmt::format("{}<{}>", name, answer);
+std::string kernelNamed(const std::string& generic, const std::string& answer) {
+  KernelName name = KernelName::of(generic);
+  const bool isWhole = KernelName::of(answer).plain() == name.plain() && answer.find('<') != std::string::npos;
+  name.templateArguments = isWhole ? KernelName::of(answer).templateArguments : std::vector{answer};
+  return name.setting();
 }
 
 }  // namespace
@@ -54,6 +56,8 @@ Edits answerMissing(std::string_view text, const Outline& outline, const Missing
       return setSetting(text, outline, {"block", value});
     case MissingOutline::Kind::DynamicBytes:
       return setSetting(text, outline, {"dynamic_smem", value});
+    case MissingOutline::Kind::LongBytes:
+      return setSetting(text, outline, {"long_bytes", value});
     case MissingOutline::Kind::Array:
       break;
   }

@@ -9,6 +9,7 @@
 
 #include "edit/constants.h"
 #include "edit/text_edit.h"
+#include "trace/launch_notes.h"
 
 namespace bankscope {
 namespace {
@@ -149,10 +150,7 @@ Edits setArch(std::string_view text, const Outline& outline, const Arch& arch) {
 }
 
 Edits setBlock(std::string_view text, const Outline& outline, Dim3 block) {
-  std::string arguments = std::to_string(block.x);
-  if (block.y != 1 || block.z != 1) arguments += fmt::format(", {}", block.y);
-  if (block.z != 1) arguments += fmt::format(", {}", block.z);
-  return setSetting(text, outline, {"block", arguments});
+  return setSetting(text, outline, {"block", settingText(block)});
 }
 
 std::vector<Setting> settingsFor(const Request& request, const Arch& arch) {

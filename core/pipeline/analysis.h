@@ -69,6 +69,12 @@ struct Analyzer {
     return run(std::move(script), options, stop);
   }
   Analyzer with(ScriptOptions others) const { return {run, std::move(others)}; }
+  /// For an edited text that is compared with `before`. A new layout must not change the guess at the block.
+  Analyzer withBlockOf(const Analysis& before) const {
+    Analyzer same = *this;
+    if (before.launch().isBlockGuessed) same.options.guessedBlock = before.launch().block;
+    return same;
+  }
 };
 
 }  // namespace bankscope

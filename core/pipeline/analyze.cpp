@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "pipeline/guessed_block.h"
+#include "pipeline/last_block.h"
 #include "script/script.h"
 #include "trace/builder.h"
 
@@ -20,6 +22,9 @@ Analysis analysisOf(SourceFile script, ScriptRun run, const std::stop_token& sto
     written.report.diagnostics = compiled.report.diagnostics;
     written.report.complete = false;
   }
+  if (run.lastBlock) addBugsOfLastBlock(written.report, *run.lastBlock, stop);
+  discountGuessedBlock(written);
+  discountGuessedBlock(compiled);
   // Hazards are not looked for in an estimate, so it takes over the diagnostics of the program as written.
   compiled.report.diagnostics = written.report.diagnostics;
   compiled.report.complete = written.report.complete;

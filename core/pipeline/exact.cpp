@@ -5,9 +5,13 @@
 #include <fmt/format.h>
 
 #include "pipeline/analyze.h"
+#include "pipeline/guessed_block.h"
 #include "pipeline/kernel_call.h"
+#include "pipeline/last_block.h"
 #include "pipeline/renumbering.h"
 #include "trace/builder.h"
+#include "trace/launch_notes.h"
+#include "trace/numbers.h"
 
 namespace bankscope {
 namespace {
@@ -33,13 +37,30 @@ Analysis brokenAnalysis(Handover handover, Sources sources, std::vector<Diagnost
 }
 
 /// The source reader must run the very block and kernel that the machine code does, where it would choose others.
-Analysis writtenAnalysis(const Handover& handover, ScriptOptions options, const MachineCode& code, Dim3 block,
-                         const std::stop_token& stop) {
+Analysis writtenAnalysis(const Handover& handover, ScriptOptions options, const MachineCode& code,
+                         const PlannedCall& plan, const std::stop_token& stop) {
   const bool isSameGpu = handover.arch.value_or(defaultArch()).capability == code.listing.arch.capability;
   if (!handover.isReadable || !isSameGpu) return unreadAnalysis(handover);
-  options.settings.push_back({"block", fmt::format("{}, {}, {}", block.x, block.y, block.z)});
-  if (handover.kernelSetting.empty() && !code.name.empty()) options.settings.push_back({"kernel", code.name});
-  return analyze(handover.sources.files.front(), options, stop);
+  options.settings.push_back({"block", settingText(plan.call.block)});
+  options.settings.push_back({"long_bytes", "8"});
+  if (handover.kernelSetting.empty() && !code.name.empty())
+    options.settings.push_back({"kernel", handover.outline.chosenKernel});
+  Analysis analysis = analyze(handover.sources.files.front(), options, stop);
+  analysis.written.report.complete &= !plan.isBlockGuessed;
+  return analysis;
+}
+
+/// Machine code does not tell what a loop's bound comes from, but the largest argument is the likeliest.
+void adviseOnLimit(Trace& trace, std::span<const ArgumentOutline> arguments) {
+  std::string advice;
+  const auto largest = std::ranges::max_element(arguments, {}, &ArgumentOutline::value);
+  if (largest != arguments.end() && largest->value > 1)
+    advice = fmt::format(", as by lowering '{0}' from {1} with arg({0}, ...)", largest->name, grouped(*largest->value));
+  for (Diagnostic& each : trace.diagnostics) {
+    if (each.code != DiagnosticCode::Limit) continue;
+    if (each.message.ends_with("bound")) each.message += advice;
+    if (trace.isCutShort()) each.message += countedSoFar;
+  }
 }
 
 void renumber(sass::Listing& listing, const Sources& ours) {
@@ -49,21 +70,11 @@ void renumber(sass::Listing& listing, const Sources& ours) {
   listing.sources = renumbered.sources();
 }
 
-/// What goes wrong in a block of the wrong shape says nothing about the kernel.
-void excuseErrors(Report& report) {
-  for (Diagnostic& each : report.diagnostics) {
-    if (outcomeOf(each) != Outcome::AtFault || each.code == DiagnosticCode::Capacity) continue;
-    each = {Severity::Note, DiagnosticCode::Assumed, each.message + " (the block's shape is a guess)", each.location};
-  }
-}
-
 void askForWhatIsMissing(Outline& outline, const Handover& handover, const PlannedCall& plan, const Launch& launch,
                          std::span<const int> missingParameters) {
   const SourceRange heading = handover.kernel ? handover.kernel->heading : SourceRange{};
   if (plan.isBlockGuessed) {
-    const Dim3 block = plan.call.block;
-    outline.missing.push_back({MissingOutline::Kind::Block, "block", heading,
-                               block.y == 1 ? std::to_string(block.x) : fmt::format("{}, {}", block.x, block.y)});
+    outline.missing.push_back({MissingOutline::Kind::Block, "block", heading, settingText(plan.call.block)});
   }
   if (!plan.call.dynamicBytes && launch.dynamicBytes > 0 && !outline.expression)
     outline.missing.push_back(
@@ -88,9 +99,9 @@ Analysis exactAnalysis(Handover handover, const ScriptOptions& options, tl::expe
   tl::expected<PlannedCall, Diagnostic> plan = planCall(handover, *code);
   if (!plan) return brokenAnalysis(handover, handover.sources, {plan.error()});
 
-  Analysis analysis = writtenAnalysis(handover, options, *code, plan->call.block, stop);
+  Analysis analysis = writtenAnalysis(handover, options, *code, *plan, stop);
   renumber(code->listing, handover.sources);
-  if (analysis.outcome() != Outcome::Broken) plan->call.declaredArrays = analysis.written.trace.arrays;
+  if (analysis.written.hasCounts()) plan->call.declaredArrays = analysis.written.trace.arrays;
   // An index expression's array is as large as it needs, which the source reader has worked out.
   if (handover.outline.expression && !analysis.written.trace.requests.empty())
     plan->call.dynamicBytes = analysis.launch().sharedBytes();
@@ -99,10 +110,18 @@ Analysis exactAnalysis(Handover handover, const ScriptOptions& options, tl::expe
   sass::KernelRun run = sass::runKernel(code->listing, code->kernel(), plan->call, stop);
   LineFinder lines(run.trace.sources);
   for (Diagnostic& note : plan->notes) lines.complete(run.trace.diagnostics.emplace_back(std::move(note)).location);
-  run.trace.complete &= !plan->isBlockGuessed;
+  run.trace.launch.isBlockGuessed = plan->isBlockGuessed;
+  adviseOnLimit(run.trace, plan->arguments);
   analysis.outline = std::move(handover.outline);
   analysis = withCompiled(std::move(analysis), std::move(run.trace), stop);
-  if (plan->isBlockGuessed) excuseErrors(analysis.compiled.report);
+  const std::optional<Dim3> last = handover.isGridKnown ? otherLastBlockOf(analysis.launch()) : std::nullopt;
+  if (last && analysis.outcome() != Outcome::Broken && reads(code->kernel(), "SR_CTAID")) {
+    sass::KernelCall call = plan->call;
+    call.blockIndex = *last;
+    addBugsOfLastBlock(analysis.compiled.report, sass::runKernel(code->listing, code->kernel(), call, stop).trace,
+                       stop);
+  }
+  discountGuessedBlock(analysis.compiled);
   askForWhatIsMissing(analysis.outline, handover, *plan, analysis.launch(), run.missingParameters);
   analysis.outline.arguments = std::move(plan->arguments);
   analysis.listing = std::make_shared<const sass::Listing>(std::move(code->listing));

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "trace/launch_notes.h"
 #include "trace/numbers.h"
 
 namespace bankscope {
@@ -135,11 +136,6 @@ class ArgumentWriter {
   std::map<std::string, GivenNumber> values_;
 };
 
-bool readsSecondDimension(const sass::Kernel& kernel) {
-  return std::ranges::any_of(kernel.code,
-                             [](const sass::ListedInstruction& each) { return each.text.ends_with("SR_TID.Y"); });
-}
-
 void settleBlock(const Handover& handover, const MachineCode& code, PlannedCall& plan) {
   const sass::Kernel& kernel = code.kernel();
   for (const std::optional<Dim3>& given : {handover.block, kernel.requiredBlock, code.block}) {
@@ -147,30 +143,30 @@ void settleBlock(const Handover& handover, const MachineCode& code, PlannedCall&
     plan.call.block = *given;
     return;
   }
-  const auto note = [&](std::string message) {
-    plan.notes.push_back({Severity::Note, DiagnosticCode::Assumed, std::move(message),
-                          handover.kernel ? Location::of(handover.kernel->heading) : Location{}});
-  };
-  // A wrapped script works out `tid` from all three dimensions, so only its own text can tell.
-  const bool isWrapped = handover.outline.form != Form::SourceFile;
-  const bool isFlat = isWrapped ? !handover.usesSecondDimension : !readsSecondDimension(kernel);
-  if (kernel.largestBlock && isFlat) {
-    plan.call.block = {.x = static_cast<std::uint32_t>(kernel.largestBlock->volume())};
-    note(fmt::format("the block is taken as the {} threads of the kernel's launch bounds; give another with block(...)",
-                     plan.call.block.x));
+  const Location heading = handover.kernel ? Location::of(handover.kernel->heading) : Location{};
+  const auto bounds = static_cast<std::uint32_t>(kernel.largestBlock.value_or(Dim3{0}).volume());
+  Dim3& block = plan.call.block = handover.likelyBlock.value_or(Dim3{.x = warpLanes});
+  const bool isFlat = handover.numbersThreadsInLine || (!reads(kernel, "SR_TID.Y") && !reads(kernel, "SR_TID.Z"));
+  if (bounds > 0 && isFlat) {
+    block = {.x = bounds};
+    plan.notes.push_back(noteOnLaunchBounds(block, heading));
     return;
   }
-  const std::uint64_t rows =
-      kernel.largestBlock ? std::max<std::uint64_t>(kernel.largestBlock->volume() / warpLanes, 1) : 8;
-  plan.call.block = {warpLanes, isFlat ? 1 : static_cast<std::uint32_t>(rows)};
+  if (!isFlat && (block.volume() == block.x || (bounds > 0 && block.volume() > bounds)))
+    block = {warpLanes, bounds > 0 ? std::max<std::uint32_t>(bounds / warpLanes, 1) : 8};
   // An index expression is about one warp.
-  if (handover.outline.expression && isFlat) return;
-  plan.isBlockGuessed = !isWrapped;
-  note(fmt::format("the block's shape is not given, so it is taken as {} threads; give it with block(...)",
-                   shapeText(plan.call.block)));
+  if (handover.outline.expression && block.y == 1) return;
+  plan.isBlockGuessed = handover.outline.form == Form::SourceFile;
+  plan.notes.push_back(noteOnGuessedBlock(block, heading));
 }
 
 }  // namespace
+
+bool reads(const sass::Kernel& kernel, std::string_view specialRegister) {
+  return std::ranges::any_of(kernel.code, [&](const sass::ListedInstruction& each) {
+    return each.text.find(specialRegister) != std::string::npos;
+  });
+}
 
 tl::expected<PlannedCall, Diagnostic> planCall(const Handover& handover, const MachineCode& code) {
   PlannedCall plan{.call = {.name = code.name}};

@@ -20,6 +20,9 @@ struct PlannedCall {
   std::vector<std::string> prompts;
 };
 
+/// Whether any instruction names a special register that starts so, such as "SR_CTAID".
+bool reads(const sass::Kernel& kernel, std::string_view specialRegister);
+
 /// Joins the settings, the host's launch and what the code itself demands. The error is a setting that does not fit the
 /// kernel.
 tl::expected<PlannedCall, Diagnostic> planCall(const Handover& handover, const MachineCode& code);

@@ -2,50 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <unordered_map>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "trace/numbers.h"
 
 namespace bankscope {
 namespace {
-
-bool isWordCharacter(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
-
-std::vector<std::string_view> wordsAndSignsOf(std::string_view text) {
-  std::vector<std::string_view> parts;
-  while (!text.empty()) {
-    const std::size_t length = std::max<std::size_t>(1, std::ranges::find_if_not(text, isWordCharacter) - text.begin());
-    if (text.front() != ' ') parts.push_back(text.substr(0, length));
-    text.remove_prefix(length);
-  }
-  return parts;
-}
-
-/// One spelling for a type or value that people, demanglers and Nsight Compute spell differently. `const float *` and
-/// `float const*` agree, as do `(unsigned int)4` and `4u`, and `true` and `(bool)1`.
-std::string normalSpellingOf(std::string_view text) {
-  std::vector<std::string_view> parts;
-  std::size_t consts = 0;
-  for (std::string_view part : wordsAndSignsOf(text)) {
-    const std::string_view last = parts.empty() ? "" : parts.back();
-    const bool isNumber = std::isdigit(static_cast<unsigned char>(part.front())) != 0;
-    if (last == ")" && (isNumber || part == "-")) {
-      const auto open = std::find(parts.rbegin(), parts.rend(), "(");
-      if (open != parts.rend()) parts.erase(std::prev(open.base()), parts.end());
-    }
-    if (isNumber) part = part.substr(0, part.find_last_not_of("uUlL") + 1);
-    if (part == "true" || part == "false") part = part == "true" ? "1" : "0";
-    if (part == "__half" || part == "__nv_bfloat16") part.remove_prefix(2);
-    const bool isImplied = part == "int" && (last == "unsigned" || last == "long" || last == "short");
-    consts += part == "const" ? 1 : 0;
-    if (!isImplied && part != "const" && !part.starts_with("__restrict")) parts.push_back(part);
-  }
-  return fmt::format("{} {}", fmt::join(parts, " "), consts);
-}
 
 bool haveSameTemplateArguments(const KernelName& wanted, const KernelName& actual) {
   if (!wanted.templateArguments) return !wanted.parameters || !actual.templateArguments;
@@ -54,19 +18,6 @@ bool haveSameTemplateArguments(const KernelName& wanted, const KernelName& actua
                     actual.templateArguments->begin(), [](const std::string& a, const std::string& b) {
                       return a.empty() || normalSpellingOf(a) == normalSpellingOf(b);
                     });
-}
-
-/// Nsight Compute writes T1 for the first template argument.
-std::string withTemplateArguments(std::string_view type, const KernelName& kernel) {
-  std::string spelled;
-  for (const std::string_view part : wordsAndSignsOf(type)) {
-    std::string_view meant = part;
-    for (std::size_t at = 0; kernel.templateArguments && at < kernel.templateArguments->size(); ++at) {
-      if (part == fmt::format("T{}", at + 1)) meant = (*kernel.templateArguments)[at];
-    }
-    spelled.append(meant).append(" ");
-  }
-  return spelled;
 }
 
 bool haveSameParameters(const KernelName& wanted, const KernelName& actual) {

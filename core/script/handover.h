@@ -101,8 +101,13 @@ struct Handover {
   std::optional<Dim3> grid;
   std::optional<Dim3> blockIndex;
   std::optional<std::uint64_t> dynamicBytes;
-  /// A wrapped script names `ty` or `threadIdx.y`.
-  bool usesSecondDimension = false;
+  /// The grid suits the block and the arguments, so that its last block can be checked.
+  bool isGridKnown = false;
+  /// The block that the source reader takes if none is given.
+  std::optional<Dim3> likelyBlock;
+  /// The text names only `threadIdx.x`, but works out a thread's linear number, as `tid` and cooperative groups do. Its
+  /// machine code reads all three dimensions even so.
+  bool numbersThreadsInLine = false;
   /// In the order in which they take effect.
   std::vector<GivenArgument> arguments;
 

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "trace/trace.h"
 
 namespace bankscope {
 
@@ -23,6 +26,8 @@ struct ScriptOptions {
   std::vector<Setting> settings;
   std::vector<Definition> definitions;
   std::vector<std::filesystem::path> includeFolders;
+  /// What to guess if nothing gives a kernel's block. It keeps two versions of a text on the same guess.
+  std::optional<Dim3> guessedBlock;
 };
 
 }  // namespace bankscope

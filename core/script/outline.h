@@ -81,6 +81,8 @@ struct MissingOutline {
     Block,
     /// The setting `dynamic_smem(...)` supplies it.
     DynamicBytes,
+    /// The setting `long_bytes(...)` supplies it.
+    LongBytes,
     /// An undeclared name with a subscript, which may be meant as a shared array. A declaration supplies it.
     Array,
   };
@@ -97,6 +99,8 @@ struct Outline {
   Form form = Form::Expression;
   /// Every kernel, named as the `kernel` setting takes it.
   std::vector<std::string> kernels;
+  /// The one of them that was run. It is empty if the source reader chose none.
+  std::string chosenKernel;
   std::vector<SettingOutline> settings;
   std::vector<ConstantOutline> constants;
   std::vector<ArgumentOutline> arguments;

@@ -24,6 +24,11 @@ inline constexpr int callDepth = 64;
 inline constexpr int evaluationDepth = 1200;
 inline constexpr std::int64_t steps = 50'000'000;
 inline constexpr std::size_t requests = 4'000'000;
+/// An outermost loop of at most this many rounds, which is on course to end within the next two limits, may pass the
+/// last two. A GEMM's loop over its tiles is such a one.
+inline constexpr std::uint64_t longLoopRounds = 32'768;
+inline constexpr std::int64_t longLoopSteps = 400'000'000;
+inline constexpr std::size_t longLoopRequests = 10'000'000;
 inline constexpr std::size_t distinctRequests = 500'000;
 inline constexpr std::size_t types = 50'000;
 inline constexpr std::size_t sites = 20'000;
@@ -46,6 +51,18 @@ class Fatal : public std::runtime_error {
   DiagnosticCode code;
   /// If this is empty, the error is reported at the statement that was running.
   std::optional<SourceRange> range;
+};
+
+struct Stmt;
+
+/// A limit that a smaller bound on some loop would avoid.
+class TooMuchWork : public Fatal {
+ public:
+  explicit TooMuchWork(const std::string& message) : Fatal(DiagnosticCode::Limit, message) {}
+
+  /// Of the loops that were running, the one that had gone round most often. It is null outside all loops.
+  const Stmt* loop = nullptr;
+  std::uint64_t rounds = 0;
 };
 
 }  // namespace bankscope::script

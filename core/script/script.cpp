@@ -10,8 +10,9 @@ namespace {
 
 using namespace script;
 
-/// A run that is broken off records nothing.
-Recording parseAndRun(Preprocessed& source, TraceHeader& trace, Outline& outline, const std::stop_token& stop) {
+/// A run that is broken off by an error records nothing.
+Recording parseAndRun(Preprocessed& source, const ScriptOptions& options, TraceHeader& trace, Outline& outline,
+                      const std::stop_token& stop) {
   Program program;
   Machine machine(source.stream, trace.diagnostics, outline.missing, stop);
   std::optional<Evaluator> evaluator;
@@ -19,7 +20,7 @@ Recording parseAndRun(Preprocessed& source, TraceHeader& trace, Outline& outline
   try {
     parseScript(source, program);
     evaluator.emplace(program, machine);
-    runBlock({source, program, machine, *evaluator, trace, outline, recording});
+    runBlock({source, program, machine, *evaluator, trace, outline, recording, options.guessedBlock});
   } catch (const Fatal& fatal) {
     const TokenSpan position = evaluator ? evaluator->position() : TokenSpan{};
     trace.diagnostics.push_back(
@@ -40,11 +41,13 @@ ScriptRun runScript(SourceFile script, const ScriptOptions& options, const std::
     return each.code == DiagnosticCode::Limit || each.code == DiagnosticCode::Io;
   };
   Recording recording;
-  if (std::ranges::none_of(trace.diagnostics, endsReading)) recording = parseAndRun(source, trace, outline, stop);
+  if (std::ranges::none_of(trace.diagnostics, endsReading))
+    recording = parseAndRun(source, options, trace, outline, stop);
 
   std::ranges::move(source.stream.files, std::back_inserter(trace.sources.files));
   trace.sources.script = 0;
-  ScriptRun run{std::move(recording.builder).finish(std::move(trace)), std::move(outline), std::move(recording.facts)};
+  ScriptRun run{std::move(recording.builder).finish(std::move(trace)), std::move(outline), std::move(recording.facts),
+                std::move(recording.lastBlock)};
   // The builder empties a trace that breaks a rule.
   run.facts.requests.resize(run.trace.requests.size());
   return run;

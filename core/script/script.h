@@ -28,6 +28,8 @@ struct ScriptRun {
   Trace trace;
   Outline outline;
   CompilerFacts facts;
+  /// The run of the grid's last block, if the grid is known and that block may do something else.
+  std::optional<Trace> lastBlock;
 };
 
 /// Runs one block of the script. Whatever goes wrong becomes a diagnostic in the trace. A request to stop gives a

@@ -1,5 +1,7 @@
 #include "trace/kernel_name.h"
 
+#include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <memory>
 
@@ -35,7 +37,51 @@ std::optional<std::vector<std::string>> takeLastList(std::string_view& text, cha
   return std::nullopt;
 }
 
+bool isWordCharacter(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
+
+std::vector<std::string_view> wordsAndSignsOf(std::string_view text) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    const std::size_t length = std::max<std::size_t>(1, std::ranges::find_if_not(text, isWordCharacter) - text.begin());
+    if (text.front() != ' ') parts.push_back(text.substr(0, length));
+    text.remove_prefix(length);
+  }
+  return parts;
+}
+
 }  // namespace
+
+std::string normalSpellingOf(std::string_view text) {
+  std::vector<std::string_view> parts;
+  std::size_t consts = 0;
+  for (std::string_view part : wordsAndSignsOf(text)) {
+    const std::string_view last = parts.empty() ? "" : parts.back();
+    const bool isNumber = std::isdigit(static_cast<unsigned char>(part.front())) != 0;
+    if (last == ")" && (isNumber || part == "-")) {
+      const auto open = std::find(parts.rbegin(), parts.rend(), "(");
+      if (open != parts.rend()) parts.erase(std::prev(open.base()), parts.end());
+    }
+    if (isNumber) part = part.substr(0, part.find_last_not_of("uUlL") + 1);
+    if (part == "true" || part == "false") part = part == "true" ? "1" : "0";
+    if (part == "__half" || part == "__nv_bfloat16") part.remove_prefix(2);
+    const bool isImplied = part == "int" && (last == "unsigned" || last == "long" || last == "short");
+    consts += part == "const" ? 1 : 0;
+    if (!isImplied && part != "const" && !part.starts_with("__restrict")) parts.push_back(part);
+  }
+  return fmt::format("{} {}", fmt::join(parts, " "), consts);
+}
+
+std::string withTemplateArguments(std::string_view type, const KernelName& kernel) {
+  std::string spelled;
+  for (const std::string_view part : wordsAndSignsOf(type)) {
+    std::string_view meant = part;
+    for (std::size_t at = 0; kernel.templateArguments && at < kernel.templateArguments->size(); ++at) {
+      if (part == fmt::format("T{}", at + 1)) meant = (*kernel.templateArguments)[at];
+    }
+    spelled.append(meant).append(" ");
+  }
+  return spelled;
+}
 
 std::string demangled(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
@@ -60,6 +106,10 @@ KernelName KernelName::of(const std::string& text) {
 }
 
 std::string_view KernelName::plain() const { return std::string_view(qualified).substr(qualified.rfind(':') + 1); }
+
+std::string KernelName::setting() const {
+  return parameters ? fmt::format("{}({})", instance(), fmt::join(*parameters, ", ")) : instance();
+}
 
 std::string KernelName::instance() const {
   return templateArguments ? fmt::format("{}<{}>", qualified, fmt::join(*templateArguments, ", ")) : qualified;

@@ -25,6 +25,15 @@ struct KernelName {
   std::string_view plain() const;
   /// "sort::scan<int, 4>"
   std::string instance() const;
+  /// All of it, as the `kernel` setting takes it: "sort::scan<int, 4>(int*)".
+  std::string setting() const;
 };
+
+/// One spelling for a type or value that people, demanglers and Nsight Compute spell differently. `const float *` and
+/// `float const*` agree, as do `(unsigned int)4` and `4u`, and `true` and `(bool)1`.
+std::string normalSpellingOf(std::string_view text);
+
+/// Nsight Compute writes T1 for the first template argument. This puts the kernel's arguments in those places.
+std::string withTemplateArguments(std::string_view type, const KernelName& kernel);
 
 }  // namespace bankscope

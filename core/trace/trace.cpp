@@ -12,6 +12,11 @@ Location Trace::locationOf(RequestId request) const {
   return location;
 }
 
+bool Trace::isCutShort() const {
+  const auto isLimit = [](const Diagnostic& each) { return each.code == DiagnosticCode::Limit; };
+  return std::ranges::any_of(diagnostics, isLimit) && !requests.empty();
+}
+
 std::string shapeText(Dim3 shape) {
   if (shape.z > 1) return fmt::format("{} × {} × {}", shape.x, shape.y, shape.z);
   return shape.y > 1 ? fmt::format("{} × {}", shape.x, shape.y) : std::to_string(shape.x);

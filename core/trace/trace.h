@@ -33,6 +33,8 @@ struct Launch {
   /// The kernel's name. It is empty for an expression or a fragment.
   std::string kernel;
   Dim3 block{.x = warpLanes};
+  /// Nothing gives the kernel's block, so the run proves no bug and its count is not complete.
+  bool isBlockGuessed = false;
   Dim3 grid;
   Dim3 blockIndex{0, 0, 0};
   /// The static size includes the padding that aligns the dynamic memory, as nvcc counts it. In a trace, arrays start
@@ -214,6 +216,8 @@ struct Trace : TraceHeader {
   }
   /// Its site's location, with the calls that led this very request there.
   Location locationOf(RequestId request) const;
+  /// The run met a limit, and these are the requests that it had issued by then.
+  bool isCutShort() const;
 };
 
 /// "256", "32 × 8", "8 × 8 × 4"

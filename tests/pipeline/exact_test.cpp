@@ -115,7 +115,10 @@ TEST(KernelChoice, TheSourceReaderTakesThoseNamesAndPlacesToo) {
   const std::string text =
       "template <int N> __global__ void k(float* p, int n) { __shared__ float s[1024]; s[threadIdx.x * N * n] = 0; }";
   for (const char* name : {"_Z1kILi4EEvPfi", "void k<(int)4>(float *, int)"})
-    EXPECT_EQ(test::analysisOf(text, {{"kernel", name}, {"arg", "1, 2"}}).written.report.totals.all().wavefronts, 8)
+    EXPECT_EQ(test::analysisOf(text, {{"kernel", name}, {"arg", "1, 2"}, {"block", "32"}})
+                  .written.report.totals.all()
+                  .wavefronts,
+              8)
         << name;
   EXPECT_EQ(test::analysisOf(text, {{"kernel", "k<4>"}, {"arg", "2, 2"}}).outcome(), Outcome::Broken);
 }

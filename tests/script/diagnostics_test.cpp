@@ -35,12 +35,6 @@ TEST(Bugs, AnAddressPastTheEndIsNoAccess) {
               IsEmpty());
 }
 
-TEST(Bugs, AGuessedShapeProvesNone) {
-  const Trace trace = run("__global__ void k() { __shared__ int t[16][16]; t[threadIdx.y][threadIdx.x]; }").trace;
-  EXPECT_THAT(problemsOf(trace), ElementsAre("note assumed"));
-  EXPECT_FALSE(trace.complete);
-}
-
 TEST(Bugs, Misaligned) {
   const Trace trace = run(kernel("*(int2*)&s[tid / 2];")).trace;
   EXPECT_THAT(problemsOf(trace), ElementsAre("error misaligned"));

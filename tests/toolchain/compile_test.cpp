@@ -99,7 +99,7 @@ TEST(Compile, BuildsTheKernelThatIsMeant) {
   const Analysis launched = project.compile(severalKernels);
   EXPECT_EQ(exactWavefronts(launched), 8);
   EXPECT_EQ(launched.written.report.totals[OpGroup::Store].wavefronts, 8);
-  EXPECT_THAT(launched.outline.kernels, ElementsAre("fill", "twin(int const*, int*)", "twin(float*)"));
+  EXPECT_THAT(launched.outline.kernels, ElementsAre("fill", "twin(float*)", "twin(const int*, int*)"));
 
   const auto chosen = [&](const char* kernel) {
     return project.compile(severalKernels, {.settings = {{"kernel", kernel}, {"block", "32"}}});
@@ -107,17 +107,17 @@ TEST(Compile, BuildsTheKernelThatIsMeant) {
   EXPECT_THAT(problemsOf(chosen("twin")), AllOf(HasSubstr("setting: choose one"), HasSubstr("twin(float*)")));
   EXPECT_THAT(problemsOf(chosen("fill<Nothing>")), HasSubstr("needs the template's arguments"));
   EXPECT_THAT(problemsOf(chosen("other")), HasSubstr("there is no kernel 'other'"));
-  // The source reader would run the other overload.
   const Analysis second = chosen("twin(const int *, int *)");
   EXPECT_EQ(exactWavefronts(second), 4);
-  EXPECT_FALSE(second.hasWritten());
+  EXPECT_EQ(second.written.report.totals[OpGroup::Store].wavefronts, 4);
 }
 
 TEST(Compile, BuildsAnInstanceThatNothingLaunchesWithWhatDashDOverrides) {
   SKIP_WITHOUT_COMPILER();
   const Analysis analysis = Project().compile(
-      severalKernels, {.settings = {{"kernel", "fill<int, PAD + 2>"}, {"arg", "factor, 1"}, {"arch", "sm_75"}},
-                       .definitions = {{"PAD", "3"}, {"SCALE", "2"}}});
+      severalKernels,
+      {.settings = {{"kernel", "fill<int, PAD + 2>"}, {"arg", "factor, 1"}, {"arch", "sm_75"}, {"block", "32"}},
+       .definitions = {{"PAD", "3"}, {"SCALE", "2"}}});
   EXPECT_EQ(exactWavefronts(analysis), 16);
   EXPECT_EQ(analysis.launch().arch.capability, (Capability{7, 5}));
 }

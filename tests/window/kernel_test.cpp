@@ -182,7 +182,7 @@ TEST(Kernel, TheTotalOfAnEstimateIsMarked) {
 TEST(Kernel, ASuggestionIsThatOfThePresentScript) {
   WindowDriver user({.text = "__global__ void k() { __shared__ int a[64]; a[threadIdx.x] = 0; }"});
   user.paste("__global__ void k() { __shared__ int a[8][32]; a[threadIdx.y][threadIdx.x] = 0; }");
-  EXPECT_EQ(user.find<QLineEdit>("What is the block's shape?").text(), "32, 8");
+  EXPECT_EQ(user.find<QLineEdit>("The block is a guess. Is it right?").text(), "32, 8");
 }
 
 TEST(Kernel, SharedBytesAreNotGivenWhileASizeIsMissing) {
@@ -200,6 +200,52 @@ TEST(Kernel, AnotherKernelCanBeChosen) {
   EXPECT_THAT(user.text(), HasSubstr("kernel(two)"));
   EXPECT_EQ(caretLine(user), 3);
   EXPECT_THAT(user.verdict(), StartsWith("2-way"));
+}
+
+TEST(Kernel, EitherOfTwoKernelsOfOneNameCanBeChosen) {
+  WindowDriver user({.text = "__global__ void k(float* x) { __shared__ int a[64]; a[threadIdx.x] = 0; }\n"
+                             "__global__ void k(int* x) { __shared__ int a[64]; a[threadIdx.x * 2] = 0; }\n"});
+  user.choose("Kernel", {"k(int*)"});
+  EXPECT_THAT(user.verdict(), StartsWith("2-way"));
+  user.choose("Kernel", {"k(float*)"});
+  EXPECT_THAT(user.verdict(), StartsWith("No conflict"));
+}
+
+TEST(Kernel, AGuessedBlockIsMarkedUntilItIsConfirmedOrChanged) {
+  const std::string script = "__global__ void k() { __shared__ int a[16][16]; a[threadIdx.x][threadIdx.y] = 0; }";
+  WindowDriver user({.text = script});
+  auto& block = user.find<QLineEdit>("Block");
+  EXPECT_THAT(user.verdict(), StartsWith("8-way"));
+  EXPECT_EQ(block.text(), "16 × 16 ?");
+  EXPECT_EQ(cellText(user.find<QTableView>("Accesses"), 0, 3), "56?");
+  block.setFocus();
+  user.editor().setFocus();
+  EXPECT_EQ(user.text(), script);
+  block.setFocus();
+  user.press(Qt::Key_Return);
+  EXPECT_THAT(user.text(), HasSubstr("block(16, 16)"));
+  EXPECT_EQ(block.text(), "16 × 16");
+
+  user.paste(QString::fromStdString(script));
+  auto& answer = user.find<QLineEdit>("The block is a guess. Is it right?");
+  answer.setFocus();
+  answer.selectAll();
+  user.type("8x4");
+  user.press(Qt::Key_Return);
+  EXPECT_THAT(user.text(), HasSubstr("block(8, 4)"));
+}
+
+TEST(Kernel, AShortLongIsOffered) {
+  WindowDriver user({.text = "#pragma bankscope block(32)\n__shared__ long a[32];\na[lane] = 0;"});
+  user.click("Set");
+  EXPECT_THAT(user.text(), HasSubstr("long_bytes(4)"));
+  EXPECT_EQ(user.request().bytes, 4);
+}
+
+TEST(Kernel, ARunThatMeetsALimitStillHasAPicture) {
+  WindowDriver user({.text = "__shared__ int a[64];\nint f(int n) { return f(n + 1); }\na[lane * 2] = 0;\nf(0);"});
+  EXPECT_THAT(user.verdict(), StartsWith("2-way"));
+  EXPECT_EQ(cellText(user.find<QTableView>("Accesses"), 1, 0), "not complete");
 }
 
 TEST(Kernel, AProblemLeadsToItsLine) {

@@ -61,6 +61,7 @@ tl::expected<After, std::string> afterOf(const FigureSource& before, const Figur
       return tl::unexpected(fmt::format("there is no fix {}: the last is {}", *subject.fix, search.fixes.size()));
     }
     script.text = search.fixes[*subject.fix - 1].text;
+    analyzer = analyzer.withBlockOf(*before.analysis);
     change = titleOf(search.fixes[*subject.fix - 1]);
   }
   if (subject.change) {

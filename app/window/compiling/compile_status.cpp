@@ -115,8 +115,7 @@ CompileStatus::Message CompileStatus::exactMessage() {
   const QString count = compiler + ": " + qtText(counted(counts.wavefronts, "wavefront"));
   if (!exact.report.complete) {
     const Diagnostic* problem = firstProblem(exact);
-    const std::vector<MissingOutline>& missing = session_.exact()->outline.missing;
-    const bool lacksBlock = std::ranges::count(missing, MissingOutline::Kind::Block, &MissingOutline::kind) > 0;
+    const bool lacksBlock = exact.trace.launch.isBlockGuessed;
     return {count + (lacksBlock ? ", for a guessed block." : " so far, not complete."),
             problem ? problemText(exact.trace, *problem) : ""};
   }

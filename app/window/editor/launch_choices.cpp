@@ -11,18 +11,14 @@
 #include "window/chrome/widgets.h"
 
 namespace bankscope {
-namespace {
 
-/// Accepts "32 × 8", "32x8", "32, 8" or "32 8".
 std::optional<Dim3> shapeFrom(const QString& text) {
-  static const QRegularExpression shape(R"(^\s*(\d{1,9})(?:[\s,*xX×]+(\d{1,9}))?(?:[\s,*xX×]+(\d{1,9}))?\s*$)");
+  static const QRegularExpression shape(R"(^\s*(\d{1,9})(?:[\s,*xX×]+(\d{1,9}))?(?:[\s,*xX×]+(\d{1,9}))?[\s?]*$)");
   const QRegularExpressionMatch match = shape.match(text);
   if (!match.hasMatch()) return std::nullopt;
   const auto part = [&](int index) { return match.hasCaptured(index) ? match.captured(index).toUInt() : 1U; };
   return Dim3{part(1), part(2), part(3)};
 }
-
-}  // namespace
 
 LaunchChoices::LaunchChoices(Session& session)
     : session_(session),
@@ -31,7 +27,6 @@ LaunchChoices::LaunchChoices(Session& session)
   gpu_->setMinimumWidth(170);
   setLook(*block_, Look::Plain);
   block_->setAccessibleName("Block");
-  block_->setToolTip("Threads in a block, such as 256 or 32 × 8");
   block_->setAlignment(Qt::AlignCenter);
   block_->setFixedWidth(100);
 
@@ -41,6 +36,10 @@ LaunchChoices::LaunchChoices(Session& session)
   row->addSpacing(10);
   row->addWidget(makeLabel("Block", Look::Muted));
   row->addWidget(block_);
+  // Enter confirms a guess as it stands. Leaving the field does not.
+  connect(block_, &QLineEdit::returnPressed, this, [this] {
+    if (block_->text().endsWith('?')) block_->setModified(true);
+  });
   connect(block_, &QLineEdit::editingFinished, this, &LaunchChoices::applyBlock);
   connect(&session, &Session::analysed, this, &LaunchChoices::refresh);
 }
@@ -51,7 +50,9 @@ void LaunchChoices::refresh() {
   setMenuButtonText(*gpu_, qtText(arch.family) + " · " + qtText(smName(arch.capability)) +
                                (arch.bankBytes == 8 ? " · 8-byte banks" : ""));
   gpu_->setToolTip(plainTooltip(qtText(evidenceNote(arch))));
-  if (!block_->isModified()) block_->setText(QString::fromStdString(shapeText(launch.block)));
+  block_->setToolTip(launch.isBlockGuessed ? "The block is a guess. Press Enter to confirm it, or type another"
+                                           : "Threads in a block, such as 256 or 32 × 8");
+  if (!block_->isModified()) block_->setText(qtText(shapeText(launch.block)) + (launch.isBlockGuessed ? " ?" : ""));
 }
 
 void LaunchChoices::fillGpus(QMenu& menu) {

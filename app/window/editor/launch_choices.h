@@ -10,6 +10,9 @@ class QPushButton;
 
 namespace bankscope {
 
+/// Accepts "32 × 8", "32x8", "32, 8" or "32 8", with or without the "?" that marks a guess.
+std::optional<Dim3> shapeFrom(const QString& text);
+
 /// The controls that choose the GPU and the block's shape.
 class LaunchChoices : public QWidget {
  public:

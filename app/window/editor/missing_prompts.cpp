@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "edit/missing.h"
+#include "trace/launch_notes.h"
 #include "window/chrome/widgets.h"
+#include "window/editor/launch_choices.h"
 
 namespace bankscope {
 namespace {
@@ -36,9 +38,11 @@ QString questionFor(const MissingOutline& missing) {
     case MissingOutline::Kind::TemplateArguments:
       return QString("Which %1?").arg(name);
     case MissingOutline::Kind::Block:
-      return "What is the block's shape?";
+      return "The block is a guess. Is it right?";
     case MissingOutline::Kind::DynamicBytes:
       return "How many dynamic bytes?";
+    case MissingOutline::Kind::LongBytes:
+      return "Is a long 4 bytes, or 8?";
     case MissingOutline::Kind::Array:
       break;
   }
@@ -95,7 +99,9 @@ void MissingPrompts::addPrompt(int row, const MissingOutline& missing) {
   field->setCursorPosition(0);
   QPushButton* button = makeButton(declares ? "Declare" : "Set", Look::Small);
   const auto answer = [this, field, missing] {
-    const std::string given = field->text().trimmed().toStdString();
+    const std::optional<Dim3> shape =
+        missing.kind == MissingOutline::Kind::Block ? shapeFrom(field->text()) : std::nullopt;
+    const std::string given = shape ? settingText(*shape) : field->text().trimmed().toStdString();
     if (given.empty()) {
       field->setFocus();
       return;

@@ -31,6 +31,11 @@ Edits replacingKernel(std::string_view text, const Outline& outline, const std::
   return edits;
 }
 
+/// The entry of the outline's kernels that was run.
+std::string presentKernelOf(const Analysis& analysis) {
+  return analysis.outline.chosenKernel.empty() ? analysis.launch().kernel : analysis.outline.chosenKernel;
+}
+
 }  // namespace
 
 ScriptChoices::ScriptChoices(Session& session) : session_(session) {
@@ -78,7 +83,7 @@ void ScriptChoices::refresh() {
   const std::optional<ExpressionOutline>& expression = analysis.outline.expression;
   const std::size_t kernels = analysis.outline.kernels.size();
   const bool searched = kernels > (session_.isMachineCodeFile() ? 1 : mostKernelsInMenu);
-  const std::string& kernel = analysis.launch().kernel;
+  const std::string kernel = presentKernelOf(analysis);
   element_.show(expression ? std::optional(expression->element) : std::nullopt);
   op_.show(expression ? std::optional(nameOf(expression->op)) : std::nullopt);
   kernel_.show(kernels > 1 && !searched ? std::optional(kernel) : std::nullopt);
@@ -117,16 +122,16 @@ void ScriptChoices::fillOps(QMenu& menu) {
 
 void ScriptChoices::fillKernels(QMenu& menu) {
   const Analysis& analysis = steadyAnalysis();
-  const std::string_view withArguments = analysis.launch().kernel;
-  const std::string_view present = withArguments.substr(0, withArguments.find('<'));
+  const std::string present = presentKernelOf(analysis);
   for (const std::string& kernel : analysis.outline.kernels) {
-    addOption(menu, qtText(kernel), kernel == present, [this, kernel] { chooseKernel(kernel); });
+    addOption(menu, qtText(kernel), kernel == present || kernel == present.substr(0, present.find('<')),
+              [this, kernel] { chooseKernel(kernel); });
   }
 }
 
 void ScriptChoices::searchKernels() {
   const Analysis& analysis = steadyAnalysis();
-  openDialog(new KernelChooser(analysis.outline.kernels, analysis.launch().kernel, window(),
+  openDialog(new KernelChooser(analysis.outline.kernels, presentKernelOf(analysis), window(),
                                [this](const std::string& kernel) { chooseKernel(kernel); }));
 }
 

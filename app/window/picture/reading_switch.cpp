@@ -59,7 +59,7 @@ void ReadingSwitch::labelCompiled() {
   const std::shared_ptr<const Analysis>& exact = session_.exact();
   const bool isRoomy = window()->width() >= roomyWindow;
   QString text = "As compiled";
-  if (exact && !session_.isExactStale() && exact->outcome() != Outcome::Broken) {
+  if (exact && !session_.isExactStale() && exact->leading().hasCounts()) {
     text += " ✓ " + (isRoomy ? qtText(exact->compiled.trace.compiler) : "");
   } else if (session_.offersMachineCode() && !exact && !session_.awaitsCompiler() && isRoomy) {
     text += " · estimate";

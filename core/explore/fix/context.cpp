@@ -25,7 +25,8 @@ FixContext::FixContext(const Analysis& analysed, std::size_t targetIndex, const 
   // by an unknown one and the script is run again: any access that it led to drops out of the trace.
   uses = usesOf(tokens, analysis, target, [&](int name) {
     const SourceFile trial = edited(analysis, {replacing(tokens[name].range, "bankscope_unknown")});
-    return analyzer(trial, stop).written.trace.requests.size() != analysis.written.trace.requests.size();
+    return analyzer.withBlockOf(analysis)(trial, stop).written.trace.requests.size() !=
+           analysis.written.trace.requests.size();
   });
 
   for (const Target& each : targets) {
@@ -39,7 +40,9 @@ FixContext::FixContext(const Analysis& analysed, std::size_t targetIndex, const 
   }
 }
 
-Analysis FixContext::analyzeWith(const Edits& edits) const { return analyzer(edited(analysis, edits), stop); }
+Analysis FixContext::analyzeWith(const Edits& edits) const {
+  return analyzer.withBlockOf(analysis)(edited(analysis, edits), stop);
+}
 
 bool FixContext::includesMention(std::string_view name) const {
   return std::ranges::any_of(analysis.written.trace.sources.includes(),

@@ -109,7 +109,7 @@ FixFigures figuresOf(const Analysis& analysis) {
 }
 
 Analysis analyzeFixed(const Analysis& before, const Fix& fix, const Analyzer& analyzer, const std::stop_token& stop) {
-  return analyzer({before.script.name, fix.text}, stop);
+  return analyzer.withBlockOf(before)({before.script.name, fix.text}, stop);
 }
 
 FixSearch findFixes(const Analysis& analysis, const Analyzer& analyzer, const std::stop_token& stop) {

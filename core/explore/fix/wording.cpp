@@ -90,6 +90,10 @@ std::string whyNothingHelps(const Analysis& analysis, const Target& target) {
 std::string whyNothingNeedsFixing(const Analysis& analysis) {
   const Report& report = analysis.written.report;
   if (analysis.written.trace.sites.empty()) return "Nothing to fix: the script has no shared access.";
+  if (analysis.launch().isBlockGuessed && report.totals.all().conflicts == 0) {
+    return fmt::format("No conflict was found, but the block of {} threads is a guess: give it with block(...).",
+                       shapeText(analysis.launch().block));
+  }
   if (!report.complete) return "No conflict was found, but not all of the script was analysed.";
   if (const std::int64_t conflicts = report.totals.all().conflicts; conflicts > 0) {
     return fmt::format(
@@ -107,7 +111,12 @@ std::string scopeOfProof(const Analysis& analysis, const std::vector<Fix>& fixes
   }
   std::string note =
       "Each fix was run again, and every load reads what it read before. That holds for the analysed launch";
-  note += analysis.written.report.complete ? "." : ", and under the assumptions that it ran on.";
+  if (analysis.launch().isBlockGuessed) {
+    note += fmt::format(", whose block of {} threads is a guess: give it with block(...).",
+                        shapeText(analysis.launch().block));
+  } else {
+    note += analysis.written.report.complete ? "." : ", and under the assumptions that it ran on.";
+  }
   const auto& arrays = analysis.written.trace.arrays;
   const bool resizesDynamic = std::ranges::any_of(fixes, [&](const Fix& fix) {
     const auto array = std::ranges::find(arrays, fix.changes.front().array, &SharedArray::name);

@@ -64,10 +64,22 @@ Sweep sweepOf(const SourceFile& script, const Analyzer& analyzer, const Variatio
               const std::stop_token& stop, const Progress& progress) {
   Sweep sweep{.variation = variation};
   Outline outline;
+  bool isBlockGuessed = false;
   {
     Analysis asGiven = analyzer(script, stop);
     sweep.sources = asGiven.leading().trace.sources;
+    isBlockGuessed = asGiven.launch().isBlockGuessed;
     outline = std::move(asGiven.outline);
+  }
+  ScriptOptions options = analyzer.options;
+  const auto analyzeAt = [&](std::int64_t value) {
+    return analyzer.with(withParameter(options, outline, {variation.name, std::to_string(value)}))(script, stop);
+  };
+  if (isBlockGuessed) {
+    // The values compare only in one and the same block. The smaller of the guesses at the two ends fits them all best.
+    const Dim3 first = analyzeAt(variation.valueAt(0)).launch().block;
+    const Dim3 last = analyzeAt(variation.valueAt(variation.points() - 1)).launch().block;
+    options.guessedBlock = last.volume() < first.volume() ? last : first;
   }
 
   std::size_t kept = 0;
@@ -77,8 +89,7 @@ Sweep sweepOf(const SourceFile& script, const Analyzer& analyzer, const Variatio
       sweep.points.push_back(pointPastLimit(value));
       break;
     }
-    const ScriptOptions varied = withParameter(analyzer.options, outline, {variation.name, std::to_string(value)});
-    const Analysis analysis = analyzer.with(varied)(script, stop);
+    const Analysis analysis = analyzeAt(value);
     if (stop.stop_requested()) break;
 
     SweepPoint& point = sweep.points.emplace_back(pointOf(value, analysis));

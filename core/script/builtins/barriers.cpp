@@ -54,8 +54,8 @@ void blockBarrier(Machine& machine, const Expr& at) {
   machine.reporter.report(
       DiagnosticCode::DivergentBarrier, span,
       fmt::format("only {} of the {} threads still running reach this barrier, and not {}; move it out of the branch "
-                  "or loop that they skip{}",
-                  threads.active.count(), running.count(), threads.nameOf(absent), machine.reporter.blockCaveat));
+                  "or loop that they skip",
+                  threads.active.count(), running.count(), threads.nameOf(absent)));
 }
 
 void unmodelledBarrier(Machine& machine, const Expr& at, std::string_view what) {

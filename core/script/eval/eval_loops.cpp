@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "script/eval/evaluator.h"
 
 // Loops. All threads go round together until the last has left, and those that leave early wait at the loop's exit.
@@ -46,8 +48,9 @@ void Evaluator::loop(const Stmt& stmt) {
               .compiled = CompiledLoop(compiler_, m_.recorder, stmt)};
   // This is not a `Scoped`, because after an exception `position` must still name this loop.
   const Stmt* outer = std::exchange(runningLoop_, &stmt);
+  if (!run.nested) forecast_.watch(stmt);
   m_.recorder.enterLoop();
-  {
+  try {
     const Scoped own(exits_.breaking, &run.breaking);
     const std::size_t top = m_.memory.locals.top();
     for (; (run.round == 0 && !stmt.testsFirst) || testLoop(run); ++run.round) {
@@ -55,6 +58,9 @@ void Evaluator::loop(const Stmt& stmt) {
       runRound(run);
       m_.memory.locals.releaseTo(top);
     }
+  } catch (TooMuchWork& limit) {
+    if (run.round >= limit.rounds) std::tie(limit.loop, limit.rounds) = std::pair(&stmt, run.round);
+    throw;
   }
   m_.recorder.leaveLoop();
   runningLoop_ = outer;

@@ -73,6 +73,7 @@ Value Evaluator::onRecords(Operator op, const Expr& at, const Value& left, const
 /// Both operands have been loaded already. An integer division by zero is reported here.
 Value Evaluator::binary(Operator op, const Expr& at, const Value& left, const Value& right) {
   if (isRecord(left) || isRecord(right)) return onRecords(op, at, left, right);
+  forecast_.noteOperands(at, left, right);
   Value result = m_.alu.binary(op, left, right);
   if (op == Operator::Divide && result.type->kind == TypeKind::Real) compiler_.noteRealDivision(right);
   const bool divides =

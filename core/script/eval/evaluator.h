@@ -6,6 +6,7 @@
 #include "script/builtins/builtins.h"
 #include "script/builtins/ptx.h"
 #include "script/eval/control.h"
+#include "script/eval/loop_forecast.h"
 #include "script/host/launch_finder.h"
 #include "script/machine/frame.h"
 #include "script/machine/kernel_arguments.h"
@@ -51,6 +52,10 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   /// Works out the instance that `runKernel` would run.
   KernelSignature signatureOf(const Function& kernel, std::span<const Value> templateArguments,
                               std::span<const Argument> launched);
+  /// Evaluates a type or a constant of the kernel's heading, in the instance that `signatureOf` last worked out.
+  Value inHeadingOf(const Function& kernel, const Expr& expr) {
+    return typeOrValueIn(lastingFrames_.at({&kernel, 0}), expr);
+  }
   /// Runs statements that stand outside any function, as if they were a kernel's body.
   void runFragment(std::span<const Stmt* const> body);
 
@@ -251,6 +256,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   Exit nowhere_;
   Exits exits_{&nowhere_, &nowhere_, &outermost_.returning};
   const Stmt* runningLoop_ = nullptr;
+  LoopForecast forecast_{m_};
   TokenSpan position_;
   /// The running expression whose value is thrown away. It matters for atomics and for calls of unseen functions.
   const Expr* discarded_ = nullptr;

@@ -2,23 +2,13 @@
 
 #include <algorithm>
 
+#include "script/setup/kernel_names.h"
 #include "script/setup/kernels.h"
+#include "script/setup/launch_choice.h"
 #include "script/values/scalar_bits.h"
 
 namespace bankscope::script {
 namespace {
-
-std::string qualifiedNameOf(const Program& program, const Function& kernel) {
-  std::string name(kernel.name);
-  for (const Scope* scope = kernel.scope->outer; scope != nullptr; scope = scope->outer) {
-    const auto opens = [&](const Symbol& each) {
-      return each.kind == Symbol::Kind::Namespace && each.members == scope;
-    };
-    const auto space = std::ranges::find_if(program.symbols, opens);
-    if (space != program.symbols.end()) name = fmt::format("{}::{}", space->name, name);
-  }
-  return name;
-}
 
 /// Spells a template argument as a demangler does, or returns nothing where that is not certain.
 std::string spellingOf(const Value& argument) {
@@ -58,32 +48,35 @@ const Function* kernelMeant(const Parsed& parsed, const ScriptForm& form, const 
     return kernels.empty() || form.hasLostKernel ? nullptr : kernels.front();
   }
   const KernelName wanted = KernelName::of(settings.kernelText);
+  kernels = kernelsNamed(parsed, kernels, wanted);
+  // The name may be that of a kernel which only nvcc can see.
   std::erase_if(kernels, [&](const Function* each) {
-    return each->name != wanted.plain() ||
-           !("::" + qualifiedNameOf(parsed.program, *each)).ends_with("::" + wanted.qualified) ||
+    return !("::" + qualifiedNameOf(parsed.program, *each)).ends_with("::" + wanted.qualified) ||
            (wanted.parameters && wanted.parameters->size() != each->parameters.size());
   });
   return kernels.size() == 1 ? kernels.front() : nullptr;
 }
 
-DeclaredKernel describeKernel(const Parsed& parsed, const Function& kernel, const Settings& settings,
-                              const std::optional<HostLaunch>& launch) {
+DeclaredKernel describeKernel(const Parsed& parsed, const ScriptForm& form, const Function& kernel,
+                              const Settings& settings, const std::optional<HostLaunch>& launch) {
   const std::span<const TemplateParameter> generic = kernel.descriptor().parameters;
   const std::size_t named =
       KernelName::of(settings.kernelText).templateArguments.value_or(std::vector<std::string>()).size();
   DeclaredKernel declared{.name = {.qualified = qualifiedNameOf(parsed.program, kernel)},
-                          .generic = nameWithParameters(kernel),
+                          .generic = nameWithParameters(parsed, form.kernels, kernel),
                           .isFullyNamed = std::ranges::all_of(
                               generic.subspan(std::min(named, generic.size())),
                               [](const TemplateParameter& each) { return each.defaultArgument != nullptr; }),
                           .isLaunched = launch.has_value(),
                           .heading = inFiles(parsed.source.stream.rangeOf(TokenSpan::of(kernel.nameToken)))};
   for (const Variable* parameter : kernel.parameters) declared.parameters.push_back({std::string(parameter->name)});
+  if (distinctNameOf(parsed, form.kernels, kernel).parameters)
+    declared.name.parameters = resolvedParametersOf(parsed, kernel);
   if (!generic.empty()) declared.name.templateArguments.emplace(generic.size());
   // With arguments that only nvcc understands, the defaults and the host's launch would describe another instance.
   if (settings.templateArguments.size() < named || settings.templateArguments.size() > generic.size()) return declared;
 
-  const std::span<const Argument> launched = launch ? launch->arguments : std::span<const Argument>();
+  const std::span<const Argument> launched = argumentsOf(launch);
   parsed.evaluator.attempt([&] {
     const KernelSignature signature = parsed.evaluator.signatureOf(kernel, settings.templateArguments, launched);
     for (std::size_t at = 0; at < generic.size(); ++at)

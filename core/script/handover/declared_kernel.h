@@ -12,7 +12,7 @@ GivenNumber numberOf(const Value& value);
 /// compiler can tell, as when the kernel could not be parsed.
 const Function* kernelMeant(const Parsed& parsed, const ScriptForm& form, const Settings& settings);
 
-DeclaredKernel describeKernel(const Parsed& parsed, const Function& kernel, const Settings& settings,
-                              const std::optional<HostLaunch>& launch);
+DeclaredKernel describeKernel(const Parsed& parsed, const ScriptForm& form, const Function& kernel,
+                              const Settings& settings, const std::optional<HostLaunch>& launch);
 
 }  // namespace bankscope::script

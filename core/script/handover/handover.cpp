@@ -5,7 +5,10 @@
 #include "script/handover/declared_kernel.h"
 #include "script/handover/definitions.h"
 #include "script/handover/wrapping.h"
+#include "script/setup/block_shape.h"
+#include "script/setup/kernel_names.h"
 #include "script/setup/kernels.h"
+#include "script/setup/launch_choice.h"
 
 namespace bankscope {
 namespace {
@@ -36,18 +39,21 @@ void reportBrokenExpression(const Parsed& parsed, const ScriptForm& form, Handov
 void takeKernel(const Parsed& parsed, const ScriptForm& form, Settings& settings, Handover& handover) {
   const Function* kernel = kernelMeant(parsed, form, settings);
   if (kernel == nullptr) return;
-  const std::optional<HostLaunch> launch = parsed.evaluator.launchFinder().find(*kernel, settings.templateArguments);
-  const bool isOtherInstance = launch && settings.templateArguments.empty() && settings.namesInstance;
-  if (launch && !isOtherInstance) takeHostLaunch(parsed, *launch, settings);
-  handover.kernel = describeKernel(parsed, *kernel, settings, isOtherInstance ? std::nullopt : launch);
-  // The source reader always runs the first kernel of a name.
-  handover.isReadable = *std::ranges::find(form.kernels, kernel->name, &Function::name) == kernel;
+  const std::optional<HostLaunch> launch = takeHostLaunch(parsed, *kernel, settings);
+  handover.kernel = describeKernel(parsed, form, *kernel, settings, launch);
+  handover.isReadable = true;
+  parsed.outline.chosenKernel = distinctNameOf(parsed, form.kernels, *kernel).setting();
+  if (settings.block) return;
+  handover.likelyBlock = inferBlock(parsed, *kernel, settings, argumentsOf(launch)).shape;
+  handover.numbersThreadsInLine =
+      dimensionsUsedBy(parsed, kernel) == 1 && contains(parsed.source.stream.in(kernel->span), "this_thread_block");
 }
 
 void takeSettings(const Settings& settings, Handover& handover) {
   if (settings.isArchGiven) handover.arch = settings.arch;
   handover.block = settings.block;
   handover.grid = settings.grid;
+  handover.isGridKnown = settings.isGridKnown;
   handover.blockIndex = settings.blockIndex;
   handover.dynamicBytes = settings.dynamicBytes;
   handover.kernelSetting = settings.kernelText;
@@ -68,7 +74,8 @@ void fill(Handover& handover, const Parsed& parsed, const ScriptOptions& options
     if (form.expression) parsed.outline.expression = outlineOf(parsed, *form.expression, settings);
     handover.kernel = wrapInKernel(parsed, form, settings, editor, handover.input);
     handover.isReadable = true;
-    handover.usesSecondDimension = usesSecondDimension(parsed, nullptr);
+    handover.likelyBlock = usualBlockOf(parsed);
+    handover.numbersThreadsInLine = handover.likelyBlock->y == 1;
   } else {
     if (settings.kernelText.empty()) reportBrokenExpression(parsed, form, handover);
     parsed.outline.form = Form::SourceFile;
@@ -97,7 +104,8 @@ Handover readTo(Depth depth, const SourceFile& script, const ScriptOptions& opti
     try {
       parseScript(source, program);
       Evaluator evaluator(program, machine);
-      fill(handover, {source, program, machine, evaluator, header, handover.outline, unused}, options);
+      fill(handover, {source, program, machine, evaluator, header, handover.outline, unused, options.guessedBlock},
+           options);
     } catch (const Fatal& fatal) {
       header.diagnostics.push_back(
           {Severity::Error, fatal.code, fatal.what(), fatal.range ? locationOf(*fatal.range) : Location{}});

@@ -5,31 +5,20 @@
 #include <ranges>
 
 namespace bankscope::script {
-namespace {
 
-/// A template argument that the host could not work out agrees with any.
-bool agreesWithLaunch(const Value& wanted, const Value& launched) {
-  if (launched.type == nullptr) return true;
-  return wanted.role == Role::Type ? wanted.type == launched.type : wanted.bits == launched.bits;
-}
-
-int meritOf(const HostLaunch& launch, std::span<const Value> templateArguments) {
-  const auto differ = std::ranges::mismatch(templateArguments, launch.templateArguments, agreesWithLaunch);
-  const bool agrees = differ.in1 == templateArguments.end() || differ.in2 == launch.templateArguments.end();
-  return (agrees ? 2 : 0) + (launch.block ? 1 : 0);
-}
-
-}  // namespace
-
-std::optional<HostLaunch> LaunchFinder::find(const Function& kernel, std::span<const Value> templateArguments) {
+std::vector<HostLaunch> LaunchFinder::find(const Function& kernel) {
   runHostCode();
-  std::optional<HostLaunch> best;
-  for (HostLaunch& launch : std::exchange(launches_, {})) {
-    const bool callsAnother = launch.overload != nullptr && launch.overload != &kernel && !kernel.specializes;
-    if (launch.kernel != kernel.name || callsAnother) continue;
-    if (!best || meritOf(launch, templateArguments) > meritOf(*best, templateArguments)) best = std::move(launch);
-  }
-  return best;
+  const auto isNamesake = [&](const Function& each) {
+    return &each != &kernel && each.isKernel && !each.specializes && each.name == kernel.name;
+  };
+  const bool isAlone = kernel.specializes || std::ranges::none_of(program_.functions, isNamesake);
+  std::vector<HostLaunch> found = std::exchange(launches_, {});
+  std::erase_if(found, [&](const HostLaunch& launch) {
+    if (launch.kernel != kernel.name) return true;
+    if (launch.overload != nullptr && !kernel.specializes) return launch.overload != &kernel;
+    return !isAlone || (launch.symbol != nullptr && std::ranges::count(launch.symbol->overloads, &kernel) == 0);
+  });
+  return found;
 }
 
 void LaunchFinder::runHostCode() {
@@ -44,6 +33,7 @@ void LaunchFinder::runHostCode() {
 void LaunchFinder::record(const Expr& launch, LaunchOperands operands) {
   const auto& configuration = launch.right->items;
   HostLaunch found{.kernel = launch.left->text,
+                   .symbol = launch.left->symbol,
                    .templateArguments = operands.templateArguments,
                    .grid = dimensionsOf(operands.grid, *configuration[0]),
                    .block = dimensionsOf(operands.block, *configuration[1]),
@@ -51,9 +41,6 @@ void LaunchFinder::record(const Expr& launch, LaunchOperands operands) {
                    .arguments = std::move(operands.arguments),
                    .span = configuration[1]->span};
   for (Argument& argument : found.arguments) argument.value = passedToKernel(argument.value);
-  for (Value& argument : found.templateArguments) {
-    if (argument.unknown != 0 || argument.type->kind == TypeKind::Unknown) argument = {};
-  }
   if (const Symbol* named = launch.left->symbol) {
     Frame trial;
     found.overload = resolver_.resolvePrimary({named->overloads, &file_, {}, std::move(operands.templateArguments)},

@@ -24,6 +24,8 @@ inline constexpr std::uint64_t scalars = 256;
 /// One launch of a kernel by host code. Whatever is not a known constant is left empty or unknown.
 struct HostLaunch {
   std::string_view kernel;
+  /// What that name is bound to, or null.
+  const Symbol* symbol = nullptr;
   /// Which of the kernels of that name it calls, or null if that cannot be told.
   const Function* overload = nullptr;
   std::vector<Value> templateArguments;
@@ -59,16 +61,16 @@ class HostRunner {
 /// Finds the block, grid and arguments with which the file's host code launches a kernel.
 ///
 /// Many pastes have no `main`, so every function that launches a kernel is run by itself. The evaluator passes each
-/// `<<<...>>>` that it meets to `record`, and the most useful of them is chosen at the end.
+/// `<<<...>>>` that it meets to `record`.
 class LaunchFinder {
  public:
   /// `file` is the frame of the file's own names.
   LaunchFinder(const Program& program, Machine& machine, OverloadResolver& resolver, Frame& file, HostRunner& runner)
       : program_(program), m_(machine), resolver_(resolver), file_(file), runner_(runner) {}
 
-  /// Runs the host code, and returns the kernel's best launch if it has any. A launch that agrees with
-  /// `templateArguments` is preferred, then one whose block is known, and then the one that was met first.
-  std::optional<HostLaunch> find(const Function& kernel, std::span<const Value> templateArguments);
+  /// Runs the host code, and returns the launches of any instance of the kernel, in the order in which they were met.
+  /// One that may be of another kernel of that name is left out.
+  std::vector<HostLaunch> find(const Function& kernel);
 
   /// Once this is true, further launches need not be evaluated.
   bool isFull() const { return launches_.size() >= mostLaunches; }

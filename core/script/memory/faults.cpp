@@ -82,7 +82,7 @@ void Faults::report(const Value& place, const Access& access, FaultingThreads fa
     const std::string how = fault != nullptr
                                 ? describe(*fault, fault->threads & threads_.active, *allocator_.find(place.target))
                                 : describeOutside(place, access, faulting.outside);
-    reporter_.outOfBounds(span, fmt::format("'{}' is out of bounds: {}", site.text, how));
+    reporter_.report(DiagnosticCode::OutOfBounds, span, fmt::format("'{}' is out of bounds: {}", site.text, how));
   }
   if (faulting.misaligned.any() && reporter_.isNew(DiagnosticCode::Misaligned, span)) {
     const int thread = faulting.misaligned.first();

@@ -36,17 +36,11 @@ void Recorder::assumeSince(std::uint64_t time) {
 }
 
 void Recorder::record(TracedRequest request, const Request& pattern, RequestFacts facts) {
-  if (++requestCount_ > limits::requests) {
-    throw Fatal(
-        DiagnosticCode::Limit,
-        fmt::format("the block issues more than {} million requests; if this loop does end, give it a smaller bound",
-                    limits::requests / 1'000'000));
-  }
+  if (++requestCount_ > requestLimit_)
+    throw TooMuchWork(fmt::format("the block issues more than {} million requests", requestLimit_ / 1'000'000));
   request.pattern = builder_.intern(pattern);
-  if (builder_.patternCount() > limits::distinctRequests) {
-    throw Fatal(DiagnosticCode::Limit,
-                fmt::format("the block issues more than {} different requests", limits::distinctRequests));
-  }
+  if (builder_.patternCount() > limits::distinctRequests)
+    throw TooMuchWork(fmt::format("the block issues more than {} different requests", limits::distinctRequests));
   const int warp = request.warp;
   request.iteration = OptionalId(iterationOf(loops_.size(), warp, warp * warpLanes + lowestLane(pattern.active)));
   request.call = OptionalId(callAt(openCalls_.size()));

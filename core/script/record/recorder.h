@@ -14,6 +14,8 @@ namespace bankscope::script {
 struct Recording {
   TraceBuilder builder;
   CompilerFacts facts;
+  /// See `ScriptRun::lastBlock`.
+  std::optional<Trace> lastBlock;
 };
 
 /// Tells a `TraceBuilder` what the block does as it runs, and keeps the compiler's facts of each request beside it.
@@ -64,6 +66,9 @@ class Recorder {
   void closeRegionsTo(std::size_t depth) { open_.resize(std::min(depth, open_.size())); }
 
   bool usesArray(ArrayId array) const;
+  std::size_t requestCount() const { return requestCount_; }
+  /// Raises the limit on requests to `count`, if it is lower.
+  void allowRequests(std::size_t count) { requestLimit_ = std::max(requestLimit_, count); }
   /// `arrayIds` gives each array's number in the trace.
   Recording finish(TraceHeader& trace, const std::vector<ArrayId>& arrayIds);
 
@@ -105,6 +110,7 @@ class Recorder {
   std::unordered_map<std::uint64_t, SiteId> siteIds_;
   std::array<WarpTurn, mostWarps> turns_;
   std::size_t requestCount_ = 0;
+  std::size_t requestLimit_ = limits::requests;
   std::vector<OpenLoop> loops_;
   std::vector<Iteration> iterations_;
   std::vector<std::string> loopVariables_;

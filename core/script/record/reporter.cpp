@@ -50,12 +50,6 @@ void Reporter::report(DiagnosticCode code, TokenSpan span, std::string message) 
   emit(severityOf(code), code, span, std::move(message));
 }
 
-void Reporter::outOfBounds(TokenSpan span, std::string_view message) {
-  complete &= blockCaveat.empty();
-  report(blockCaveat.empty() ? DiagnosticCode::OutOfBounds : DiagnosticCode::Assumed, span,
-         fmt::format("{}{}", message, blockCaveat));
-}
-
 void Reporter::unsupported(TokenSpan span, std::string_view what) {
   if (!isNew(DiagnosticCode::Unsupported, span)) return;
   complete = false;

@@ -28,8 +28,6 @@ class Reporter {
   void report(DiagnosticCode code, TokenSpan span, std::string message);
   /// Reports that something at `span` may touch shared memory and is not analysed.
   void unsupported(TokenSpan span, std::string_view what);
-  /// Reports an error. If the block's shape is a guess that could explain it, this is only a note.
-  void outOfBounds(TokenSpan span, std::string_view message);
   /// Reports that the access or array at `span` is not analysed, because a part of it depends on an unknown value.
   void dependsOnUnknown(ReasonId reason, TokenSpan span, UnknownPart part);
   /// Reports that an access or a barrier ran under the unknown condition at `span`.
@@ -53,8 +51,6 @@ class Reporter {
   bool muted = false;
   /// Cleared once some access may be missing or miscounted.
   bool complete = true;
-  /// This text is added to the errors that a wrong guess at the block's shape would explain.
-  std::string blockCaveat;
 
  private:
   void emit(Severity severity, DiagnosticCode code, TokenSpan span, std::string message);

@@ -2,9 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "script/setup/block_dependence.h"
+#include "script/setup/block_shape.h"
 #include "script/setup/form.h"
+#include "script/setup/kernel_names.h"
 #include "script/setup/kernels.h"
+#include "script/setup/launch_choice.h"
+#include "script/setup/long_size.h"
+#include "script/setup/loop_bound.h"
 #include "script/setup/parsed.h"
+#include "trace/launch_notes.h"
 
 namespace bankscope::script {
 namespace {
@@ -15,8 +22,9 @@ constexpr std::size_t mostSyntaxErrors = 10;
 /// Takes a parsed script through the stages before and after its run. `run` lists them in order.
 class BlockRun {
  public:
-  explicit BlockRun(const Parsed& parsed)
+  explicit BlockRun(const Parsed& parsed, std::optional<Trial> trial = {})
       : parsed_(parsed),
+        trial_(trial),
         program_(parsed.program),
         stream_(parsed.source.stream),
         reporter_(parsed.machine.reporter),
@@ -28,31 +36,44 @@ class BlockRun {
     kernels_ = std::move(form.kernels);
     expression_ = form.expression;
     settings_ = readSettings(parsed_);
+    if (trial_) settings_.block = trial_->block;
+    if (trial_ && trial_->blockIndex) settings_.blockIndex = trial_->blockIndex;
     trace_.launch.arch = settings_.arch;
     trace_.launch.block = settings_.block.value_or(trace_.launch.block);
-    outline_.constants = findConstants(parsed_);
-    readSliders(parsed_);
+    if (!trial_) {
+      outline_.constants = findConstants(parsed_);
+      readSliders(parsed_);
+    }
     if (expression_) outline_.expression = outlineOf(parsed_, *expression_, settings_);
     if (kernels_.empty() && !program_.skipped.empty()) settings_.kernel.clear();
     kernel_ = chooseKernel(parsed_, kernels_, settings_);
-    if (kernel_ != nullptr) trace_.launch.kernel = kernel_->name;
+    if (kernel_ != nullptr) {
+      trace_.launch.kernel = kernel_->name;
+      outline_.chosenKernel = distinctNameOf(parsed_, kernels_, *kernel_).setting();
+    }
     reportSyntaxErrors();
     if (outcomeOf(trace_.diagnostics) != Outcome::Broken) supplyArgumentsByPlace();
     if (outcomeOf(trace_.diagnostics) == Outcome::Broken) return;
 
     if (kernel_ != nullptr) {
-      reporter_.reasons.kernelTemplate = nameWithParameters(*kernel_);
-      launch_ = parsed_.evaluator.launchFinder().find(*kernel_, settings_.templateArguments);
+      reporter_.reasons.kernelTemplate = nameWithParameters(parsed_, kernels_, *kernel_);
+      launch_ = takeHostLaunch(parsed_, *kernel_, settings_);
     }
-    const bool guessed = settleShape();
     if (outcomeOf(trace_.diagnostics) == Outcome::Broken) return;
+    settleLaunch();
     parsed_.evaluator.startBlock(trace_.launch, settings_.dynamicBytes);
-    if (guessed) noteGuessedBlock();
-    execute();
+    if (trial_ && trial_->steps) parsed_.machine.threads.stepLimit = parsed_.machine.threads.spent() + *trial_->steps;
+    const bool ranToItsEnd = executeWithinLimits();
     parsed_.recording = parsed_.machine.memory.allocator.finish(trace_, parsed_.machine.recorder);
     reporter_.finish();
     trace_.complete &= reporter_.complete;
-    if (parsed_.recording.builder.sites().empty()) reportNoAccess();
+    if (!ranToItsEnd || trial_) return;
+    if (parsed_.recording.builder.sites().empty()) {
+      reportNoAccess();
+    } else {
+      noteSizeOfLong(parsed_, kernel_, settings_);
+    }
+    runLastBlock();
   }
 
  private:
@@ -98,18 +119,26 @@ class BlockRun {
     for (const Problem& problem : problems) parsed_.error(problem.code, problem.message, problem.range);
   }
 
-  /// Settles the block and grid from the settings, the host's launch and the defaults. Returns true if the block's
-  /// shape is a guess.
-  bool settleShape() {
-    if (launch_) takeHostLaunch(parsed_, *launch_, settings_);
+  /// Settles the block and grid from the settings, the host's launch and the defaults.
+  void settleLaunch() {
     Launch& launch = trace_.launch;
     const Dim3 index = launch.blockIndex = settings_.blockIndex.value_or(launch.blockIndex);
     const Dim3 grid = settings_.grid.value_or(Dim3{});
     launch.grid = {std::max(grid.x, index.x + 1), std::max(grid.y, index.y + 1), std::max(grid.z, index.z + 1)};
-    launch.block =
-        settings_.block ? *settings_.block : Dim3{warpLanes, usesSecondDimension(parsed_, kernel_) ? 8U : 1U};
+    if (settings_.block) {
+      launch.block = *settings_.block;
+      return;
+    }
+    const InferredBlock inferred = kernel_ != nullptr ? inferBlock(parsed_, *kernel_, settings_, argumentsOf(launch_))
+                                                      : InferredBlock{usualBlockOf(parsed_)};
+    launch.block = inferred.shape;
+    launch.isBlockGuessed = inferred.isGuess && kernel_ != nullptr;
     // An index expression is about one warp, so a block of 32 threads is no guess for it.
-    return !settings_.block && (!expression_ || launch.block.y > 1);
+    if (expression_ && launch.block.y == 1) return;
+    const SourceRange place = stream_.rangeOf(heading());
+    trace_.diagnostics.push_back(inferred.isGuess ? noteOnGuessedBlock(launch.block, locationOf(place))
+                                                  : noteOnLaunchBounds(launch.block, locationOf(place)));
+    if (inferred.isGuess) reporter_.askFor({MissingOutline::Kind::Block, "block", place, settingText(launch.block)});
   }
 
   TokenSpan heading() const {
@@ -118,15 +147,33 @@ class BlockRun {
     return {first, std::min(first + 1, parsed_.source.script.end)};
   }
 
-  void noteGuessedBlock() {
-    const bool flat = trace_.launch.block.y == 1;
-    const std::string_view shape = flat ? "32" : "32 x 8";
-    reporter_.report(
-        DiagnosticCode::Assumed, heading(),
-        fmt::format("the block's shape is not given, so it is taken as {} threads; give it with block(...)", shape));
-    reporter_.askFor({MissingOutline::Kind::Block, "block", stream_.rangeOf(heading()), flat ? "32" : "32, 8"});
-    if (!flat && kernel_ != nullptr)
-      reporter_.blockCaveat = fmt::format(" (the block of {} threads is a guess)", shape);
+  /// Returns false if the run met a limit. What it has recorded by then is kept.
+  bool executeWithinLimits() {
+    try {
+      execute();
+      return true;
+    } catch (const TooMuchWork& limit) {
+      const TokenSpan place =
+          limit.loop != nullptr ? TokenSpan::of(limit.loop->span.begin) : parsed_.evaluator.position();
+      reportLimit(fmt::format("{}; {}", limit.what(), adviceToShorten(parsed_, limit.loop)), stream_.rangeOf(place));
+    } catch (const Fatal& fatal) {
+      if (fatal.code != DiagnosticCode::Limit || parsed_.machine.threads.stopToken().stop_requested()) throw;
+      reportLimit(fatal.what(), fatal.range.value_or(stream_.rangeOf(parsed_.evaluator.position())));
+    }
+    return false;
+  }
+
+  void reportLimit(std::string message, SourceRange place) {
+    if (parsed_.machine.recorder.requestCount() > 0) message += countedSoFar;
+    parsed_.error(DiagnosticCode::Limit, std::move(message), place);
+  }
+
+  /// The last block is the one that a bound on the problem's size cuts short.
+  void runLastBlock() {
+    const Launch& launch = trace_.launch;
+    const std::optional<Dim3> last = settings_.isGridKnown ? otherLastBlockOf(launch) : std::nullopt;
+    if (last && blocksMayDiffer(parsed_, kernel_))
+      parsed_.recording.lastBlock = runTrial(parsed_, {.block = launch.block, .blockIndex = last});
   }
 
   void execute() {
@@ -137,8 +184,7 @@ class BlockRun {
     if (expression_) {
       runIndexExpression(parsed_, *expression_, *outline_.expression);
     } else if (kernel_ != nullptr) {
-      evaluator.runKernel(*kernel_, settings_.templateArguments,
-                          launch_ ? std::span(launch_->arguments) : std::span<Argument>());
+      evaluator.runKernel(*kernel_, settings_.templateArguments, argumentsOf(launch_));
     } else if (outline_.form == Form::Fragment) {
       evaluator.runFragment(program_.body);
     }
@@ -156,6 +202,7 @@ class BlockRun {
   }
 
   const Parsed& parsed_;
+  std::optional<Trial> trial_;
   const Program& program_;
   const TokenStream& stream_;
   Reporter& reporter_;
@@ -173,5 +220,26 @@ class BlockRun {
 }  // namespace
 
 void runBlock(const Parsed& parsed) { BlockRun(parsed).run(); }
+
+Trace runTrial(const Parsed& parsed, const Trial& trial) {
+  TraceHeader header;
+  Outline outline;
+  Recording recording;
+  Machine machine(parsed.source.stream, header.diagnostics, outline.missing, parsed.machine.threads.stopToken());
+  if (trial.hasShortLongs) machine.types.setLongBytes(4);
+  try {
+    Evaluator evaluator(parsed.program, machine);
+    BlockRun({parsed.source, parsed.program, machine, evaluator, header, outline, recording}, trial).run();
+  } catch (const Fatal& fatal) {
+    header.diagnostics.push_back({Severity::Error, fatal.code, fatal.what()});
+  }
+  return traceOf(parsed, std::move(header), std::move(recording.builder));
+}
+
+Trace traceOf(const Parsed& parsed, TraceHeader header, TraceBuilder builder) {
+  header.sources.files.assign(parsed.source.stream.files.begin(), parsed.source.stream.files.end());
+  header.sources.script = 0;
+  return std::move(builder).finish(std::move(header));
+}
 
 }  // namespace bankscope::script

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "script/setup/kernel_names.h"
 #include "script/setup/kernels.h"
 
 namespace bankscope::script {
@@ -10,10 +11,9 @@ ScriptForm findForm(const Parsed& parsed) {
   constexpr std::size_t mostKernelsListed = 1000;
   Outline& outline = parsed.outline;
   ScriptForm form{.kernels = findKernels(parsed)};
-  for (const Function* kernel : form.kernels) {
-    if (outline.kernels.size() < mostKernelsListed &&
-        std::ranges::find(outline.kernels, kernel->name) == outline.kernels.end())
-      outline.kernels.emplace_back(kernel->name);
+  for (const Function* kernel : form.kernels | std::views::take(mostKernelsListed)) {
+    std::string name = distinctNameOf(parsed, form.kernels, *kernel).setting();
+    if (std::ranges::find(outline.kernels, name) == outline.kernels.end()) outline.kernels.push_back(std::move(name));
   }
   form.hasLostKernel = std::ranges::any_of(parsed.program.skipped, [&](const Stmt* stmt) {
     return contains(parsed.source.stream.in(stmt->span), "__global__");

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "script/setup/parsed.h"
+#include "script/setup/kernel_names.h"
 
 namespace bankscope::script {
 namespace {
@@ -77,52 +77,71 @@ const Function* chooseKernel(const Parsed& parsed, std::span<const Function* con
     const Function* first = kernels.size() > 1 ? firstWithSharedMemory(parsed, kernels) : nullptr;
     return first != nullptr || kernels.empty() ? first : kernels.front();
   }
-  const auto found = std::ranges::find(kernels, settings.kernel, &Function::name);
-  if (found == kernels.end()) {
+  const KernelName wanted = KernelName::of(settings.kernelText);
+  const std::vector<const Function*> meant = kernelsNamed(parsed, kernels, wanted);
+  if (meant.empty()) {
     const std::string names = listed(parsed.outline.kernels, std::identity());
-    parsed.error(
-        DiagnosticCode::Setting,
-        fmt::format("there is no kernel '{}'; the script has {}", settings.kernel, names.empty() ? "none" : names),
-        settings.kernelRange);
-    return nullptr;
-  }
-  const auto isOverload = [&](const Function* each) { return each->name == settings.kernel && !each->specializes; };
-  if (settings.namesOverload && std::ranges::count_if(kernels, isOverload) > 1) {
     parsed.error(DiagnosticCode::Setting,
-                 fmt::format("several kernels are named '{}', and only --compile can tell them apart", settings.kernel),
+                 fmt::format("there is no kernel '{}'; the script has {}",
+                             KernelName{.qualified = wanted.qualified, .parameters = wanted.parameters}.setting(),
+                             names.empty() ? "none" : names),
                  settings.kernelRange);
     return nullptr;
   }
-  const auto& parameters = (*found)->descriptor().parameters;
+  const Function& kernel = *meant.front();
+  if (meant.size() > 1 && !kernel.specializes) {
+    if (wanted.parameters) {
+      parsed.error(DiagnosticCode::Setting,
+                   fmt::format("several kernels fit '{}', and only --compile can tell them apart", settings.kernelText),
+                   settings.kernelRange);
+      return nullptr;
+    }
+    const auto nameOfEach = [&](const Function* each) { return distinctNameOf(parsed, kernels, *each).setting(); };
+    parsed.trace.diagnostics.push_back(
+        {Severity::Note, DiagnosticCode::Assumed,
+         fmt::format("{} kernels are named '{}', and the first is taken; name one in full, as {} or {}", meant.size(),
+                     settings.kernel, nameOfEach(meant[0]), nameOfEach(meant[1])),
+         locationOf(settings.kernelRange)});
+  }
+  const auto& parameters = kernel.descriptor().parameters;
   const auto& given = settings.templateArguments;
   const auto sameKind = [](const Value& value, const TemplateParameter& parameter) {
     return (value.role == Role::Type) == (parameter.type == nullptr);
   };
   if (given.size() <= parameters.size() && std::equal(given.begin(), given.end(), parameters.begin(), sameKind))
-    return *found;
+    return &kernel;
   parsed.error(DiagnosticCode::Setting,
-               fmt::format("these template arguments do not fit {}", nameWithParameters(**found)),
+               fmt::format("these template arguments do not fit {}", nameWithParameters(parsed, kernels, kernel)),
                settings.kernelRange);
   return nullptr;
 }
 
-bool usesSecondDimension(const Parsed& parsed, const Function* kernel) {
+int dimensionsUsedBy(const Parsed& parsed, const Function* kernel) {
   const std::vector<Token>& tokens = parsed.source.stream.tokens;
-  const auto isBuiltinTy = [](const Expr& expr) {
-    return expr.kind == ExprKind::Name && expr.symbol == nullptr && expr.text == "ty";
+  const auto uses = [&](std::string_view part, std::string_view shorthand) {
+    const bool isBuiltin = std::ranges::any_of(parsed.program.exprs, [&](const Expr& expr) {
+      return expr.kind == ExprKind::Name && expr.symbol == nullptr && expr.text == shorthand;
+    });
+    return CallGraphSearch(parsed).finds(
+        kernel != nullptr ? kernel->span : parsed.source.script, [&](std::uint32_t at) {
+          if (!parsed.source.script.holds(at)) return false;
+          if (tokens[at].is(shorthand)) return isBuiltin;
+          const bool isCall = tokens[at].is("thread_index") && tokens[at + 1].is("(") && tokens[at + 2].is(")");
+          const std::uint32_t dot = at + (isCall ? 3 : 1);
+          return (isCall || tokens[at].is("threadIdx")) && tokens[dot].is(".") && tokens[dot + 1].is(part);
+        });
   };
-  const bool tyIsBuiltin = std::ranges::any_of(parsed.program.exprs, isBuiltinTy);
-  return CallGraphSearch(parsed).finds(kernel != nullptr ? kernel->span : parsed.source.script, [&](std::uint32_t at) {
-    if (!parsed.source.script.holds(at)) return false;
-    return (tyIsBuiltin && tokens[at].is("ty")) ||
-           (tokens[at].is("threadIdx") && tokens[at + 1].is(".") && tokens[at + 2].is("y"));
-  });
+  if (kernel != nullptr && uses("z", "tz")) return 3;
+  return uses("y", "ty") ? 2 : 1;
 }
 
-std::string nameWithParameters(const Function& kernel) {
-  const std::string list =
-      listed(kernel.descriptor().parameters, [](const TemplateParameter& each) { return each.symbol->name; });
-  return list.empty() ? std::string(kernel.name) : fmt::format("{}<{}>", kernel.name, list);
+std::string nameWithParameters(const Parsed& parsed, std::span<const Function* const> kernels, const Function& kernel) {
+  KernelName name = distinctNameOf(parsed, kernels, kernel);
+  for (const TemplateParameter& parameter : kernel.descriptor().parameters) {
+    if (!name.templateArguments) name.templateArguments.emplace();
+    name.templateArguments->emplace_back(parameter.symbol->name);
+  }
+  return name.setting();
 }
 
 }  // namespace bankscope::script

@@ -15,11 +15,11 @@ const Function* firstWithSharedMemory(const Parsed& parsed, std::span<const Func
 /// is wrong.
 const Function* chooseKernel(const Parsed& parsed, std::span<const Function* const> kernels, const Settings& settings);
 
-/// Whether a kernel uses `threadIdx.y`, so that its block is likely to have two dimensions. If `kernel` is null, the
-/// whole script is searched.
-bool usesSecondDimension(const Parsed& parsed, const Function* kernel);
+/// How many dimensions the block is likely to have: 2 if the kernel uses `threadIdx.y`, and 3 if `threadIdx.z`. If
+/// `kernel` is null, the whole script is searched, and for the second dimension only.
+int dimensionsUsedBy(const Parsed& parsed, const Function* kernel);
 
 /// The kernel's name with its template parameters, such as "reduce<T, N>".
-std::string nameWithParameters(const Function& kernel);
+std::string nameWithParameters(const Parsed& parsed, std::span<const Function* const> kernels, const Function& kernel);
 
 }  // namespace bankscope::script

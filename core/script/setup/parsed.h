@@ -19,6 +19,8 @@ struct Parsed {
   TraceHeader& trace;
   Outline& outline;
   Recording& recording;
+  /// See `ScriptOptions::guessedBlock`.
+  std::optional<Dim3> guessedBlock;
 
   void error(DiagnosticCode code, std::string message, SourceRange range) const {
     trace.diagnostics.push_back({Severity::Error, code, std::move(message), locationOf(range)});
@@ -33,6 +35,21 @@ std::string listed(const Items& items, NameOf nameOf) {
 
 /// Fills the outline. Unless the script or its settings have errors, it then runs one block and records it.
 void runBlock(const Parsed& parsed);
+
+/// A further run of the same script, with some of its launch changed.
+struct Trial {
+  Dim3 block;
+  std::optional<Dim3> blockIndex;
+  bool hasShortLongs = false;
+  /// The budget of the block, after that of the host code.
+  std::optional<std::int64_t> steps;
+};
+
+/// Runs the script again on a machine of its own, without parsing it again.
+Trace runTrial(const Parsed& parsed, const Trial& trial);
+
+/// Makes a trace of what has been recorded, with its own copy of the script's files.
+Trace traceOf(const Parsed& parsed, TraceHeader header, TraceBuilder builder);
 
 /// The script's file-level integer constants and integer macros, in the order they stand.
 std::vector<ConstantOutline> findConstants(const Parsed& parsed);

@@ -128,7 +128,10 @@ class SettingReader {
     settings_.block = shape;
   }
 
-  void grid() { settings_.grid = dimensions(1); }
+  void grid() {
+    settings_.grid = dimensions(1);
+    settings_.isGridKnown = true;
+  }
 
   void blockIndex() {
     const Dim3 index = dimensions(0);
@@ -149,6 +152,7 @@ class SettingReader {
     if (purpose_ == SettingsFor::Compiler && fourOrEight() == 4) fail("nvcc on this system gives a long 8 bytes");
     parsed_.machine.types.setLongBytes(fourOrEight());
     parsed_.evaluator.resetFile();
+    settings_.isLongGiven = true;
   }
 
   void kernel() {
@@ -157,8 +161,7 @@ class SettingReader {
     settings_.kernelRange = range();
     const KernelName name = KernelName::of(settings_.kernelText);
     settings_.namesInstance = name.templateArguments.has_value();
-    settings_.namesOverload = name.parameters.has_value();
-    if (settings_.namesOverload) tokens = tokensOf(name.instance());
+    if (name.parameters) tokens = tokensOf(name.instance());
     try {
       readInstance(tokens);
     } catch (const Fatal&) {
@@ -181,12 +184,54 @@ class SettingReader {
     }
     settings_.kernel = std::prev(open)->text;
     if (open == tokens.end()) return;
-    const auto given =
-        parseList(parsed_.source, parsed_.program, stream_.append({std::next(open), std::prev(tokens.end())}));
-    for (const Expr* item : given) {
-      const Value value = parsed_.evaluator.evaluate(*item);
-      settings_.templateArguments.push_back(value.role == Role::Type ? value : number(*item));
+    const std::span<const Token> list(std::next(open), std::prev(tokens.end()));
+    try {
+      for (const Expr* item : parseList(parsed_.source, parsed_.program, stream_.append(list)))
+        settings_.templateArguments.push_back(templateArgument(*item));
+      return;
+    } catch (const Fatal&) {
+      if (!contains(list, "<")) throw;
+      settings_.templateArguments.clear();
     }
+    // The parser takes `Border<float>` for a comparison if `Border` comes from a missing header.
+    const KernelName name = KernelName::of(settings_.kernelText);
+    if (!name.templateArguments) fail("expected a kernel's name, such as transpose or reduce<float, 256>");
+    for (const std::string& text : *name.templateArguments) {
+      const TokenSpan piece = stream_.append(tokensOf(text));
+      const bool isUnseenTemplate = text.ends_with('>') && takesType() && !isDeclared(stream_.in(piece));
+      settings_.templateArguments.push_back(
+          isUnseenTemplate ? unknownType(piece) : templateArgument(*items(piece, 1, 1, "a type or a number").front()));
+    }
+  }
+
+  /// Whether the next template argument must be a type.
+  bool takesType() const {
+    const std::size_t place = settings_.templateArguments.size();
+    return std::ranges::any_of(parsed_.program.functions, [&](const Function& each) {
+      const std::vector<TemplateParameter>& generic = each.descriptor().parameters;
+      return each.name == settings_.kernel && place < generic.size() && generic[place].type == nullptr;
+    });
+  }
+
+  /// Whether the script declares the template that these tokens begin with.
+  bool isDeclared(std::span<const Token> tokens) const {
+    const auto open = std::ranges::find(tokens, "<", &Token::text);
+    return open != tokens.begin() && std::ranges::any_of(parsed_.program.symbols, [&](const Symbol& each) {
+             return each.namesType() && each.name == std::prev(open)->text;
+           });
+  }
+
+  Value unknownType(TokenSpan span) const {
+    Machine& machine = parsed_.machine;
+    return Value::ofType(
+        machine.types.unknownFor(machine.reasons.because(Cause::Library, span, spell(stream_.in(span)))));
+  }
+
+  /// A type from a missing header does no harm until an address depends on it.
+  Value templateArgument(const Expr& item) const {
+    const Value value = parsed_.evaluator.evaluate(item);
+    if (value.role == Role::Type) return value;
+    return value.type->kind == TypeKind::Unknown && takesType() ? unknownType(item.span) : number(item);
   }
 
   void argument() {
@@ -333,17 +378,6 @@ void readSliders(const Parsed& parsed) {
   for (const SettingUse& use : parsed.source.settings) {
     if (use.name.is("slider")) readOne(parsed, use, unused, SettingsFor::SourceReader);
   }
-}
-
-void takeHostLaunch(const Parsed& parsed, const HostLaunch& launch, Settings& settings) {
-  const auto why = !settings.block && launch.block ? whyNoBlock(*launch.block, settings.arch) : std::nullopt;
-  if (why)
-    parsed.error(DiagnosticCode::Setting, fmt::format("this launch would fail: {}", *why),
-                 parsed.source.stream.rangeOf(launch.span));
-  if (!settings.block && !why) settings.block = launch.block;
-  if (!settings.grid) settings.grid = launch.grid;
-  if (!settings.dynamicBytes) settings.dynamicBytes = launch.dynamicBytes;
-  if (settings.templateArguments.empty()) settings.templateArguments = launch.templateArguments;
 }
 
 std::optional<std::string> whyNoBlock(Dim3 block, const Arch& arch) {

@@ -18,8 +18,11 @@ struct ArgumentSetting {
 struct Settings {
   Arch arch = defaultArch();
   bool isArchGiven = false;
+  bool isLongGiven = false;
   std::optional<Dim3> block;
   std::optional<Dim3> grid;
+  /// The grid suits the block and the arguments. That of the host's launch does not once a setting changes those.
+  bool isGridKnown = false;
   std::optional<Dim3> blockIndex;
   std::optional<std::uint64_t> dynamicBytes;
   /// The kernel's plain name, and the whole text of its setting.
@@ -27,8 +30,6 @@ struct Settings {
   std::string kernelText;
   /// The setting has a list of template arguments.
   bool namesInstance = false;
-  /// It is a mangled name or a signature, and so means one of several overloads.
-  bool namesOverload = false;
   SourceRange kernelRange;
   std::vector<Value> templateArguments;
   std::vector<ArgumentSetting> arguments;
@@ -50,9 +51,6 @@ enum class SettingsFor : std::uint8_t { SourceReader, Compiler };
 Settings readSettings(const Parsed& parsed, SettingsFor purpose = SettingsFor::SourceReader);
 /// Reads the `slider` settings. Call it once the outline has its constants.
 void readSliders(const Parsed& parsed);
-
-/// Fills what the settings leave open from the host's launch. Reports an error if that launch would fail.
-void takeHostLaunch(const Parsed& parsed, const HostLaunch& launch, Settings& settings);
 
 /// Why the GPU cannot launch such a block, if it cannot.
 std::optional<std::string> whyNoBlock(Dim3 block, const Arch& arch);

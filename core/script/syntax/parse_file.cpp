@@ -15,8 +15,8 @@ void parseScript(Preprocessed& source, Program& program) {
   program.body = Parser(source, program, source.script, *program.fileScope).file();
 }
 
-std::vector<const Expr*> parseList(const Preprocessed& source, Program& program, TokenSpan piece) {
-  return Parser(source, program, piece, *program.fileScope).list();
+std::vector<const Expr*> parseList(const Preprocessed& source, Program& program, TokenSpan piece, Scope* scope) {
+  return Parser(source, program, piece, *(scope != nullptr ? scope : program.fileScope)).list();
 }
 
 std::vector<const Stmt*> Parser::file() {

@@ -38,8 +38,9 @@ struct Program {
 /// Parses as much of the script as it can. Throws `Fatal` only at a limit, or for a -D value that cannot be parsed.
 void parseScript(Preprocessed& source, Program& program);
 
-/// Parses a piece such as a setting's arguments, in the file's scope. Throws `Fatal` unless it consists of expressions
-/// or types with commas between them.
-std::vector<const Expr*> parseList(const Preprocessed& source, Program& program, TokenSpan piece);
+/// Parses a piece such as a setting's arguments, in `scope` or else the file's. Throws `Fatal` unless it consists of
+/// expressions or types with commas between them.
+std::vector<const Expr*> parseList(const Preprocessed& source, Program& program, TokenSpan piece,
+                                   Scope* scope = nullptr);
 
 }  // namespace bankscope::script

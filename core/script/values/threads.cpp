@@ -34,15 +34,11 @@ VaryingRef Threads::newVarying() {
 }
 
 void Threads::check() {
-  spent_ += stepsBetweenChecks - untilCheck_;
+  spent_ = spent();
   untilCheck_ = stepsBetweenChecks;
   if (stop_.stop_requested()) throw Fatal(DiagnosticCode::Limit, "the run was stopped before its end");
-  if (spent_ > limits::steps) {
-    throw Fatal(
-        DiagnosticCode::Limit,
-        fmt::format("the block is still running after {} million steps; if this loop does end, give it a smaller bound",
-                    limits::steps / 1'000'000));
-  }
+  if (spent_ > stepLimit)
+    throw TooMuchWork(fmt::format("the block is still running after {} million steps", stepLimit / 1'000'000));
 }
 
 }  // namespace bankscope::script

@@ -39,7 +39,11 @@ class Threads {
     if (untilCheck_ < 0) check();
   }
   void spendEachWarp(std::int64_t steps) { spend(steps * active.warpCount()); }
+  std::int64_t spent() const { return spent_ + stepsBetweenChecks - untilCheck_; }
+  const std::stop_token& stopToken() const { return stop_; }
 
+  /// The budget, in steps.
+  std::int64_t stepLimit = limits::steps;
   /// The threads that run the current statement. If there are none, an expression has no effect but still has a type.
   ThreadMask active;
   /// The threads that got here only on an assumption about an unknown condition.

@@ -11,7 +11,7 @@ namespace {
 
 using testing::ElementsAre;
 
-constexpr auto withArgument = R"(
+constexpr auto withArgument = R"(#pragma bankscope block(32)
 __global__ void k(float* out, int pitch) {
   __shared__ float a[1024];
   out[threadIdx.x] = a[threadIdx.x * pitch];
@@ -54,6 +54,14 @@ TEST(Sweep, VariesConstantsMacrosAndArgumentsOverWhateverSetThem) {
   EXPECT_THAT(wavefrontsOf(swept(withArgument, "pitch=2..4")), ElementsAre(2, 1, 4));
   EXPECT_THAT(wavefrontsOf(swept(withArgument, "pitch=2..4", {.settings = {{"arg", "pitch, 32"}}})),
               ElementsAre(2, 1, 4));
+}
+
+TEST(Sweep, KeepsOneGuessAtTheBlockForAllValues) {
+  // The guess is the 256 threads that a pitch of 4 has room for, which are 8 warps.
+  const Sweep sweep =
+      swept("__global__ void k(int pitch) { __shared__ float a[1024]; a[threadIdx.x * pitch] = 0; }", "pitch=1..4");
+  EXPECT_THAT(wavefrontsOf(sweep), ElementsAre(8, 16, 8, 32));
+  EXPECT_FALSE(sweep.points.front().complete);
 }
 
 TEST(Sweep, AValueThatBreaksTheScriptHasNoCountAndTheRestGoOn) {
