@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -88,12 +89,16 @@ std::string folded(std::string_view name) {
   return result;
 }
 
+bool isCardOf(const Arch& arch, const std::string& name) {
+  return !name.empty() && name.find(',') == std::string::npos &&
+         ("," + folded(arch.cards) + ",").find("," + name + ",") != std::string::npos;
+}
+
 bool answersTo(const Arch& arch, const std::string& name) {
   const std::string digits = fmt::format("{}{}", arch.capability.majorVersion, arch.capability.minorVersion);
   if (name == "sm" + digits || name == "compute" + digits || name == digits) return true;
   if (name == dottedName(arch.capability) || name == folded(arch.family)) return true;
-  return !name.empty() && name.find(',') == std::string::npos &&
-         ("," + folded(arch.cards) + ",").find("," + name + ",") != std::string::npos;
+  return isCardOf(arch, name);
 }
 
 std::optional<Arch> firstAnsweringTo(const std::string& name) {
@@ -101,6 +106,54 @@ std::optional<Arch> firstAnsweringTo(const std::string& name) {
     if (answersTo(arch, name)) return arch;
   }
   return std::nullopt;
+}
+
+/// Whether the name is one of the patterns, which have spaces between them. In those, '#' stands for any digit.
+bool isAmong(std::string_view name, std::string_view patterns) {
+  const auto fits = [](char c, char wanted) { return wanted == '#' ? c >= '0' && c <= '9' : c == wanted; };
+  return std::ranges::any_of(std::views::split(patterns, ' '),
+                             [&](const auto& pattern) { return std::ranges::equal(name, pattern, fits); });
+}
+
+/// A card's folded name without the words that change no capability: its brand, its memory and its form.
+std::string modelIn(std::string_view name) {
+  constexpr std::string_view noise =
+      "nvidia geforce tesla jetson agx nx nano (nvgpu) ti super d laptop gpu with max q design generation sff server "
+      "workstation edition pcie sxm sxm# nvl hbm# hbm#e dgxs fhhl ls collectors #gb ##gb ###gb ##g ###g";
+  std::string model;
+  while (!name.empty()) {
+    const std::size_t length = std::min(name.find_first_of(" -_"), name.size());
+    const std::string word = folded(name.substr(0, length));
+    // What follows "MIG" is the share of the card.
+    if (word == "mig") break;
+    if (!isAmong(word, noise)) model += word;
+    name.remove_prefix(std::min(length + 1, name.size()));
+  }
+  return model;
+}
+
+/// Cards beyond the well-known ones of `archs`. The first row that fits counts.
+constexpr auto otherCards = std::to_array<std::pair<Capability, std::string_view>>({
+    {{3, 5}, "k20c k20m k20x k20xm k40c k40m gtxtitan gtxtitanblack"},
+    {{5, 0}, "m10 gtx950m gtx960m"},
+    {{5, 2}, "m4 m6 m60 gtx950 gtx960 gtx970m gtx980m gtxtitanx quadrom#000"},
+    {{6, 0}, "quadrogp100"},
+    {{6, 1}, "gtx10#0 gt1030 titanxp titanx(pascal) p6 quadrop#00 quadrop##00"},
+    {{7, 0}, "v100s quadrogv100"},
+    {{7, 5}, "gtx16#0 titanrtx quadrortx#000 t4g t#00 t##00 quadrot#000"},
+    {{8, 0}, "a800 a100x"},
+    {{8, 6}, "rtx2050 rtx30#0 rtxa#00 rtxa##00 a2 a16 a10g a10m"},
+    {{8, 9}, "rtx4050 rtx#00ada rtx###0ada l2 l20"},
+    {{9, 0}, "h20 h203e"},
+    {{12, 0}, "rtx5050 rtx5090d rtxpro#00 rtxpro##00 rtxpro#00blackwell rtxpro##00blackwell"},
+});
+
+std::optional<Arch> archOfCard(const std::string& model) {
+  for (const Arch& arch : archs) {
+    if (isCardOf(arch, model)) return arch;
+  }
+  const auto* found = std::ranges::find_if(otherCards, [&](const auto& row) { return isAmong(model, row.second); });
+  return found == otherCards.end() ? std::nullopt : archOf(found->first);
 }
 
 }  // namespace
@@ -125,11 +178,13 @@ std::optional<Arch> archOf(Capability capability) {
 std::optional<Arch> archNamed(std::string_view name) {
   const std::string wanted = folded(name);
   if (auto arch = firstAnsweringTo(wanted)) return arch;
+  if (auto arch = archOfCard(modelIn(name))) return arch;
   // From 9.0 a target may end in a letter: 'a' for one chip alone, 'f' for its family.
   if (!wanted.ends_with('a') && !wanted.ends_with('f')) return std::nullopt;
   std::optional<Arch> arch = firstAnsweringTo(wanted.substr(0, wanted.size() - 1));
   if (!arch || arch->capability.majorVersion < 9) return std::nullopt;
   arch->specific = wanted.ends_with('a');
+  arch->familySpecific = wanted.ends_with('f');
   return arch;
 }
 

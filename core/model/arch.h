@@ -54,6 +54,8 @@ struct Arch {
   int bankBytes = 4;
   /// The target was named for one chip alone, as sm_90a is. That lifts `staticSharedLimit`.
   bool specific = false;
+  /// The target was named for a family of chips, as sm_100f is. That only defines a macro.
+  bool familySpecific = false;
 
   /// The bytes in one row of the banks, after which bank 0 comes again.
   int rowBytes() const { return banks * bankBytes; }
@@ -70,7 +72,8 @@ const Arch& defaultArch();
 
 std::optional<Arch> archOf(Capability capability);
 
-/// Takes "sm_90", "sm_90a", "compute_90", "9.0", a card such as "H100" or "RTX 4090", or a family such as "Hopper".
+/// Takes "sm_90", "sm_90a", "compute_90", "9.0", a card such as "H100" or "RTX 4090", or a family such as "Hopper". A
+/// card may be named as nvidia-smi prints it: "NVIDIA A100-SXM4-40GB".
 std::optional<Arch> archNamed(std::string_view name);
 
 /// Returns the same GPU with another bank width. Only 3.x can change it, so others come back unchanged.
