@@ -28,6 +28,9 @@ struct thread_block : thread_group {
   dim3 group_dim() const { return blockDim; }
   dim3 dim_threads() const { return blockDim; }
 };
+thread_block this_thread_block() {
+  thread_block g; g.width = blockDim.x * blockDim.y * blockDim.z; g.whole = true; return g;
+}
 struct grid_group {
   unsigned long long block_rank() const { return blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z); }
   unsigned long long num_blocks() const { return gridDim.x * gridDim.y * gridDim.z; }
@@ -48,9 +51,6 @@ template <unsigned N, class Parent = void> struct thread_block_tile : thread_gro
   int any(int p) const { return ballot(p) != 0; }
   int all(int p) const { return ballot(!p) == 0; }
 };
-thread_block this_thread_block() {
-  thread_block g; g.width = blockDim.x * blockDim.y * blockDim.z; g.whole = true; return g;
-}
 grid_group this_grid() { return grid_group(); }
 template <unsigned N> thread_block_tile<N> tiled_partition(const thread_group& parent) {
   thread_block_tile<N> g; g.width = N; g.whole = false; g.outer = parent.width; return g;
@@ -96,7 +96,7 @@ template <class T, size_t N> struct array {
 };
 template <size_t I, class T, size_t N> T& get(array<T, N>& a) { return a[I]; }
 }
-namespace cuda { namespace std = ::std; }
+namespace cuda { namespace std { using namespace ::std; } }
 )";
 
 constexpr std::string_view swapping = R"(
@@ -105,6 +105,7 @@ namespace std { using ::swap; }
 namespace thrust { using ::swap; }
 )";
 
+// The standard's own is aligned like its parts, and those that are made for GPUs like a vector.
 constexpr std::string_view complexNumbers = R"(
 namespace thrust {
 template <class T> struct alignas(2 * sizeof(T)) complex {
@@ -113,9 +114,15 @@ template <class T> struct alignas(2 * sizeof(T)) complex {
   T imag() const { return im; }
 };
 }
-namespace std { using thrust::complex; }
+namespace std {
+template <class T> struct complex {
+  T re, im;
+  T real() const { return re; }
+  T imag() const { return im; }
+};
+}
 namespace c10 { using thrust::complex; }
-namespace cuda { namespace std = ::std; }
+namespace cuda { namespace std { using namespace ::std; using thrust::complex; } }
 )";
 
 constexpr std::string_view sharedMemoryIdiom = R"(

@@ -79,8 +79,25 @@ const TypesByName& namedTypes() {
                                  {"cufftComplex", {"float", 2}},
                                  {"cuDoubleComplex", {"double", 2}},
                                  {"cufftDoubleComplex", {"double", 2}},
-                                 {"double4_16a", {"double", 4}},
-                                 {"double4_32a", {"double", 4, 32}},
+                                 {"__nv_fp8_e8m0", {"fp8"}},
+                                 {"__nv_fp8x2_e8m0", {"fp8", 2}},
+                                 {"__nv_fp8x4_e8m0", {"fp8", 4}},
+                                 {"__nv_fp6_e2m3", {"fp8"}},
+                                 {"__nv_fp6_e3m2", {"fp8"}},
+                                 {"__nv_fp6x2_e2m3", {"fp8", 2}},
+                                 {"__nv_fp6x2_e3m2", {"fp8", 2}},
+                                 {"__nv_fp6x4_e2m3", {"fp8", 4}},
+                                 {"__nv_fp6x4_e3m2", {"fp8", 4}},
+                                 {"__nv_fp4_e2m1", {"fp8"}},
+                                 {"__nv_fp4x2_e2m1", {"fp8"}},
+                                 {"__nv_fp4x4_e2m1", {"fp8", 2}},
+                                 {"__nv_fp8_storage_t", {"unsigned char"}},
+                                 {"__nv_fp8x2_storage_t", {"unsigned short"}},
+                                 {"__nv_fp8x4_storage_t", {"unsigned"}},
+                                 {"__hip_bfloat16", {"bfloat16"}},
+                                 {"hip_bfloat16", {"bfloat16"}},
+                                 {"cudaTextureObject_t", {"unsigned long long"}},
+                                 {"cudaSurfaceObject_t", {"unsigned long long"}},
                                  {"dim3", {"unsigned", 3}}};
   return names;
 }
@@ -106,6 +123,13 @@ const TypesByName& vectorStems() {
 
 std::optional<BuiltinType> builtinTypeNamed(std::string_view name) {
   if (const auto found = namedTypes().find(name); found != namedTypes().end()) return found->second;
+  // CUDA 13 names the alignment of its vectors of four 8-byte components, as in `double4_32a`.
+  if (name.ends_with("4_16a") || name.ends_with("4_32a")) {
+    std::optional<BuiltinType> vector = builtinTypeNamed(name.substr(0, name.size() - 4));
+    if (!vector || (vector->scalar != "double" && !vector->scalar.ends_with("long"))) return std::nullopt;
+    vector->alignment = name.ends_with("32a") ? 32 : 16;
+    return vector;
+  }
   if (name.empty() || name.back() < '1' || name.back() > '4') return std::nullopt;
   const auto stem = vectorStems().find(name.substr(0, name.size() - 1));
   if (stem == vectorStems().end()) return std::nullopt;
