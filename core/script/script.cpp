@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "script/missing_headers.h"
 #include "script/setup/parsed.h"
 #include "script/setup/settings.h"
 
@@ -19,6 +20,7 @@ Recording parseAndRun(Preprocessed& source, const ScriptOptions& options, TraceH
   Recording recording;
   try {
     parseScript(source, program);
+    source.isParsed = true;
     evaluator.emplace(program, machine);
     runBlock({source, program, machine, *evaluator, trace, outline, recording, options.guessedBlock});
   } catch (const Fatal& fatal) {
@@ -30,10 +32,7 @@ Recording parseAndRun(Preprocessed& source, const ScriptOptions& options, TraceH
   return recording;
 }
 
-}  // namespace
-
-ScriptRun runScript(SourceFile script, const ScriptOptions& options, const std::stop_token& stop) {
-  Preprocessed source = preprocessed(std::move(script), options);
+ScriptRun runPreprocessed(Preprocessed& source, const ScriptOptions& options, const std::stop_token& stop) {
   Outline outline{.form = Form::Fragment, .settings = std::move(source.settingOutlines)};
   TraceHeader trace{.diagnostics = std::move(source.diagnostics)};
   trace.complete = std::ranges::count(trace.diagnostics, DiagnosticCode::Unsupported, &Diagnostic::code) == 0;
@@ -41,7 +40,7 @@ ScriptRun runScript(SourceFile script, const ScriptOptions& options, const std::
     return each.code == DiagnosticCode::Limit || each.code == DiagnosticCode::Io;
   };
   Recording recording;
-  if (std::ranges::none_of(trace.diagnostics, endsReading))
+  if (!source.isOtherLanguage && std::ranges::none_of(trace.diagnostics, endsReading))
     recording = parseAndRun(source, options, trace, outline, stop);
 
   std::ranges::move(source.stream.files, std::back_inserter(trace.sources.files));
@@ -50,6 +49,27 @@ ScriptRun runScript(SourceFile script, const ScriptOptions& options, const std::
                 std::move(recording.lastBlock)};
   // The builder empties a trace that breaks a rule.
   run.facts.requests.resize(run.trace.requests.size());
+  return run;
+}
+
+}  // namespace
+
+ScriptRun runScript(SourceFile script, const ScriptOptions& options, const std::stop_token& stop) {
+  Preprocessed source = preprocessed(std::move(script), options);
+  MissingHeaderCheck check(source, options);
+  ScriptRun run = runPreprocessed(source, options, stop);
+  const bool metLimit = std::ranges::count(run.trace.diagnostics, DiagnosticCode::Limit, &Diagnostic::code) > 0;
+  if (metLimit && !source.isParsed && !options.includeFolders.empty() && run.trace.sources.files.size() > 1) {
+    // A folder may hold a whole library, which the kernel's own accesses seldom need.
+    ScriptOptions without = options;
+    without.includeFolders.clear();
+    run = runScript(std::move(run.trace.sources.files.front()), without, stop);
+    run.trace.diagnostics.push_back({Severity::Note, DiagnosticCode::Assumed,
+                                     "the headers under -I are too much to read, so they are taken as missing; "
+                                     "--compile reads them all"});
+    return run;
+  }
+  check.judge(run, [&](Preprocessed& other) { return runPreprocessed(other, options, stop); });
   return run;
 }
 

@@ -97,7 +97,9 @@ Handover readTo(Depth depth, const SourceFile& script, const ScriptOptions& opti
   if (depth == Depth::SettingsAlone) source.script = source.stream.append({});
   Handover handover{.outline = {.form = Form::SourceFile, .settings = std::move(source.settingOutlines)}};
   TraceHeader header{.diagnostics = std::move(source.diagnostics)};
-  if (std::ranges::none_of(header.diagnostics, stopsHandover)) {
+  if (source.isOtherLanguage) {
+    handover.errors = header.diagnostics;
+  } else if (std::ranges::none_of(header.diagnostics, stopsHandover)) {
     Program program;
     Machine machine(source.stream, header.diagnostics, handover.outline.missing, stop);
     Recording unused;

@@ -171,6 +171,32 @@ class Lexer {
 
 }  // namespace
 
+void Token::spellAsOperator() {
+  using Entry = std::pair<std::string_view, std::string_view>;
+  static constexpr auto words = std::to_array<Entry>({{"and", "&&"},
+                                                      {"or", "||"},
+                                                      {"not", "!"},
+                                                      {"xor", "^"},
+                                                      {"bitand", "&"},
+                                                      {"bitor", "|"},
+                                                      {"compl", "~"},
+                                                      {"not_eq", "!="},
+                                                      {"and_eq", "&="},
+                                                      {"or_eq", "|="},
+                                                      {"xor_eq", "^="}});
+  const auto* found = isIdentifier() ? std::ranges::find(words, text, &Entry::first) : words.end();
+  if (found == words.end()) return;
+  text = found->second;
+  kind = TokenKind::Punctuator;
+}
+
+std::span<const Token> takeLine(std::span<const Token>& tokens) {
+  const auto end = std::ranges::find_if(tokens.subspan(1), &Token::startsLine);
+  const std::span<const Token> line(tokens.begin(), end);
+  tokens = {end, tokens.end()};
+  return line;
+}
+
 std::vector<Token> tokenize(std::string_view text, std::uint32_t file) { return Lexer(text, file).run(); }
 
 }  // namespace bankscope::script

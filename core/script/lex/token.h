@@ -62,7 +62,13 @@ struct Token {
   bool startsDirective() const { return kind == TokenKind::SettingsComment || (startsLine && is("#")); }
   /// True for three dots, and for the single character that web pages turn them into.
   bool isEllipsis() const { return is("...") || is("\u2026"); }
+  /// Turns a word such as `and` or `not_eq` into its operator. Call it only after expansion, since `##` may paste the
+  /// word into a name.
+  void spellAsOperator();
 };
+
+/// Takes the first line off `tokens`, of which there must be at least one.
+std::span<const Token> takeLine(std::span<const Token>& tokens);
 
 inline bool contains(std::span<const Token> tokens, std::string_view spelling) {
   return std::ranges::find(tokens, spelling, &Token::text) != tokens.end();

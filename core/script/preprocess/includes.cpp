@@ -5,12 +5,18 @@
 
 #include <fmt/format.h>
 
+#include "script/preprocess/known_headers.h"
 #include "script/run_limits.h"
 
 namespace bankscope::script {
 namespace {
 
 std::filesystem::path pathFrom(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
+bool isFile(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored);
+}
 
 }  // namespace
 
@@ -24,20 +30,48 @@ std::string_view checkedText(const SourceFile& source, std::uint32_t file) {
   return text;
 }
 
-std::optional<std::uint32_t> Includes::open(const Token& path) {
-  if (!path.text.starts_with('"') || path.kind != TokenKind::String) return std::nullopt;
-  std::string name(path.text.substr(1, path.text.size() - 2));
-  std::ranges::replace(name, '\\', '/');
-  if (auto file = read(pathFrom(files_[path.range.file].name).parent_path() / pathFrom(name))) return file;
+std::optional<HeaderName> HeaderName::in(std::span<const Token> tokens) {
+  if (tokens.empty()) return std::nullopt;
+  const std::string_view first = tokens.front().text;
+  HeaderName header{.isAngled = first == "<"};
+  if (header.isAngled) {
+    const auto close = std::ranges::find(tokens, ">", &Token::text);
+    if (close == tokens.end()) return std::nullopt;
+    for (const Token& token : std::span(tokens.begin() + 1, close))
+      header.name.append(token.spaceBefore && !header.name.empty() ? " " : "").append(token.text);
+  } else if (tokens.front().kind == TokenKind::String && first.starts_with('"')) {
+    header.name = first.substr(1, first.size() - 2);
+  } else {
+    return std::nullopt;
+  }
+  std::ranges::replace(header.name, '\\', '/');
+  return header;
+}
+
+std::optional<std::filesystem::path> Includes::find(const HeaderName& header, std::uint32_t from) const {
+  const std::filesystem::path name = pathFrom(header.name);
+  const std::filesystem::path beside = pathFrom(files_[from].name).parent_path() / name;
+  if (!header.isAngled && isFile(beside)) return beside;
   for (const std::filesystem::path& folder : folders_) {
-    if (auto file = read(folder / pathFrom(name))) return file;
+    // A project may have a "math.h" of its own, but the toolkit's folder has only the toolkit's headers.
+    if (isFile(folder / name) && !(comesWithCompiler(header.name) && isFile(folder / "cuda_runtime.h")))
+      return folder / name;
   }
   return std::nullopt;
 }
 
+bool Includes::exists(const HeaderName& header, std::uint32_t from) const {
+  return comesWithCompiler(header.name) || find(header, from);
+}
+
+std::optional<std::uint32_t> Includes::open(const HeaderName& header, std::uint32_t from) {
+  if (header.isAngled && (comesWithCompiler(header.name) || isKnownLibrary(header.name))) return std::nullopt;
+  const std::optional<std::filesystem::path> path = find(header, from);
+  return path ? read(*path) : std::nullopt;
+}
+
 std::optional<std::uint32_t> Includes::read(const std::filesystem::path& path) {
   std::error_code error;
-  if (!std::filesystem::is_regular_file(path, error)) return std::nullopt;
   const std::filesystem::path identity = std::filesystem::canonical(path, error);
   if (const auto found = known_.find(identity); found != known_.end()) return found->second;
 

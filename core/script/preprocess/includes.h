@@ -13,16 +13,31 @@ namespace bankscope::script {
 /// Returns a file's text. Throws `Fatal` if the file is too large, binary or in UTF-16.
 std::string_view checkedText(const SourceFile& source, std::uint32_t file);
 
-/// Finds and reads the files of `#include "..."`, each once.
+/// What an `#include` or a `__has_include` asks for.
+struct HeaderName {
+  std::string name;
+  /// It is in angle brackets, and so is not looked for beside the file that includes it.
+  bool isAngled = false;
+
+  /// Reads `"name"` or `<name>` from the start of the tokens.
+  static std::optional<HeaderName> in(std::span<const Token> tokens);
+  std::string spelled() const { return isAngled ? '<' + name + '>' : '"' + name + '"'; }
+};
+
+/// Finds headers and reads them, each once. `from` is the number of the file that asks.
 class Includes {
  public:
   Includes(std::deque<SourceFile>& files, std::span<const std::filesystem::path> folders)
       : files_(files), folders_(folders) {}
 
-  /// Returns the file's number. Returns none if the file is missing, or if it is named in angle brackets.
-  std::optional<std::uint32_t> open(const Token& path);
+  /// Whether nvcc would find the header.
+  bool exists(const HeaderName& header, std::uint32_t from) const;
+  /// Returns the file's number. Returns none if the file is missing, and for the headers in known_headers.h, which are
+  /// not read.
+  std::optional<std::uint32_t> open(const HeaderName& header, std::uint32_t from);
 
  private:
+  std::optional<std::filesystem::path> find(const HeaderName& header, std::uint32_t from) const;
   std::optional<std::uint32_t> read(const std::filesystem::path& path);
 
   std::deque<SourceFile>& files_;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "script/lex/lexer.h"
+#include "script/preprocess/predefined.h"
 #include "trace/numbers.h"
 
 namespace bankscope::script {
@@ -35,6 +36,12 @@ std::optional<Macro> macroDefinedBy(std::span<const Token> definition) {
   }
   macro.body.assign(definition.begin() + static_cast<std::ptrdiff_t>(at), definition.end());
   return macro;
+}
+
+std::vector<Macro> macrosDefinedBy(std::span<const Token> lines) {
+  std::vector<Macro> macros;
+  while (!lines.empty()) macros.push_back(*macroDefinedBy(takeLine(lines)));
+  return macros;
 }
 
 std::string adviceToDefine(std::string_view name) { return fmt::format("give it a value with #define {} ...", name); }
@@ -102,18 +109,37 @@ class Macros::Input {
 };
 
 Macro* Macros::find(std::string_view name) {
-  const auto found = table_.find(name);
-  return found == table_.end() ? nullptr : &found->second;
+  askedForArch_ |= dependsOnArch(name);
+  auto found = table_.find(name);
+  if (found == table_.end()) {
+    const Macro* predefined = predefinedMacro(name);
+    if (predefined == nullptr) return nullptr;
+    found = table_.emplace(predefined->name.text, *predefined).first;
+  }
+  return found->second ? &*found->second : nullptr;
 }
 
 void Macros::define(Macro macro) {
   const std::string_view name = macro.name.text;
-  const Macro* old = find(name);
-  if (old == nullptr || !old->fromFlag || macro.fromFlag) table_.insert_or_assign(name, std::move(macro));
+  std::optional<Macro>& entry = table_[name];
+  if (!entry || !entry->fromFlag || macro.fromFlag) entry = std::move(macro);
 }
 
 void Macros::undefine(std::string_view name) {
-  if (const Macro* old = find(name); old != nullptr && !old->fromFlag) table_.erase(name);
+  if (const Macro* old = find(name); old != nullptr && !old->fromFlag) table_[name].reset();
+}
+
+void Macros::push(std::string_view name) {
+  const Macro* macro = find(name);
+  if (macro != nullptr) charge(macro->body.size(), macro->name);
+  pushed_[name].push_back(macro != nullptr ? std::optional(*macro) : std::nullopt);
+}
+
+void Macros::pop(std::string_view name) {
+  std::vector<std::optional<Macro>>& pushed = pushed_[name];
+  if (pushed.empty()) return;
+  table_.insert_or_assign(name, std::move(pushed.back()));
+  pushed.pop_back();
 }
 
 void Macros::charge(std::size_t tokens, const Token& cause) {
@@ -162,17 +188,55 @@ bool Macros::expandOne(Token& name, Input& input, bool inCondition) {
     }
     for (const auto& argument : arguments) charge(argument.size(), name);
   }
-  macro->used = true;
+  const bool isHip =
+      macro->name.range.file == builtinFile && (name.text.starts_with("hip") || name.text.starts_with("HIP"));
+  if (isHip && !firstOfHip_) firstOfHip_ = name;
   std::vector<Token> replacement = substitute(*macro, arguments, invocation, inCondition);
   if (!replacement.empty()) replacement.front().spaceBefore = name.spaceBefore;
   input.push(*macro, std::move(replacement));
   return true;
 }
 
+std::size_t Macros::lineOf(SourceRange range) {
+  if (range.file >= stream_.files.size()) return 1;
+  std::vector<std::uint32_t>& starts = lineStarts_[range.file];
+  const std::string_view text = stream_.files[range.file].text;
+  if (starts.empty()) {
+    for (std::uint32_t at = 0; at < text.size(); at = nextLineAt(text, at)) starts.push_back(at);
+  }
+  return std::ranges::upper_bound(starts, range.begin) - starts.begin();
+}
+
+/// The macro's body for this one call. That differs from its text for `__LINE__`, `__COUNTER__` and `__VA_OPT__`.
+std::vector<Token> Macros::bodyFor(const Macro& macro, const Arguments& arguments, SourceRange invocation) {
+  if (macro.name.range.file == builtinFile && (macro.name.is("__LINE__") || macro.name.is("__COUNTER__"))) {
+    const std::size_t number = macro.name.is("__LINE__") ? lineOf(invocation) : counter_++;
+    return tokenize(stream_.keep(std::to_string(number)), builtinFile);
+  }
+  if (!macro.variadic) return macro.body;
+  std::vector<Token> body;
+  // How many brackets of a `__VA_OPT__` are open.
+  int depth = 0;
+  for (std::size_t at = 0; at < macro.body.size(); ++at) {
+    const Token& token = macro.body[at];
+    if (depth == 0 && token.is("__VA_OPT__")) {
+      depth = 1;
+      ++at;
+    } else if (depth == 0) {
+      body.push_back(token);
+    } else {
+      depth += static_cast<int>(token.is("(")) - static_cast<int>(token.is(")"));
+      if (depth > 0 && !arguments.back().empty()) body.push_back(token);
+    }
+  }
+  charge(macro.body.size() - body.size(), macro.name);
+  return body;
+}
+
 std::vector<Token> Macros::substitute(const Macro& macro, const Arguments& arguments, SourceRange invocation,
                                       bool inCondition) {
   const std::uint32_t expansion = stream_.addExpansion(invocation);
-  const std::span<const Token> body = macro.body;
+  const std::vector<Token> body = bodyFor(macro, arguments, invocation);
   std::vector<Token> output;
   // Whether the left operand of a `##` expanded to nothing, so that there is nothing to paste onto.
   bool leftIsEmpty = true;

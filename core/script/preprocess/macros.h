@@ -24,12 +24,14 @@ struct Macro {
   /// It was given by -D, and the script declares a constant of this name. Only `#if` expands it, and the parser
   /// replaces the constant's initializer.
   bool onlyInConditions = false;
-  bool used = false;
   bool expanding = false;
 };
 
 /// Reads the tokens that follow `#define`. Returns none if they are malformed.
 std::optional<Macro> macroDefinedBy(std::span<const Token> definition);
+
+/// Reads a definition from each line. All must be well-formed.
+std::vector<Macro> macrosDefinedBy(std::span<const Token> lines);
 
 /// Advice on a missing constant, to end a message with.
 std::string adviceToDefine(std::string_view name);
@@ -42,6 +44,14 @@ class Macros {
   Macro* find(std::string_view name);
   void define(Macro macro);
   void undefine(std::string_view name);
+  /// These carry out `#pragma push_macro` and `#pragma pop_macro`.
+  void push(std::string_view name);
+  void pop(std::string_view name);
+
+  /// Whether a name was looked up whose meaning depends on the GPU.
+  bool askedForArch() const { return askedForArch_; }
+  /// The first of HIP's macros that was expanded, if any.
+  const std::optional<Token>& firstOfHip() const { return firstOfHip_; }
 
   /// Adds the expansion of `input` to `output`.
   void expand(std::span<const Token> input, std::vector<Token>& output, bool inCondition = false);
@@ -57,12 +67,21 @@ class Macros {
   using Arguments = std::vector<std::vector<Token>>;
 
   bool expandOne(Token& name, Input& input, bool inCondition);
+  std::size_t lineOf(SourceRange range);
+  std::vector<Token> bodyFor(const Macro& macro, const Arguments& arguments, SourceRange invocation);
   std::vector<Token> substitute(const Macro& macro, const Arguments& arguments, SourceRange invocation,
                                 bool inCondition);
   void paste(std::vector<Token>& output, std::span<const Token> right, std::uint32_t expansion);
 
   TokenStream& stream_;
-  std::unordered_map<std::string_view, Macro> table_;
+  /// A predefined macro is copied in when it is first looked up. An empty entry is a name that was undefined.
+  std::unordered_map<std::string_view, std::optional<Macro>> table_;
+  std::unordered_map<std::string_view, std::vector<std::optional<Macro>>> pushed_;
+  /// For each file that has a `__LINE__`, where its lines start.
+  std::unordered_map<std::uint32_t, std::vector<std::uint32_t>> lineStarts_;
+  std::optional<Token> firstOfHip_;
+  std::size_t counter_ = 0;
+  bool askedForArch_ = false;
   int depth_ = 0;
 };
 

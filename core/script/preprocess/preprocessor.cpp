@@ -1,29 +1,22 @@
 #include "script/preprocess/preprocessor.h"
 
 #include <algorithm>
-#include <bit>
+#include <ranges>
 #include <set>
 
 #include <fmt/format.h>
 
+#include "script/lex/languages.h"
 #include "script/lex/lexer.h"
 #include "script/lex/literals.h"
 #include "script/lex/operators.h"
-#include "script/preprocess/condition.h"
-#include "script/preprocess/includes.h"
-#include "script/preprocess/macros.h"
+#include "script/lex/word_list.h"
+#include "script/preprocess/known_headers.h"
+#include "script/preprocess/pragmas.h"
 #include "script/preprocess/predefined.h"
 
 namespace bankscope::script {
 namespace {
-
-/// Takes the first line off `tokens`.
-std::span<const Token> takeLine(std::span<const Token>& tokens) {
-  const auto end = std::ranges::find_if(tokens.subspan(1), &Token::startsLine);
-  const std::span<const Token> line(tokens.begin(), end);
-  tokens = {end, tokens.end()};
-  return line;
-}
 
 /// The index of the bracket that closes the first token, or the number of tokens if none does.
 std::size_t closingIndex(std::span<const Token> tokens) {
@@ -68,63 +61,43 @@ SettingUse settingFromFlag(const Setting& setting, TokenStream& stream) {
           .arguments = tokenize(stream.keep(setting.arguments), flagFile)};
 }
 
-/// Tracks the state that `#pragma pack` lines set.
-class Packing {
- public:
-  /// The largest alignment that is allowed now, or 0 if there is no limit.
-  std::uint8_t current() const { return stack_.back(); }
-  /// Applies `(n)`, `()`, `(push)`, `(push, n)` or `(pop)`. For anything else it changes nothing and returns false.
-  bool follow(std::span<const Token> arguments);
-
- private:
-  /// This is never empty, and its last entry is in force.
-  std::vector<std::uint8_t> stack_{0};
-};
-
-bool Packing::follow(std::span<const Token> arguments) {
-  if (arguments.size() < 2 || !arguments.front().is("(") || !arguments.back().is(")")) return false;
-  std::span<const Token> inside = arguments.subspan(1, arguments.size() - 2);
-  if (inside.size() == 1 && inside.front().is("pop")) {
-    if (stack_.size() > 1) stack_.pop_back();
-    return true;
-  }
-  const bool pushes = !inside.empty() && inside.front().is("push");
-  if (pushes) inside = inside.subspan(inside.size() > 1 ? 2 : 1);
-  std::uint8_t bytes = pushes ? current() : 0;
-  if (!inside.empty()) {
-    const std::uint64_t given = numberSpelled(inside.front().text).value_or(NumberLiteral{}).integer;
-    if (inside.size() > 1 || !std::has_single_bit(given) || given > 16) return false;
-    bytes = static_cast<std::uint8_t>(given);
-  }
-  if (!pushes) stack_.pop_back();
-  stack_.push_back(bytes);
-  return true;
+/// Whether `lines` go on from a test that `name` is not defined as an include guard does, or as the fallback for a
+/// qualifier does. Such a macro means the same whoever defines it.
+bool definesGuard(std::span<const Token> lines, std::string_view name) {
+  if (lines.empty()) return false;
+  const std::span<const Token> line = takeLine(lines);
+  if (line.size() < 3 || !line[1].is("define") || !line[2].is(name)) return false;
+  if (line.size() == 3) return true;
+  constexpr WordList qualifiers{"__host__ __device__ __forceinline__ __restrict* inline static extern"};
+  const bool endsHere = lines.size() > 1 && lines[0].is("#") && WordList{"endif el*"}.has(lines[1].text);
+  return qualifiers.has(line[3].text) || (line.size() == 4 && line[3].is("1") && !endsHere);
 }
 
 class Preprocessor {
  public:
-  Preprocessor(Preprocessed& result, const ScriptOptions& options)
+  Preprocessor(Preprocessed& result, const ScriptOptions& options, const SupposedMacros& supposed)
       : result_(result),
         stream_(result.stream),
         options_(options),
+        supposed_(supposed),
         macros_(stream_),
         includes_(stream_.files, options.includeFolders) {}
 
-  void run(Capability capability) {
-    const int cudaArch = capability.majorVersion * 100 + capability.minorVersion * 10;
-    const std::vector<Token> builtins =
-        tokenize(stream_.keep(fmt::format("{}__CUDA_ARCH__ {}", predefinedMacros, cudaArch)), builtinFile);
-    for (std::span<const Token> rest = builtins; !rest.empty();) macros_.define(*macroDefinedBy(takeLine(rest)));
+  /// Returns whether the result depends on the GPU.
+  bool run(const Arch& arch) {
+    for (Macro& macro : macrosDefinedBy(tokenize(stream_.keep(macrosFor(arch)), builtinFile)))
+      macros_.define(std::move(macro));
     for (const Definition& definition : options_.definitions) guarded([&] { defineFromFlag(definition); });
 
     guarded([&] { readFile(0); });
+    if (const std::optional<Token>& name = macros_.firstOfHip()) noteHip(stream_.rangeOf(*name));
+    refuseOtherLanguage();
     result_.script = stream_.append(output_);
     for (const Setting& setting : options_.settings) result_.settings.push_back(settingFromFlag(setting, stream_));
     for (SettingUse& setting : result_.settings) setting.expanded = pieceFrom(setting.arguments);
     for (const std::string_view name : flagNames_) result_.definitions[name] = pieceFrom(macros_.find(name)->body);
-    const Macro* arch = macros_.find("__CUDA_ARCH__");
-    result_.usedCudaArch = arch == nullptr || arch->used;
     expandDefines();
+    return macros_.askedForArch();
   }
 
  private:
@@ -141,6 +114,27 @@ class Preprocessor {
     } catch (const Fatal& fatal) {
       report(fatal);
     }
+  }
+
+  void refuseOtherLanguage() {
+    const auto endsReading = [](const Diagnostic& each) {
+      return each.code == DiagnosticCode::Io || each.code == DiagnosticCode::Limit;
+    };
+    const auto showsCuda = [](const Token& token) { return token.is("__global__") || token.is("__shared__"); };
+    if (std::ranges::any_of(output_, showsCuda) || std::ranges::any_of(result_.diagnostics, endsReading)) return;
+    std::optional<Diagnostic> error = otherLanguageIn(tokenize(stream_.files.front().text));
+    if (!error) return;
+    // What looked like directives, such as Python's comments, were none.
+    result_.diagnostics = {std::move(*error)};
+    result_.isOtherLanguage = true;
+  }
+
+  void noteHip(SourceRange range) {
+    if (std::exchange(notedHip_, true)) return;
+    report(
+        Severity::Note, DiagnosticCode::Assumed,
+        "this is HIP, which is read as CUDA: the banks and the warps of 32 lanes are NVIDIA's, and AMD's GPUs differ",
+        range);
   }
 
   TokenSpan pieceFrom(std::span<const Token> tokens) {
@@ -199,7 +193,8 @@ class Preprocessor {
     const Scoped ownConditionals(conditionals_, {});
     for (std::span<const Token> rest = tokens; !rest.empty();) {
       if (rest.front().startsDirective()) {
-        directive(takeLine(rest));
+        const std::span<const Token> line = takeLine(rest);
+        directive(line, rest);
         continue;
       }
       const std::span<const Token> text(rest.begin(), std::ranges::find_if(rest, &Token::startsDirective));
@@ -217,33 +212,72 @@ class Preprocessor {
       if (fatal.code != DiagnosticCode::Syntax) throw;
       report(fatal);
     }
-    for (Token& token : std::span(output_).subspan(before)) token.packing = packing_.current();
+    const std::vector<Token> expanded(output_.begin() + static_cast<std::ptrdiff_t>(before), output_.end());
+    output_.resize(before);
+    for (std::span<const Token> rest = expanded; !rest.empty();) {
+      const bool isPragma = rest.size() > 3 && rest[0].is("_Pragma") && rest[2].kind == TokenKind::String;
+      if (isPragma) {
+        pragmaOperator(rest[2]);
+      } else {
+        output_.emplace_back(rest.front()).packing = packing_.current();
+      }
+      rest = rest.subspan(isPragma ? 4 : 1);
+    }
+  }
+
+  /// Carries out `_Pragma("...")`.
+  void pragmaOperator(const Token& string) {
+    std::vector<Token> words = tokenize(stream_.keep(unquoted(string.text)));
+    for (Token& word : words) word.range = stream_.rangeOf(string);
+    if (words.empty() || words.front().is("bankscope")) return;
+    // The text around it has been expanded already, so it is too late to save or restore a macro.
+    if (words.front().text.ends_with("_macro")) {
+      otherPragma(words);
+    } else {
+      pragma(words);
+    }
   }
 
   bool active() const { return conditionals_.empty() || conditionals_.back().active; }
 
-  void directive(std::span<const Token> line) {
+  /// `following` is the rest of the file.
+  void directive(std::span<const Token> line, std::span<const Token> following) {
     if (line.front().kind == TokenKind::SettingsComment) {
       if (active()) readSettingsLine(line, 1, result_);
       return;
     }
-    if (line.size() < 2 || conditional(line[1], line.subspan(2)) || !active()) return;
+    if (line.size() < 2 || conditional(line[1], line.subspan(2), following) || !active()) return;
     const Token& name = line[1];
     const std::span<const Token> rest = line.subspan(2);
     if (name.is("define")) define(name, rest);
+    if (name.is("error")) error(line);
     if (rest.empty()) return;
     const Macro* changed = name.is("define") || name.is("undef") ? macros_.find(rest.front().text) : nullptr;
     if (changed != nullptr && changed->fromFlag) result_.overriddenDirectives.push_back(stream_.rangeOf(line));
-    if (name.is("undef")) macros_.undefine(rest.front().text);
-    if (name.is("include") && result_.followsIncludes) include(rest.front());
-    if (name.is("pragma")) pragma(line);
+    if (name.is("undef")) {
+      macros_.undefine(rest.front().text);
+      undefined_.insert(rest.front().text);
+    }
+    if (name.is("include") || name.is("include_next") || name.is("import")) include(name, rest);
+    if (name.is("pragma") && rest.front().is("bankscope")) {
+      readSettingsLine(line, 3, result_);
+    } else if (name.is("pragma")) {
+      pragma(rest);
+    }
+  }
+
+  void error(std::span<const Token> line) {
+    if (std::exchange(result_.meetsError, true)) return;
+    report(Severity::Note, DiagnosticCode::Assumed,
+           "nvcc would stop at this #error, which is passed over; a -D or another arch may be missing",
+           stream_.rangeOf(line));
   }
 
   /// Handles `#if` and its relatives. Returns false for any other directive.
-  bool conditional(const Token& name, std::span<const Token> rest) {
+  bool conditional(const Token& name, std::span<const Token> rest, std::span<const Token> following) {
     if (name.is("if") || name.is("ifdef") || name.is("ifndef")) {
       conditionals_.push_back({.active = false, .settled = !active()});
-    } else if (!name.is("elif") && !name.is("else") && !name.is("endif")) {
+    } else if (!WordList{"elif elifdef elifndef else endif"}.has(name.text)) {
       return false;
     }
     // A paste may begin in the middle of a conditional.
@@ -253,15 +287,42 @@ class Preprocessor {
       return true;
     }
     Conditional& top = conditionals_.back();
-    top.active = !top.settled && holds(name, rest);
+    top.active = !top.settled && holds(name, rest, following);
     top.settled |= top.active;
     return true;
   }
 
-  bool holds(const Token& name, std::span<const Token> rest) {
+  bool holds(const Token& name, std::span<const Token> rest, std::span<const Token> following) {
     if (name.is("else")) return true;
-    if (!rest.empty() && name.text.ends_with("def"))
-      return (macros_.find(rest.front().text) != nullptr) == name.is("ifdef");
+    std::vector<Token> tokens(rest.begin(), rest.end());
+    if (!rest.empty() && name.text.ends_with("def")) {
+      tokens = tokenize(name.text.ends_with("ndef") ? "!defined" : "defined", builtinFile);
+      tokens.push_back(rest.front());
+    }
+    const Condition condition(tokens, macros_, [&](const HeaderName& header) {
+      macros_.charge(costOfSearch, name);
+      return includes_.exists(header, name.range.file);
+    });
+    std::vector<std::string_view> open = condition.undefinedNames();
+    std::erase_if(open, [&](std::string_view each) {
+      return (missingHeaderFor(each) == nullptr && !asksCompiler(each)) || definesGuard(following, each);
+    });
+    SupposedMacros supposed;
+    for (const std::string_view each : open) {
+      if (const auto found = supposed_.find(each); found != supposed_.end()) supposed.insert(*found);
+    }
+    const std::optional<bool> answer = condition.holds(supposed);
+    if (!answer) {
+      syntaxError(name, fmt::format("expected an integer expression after #{}", name.text));
+    } else if (open.empty()) {
+      noteUndefinedOperand(rest);
+    } else if (const auto turnedBy = condition.overturnedBy(open, supposed)) {
+      addOpenCondition(stream_.rangeOf(rest), *turnedBy);
+    }
+    return answer.value_or(false);
+  }
+
+  void noteUndefinedOperand(std::span<const Token> rest) {
     if (rest.size() > 2 && rest[0].isIdentifier() && !rest[0].text.starts_with('_') &&
         macros_.find(rest[0].text) == nullptr &&
         isComparison(binaryOperatorSpelled(rest[1].text).value_or(Operator::None))) {
@@ -269,9 +330,23 @@ class Preprocessor {
              fmt::format("'{}' is not defined, so it counts as 0 here; {}", rest[0].text, adviceToDefine(rest[0].text)),
              rest[0].range);
     }
-    const std::optional<bool> answer = conditionHolds(rest, macros_);
-    if (!answer) syntaxError(name, fmt::format("expected an integer expression after #{}", name.text));
-    return answer.value_or(false);
+  }
+
+  /// The latest header that was not read and may have defined the name, or null if there is none.
+  const HeaderName* missingHeaderFor(std::string_view name) const {
+    if (undefined_.contains(name)) return nullptr;
+    const auto headers = std::views::reverse(result_.unreadHeaders);
+    const auto found =
+        std::ranges::find_if(headers, [&](const HeaderName& each) { return mayDefine(each.name, name); });
+    return found == headers.end() ? nullptr : &*found;
+  }
+
+  void addOpenCondition(SourceRange range, SupposedMacros turnedBy) {
+    const std::string name = turnedBy.begin()->first;
+    const HeaderName* header = missingHeaderFor(name);
+    turnedBy.insert(supposed_.begin(), supposed_.end());
+    macros_.charge(costOfSearch + turnedBy.size(), {.range = range});
+    result_.openConditions.push_back({range, name, header != nullptr ? header->spelled() : "", std::move(turnedBy)});
   }
 
   void report(Severity severity, DiagnosticCode code, std::string_view message, SourceRange range) {
@@ -297,8 +372,18 @@ class Preprocessor {
     macros_.define(std::move(*macro));
   }
 
-  void include(const Token& path) {
-    const std::optional<std::uint32_t> file = includes_.open(path);
+  void include(const Token& directive, std::span<const Token> rest) {
+    const Token& path = rest.front();
+    std::vector<Token> expanded;
+    if (path.isIdentifier()) macros_.expand(rest, expanded);
+    // A name that is still a macro's comes from a missing header or a flag.
+    const HeaderName header =
+        HeaderName::in(path.isIdentifier() ? expanded : rest).value_or(HeaderName{.name = spell(rest)});
+    macros_.charge(costOfSearch, path);
+    if (header.name.starts_with("hip/")) noteHip(stream_.rangeOf(rest));
+    const bool follows = result_.followsIncludes && directive.is("include");
+    const std::optional<std::uint32_t> file = follows ? includes_.open(header, directive.range.file) : std::nullopt;
+    if (!file) noteUnread(header);
     if (!file || readOnce_.contains(*file)) return;
     const Scoped deeper(includeDepth_, includeDepth_ + 1);
     if (includeDepth_ > limits::includeDepth) {
@@ -306,32 +391,71 @@ class Preprocessor {
                   path.range);
     }
     // Reading a file costs time even if it is all comments.
-    macros_.charge(50 + stream_.files[*file].text.size() / 32, path);
+    macros_.charge(stream_.files[*file].text.size() / 32, path);
     readFile(*file);
   }
 
-  void pragma(std::span<const Token> line) {
-    const Token& name = line[2];
-    if (name.is("bankscope")) readSettingsLine(line, 3, result_);
-    if (name.is("pack") && !packing_.follow(line.subspan(3))) {
-      report(Severity::Warning, DiagnosticCode::Unsupported,
-             "not analysed: this #pragma pack; structs are laid out as if it were not there", name.range);
+  void noteUnread(const HeaderName& header) {
+    constexpr std::size_t mostKept = 100;
+    const bool isKnown = comesWithCompiler(header.name) || isKnownLibrary(header.name);
+    if (!isKnown) undefined_.clear();
+    std::vector<HeaderName>& unread = result_.unreadHeaders;
+    // An unknown header may define whatever an earlier one may, so the last place is enough for all that come later.
+    if (unread.size() == mostKept && !isKnown) unread.pop_back();
+    if (unread.size() < mostKept) unread.push_back(header);
+  }
+
+  /// `words` are the tokens after `#pragma`, at least one.
+  void pragma(std::span<const Token> words) {
+    const Token& name = words.front();
+    const bool namesMacro = words.size() == 4 && words[2].kind == TokenKind::String;
+    if (name.is("once")) {
+      readOnce_.insert(name.range.file);
+    } else if (name.is("unroll") || name.is("nounroll")) {
+      unroll(words);
+    } else if (name.is("push_macro") && namesMacro) {
+      macros_.push(stream_.keep(unquoted(words[2].text)));
+    } else if (name.is("pop_macro") && namesMacro) {
+      macros_.pop(stream_.keep(unquoted(words[2].text)));
+    } else if (!name.is("pack") || !packing_.follow(words.subspan(1))) {
+      otherPragma(words);
     }
-    if (name.is("once")) readOnce_.insert(name.range.file);
-    if (!name.is("unroll") && !name.is("nounroll")) return;
+  }
+
+  void otherPragma(std::span<const Token> words) {
+    const Token& name = words.front();
+    const PragmaEffect effect = effectOfPragma(words);
+    if (effect == PragmaEffect::None || !reportedPragmas_.insert(name.text).second) return;
+    const std::string spelled = spell({&name, 1});
+    if (effect == PragmaEffect::Unknown) {
+      report(Severity::Note, DiagnosticCode::Assumed, fmt::format("#pragma {} is not known, and is ignored", spelled),
+             name.range);
+    } else {
+      report(Severity::Warning, DiagnosticCode::Unsupported,
+             fmt::format("not analysed: this #pragma {}; the code is read as if it were not there", spelled),
+             name.range);
+    }
+  }
+
+  void unroll(std::span<const Token> words) {
+    const Token& name = words.front();
     const auto emit = [&](std::string_view text, TokenKind kind) {
       output_.push_back({.text = text, .range = name.range, .kind = kind});
     };
     emit(unrollMark, TokenKind::Punctuator);
     emit("(", TokenKind::Punctuator);
     if (name.is("nounroll")) emit("1", TokenKind::Number);
-    macros_.expand(line.subspan(3), output_);
+    macros_.expand(words.subspan(1), output_);
     emit(")", TokenKind::Punctuator);
   }
+
+  /// Looking for a header takes about as long as reading this many tokens.
+  static constexpr std::size_t costOfSearch = 50;
 
   Preprocessed& result_;
   TokenStream& stream_;
   const ScriptOptions& options_;
+  const SupposedMacros& supposed_;
   Macros macros_;
   Includes includes_;
   Packing packing_;
@@ -339,13 +463,41 @@ class Preprocessor {
   std::vector<Conditional> conditionals_;
   std::set<std::string_view> flagNames_;
   std::set<std::uint32_t> readOnce_;
+  /// The names that the script has undefined since the last unknown header that was not read.
+  std::set<std::string_view> undefined_;
+  std::set<std::string_view> reportedPragmas_;
   int includeDepth_ = 0;
+  bool notedHip_ = false;
 };
+
+/// The GPU that the last `arch` setting names, if it is valid.
+std::optional<Arch> archIn(const Preprocessed& source) {
+  for (const SettingUse& use : std::views::reverse(source.settings)) {
+    if (use.name.is("arch")) return archOfSetting(use, source.stream);
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
-void preprocess(Preprocessed& result, const ScriptOptions& options, Capability capability) {
-  Preprocessor(result, options).run(capability);
+std::optional<Arch> archOfSetting(const SettingUse& use, const TokenStream& stream) {
+  const std::optional<Arch> written = archNamed(spell(use.arguments));
+  return written ? written : archNamed(spell(stream.in(use.expanded)));
+}
+
+/// `__CUDA_ARCH__` depends on the `arch` setting, which may stand anywhere in the text. So a script that uses the macro
+/// and names another GPU than the default is preprocessed a second time.
+Preprocessed preprocessed(SourceFile file, const ScriptOptions& options, bool followsIncludes,
+                          const SupposedMacros& supposed) {
+  Preprocessed first{.followsIncludes = followsIncludes};
+  first.stream.files.push_back(std::move(file));
+  const bool dependsOnGpu = Preprocessor(first, options, supposed).run(defaultArch());
+  const Arch arch = archIn(first).value_or(defaultArch());
+  if (!dependsOnGpu || arch == defaultArch()) return first;
+  Preprocessed second{.followsIncludes = followsIncludes};
+  second.stream.files.push_back(std::move(first.stream.files.front()));
+  Preprocessor(second, options, supposed).run(arch);
+  return second;
 }
 
 }  // namespace bankscope::script

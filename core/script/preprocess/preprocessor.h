@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "script/preprocess/condition.h"
 #include "script/preprocess/token_stream.h"
 #include "script/script.h"
 
@@ -28,6 +29,16 @@ struct DefineUse {
   TokenSpan expanded;
 };
 
+/// An `#if` that could go the other way, since it tests a name that a missing header may define.
+struct OpenCondition {
+  SourceRange range;
+  std::string name;
+  /// The header with its quotes or brackets. It is empty if the name asks the compiler, as `__has_builtin` does.
+  std::string header;
+  /// Under these macros the same `#if` is reached, and has the other outcome.
+  SupposedMacros turnedBy;
+};
+
 struct Preprocessed {
   TokenStream stream;
   TokenSpan script;
@@ -39,13 +50,24 @@ struct Preprocessed {
   std::unordered_map<std::string_view, TokenSpan> definitions;
   /// The lines that `#define` or `#undef` a name of -D, and so have no effect.
   std::vector<SourceRange> overriddenDirectives;
-  /// Set it to false beforehand to skip every `#include`.
+  /// The headers that are missing, and those of known_headers.h, which are not read. At most 100 are kept.
+  std::vector<HeaderName> unreadHeaders;
+  std::vector<OpenCondition> openConditions;
   bool followsIncludes = true;
-  bool usedCudaArch = false;
+  /// An `#error` was reached.
+  bool meetsError = false;
+  /// The text is not C++ at all, as its one diagnostic says.
+  bool isOtherLanguage = false;
+  /// Set once the parser has got through the script.
+  bool isParsed = false;
   std::vector<Diagnostic> diagnostics;
 };
 
-/// Fills `result`, whose first file is the script, as far as it can. Errors are among its diagnostics.
-void preprocess(Preprocessed& result, const ScriptOptions& options, Capability capability);
+/// Preprocesses a script, as far as it can, for the GPU that its settings name. Errors are among the diagnostics.
+Preprocessed preprocessed(SourceFile file, const ScriptOptions& options, bool followsIncludes = true,
+                          const SupposedMacros& supposed = {});
+
+/// The GPU that an `arch` setting names, if it is valid.
+std::optional<Arch> archOfSetting(const SettingUse& use, const TokenStream& stream);
 
 }  // namespace bankscope::script

@@ -13,6 +13,7 @@ TokenSpan TokenStream::append(std::span<const Token> piece) {
   SourceRange end = piece.empty() ? SourceRange{} : rangeOf(piece.back());
   end.begin = end.end;
   for (Token token : piece) {
+    token.spellAsOperator();
     if (token.is(">>")) {
       token.text = ">";
       tokens.push_back(token);

@@ -16,11 +16,6 @@ namespace {
 
 constexpr std::int64_t largestInt = std::numeric_limits<std::int32_t>::max();
 
-std::optional<Arch> archOfSetting(const SettingUse& use, const TokenStream& stream) {
-  const std::optional<Arch> written = archNamed(spell(use.arguments));
-  return written ? written : archNamed(spell(stream.in(use.expanded)));
-}
-
 /// Reads one setting. Whatever is wrong with it is thrown as a `Fatal`.
 class SettingReader {
  public:
@@ -336,29 +331,7 @@ int turnOf(const SettingUse& use) {
   return static_cast<int>(std::ranges::find(early, use.name.text) - early.begin());
 }
 
-/// The GPU that the last `arch` setting names, if it is valid.
-std::optional<Arch> archIn(const Preprocessed& source) {
-  for (const SettingUse& use : std::views::reverse(source.settings)) {
-    if (use.name.is("arch")) return archOfSetting(use, source.stream);
-  }
-  return std::nullopt;
-}
-
 }  // namespace
-
-/// `__CUDA_ARCH__` depends on the `arch` setting, which may stand anywhere in the text. So a script that uses the macro
-/// and names another GPU than the default is preprocessed a second time.
-Preprocessed preprocessed(SourceFile file, const ScriptOptions& options, bool followsIncludes) {
-  Preprocessed first{.followsIncludes = followsIncludes};
-  first.stream.files.push_back(std::move(file));
-  preprocess(first, options, defaultArch().capability);
-  const Capability capability = archIn(first).value_or(defaultArch()).capability;
-  if (!first.usedCudaArch || capability == defaultArch().capability) return first;
-  Preprocessed second{.followsIncludes = followsIncludes};
-  second.stream.files.push_back(std::move(first.stream.files.front()));
-  preprocess(second, options, capability);
-  return second;
-}
 
 Settings readSettings(const Parsed& parsed, SettingsFor purpose) {
   std::map<std::string_view, const SettingUse*> last;

@@ -41,9 +41,6 @@ struct Settings {
   SourceRange opRange;
 };
 
-/// Preprocesses a script for the GPU that its settings name.
-Preprocessed preprocessed(SourceFile file, const ScriptOptions& options, bool followsIncludes = true);
-
 /// A compiler may know a kernel, or its template arguments, that the source reader does not.
 enum class SettingsFor : std::uint8_t { SourceReader, Compiler };
 

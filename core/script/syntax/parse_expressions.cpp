@@ -19,7 +19,6 @@ std::optional<ExprKind> prefixSpelled(std::string_view text) {
   constexpr auto prefixes = std::to_array<Prefix>({{"-", ExprKind::Negate},
                                                    {"+", ExprKind::Promote},
                                                    {"!", ExprKind::Not},
-                                                   {"not", ExprKind::Not},
                                                    {"~", ExprKind::Complement},
                                                    {"*", ExprKind::Dereference},
                                                    {"&", ExprKind::AddressOf},
@@ -81,9 +80,6 @@ std::optional<Operator> Parser::binaryOperator() const {
     if (inAngles_ || (in_.sees(">", 1) && in_.sees(">", 2))) return std::nullopt;
     return token.joinsNext ? Operator::ShiftRight : Operator::Greater;
   }
-  if (token.is("and")) return Operator::LogicalAnd;
-  if (token.is("or")) return Operator::LogicalOr;
-  if (token.is("xor")) return Operator::Xor;
   return binaryOperatorSpelled(token.text);
 }
 

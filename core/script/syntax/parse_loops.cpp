@@ -79,22 +79,12 @@ const Stmt* Parser::rangeHeader(Stmt& owner) {
   return start;
 }
 
-// unrolled-loop = (UNROLL "(" expression? ")" | "_Pragma" "(" STRING ")" | MACRO) statement
+// unrolled-loop = (UNROLL "(" expression? ")" | MACRO) statement
 Stmt* Parser::unrolledLoop() {
   const auto level = deeper();
   const Token& mark = in_.take();
   const Expr* count = nullptr;
-  if (mark.is("_Pragma")) {
-    const std::string_view text = in_.peek(1).text;
-    const auto says = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
-    const std::size_t digits = text.find_first_of("0123456789");
-    const auto number = digits == std::string_view::npos
-                            ? std::nullopt
-                            : numberSpelled(text.substr(digits, text.find_first_not_of("0123456789", digits) - digits));
-    if (says("nounroll") || (says("unroll") && number))
-      count = integerLiteral(number ? number->integer : 1, "int", in_.at());
-    in_.skipBrackets();
-  } else if (mark.is(unrollMark)) {
+  if (mark.is(unrollMark)) {
     const std::uint32_t end = in_.afterBrackets(in_.at());
     if (!in_.sees(")", 1)) count = bracketed();
     in_.moveTo(end);

@@ -32,7 +32,7 @@ Stmt* Parser::bareStatement() {
   if (in_.sees("{") && !startsTable()) return block();
   const Token& first = in_.peek();
   const bool unknownMacro = looksLikeMacro(first.text) && isUndeclared(first);
-  if (first.is(unrollMark) || first.is("_Pragma") || (unknownMacro && in_.sees("for", 1))) return unrolledLoop();
+  if (first.is(unrollMark) || (unknownMacro && in_.sees("for", 1))) return unrolledLoop();
   if (Stmt* found = first.isIdentifier() ? keywordStatement() : nullptr) return found;
   if (in_.seesAttribute() && !startsType(in_.afterBrackets(in_.at()))) {
     in_.skipBrackets();
