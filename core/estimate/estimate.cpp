@@ -87,16 +87,13 @@ class Optimiser {
       appendNarrowed(instruction, usedWords(facts.usedBytes, site.bytes));
     } else {
       instructions_.push_back(instruction);
-      if (isCombined(site, instruction)) rewriter_.combineLanes(instructions_.back());
+      if (isCombined(facts.combining, instruction.active)) rewriter_.combineLanes(instructions_.back());
     }
   }
 
-  /// If all lanes provably add to one counter, ptxas first sums their values within the warp, and one lane does the
-  /// atomic.
-  bool isCombined(const Site& site, const Instruction& instruction) const {
-    return site.op == Op::Atomic && site.bytes == 4 && !site.estimate && instruction.memory.base == 0 &&
-           laneCount(instruction.active) > 1 && site.array && !trace_.arrays[*site.array].implicit &&
-           trace_.launch.arch.generation == Generation::Modern;
+  bool isCombined(Combining combining, LaneMask active) const {
+    if (trace_.launch.arch.generation != Generation::Modern || laneCount(active) < 2) return false;
+    return combining == Combining::Always || (combining == Combining::InFullWarps && active == allLanes);
   }
 
   void appendNarrowed(const Instruction& load, ByteMask used) {

@@ -12,7 +12,7 @@ enum class Op : std::uint8_t {
   Load,
   Store,
   Atomic,
-  /// Adds the constant 1 and drops the result: the one atomic that broadcasts.
+  /// Adds the constant 1 and drops the result: from 8.0, the one atomic that broadcasts.
   AtomicInc,
   AtomicCas,
   CpAsync,

@@ -14,7 +14,7 @@ Pairing pairingOf(const Request& request) {
 
 bool takesTurns(const Request& request, const Arch& arch) {
   if (request.op == Op::CpAsync) return !isEstimate(request.op, request.bytes);
-  if (request.op == Op::AtomicInc) return arch.generation != Generation::Modern;
+  if (request.op == Op::AtomicInc) return !incrementBroadcasts(arch);
   return groupOf(request.op) == OpGroup::Atomic;
 }
 

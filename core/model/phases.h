@@ -59,6 +59,9 @@ PhaseRules phaseRulesFor(const Request& request, const Arch& arch);
 /// at distance 1, or none at distance 2.
 LaneMask mismatchedLanes(const Request& request, int distance);
 
+/// Whether the GPU has the instruction that counts the lanes at each word, and adds that count once.
+inline bool incrementBroadcasts(const Arch& arch) { return arch.capability >= Capability{8, 0}; }
+
 /// Whether no exact rule exists. The cost of a 16-byte cp.async also depends on its global addresses.
 inline bool isEstimate(Op op, int bytes) { return op == Op::CpAsync && bytes == 16; }
 

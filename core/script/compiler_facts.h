@@ -21,6 +21,9 @@ struct Region {
 /// The value of `RequestFacts::usedBytes` when every byte is used.
 inline constexpr std::uint16_t allBytesUsed = 0xffff;
 
+/// When ptxas has a warp's lanes combine the operands of an atomic, so that one lane issues it.
+enum class Combining : std::uint8_t { Never, InFullWarps, Always };
+
 /// What a compiler could know of a request. To a compiler, thread indices and arguments are variables.
 struct RequestFacts {
   /// Warps share their regions.
@@ -39,6 +42,7 @@ struct RequestFacts {
   std::uint16_t usedBytes = allBytesUsed;
   /// The power of two, up to 16, that provably divides the base alone.
   std::uint8_t alignment = 1;
+  Combining combining = Combining::Never;
 };
 
 struct CompilerFacts {

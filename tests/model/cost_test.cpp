@@ -90,5 +90,10 @@ TEST(Validity, AddressesThatLdmatrixIgnoresMayBeAnything) {
   EXPECT_EQ(costOf(request, defaultArch()).wavefronts, 1);
 }
 
+TEST(Cost, AddingOneBroadcastsOnlyFromAmpere) {
+  EXPECT_EQ(costOn("sm_75", strided(Op::AtomicInc, 4, 0)).wavefronts, 32);
+  EXPECT_EQ(costOn("sm_80", strided(Op::AtomicInc, 4, 0)).wavefronts, 1);
+}
+
 }  // namespace
 }  // namespace bankscope

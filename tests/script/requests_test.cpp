@@ -21,13 +21,43 @@ TEST(Requests, WidthsFollowAlignment) {
                           "load 2 e[lane].x x1", "store 2 e[lane].x x1", "load 2 e[0].y x1"));
 }
 
+// The sizes and alignments are those that nvcc 13.0 gives.
+TEST(Requests, LibraryTypesAreAlignedAsInTheirHeaders) {
+  const std::vector<std::tuple<std::string, int, int>> types{{"std::complex<float>", 8, 4},
+                                                             {"std::complex<double>", 16, 8},
+                                                             {"cuda::std::complex<float>", 8, 8},
+                                                             {"thrust::complex<double>", 16, 16},
+                                                             {"long4_16a", 32, 16},
+                                                             {"ulonglong4_32a", 32, 32},
+                                                             {"double4_32a", 32, 32},
+                                                             {"__nv_fp8x4_e8m0", 4, 4},
+                                                             {"__nv_fp4x4_e2m1", 2, 2}};
+  for (const auto& [name, size, alignment] : types) {
+    EXPECT_EQ(lastIndices("using T = " + name + "; s[sizeof(T) * 100 + alignof(T)];").at(0), size * 100 + alignment)
+        << name;
+  }
+  EXPECT_EQ(lastIndices("s[make_ulong4_32a(1, 2, 3, 4).z];").at(0), 3);
+}
+
+TEST(Requests, CommentsInPtxAreSkipped) {
+  const Trace trace = run(R"(
+    __shared__ int s[32]; unsigned a = __cvta_generic_to_shared(s + lane);
+    asm volatile("/* a; b */ st.shared.u32 [%0], /* what */ 1; // st.shared.u8 [%0], 1;\n"
+                 "L1:st.shared::cta.u16 [%0], 1; /* st.shared.u8 [%0], 1; */ //" :: "r"(a));)")
+                          .trace;
+  EXPECT_THAT(sitesOf(trace), ElementsAre(testing::StartsWith("store 4"), testing::StartsWith("store 2")));
+  EXPECT_TRUE(trace.complete);
+  EXPECT_FALSE(run(R"(__shared__ int s[1]; s[0]; asm(".pragma \"enable_smem_spilling\";");)").trace.complete);
+}
+
 TEST(Requests, AtomicsTakeTheirInstructions) {
   const Trace trace = run(R"(
     __shared__ int n[32]; __shared__ float f[32];
     atomicAdd(&n[0], 1); int old = atomicAdd(&n[1], 1); atomicCAS(n, 0, 1); atomicAdd(f, 1.0f);)")
                           .trace;
   EXPECT_THAT(sitesOf(trace), ElementsAre("atomic.inc 4 atomicAdd(&n[0], 1) x1", "atomic 4 atomicAdd(&n[1], 1) x1",
-                                          "atomic.cas 4 atomicCAS(n, 0, 1) x1", "atomic.cas 4 atomicAdd(f, 1.0f) x1"));
+                                          "atomic.cas 4 atomicCAS(n, 0, 1) x1", "load 4 atomicAdd(f, 1.0f) x1",
+                                          "atomic.cas 4 atomicAdd(f, 1.0f) x1"));
   EXPECT_FALSE(trace.sites[2].estimate);
   EXPECT_TRUE(trace.sites[3].estimate);
 }

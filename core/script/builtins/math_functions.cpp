@@ -32,11 +32,11 @@ constexpr auto exactFunctions = std::to_array<ExactFunction>({
 
 /// These are known not to touch shared memory, and their results are unknown.
 constexpr auto opaqueFunctions = std::to_array<std::string_view>(
-    {"exp",     "exp10", "expm1",   "log",      "log10",      "log1p",    "sin",   "cos",    "tan",    "asin",
-     "acos",    "atan",  "atan2",   "sinh",     "cosh",       "tanh",     "sinpi", "cospi",  "rsqrt",  "cbrt",
-     "hypot",   "erf",   "erfc",    "fma",      "fdivide",    "copysign", "ldexp", "lgamma", "tgamma", "saturate",
-     "normcdf", "isnan", "isinf",   "isfinite", "signbit",    "hexp",     "hlog",  "hsqrt",  "hrsqrt", "hrcp",
-     "h2exp",   "clock", "clock64", "tex1D",    "tex1Dfetch", "tex2D",    "tex3D"});
+    {"exp",    "exp10",  "expm1",    "log",     "log10", "log1p", "sin",      "cos",      "tan",
+     "asin",   "acos",   "atan",     "atan2",   "sinh",  "cosh",  "tanh",     "sinpi",    "cospi",
+     "rsqrt",  "cbrt",   "hypot",    "erf",     "erfc",  "fma",   "fdivide",  "copysign", "ldexp",
+     "lgamma", "tgamma", "saturate", "normcdf", "isnan", "isinf", "isfinite", "signbit",  "hexp",
+     "hlog",   "hsqrt",  "hrsqrt",   "hrcp",    "h2exp", "clock", "clock64"});
 
 /// Strips the marks of a variant from a name: both `expf` and `__expf` give "exp".
 std::string_view stemOf(std::string_view name) {
@@ -110,6 +110,8 @@ Value extreme(Machine& machine, Extreme which, const Value& a, const Value& b) {
     return less == (which == Extreme::Least) ? x : y;
   };
   Value result = alu.apply(type, choose, alu.convert(a, type), alu.convert(b, type));
+  // An address that was cast to an integer still leads into its array.
+  result.target = a.target.isShared() ? a.target : b.target;
   if (!result.form.isConstant()) result.form.zeros = std::min(a.form.lowZeros(), b.form.lowZeros());
   return result;
 }

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
+#include <cctype>
 
+#include "script/builtins/atomics.h"
 #include "script/builtins/builtins.h"
 
 // Built-in functions that access memory or convert addresses: atomics, `memcpy`, `__ldg` and asynchronous copies.
@@ -8,29 +10,12 @@
 namespace bankscope::script {
 namespace {
 
-constexpr auto atomics =
-    std::to_array<std::string_view>({"Add", "Sub", "Exch", "Min", "Max", "Inc", "Dec", "CAS", "And", "Or", "Xor"});
-
-/// The operation in an atomic's name, such as "Add" for `atomicAdd_block`. Empty if the name is not an atomic's.
-std::string_view atomicKind(std::string_view name) {
+/// The operation in a name such as `atomicAdd_block`. None if the name is not an atomic's.
+std::optional<AtomicKind> atomicKindIn(std::string_view name) {
   constexpr std::string_view prefix = "atomic";
-  if (!name.starts_with(prefix)) return "";
-  name = name.substr(prefix.size(), name.find('_') - prefix.size());
-  return std::ranges::find(atomics, name) != atomics.end() ? name : "";
-}
-
-Access atomicAccess(const BuiltinCall& call, const Type& type) {
-  const std::string_view kind = atomicKind(call.name);
-  Access access{.op = Op::Atomic, .bytes = type.size > 4 ? 8 : 4};
-  // An atomic that the hardware lacks for shared memory compiles to a loop around compare-and-swap.
-  const bool native = kind == "Exch" || (type.kind == TypeKind::Integer && type.size == 4);
-  if (kind == "CAS" || !native) access.op = Op::AtomicCas;
-  access.estimate = (kind != "CAS" && !native) || type.size < 4;
-  const Value& operand = call.arguments[1];
-  const bool addsOne = kind == "Add" && operand.isUniform() && operand.form.isConstant() &&
-                       operand.type->isIntegral() && operand.bits == 1;
-  if (native && addsOne && call.discarded) access.op = Op::AtomicInc;
-  return access;
+  if (!name.starts_with(prefix) || name.size() == prefix.size() || std::isupper(name[prefix.size()]) == 0)
+    return std::nullopt;
+  return atomicKindNamed(name.substr(prefix.size(), name.find('_') - prefix.size()));
 }
 
 Value runAtomic(const BuiltinCall& call) {
@@ -46,7 +31,13 @@ Value runAtomic(const BuiltinCall& call) {
     word = machine.memory.sharedPlaceAt(machine.alu.binary(Operator::And, address, ~std::uint64_t{3}), type)
                .value_or(place);
   }
-  machine.memory.issuer.issue(word, atomicAccess(call, *type), call.at);
+  issueAtomic(machine, word,
+              {.kind = *atomicKindIn(call.name),
+               .bytes = type->unknown != 0 ? 4 : static_cast<int>(std::min<std::uint64_t>(type->size, widestAccess)),
+               .isInteger = type->kind == TypeKind::Integer || type->unknown != 0,
+               .operand = type->isIntegral() ? call.argumentAs(1, type) : call.arguments[1],
+               .isResultUsed = !call.discarded},
+              call.at);
   machine.memory.clobber(place, std::min<std::uint64_t>(type->size, widestAccess), reason);
   return type->isAggregate() ? machine.memory.locals.create(type, Space::Stack, reason)
                              : Value::unknownOf(type, reason);
@@ -55,7 +46,13 @@ Value runAtomic(const BuiltinCall& call) {
 Value runToAddress(const BuiltinCall& call) { return call.argumentAs(0, call.machine.types.sizeType); }
 
 Value runToPointer(const BuiltinCall& call) {
-  return call.argumentAs(0, call.machine.types.pointerTo(call.machine.types.voidType));
+  Machine& machine = call.machine;
+  const Type* nothing = machine.types.voidType;
+  if (const auto place = machine.memory.sharedPlaceAt(call.arguments[0], nothing))
+    return machine.memory.addressOf(*place);
+  const ReasonId reason = machine.untracked(call.at, "an address that leads into no known array");
+  machine.memory.issuer.suspect(reason);
+  return Value::unknownOf(machine.types.pointerTo(nothing), reason);
 }
 
 Value runLoad(const BuiltinCall& call) { return call.machine.memory.load(Memory::pointee(call.arguments[0]), call.at); }
@@ -71,6 +68,8 @@ Value runMemcpy(const BuiltinCall& call) {
   const std::string what = std::string(call.name) + " on shared memory, whose widths the compiler chooses";
   if (source.target.isShared()) memory.escape(source, Op::Load, call.at, what);
   if (call.name == "memset" || !target.target.isLocal() || !source.target.isLocal() || bytes > mostFollowed) {
+    if (source.target.isLocal() && memory.locals.sharedBehind(source.target).isShared())
+      memory.escape(source, Op::Load, call.at, "a copy of pointers to shared memory");
     memory.escape(target, Op::Store, call.at, what);
     return target;
   }
@@ -99,7 +98,7 @@ Value runAsyncCopy(const BuiltinCall& call) {
 }  // namespace
 
 Builtin memoryFunctionNamed(std::string_view name) {
-  if (!atomicKind(name).empty()) return {runAtomic, 2};
+  if (atomicKindIn(name)) return {runAtomic, 2};
   if (name == "__cvta_generic_to_shared" || name == "__nvvm_get_smem_pointer" || name == "cast_smem_ptr_to_uint")
     return {runToAddress, 1};
   if (name == "__cvta_shared_to_generic") return {runToPointer, 1};

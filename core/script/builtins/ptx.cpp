@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "script/builtins/atomics.h"
 #include "script/builtins/builtins.h"
 
 namespace bankscope::script {
@@ -53,6 +54,13 @@ std::optional<Operator> operatorOf(const PtxInstruction& instruction) {
   return found == entries.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<AtomicKind> atomicKindOf(const PtxInstruction& instruction) {
+  for (const std::string& part : instruction.parts) {
+    if (const std::optional<AtomicKind> kind = atomicKindNamed(part)) return kind;
+  }
+  return std::nullopt;
+}
+
 /// Runs one `asm` statement. It models accesses to shared memory, barriers, and the integer arithmetic that leads to an
 /// address. Any other instruction makes its outputs unknown, and is reported if it may touch shared memory.
 class PtxRun {
@@ -70,7 +78,7 @@ class PtxRun {
       return;
     }
     const bool negated = instruction.guard.starts_with('!');
-    const Value guard = read(instruction.guard.substr(negated ? 1 : 0));
+    const Value guard = read(std::string_view(instruction.guard).substr(negated ? 1 : 0));
     const ConditionMasks masks = m_.alu.masksOf(guard);
     const std::uint64_t time = m_.recorder.clock();
     const Scoped chosen(m_.threads.active, negated ? m_.threads.active - masks.yes : masks.yes | masks.unsure);
@@ -163,7 +171,7 @@ class PtxRun {
     std::optional<Value> place = m_.memory.sharedPlaceAt(address, m_.types.unsignedType);
     if (place) {
       place->isVolatile = true;
-      m_.memory.issuer.issue(*place, *shape, at_);
+      issue(instruction, *place, *shape);
     } else if (m_.threads.active.any()) {
       m_.memory.issuer.issueUnknown({}, shape->op, at_);
       m_.reporter.dependsOnUnknown(reasonOr(address.unknown, reason_), at_.span, UnknownPart::Address);
@@ -191,10 +199,25 @@ class PtxRun {
     const int bytes = lanes * static_cast<int>(type->size);
     if ((name == "ld" || name == "st") && bytes <= widestAccess && !instruction.has("v8") && !instruction.has("async"))
       return Access{.op = name == "ld" ? Op::Load : Op::Store, .bytes = bytes};
-    const bool nativeAtomic = (name == "atom" || name == "red") && bytes == 4 &&
-                              !instruction.parts.back().starts_with('f') && !instruction.has("async");
-    if (nativeAtomic) return Access{.op = instruction.has("cas") ? Op::AtomicCas : Op::Atomic};
+    const bool isAtomic = (name == "atom" || name == "red") && atomicKindOf(instruction) && !instruction.has("async");
+    if (isAtomic && (bytes == 4 || bytes == 8)) return Access{.op = Op::Atomic, .bytes = bytes};
     return std::nullopt;
+  }
+
+  void issue(const PtxInstruction& instruction, const Value& place, const Access& shape) {
+    if (shape.op != Op::Atomic) {
+      m_.memory.issuer.issue(place, shape, at_);
+      return;
+    }
+    const std::string_view type = instruction.parts.back();
+    issueAtomic(m_, place,
+                {.kind = *atomicKindOf(instruction),
+                 .bytes = shape.bytes,
+                 .isInteger = !type.starts_with('f') && !type.starts_with("bf"),
+                 .operand = read(instruction.operands.back()),
+                 .isResultUsed = instruction.parts.front() == "atom" && instruction.operands.front() != "_",
+                 .isSignedPtx = type == "s32"},
+                at_);
   }
 
   /// Copies the data of a load or store between the registers and shared memory.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,16 +11,16 @@ namespace bankscope::script {
 
 struct PtxInstruction {
   /// The predicate after `@`, such as `p` or `!p`. Empty if there is none.
-  std::string_view guard;
+  std::string guard;
   /// The opcode split at its dots: `ld.shared.u32` gives "ld", "shared" and "u32".
-  std::vector<std::string_view> parts;
+  std::vector<std::string> parts;
   /// Each keeps its brackets, as in "[%1 + 4]" or "{%0, %1}".
-  std::vector<std::string_view> operands;
+  std::vector<std::string> operands;
 
   bool has(std::string_view part) const;
 };
 
-/// Splits PTX into instructions, which point into `text`. Declarations and labels are left out.
+/// Splits PTX into instructions. Comments, declarations and labels are left out.
 std::vector<PtxInstruction> parsePtx(std::string_view text);
 
 /// Runs inline PTX. `registers` are its operands %0, %1 and so on. Inputs are read from there and outputs written

@@ -140,7 +140,7 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
   const Scoped inside(frame_, &frame);
   const bool tooLong =
       m_.isHost() && !function.launches && function.span.end - function.span.begin > host_limits::functionTokens;
-  Call call;
+  Call call{.isDiscarded = discarded_ == &at};
   // A result type such as `-> decltype(p[0])` names the parameters, so it is evaluated only once they exist.
   const bool waits = function.result != nullptr && function.result->kind == ExprKind::Decltype;
   if (function.result != nullptr && !function.result->isDeduced() && !waits) call.resultType = typeOf(*function.result);
@@ -148,7 +148,8 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
                           ? call.resultType->kind == TypeKind::Reference
                           : function.result != nullptr && function.result->kind == ExprKind::ReferenceTo;
   if (m_.threads.active.none() || tooLong) {
-    for (const Argument& argument : arguments) locals.forget(argument.value.target, untrackedReason);
+    for (const Argument& argument : arguments) m_.memory.escape(argument.value, Op::Load, at, "");
+    m_.memory.escape(frame.self, Op::Load, at, "");
     return resultOf(call);
   }
 
@@ -202,6 +203,7 @@ void Evaluator::returnFrom(const Stmt& stmt) {
   Call& call = *call_;
   const ThreadMask& active = m_.threads.active;
   if (stmt.expr != nullptr) {
+    const Scoped unused(discarded_, call.isDiscarded ? stmt.expr : discarded_);
     const std::vector<Value> parts = returnedParts(*stmt.expr);
     if (call.result.size() != parts.size()) {
       call.result = parts;

@@ -33,7 +33,7 @@ Value Evaluator::construct(const Type* type, std::span<const Argument> arguments
   if (type->kind == TypeKind::Unknown) {
     Value result = unknown(type->unknown);
     for (const Argument& argument : arguments) {
-      const Passing passing = argument.value.isSharedPlace() ? Passing::MaybeByReference : Passing::ByValue;
+      const Passing passing = passingToConstructor(type, arguments, argument);
       if (const ObjectId reached = handOver(argument, at, passing); reached.isShared()) result.target = reached;
     }
     return result;

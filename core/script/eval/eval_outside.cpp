@@ -7,52 +7,106 @@
 #include "script/syntax/typos.h"
 #include "script/syntax/words.h"
 
-// Code that we cannot see: functions from missing headers, and statements that the parser skipped. What it may change
-// becomes unknown, and if it is handed shared memory it is reported as not analysed. Often a function's name is the
-// only hint of what it does.
+// Code that we cannot see or do not run: functions from missing headers, statements that the parser skipped, and the
+// host code and other kernels that run before the block. What it may change becomes unknown. It is reported as not
+// analysed if it is handed shared memory or has some of its own. unseen/ holds what can be told of it beforehand.
 
 namespace bankscope::script {
 namespace {
 
-/// Whether `name` contains `word`, in upper or lower case. `word` must be in lower case.
-bool mentions(std::string_view name, std::string_view word) {
-  return !std::ranges::search(name, word, [](char a, char b) { return (a | 0x20) == b; }).empty();
+/// Whether the expression names a part of a variable that cannot be changed, as `threadIdx.x` and `table[i]` do.
+bool isReadOnly(const Expr* expr) {
+  while (expr->kind == ExprKind::Member || expr->kind == ExprKind::Subscript) expr = expr->left;
+  if (expr->kind != ExprKind::Name) return false;
+  if (expr->symbol == nullptr) return isBuiltinVariable(expr->text);
+  const Variable* variable = expr->symbol->variable;
+  if (variable == nullptr || variable->type->kind == ExprKind::PointerTo) return false;
+  return variable->constant || (variable->type->kind == ExprKind::ReferenceTo && !variable->type->isMutableReference());
 }
 
-bool isMatrixFunction(std::string_view name) { return name.ends_with("_matrix_sync"); }
-
-/// Whether the name shows that the function has no reference parameters, as CUDA's own intrinsics have none.
-bool takesValues(std::string_view name) {
-  return isMatrixFunction(name) || name.starts_with("__") || mentions(name, "atomic") || name.starts_with("sincos");
-}
-
-/// Whether the name suggests a barrier.
-bool synchronises(std::string_view name) {
-  if (isMatrixFunction(name) || name.ends_with("mma_sync") || mentions(name, "async")) return false;
-  return mentions(name, "sync") || mentions(name, "barrier") || mentions(name, "wait") || mentions(name, "arrive");
+/// Whether the function is only declared in the script, so that its parameters tell how it takes its arguments.
+bool hasPrototypes(const Expr& callee) {
+  return callee.symbol != nullptr && !callee.symbol->overloads.empty() &&
+         std::ranges::none_of(callee.symbol->overloads, &Function::body);
 }
 
 }  // namespace
+
+void Evaluator::forgetLaunch() {
+  kernelArguments_.ignoreValues();
+  for (auto& [name, value] : threadVariables_) {
+    if (value.isPlace()) m_.memory.locals.forget(value.target, faultReason);
+    if (!value.isPlace() && name != "warpSize") value = Value::unknownOf(value.type, faultReason);
+  }
+}
+
+/// Makes a variable unknown that was just created outside functions, if other code may change it before this code runs.
+void Evaluator::forgetIfChangedElsewhere(const Variable& variable, const Value& place) {
+  if (variable.initializer == nullptr || !(variable.deviceMemory || inHostFunction_)) return;
+  const bool isFromFlag = m_.reporter.stream().tokens[variable.initializer->span.begin].range.file == flagFile;
+  if (isFromFlag || !variableUses_.isEverChanged(variable)) return;
+  const std::string cure =
+      place.type->isAggregate() ? "" : fmt::format("; give its value with -D {}=...", variable.name);
+  m_.memory.locals.forget(
+      place.target,
+      m_.reasons.because(Cause::Untracked, TokenSpan::of(variable.nameToken),
+                         fmt::format("'{}', which the file's code writes or hands on{}", variable.name, cure)));
+}
 
 /// Passes a lambda to code that we cannot see. A host lambda that launches a kernel is run anyway, to find that launch.
 void Evaluator::handOverClosure(const Type& closure, const Expr& at) {
   if (m_.isHost() && closure.lambda->launches)
     callOverloads({{&closure.lambda, 1}, closure.frame, closure.frame->self}, {}, at);
-  if (m_.threads.active.any())
-    m_.reporter.unsupported(at.span, "a function or lambda that goes where its calls cannot be followed");
+  if (m_.threads.active.none()) return;
+  const OwnEffects effects =
+      giveUpCaptures(closure, m_.untracked(at, "a variable that a lambda may change when it is called"));
+  if (effects.accessesShared) {
+    m_.reporter.unsupported(
+        at.span, "a function or lambda that uses shared memory, and goes where its calls cannot be followed");
+    m_.recorder.markOrderUnknown();
+  } else if (effects.synchronises) {
+    noteUnseenBarrier(at, "this function or lambda may hold a barrier");
+  }
+}
+
+/// Makes unknown what a lambda may change through its captures, and returns what else it may do.
+OwnEffects Evaluator::giveUpCaptures(const Type& closure, ReasonId reason) {
+  const auto level = m_.deeper();
+  LocalMemory& locals = m_.memory.locals;
+  const TokenSpan body = closure.lambda->body->span;
+  OwnEffects effects = textSearch_.effectsOf(body);
+  const auto giveUp = [&](const Value& captured, bool mayChange) {
+    effects.accessesShared |= locals.sharedBehind(captured.target).isShared();
+    locals.forgetBehind(captured.target, reason);
+    if (mayChange) locals.forget(captured.target, reason);
+  };
+  if (closure.frame->self.type != nullptr) giveUp(closure.frame->self, true);
+  for (const Expr* name : variableUses_.namesIn(body)) {
+    m_.threads.spend(4);
+    const Symbol& symbol = *name->symbol;
+    const Frame* frame = closure.frame;
+    while (frame != nullptr && frame->descriptor != symbol.descriptor) frame = frame->outer;
+    if (frame == nullptr || symbol.slot >= frame->slots.size() || frame->slots[symbol.slot].type == nullptr) continue;
+    const Value captured = frame->slots[symbol.slot];
+    if (captured.type->kind == TypeKind::Closure && captured.type != &closure) {
+      const OwnEffects inner = giveUpCaptures(*captured.type, reason);
+      effects = {effects.accessesShared || inner.accessesShared, effects.synchronises || inner.synchronises};
+    }
+    giveUp(captured, !captured.isPlace() || variableUses_.mayChange(*name));
+  }
+  return effects;
 }
 
 /// Returns a value whose `target` is the memory that a callee can reach through this argument. A struct that is passed
-/// by value gives away only the shared memory that its pointers lead to.
+/// by value gives away only what its pointers lead to.
 Value Evaluator::reachableThrough(const Value& value, const Expr& at) {
   const bool isWhole = value.isPlace() && (value.type->unknown != 0 || value.type->record != nullptr);
   if (isWhole && value.target.isShared()) return value;
   Value copy = loaded(value, at);
   if (!copy.isPlace()) return copy;
   Value reach = m_.nothing();
-  copy.type->forEachLeaf([&](const Type* leaf, std::uint64_t offset) {
-    if (const ObjectId held = m_.memory.peek(copy, offset, leaf, at).target; held.isShared()) reach.target = held;
-  });
+  reach.target = m_.memory.locals.sharedBehind(copy.target);
+  m_.memory.locals.forgetBehind(copy.target, m_.reasons.because(Cause::Library, at.span));
   return reach;
 }
 
@@ -64,64 +118,138 @@ ObjectId Evaluator::handOver(const Argument& argument, const Expr& call, Passing
   // A macro from a missing header may take its argument's address or use it twice, so the argument is no plain load.
   const std::string_view name = call.kind == ExprKind::Call ? call.left->text : "";
   const bool mayBeMacro = looksLikeMacro(name) && !name.starts_with("__");
-  const bool mayAssign = passing == Passing::MaybeByReference;
-  const Value reach =
-      (mayBeMacro || mayAssign) && value.isSharedPlace() ? value : reachableThrough(value, *argument.expr);
+  const bool isHandedItself = value.isSharedPlace() && (mayBeMacro || passing == Passing::MaybeByReference);
+  Value reach = isHandedItself ? value : reachableThrough(value, *argument.expr);
+  const bool isWritable = !isReadOnly(argument.expr);
+  if (!isWritable && value.type->kind == TypeKind::Array) reach.target = m_.memory.locals.sharedBehind(reach.target);
+  const ObjectId shared = m_.memory.locals.sharedBehind(reach.target);
   if (reach.target != ObjectId{}) {
-    const bool writes = mentions(name, "store") || mentions(name, "cpy") || mentions(name, "copy");
-    m_.memory.escape(reach, writes ? Op::Store : Op::Load, call,
+    m_.memory.escape(reach, CalledName{name}.suggestsStore() ? Op::Store : Op::Load, call,
                      name.empty() ? "shared memory that goes into an object of an unknown type"
                                   : fmt::format("'{}' is not defined here, and is handed shared memory", name));
   }
-  if (mayAssign && value.isPlace() && value.target.space() == Space::Stack && !reach.type->isPointer()) {
-    m_.memory.locals.forget(value.target, m_.reasons.because(Cause::Library, call.span));
+  if (passing != Passing::ByValue && value.isPlace() && value.target != ObjectId{} && isWritable && !isHandedItself)
+    forgetArgument(value, *argument.expr, name);
+  return shared;
+}
+
+void Evaluator::forgetArgument(const Value& place, const Expr& argument, std::string_view callee) {
+  const std::string text = m_.reporter.stream().textOf(argument.span);
+  const ReasonId reason = m_.untracked(
+      argument, fmt::format("'{}', which {} may take by reference and change; paste its definition, or pass a const",
+                            text, callee.empty() ? "code that is not read" : fmt::format("'{}'", callee)));
+  if (place.target.isLocal()) {
+    m_.memory.locals.forget(place.target, reason);
+  } else if (place.type->kind != TypeKind::Array && place.type->size <= widestAccess) {
+    m_.memory.clobber(place, place.type->size, reason);
   }
-  return reach.target.isShared() ? reach.target : ObjectId{};
+}
+
+/// The tokens that name a type from a missing header. There are none for any other type.
+std::span<const Token> Evaluator::nameOfUnknown(const Type* type) {
+  if (type == nullptr || type->kind != TypeKind::Unknown) return {};
+  return m_.reporter.stream().in(m_.reasons[type->unknown].span);
+}
+
+Evaluator::Passing Evaluator::passingTo(const Expr& call, std::size_t place) {
+  const Expr& callee = *call.left;
+  if (hasPrototypes(callee))
+    return mayChangeArgument(callee.symbol->overloads, place) ? Passing::MaybeByReference : Passing::ByValue;
+  if (calledNameOf(callee, m_.reporter.stream()).takesValues()) return Passing::ByValue;
+  // If the result is thrown away, the function is probably called for what it does to its arguments.
+  const bool isForEffect = discarded_ == &call || callee.text.ends_with("_ref") || callee.text == "tie";
+  return isForEffect ? Passing::MaybeByReference : Passing::LoadedOrByReference;
+}
+
+/// How a constructor of a type from a missing header takes an argument. With only one, it is most likely a cast.
+Evaluator::Passing Evaluator::passingToConstructor(const Type* type, std::span<const Argument> arguments,
+                                                   const Argument& argument) {
+  if (argument.value.isSharedPlace()) return Passing::MaybeByReference;
+  const std::span<const Token> name = nameOfUnknown(type);
+  const bool isKnown = name.size() > 2 && name[1].is("::") && CalledName{name[2].text, name[0].text}.takesValues();
+  return isKnown || arguments.size() == 1 ? Passing::ByValue : Passing::LoadedOrByReference;
+}
+
+/// A texture or a surface holds data, as global memory does.
+Value Evaluator::fetchTexture(const Expr& expr, std::span<const Argument> arguments) {
+  const ReasonId reason = m_.reasons.because(Cause::GlobalMemory, expr.span);
+  for (const Argument& argument : arguments) {
+    const Value value = loaded(argument.isList() ? evaluate(*argument.expr) : argument.value, *argument.expr);
+    // Some forms put what they fetch where a pointer says.
+    if (!value.type->isPointer()) continue;
+    const Value place = Memory::pointee(value);
+    m_.memory.store(place, m_.memory.load(m_.memory.locals.create(place.type, Space::Stack, reason), expr),
+                    *argument.expr);
+  }
+  const Type* type = expr.left->items.empty() ? m_.types.unknownFor(reason) : typeOf(*expr.left->items.front());
+  return type->isAggregate() ? m_.memory.locals.create(type, Space::Stack, reason) : Value::unknownOf(type, reason);
 }
 
 /// Calls a function whose body we do not have. `object` is set for a member function.
 Value Evaluator::callOutside(const Expr& expr, std::span<const Argument> arguments, const Value& object) {
   const Expr& callee = *expr.left;
-  const std::string_view name = callee.text;
-  m_.threads.spend(40);
-  Value result = object.type != nullptr && object.type->unknown != 0 ? unknown(object.type->unknown)
-                                                                     : undeclared(callee, Cause::UndeclaredFunction);
-  // If the result is thrown away, the function is probably called for what it does to its arguments.
-  const bool mayAssign =
-      !m_.isHost() && (name.ends_with("_ref") || name == "tie" || (discarded_ == &expr && !takesValues(name)));
+  const CalledName called = calledNameOf(callee, m_.reporter.stream());
+  m_.threads.spend(100);
+  if (called.fetchesTexture()) return fetchTexture(expr, arguments);
+  Value result = object.type != nullptr && object.type->unknown != 0
+                     ? unknown(object.type->unknown)
+                     : undeclared(callee, called.isOfCuda() ? Cause::Library : Cause::UndeclaredFunction);
   const auto pass = [&](const Argument& argument, Passing passing) {
     if (const ObjectId reached = handOver(argument, expr, passing); reached.isShared()) result.target = reached;
   };
-  if (object.type != nullptr) pass({object, callee.left != nullptr ? callee.left : &callee}, Passing::ByValue);
-  for (std::size_t at = 0; at < arguments.size(); ++at) {
-    const bool declared = callee.symbol != nullptr && mayChangeArgument(callee.symbol->overloads, at);
-    pass(arguments[at], mayAssign || declared ? Passing::MaybeByReference : Passing::ByValue);
-  }
-  if (m_.threads.active.any() && !m_.isHost()) reportOutsideCall(expr, result.target);
+  if (object.type != nullptr)
+    pass({object, callee.left != nullptr ? callee.left : &callee}, Passing::LoadedOrByReference);
+  for (std::size_t at = 0; at < arguments.size(); ++at) pass(arguments[at], passingTo(expr, at));
+  if (m_.threads.active.none() || m_.isHost()) return result;
+
+  reportOutsideCall(expr, object.type, result.target);
+  // A pointer that comes from no other pointer has to come from some variable, which may be a shared one.
+  const auto isNumber = [](const Argument& each) { return !each.isList() && each.value.type->isArithmetic(); };
+  const bool startsFromNothing = object.type == nullptr && std::ranges::all_of(arguments, isNumber);
+  const bool suggestsShared = suggestsSharedMemory(called.name) ||
+                              std::ranges::any_of(nameOfUnknown(object.type), suggestsSharedMemory, &Token::text);
+  if (suggestsShared || (startsFromNothing && !called.takesValues())) m_.memory.issuer.suspect(result.unknown);
   return result;
 }
 
-/// Reports an unseen function that may be a barrier, or whose definition is in the script and did not fit the call.
-/// `reached` is the shared array that it was handed, if any.
-void Evaluator::reportOutsideCall(const Expr& expr, ObjectId reached) {
+/// Reports an unseen function that has shared memory of its own, or that may be a barrier. `reached` is the shared
+/// array that it was handed, if any.
+void Evaluator::reportOutsideCall(const Expr& expr, const Type* object, ObjectId reached) {
   const Expr& callee = *expr.left;
   const std::string_view name = callee.text;
-  if (reached.isShared()) m_.reporter.toldOf(name);
-  if (synchronises(name)) {
-    const auto meant = callee.kind == ExprKind::Name && m_.reporter.isNew(DiagnosticCode::Syntax, expr.span)
-                           ? likelyMeant(m_.reporter.stream(), callee.span.begin)
-                           : std::nullopt;
-    unmodelledBarrier(
-        m_, expr,
-        fmt::format("'{}'{} may be a barrier", name, meant ? fmt::format(" (did you mean '{}'?)", *meant) : ""));
-  } else if (reached.isShared() && !isMatrixFunction(name)) {
-    m_.recorder.markOrderUnknown();
-  } else if (!callee.qualified && !reached.isShared() &&
-             (callee.symbol != nullptr ? std::ranges::any_of(callee.symbol->overloads, &Function::body)
-                                       : program_.lostFunctions.contains(name))) {
-    m_.reporter.unsupported(expr.span,
-                            fmt::format("this call, which no definition of '{}' that could be read takes", name));
+  OwnEffects effects = textSearch_.effectsOfCalling(name);
+  if (const std::span<const Token> type = nameOfUnknown(object); !type.empty())
+    effects.accessesShared |= textSearch_.effectsOf(m_.reasons[object->unknown].span).accessesShared;
+  // A static member's class stands in its name.
+  if (callee.kind == ExprKind::Scoped)
+    effects.accessesShared |= textSearch_.effectsOf(callee.left->span).accessesShared;
+
+  if (reached.isShared() || effects.accessesShared) {
+    m_.reporter.toldOf(name);
+    if (!reached.isShared())
+      m_.reporter.unsupported(expr.span,
+                              "this call, which leads to code that is not read and has shared memory of its own");
+    if (!CalledName{name}.isMatrixFunction()) m_.recorder.markOrderUnknown();
+    return;
   }
+  if (!effects.synchronises && !suggestsBarrier(name)) return;
+  if (!m_.reporter.isNew(DiagnosticCode::Syntax, expr.span)) return;
+  const auto meant =
+      callee.kind == ExprKind::Name ? likelyMeant(m_.reporter.stream(), callee.span.begin) : std::nullopt;
+  if (meant) {
+    unmodelledBarrier(m_, expr, fmt::format("'{}' (did you mean '{}'?) may be a barrier", name, *meant));
+  } else {
+    m_.reporter.toldOf(name);
+    noteUnseenBarrier(expr, fmt::format("'{}' may be a barrier", name));
+  }
+}
+
+/// A barrier changes no count, so the report stays complete.
+void Evaluator::noteUnseenBarrier(const Expr& at, std::string_view what) {
+  if (m_.isHost()) return;
+  m_.recorder.markOrderUnknown();
+  m_.reporter.report(DiagnosticCode::RacesUnchecked, at.span,
+                     fmt::format("{}, so races after it are not looked for", what));
 }
 
 /// Passes over a statement that the parser could not read. Every variable that it mentions may have changed.
@@ -136,16 +264,16 @@ void Evaluator::skip(const Stmt& stmt) {
     const Value* found = slotOf(symbol);
     if (found == nullptr || stmt.span.holds(symbol.token)) continue;
     const Value& slot = *found;
-    const Value* held = m_.memory.locals.scalarIn(slot);
-    const ObjectId reached = held != nullptr ? held->target : slot.target;
+    const ObjectId reached = m_.memory.locals.sharedBehind(slot.target);
     if (reached.isShared()) m_.memory.escape(unknown(reason, reached), Op::Load, *stmt.expr, problem.message);
-    if (slot.isPlace() && slot.target.space() == Space::Stack) m_.memory.locals.forget(slot.target, reason);
+    m_.memory.locals.forgetBehind(slot.target, reason);
+    if (slot.target.space() == Space::Stack) m_.memory.locals.forget(slot.target, reason);
   }
   const auto tokens = m_.reporter.stream().in(stmt.span);
   m_.threads.spend(std::ssize(tokens));
   if (m_.isHost()) return;
   // An ellipsis stands for code that was left out, which may hold a barrier. So may any name that suggests one.
-  if (!tokens.front().isIdentifier() || std::ranges::any_of(tokens, synchronises, &Token::text))
+  if (!tokens.front().isIdentifier() || std::ranges::any_of(tokens, suggestsBarrier, &Token::text))
     m_.recorder.markOrderUnknown();
   if (contains(tokens, "goto") || contains(tokens, "return")) {
     exits_.returning->assumeNotTaken(Assumption::about(m_, m_.threads.active, faultReason, *stmt.expr));

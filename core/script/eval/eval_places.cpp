@@ -95,7 +95,8 @@ Value Evaluator::dereference(const Value& operand, const Expr& at) {
   // The operand is not a known pointer. Unless it came from shared memory, take it to point to global memory.
   const bool shared = pointer.target.isShared();
   Value place =
-      unknown(shared ? reasonOr(pointer.unknown, untrackedReason) : m_.reasons.because(Cause::GlobalMemory, at.span),
+      unknown(shared || m_.memory.issuer.isSuspect(pointer.unknown) ? reasonOr(pointer.unknown, untrackedReason)
+                                                                    : m_.reasons.because(Cause::GlobalMemory, at.span),
               shared ? pointer.target : ObjectId{});
   place.role = Role::Place;
   place.alike = true;

@@ -78,7 +78,9 @@ void Evaluator::runOnHost(std::span<const Stmt* const> statements) {
 }
 
 void Evaluator::runOnHost(const Function& function) {
+  const Scoped inside(inHostFunction_, true);
   attempt([&] { runKernel(function, {}, {}); });
+  resetFile();
 }
 
 void Evaluator::attempt(const std::function<void()>& work) {

@@ -11,6 +11,8 @@
 #include "script/machine/frame.h"
 #include "script/machine/kernel_arguments.h"
 #include "script/syntax/program.h"
+#include "script/unseen/text_search.h"
+#include "script/unseen/variable_uses.h"
 
 namespace bankscope::script {
 
@@ -46,6 +48,8 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   void resetFile();
   /// Leaves host mode, and sets up the threads of one block.
   void startBlock(const Launch& launch, std::optional<std::uint64_t> dynamicBytes);
+  /// Makes the threads' indices, the block's shape and the arguments unknown, as they are to a compiler.
+  void forgetLaunch();
   KernelArguments& kernelArguments() { return kernelArguments_; }
   /// `launched` holds the arguments that the host's launch passes. It is empty if no launch was found.
   void runKernel(const Function& kernel, std::span<const Value> templateArguments, std::span<const Argument> launched);
@@ -94,9 +98,17 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
     ThreadMask unsure;
     bool returnsPlace = false;
     bool isKernel = false;
+    /// The caller does not use the result.
+    bool isDiscarded = false;
   };
   /// How a function whose body we cannot see is taken to receive an argument.
-  enum class Passing : std::uint8_t { ByValue, MaybeByReference };
+  enum class Passing : std::uint8_t {
+    ByValue,
+    /// A variable may be changed. An element of shared memory is taken to be loaded, and its contents may be changed.
+    LoadedOrByReference,
+    /// An element of shared memory is handed over itself, so how it is accessed is unknown.
+    MaybeByReference,
+  };
   struct LoopRun;
 
   // What the parts in resolve/, host/ and compiler/ may ask of the evaluator.
@@ -201,8 +213,16 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
 
   // eval_outside.cpp
   Value callOutside(const Expr& expr, std::span<const Argument> arguments, const Value& object);
-  void reportOutsideCall(const Expr& expr, ObjectId reached);
+  Value fetchTexture(const Expr& expr, std::span<const Argument> arguments);
+  void reportOutsideCall(const Expr& expr, const Type* object, ObjectId reached);
+  void noteUnseenBarrier(const Expr& at, std::string_view what);
+  std::span<const Token> nameOfUnknown(const Type* type);
+  Passing passingTo(const Expr& call, std::size_t place);
+  Passing passingToConstructor(const Type* type, std::span<const Argument> arguments, const Argument& argument);
   void handOverClosure(const Type& closure, const Expr& at);
+  OwnEffects giveUpCaptures(const Type& closure, ReasonId reason);
+  void forgetArgument(const Value& place, const Expr& argument, std::string_view callee);
+  void forgetIfChangedElsewhere(const Variable& variable, const Value& place);
   Value reachableThrough(const Value& value, const Expr& at);
   ObjectId handOver(const Argument& argument, const Expr& call, Passing passing);
   void skip(const Stmt& stmt);
@@ -264,6 +284,11 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   /// `carved`.
   const FrameDescriptor* kernelDescriptor_ = program_.fileScope->descriptor;
 
+  /// A host function is being run by itself, so other host code may have run before it.
+  bool inHostFunction_ = false;
+
+  TextSearch textSearch_{program_, m_.reporter.stream()};
+  VariableUses variableUses_{program_, m_.reporter.stream()};
   Templates templates_{m_, *this};
   OverloadResolver resolver_{m_, templates_, *this};
   LaunchFinder launchFinder_{program_, m_, resolver_, file_, *this};

@@ -30,7 +30,8 @@ Value KernelArguments::scalar(const std::string& name, const Type* type, const V
                               const Value* launched) {
   if (const Value* given = supplied(name); given != nullptr && !m_.isHost()) launched = given;
   Value value;
-  if (launched != nullptr && launched->type != nullptr && launched->isUniform() && type->isArithmetic()) {
+  if (!ignoresValues_ && launched != nullptr && launched->type != nullptr && launched->isUniform() &&
+      type->isArithmetic()) {
     value = m_.alu.convert(*launched, type);
     value.form = m_.threads.freshSymbolic();
   } else {

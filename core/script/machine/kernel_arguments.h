@@ -17,6 +17,9 @@ class KernelArguments {
   /// The value that a setting gives this name, or null if none does.
   const Value* supplied(std::string_view name) const;
 
+  /// From now on every parameter is unknown, whatever is supplied or launched.
+  void ignoreValues() { ignoresValues_ = true; }
+
   /// Creates a parameter and returns its place. `launched` is what the host's launch passes, or null.
   Value create(const Variable& parameter, const Type* type, const Value* launched);
   /// The integer parameters of the kernel that was run, for the outline.
@@ -29,6 +32,7 @@ class KernelArguments {
   Machine& m_;
   std::map<std::string, Value, std::less<>> supplied_;
   std::vector<ArgumentOutline> integers_;
+  bool ignoresValues_ = false;
 };
 
 }  // namespace bankscope::script

@@ -14,6 +14,7 @@ struct Access {
   std::uint64_t offset = 0;
   /// Its cost is only an estimate, because no exact rule is known for the instructions that it compiles to.
   bool estimate = false;
+  Combining combining = Combining::Never;
   std::uint16_t usedBytes = allBytesUsed;
   /// For a store, the threads that write the value that is already there. Such a write cannot race.
   const ThreadMask* repeats = nullptr;

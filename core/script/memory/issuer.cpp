@@ -12,7 +12,8 @@ RequestFacts factsOf(const Value& place, const Access& access) {
   return {.base = form.isConstant() ? 0 : static_cast<std::uint32_t>(form.base ^ form.base >> 32) | 1,
           .offset = static_cast<std::int32_t>(form.offset + access.offset),
           .usedBytes = access.usedBytes,
-          .alignment = static_cast<std::uint8_t>(1 << std::min<int>(form.zeros, 4))};
+          .alignment = static_cast<std::uint8_t>(1 << std::min<int>(form.zeros, 4)),
+          .combining = access.combining};
 }
 
 }  // namespace
@@ -24,9 +25,21 @@ void Issuer::issueUnknown(ObjectId target, Op op, const Expr& at) {
   recorder_.recordUnknown(recorder_.siteFor(at, array, op, matricesOf(op) > 0 ? 16 : 4), threads_.active.warpCount());
 }
 
+void Issuer::issueSuspect(const Value& place, Op op, const Expr& at) {
+  if (threads_.active.none()) return;
+  issueUnknown({}, op, at);
+  const TokenStream& stream = reporter_.stream();
+  const TokenSpan span = reporter_.visible(at).span;
+  if (!reporter_.isNew(DiagnosticCode::UnknownValue, span)) return;
+  reporter_.unsupported(span, fmt::format("'{}' may be in shared memory, since its pointer comes from '{}'",
+                                          stream.textOf(span), stream.textOf(reporter_.reasons[place.unknown].span)));
+}
+
 void Issuer::issue(const Value& place, const Access& access, const Expr& at) {
-  if (!place.target.isShared() || reporter_.muted) return;
-  if (place.mixed && !place.isWhollyUnknown()) {
+  if (!mayBeShared(place) || reporter_.muted) return;
+  if (!place.target.isShared()) {
+    issueSuspect(place, access.op, at);
+  } else if (place.mixed && !place.isWhollyUnknown()) {
     issueMixed(place, access, at);
   } else {
     issueTo(place.target, threads_.active, place, access, at);
@@ -34,7 +47,7 @@ void Issuer::issue(const Value& place, const Access& access, const Expr& at) {
 }
 
 void Issuer::issueWhole(const Value& place, Access access, const Expr& at) {
-  if (!place.target.isShared()) return;
+  if (!mayBeShared(place)) return;
   const Type& type = *place.type;
   access.bytes = type.unknown != 0 ? 4 : static_cast<int>(std::min<std::uint64_t>(type.alignment, widestAccess));
   do {
@@ -84,8 +97,9 @@ void Issuer::noteSecondArray(const Value& place, const ThreadMask& threads, Site
 
 void Issuer::issueTo(ObjectId array, const ThreadMask& threads, const Value& place, const Access& access,
                      const Expr& at) {
-  const SharedObject* object = allocator_.find(array);
+  SharedObject* object = allocator_.find(array);
   if (threads.none() || object == nullptr) return;
+  object->mayBeRead |= access.op != Op::Store || place.isVolatile;
 
   const TokenSpan span = reporter_.visible(at).span;
   const SiteId site = recorder_.siteFor(at, array.index(), access.op, access.bytes);

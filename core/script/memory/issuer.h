@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_set>
+
 #include "script/memory/faults.h"
 
 namespace bankscope::script {
@@ -18,7 +20,18 @@ class Issuer {
   /// Counts an access whose addresses are not known at all, so that it has no cost.
   void issueUnknown(ObjectId target, Op op, const Expr& at);
 
+  /// A pointer that is unknown for this reason leads into no known array, but may well lead into shared memory.
+  void suspect(ReasonId reason) {
+    if (reason > untrackedReason) suspects_.insert(reason);
+  }
+  bool isSuspect(ReasonId reason) const { return !suspects_.empty() && suspects_.contains(reason); }
+  /// Whether an access to the place is one to record.
+  bool mayBeShared(const Value& place) const {
+    return place.target.isShared() || (place.target == ObjectId{} && isSuspect(place.unknown));
+  }
+
  private:
+  void issueSuspect(const Value& place, Op op, const Expr& at);
   void issueMixed(const Value& place, const Access& access, const Expr& at);
   void issueTo(ObjectId array, const ThreadMask& threads, const Value& place, const Access& access, const Expr& at);
   void issueByWarp(const Value& place, const Access& access, const ThreadMask& threads, SiteId site, TokenSpan span);
@@ -32,6 +45,7 @@ class Issuer {
   Faults& faults_;
   Recorder& recorder_;
   Reporter& reporter_;
+  std::unordered_set<ReasonId> suspects_;
 };
 
 }  // namespace bankscope::script

@@ -1,5 +1,7 @@
 #include "script/memory/local_memory.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 namespace bankscope::script {
@@ -24,7 +26,7 @@ Value LocalMemory::create(const Type* type, Space space, ReasonId reason) {
   object.type = type;
   object.threads = threads_.active;
   object.written = 0;
-  object.gridWide = false;
+  object.gridWide = object.holdsAddress = object.isLost = false;
   type->forEachLeaf([&](const Type* leaf, std::uint64_t) {
     const ReasonId why = reasonOr(leaf->unknown, reason);
     object.cells.push_back({why != 0 ? Value::unknownOf(leaf, why) : Value::constant(leaf, 0)});
@@ -57,17 +59,35 @@ Value LocalMemory::read(const Value& place, std::uint64_t offset, const Type* ty
   const Object* object = find(place.target);
   if (object == nullptr || object->cells.empty()) return Value::unknownOf(type, untrackedReason);
   const Value& first = object->cells.front().value;
-  if (object->type == type && !type->isAggregate()) return first;
+  if (object->type == type && !type->isAggregate() && !object->isLost) return first;
   if (object->type->unknown != 0) return Value::unknownOf(type, object->type->unknown, first.target);
-  // The index is unknown. In an array of pointers, guess that the element leads where the first one does.
-  if (place.isWhollyUnknown())
-    return Value::unknownOf(type, place.unknown, type->isPointer() ? first.target : ObjectId{});
+  const bool canBeAddress = type->isPointer() || type->kind == TypeKind::Reference || type->kind == TypeKind::Integer;
+  if (place.isWhollyUnknown() || object->isLost) {
+    return Value::unknownOf(type, reasonOr(place.unknown, untrackedReason),
+                            canBeAddress ? anyTargetIn(*object) : ObjectId{});
+  }
   if (const auto address = commonBits(threads_, place)) {
     Value value = readAt(*object, *address - place.target.origin() + offset, type);
     if (!place.form.isConstant()) value.form = threads_.freshSymbolic();
     return value;
   }
-  return readEach(*object, place, offset, type);
+  Value value = readEach(*object, place, offset, type);
+  if (place.unknown != 0 && canBeAddress && !value.target.isShared()) value.target = anyTargetIn(*object);
+  return value;
+}
+
+/// Where an element leads whose index is unknown. That is shared memory if any element leads there.
+ObjectId LocalMemory::anyTargetIn(const Object& object) {
+  if (!object.holdsAddress) return {};
+  threads_.spend(std::ssize(object.cells));
+  ObjectId chosen;
+  for (const Cell& cell : object.cells) {
+    if (chosen == ObjectId{} || (cell.value.target.isShared() && !chosen.isShared())) chosen = cell.value.target;
+  }
+  for (const Cell& cell : object.cells) {
+    if (cell.value.target != chosen) loseTrack(cell.value.target);
+  }
+  return chosen;
 }
 
 /// Reads from an address that differs between threads.
@@ -122,11 +142,11 @@ void LocalMemory::write(const Value& place, std::uint64_t offset, const Value& v
   if (object == nullptr || object->cells.empty() || threads_.active.none()) return;
   if (object->gridWide) {
     const Scoped everyone(threads_.active, threads_.all());
-    forget(place.target, untrackedReason);
+    writeSomewhere(place.target, value, untrackedReason);
   } else if (object->type == value.type) {
     set(place.target, 0, value);
   } else if (object->type->unknown != 0 || value.type->unknown != 0 || place.unknownAmong(threads_.active).any()) {
-    forget(place.target, reasonOr(place.unknown, reasonOr(value.unknown, untrackedReason)));
+    writeSomewhere(place.target, value, reasonOr(place.unknown, reasonOr(value.unknown, untrackedReason)));
   } else if (!place.varying) {
     writeAt(place.target, place.bits - place.target.origin() + offset, value);
   } else {
@@ -136,6 +156,18 @@ void LocalMemory::write(const Value& place, std::uint64_t offset, const Value& v
       threads_.active = left.likeFirst([&](int thread) { return place.at(thread); });
       writeAt(place.target, place.addressAt(left.first()) + offset, value);
     }
+  }
+}
+
+/// Any scalar of the object may be the one that gets the value.
+void LocalMemory::writeSomewhere(ObjectId id, const Value& value, ReasonId reason) {
+  forget(id, reason);
+  loseTrack(value.target);
+  if (!value.target.isShared()) return;
+  Object& object = *find(id);
+  object.holdsAddress = true;
+  for (Cell& cell : object.cells) {
+    if (cell.value.type->kind == value.type->kind || cell.value.type->unknown != 0) cell.value.target = value.target;
   }
 }
 
@@ -181,6 +213,9 @@ void LocalMemory::set(ObjectId id, std::size_t index, const Value& value) {
   if (cell.written < keeping_.time && outlivesCheckpoint) trail_.push_back({id, index, cell.value, cell.written});
   cell.written = object.written = ++clock_;
   if (cell.value.target.isShared() && threads_.assumed.any()) cell.formerTarget = cell.value.target;
+  if (cell.value.target.isLocal() && cell.value.target != value.target && threads_.assumed.any())
+    loseTrack(cell.value.target);
+  object.holdsAddress |= value.target != ObjectId{};
   assign(object, cell.value, value, threads_.active);
   cell.value.fault = 0;
 }
@@ -193,6 +228,30 @@ void LocalMemory::forget(ObjectId id, ReasonId reason) {
     const Value& old = object->cells[index].value;
     set(id, index, Value::unknownOf(old.type, reason, old.target));
   }
+}
+
+std::vector<ObjectId> LocalMemory::targetsBehind(ObjectId id) {
+  std::vector<ObjectId> targets;
+  for (std::size_t next = 0;; id = targets[next++]) {
+    const Object* object = find(id);
+    for (const Cell& cell : object != nullptr && object->holdsAddress ? object->cells : std::span<const Cell>()) {
+      threads_.spend(1 + std::ssize(targets) / 8);
+      const ObjectId target = cell.value.target;
+      if (target != ObjectId{} && std::ranges::count(targets, target) == 0) targets.push_back(target);
+    }
+    if (next == targets.size()) return targets;
+  }
+}
+
+void LocalMemory::forgetBehind(ObjectId id, ReasonId reason) {
+  for (const ObjectId target : targetsBehind(id)) forget(target, reason);
+}
+
+ObjectId LocalMemory::sharedBehind(ObjectId id) {
+  if (id.isShared()) return id;
+  const std::vector<ObjectId> targets = targetsBehind(id);
+  const auto found = std::ranges::find_if(targets, &ObjectId::isShared);
+  return found == targets.end() ? ObjectId{} : *found;
 }
 
 void LocalMemory::forgetSince(std::uint64_t time, const ThreadMask& threads, ReasonId reason) {
@@ -221,6 +280,7 @@ void LocalMemory::restore(const Checkpoint& outer, const ThreadMask& threads) {
     // If the first arm made it point to shared memory, keep that. Otherwise a later access through it would go unseen.
     const ObjectId target = value.target;
     if (value.type != old.value.type || (target.isShared() && !old.value.target.isShared())) continue;
+    if (target != old.value.target) loseTrack(target);
     assign(*object, value, old.value, threads);
   }
   // The outer checkpoint needs only the entries for cells that it has not logged already.

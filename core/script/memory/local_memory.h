@@ -39,6 +39,15 @@ class LocalMemory {
   std::uint64_t clock() const { return clock_; }
   /// Makes a whole object unknown in the active threads.
   void forget(ObjectId id, ReasonId reason);
+  /// Does the same to every object that the pointers in this one lead to, directly or not.
+  void forgetBehind(ObjectId id, ReasonId reason);
+  /// Returns `id` if it is a shared array, and otherwise one that its pointers lead to, directly or not, if any.
+  ObjectId sharedBehind(ObjectId id);
+  /// Makes an object unknown for good. Call it when a pointer may lead there and can no longer show that, since a write
+  /// through that pointer would go unseen.
+  void loseTrack(ObjectId id) {
+    if (Object* object = find(id)) object->isLost = true;
+  }
   /// Makes every scalar on the stack that was written after `time` unknown in these threads.
   void forgetSince(std::uint64_t time, const ThreadMask& threads, ReasonId reason);
 
@@ -61,6 +70,9 @@ class LocalMemory {
     ThreadMask threads;
     std::uint64_t written = 0;
     bool gridWide = false;
+    /// Some scalar of it has had a target.
+    bool holdsAddress = false;
+    bool isLost = false;
 
     /// Checks the index, since a struct's type may have been completed only after this object was created.
     Leaf leafAt(std::uint64_t byte) const {
@@ -77,6 +89,9 @@ class LocalMemory {
 
   Object* find(ObjectId id);
   void release(std::size_t top);
+  std::vector<ObjectId> targetsBehind(ObjectId id);
+  ObjectId anyTargetIn(const Object& object);
+  void writeSomewhere(ObjectId id, const Value& value, ReasonId reason);
   Value readAt(const Object& object, std::uint64_t byte, const Type* type);
   Value readEach(const Object& object, const Value& place, std::uint64_t offset, const Type* type);
   void writeAt(ObjectId id, std::uint64_t byte, const Value& value);

@@ -10,6 +10,8 @@ Value Memory::pointee(Value pointer) {
 }
 
 Value Memory::addressOf(Value place) {
+  // A pointer may be merged with others, and then no longer shows which array it reads.
+  if (SharedObject* object = allocator.find(place.target)) object->mayBeRead |= threads_.active.any();
   place.type = types_.pointerTo(place.type, place.isVolatile);
   place.isVolatile = false;
   place.role = Role::Value;
@@ -36,7 +38,7 @@ std::optional<Value> Memory::sharedPlaceAt(const Value& address, const Type* typ
 
 Value Memory::load(const Value& place, const Expr& at, std::uint16_t usedBytes) {
   const Type* type = place.type;
-  if (place.target.isShared()) issuer.issueWhole(place, {.op = Op::Load, .usedBytes = usedBytes}, at);
+  if (issuer.mayBeShared(place)) issuer.issueWhole(place, {.op = Op::Load, .usedBytes = usedBytes}, at);
   if (!type->isAggregate()) return peek(place, 0, type, at);
   if (place.target.isLocal() && !place.mixed) return place;
   const Value copy = locals.create(type, Space::Stack, untrackedReason);
@@ -46,7 +48,7 @@ Value Memory::load(const Value& place, const Expr& at, std::uint16_t usedBytes) 
 }
 
 void Memory::store(const Value& place, const Value& value, const Expr& at) {
-  if (!place.type->isAggregate() && !place.target.isShared()) {
+  if (!place.type->isAggregate() && !issuer.mayBeShared(place)) {
     poke(place, 0, value);
     return;
   }
@@ -57,6 +59,8 @@ void Memory::store(const Value& place, const Value& value, const Expr& at) {
     threads_.spend(static_cast<std::int64_t>(place.type->scalars));
     place.type->forEachLeaf(
         [&](const Type* leaf, std::uint64_t offset) { repeats &= poke(place, offset, peek(value, offset, leaf, at)); });
+  } else if (locals.sharedBehind(value.target).isShared()) {
+    escape(value, Op::Load, at, "a pointer to shared memory that is stored where it cannot be followed");
   }
   issuer.issueWhole(place, {.op = Op::Store, .repeats = &repeats}, at);
 }
@@ -123,11 +127,13 @@ void Memory::escape(const Value& address, Op op, const Expr& at, std::string_vie
   if (threads_.active.none()) return;
   const TokenSpan span = reporter_.visible(at).span;
   const ReasonId reason = reporter_.reasons.because(Cause::Library, span);
-  if (address.target.isLocal()) locals.forget(address.target, reason);
-  if (!address.target.isShared() || reporter_.muted) return;
+  const ObjectId shared = locals.sharedBehind(address.target);
+  locals.forgetBehind(address.target, reason);
+  locals.forget(address.target, reason);
+  if (!shared.isShared() || reporter_.muted) return;
   reporter_.unsupported(span, what);
-  issuer.issueUnknown(address.target, op, at);
-  contents.forget(address.target, reason);
+  issuer.issueUnknown(shared, op, at);
+  contents.forget(shared, reason);
 }
 
 }  // namespace bankscope::script

@@ -44,8 +44,8 @@ class Memory {
   /// array.
   std::optional<Value> sharedPlaceAt(const Value& address, const Type* type);
 
-  /// Call this when an address is handed to code that we cannot follow. Whatever it leads to becomes unknown. If that
-  /// is shared memory, `at` is reported as not analysed.
+  /// Call this when an address is handed to code that we cannot follow. Whatever it leads to, also through further
+  /// pointers, becomes unknown. If that is shared memory, `at` is reported as not analysed.
   void escape(const Value& address, Op op, const Expr& at, std::string_view what);
 
   LocalMemory locals;

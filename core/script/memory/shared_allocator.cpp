@@ -1,6 +1,7 @@
 #include "script/memory/shared_allocator.h"
 
 #include <algorithm>
+#include <climits>
 
 #include <fmt/format.h>
 
@@ -47,7 +48,8 @@ void SharedAllocator::start(const Arch& arch, std::optional<std::uint64_t> dynam
   dynamicBytes_ = dynamicBytes;
   objects_.clear();
   pool_.reset();
-  staticBytes_ = next_ = 0;
+  compiled_.reset();
+  next_ = 0;
   overCapacity_ = false;
 }
 
@@ -82,8 +84,6 @@ Value SharedAllocator::declare(const Variable& variable, const Type* type, std::
     next_ = object.end = dynamicBytes_ ? object.begin + std::min<std::int64_t>(*dynamicBytes_, lateBase)
                                        : std::max(lateBase, object.begin);
   } else {
-    staticBytes_ = std::min(roundedUp(staticBytes_, object.array.alignment) + type->size, largestSize);
-    checkStaticCapacity(object.name);
     object.end = object.begin + static_cast<std::int64_t>(type->size);
     if (type->unknown != 0) reporter_.dependsOnUnknown(type->unknown, object.name, UnknownPart::Size);
     object.unusable = type->unknown != 0 || object.end > addressLimit;
@@ -139,13 +139,41 @@ void SharedAllocator::checkCapacity(std::uint64_t bytes, TokenSpan at) {
                                      smName(arch_.capability), arch_.capacity.blockBytes));
 }
 
-void SharedAllocator::checkStaticCapacity(TokenSpan at) {
-  checkCapacity(staticBytes_, at);
-  if (arch_.specific || staticBytes_ <= staticSharedLimit) return;
+std::vector<StaticVariable> SharedAllocator::variablesWhere(const std::function<bool(ArrayId)>& test) const {
+  std::vector<StaticVariable> variables;
+  for (ArrayId id = 0; id < objects_.size(); ++id) {
+    const SharedObject& object = objects_[id];
+    if (!object.array.dynamic && !object.array.implicit && test(id))
+      variables.push_back({object.name.begin, object.type->size, object.array.alignment});
+  }
+  return variables;
+}
+
+std::vector<StaticVariable> SharedAllocator::usedVariables(const Recorder& recorder) const {
+  const bool mayHaveMissed = reporter_.hasSkippedCode() || recorder.usesArray(std::nullopt);
+  // A kernel that reads nothing is a sketch of some stores, which are meant to count.
+  const bool isSketch = std::ranges::none_of(objects_, &SharedObject::mayBeRead);
+  return variablesWhere(
+      [&](ArrayId id) { return mayHaveMissed || objects_[id].mayBeRead || (isSketch && recorder.usesArray(id)); });
+}
+
+/// Lays the variables out one after the other, and reports the first that does not fit.
+std::uint64_t SharedAllocator::checkedStaticBytes() {
+  const std::vector<StaticVariable> variables = compiled_ ? *compiled_ : variablesWhere([](ArrayId) { return true; });
+  const std::uint64_t most = std::min(arch_.capacity.blockBytes, arch_.specific ? INT_MAX : staticSharedLimit);
+  std::uint64_t bytes = 0;
+  std::optional<TokenSpan> firstOver;
+  for (const StaticVariable& variable : variables) {
+    bytes = std::min(roundedUp(bytes, variable.alignment) + variable.bytes, largestSize);
+    if (bytes > most && !firstOver) firstOver = TokenSpan::of(variable.nameToken);
+  }
+  if (!firstOver) return bytes;
+  checkCapacity(bytes, *firstOver);
   reportOverCapacity(
-      at, fmt::format("the block needs {} bytes of static shared memory; past {} it must be extern __shared__, "
-                      "and opted into with cudaFuncSetAttribute",
-                      staticBytes_, staticSharedLimit));
+      *firstOver, fmt::format("the block needs {} bytes of static shared memory; past {} it must be extern __shared__, "
+                              "and opted into with cudaFuncSetAttribute",
+                              bytes, staticSharedLimit));
+  return bytes;
 }
 
 void SharedAllocator::settleDynamicBytes() {
@@ -216,13 +244,13 @@ Recording SharedAllocator::finish(TraceHeader& trace, Recorder& recorder) {
   }
   if (pool_ && !anyDynamic) kept[*pool_] = true;
 
+  trace.launch.staticBytes = checkedStaticBytes();
   std::vector<ArrayId> ids;
   for (ArrayId id = 0; id < objects_.size(); ++id) {
     ids.push_back(static_cast<ArrayId>(trace.arrays.size()));
     if (kept[id]) trace.arrays.push_back(objects_[id].array);
-    if (objects_[id].array.implicit) staticBytes_ = objects_[id].array.bytes;
+    if (objects_[id].array.implicit) trace.launch.staticBytes = objects_[id].array.bytes;
   }
-  trace.launch.staticBytes = staticBytes_;
   for (const SharedObject& object : objects_) {
     if (object.array.dynamic) trace.launch.staticBytes = roundedUp(trace.launch.staticBytes, object.array.alignment);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 
 #include "script/record/recorder.h"
 #include "script/values/value.h"
@@ -18,7 +19,18 @@ struct SharedObject {
   std::int64_t touchedEnd = 0;
   /// Its size is unknown or beyond any GPU, so that its accesses cannot be counted.
   bool unusable = false;
+  /// It is loaded, or is used in a way that could hide a load. A compiler removes an array that is only stored to.
+  bool mayBeRead = false;
   TokenSpan name;
+};
+
+/// A static shared variable, in one instance of the function that declares it.
+struct StaticVariable {
+  std::uint32_t nameToken = 0;
+  std::uint64_t bytes = 0;
+  std::uint32_t alignment = 1;
+
+  bool operator==(const StaticVariable&) const = default;
 };
 
 /// Gives a block's shared variables their addresses, and checks that they fit the GPU.
@@ -44,6 +56,11 @@ class SharedAllocator {
   }
   std::optional<ObjectId> holderOf(std::int64_t address) const;
 
+  /// The static variables that the run may have read, or all that it has declared if it may have missed an access.
+  std::vector<StaticVariable> usedVariables(const Recorder& recorder) const;
+  /// Says which variables take up room in the compiled kernel. Without this call, all do that were declared.
+  void setCompiledVariables(std::vector<StaticVariable> variables) { compiled_ = std::move(variables); }
+
   /// Puts the arrays and their sizes into the header, and gives what was recorded, with its final addresses.
   Recording finish(TraceHeader& trace, Recorder& recorder);
 
@@ -51,7 +68,8 @@ class SharedAllocator {
   Value add(SharedObject object);
   void reportOverCapacity(TokenSpan at, std::string message);
   void checkCapacity(std::uint64_t bytes, TokenSpan at);
-  void checkStaticCapacity(TokenSpan at);
+  std::vector<StaticVariable> variablesWhere(const std::function<bool(ArrayId)>& test) const;
+  std::uint64_t checkedStaticBytes();
   void sizeDynamicArrays(const Recorder& recorder);
   void settleDynamicBytes();
   void moveLateArrays(TraceHeader& trace, Recording& recording) const;
@@ -62,7 +80,7 @@ class SharedAllocator {
   std::optional<std::uint64_t> dynamicBytes_;
   /// The index of the first `extern __shared__` array. All others start at its address.
   std::optional<std::size_t> pool_;
-  std::uint64_t staticBytes_ = 0;
+  std::optional<std::vector<StaticVariable>> compiled_;
   std::int64_t next_ = 0;
   bool overCapacity_ = false;
 };

@@ -79,13 +79,13 @@ ThreadMask SharedContents::repeatsOfAlike(const Value& place) const {
 ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const Value& value) {
   const SharedObject* object = allocator_.find(place.target);
   if (object == nullptr || object->unusable || threads_.active.none()) return {};
+  Summary& summary = summaryOf(*object);
+  if (value.target.isShared() || summary.target == ObjectId{}) summary.target = value.target;
   if (place.unknownAmong(threads_.active).any() || value.type->unknown != 0) {
     forget(place.target, reasonOr(place.unknown, value.type->unknown));
     return {};
   }
-  Summary& summary = summaryOf(*object);
   if (value.unknown != 0) summary.reason = value.unknown;
-  if (value.target.isShared() || summary.target == ObjectId{}) summary.target = value.target;
   const std::uint64_t size = value.type->size;
   ThreadMask repeats = value.isWhollyUnknown() && value.alike ? repeatsOfAlike(place) : ThreadMask();
   if (value.isWhollyUnknown() && !summary.anyKnown) return repeats;

@@ -144,7 +144,7 @@ void Recorder::meet(const Value& mask, WarpBarrier barrier) {
   }
 }
 
-bool Recorder::usesArray(ArrayId array) const {
+bool Recorder::usesArray(std::optional<ArrayId> array) const {
   return std::ranges::find(builder_.sites(), array, &Site::array) != builder_.sites().end();
 }
 

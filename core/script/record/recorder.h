@@ -65,7 +65,7 @@ class Recorder {
   void openRound() { open_.push_back({.round = true}); }
   void closeRegionsTo(std::size_t depth) { open_.resize(std::min(depth, open_.size())); }
 
-  bool usesArray(ArrayId array) const;
+  bool usesArray(std::optional<ArrayId> array) const;
   std::size_t requestCount() const { return requestCount_; }
   /// Raises the limit on requests to `count`, if it is lower.
   void allowRequests(std::size_t count) { requestLimit_ = std::max(requestLimit_, count); }

@@ -13,7 +13,8 @@ constexpr std::size_t mostUndeclaredNotes = 50;
 constexpr std::size_t mostQuestions = 50;
 
 Severity severityOf(DiagnosticCode code) {
-  if (code == DiagnosticCode::UnknownValue || code == DiagnosticCode::Assumed) return Severity::Note;
+  if (code == DiagnosticCode::UnknownValue || code == DiagnosticCode::Assumed || code == DiagnosticCode::RacesUnchecked)
+    return Severity::Note;
   return code == DiagnosticCode::Unsupported || code == DiagnosticCode::NoSharedAccess ? Severity::Warning
                                                                                        : Severity::Error;
 }

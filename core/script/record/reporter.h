@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <vector>
@@ -42,6 +43,10 @@ class Reporter {
 
   /// The expression to show the user. Inside the prelude, which the user cannot see, that is the script's call into it.
   const Expr& visible(const Expr& expr) const { return *(libraryCall != nullptr ? libraryCall : &expr); }
+  /// Whether something was reported as not analysed.
+  bool hasSkippedCode() const {
+    return std::ranges::count(diagnostics_, DiagnosticCode::Unsupported, &Diagnostic::code) > 0;
+  }
   const TokenStream& stream() const { return stream_; }
 
   Reasons reasons;

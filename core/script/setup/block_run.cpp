@@ -11,6 +11,7 @@
 #include "script/setup/long_size.h"
 #include "script/setup/loop_bound.h"
 #include "script/setup/parsed.h"
+#include "script/setup/static_variables.h"
 #include "trace/launch_notes.h"
 
 namespace bankscope::script {
@@ -63,7 +64,11 @@ class BlockRun {
     settleLaunch();
     parsed_.evaluator.startBlock(trace_.launch, settings_.dynamicBytes);
     if (trial_ && trial_->steps) parsed_.machine.threads.stepLimit = parsed_.machine.threads.spent() + *trial_->steps;
+    if (trial_ && trial_->usedVariables != nullptr) parsed_.evaluator.forgetLaunch();
     const bool ranToItsEnd = executeWithinLimits();
+    if (trial_ && trial_->usedVariables != nullptr)
+      *trial_->usedVariables = parsed_.machine.memory.allocator.usedVariables(parsed_.machine.recorder);
+    if (!trial_ && kernel_ != nullptr && ranToItsEnd) settleStaticVariables(parsed_, *kernel_);
     parsed_.recording = parsed_.machine.memory.allocator.finish(trace_, parsed_.machine.recorder);
     reporter_.finish();
     trace_.complete &= reporter_.complete;

@@ -43,6 +43,9 @@ struct Trial {
   bool hasShortLongs = false;
   /// The budget of the block, after that of the host code.
   std::optional<std::int64_t> steps;
+  /// If this is set, the run knows only what a compiler does, and so takes both arms of every branch on a thread's
+  /// index or an argument. The variables that it uses are put here.
+  std::vector<StaticVariable>* usedVariables = nullptr;
 };
 
 /// Runs the script again on a machine of its own, without parsing it again.
