@@ -19,6 +19,7 @@ void Emitter::emit(const Instruction& instruction) {
   request.site = siteFor({instruction.site, instruction.memory.bytes});
   // `repeats` was proved only for the store's original bytes, which a merge may have widened.
   request.repeats = 0;
+  request.moment = 0;
   builder_.addRequest(request);
 }
 

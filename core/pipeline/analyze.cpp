@@ -1,6 +1,7 @@
 #include "pipeline/analyze.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "pipeline/guessed_block.h"
@@ -11,12 +12,34 @@
 namespace bankscope {
 namespace {
 
-Analysis analysisOf(SourceFile script, ScriptRun run, const std::stop_token& stop) {
+bool isRace(const Diagnostic& each) { return each.code == DiagnosticCode::Race || each.code == DiagnosticCode::WarpRace; }
+
+/// A loop whose bound is unknown is counted as running once, which would hide a race between one round and the next. So
+/// the block is run again with two rounds. 
+std::vector<Diagnostic> racesInTwoRounds(const SourceFile& script, ScriptOptions options, const std::stop_token& stop) {
+  options.assumedRounds = 2;
+  std::vector<Diagnostic> races = reportOn(runScript(script, options, stop).trace, stop).diagnostics;
+  std::erase_if(races, std::not_fn(isRace));
+  return races;
+}
+
+/// Each access keeps one race, and the longer run's advice holds for more rounds.
+void addRaces(std::vector<Diagnostic>& diagnostics, std::span<const Diagnostic> races) {
+  std::erase_if(diagnostics, [&](const Diagnostic& each) {
+    return isRace(each) && std::ranges::count(races, each.location, &Diagnostic::location) > 0;
+  });
+  diagnostics.insert(diagnostics.end(), races.begin(), races.end());
+  std::ranges::stable_sort(diagnostics, comesBefore, &Diagnostic::location);
+}
+
+Analysis analysisOf(SourceFile script, ScriptRun run, const std::stop_token& stop,
+                    std::span<const Diagnostic> moreRaces = {}) {
   Estimate estimate = estimateCompiled(run.trace, run.facts, stop);
   run.facts = {};
   Reading compiled = readingOf(std::move(estimate.trace), stop);
   // The report as written is made last, so that it records a cancellation in any earlier stage.
   Reading written = readingOf(std::move(run.trace), stop);
+  addRaces(written.report.diagnostics, moreRaces);
   if (compiled.outcome() == Outcome::Broken && written.outcome() != Outcome::Broken) {
     // This can only be a bug in the estimate. Its empty trace must not be shown as a count of zero.
     written.report.diagnostics = compiled.report.diagnostics;
@@ -67,19 +90,25 @@ void addBugsAsWritten(std::vector<Diagnostic>& diagnostics, std::span<const Diag
 
 /// An index expression says nothing of what is stored, or of what was stored before.
 bool isAboutContents(const Diagnostic& each) {
-  return each.code == DiagnosticCode::Uninitialized || each.code == DiagnosticCode::Race ||
-         each.code == DiagnosticCode::WarpRace;
+  return each.code == DiagnosticCode::Uninitialized || isRace(each);
 }
 
 }  // namespace
 
 Analysis analyze(SourceFile script, const ScriptOptions& options, const std::stop_token& stop) {
   ScriptRun run = runScript(script, options, stop);
-  return analysisOf(std::move(script), std::move(run), stop);
+  const auto races = run.hasCutLoopShort ? racesInTwoRounds(script, options, stop) : std::vector<Diagnostic>();
+  return analysisOf(std::move(script), std::move(run), stop, races);
 }
 
 Analysis withCompiled(Analysis analysis, Trace compiled, const std::stop_token& stop) {
+  std::vector<Diagnostic> written = analysis.written.report.diagnostics;
   if (!analysis.written.report.complete) {
+    // A race behind a guard that is the same for the whole block is proved only in the source. But machine code that
+    // ran on no assumption knows better, and so does nvcc about code that the source reader passed over.
+    if (compiled.complete || std::ranges::count(written, DiagnosticCode::Unsupported, &Diagnostic::code) > 0)
+      written.clear();
+    std::erase_if(written, std::not_fn(isRace));
     Sources files{.files = std::move(analysis.written.trace.sources.files), .script = 0};
     analysis.written =
         readingOf(TraceBuilder().finish({.sources = std::move(files), .launch = compiled.launch, .complete = false}));
@@ -89,7 +118,7 @@ Analysis withCompiled(Analysis analysis, Trace compiled, const std::stop_token& 
   placeInOwnCode(analysis.compiled);
   std::vector<Diagnostic>& diagnostics = analysis.compiled.report.diagnostics;
   if (analysis.outline.expression) std::erase_if(diagnostics, isAboutContents);
-  addBugsAsWritten(diagnostics, analysis.written.report.diagnostics);
+  addBugsAsWritten(diagnostics, written);
   std::ranges::stable_sort(diagnostics, comesBefore, &Diagnostic::location);
   // The copies of an unrolled loop's instruction all stand on one line.
   diagnostics.erase(std::unique(diagnostics.begin(), diagnostics.end()), diagnostics.end());

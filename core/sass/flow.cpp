@@ -184,6 +184,7 @@ void Flow::addWay(Region& region, std::uint32_t way, std::uint32_t branch, std::
 void Flow::add(Region& region, std::uint32_t at, bool isInCallee) const {
   const Instruction& instruction = code_[at];
   addResults(region, instruction, isInCallee);
+  region.syncsCopies |= instruction.mnemonic.starts_with("DEPBAR") || instruction.mnemonic == "LDGDEPBAR";
   const auto endsBy = [&](Region::End end) {
     const bool agrees = region.join == code_.size() && (region.end == Region::End::Join || region.end == end);
     region.end = agrees ? end : Region::End::Mixed;

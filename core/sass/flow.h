@@ -36,6 +36,8 @@ struct Region {
   std::vector<std::uint32_t> accesses;
   bool writesShared = false;
   bool hasBlockBarrier = false;
+  /// It commits asynchronous copies, or waits for them.
+  bool syncsCopies = false;
   /// It has an instruction that cannot be run, or a call that cannot be followed.
   bool isOpaque = false;
 

@@ -153,6 +153,19 @@ void Recorder::record(const Instruction& instruction, const Warp& warp, const Re
                        .warp = static_cast<std::uint16_t>(warp.number),
                        .assumed = isAssumed_,
                        .isVolatile = request.op == Op::Load && builder_.sites()[site].estimate});
+  checkLimits(instruction);
+}
+
+void Recorder::recordCopySync(const Instruction& instruction, const Warp& warp, CopySync::Kind kind,
+                              std::uint32_t groupsLeft) {
+  const CopySync sync{.kind = kind,
+                      .groupsLeft = groupsLeft,
+                      .warp = static_cast<std::uint16_t>(warp.number),
+                      .location = instruction.listed->location};
+  if (builder_.addCopySync(sync)) checkLimits(instruction);
+}
+
+void Recorder::checkLimits(const Instruction& instruction) {
   if (++requests_ > limits::requests) {
     stop(DiagnosticCode::Limit, &instruction,
          fmt::format("the block issues more than {} million requests; if this loop does end, give it a smaller bound",

@@ -26,6 +26,8 @@ class Recorder {
   /// Adds the request that was prepared last, unless it cannot be costed.
   void record(const Instruction& instruction, const Warp& warp, const Request& request, LaneMask repeats = 0);
   void recordUncosted(const Instruction& instruction) { ++uses_[indexOf(instruction)].uncostedTimes; }
+  void recordCopySync(const Instruction& instruction, const Warp& warp, CopySync::Kind kind,
+                      std::uint32_t groupsLeft = 0);
   void recordBlockBarrier() { builder_.addBlockBarrier(); }
   /// The block is also ordered by this instruction, which a trace cannot hold.
   void giveUpOnRaces(const Instruction& instruction, std::string_view because);
@@ -58,6 +60,8 @@ class Recorder {
   bool isFirst(DiagnosticCode code, const Instruction& instruction);
   void report(DiagnosticCode code, const Instruction* at, std::string message);
   void needs(Causes causes);
+  /// Counts one more request, commit or wait, and stops the run if that is too many.
+  void checkLimits(const Instruction& instruction);
   void checkBounds(const Instruction& instruction, const Warp& warp, Request& request, LaneMask certain);
   /// Whether the load begins a compare-and-swap loop, where a stale value does no harm.
   bool precedesSpin(const Instruction& load) const;

@@ -12,6 +12,7 @@ const Region* UnknownBranches::skip(const Execution& x, Causes causes) {
     if (region.barriers[barrier]) x.warp.convergence.leave(barrier, x.group.lanes);
   }
   if (region.hasBlockBarrier) machine_.leftEarly |= causes;
+  if (region.syncsCopies) machine_.recorder.recordCopySync(x.instruction, x.warp, CopySync::Kind::WaitForAll);
   return &region;
 }
 
@@ -41,6 +42,9 @@ void UnknownBranches::arrive(Warp& warp, LaneMask lanes, std::uint32_t at) {
     const bool isOver = each.region->join == at && each.region->end != Region::End::Mixed && each.depth == depth;
     if (isOver && (each.lanes & lanes) != 0) {
       forgetWrites(warp, each.lanes & lanes, *each.region, each.causes);
+      // The way that was not taken may have waited.
+      if (each.region->syncsCopies && at < code_.size())
+        machine_.recorder.recordCopySync(code_[at], warp, CopySync::Kind::WaitForAll);
       each.lanes &= ~lanes;
     }
     warp.assumed |= each.lanes;

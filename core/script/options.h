@@ -28,6 +28,9 @@ struct ScriptOptions {
   std::vector<std::filesystem::path> includeFolders;
   /// What to guess if nothing gives a kernel's block. It keeps two versions of a text on the same guess.
   std::optional<Dim3> guessedBlock;
+  /// How many rounds a loop runs whose bound is unknown but the same in all threads. Only a search for races between
+  /// rounds asks for more than one.
+  unsigned assumedRounds = 1;
 };
 
 }  // namespace bankscope

@@ -16,6 +16,7 @@ Recording parseAndRun(Preprocessed& source, const ScriptOptions& options, TraceH
                       const std::stop_token& stop) {
   Program program;
   Machine machine(source.stream, trace.diagnostics, outline.missing, stop);
+  machine.assumedRounds = options.assumedRounds;
   std::optional<Evaluator> evaluator;
   Recording recording;
   try {
@@ -29,6 +30,7 @@ Recording parseAndRun(Preprocessed& source, const ScriptOptions& options, TraceH
         {Severity::Error, fatal.code, fatal.what(), locationOf(fatal.range.value_or(source.stream.rangeOf(position)))});
   }
   if (evaluator) outline.arguments = evaluator->kernelArguments().integers();
+  recording.hasCutLoopShort = machine.hasCutLoopShort;
   return recording;
 }
 
@@ -49,6 +51,7 @@ ScriptRun runPreprocessed(Preprocessed& source, const ScriptOptions& options, co
                 std::move(recording.lastBlock)};
   // The builder empties a trace that breaks a rule.
   run.facts.requests.resize(run.trace.requests.size());
+  run.hasCutLoopShort = recording.hasCutLoopShort;
   return run;
 }
 

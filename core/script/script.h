@@ -30,6 +30,9 @@ struct ScriptRun {
   CompilerFacts facts;
   /// The run of the grid's last block, if the grid is known and that block may do something else.
   std::optional<Trace> lastBlock;
+  /// A loop that accesses shared memory ran only `ScriptOptions::assumedRounds` times, since its bound is unknown, though
+  /// the same in all threads.
+  bool hasCutLoopShort = false;
 };
 
 /// Runs one block of the script. Whatever goes wrong becomes a diagnostic in the trace. A request to stop gives a

@@ -10,6 +10,8 @@ void completeLocations(Trace& trace) {
   for (Location& call : trace.sources.calls) lines.complete(call);
   for (SharedArray& array : trace.arrays) lines.complete(array.declaration);
   for (Site& site : trace.sites) lines.complete(site.location);
+  for (CopySync& sync : trace.copySyncs) lines.complete(sync.location);
+  for (BarrierPlace& place : trace.lockstep.places) lines.complete(place.location);
   for (Diagnostic& diagnostic : trace.diagnostics) lines.complete(diagnostic.location);
 }
 
@@ -53,8 +55,23 @@ PatternId TraceBuilder::intern(const Request& pattern) {
   return static_cast<PatternId>(patterns.size() - 1);
 }
 
+bool TraceBuilder::addCopySync(CopySync sync) {
+  Warp& warp = warpAt(sync.warp);
+  if (!warp.hasCopied) return false;
+  sync.interval = interval_;
+  sync.warpInterval = static_cast<std::uint32_t>(warp.barriers.size());
+  sync.position = static_cast<RequestId>(warp.requests.size());
+  warp.copySyncs.push_back(sync);
+  return true;
+}
+
 void TraceBuilder::addBlockBarrier() {
   for (Warp& warp : warps_) {
+    for (CopySync sync : warp.copySyncs) {
+      sync.position += static_cast<RequestId>(trace_.requests.size());
+      trace_.copySyncs.push_back(sync);
+    }
+    warp.copySyncs.clear();
     trace_.requests.insert(trace_.requests.end(), warp.requests.begin(), warp.requests.end());
     warp.requests.clear();
   }

@@ -35,7 +35,12 @@ class TraceBuilder {
     TracedRequest& added = warp.requests.emplace_back(request);
     added.interval = interval_;
     added.warpInterval = static_cast<std::uint32_t>(warp.barriers.size());
+    warp.hasCopied |= request.site < trace_.sites.size() && trace_.sites[request.site].op == Op::CpAsync;
   }
+  /// The builder fills in `interval`, `warpInterval` and `position`. Returns false if the warp has made no copy yet, in
+  /// which case there is nothing to record.
+  bool addCopySync(CopySync sync);
+  void setLockstep(Lockstep lockstep) { trace_.lockstep = std::move(lockstep); }
   /// Avoids reallocation, for a reader that knows how many requests there will be.
   void reserveRequests(std::size_t count) { trace_.requests.reserve(count); }
   /// The requests before the last block barrier, already in the order that they will have in the trace.
@@ -67,7 +72,10 @@ class TraceBuilder {
   struct Warp {
     /// The warp's requests since the last block barrier.
     std::vector<TracedRequest> requests;
+    /// Likewise. Until the barrier, their positions count the warp's own requests.
+    std::vector<CopySync> copySyncs;
     std::vector<WarpBarrier> barriers;
+    bool hasCopied = false;
   };
 
   Warp& warpAt(std::size_t warp) {

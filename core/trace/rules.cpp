@@ -64,6 +64,7 @@ const char* faultOf(const TracedRequest& request, const Trace& trace, int warps)
       !isWithin(request.call.get(), trace.sources.calls.size())) {
     return "refers to a site, pattern, iteration or call that is not there";
   }
+  if (request.moment >= trace.lockstep.moments.size()) return "refers to a moment that is not there";
   const Site& site = trace.sites[request.site];
   const Request& pattern = trace.patterns[request.pattern];
   if (pattern.op != site.op || pattern.bytes != site.bytes) return "differs from its site in operation or width";
@@ -91,11 +92,33 @@ BrokenRule checkRequests(const Trace& trace) {
   return std::nullopt;
 }
 
+BrokenRule checkOrder(const Trace& trace) {
+  const Lockstep& lockstep = trace.lockstep;
+  for (const CopySync& sync : trace.copySyncs) {
+    if (!fitsSources(sync.location, trace.sources) || sync.moment >= lockstep.moments.size())
+      return "a commit or a wait has no valid location";
+  }
+  for (const BarrierPlace& place : lockstep.places) {
+    if (!place.location.bytes || !fitsSources(place.location, trace.sources)) return "a place has no valid location";
+  }
+  for (PremiseId id = 0; id < lockstep.premises.size(); ++id) {
+    if (!isWithin(lockstep.premises[id].outer.get(), id)) return "a premise rests on one that is not there";
+  }
+  for (const Moment& moment : lockstep.moments) {
+    if (!isWithin(moment.place.get(), lockstep.places.size()) ||
+        !isWithin(moment.premise.get(), lockstep.premises.size())) {
+      return "a moment refers to a place or a premise that is not there";
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::string> whyInvalid(const Trace& trace) {
   if (BrokenRule rule = checkHeader(trace)) return rule;
   if (BrokenRule rule = checkSitesAndPatterns(trace)) return rule;
+  if (BrokenRule rule = checkOrder(trace)) return rule;
   return checkRequests(trace);
 }
 

@@ -9,7 +9,7 @@ namespace bankscope {
 
 /// The first rule that a trace breaks, if it breaks one. All that reads a trace may rely on these:
 ///
-/// - Every index is within its list, and a call or a loop's iteration comes after the one around it.
+/// - Every index is within its list, and a call, a loop's iteration or a premise comes after the one around it.
 /// - A location's bytes lie within its file, and a location with no file has neither line nor bytes.
 /// - An array's elements have a size.
 /// - Every pattern has an active lane, and the launch's GPU can issue it.

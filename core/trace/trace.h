@@ -7,6 +7,7 @@
 
 #include "model/request.h"
 #include "trace/diagnostic.h"
+#include "trace/lockstep.h"
 #include "trace/source.h"
 
 namespace bankscope {
@@ -133,20 +134,6 @@ struct WarpBarrier {
   bool operator==(const WarpBarrier&) const = default;
 };
 
-/// An index that may be absent, in half the room of a `std::optional`. A trace holds millions of them.
-class OptionalId {
- public:
-  OptionalId() = default;
-  explicit OptionalId(std::optional<std::uint32_t> id) : id_(id.value_or(absent)) {}
-
-  std::optional<std::uint32_t> get() const { return id_ == absent ? std::nullopt : std::optional(id_); }
-
- private:
-  static constexpr std::uint32_t absent = ~std::uint32_t{0};
-
-  std::uint32_t id_ = absent;
-};
-
 /// One request, as one warp issued it at one point of its run.
 struct TracedRequest {
   SiteId site = 0;
@@ -159,12 +146,39 @@ struct TracedRequest {
   OptionalId iteration;
   /// The innermost call that the warp was in, where several calls may lead to the site, in `Sources::calls`.
   OptionalId call;
+  /// When it was issued, and on what premise, in `Trace::lockstep`.
+  MomentId moment = 0;
   /// The lanes of a store, taken in rising order, that provably write what those bytes already hold.
   LaneMask repeats = 0;
   std::uint16_t warp = 0;
-  /// This one ran on an assumption, so it proves no bug.
+  /// This one ran on an assumption that may hold for some threads only, so it proves no bug.
   bool assumed = false;
   bool isVolatile = false;
+};
+
+/// A commit of asynchronous copies or a wait for them, as some lanes of one warp ran it. Each thread has its own groups.
+struct CopySync {
+  enum class Kind : std::uint8_t {
+    /// The copies since the last commit become a group, even if there are none.
+    Commit,
+    /// An unknown number of commits, as in a loop whose bound is unknown.
+    Commits,
+    /// Waits for all groups but the latest `groupsLeft`. Copies that are not committed stay in flight.
+    Wait,
+    WaitForAll,
+  };
+
+  Kind kind = Kind::Commit;
+  std::uint32_t groupsLeft = 0;
+  LaneMask lanes = allLanes;
+  std::uint16_t warp = 0;
+  Location location;
+  /// These three are as in a `TracedRequest`.
+  MomentId moment = 0;
+  std::uint32_t interval = 0;
+  std::uint32_t warpInterval = 0;
+  /// How many of the trace's requests come before it.
+  RequestId position = 0;
 };
 
 /// What made a trace.
@@ -207,6 +221,9 @@ struct Trace : TraceHeader {
   /// Each warp's barriers, in the order in which it passed them. Cooperative-group tiles that sync side by side have
   /// one barrier each. A barrier that can order nothing new may be left out.
   std::vector<std::vector<WarpBarrier>> warpBarriers;
+  /// These are in the same order as the requests. Those before a warp's first copy are left out.
+  std::vector<CopySync> copySyncs;
+  Lockstep lockstep;
 
   const Request& patternOf(RequestId request) const { return patterns[requests[request].pattern]; }
   const Site& siteOf(RequestId request) const { return sites[requests[request].site]; }

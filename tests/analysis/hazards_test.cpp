@@ -34,7 +34,7 @@ TEST(Hazards, ARaceIsFoundWithNoArrayAndNoSource) {
   EXPECT_THAT(codesIn(exchange(false)), ElementsAre(DiagnosticCode::Race));
   EXPECT_EQ(report.diagnostics.at(0).message,
             "thread 0 reads byte 128, which thread 32 of another warp writes on an unknown line, with no barrier "
-            "between; put __syncthreads() between the two");
+            "between; every thread of the block must pass a __syncthreads() between the two");
   EXPECT_THAT(codesIn(exchange(true)), IsEmpty());
 }
 

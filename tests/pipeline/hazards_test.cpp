@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "support/files.h"
 #include "support/scripts.h"
 
 namespace bankscope {
@@ -56,6 +57,11 @@ TEST(Race, TwoWarpsWritingOneElementNeedMoreThanABarrier) {
   EXPECT_THAT(messageOn("s[t % 32] = in[t];"), HasSubstr("let only one thread write it, or use an atomic"));
 }
 
+TEST(Race, TheAccessesOfOneMacroAreNotOneAccess) {
+  EXPECT_THAT(messageOn("#define SWAP s[t] = in[t]; out[t] = s[63 - t]\nSWAP;"), HasSubstr("every thread of the block"));
+  EXPECT_THAT(messageOn("#define FOLD if (t < 40) s[t] += s[t + 24]\nFOLD;"), HasSubstr("read into a variable"));
+}
+
 TEST(Race, ALostUpdateNeedsAnAtomic) {
   EXPECT_THAT(messageOn("if (t == 0) s[0] = 0;\n__syncthreads();\ns[0] += in[t];"), HasSubstr("use an atomic"));
 }
@@ -93,6 +99,64 @@ TEST(Race, TheReadThatBeginsACompareAndSwapIsNone) {
 }
 
 TEST(Race, AnAssumedAccessProvesNone) { EXPECT_EQ(kernelOf("if (in[t] > 0) s[0] = t;").outcome(), Outcome::Done); }
+
+std::vector<int> raceLinesIn(const std::string& body) {
+  std::vector<int> lines;
+  const Analysis analysis = kernelOf(body);
+  for (const Diagnostic& each : analysis.written.report.diagnostics) {
+    if (each.severity == Severity::Error || each.code == DiagnosticCode::WarpRace) lines.push_back(each.location.line);
+  }
+  return lines;
+}
+
+TEST(Race, AGuardThatIsTheSameForTheBlockHidesNone) {
+  const Analysis analysis = test::analysisOf(test::contentsOf(test::dataPath("hazards/guard_hides_race.cu")));
+  EXPECT_THAT(test::findingsOf(analysis), ElementsAre("assumed 6", "race 8"));
+  const std::string exchange = "s[t] = in[t];\nout[t] = s[t ^ 32];";
+  for (const std::string opening : {"if (blockIdx.x < in[0]) {", "if (in[0] == 0 || in[1] < 2) return; {",
+                                    "if (in[0] > 0) {} else {", "for (int k = in[0]; k < in[1]; k += 64) {"}) {
+    EXPECT_THAT(raceLinesIn(opening + exchange + "\n__syncthreads(); }"), ElementsAre(3)) << opening;
+  }
+  EXPECT_THAT(raceLinesIn("s[t] = in[t];\nif (in[0] > 0) out[t] = s[t ^ 32];"), ElementsAre(3));
+}
+
+TEST(Race, AGuardThatMayDifferBetweenThreadsProvesNone) {
+  for (const std::string guard : {"t >= in[0]", "in[t] == 0", "in[0] == 0 || in[t] == 0"})
+    EXPECT_THAT(raceLinesIn("if (" + guard + ") return;\ns[t] = in[t];\nout[t] = s[t ^ 32];"), IsEmpty()) << guard;
+}
+
+TEST(Race, AnUnknownBoundHidesNoneBetweenRounds) {
+  const std::string round = "\ns[t] = in[t];\n__syncthreads();\nout[t] += s[63 - t];\n";
+  for (const auto& [opening, closing] : {std::pair{"for (int k = 0; k < in[0]; ++k) {", "}"},
+                                         {"int k = 0; do {", "} while (++k < in[0]);"},
+                                         {"for (int k = 0;; ++k) { if (k >= in[0]) break;", "}"}}) {
+    EXPECT_THAT(raceLinesIn(opening + round + closing), ElementsAre(3)) << opening;
+    EXPECT_THAT(raceLinesIn(opening + round + "__syncthreads();" + closing), IsEmpty()) << opening;
+  }
+  const Analysis analysis = kernelOf("for (int k = 0; k < in[0]; ++k) {" + round + "}");
+  EXPECT_EQ(analysis.written.report.totals[OpGroup::Store].requests, 2) << "the loop still counts as one round";
+}
+
+TEST(Race, TwoBuffersNeedOnlyOneBarrierWhateverTheBound) {
+  EXPECT_THAT(raceLinesIn("for (int k = 0; k < in[0]; ++k) { s[k % 2 * 64 + t] = in[t]; __syncthreads();"
+                          "out[t] += s[k % 2 * 64 + 63 - t]; }"),
+              IsEmpty());
+}
+
+TEST(Race, WaysThatMayExcludeEachOtherProveNone) {
+  for (const std::string body :
+       {"if (in[0]) s[t] = in[t]; else s[63 - t] = in[t];", "if (in[0]) s[t] = in[t]; if (!in[0]) out[t] = s[63 - t];",
+        "if (in[0]) { s[t] = in[t]; return; } out[t] = s[63 - t];",
+        "for (int k = 0; k < in[0]; ++k) { __syncthreads(); if (k + 1 < in[0]) s[t] = in[t]; } out[t] = s[63 - t];",
+        "for (int k = 0;; ++k) { __syncthreads(); if (k == in[0]) break; s[t] = in[t]; } out[t] = s[63 - t];"}) {
+    EXPECT_THAT(raceLinesIn(body), IsEmpty()) << body;
+  }
+}
+
+TEST(Race, WritingTheSameValueIsNoneBehindAGuardEither) {
+  EXPECT_THAT(raceLinesIn("if (in[0]) return;\ns[t % 32] = t % 32;\nif (t == 0) s[99] = 1;\nif (t == 40) s[99] = 1;"),
+              IsEmpty());
+}
 
 TEST(Race, AnIndexExpressionHasNone) {
   EXPECT_THAT(test::findingsOf(test::analysisOf("lane", {{"op", "store"}, {"block", "256"}})), IsEmpty());

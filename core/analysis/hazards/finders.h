@@ -1,21 +1,20 @@
 #pragma once
 
+#include <algorithm>
+#include <limits>
 #include <stop_token>
 #include <string>
 #include <vector>
 
+#include "analysis/hazards/barrier_advisor.h"
+#include "analysis/hazards/copy_landings.h"
+#include "analysis/hazards/race_log.h"
 #include "trace/trace.h"
 
-// The parts of `findHazards`. races.cpp finds races, race_message.cpp words them, unwritten.cpp finds reads of
-// unwritten memory, and hazards.cpp defines the helpers that they share.
+// The parts of `findHazards`. races.cpp and copy_races.cpp find races, race_message.cpp words them, unwritten.cpp finds
+// reads of unwritten memory, and hazards.cpp defines the helpers that they share.
 
 namespace bankscope::hazards {
-
-/// One lane of one request.
-struct LaneAccess {
-  RequestId request = 0;
-  int lane = 0;
-};
 
 /// A diagnostic, at a site.
 struct Hazard {
@@ -42,26 +41,28 @@ std::string threadNameOf(const Trace& trace, LaneAccess access);
 /// Names the element at `byte` as the request's site would index it, or gives "byte 128" if the site has no array.
 std::string elementNameOf(const Trace& trace, RequestId request, Address byte);
 
-/// Two threads touch one byte with nothing to order them, and at least one of them writes. `earlier` and `later` follow
-/// the order of the trace, which need not be the order of the program.
-struct Race {
-  LaneAccess earlier;
-  LaneAccess later;
-  Address byte = 0;
+/// The span from the first byte that is touched to just past the last.
+struct Footprint {
+  Address begin = std::numeric_limits<Address>::max();
+  /// Wider than an address, because `a[-1]` may end at 2^32.
+  std::uint64_t end = 0;
+
+  void include(const Footprint& other) {
+    begin = std::min(begin, other.begin);
+    end = std::max(end, other.end);
+  }
+  bool meets(const Footprint& other) const { return begin < other.end && other.begin < end; }
 };
 
-/// Only the first race of each pair of sites is kept.
-struct Races {
-  /// Races between two warps that no block barrier separates.
-  std::vector<Race> acrossWarps;
-  /// Races between two lanes of one warp that no warp barrier orders.
-  std::vector<Race> withinWarps;
-};
+Footprint footprintOf(const Request& request);
 
-Races findRaces(const Trace& trace, const std::stop_token& stop);
+/// Finds the accesses of two warps that no block barrier separates, and those of two lanes that no warp barrier orders.
+void findRaces(const Trace& trace, RaceLog& log, const std::stop_token& stop);
+/// Finds the accesses to bytes on which an asynchronous copy may not have landed yet.
+void findCopyRaces(const Trace& trace, const CopyLandings& landings, RaceLog& log, const std::stop_token& stop);
 
 /// Words a `race` error or a `warp-race` warning, and puts it at the access that the missing barrier should precede.
-Hazard hazardOf(const Trace& trace, const Race& race);
+Hazard hazardOf(const Trace& trace, const Race& race, const CopyLandings& landings, BarrierAdvisor& advisor);
 
 /// Gives a note for each site that reads memory which nothing has written. Arrays that the script never stores to are
 /// left out.

@@ -23,6 +23,14 @@ Address endOfMemory(const Trace& trace) {
   return static_cast<Address>(std::min(end, beyondAnyGpu));
 }
 
+Footprint footprintOf(const Request& request) {
+  Footprint footprint;
+  for (const int lane : LanesOf(servedLanes(request))) {
+    footprint.include({request.address[lane], std::uint64_t{request.address[lane]} + request.bytes});
+  }
+  return footprint;
+}
+
 std::string threadNameOf(const Trace& trace, LaneAccess access) {
   return threadName(trace.launch.block, trace.requests[access.request].warp * warpLanes + access.lane);
 }
@@ -47,19 +55,30 @@ std::vector<Diagnostic> findHazards(const Trace& trace, const std::stop_token& s
     found.push_back({hazard.severity, hazard.code, std::move(hazard.message), trace.sites[hazard.site].location});
   };
 
-  const Races races = findRaces(trace, stop);
-  for (const Race& race : races.acrossWarps) add(hazardOf(trace, race));
+  const CopyLandings landings(trace);
+  RaceLog log(trace);
+  findCopyRaces(trace, landings, log, stop);
+  findRaces(trace, log, stop);
+  BarrierAdvisor advisor(trace, landings, log.races());
+  const auto racesOf = [&](RaceScope scope) {
+    std::vector<const Race*> races;
+    for (const Race& race : log.races()) {
+      if (race.scope == scope) races.push_back(&race);
+    }
+    return races;
+  };
+  for (const Race* race : racesOf(RaceScope::Block)) add(hazardOf(trace, *race, landings, advisor));
   // A missing block barrier is the main finding. Other hazards at the same sites probably follow from it, so they are
   // not reported.
-  for (const Race& race : races.acrossWarps) {
-    for (const LaneAccess& access : {race.earlier, race.later})
+  for (const Race* race : racesOf(RaceScope::Block)) {
+    for (const LaneAccess& access : {race->meetings.front().earlier, race->meetings.front().later})
       reported.insert(accessOf(trace.requests[access.request].site));
   }
   // The compiler leaves no trace of a __syncwarp where the warp is together anyway, and it widens loads over bytes that
   // nothing wrote. So in machine code neither of the other two hazards can be told from a correct program.
   if (trace.reader == Reader::MachineCode) return found;
   if (trace.launch.arch.capability >= Capability{7, 0}) {
-    for (const Race& race : races.withinWarps) add(hazardOf(trace, race));
+    for (const Race* race : racesOf(RaceScope::Warp)) add(hazardOf(trace, *race, landings, advisor));
   }
   for (Hazard& note : findUnwrittenReads(trace)) add(std::move(note));
   return found;

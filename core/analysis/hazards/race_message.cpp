@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "analysis/hazards/finders.h"
+#include "trace/numbers.h"
 
 namespace bankscope::hazards {
 namespace {
@@ -41,12 +42,15 @@ std::optional<std::size_t> positionIn(std::span<const TracedRequest> turn, Progr
   return position;
 }
 
-/// Whether the race's later access comes first in the program. The trace lists one warp after the other, which says
-/// nothing about the order that the programmer meant.
-bool isReversed(const Trace& trace, const Race& race) {
-  const ProgramPoint a = programPointOf(trace, race.earlier.request);
-  const ProgramPoint b = programPointOf(trace, race.later.request);
-  for (const LaneAccess& access : {race.earlier, race.later}) {
+/// Whether the later access comes first in the program, where their moments do not tell. The trace lists one warp after
+/// the other, which says nothing about the order that the programmer meant.
+bool isReversed(const Trace& trace, const Meeting& meeting) {
+  const TracedRequest& earlier = trace.requests[meeting.earlier.request];
+  const TracedRequest& later = trace.requests[meeting.later.request];
+  if (earlier.warp == later.warp || earlier.interval != later.interval || earlier.moment != later.moment) return false;
+  const ProgramPoint a = programPointOf(trace, meeting.earlier.request);
+  const ProgramPoint b = programPointOf(trace, meeting.later.request);
+  for (const LaneAccess& access : {meeting.earlier, meeting.later}) {
     const std::span<const TracedRequest> turn = turnAround(trace, access.request);
     const auto first = positionIn(turn, a);
     const auto second = positionIn(turn, b);
@@ -74,60 +78,163 @@ bool inOneStatement(const Sources& sources, const Location& a, const Location& b
   return textIn(sources.files[*a.file].text, {*a.file, begin, end}).find(';') == std::string_view::npos;
 }
 
-std::string_view causeOf(const TracedRequest& a, const TracedRequest& b) {
-  if (a.warp != b.warp) return "with no barrier between";
-  if (a.warpInterval == b.warpInterval) return "and since compute capability 7.0 a warp need not run in lockstep";
-  return "with nothing between that orders the two: a sync holds only the lanes that it names, and a shuffle or vote "
-         "orders no write";
-}
-
 /// An instruction stands for the line of the user's own code that leads to it.
-Location placeOf(const Trace& trace, const Site& site) {
-  return site.pc ? trace.sources.inOwnCode(site.location) : site.location;
+Location placeOf(const Trace& trace, const Location& location) {
+  return trace.reader == Reader::MachineCode ? trace.sources.inOwnCode(location) : location;
 }
 
-std::string cureFor(const Trace& trace, RequestId first, RequestId second, std::string_view barrier) {
-  const Site& from = trace.siteOf(first);
-  const Site& to = trace.siteOf(second);
-  const Location fromPlace = placeOf(trace, from);
-  const Location toPlace = placeOf(trace, to);
-  const int fromLine = fromPlace.line;
-  const int toLine = toPlace.line;
-  const bool sameFile = fromPlace.file == toPlace.file;
-  const bool sameLine = sameFile && fromLine == toLine;
-  const bool sameRound = programPointOf(trace, first).round == programPointOf(trace, second).round;
-  const bool sameAccess = &from == &to || (from.location.bytes && from.location == to.location);
-  if (sameAccess && sameRound) return "let only one thread write it, or use an atomic";
-  if (sameRound && groupOf(from.op) == OpGroup::Load && inOneStatement(trace.sources, from.location, to.location)) {
-    return fmt::format("read into a variable, call {}, and write after that", barrier);
+/// Words one race, from its first meeting.
+class RaceMessage {
+ public:
+  RaceMessage(const Trace& trace, const Race& race, const CopyLandings& landings, BarrierAdvisor& advisor)
+      : trace_(trace), race_(race), advisor_(advisor), meeting_(race.meetings.front()) {
+    if (isReversed(trace, meeting_)) std::swap(meeting_.earlier, meeting_.later);
+    if (from().op == Op::CpAsync) landing_ = landings.landingOf(meeting_.earlier.request, meeting_.earlier.lane);
   }
-  const bool inLoops = trace.requests[first].iteration.get() && trace.requests[second].iteration.get();
-  if (inLoops && sameFile && fromLine > 0 && (toPlace < fromPlace || (sameLine && !sameRound))) {
-    return fmt::format("put {} after line {}, before the loop's next round", barrier, fromLine);
+
+  Hazard hazard() const {
+    const bool oneThread = first().warp == second().warp && meeting_.earlier.lane == meeting_.later.lane;
+    const std::string other = oneThread ? "it"
+                                        : fmt::format("{} of {} warp", threadNameOf(trace_, meeting_.earlier),
+                                                      first().warp == second().warp ? "the same" : "another");
+    const std::string message =
+        fmt::format("{} {} {}, which {} {} on {}, {}", threadNameOf(trace_, meeting_.later), verbOf(to()),
+                    elementNameOf(trace_, meeting_.later.request, meeting_.byte), other,
+                    isAboutCopy() ? "copies asynchronously" : verbOf(from()), lineOf(from().location),
+                    isAboutCopy() && !hasWaited() ? missingWait(oneThread) : fmt::format("{}; {}", cause(), cure()));
+    if (race_.scope == RaceScope::Warp) return {second().site, Severity::Warning, DiagnosticCode::WarpRace, message};
+    return {second().site, Severity::Error, DiagnosticCode::Race, message};
   }
-  if (sameLine || fromLine == 0 || toLine == 0) return fmt::format("put {} between the two", barrier);
-  return fmt::format("put {} after {} and before line {}", barrier, lineNameOf(trace.sources, fromPlace, toPlace.file),
-                     toLine);
-}
+
+ private:
+  const TracedRequest& first() const { return trace_.requests[meeting_.earlier.request]; }
+  const TracedRequest& second() const { return trace_.requests[meeting_.later.request]; }
+  const Site& from() const { return trace_.sites[first().site]; }
+  const Site& to() const { return trace_.sites[second().site]; }
+  std::string_view barrier() const { return race_.scope == RaceScope::Warp ? "__syncwarp()" : "__syncthreads()"; }
+
+  std::string lineOf(const Location& location) const {
+    return lineNameOf(trace_.sources, placeOf(trace_, location), placeOf(trace_, to().location).file);
+  }
+
+  bool isAboutCopy() const { return from().op == Op::CpAsync && !meetsItself(); }
+
+  /// Whether the wait for the copy comes before the other access in the program.
+  bool hasWaited() const {
+    if (landing_ == nullptr || landing_->interval > second().interval) return false;
+    if (first().warp == second().warp) return landing_->position <= meeting_.later.request;
+    if (trace_.reader != Reader::MachineCode) return landing_->moment <= second().moment;
+    // The warps run the same code, so the accessing warp shows on which side of the wait its access lies.
+    return std::ranges::any_of(trace_.copySyncs, [&](const CopySync& each) {
+      return each.warp == second().warp && each.interval == second().interval && each.location == landing_->location &&
+             each.position <= meeting_.later.request;
+    });
+  }
+
+  /// Says why the copy is still in flight, from what its thread has run between the copy and the access.
+  std::string missingWait(bool oneThread) const {
+    const CopySync* wait = nullptr;
+    bool isCommitted = false;
+    bool wasCommitted = false;
+    for (const CopySync& sync : trace_.copySyncs) {
+      if (&sync == landing_ || sync.interval > second().interval) break;
+      if (sync.warp != first().warp || !hasLane(sync.lanes, meeting_.earlier.lane) ||
+          sync.position <= meeting_.earlier.request || sync.moment > second().moment) {
+        continue;
+      }
+      isCommitted |= sync.kind == CopySync::Kind::Commit;
+      if (sync.kind != CopySync::Kind::Wait) continue;
+      wait = &sync;
+      wasCommitted = isCommitted;
+    }
+    if (wait == nullptr) {
+      return fmt::format("with no wait between{}; wait for the copy, as with cp.async.wait_all{}",
+                         first().interval < second().interval ? ", and a barrier does not wait" : "",
+                         oneThread ? "" : ", and pass a barrier after that");
+    }
+    if (!wasCommitted) {
+      return fmt::format("and the wait on {} covers only committed copies; commit this one before that wait",
+                         lineOf(wait->location));
+    }
+    return fmt::format("and the wait on {} leaves that copy in flight, since it is in the latest {}; leave fewer groups",
+                       lineOf(wait->location), wait->groupsLeft == 1 ? "group" : counted(wait->groupsLeft, "group"));
+  }
+
+  std::string cause() const {
+    if (isAboutCopy())
+      return fmt::format("with no {} after the wait on {}", race_.scope == RaceScope::Warp ? "sync" : "barrier",
+                         lineOf(landing_->location));
+    if (race_.scope == RaceScope::Block) return "with no barrier between";
+    if (first().warpInterval == second().warpInterval)
+      return "and since compute capability 7.0 a warp need not run in lockstep";
+    return "with nothing between that orders the two: a sync holds only the lanes that it names, and a shuffle or vote "
+           "orders no write";
+  }
+
+  /// Whether the two accesses are reached at the same point of the run, so that no statement lies between them.
+  bool areSimultaneous() const {
+    if (first().interval != second().interval) return false;
+    if (trace_.lockstep.places.empty())
+      return programPointOf(trace_, meeting_.earlier.request).round ==
+             programPointOf(trace_, meeting_.later.request).round;
+    // A finder remembers only a warp's latest access to a byte, which in a loop may be of another round.
+    return alsoTouches(meeting_.earlier, first().site, second().moment) ||
+           alsoTouches(meeting_.later, second().site, first().moment);
+  }
+
+  /// Whether the same thread reaches the same byte from that site at that moment.
+  bool alsoTouches(LaneAccess access, SiteId site, MomentId moment) const {
+    return std::ranges::any_of(turnAround(trace_, access.request), [&](const TracedRequest& each) {
+      const Request& pattern = trace_.patterns[each.pattern];
+      return each.moment == moment && each.site == site && hasLane(pattern.active, access.lane) &&
+             meeting_.byte - pattern.address[access.lane] < static_cast<Address>(pattern.bytes);
+    });
+  }
+
+  /// Whether both threads write the byte in one access. The load and the store of `a[i] += x` are one access, but all
+  /// that a macro does has one location too.
+  bool meetsItself() const {
+    if (&from() == &to()) return areSimultaneous();
+    return from().location.bytes && from().location == to().location && areSimultaneous() &&
+           alsoTouches(meeting_.earlier, second().site, first().moment);
+  }
+
+  std::string cure() const {
+    if (meetsItself()) return "let only one thread write it, or use an atomic";
+    if (writesMemory(from().op) != writesMemory(to().op) &&
+        inOneStatement(trace_.sources, from().location, to().location) && areSimultaneous()) {
+      return fmt::format("read into a variable, call {}, and write after that", barrier());
+    }
+    if (const BarrierPlace* place = advisor_.placeFor(race_)) return fmt::format("put {} {}", barrier(), nameOf(*place));
+    return fmt::format("every thread of the {} must pass a {} between the two",
+                       race_.scope == RaceScope::Warp ? "warp" : "block", barrier());
+  }
+
+  std::string nameOf(const BarrierPlace& place) const {
+    const Location& at = place.location;
+    const Location& access = to().location;
+    const bool sameFile = at.file == access.file;
+    const bool isNextRound = sameFile && access < at && second().iteration.get() && !second().call.get() &&
+                             first().iteration != second().iteration;
+    const std::string_view round = isNextRound ? ", before the loop's next round" : "";
+    if (!endsItsLine(trace_.sources, place)) return fmt::format("at column {} of {}{}", at.column, lineOf(at), round);
+    if (sameFile && access.line == at.line + 1)
+      return fmt::format("after {} and before line {}", lineOf(at), access.line);
+    return fmt::format("after {}{}", lineOf(at), round);
+  }
+
+  const Trace& trace_;
+  const Race& race_;
+  BarrierAdvisor& advisor_;
+  Meeting meeting_;
+  /// If the earlier access is a copy, the wait for it.
+  const CopySync* landing_ = nullptr;
+};
 
 }  // namespace
 
-Hazard hazardOf(const Trace& trace, const Race& race) {
-  const bool oneWarp = trace.requests[race.earlier.request].warp == trace.requests[race.later.request].warp;
-  const bool reversed = !oneWarp && isReversed(trace, race);
-  const LaneAccess first = reversed ? race.later : race.earlier;
-  const LaneAccess second = reversed ? race.earlier : race.later;
-  const Site& from = trace.siteOf(first.request);
-  const Site& to = trace.siteOf(second.request);
-  const std::string message = fmt::format(
-      "{} {} {}, which {} of {} warp {} on {}, {}; {}", threadNameOf(trace, second), verbOf(to),
-      elementNameOf(trace, second.request, race.byte), threadNameOf(trace, first), oneWarp ? "the same" : "another",
-      verbOf(from), lineNameOf(trace.sources, placeOf(trace, from), placeOf(trace, to).file),
-      causeOf(trace.requests[first.request], trace.requests[second.request]),
-      cureFor(trace, first.request, second.request, oneWarp ? "__syncwarp()" : "__syncthreads()"));
-  const SiteId site = trace.requests[second.request].site;
-  if (oneWarp) return {site, Severity::Warning, DiagnosticCode::WarpRace, message};
-  return {site, Severity::Error, DiagnosticCode::Race, message};
+Hazard hazardOf(const Trace& trace, const Race& race, const CopyLandings& landings, BarrierAdvisor& advisor) {
+  return RaceMessage(trace, race, landings, advisor).hazard();
 }
 
 }  // namespace bankscope::hazards

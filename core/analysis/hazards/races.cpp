@@ -1,42 +1,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
-#include <optional>
-#include <set>
 #include <span>
-#include <tuple>
 
 #include "analysis/hazards/finders.h"
 #include "analysis/hazards/lane_order.h"
 
 namespace bankscope::hazards {
 namespace {
-
-/// This is more races than anyone reads, and few enough that wording them all takes no noticeable time.
-constexpr std::size_t mostRaces = 200;
-
-/// The span from the first byte that is touched to just past the last. Most reads lie outside the span of their
-/// interval's writes, so their cells need not be checked.
-struct Footprint {
-  Address begin = std::numeric_limits<Address>::max();
-  /// Wider than an address, because `a[-1]` may end at 2^32.
-  std::uint64_t end = 0;
-
-  void include(const Footprint& other) {
-    begin = std::min(begin, other.begin);
-    end = std::max(end, other.end);
-  }
-  bool meets(const Footprint& other) const { return begin < other.end && other.begin < end; }
-};
-
-Footprint footprintOf(const Request& request) {
-  Footprint footprint;
-  for (const int lane : LanesOf(servedLanes(request))) {
-    footprint.include({request.address[lane], std::uint64_t{request.address[lane]} + request.bytes});
-  }
-  return footprint;
-}
 
 /// The lanes of one warp that used a cell in one way.
 struct Use {
@@ -65,7 +36,7 @@ struct Cell {
 /// so a request's number alone tells whether it belongs to the present warp or to an earlier one.
 class RaceFinder {
  public:
-  explicit RaceFinder(const Trace& trace) : trace_(trace) {
+  RaceFinder(const Trace& trace, RaceLog& log) : trace_(trace), log_(log) {
     int narrowest = widestAccess;
     for (const Request& pattern : trace.patterns) narrowest = std::min(narrowest, pattern.bytes);
     cellShift_ = std::countr_zero(static_cast<unsigned>(narrowest));
@@ -73,7 +44,7 @@ class RaceFinder {
     for (const Request& pattern : trace.patterns) footprints_.push_back(footprintOf(pattern));
   }
 
-  Races run(const std::stop_token& stop) {
+  void run(const std::stop_token& stop) {
     const auto count = static_cast<RequestId>(trace_.requests.size());
     for (RequestId begin = 0, end = 0; begin < count && !stop.stop_requested(); begin = end) {
       Footprint written;
@@ -82,7 +53,6 @@ class RaceFinder {
       }
       searchInterval(begin, end, written, stop);
     }
-    return std::move(races_);
   }
 
  private:
@@ -97,6 +67,7 @@ class RaceFinder {
         const std::vector<WarpBarrier>& barriers = trace_.warpBarriers[request.warp];
         for (auto i = trace_.requests[current_ - 1].warpInterval; i < request.warpInterval; ++i) pass(barriers[i]);
       }
+      // Most reads lie outside the span of their interval's writes, so their cells need not be checked.
       const Footprint& footprint = footprints_[request.pattern];
       if (footprint.meets(written) && footprint.end >> cellShift_ <= cells_.size() && isCertain(trace_, request)) {
         visit(request);
@@ -199,14 +170,12 @@ class RaceFinder {
   }
 
   void report(const Cell& cell, const Use& use, LaneMask lanes) {
-    std::vector<Race>& list = isForeign(use) ? races_.acrossWarps : races_.withinWarps;
+    const RaceScope scope = isForeign(use) ? RaceScope::Block : RaceScope::Warp;
     const RequestId earlier = use.time - 1;
-    const Key key{isForeign(use), trace_.requests[earlier].site, trace_.requests[current_].site};
-    if (key == lastKey_ || list.size() == mostRaces) return;
-    lastKey_ = key;
-    if (!seen_.insert(key).second || isIntentional(earlier, current_) || isIntentional(current_, earlier)) return;
+    if (!log_.isNews(scope, earlier, current_) || isIntentional(earlier, current_) || isIntentional(current_, earlier))
+      return;
     const auto byte = static_cast<Address>(&cell - cells_.data()) << cellShift_;
-    list.push_back({laneAccessAt(earlier, lanes, byte), {current_, lane_}, byte});
+    log_.add(scope, {laneAccessAt(earlier, lanes, byte), {current_, lane_}, byte});
   }
 
   /// A use gathers lanes over several requests but remembers only the latest, so this looks back for the request that
@@ -223,10 +192,8 @@ class RaceFinder {
     return {latest, lowestLane(lanes)};
   }
 
-  /// Identifies a race by whether it is across warps, and by its two sites.
-  using Key = std::tuple<bool, SiteId, SiteId>;
-
   const Trace& trace_;
+  RaceLog& log_;
   int cellShift_ = 0;
   std::vector<Cell> cells_;
   std::vector<Footprint> footprints_;
@@ -237,14 +204,10 @@ class RaceFinder {
   /// How the present warp's earlier reads, and its earlier writes and atomics, are ordered.
   LaneOrder readOrder_;
   LaneOrder writeOrder_;
-  std::set<Key> seen_;
-  /// The same race mostly repeats for lane after lane, and this recognises that faster than `seen_` does.
-  std::optional<Key> lastKey_;
-  Races races_;
 };
 
 }  // namespace
 
-Races findRaces(const Trace& trace, const std::stop_token& stop) { return RaceFinder(trace).run(stop); }
+void findRaces(const Trace& trace, RaceLog& log, const std::stop_token& stop) { RaceFinder(trace, log).run(stop); }
 
 }  // namespace bankscope::hazards

@@ -29,7 +29,7 @@ std::vector<bool> sitesToWatch(const Trace& trace) {
   watched.reserve(trace.sites.size());
   for (const Site& site : trace.sites) {
     const bool known = site.array ? stored[*site.array] && !doubtful[*site.array] : anyStored && !anyDoubtful;
-    watched.push_back(known && groupOf(site.op) != OpGroup::Store);
+    watched.push_back(known && !site.assumed && groupOf(site.op) != OpGroup::Store);
   }
   return watched;
 }

@@ -186,6 +186,17 @@ void copyToShared(Execution& x) {
   writeShared(x, targetOf(x), Op::CpAsync, x.instruction.accessBytes(), std::nullopt, cause::data);
 }
 
+/// The GPU counts a warp's groups of copies on one scoreboard, whichever of its lanes commit and wait.
+void commitCopies(Execution& x) { x.machine.recorder.recordCopySync(x.instruction, x.warp, CopySync::Kind::Commit); }
+
+/// `DEPBAR.LE SB0, 0x2` waits until the scoreboard has fallen to 2. A listing does not show which scoreboard counts the
+/// copies, so any may be the one.
+void waitForCopies(Execution& x) {
+  const bool hasCount = x.instruction.slots.size() == 2 && x.operand(1).kind == OperandKind::Integer;
+  x.machine.recorder.recordCopySync(x.instruction, x.warp, CopySync::Kind::Wait,
+                                    hasCount ? static_cast<std::uint32_t>(x.operand(1).value) : 0);
+}
+
 using Combine = std::uint32_t (*)(std::uint32_t, std::uint32_t);
 
 /// The atomic's operation, if its order does not matter.
@@ -263,6 +274,8 @@ constexpr auto memoryRows = std::to_array<Opcode>({
     {"LDSM.16", "M88 MT88 2 4", "r=m", loadMatrices, Role::Shared, wordsOfMatrices},
     {"STSM.16", "M88 MT88 2 4", "=mr", storeMatrices, Role::Shared},
     {"LDGSTS", "E BYPASS ZFILL 32 64 128 LTC64B LTC128B LTC256B", "=mmP", copyToShared, Role::Shared},
+    {"LDGDEPBAR", "*", "=*", commitCopies},
+    {"DEPBAR", "*", "=*", waitForCopies},
     {"ATOMS.ARRIVE ATOMS.CAS.128 ATOMS.EXCH.128", "*", "r=m*", nullptr, Role::Asynchronous},
     {"ATOMS.POPC.INC", "32", "PR=m", atomicShared, Role::Shared},
     {"ATOMS", "ADD MIN MAX INC DEC AND OR XOR EXCH CAS CAST SPIN U32 S32 32 64", "PR=miI", atomicShared, Role::Shared},

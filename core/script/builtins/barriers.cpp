@@ -1,3 +1,4 @@
+#include <algorithm>
 
 #include <fmt/format.h>
 
@@ -39,16 +40,35 @@ Value runFence(const BuiltinCall& call) {
   return call.machine.nothing();
 }
 
+Value runCommit(const BuiltinCall& call) {
+  call.machine.recorder.syncCopies(call.at, CopySync::Kind::Commit);
+  return call.machine.nothing();
+}
+
+Value runWait(const BuiltinCall& call) {
+  // CUDA's header takes any larger number as 8.
+  Value left = call.arguments[0];
+  if (left.isUniform()) left.bits = std::min<std::uint64_t>(left.bits, 8);
+  waitForCopies(call.machine, call.at, left);
+  return call.machine.nothing();
+}
+
 }  // namespace
+
+void waitForCopies(Machine& machine, const Expr& at, const Value& groupsLeft) {
+  // An unknown number may be 0, so it proves no race.
+  const std::uint64_t left = commonBits(machine.threads, groupsLeft).value_or(0);
+  machine.recorder.syncCopies(at, CopySync::Kind::Wait, static_cast<std::uint32_t>(left));
+}
 
 void blockBarrier(Machine& machine, const Expr& at) {
   const Threads& threads = machine.threads;
   if (threads.active.none() || machine.isHost()) return;
   machine.recorder.blockBarrier();
   const ThreadMask running = threads.all() - threads.exited;
-  const ThreadMask absent = running - threads.active - threads.assumed;
+  const ThreadMask absent = running - threads.active - threads.doubted;
   const TokenSpan span = machine.reporter.visible(at).span;
-  if (absent.none() || (threads.active - threads.assumed).none() ||
+  if (absent.none() || (threads.active - threads.doubted).none() ||
       !machine.reporter.isNew(DiagnosticCode::DivergentBarrier, span))
     return;
   machine.reporter.report(
@@ -70,6 +90,8 @@ Builtin barrierNamed(std::string_view name) {
   if (name == "__syncthreads") return {runBlockBarrier, 0};
   if (name == "__syncthreads_count" || name == "__syncthreads_and" || name == "__syncthreads_or")
     return {runBlockBarrier, 1};
+  if (name == "__pipeline_commit") return {runCommit, 0};
+  if (name == "__pipeline_wait_prior") return {runWait, 1};
   if (name.starts_with("__threadfence")) return {runFence, 0};
   return name == "__group_sync" ? Builtin{runGroupBarrier, 0} : Builtin{};
 }

@@ -40,6 +40,9 @@ Builtin memoryFunctionNamed(std::string_view name);
 /// skip it.
 void blockBarrier(Machine& machine, const Expr& at);
 
+/// Waits for each thread's groups of asynchronous copies, but for the latest `groupsLeft`.
+void waitForCopies(Machine& machine, const Expr& at, const Value& groupsLeft);
+
 /// Reports a synchronisation that is not modelled. No race is reported after it, since it may have ordered the
 /// accesses.
 void unmodelledBarrier(Machine& machine, const Expr& at, std::string_view what);

@@ -83,6 +83,7 @@ class PtxRun {
     const std::uint64_t time = m_.recorder.clock();
     const Scoped chosen(m_.threads.active, negated ? m_.threads.active - masks.yes : masks.yes | masks.unsure);
     const Scoped assumed(m_.threads.assumed, m_.threads.assumed | masks.unsure);
+    const Scoped doubted(m_.threads.doubted, m_.threads.doubted | masks.unsure);
     const Scoped unsure(unsure_, masks.unsure);
     run(instruction);
     if (masks.unsure.any() && time != m_.recorder.clock())
@@ -153,6 +154,9 @@ class PtxRun {
     const bool cluster = std::ranges::find(instruction.parts, "shared::cluster") != instruction.parts.end();
     if (name == "bar" || name == "barrier") {
       barrier(instruction);
+    } else if (name == "cp" && !instruction.has("bulk") && !instruction.has("mbarrier") &&
+               instruction.operands.size() < 2) {
+      syncCopies(instruction);
     } else if (cluster || instruction.has("bulk") || instruction.operands.size() < 2 ||
                (!access(instruction) && !compute(instruction))) {
       other(instruction);
@@ -295,6 +299,16 @@ class PtxRun {
       blockBarrier(m_, at_);
     } else {
       unmodelledBarrier(m_, at_, "a barrier of only some warps");
+    }
+  }
+
+  void syncCopies(const PtxInstruction& instruction) {
+    if (instruction.has("commit_group")) {
+      m_.recorder.syncCopies(at_, CopySync::Kind::Commit);
+    } else if (instruction.has("wait_group") && !instruction.operands.empty()) {
+      waitForCopies(m_, at_, read(instruction.operands[0]));
+    } else {
+      m_.recorder.syncCopies(at_, CopySync::Kind::WaitForAll);
     }
   }
 

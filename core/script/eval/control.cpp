@@ -30,13 +30,30 @@ void Assumption::end(Machine& machine) const {
 void Exit::assumeNotTaken(const Assumption& more) {
   if (assumption.threads.none()) assumption = more;
   assumption.threads |= more.threads;
+  if (more.isAlike) {
+    ++guards;
+  } else {
+    doubted |= more.threads;
+  }
+}
+
+void AssumptionMark::restoreThreads(Threads& threads, const Exits& exits) const {
+  threads.assumed = assumed_ | exits.assumed();
+  threads.doubted = doubted_ | exits.doubted();
+}
+
+void AssumptionMark::restore(Machine& machine, const Exits& exits) const {
+  restoreThreads(machine.threads, exits);
+  machine.threads.premise = premise_;
+  if (exits.guards() != guards_) machine.recorder.lockstep().assume(/*isRound=*/false);
 }
 
 void resumeUncertainExits(Machine& machine, const Exits& exits, const Assumption& branch) {
   ThreadMask goingOn = machine.threads.active;
   for (Exit* exit : {exits.continuing, exits.breaking, exits.returning}) {
-    const Assumption left =
+    Assumption left =
         Assumption::about(machine, exit->taken & branch.threads & goingOn, branch.reason, *branch.condition);
+    left.isAlike = branch.isAlike;
     if (left.threads.any()) exit->assumeNotTaken(left);
     exit->taken -= left.threads;
     machine.threads.exited -= left.threads;
@@ -53,9 +70,12 @@ Fork::Fork(Machine& machine, const Exits& exits, const Value& condition, const E
       entered_(machine.threads.active) {
   m_.threads.spend(4 + entered_.warpCount() / 2);
   if (masks_.unsure.none()) return;
-  assumedBefore_ = m_.threads.assumed;
+  before_.emplace(m_.threads, exits_);
+  premiseBefore_ = m_.threads.premise;
   m_.threads.assumed |= masks_.unsure;
   assumption_ = Assumption::about(m_, masks_.unsure, reasonOr(condition.unknown, untrackedReason), at);
+  assumption_.isAlike = condition.isAlike() && !m_.isHost();
+  if (!assumption_.isAlike) m_.threads.doubted |= masks_.unsure;
 }
 
 void Fork::leaveArm() {
@@ -74,6 +94,10 @@ bool Fork::enter(bool truth) {
   }
   m_.threads.active = truth ? masks_.yes | masks_.unsure : entered_ - masks_.yes;
   compiled_.enterArm();
+  if (assumption_.isAlike) {
+    m_.threads.premise = premiseBefore_;
+    m_.recorder.lockstep().assume(/*isRound=*/false);
+  }
   return m_.threads.active.any();
 }
 
@@ -82,10 +106,10 @@ void Fork::join(bool mayExit) {
   m_.threads.active = survivors_;
   // Whether the code that follows runs depends on the condition too, so it is like one more arm.
   if (mayExit) compiled_.enterArm();
-  if (masks_.unsure.none()) return;
+  if (!before_) return;
   assumption_.end(m_);
   if (mayExit) resumeUncertainExits(m_, exits_, assumption_);
-  m_.threads.assumed = assumedBefore_ | exits_.assumed();
+  before_->restore(m_, exits_);
 }
 
 }  // namespace bankscope::script

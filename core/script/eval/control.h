@@ -20,6 +20,8 @@ struct Assumption {
   std::uint64_t uses = 0;
   std::uint32_t barriers = 0;
   AssumptionKind kind = AssumptionKind::Reached;
+  /// The condition is the same in all threads. What they do under it is then a run that can really happen.
+  bool isAlike = false;
 
   /// Starts an assumption that covers no thread yet.
   static Assumption from(const Machine& machine, AssumptionKind kind);
@@ -35,6 +37,10 @@ struct Exit {
   ThreadMask taken;
   /// Covers the threads that may or may not have jumped here. They go on as if they had not.
   Assumption assumption;
+  /// Those of them for which that may differ from thread to thread.
+  ThreadMask doubted;
+  /// How often the whole block was assumed not to jump.
+  std::uint64_t guards = 0;
 
   void assumeNotTaken(const Assumption& more);
 };
@@ -49,6 +55,26 @@ struct Exits {
   ThreadMask assumed() const {
     return breaking->assumption.threads | continuing->assumption.threads | returning->assumption.threads;
   }
+  ThreadMask doubted() const { return breaking->doubted | continuing->doubted | returning->doubted; }
+  std::uint64_t guards() const { return breaking->guards + continuing->guards + returning->guards; }
+};
+
+/// The assumptions that were in force where a branch or a loop began.
+class AssumptionMark {
+ public:
+  AssumptionMark(const Threads& threads, const Exits& exits)
+      : assumed_(threads.assumed), doubted_(threads.doubted), premise_(threads.premise), guards_(exits.guards()) {}
+
+  /// Ends all later assumptions, except that the threads have not taken one of `exits`.
+  void restore(Machine& machine, const Exits& exits) const;
+  /// The same, but the premise in force stays so.
+  void restoreThreads(Threads& threads, const Exits& exits) const;
+
+ private:
+  ThreadMask assumed_;
+  ThreadMask doubted_;
+  OptionalId premise_;
+  std::uint64_t guards_;
 };
 
 /// Call this after a branch on an unknown condition, with the threads active that reached the end of an arm.
@@ -83,7 +109,8 @@ class Fork {
   ConditionMasks masks_;
   ThreadMask entered_;
   ThreadMask survivors_;
-  ThreadMask assumedBefore_;
+  std::optional<AssumptionMark> before_;
+  OptionalId premiseBefore_;
   Assumption assumption_;
   std::optional<LocalMemory::Checkpoint> checkpoint_;
   int arms_ = 0;

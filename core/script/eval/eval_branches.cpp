@@ -62,13 +62,14 @@ void Evaluator::switchStatement(const Stmt& stmt) {
   }
 
   // A thread whose value is unknown enters at every case.
-  const ThreadMask assumedBefore = threads.assumed;
+  const AssumptionMark before(threads, exits_);
   const Assumption assumption = unsure.any() ? Assumption::about(m_, unsure, reason, *stmt.expr) : Assumption{};
   const CompiledBranch compiled(m_.recorder, chosen);
   Exit breaking;
   {
     const Scoped own(exits_.breaking, &breaking);
     threads.assumed |= unsure;
+    threads.doubted |= unsure;
     threads.active = {};
     auto next = entrants.begin();
     for (const Stmt* child : stmt.children) {
@@ -86,7 +87,7 @@ void Evaluator::switchStatement(const Stmt& stmt) {
   breaking.assumption.end(m_);
   assumption.end(m_);
   if (unsure.any()) resumeUncertainExits(m_, exits_, assumption);
-  threads.assumed = assumedBefore | exits_.assumed();
+  before.restore(m_, exits_);
   if (!compiled.isFolded()) compiler_.joinAfter(stmt);
 }
 
@@ -150,7 +151,9 @@ Value Evaluator::logical(const Expr& expr) {
     const ThreadMask undecided = fork.unsure() & (isAnd ? masks.yes | masks.unsure : m_.threads.active - masks.yes);
     const ThreadMask decided = m_.threads.active - undecided;
     const Symbolic form = opaque(0, result.form, right.form);
+    const bool alike = result.isAlike() && right.isAlike();
     if (decided.any()) blend(m_.threads, result, right, decided);
+    result.alike = alike;
     result.form = form;
   }
   fork.enter(!isAnd);

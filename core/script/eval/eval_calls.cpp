@@ -187,6 +187,8 @@ void Evaluator::runBody(const Function& function, Call& call) {
     const Scoped own(call_, &call);
     const Scoped ownExits(exits_, {&none, &none, &call.returning});
     const Scoped restoreAssumed(threads.assumed, threads.assumed);
+    const Scoped restoreDoubted(threads.doubted, threads.doubted);
+    const Scoped restorePremise(threads.premise, threads.premise);
     execute(*function.body);
   }
   threads.active = entered;

@@ -5,7 +5,8 @@
 // Loops. All threads go round together until the last has left, and those that leave early wait at the loop's exit.
 //
 // A loop whose bound is unknown from the start is assumed to run once. One whose condition becomes unknown later ends
-// there. Either way, what it assigned becomes unknown and its accesses are marked as assumed.
+// there. Either way, what it assigned becomes unknown and its accesses are marked as assumed. A bound that is the same in
+// all threads makes each round a premise, so that races can still be proved.
 
 namespace bankscope::script {
 namespace {
@@ -21,6 +22,10 @@ const Symbol* counterOf(const Stmt& loop, const Program& program) {
   return nullptr;
 }
 
+bool isEndless(const Stmt& loop) {
+  return loop.expr == nullptr || (loop.expr->kind == ExprKind::Literal && loop.expr->number.integer != 0);
+}
+
 }  // namespace
 
 /// The state of one running loop.
@@ -30,7 +35,8 @@ struct Evaluator::LoopRun {
   bool nested = false;
   /// Holds the clocks at the loop's start, in case its bound turns out to be unknown.
   Assumption start;
-  ThreadMask assumedBefore;
+  AssumptionMark before;
+  std::uint64_t commitsBefore = 0;
   Exit breaking;
   /// The threads whose bound is unknown. They leave after this round.
   ThreadMask leaving;
@@ -44,12 +50,16 @@ void Evaluator::loop(const Stmt& stmt) {
               .counter = counterOf(stmt, program_),
               .nested = runningLoop_ != nullptr,
               .start = Assumption::from(m_, AssumptionKind::RunsOnce),
-              .assumedBefore = threads.assumed,
+              .before = AssumptionMark(threads, exits_),
+              .commitsBefore = m_.recorder.commits(),
               .compiled = CompiledLoop(compiler_, m_.recorder, stmt)};
   // This is not a `Scoped`, because after an exception `position` must still name this loop.
   const Stmt* outer = std::exchange(runningLoop_, &stmt);
   if (!run.nested) forecast_.watch(stmt);
   m_.recorder.enterLoop();
+  // An endless loop that is cut short runs on past its exit, which no real last round does. The premise keeps what it
+  // does there from being held against the code after the loop.
+  if (stmt.exits && isEndless(stmt) && !m_.isHost()) m_.recorder.lockstep().assume(/*isRound=*/true);
   try {
     const Scoped own(exits_.breaking, &run.breaking);
     const std::size_t top = m_.memory.locals.top();
@@ -65,8 +75,12 @@ void Evaluator::loop(const Stmt& stmt) {
   m_.recorder.leaveLoop();
   runningLoop_ = outer;
   threads.active = run.breaking.taken;
-  run.breaking.assumption.end(m_);
-  threads.assumed = run.assumedBefore | exits_.assumed();
+  if (const Assumption& bound = run.breaking.assumption; bound.threads.any()) {
+    m_.hasCutLoopShort |= bound.kind == AssumptionKind::RunsOnce && bound.isAlike && bound.uses != m_.recorder.clock();
+    if (run.commitsBefore != m_.recorder.commits()) m_.recorder.syncCopies(*bound.condition, CopySync::Kind::Commits);
+    bound.end(m_);
+  }
+  run.before.restore(m_, exits_);
   run.compiled.finish();
 }
 
@@ -98,9 +112,14 @@ bool Evaluator::testLoop(LoopRun& run) {
   if (masks.unsure.any()) {
     cutShort(run, masks.unsure, reasonOr(condition.unknown, faultReason),
              stmt.expr != nullptr ? *stmt.expr : program_.exprs.front());
+    const bool isAlike = run.breaking.assumption.isAlike = condition.isAlike() && !m_.isHost();
     threads.assumed |= masks.unsure;
-    // The loop is assumed to run once. So these threads get the first round, and no further one.
-    if (run.round == 0) run.leaving = masks.unsure;
+    if (!isAlike) threads.doubted |= masks.unsure;
+    // These threads get the rounds that the loop is assumed to run, and no further one.
+    const std::uint64_t rounds = isAlike ? m_.assumedRounds : 1;
+    if (run.round < rounds) masks.yes |= masks.unsure;
+    if (run.round + 1 == rounds) run.leaving = masks.unsure;
+    if (run.round < rounds && isAlike) m_.recorder.lockstep().assume(/*isRound=*/true);
   }
   const ThreadMask going = masks.yes | run.leaving;
   run.breaking.taken |= threads.active - going;
@@ -129,6 +148,7 @@ void Evaluator::runBodyWithExits(LoopRun& run) {
   const Stmt& stmt = run.stmt;
   const RegionMark regions(m_.recorder);
   const ThreadMask assumedReturns = exits_.returning->assumption.threads;
+  const AssumptionMark roundStart(threads, exits_);
   Exit continuing;
   threads.spend(8);
   {
@@ -138,18 +158,19 @@ void Evaluator::runBodyWithExits(LoopRun& run) {
   regions.closeLaterRegions();
   threads.active |= continuing.taken;
   continuing.assumption.end(m_);
-  threads.assumed = run.assumedBefore | exits_.assumed();
-  if (stmt.expr != nullptr && stmt.expr->kind != ExprKind::Literal) return;
+  if (continuing.guards > 0) roundStart.restore(m_, exits_);
+  run.before.restoreThreads(threads, exits_);
+  if (!isEndless(stmt)) return;
 
   // In `while (true)`, an exit under an unknown condition amounts to an unknown bound. Without this it would never end.
   const Assumption& assumption =
       run.breaking.assumption.threads.any() ? run.breaking.assumption : exits_.returning->assumption;
-  const bool endless = stmt.expr == nullptr || stmt.expr->number.integer != 0;
   const ThreadMask unsure =
       threads.active & (run.breaking.assumption.threads | (exits_.returning->assumption.threads - assumedReturns));
-  if (unsure.none() || !endless) return;
+  if (unsure.none()) return;
   cutShort(run, unsure, assumption.reason, *assumption.condition);
-  run.leaving |= unsure;
+  const bool isAlike = run.breaking.assumption.isAlike = threads.doubted.none() && !m_.isHost();
+  if (!isAlike || run.round + 1 >= m_.assumedRounds) run.leaving |= unsure;
 }
 
 void Evaluator::labelRound(const LoopRun& run) {

@@ -217,6 +217,9 @@ Value Evaluator::callOutside(const Expr& expr, std::span<const Argument> argumen
 void Evaluator::reportOutsideCall(const Expr& expr, const Type* object, ObjectId reached) {
   const Expr& callee = *expr.left;
   const std::string_view name = callee.text;
+  // A function that is called for its effect may wait for the thread's copies.
+  if (discarded_ == &expr && !CalledName{name}.isMatrixFunction())
+    m_.recorder.syncCopies(expr, CopySync::Kind::WaitForAll);
   OwnEffects effects = textSearch_.effectsOfCalling(name);
   if (const std::span<const Token> type = nameOfUnknown(object); !type.empty())
     effects.accessesShared |= textSearch_.effectsOf(m_.reasons[object->unknown].span).accessesShared;
@@ -273,11 +276,15 @@ void Evaluator::skip(const Stmt& stmt) {
   m_.threads.spend(std::ssize(tokens));
   if (m_.isHost()) return;
   // An ellipsis stands for code that was left out, which may hold a barrier. So may any name that suggests one.
-  if (!tokens.front().isIdentifier() || std::ranges::any_of(tokens, suggestsBarrier, &Token::text))
+  if (!tokens.front().isIdentifier() || std::ranges::any_of(tokens, suggestsBarrier, &Token::text)) {
     m_.recorder.markOrderUnknown();
+  } else {
+    m_.recorder.syncCopies(*stmt.expr, CopySync::Kind::WaitForAll);
+  }
   if (contains(tokens, "goto") || contains(tokens, "return")) {
     exits_.returning->assumeNotTaken(Assumption::about(m_, m_.threads.active, faultReason, *stmt.expr));
     m_.threads.assumed |= m_.threads.active;
+    m_.threads.doubted |= m_.threads.active;
   }
 }
 

@@ -21,9 +21,7 @@ void Evaluator::executeNode(const Stmt& stmt) {
   if (stmt.kind != StmtKind::Block) position_ = stmt.span;
   switch (stmt.kind) {
     case StmtKind::Block:
-      for (const Stmt* child : stmt.children) {
-        if (m_.threads.active.any()) execute(*child);
-      }
+      block(stmt);
       break;
     case StmtKind::Expression:
       discard(*stmt.expr);
@@ -54,6 +52,17 @@ void Evaluator::executeNode(const Stmt& stmt) {
       break;
     default:
       break;
+  }
+}
+
+void Evaluator::block(const Stmt& stmt) {
+  // The parser makes blocks of its own, as for a range-based `for`. No barrier can be typed into those.
+  const bool hasBraces = !stmt.span.empty() && m_.reporter.stream().tokens[stmt.span.begin].is("{");
+  if (hasBraces) m_.passPlace(stmt.span.begin + 1);
+  for (const Stmt* child : stmt.children) {
+    if (m_.threads.active.none()) break;
+    execute(*child);
+    if (hasBraces && !child->span.empty()) m_.passPlace(child->span.end);
   }
 }
 

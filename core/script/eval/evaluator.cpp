@@ -68,6 +68,7 @@ KernelSignature Evaluator::signatureOf(const Function& kernel, std::span<const V
 void Evaluator::runFragment(std::span<const Stmt* const> body) {
   for (const Stmt* stmt : body) {
     if (m_.threads.active.any()) execute(*stmt);
+    if (!stmt->span.empty()) m_.passPlace(stmt->span.end);
   }
   outermost_.returning.assumption.end(m_);
 }
@@ -89,7 +90,8 @@ void Evaluator::attempt(const std::function<void()>& work) {
   } catch (const Fatal&) {  // NOLINT(bugprone-empty-catch): what the host cannot work out stays unknown.
   }
   m_.threads.active = m_.threads.all();
-  m_.threads.assumed = m_.threads.exited = {};
+  m_.threads.assumed = m_.threads.doubted = m_.threads.exited = {};
+  m_.threads.premise = {};
   outermost_.returning = {};
   runningLoop_ = nullptr;
   m_.recorder.leaveAll();

@@ -230,6 +230,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   // eval_statements.cpp
   void execute(const Stmt& stmt);
   void executeNode(const Stmt& stmt);
+  void block(const Stmt& stmt);
   void discard(const Expr& expr);
   void runAsm(const Stmt& stmt);
 

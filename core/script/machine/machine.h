@@ -24,6 +24,10 @@ struct Machine {
   Recorder recorder{threads, reporter};
   Memory memory{threads, types, alu, recorder, reporter};
 
+  /// These are explained in `ScriptOptions` and `ScriptRun`.
+  std::uint64_t assumedRounds = 1;
+  bool hasCutLoopShort = false;
+
   /// True while settings and host code are evaluated, before the block starts.
   bool isHost() const { return reporter.muted; }
   /// The result of a function that returns `void`.
@@ -36,6 +40,10 @@ struct Machine {
     threads.spend(1);
     if (depth_ >= limits::evaluationDepth) failTooDeep();
     return {depth_, depth_ + 1};
+  }
+  /// The active threads have come to the place before this token, which lies between two statements.
+  void passPlace(std::uint32_t token) {
+    if (!isHost()) recorder.lockstep().pass(token, depth_);
   }
 
  private:

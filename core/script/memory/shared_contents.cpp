@@ -8,6 +8,8 @@ namespace bankscope::script {
 namespace {
 
 constexpr std::uint16_t unknownByte = 0x100;
+/// Marks a byte that was stored on an assumption. It reads as unknown, but a second store of it changes nothing.
+constexpr std::uint16_t assumedByte = 0x200;
 
 }  // namespace
 
@@ -23,7 +25,7 @@ std::optional<std::uint64_t> SharedContents::bitsAt(std::size_t address, std::ui
   if (address + size > bytes_.size() || size > 8) return std::nullopt;
   std::uint64_t bits = 0;
   for (std::size_t at = size; at-- > 0;) {
-    if (bytes_[address + at] == unknownByte) return std::nullopt;
+    if (bytes_[address + at] >= unknownByte) return std::nullopt;
     bits = bits << 8 | bytes_[address + at];
   }
   return bits;
@@ -55,12 +57,12 @@ Value SharedContents::read(const Value& place, std::uint64_t offset, const Type*
 }
 
 /// Writes the bytes, and returns whether they were known to hold those bits already.
-bool SharedContents::put(std::size_t address, std::uint64_t size, std::optional<std::uint64_t> bits) {
+bool SharedContents::put(std::size_t address, std::uint64_t size, std::optional<std::uint64_t> bits, bool isAssumed) {
   if (bits && address + size > bytes_.size()) bytes_.resize(2 * (address + size), unknownByte);
   bool same = bits.has_value();
   for (std::size_t at = 0; at < size && address + at < bytes_.size(); ++at) {
     const std::uint16_t byte = bits ? *bits >> 8 * at & 0xFF : unknownByte;
-    same &= std::exchange(bytes_[address + at], byte) == byte;
+    same &= (std::exchange(bytes_[address + at], byte | (isAssumed ? assumedByte : 0)) & ~assumedByte) == byte;
   }
   return same;
 }
@@ -95,9 +97,10 @@ ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const
   threads_.active.forEach([&](int thread) {
     const auto address = addressOf(*object, place, thread, offset, size);
     if (!address) return;
-    const bool known = value.isKnownAt(thread) && !threads_.assumed.has(thread) && size <= 8;
+    const bool known = value.isKnownAt(thread) && size <= 8;
     summary.anyKnown |= known;
-    if (put(*address, size, known ? std::optional(value.at(thread)) : std::nullopt)) repeats.add(thread);
+    if (put(*address, size, known ? std::optional(value.at(thread)) : std::nullopt, threads_.assumed.has(thread)))
+      repeats.add(thread);
   });
   return repeats;
 }

@@ -33,7 +33,7 @@ class SharedContents {
   static std::optional<std::size_t> addressOf(const SharedObject& object, const Value& place, int thread,
                                               std::uint64_t offset, std::uint64_t size);
   std::optional<std::uint64_t> bitsAt(std::size_t address, std::uint64_t size) const;
-  bool put(std::size_t address, std::uint64_t size, std::optional<std::uint64_t> bits);
+  bool put(std::size_t address, std::uint64_t size, std::optional<std::uint64_t> bits, bool isAssumed);
   ThreadMask repeatsOfAlike(const Value& place) const;
 
   Threads& threads_;

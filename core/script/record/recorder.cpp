@@ -44,7 +44,8 @@ void Recorder::record(TracedRequest request, const Request& pattern, RequestFact
   const int warp = request.warp;
   request.iteration = OptionalId(iterationOf(loops_.size(), warp, warp * warpLanes + lowestLane(pattern.active)));
   request.call = OptionalId(callAt(openCalls_.size()));
-  request.assumed = orderUnknown_ || (threads_.assumed[warp] & pattern.active) != 0;
+  request.assumed = orderUnknown_ || (threads_.doubted[warp] & pattern.active) != 0;
+  request.moment = lockstep_.stamp();
   builder_.addRequest(request);
 
   facts.region = regionAt(open_.size());
@@ -114,6 +115,7 @@ void Recorder::endInterval() {
   for (const int warp : threads_.all().warps()) {
     facts_.requests.insert(facts_.requests.end(), turns_[warp].facts.begin(), turns_[warp].facts.end());
     turns_[warp].facts.clear();
+    turns_[warp].hasWaited = false;
   }
 }
 
@@ -126,7 +128,7 @@ void Recorder::meet(const Value& mask, WarpBarrier barrier) {
   std::array<WarpBarrier, warpLanes> groups;
   for (const int warp : threads_.active.warps()) {
     threads_.spend(1);
-    if (turns_[warp].facts.empty()) continue;
+    if (turns_[warp].facts.empty() && !turns_[warp].hasWaited) continue;
     std::size_t count = 0;
     for (LaneMask waiting = threads_.active[warp]; waiting != 0; waiting &= ~barrier.lanes) {
       const int thread = warp * warpLanes + lowestLane(waiting);
@@ -144,6 +146,23 @@ void Recorder::meet(const Value& mask, WarpBarrier barrier) {
   }
 }
 
+void Recorder::syncCopies(const Expr& at, CopySync::Kind kind, std::uint32_t groupsLeft) {
+  if (reporter_.muted || threads_.active.none()) return;
+  commits_ += kind == CopySync::Kind::Commit ? 1 : 0;
+  CopySync sync{.kind = kind,
+                .groupsLeft = groupsLeft,
+                .location = Location::of(inFiles(reporter_.stream().rangeOf(reporter_.visible(at).span))),
+                .moment = lockstep_.stamp()};
+  for (const int warp : threads_.active.warps()) {
+    sync.warp = static_cast<std::uint16_t>(warp);
+    sync.lanes = threads_.active[warp];
+    if (!builder_.addCopySync(sync)) continue;
+    threads_.spend(20);
+    turns_[warp].hasWaited = true;
+    turns_[warp].barriersAtLastRequest = builder_.warpBarriers(warp).size();
+  }
+}
+
 bool Recorder::usesArray(std::optional<ArrayId> array) const {
   return std::ranges::find(builder_.sites(), array, &Site::array) != builder_.sites().end();
 }
@@ -156,6 +175,7 @@ Recording Recorder::finish(TraceHeader& trace, const std::vector<ArrayId>& array
   for (Site& each : builder_.sites()) {
     if (each.array) each.array = arrayIds[*each.array];
   }
+  builder_.setLockstep(std::move(lockstep_).finish());
   trace.iterations = std::move(iterations_);
   trace.loopVariables = std::move(loopVariables_);
   trace.sources.calls = std::move(calls_);

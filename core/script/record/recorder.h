@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "script/compiler_facts.h"
+#include "script/record/lockstep_log.h"
 #include "script/record/reporter.h"
 #include "script/values/threads.h"
 #include "trace/builder.h"
@@ -16,6 +17,7 @@ struct Recording {
   CompilerFacts facts;
   /// See `ScriptRun::lastBlock`.
   std::optional<Trace> lastBlock;
+  bool hasCutLoopShort = false;
 };
 
 /// Tells a `TraceBuilder` what the block does as it runs, and keeps the compiler's facts of each request beside it.
@@ -36,6 +38,11 @@ class Recorder {
   void warpBarrier(const Value& mask) { meet(mask, {.ordersMemory = true}); }
   /// The lanes also wait for each other at a shuffle or a vote, but that does not order their accesses to memory.
   void warpExchange(const Value& mask) { meet(mask, {.ordersMemory = false}); }
+  /// Each active thread commits its asynchronous copies, or waits for them.
+  void syncCopies(const Expr& at, CopySync::Kind kind, std::uint32_t groupsLeft = 0);
+  /// The number of such commits so far.
+  std::uint64_t commits() const { return commits_; }
+  LockstepLog& lockstep() { return lockstep_; }
   /// These count what a compiler moves no access across. See `RequestFacts::fences` and `RequestFacts::jumps`.
   void fence() { ++fences_; }
   void jump() { ++jumps_; }
@@ -91,7 +98,9 @@ class Recorder {
   /// What a warp has done since the last block barrier.
   struct WarpTurn {
     std::vector<RequestFacts> facts;
-    /// How many warp barriers it had passed at its last request.
+    /// It has waited for copies, which a warp barrier then orders as it does a request.
+    bool hasWaited = false;
+    /// How many warp barriers it had passed at its last request or wait.
     std::size_t barriersAtLastRequest = 0;
   };
 
@@ -105,6 +114,7 @@ class Recorder {
   Threads& threads_;
   Reporter& reporter_;
   TraceBuilder builder_;
+  LockstepLog lockstep_{threads_, reporter_.stream()};
   CompilerFacts facts_;
   std::vector<std::uint64_t> lastUses_;
   std::unordered_map<std::uint64_t, SiteId> siteIds_;
@@ -120,6 +130,7 @@ class Recorder {
   /// The key combines the call's expression with the id of the call around it.
   std::unordered_map<std::uint64_t, CallId> callIds_;
   std::uint64_t clock_ = 0;
+  std::uint64_t commits_ = 0;
   std::uint16_t fences_ = 0;
   std::uint16_t jumps_ = 0;
   bool orderUnknown_ = false;

@@ -138,7 +138,7 @@ void runIndexExpression(const Parsed& parsed, const IndexExpression& expression,
     const Value condition = parsed.evaluator.valueOf(*expression.condition);
     const ConditionMasks masks = machine.alu.masksOf(condition);
     threads.active = masks.yes | masks.unsure;
-    threads.assumed = masks.unsure;
+    threads.assumed = threads.doubted = masks.unsure;
     assumption = Assumption::about(machine, masks.unsure, condition.unknown, *expression.condition);
   }
   threads.active = threads.active.inLanes(addressedLanes(outline.op));

@@ -57,8 +57,8 @@ template <unsigned N> thread_block_tile<N> tiled_partition(const thread_group& p
 }
 thread_group tiled_partition(const thread_group& parent, unsigned n) { return thread_group{n, false}; }
 template <class G> void sync(const G& g) { g.sync(); }
-template <class G> void wait(const G& g) { g.sync(); }
-template <int N, class G> void wait_prior(const G& g) { g.sync(); }
+template <class G> void wait(const G& g) { __pipeline_wait_prior(0); g.sync(); }
+template <int N, class G> void wait_prior(const G& g) { __pipeline_wait_prior(N); g.sync(); }
 template <class G, class T, class F> T reduce(const G& g, T v, F f) {
   if (g.size() > 32) g.sync();
   return __collective_sync(g.size() > 32 ? ~0u : g.lanes(), v);

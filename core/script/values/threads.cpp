@@ -9,7 +9,8 @@ namespace bankscope::script {
 void Threads::start(Dim3 shape) {
   shape_ = shape;
   active = all_ = ThreadMask::firstThreads(static_cast<int>(shape.volume()));
-  assumed = exited = {};
+  assumed = doubted = exited = {};
+  premise = {};
   for (Varying& varying : varyings_) varying.bits.resize(std::size_t{warpLanes} * all_.warpCount());
 }
 

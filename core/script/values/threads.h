@@ -48,6 +48,10 @@ class Threads {
   ThreadMask active;
   /// The threads that got here only on an assumption about an unknown condition.
   ThreadMask assumed;
+  /// Those of them whose condition may differ from thread to thread. What they do proves no bug.
+  ThreadMask doubted;
+  /// The latest assumption in force whose condition is the same in all threads.
+  OptionalId premise;
   /// Why the condition of the latest assumption is unknown.
   ReasonId assumptionReason = 0;
   /// The threads that have returned from the kernel.
