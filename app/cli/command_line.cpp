@@ -16,6 +16,7 @@
 #include "cli/parser.h"
 #include "cli/script_input.h"
 #include "io/json.h"
+#include "script/run_limits.h"
 #include "version.h"
 
 namespace bankscope::cli {
@@ -137,8 +138,12 @@ int runWindow(std::span<const std::string> arguments, const Console& console, co
   if (input.isGiven()) {
     const auto script = input.read(console);
     if (!script) return static_cast<int>(console.fail(script.error().name + ": " + script.error().message));
-    if (input.file() && input.file() != "-") {
+    // A pipe can be read only once, and is no place to save to.
+    if (std::error_code error;
+        input.file() && input.file() != "-" && std::filesystem::is_regular_file(*input.file(), error)) {
       call.file = input.file();
+    } else if (constexpr std::size_t limit = script::limits::fileBytes; script->script.text.size() > limit) {
+      return static_cast<int>(console.fail(fmt::format("the script is larger than the limit of {} MiB", limit >> 20)));
     } else {
       call.text = script->script.text;
     }

@@ -1,9 +1,8 @@
 #include "cli/console.h"
 
-#include <QFile>
 #include <ostream>
 
-#include "figure/export/atomic_file.h"
+#include "figure/export/output_file.h"
 #include "io/terminal_text.h"
 
 namespace bankscope::cli {
@@ -20,7 +19,7 @@ ExitStatus Console::write(const std::string& path, std::string_view bytes) const
     out << bytes;
     return ExitStatus::Done;
   }
-  const auto written = writeAtomically(QFile::decodeName(path.c_str()), bytes);
+  const auto written = writeOutput(path, bytes, IdlePipe::Wait);
   return written ? ExitStatus::Done : fail(written.error());
 }
 

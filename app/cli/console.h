@@ -31,7 +31,7 @@ struct Console {
   /// Prints "bankscope: note: MESSAGE" in the same way.
   void note(std::string_view message) const;
 
-  /// Replaces the file atomically, and prints the reason if that fails. The path "-" means standard output.
+  /// Writes as `writeOutput` does, and prints the reason if that fails. The path "-" means standard output.
   ExitStatus write(const std::string& path, std::string_view bytes) const;
 };
 

@@ -34,7 +34,11 @@ std::string placeOf(const Sources& sources, const Location& location) {
 std::string excerptOf(const Sources& sources, const Location& location) {
   if (!location.bytes) return "";
   const ByteRange range = *location.bytes;
-  const std::string_view line = lineAt(sources.files[*location.file].text, range.begin);
+  // One line may hold thousands of diagnostics, so no more of it is searched than can be shown.
+  const std::string_view text = sources.files[*location.file].text;
+  const std::uint32_t at = std::max(range.begin, lineStartAt(text, 0));
+  const std::size_t start = at - std::min<std::uint32_t>(at, location.column - 1);
+  const std::string_view line = text.substr(start, lineEndAt(text.substr(0, at + 2 * longestExcerpt), at) - start);
   const std::size_t caret = std::min<std::size_t>(location.column - 1, line.size());
 
   const bool clipsStart = line.size() > longestExcerpt && caret > longestExcerpt / 2;

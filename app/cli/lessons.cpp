@@ -1,4 +1,3 @@
-#include <QFile>
 #include <algorithm>
 #include <ostream>
 
@@ -26,8 +25,7 @@ class LessonsCommand final : public Command {
   }
 
   ExitStatus run(const Console& console) override {
-    const Catalogue catalogue =
-        folder_ ? catalogueIn(QFile::decodeName(folder_->c_str())) : Catalogue{builtInLessons()};
+    const Catalogue catalogue = folder_ ? catalogueIn(*folder_) : Catalogue{builtInLessons()};
     ExitStatus status = ExitStatus::Done;
     for (const std::string& problem : catalogue.problems) status = console.fail(problem);
     if (!name_) {

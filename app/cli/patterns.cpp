@@ -10,6 +10,7 @@
 #include "io/json.h"
 #include "json_forms.h"
 #include "pipeline/analyze.h"
+#include "trace/json_limits.h"
 
 namespace bankscope::cli {
 namespace {
@@ -31,6 +32,8 @@ tl::expected<nlohmann::json, Fault> objectIn(std::string_view line) {
     const std::string message = fmt::format("the line is longer than the limit of {} MiB", lineBytesLimit >> 20);
     return tl::unexpected(Fault{message, 0, DiagnosticCode::Limit});
   }
+  if (auto why = whyJsonTooLarge(line))
+    return tl::unexpected(Fault{"this line is no pattern: " + *why, 0, DiagnosticCode::Limit});
   constexpr std::string_view expected = R"(each line must be one JSON object with "op", "bytes" and "lanes")";
   try {
     auto json = nlohmann::json::parse(line);

@@ -7,6 +7,7 @@
 #include "cli/figure_flags.h"
 #include "cli/script_input.h"
 #include "figure/export/figure.h"
+#include "figure/export/output_file.h"
 #include "pipeline/analyze.h"
 
 namespace bankscope::cli {
@@ -55,7 +56,8 @@ class RenderCommand final : public Command {
  private:
   std::optional<std::string> mistakeInOutput() const {
     if (!call_.output && !call_.frames && !altText_) return "nowhere to write: give -o OUT or --frames DIR";
-    if (call_.output && call_.output != "-" && !given_.format && !formatOfPath(*call_.output)) {
+    if (call_.output && call_.output != "-" && !given_.format && !formatOfPath(*call_.output) &&
+        !isStream(*call_.output)) {
       return fmt::format("'{}' does not end in .png, .svg or .pdf", *call_.output);
     }
     if (call_.output == "-" && altText_) return "--alt-text and -o - would both go to standard output";
@@ -103,7 +105,7 @@ class RenderCommand final : public Command {
 
   ExitStatus write(const Figure& figure, const Console& console) const {
     if (call_.frames) {
-      if (const auto frames = figure.writeFrames(QString::fromStdString(*call_.frames)); !frames) {
+      if (const auto frames = figure.writeFrames(*call_.frames); !frames) {
         return console.fail(frames.error());
       }
     }

@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "json_forms.h"
+#include "trace/json_limits.h"
+#include "trace/text.h"
 
 namespace bankscope {
 namespace {
@@ -63,11 +65,15 @@ std::string savedText(std::span<const Measurement> measurements) {
 }
 
 tl::expected<std::vector<Measurement>, std::string> savedMeasurementsIn(const std::string& text) {
+  if (const std::optional<std::string> why = whyJsonTooLarge(text)) return tl::unexpected(*why);
   std::vector<Measurement> measurements;
   try {
     addMeasurements(Json::parse(text), measurements);
   } catch (const OtherFormat& error) {
     return tl::unexpected(std::string(error.what()));
+  } catch (const Json::parse_error& error) {
+    const int line = lineColumnAt(text, static_cast<std::uint32_t>(error.byte - 1)).line;
+    return tl::unexpected(fmt::format("{}: it is not JSON in UTF-8 from line {} on", otherFile, line));
   } catch (const std::exception&) {
     return tl::unexpected<std::string>(otherFile);
   }

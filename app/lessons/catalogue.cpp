@@ -4,59 +4,87 @@
 #include <QFile>
 #include <QRegularExpression>
 #include <algorithm>
+#include <fstream>
 #include <limits>
+#include <tuple>
+
+#include <fmt/format.h>
 
 #include "gpu/saved_measurements.h"
 
 namespace bankscope {
 namespace {
 
-constexpr qint64 lessonBytesLimit = 1 << 20;
+constexpr std::size_t lessonBytesLimit = 1 << 20;
+constexpr std::size_t mostLessons = 200;
 
 struct Entry {
   int number = 0;
   QString name;
-  QFileInfo file;
+  std::filesystem::path file;
 };
 
-Entry entryFor(const QFileInfo& file) {
+Entry entryFor(const std::filesystem::path& file) {
   static const QRegularExpression numbered(R"(^(\d+)[-_. ]+(.+)$)");
-  const QRegularExpressionMatch match = numbered.match(file.completeBaseName());
-  if (!match.hasMatch()) return {std::numeric_limits<int>::max(), file.completeBaseName(), file};
+  const QString stem = QString::fromStdString(file.stem().string());
+  const QRegularExpressionMatch match = numbered.match(stem);
+  if (!match.hasMatch()) return {std::numeric_limits<int>::max(), stem, file};
   return {match.captured(1).toInt(), match.captured(2), file};
 }
 
+bool isLessonFile(const std::filesystem::directory_entry& entry) {
+  const QString name = QString::fromStdString(entry.path().filename().string()).toLower();
+  std::error_code ignored;
+  return name.endsWith(".md") && !name.startsWith('.') && !name.startsWith("readme.") && entry.is_regular_file(ignored);
+}
+
 tl::expected<Lesson, std::string> readLesson(const Entry& entry) {
-  if (entry.file.size() > lessonBytesLimit) return tl::make_unexpected("it is larger than the limit of 1 MiB");
-  QFile file(entry.file.filePath());
-  if (!file.open(QIODevice::ReadOnly)) return tl::make_unexpected(file.errorString().toStdString());
-  return parseLesson(entry.name.toStdString(), file.readAll().toStdString());
+  std::ifstream file(entry.file, std::ios::binary);
+  if (!file) return tl::make_unexpected(std::generic_category().message(errno));
+  std::string text(lessonBytesLimit + 1, '\0');
+  text.resize(file.read(text.data(), std::ssize(text)).gcount());
+  if (text.size() > lessonBytesLimit) return tl::make_unexpected("it is larger than the limit of 1 MiB");
+  return parseLesson(entry.name.toStdString(), text);
 }
 
 }  // namespace
 
-Catalogue catalogueIn(const QString& folder) {
+Catalogue catalogueIn(const std::filesystem::path& folder) {
   std::vector<Entry> entries;
-  for (const QFileInfo& file : QDir(folder).entryInfoList({"*.md"}, QDir::Files, QDir::Name | QDir::IgnoreCase)) {
-    if (file.baseName().compare("README", Qt::CaseInsensitive) != 0) entries.push_back(entryFor(file));
+  std::error_code error;
+  for (const auto& file : std::filesystem::directory_iterator(folder, error)) {
+    if (isLessonFile(file)) entries.push_back(entryFor(file.path()));
+    if (entries.size() > mostLessons)
+      return {
+          .problems = {fmt::format("{}: it holds more than the limit of {} lessons", folder.string(), mostLessons)}};
   }
   // By number, so that 10 follows 9 even without a leading zero.
-  std::ranges::stable_sort(entries, {}, &Entry::number);
+  std::ranges::sort(entries, {},
+                    [](const Entry& each) { return std::tuple(each.number, each.name.toLower(), each.file); });
 
   Catalogue catalogue;
   for (const Entry& entry : entries) {
     if (auto lesson = readLesson(entry)) {
       catalogue.lessons.push_back(std::move(*lesson));
     } else {
-      catalogue.problems.push_back(entry.file.fileName().toStdString() + ": " + lesson.error());
+      catalogue.problems.push_back(entry.file.filename().string() + ": " + lesson.error());
     }
   }
-  if (entries.empty()) catalogue.problems.push_back(folder.toStdString() + ": no lessons here; each is a .md file");
+  if (entries.empty()) catalogue.problems.push_back(folder.string() + ": no lessons here; each is a .md file");
   return catalogue;
 }
 
 const std::vector<Lesson>& builtInLessons() {
-  static const std::vector<Lesson> lessons = catalogueIn(":/lessons").lessons;
+  static const std::vector<Lesson> lessons = [] {
+    std::vector<Lesson> all;
+    for (const QFileInfo& each : QDir(":/lessons").entryInfoList(QDir::Files, QDir::Name)) {
+      QFile file(each.filePath());
+      if (!file.open(QIODevice::ReadOnly)) continue;
+      const std::string name = entryFor(each.filesystemFilePath()).name.toStdString();
+      all.push_back(parseLesson(name, file.readAll().toStdString()).value());
+    }
+    return all;
+  }();
   return lessons;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QString>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,7 @@ struct Catalogue {
 
 /// Reads a folder's .md files, sorted by the number that starts each name and then by name. "02-strides.md" is the
 /// lesson "strides".
-Catalogue catalogueIn(const QString& folder);
+Catalogue catalogueIn(const std::filesystem::path& folder);
 
 const std::vector<Lesson>& builtInLessons();
 

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "toolchain/bytes.h"
+#include "trace/json_limits.h"
 
 namespace bankscope::toolchain {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 constexpr std::uintmax_t commandsBytesLimit = std::uintmax_t{64} << 20;
+constexpr std::uintmax_t optionsBytesLimit = std::uintmax_t{1} << 20;
 
 /// Splits a command as a shell does, at spaces outside quotes. It expands nothing.
 Words wordsOf(std::string_view command) {
@@ -77,7 +79,7 @@ void takeWords(const Words& words, const std::filesystem::path& folder, Origin o
       std::erase_if(flags.definitions, [&](const Definition& each) { return each.name == *name; });
     } else if (const auto file = valueOf({"-optf", "--options-file"}); file && origin == Origin::Project) {
       // CMake puts the include folders into such a file. If it is missing, nvcc will name the header that it lacks.
-      takeWords(wordsOf(bytesOf(folder / *file, commandsBytesLimit, "").value_or("")), folder, Origin::ProjectFile,
+      takeWords(wordsOf(bytesOf(folder / *file, optionsBytesLimit, "").value_or("")), folder, Origin::ProjectFile,
                 flags);
     } else if (isHarmless(word)) {
       flags.words.push_back(word);
@@ -91,18 +93,33 @@ Result<void> takeProjectFlags(const std::filesystem::path& script, const std::fi
                               BuildFlags& flags) {
   const Result<std::string> bytes = bytesOf(commands, commandsBytesLimit, commands.string());
   if (!bytes) return tl::unexpected(bytes.error());
-  const QJsonDocument json = QJsonDocument::fromJson(QByteArray::fromStdString(*bytes));
+  if (const std::optional<std::string> why = whyNotText(*bytes))
+    return failure(DiagnosticCode::Io, fmt::format("{}: {}", commands.string(), *why));
+  if (const std::optional<std::string> why = whyJsonTooLarge(*bytes))
+    return failure(DiagnosticCode::Limit, fmt::format("{}: {}", commands.string(), *why));
+  QJsonParseError error;
+  const QJsonDocument json = QJsonDocument::fromJson(QByteArray::fromStdString(*bytes), &error);
+  if (json.isNull()) {
+    return failure(DiagnosticCode::Io,
+                   fmt::format("{} is not a JSON list of compile commands: {} on line {}", commands.string(),
+                               error.errorString().toStdString(), lineColumnAt(*bytes, error.offset).line));
+  }
   if (!json.isArray())
     return failure(DiagnosticCode::Io, fmt::format("{} is not a JSON list of compile commands", commands.string()));
+  std::error_code absent;
+  const std::filesystem::path realName = std::filesystem::weakly_canonical(script, absent).filename();
   const QJsonArray entries = json.array();
   for (const auto& each : entries) {
     const QJsonObject entry = each.toObject();
+    // A project may have very many files, so the disk is asked only about those of the right name.
+    const std::filesystem::path file = entry["file"].toString().toStdString();
+    if (file.filename() != script.filename() && file.filename() != realName) continue;
     const std::filesystem::path folder = commands.parent_path() / entry["directory"].toString().toStdString();
-    std::error_code absent;
-    if (!std::filesystem::equivalent(folder / entry["file"].toString().toStdString(), script, absent)) continue;
+    if (!std::filesystem::equivalent(folder / file, script, absent)) continue;
     const QJsonArray arguments = entry["arguments"].toArray();
     Words words = arguments.isEmpty() ? wordsOf(entry["command"].toString().toStdString()) : Words();
     for (const auto& argument : arguments) words.push_back(argument.toString().toStdString());
+    if (words.empty()) continue;
     takeWords(words, folder, Origin::Project, flags);
     return {};
   }

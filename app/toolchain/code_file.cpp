@@ -12,10 +12,10 @@ namespace {
 /// PTX opens with `.version`, after any comments.
 bool isPtx(std::string_view text) {
   for (text = trimmed(withoutByteOrderMark(text)); text.starts_with("//") || text.starts_with("/*");) {
-    const std::string_view closer = text[1] == '/' ? "\n" : "*/";
-    const std::size_t end = text.find(closer, 2);
+    const bool isLineComment = text[1] == '/';
+    const std::size_t end = isLineComment ? text.find_first_of("\r\n") : text.find("*/", 2);
     if (end == std::string_view::npos) return false;
-    text = trimmed(text.substr(end + closer.size()));
+    text = trimmed(text.substr(isLineComment ? end : end + 2));
   }
   return text.starts_with(".version");
 }

@@ -13,13 +13,14 @@ namespace bankscope::toolchain {
 namespace {
 
 constexpr std::uintmax_t ptxBytesLimit = std::uintmax_t{64} << 20;
+constexpr std::size_t mostKernels = 100'000;
 
-/// The word after each use of a directive, such as the name after `.entry`.
+/// The word after each use of a directive, such as the name after `.entry`. It stops at one more than `mostKernels`.
 std::vector<std::string> wordsAfter(std::string_view directive, std::string_view ptx) {
   constexpr std::size_t longestWord = std::size_t{1} << 16;
   std::vector<std::string> words;
-  for (std::size_t start = 0, end = 0; start < ptx.size(); start = end + 1) {
-    end = std::min(ptx.find_first_of("\r\n", start), ptx.size());
+  for (std::size_t start = 0, end = 0; start < ptx.size() && words.size() <= mostKernels; start = end + 1) {
+    end = lineEndAt(ptx, start);
     const std::string_view line = ptx.substr(start, end - start);
     const std::size_t at = line.substr(0, line.find("//")).find(directive);
     if (at == std::string_view::npos || !trimmed(line).starts_with('.')) continue;
@@ -63,7 +64,11 @@ Result<KernelFile> KernelFile::open(const Toolkit& toolkit, const std::filesyste
     Result<std::string> bytes = bytesOf(file, limit, "the file");
     if (!bytes) return tl::unexpected(bytes.error());
     if (kind == CodeKind::Cubin) return opened.addCubin(toolkit, std::move(*bytes));
+    // Neither ptxas nor the reader of listings takes a carriage return alone for the end of a line.
+    if (bytes->find('\n') == std::string::npos) std::ranges::replace(*bytes, '\r', '\n');
     if (kind == CodeKind::Listing) return opened.addListing(toolkit, *bytes);
+    if (wordsAfter(".entry", *bytes).size() > mostKernels)
+      return failure(DiagnosticCode::Limit, "the file holds more than the limit of 100,000 kernels");
     opened.addPtx(toolkit, {file.string(), std::move(*bytes)});
     return {};
   };

@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QIcon>
 #include <array>
+#include <csignal>
 #include <iostream>
 
 #include "version.h"
@@ -20,6 +21,8 @@ int runWindow(const io::WindowCall& call) {
     return static_cast<int>(Outcome::Broken);
   }
 #endif
+  // A pipe whose reader has gone must give an error, and not end the program with its unsaved text.
+  std::signal(SIGPIPE, SIG_IGN);
   std::string program = "bankscope";
   std::array<char*, 2> arguments{program.data()};
   int count = 1;

@@ -12,6 +12,7 @@
 #include "window/chrome/widgets.h"
 #include "window/commands.h"
 #include "window/details_panel.h"
+#include "window/document/native_path.h"
 #include "window/editor/script_editor.h"
 #include "window/editor/script_panel.h"
 #include "window/measuring/measurement_files.h"
@@ -89,7 +90,9 @@ MainWindow& MainWindow::openAnother(const io::WindowCall& call) {
 }
 
 void MainWindow::openFirst(const io::WindowCall& call) {
-  if (call.file && document_.open(QFile::decodeName(call.file->c_str()), call.options)) return;
+  if (const std::optional<QString> why = preferences::whyUnused())
+    QMetaObject::invokeMethod(this, [this, why] { emit session_.notice(*why); }, Qt::QueuedConnection);
+  if (call.file && document_.open(qtPath(*call.file), call.options)) return;
   if (call.text) {
     document_.openText("Untitled", *call.text, call.options);
   } else if (call.file || !document_.recover()) {

@@ -1,20 +1,37 @@
 #include "window/preferences.h"
 
+#include <QFileInfo>
 #include <QGuiApplication>
 #include <QPalette>
 #include <QSettings>
+#include <QStandardPaths>
 
 namespace bankscope::preferences {
 namespace {
 
 constexpr int format = 1;
 constexpr int mostRecentFiles = 10;
+constexpr qint64 fileBytesLimit = 1 << 20;
+/// The settings of all the recent files together stay well within that.
+constexpr std::size_t settingsBytesLimit = 16 << 10;
 
 }  // namespace
 
-QVariant stored(const QString& key, const QVariant& otherwise) { return QSettings().value(key, otherwise); }
+std::optional<QString> whyUnused() {
+  // QSettings cannot be asked for the name, since it parses the file as soon as it is made.
+  const QFileInfo file(QString("%1/%2/%3.conf")
+                           .arg(QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation),
+                                QCoreApplication::organizationName(), QCoreApplication::applicationName()));
+  if (file.size() <= fileBytesLimit) return std::nullopt;
+  return "Preferences are neither read nor saved, since " + file.filePath() + " is larger than the limit of 1 MiB.";
+}
+
+QVariant stored(const QString& key, const QVariant& otherwise) {
+  return whyUnused() ? otherwise : QSettings().value(key, otherwise);
+}
 
 void store(const QString& key, const QVariant& value) {
+  if (whyUnused()) return;
   QSettings settings;
   settings.setValue("format", format);
   settings.setValue(key, value);
@@ -32,6 +49,8 @@ void setTheme(ThemeKind theme) { store("window/theme", theme == ThemeKind::Dark 
 QStringList recentFiles() { return stored("window/recentFiles").toStringList(); }
 
 void addRecentFile(const QString& path) {
+  // A name that is not UTF-8 would come back from the preferences as another.
+  if (!path.isValidUtf16()) return;
   QStringList files = recentFiles();
   files.removeAll(path);
   files.prepend(path);
@@ -49,7 +68,7 @@ void setSettingsFor(const QString& path, const std::string& text) {
   for (const QString& recent : recentFiles()) {
     if (before.contains(recent)) kept[recent] = before[recent];
   }
-  kept[path] = QString::fromStdString(text);
+  if (text.size() <= settingsBytesLimit) kept[path] = QString::fromStdString(text);
   store("machineCode/settings", kept);
 }
 

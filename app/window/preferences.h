@@ -12,6 +12,9 @@
 
 namespace bankscope::preferences {
 
+/// Says why the file of preferences is left alone, if it is.
+std::optional<QString> whyUnused();
+
 /// These two are for code that keeps preferences of its own. Each key has a group, as in "gpu/device".
 QVariant stored(const QString& key, const QVariant& otherwise = {});
 void store(const QString& key, const QVariant& value);

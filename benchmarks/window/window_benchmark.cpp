@@ -1,6 +1,7 @@
 // The real window at 1680 × 980, without a display: from an input event to the end of the repaint that shows it.
 
 #include <QApplication>
+#include <QClipboard>
 #include <QSlider>
 #include <QStandardPaths>
 #include <QTest>
@@ -44,6 +45,21 @@ void keystrokeToRepaint(benchmark::State& state, const std::string& script, char
   }
 }
 
+/// Pastes that many copies of a text into a kernel.
+void pasteToRepaint(benchmark::State& state, const QString& text, int copies) {
+  QApplication::clipboard()->setText(
+      "#pragma bankscope block(32)\n__global__ void k(int* q) { __shared__ int s[64];\n" + text.repeated(copies) +
+      "\n}");
+  while (state.KeepRunning()) {
+    MainWindow window({.text = "lane"});
+    show(window);
+    auto* editor = window.findChild<ScriptEditor*>();
+    QTest::keyClick(editor, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClick(editor, Qt::Key_V, Qt::ControlModifier);
+    awaitRepaint(window);
+  }
+}
+
 /// Moves a lesson's first slider to and fro.
 void sliderToRepaint(benchmark::State& state, const Lesson& lesson) {
   MainWindow window;
@@ -71,6 +87,12 @@ int main(int argc, char** argv) {
   benchmark::RegisterBenchmark("keystroke/float4 and 1024 threads", keystrokeToRepaint,
                                "#pragma bankscope element(float4) block(1024)\ntid * 1", '2')
       ->UseRealTime();
+  for (const auto& [name, text, copies] : {std::tuple{"paste/15,000 sites", "s[q[lane]] = s[lane * 2];\n", 7500},
+                                           {"paste/15,000 sites on one line", "s[q[lane]] = s[lane * 2]; ", 7500},
+                                           {"paste/2 MB", "// a comment of just forty characters..\n", 50'000},
+                                           {"paste/20 MB", "// a comment of just forty characters..\n", 500'000}}) {
+    benchmark::RegisterBenchmark(name, pasteToRepaint, text, copies)->UseRealTime();
+  }
   for (const Lesson& lesson : builtInLessons()) {
     if (runScript({lesson.name, lesson.script}).outline.constants.empty()) continue;
     benchmark::RegisterBenchmark(("slider/" + lesson.name).c_str(), sliderToRepaint, lesson)->UseRealTime();

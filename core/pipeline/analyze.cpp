@@ -12,10 +12,12 @@
 namespace bankscope {
 namespace {
 
-bool isRace(const Diagnostic& each) { return each.code == DiagnosticCode::Race || each.code == DiagnosticCode::WarpRace; }
+bool isRace(const Diagnostic& each) {
+  return each.code == DiagnosticCode::Race || each.code == DiagnosticCode::WarpRace;
+}
 
 /// A loop whose bound is unknown is counted as running once, which would hide a race between one round and the next. So
-/// the block is run again with two rounds. 
+/// the block is run again with two rounds.
 std::vector<Diagnostic> racesInTwoRounds(const SourceFile& script, ScriptOptions options, const std::stop_token& stop) {
   options.assumedRounds = 2;
   std::vector<Diagnostic> races = reportOn(runScript(script, options, stop).trace, stop).diagnostics;
@@ -89,9 +91,7 @@ void addBugsAsWritten(std::vector<Diagnostic>& diagnostics, std::span<const Diag
 }
 
 /// An index expression says nothing of what is stored, or of what was stored before.
-bool isAboutContents(const Diagnostic& each) {
-  return each.code == DiagnosticCode::Uninitialized || isRace(each);
-}
+bool isAboutContents(const Diagnostic& each) { return each.code == DiagnosticCode::Uninitialized || isRace(each); }
 
 }  // namespace
 

@@ -13,6 +13,10 @@ namespace {
 
 /// More than any section that is read here holds, and little enough that `.zero` cannot exhaust memory.
 constexpr std::size_t mostDataBytes = std::size_t{64} << 20;
+/// A short line can ask for much memory. These keep any listing within a gigabyte.
+constexpr int mostLines = 5'000'000;
+constexpr std::size_t mostFunctions = 100'000;
+constexpr std::size_t mostDataInAll = std::size_t{192} << 20;
 constexpr std::size_t constantBankBytes = std::size_t{64} << 10;
 
 Diagnostic listingError(std::string message, DiagnosticCode code = DiagnosticCode::Syntax) {
@@ -39,6 +43,11 @@ class ListingParser {
       const std::string_view line = trimmed(takeUntil(text, "\n"));
       if (!readLine(line)) {
         return tl::unexpected(listingError(fmt::format("line {} of the listing is not as nvdisasm prints it", number)));
+      }
+      if (number > mostLines || functions_.size() + fileIds_.size() > mostFunctions || dataInAll_ > mostDataInAll) {
+        return tl::unexpected(
+            listingError("the listing passes a limit: 5 million lines, 100,000 functions and files, or 192 MiB of data",
+                         DiagnosticCode::Limit));
       }
       if (stop.stop_requested()) return tl::unexpected(listingError("reading was cancelled", DiagnosticCode::Limit));
     }
@@ -97,6 +106,7 @@ class ListingParser {
 
   void endSection() {
     endPart();
+    dataInAll_ += data_.size();
     if (section_ == Section::Shared) function_->kernel.staticBytes = data_.size();
     if (section_ == Section::Ptx) {
       for (const auto byte : data_) listing_.ptx += byte.value_or(0) == 0 ? '\n' : static_cast<char>(*byte);
@@ -250,6 +260,7 @@ class ListingParser {
     if (attribute_ == "EIATTR_MAX_THREADS") kernel.largestBlock = Dim3{field(0, 4), field(4, 4), field(8, 4)};
     if (attribute_.starts_with("EIATTR_KPARAM_INFO")) {
       const std::uint32_t place = field(4, 2);
+      if (place > kernel.parameters.size()) dataInAll_ += place * sizeof(kernel.parameters.front());
       kernel.parameters.resize(std::max<std::size_t>(kernel.parameters.size(), place + 1));
       // The second form is for kernels with more than 4 KiB of parameters.
       kernel.parameters[place] = {field(6, 2), attribute_.ends_with("_V2") ? field(8, 2) : field(8, 4) >> 18};
@@ -293,6 +304,7 @@ class ListingParser {
   Function* function_ = nullptr;
 
   ConstantBank data_;
+  std::size_t dataInAll_ = 0;
   std::size_t partStart_ = 0;
   std::string attribute_;
   /// The symbol that the last `index@(...)` named.

@@ -107,6 +107,8 @@ struct Outline {
   /// Set for `Form::Expression`, even where the expression itself has an error.
   std::optional<ExpressionOutline> expression;
   std::vector<MissingOutline> missing;
+  /// The paths at which a header was looked for in vain. A file that appears at one may change the analysis.
+  std::vector<std::string> absentHeaders;
 };
 
 }  // namespace bankscope

@@ -36,6 +36,7 @@ Recording parseAndRun(Preprocessed& source, const ScriptOptions& options, TraceH
 
 ScriptRun runPreprocessed(Preprocessed& source, const ScriptOptions& options, const std::stop_token& stop) {
   Outline outline{.form = Form::Fragment, .settings = std::move(source.settingOutlines)};
+  outline.absentHeaders.assign(source.absentHeaders.begin(), source.absentHeaders.end());
   TraceHeader trace{.diagnostics = std::move(source.diagnostics)};
   trace.complete = std::ranges::count(trace.diagnostics, DiagnosticCode::Unsupported, &Diagnostic::code) == 0;
   const auto endsReading = [](const Diagnostic& each) {

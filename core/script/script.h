@@ -30,8 +30,8 @@ struct ScriptRun {
   CompilerFacts facts;
   /// The run of the grid's last block, if the grid is known and that block may do something else.
   std::optional<Trace> lastBlock;
-  /// A loop that accesses shared memory ran only `ScriptOptions::assumedRounds` times, since its bound is unknown, though
-  /// the same in all threads.
+  /// A loop that accesses shared memory ran only `ScriptOptions::assumedRounds` times, since its bound is unknown,
+  /// though the same in all threads.
   bool hasCutLoopShort = false;
 };
 

@@ -54,7 +54,9 @@ void LineFinder::markLine(Location& location) {
   const std::vector<std::uint32_t>& starts = startsIn(*location.file);
   if (std::cmp_greater(location.line, starts.size())) return;
   const std::string_view text = sources_.files[*location.file].text;
-  const std::string_view line = lineAt(text, starts[location.line - 1]);
+  const std::size_t start = starts[location.line - 1];
+  const std::size_t end = std::cmp_less(location.line, starts.size()) ? starts[location.line] : text.size();
+  const std::string_view line = text.substr(start, end - start);
   const std::string_view marked =
       trimmed(line.substr(std::clamp<std::size_t>(location.column, 1, line.size() + 1) - 1));
   if (marked.empty()) return;
@@ -65,6 +67,11 @@ void LineFinder::markLine(Location& location) {
 
 void LineFinder::complete(Location& location) {
   if (!location.file || !location.bytes || *location.file >= starts_.size()) return;
+  // A file that is too large is refused at its first byte, and must not be scanned for that.
+  if (location.bytes->begin == 0) {
+    location.line = location.column = 1;
+    return;
+  }
   const std::vector<std::uint32_t>& starts = startsIn(*location.file);
   // A place inside the byte-order mark counts as the start of the first line.
   const std::uint32_t offset = std::max(location.bytes->begin, starts.front());

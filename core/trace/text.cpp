@@ -26,7 +26,9 @@ std::uint32_t lineStartAt(std::string_view text, std::uint32_t offset) {
 }
 
 std::uint32_t lineEndAt(std::string_view text, std::uint32_t offset) {
-  return std::min(text.find_first_of("\r\n", offset), text.size());
+  // This is several times as fast as `find_first_of`, which searches its two characters anew for each byte.
+  const auto isEnding = [](char c) { return c == '\r' || c == '\n'; };
+  return std::find_if(text.begin() + std::min<std::size_t>(offset, text.size()), text.end(), isEnding) - text.begin();
 }
 
 std::uint32_t nextLineAt(std::string_view text, std::uint32_t offset) {

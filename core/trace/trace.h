@@ -156,7 +156,8 @@ struct TracedRequest {
   bool isVolatile = false;
 };
 
-/// A commit of asynchronous copies or a wait for them, as some lanes of one warp ran it. Each thread has its own groups.
+/// A commit of asynchronous copies or a wait for them, as some lanes of one warp ran it. Each thread has its own
+/// groups.
 struct CopySync {
   enum class Kind : std::uint8_t {
     /// The copies since the last commit become a group, even if there are none.

@@ -100,8 +100,8 @@ TEST(Predict, ABadLineSaysWhereAndWhyAndSparesTheOthers) {
   expectRefusal(line(R"("op": "load", "bytes": 1e999)"), 2, "too large");
   expectRefusal("{\"op\": \n", 2, "not JSON");
   expectRefusal("[1, 2]\n", 2, "one JSON object");
-  expectRefusal("{\"x\": " + std::string(100'000, '[') + std::string(100'000, ']') + "}\n", 2, "\"op\" must be");
-  expectRefusal("{\"id\": " + std::string(100'000, '[') + std::string(100'000, ']') + "}\n", 2, "\"id\" must be");
+  expectRefusal("{\"id\": [[1]]}\n", 2, "\"id\" must be");
+  expectRefusal("{\"x\": " + std::string(100'000, '[') + std::string(100'000, ']') + "}\n", 2, "limit of 32");
 }
 
 TEST(Predict, WarnsOfAnEmptyFile) {

@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "figure/export/atomic_file.h"
 #include "figure/export/compose.h"
 #include "figure/export/figure.h"
+#include "figure/export/output_file.h"
 #include "figure/support/scenes.h"
 #include "support/files.h"
 
@@ -237,10 +237,10 @@ TEST(Export, APngPastTheLimitIsRefused) {
 TEST(AtomicFile, ReplacesAFileOrSaysWhyNot) {
   const QTemporaryDir folder;
   const QString path = folder.filePath("é x.svg");
-  ASSERT_TRUE(writeAtomically(path, "old"));
-  ASSERT_TRUE(writeAtomically(path, "new"));
+  ASSERT_TRUE(writeOutput(path.toStdString(), "old"));
+  ASSERT_TRUE(writeOutput(path.toStdString(), "new"));
   EXPECT_EQ(contentsOf(path.toStdString()), "new");
-  EXPECT_THAT(writeAtomically(folder.filePath("none/x.svg"), "").error(), HasSubstr("none/x.svg"));
+  EXPECT_THAT(writeOutput(folder.filePath("none/x.svg").toStdString(), "").error(), HasSubstr("none/x.svg"));
   EXPECT_EQ(QDir(folder.path()).entryList(QDir::Files).size(), 1);
 }
 

@@ -1,7 +1,7 @@
 #include <QCoreApplication>
 #include <iostream>
 
-#include "figure/export/atomic_file.h"
+#include "figure/export/output_file.h"
 #include "gpu/measure.h"
 #include "gpu/saved_measurements.h"
 #include "gpu/support/plans.h"
@@ -20,7 +20,7 @@ tl::expected<void, std::string> record(const Lesson& lesson, Probe& probe, const
   if (!measurements) return tl::unexpected(measurements.error().cause);
   std::cout << lesson.name << ": " << plans.size() << " scripts " << provenanceOf(measurements->front().provenance)
             << '\n';
-  return writeAtomically(folder + '/' + QString::fromStdString(lesson.name) + ".json", savedText(*measurements));
+  return writeOutput(folder.toStdString() + '/' + lesson.name + ".json", savedText(*measurements));
 }
 
 }  // namespace

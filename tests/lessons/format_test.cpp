@@ -52,7 +52,7 @@ TEST(LessonFormat, AFolderIsReadInOrderAndItsBadFilesAreNamed) {
     ASSERT_TRUE(file.open(QIODevice::WriteOnly));
     file.write(bytes.c_str());
   }
-  const Catalogue catalogue = catalogueIn(folder.path());
+  const Catalogue catalogue = catalogueIn(folder.path().toStdString());
   EXPECT_THAT(catalogue.lessons, ElementsAre(Field(&Lesson::name, "première"), Field(&Lesson::name, "last")));
   EXPECT_THAT(catalogue.problems, ElementsAre(HasSubstr("broken.md: it has no script")));
 }

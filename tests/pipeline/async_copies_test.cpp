@@ -19,8 +19,9 @@ class AsyncCopy : public testing::TestWithParam<const char*> {
   /// The body begins on line 5.
   static Analysis kernelOf(const std::string& body, const std::string& arch = "sm_80") {
     return test::analysisOf(
-        fmt::format("{}__global__ void k(const int* in, int* out) {{ __shared__ int s[256]; int t = threadIdx.x;\n{}\n}}",
-                    GetParam(), body),
+        fmt::format(
+            "{}__global__ void k(const int* in, int* out) {{ __shared__ int s[256]; int t = threadIdx.x;\n{}\n}}",
+            GetParam(), body),
         {{"block", "64"}, {"arch", arch}});
   }
   static std::vector<std::string> findingsIn(const std::string& body) { return test::findingsOf(kernelOf(body)); }
@@ -29,7 +30,8 @@ class AsyncCopy : public testing::TestWithParam<const char*> {
   }
 };
 
-constexpr auto inPtx = R"(#define COPY(i) asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"((unsigned)__cvta_generic_to_shared(&s[i])), "l"(in + t))
+constexpr auto inPtx =
+    R"(#define COPY(i) asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"((unsigned)__cvta_generic_to_shared(&s[i])), "l"(in + t))
 #define COMMIT asm volatile("cp.async.commit_group;")
 #define WAIT(n) asm volatile("cp.async.wait_group %0;" ::"n"(n))
 )";
@@ -70,7 +72,8 @@ TEST_P(AsyncCopy, ItsOwnWarpNeedsASyncAfterTheWait) {
 TEST_P(AsyncCopy, AWaitLeavesTheLatestGroups) {
   const std::string twoGroups = "COPY(t); COMMIT; COPY(64 + t); COMMIT; WAIT(1); __syncthreads();\n";
   EXPECT_THAT(findingsIn(twoGroups + "out[t] = s[63 - t];"), IsEmpty());
-  EXPECT_THAT(messageOn(twoGroups + "out[t] = s[127 - t];"), HasSubstr("the wait on line 5 leaves that copy in flight"));
+  EXPECT_THAT(messageOn(twoGroups + "out[t] = s[127 - t];"),
+              HasSubstr("the wait on line 5 leaves that copy in flight"));
 }
 
 TEST_P(AsyncCopy, AnEmptyGroupCountsToo) {

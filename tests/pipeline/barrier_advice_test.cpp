@@ -78,10 +78,12 @@ TEST(BarrierAdvice, FindsItsWayThroughCalls) {
 TEST(BarrierAdvice, AvoidsWhatAContinueSkips) {
   expectOneBarrierCures(
       kernelWith("for (int k = 0; k < 3; ++k) {\ns[t] = in[t];\n__syncthreads();\nif (t < 8) continue;\n"
-               "out[t] += s[63 - t];\n}"));
+                 "out[t] += s[63 - t];\n}"));
 }
 
-TEST(BarrierAdvice, GivesAColumnWhereALineHoldsBoth) { expectOneBarrierCures(kernelWith("s[t] = t; out[t] = s[63 - t];")); }
+TEST(BarrierAdvice, GivesAColumnWhereALineHoldsBoth) {
+  expectOneBarrierCures(kernelWith("s[t] = t; out[t] = s[63 - t];"));
+}
 
 TEST(BarrierAdvice, HoldsBehindAGuardAndAnUnknownBound) {
   expectOneBarrierCures(test::contentsOf(test::dataPath("hazards/guard_hides_race.cu")));
@@ -110,7 +112,8 @@ TEST(BarrierAdvice, NamesNoPlaceWhereThereIsNone) {
 std::vector<std::filesystem::path> kernelsWithBarriers() {
   std::vector<std::filesystem::path> paths;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(test::dataPath("kernels"))) {
-    if (entry.path().extension() == ".cu" && test::contentsOf(entry.path()).find("__syncthreads();") != std::string::npos)
+    if (entry.path().extension() == ".cu" &&
+        test::contentsOf(entry.path()).find("__syncthreads();") != std::string::npos)
       paths.push_back(entry.path());
   }
   std::ranges::sort(paths);

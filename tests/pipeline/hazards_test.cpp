@@ -58,7 +58,8 @@ TEST(Race, TwoWarpsWritingOneElementNeedMoreThanABarrier) {
 }
 
 TEST(Race, TheAccessesOfOneMacroAreNotOneAccess) {
-  EXPECT_THAT(messageOn("#define SWAP s[t] = in[t]; out[t] = s[63 - t]\nSWAP;"), HasSubstr("every thread of the block"));
+  EXPECT_THAT(messageOn("#define SWAP s[t] = in[t]; out[t] = s[63 - t]\nSWAP;"),
+              HasSubstr("every thread of the block"));
   EXPECT_THAT(messageOn("#define FOLD if (t < 40) s[t] += s[t + 24]\nFOLD;"), HasSubstr("read into a variable"));
 }
 

@@ -139,5 +139,11 @@ TEST(SassListing, AListingOfAnotherKindIsNamed) {
   EXPECT_THAT(sass::parseListing("mov eax, 1\n").error().message, HasSubstr("not a listing that nvdisasm made"));
 }
 
+TEST(SassLimits, AShortListingCannotAskForGigabytes) {
+  std::string text = ".target sm_90\n";
+  for (int section = 0; section < 4000; ++section) text += ".section .nv.shared.k,\n.zero 1048576\n";
+  EXPECT_EQ(sass::parseListing(text).error().code, DiagnosticCode::Limit);
+}
+
 }  // namespace
 }  // namespace bankscope::test

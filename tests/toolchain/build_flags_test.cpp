@@ -27,6 +27,8 @@ TEST(BuildFlags, ComeFromTheFilesOwnCommandAsCMakeWritesIt) {
               testing::HasSubstr("has no command for this file"));
   project.add("build/compile_commands.json", "[{");
   EXPECT_THAT(problemsOf(project.compile("lane")), testing::HasSubstr("is not a JSON list"));
+  project.add("build/compile_commands.json", std::string(100, '['));
+  EXPECT_THAT(problemsOf(project.compile("lane")), testing::HasSubstr("limit of 32"));
 }
 
 }  // namespace

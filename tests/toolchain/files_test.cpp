@@ -52,6 +52,10 @@ TEST(Files, PtxTakesTritonsLaunchAndAsksForItsParameterByPlace) {
 
   project.add("k.json", R"({"name": "strided", "num_warps": 2, "sha)");
   EXPECT_THAT(problemsOf(project.open("k.ptx")), HasSubstr("is not as Triton writes it"));
+  project.add("k.json", std::string("\xFF\xFE") + std::string("\"\0n\0u\0m\0_\0w\0a\0r\0p\0s\0\"\0", 22));
+  EXPECT_THAT(problemsOf(project.open("k.ptx")), HasSubstr("UTF-16"));
+  project.add("cr.ptx", QString(stridedPtx).replace('\n', '\r').toStdString());
+  EXPECT_EQ(exactWavefronts(project.open("cr.ptx", {{"arg", "1, 8"}, {"block", "64"}})), 2 * 8);
   project.add("bad.ptx", QString(stridedPtx).replace("mul.lo", "mul.low").toStdString());
   EXPECT_THAT(problemsOf(project.open("bad.ptx")), HasSubstr("bad.ptx:12 compile: "));
 }

@@ -7,9 +7,11 @@
 #include <QTest>
 #include <csignal>
 #include <filesystem>
+#include <fstream>
 
 #include <gmock/gmock.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include "support/files.h"
 #include "window/preferences.h"
@@ -168,6 +170,65 @@ TEST_F(Documents, AreNotReloadedOverUnsavedTextUnasked) {
                           QTest::qWait(1000);
                         }),
               HasSubstr("another program"));
+  EXPECT_EQ(user.text(), "lane * 2");
+}
+
+TEST_F(Documents, AreNotSavedOverANewerFileUnasked) {
+  WindowDriver user(fileHolding("lane"));
+  user.type(" * 2");
+  // The window gets no time to notice any of this.
+  const auto saveOverNewer = [&] {
+    folder.remove();
+    QDir().mkpath(folder.path());
+    writeFile(path, "lane * 3");
+    user.window().document().save();
+  };
+  EXPECT_THAT(answering(QMessageBox::No, saveOverNewer), HasSubstr("Overwrite it?"));
+  EXPECT_EQ(saved(), "lane * 3");
+  answering(QMessageBox::Yes, saveOverNewer);
+  EXPECT_EQ(saved(), "lane * 2");
+}
+
+TEST_F(Documents, ComeBackWithTheirFolder) {
+  WindowDriver user(fileHolding("lane"));
+  folder.remove();
+  ASSERT_TRUE(QTest::qWaitFor([&] { return user.window().document().isModified(); }));
+  QDir().mkpath(folder.path());
+  writeFile(path, "lane");
+  EXPECT_TRUE(QTest::qWaitFor([&] { return !user.window().document().isModified(); }));
+}
+
+TEST_F(Documents, NoticeAMissingHeaderThatAppears) {
+  WindowDriver user(fileHolding("#include \"sizes/size.h\"\nlane * S"));
+  QDir(folder.path()).mkdir("sizes");
+  writeFile(folder.filePath("sizes/size.h"), "#define S 8\n");
+  EXPECT_TRUE(QTest::qWaitFor([&] { return user.verdict().starts_with("8-way"); }));
+}
+
+TEST_F(Documents, KeepANameThatIsNotUtf8) {
+  const std::filesystem::path latin1 = folder.path().toStdString() + "/caf\xE9 \xF0\x9F\x8F\xA6.cu";
+  std::ofstream(latin1) << "lane";
+  WindowDriver user({.file = latin1});
+  user.type(" * 2");
+  user.press(Qt::Key_S, Qt::ControlModifier);
+  EXPECT_EQ(test::contentsOf(latin1), "lane * 2");
+  EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(latin1.parent_path())), 1);
+  std::ofstream(latin1) << "lane * 4";
+  EXPECT_TRUE(QTest::qWaitFor([&] { return user.verdict().starts_with("4-way"); }));
+  std::filesystem::remove(latin1);
+}
+
+TEST_F(Documents, NeitherReplaceAPipeNorWaitForIt) {
+  WindowDriver user(fileHolding("lane"));
+  QFile::remove(path);
+  ASSERT_EQ(mkfifo(qPrintable(path), 0600), 0);
+  EXPECT_THAT(answering(QMessageBox::Ok, [&] { user.click("Save"); }), HasSubstr("nothing is reading"));
+  EXPECT_TRUE(std::filesystem::is_fifo(path.toStdString()));
+}
+
+TEST_F(Documents, TakeNoPastePastTheSizeLimit) {
+  WindowDriver user({.text = "lane * 2"});
+  user.paste(QString(3 << 20, 'x'));
   EXPECT_EQ(user.text(), "lane * 2");
 }
 

@@ -3,6 +3,7 @@
 #include <QSettings>
 #include <QSplitter>
 #include <QStandardPaths>
+#include <QTemporaryDir>
 #include <QTest>
 
 #include <gmock/gmock.h>
@@ -44,6 +45,40 @@ TEST_F(Remembering, UnsavedTextSurvivesAKill) {
     EXPECT_TRUE(user.window().document().isModified());
   }
   EXPECT_FALSE(RecoveryFile::orphanExists());
+}
+
+TEST_F(Remembering, RecoveredTextIsNotSavedOverANewerFileUnasked) {
+  const QTemporaryDir folder;
+  const QString path = folder.filePath("k.cu");
+  for (const bool changesMeanwhile : {false, true}) {
+    test::writeFile(path, "lane");
+    QProcess program;
+    program.start(QString::fromStdString(test::programPath("bankscope")), {path, "--element", "double"});
+    ASSERT_TRUE(QTest::qWaitFor([&] { return !QDir(copies.path(), "*.json").isEmpty(); }, 60'000));
+    program.kill();
+    program.waitForFinished();
+    if (changesMeanwhile) test::writeFile(path, "lane * 3");
+    WindowDriver user;
+    const std::string question = test::answering(QMessageBox::No, [&] { user.click("Save"); });
+    EXPECT_EQ(question.empty(), !changesMeanwhile) << question;
+    EXPECT_EQ(test::contentsOf(path.toStdString()), changesMeanwhile ? "lane * 3" : user.text());
+  }
+}
+
+TEST_F(Remembering, FilesPastTheirLimitsAreLeftAlone) {
+  const std::string huge(5 << 20, '[');
+  const QString preferencesFile = QSettings().fileName();
+  const QStringList paths{copies.filePath("huge.json"), preferencesFile};
+  for (const QString& path : paths) {
+    QFileInfo(path).dir().mkpath(".");
+    test::writeFile(path, huge);
+  }
+  EXPECT_THAT(preferences::whyUnused().value_or("").toStdString(), testing::HasSubstr("1 MiB"));
+  WindowDriver().window().close();
+  for (const QString& path : paths) {
+    EXPECT_EQ(QFileInfo(path).size(), huge.size());
+    QFile::remove(path);
+  }
 }
 
 TEST_F(Remembering, UnsavedTextOfFormat1StillOpens) {

@@ -6,6 +6,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QXmlStreamReader>
+#include <QtEndian>
 
 namespace bankscope {
 namespace {
@@ -13,6 +14,8 @@ namespace {
 constexpr int embeddedFormat = 1;
 constexpr const char* pngKeyword = "Bankscope";
 constexpr const char* svgNamespace = "urn:bankscope:figure";
+/// The largest script takes two thirds of this in base64.
+constexpr std::size_t packedBytesLimit = std::size_t{4} << 20;
 
 /// The JSON keys here and in `packed` are named after the flags of `render` that take the same values.
 constexpr std::array choiceKeys{std::pair{"site", &RequestChoice::site}, std::pair{"warp", &RequestChoice::warp},
@@ -59,6 +62,8 @@ tl::expected<EmbeddedScript, std::string> unpacked(const QString& text) {
         "this picture carries no script: it was exported with --no-script, changed by another program, or is not "
         "Bankscope's");
   }
+  if (std::cmp_greater(text.size(), packedBytesLimit))
+    return tl::unexpected<std::string>("the script in this picture is larger than the limit of 2 MiB");
   const QJsonObject json = QJsonDocument::fromJson(text.toUtf8()).object();
   if (json["format"].toInt() > embeddedFormat)
     return tl::unexpected<std::string>("this picture was made by a newer Bankscope");
@@ -82,18 +87,44 @@ bool isSvg(std::string_view bytes) {
   return xml.readNextStartElement() && xml.name() == u"svg";
 }
 
+/// Qt unpacks every text in a PNG, each of which may grow a thousandfold. So it is handed only the image's heading and
+/// the one text that matters.
 QString textInPng(std::string_view bytes) {
+  constexpr std::size_t signatureBytes = 8;
+  constexpr std::size_t frameBytes = 12;
+  const std::string keyword = pngKeyword + std::string(1, '\0');
+  std::string heading(bytes.substr(0, signatureBytes));
+  std::string_view text;
+  for (bytes.remove_prefix(signatureBytes); bytes.size() >= frameBytes && text.empty();) {
+    const std::string_view chunk = bytes.substr(0, frameBytes + qFromBigEndian<quint32>(bytes.data()));
+    const std::string_view kind = chunk.substr(4, 4);
+    if (kind == "IHDR" || kind == "PLTE") heading += chunk;
+    if ((kind == "tEXt" || kind == "zTXt" || kind == "iTXt") && chunk.substr(8).starts_with(keyword)) text = chunk;
+    bytes.remove_prefix(chunk.size());
+  }
   QBuffer buffer;
-  buffer.setData(borrowed(bytes));
-  return QImageReader(&buffer, "png").text(pngKeyword);
+  buffer.setData(QByteArray::fromStdString(heading.append(text).append(4, '\0').append("IDAT")));
+  const QString found = QImageReader(&buffer, "png").text(pngKeyword);
+  // A text that cannot be unpacked is damaged, and not absent.
+  return found.isEmpty() && !text.empty() ? QString(pngKeyword) : found;
 }
 
+/// Only the one element is parsed, since the rest may be of any size. An editor may have given it a prefix.
 QString textInSvg(std::string_view bytes) {
-  QXmlStreamReader xml(borrowed(bytes));
-  while (!xml.atEnd()) {
-    if (xml.readNext() == QXmlStreamReader::StartElement && xml.namespaceUri() == QLatin1String(svgNamespace)) {
-      return xml.readElementText();
-    }
+  if (bytes.find(svgNamespace) == std::string_view::npos) return {};
+  constexpr std::string_view name = "figure";
+  for (std::size_t at = bytes.find(name); at != std::string_view::npos; at = bytes.find(name, at + 1)) {
+    const std::string_view before = bytes.substr(at - std::min<std::size_t>(at, 64), std::min<std::size_t>(at, 64));
+    if (!before.ends_with('<') && !before.ends_with(':')) continue;
+    const std::size_t open = before.find_last_of("<> \"'/:", before.size() - (before.ends_with(':') ? 2 : 1));
+    if (open == std::string_view::npos || before[open] != '<') continue;
+    std::string_view content = bytes.substr(at, packedBytesLimit + 1024);
+    content.remove_prefix(std::min(content.find('>') + 1, content.size()));
+    content = content.substr(0, content.find("</"));
+    if (content.size() > packedBytesLimit) return QString::fromLatin1(QByteArrayView(content));
+    if (content.find('<') != content.find("<![CDATA[")) return {};
+    QXmlStreamReader xml("<a>" + borrowed(content) + "</a>");
+    return xml.readNextStartElement() ? xml.readElementText() : QString();
   }
   return {};
 }

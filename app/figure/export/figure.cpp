@@ -1,15 +1,14 @@
 #include "figure/export/figure.h"
 
-#include <QDir>
 #include <QMimeData>
 #include <QPainter>
 #include <cmath>
 
 #include <fmt/format.h>
 
-#include "figure/export/atomic_file.h"
 #include "figure/export/compose.h"
 #include "figure/export/file_formats.h"
+#include "figure/export/output_file.h"
 
 namespace bankscope {
 namespace {
@@ -55,24 +54,23 @@ tl::expected<QByteArray, std::string> Figure::fileOf(const Picture& picture, For
   return encoded(picture, page, style_.script == ScriptShown::None ? std::nullopt : content_.embedded);
 }
 
-tl::expected<void, std::string> Figure::write(const Picture& picture, const QString& path) const {
+tl::expected<void, std::string> Figure::write(const Picture& picture, const std::filesystem::path& path) const {
   return fileOf(picture, page_.format).and_then([&](const QByteArray& file) {
-    return writeAtomically(path, file.toStdString());
+    return writeOutput(path, file.toStdString());
   });
 }
 
-tl::expected<int, std::string> Figure::writeFrames(const QString& folder) const {
+tl::expected<int, std::string> Figure::writeFrames(const std::filesystem::path& folder) const {
   if (!hasFrames()) return tl::unexpected<std::string>("plots and worksheets have no frames");
-  if (folder.isEmpty() || !QDir().mkpath(folder)) {
-    return tl::unexpected(fmt::format("cannot make the folder '{}'", folder.toStdString()));
-  }
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) return tl::unexpected(fmt::format("cannot make the folder '{}': {}", folder.string(), error.message()));
   const int frames =
       std::max(content_.sides.front().scene.cost.wavefronts, content_.sides.back().scene.cost.wavefronts);
   for (int served = 1; served <= frames; ++served) {
     const std::string name =
         fmt::format("wavefront-{:0{}}.{}", served, frames < 100 ? 2 : 3, nameIn(formatNames, page_.format));
-    const auto written = write(onPage(composeFigure(content_, style_, contentWidth_, served)),
-                               QDir(folder).filePath(QString::fromStdString(name)));
+    const auto written = write(onPage(composeFigure(content_, style_, contentWidth_, served)), folder / name);
     if (!written) return tl::unexpected(written.error());
   }
   return frames;

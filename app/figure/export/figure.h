@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "figure/export/content.h"
 #include "figure/export/options.h"
 
@@ -21,8 +23,8 @@ class Figure {
   }
 
   tl::expected<QByteArray, std::string> bytes() const { return fileOf(picture_, page_.format); }
-  /// Writes the file atomically.
-  tl::expected<void, std::string> write(const QString& path) const { return write(picture_, path); }
+  /// Writes the file as `writeOutput` does.
+  tl::expected<void, std::string> write(const std::filesystem::path& path) const { return write(picture_, path); }
   /// Returns clipboard data that offers an image, a PNG and an SVG, so that each program can take the format it knows.
   tl::expected<std::unique_ptr<QMimeData>, std::string> mimeData() const;
 
@@ -30,12 +32,12 @@ class Figure {
   bool hasFrames() const { return hasView(content_.panels) && style_.answerMode != AnswerMode::Worksheet; }
   /// Creates the folder and writes wavefront-01, wavefront-02 and so on into it. Each shows one more wavefront served,
   /// in the same layout. Returns the number of frames.
-  tl::expected<int, std::string> writeFrames(const QString& folder) const;
+  tl::expected<int, std::string> writeFrames(const std::filesystem::path& folder) const;
 
  private:
   Picture onPage(Picture composed) const;
   tl::expected<QByteArray, std::string> fileOf(const Picture& picture, Format format) const;
-  tl::expected<void, std::string> write(const Picture& picture, const QString& path) const;
+  tl::expected<void, std::string> write(const Picture& picture, const std::filesystem::path& path) const;
 
   FigureContent content_;
   FigureStyle style_;

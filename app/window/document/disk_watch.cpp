@@ -1,55 +1,58 @@
 #include "window/document/disk_watch.h"
 
-#include <QFileInfo>
 #include <utility>
 
+#include <sys/stat.h>
+
 namespace bankscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto usualPause = 250ms;
+constexpr auto quietTime = 100ms;
+
+}  // namespace
 
 DiskWatch::DiskWatch() {
-  quiet_.setSingleShot(true);
-  quiet_.setInterval(100);
-  connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &DiskWatch::noteChange);
-  // Qt stops watching a file that is deleted, so only a change in its folder shows that it is back.
-  connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
-    const QStringList now = watched();
-    for (const QString& path : wanted()) {
-      if (!now.contains(path)) noteChange(path);
-    }
-  });
-  connect(&quiet_, &QTimer::timeout, this, [this] {
-    renew();
-    emit changed(std::exchange(includesChanged_, false));
-  });
+  connect(&timer_, &QTimer::timeout, this, &DiskWatch::look);
+  timer_.start(usualPause);
 }
 
-void DiskWatch::noteChange(const QString& path) {
-  includesChanged_ |= path != script_;
-  quiet_.start();
+DiskWatch::Stamp DiskWatch::stampOf(const std::string& path) {
+  struct stat file{};
+  if (::stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode)) return std::nullopt;
+  return {{static_cast<std::int64_t>(file.st_ino), file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec}};
 }
 
-void DiskWatch::watch(const QString& script, const QStringList& included) {
-  if (std::exchange(script_, script) != script) included_.clear();
-  included_ << included;
-  included_.removeDuplicates();
-  renew();
+void DiskWatch::watchScript(const std::string& path) {
+  script_ = path;
+  scriptStamp_ = stampOf(path);
+  headers_.clear();
+  scriptChanged_ = headersChanged_ = false;
 }
 
-QStringList DiskWatch::wanted() const {
-  QStringList paths;
-  for (const QString& file : included_ + QStringList{script_}) {
-    if (!file.isEmpty()) paths << file << QFileInfo(file).path();
+void DiskWatch::watchHeaders(std::span<const std::string> read, std::span<const std::string> absent) {
+  for (const std::string& path : read) {
+    if (!headers_.contains(path)) headers_[path] = stampOf(path);
   }
-  paths.removeDuplicates();
-  paths.removeIf([](const QString& path) { return !QFile::exists(path); });
-  return paths;
+  // Each name that is typed leaves its first letters here, so those that are no longer asked for are dropped.
+  std::erase_if(headers_, [&](const auto& each) { return !each.second && !std::ranges::count(read, each.first); });
+  for (const std::string& path : absent) headers_.try_emplace(path);
 }
 
-void DiskWatch::renew() {
-  QStringList lacking = wanted();
-  for (const QString& path : watched()) {
-    if (lacking.removeAll(path) == 0) watcher_.removePath(path);
-  }
-  if (!lacking.isEmpty()) watcher_.addPaths(lacking);
+void DiskWatch::look() {
+  const auto renew = [](const std::string& path, Stamp& stamp) { return std::exchange(stamp, stampOf(path)) != stamp; };
+  const bool scriptMoves = renew(script_, scriptStamp_);
+  bool headersMove = false;
+  for (auto& [path, stamp] : headers_) headersMove |= renew(path, stamp);
+  scriptChanged_ |= scriptMoves;
+  headersChanged_ |= headersMove;
+  const bool isQuiet = !scriptMoves && !headersMove;
+  timer_.start(isQuiet ? usualPause : quietTime);
+  if (!isQuiet || !(scriptChanged_ || headersChanged_)) return;
+  scriptChanged_ = false;
+  emit changed(std::exchange(headersChanged_, false));
 }
 
 }  // namespace bankscope

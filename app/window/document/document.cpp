@@ -1,16 +1,19 @@
 #include "window/document/document.h"
 
+#include <QCryptographicHash>
 #include <QFileDialog>
+#include <QScopedValueRollback>
 
 #include <fmt/format.h>
 
 #include "edit/settings.h"
-#include "figure/export/atomic_file.h"
+#include "figure/export/output_file.h"
 #include "io/files.h"
 #include "script/run_limits.h"
 #include "toolchain/code_file.h"
 #include "window/chrome/plain_text.h"
 #include "window/chrome/widgets.h"
+#include "window/document/native_path.h"
 #include "window/preferences.h"
 
 namespace bankscope {
@@ -21,11 +24,11 @@ constexpr auto untitledName = "untitled.cu";
 
 constexpr auto firstSettings = "// Settings such as block(128) or arg(3, 128).\n";
 
-std::string nativeName(const QString& path) { return QFile::encodeName(path).toStdString(); }
-
 /// Reads a script, but refuses one that is too large to be analysed, since the editor would take minutes to lay it out.
 tl::expected<io::ScriptFile, std::string> scriptAt(const QString& path) {
-  auto file = io::readScript(nativeName(path));
+  // A pipe would hold the window until something writes to it.
+  if (isStream(nativePath(path))) return tl::make_unexpected("this is not a regular file");
+  auto file = io::readScript(nativePath(path));
   if (!file) return tl::make_unexpected(file.error().message);
   if (constexpr std::size_t limit = script::limits::fileBytes; file->script.text.size() > limit) {
     return tl::make_unexpected(fmt::format("the file is larger than the limit of {} MiB", limit >> 20));
@@ -33,7 +36,11 @@ tl::expected<io::ScriptFile, std::string> scriptAt(const QString& path) {
   return std::move(*file);
 }
 
-bool isMachineCode(const QString& path) { return toolchain::codeKindOf(nativeName(path)).has_value(); }
+QByteArray digestOf(std::string_view bytes) {
+  return QCryptographicHash::hash(QByteArrayView(bytes), QCryptographicHash::Sha256).toHex();
+}
+
+bool isMachineCode(const QString& path) { return toolchain::codeKindOf(nativePath(path)).has_value(); }
 
 QDir lastFolder() { return QFileInfo(preferences::recentFiles().value(0)).dir(); }
 
@@ -43,8 +50,9 @@ Document::Document(Session& session, QWidget& window) : session_(session), windo
   recoveryTimer_.setSingleShot(true);
   recoveryTimer_.setInterval(250);
   connect(&disk_, &DiskWatch::changed, this, &Document::followDisk);
-  connect(&recoveryTimer_, &QTimer::timeout, this,
-          [this] { recovery_.keep(isModified() ? std::optional(UnsavedText{path_, bytes()}) : std::nullopt); });
+  connect(&recoveryTimer_, &QTimer::timeout, this, [this] {
+    recovery_.keep(isModified() ? std::optional(UnsavedText{path_, bytes(), knownVersion_}) : std::nullopt);
+  });
   connect(&session, &Session::textChanged, this, &Document::changed);
   connect(&session, &Session::analysed, this, &Document::watchFiles);
 }
@@ -64,10 +72,12 @@ std::string Document::bytes() const { return std::string(hasByteOrderMark_ ? byt
 void Document::setSaved(std::string_view bytes) {
   hasByteOrderMark_ = bytes.starts_with(byteOrderMark);
   savedText_ = withoutByteOrderMark(bytes);
+  knownVersion_ = digestOf(bytes);
 }
 
 void Document::setPath(const QString& path) {
   path_ = path;
+  disk_.watchScript(nativePath(path));
   if (!path.isEmpty()) title_ = QFileInfo(path).fileName();
 }
 
@@ -83,7 +93,8 @@ void Document::start(SourceFile script, const ScriptOptions& options, RequestCho
 
 bool Document::open(const QString& path, const ScriptOptions& options) {
   if (!confirmLeaving()) return false;
-  const QString absolute = QFileInfo(path).absoluteFilePath();
+  std::error_code ignored;
+  const QString absolute = QDir::cleanPath(qtPath(std::filesystem::absolute(nativePath(path), ignored).string()));
   if (isMachineCode(absolute)) {
     openMachineCode(absolute, options);
     return true;
@@ -105,7 +116,7 @@ bool Document::open(const QString& path, const ScriptOptions& options) {
 void Document::openMachineCode(const QString& path, const ScriptOptions& options) {
   preferences::addRecentFile(path);
   setPath(path);
-  start({nativeName(path), preferences::settingsFor(path).value_or(firstSettings)}, options, {}, Origin::MachineCode);
+  start({nativePath(path), preferences::settingsFor(path).value_or(firstSettings)}, options, {}, Origin::MachineCode);
 }
 
 bool Document::openText(const QString& title, std::string text, const ScriptOptions& options, Origin origin) {
@@ -127,11 +138,14 @@ bool Document::recover() {
   if (!text) return false;
   title_ = "Recovered";
   setPath(text->path);
-  start({path_.isEmpty() ? untitledName : nativeName(path_), std::move(text->bytes)}, {});
+  start({path_.isEmpty() ? untitledName : nativePath(path_), std::move(text->bytes)}, {});
   savedText_.reset();
   if (const auto file = scriptAt(path_)) savedText_ = withoutByteOrderMark(file->script.text);
+  knownVersion_ = text->version;
   changed();
-  emit session_.notice("This text was not saved when Bankscope last stopped.");
+  const bool isBehind = !knownVersion_.isEmpty() && wouldLoseAnotherVersion();
+  emit session_.notice("This text was not saved when Bankscope last stopped." +
+                       (isBehind ? " Another program has changed " + title_ + " since." : ""));
   return true;
 }
 
@@ -149,7 +163,27 @@ bool Document::refusesToSave() {
   return session_.isMachineCodeFile();
 }
 
-bool Document::save() { return !refusesToSave() && (path_.isEmpty() ? saveAs() : saveTo(path_)); }
+bool Document::wouldLoseAnotherVersion() const {
+  if (std::error_code error; !std::filesystem::is_regular_file(nativePath(path_), error)) return false;
+  const auto file = io::readText(nativePath(path_));
+  return !file || (file->text != bytes() && digestOf(file->text) != knownVersion_);
+}
+
+bool Document::save() {
+  if (refusesToSave()) return false;
+  if (path_.isEmpty()) return saveAs();
+  if (!isMachineCode(path_) && wouldLoseAnotherVersion()) {
+    const QScopedValueRollback asking(isAsking_, true);
+    // Release 1.0 did not record which version its unsaved text came from.
+    const QString verb = knownVersion_.isEmpty() ? " may have been" : " was";
+    if (ask(&window_, title_ + verb + " changed by another program. Overwrite it?",
+            "That program's changes would be lost. Save As keeps both versions.", QMessageBox::Yes | QMessageBox::No,
+            QMessageBox::No) != QMessageBox::Yes) {
+      return false;
+    }
+  }
+  return saveTo(path_);
+}
 
 bool Document::saveAs() {
   if (refusesToSave()) return false;
@@ -166,14 +200,16 @@ bool Document::saveTo(const QString& path) {
               QDir::toNativeSeparators(path) + " holds machine code, which would be lost.");
     return false;
   }
-  if (const auto written = writeAtomically(path, bytes()); !written) {
+  if (const auto written = writeOutput(nativePath(path), bytes()); !written) {
     showError(&window_, "The script was not saved:", qtText(written.error()));
     return false;
   }
-  savedText_ = session_.text();
+  // What went into a pipe is not kept anywhere, so the text stays as unsaved as it was.
+  if (isStream(nativePath(path))) return true;
+  setSaved(bytes());
   if (path != path_) {
     setPath(path);
-    session_.rename(nativeName(path));
+    session_.rename(nativePath(path));
   }
   isExample_ = false;
   preferences::addRecentFile(path);
@@ -189,20 +225,18 @@ bool Document::confirmLeaving() {
 }
 
 void Document::watchFiles() {
-  QStringList included;
+  std::vector<std::string> read;
   // The compiler may reach headers that the source reader does not.
   for (const Analysis* analysis : {session_.latest().get(), session_.failure()}) {
     if (analysis == nullptr || session_.isMachineCodeFile()) continue;
-    for (const SourceFile* file : analysis->leading().trace.sources.includes()) {
-      included << QFile::decodeName(file->name.c_str());
-    }
+    for (const SourceFile* file : analysis->leading().trace.sources.includes()) read.push_back(file->name);
   }
-  disk_.watch(path_, included);
+  disk_.watchHeaders(read, session_.latest()->outline.absentHeaders);
 }
 
 void Document::followDisk(bool includesChanged) {
   if (includesChanged || session_.isMachineCodeFile()) session_.reanalyse();
-  if (path_.isEmpty() || session_.isMachineCodeFile()) return;
+  if (path_.isEmpty() || session_.isMachineCodeFile() || isAsking_) return;
   const auto file = scriptAt(path_);
   if (!file) {
     if (std::exchange(savedText_, std::nullopt)) emit session_.notice(title_ + ": " + qtText(file.error()));
@@ -210,16 +244,16 @@ void Document::followDisk(bool includesChanged) {
     return;
   }
   const bool hadChanges = isModified();
-  const std::optional<std::string> before = savedText_;
+  const QByteArray before = knownVersion_;
   setSaved(file->script.text);
   const auto userAgrees = [&] {
+    const QScopedValueRollback asking(isAsking_, true);
     return ask(&window_, title_ + " was changed by another program. Reload it?",
-               "You have unsaved changes here. After reloading, Undo brings them back.",
+               "You have unsaved changes here. After reloading, Undo brings them back. If you keep them, saving will "
+               "overwrite the other program's.",
                QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes;
   };
-  // The file may be deleted again while the question is open, so check `savedText_` afterwards.
-  if (savedText_ != before && isModified() && (!hadChanges || userAgrees()) && savedText_)
-    session_.setText(*savedText_);
+  if (knownVersion_ != before && isModified() && (!hadChanges || userAgrees())) session_.setText(*savedText_);
   changed();
 }
 

@@ -51,6 +51,8 @@ class Document : public QObject {
   /// Says so, and returns true, if the document is a file of machine code.
   bool refusesToSave();
   void setPath(const QString& path);
+  /// Whether the file now holds something that the user has neither seen nor been asked about.
+  bool wouldLoseAnotherVersion() const;
   bool saveTo(const QString& path);
   std::string bytes() const;
   /// Records these bytes as what is on disk, and notes whether they start with a byte-order mark.
@@ -66,9 +68,13 @@ class Document : public QObject {
   QString title_;
   /// This is not set if the file has gone, in which case the window has the only copy.
   std::optional<std::string> savedText_ = "";
+  /// The digest of the file's last version that the user has seen, or been asked about.
+  QByteArray knownVersion_;
   /// The byte-order mark is kept out of the editor, where it would be an invisible character.
   bool hasByteOrderMark_ = false;
   bool isExample_ = false;
+  /// A question about the file is open. A change meanwhile is left for the next save to find.
+  bool isAsking_ = false;
 
   DiskWatch disk_;
   RecoveryFile recovery_;

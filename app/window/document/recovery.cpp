@@ -6,12 +6,14 @@
 #include <QStandardPaths>
 #include <QUuid>
 
-#include "figure/export/atomic_file.h"
+#include "figure/export/output_file.h"
 
 namespace bankscope {
 namespace {
 
 constexpr int format = 1;
+/// The largest script takes two thirds of this in base64.
+constexpr qint64 copyBytesLimit = 4 << 20;
 
 QDir recoveryFolder() { return QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/unsaved"; }
 
@@ -25,16 +27,24 @@ std::unique_ptr<QLockFile> tryLocking(const QString& path) {
 /// The text is bytes that need not be UTF-8, which JSON cannot hold as they are.
 std::string encoded(const UnsavedText& text) {
   const QString bytes = QString::fromLatin1(QByteArray::fromStdString(text.bytes).toBase64());
-  return QJsonDocument(QJsonObject{{"format", format}, {"path", text.path}, {"base64", bytes}}).toJson().toStdString();
+  const QJsonObject copy{
+      {"format", format}, {"path", text.path}, {"base64", bytes}, {"sha256", QString::fromLatin1(text.version)}};
+  return QJsonDocument(copy).toJson().toStdString();
 }
 
 std::optional<UnsavedText> readCopy(const QString& path) {
   QFile file(path);
   if (!file.open(QIODevice::ReadOnly)) return std::nullopt;
-  const QJsonObject copy = QJsonDocument::fromJson(file.readAll()).object();
-  if (copy["format"] != format) return std::nullopt;
+  const bool isTooLarge = file.size() > copyBytesLimit;
+  const QJsonObject copy = isTooLarge ? QJsonObject() : QJsonDocument::fromJson(file.readAll()).object();
+  if (copy["format"] != format) {
+    qWarning("The unsaved text in %s is left there, since %s", qUtf8Printable(path),
+             isTooLarge ? "it is larger than the limit of 4 MiB" : "it is damaged, or from a newer release");
+    return std::nullopt;
+  }
   return UnsavedText{copy["path"].toString(),
-                     QByteArray::fromBase64(copy["base64"].toString().toLatin1()).toStdString()};
+                     QByteArray::fromBase64(copy["base64"].toString().toLatin1()).toStdString(),
+                     copy["sha256"].toString().toLatin1()};
 }
 
 struct Orphan {
@@ -68,7 +78,8 @@ RecoveryFile::~RecoveryFile() {
 void RecoveryFile::keep(std::optional<UnsavedText> text) {
   worker_->run(
       [path = path_, text = std::move(text)](const std::stop_token&) {
-        return text ? writeAtomically(path, encoded(*text)).has_value() : QFile::remove(path) || !QFile::exists(path);
+        return text ? writeOutput(path.toStdString(), encoded(*text)).has_value()
+                    : QFile::remove(path) || !QFile::exists(path);
       },
       [path = path_](bool done) {
         if (!done) qWarning("Cannot keep a copy of unsaved text in %s", qUtf8Printable(path));

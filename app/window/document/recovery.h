@@ -14,6 +14,8 @@ struct UnsavedText {
   /// The file that it was edited from; empty if there was none.
   QString path;
   std::string bytes;
+  /// The digest of the version of that file. It is empty in a copy from release 1.0.
+  QByteArray version;
 };
 
 /// A copy on disk of one window's unsaved text. A lock file marks it as in use, and goes stale if the program is

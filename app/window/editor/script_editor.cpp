@@ -7,6 +7,7 @@
 #include <Qsci/qscicommandset.h>
 
 #include "edit/text_edit.h"
+#include "script/run_limits.h"
 #include "window/chrome/plain_text.h"
 #include "window/editor/cuda_lexer.h"
 #include "window/editor/editor_marks.h"
@@ -74,6 +75,11 @@ std::string_view ScriptEditor::bytes() const {
           static_cast<std::size_t>(length())};
 }
 
+std::string_view ScriptEditor::selectedBytes() const {
+  const long start = SendScintilla(SCI_GETSELECTIONSTART);
+  return bytes().substr(start, SendScintilla(SCI_GETSELECTIONEND) - start);
+}
+
 std::uint32_t ScriptEditor::caret() const { return SendScintilla(SCI_GETCURRENTPOS); }
 
 void ScriptEditor::setTextPixels(int pixels) {
@@ -127,8 +133,16 @@ QMimeData* ScriptEditor::toMimeData(const QByteArray& text, bool rectangular) co
 }
 
 QByteArray ScriptEditor::fromMimeData(const QMimeData* source, bool& rectangular) const {
-  const QByteArray text = QsciScintilla::fromMimeData(source, rectangular);
-  return source->hasFormat(bytesMimeType) ? source->data(bytesMimeType) : text;
+  const QByteArray unicode = QsciScintilla::fromMimeData(source, rectangular);
+  QByteArray text = source->hasFormat(bytesMimeType) ? source->data(bytesMimeType) : unicode;
+  // So large a text could not be analysed, and the editor would take seconds to lay it out.
+  const std::string_view selected = selectedBytes();
+  if (constexpr std::size_t limit = script::limits::fileBytes; bytes().size() - selected.size() + text.size() > limit) {
+    emit session_.notice(
+        QString("Nothing was pasted: the script would be larger than the limit of %1 MiB.").arg(limit >> 20));
+    return QByteArrayView(selected).toByteArray();
+  }
+  return text;
 }
 
 void ScriptEditor::paintEvent(QPaintEvent* event) {

@@ -44,6 +44,7 @@ class ScriptEditor : public QsciScintilla {
   std::string_view bytes() const;
   void applyTheme();
   void fitLineNumbers();
+  std::string_view selectedBytes() const;
   void mirrorText();
 
   Session& session_;

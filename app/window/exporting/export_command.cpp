@@ -9,13 +9,18 @@
 
 #include "io/figure_call.h"
 #include "io/files.h"
-#include "window/chrome/plain_text.h"
+#include "window/document/native_path.h"
 
 namespace bankscope {
 namespace {
 
+bool hasFile(const SourceFile& script) {
+  std::error_code absent;
+  return std::filesystem::is_regular_file(script.name, absent);
+}
+
 bool isOnDisk(const SourceFile& script) {
-  if (!QFileInfo(qtText(script.name)).isFile()) return false;
+  if (!hasFile(script)) return false;
   const auto file = io::readScript(script.name);
   return file && !file->embedded && file->script.text == script.text;
 }
@@ -32,7 +37,7 @@ std::vector<std::string> settingFlagsOf(const Analysis& analysis) {
 }
 
 std::string stemOf(const QString& path) {
-  return (formatOfPath(path.toStdString()) ? withoutEnding(path) : path).toStdString();
+  return nativePath(formatOfPath(path.toStdString()) ? withoutEnding(path) : path);
 }
 
 std::string shellWord(const std::string& word) {
@@ -61,8 +66,7 @@ QString withoutEnding(const QString& path) {
 }
 
 std::optional<QString> stemBeside(const SourceFile& script) {
-  const QString name = qtText(script.name);
-  return QFileInfo(name).isFile() ? std::optional(withoutEnding(name)) : std::nullopt;
+  return hasFile(script) ? std::optional(withoutEnding(qtPath(script.name))) : std::nullopt;
 }
 
 QString firstPathFor(const SourceFile& script) {
@@ -72,7 +76,7 @@ QString firstPathFor(const SourceFile& script) {
 }
 
 std::string figurePathAt(const QString& path, Format format) {
-  if (formatOfPath(path.toStdString()) == format) return path.toStdString();
+  if (formatOfPath(path.toStdString()) == format) return nativePath(path);
   return fmt::format("{}.{}", stemOf(path), nameIn(formatNames, format));
 }
 
@@ -95,8 +99,8 @@ std::vector<std::string> renderArguments(const io::FigureCall& call, const Figur
   } else {
     // A whole script goes last, where it does not push the flags out of sight.
     words.insert(words.end(), {"-e", script.text});
-    if (const QFileInfo file(qtText(script.name)); hasIncludes || (call.afterText && file.isFile())) {
-      words.insert(words.end(), {"-I", file.absolutePath().toStdString()});
+    if (hasIncludes || (call.afterText && hasFile(script))) {
+      words.insert(words.end(), {"-I", nativePath(QFileInfo(qtPath(script.name)).absolutePath())});
     }
   }
   for (const auto& folder : source.analyzer.options.includeFolders) words.insert(words.end(), {"-I", folder.string()});

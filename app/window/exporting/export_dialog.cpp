@@ -5,13 +5,15 @@
 #include <QFileDialog>
 #include <QPlainTextEdit>
 
-#include "figure/export/atomic_file.h"
 #include "figure/export/file_formats.h"
+#include "figure/export/output_file.h"
 #include "gpu/saved_measurements.h"
 #include "io/figure_call.h"
+#include "io/files.h"
 #include "trace/numbers.h"
 #include "window/chrome/plain_text.h"
 #include "window/chrome/widgets.h"
+#include "window/document/native_path.h"
 #include "window/exporting/export_command.h"
 #include "window/exporting/figure_form.h"
 #include "window/exporting/figure_preview.h"
@@ -104,6 +106,11 @@ QString factsOf(const Figure& figure) {
   }
   return facts + (figure.embedsScript() ? ". The file carries your whole script, and opens again in Bankscope."
                                         : ". The file does not carry your script, so it will not open again.");
+}
+
+bool mayReplace(QWidget* parent, const QString& what) {
+  return ask(parent, what + " would be overwritten. Replace them?", "This cannot be undone.",
+             QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes;
 }
 
 }  // namespace
@@ -215,7 +222,7 @@ tl::expected<io::FigureCall, QString> ExportDialog::choices() const {
 io::FigureCall ExportDialog::call() const {
   io::FigureCall call = *choices();
   if (framesFolder_) {
-    call.frames = framesFolder_->toStdString();
+    call.frames = nativePath(*framesFolder_);
   } else {
     call.output = figurePathAt(path_, call.page.format);
   }
@@ -270,7 +277,7 @@ void ExportDialog::save() {
   framesFolder_.reset();
   const io::FigureCall proposed = call();
   const QString ending = qtText(nameIn(formatNames, proposed.page.format));
-  QFileDialog chooser(this, "Save the figure", qtText(*proposed.output), ending.toUpper() + " (*." + ending + ")");
+  QFileDialog chooser(this, "Save the figure", qtPath(*proposed.output), ending.toUpper() + " (*." + ending + ")");
   chooser.setAcceptMode(QFileDialog::AcceptSave);
   chooser.setDefaultSuffix(ending);
   if (chooser.exec() != QDialog::Accepted) return;
@@ -283,7 +290,7 @@ void ExportDialog::save() {
   path_ = path;
   form_->setFormat(*format);
   showFigure();
-  report(preview_->figure()->write(path).and_then([this] { return saveMeasurements(); }).map([&] {
+  report(preview_->figure()->write(nativePath(path)).and_then([this] { return saveMeasurements(); }).map([&] {
     return "Saved " + path + ".";
   }));
 }
@@ -291,17 +298,28 @@ void ExportDialog::save() {
 void ExportDialog::saveFrames() {
   const QString folder = QFileDialog::getExistingDirectory(this, "A folder for the frames", QFileInfo(path_).path());
   if (folder.isEmpty()) return;
+  if (!QDir(folder).entryList({"wavefront-*." + qtText(nameIn(formatNames, call().page.format))}).isEmpty() &&
+      !mayReplace(this, "The frames in " + folder)) {
+    return;
+  }
   framesFolder_ = folder;
   showFigure();
-  report(saveMeasurements().and_then([&] { return preview_->figure()->writeFrames(folder); }).map([&](int frames) {
-    return "Saved " + qtText(counted(frames, "frame")) + " in " + folder + ".";
-  }));
+  report(saveMeasurements()
+             .and_then([&] { return preview_->figure()->writeFrames(nativePath(folder)); })
+             .map([&](int frames) { return "Saved " + qtText(counted(frames, "frame")) + " in " + folder + "."; }));
 }
 
-tl::expected<void, std::string> ExportDialog::saveMeasurements() const {
+tl::expected<void, std::string> ExportDialog::saveMeasurements() {
   const std::optional<std::string> path = call().measured;
   if (!path) return {};
-  return writeAtomically(qtText(*path), savedText(present_.measurements));
+  // The user has not chosen this name, so no file dialog has asked about it.
+  const std::string text = savedText(present_.measurements);
+  if (std::error_code absent; std::filesystem::is_regular_file(*path, absent)) {
+    const auto old = io::readText(*path);
+    if ((!old || old->text != text) && !mayReplace(this, "The measurements in " + qtPath(*path)))
+      return tl::unexpected<std::string>("the measurements were not saved");
+  }
+  return writeOutput(*path, text);
 }
 
 void ExportDialog::copy() {

@@ -52,7 +52,7 @@ class ExportDialog : public QDialog {
 
   void save();
   void saveFrames();
-  tl::expected<void, std::string> saveMeasurements() const;
+  tl::expected<void, std::string> saveMeasurements();
   void copy();
   void report(const tl::expected<QString, std::string>& outcome);
 

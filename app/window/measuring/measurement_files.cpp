@@ -3,12 +3,13 @@
 #include <QFileDialog>
 #include <sstream>
 
-#include "figure/export/atomic_file.h"
+#include "figure/export/output_file.h"
 #include "gpu/cuda_export.h"
 #include "gpu/saved_measurements.h"
 #include "io/files.h"
 #include "io/json.h"
 #include "window/chrome/widgets.h"
+#include "window/document/native_path.h"
 #include "window/exporting/export_command.h"
 #include "window/measuring/measuring.h"
 
@@ -20,13 +21,12 @@ constexpr auto measurementsFilter = "Measurements (*.json);;All files (*)";
 /// Asks the user for a path, suggesting the script's own name with this ending, and writes the bytes there.
 void saveBesideScript(Session& session, QWidget& window, const QString& title, const QString& ending,
                       const QString& filter, std::string_view bytes) {
-  const QFileInfo script(qtText(session.script().name));
   const QString stem = stemBeside(session.script()).value_or("pattern");
   const QString path = QFileDialog::getSaveFileName(&window, title, stem + ending, filter);
   if (path.isEmpty()) return;
-  if (script.exists() && QFileInfo(path) == script) {
+  if (std::error_code absent; std::filesystem::equivalent(nativePath(path), session.script().name, absent)) {
     showError(&window, "Nothing was written.", "That file is the script itself, which would be lost.");
-  } else if (const auto written = writeAtomically(path, bytes)) {
+  } else if (const auto written = writeOutput(nativePath(path), bytes)) {
     emit session.notice("Wrote " + path);
   } else {
     showError(&window, "Nothing was written.", qtText(written.error()));
@@ -60,7 +60,11 @@ void chooseAndOpenMeasurements(Measuring& measuring, QWidget& window) {
 }
 
 void openMeasurements(Measuring& measuring, QWidget& window, const QString& path) {
-  const auto saved = io::readText(path.toStdString())
+  if (isStream(nativePath(path))) {
+    showError(&window, "Cannot open " + QDir::toNativeSeparators(path), "this is not a regular file");
+    return;
+  }
+  const auto saved = io::readText(nativePath(path))
                          .map_error([](const io::ReadFailure& failure) { return failure.message; })
                          .and_then([](const SourceFile& file) { return savedMeasurementsIn(file.text); });
   const QString name = QDir::toNativeSeparators(path);

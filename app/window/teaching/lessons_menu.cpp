@@ -6,6 +6,7 @@
 #include "window/chrome/menus.h"
 #include "window/chrome/plain_text.h"
 #include "window/chrome/widgets.h"
+#include "window/document/native_path.h"
 #include "window/preferences.h"
 
 namespace bankscope {
@@ -19,7 +20,7 @@ void LessonsMenu::fill() {
   addSeparator();
   // Read each time, so that a teacher sees an edited lesson at once.
   const QString folder = preferences::lessonFolder();
-  if (const Catalogue own = folder.isEmpty() ? Catalogue{} : catalogueIn(folder); !own.lessons.empty()) {
+  if (const Catalogue own = folder.isEmpty() ? Catalogue{} : catalogueIn(nativePath(folder)); !own.lessons.empty()) {
     addCourse(*addMenu(plainMenuText(QDir(folder).dirName())), own.lessons);
   }
   addAction("Open a Folder of Lessons…", this, [this, folder] {
@@ -37,7 +38,7 @@ void LessonsMenu::addCourse(QMenu& menu, const std::vector<Lesson>& course) {
 }
 
 void LessonsMenu::openFolder(const QString& folder) {
-  const Catalogue catalogue = catalogueIn(folder);
+  const Catalogue catalogue = catalogueIn(nativePath(folder));
   QStringList problems;
   for (const std::string& problem : catalogue.problems) problems << qtText(problem);
   if (!problems.isEmpty())

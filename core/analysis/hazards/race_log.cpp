@@ -20,9 +20,10 @@ struct Chain {
 
 }  // namespace
 
-/// Two branches may exclude each other, as `if (n > 0)` and `if (n == 0)` do, so the premises of one access must include
-/// those of the other. Loops are taken to run whatever else does. A branch in a loop says nothing beyond its round,
-/// because it may tell which round is the last: `if (k + 1 < n) prefetch();` is not run before the code after the loop.
+/// Two branches may exclude each other, as `if (n > 0)` and `if (n == 0)` do, so the premises of one access must
+/// include those of the other. Loops are taken to run whatever else does. A branch in a loop says nothing beyond its
+/// round, because it may tell which round is the last: `if (k + 1 < n) prefetch();` is not run before the code after
+/// the loop.
 bool RaceLog::canBothRun(RequestId a, RequestId b) const {
   const Lockstep& lockstep = trace_.lockstep;
   Chain one{lockstep.moments[trace_.requests[a].moment].premise.get()};

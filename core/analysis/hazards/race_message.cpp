@@ -156,8 +156,9 @@ class RaceMessage {
       return fmt::format("and the wait on {} covers only committed copies; commit this one before that wait",
                          lineOf(wait->location));
     }
-    return fmt::format("and the wait on {} leaves that copy in flight, since it is in the latest {}; leave fewer groups",
-                       lineOf(wait->location), wait->groupsLeft == 1 ? "group" : counted(wait->groupsLeft, "group"));
+    return fmt::format(
+        "and the wait on {} leaves that copy in flight, since it is in the latest {}; leave fewer groups",
+        lineOf(wait->location), wait->groupsLeft == 1 ? "group" : counted(wait->groupsLeft, "group"));
   }
 
   std::string cause() const {
@@ -205,7 +206,8 @@ class RaceMessage {
         inOneStatement(trace_.sources, from().location, to().location) && areSimultaneous()) {
       return fmt::format("read into a variable, call {}, and write after that", barrier());
     }
-    if (const BarrierPlace* place = advisor_.placeFor(race_)) return fmt::format("put {} {}", barrier(), nameOf(*place));
+    if (const BarrierPlace* place = advisor_.placeFor(race_))
+      return fmt::format("put {} {}", barrier(), nameOf(*place));
     return fmt::format("every thread of the {} must pass a {} between the two",
                        race_.scope == RaceScope::Warp ? "warp" : "block", barrier());
   }

@@ -40,9 +40,9 @@ Value runMakeVector(const BuiltinCall& call) {
 
 Value runNothing(const BuiltinCall& call) { return call.machine.nothing(); }
 
-constexpr auto withoutEffect = std::to_array<std::string_view>(
-    {"printf", "assert", "__nanosleep", "__trap", "__brkpt", "__builtin_assume", "__assume", "__builtin_unreachable",
-     "fill_fragment", "mma_sync"});
+constexpr auto withoutEffect =
+    std::to_array<std::string_view>({"printf", "assert", "__nanosleep", "__trap", "__brkpt", "__builtin_assume",
+                                     "__assume", "__builtin_unreachable", "fill_fragment", "mma_sync"});
 
 Builtin utilityNamed(std::string_view name) {
   if (name == "__builtin_expect" || name == "__builtin_assume_aligned") return {runFirst, 1};

@@ -5,8 +5,8 @@
 // Loops. All threads go round together until the last has left, and those that leave early wait at the loop's exit.
 //
 // A loop whose bound is unknown from the start is assumed to run once. One whose condition becomes unknown later ends
-// there. Either way, what it assigned becomes unknown and its accesses are marked as assumed. A bound that is the same in
-// all threads makes each round a premise, so that races can still be proved.
+// there. Either way, what it assigned becomes unknown and its accesses are marked as assumed. A bound that is the same
+// in all threads makes each round a premise, so that races can still be proved.
 
 namespace bankscope::script {
 namespace {

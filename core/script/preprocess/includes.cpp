@@ -51,10 +51,16 @@ std::optional<HeaderName> HeaderName::in(std::span<const Token> tokens) {
 std::optional<std::filesystem::path> Includes::find(const HeaderName& header, std::uint32_t from) const {
   const std::filesystem::path name = pathFrom(header.name);
   const std::filesystem::path beside = pathFrom(files_[from].name).parent_path() / name;
-  if (!header.isAngled && isFile(beside)) return beside;
+  const auto isThere = [&](const std::filesystem::path& path) {
+    constexpr std::size_t mostAbsent = 500;
+    if (isFile(path)) return true;
+    if (absent_.size() < mostAbsent) absent_.insert(path.lexically_normal().string());
+    return false;
+  };
+  if (!header.isAngled && isThere(beside)) return beside;
   for (const std::filesystem::path& folder : folders_) {
     // A project may have a "math.h" of its own, but the toolkit's folder has only the toolkit's headers.
-    if (isFile(folder / name) && !(comesWithCompiler(header.name) && isFile(folder / "cuda_runtime.h")))
+    if (isThere(folder / name) && !(comesWithCompiler(header.name) && isFile(folder / "cuda_runtime.h")))
       return folder / name;
   }
   return std::nullopt;

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 
 #include "script/lex/token.h"
@@ -27,8 +28,9 @@ struct HeaderName {
 /// Finds headers and reads them, each once. `from` is the number of the file that asks.
 class Includes {
  public:
-  Includes(std::deque<SourceFile>& files, std::span<const std::filesystem::path> folders)
-      : files_(files), folders_(folders) {}
+  /// `absent` gathers the paths that are tried in vain.
+  Includes(std::deque<SourceFile>& files, std::span<const std::filesystem::path> folders, std::set<std::string>& absent)
+      : files_(files), folders_(folders), absent_(absent) {}
 
   /// Whether nvcc would find the header.
   bool exists(const HeaderName& header, std::uint32_t from) const;
@@ -42,6 +44,7 @@ class Includes {
 
   std::deque<SourceFile>& files_;
   std::span<const std::filesystem::path> folders_;
+  std::set<std::string>& absent_;
   std::map<std::filesystem::path, std::uint32_t> known_;
 };
 

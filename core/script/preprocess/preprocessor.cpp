@@ -81,7 +81,7 @@ class Preprocessor {
         options_(options),
         supposed_(supposed),
         macros_(stream_),
-        includes_(stream_.files, options.includeFolders) {}
+        includes_(stream_.files, options.includeFolders, result.absentHeaders) {}
 
   /// Returns whether the result depends on the GPU.
   bool run(const Arch& arch) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -52,6 +53,8 @@ struct Preprocessed {
   std::vector<SourceRange> overriddenDirectives;
   /// The headers that are missing, and those of known_headers.h, which are not read. At most 100 are kept.
   std::vector<HeaderName> unreadHeaders;
+  /// See `Outline::absentHeaders`.
+  std::set<std::string> absentHeaders;
   std::vector<OpenCondition> openConditions;
   bool followsIncludes = true;
   /// An `#error` was reached.

@@ -5,8 +5,8 @@
 #include <gmock/gmock.h>
 
 #include "cli/support/command.h"
-#include "figure/export/atomic_file.h"
 #include "figure/export/embedded_script.h"
+#include "figure/export/output_file.h"
 #include "figure/support/scenes.h"
 #include "support/files.h"
 
@@ -129,7 +129,7 @@ TEST_F(Render, PlotsWhatWasMeasured) {
 }
 
 TEST_F(Render, NeverWritesOverItsScript) {
-  ASSERT_TRUE(writeAtomically(QString::fromStdString(path("k.cu")), "lane"));
+  ASSERT_TRUE(writeOutput(path("k.cu"), "lane"));
   EXPECT_EQ(runCommand({"render", path("k.cu"), "-o", path("k.cu"), "--format", "png"}).status, 2);
   EXPECT_EQ(contentsOf(path("k.cu")), "lane");
 }
@@ -146,7 +146,7 @@ TEST_F(Render, WritesAFrameForEachWavefront) {
 }
 
 TEST_F(Render, SetsAnotherScriptBesideIt) {
-  ASSERT_TRUE(writeAtomically(QString::fromStdString(path("after.cu")), "lane * 33"));
+  ASSERT_TRUE(writeOutput(path("after.cu"), "lane * 33"));
   EXPECT_THAT(render("lane * 32", {"--after", path("after.cu"), "--alt-text"}).out,
               AllOf(HasSubstr("Before · 32-way"), HasSubstr("After · No conflict"), HasSubstr("lane * 33")));
 }
@@ -201,7 +201,7 @@ TEST_F(Render, AFigureOpensAgainInItsOwnReadings) {
 
 TEST_F(Render, AWrongCallSaysWhyAndLeavesTheOldFile) {
   const std::string old = path("old.png");
-  ASSERT_TRUE(writeAtomically(QString::fromStdString(old), "old"));
+  ASSERT_TRUE(writeOutput(old, "old"));
   for (auto [flags, message] :
        std::vector<std::pair<Words, std::string>>{{{"--view", "pie"}, "wavefronts"},
                                                   {{"--line", "2"}, "try 5, 8"},

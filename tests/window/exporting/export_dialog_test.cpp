@@ -19,7 +19,7 @@
 #include <gmock/gmock.h>
 
 #include "cli/support/command.h"
-#include "figure/export/atomic_file.h"
+#include "figure/export/output_file.h"
 #include "figure/support/scenes.h"
 #include "lessons/catalogue.h"
 #include "support/files.h"
@@ -201,7 +201,7 @@ TEST_F(Exporting, StartsFromTheLookThatTheFirstReleaseRemembered) {
 
 TEST_F(Exporting, TheCommandNamesTheFileOnlyWhileItHoldsTheText) {
   const QString path = folder.filePath("stride.cu");
-  ASSERT_TRUE(writeAtomically(path, "lane * 2"));
+  ASSERT_TRUE(writeOutput(path.toStdString(), "lane * 2"));
   load({path.toStdString(), "lane * 2"});
   open();
   EXPECT_THAT(command(), HasSubstr("stride.cu -o " + folder.filePath("stride.png").toStdString()));
