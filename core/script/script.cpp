@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "script/missing_headers.h"
+#include "script/preprocess/known_headers.h"
 #include "script/setup/parsed.h"
 #include "script/setup/settings.h"
 
@@ -10,6 +11,12 @@ namespace bankscope {
 namespace {
 
 using namespace script;
+
+UnreadHeaders unreadHeadersOf(const Preprocessed& source) {
+  if (source.unreadHeaders.empty()) return UnreadHeaders::None;
+  return std::ranges::all_of(source.unreadHeaders, comesWithCompiler, &HeaderName::name) ? UnreadHeaders::OfCompiler
+                                                                                         : UnreadHeaders::Any;
+}
 
 /// A run that is broken off by an error records nothing.
 Recording parseAndRun(Preprocessed& source, const ScriptOptions& options, TraceHeader& trace, Outline& outline,
@@ -22,6 +29,7 @@ Recording parseAndRun(Preprocessed& source, const ScriptOptions& options, TraceH
   try {
     parseScript(source, program);
     source.isParsed = true;
+    machine.reporter.unreadHeaders = unreadHeadersOf(source);
     evaluator.emplace(program, machine);
     runBlock({source, program, machine, *evaluator, trace, outline, recording, options.guessedBlock});
   } catch (const Fatal& fatal) {

@@ -19,7 +19,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   std::string text(data, size);
   // The fuzzer is to read no files.
   for (std::size_t at = text.find("include"); at != std::string::npos; at = text.find("include", at)) text[at] = 'I';
-  const auto [trace, outline, facts] = runScript({"fuzz.cu", text}, {}, test::Watchdog().token());
+  const auto [trace, outline, facts, lastBlock] = runScript({"fuzz.cu", text}, {}, test::Watchdog().token());
   // The builder has held the trace to its rules.
   for (const Diagnostic& diagnostic : trace.diagnostics) require(diagnostic.code != DiagnosticCode::Internal);
   const auto inText = [&](SourceRange range) {

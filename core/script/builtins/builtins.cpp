@@ -19,7 +19,8 @@ Value runFirst(const BuiltinCall& call) { return call.arguments[0]; }
 Value runOffsetof(const BuiltinCall& call) {
   const std::string_view quoted = call.at.items[1]->text;
   const Type& type = *call.arguments[0].type;
-  const Member member = quoted.starts_with('"') && type.unknown == 0 ? type.memberNamed(unquoted(quoted)) : Member{};
+  const Member member =
+      quoted.starts_with('"') && type.unknown == 0 && type.doubt == 0 ? type.memberNamed(unquoted(quoted)) : Member{};
   const Type* size = call.machine.types.sizeType;
   return member.type != nullptr ? Value::constant(size, member.offset) : Value::unknownOf(size, untrackedReason);
 }

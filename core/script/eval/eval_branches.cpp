@@ -14,8 +14,14 @@ bool endsInReturn(const Stmt* stmt) {
 }
 
 /// The type of `c ? a : b`. A typed pointer wins over `void*`, and any pointer or struct wins over a number.
-const Type* commonType(const TypeTable& types, const Value& a, const Value& b) {
-  if (a.type == b.type) return a.type;
+const Type* commonType(TypeTable& types, const Value& a, const Value& b) {
+  if (a.type == b.type || b.type->derivesFrom(a.type)) return a.type;
+  if (a.type->derivesFrom(b.type)) return b.type;
+  if (a.type->isPointer() && b.type->isPointer() &&
+      (a.type->target->derivesFrom(b.type->target) || b.type->target->derivesFrom(a.type->target))) {
+    const Type* target = a.type->target->derivesFrom(b.type->target) ? b.type->target : a.type->target;
+    return types.pointerTo(target, a.type->pointee | b.type->pointee);
+  }
   if (a.type->isArithmetic() && b.type->isArithmetic()) return types.common(a.type, b.type);
   const auto rank = [](const Type* type) {
     if (type->isPointer()) return type->target->kind == TypeKind::Void ? 2 : 3;
@@ -23,6 +29,13 @@ const Type* commonType(const TypeTable& types, const Value& a, const Value& b) {
     return type->kind == TypeKind::Unknown ? -1 : static_cast<int>(type->kind == TypeKind::Record);
   };
   return rank(a.type) >= rank(b.type) ? a.type : b.type;
+}
+
+/// Gives both arms of `c ? a : b` the qualifiers and the category of its result.
+void takeOnBoth(Value& a, Value& b) {
+  a.qualify(a.qualifiers() | b.qualifiers());
+  b.qualify(a.qualifiers());
+  if (a.category != b.category) a.category = b.category = a.isPlace() ? Category::Expiring : Category::Usual;
 }
 
 }  // namespace
@@ -99,7 +112,7 @@ Value Evaluator::conditional(const Expr& expr, Role wanted) {
   Fork fork(m_, exits_, condition, *expr.left, /*hasSecondArm=*/true);
   const auto arm = [&](bool truth, const Expr& taken) {
     fork.enter(truth);
-    return asPlace ? placeOf(taken) : valueOf(taken);
+    return asPlace ? lvalueOf(taken) : valueOf(taken);
   };
   Value ifTrue = arm(true, *expr.right);
   Value result = arm(false, *expr.third);
@@ -121,6 +134,7 @@ Value Evaluator::conditional(const Expr& expr, Role wanted) {
   const Symbolic form = condition.form.isConstant()
                             ? (no.any() ? result : ifTrue).form
                             : m_.threads.freshSymbolic(std::min(ifTrue.form.lowZeros(), result.form.lowZeros()));
+  takeOnBoth(ifTrue, result);
   if (no.none()) result = ifTrue;
   if (no.any() && fork.yes().any()) blend(m_.threads, result, ifTrue, fork.yes());
   if (fork.unsure().any()) {

@@ -10,39 +10,59 @@ namespace {
 
 bool isConstructor(const Function& function) { return function.name.empty() && function.result == nullptr; }
 
+/// Whether the function's last statement is its only exit, and returns a variable of its outermost block. Every
+/// compiler builds such a variable in the caller's place.
+bool isOnlyReturn(const Function& function, const Expr& returned) {
+  const std::span<const Stmt* const> statements = function.body->children;
+  const auto declares = [&](const Stmt* stmt) {
+    return std::ranges::count(stmt->variables, returned.symbol->variable) > 0;
+  };
+  return !statements.empty() && statements.back()->expr == &returned && !returned.bracketed &&
+         std::ranges::none_of(statements.first(statements.size() - 1), &Stmt::exits) &&
+         std::ranges::any_of(statements, declares);
+}
+
 }  // namespace
 
-/// A name is tried in this order: the script's own overloads, the functions found through the arguments' types, CUDA's
+/// A name is tried in this order: the script's own overloads with those found through the arguments' types, CUDA's
 /// built-in functions, and last an unseen function.
 Value Evaluator::call(const Expr& expr) {
   const Expr& callee = *expr.left;
   if (callee.kind == ExprKind::Member) return callMember(expr);
-  std::optional<Overloads> overloads;
-  if (callee.kind == ExprKind::Scoped) {
-    const auto [symbol, holder] = memberSymbol(typeOf(*callee.left), callee.text);
-    if (symbol != nullptr && symbol->kind == Symbol::Kind::Function)
-      overloads = {symbol->overloads, holder->frame, frame_->self};
-  } else if (callee.kind == ExprKind::Name && callee.symbol == nullptr) {
-    // The parser cannot see into a base class that depends on a template parameter, so this may be one of its methods.
-    overloads = methodsOf(frame_->self, callee.text).value_or(Overloads{});
-  } else if (callee.symbol != nullptr && callee.symbol->kind == Symbol::Kind::Function) {
-    overloads = {callee.symbol->overloads, frameOf(callee.symbol->descriptor), frame_->self};
-  }
+  std::optional<Overloads> overloads = overloadsNamed(callee);
   if (!overloads) return callValue(evaluate(callee), expr);
 
   const std::vector<Argument> arguments = argumentsOf(expr, overloads->functions);
+  const bool isMember = overloads->outer != nullptr && overloads->outer->descriptor != file_.descriptor;
+  if (callee.kind == ExprKind::Name && !callee.qualified && !callee.bracketed && !isMember) {
+    for (const Argument& argument : arguments) addAssociated(*overloads, callee.text, argument.value.type);
+  }
   if (!overloads->functions.empty()) overloads->templateArguments = templateArguments(callee);
+  overloads->onlyTemplates = callee.hasAngles;
+  overloads->inTemplate = frame_->isInTemplate();
   Memo& memo = memoOf(expr);
   if (!std::exchange(memo.lookedUp, true)) memo.builtin = builtinNamed(callee.text);
   const bool isBuiltin = memo.builtin.run != nullptr && arguments.size() >= memo.builtin.fewestArguments;
   overloads->besideBuiltin =
-      isBuiltin && (callee.text.starts_with("__") || callee.text == "min" || callee.text == "max");
+      isBuiltin && !overloads->functions.empty() && callee.symbol == program_.fileScope->member(callee.text) &&
+      (callee.text.starts_with("__") || callee.text == "min" || callee.text == "max" || callee.text == "abs");
+  // Which function is called is not certain if one of that name could not be read, so all of them count as unseen.
+  if (overloads->partlyLost) return callOutside(expr, arguments, isMember ? frame_->self : Value{});
   if (auto result = callOverloads(*overloads, arguments, expr)) return *result;
-  if (auto result = callee.items.empty() ? callAssociated(callee.text, arguments, expr) : std::nullopt) return *result;
-  if (isBuiltin) return callBuiltin(memo.builtin, arguments, expr);
-  const bool passesOn = callee.text == "move" || callee.text == "forward";
-  if (passesOn && arguments.size() == 1 && !arguments.front().isList()) return arguments.front().value;
-  return callOutside(expr, arguments, {});
+  if (isBuiltin && !isMember && !program_.lostNames.contains(callee.text))
+    return callBuiltin(memo.builtin, arguments, expr);
+  const bool passesOn = (callee.text == "move" || callee.text == "forward") && callee.symbol == nullptr;
+  if (passesOn && arguments.size() == 1 && !arguments.front().isList())
+    return passedOn(callee, arguments.front().value);
+  return callOutside(expr, arguments, isMember ? frame_->self : Value{});
+}
+
+/// The result of `std::move` or `std::forward`.
+Value Evaluator::passedOn(const Expr& expr, Value argument) {
+  const Type* type = expr.text == "forward" && !expr.items.empty() ? typeOf(*expr.items.front()) : nullptr;
+  if (type != nullptr && type->kind == TypeKind::Reference && !type->isRvalue) return argument;
+  argument.category = argument.isPlace() ? Category::Expiring : Category::Usual;
+  return argument;
 }
 
 Value Evaluator::callMember(const Expr& expr) {
@@ -52,8 +72,12 @@ Value Evaluator::callMember(const Expr& expr) {
   if (!methods && object.type->memberNamed(callee.text).type != nullptr)
     return callValue(member(object, callee.text, callee), expr);
   const std::vector<Argument> arguments = methods ? argumentsOf(expr, methods->functions) : argumentsOf(expr);
-  if (methods) methods->templateArguments = templateArguments(callee);
-  if (auto result = methods ? callOverloads(*methods, arguments, expr) : std::nullopt) return *result;
+  if (methods) {
+    methods->templateArguments = templateArguments(callee);
+    methods->onlyTemplates = callee.hasAngles;
+  }
+  if (auto result = methods && !methods->partlyLost ? callOverloads(*methods, arguments, expr) : std::nullopt)
+    return *result;
   return callOutside(expr, arguments, object);
 }
 
@@ -61,61 +85,13 @@ Value Evaluator::callMember(const Expr& expr) {
 Value Evaluator::callValue(const Value& callee, const Expr& expr) {
   if (callee.role == Role::Type) return construct(callee.type, argumentsOf(expr), expr);
   std::optional<Overloads> overloads = methodsOf(callee, "()");
-  if (callee.type->kind == TypeKind::Closure)
+  if (callee.type->kind == TypeKind::Closure) {
+    checkCaptures(callee, expr);
     overloads = {{&callee.type->lambda, 1}, callee.type->frame, callee.type->frame->self};
+  }
   const std::vector<Argument> arguments = overloads ? argumentsOf(expr, overloads->functions) : argumentsOf(expr);
   if (auto result = overloads ? callOverloads(*overloads, arguments, expr) : std::nullopt) return *result;
   return callOutside(expr, arguments, callee);
-}
-
-/// Calls the script's own operator for these operands. Returns none if it has no such operator.
-std::optional<Value> Evaluator::callOperator(std::string_view name, std::span<const Argument> operands,
-                                             const Expr& at) {
-  if (const auto methods = methodsOf(operands.front().value, name)) {
-    if (auto result = callOverloads(*methods, operands.subspan(1), at)) return result;
-  }
-  const Symbol* symbol = program_.fileScope->member(name);
-  if (auto result = callAssociated(name, operands, at)) return result;
-  return symbol != nullptr ? callOverloads({symbol->overloads, &file_}, operands, at) : std::nullopt;
-}
-
-/// Calls an operator that has no built-in meaning on a struct, such as `[]`. If the script does not define it, the
-/// object is treated as if it went to an unseen function.
-Value Evaluator::requiredOperator(std::string_view name, std::span<const Argument> operands, const Expr& at) {
-  if (auto result = callOperator(name, operands, at)) return *result;
-  return unknown(untrackedReason, handOver(operands.front(), at, Passing::MaybeByReference));
-}
-
-/// Argument-dependent lookup: calls a friend of an argument's struct, or a function in that struct's namespace.
-std::optional<Value> Evaluator::callAssociated(std::string_view name, std::span<const Argument> arguments,
-                                               const Expr& at) {
-  for (const Argument& argument : arguments) {
-    const Type* type = argument.value.type;
-    if (type == nullptr || type->record == nullptr) continue;
-    Scope* around = type->record->scope->outer;
-    const bool inNamespace = around != program_.fileScope && around->descriptor == file_.descriptor;
-    for (const auto& [scope, outer] :
-         {std::pair(type->record->friends, type->frame), std::pair(inNamespace ? around : nullptr, &file_)}) {
-      const Symbol* symbol = scope != nullptr ? scope->member(name) : nullptr;
-      if (symbol == nullptr) continue;
-      if (auto result = callOverloads({symbol->overloads, outer}, arguments, at)) return result;
-    }
-  }
-  return std::nullopt;
-}
-
-/// Calls the overload that fits best. Returns none if no function with a body accepts these arguments.
-std::optional<Value> Evaluator::callOverloads(const Overloads& overloads, std::span<const Argument> arguments,
-                                              const Expr& at) {
-  if (overloads.functions.empty()) return std::nullopt;
-  if (callDepth_ >= limits::callDepth)
-    throw Fatal(DiagnosticCode::Limit, fmt::format("calls nest more than {} deep", limits::callDepth));
-  if (callDepth_ == std::ssize(callFrames_)) callFrames_.emplace_back();
-  Frame& frame = callFrames_[callDepth_];
-  const Scoped deeperCall(callDepth_, callDepth_ + 1);
-
-  const Function* best = resolver_.resolve(overloads, arguments, frame, at);
-  return best != nullptr ? std::optional(invoke(*best, frame, arguments, at)) : std::nullopt;
 }
 
 Value Evaluator::callBuiltin(const Builtin& builtin, std::span<const Argument> arguments, const Expr& expr) {
@@ -123,14 +99,19 @@ Value Evaluator::callBuiltin(const Builtin& builtin, std::span<const Argument> a
   values.reserve(arguments.size());
   for (const Argument& argument : arguments) {
     const Value value = argument.value.type != nullptr ? argument.value : evaluate(*argument.expr);
+    const bool converts = value.type->record != nullptr && !value.type->record->conversions.empty();
+    const Value operand = converts ? callConversion(value, nullptr, *argument.expr).value_or(value) : value;
     values.push_back(value.role == Role::Type ? Value::unknownOf(value.type, untrackedReason)
-                                              : loaded(value, *argument.expr));
+                                              : loaded(operand, *argument.expr));
     // A template argument converts the operands first, as in `std::min<int>(a, b)`.
     if (!expr.left->items.empty() && values.back().type->isArithmetic())
       values.back() = converted(values.back(), typeOf(*expr.left->items.front()), expr);
   }
   m_.threads.spend(8);
-  return builtin.run({m_, expr, expr.left->text, values, discarded_ == &expr});
+  Value result = builtin.run({m_, expr, expr.left->text, values, discarded_ == &expr});
+  result.qualify({});
+  result.category = result.isPlace() ? Category::Expiring : Category::Usual;
+  return result;
 }
 
 /// Runs a function that has been chosen. `frame` already holds its template arguments.
@@ -140,26 +121,21 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
   const Scoped inside(frame_, &frame);
   const bool tooLong =
       m_.isHost() && !function.launches && function.span.end - function.span.begin > host_limits::functionTokens;
-  Call call{.isDiscarded = discarded_ == &at};
+  Call call{.firstObject = locals.top(), .function = &function, .isDiscarded = discarded_ == &at};
   // A result type such as `-> decltype(p[0])` names the parameters, so it is evaluated only once they exist.
-  const bool waits = function.result != nullptr && function.result->kind == ExprKind::Decltype;
+  const bool waits = function.result != nullptr && function.result->core().kind == ExprKind::Decltype;
   if (function.result != nullptr && !function.result->isDeduced() && !waits) call.resultType = typeOf(*function.result);
   call.returnsPlace = call.resultType != nullptr
                           ? call.resultType->kind == TypeKind::Reference
                           : function.result != nullptr && function.result->kind == ExprKind::ReferenceTo;
   if (m_.threads.active.none() || tooLong) {
+    if (call.resultType == nullptr && !tooLong) deduceResult(function, call, arguments, caller);
     for (const Argument& argument : arguments) m_.memory.escape(argument.value, Op::Load, at, "");
     m_.memory.escape(frame.self, Op::Load, at, "");
     return resultOf(call);
   }
 
-  const std::size_t top = locals.top();
-  for (std::size_t index = 0; index < function.parameters.size(); ++index) {
-    const Variable& parameter = *function.parameters[index];
-    Argument given = index < arguments.size() ? arguments[index] : Argument{};
-    if (index >= arguments.size() && parameter.initializer != nullptr) given = argumentFrom(*parameter.initializer);
-    frame.slots[parameter.symbol->slot] = define(parameter, std::move(given), caller, Space::Stack);
-  }
+  passArguments(function, arguments, caller);
   if (waits) {
     call.resultType = typeOf(*function.result);
     call.returnsPlace = call.resultType->kind == TypeKind::Reference;
@@ -172,10 +148,48 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
   if (isConstructor(function) && frame.self.type != nullptr) initializeMembers(frame.self, &function, at);
   runBody(function, call);
   if (inScript) m_.recorder.leaveCall();
-  // A returned reference may refer to a temporary made for an argument, which must live until the caller's statement
-  // ends.
-  if (!call.returnsPlace) locals.releaseTo(top);
+  endCaptures(function);
+  // A temporary that was made for an argument lives until the caller's statement ends, and the result or the new object
+  // may refer to it.
+  const bool mayRefer =
+      call.returnsPlace || isConstructor(function) ||
+      (call.resultType != nullptr && (call.resultType->isPointer() || call.resultType->record != nullptr));
+  const auto isReference = [](const Variable* parameter) { return parameter->type->kind == ExprKind::ReferenceTo; };
+  if (!call.returnsPlace && !(mayRefer && std::ranges::any_of(function.parameters, isReference)))
+    locals.releaseTo(call.firstObject);
   return resultOf(call);
+}
+
+void Evaluator::passArguments(const Function& function, std::span<const Argument> arguments, Frame* caller) {
+  for (std::size_t index = 0; index < function.parameters.size(); ++index) {
+    const Variable& parameter = *function.parameters[index];
+    Argument given = index < arguments.size() ? arguments[index] : Argument{};
+    if (index >= arguments.size() && parameter.initializer != nullptr) given = argumentFrom(*parameter.initializer);
+    Value slot = define(parameter, std::move(given), caller, Space::Stack);
+    frame_->slots[parameter.symbol->slot] = std::move(slot);
+  }
+  for (const Argument& extra : arguments.subspan(std::min(arguments.size(), function.parameters.size())))
+    handOver(extra, *extra.expr, Passing::ByValue);
+}
+
+/// Finds the result type of a function that no thread runs, where that is `auto` or a `decltype`. For `auto` it is
+/// found only if the body is a single `return`.
+void Evaluator::deduceResult(const Function& function, Call& call, std::span<const Argument> arguments, Frame* caller) {
+  const auto& statements = function.body->children;
+  const bool isWritten = function.result != nullptr && !function.result->isDeduced();
+  const bool isShort =
+      statements.size() == 1 && statements.front()->kind == StmtKind::Return && statements.front()->expr != nullptr;
+  // The guard keeps a recursive function from being followed for ever.
+  if ((!isWritten && !isShort) || isConstructor(function) || deducingResult_) return;
+  const Scoped once(deducingResult_, true);
+  passArguments(function, arguments, caller);
+  if (isWritten) {
+    call.resultType = typeOf(*function.result);
+  } else {
+    const Value value = placeOf(*statements.front()->expr);
+    call.resultType = function.result != nullptr ? deducedType(m_.types, *function.result, value).type
+                                                 : m_.types.decayed(value.type, value.qualifiers());
+  }
 }
 
 void Evaluator::runBody(const Function& function, Call& call) {
@@ -223,32 +237,66 @@ void Evaluator::returnFrom(const Stmt& stmt) {
 /// Takes a returned value apart into scalars, since threads may return at different places and are merged one by one.
 std::vector<Value> Evaluator::returnedParts(const Expr& expr) {
   Call& call = *call_;
-  if (call.returnsPlace && expr.kind != ExprKind::List) {
-    const Value place = referenceTo(call.resultType, {placeOf(expr), &expr});
-    call.resultType = m_.types.referenceTo(place.type, place.isVolatile);
+  const bool isList = expr.kind == ExprKind::List && call.resultType != nullptr;
+  Argument given{.expr = &expr};
+  if (isList) {
+    given.value = construct(call.resultType, argumentsOf(expr), expr);
+  } else {
+    given.value = call.returnsPlace ? placeOf(expr) : evaluate(expr);
+  }
+  const Expr* written = call.function != nullptr ? call.function->result : nullptr;
+  if (call.resultType == nullptr && written != nullptr && written->isDeduced())
+    call.resultType = deducedType(m_.types, *written, given.value).type;
+  if (call.returnsPlace) {
+    Value place = referenceTo(call.resultType, given);
+    const bool isRvalue = call.resultType != nullptr && call.resultType->isRvalue;
+    call.resultType = m_.types.referenceTo(place.type, place.qualifiers(), isRvalue);
+    place.category = isRvalue ? Category::Expiring : Category::Usual;
     return {place};
   }
-  Value value = expr.kind == ExprKind::List && call.resultType != nullptr
-                    ? construct(call.resultType, argumentsOf(expr), expr)
-                    : valueOf(expr);
-  if (value.type->kind == TypeKind::Closure && value.type->frame->descriptor == frame_->descriptor &&
-      m_.threads.active.any())
-    m_.reporter.unsupported(expr.span, "a lambda that outlives the function that made it");
-  // If the declared result type comes from a missing header, the returned value's own type tells us more.
-  if (call.resultType == nullptr || (call.resultType->kind == TypeKind::Unknown && call.result.empty()))
-    call.resultType = value.type;
-  value = converted(std::move(value), call.resultType, expr);
+  const Value value = returnedValue(std::move(given));
   if (!value.type->isAggregate()) return {value};
   std::vector<Value> parts;
-  value.type->forEachLeaf(
-      [&](const Type* leaf, std::uint64_t offset) { parts.push_back(m_.memory.peek(value, offset, leaf, expr)); });
+  value.type->forEachLeaf([&](const Type* leaf, std::uint64_t offset) {
+    const Value& part = parts.emplace_back(m_.memory.peek(value, offset, leaf, expr));
+    // The struct is built anew in the caller, so a pointer into itself would lead to the old one.
+    if (part.target == value.target && part.target.isLocal()) refuse(expr, "a returned struct that points into itself");
+  });
   return parts;
+}
+
+Value Evaluator::returnedValue(Argument given) {
+  Call& call = *call_;
+  const Expr& expr = *given.expr;
+  const Type& type = *given.value.type;
+  if (type.kind == TypeKind::Closure && type.frame->descriptor == frame_->descriptor)
+    refuse(expr, "a lambda that outlives the function that made it");
+  // If the declared result type comes from a missing header, a returned pointer or struct tells us more than that does.
+  // A number does not, since it may be converted.
+  const bool isUnknown =
+      call.resultType != nullptr && call.resultType->kind == TypeKind::Unknown && call.result.empty();
+  if (call.resultType == nullptr || (isUnknown && !type.isArithmetic()))
+    call.resultType = m_.types.decayed(&type, given.value.qualifiers());
+  const bool isOwnStruct = type.record != nullptr && call.function != nullptr && expr.symbol != nullptr &&
+                           expr.symbol->descriptor == frame_->descriptor && given.value.binding == Binding::Object &&
+                           expr.symbol->variable != nullptr &&
+                           expr.symbol->variable->type->kind != ExprKind::ReferenceTo;
+  if (!isOwnStruct) return initializerOf(call.resultType, given);
+  // nvcc returns a function's own variable without copying it where it can, and otherwise moves from it.
+  if (call.resultType != &type || std::ranges::count(call.function->parameters, expr.symbol->variable) > 0) {
+    given.value.category = Category::Expiring;
+    return initializerOf(call.resultType, given);
+  }
+  if ((type.copiesItself() || type.hasPartThatCopies) && !isOnlyReturn(*call.function, expr))
+    refuse(expr, "whether nvcc calls the copy constructor for this result");
+  return loaded(given.value, expr);
 }
 
 Value Evaluator::resultOf(const Call& call) {
   const Type* type = call.resultType != nullptr ? call.resultType : m_.types.unknownFor(untrackedReason);
   if (type->isAggregate()) {
-    const Value object = m_.memory.locals.create(type, Space::Stack, untrackedReason);
+    Value object = m_.memory.locals.create(type, Space::Stack, untrackedReason);
+    object.category = Category::Temporary;
     std::size_t next = 0;
     type->forEachLeaf([&](const Type*, std::uint64_t offset) {
       if (next < call.result.size()) m_.memory.poke(object, offset, call.result[next++]);
@@ -256,8 +304,11 @@ Value Evaluator::resultOf(const Call& call) {
     return object;
   }
   if (!call.result.empty()) return call.result.front();
-  const Value nothing = Value::unknownOf(type, untrackedReason);
-  return type->kind == TypeKind::Reference ? Memory::pointee(nothing) : nothing;
+  Value nothing = Value::unknownOf(type, untrackedReason);
+  if (type->kind != TypeKind::Reference) return nothing;
+  Value place = Memory::pointee(nothing);
+  if (type->isRvalue) place.category = Category::Expiring;
+  return place;
 }
 
 Value Evaluator::launch(const Expr& expr) {

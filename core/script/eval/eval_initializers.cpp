@@ -6,28 +6,64 @@
 // Initialization: constructors, lists in braces and default member initializers.
 
 namespace bankscope::script {
+namespace {
+
+/// The number of elements or members that a list in braces initializes.
+std::uint64_t partsOf(const Type& type) {
+  if (type.kind == TypeKind::Array) return type.extent;
+  return type.isUnion ? std::min<std::size_t>(type.members.size(), 1) : type.members.size();
+}
+
+bool areDim3AndUint3(const Type& a, const Type& b) {
+  return (a.name == "uint3" && b.name == "dim3") || (a.name == "dim3" && b.name == "uint3");
+}
+
+bool takesByReference(std::span<const Function* const> callees, std::size_t index) {
+  return std::ranges::any_of(callees, [&](const Function* callee) {
+    const Expr* type = index < callee->parameters.size() ? callee->parameters[index]->type : nullptr;
+    return type != nullptr && (type->kind == ExprKind::ReferenceTo || type->isMutableReference());
+  });
+}
+
+}  // namespace
 
 Argument Evaluator::argumentFrom(const Expr& expr) {
   return {expr.kind == ExprKind::List ? Value{} : evaluate(expr), &expr};
 }
 
-/// Evaluates the arguments of a call or the items of a list. Where one of the `callees` takes a mutable reference, the
+/// Evaluates the arguments of a call or the items of a list. Where one of the `callees` takes a reference, the
 /// argument is evaluated as a place, so that even `f(c ? a : b)` can change `a` or `b`.
 std::vector<Argument> Evaluator::argumentsOf(const Expr& expr, std::span<const Function* const> callees) {
   std::vector<Argument> arguments;
   arguments.reserve(expr.items.size());
+  LocalMemory& locals = m_.memory.locals;
   for (const Expr* item : expr.items) {
-    const bool binds = item->kind != ExprKind::List && mayChangeArgument(callees, arguments.size());
-    arguments.push_back(binds ? Argument{placeOf(*item), item} : argumentFrom(*item));
+    const std::uint64_t before = locals.clock();
+    const bool binds = item->kind != ExprKind::List && takesByReference(callees, arguments.size());
+    Argument argument = binds ? Argument{placeOf(*item), item} : argumentFrom(*item);
+    // A variable is read only when it is passed, which is too late if an argument after it changes it, as in `{i,
+    // ++i}`.
+    const auto isChanged = [&](const Argument& earlier) {
+      const bool isBound = takesByReference(callees, static_cast<std::size_t>(&earlier - arguments.data()));
+      return earlier.value.isPlace() && earlier.value.type->kind != TypeKind::Array && !isBound &&
+             locals.isWrittenSince(earlier.value.target, before);
+    };
+    constexpr std::size_t mostWatched = 64;
+    const auto watched = std::span(arguments).last(std::min(arguments.size(), mostWatched));
+    if (locals.clock() != before && std::ranges::any_of(watched, isChanged))
+      refuse(*item, "an argument that changes one before it");
+    arguments.push_back(std::move(argument));
   }
   return arguments;
 }
 
 /// Evaluates `T(arguments)` and `T{arguments}`.
-Value Evaluator::construct(const Type* type, std::span<const Argument> arguments, const Expr& at) {
+Value Evaluator::construct(const Type* type, std::span<const Argument> arguments, const Expr& at, Initialization how) {
+  if (type->kind == TypeKind::Reference && arguments.size() == 1) return referenceTo(type, arguments.front());
   if (type->isAggregate()) {
-    const Value temporary = m_.memory.locals.create(type, Space::Stack, untrackedReason);
-    initializeFromList(temporary, arguments, at);
+    Value temporary = m_.memory.locals.create(type, Space::Stack, untrackedReason);
+    initializeFromList(temporary, arguments, at, how);
+    temporary.category = Category::Temporary;
     return temporary;
   }
   if (type->kind == TypeKind::Unknown) {
@@ -40,8 +76,7 @@ Value Evaluator::construct(const Type* type, std::span<const Argument> arguments
   }
   if (arguments.empty()) return Value::constant(type, 0);
   const Argument& first = arguments.front();
-  return first.isList() ? construct(type, argumentsOf(*first.expr), at)
-                        : converted(loaded(first.value, *first.expr), type, at);
+  return first.isList() ? construct(type, argumentsOf(*first.expr), at) : initializerOf(type, first, how);
 }
 
 void Evaluator::initialize(const Value& place, const Argument& given) {
@@ -55,43 +90,104 @@ void Evaluator::initialize(const Value& place, const Argument& given) {
   } else if (given.isList()) {
     initializeFromList(place, argumentsOf(at), at);
   } else if (place.type->kind != TypeKind::Array) {
-    m_.memory.store(place, converted(loaded(given.value, at), place.type, at), at);
+    m_.memory.store(place, initializerOf(place.type, given), at);
   }
 }
 
 /// Tries a copy first, then the struct's constructors, and last fills the members in order.
-void Evaluator::initializeFromList(const Value& place, std::span<const Argument> items, const Expr& at) {
+void Evaluator::initializeFromList(const Value& place, std::span<const Argument> items, const Expr& at,
+                                   Initialization how) {
   const Type* type = place.type;
   if (!type->isAggregate() || type->unknown != 0) {
     m_.memory.poke(place, 0, construct(type->unknown != 0 ? m_.types.unknownFor(type->unknown) : type, items, at));
     return;
   }
+  const Record* record = type->record;
+  const bool hasConstructors = record != nullptr && (!record->constructors.empty() || record->lostConstructor);
   const Type* only = items.size() == 1 ? items.front().value.type : nullptr;
-  if (only != nullptr && only->derivesFrom(type) && (only != type || !items.front().copiesItself())) {
+  // A constructor for a derived struct fits better than the copy constructor.
+  if (only != nullptr && only->derivesFrom(type) && (only == type || !hasConstructors)) {
     initialize(place, items.front());
     return;
   }
-  if (only != nullptr &&
-      ((only->name == "uint3" && type->name == "dim3") || (only->name == "dim3" && type->name == "uint3"))) {
+  if (only != nullptr && areDim3AndUint3(*only, *type)) {
     m_.memory.store(place, loaded(items.front().value, at), at);
     return;
   }
-  if (type->record != nullptr && callOverloads({type->record->constructors, type->frame, place}, items, at)) return;
+  if (only != nullptr && convertInto(place, items.front(), at, how)) return;
+  if (hasConstructors && runConstructor(place, items, at, how)) return;
   // Members without an item become 0, except that the components of a `dim3` default to 1.
-  const std::uint64_t blank = type->record == nullptr && type->name == "dim3" ? 1 : 0;
+  const std::uint64_t blank = record == nullptr && type->name == "dim3" ? 1 : 0;
   m_.threads.spend(static_cast<std::int64_t>(type->scalars));
   type->forEachLeaf(
       [&](const Type* leaf, std::uint64_t offset) { m_.memory.poke(place, offset, Value::constant(leaf, blank)); });
-  const auto takesItems = [&](const Function* constructor) { return constructor->parameters.size() >= items.size(); };
-  const bool needsConstructor =
-      type->record != nullptr && !items.empty() && std::ranges::any_of(type->record->constructors, takesItems);
-  if (!needsConstructor) fill(place, items, at);
-  if (items.empty() || (type->kind == TypeKind::Array && items.front().expr->designator.empty())) return;
-  // Items are left over, because the constructor is inherited or defined elsewhere, or because a designator skips a
-  // member. So the whole object becomes unknown.
-  const ReasonId reason = m_.untracked(at, "an initialization that is not followed");
+  if (!hasConstructors || items.empty()) fill(place, items, at);
+  // Items are left over if no constructor takes them, or if a designator skips a member.
+  if (!items.empty() && (type->kind != TypeKind::Array || !items.front().expr->designator.empty()))
+    giveUpInitializing(place, items, at);
+}
+
+/// Initializes a struct from one that derives from it or has a conversion to it. Returns false if the item is neither.
+bool Evaluator::convertInto(const Value& place, const Argument& item, const Expr& at, Initialization how) {
+  const Type* type = place.type;
+  const bool isDerived = item.value.type->derivesFrom(type);
+  if (isDerived && type->copiesItself()) return false;
+  if (!isDerived &&
+      resolver_.conversionOperator(item.value, type, how == Initialization::Direct).outcome == Choice::Outcome::None)
+    return false;
+  // The copy constructor that C++ supplies is not among the overloads, so it cannot be ranked against them.
+  if (type->record != nullptr && resolver_.mayTake(constructorsOf(place), {&item, 1}, at)) {
+    uncertainCall({&item, 1}, place, at);
+  } else {
+    initialize(place,
+               {isDerived ? item.value : callConversion(item.value, type, at, how).value_or(item.value), item.expr});
+  }
+  return true;
+}
+
+/// Returns false if none of the struct's constructors takes the items.
+bool Evaluator::runConstructor(const Value& place, std::span<const Argument> items, const Expr& at,
+                               Initialization how) {
+  Overloads constructors = constructorsOf(place);
+  constructors.isImplicit = how == Initialization::Copy;
+  Frame& frame = frameForCall();
+  const Scoped deeperCall(callDepth_, callDepth_ + 1);
+  const Choice choice = resolver_.resolve(constructors, items, frame, at);
+  if (choice.outcome == Choice::Outcome::Found) {
+    invoke(*choice.function, frame, items, at);
+  } else if (choice.outcome == Choice::Outcome::Unseen) {
+    giveUpInitializing(place, items, at);
+  } else if (choice.outcome == Choice::Outcome::Uncertain ||
+             (constructors.partlyLost && !items.empty() && items.front().value.type != place.type)) {
+    uncertainCall(items, place, at);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Evaluator::giveUpInitializing(const Value& place, std::span<const Argument> items, const Expr& at) {
   for (const Argument& item : items) handOver(item, at, Passing::ByValue);
-  m_.memory.locals.forget(place.target, reason);
+  m_.memory.locals.forget(place.target, m_.unmodelled(at, "an initialization that is not followed"));
+}
+
+/// Whether an item of a list initializes only the first part of an object, because the object's braces are left out.
+bool Evaluator::lacksBraces(const Type& type, const Argument& item) {
+  const bool constructs = type.record != nullptr && !type.record->constructors.empty();
+  return type.isAggregate() && !item.isList() && !item.value.type->derivesFrom(&type) && !constructs &&
+         item.value.type->unknown == 0 && !resolver_.convertsByUser(item, &type);
+}
+
+/// Drops the items that `fill` would take for one object from the front of `items`.
+void Evaluator::skipItemsOf(const Type& type, std::span<const Expr* const>& items) {
+  const auto level = m_.deeper();
+  const Expr& first = *items.front();
+  if (!type.isAggregate() || first.kind == ExprKind::List || !lacksBraces(type, {dryRun(first), &first})) {
+    items = items.subspan(1);
+    return;
+  }
+  for (std::uint64_t at = 0; at < partsOf(type) && !items.empty(); ++at)
+    skipItemsOf(type.kind == TypeKind::Array ? *type.target : *type.members[at].type, items);
 }
 
 /// Takes as many items off the front of `items` as the array or struct holds, and gives the rest of it default values.
@@ -100,17 +196,14 @@ void Evaluator::fill(const Value& place, std::span<const Argument>& items, const
   const auto level = m_.deeper();
   const Type& type = *place.type;
   const bool isArray = type.kind == TypeKind::Array;
-  const std::uint64_t members = type.isUnion ? std::min<std::size_t>(type.members.size(), 1) : type.members.size();
-  const std::uint64_t parts = isArray ? type.extent : members;
+  const std::uint64_t parts = partsOf(type);
   std::uint64_t at = 0;
   for (; at < parts && !items.empty(); ++at) {
     const Value part = isArray ? m_.memory.partOf(place, type.target, at * type.target->size)
                                : m_.memory.partOf(place, type.members[at].type, type.members[at].offset);
     const Argument& item = items.front();
     if (!item.expr->designator.empty() && (isArray || item.expr->designator != type.members[at].name)) break;
-    const bool constructs = part.type->record != nullptr && !part.type->record->constructors.empty();
-    if (part.type->isAggregate() && !item.isList() && !item.value.type->derivesFrom(part.type) && !constructs &&
-        item.value.type->unknown == 0) {
+    if (lacksBraces(*part.type, item)) {
       fill(part, items, list);
     } else {
       initialize(part, item);
@@ -133,7 +226,7 @@ void Evaluator::initializeByDefault(const Value& place, const Expr& at, std::uin
       initializeByDefault(m_.memory.partOf(place, type.target, index * type.target->size), at);
   } else if (type.record == nullptr) {
     initializeFromList(place, {}, at);
-  } else if (!callOverloads({type.record->constructors, type.frame, place}, {}, at)) {
+  } else if (type.record->constructors.empty() || !runConstructor(place, {}, at, Initialization::Direct)) {
     initializeMembers(place, nullptr, at);
   }
 }
@@ -150,6 +243,12 @@ void Evaluator::initializeMembers(const Value& place, const Function* constructo
     initialize(place, argumentFrom(*listed.front().value));
     return;
   }
+  // An initializer may name a member of an anonymous struct or union, or the struct itself through an alias.
+  const auto isFollowed = [&](const MemberInitializer& each) {
+    const bool isMember = place.type->memberNamed(each.member).type != nullptr;
+    return isMember ? std::ranges::count(place.type->members, each.member, &Member::name) > 0 : record.base != nullptr;
+  };
+  if (!std::ranges::all_of(listed, isFollowed)) refuse(at, "a constructor that initializes an anonymous member");
   for (const Member& member : std::span(place.type->members).subspan(first)) {
     const Value part = m_.memory.partOf(place, member.type, member.offset);
     const auto names = [&](const MemberInitializer& each) {

@@ -61,19 +61,40 @@ const Value* Evaluator::slotOf(const Symbol& variable) {
 }
 
 Value Evaluator::symbolValue(const Symbol& symbol, const Expr& at) {
-  if (symbol.kind == Symbol::Kind::Field && frame_->self.type != nullptr) return member(frame_->self, symbol.name, at);
+  if (symbol.kind == Symbol::Kind::Field && frame_->self.type != nullptr) {
+    // Look in the base that declares it, since a derived struct may have a field of the same name.
+    Value object = frame_->self;
+    for (const Type* type = object.type; type != nullptr && type->frame != nullptr; type = type->base) {
+      if (type->frame->descriptor == symbol.descriptor) object.type = type;
+    }
+    return member(object, symbol.name, at);
+  }
   if (symbol.kind == Symbol::Kind::Function) return functionValue(symbol, at);
-  if (symbol.kind == Symbol::Kind::Record) return Value::ofType(recordType(*symbol.record, at));
+  if (symbol.partlyLost) return unknown(m_.reasons.because(Cause::Library, at.span));
+  if (symbol.kind == Symbol::Kind::Record) return recordType(*symbol.record, at);
   // A file-level lambda has a copy of the file's frame. A variable that the copy lacks is defined in the real frame, so
   // that it exists only once.
   if (symbol.lazy && symbol.descriptor == file_.descriptor && !isCaptured(frameOf(symbol.descriptor), symbol))
     return slotIn(file_, symbol, at);
-  if (symbol.templateDescriptor != nullptr) {
-    const VariableInstance instance = templates_.specializeVariable(symbol, instanceOf(*symbol.templateDescriptor, at));
-    return instance.unknown != 0 ? unknown(instance.unknown) : slotIn(*instance.frame, *instance.symbol, at);
-  }
+  if (symbol.templateDescriptor != nullptr) return instanceValue(symbol, at);
   Frame* frame = frameOf(symbol.descriptor);
   return frame != nullptr ? slotIn(*frame, symbol, at) : unknown(m_.reasons.because(Cause::Library, at.span));
+}
+
+/// Evaluates an instance of an alias template or a variable template.
+Value Evaluator::instanceValue(const Symbol& symbol, const Expr& at) {
+  if (!at.hasAngles) return unknown(m_.unmodelled(at, "a template without its arguments"));
+  const std::vector<Value> arguments = templateArguments(at);
+  // An alias such as `std::void_t` drops its arguments, but is valid only if they are.
+  for (const Value& argument : arguments) {
+    if (templates_.isIllFormed(argument) || (symbol.name == "void_t" && argument.type->kind == TypeKind::Unknown))
+      return argument;
+  }
+  if (arguments.size() > symbol.templateDescriptor->parameters.size())
+    return unknown(m_.reasons.because(Cause::Library, at.span));
+  const VariableInstance instance =
+      templates_.specializeVariable(symbol, instanceOf(*symbol.templateDescriptor, arguments), at);
+  return instance.unknown != 0 ? unknown(instance.unknown) : slotIn(*instance.frame, *instance.symbol, at);
 }
 
 /// A function that is used as a value, as a template argument or through a pointer, is treated as a lambda without
@@ -83,38 +104,17 @@ Value Evaluator::functionValue(const Symbol& symbol, const Expr& at) {
   if (defined == symbol.overloads.end() || symbol.descriptor != file_.descriptor)
     return unknown(m_.reasons.because(Cause::Library, at.span));
   const bool isOverloaded = std::ranges::any_of(defined + 1, symbol.overloads.end(), &Function::body);
-  if ((isOverloaded || !at.items.empty()) && m_.threads.active.any())
-    m_.reporter.unsupported(at.span, "a function that is passed on with overloads or template arguments");
+  if ((isOverloaded || symbol.partlyLost || (*defined)->isTemplate()))
+    refuse(at, "a function that is passed on with overloads or template arguments");
   Frame& frame = lastingFrames_[{&symbol, 0}];
   if (frame.type == nullptr)
-    frame.type = &m_.types.add(
-        {.kind = TypeKind::Closure, .name = std::string(symbol.name), .size = 1, .lambda = *defined, .frame = &frame});
+    frame.type = &m_.types.add({.kind = TypeKind::Closure,
+                                .name = std::string(symbol.name),
+                                .size = 1,
+                                .doubt = untrackedReason,
+                                .lambda = *defined,
+                                .frame = &frame});
   return Value::constant(frame.type, 0);
-}
-
-/// A lambda holds a copy of the frame around it. The copied slots still refer to the same variables, which is capture
-/// by reference. A variable that is captured by value gets a new object.
-Value Evaluator::closure(const Expr& expr) {
-  Frame& captured = lastingFrames_[{&expr, callDepth_}];
-  if (captured.type == nullptr) {
-    captured.type = &m_.types.add(
-        {.kind = TypeKind::Closure, .name = "lambda", .size = 1, .lambda = expr.lambda, .frame = &captured});
-  }
-  if (m_.threads.active.any() && frame_->descriptor == expr.lambda->descriptor().outer) {
-    m_.threads.spend(std::ssize(frame_->slots));
-    for (const Variable* variable : expr.lambda->captures) declare(*variable, Space::Stack);
-    captured.reset(*frame_->descriptor, frame_->outer);
-    captured.slots = frame_->slots;
-    captured.self = frame_->self;
-    for (const Symbol* symbol : expr.lambda->copies) {
-      Value& slot = captured.slots[symbol->slot];
-      if (!slot.isPlace() || !slot.target.isLocal()) continue;
-      const Value copy = m_.memory.locals.create(slot.type, Space::Stack, untrackedReason);
-      m_.memory.store(copy, slot.type->isAggregate() ? slot : loaded(slot, expr), expr);
-      slot = copy;
-    }
-  }
-  return Value::constant(captured.type, 0);
 }
 
 /// The contents of a symbol's slot. A lazy symbol, such as a file-level constant, is evaluated here on its first use.
@@ -127,9 +127,14 @@ Value Evaluator::slotIn(Frame& frame, const Symbol& symbol, const Expr& at) {
   const Scoped inside(frame_, &frame);
   const Scoped everyone(m_.threads.active, m_.threads.all());
   const Scoped certain(m_.threads.assumed, {});
+  const Scoped testing(testingSignature_, testingSignature_ && symbol.templateDescriptor != nullptr);
   const std::size_t top = m_.memory.locals.top();
   if (symbol.kind == Symbol::Kind::Alias) {
-    frame.slots[symbol.slot] = typeValueOf(*symbol.definition);
+    frame.slots[symbol.slot] = symbol.enumeration != nullptr ? enumType(symbol) : typeValueOf(*symbol.definition);
+  } else if (symbol.variable->enumeration != nullptr) {
+    // Making its enum sets all the enumerators.
+    evaluate(*symbol.variable->type);
+    if (frame.slots[symbol.slot].type == nullptr) return unknown(m_.reasons.because(Cause::Library, at.span));
   } else {
     declare(*symbol.variable, Space::Static);
   }
@@ -141,13 +146,30 @@ Value Evaluator::slotIn(Frame& frame, const Symbol& symbol, const Expr& at) {
 Value Evaluator::scoped(const Expr& expr) {
   const Type* outer = typeOf(*expr.left);
   const auto [symbol, holder] = memberSymbol(outer, expr.text);
-  if (symbol == nullptr)
-    return unknown(outer->unknown != 0 ? outer->unknown : m_.reasons.because(Cause::Library, expr.span));
+  if (symbol == nullptr) return missingMember(*outer, expr);
+  // A template that tests for a member does not find a private one, and that is not modelled.
+  if (symbol->hidden && testingSignature_ && frameOf(symbol->descriptor) == nullptr)
+    return unknown(m_.unmodelled(expr, "whether a private member may be used"));
   // In `A::f<N>`, `N` is the caller's name and `f` is the struct's. So evaluate in a frame that sees both.
   Frame both{.outer = frame_, .base = holder->frame, .self = frame_->self};
   if (both.self.type != nullptr && both.self.type->derivesFrom(holder)) both.self.type = holder;
   const Scoped inside(frame_, &both);
   return symbolValue(*symbol, expr);
+}
+
+/// The result of `Type::name` where no such member is found. It is ill-formed only if all of the type has been read.
+Value Evaluator::missingMember(const Type& outer, const Expr& at) {
+  if (outer.unknown != 0 && outer.kind != TypeKind::Record) return unknown(outer.unknown);
+  bool isWhole = outer.kind != TypeKind::Inexact && (outer.kind != TypeKind::Record || outer.record != nullptr);
+  for (const Type* type = &outer; type != nullptr && type->record != nullptr; type = type->base) {
+    const Record& record = *type->record;
+    // The prelude's structs have only some of their real members, and a struct has its own name as a member.
+    const bool isSketch = record.isOfPrelude && record.name != "enable_if";
+    isWhole &= record.isDefined && !record.lostMember && !isSketch && record.name != at.text &&
+               (record.base == nullptr || (type->base != nullptr && type->base->record != nullptr));
+  }
+  if (isWhole) return unknown(templates_.missingMember(at));
+  return unknown(reasonOr(outer.unknown, m_.reasons.because(Cause::Library, at.span)));
 }
 
 /// Evaluates what stands in a name's angle brackets. Each result is a type, a lambda, a constant or unknown.
@@ -170,11 +192,10 @@ std::vector<Value> Evaluator::templateArguments(const Expr& name) {
   return arguments;
 }
 
-/// The frame of a struct, alias or variable template, with the arguments that the name `at` gives it.
-Frame& Evaluator::instanceOf(const FrameDescriptor& descriptor, const Expr& at) {
+/// The frame of a struct, alias or variable template for these arguments.
+Frame& Evaluator::instanceOf(const FrameDescriptor& descriptor, std::span<const Value> arguments) {
   m_.threads.spend(10 + descriptor.slots / 4);
-  Frame* outer = frameOf(descriptor.outer);
-  return templates_.instantiate(descriptor, outer, templateArguments(at));
+  return templates_.instantiate(descriptor, frameOf(descriptor.outer), arguments);
 }
 
 }  // namespace bankscope::script

@@ -2,7 +2,7 @@
 
 #include "script/eval/evaluator.h"
 
-// Operators, assignments and conversions. An operand that is a struct goes to the script's overloaded operator, and the
+// Operators and assignments. An operand that is a struct or an enum goes to the script's overloaded operator, and the
 // arithmetic itself is in values/alu.h.
 
 namespace bankscope::script {
@@ -18,17 +18,35 @@ std::string_view unarySpelling(ExprKind kind) {
 
 }  // namespace
 
+bool Evaluator::mayBeOverloaded(const Value& operand) const {
+  return isRecord(operand) || (operand.type->enumeration != nullptr && !program_.enumOperators.empty());
+}
+
+/// Reports `&&`, `||`, `,` and the `&` that takes an address, where the script may have given them another meaning.
+void Evaluator::refuseIfOverloaded(const Expr& expr, std::string_view name) {
+  if (program_.operators.empty() || !program_.operators.contains(name) || m_.threads.active.none()) return;
+  for (const Expr* operand : {expr.left, expr.right}) {
+    const Type* type = operand != nullptr ? dryRun(*operand).type : m_.types.intType;
+    if (type->record != nullptr || (type->enumeration != nullptr && program_.enumOperators.contains(name)))
+      refuse(expr, fmt::format("an overloaded '{}'", name));
+  }
+}
+
 Value Evaluator::unary(const Expr& expr) {
   Value operand = evaluate(*expr.left);
-  if (isRecord(operand)) {
+  if (mayBeOverloaded(operand)) {
     if (auto result = callOperator(unarySpelling(expr.kind), std::array{Argument{operand, expr.left}}, expr))
       return *result;
   }
-  operand = loaded(std::move(operand), *expr.left);
+  if (expr.kind == ExprKind::Not) {
+    operand = initializerOf(m_.types.boolType, {operand, expr.left}, Initialization::Direct);
+  } else {
+    operand = loaded(callConversion(operand, nullptr, expr).value_or(operand), *expr.left);
+  }
   const Value zero = Value::constant(m_.types.intType, 0);
   switch (expr.kind) {
     case ExprKind::Not:
-      return m_.alu.binary(Operator::Equal, converted(operand, m_.types.boolType, expr), zero);
+      return m_.alu.binary(Operator::Equal, operand, zero);
     case ExprKind::Complement:
       // `~x` is computed as `-1 - x`, which keeps the symbolic base that a compiler would see.
       return binary(Operator::Subtract, expr, Value::constant(m_.types.intType, ~std::uint64_t{0}), operand);
@@ -41,13 +59,17 @@ Value Evaluator::unary(const Expr& expr) {
 
 Value Evaluator::binary(const Expr& expr) {
   Value left = evaluate(*expr.left);
-  if (!isRecord(left)) left = loaded(std::move(left), *expr.left);
+  const bool mayCall = mayBeOverloaded(left);
+  if (!mayCall) left = loaded(std::move(left), *expr.left);
   Value right = evaluate(*expr.right);
-  if (isRecord(left) || isRecord(right)) {
-    if (auto result =
-            callOperator(spellingOf(expr.op), std::array{Argument{left, expr.left}, Argument{right, expr.right}}, expr))
-      return *result;
-    left = loaded(std::move(left), *expr.left);
+  if (mayCall || mayBeOverloaded(right)) {
+    const std::array operands{Argument{left, expr.left}, Argument{right, expr.right}};
+    if (auto result = callOperator(spellingOf(expr.op), operands, expr)) return *result;
+    // Since C++20, `a != b` may mean `!(a == b)`.
+    if (expr.op == Operator::NotEqual && (isRecord(left) || isRecord(right)) && program_.operators.contains("=="))
+      return uncertainCall(operands, {}, expr);
+    left = loaded(callConversion(left, nullptr, expr).value_or(left), *expr.left);
+    right = callConversion(right, nullptr, expr).value_or(right);
   }
   // Host code such as `std::cin >> n` overwrites its right operand.
   if (m_.isHost() && expr.op == Operator::ShiftRight && left.type->unknown != 0 && right.isPlace())
@@ -55,12 +77,10 @@ Value Evaluator::binary(const Expr& expr) {
   return binary(expr.op, expr, left, loaded(std::move(right), *expr.right));
 }
 
-/// Handles an operator on a struct for which the script has no overload. The struct may convert to a number. Otherwise
-/// the operator is in a header that we do not read, as those of `half2` are, and the result is unknown.
+/// Handles an operator on a struct that has neither an overload nor a conversion to a number. The operator is then in a
+/// header that we do not read, as those of `half2` are, and the result is unknown.
 Value Evaluator::onRecords(Operator op, const Expr& at, const Value& left, const Value& right) {
   const Value& whole = isRecord(left) ? left : right;
-  const Value scalar = converted(whole, nullptr, at);
-  if (!isRecord(scalar)) return isRecord(left) ? binary(op, at, scalar, right) : binary(op, at, left, scalar);
   for (const Value* operand : {&left, &right}) {
     if (operand->type->record != nullptr) handOver({*operand, &at}, at, Passing::ByValue);
   }
@@ -100,7 +120,48 @@ void Evaluator::assign(const Value& target, const Value& value, const Expr& at) 
   if (lost && value.type->isPointer() && value.target.isShared()) {
     m_.memory.escape(value, Op::Load, at, "a pointer to shared memory that is stored where it cannot be followed");
   }
-  if (target.isPlace()) m_.memory.store(target, value, at);
+  if (target.isPlace()) {
+    m_.memory.store(target, value, at);
+  } else if (target.type->kind == TypeKind::Closure) {
+    refuse(at, "a pointer to a function that is changed");
+  }
+}
+
+/// Calls a struct's own `operator=`, `operator+=` or the like. Returns none if the assignment has its built-in meaning.
+std::optional<Value> Evaluator::assignRecord(const Expr& expr, const Argument& target, const Argument& given) {
+  const std::array operands{target, given};
+  const Type& type = *target.value.type;
+  if (expr.op != Operator::None) {
+    auto result = callOperator(fmt::format("{}=", spellingOf(expr.op)), operands, expr);
+    // The built-in operator would work through a conversion to a reference.
+    if (!result && resolver_.conversionOperator(target.value, nullptr, false).outcome != Choice::Outcome::None)
+      return uncertainCall(operands, {}, expr);
+    return result;
+  }
+  if (type.record == nullptr) return std::nullopt;
+  // A struct without an `operator=` for its own type gets one from C++. That hides those of its bases.
+  const bool isCopy = !given.isList() && given.value.type->derivesFrom(&type) && !type.assignsItself();
+  const std::optional<Overloads> own =
+      type.record->scope->names.contains("=") ? methodsOf(target.value, "=") : std::nullopt;
+  if (own && (!isCopy || given.value.type != &type || mayTakeAnything(own->functions))) {
+    const bool hasRival = isCopy || (given.isList() && !type.assignsItself());
+    if (hasRival && resolver_.mayTake(*own, {&given, 1}, expr)) return uncertainCall(operands, {}, expr);
+    if (auto result = callOperator("=", operands, expr)) return result;
+  }
+  if (type.hasPartThatAssigns || type.record->scope->lostNames.contains("=")) {
+    refuse(expr, "the 'operator=' of a member or a base");
+  }
+  return std::nullopt;
+}
+
+/// The value of an assignment's right side, where that is a struct or a list in braces.
+Value Evaluator::assignedObject(const Expr& expr, const Type* type, const Argument& given) {
+  const Expr& right = *expr.right;
+  if (given.isList()) return construct(type, argumentsOf(right), expr);
+  if (expr.op != Operator::None) return loaded(callConversion(given.value, nullptr, expr).value_or(given.value), right);
+  if (given.value.type->derivesFrom(type)) return loaded(sliced(given.value, type), right);
+  const bool converts = type->kind != TypeKind::Unknown && type->kind != TypeKind::Array;
+  return converts ? initializerOf(type, given) : loaded(given.value, right);
 }
 
 Value Evaluator::assignment(const Expr& expr, Role wanted) {
@@ -108,26 +169,26 @@ Value Evaluator::assignment(const Expr& expr, Role wanted) {
   Argument given = argumentFrom(*expr.right);
   if (given.value.type != nullptr && !isRecord(given.value)) given.value = loaded(std::move(given.value), *expr.right);
   Value target = placeOf(*expr.left);
-  if (isRecord(target)) {
-    if (auto result =
-            callOperator(fmt::format("{}=", spellingOf(expr.op)), std::array{Argument{target, expr.left}, given}, expr))
-      return *result;
+  if (isRecord(target) ||
+      (expr.op != Operator::None && (mayBeOverloaded(target) || (!given.isList() && mayBeOverloaded(given.value))))) {
+    if (auto result = assignRecord(expr, {target, expr.left}, given)) return *result;
   }
-  Value value = given.value.type != nullptr ? loaded(std::move(given.value), *expr.right)
-                                            : construct(target.type, argumentsOf(*expr.right), expr);
+  const bool converts = target.type->kind != TypeKind::Unknown && target.type->kind != TypeKind::Array;
+  Value value =
+      given.isList() || given.value.isPlace() ? assignedObject(expr, target.type, given) : std::move(given.value);
   if (expr.op != Operator::None) value = binary(expr.op, expr, loaded(target, *expr.left), value);
-  if (target.type->kind != TypeKind::Unknown && target.type->kind != TypeKind::Array)
-    value = converted(std::move(value), target.type, *expr.right);
+  if (converts) value = converted(std::move(value), target.type, *expr.right);
   if (target.type->isPointer() && expr.op == Operator::None && expr.left->symbol != nullptr)
     value = carved(std::move(value), expr.left->symbol->variable);
   if (target.type->kind != TypeKind::Array) assign(target, value, *expr.left);
-  if (wanted == Role::Place) return target;
+  if (wanted == Role::Place || (isRecord(target) && target.target.isLocal())) return target;
+  value.category = Category::Usual;
   return value;
 }
 
 Value Evaluator::increment(const Expr& expr, Role wanted) {
   Value target = placeOf(*expr.left);
-  if (isRecord(target)) {
+  if (isRecord(target) || target.type->enumeration != nullptr) {
     std::vector<Argument> operands{{target, expr.left}};
     if (expr.postfix) operands.push_back({Value::constant(m_.types.intType, 0), &expr});
     return requiredOperator(expr.op == Operator::Add ? "++" : "--", operands, expr);
@@ -139,51 +200,12 @@ Value Evaluator::increment(const Expr& expr, Role wanted) {
   return expr.postfix ? std::move(old) : std::move(next);
 }
 
-Value Evaluator::cast(const Expr& expr) {
-  const Type* type = typeOf(*expr.right);
-  if (type->kind != TypeKind::Reference) return converted(valueOf(*expr.left), type, expr);
-  Value place = referenceTo(nullptr, {placeOf(*expr.left), expr.left});
-  place.type = type->target;
-  place.isVolatile = type->toVolatile;
-  return place;
-}
-
-/// Converts a value that has been loaded, through constructors and conversion operators if need be. If `type` is null,
-/// a struct is converted by its first conversion operator.
-Value Evaluator::converted(Value value, const Type* type, const Expr& at) {
-  if (value.type == type) return value;
-  const auto level = m_.deeper();
-  if (type != nullptr && type->kind == TypeKind::Record &&
-      (!isRecord(value) || value.type->derivesFrom(type) || value.type->record == nullptr ||
-       value.type->record->conversions.empty())) {
-    if (!value.type->derivesFrom(type)) return construct(type, std::array{Argument{value, &at}}, at);
-    value.type = type;
-    return value;
-  }
-  for (const Type* holder = value.type; isRecord(value) && holder != nullptr && holder->record != nullptr;
-       holder = holder->base) {
-    if (holder->record->conversions.empty()) continue;
-    const Function* chosen = holder->record->conversions.front();
-    for (const Function* each : holder->record->conversions) {
-      const Scoped inside(frame_, holder->frame);
-      if (typeOf(*each->result) == type) chosen = each;
-    }
-    value = loaded(callOverloads({{&chosen, 1}, holder->frame, value}, {}, at).value_or(unknown(untrackedReason)), at);
-    return type != nullptr ? converted(std::move(value), type, at) : value;
-  }
-  if (type == nullptr) return value;
-  if ((type->kind == TypeKind::Unknown && value.type->isPointer()) || value.type->kind == TypeKind::Closure)
-    handOver({value, &at}, at, Passing::ByValue);
-  if (type->isAggregate()) return m_.memory.locals.create(type, Space::Stack, untrackedReason);
-  if (isRecord(value))
-    return Value::unknownOf(type, m_.untracked(at, "a whole vector or struct; perhaps a member such as .x is missing"));
-  return m_.alu.convert(std::move(value), type);
-}
-
 Value Evaluator::sizeQuery(const Expr& expr) {
   const Value operand = dryRun(*expr.left);
   const Type* type = operand.type->kind == TypeKind::Reference ? operand.type->target : operand.type;
-  if (type->unknown != 0) return Value::unknownOf(m_.types.sizeType, type->unknown);
+  if (const ReasonId reason = reasonOr(type->unknown, type->doubt)) return Value::unknownOf(m_.types.sizeType, reason);
+  if (expr.kind == ExprKind::Alignof && operand.role != Role::Type)
+    return Value::unknownOf(m_.types.sizeType, m_.unmodelled(expr, "the alignment of a variable"));
   return Value::constant(m_.types.sizeType, expr.kind == ExprKind::Sizeof ? type->size : type->alignment);
 }
 

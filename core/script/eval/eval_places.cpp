@@ -10,7 +10,8 @@ namespace {
 
 /// The type itself if it is an array of known size, the array inside if it is a `std::array`, and otherwise null.
 const Type* arrayIn(const Type& type) {
-  const bool wraps = type.record != nullptr && type.record->name == "array" && type.members.size() == 1;
+  const bool wraps =
+      type.record != nullptr && type.record->isOfPrelude && type.record->name == "array" && type.members.size() == 1;
   const Type& core = wraps ? *type.members.front().type : type;
   return core.kind == TypeKind::Array && core.unknown == 0 && core.extent > 0 ? &core : nullptr;
 }
@@ -22,19 +23,32 @@ bool isPacked(const Member& member, const Type& owner) {
 
 }  // namespace
 
+Value Evaluator::field(const Value& object, const Member& member, const Expr& at) {
+  Value part = m_.memory.partOf(object, member.type, member.offset);
+  if (member.declaration != nullptr && member.declaration->isMutable) part.isConst = false;
+  part.qualify(part.qualifiers() | member.qualifiers);
+  if (part.category == Category::Temporary) part.category = Category::Expiring;
+  if (part.target.isShared() && (object.type->doubt != 0 || isPacked(member, *object.type))) {
+    part.varying = {};
+    part.unknown =
+        reasonOr(object.type->doubt, m_.unmodelled(at, "how the compiler splits a member of a packed struct"));
+  }
+  return part.type->kind == TypeKind::Reference ? dereference(part, at) : part;
+}
+
 Value Evaluator::member(const Value& object, std::string_view name, const Expr& at) {
   Memo& memo = memoOf(at);
-  if (std::exchange(memo.type, object.type) != object.type) memo.member = object.type->memberNamed(name);
+  if (std::exchange(memo.type, object.type) != object.type) {
+    // A static member or an enumerator may hide a base's field.
+    const Symbol* nearest = memberSymbol(object.type, name).first;
+    const bool isHidden = nearest != nullptr && nearest->kind == Symbol::Kind::Variable;
+    memo.member = isHidden ? Member{} : object.type->memberNamed(name);
+  }
   if (memo.member.type != nullptr && object.isPlace() && object.type->unknown == 0) {
-    Value part = m_.memory.partOf(object, memo.member.type, memo.member.offset);
-    if (part.target.isShared() && isPacked(memo.member, *object.type)) {
-      part.varying = {};
-      part.unknown = m_.untracked(at, "how the compiler splits a member of a packed struct");
-    }
-    return part.type->kind == TypeKind::Reference ? dereference(part, at) : part;
+    return field(object, memo.member, at);
   }
   if (const auto [symbol, holder] = memberSymbol(object.type, name);
-      symbol != nullptr && symbol->kind == Symbol::Kind::Variable) {
+      symbol != nullptr && symbol->kind == Symbol::Kind::Variable && !symbol->partlyLost) {
     return slotIn(*holder->frame, *symbol, at);
   }
   ReasonId reason = reasonOr(object.role == Role::Value ? object.unknown : 0, object.type->unknown);
@@ -83,13 +97,16 @@ Value Evaluator::addressOf(const Expr& operand) {
 Value Evaluator::dereference(const Value& operand, const Expr& at) {
   if (operand.type->kind == TypeKind::Closure) return operand;
   if (operand.role != Role::Type && operand.type->kind == TypeKind::Record) {
+    const auto level = m_.deeper();
+    const bool isArrow = at.kind == ExprKind::Dereference && at.text == "->";
     const std::array self{Argument{operand, &at}};
-    if (auto result = callOperator("*", self, at)) return *result;
-    if (auto result = callOperator("->", self, at)) return dereference(*result, at);
+    auto result = at.kind == ExprKind::Dereference ? callOperator(isArrow ? "->" : "*", self, at) : std::nullopt;
+    if (result && !isArrow) return *result;
+    if (!result) result = callConversion(operand, m_.types.pointerTo(m_.types.voidType, {true, true}), at);
+    if (result) return dereference(*result, at);
   }
   const Expr& source = at.left != nullptr ? *at.left : at;
   Value pointer = loaded(operand, source);
-  if (pointer.isPlace()) pointer = converted(std::move(pointer), nullptr, at);
   if (pointer.type->isPointer() || pointer.type->kind == TypeKind::Reference)
     return Memory::pointee(std::move(pointer));
   // The operand is not a known pointer. Unless it came from shared memory, take it to point to global memory.
@@ -105,6 +122,11 @@ Value Evaluator::dereference(const Value& operand, const Expr& at) {
 
 Value Evaluator::subscript(const Expr& expr) {
   const Value base = evaluate(*expr.left);
+  if (base.type->isIntegral() && base.role != Role::Type && dryRun(*expr.right).type->target != nullptr) {
+    // `i[a]` means `a[i]`.
+    const Value index = loaded(base, *expr.left);
+    return Memory::pointee(m_.alu.binary(Operator::Add, valueOf(*expr.right), index));
+  }
   const bool isArray = base.isPlace() && base.type->kind == TypeKind::Array;
   if (base.isPlace() && base.type->kind == TypeKind::Record && methodsOf(base, "[]")) {
     const std::array operands{Argument{base, expr.left}, argumentFrom(*expr.right)};
@@ -114,21 +136,30 @@ Value Evaluator::subscript(const Expr& expr) {
   const bool isRow = base.isPlace() && base.type->kind == TypeKind::Unknown && !base.target.isLocal();
   Value first = isArray || isRow ? base : dereference(base, expr);
   if (isArray) first.type = base.type->target;
+  if (first.category == Category::Temporary) first.category = Category::Expiring;
 
-  Value index = valueOf(*expr.right);
-  if (!index.type->isIntegral() && !index.isWhollyUnknown()) index = integerIndex(std::move(index), *expr.right);
+  Value index = indexOf(*expr.right);
   if (first.type->unknown != 0) {
     if (first.target.space() == Space::Global && m_.recorder.clock() == 0) m_.undeclaredArrays.note(expr, index);
     Value offset = Value::unknownOf(index.type, index.isWhollyUnknown() ? index.unknown : first.type->unknown);
     offset.alike = index.isAlike();
     return m_.alu.advanced(first, offset, 0);
   }
+  if (first.type->doubt != 0 && first.target.isShared()) index = Value::unknownOf(index.type, first.type->doubt);
   Value element = m_.alu.advanced(first, index, static_cast<std::int64_t>(first.type->size));
   // A pointer may start out of bounds and be indexed back inside, so its earlier fault no longer counts.
   if (!isArray && (index.varying || index.bits != 0)) element.fault = 0;
   if (isArray && element.fault == 0 && base.target.isShared())
     element.fault = m_.memory.faults.checkSubscript(base, index, expr);
   return element;
+}
+
+Value Evaluator::indexOf(const Expr& expr) {
+  Value index = evaluate(expr);
+  if (index.type->record != nullptr) index = initializerOf(m_.types.differenceType, {index, &expr});
+  index = loaded(std::move(index), expr);
+  if (index.type->isIntegral() || index.isWhollyUnknown()) return index;
+  return integerIndex(std::move(index), expr);
 }
 
 Value Evaluator::integerIndex(Value index, const Expr& at) {

@@ -75,7 +75,9 @@ void Evaluator::discard(const Expr& expr) {
   }
   const Scoped unused(discarded_, &expr);
   Value value = evaluate(expr);
-  const bool changes = expr.kind == ExprKind::Assign || expr.kind == ExprKind::Increment;
+  // A member function that returns `*this` is called for what it does, as an assignment is.
+  const bool changes = expr.kind == ExprKind::Assign || expr.kind == ExprKind::Increment ||
+                       (expr.kind == ExprKind::Call && value.type->record != nullptr);
   if (value.isSharedPlace() && !changes) loaded(std::move(value), expr);
 }
 

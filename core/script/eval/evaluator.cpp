@@ -10,7 +10,7 @@ Evaluator::Evaluator(const Program& program, Machine& machine) : program_(progra
 
 void Evaluator::resetFile() {
   file_.reset(*program_.fileScope->descriptor, nullptr);
-  sharedVariables_.clear();
+  lastingVariables_.clear();
   m_.memory.locals.releaseTo(0);
 }
 
@@ -21,6 +21,10 @@ void Evaluator::startBlock(const Launch& launch, std::optional<std::uint64_t> dy
   m_.threads.start(launch.block);
   m_.memory.allocator.start(launch.arch, dynamicBytes);
   threadVariables_.merge(threadVariablesOf(m_, launch));
+  for (auto& [name, variable] : threadVariables_) {
+    variable.isConst = true;
+    if (!variable.isPlace()) variable.category = Category::Named;
+  }
   for (Memo& memo : memos_) memo = {};
 }
 
@@ -38,14 +42,22 @@ void Evaluator::runKernel(const Function& kernel, std::span<const Value> templat
   for (const Function& other : program_.functions) {
     if (kernel.isKernel && other.name == kernel.name) namesakes.push_back(&other);
   }
-  if (const Function* special = templates_.specializeFunction(kernel, frame, namesakes)) {
-    runKernel(*special, {}, launched);
+  const FunctionInstance instance = templates_.specializeFunction(kernel, frame, namesakes);
+  const Symbol* symbol = kernel.scope->outer->member(kernel.name);
+  if (!instance.certain || (kernel.isTemplate() && symbol != nullptr && symbol->partlyLost))
+    m_.reporter.unsupported(TokenSpan::of(kernel.nameToken),
+                            "the specializations of this kernel, of which one may apply");
+  if (instance.special != nullptr && instance.special->body != nullptr) {
+    runKernel(*instance.special, {}, launched);
     return;
   }
   for (std::size_t at = 0; at < kernel.parameters.size(); ++at) {
     const Variable& parameter = *kernel.parameters[at];
-    frame.slots[parameter.symbol->slot] = kernelArguments_.create(parameter, m_.types.decayed(typeOf(*parameter.type)),
-                                                                  at < launched.size() ? &launched[at].value : nullptr);
+    const Value type = typeValueOf(*parameter.type);
+    Value place = kernelArguments_.create(parameter, m_.types.decayed(type.type, type.qualifiers()),
+                                          at < launched.size() ? &launched[at].value : nullptr);
+    place.isConst = type.isConst && type.type->kind != TypeKind::Array;
+    frame.slots[parameter.symbol->slot] = place;
   }
   Call call{.isKernel = true};
   runBody(kernel, call);
@@ -106,7 +118,9 @@ Evaluator::Memo& Evaluator::memoOf(const Expr& expr) {
 
 Value Evaluator::evaluate(const Expr& expr) {
   const auto level = m_.deeper();
-  return evaluateNode(expr);
+  Value value = evaluateNode(expr);
+  if (expr.constant && value.type->kind != TypeKind::Reference) value.isConst = true;
+  return value;
 }
 
 Value Evaluator::evaluateNode(const Expr& expr) {
@@ -139,18 +153,21 @@ Value Evaluator::evaluateNode(const Expr& expr) {
     case ExprKind::Dereference:
       return dereference(evaluate(*expr.left), expr);
     case ExprKind::AddressOf:
+      refuseIfOverloaded(expr, "&");
       return addressOf(*expr.left);
     case ExprKind::Increment:
       return increment(expr, Role::Value);
     case ExprKind::Binary:
       return binary(expr);
     case ExprKind::Logical:
+      refuseIfOverloaded(expr, spellingOf(expr.op));
       return logical(expr);
     case ExprKind::Assign:
       return assignment(expr, Role::Value);
     case ExprKind::Conditional:
       return conditional(expr, Role::Value);
     case ExprKind::Comma:
+      refuseIfOverloaded(expr, ",");
       discard(*expr.left);
       return evaluate(*expr.right);
     case ExprKind::Cast:
@@ -185,7 +202,11 @@ Value Evaluator::literal(const Expr& expr) {
 
 /// Reads a place, as C++'s lvalue-to-rvalue conversion does. An array decays to a pointer and is not read.
 Value Evaluator::loaded(Value value, const Expr& at) {
-  if (value.role == Role::Value) return value;
+  if (value.role == Role::Value) {
+    value.isConst = false;
+    value.category = Category::Usual;
+    return value;
+  }
   if (value.role == Role::Type) return unknown(m_.untracked(at, "a type that stands in place of a value"));
   if (value.type->kind != TypeKind::Array) return m_.memory.load(value, at);
   value.type = value.type->target;
@@ -203,14 +224,31 @@ Symbolic Evaluator::formOf(const Expr& expr) {
   return valueOf(expr).form;
 }
 
-Value Evaluator::valueAs(const Expr& expr, const Type* type) { return converted(valueOf(expr), type, expr); }
+Value Evaluator::valueAs(const Expr& expr, const Type* type) {
+  Value value = evaluate(expr);
+  if (value.type->record == nullptr) return converted(loaded(std::move(value), expr), type, expr);
+  // A condition may use an `explicit operator bool`.
+  return initializerOf(type, {value, &expr}, type == m_.types.boolType ? Initialization::Direct : Initialization::Copy);
+}
 
 /// Like `evaluate`, but `c ? a : b`, `a = b` and `++a` give their places, so that they can be assigned to or bound.
 Value Evaluator::placeOf(const Expr& expr) {
   const auto level = m_.deeper();
   if (expr.kind == ExprKind::Assign) return assignment(expr, Role::Place);
   if (expr.kind == ExprKind::Increment) return increment(expr, Role::Place);
+  if (expr.kind == ExprKind::Comma) {
+    refuseIfOverloaded(expr, ",");
+    discard(*expr.left);
+    return placeOf(*expr.right);
+  }
   return expr.kind == ExprKind::Conditional ? conditional(expr, Role::Place) : evaluateNode(expr);
+}
+
+/// Like `placeOf`, but a named constant gets an object, which it otherwise does without.
+Value Evaluator::lvalueOf(const Expr& expr) {
+  Value value = placeOf(expr);
+  if (value.category != Category::Named || !value.type->isArithmetic()) return value;
+  return referenceTo(nullptr, {value, &expr});
 }
 
 /// The value, if it is known and the same in all threads. Otherwise `reason` is set to why not.
@@ -232,19 +270,16 @@ Value Evaluator::typeIn(Frame& frame, const Expr& expr) {
   return typeValueOf(expr);
 }
 
-Value Evaluator::valueIn(Frame& frame, const Expr& expr) {
-  const Scoped inside(frame_, &frame);
-  return valueOf(expr);
-}
-
 Value Evaluator::typeOrValueIn(Frame& frame, const Expr& expr) {
   const Scoped inside(frame_, &frame);
+  const Scoped testing(testingSignature_, true);
   const Value value = evaluate(expr);
   return value.role == Role::Type ? value : loaded(value, expr);
 }
 
 const Type* Evaluator::dryRunIn(Frame& frame, const Expr& expr) {
   const Scoped inside(frame_, &frame);
+  const Scoped testing(testingSignature_, true);
   return dryRun(expr).type;
 }
 

@@ -96,6 +96,9 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
     std::vector<Value> result;
     /// The threads whose result depends on an unknown condition.
     ThreadMask unsure;
+    /// The objects on the stack from this one on are its own.
+    std::size_t firstObject = 0;
+    const Function* function = nullptr;
     bool returnsPlace = false;
     bool isKernel = false;
     /// The caller does not use the result.
@@ -109,11 +112,12 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
     /// An element of shared memory is handed over itself, so how it is accessed is unknown.
     MaybeByReference,
   };
+  /// Whether an initialization may use `explicit` constructors and conversion operators, as `T x(y)` and a cast may.
+  enum class Initialization : std::uint8_t { Copy, Direct };
   struct LoopRun;
 
   // What the parts in resolve/, host/ and compiler/ may ask of the evaluator.
   Value typeIn(Frame& frame, const Expr& expr) override;
-  Value valueIn(Frame& frame, const Expr& expr) override;
   Value typeOrValueIn(Frame& frame, const Expr& expr) override;
   const Type* dryRunIn(Frame& frame, const Expr& expr) override;
   void runOnHost(std::span<const Stmt* const> statements) override;
@@ -130,6 +134,11 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   Value dryRun(const Expr& expr);
   Value valueAs(const Expr& expr, const Type* type);
   Value placeOf(const Expr& expr);
+  Value lvalueOf(const Expr& expr);
+  /// Reports C++ that is not modelled, if any thread runs it.
+  void refuse(const Expr& at, std::string_view what) {
+    if (m_.threads.active.any()) m_.reporter.unsupported(m_.reporter.visible(at).span, what);
+  }
   Value unknown(ReasonId reason, ObjectId target = {}) {
     return Value::unknownOf(m_.types.unknownFor(reason), reason, target);
   }
@@ -142,32 +151,57 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   Frame* frameOf(const FrameDescriptor* descriptor);
   Value symbolValue(const Symbol& symbol, const Expr& at);
   Value functionValue(const Symbol& symbol, const Expr& at);
-  Value closure(const Expr& expr);
   Value slotIn(Frame& frame, const Symbol& symbol, const Expr& at);
+  Value instanceValue(const Symbol& symbol, const Expr& at);
   Value scoped(const Expr& expr);
+  Value missingMember(const Type& outer, const Expr& at);
   std::vector<Value> templateArguments(const Expr& name);
-  Frame& instanceOf(const FrameDescriptor& descriptor, const Expr& at);
+  Frame& instanceOf(const FrameDescriptor& descriptor, std::span<const Value> arguments);
+
+  // eval_lambdas.cpp
+  Value closure(const Expr& expr);
+  Value capturedCopy(const Value& variable, const Expr& lambda);
+  void checkCaptures(const Value& closure, const Expr& at);
+  void endCaptures(const Function& function);
 
   // eval_types.cpp
   Value derivedType(const Expr& expr);
   Value typeValueOf(const Expr& expr);
   std::uint32_t alignmentOf(const Expr* expr, ReasonId& reason);
-  const Type* recordType(const Record& primary, const Expr& at);
-  void layOut(Type& type);
+  Value declaredTypeOf(const Expr& operand);
+  Value recordType(const Record& primary, const Expr& at);
+  void layOut(Type& type, const Expr& at);
+  bool inheritsOuterName(const Type& type);
+
+  // eval_enums.cpp
+  Value enumType(const Symbol& symbol);
+  void setEnumerators(Type& type, Frame& frame);
 
   // eval_operators.cpp
   Value unary(const Expr& expr);
   Value binary(Operator op, const Expr& at, const Value& left, const Value& right);
   Value binary(const Expr& expr);
   Value onRecords(Operator op, const Expr& at, const Value& left, const Value& right);
+  Value assignedObject(const Expr& expr, const Type* type, const Argument& given);
   Value assignment(const Expr& expr, Role wanted);
   Value increment(const Expr& expr, Role wanted);
-  Value cast(const Expr& expr);
-  Value converted(Value value, const Type* type, const Expr& at);
+  std::optional<Value> assignRecord(const Expr& expr, const Argument& target, const Argument& given);
   Value sizeQuery(const Expr& expr);
   void assign(const Value& target, const Value& value, const Expr& at);
+  bool mayBeOverloaded(const Value& operand) const;
+  void refuseIfOverloaded(const Expr& expr, std::string_view name);
+
+  // eval_conversions.cpp
+  Value cast(const Expr& expr);
+  Value initializerOf(const Type* type, const Argument& given, Initialization how = Initialization::Copy);
+  Value converted(Value value, const Type* type, const Expr& at);
+  Value copied(const Argument& given);
+  std::optional<Value> callConversion(const Value& object, const Type* type, const Expr& at,
+                                      Initialization how = Initialization::Copy);
 
   // eval_places.cpp
+  Value field(const Value& object, const Member& member, const Expr& at);
+  Value indexOf(const Expr& expr);
   Value member(const Value& object, std::string_view name, const Expr& at);
   Value addressOf(const Expr& operand);
   Value subscript(const Expr& expr);
@@ -178,36 +212,57 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   // eval_variables.cpp
   void declare(const Variable& variable, Space space);
   Value define(const Variable& variable, Argument given, Frame* giver, Space space);
-  Value initialValue(const Variable& variable, const Type* type, const Argument& given);
+  Value staticVariable(const Variable& variable);
+  Value bindReference(const Variable& variable, const Type* type, const Argument& given);
+  Value initialized(const Variable& variable, const Value& declared, Argument given, Space space, Initialization how);
+  Value newObject(const Type* type, const Argument& given, Space space);
+  Value initialValue(const Variable& variable, const Type* type, const Argument& given, Initialization how);
   Value uninitialized(const Variable& variable, const Type* type, Space space);
   Value sharedVariable(const Variable& variable);
   const Type* completed(const Type* type, const Argument& given);
-  Value referenceTo(const Type* type, const Argument& given);
+  Value referenceTo(const Type* type, const Argument& given, Space space = Space::Stack);
   Value carved(Value address, const Variable* variable);
 
   // eval_initializers.cpp
   Argument argumentFrom(const Expr& expr);
   std::vector<Argument> argumentsOf(const Expr& expr, std::span<const Function* const> callees = {});
-  Value construct(const Type* type, std::span<const Argument> arguments, const Expr& at);
+  Value construct(const Type* type, std::span<const Argument> arguments, const Expr& at,
+                  Initialization how = Initialization::Direct);
   void initialize(const Value& place, const Argument& given);
-  void initializeFromList(const Value& place, std::span<const Argument> items, const Expr& at);
+  void initializeFromList(const Value& place, std::span<const Argument> items, const Expr& at,
+                          Initialization how = Initialization::Direct);
+  bool runConstructor(const Value& place, std::span<const Argument> items, const Expr& at, Initialization how);
+  void giveUpInitializing(const Value& place, std::span<const Argument> items, const Expr& at);
+  bool lacksBraces(const Type& type, const Argument& item);
+  void skipItemsOf(const Type& type, std::span<const Expr* const>& items);
+  bool convertInto(const Value& place, const Argument& item, const Expr& at, Initialization how);
   void fill(const Value& place, std::span<const Argument>& items, const Expr& list);
   void initializeByDefault(const Value& place, const Expr& at, std::uint64_t first = 0);
   void initializeMembers(const Value& place, const Function* constructor, const Expr& at, std::size_t first = 0);
+
+  // eval_overloads.cpp
+  std::optional<Overloads> overloadsNamed(const Expr& callee);
+  void addAssociated(Overloads& overloads, std::string_view name, const Type* type);
+  std::optional<Value> callOperator(std::string_view name, std::span<const Argument> operands, const Expr& at);
+  Value requiredOperator(std::string_view name, std::span<const Argument> operands, const Expr& at);
+  Frame& frameForCall();
+  std::optional<Value> callOverloads(const Overloads& overloads, std::span<const Argument> arguments, const Expr& at);
+  Value uncertainCall(std::span<const Argument> arguments, const Value& object, const Expr& at,
+                      Choice::Outcome why = Choice::Outcome::Uncertain);
 
   // eval_calls.cpp
   Value call(const Expr& expr);
   Value callMember(const Expr& expr);
   Value callValue(const Value& callee, const Expr& expr);
-  std::optional<Value> callOperator(std::string_view name, std::span<const Argument> operands, const Expr& at);
-  std::optional<Value> callOverloads(const Overloads& overloads, std::span<const Argument> arguments, const Expr& at);
-  Value requiredOperator(std::string_view name, std::span<const Argument> operands, const Expr& at);
-  std::optional<Value> callAssociated(std::string_view name, std::span<const Argument> arguments, const Expr& at);
+  Value passedOn(const Expr& expr, Value argument);
   Value callBuiltin(const Builtin& builtin, std::span<const Argument> arguments, const Expr& expr);
   Value invoke(const Function& function, Frame& frame, std::span<const Argument> arguments, const Expr& at);
+  void passArguments(const Function& function, std::span<const Argument> arguments, Frame* caller);
+  void deduceResult(const Function& function, Call& call, std::span<const Argument> arguments, Frame* caller);
   void runBody(const Function& function, Call& call);
   void returnFrom(const Stmt& stmt);
   std::vector<Value> returnedParts(const Expr& expr);
+  Value returnedValue(Argument given);
   Value resultOf(const Call& call);
   Value launch(const Expr& expr);
 
@@ -261,11 +316,14 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   /// There is one frame for each depth of call, and it is reused, so that a call allocates nothing.
   std::deque<Frame> callFrames_;
   int callDepth_ = 0;
-  /// The frames that types point to, which must outlive their call: those of kernels, lambdas and function values. A
-  /// lambda has one for each depth of call, so that recursion does not overwrite its captures.
+  /// The frames that types point to, which must outlive their call: those of kernels and function values.
   std::map<std::pair<const void*, int>, Frame> lastingFrames_;
-  /// A `__shared__` variable is allocated once for each template instance, however often its declaration runs.
-  std::map<InstanceKey, Value> sharedVariables_;
+  /// A lambda's copies of the frames around it, innermost first. It has these for each depth of call, so that recursion
+  /// does not overwrite its captures.
+  std::map<std::pair<const Expr*, int>, std::deque<Frame>> captures_;
+  /// A `__shared__` or `static` variable is made once for each template instance, however often its declaration runs.
+  std::map<InstanceKey, Value> lastingVariables_;
+  std::map<InstanceKey, Type*> enumTypes_;
   ThreadVariables threadVariables_;
   KernelArguments kernelArguments_{m_};
   std::unordered_map<const Asm*, std::vector<PtxInstruction>> ptx_;
@@ -278,6 +336,9 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   Exits exits_{&nowhere_, &nowhere_, &outermost_.returning};
   const Stmt* runningLoop_ = nullptr;
   LoopForecast forecast_{m_};
+  /// Set while a pattern or a signature is evaluated for resolve/, to learn whether it is valid.
+  bool testingSignature_ = false;
+  bool deducingResult_ = false;
   TokenSpan position_;
   /// The running expression whose value is thrown away. It matters for atomics and for calls of unseen functions.
   const Expr* discarded_ = nullptr;

@@ -27,6 +27,9 @@ struct Frame {
   /// For a struct: its primary template, and the arguments that were given to that.
   const Record* primary = nullptr;
   std::vector<Value> arguments;
+  /// For a lambda: counts how often its captures were made anew or went out of scope. The lambda's value is this number
+  /// as it was when the lambda was made.
+  std::uint64_t generation = 0;
 
   /// The values of its own template parameters. For a specialization these differ from `arguments`.
   std::vector<Value> templateArguments() const {
@@ -34,6 +37,15 @@ struct Frame {
     values.reserve(descriptor->parameters.size());
     for (const TemplateParameter& parameter : descriptor->parameters) values.push_back(slots[parameter.symbol->slot]);
     return values;
+  }
+
+  /// A lambda counts as a template, since it is one if it has an `auto` parameter.
+  bool isInTemplate() const {
+    for (const Frame* frame = this; frame != nullptr; frame = frame->outer) {
+      const bool isLambda = frame->type != nullptr && frame->type->kind == TypeKind::Closure;
+      if (isLambda || (frame->descriptor != nullptr && !frame->descriptor->parameters.empty())) return true;
+    }
+    return false;
   }
 
   void reset(const FrameDescriptor& to, Frame* around) {
@@ -44,11 +56,15 @@ struct Frame {
     self = {};
   }
 
-  /// Resets the frame for a call on `object`. A member function of a base class sees the object as that base.
-  void enter(const FrameDescriptor& to, Frame* around, const Value& object) {
-    reset(to, around);
+  /// Resets the frame for a call of `function` on `object`.
+  void enter(const Function& function, Frame* around, const Value& object) {
+    reset(function.descriptor(), around);
     self = object;
-    if (self.type != nullptr && around != nullptr && self.type->derivesFrom(around->type)) self.type = around->type;
+    self.category = Category::Usual;
+    if (self.type == nullptr || around == nullptr || !self.type->derivesFrom(around->type)) return;
+    // A member function of a base class sees the object as that base.
+    self.type = around->type;
+    self.qualify({function.isConst, function.isVolatile});
   }
 };
 
@@ -60,11 +76,16 @@ struct Argument {
   const Expr* expr = nullptr;
 
   bool isList() const { return value.type == nullptr; }
-  /// Whether this is a struct in shared memory with its own copy constructor, which then decides what is loaded.
-  bool copiesItself() const {
-    return value.isSharedPlace() && value.type->record != nullptr && value.type->record->copiesItself;
-  }
 };
+
+/// Whether one of the functions is a template such as `f(T&&)`, which may fit a struct better than its copy constructor
+/// or its `operator=` does.
+inline bool mayTakeAnything(std::span<const Function* const> functions) {
+  return std::ranges::any_of(functions, [](const Function* each) {
+    return each->isTemplate() && !each->parameters.empty() && each->parameters.front()->type->isMutableReference() &&
+           (each->parameters.size() == 1 || each->parameters[1]->initializer != nullptr);
+  });
+}
 
 /// Whether any of the functions takes the argument at `index` by a reference that is not `const`.
 inline bool mayChangeArgument(std::span<const Function* const> callees, std::size_t index) {

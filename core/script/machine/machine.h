@@ -34,6 +34,10 @@ struct Machine {
   Value nothing() const { return Value::unknownOf(types.voidType, untrackedReason); }
   /// The reason for a kind of value that is never tracked. `what` completes the message "its address depends on ...".
   ReasonId untracked(const Expr& at, std::string_view what) { return reasons.because(Cause::Untracked, at.span, what); }
+  /// The same for C++ whose meaning is not modelled, where the machine code would tell.
+  ReasonId unmodelled(const Expr& at, std::string_view what) {
+    return reasons.because(Cause::Unmodelled, at.span, what);
+  }
 
   /// Counts one more level of recursion for as long as the result lives, so that no script can overflow the stack.
   Scoped<int> deeper() {

@@ -37,6 +37,7 @@ class LocalMemory {
 
   /// Advances with every write, so that `forgetSince` can tell what is newer.
   std::uint64_t clock() const { return clock_; }
+  bool isWrittenSince(ObjectId id, std::uint64_t time) { return find(id) != nullptr && find(id)->written > time; }
   /// Makes a whole object unknown in the active threads.
   void forget(ObjectId id, ReasonId reason);
   /// Does the same to every object that the pointers in this one lead to, directly or not.

@@ -3,7 +3,8 @@
 namespace bankscope::script {
 
 Value Memory::pointee(Value pointer) {
-  pointer.isVolatile = pointer.type->toVolatile;
+  pointer.qualify(pointer.type->pointee);
+  pointer.category = Category::Usual;
   if (pointer.type->target != nullptr) pointer.type = pointer.type->target;
   pointer.role = Role::Place;
   return pointer;
@@ -12,8 +13,9 @@ Value Memory::pointee(Value pointer) {
 Value Memory::addressOf(Value place) {
   // A pointer may be merged with others, and then no longer shows which array it reads.
   if (SharedObject* object = allocator.find(place.target)) object->mayBeRead |= threads_.active.any();
-  place.type = types_.pointerTo(place.type, place.isVolatile);
-  place.isVolatile = false;
+  place.type = types_.pointerTo(place.type, place.qualifiers());
+  place.qualify({});
+  place.category = Category::Usual;
   place.role = Role::Value;
   return place;
 }

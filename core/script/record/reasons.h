@@ -14,6 +14,8 @@ enum class Cause : std::uint8_t {
   Fault,
   /// A kind of value that is never tracked. The reason's `subject` says which.
   Untracked,
+  /// C++ whose meaning is not modelled, or is not certain. The reason's `subject` says what.
+  Unmodelled,
   GlobalMemory,
   Uninitialized,
   Argument,

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "script/syntax/words.h"
+
 namespace bankscope::script {
 namespace {
 
@@ -54,7 +56,22 @@ void Reporter::report(DiagnosticCode code, TokenSpan span, std::string message) 
 void Reporter::unsupported(TokenSpan span, std::string_view what) {
   if (!isNew(DiagnosticCode::Unsupported, span)) return;
   complete = false;
-  report(DiagnosticCode::Unsupported, span, fmt::format("not analysed: {}", what));
+  // Code that is left out cannot be compiled either.
+  const std::string_view advice = stream_.tokens[span.begin].isEllipsis() ? "" : adviceToCompile();
+  report(DiagnosticCode::Unsupported, span, fmt::format("not analysed: {}{}", what, advice));
+}
+
+/// Only the first message gives this advice.
+std::string_view Reporter::adviceToCompile() {
+  return std::exchange(advisedToCompile_, true) ? "" : "; --compile counts the machine code instead";
+}
+
+/// Whether an undeclared name may be declared where we do not read, so that nvcc would compile the script.
+bool Reporter::mayBeInHeader(const Reason& reason) const {
+  if (!reason.isUndeclared()) return false;
+  const bool isCallOrType = reason.cause != Cause::UndeclaredName;
+  return unreadHeaders == UnreadHeaders::Any || (unreadHeaders == UnreadHeaders::OfCompiler && isCallOrType) ||
+         isStandardName(reason.subject);
 }
 
 void Reporter::dependsOnUnknown(ReasonId reason, TokenSpan span, UnknownPart part) {
@@ -66,11 +83,14 @@ void Reporter::dependsOnUnknown(ReasonId reason, TokenSpan span, UnknownPart par
   const std::string message = fmt::format("'{}' is not analysed: its {} depends on {}", stream_.textOf(span),
                                           wordFor(part), reasons.explanationOf(why));
   const bool isSize = part == UnknownPart::Size;
-  if (why.isUndeclared() || (isSize && why.cause == Cause::TemplateParameter)) {
+  const bool isUnread = why.cause == Cause::Library || why.cause == Cause::Unmodelled || mayBeInHeader(why);
+  if (!isUnread && (why.isUndeclared() || (isSize && why.cause == Cause::TemplateParameter))) {
     if (toldOf_.insert(why.subject).second) report(DiagnosticCode::Undeclared, why.span, message);
-  } else {
-    report(isSize ? DiagnosticCode::Unsupported : DiagnosticCode::UnknownValue, span, message);
+    return;
   }
+  if (why.isUndeclared()) toldOf(why.subject);
+  report(isSize ? DiagnosticCode::Unsupported : DiagnosticCode::UnknownValue, span,
+         fmt::format("{}{}", message, isUnread ? adviceToCompile() : ""));
 }
 
 void Reporter::assumed(ReasonId reason, TokenSpan span, AssumptionKind kind) {

@@ -17,6 +17,9 @@ enum class AssumptionKind : std::uint8_t { Reached, RunsOnce, BarrierReached };
 /// The part of an access or an array that depends on an unknown value.
 enum class UnknownPart : std::uint8_t { Address, Width, Size };
 
+/// Which headers the script includes that are not read.
+enum class UnreadHeaders : std::uint8_t { None, OfCompiler, Any };
+
 /// Collects the diagnostics, each only once, and the values to ask the user for.
 class Reporter {
  public:
@@ -56,10 +59,13 @@ class Reporter {
   bool muted = false;
   /// Cleared once some access may be missing or miscounted.
   bool complete = true;
+  UnreadHeaders unreadHeaders = UnreadHeaders::None;
 
  private:
   void emit(Severity severity, DiagnosticCode code, TokenSpan span, std::string message);
   void askFor(const Reason& reason);
+  std::string_view adviceToCompile();
+  bool mayBeInHeader(const Reason& reason) const;
 
   const TokenStream& stream_;
   std::vector<Diagnostic>& diagnostics_;
@@ -67,6 +73,7 @@ class Reporter {
   std::set<std::tuple<DiagnosticCode, std::uint32_t, std::uint32_t>> seen_;
   std::vector<ReasonId> undeclared_;
   std::set<std::string> toldOf_;
+  bool advisedToCompile_ = false;
 };
 
 }  // namespace bankscope::script

@@ -5,138 +5,330 @@
 namespace bankscope::script {
 namespace {
 
-/// Whether both are numbers, but of different kinds or sizes. `long` and `int64_t` are two types here, yet do not
-/// differ.
-bool differentNumbers(const Type& a, const Type& b) {
-  return a.isArithmetic() && b.isArithmetic() && (a.kind != b.kind || a.size != b.size);
+bool isGeneric(const Function& function) {
+  const auto isDeduced = [](const Variable* parameter) { return parameter->type->isDeduced(); };
+  return function.isTemplate() || std::ranges::any_of(function.parameters, isDeduced);
 }
 
-/// True for `float` to `double`, which is a promotion, and for `long` to `int64_t`, which are one type in C++.
-bool losesNothing(const Type& from, const Type& to) {
-  if (!from.isArithmetic() || from.kind != to.kind || to.size != 8) return false;
-  return to.kind == TypeKind::Real || (from.size == 8 && from.isSigned == to.isSigned);
+Patterns patternsOf(const Function& function, std::size_t arguments) {
+  Patterns patterns{&function.descriptor()};
+  for (std::size_t at = 0; at < std::min(arguments, function.parameters.size()); ++at)
+    patterns.items.push_back(function.parameters[at]->type);
+  return patterns;
 }
 
-bool returnsVariable(const Function& function) {
-  return function.result != nullptr && function.result->isMutableReference();
+/// Whether functions are looked up in the namespace of some argument's type too.
+bool hasAssociatedScopes(std::span<const Argument> arguments) {
+  return std::ranges::any_of(arguments, [](const Argument& argument) {
+    const Type* type = argument.value.type;
+    while (type != nullptr && type->target != nullptr) type = type->target;
+    return type != nullptr && (!type->isArithmetic() || type->enumeration != nullptr);
+  });
+}
+
+/// A bit for each operand whose conversion is of that rank or a better one.
+unsigned operandsUpTo(Rank rank, std::span<const Conversion> conversions) {
+  unsigned bits = 0;
+  for (std::size_t at = 0; at < conversions.size(); ++at) bits |= conversions[at].rank <= rank ? 1U << at : 0;
+  return bits;
 }
 
 }  // namespace
 
+void Overloads::add(const Symbol& symbol, Frame* frame) {
+  partlyLost |= symbol.partlyLost;
+  if (functions.empty()) {
+    functions = symbol.overloads;
+    outer = frame;
+    return;
+  }
+  const auto isKnown = [&](OverloadSet set) {
+    return set.functions.data() == symbol.overloads.data() && set.outer == frame;
+  };
+  if (!isKnown({functions, outer}) && std::ranges::none_of(more, isKnown)) more.push_back({symbol.overloads, frame});
+}
+
 std::pair<const Symbol*, const Type*> memberSymbol(const Type* type, std::string_view name) {
-  for (; type != nullptr && type->record != nullptr; type = type->base) {
-    const auto& names = type->record->scope->names;
-    if (const auto found = names.find(name); found != names.end()) return {found->second, type};
+  for (; type != nullptr && (type->record != nullptr || type->enumeration != nullptr); type = type->base) {
+    const Scope& scope = *(type->record != nullptr ? type->record->scope : type->enumeration->scope);
+    const auto found = scope.names.find(name);
+    const Symbol* symbol = found != scope.names.end() ? found->second : nullptr;
+    // A struct's scope also holds its template parameters, which are no members.
+    const bool isParameter = symbol != nullptr && !symbol->lazy && symbol->variable == nullptr &&
+                             (symbol->kind == Symbol::Kind::TypeParameter || symbol->kind == Symbol::Kind::Variable);
+    if (symbol != nullptr && symbol->kind != Symbol::Kind::Inherited && !isParameter) return {symbol, type};
+    if (scope.lostNames.contains(name)) break;
   }
   return {};
 }
 
-std::optional<Overloads> methodsOf(const Value& object, std::string_view name) {
-  const auto [symbol, holder] = memberSymbol(object.type, name);
+std::optional<Overloads> methodsOf(const Type* type, std::string_view name, const Value& object) {
+  auto [symbol, holder] = memberSymbol(type, name);
   if (symbol == nullptr || symbol->kind != Symbol::Kind::Function) return std::nullopt;
-  return Overloads{symbol->overloads, holder->frame, object};
-}
-
-const Function* OverloadResolver::resolve(const Overloads& overloads, std::span<const Argument> arguments, Frame& frame,
-                                          const Expr& at) {
-  const Function* primary = resolvePrimary(overloads, arguments, frame, at);
-  // A template may be declared without a body, and be defined only through its specializations.
-  if (primary == nullptr) return bestOf(overloads, Candidates::Specializations, arguments, frame, at);
-  const Function* special = templates_.specializeFunction(*primary, frame, overloads.functions);
-  if (special == nullptr) return primary;
-  frame.enter(special->descriptor(), overloads.outer, overloads.self);
-  return special;
-}
-
-/// Returns the candidate with the highest score, and leaves `frame` prepared for it. Returns null if none is viable.
-const Function* OverloadResolver::bestOf(const Overloads& overloads, Candidates candidates,
-                                         std::span<const Argument> arguments, Frame& frame, const Expr& at) {
-  const Function* best = nullptr;
-  int bestScore = 0;
-  bool ambiguous = false;
-  for (const Function* function : overloads.functions) {
-    if (function->specializes != (candidates == Candidates::Specializations)) continue;
-    const std::optional<int> score = tryCandidate(*function, overloads, arguments, frame);
-    if (!score || (best != nullptr && *score < bestScore)) continue;
-    // C++ breaks a tie by things that are not tracked here, such as `const`. If both bodies have the same text, the
-    // choice does no harm, as long as we take the one whose result can be assigned to.
-    const bool ties = best != nullptr && *score == bestScore;
-    const TokenStream& stream = m_.reporter.stream();
-    if (ties) m_.threads.spend((best->body->span.end - best->body->span.begin) / 8);
-    ambiguous = ties && (ambiguous || !std::ranges::equal(stream.in(best->body->span), stream.in(function->body->span),
-                                                          {}, &Token::text, &Token::text));
-    if (!ties || (returnsVariable(*function) && !returnsVariable(*best))) best = function;
-    bestScore = *score;
+  Overloads methods{.self = object};
+  methods.add(*symbol, holder->frame);
+  while (symbol->withInherited) {
+    std::tie(symbol, holder) = memberSymbol(holder->base, name);
+    methods.partlyLost |= symbol == nullptr;
+    if (symbol == nullptr) break;
+    methods.add(*symbol, holder->frame);
   }
-  if (ambiguous && m_.threads.active.any()) {
-    m_.reporter.unsupported(m_.reporter.visible(at).span,
-                            "the choice between this function's overloads, of which one is taken");
-  }
-  // Later candidates have overwritten the frame, so set it up again.
-  if (best != nullptr && best != overloads.functions.back()) tryCandidate(*best, overloads, arguments, frame);
-  return best;
+  return methods;
 }
 
-/// Sets up `frame` with the function's template arguments. Returns its score, or none if it is not viable.
-std::optional<int> OverloadResolver::tryCandidate(const Function& function, const Overloads& overloads,
-                                                  std::span<const Argument> arguments, Frame& frame) {
+Overloads constructorsOf(const Value& place) {
+  const Record& record = *place.type->record;
+  return {.functions = record.constructors,
+          .outer = place.type->frame,
+          .self = place,
+          .partlyLost = record.lostConstructor};
+}
+
+Choice OverloadResolver::resolve(const Overloads& overloads, std::span<const Argument> arguments, Frame& frame,
+                                 const Expr& at) {
+  std::uint32_t firstToken = 0;
+  Choice choice = choose(overloads, arguments, frame, at, firstToken);
+  if (choice.function == nullptr || !choice.function->isTemplate()) return choice;
+  std::vector<const Function*> specials;
+  const auto gather = [&](std::span<const Function* const> functions) {
+    // A specialization above the template belongs to another overload.
+    std::ranges::copy_if(functions, std::back_inserter(specials), [&](const Function* each) {
+      return each->specializes && (each->nameToken > firstToken || choice.function->visibleFrom == 0);
+    });
+  };
+  gather(overloads.functions);
+  for (const OverloadSet& set : overloads.more) gather(set.functions);
+  const FunctionInstance instance = templates_.specializeFunction(*choice.function, frame, specials);
+  if (!instance.certain) return {Choice::Outcome::Uncertain};
+  if (instance.special == nullptr) return choice;
+  const Value self = frame.self;
+  frame.enter(*instance.special, choice.outer, self);
+  choice.outcome = instance.special->body != nullptr ? Choice::Outcome::Found : Choice::Outcome::Unseen;
+  choice.function = instance.special;
+  return choice;
+}
+
+// The built-in operators are candidates too, for operands that are enums or convert to numbers. They are not listed. It
+// is enough to know that the script's operator fits some operand better than any of them could.
+Choice OverloadResolver::resolveOperator(const Overloads& overloads, std::string_view name,
+                                         std::span<const Argument> operands, Frame& frame, const Expr& at) {
+  const Choice choice = resolve(overloads, operands, frame, at);
+  if (choice.function == nullptr || name == "=" || name == "->") return choice;
+  unsigned records = 0;
+  unsigned enums = 0;
+  for (std::size_t index = 0; index < operands.size(); ++index) {
+    const Value& operand = operands[index].value;
+    if (operand.type == nullptr) return choice;
+    if (operand.type->kind == TypeKind::Record &&
+        conversionOperator(operand, nullptr, name == "!").outcome == Choice::Outcome::None)
+      return choice;
+    records |= operand.type->kind == TypeKind::Record ? 1U << index : 0;
+    enums |= operand.type->enumeration != nullptr ? 1U << index : 0;
+  }
+  if (records == 0 && (choice.exact & enums) == 0) return {};
+  // A scoped enum has no built-in operator but comparisons.
+  const auto isScoped = [](const Argument& each) {
+    return each.value.type->enumeration != nullptr && each.value.type->enumeration->scoped;
+  };
+  // Two values of one enum are compared as they are, so only a function for just that enum does better.
+  const std::optional<Operator> op = binaryOperatorSpelled(name);
+  const bool comparesEnums =
+      records == 0 && op && isComparison(*op) && operands.front().value.type == operands.back().value.type;
+  if (!comparesEnums && std::ranges::any_of(operands, isScoped)) return choice;
+  const bool wins = comparesEnums ? choice.exact == enums && !isGeneric(*choice.function)
+                                  : ((choice.standard & records) | (choice.exact & enums)) != 0;
+  const bool needsNoUserConversion = choice.standard + 1 == 1U << operands.size();
+  return wins && needsNoUserConversion && !choice.mayBeAbsent ? choice : Choice{Choice::Outcome::Uncertain};
+}
+
+const Function* OverloadResolver::resolvePrimary(const Overloads& overloads, std::span<const Argument> arguments,
+                                                 Frame& frame, const Expr& at) {
+  std::uint32_t firstToken = 0;
+  const Choice choice = choose(overloads, arguments, frame, at, firstToken);
+  return choice.outcome == Choice::Outcome::Found ? choice.function : nullptr;
+}
+
+/// `firstToken` is set to where the chosen function is first declared.
+Choice OverloadResolver::choose(const Overloads& overloads, std::span<const Argument> arguments, Frame& frame,
+                                const Expr& at, std::uint32_t& firstToken) {
+  std::vector<Candidate> candidates;
+  // A template may be in a missing header, and only its specializations here.
+  const bool onlySpecials = std::ranges::all_of(overloads.functions, &Function::specializes) && overloads.more.empty();
+  const Function* lastTried = nullptr;
+  const auto gather = [&](OverloadSet set) {
+    for (const Function* function : set.functions) {
+      if (function->specializes && !onlySpecials) continue;
+      Candidate candidate{.function = lastTried = function, .outer = set.outer};
+      if (tryCandidate(candidate, overloads, arguments, frame)) addCandidate(candidates, std::move(candidate));
+    }
+  };
+  gather({overloads.functions, overloads.outer});
+  for (const OverloadSet& set : overloads.more) gather(set);
+  if (candidates.empty()) return {};
+
+  // C++ does not see a function that is declared below the call, except through an argument's namespace from inside a
+  // template. A paste may be in any order, though, so such a function is taken if there is no other.
+  const auto isBelow = [&](const Candidate& each) { return each.visibleFrom > at.id; };
+  const bool hasOneAbove = !std::ranges::all_of(candidates, isBelow);
+  if (hasOneAbove && std::ranges::any_of(candidates, isBelow) &&
+      !(overloads.inTemplate && hasAssociatedScopes(arguments)))
+    std::erase_if(candidates, isBelow);
+  const Candidate* best = candidates.size() == 1 ? candidates.data() : bestOf(candidates, overloads);
+  if (best == nullptr || overloads.partlyLost || (hasOneAbove && isBelow(*best))) return {Choice::Outcome::Uncertain};
+  if (!best->deduced) return {Choice::Outcome::Unseen};
+  firstToken = best->firstToken;
+  if (best->function != lastTried || !overloads.more.empty()) {
+    // Later candidates have overwritten the frame, so set it up again.
+    Candidate again{.function = best->function, .outer = best->outer};
+    tryCandidate(again, overloads, arguments, frame);
+  }
+  Choice choice{best->function->body != nullptr ? Choice::Outcome::Found : Choice::Outcome::Unseen, best->function,
+                best->outer};
+  choice.mayBeAbsent = best->enabled == Verdict::Maybe || isBelow(*best);
+  if (overloads.isOperator) {
+    choice.exact = operandsUpTo(Rank::Exact, best->conversions);
+    choice.standard = operandsUpTo(Rank::Standard, best->conversions);
+  }
+  return choice;
+}
+
+/// Sets up `frame` with the function's template arguments, and finds the conversions. Returns false if the function
+/// cannot take these arguments.
+bool OverloadResolver::tryCandidate(Candidate& candidate, const Overloads& overloads,
+                                    std::span<const Argument> arguments, Frame& frame) {
+  const Function& function = *candidate.function;
+  const bool takesFirst = overloads.isOperator && function.isMethod;
+  const std::span<const Argument> passed = arguments.subspan(takesFirst ? 1 : 0);
   const auto& parameters = function.parameters;
-  const bool tooFew = arguments.size() < parameters.size() && parameters[arguments.size()]->initializer == nullptr;
-  if (function.body == nullptr || tooFew || arguments.size() > parameters.size()) return std::nullopt;
-  m_.threads.spend(8 + function.descriptor().slots / 2);
-  frame.enter(function.descriptor(), overloads.outer, overloads.self);
+  const bool tooFew = passed.size() < parameters.size() && parameters[passed.size()]->initializer == nullptr;
+  const bool isPlain = !function.isTemplate() && !function.specializes;
+  m_.threads.spend(1);
+  if (tooFew || (passed.size() > parameters.size() && !function.isVariadic) || (overloads.onlyTemplates && isPlain) ||
+      (overloads.isImplicit && function.isExplicit))
+    return false;
+  m_.threads.spend(7 + function.descriptor().slots / 2);
+  frame.enter(function, candidate.outer, takesFirst ? arguments.front().value : overloads.self);
+  candidate.visibleFrom = function.visibleFrom;
+  candidate.firstToken = function.nameToken;
+  return (isPlain || bindTemplate(candidate, overloads, passed, frame)) &&
+         convertArguments(candidate, overloads, arguments, frame);
+}
+
+bool OverloadResolver::bindTemplate(Candidate& candidate, const Overloads& overloads,
+                                    std::span<const Argument> arguments, Frame& frame) {
+  const Function& function = *candidate.function;
   const std::span<const Value> given = overloads.templateArguments;
-  const bool isTemplate = !function.descriptor().parameters.empty();
-  if (function.specializes ? !given.empty() && !templates_.matches(function.pattern, given, frame)
-                           : given.size() > function.descriptor().parameters.size())
-    return std::nullopt;
-  if (isTemplate) {
-    templates_.bind(frame, given);
-    templates_.deduceFromCall(function, arguments, frame);
-    if (!templates_.complete(frame) || templates_.isDisabled(function, frame)) return std::nullopt;
+  if (function.specializes) {
+    const auto mayBeSame = [&](const Value& argument, const Expr* pattern) {
+      return sameArgument(argument, evaluator_.typeOrValueIn(frame, *pattern)) != Verdict::No;
+    };
+    return given.empty() || std::ranges::equal(given, function.pattern, mayBeSame);
   }
-
-  return scoreOf(function, overloads, arguments, frame);
+  const auto& generic = function.descriptor().parameters;
+  const auto isOfItsKind = [](const Value& argument, const TemplateParameter& parameter) {
+    return argument.type == nullptr || argument.type->kind == TypeKind::Unknown ||
+           (argument.role == Role::Type) == (parameter.type == nullptr);
+  };
+  if (given.size() > generic.size() || !std::equal(given.begin(), given.end(), generic.begin(), isOfItsKind))
+    return false;
+  templates_.bind(frame, given);
+  const Verdict deduced = templates_.deduceFromCall(function, arguments, frame);
+  candidate.deduced = deduced == Verdict::Yes;
+  if (deduced != Verdict::Yes) {
+    candidate.enabled = Verdict::Maybe;
+    return deduced == Verdict::Maybe;
+  }
+  if (!templates_.complete(frame)) return false;
+  candidate.enabled = templates_.isEnabled(function, frame);
+  return candidate.enabled != Verdict::No;
 }
 
-/// The score that overloads.h describes, or none if some argument cannot be passed.
-std::optional<int> OverloadResolver::scoreOf(const Function& function, const Overloads& overloads,
-                                             std::span<const Argument> arguments, Frame& frame) {
-  const auto& parameters = function.parameters;
-  int score = function.descriptor().parameters.empty() ? 1 : 0;
-  for (std::size_t at = 0; at < arguments.size(); ++at) {
-    const Type* wanted =
-        parameters[at]->type->isDeduced() ? nullptr : evaluator_.typeIn(frame, *parameters[at]->type).type;
-    const bool anyType = wanted == nullptr || arguments[at].isList();
-    const bool several = arguments[at].isList() && arguments[at].expr->items.size() > 1;
-    if (several && wanted != nullptr && wanted->isArithmetic()) return std::nullopt;
-    const std::optional<ConversionRank> rank =
-        anyType ? ConversionRank::Promotion : rankOf(wanted, arguments[at].value);
-    if (!rank || (overloads.besideBuiltin && !anyType && differentNumbers(*wanted, *arguments[at].value.type)))
-      return std::nullopt;
-    score += 4 * static_cast<int>(*rank) + (parameters[at]->type->kind == ExprKind::PointerTo ? 1 : 0);
+/// A prototype and its definition make one candidate.
+void OverloadResolver::addCandidate(std::vector<Candidate>& candidates, Candidate candidate) {
+  m_.threads.spend(std::ssize(candidates));
+  const auto known =
+      std::ranges::find_if(candidates, [&](const Candidate& each) { return redeclares(each, candidate); });
+  if (known == candidates.end()) {
+    candidates.push_back(std::move(candidate));
+    return;
   }
-  return score;
+  candidate.visibleFrom = known->visibleFrom = std::min(known->visibleFrom, candidate.visibleFrom);
+  candidate.firstToken = known->firstToken = std::min(known->firstToken, candidate.firstToken);
+  if (known->function->body == nullptr) *known = std::move(candidate);
 }
 
-/// None if the argument cannot be passed at all.
-std::optional<OverloadResolver::ConversionRank> OverloadResolver::rankOf(const Type* parameter, const Value& argument) {
-  const auto possibleIf = [](bool allowed) { return allowed ? std::optional(ConversionRank::Possible) : std::nullopt; };
-  const Type* to = m_.types.decayed(parameter->kind == TypeKind::Reference ? parameter->target : parameter);
-  const Type* from = m_.types.decayed(argument.type);
-  if (to == from || (to->isPointer() && from->isPointer() && to->target == from->target)) return ConversionRank::Exact;
-  if (from->derivesFrom(to) || m_.types.promoted(from) == to || losesNothing(*from, *to))
-    return ConversionRank::Promotion;
-  if (to->kind == TypeKind::Unknown || from->kind == TypeKind::Unknown) return ConversionRank::Possible;
-  if (from->kind == TypeKind::Record || to->kind == TypeKind::Record) {
-    return possibleIf((from->record != nullptr && (!from->record->conversions.empty() || from->base != nullptr)) ||
-                      (to->record != nullptr && !to->record->constructors.empty()) || to->name == "dim3");
+bool OverloadResolver::redeclares(const Candidate& a, const Candidate& b) {
+  const Function& one = *a.function;
+  const Function& other = *b.function;
+  if (&one == &other) return a.outer == b.outer;
+  if ((one.body != nullptr && other.body != nullptr) || one.isDefaultedOrDeleted || other.isDefaultedOrDeleted ||
+      one.parameters.size() != other.parameters.size() || one.isVariadic != other.isVariadic ||
+      one.descriptor().parameters.size() != other.descriptor().parameters.size())
+    return false;
+  const auto mayBeSame = [](const Conversion& x, const Conversion& y) {
+    return x.parameter == y.parameter || x.parameter == nullptr || y.parameter == nullptr ||
+           sameType(x.parameter, y.parameter) != Verdict::No;
+  };
+  const Patterns left = patternsOf(one, one.parameters.size());
+  const Patterns right = patternsOf(other, one.parameters.size());
+  return std::ranges::equal(a.conversions, b.conversions, mayBeSame) &&
+         (!one.isTemplate() || (hasMoreSpecializedParameters(left, right) != Verdict::Yes &&
+                                hasMoreSpecializedParameters(right, left) != Verdict::Yes));
+}
+
+Verdict OverloadResolver::isBetter(const Candidate& a, const Candidate& b, const Overloads& overloads) const {
+  if (!a.deduced || !b.deduced) return Verdict::Maybe;
+  bool better = false;
+  bool mayBeBetter = false;
+  bool open = false;
+  for (std::size_t at = 0; at < a.conversions.size(); ++at) {
+    const Conversion& theirs = b.conversions[at];
+    const Comparison comparison = compare(a.conversions[at], theirs, m_.reporter.stream());
+    if (comparison == Comparison::Worse) return Verdict::No;
+    better |= comparison == Comparison::Better;
+    open |= comparison == Comparison::Unknown;
+    // Whatever an unknown type is, it cannot fit better than exactly.
+    const Type* own = a.conversions[at].parameter;
+    const bool isPerfect =
+        theirs.rank == Rank::Exact && !theirs.addsQualifiers &&
+        (own == nullptr || own->kind != TypeKind::Reference || theirs.parameter == nullptr ||
+         theirs.parameter->kind != TypeKind::Reference || own->pointee.includes(theirs.parameter->pointee));
+    mayBeBetter |= comparison == Comparison::Unknown && !isPerfect;
   }
-  // A pointer converts to `bool`, and a number that is not a variable may be a null pointer constant.
-  if (to->isPointer() != from->isPointer())
-    return possibleIf(to->kind == TypeKind::Bool || (to->isPointer() && !argument.isPlace()));
-  if (!to->isPointer() || to->target == m_.types.voidType) return ConversionRank::Conversion;
-  return possibleIf(!differentNumbers(*to->target, *from->target));
+  const Verdict best = open ? Verdict::Maybe : Verdict::Yes;
+  if (better || mayBeBetter) return best;
+  const Function& one = *a.function;
+  const Function& other = *b.function;
+  if (isGeneric(one) != isGeneric(other)) return best & verdictOf(isGeneric(other));
+  if (!isGeneric(one)) {
+    // A member hides the base's function of the same signature.
+    const bool hides = a.outer != b.outer && a.outer != nullptr && b.outer != nullptr && a.outer->type != nullptr &&
+                       a.outer->type->derivesFrom(b.outer->type);
+    return best & verdictOf(hides);
+  }
+  if (overloads.isOperator && one.isMethod != other.isMethod) return Verdict::Maybe;
+  const std::size_t passed = a.conversions.size() - (overloads.isOperator && !one.isMethod ? 0 : 1);
+  return best & hasMoreSpecializedParameters(patternsOf(one, passed), patternsOf(other, passed));
+}
+
+/// The only candidate that may be better than all others, or null if there are several or none.
+const OverloadResolver::Candidate* OverloadResolver::bestOf(std::span<const Candidate> candidates,
+                                                            const Overloads& overloads) {
+  // A candidate rules another out only if it surely can take the arguments, or at least whenever the other can.
+  const auto isViableWith = [&](const Candidate& rival, const Candidate& one) {
+    const auto follows = [&](const Conversion& theirs, const Conversion& own) {
+      return theirs.rank != Rank::Unknown || compare(theirs, own, m_.reporter.stream()) == Comparison::Same;
+    };
+    return rival.enabled == Verdict::Yes && std::ranges::equal(rival.conversions, one.conversions, follows);
+  };
+  const auto mayWin = [&](const Candidate& one) {
+    return std::ranges::all_of(candidates, [&](const Candidate& rival) {
+      m_.threads.spend(2 * std::ssize(one.conversions));
+      return &rival == &one || !isViableWith(rival, one) || isBetter(one, rival, overloads) != Verdict::No;
+    });
+  };
+  const auto winner = std::ranges::find_if(candidates, mayWin);
+  return winner != candidates.end() && std::none_of(winner + 1, candidates.end(), mayWin) ? &*winner : nullptr;
 }
 
 }  // namespace bankscope::script

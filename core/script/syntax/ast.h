@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "script/lex/literals.h"
@@ -16,6 +18,7 @@
 
 namespace bankscope::script {
 
+struct Enumeration;
 struct Function;
 struct Record;
 struct Scope;
@@ -49,6 +52,7 @@ enum class ExprKind : std::uint8_t {
   Promote,
   Not,
   Complement,
+  /// `*left`. `text` is "->" where that operator is written.
   Dereference,
   AddressOf,
   Increment,
@@ -58,7 +62,7 @@ enum class ExprKind : std::uint8_t {
   /// `left ? right : third`
   Conditional,
   Comma,
-  /// A cast of `left` to the type `right`.
+  /// A cast of `left` to the type `right`. `text` is its keyword, if it has one.
   Cast,
   Sizeof,
   Alignof,
@@ -69,6 +73,8 @@ enum class ExprKind : std::uint8_t {
   Lambda,
   /// `text` is its usual spelling, such as "unsigned long".
   BuiltinType,
+  /// The enum that `symbol` declares.
+  EnumType,
   Auto,
   PointerTo,
   ReferenceTo,
@@ -87,6 +93,12 @@ struct Expr {
   bool qualified = false;
   /// For a type: it is `const`.
   bool constant = false;
+  /// For a `ReferenceTo`: it is written `&&`.
+  bool rvalue = false;
+  /// For a name: angle brackets follow it, even if they are empty.
+  bool hasAngles = false;
+  /// It stands in round brackets of its own, which matters to `decltype` and to the lookup of a function.
+  bool bracketed = false;
   /// Numbers the program's expressions from 0, so that tables can be indexed by them.
   std::uint32_t id = 0;
   TokenSpan span;
@@ -102,14 +114,27 @@ struct Expr {
   NumberLiteral number;
 
   /// Whether this type is a reference through which its target can be changed.
-  bool isMutableReference() const { return kind == ExprKind::ReferenceTo && !left->constant; }
+  bool isMutableReference() const;
   /// Whether this type is `auto`, or is built on it, as `const auto*` is.
-  bool isDeduced() const {
-    const Expr* core = this;
-    while (core->kind >= ExprKind::PointerTo && core->kind <= ExprKind::Volatile) core = core->left;
-    return core->kind == ExprKind::Auto;
+  bool isDeduced() const { return core().kind == ExprKind::Auto; }
+  /// This type without its pointers, references, extents and `volatile`.
+  const Expr& core() const {
+    const Expr* inner = this;
+    while (inner->kind >= ExprKind::PointerTo && inner->kind <= ExprKind::Volatile) inner = inner->left;
+    return *inner;
   }
+  /// Whether `test` holds for this expression or for any inside it.
+  bool anyPart(const std::function<bool(const Expr&)>& test) const;
+  /// Whether it names a template's parameter, or anything else that is declared inside a template.
+  bool isDependent() const;
+  /// Whether this type is valid only if some expression in it is, as `decltype(x.size())` is. The evaluator accepts
+  /// more than C++ does, so it cannot tell whether such a type rules a template out.
+  bool testsExpression() const;
 };
+
+inline bool sameSpelling(const TokenStream& stream, TokenSpan a, TokenSpan b) {
+  return std::ranges::equal(stream.in(a), stream.in(b), {}, &Token::text, &Token::text);
+}
 
 /// A declared variable. Parameters, data members and enumerators are variables too.
 struct Variable {
@@ -119,15 +144,22 @@ struct Variable {
   const Expr* type = nullptr;
   /// This is a `List` for both `{...}` and `(...)`.
   const Expr* initializer = nullptr;
+  /// Several alignments are joined by `Comma` nodes.
   const Expr* alignment = nullptr;
   const Symbol* symbol = nullptr;
+  /// For an enumerator, its enum.
+  const Enumeration* enumeration = nullptr;
   bool shared = false;
   bool external = false;
   bool constant = false;
   /// It is `__device__` or `__constant__`, so the whole grid shares it.
   bool deviceMemory = false;
-  /// It is an enumerator of an enum without a fixed type, so it keeps a value that is too large for `int`.
-  bool widens = false;
+  bool isConstexpr = false;
+  bool isStatic = false;
+  bool isMutable = false;
+  /// Some statement assigns to it as a whole, or takes its address.
+  bool isAssigned = false;
+  bool addressTaken = false;
   /// The initializer as the script has it, even if -D replaces it.
   TokenSpan writtenValue;
   /// How often the variable is named, and the member that follows at each use like `v.x`. If the counts are equal, it
@@ -136,8 +168,17 @@ struct Variable {
   std::vector<std::string_view> usedMembers;
 };
 
+struct Enumeration {
+  std::string_view name;
+  /// The type after the colon, or null if none is given.
+  const Expr* underlying = nullptr;
+  bool scoped = false;
+  const Scope* scope = nullptr;
+  std::vector<const Variable*> enumerators;
+};
+
 struct TemplateParameter {
-  const Symbol* symbol = nullptr;
+  Symbol* symbol = nullptr;
   /// The type of a value parameter, or null for a type parameter.
   const Expr* type = nullptr;
   const Expr* defaultArgument = nullptr;
@@ -153,7 +194,8 @@ struct FrameDescriptor {
 
 /// What a declared name refers to.
 struct Symbol {
-  enum class Kind : std::uint8_t { Variable, Field, Alias, TypeParameter, Record, Function, Namespace };
+  /// `Inherited` is a name that `using Base::name;` brings into a struct.
+  enum class Kind : std::uint8_t { Variable, Field, Alias, TypeParameter, Record, Function, Namespace, Inherited };
 
   Kind kind = Kind::Variable;
   std::string_view name;
@@ -164,10 +206,19 @@ struct Symbol {
   /// It is evaluated on its first use. That holds for aliases and for all that is declared outside functions, so an
   /// unused declaration costs nothing and cannot fail.
   bool lazy = false;
+  /// One of its overloads or specializations could not be read, so no choice among the others is certain.
+  bool partlyLost = false;
+  /// For a member function: a `using` declaration adds the base's overloads to it.
+  bool withInherited = false;
+  /// For a member: it is private or protected.
+  bool hidden = false;
+  /// `Expr::testsExpression` holds for an alias's definition, or for a specialization's pattern.
+  bool testsExpression = false;
   Variable* variable = nullptr;
-  /// For an alias, the type that it stands for.
+  /// For an alias or an inherited name, what it stands for.
   const Expr* definition = nullptr;
   Record* record = nullptr;
+  Enumeration* enumeration = nullptr;
   /// For an alias template or a variable template, the frame that holds its template parameters.
   const FrameDescriptor* templateDescriptor = nullptr;
   /// A variable template lists its specializations. Each of those has the template arguments that it applies to as its
@@ -175,6 +226,8 @@ struct Symbol {
   std::vector<const Symbol*> specializations;
   std::vector<const Expr*> pattern;
   std::vector<const Function*> overloads;
+  /// The symbols that have copied these overloads, through `using`. They get the definitions that follow.
+  std::vector<Symbol*> importers;
   /// For a namespace, struct or enum, the scope that `name::` looks in.
   Scope* members = nullptr;
 
@@ -190,16 +243,28 @@ struct Scope {
   Scope* outer = nullptr;
   FrameDescriptor* descriptor = nullptr;
   std::unordered_map<std::string_view, Symbol*> names;
-  /// Other scopes whose names are visible here: those of `using namespace`, a base class and anonymous members.
+  /// The scopes of a base class and of anonymous members, whose names count as this one's.
   std::vector<const Scope*> borrowed;
+  /// The namespaces of `using namespace`.
+  std::vector<const Scope*> nominated;
+  /// The names that statements which could not be read declare here. They still hide those further out.
+  std::unordered_set<std::string_view> lostNames;
+  /// Set if this is a struct's own scope.
+  Record* record = nullptr;
   /// It is a block of statements, and not the file, a namespace or a struct.
   bool local = false;
 
-  /// Looks a name up in this scope and those that it borrows. Returns null if it is not there.
+  /// Looks a name up in this scope and those that it borrows or nominates. Returns null if it is not there.
   Symbol* member(std::string_view name) const;
-  /// Looks a name up in this scope and then in those around it.
-  Symbol* lookUp(std::string_view name) const;
+  /// Looks a name up in this scope and then in those around it. If several namespaces offer it at once, the first is
+  /// returned and the rest are added to `others`.
+  Symbol* lookUp(std::string_view name, std::vector<Symbol*>* others = nullptr) const;
   void borrow(const Scope& other);
+  void nominate(const Scope& other);
+  bool encloses(const Scope& inner) const;
+
+ private:
+  Symbol* declared(std::string_view name) const;
 };
 
 /// A struct, class or union.
@@ -216,13 +281,30 @@ struct Record {
   std::vector<const Record*> specializations;
   /// For a specialization, the template arguments that it applies to.
   std::vector<const Expr*> pattern;
+  TokenSpan writtenPattern;
+  /// The uses of names inside it that it does not declare itself. A base may turn out to declare them.
+  std::vector<Expr*> outerNames;
+  /// The base depends on a template's parameter, so its names are not visible without `this->` or the like.
+  bool dependentBase = false;
+  /// Its pattern has a part for which `Expr::testsExpression` holds.
+  bool testsExpression = false;
   bool isUnion = false;
   /// The largest alignment that packing allows its members, or 0 if there is no limit.
   std::uint32_t packing = 0;
-  /// It has a copy constructor with a body.
+  /// It has a copy or move constructor of its own, and an `operator=` of its own for its own type.
   bool copiesItself = false;
+  bool assignsItself = false;
+  /// It has constructors or conversion operators that could not be read.
+  bool lostConstructor = false;
+  bool lostConversion = false;
+  /// Some member could not be read, so a name that is not found may still exist.
+  bool lostMember = false;
+  /// It has nothing that a struct of C could not have, as far as its layout is concerned.
+  bool plain = true;
   /// It has a destructor that does something.
   bool destroysItself = false;
+  bool isDefined = false;
+  bool isOfPrelude = false;
   /// False if the struct is only declared, or if its members' offsets cannot be worked out, as with a bit-field.
   bool readable = false;
 };
@@ -231,6 +313,9 @@ struct MemberInitializer {
   std::string_view member;
   const Expr* value = nullptr;
 };
+
+/// The `&` or `&&` after a member function's parameters.
+enum class RefQualifier : std::uint8_t { None, Lvalue, Rvalue };
 
 struct Function {
   std::string_view name;
@@ -253,8 +338,28 @@ struct Function {
   bool specializes = false;
   /// It launches a kernel, perhaps through other functions.
   bool launches = false;
+  /// It is called on an object, so it is a member that is neither static nor a constructor.
+  bool isMethod = false;
+  /// The qualifiers of that object.
+  bool isConst = false;
+  bool isVolatile = false;
+  RefQualifier reference = RefQualifier::None;
+  bool isExplicit = false;
+  /// It is declared `= default` or `= delete`.
+  bool isDefaultedOrDeleted = false;
+  /// It is a lambda that may change its copies.
+  bool isMutable = false;
+  /// Its parameters end in C's `...`.
+  bool isVariadic = false;
+  /// Its signature has a part for which `Expr::testsExpression` holds.
+  bool testsExpression = false;
+  /// Expressions from this `Expr::id` on stand below its declaration.
+  std::uint32_t visibleFrom = 0;
+  /// The lambdas that stand directly in its body.
+  std::vector<const Expr*> lambdas;
 
   const FrameDescriptor& descriptor() const { return *scope->descriptor; }
+  bool isTemplate() const { return !descriptor().parameters.empty(); }
 };
 
 /// A spot in the code that may change a variable as a whole. A store through a pointer does not change the pointer.

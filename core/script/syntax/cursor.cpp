@@ -56,18 +56,19 @@ std::optional<std::uint32_t> Cursor::afterAngles(std::uint32_t open, bool certai
   return std::nullopt;
 }
 
-/// Whether the `}` at `index`, which closes the statement's last open brace, also ends it. An `else` may follow, for
+/// Whether the `}` at `index`, which closes the statement's last open brace, also ends it. A `catch` may follow, for
 /// example.
 bool Cursor::endsStatement(std::uint32_t index) const {
   const Token& next = token(index + 1);
-  const bool goesOn =
-      next.is("else") || next.is("catch") || (next.kind == TokenKind::Punctuator && !next.startsLine && !next.is("}"));
+  const bool goesOn = next.is("catch") || (next.kind == TokenKind::Punctuator && !next.startsLine && !next.is("}"));
   return !goesOn;
 }
 
 void Cursor::skipStatement(std::uint32_t begin) {
   const std::uint32_t failure = at_;
-  const bool hasHeader = token(begin).is("for") || token(begin).is("if");
+  bool hasHeader = false;
+  // An `else` belongs to this statement only if its `if` does.
+  int openIfs = 0;
   int braces = 0;
   int others = 0;
   for (at_ = begin; at_ < end_; ++at_) {
@@ -76,9 +77,11 @@ void Cursor::skipStatement(std::uint32_t begin) {
     if (outermost && (each.is("}") || (at_ >= failure && others == 0 && startsDeviceCode(each)))) return;
     braces = std::max(0, braces + static_cast<int>(each.is("{")) - static_cast<int>(each.is("}")));
     others += static_cast<int>(each.is("(") || each.is("[")) - static_cast<int>(each.is(")") || each.is("]"));
-    if (braces > 0 || at_ < failure) continue;
-    if ((each.is(";") && (others <= 0 || !hasHeader) && !sees("else", 1)) || (each.is("}") && endsStatement(at_)))
-      break;
+    if (braces > 0) continue;
+    hasHeader |= each.is("for") || each.is("if") || each.is("switch");
+    openIfs += static_cast<int>(each.is("if")) - static_cast<int>(each.is("else"));
+    if (at_ < failure || (openIfs > 0 && sees("else", 1))) continue;
+    if ((each.is(";") && (others <= 0 || !hasHeader)) || (each.is("}") && others <= 0 && endsStatement(at_))) break;
   }
   moveTo(at_ + 1);
 }

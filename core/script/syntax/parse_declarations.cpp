@@ -18,16 +18,13 @@ Stmt* Parser::declaration() {
   Stmt* result = node(StmtKind::Declaration);
   const Scoped restoreScope(scope_, scope_);
   const Scoped<Scope*> restoreTemplate(template_, nullptr);
-  while (in_.accept("template")) {
-    if (!in_.sees("<")) in_.refuse("an explicit instantiation");
-    if (template_ == nullptr) scope_ = template_ = newFrameScope();
-    templateHeader();
-  }
+  if (explicitInstantiation()) return result;
+  templateHeaders();
   if (in_.sees("using") || in_.sees("namespace")) {
     usingDeclaration();
     return result;
   }
-  if (record_ != nullptr ? specialMember(*record_) : template_ != nullptr && constructorOutside()) return result;
+  if (record_ != nullptr ? specialMember(*record_) : !insideFunction() && constructorOutside()) return result;
 
   Specifiers found = specifiers();
   if (found.type->kind == ExprKind::Auto && startsBindings()) {
@@ -48,7 +45,8 @@ Stmt* Parser::declaration() {
       result->variables.push_back(variable(own, declared));
     }
   }
-  if (record_ != nullptr && result->variables.empty() && !found.isTypedef && unnamedRecordOf(*found.type) != nullptr) {
+  if (result->variables.empty() && !found.isTypedef && unnamedRecordOf(*found.type) != nullptr) {
+    if (record_ == nullptr) in_.refuse("an anonymous union outside a struct");
     record_->fields.push_back(&program_.variables.emplace_back(Variable{.nameToken = begin, .type = found.type}));
     scope_->borrow(*found.type->symbol->members);
   }
@@ -57,9 +55,17 @@ Stmt* Parser::declaration() {
 }
 
 void Parser::typeAlias(const Specifiers& found, const Declarator& declared) {
-  if (found.alignment != nullptr) in_.refuse("a typedef that changes an alignment");
-  declareTemplated(Symbol::Kind::Alias, declared.name, declared.token)->definition = declared.type;
+  if (found.alignment != nullptr || found.decorated) in_.refuse("a typedef that may change an alignment");
+  declareAlias(declared.name, declared.token, declared.type);
   if (Record* unnamed = unnamedRecordOf(*declared.type)) unnamed->name = declared.name;
+  if (declared.type->kind == ExprKind::EnumType && declared.type->symbol->name.empty())
+    declared.type->symbol->enumeration->name = declared.name;
+}
+
+void Parser::declareAlias(std::string_view word, std::uint32_t token, const Expr* definition) {
+  Symbol* alias = declareTemplated(Symbol::Kind::Alias, word, token);
+  alias->definition = definition;
+  alias->testsExpression = definition->testsExpression();
 }
 
 // bindings = ("&" | "&&")? "[" NAME ("," NAME)* "]" initializer ";"
@@ -88,76 +94,71 @@ std::vector<const Variable*> Parser::bindings(Specifiers& found) {
   return variables;
 }
 
-// template-header = "template" "<" (template-parameter ("," template-parameter)*)? ">"
-void Parser::templateHeader() {
-  const Scoped inside(inAngles_, true);
-  const Scoped<Scope*> unclaimed(template_, nullptr);
-  in_.expect("<");
-  for (bool first = true; !in_.accept(">"); first = false) {
-    if (!first) in_.expect(",");
-    const TemplateParameter parameter = templateParameter();
-    scope_->descriptor->parameters.push_back(parameter);
-  }
-}
-
-// template-parameter = (("class" | "typename") NAME? | specifiers declarator) ("=" type-or-expression)?
-TemplateParameter Parser::templateParameter() {
-  if (in_.sees("template")) in_.refuse("a template as a template's parameter");
-  TemplateParameter parameter;
-  const bool isType = (in_.sees("class") || in_.sees("typename")) && !in_.sees("::", 2) && !in_.sees("<", 2);
-  Declarator declared{.token = in_.at()};
-  if (isType) {
-    in_.take();
-    if (in_.sees("...")) in_.refuse("a parameter pack");
-    declared.token = in_.at();
-    if (in_.peek().isIdentifier()) declared.name = in_.take().text;
-  } else {
-    Specifiers found = specifiers();
-    declared = declarator(found.type, found);
-    parameter.type = declared.type;
-  }
-  if (in_.accept("=")) parameter.defaultArgument = isType ? typeName() : assignment();
-  parameter.symbol =
-      declare(*scope_, isType ? Symbol::Kind::TypeParameter : Symbol::Kind::Variable, declared.name, declared.token);
-  return parameter;
-}
-
-// using = "using" ("namespace" name | NAME "=" type | name) ";" | "namespace" NAME "=" name ";"
+// using = "using" ("namespace" name | NAME "=" type | "typename"? name) ";" | "namespace" NAME "=" name ";"
 void Parser::usingDeclaration() {
   const bool namespaceAlias = in_.take().is("namespace");
-  const bool borrows = in_.accept("namespace");
+  if (in_.sees("enum")) in_.refuse("'using enum'");
+  const bool nominates = in_.accept("namespace");
   const std::uint32_t token = in_.at();
   const bool aliases = in_.peek().isIdentifier() && in_.sees("=", 1);
   if (aliases) in_.moveTo(token + 2);
   if (aliases && !namespaceAlias) {
-    const Expr* definition = typeName();
-    declareTemplated(Symbol::Kind::Alias, in_.token(token).text, token)->definition = definition;
+    declareAlias(in_.token(token).text, token, typeName());
+  } else if (const bool isType = in_.accept("typename"); record_ != nullptr) {
+    inheritName(isType);
   } else {
-    in_.accept("typename");
     const NameLookahead ahead = peekName(in_.at(), NameContext::Type);
     if (ahead.parts.empty()) in_.failExpecting("a name");
     in_.moveTo(ahead.end);
     if (Symbol* target = ahead.parts.back().symbol) {
-      if (!borrows) bringIn(aliases ? in_.token(token).text : target->name, *target);
-      if (borrows && target->members != nullptr) scope_->borrow(*target->members);
+      if (!nominates) bringIn(aliases ? in_.token(token).text : target->name, *target);
+      if (nominates && target->members != nullptr) scope_->nominate(*target->members);
     }
   }
   endStatement();
 }
 
+/// Reads the rest of `using Base::name` in a struct. What the name means is known only once the base is.
+void Parser::inheritName(bool isType) {
+  const NameLookahead ahead = peekName(in_.at(), NameContext::Type);
+  if (ahead.parts.size() < 2) in_.failExpecting("a member of a base");
+  const std::uint32_t token = ahead.parts.back().token;
+  const std::string_view word = in_.token(token).text;
+  if (word == "operator") in_.refuse("an operator that is brought in by 'using'");
+  const Expr* target = name(NameContext::Type);
+  if (in_.token(ahead.parts[ahead.parts.size() - 2].token).is(word) ||
+      (record_->base != nullptr && word == record_->base->text)) {
+    record_->lostConstructor = true;
+  } else if (isType || ahead.kind == NameLookahead::Kind::Type) {
+    declareAlias(word, token, target);
+  } else if (const auto own = scope_->names.find(word); own != scope_->names.end()) {
+    own->second->withInherited = true;
+  } else {
+    declare(*scope_, Symbol::Kind::Inherited, word, token)->definition = target;
+  }
+}
+
 /// Makes `target` visible here under `name`, for a `using` declaration. Functions are added to any overloads that the
 /// name already has.
 void Parser::bringIn(std::string_view name, Symbol& target) {
-  Symbol*& known = scope_->names[name];
-  if (known == nullptr || known->overloads.empty() || target.overloads.empty()) {
-    known = &target;
+  if (target.kind != Symbol::Kind::Function) {
+    scope_->names[name] = &target;
     return;
   }
-  // Copy the symbol before adding to it, since it may belong to another namespace.
-  known = &program_.symbols.emplace_back(*known);
-  for (const Function* function : target.overloads) {
-    if (std::ranges::find(known->overloads, function) == known->overloads.end()) known->overloads.push_back(function);
+  const auto known = scope_->names.find(name);
+  const bool adds = known != scope_->names.end() && known->second->kind == Symbol::Kind::Function;
+  Symbol* own = adds ? known->second : declare(*scope_, Symbol::Kind::Function, name, target.token);
+  own->descriptor = target.descriptor;
+  importOverloads(*own, target);
+}
+
+void Parser::importOverloads(Symbol& into, Symbol& from) {
+  if (&into == &from) return;
+  for (const Function* function : from.overloads) {
+    if (std::ranges::find(into.overloads, function) == into.overloads.end()) into.overloads.push_back(function);
   }
+  into.partlyLost |= from.partlyLost;
+  from.importers.push_back(&into);
 }
 
 /// Declares an alias or a variable. Under a template header, its name is visible in the scope around the header, and
@@ -166,6 +167,7 @@ Symbol* Parser::declareTemplated(Symbol::Kind kind, std::string_view name, std::
   Symbol* symbol = declare(*scope_, kind, name, token);
   symbol->lazy = kind == Symbol::Kind::Alias || !scope_->local;
   if (template_ != nullptr) {
+    symbol->partlyLost = template_->outer->lostNames.contains(name);
     symbol->templateDescriptor = template_->descriptor;
     template_->outer->names[name] = symbol;
   }
@@ -180,7 +182,10 @@ Variable* Parser::variable(const Specifiers& found, const Declarator& declared) 
                                                             .shared = found.shared,
                                                             .external = found.external,
                                                             .constant = found.isConstexpr || declared.type->constant,
-                                                            .deviceMemory = found.deviceMemory && !found.shared});
+                                                            .deviceMemory = found.deviceMemory && !found.shared,
+                                                            .isConstexpr = found.isConstexpr,
+                                                            .isStatic = found.isStatic,
+                                                            .isMutable = found.isMutable});
   const bool isField = record_ != nullptr && !found.isStatic;
   if (isField && in_.accept(":")) {
     assignment();
@@ -188,12 +193,18 @@ Variable* Parser::variable(const Specifiers& found, const Declarator& declared) 
   }
   // The initializer is parsed before the name is declared, unlike in C++. So no variable can depend on itself, as in
   // `int n = n;`.
-  initializer(made);
+  const std::size_t firstExpr = program_.exprs.size();
+  {
+    const bool inOwner = declared.owner != nullptr && !declared.owner->encloses(*scope_);
+    const Scoped inside(scope_, inOwner ? declared.owner : scope_);
+    initializer(made);
+  }
+  refuseUnmodelled(found, made, firstExpr);
   if (declared.owner != nullptr) {
-    // This defines a static member outside its struct. Give the member this value, unless it depends on a template.
+    // This defines a static member outside its struct, so give the member this value.
+    if (template_ != nullptr) in_.refuse("a variable template that is defined outside its scope");
     const Symbol* member = declared.owner->member(declared.name);
-    if (member != nullptr && member->variable != nullptr && made.constant && made.initializer != nullptr &&
-        template_ == nullptr)
+    if (member != nullptr && member->variable != nullptr && made.constant && made.initializer != nullptr)
       member->variable->initializer = made.initializer;
     return &made;
   }
@@ -201,6 +212,7 @@ Variable* Parser::variable(const Specifiers& found, const Declarator& declared) 
     Symbol* special = declare(*scope_, Symbol::Kind::Variable, "", declared.token);
     special->lazy = true;
     special->pattern = declared.pattern;
+    special->testsExpression = std::ranges::any_of(special->pattern, &Expr::testsExpression);
     special->standFor(made);
     if (Symbol* general = scope_->lookUp(declared.name)) general->specializations.push_back(special);
     return &made;
@@ -208,11 +220,30 @@ Variable* Parser::variable(const Specifiers& found, const Declarator& declared) 
   Symbol* symbol =
       declareTemplated(isField ? Symbol::Kind::Field : Symbol::Kind::Variable, declared.name, declared.token);
   symbol->standFor(made);
-  if (isField) record_->fields.push_back(&made);
+  if (isField) {
+    record_->fields.push_back(&made);
+    record_->plain &= !hidesMembers_ && made.initializer == nullptr;
+  }
   if (!isField && (made.constant || !scope_->local)) {
     if (const Expr* value = definitionOf(made.name)) made.initializer = value;
   }
   return &made;
+}
+
+/// Refuses a variable whose declaration may mean something else than it seems to. Its initializer is made of the
+/// expressions from `firstExpr` on.
+void Parser::refuseUnmodelled(const Specifiers& found, const Variable& variable, std::size_t firstExpr) {
+  if (record_ != nullptr && !found.isStatic && (found.packed || found.decorated)) record_->readable = false;
+  if (!insideFunction()) return;
+  if (found.decorated && !variable.shared && variable.initializer == nullptr)
+    in_.refuse("a variable with a macro that is not defined here, which may put it in shared memory");
+  for (std::size_t id = firstExpr; id < program_.exprs.size(); ++id) {
+    const Expr& use = program_.exprs[id];
+    const bool outer = use.symbol != nullptr && use.text == variable.name && use.symbol == scope_->lookUp(use.text);
+    if (outer && use.kind == ExprKind::Name && !use.qualified && !use.symbol->namesType() &&
+        use.span.begin > variable.nameToken)
+      in_.refuse("a variable that is named in its own initializer");
+  }
 }
 
 // initializer = "=" assignment | initializer-list | "(" arguments ")"

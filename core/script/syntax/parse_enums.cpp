@@ -2,49 +2,63 @@
 
 namespace bankscope::script {
 
-// enum-type = "enum" ("class" | "struct")? NAME? (":" type)? ("{" enumerators "}")?
+// enum-type = "enum" ("class" | "struct")? NAME? (":" type)? ("{" enumerators "}")? attribute*
 Expr* Parser::enumType() {
   const std::uint32_t begin = in_.at();
   in_.take();
   const bool scoped = in_.accept("class") || in_.accept("struct");
-  const std::uint32_t token = in_.at();
-  if (in_.peek().isIdentifier() && !in_.sees("{", 1) && !in_.sees(":", 1)) return name(NameContext::Type);
-  const std::string_view word = in_.peek().isIdentifier() ? in_.take().text : "";
-  const bool fixed = scoped || in_.sees(":");
-  Expr* type = in_.accept(":") ? specifiers().type : node(ExprKind::BuiltinType, begin);
-  if (type->text.empty() && type->kind == ExprKind::BuiltinType) type->text = "int";
-  Symbol* alias = declare(*scope_, Symbol::Kind::Alias, word, token);
-  alias->lazy = true;
-  alias->definition = type;
-  alias->members = newScope();
-  if (in_.accept("{")) enumerators(*alias->members, type);
-  for (const auto& named : alias->members->names) {
-    if (Variable* enumerator = named.second->variable) enumerator->widens = !fixed;
+  Specifiers attributes;
+  while (attribute(attributes)) {
   }
-  if (!scoped) scope_->names.insert(alias->members->names.begin(), alias->members->names.end());
+  const std::uint32_t token = in_.at();
+  const bool declares = in_.sees("{", 1) || in_.sees(":", 1) || (scoped && in_.sees(";", 1));
+  if (in_.peek().isIdentifier() && !declares) return name(NameContext::Type);
+  const std::string_view word = in_.peek().isIdentifier() ? in_.take().text : "";
+  const Expr* underlying = in_.accept(":") ? specifiers().type : nullptr;
+
+  // An enum may be declared before it is defined, and is then one type.
+  const auto known = scope_->names.find(word);
+  Symbol* symbol = known != scope_->names.end() ? known->second : nullptr;
+  Expr* type = node(ExprKind::EnumType, begin);
+  if (symbol == nullptr || symbol->enumeration == nullptr || !symbol->enumeration->enumerators.empty()) {
+    symbol = declare(*scope_, Symbol::Kind::Alias, word, token);
+    symbol->lazy = true;
+    symbol->members = newScope();
+    symbol->enumeration = &program_.enumerations.emplace_back(
+        Enumeration{.name = word, .underlying = underlying, .scoped = scoped, .scope = symbol->members});
+    Expr* definition = node(ExprKind::EnumType, begin);
+    definition->symbol = symbol;
+    symbol->definition = definition;
+  }
+  type->symbol = symbol;
+  if (in_.accept("{")) enumerators(*symbol);
+  while (attribute(attributes)) {
+  }
+  if (attributes.packed || attributes.alignment != nullptr) in_.refuse("an enum that is packed or aligned");
+  if (!scoped) scope_->names.insert(symbol->members->names.begin(), symbol->members->names.end());
   return type;
 }
 
-// enumerators = (NAME ("=" assignment)? ","?)*
-void Parser::enumerators(Scope& scope, const Expr* type) {
-  const Scoped inside(scope_, &scope);
-  const Expr* lastGiven = integerLiteral(0, "int", in_.at());
-  for (std::uint64_t since = 0; !in_.accept("}"); ++since) {
+// enumerators = (NAME attribute* ("=" assignment)? ","?)*
+void Parser::enumerators(Symbol& enumeration) {
+  const Scoped inside(scope_, enumeration.members);
+  const Scoped outside(inAngles_, false);
+  while (!in_.accept("}")) {
     if (!in_.peek().isIdentifier()) in_.failExpecting("a name");
     const std::uint32_t token = in_.at();
-    Variable& made = program_.variables.emplace_back(
-        Variable{.name = in_.take().text, .nameToken = token, .type = type, .constant = true});
+    Variable& made = program_.variables.emplace_back(Variable{.name = in_.take().text,
+                                                              .nameToken = token,
+                                                              .type = enumeration.definition,
+                                                              .enumeration = enumeration.enumeration,
+                                                              .constant = true});
+    for (Specifiers ignored; attribute(ignored);) {
+    }
     if (in_.sees("=")) initializer(made);
     if (const Expr* value = definitionOf(made.name)) made.initializer = value;
-    if (made.initializer != nullptr) {
-      lastGiven = made.initializer;
-      since = 0;
-    } else {
-      made.initializer = operation(Operator::Add, token, lastGiven, integerLiteral(since, "int", token));
-    }
-    Symbol* symbol = declare(scope, Symbol::Kind::Variable, made.name, token);
+    Symbol* symbol = declare(*scope_, Symbol::Kind::Variable, made.name, token);
     symbol->lazy = true;
     symbol->standFor(made);
+    enumeration.enumeration->enumerators.push_back(&made);
     if (!in_.sees("}")) in_.expect(",");
   }
 }

@@ -47,6 +47,7 @@ const Expr* Parser::assignment() {
   const std::uint32_t begin = in_.at();
   const Expr* left = binary(1);
   if (in_.accept("?")) {
+    if (in_.sees(":")) in_.refuse("'?:' without a middle operand");
     const Expr* ifTrue = expression();
     in_.expect(":");
     const Expr* ifFalse = assignment();
@@ -71,6 +72,7 @@ const Expr* Parser::assignment() {
 void Parser::noteChange(const Expr* target, Operator op, const Expr* operand) {
   if (target->symbol != nullptr && target->symbol->kind == Symbol::Kind::Variable) {
     program_.assignments.push_back({target->symbol, op, operand});
+    if (target->symbol->variable != nullptr) target->symbol->variable->isAssigned = true;
   }
 }
 
@@ -103,7 +105,11 @@ const Expr* Parser::unary() {
     const Operator op = in_.take().is("--") ? Operator::Subtract : Operator::Add;
     const Expr* operand = unary();
     if (*kind == ExprKind::Increment) noteChange(operand, op, nullptr);
-    if (*kind == ExprKind::AddressOf) noteChange(operand, Operator::None, nullptr);
+    if (*kind == ExprKind::AddressOf) {
+      noteChange(operand, Operator::None, nullptr);
+      if (operand->symbol != nullptr && operand->symbol->variable != nullptr)
+        operand->symbol->variable->addressTaken = true;
+    }
     Expr* result = node(*kind, begin, operand);
     result->op = op;
     return result;
@@ -113,6 +119,7 @@ const Expr* Parser::unary() {
     in_.take();
     const Expr* type = typeName();
     in_.expect(")");
+    if (in_.sees("{") && !startsTable()) in_.refuse("a compound literal");
     const Expr* operand = unary();
     return node(ExprKind::Cast, begin, operand, type);
   }
@@ -127,6 +134,10 @@ const Expr* Parser::sizeQuery(ExprKind kind) {
   const std::uint32_t begin = in_.at();
   in_.take();
   if (in_.sees("...")) in_.refuse("a parameter pack");
+  const std::uint32_t after = afterSimpleType(in_.at() + 1);
+  if (in_.sees("(") && startsType(in_.at() + 1) && in_.token(after).is("(") && in_.token(after + 1).is(")") &&
+      in_.token(after + 2).is(")"))
+    in_.refuse("a function's type");
   const bool ofType = in_.sees("(") && startsCast() && in_.accept("(");
   const Expr* operand = ofType ? typeName() : unary();
   if (ofType) in_.expect(")");
@@ -161,19 +172,26 @@ const Expr* Parser::postfix() {
 
 // member = ("." | "->") "template"? NAME template-arguments?
 const Expr* Parser::member(const Expr* object, std::uint32_t begin) {
-  if (in_.take().is("->")) object = node(ExprKind::Dereference, begin, object);
+  if (in_.take().is("->")) {
+    Expr* pointee = node(ExprKind::Dereference, begin, object);
+    pointee->text = "->";
+    object = pointee;
+  }
   const bool isTemplate = in_.accept("template");
   if (in_.sees("~") || in_.sees("*")) in_.refuse("a destructor's call or a pointer to a member");
   if (!in_.peek().isIdentifier()) in_.failExpecting("a member's name");
   const std::string_view word = in_.sees("operator") ? operatorName() : in_.take().text;
   const auto end = in_.sees("<") ? in_.afterAngles(in_.at(), isTemplate) : std::nullopt;
   std::vector<const Expr*> chosen;
-  if (end && in_.token(*end).is("(")) chosen = templateArguments();
+  const bool hasAngles = end && in_.token(*end).is("(");
+  if (hasAngles) chosen = templateArguments();
+  if (in_.sees("::")) in_.refuse("a member that is named with its class");
   if (object->symbol != nullptr && object->symbol->variable != nullptr)
     object->symbol->variable->usedMembers.push_back(word);
   Expr* result = node(ExprKind::Member, begin, object);
   result->text = word;
   result->items = std::move(chosen);
+  result->hasAngles = hasAngles;
   return result;
 }
 

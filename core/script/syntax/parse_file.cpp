@@ -24,6 +24,7 @@ std::vector<const Stmt*> Parser::file() {
   const Cursor start = in_;
   for (; !in_.atEnd(); in_.take()) {
     if (in_.sees("goto")) labels_.insert(in_.peek(1).text);
+    hasKernel_ |= in_.sees("__global__");
   }
   in_ = start;
   for (items(body); !in_.atEnd(); items(body)) {
@@ -59,8 +60,7 @@ void Parser::items(std::vector<const Stmt*>& body) {
 // item = ";" | namespace | "extern" STRING ("{" items "}")? | statement
 void Parser::item(std::vector<const Stmt*>& body) {
   if (in_.accept(";")) return;
-  if (in_.sees("inline") && in_.sees("namespace", 1)) in_.take();
-  if (in_.sees("namespace")) {
+  if (in_.sees("namespace") || (in_.sees("inline") && in_.sees("namespace", 1))) {
     namespaceDefinition(body);
   } else if (in_.sees("extern") && in_.peek(1).kind == TokenKind::String) {
     in_.moveTo(in_.at() + 2);
@@ -73,21 +73,29 @@ void Parser::item(std::vector<const Stmt*>& body) {
   }
 }
 
-// namespace = "namespace" (NAME ("::" NAME)*)? "{" items "}" | "namespace" NAME "=" name ";"
+// namespace = "inline"? "namespace" (NAME ("::" NAME)*)? "{" items "}" | "namespace" NAME "=" name ";"
 void Parser::namespaceDefinition(std::vector<const Stmt*>& body) {
   if (in_.sees("=", 2)) {
     usingDeclaration();
     return;
   }
+  const bool isInline = in_.accept("inline");
   in_.take();
   const Scoped restore(scope_, scope_);
+  if (in_.sees("{") && !isInline) {
+    Scope*& unnamed = unnamedNamespaces_[scope_];
+    if (unnamed == nullptr) unnamed = newScope();
+    scope_->nominate(*unnamed);
+    scope_ = unnamed;
+  }
   while (in_.peek().isIdentifier()) {
     const std::uint32_t token = in_.at();
     const std::string_view word = in_.take().text;
     Symbol* symbol = scope_ == program_.fileScope ? scope_->lookUp(word) : scope_->member(word);
     if (symbol == nullptr || symbol->kind != Symbol::Kind::Namespace) {
       symbol = declare(*scope_, Symbol::Kind::Namespace, word, token);
-      symbol->members = newScope();
+      // The members of an inline namespace are those of the one around it.
+      symbol->members = isInline ? scope_ : newScope();
     }
     scope_ = symbol->members;
     if (!in_.accept("::")) break;
@@ -102,7 +110,7 @@ void Parser::namespaceDefinition(std::vector<const Stmt*>& body) {
 void Parser::bindLateNames() {
   for (Expr* use : unboundNames_) {
     const Symbol* symbol = program_.fileScope->member(use->text);
-    if (symbol == nullptr || isBuiltinVariable(use->text)) continue;
+    if (symbol == nullptr || use->symbol != nullptr || isBuiltinVariable(use->text)) continue;
     if (symbol->kind != Symbol::Kind::Variable || symbol->variable->constant || symbol->variable->shared)
       use->symbol = symbol;
   }

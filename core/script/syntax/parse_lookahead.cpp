@@ -15,6 +15,25 @@ bool constructsAt(const Cursor& in, std::uint32_t at) {
   return !declarator;
 }
 
+bool derivesType(const Token& token) { return token.is("*") || token.is("&") || token.is("&&"); }
+
+/// Whether the unknown name before `at` is a parameter's type, as in `f(Foo x)` and `f(Foo*)`.
+bool declaresWithUnknownParameter(const Cursor& in, std::uint32_t at) {
+  const bool derives = in.token(at).is("*") || in.token(at).is("&");
+  return in.token(at).isIdentifier() || (derives && (in.token(at + 1).is(")") || in.token(at + 1).is(",")));
+}
+
+/// Whether `decltype(x)::name` stands here. Without `typename` before it, that is most likely a value.
+bool namesMemberOfDecltype(const Cursor& in, std::uint32_t at) {
+  return in.token(at).is("decltype") && in.token(in.afterBrackets(at + 1)).is("::");
+}
+
+/// Whether the tokens after a type are those of `T(x);` or `T(x) = 1;`, which declare x.
+bool bracketsDeclaredName(const Cursor& in, std::uint32_t at) {
+  return in.token(at).is("(") && isName(in.token(at + 1)) && in.token(at + 2).is(")") &&
+         (in.token(at + 3).is(";") || in.token(at + 3).is("="));
+}
+
 }  // namespace
 
 bool Parser::startsType(std::uint32_t at) const {
@@ -25,11 +44,45 @@ bool Parser::startsType(std::uint32_t at) const {
   return peekName(at, NameContext::Any).kind == NameLookahead::Kind::Type;
 }
 
+/// The index after the type at `at`, if it is one that can construct a value: a keyword, a `decltype` or a name.
+std::uint32_t Parser::afterSimpleType(std::uint32_t at) const {
+  if (in_.token(at).is("typename")) return peekName(at + 1, NameContext::Type).end;
+  if (in_.token(at).is("decltype")) return peekName(in_.afterBrackets(at + 1), NameContext::Type).end;
+  return isTypeKeyword(in_.token(at).text) ? at + 1 : peekName(at, NameContext::Any).end;
+}
+
+/// Finds the name that the declaration at `at` declares, without parsing it. The result is empty if none is found.
+Parser::NameLookahead Parser::peekDeclaredName(std::uint32_t at) const {
+  constexpr int mostWords = 64;
+  for (int words = 0; words < mostWords; ++words) {
+    const Token& token = in_.token(at);
+    const Token& next = in_.token(at + 1);
+    if (token.is("template") && next.is("<")) {
+      at = in_.afterAngles(at + 1, true).value_or(at + 2);
+    } else if (token.is("[") || (isKeyword(token.text) && next.is("(")) || token.is("requires")) {
+      at = in_.afterBrackets(token.is("[") ? at : at + 1);
+    } else if (isKeyword(token.text) || derivesType(token) || token.is("~")) {
+      ++at;
+    } else {
+      NameLookahead ahead = peekName(at, NameContext::Type);
+      if (ahead.parts.empty() || in_.token(ahead.parts.back().token).is("operator")) return ahead;
+      const Token& after = in_.token(ahead.end);
+      const bool isMacro = after.is("(") && in_.token(in_.afterBrackets(ahead.end)).isIdentifier() &&
+                           looksLikeMacro(token.text) && ahead.parts.front().symbol == nullptr;
+      if (!isMacro && (after.is("final") || (!after.isIdentifier() && !derivesType(after)))) return ahead;
+      at = isMacro ? in_.afterBrackets(ahead.end) : ahead.end;
+    }
+  }
+  return {};
+}
+
 bool Parser::startsDeclaration() const {
   if (in_.seesAttribute()) return true;
   const NameLookahead ahead = peekName(in_.at(), NameContext::Type);
-  if (ahead.parts.empty())
-    return startsType(in_.at()) && (!isTypeKeyword(in_.peek().text) || !constructsAt(in_, in_.at() + 1));
+  if (ahead.parts.empty()) {
+    const std::uint32_t after = afterSimpleType(in_.at());
+    return startsType(in_.at()) && (!constructsAt(in_, after) || bracketsDeclaredName(in_, after));
+  }
   const Token& next = in_.token(ahead.end);
   switch (ahead.kind) {
     case NameLookahead::Kind::Value:
@@ -39,7 +92,7 @@ bool Parser::startsDeclaration() const {
     case NameLookahead::Kind::Type:
       break;
   }
-  if (next.is("(")) return !constructsAt(in_, ahead.end);
+  if (next.is("(")) return !constructsAt(in_, ahead.end) || bracketsDeclaredName(in_, ahead.end);
   return next.isIdentifier() || next.is("*") || next.is("&") || next.is("&&");
 }
 
@@ -67,10 +120,9 @@ bool Parser::startsCast() const {
   const NameLookahead ahead = peekName(first, NameContext::Type);
   if (ahead.parts.empty() && !startsType(first)) return false;
   if (ahead.kind == NameLookahead::Kind::Value) return false;
-  std::uint32_t at = ahead.parts.empty() ? first + 1 : ahead.end;
-  if (ahead.parts.empty() || ahead.kind == NameLookahead::Kind::Type) {
-    return !constructsAt(in_, at) || in_.token(first).is("decltype");
-  }
+  std::uint32_t at = ahead.parts.empty() ? afterSimpleType(first) : ahead.end;
+  if (ahead.parts.empty() || ahead.kind == NameLookahead::Kind::Type)
+    return !constructsAt(in_, at) && !namesMemberOfDecltype(in_, first);
   while (in_.token(at).is("*") || in_.token(at).is("&") || isSpecifier(in_.token(at).text)) ++at;
   if (!in_.token(at).is(")")) return false;
   const Token& next = in_.token(at + 1);
@@ -81,13 +133,14 @@ bool Parser::startsCast() const {
 /// block(16, 16)`.
 bool Parser::startsParameters() const {
   if (record_ != nullptr) return true;
-  if (insideFunction()) return in_.sees(")", 1);
+  const std::uint32_t first = in_.at() + 1;
+  if (insideFunction()) return in_.sees(")", 1) || (startsType(first) && startsTypeArgument(first));
   const Token& after = in_.token(in_.afterBrackets(in_.at()));
   if (!after.is(";") && !after.is(",") && after.kind != TokenKind::End) return true;
-  const std::uint32_t first = in_.at() + 1;
   const NameLookahead ahead = peekName(first, NameContext::Type);
-  if (ahead.kind == NameLookahead::Kind::Unknown && !ahead.parts.empty()) return in_.token(ahead.end).isIdentifier();
-  return in_.sees(")", 1) || (startsType(first) && !constructsAt(in_, first + 1));
+  if (ahead.kind == NameLookahead::Kind::Unknown && !ahead.parts.empty())
+    return declaresWithUnknownParameter(in_, ahead.end);
+  return in_.sees(")", 1) || in_.sees("...", 1) || (startsType(first) && startsTypeArgument(first));
 }
 
 /// Whether the `{` at the cursor starts a table such as `{0, 4, 8}[lane]`. Tables stand only outside functions.
@@ -100,13 +153,12 @@ bool Parser::startsTable() const {
   return false;
 }
 
-/// Whether a type starts here, at a place where an expression could also stand.
-bool Parser::startsTypeArgument() const {
-  const NameLookahead ahead = peekName(in_.at(), NameContext::Any);
-  const std::uint32_t after = ahead.parts.empty() ? in_.at() + 1 : ahead.end;
+/// Whether a type starts at `at`, a place where an expression could also stand.
+bool Parser::startsTypeArgument(std::uint32_t at) const {
+  const std::uint32_t after = afterSimpleType(at);
   const bool pointsToUnknown =
-      in_.token(after).is("*") && (in_.token(after + 1).is(">") || in_.token(after + 1).is(","));
-  return (startsType(in_.at()) && (!constructsAt(in_, after) || in_.sees("decltype"))) || pointsToUnknown;
+      after > at && in_.token(after).is("*") && (in_.token(after + 1).is(">") || in_.token(after + 1).is(","));
+  return (startsType(at) && !constructsAt(in_, after) && !namesMemberOfDecltype(in_, at)) || pointsToUnknown;
 }
 
 /// Whether a structured binding follows the `auto` that was just read.

@@ -38,6 +38,7 @@ const Stmt* Parser::forHeader(Stmt& owner) {
   }
   if (!in_.accept(";")) owner.init = simpleStatement();
   owner.firstAssignment = static_cast<std::uint32_t>(program_.assignments.size());
+  if (startsType(in_.at()) && startsDeclaration()) in_.refuse("a declaration in the middle of a loop's header");
   if (!in_.sees(";")) owner.expr = expression();
   in_.expect(";");
   if (!in_.sees(")")) owner.increment = expression();
@@ -57,8 +58,12 @@ const Stmt* Parser::rangeHeader(Stmt& owner) {
   const Expr* given = assignment();
 
   const bool listed = given->kind == ExprKind::List && !given->items.empty();
-  const Expr* type = listed ? node(ExprKind::ArrayOf, begin, node(ExprKind::Decltype, begin, given->items.front()))
-                            : anyReference(begin);
+  const Expr* type = anyReference(begin);
+  if (listed) {
+    Expr* element = node(ExprKind::Decltype, begin, given->items.front());
+    element->constant = true;
+    type = node(ExprKind::ArrayOf, begin, element);
+  }
   Variable* range = impliedVariable("", begin, type, given);
   Variable* counter = impliedVariable("round", begin, node(ExprKind::Auto, begin), integerLiteral(0, "int", begin));
   scope_->names.erase(counter->name);
@@ -89,7 +94,7 @@ Stmt* Parser::unrolledLoop() {
     if (!in_.sees(")", 1)) count = bracketed();
     in_.moveTo(end);
   }
-  if (!in_.sees("for") && !in_.sees("while") && !in_.sees("do")) return node(StmtKind::Block);
+  if (!in_.sees("for") && !in_.sees("while") && !in_.sees("do")) return afterPrefix();
   Stmt* result = loop();
   result->unrollCount = count;
   return result;

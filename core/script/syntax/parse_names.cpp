@@ -1,6 +1,7 @@
 
 #include <fmt/format.h>
 
+#include "script/lex/word_list.h"
 #include "script/syntax/parser.h"
 #include "script/syntax/words.h"
 #include "script/types/builtin_types.h"
@@ -29,6 +30,9 @@ std::optional<std::uint32_t> Parser::afterTemplateArguments(std::uint32_t open, 
   if (!end || certain) return end;
   const Token& next = in_.token(*end);
   if (next.is("(") || next.is("::") || next.is("{") || next.is("<<") || next.is(")") || next.is(";") || next.is(","))
+    return end;
+  // No operand starts with one of these, so the `>` before it is no comparison.
+  if (WordList{"] } : ? / % == != && || | ^"}.has(next.text) || (next.is("*") && in_.token(open - 2).is("::")))
     return end;
   return next.is(">") && inAngles_ ? end : std::nullopt;
 }
@@ -85,9 +89,10 @@ Expr* Parser::name(NameContext context) {
       result = node(ExprKind::Scoped, begin, result);
       result->text = in_.token(part.token).text;
     } else {
-      result = firstNamePart(part, begin, result != nullptr);
+      result = firstNamePart(part, begin, part.token != begin);
     }
     if (part.hasArguments) result->items = templateArguments();
+    result->hasAngles = part.hasArguments;
     result->span = in_.since(begin);
   }
   return result;
@@ -98,14 +103,44 @@ Expr* Parser::firstNamePart(const NameLookahead::Part& part, std::uint32_t begin
   result->text = in_.token(part.token).text;
   result->symbol = part.symbol;
   result->qualified = qualified;
+  if (part.symbol != nullptr && part.symbol->kind == Symbol::Kind::Inherited) {
+    result->kind = ExprKind::Scoped;
+    result->left = part.symbol->definition->left;
+    result->symbol = nullptr;
+    if (result->left == nullptr) result->kind = ExprKind::Name;
+    return result;
+  }
   if (part.symbol != nullptr) {
     if (part.symbol->variable != nullptr) ++part.symbol->variable->uses;
+    if (part.symbol->kind == Symbol::Kind::Function && !qualified)
+      result->symbol = withOverloadsOfOtherNamespaces(*part.symbol);
   } else if (isBuiltinType(result->text)) {
     result->kind = ExprKind::BuiltinType;
-  } else if (!qualified) {
+    return result;
+  } else if (!qualified && !program_.lostNames.contains(result->text)) {
     unboundNames_.push_back(result);
   }
+  if (!qualified) noteOuterName(*result);
   return result;
+}
+
+/// Several namespaces may offer a function's name at once, through `using namespace`. This joins their overloads.
+Symbol* Parser::withOverloadsOfOtherNamespaces(Symbol& found) {
+  std::vector<Symbol*> others;
+  scope_->lookUp(found.name, &others);
+  if (others.empty()) return &found;
+  Symbol& all = program_.symbols.emplace_back(
+      Symbol{.kind = found.kind, .name = found.name, .token = found.token, .descriptor = found.descriptor});
+  importOverloads(all, found);
+  for (Symbol* other : others) importOverloads(all, *other);
+  return &all;
+}
+
+/// Adds a name to the `outerNames` of each struct around it that does not declare it.
+void Parser::noteOuterName(Expr& use) {
+  for (Scope* scope = scope_; scope != nullptr && !scope->names.contains(use.text); scope = scope->outer) {
+    if (scope->record != nullptr && scope->record->isDefined) scope->record->outerNames.push_back(&use);
+  }
 }
 
 // template-arguments = "<" (type-or-expression ("," type-or-expression)*)? ">"
@@ -137,6 +172,6 @@ const Expr* Parser::definitionOf(std::string_view word) {
   }
 }
 
-const Expr* Parser::typeOrExpression() { return startsTypeArgument() ? typeName() : assignment(); }
+const Expr* Parser::typeOrExpression() { return startsTypeArgument(in_.at()) ? typeName() : assignment(); }
 
 }  // namespace bankscope::script

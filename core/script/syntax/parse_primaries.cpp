@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "script/syntax/parser.h"
@@ -30,7 +28,8 @@ const Expr* Parser::wordPrimary() {
   if (in_.accept("this")) return node(ExprKind::This, begin);
   if (word == "static_cast" || word == "reinterpret_cast" || word == "const_cast") return namedCast();
   const bool undeclared = scope_->lookUp(word) == nullptr;
-  if (word == "throw" || (undeclared && (word == "new" || word == "delete"))) in_.refuse(fmt::format("'{}'", word));
+  if (in_.peek(1).kind == TokenKind::Character && !in_.peek(1).spaceBefore) in_.refuse("a wide character");
+  if (undeclared && isUnmodelledOperator(word)) in_.refuse(fmt::format("'{}'", word));
   if (const Expr* value = undeclared ? definitionOf(word) : nullptr) {
     in_.take();
     return node(ExprKind::Promote, begin, value);
@@ -40,6 +39,7 @@ const Expr* Parser::wordPrimary() {
   const bool isType = ahead.parts.empty() ? startsType(begin) : ahead.kind == NameLookahead::Kind::Type;
   in_.accept("typename");
   const Expr* result = isType ? baseType() : name(NameContext::Any);
+  if (result->text == "operator" && result->symbol == nullptr) in_.refuse("an operator that is called by its name");
   const bool mayBeType = isType || (ahead.kind == NameLookahead::Kind::Unknown && !in_.peek().spaceBefore);
   if (!in_.sees("{") || !mayBeType) return result;
   const Expr* values = initializerList();
@@ -68,11 +68,14 @@ Expr* Parser::literal() {
     return result;
   }
   if (token.kind == TokenKind::Character) {
+    const std::string bytes = unquoted(token.text);
+    if (bytes.size() != 1 || !token.text.starts_with('\'')) in_.refuse("a wide character, or several in one");
     in_.take();
-    return integerLiteral(static_cast<unsigned char>(unquoted(token.text)[0]), "char", begin);
+    return integerLiteral(static_cast<unsigned char>(bytes.front()), "char", begin);
   }
   const std::optional<NumberLiteral> number = numberSpelled(token.text);
   if (!number) {
+    if (token.text.find('_') != std::string_view::npos && hasKernel_) in_.refuse("a literal with a suffix of its own");
     const bool allDigits = token.text.find_first_not_of("0123456789") == std::string_view::npos && token.text[0] != '0';
     in_.fail(fmt::format("{} is {}", quoted(token), allDigits ? "too large for any integer type" : "not a number"));
   }
@@ -89,20 +92,23 @@ const Expr* Parser::bracketed() {
   if (in_.sees("{") && !startsTable()) in_.refuse("a statement expression");
   const Expr* inner = expression();
   in_.expect(")");
+  program_.exprs[inner->id].bracketed = true;
   return inner;
 }
 
 // named-cast = CAST "<" type ">" bracketed
 const Expr* Parser::namedCast() {
   const std::uint32_t begin = in_.at();
-  in_.take();
+  const std::string_view keyword = in_.take().text;
   if (in_.sees("(")) in_.fail("expected '<' and a type; a web page may have taken them for a tag");
   in_.expect("<");
   const Expr* type = typeName();
   in_.expect(">");
   if (!in_.sees("(")) in_.failExpecting("'('");
   const Expr* operand = bracketed();
-  return node(ExprKind::Cast, begin, operand, type);
+  Expr* result = node(ExprKind::Cast, begin, operand, type);
+  result->text = keyword;
+  return result;
 }
 
 // initializer-list = "{" arguments ","? "}"
@@ -126,56 +132,6 @@ const Expr* Parser::table() {
   result->right = expression();
   in_.expect("]");
   result->span.end = in_.at();
-  return result;
-}
-
-// lambda = "[" captures "]" template-parameters? parameters? specifiers ("->" type)? block
-const Expr* Parser::lambda() {
-  const std::uint32_t begin = in_.at();
-  const std::uint32_t afterCaptures = in_.afterBrackets(begin);
-  const Token& next = in_.token(afterCaptures);
-  if (!next.is("(") && !next.is("{") && !next.is("<") && !next.isIdentifier()) in_.failExpecting("an expression");
-  const auto captures = splitAtCommas(source_.stream.in({begin + 1, afterCaptures - 1}));
-  const auto around = localScope();
-  std::vector<const Variable*> initialized;
-  std::uint32_t at = begin + 1;
-  for (const auto capture : captures) {
-    if (capture.empty() || (capture.size() > 2 && !capture[1].is("="))) in_.refuse("a capture of this form");
-    if (capture.size() > 2) {
-      in_.moveTo(at + 2);
-      const Expr* value = assignment();
-      initialized.push_back(impliedVariable(capture.front().text, at, node(ExprKind::Auto, at), value));
-    }
-    at += static_cast<std::uint32_t>(capture.size()) + 1;
-  }
-  in_.moveTo(afterCaptures);
-
-  Function& made = program_.functions.emplace_back(
-      Function{.name = "lambda", .nameToken = begin, .scope = newFrameScope(), .captures = initialized});
-  {
-    const Scoped inside(scope_, made.scope);
-    const Scoped outside(inAngles_, false);
-    if (in_.sees("<")) templateHeader();
-    for (Specifiers ignored; qualifier(ignored);) {
-    }
-    if (in_.sees("(")) parameters(made);
-    afterParameters(made);
-    functionBody(made);
-  }
-
-  const auto captured = [&](std::string_view first, std::string_view last) {
-    return std::ranges::any_of(captures, [&](auto each) { return each.front().is(first) && each.back().is(last); });
-  };
-  for (const Token& token : source_.stream.in(made.body->span)) {
-    const Symbol* symbol = token.isIdentifier() ? scope_->lookUp(token.text) : nullptr;
-    if (symbol == nullptr || symbol->variable == nullptr || symbol->descriptor != scope_->descriptor) continue;
-    const bool copied = captured(token.text, token.text) || (captured("=", "=") && !captured("&", token.text));
-    if (copied && !symbol->variable->shared && std::ranges::find(made.copies, symbol) == made.copies.end())
-      made.copies.push_back(symbol);
-  }
-  Expr* result = node(ExprKind::Lambda, begin);
-  result->lambda = &made;
-  made.span = result->span;
   return result;
 }
 

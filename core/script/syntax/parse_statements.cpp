@@ -36,12 +36,12 @@ Stmt* Parser::bareStatement() {
   if (Stmt* found = first.isIdentifier() ? keywordStatement() : nullptr) return found;
   if (in_.seesAttribute() && !startsType(in_.afterBrackets(in_.at()))) {
     in_.skipBrackets();
-    return node(StmtKind::Block);
+    return afterPrefix();
   }
   // Outside functions, a word and a colon are more often pasted prose than a label, unless a `goto` names the word.
   if (first.isIdentifier() && in_.sees(":", 1) && (insideFunction() || labels_.contains(first.text))) {
     in_.moveTo(in_.at() + 2);
-    return node(StmtKind::Block);
+    return afterPrefix();
   }
   if (first.isEllipsis()) {
     // Forum posts leave code out with an ellipsis. It has no `;`, so the usual skipping would swallow the next
@@ -53,6 +53,13 @@ Stmt* Parser::bareStatement() {
     return gap;
   }
   return simpleStatement();
+}
+
+/// Reads the statement after a label, an attribute or a pragma, if one follows.
+Stmt* Parser::afterPrefix() {
+  const auto level = deeper();
+  const bool ends = in_.atEnd() || in_.sees("}") || in_.sees("case") || in_.sees("default") || in_.sees("namespace");
+  return ends ? node(StmtKind::Block) : bareStatement();
 }
 
 /// Returns null if the statement does not start with a keyword such as `if` or `return`.
@@ -147,7 +154,6 @@ Stmt* Parser::ifStatement() {
   in_.take();
   in_.accept("constexpr");
   condition(*result);
-  if (in_.seesAttribute()) in_.skipBrackets();
   result->body = nestedStatement();
   if (in_.accept("else")) result->otherwise = nestedStatement();
   return result;
@@ -159,7 +165,7 @@ Stmt* Parser::switchStatement() {
   Stmt* result = node(StmtKind::Switch);
   in_.take();
   condition(*result);
-  in_.expect("{");
+  if (!in_.accept("{")) in_.refuse("a switch without braces");
   while (!in_.accept("}")) {
     if (in_.atEnd()) in_.failExpecting("'}'");
     if (!in_.sees("case") && !in_.sees("default")) {
@@ -167,7 +173,8 @@ Stmt* Parser::switchStatement() {
       continue;
     }
     Stmt* label = node(StmtKind::Case);
-    if (in_.take().is("case")) label->expr = binary(1);
+    if (in_.take().is("case")) label->expr = assignment();
+    if (in_.sees("...")) in_.refuse("a range of cases");
     in_.expect(":");
     result->children.push_back(label);
   }

@@ -20,7 +20,7 @@ Parser::Specifiers Parser::specifiers() {
     found.type = baseType();
   }
   if (found.isVolatile) found.type = node(ExprKind::Volatile, begin, found.type);
-  found.type->constant = found.constant;
+  found.type->constant |= found.constant;
   return found;
 }
 
@@ -37,10 +37,13 @@ bool Parser::qualifier(Specifiers& found) {
   if (!isSpecifier(word)) return false;
   if (word == "virtual") in_.refuse("a virtual function");
   in_.take();
+  if (word == "explicit" && in_.sees("(")) in_.refuse("'explicit' with a condition");
+  found.isExplicit |= word == "explicit";
+  found.isMutable |= word == "mutable";
   found.isFriend |= word == "friend";
   found.isConstexpr |= word == "constexpr";
   found.constant |= word == "const";
-  found.isVolatile |= word == "volatile";
+  found.isVolatile |= word == "volatile" || word == "__volatile__";
   found.isStatic |= word == "static";
   found.isTypedef |= word == "typedef";
   found.external |= word == "extern";
@@ -51,23 +54,47 @@ bool Parser::qualifier(Specifiers& found) {
   return true;
 }
 
-// attribute = "[[" ... "]]" | ("alignas" | "__align__") "(" type-or-expression ")" | ATTRIBUTE "(" ... ")"
+// attribute = ALIGNMENT alignment | ("[[" | "__attribute__" "((" | "__declspec" "(") attribute-item* ... | HINT "(" ...
+// ")"
 bool Parser::attribute(Specifiers& found) {
   const bool standard = in_.seesAttribute();
-  if (!standard && !(isAttribute(in_.peek().text) && in_.sees("(", 1))) return false;
+  const std::string_view word = in_.peek().text;
+  if (!standard && !(isAttribute(word) && in_.sees("(", 1))) return false;
   const std::uint32_t end = in_.afterBrackets(in_.at() + (standard ? 0 : 1));
-  while (in_.at() < end) {
-    const Token& token = in_.take();
-    if (token.text.find("vector_") != std::string_view::npos) in_.refuse("a compiler's own vector type");
-    found.packed |= token.is("packed") || token.is("__packed__");
-    if (token.text.find("align") == std::string_view::npos || !in_.sees("(") || token.is("alignof")) continue;
-    in_.take();
-    const Scoped outside(inAngles_, false);
-    found.alignment = typeOrExpression();
-    break;
+  in_.take();
+  if (word.find("align") != std::string_view::npos) {
+    alignmentArgument(found);
+  } else if (standard || word == "__attribute__" || word == "__declspec") {
+    while (in_.at() < end) attributeItem(found);
   }
   in_.moveTo(end);
   return true;
+}
+
+// attribute-item = (NAME "::")? NAME ("(" ... ")")? | PUNCTUATOR
+void Parser::attributeItem(Specifiers& found) {
+  const Token& token = in_.take();
+  if (!token.isIdentifier() || in_.sees("::")) return;
+  std::string_view word = token.text;
+  if (word.size() > 4 && word.starts_with("__") && word.ends_with("__")) word = word.substr(2, word.size() - 4);
+  const std::uint32_t end = in_.sees("(") ? in_.afterBrackets(in_.at()) : in_.at();
+  if ((word == "aligned" || word == "align") && in_.sees("(")) {
+    alignmentArgument(found);
+  } else if (word == "packed") {
+    found.packed = true;
+  } else if (!isHarmlessAttribute(word)) {
+    in_.refuse(fmt::format("the attribute {}", quoted(token)));
+  }
+  in_.moveTo(end);
+}
+
+// alignment = "(" type-or-expression ...
+void Parser::alignmentArgument(Specifiers& found) {
+  const std::uint32_t begin = in_.at();
+  in_.take();
+  const Scoped outside(inAngles_, false);
+  const Expr* wanted = typeOrExpression();
+  found.alignment = found.alignment != nullptr ? node(ExprKind::Comma, begin, found.alignment, wanted) : wanted;
 }
 
 /// Skips a macro from a missing header, as in `DEVICE_INLINE float f()` or `float* RESTRICT p`.
@@ -84,6 +111,7 @@ bool Parser::unknownDecoration(Specifiers& found) {
     if (!typeFollows) return false;
   }
   in_.moveTo(end);
+  found.decorated = true;
   return true;
 }
 
@@ -96,7 +124,10 @@ Expr* Parser::baseType() {
   if (!in_.accept("decltype")) return name(NameContext::Type);
   if (in_.sees("auto", 1)) in_.refuse("decltype(auto)");
   if (!in_.sees("(")) in_.failExpecting("'('");
-  const Expr* operand = bracketed();
+  in_.take();
+  const Scoped outside(inAngles_, false);
+  const Expr* operand = expression();
+  in_.expect(")");
   Expr* type = node(ExprKind::Decltype, begin, operand);
   while (in_.sees("::") && in_.peek(1).isIdentifier()) {
     in_.take();
@@ -112,7 +143,14 @@ Expr* Parser::keywordType() {
   std::vector<std::string_view> words;
   while (isTypeKeyword(in_.peek().text) || (in_.sees("const") && isTypeKeyword(in_.peek(1).text)))
     words.push_back(in_.take().text);
+  const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
+  if (has("long") && has("double")) in_.refuse("'long double'");
   Expr* type = node(ExprKind::BuiltinType, begin);
+  if (has("unsigned") && in_.sees("__int128")) {
+    type->text = in_.take().text;
+    return type;
+  }
+  type->constant = has("const");
   type->text = typeNamedBy(words);
   return type;
 }
@@ -129,13 +167,20 @@ const Expr* Parser::typeName() {
   return declared.type;
 }
 
-// declarator = pointers ("(" declarator ")" | declared-name)? extents attribute*
+// declarator = pointers ("(" (NAME | declarator) ")" | declared-name)? extents attribute*
 Parser::Declarator Parser::declarator(const Expr* type, Specifiers& found) {
   const auto level = deeper();
   type = pointers(type, found);
   if (in_.sees("...")) in_.refuse("a parameter pack");
   Declarator result{.token = in_.at()};
-  if (in_.sees("(") && (in_.sees("*", 1) || in_.sees("&", 1))) {
+  if (in_.sees("(") && in_.peek(1).isIdentifier() && in_.sees(")", 2)) {
+    if (startsType(in_.at() + 1)) in_.refuse("a function's type");
+    result = {.name = in_.peek(1).text, .token = in_.at() + 1};
+    in_.moveTo(in_.at() + 3);
+    result.type = extents(type);
+    return result;
+  }
+  if (in_.sees("(") && (in_.sees("*", 1) || in_.sees("&", 1) || in_.sees("&&", 1))) {
     // In `float (*rows)[32]`, the type that is pointed to is complete only after the brackets. So parse the inside with
     // a placeholder, and fill that in afterwards.
     in_.take();
@@ -161,11 +206,14 @@ Parser::Declarator Parser::declarator(const Expr* type, Specifiers& found) {
 // pointers = (("*" | "&" | "&&") qualifier*)*
 const Expr* Parser::pointers(const Expr* type, Specifiers& found) {
   while (in_.sees("*") || in_.sees("&") || in_.sees("&&")) {
-    const ExprKind kind = in_.take().is("*") ? ExprKind::PointerTo : ExprKind::ReferenceTo;
-    Expr* derived = node(kind, type->span.begin, type);
+    const Token& mark = in_.take();
+    Expr* derived = node(mark.is("*") ? ExprKind::PointerTo : ExprKind::ReferenceTo, type->span.begin, type);
+    derived->rvalue = mark.is("&&");
     Specifiers after{.type = derived};
     while (qualifier(after) || unknownDecoration(after)) {
     }
+    if (after.isVolatile) derived = node(ExprKind::Volatile, type->span.begin, derived);
+    if (after.alignment != nullptr) found.alignment = after.alignment;
     derived->constant = after.constant;
     found.kernel |= after.kernel;
     found.shared |= after.shared;
@@ -178,6 +226,7 @@ const Expr* Parser::pointers(const Expr* type, Specifiers& found) {
 void Parser::declaredName(Declarator& result) {
   const NameLookahead ahead = peekName(in_.at(), NameContext::Type);
   if (ahead.parts.size() > 1) {
+    refuseMemberOfSpecialization(ahead);
     const Symbol* owner = ahead.parts[ahead.parts.size() - 2].symbol;
     result.owner = owner != nullptr && owner->members != nullptr ? owner->members : newScope();
     in_.moveTo(ahead.parts.back().token);

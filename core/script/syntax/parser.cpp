@@ -1,35 +1,8 @@
 #include "script/syntax/parser.h"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 namespace bankscope::script {
-
-Symbol* Scope::member(std::string_view name) const {
-  if (const auto found = names.find(name); found != names.end()) return found->second;
-  for (const Scope* other : borrowed) {
-    if (const auto found = other->names.find(name); found != other->names.end()) return found->second;
-  }
-  return nullptr;
-}
-
-Symbol* Scope::lookUp(std::string_view name) const {
-  for (const Scope* scope = this; scope != nullptr; scope = scope->outer) {
-    if (Symbol* symbol = scope->member(name)) return symbol;
-  }
-  return nullptr;
-}
-
-void Scope::borrow(const Scope& other) {
-  constexpr std::size_t mostBorrowed = 64;
-  std::vector<const Scope*> added = other.borrowed;
-  added.insert(added.begin(), &other);
-  for (const Scope* scope : added) {
-    if (borrowed.size() < mostBorrowed && std::ranges::find(borrowed, scope) == borrowed.end())
-      borrowed.push_back(scope);
-  }
-}
 
 Scoped<int> Parser::deeper() {
   if (depth_ >= limits::nesting) {
@@ -68,6 +41,8 @@ Scoped<Scope*> Parser::localScope() {
 Symbol* Parser::declare(Scope& scope, Symbol::Kind kind, std::string_view name, std::uint32_t token) {
   Symbol& symbol = program_.symbols.emplace_back(Symbol{
       .kind = kind, .name = name, .token = token, .descriptor = scope.descriptor, .slot = scope.descriptor->slots++});
+  symbol.partlyLost = scope.lostNames.contains(name);
+  symbol.hidden = record_ != nullptr && hidesMembers_;
   if (!name.empty()) scope.names[name] = &symbol;
   return &symbol;
 }
@@ -94,7 +69,9 @@ const Expr* Parser::useOf(Variable& variable) {
 }
 
 const Expr* Parser::anyReference(std::uint32_t begin) {
-  return node(ExprKind::ReferenceTo, begin, node(ExprKind::Auto, begin));
+  Expr* type = node(ExprKind::ReferenceTo, begin, node(ExprKind::Auto, begin));
+  type->rvalue = true;
+  return type;
 }
 
 }  // namespace bankscope::script

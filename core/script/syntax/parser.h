@@ -58,6 +58,10 @@ class Parser {
     bool deviceMemory = false;
     bool kernel = false;
     bool packed = false;
+    bool isMutable = false;
+    bool isExplicit = false;
+    /// A macro from a missing header stands among them, so they may mean more than they say.
+    bool decorated = false;
   };
 
   struct Declarator {
@@ -90,8 +94,11 @@ class Parser {
   /// Declares a variable that the text only implies, as a range-based `for` and a structured binding do.
   Variable* impliedVariable(std::string_view name, std::uint32_t token, const Expr* type, const Expr* initializer);
   const Expr* useOf(Variable& variable);
-  /// Makes the type `auto&`.
+  /// Makes the type `auto&&`.
   const Expr* anyReference(std::uint32_t begin);
+  bool isInPrelude() const {
+    return !source_.script.holds(in_.at()) && source_.stream.rangeOf(in_.peek()).file == builtinFile;
+  }
   bool insideFunction() const { return function_ != nullptr; }
 
   // parse_file.cpp
@@ -103,6 +110,11 @@ class Parser {
   // parse_recovery.cpp
   void strayBrace(const std::vector<const Stmt*>& body);
   Stmt* skipped(std::uint32_t begin, const ParseFailure& failure);
+  bool isSurelyWrong(TokenSpan statement, std::uint32_t failure) const;
+  bool isPlain(const Token& token) const;
+  void loseDeclaration(TokenSpan statement);
+  void loseOperator(const Token& mark, Record* record);
+  void loseName(Scope& scope, std::string_view word);
 
   // parse_names.cpp
   NameLookahead peekName(std::uint32_t at, NameContext context) const;
@@ -110,6 +122,8 @@ class Parser {
                                                       NameContext context) const;
   Expr* name(NameContext context);
   Expr* firstNamePart(const NameLookahead::Part& part, std::uint32_t begin, bool qualified);
+  Symbol* withOverloadsOfOtherNamespaces(Symbol& found);
+  void noteOuterName(Expr& use);
   std::vector<const Expr*> templateArguments();
   const Expr* typeOrExpression();
   const Expr* definitionOf(std::string_view word);
@@ -117,12 +131,14 @@ class Parser {
 
   // parse_lookahead.cpp
   bool startsType(std::uint32_t at) const;
+  std::uint32_t afterSimpleType(std::uint32_t at) const;
+  NameLookahead peekDeclaredName(std::uint32_t at) const;
   bool startsDeclaration() const;
   bool declaresWithUnknownType(std::uint32_t afterName) const;
   bool startsCast() const;
   bool startsParameters() const;
   bool startsTable() const;
-  bool startsTypeArgument() const;
+  bool startsTypeArgument(std::uint32_t at) const;
   bool startsBindings() const;
 
   // parse_expressions.cpp
@@ -148,12 +164,18 @@ class Parser {
   const Expr* namedCast();
   const Expr* initializerList();
   const Expr* table();
+
+  // parse_lambdas.cpp
   const Expr* lambda();
+  std::vector<const Variable*> captures(std::uint32_t open);
+  void findCopies(Function& lambda, std::uint32_t firstExpr);
 
   // parse_types.cpp
   Specifiers specifiers();
   bool qualifier(Specifiers& found);
   bool attribute(Specifiers& found);
+  void attributeItem(Specifiers& found);
+  void alignmentArgument(Specifiers& found);
   bool unknownDecoration(Specifiers& found);
   Expr* baseType();
   Expr* keywordType();
@@ -168,18 +190,31 @@ class Parser {
   Stmt* declaration();
   std::vector<const Variable*> bindings(Specifiers& found);
   void typeAlias(const Specifiers& found, const Declarator& declared);
-  void templateHeader();
-  TemplateParameter templateParameter();
+  void declareAlias(std::string_view word, std::uint32_t token, const Expr* definition);
   void usingDeclaration();
+  void inheritName(bool isType);
   void bringIn(std::string_view name, Symbol& target);
+  static void importOverloads(Symbol& into, Symbol& from);
   Symbol* declareTemplated(Symbol::Kind kind, std::string_view name, std::uint32_t token);
   Variable* variable(const Specifiers& found, const Declarator& declared);
+  void refuseUnmodelled(const Specifiers& found, const Variable& variable, std::size_t firstExpr);
   void initializer(Variable& variable);
   void endStatement();
 
+  // parse_templates.cpp
+  bool explicitInstantiation();
+  void templateHeaders();
+  void enterTemplateOf(const NameLookahead::Part& owner);
+  void refuseMemberOfSpecialization(const NameLookahead& declared) const;
+  void templateHeader();
+  static void takeDefaultArguments(std::vector<TemplateParameter>& parameters, const FrameDescriptor& earlier);
+  TemplateParameter templateParameter();
+
   // parse_functions.cpp
   Function* function(const Specifiers& found, const Declarator& declared, std::uint32_t begin);
-  void takeDefaults(Function& function, std::span<const Function* const> earlier);
+  void addOverload(Scope& home, Function& function);
+  void noteOperator(const Function& function);
+  void takeFromPrototype(Function& function, std::span<const Function* const> earlier);
   void parameters(Function& function);
   void afterParameters(Function& function);
   void functionBody(Function& function);
@@ -189,18 +224,21 @@ class Parser {
   Expr* recordType();
   Record* recordNamed(Symbol*& symbol, std::string_view name, std::uint32_t token);
   void baseClause(Record& record);
-  void recordBody(Record& record);
+  void recordBody(Record& record, bool isClass);
   void recordMember(Record& record);
+  bool declaresNoField(TokenSpan member) const;
+  static void noteSpecialMembers(Record& record);
   bool specialMember(Record& record);
   bool constructorOutside();
 
   // parse_enums.cpp
   Expr* enumType();
-  void enumerators(Scope& scope, const Expr* type);
+  void enumerators(Symbol& enumeration);
 
   // parse_statements.cpp
   const Stmt* statement();
   Stmt* bareStatement();
+  Stmt* afterPrefix();
   Stmt* keywordStatement();
   Stmt* simpleStatement();
   Stmt* block();
@@ -230,9 +268,17 @@ class Parser {
   std::vector<Expr*> unboundNames_;
   /// The labels that some `goto` names.
   std::unordered_set<std::string_view> labels_;
+  /// For each scope, the namespace without a name inside it.
+  std::unordered_map<const Scope*, Scope*> unnamedNamespaces_;
   int depth_ = 0;
   /// Set inside template arguments, where a `>` ends the expression.
   bool inAngles_ = false;
+  /// Set below `private:` and `protected:`.
+  bool hidesMembers_ = false;
+  /// The token of the `A` in `template <class T> int A<T>::f()`, once `enterTemplateOf` has accepted it.
+  std::optional<std::uint32_t> enteredOwner_;
+  /// Whether the text has a `__global__`, and so may be a file that nvcc compiles.
+  bool hasKernel_ = false;
   /// These count launches, things that keep a loop from being a `plainLoop`, and exits. Comparing a count before and
   /// after a statement tells whether it holds any.
   std::size_t launches_ = 0;

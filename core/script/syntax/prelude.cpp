@@ -80,9 +80,10 @@ template <class A, class B> constexpr bool is_same_v = is_same<A, B>::value;
 template <bool C, class A, class B> struct conditional { using type = A; };
 template <class A, class B> struct conditional<false, A, B> { using type = B; };
 template <bool C, class A, class B> using conditional_t = typename conditional<C, A, B>::type;
-struct __disabled {};
-template <bool C, class T = void> struct enable_if : conditional<C, T, __disabled> {};
-template <bool C, class T = void> using enable_if_t = conditional_t<C, T, __disabled>;
+template <bool C, class T = void> struct enable_if {};
+template <class T> struct enable_if<true, T> { using type = T; };
+template <bool C, class T = void> using enable_if_t = typename enable_if<C, T>::type;
+template <class A = void, class B = void, class C = void, class D = void> using void_t = void;
 template <class T, class U> T exchange(T& a, U b) { T t = a; a = b; return t; }
 template <class T, size_t N> struct array {
   T items[N];
@@ -91,10 +92,37 @@ template <class T, size_t N> struct array {
   T& front() { return items[0]; }
   T& back() { return items[N - 1]; }
   T* data() { return items; }
+  const T& operator[](size_t i) const { return items[i]; }
+  const T& at(size_t i) const { return items[i]; }
+  const T& front() const { return items[0]; }
+  const T& back() const { return items[N - 1]; }
+  const T* data() const { return items; }
   size_t size() const { return N; }
   void fill(const T& v) { for (T& item : items) item = v; }
 };
 template <size_t I, class T, size_t N> T& get(array<T, N>& a) { return a[I]; }
+template <size_t I, class T, size_t N> const T& get(const array<T, N>& a) { return a[I]; }
+}
+namespace cuda { namespace std { using namespace ::std; } }
+)";
+
+constexpr std::string_view qualifierTraits = R"(
+namespace std {
+template <class T> struct remove_reference { using type = T; };
+template <class T> struct remove_reference<T&> { using type = T; };
+template <class T> struct remove_reference<T&&> { using type = T; };
+template <class T> using remove_reference_t = typename remove_reference<T>::type;
+template <class T> struct remove_const { using type = T; };
+template <class T> struct remove_const<const T> { using type = T; };
+template <class T> using remove_const_t = typename remove_const<T>::type;
+template <class T> struct remove_volatile { using type = T; };
+template <class T> struct remove_volatile<volatile T> { using type = T; };
+template <class T> struct remove_cv : remove_volatile<remove_const_t<T>> {};
+template <class T> using remove_cv_t = typename remove_cv<T>::type;
+template <class T> struct __decay : remove_cv<T> {};
+template <class T, size_t N> struct __decay<T[N]> { using type = T*; };
+template <class T> struct decay : __decay<remove_reference_t<T>> {};
+template <class T> using decay_t = typename decay<T>::type;
 }
 namespace cuda { namespace std { using namespace ::std; } }
 )";
@@ -132,17 +160,20 @@ template <class T> struct SharedMemory {
 };
 )";
 
-struct Library {
+struct PreludePart {
   std::string_view text;
-  /// The library is added if the script has any of these names.
-  std::array<std::string_view, 11> names;
+  /// The part is added if the script has any of these names.
+  std::array<std::string_view, 12> names;
 };
 
-constexpr auto libraries = std::to_array<Library>({
+constexpr auto preludeParts = std::to_array<PreludePart>({
     {cooperativeGroups, {"cooperative_groups", "cg"}},
     {standardTemplates,
      {"integral_constant", "true_type", "false_type", "is_same", "is_same_v", "conditional", "conditional_t",
-      "enable_if", "enable_if_t", "exchange", "array"}},
+      "enable_if", "enable_if_t", "void_t", "exchange", "array"}},
+    {qualifierTraits,
+     {"remove_reference", "remove_reference_t", "remove_const", "remove_const_t", "remove_cv", "remove_cv_t", "decay",
+      "decay_t"}},
     {swapping, {"swap"}},
     {complexNumbers, {"complex"}},
     {sharedMemoryIdiom, {"SharedMemory"}},
@@ -152,12 +183,12 @@ constexpr auto libraries = std::to_array<Library>({
 
 std::vector<Token> preludeFor(std::span<const Token> script) {
   std::vector<Token> tokens;
-  for (const Library& library : libraries) {
+  for (const PreludePart& part : preludeParts) {
     const auto names = [&](const Token& token) {
-      return token.isIdentifier() && std::ranges::find(library.names, token.text) != library.names.end();
+      return token.isIdentifier() && std::ranges::find(part.names, token.text) != part.names.end();
     };
     if (std::ranges::none_of(script, names)) continue;
-    const std::vector<Token> added = tokenize(library.text, builtinFile);
+    const std::vector<Token> added = tokenize(part.text, builtinFile);
     tokens.insert(tokens.end(), added.begin(), added.end());
   }
   return tokens;

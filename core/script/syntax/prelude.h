@@ -7,9 +7,6 @@
 
 namespace bankscope::script {
 
-/// The prelude's `std::enable_if` gives this type where the real one has no `type`. Overload resolution looks for it.
-inline constexpr std::string_view disabledType = "__disabled";
-
 /// No system header is read. In their place, this returns small definitions in plain C++ of the library parts that the
 /// script names, such as cooperative groups and `std::array`.
 std::vector<Token> preludeFor(std::span<const Token> script);

@@ -15,6 +15,7 @@ struct Program {
   std::deque<Variable> variables;
   std::deque<Function> functions;
   std::deque<Record> records;
+  std::deque<Enumeration> enumerations;
   std::deque<Symbol> symbols;
   std::deque<Scope> scopes;
   std::deque<FrameDescriptor> descriptors;
@@ -29,8 +30,13 @@ struct Program {
   std::vector<const Stmt*> skipped;
   /// The names that skipped statements may have declared.
   std::unordered_set<std::string_view> skippedNames;
+  /// All that is in any scope's `lostNames`.
+  std::unordered_set<std::string_view> lostNames;
   /// The functions that skipped statements may have defined.
   std::unordered_set<std::string_view> lostFunctions;
+  /// The operators that the script overloads, and those among them that may take an enum.
+  std::unordered_set<std::string_view> operators;
+  std::unordered_set<std::string_view> enumOperators;
   /// Syntax errors that are reported whichever kernel is run, such as a brace that is never closed.
   std::vector<Problem> syntaxErrors;
 };

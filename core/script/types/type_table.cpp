@@ -40,6 +40,11 @@ constexpr auto scalarTypes = std::to_array<Scalar>({{"void", TypeKind::Void, 1, 
                                                     {"fp8", TypeKind::Inexact, 1, false},
                                                     {"__int128", TypeKind::Inexact, 16, false}});
 
+/// Whether a built-in name is a type of its own, which an overload can tell from the scalar that holds its values.
+bool isDistinct(std::string_view name) {
+  return name == "byte" || name == "wchar_t" || name.starts_with("char") || name.starts_with("__nv_fp");
+}
+
 std::uint64_t cappedProduct(std::uint64_t a, std::uint64_t b) {
   return b != 0 && a > largestSize / b ? largestSize : a * b;
 }
@@ -59,9 +64,12 @@ TypeTable::TypeTable() {
   intType = named_["int"];
   unsignedType = named_["unsigned"];
   longLongType = named_["long long"];
-  sizeType = named_["unsigned long long"];
   floatType = named_["float"];
   doubleType = named_["double"];
+  named_["nullptr_t"] =
+      &add({.kind = TypeKind::Pointer, .name = "nullptr_t", .size = 8, .alignment = 8, .target = voidType});
+  nullPointerType = named_["nullptr_t"];
+  setLongBytes(8);
 }
 
 void checkTypeDepth(const Type& type) {
@@ -82,9 +90,16 @@ Type& TypeTable::add(Type type) {
 
 const Type* TypeTable::builtin(std::string_view name) {
   if (const auto found = named_.find(name); found != named_.end()) return found->second;
-  if (name == "nullptr_t") return pointerTo(voidType);
   const BuiltinType described = *builtinTypeNamed(name);
   const Type* scalar = builtin(described.scalar);
+  if (described.components == 0 && isDistinct(name)) {
+    Type& own = add(*scalar);
+    own.name = name;
+    own.underlying = scalar->isIntegral() ? scalar : nullptr;
+    return named_[own.name] = &own;
+  }
+  if (described.components == 0 && described.scalar.ends_with("long long"))
+    return scalar->isSigned ? differenceType : sizeType;
   if (described.components == 0) return scalar;
   // Several names may stand for one vector: half2 and __half2.
   if (name.starts_with("__") && isBuiltinType(name.substr(2))) return builtin(name.substr(2));
@@ -118,16 +133,17 @@ const Type* TypeTable::typeOf(const NumberLiteral& number) {
   return sizeType;
 }
 
-const Type* TypeTable::derived(TypeKind kind, const Type* target, bool toVolatile) {
+const Type* TypeTable::derived(TypeKind kind, const Type* target, Qualifiers qualifiers, bool isRvalue) {
   const bool pointer = kind == TypeKind::Pointer;
-  // A type's address leaves its low bits free for the rest of the key.
-  const Type*& known = derived_[reinterpret_cast<std::uintptr_t>(target) + (pointer ? 2 : 0) + (toVolatile ? 1 : 0)];
+  const Type*& known = derived_[target][(pointer ? 8 : 0) + (isRvalue ? 4 : 0) + (qualifiers.isConst ? 2 : 0) +
+                                        (qualifiers.isVolatile ? 1 : 0)];
   if (known == nullptr) {
     known = &add({.kind = kind,
                   .name = target->name + (pointer ? "*" : "&"),
                   .size = 8,
                   .alignment = 8,
-                  .toVolatile = toVolatile,
+                  .pointee = qualifiers,
+                  .isRvalue = isRvalue,
                   .target = target,
                   .depth = target->depth + 1});
   }
@@ -142,7 +158,10 @@ const Type* TypeTable::arrayOf(const Type* element, std::uint64_t extent, Reason
                        .name = element->name,
                        .size = unknown != 0 ? 0 : cappedProduct(element->size, extent),
                        .alignment = element->alignment,
+                       .isPlain = element->isPlain,
+                       .hasPartThatCopies = element->copiesItself() || element->hasPartThatCopies,
                        .unknown = unknown,
+                       .doubt = element->doubt,
                        .target = element,
                        .extent = extent,
                        .scalars = unknown != 0 ? 1 : cappedProduct(element->scalars, extent),
@@ -166,6 +185,11 @@ const Type* TypeTable::common(const Type* a, const Type* b) const {
     return rank(a) > rank(b) ? a : b;
   }
   if (a->size != b->size) return a->size > b->size ? a : b;
+  if (a->kind != TypeKind::Integer) return a;
+  // Of two integers of one size the higher rank wins, and it is unsigned if either is.
+  const bool isSigned = a->isSigned && b->isSigned;
+  if (a->size == 8 && (a->name.ends_with("long long") || b->name.ends_with("long long")))
+    return isSigned ? longLongType : named_.at("unsigned long long");
   return a->isSigned ? b : a;
 }
 
@@ -176,6 +200,8 @@ const Type* TypeTable::unsignedOf(std::uint64_t bytes) {
 
 void TypeTable::setLongBytes(int bytes) {
   for (Type* type : {named_["long"], named_["unsigned long"]}) type->size = type->alignment = bytes;
+  differenceType = bytes == 8 ? named_["long"] : longLongType;
+  sizeType = named_[bytes == 8 ? "unsigned long" : "unsigned long long"];
 }
 
 }  // namespace bankscope::script

@@ -124,13 +124,14 @@ Value Alu::pointers(Operator op, const Value& a, const Value& b) {
   const Value& other = a.type->isPointer() ? b : a;
   const Type& element = *pointer.type->target;
   if (!isComparison(op) && !other.type->isPointer()) {
-    if (element.unknown != 0) return Value::unknownOf(pointer.type, element.unknown, pointer.target);
+    if (const ReasonId reason = reasonOr(element.unknown, pointer.target.isShared() ? element.doubt : 0))
+      return Value::unknownOf(pointer.type, reason, pointer.target);
     const auto stride = static_cast<std::int64_t>(element.size);
     Value moved = advanced(pointer, other, op == Operator::Subtract ? -stride : stride);
     moved.fault = 0;
     return moved;
   }
-  const Type* type = types_.longLongType;
+  const Type* type = types_.differenceType;
   if (a.isWhollyUnknown() || b.isWhollyUnknown()) return unknownFrom(isComparison(op) ? types_.boolType : type, a, b);
   // Arrays carved from the dynamic allocation are different objects, so compare only their addresses. Compare them as
   // signed numbers, since a loop that walks down the first array ends below address 0.

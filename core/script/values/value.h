@@ -81,6 +81,21 @@ enum class Role : std::uint8_t {
   Type,
 };
 
+/// Tells C++'s value categories apart, for the choice among overloads.
+enum class Category : std::uint8_t {
+  /// A place is an lvalue, and a value is not.
+  Usual,
+  /// A constant or a lambda that has a name. It is an lvalue, although it has no place.
+  Named,
+  /// A whole struct that was just made. A variable that it initializes takes it over, with no copy.
+  Temporary,
+  /// Any other place that is an rvalue, such as the result of `std::move`.
+  Expiring,
+};
+
+/// How the variable that a name refers to is declared, which only `decltype` can tell.
+enum class Binding : std::uint8_t { Object, LvalueReference, RvalueReference };
+
 /// The result of an expression in all threads at once. It is valid only in the threads that were active when it was
 /// made.
 ///
@@ -105,11 +120,16 @@ struct Value {
   /// Not 0 if this address was computed with a subscript that was out of bounds. See `Faults::checkSubscript`.
   std::uint32_t fault = 0;
   Role role = Role::Value;
+  Category category = Category::Usual;
+  Binding binding = Binding::Object;
+  // The flags share a byte, since values are copied all the time.
   /// The threads point into different objects. If any of those is in shared memory, `target` is such a one.
-  bool mixed = false;
-  bool isVolatile = false;
+  bool mixed : 1 = false;
   /// The value is unknown, but is known to be the same in all threads, as a kernel's argument is.
-  bool alike = false;
+  bool alike : 1 = false;
+  /// The qualifiers of a place, a type or a named constant.
+  bool isConst : 1 = false;
+  bool isVolatile : 1 = false;
 
   static Value constant(const Type* type, std::uint64_t bits) {
     return {.type = type, .bits = bits, .form = Symbolic::constant(bits)};
@@ -117,7 +137,16 @@ struct Value {
   static Value unknownOf(const Type* type, ReasonId reason, ObjectId target = {}) {
     return {.type = type, .form = Symbolic::irrelevant(), .unknown = reason, .target = target};
   }
-  static Value ofType(const Type* type) { return {.type = type, .role = Role::Type}; }
+  static Value ofType(const Type* type, Qualifiers qualifiers = {}) {
+    return {.type = type, .role = Role::Type, .isConst = qualifiers.isConst, .isVolatile = qualifiers.isVolatile};
+  }
+
+  Qualifiers qualifiers() const { return {isConst, isVolatile}; }
+  void qualify(Qualifiers to) {
+    isConst = to.isConst;
+    isVolatile = to.isVolatile;
+  }
+  bool isLvalue() const { return category == (isPlace() ? Category::Usual : Category::Named); }
 
   bool isUniform() const { return !varying && unknown == 0; }
   bool isWhollyUnknown() const { return !varying && unknown != 0; }
@@ -136,5 +165,12 @@ struct Value {
     return varying ? threads & varying->unknown : threads;
   }
 };
+
+/// A struct, seen as one of its bases.
+inline Value sliced(Value place, const Type* base) {
+  if (place.type != base && place.category == Category::Temporary) place.category = Category::Expiring;
+  place.type = base;
+  return place;
+}
 
 }  // namespace bankscope::script

@@ -1,0 +1,3 @@
+BEGIN_THREAD
+PROBE (2 * lane + 1)[s];
+END_THREAD

@@ -1,0 +1,5 @@
+BEGIN_THREAD
+int i = lane;
+int a[2] = {i, ++i};
+s[a[0]];
+END_THREAD
