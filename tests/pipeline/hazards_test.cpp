@@ -121,6 +121,14 @@ TEST(Race, AGuardThatIsTheSameForTheBlockHidesNone) {
   EXPECT_THAT(raceLinesIn("s[t] = in[t];\nif (in[0] > 0) out[t] = s[t ^ 32];"), ElementsAre(3));
 }
 
+TEST(Race, AValueThatTheWholeBlockChoosesIsTheSameForTheBlock) {
+  const std::string rest = "if (n == 0) return;\ns[t] = in[t];\nout[t] = s[t ^ 32];";
+  EXPECT_THAT(raceLinesIn("int n = in[0]; if (n > 64) n = 64;" + rest), ElementsAre(4));
+  EXPECT_THAT(raceLinesIn("int n = t; if (in[0]) n = 64;" + rest), IsEmpty());
+  EXPECT_THAT(raceLinesIn("int n = 1; if (in[0]) n = t; else n = 2;" + rest), IsEmpty());
+  EXPECT_THAT(raceLinesIn("int n = 1; if (in[t]) n = 2;" + rest), IsEmpty());
+}
+
 TEST(Race, AGuardThatMayDifferBetweenThreadsProvesNone) {
   for (const std::string guard : {"t >= in[0]", "in[t] == 0", "in[0] == 0 || in[t] == 0"})
     EXPECT_THAT(raceLinesIn("if (" + guard + ") return;\ns[t] = in[t];\nout[t] = s[t ^ 32];"), IsEmpty()) << guard;

@@ -19,7 +19,8 @@ Assumption Assumption::about(Machine& machine, const ThreadMask& threads, Reason
 
 void Assumption::end(Machine& machine) const {
   if (threads.none()) return;
-  machine.memory.locals.forgetSince(writes, threads, reason);
+  // The rounds of a loop that were not run might have made any variable differ between threads.
+  machine.memory.locals.forgetSince(writes, threads, reason, isAlike && kind == AssumptionKind::Reached);
   if (uses != machine.recorder.clock()) {
     machine.reporter.assumed(reason, condition->span, kind);
   } else if (barriers != machine.recorder.blockBarriers()) {

@@ -211,11 +211,14 @@ void LocalMemory::set(ObjectId id, std::size_t index, const Value& value) {
   Cell& cell = object.cells[index];
   const bool outlivesCheckpoint = id.space() == Space::Stack && id.index() < keeping_.objects;
   if (cell.written < keeping_.time && outlivesCheckpoint) trail_.push_back({id, index, cell.value, cell.written});
+  const bool isFirstWrite = cell.written == 0;
   cell.written = object.written = ++clock_;
   if (cell.value.target.isShared() && threads_.assumed.any()) cell.formerTarget = cell.value.target;
   if (cell.value.target.isLocal() && cell.value.target != value.target && threads_.assumed.any())
     loseTrack(cell.value.target);
   object.holdsAddress |= value.target != ObjectId{};
+  // The first write is the initializer, which replaces no value.
+  cell.hasDiffered |= !isFirstWrite && !cell.value.isAlike();
   assign(object, cell.value, value, threads_.active);
   cell.value.fault = 0;
 }
@@ -254,7 +257,7 @@ ObjectId LocalMemory::sharedBehind(ObjectId id) {
   return found == targets.end() ? ObjectId{} : *found;
 }
 
-void LocalMemory::forgetSince(std::uint64_t time, const ThreadMask& threads, ReasonId reason) {
+void LocalMemory::forgetSince(std::uint64_t time, const ThreadMask& threads, ReasonId reason, bool choseAlike) {
   if (time == clock_) return;
   threads_.spend(static_cast<std::int64_t>(top_ / 8));
   for (Object& object : std::span(stack_).first(top_)) {
@@ -263,8 +266,9 @@ void LocalMemory::forgetSince(std::uint64_t time, const ThreadMask& threads, Rea
     for (Cell& cell : object.cells) {
       if (cell.written <= time) continue;
       const bool wasShared = cell.formerTarget.isShared() && !cell.value.target.isShared();
-      assign(object, cell.value,
-             Value::unknownOf(cell.value.type, reason, wasShared ? cell.formerTarget : cell.value.target), threads);
+      Value either = Value::unknownOf(cell.value.type, reason, wasShared ? cell.formerTarget : cell.value.target);
+      either.alike = choseAlike && !cell.hasDiffered && cell.value.isAlike();
+      assign(object, cell.value, either, threads);
     }
   }
 }
@@ -281,6 +285,7 @@ void LocalMemory::restore(const Checkpoint& outer, const ThreadMask& threads) {
     const ObjectId target = value.target;
     if (value.type != old.value.type || (target.isShared() && !old.value.target.isShared())) continue;
     if (target != old.value.target) loseTrack(target);
+    object->cells[old.cell].hasDiffered |= !value.isAlike();
     assign(*object, value, old.value, threads);
   }
   // The outer checkpoint needs only the entries for cells that it has not logged already.

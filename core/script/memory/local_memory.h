@@ -49,8 +49,9 @@ class LocalMemory {
   void loseTrack(ObjectId id) {
     if (Object* object = find(id)) object->isLost = true;
   }
-  /// Makes every scalar on the stack that was written after `time` unknown in these threads.
-  void forgetSince(std::uint64_t time, const ThreadMask& threads, ReasonId reason);
+  /// Makes every scalar on the stack that was written after `time` unknown in these threads. If all threads
+  /// `choseAlike` whether to write, a scalar that has always been the same in all of them is known to stay so.
+  void forgetSince(std::uint64_t time, const ThreadMask& threads, ReasonId reason, bool choseAlike = false);
 
   /// Starts to log the values that are overwritten, so that `restore` can give them back to some threads. A thread that
   /// takes both arms of a branch needs this. Calls may nest, and each returns the checkpoint around it.
@@ -63,6 +64,8 @@ class LocalMemory {
     std::uint64_t written = 0;
     /// The shared array that it pointed to before a write that was only assumed. It may still point there.
     ObjectId formerTarget;
+    /// A value that it held before the present one may have differed between threads.
+    bool hasDiffered = false;
   };
   struct Object {
     const Type* type = nullptr;
