@@ -10,8 +10,8 @@ Analysis analyze(SourceFile script, const ScriptOptions& options = {}, const std
 /// Makes an `Analyzer` that calls `analyze` with these options.
 inline Analyzer sourceAnalyzer(ScriptOptions options = {}) { return {analyze, std::move(options)}; }
 
-/// Puts a trace of the same text's machine code in the estimate's place. Its first files must be those of the
-/// reading as written, which is emptied unless it is complete.
+/// Replaces the estimate with a trace of the same text's machine code. The two traces must number their files alike.
+/// An incomplete reading as written is dropped, since it could only mislead beside the exact one.
 Analysis withCompiled(Analysis analysis, Trace compiled, const std::stop_token& stop = {});
 
 /// An analysis of a file that could not be read. It holds only that error, and prints as any other does.

@@ -15,10 +15,14 @@ namespace bankscope {
 ///
 ///     TraceBuilder builder;
 ///     const SiteId store = builder.addSite({.op = Op::Store});
-///     builder.addRequest({.site = store, .pattern = builder.intern(request), .warp = 0});
+///     const SiteId load = builder.addSite({.op = Op::Load});
+///     builder.addRequest({.site = store, .pattern = builder.intern(storeRequest), .warp = 0});
 ///     builder.addBlockBarrier();
-///     ...
+///     builder.addRequest({.site = load, .pattern = builder.intern(loadRequest), .warp = 1});
 ///     const Trace trace = std::move(builder).finish({.launch = launch});
+///
+/// A `Request` is only an operation and its addresses. A `TracedRequest` says where, when and by which warp one is
+/// issued.
 class TraceBuilder {
  public:
   SiteId addSite(Site site);
@@ -51,6 +55,7 @@ class TraceBuilder {
 
   /// Adds a barrier that every warp passes, after everything that has been added so far.
   void addBlockBarrier();
+  /// How many there are so far.
   std::uint32_t blockBarriers() const { return interval_; }
 
   /// Renumbers the sites in the order of `keyOf(site's present number)`, and gives each one's new number.
@@ -61,7 +66,8 @@ class TraceBuilder {
     std::ranges::stable_sort(order, {}, keyOf);
     return reorderSites(order);
   }
-  /// Moves every address from `from` upward down by `distance`, for a reader that places some arrays late.
+  /// Subtracts `distance` from every address that is `from` or more. A reader that learns only at the end where the
+  /// dynamic allocation begins can place it too high at first, and then close the gap.
   void lowerAddresses(Address from, Address distance);
 
   /// Works out the lines of all locations, and whether the trace is complete. A trace that breaks a rule of
