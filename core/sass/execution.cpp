@@ -5,10 +5,10 @@
 namespace bankscope::sass {
 namespace {
 
+/// Applies an operand's `-` or `~`.
 template <class T>
-Lanes<T> withSigns(const Lanes<T>& value, const Operand& operand) {
-  if (!operand.negated && !operand.inverted) return value;
-  return laneWise([one = T{operand.negated}](T bits) -> T { return ~bits + one; }, value);
+auto signOf(const Operand& operand) {
+  return [one = T{operand.negated}](T bits) -> T { return ~bits + one; };
 }
 
 }  // namespace
@@ -62,14 +62,18 @@ Pairs Execution::wideBits(int slot) const { return pairsOf(bits(slot), bits(slot
 
 Words Execution::integer(int slot) const {
   const Operand& source = operand(slot);
-  return source.negated || source.inverted ? withSigns(bits(slot), source) : bits(slot);
+  return source.negated || source.inverted ? laneWiseUpward(signOf<Word>(source), bits(slot)) : bits(slot);
 }
 
-Pairs Execution::wideInteger(int slot) const { return withSigns(wideBits(slot), operand(slot)); }
+Pairs Execution::wideInteger(int slot) const {
+  const Operand& source = operand(slot);
+  return source.negated || source.inverted ? laneWise(signOf<Pair>(source), wideBits(slot)) : wideBits(slot);
+}
 
 Pairs Execution::integer(int slot, NumberType type) const {
   if (type.bits == 64) return wideInteger(slot);
-  return laneWise([&type](std::uint32_t word) { return extended(word, type.bits, type.isSigned); }, integer(slot));
+  return laneWise([&type](std::uint32_t word) { return extended(word, type.bits, type.isSigned); },
+                  usingBits(integer(slot), type.bits));
 }
 
 Truths Execution::truthOf(const Operand& operand) const {
@@ -90,8 +94,9 @@ void Execution::write(int slot, const Words& value, int word) {
   const LaneMask alive = warp.convergence.alive();
   const Causes causes = value.knows(lanes()) ? value.causes & cause::windows : value.causes;
   if (guard.on == alive) {
-    if (value.known != 0) target.of = value.of;
+    if (value.lowHalfKnown() != 0) target.of = value.of;
     target.known = value.known;
+    target.halfKnown = value.halfKnown;
     target.causes = causes;
     return;
   }

@@ -21,6 +21,7 @@ Words LocalMemory::load(const Words& address, int bytes, LaneMask lanes) const {
     for (int byte = first; byte < first + bytes; ++byte) known &= slot.known[byte];
     value.of[lane] = slot.of[lane] >> 8 * first;
     value.known |= known;
+    if (bytes == 4) value.halfKnown |= slot.known[0] & slot.known[1] & laneBit(lane) & ~known;
     value.causes |= slot.causes;
   }
   return value;
@@ -37,7 +38,8 @@ void LocalMemory::store(const Words& address, int bytes, LaneMask lanes, const W
     const auto mask = static_cast<std::uint32_t>(extended(~0U, 8 * bytes, false)) << 8 * first;
     slot.of[lane] = (slot.of[lane] & ~mask) | (value.of[lane] << 8 * first & mask);
     for (int byte = first; byte < first + bytes; ++byte) {
-      slot.known[byte] = (slot.known[byte] & ~laneBit(lane)) | (value.known & laneBit(lane));
+      const LaneMask known = byte - first < 2 ? value.lowHalfKnown() : value.known;
+      slot.known[byte] = (slot.known[byte] & ~laneBit(lane)) | (known & laneBit(lane));
     }
     slot.causes |= value.causes;
   }

@@ -38,6 +38,9 @@ template <class T>
 struct Lanes {
   std::array<T, warpLanes> of{};
   LaneMask known = 0;
+  /// More lanes, of which only the lowest 16 bits are known. The compiler keeps a `short`, a `char` or a `bool` in a
+  /// register whose upper half holds whatever was there before.
+  LaneMask halfKnown = 0;
   Causes causes = cause::unwritten;
 
   static Lanes all(T value) {
@@ -48,8 +51,10 @@ struct Lanes {
   static Lanes unknown(Causes why) { return {.causes = why}; }
 
   bool knows(LaneMask lanes) const { return (lanes & ~known) == 0; }
+  LaneMask lowHalfKnown() const { return known | halfKnown; }
   void forget(LaneMask lanes, Causes why) {
     known &= ~lanes;
+    halfKnown &= ~lanes;
     causes |= lanes != 0 ? why : 0;
   }
 };
@@ -71,6 +76,23 @@ auto laneWise(Function function, const Lanes<Input>&... inputs) {
   if (result.known == 0) return result;
   for (int lane = 0; lane < warpLanes; ++lane) result.of[lane] = function(inputs.of[lane]...);
   return result;
+}
+
+/// As `laneWise`, for a function such as a sum, whose lowest 16 bits rest only on those of its inputs.
+template <class Function, class... Input>
+Words laneWiseUpward(Function function, const Input&... inputs) {
+  Words result{
+      .known = (inputs.known & ...), .halfKnown = (inputs.lowHalfKnown() & ...), .causes = (inputs.causes | ...)};
+  if (result.halfKnown == 0) return result;
+  result.halfKnown &= ~result.known;
+  for (int lane = 0; lane < warpLanes; ++lane) result.of[lane] = function(inputs.of[lane]...);
+  return result;
+}
+
+/// For a use that reads no more than the lowest `bits` of a value.
+inline Words usingBits(Words value, int bits) {
+  if (bits <= 16) value.known |= value.halfKnown;
+  return value;
 }
 
 /// A predicate. A lane that is in neither mask is unknown.
@@ -103,6 +125,7 @@ Truths laneTest(Test test, const Lanes<Input>&... inputs) {
 template <class T>
 Lanes<T> select(const Truths& condition, const Lanes<T>& whenOn, const Lanes<T>& whenOff) {
   Lanes<T> result{.known = (condition.on & whenOn.known) | (condition.off & whenOff.known),
+                  .halfKnown = (condition.on & whenOn.halfKnown) | (condition.off & whenOff.halfKnown),
                   .causes = condition.causes | (condition.off == allLanes ? 0 : whenOn.causes) |
                             (condition.on == allLanes ? 0 : whenOff.causes)};
   for (int lane = 0; lane < warpLanes; ++lane)

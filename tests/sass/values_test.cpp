@@ -40,6 +40,18 @@ TEST(SassValues, ShufflesStayInTheirSegments) {
   expectLanes("SHFL.UP P0, RZ, R3, 0x4, RZ; SEL R10, R0, RZ, P0;", [](int lane) { return lane < 4 ? 0 : lane; });
 }
 
+TEST(SassValues, AShortIsKnownWhateverTheUpperHalfOfItsRegisterHolds) {
+  const std::string merged = "PRMT R11, R0, 0x7610, R3;";
+  expectLanes(merged + "PRMT R10, R11, 0x9910, RZ;", [](int lane) { return lane; });
+  expectLanes(merged + "IADD3 R12, -R11, 0x20, RZ; LOP3.LUT R10, R12, 0xff, RZ, 0xc0, !PT;",
+              [](int lane) { return 32 - lane; });
+  expectLanes(merged + "STS.U16 [R2], R11; LDS.U16 R10, [R2];", [](int lane) { return lane; });
+  expectUnknown(merged + "MOV R10, R11;", "global memory");
+  expectUnknown(merged + "LOP3.LUT R10, R11, 0x100ff, RZ, 0xc0, !PT;", "global memory");
+  expectUnknown(merged + "SHF.R.U32.HI R12, RZ, 0x4, R11; PRMT R10, R12, 0x9910, RZ;", "global memory");
+  expectUnknown(merged + "LDG.E R11, [R4.64]; PRMT R10, R11, 0x9910, RZ;", "global memory");
+}
+
 TEST(SassValues, LanesVoteMatchAndReduce) {
   const std::string few = "ISETP.LT.AND P0, PT, R0, 0x5, PT;";
   expectLanes(few + "VOTE.ANY R10, PT, P0;", [](int) { return 31; });

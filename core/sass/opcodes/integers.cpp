@@ -39,7 +39,8 @@ void writeCarry(Execution& x, int slot, const Pairs& sum, Pair nth = 1) {
 
 void addThree(Execution& x) {
   if (!x.has("X") && !isWanted(x, 1) && !isWanted(x, 2)) {
-    x.write(0, laneWise([](Word a, Word b, Word c) { return a + b + c; }, x.integer(3), x.integer(4), x.integer(5)));
+    x.write(0,
+            laneWiseUpward([](Word a, Word b, Word c) { return a + b + c; }, x.integer(3), x.integer(4), x.integer(5)));
     return;
   }
   const Pairs sum = withCarry(x, withCarry(x, sumOf(sumOf(addend(x, 3), addend(x, 4)), addend(x, 5)), 6), 7);
@@ -68,7 +69,7 @@ void addWide(Execution& x) {
 
 void multiplyAdd(Execution& x) {
   const Words sum =
-      laneWise([](Word a, Word b, Word c) { return a * b + c; }, x.integer(1), x.integer(2), x.integer(3));
+      laneWiseUpward([](Word a, Word b, Word c) { return a * b + c; }, x.integer(1), x.integer(2), x.integer(3));
   x.write(0, x.isPresent(4) ? laneWise(std::plus<>(), sum, wordsOf(x.truth(4))) : sum);
 }
 
@@ -127,16 +128,22 @@ Word lookUp(Word table, Word a, Word b, Word c) {
                 choose(b, choose(c, entry(3), entry(2)), choose(c, entry(1), entry(0))));
 }
 
+Word knownBits(const Words& value, int lane) {
+  if (hasLane(value.known, lane)) return ~0U;
+  return hasLane(value.halfKnown, lane) ? 0xffff : 0;
+}
+
 void logic(Execution& x) {
   const auto table = static_cast<Word>(x.operand(5).value);
   const std::array inputs{x.integer(2), x.integer(3), x.integer(4)};
-  Words result =
-      laneWise([table](Word a, Word b, Word c) { return lookUp(table, a, b, c); }, inputs[0], inputs[1], inputs[2]);
+  Words result = laneWiseUpward([table](Word a, Word b, Word c) { return lookUp(table, a, b, c); }, inputs[0],
+                                inputs[1], inputs[2]);
   // An unknown input does no harm where the others leave it no say, as in `unknown & 0`.
   if (!result.knows(x.lanes()) && inputs[0].known + Pair{inputs[1].known} + inputs[2].known > allLanes) {
     for (const int lane : LanesOf(x.lanes() & ~result.known)) {
       const auto input = [&](int n, Word guess) {
-        return hasLane(inputs[n].known, lane) ? inputs[n].of[lane] : 0 - (guess >> n & 1);
+        const Word guessed = (0 - (guess >> n & 1)) & ~knownBits(inputs[n], lane);
+        return (inputs[n].of[lane] & knownBits(inputs[n], lane)) | guessed;
       };
       const auto outcome = [&](Word guess) { return lookUp(table, input(0, guess), input(1, guess), input(2, guess)); };
       result.of[lane] = outcome(0);
@@ -270,16 +277,16 @@ void permute(Execution& x) {
   const Words selector = x.integer(2);
   const Words b = x.integer(3);
   Words result = Words::unknown(a.causes | selector.causes | b.causes);
-  for (const int lane : LanesOf(x.lanes() & selector.known & (a.known | b.known))) {
-    LaneMask known = laneBit(lane);
+  for (const int lane : LanesOf(x.lanes() & selector.lowHalfKnown() & (a.lowHalfKnown() | b.lowHalfKnown()))) {
+    int knownBytes = 4;
     for (int n = 0; n < 4; ++n) {
       const Word digit = selector.of[lane] >> 4 * n;
       const Words& source = (digit & 4) != 0 ? b : a;
       const Word byte = source.of[lane] >> 8 * (digit & 3) & 0xff;
       result.of[lane] |= ((digit & 8) != 0 ? (byte >> 7) * 0xff : byte) << 8 * n;
-      known &= source.known;
+      if (knownBits(source, lane) >> 8 * (digit & 3) == 0) knownBytes = std::min(knownBytes, n);
     }
-    result.known |= known;
+    if (knownBytes >= 2) (knownBytes == 4 ? result.known : result.halfKnown) |= laneBit(lane);
   }
   x.write(0, result);
 }

@@ -50,7 +50,7 @@ Request issue(Execution& x, const Target& target, Op op, int bytes) {
 
 /// A value that is stored where it may not be, or only on an assumption, is unknown from then on.
 Words storedValue(Execution& x, const Target& target, int slot, int word) {
-  Words value = x.bits(slot, word);
+  Words value = usingBits(x.bits(slot, word), 8 * x.instruction.accessBytes());
   value.forget(~target.lanes.known(), target.lanes.causes);
   x.machine.escaped |= value.causes & cause::windows;
   return value;

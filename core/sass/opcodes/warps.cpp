@@ -68,6 +68,7 @@ void toUniform(Execution& x) {
   Words value = Words::all(source.of[first]);
   value.causes = source.causes;
   if (!hasLane(source.known, first)) value.known = 0;
+  if (hasLane(source.halfKnown, first)) value.halfKnown = allLanes;
   x.write(0, laneTest(std::not_equal_to<>(), source, value));
   x.write(1, value);
 }

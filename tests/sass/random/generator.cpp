@@ -56,6 +56,8 @@ constexpr auto integerForms = std::to_array<std::string_view>({
     "i64($i) * $i",
     "u64($u) * $u + $w",
     "(signed char)$i",
+    "narrow",
+    "tiny",
     "short($u)",
     "(unsigned short)$l",
     "whole<$T>($f)",
@@ -121,6 +123,7 @@ constexpr auto conditionForms = std::to_array<std::string_view>({
     "$u % $# == 0",
     "$l % 4 != $i % 4",
     "t < $#",
+    "flag",
     "(t & $#) != 0",
     "$f < $f",
     "!($d >= $d)",
@@ -133,6 +136,9 @@ constexpr auto statementForms = std::to_array<std::string_view>({
     "$v;",
     "$v;",
     "$v;",
+    "narrow = narrow * $# - short($i);",
+    "tiny = $? ? tiny - 1 : $u;",
+    "flag = $?;",
     "SHOW($i);",
     "SHOW($u);",
     "SHOW($l);",
@@ -180,13 +186,15 @@ class Generator {
         "  u64 w0 = c * u64(b), w1 = t * 0x9e3779b97f4a7c15ULL;\n"
         "  float f0 = x, f1 = t * 0.37f - 5;\n"
         "  double d0 = y, d1 = t / y;\n"
+        "  short narrow = a;\n  unsigned char tiny = t;\n  bool flag = b % 2;\n"
         "  scratch[0] = t, scratch[1] = a;\n",
         number);
     for (int line = 0; line < 8; ++line) text += "  " + statement(2) + "\n";
-    return text + fmt::format(
-                      "  SHOW(folded(i0 ^ i1) + folded(u0 + u1) + folded(l0 ^ l1) + folded(w0 - w1));\n"
-                      "  SHOW(f0 + f1 + d0 + d1);\n  *global += sink;\n}}\nKERNEL(k{})\n\n",
-                      number);
+    return text +
+           fmt::format(
+               "  SHOW(folded(i0 ^ i1) + folded(u0 + u1) + folded(l0 ^ l1) + folded(w0 - w1));\n"
+               "  SHOW(f0 + f1 + d0 + d1);\n  SHOW(narrow + tiny + flag);\n  *global += sink;\n}}\nKERNEL(k{})\n\n",
+               number);
   }
 
  private:
@@ -213,7 +221,7 @@ class Generator {
       case '#':
         return std::to_string(below(3) == 0 ? 2 << below(6) : 1 + below(40));
       case '?':
-        return "(" + oneOf(depth > 0 ? Forms(conditionForms) : Forms(conditionForms).first(10), 0, depth - 1) + ")";
+        return "(" + oneOf(depth > 0 ? Forms(conditionForms) : Forms(conditionForms).first(11), 0, depth - 1) + ")";
       case 'v':
         return assignment();
       case 's': {
