@@ -22,11 +22,18 @@ bool isPtx(std::string_view text) {
 
 }  // namespace
 
+std::string restoredFromCupy(std::string file) {
+  constexpr std::size_t digits = 40;
+  if (file.find_first_not_of("0123456789abcdef") != digits || file.compare(digits, 4, "\177ELF") != 0) return file;
+  return file.substr(digits) + '\0';
+}
+
 std::optional<CodeKind> codeKindOf(const std::filesystem::path& file) {
   // Looking into a pipe would take its bytes from whoever reads it next.
   if (std::error_code error; !std::filesystem::is_regular_file(file, error)) return std::nullopt;
   std::string start(std::size_t{16} << 10, '\0');
   start.resize(std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  start = restoredFromCupy(std::move(start));
 
   constexpr std::size_t machineField = 18;
   constexpr char cudaMachine = '\xBE';

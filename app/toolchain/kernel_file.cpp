@@ -115,7 +115,7 @@ Result<void> KernelFile::addListing(const Toolkit& toolkit, std::string_view tex
 }
 
 Result<void> KernelFile::addCubin(const Toolkit& toolkit, std::string bytes) {
-  Result<Cubin> read = readCubin(std::move(bytes));
+  Result<Cubin> read = readCubin(restoredFromCupy(std::move(bytes)));
   if (!read) return tl::unexpected(read.error());
   const auto cubin = std::make_shared<Cubin>(std::move(*read));
   const auto disassemble = [&toolkit, cubin](const std::string& symbol, const std::optional<Arch>&) {

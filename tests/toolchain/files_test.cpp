@@ -73,6 +73,9 @@ TEST(Files, ACubinThatIsCutOrDamagedIsRefused) {
   EXPECT_THAT(problemsOf(project.open("k.cubin", {{"arch", "H100"}})), HasSubstr("built for sm_80, and not for sm_90"));
 
   const std::string whole = contentsOf(project.path("k.cubin"));
+  // CuPy 14 saves it so.
+  project.add("cupy.cubin", std::string(40, 'c') + whole.substr(0, whole.size() - 1));
+  EXPECT_EQ(exactWavefronts(project.open("cupy.cubin", {{"arg", "1, 4"}, {"block", "32"}})), 4);
   for (std::size_t size = 0; size < whole.size(); ++size)
     EXPECT_FALSE(toolchain::readCubin(whole.substr(0, size))) << size;
   for (std::size_t at = 0; at < whole.size(); ++at) {
