@@ -27,7 +27,9 @@ std::string timesText(std::string_view opcode, std::size_t count) {
 }
 
 std::string ownLineOf(const Sources& sources, const Location& location) {
-  return location.file ? lineCellOf(sources, sources.inOwnCode(location)) : "-";
+  // Machine code names its files by their whole paths, which would crowd out the counts.
+  const std::string cell = location.file ? lineCellOf(sources, sources.inOwnCode(location)) : "-";
+  return cell.substr(cell.rfind('/') + 1);
 }
 
 /// An unrolled loop makes hundreds of instructions from one line. So a row of the table stands for all of one line,
