@@ -17,6 +17,8 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # At -O3 GCC 12 warns falsely about joining strings. Of that level, loops over 32 lanes need only the vectoriser.
   string(REPLACE "-O3" "-O2 -fvect-cost-model=dynamic" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+  # With a large precompiled header, GCC would spend a tenth of its time collecting its own garbage.
+  add_compile_options("$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:--param=ggc-min-heapsize=1000000>")
 endif()
 
 include(GNUInstallDirs)

@@ -6,7 +6,7 @@ add_subdirectory(io)
 add_subdirectory(cli)
 add_subdirectory(window)
 
-foreach(layer lessons toolchain io cli window)
+foreach(layer gpu lessons toolchain io cli window)
   bankscope_optimise_lightly(${layer})
 endforeach()
 

@@ -90,8 +90,8 @@ function(bankscope_layer)
             -P ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
 endfunction()
 
-# Builds a layer in which no time is spent at -O1, which takes a quarter less to compile than -O2. Less than that would
+# Builds a layer in which no time is spent at -Og, which takes a third less to compile than -O2. Less than that would
 # need a precompiled header of its own.
 function(bankscope_optimise_lightly layer)
-  target_compile_options(${layer} PRIVATE "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O1>")
+  target_compile_options(${layer} PRIVATE "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-Og>")
 endfunction()
