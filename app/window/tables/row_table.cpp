@@ -93,7 +93,7 @@ class RowTable::Model : public QAbstractTableModel {
     const auto column = std::ranges::find(columns, sortedBy, &TableColumn::heading) - columns.begin();
     if (column == std::ssize(columns)) return;
     const auto key = [&](const TableRow& row) { return std::tie(row.cells[column].number, row.cells[column].text); };
-    const auto totals = std::ranges::find(rows, std::optional<int>(), &TableRow::id);
+    const auto totals = std::ranges::find_if(rows, [](const TableRow& row) { return !row.id; });
     std::stable_sort(rows.begin(), totals, [&](const TableRow& one, const TableRow& other) {
       return descending ? key(other) < key(one) : key(one) < key(other);
     });
