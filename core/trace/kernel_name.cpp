@@ -95,6 +95,9 @@ KernelName KernelName::of(const std::string& text) {
   for (const std::string_view unnamed : {"(anonymous namespace)::", "<unnamed>::"}) {
     for (std::size_t at = 0; (at = whole.find(unnamed, at)) != std::string::npos;) whole.erase(at, unnamed.size());
   }
+  // Numba hangs long tags on each name.
+  for (std::size_t at = 0; (at = whole.find("[abi:", at)) != std::string::npos;)
+    whole.erase(at, std::min(whole.find(']', at), whole.size()) + 1 - at);
   std::string_view rest = trimmed(whole);
   KernelName name;
   name.parameters = takeLastList(rest, '(', ')');

@@ -94,19 +94,20 @@ TEST(KernelChoice, TakesEveryWayOfNamingAKernel) {
       "_Z4twinPf",                            // twin(float*)
       "_Z4twinPKf",                           // twin(float const*)
       "_ZN12_GLOBAL__N_16hiddenEj",           // (anonymous namespace)::hidden(unsigned int)
-      "triton_kernel"};
+      "triton_kernel",
+      "_ZN8__main__4flipB2v1B4cw51Ex"};  // __main__::flip[abi:v1][abi:cw51](long long), as Numba names it
   const std::vector<std::pair<std::string, std::vector<std::size_t>>> cases{
       {"scan", {0, 1}},         {"can", {}},
       {"sort::scan<int>", {1}}, {"scan<float, 16, true>", {0}},
       {"scan<float, 32>", {}},  {"void sort::scan<int, (unsigned int)16, (bool)0>(const T1 *, T1 *)", {1}},
       {"_Z4twinPKf", {3}},      {"twin(const float *)", {3}},
       {"twin(double *)", {}},   {"<unnamed>::hidden(unsigned)", {4}},
-      {"triton_kernel", {5}}};
+      {"triton_kernel", {5}},   {"flip", {6}}};
   for (const auto& [name, meant] : cases) EXPECT_EQ(kernelsNamed(symbols, name), meant) << name;
 
   const std::vector<std::string> names = shortestNamesOf(symbols);
   EXPECT_THAT(names, testing::ElementsAre("sort::scan<float, 16u, true>", "sort::scan<int, 16u, false>", "twin(float*)",
-                                          "twin(float const*)", "hidden", "triton_kernel"));
+                                          "twin(float const*)", "hidden", "triton_kernel", "__main__::flip"));
   for (std::size_t at = 0; at < names.size(); ++at)
     EXPECT_THAT(kernelsNamed(symbols, names[at]), testing::ElementsAre(at));
 }
