@@ -1,6 +1,7 @@
 #include "toolchain/kernel_file.h"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,6 +9,7 @@
 #include "toolchain/bytes.h"
 #include "toolchain/code_file.h"
 #include "toolchain/container.h"
+#include "trace/kernel_name.h"
 
 namespace bankscope::toolchain {
 namespace {
@@ -74,7 +76,9 @@ Result<KernelFile> KernelFile::open(const Toolkit& toolkit, const std::filesyste
   };
   if (const Result<void> done = read(); !done) return tl::unexpected(done.error());
   if (opened.holders_.empty()) return failure(DiagnosticCode::Io, "this file holds no kernel");
-  for (const auto& [symbol, modules] : opened.holders_) opened.symbols_.push_back(symbol);
+  std::multimap<std::string, std::string> byName;
+  for (const auto& [symbol, modules] : opened.holders_) byName.emplace(KernelName::of(symbol).qualified, symbol);
+  for (auto& [name, symbol] : byName) opened.symbols_.push_back(std::move(symbol));
   return opened;
 }
 

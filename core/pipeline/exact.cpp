@@ -1,6 +1,7 @@
 #include "pipeline/exact.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -70,13 +71,35 @@ void renumber(sass::Listing& listing, const Sources& ours) {
   listing.sources = renumbered.sources();
 }
 
+/// The initial value of a `__constant__` variable means nothing if the host copies to it, or takes its address.
+void forgetWhatHostWrites(sass::Listing& listing, const Sources& sources) {
+  std::string calls;
+  for (const SourceFile& file : sources.files) {
+    for (const std::string_view function : {"MemcpyToSymbol", "GetSymbolAddress"}) {
+      for (std::size_t at = 0, end = 0; (at = file.text.find(function, end)) != std::string::npos;) {
+        end = file.text.find(';', at);
+        calls += std::string_view(file.text).substr(at, end - at);
+      }
+    }
+  }
+  sass::ConstantBank& bank = listing.userConstants;
+  std::size_t end = bank.size();
+  for (const sass::ConstantVariable& variable : listing.constantVariables | std::views::reverse) {
+    const std::size_t begin = std::min(variable.offset, end);
+    if (calls.find(KernelName::of(variable.symbol).plain()) != std::string::npos)
+      std::ranges::fill(std::span(bank).subspan(begin, end - begin), std::nullopt);
+    end = begin;
+  }
+}
+
 void askForWhatIsMissing(Outline& outline, const Handover& handover, const PlannedCall& plan, const Launch& launch,
                          std::span<const int> missingParameters) {
   const SourceRange heading = handover.kernel ? handover.kernel->heading : SourceRange{};
   if (plan.isBlockGuessed) {
     outline.missing.push_back({MissingOutline::Kind::Block, "block", heading, settingText(plan.call.block)});
   }
-  if (!plan.call.dynamicBytes && launch.dynamicBytes > 0 && !outline.expression)
+  // While an address lacks its argument, the bytes that were touched may be too few to suggest.
+  if (!plan.call.dynamicBytes && launch.dynamicBytes > 0 && !outline.expression && missingParameters.empty())
     outline.missing.push_back(
         {MissingOutline::Kind::DynamicBytes, "dynamic_smem", heading, std::to_string(launch.dynamicBytes)});
   for (const int place : missingParameters) {
@@ -101,6 +124,7 @@ Analysis exactAnalysis(Handover handover, const ScriptOptions& options, tl::expe
 
   Analysis analysis = writtenAnalysis(handover, options, *code, *plan, stop);
   renumber(code->listing, handover.sources);
+  forgetWhatHostWrites(code->listing, handover.sources);
   if (analysis.written.hasCounts()) plan->call.declaredArrays = analysis.written.trace.arrays;
   // An index expression's array is as large as it needs, which the source reader has worked out.
   if (handover.outline.expression && !analysis.written.trace.requests.empty())

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "sass/parameters.h"
 #include "trace/launch_notes.h"
 #include "trace/numbers.h"
 
@@ -32,7 +33,9 @@ std::optional<std::uint64_t> bitsOf(const GivenNumber& number, const DeclaredSca
 /// Gives a kernel's parameters their bytes.
 class ArgumentWriter {
  public:
-  ArgumentWriter(const Handover& handover, const sass::Kernel& kernel) : parameters_(kernel.parameters.size()) {
+  ArgumentWriter(const Handover& handover, const MachineCode& code) : parameters_(code.kernel().parameters.size()) {
+    const sass::Kernel& kernel = code.kernel();
+    const std::vector<sass::ParameterKind> kinds = sass::parameterKindsOf(code.listing, kernel);
     hasNames_ = handover.kernel && handover.kernel->parameters.size() == parameters_.size();
     if (hasNames_) parameters_ = handover.kernel->parameters;
     for (std::size_t place = 0; place < parameters_.size(); ++place) {
@@ -40,9 +43,17 @@ class ArgumentWriter {
       const std::uint32_t bytes = kernel.parameters[place].bytes;
       // If the source reader has another size than the compiler, then it has misread the type.
       isTyped_.push_back(parameter.bytes == bytes);
-      if (!isTyped_.back()) parameter = {.name = parameter.name, .bytes = bytes};
+      if (!isTyped_.back()) {
+        parameter = {.name = parameter.name, .bytes = bytes};
+        const bool isReal = kinds[place] == sass::ParameterKind::Real;
+        if (isReal || kinds[place] == sass::ParameterKind::Integer)
+          parameter.scalars = {wholeOf(place, isReal ? ScalarKind::Real : ScalarKind::Integer)};
+        isTyped_.back() = kinds[place] != sass::ParameterKind::Unknown;
+      }
       arguments_.push_back({.name = parameter.name, .bytes = sass::ConstantBank(bytes)});
-      if (parameter.launched) write(place, parameter.scalars.front(), *parameter.launched);
+      if (parameter.launched)
+        write(place, parameter.scalars.empty() ? wholeOf(place, ScalarKind::Integer) : parameter.scalars.front(),
+              *parameter.launched);
     }
   }
 
@@ -82,7 +93,7 @@ class ArgumentWriter {
       // A message names the parameter as `arg` takes it, and `arg` takes only a part of a struct.
       const bool hasMembers = !scalars.empty() && scalars.front().name != wholeOf(place, ScalarKind::Integer).name;
       if (hasMembers) arguments_[place].name = unset.size() == 1 ? unset.front() : parameter.name + ".MEMBER";
-      if (scalars.empty() && parameter.bytes > 8) arguments_[place].name = fmt::format("{}+OFFSET", place);
+      if (scalars.empty() && parameter.bytes > 8) arguments_[place].name.clear();
     }
     plan.call.arguments = std::move(arguments_);
   }
@@ -94,15 +105,15 @@ class ArgumentWriter {
             static_cast<std::uint32_t>(parameter.bytes)};
   }
 
-  /// Where the source gives no type, the value's own type says whether it is an integer.
+  /// Where nothing gives a type, the value's own type says whether it is an integer.
   std::optional<DeclaredScalar> scalarMeant(std::size_t place, const GivenArgument& given) const {
     const DeclaredParameter& parameter = parameters_[place];
     const ScalarKind ownKind = given.value.isReal ? ScalarKind::Real : ScalarKind::Integer;
     if (given.place == place && given.offset)
       return DeclaredScalar{given.name, ownKind, *given.offset, given.value.bytes};
     const bool isWhole = given.place ? given.place == place : given.name == parameter.name;
-    const auto scalar =
-        std::ranges::find(parameter.scalars, isWhole ? parameter.name : given.name, &DeclaredScalar::name);
+    const auto scalar = std::ranges::find(parameter.scalars, isWhole ? wholeOf(place, ownKind).name : given.name,
+                                          &DeclaredScalar::name);
     if (scalar != parameter.scalars.end()) return *scalar;
     return isWhole ? std::optional(wholeOf(place, ownKind)) : std::nullopt;
   }
@@ -174,9 +185,10 @@ tl::expected<PlannedCall, Diagnostic> planCall(const Handover& handover, const M
   const Dim3 index = plan.call.blockIndex = handover.blockIndex.value_or(plan.call.blockIndex);
   const Dim3 grid = handover.grid.value_or(Dim3{});
   plan.call.grid = {std::max(grid.x, index.x + 1), std::max(grid.y, index.y + 1), std::max(grid.z, index.z + 1)};
+  plan.call.isGridGiven = handover.grid.has_value();
   plan.call.dynamicBytes = handover.dynamicBytes ? handover.dynamicBytes : code.dynamicBytes;
 
-  ArgumentWriter writer(handover, code.kernel());
+  ArgumentWriter writer(handover, code);
   for (const GivenArgument& given : handover.arguments) {
     if (const std::optional<std::string> why = writer.take(given)) {
       return tl::unexpected(Diagnostic{Severity::Error, DiagnosticCode::Setting,

@@ -106,6 +106,9 @@ class Block {
     ++instructions_;
     const Instruction& instruction = code_[group.at];
     Execution x(instruction, group, warp, machine_);
+    const bool isBranch = instruction.role == Role::Branch || instruction.role == Role::Exit;
+    if (isBranch && (x.guard.causes & cause::premises) != 0 && x.guard.known() == allLanes)
+      unknownBranches_.notePremises(x);
     if (x.lanes() != 0 && instruction.role > Role::Asynchronous) {
       steer(x, group);
       return;

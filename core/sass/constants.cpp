@@ -1,10 +1,7 @@
 #include "sass/constants.h"
 
-#include <fmt/format.h>
-
 #include "sass/local_memory.h"
-#include "sass/scanning.h"
-#include "trace/kernel_name.h"
+#include "sass/parameters.h"
 
 namespace bankscope::sass {
 namespace {
@@ -24,22 +21,6 @@ constexpr DriverLayout blackwellLayout{
 /// From 9.0 it is a special register instead.
 constexpr std::uint32_t turingSharedWindow = 0x18;
 
-/// For each parameter in a mangled name, whether it is a pointer.
-std::vector<bool> pointersInSignature(const std::string& symbol) {
-  std::vector<bool> pointers;
-  for (const std::string& type : KernelName::of(symbol).parameters.value_or(std::vector<std::string>()))
-    pointers.push_back(type.ends_with('*'));
-  return pointers;
-}
-
-/// The same from the PTX, which serves where a name is not mangled.
-std::vector<bool> pointersInPtx(std::string_view ptx, const std::string& symbol) {
-  takeUntil(ptx, fmt::format(".entry {}(", symbol));
-  std::vector<bool> pointers;
-  for (ptx = takeUntil(ptx, ")"); !ptx.empty();) pointers.push_back(contains(takeUntil(ptx, ","), ".ptr"));
-  return pointers;
-}
-
 }  // namespace
 
 Constants::Constants(const Listing& listing, const Kernel& kernel, const KernelCall& call, Reasons& reasons)
@@ -50,6 +31,8 @@ Constants::Constants(const Listing& listing, const Kernel& kernel, const KernelC
     put(offset, extent, 4);
     offset += 4;
   }
+  for (std::uint32_t axis = 0; !call.isGridGiven && axis < 3; ++axis)
+    premises_[layout.shapes + 12 + 4 * axis] = cause::defaultGrid;
   put(layout.stackPointer, LocalMemory::top, 4);
   if (call.dynamicBytes) put(layout.dynamicBytes, *call.dynamicBytes, 4);
   localWindowOffset_ = layout.localWindow;
@@ -72,9 +55,7 @@ void Constants::putParameters(const Listing& listing, const KernelCall& call) {
     const std::uint32_t end = kernel_.parameterBase + parameter.offset + parameter.bytes;
     put(end, 0, -end % 4);
   }
-  std::vector<bool> pointers = pointersInSignature(kernel_.symbol);
-  if (pointers.size() != kernel_.parameters.size()) pointers = pointersInPtx(listing.ptx, kernel_.symbol);
-  pointers.resize(kernel_.parameters.size());
+  const std::vector<ParameterKind> kinds = parameterKindsOf(listing, kernel_);
   for (std::size_t place = 0; place < kernel_.parameters.size(); ++place) {
     const Parameter& parameter = kernel_.parameters[place];
     const std::uint32_t start = kernel_.parameterBase + parameter.offset;
@@ -82,9 +63,11 @@ void Constants::putParameters(const Listing& listing, const KernelCall& call) {
     for (std::size_t byte = 0; byte < parameter.bytes; ++byte) {
       launch_[start + byte] = byte < given.size() ? given[byte] : std::nullopt;
     }
-    // Each pointer gets a buffer of its own, aligned as cudaMalloc's are. Tests for null and for alignment then go the
-    // usual way.
-    if (pointers[place] && parameter.bytes == 8 && given.empty()) put(start, (0x10000 + place * 0x100) << 32, 8);
+    // A pointer with no value is taken to be aligned as cudaMalloc's are, and not null. Its lowest two bytes say both.
+    // The rest stays unknown, and so does the distance between two such pointers.
+    if (kinds[place] != ParameterKind::Pointer || parameter.bytes != 8 || launch_[start]) continue;
+    put(start, 256, 2);
+    premises_[start] = cause::buffer;
   }
 }
 
@@ -97,7 +80,7 @@ Causes Constants::whyUnknown(int bank, std::uint32_t offset) {
   for (std::size_t place = 0; bank == 0 && place < kernel_.parameters.size(); ++place) {
     const Parameter& parameter = kernel_.parameters[place];
     if (offset - kernel_.parameterBase - parameter.offset < parameter.bytes) {
-      return reasons_.ofParameter(static_cast<int>(place));
+      return reasons_.ofParameter(static_cast<int>(place), offset - kernel_.parameterBase - parameter.offset);
     }
   }
   return cause::constant;
@@ -107,13 +90,22 @@ Constants::Value Constants::read(int bank, std::uint32_t offset, int bytes) {
   if (bank != 0 && bank != 2 && bank != 3) return {.causes = cause::constant};
   const ConstantBank& others = bank == 2 ? kernel_.ownConstants : userConstants_;
   const ConstantBank& contents = bank == 0 ? launch_ : others;
-  std::uint32_t value = 0;
+  Value read{.causes = bank == 3 ? cause::initialiser : 0};
+  if (bank == 0) {
+    const auto premise = premises_.find(offset);
+    read.causes = windowAt(offset) | (premise != premises_.end() ? premise->second : 0);
+  }
   for (int byte = 0; byte < bytes; ++byte) {
     const std::uint32_t at = offset + byte;
-    if (at >= contents.size() || !contents[at]) return {.causes = whyUnknown(bank, at)};
-    value |= std::uint32_t{*contents[at]} << 8 * byte;
+    if (at >= contents.size() || !contents[at]) {
+      read.causes |= whyUnknown(bank, at);
+      read.isHalfKnown = byte >= 2;
+      return read;
+    }
+    read.bits |= std::uint32_t{*contents[at]} << 8 * byte;
   }
-  return {value, bank == 0 ? windowAt(offset) : 0};
+  read.isKnown = true;
+  return read;
 }
 
 }  // namespace bankscope::sass

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "sass/reasons.h"
@@ -19,7 +20,10 @@ class Constants {
  public:
   /// One lane's value.
   struct Value {
-    std::optional<std::uint32_t> value;
+    std::uint32_t bits = 0;
+    bool isKnown = false;
+    /// Only the lowest 16 bits are.
+    bool isHalfKnown = false;
     Causes causes = 0;
   };
 
@@ -39,6 +43,8 @@ class Constants {
   const ConstantBank& userConstants_;
   Reasons& reasons_;
   ConstantBank launch_;
+  /// The marks of the words in bank 0 that are only taken for granted.
+  std::map<std::uint32_t, Causes> premises_;
   std::optional<std::uint32_t> sharedWindowOffset_;
   std::uint32_t localWindowOffset_ = 0;
 };

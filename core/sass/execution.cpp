@@ -23,7 +23,9 @@ Words Execution::constant(const Operand& operand, int word, int bytes) const {
   if (operand.id == zeroRegister && operand.uniform == zeroRegister) {
     const Constants::Value read =
         machine.constants.read(operand.bank, static_cast<std::uint32_t>(operand.value) + 4 * word, bytes);
-    Words same = read.value ? Words::all(*read.value) : Words();
+    Words same = Words::all(read.bits);
+    same.known = read.isKnown ? allLanes : 0;
+    same.halfKnown = read.isHalfKnown ? allLanes : 0;
     same.causes = read.causes;
     return same;
   }
@@ -31,8 +33,8 @@ Words Execution::constant(const Operand& operand, int word, int bytes) const {
   Words value = Words::unknown(offsets.causes);
   for (const int lane : LanesOf(lanes() & offsets.known)) {
     const Constants::Value read = machine.constants.read(operand.bank, offsets.of[lane] + 4 * word, bytes);
-    value.of[lane] = read.value.value_or(0);
-    value.known |= read.value ? laneBit(lane) : 0;
+    value.of[lane] = read.bits;
+    value.known |= read.isKnown ? laneBit(lane) : 0;
     value.causes |= read.causes;
   }
   return value;
@@ -92,7 +94,12 @@ void Execution::write(int slot, const Words& value, int word) {
   if (first == zeroRegister || first + word == zeroRegister) return;
   Words& target = warp.registers[first + word];
   const LaneMask alive = warp.convergence.alive();
-  const Causes causes = value.knows(lanes()) ? value.causes & cause::windows : value.causes;
+  const Causes causes = value.knows(lanes()) ? value.causes & cause::marks : value.causes;
+  if (guard.known() != allLanes) {
+    writeUnderUnknownGuard(first + word, value);
+    return;
+  }
+  if (!warp.guarded.empty()) warp.dropGuarded(OperandKind::Register, first + word);
   if (guard.on == alive) {
     if (value.lowHalfKnown() != 0) target.of = value.of;
     target.known = value.known;
@@ -100,9 +107,25 @@ void Execution::write(int slot, const Words& value, int word) {
     target.causes = causes;
     return;
   }
-  const Causes kept = target.knows(alive & ~guard.on) ? target.causes & cause::windows : target.causes;
+  const Causes kept = target.knows(alive & ~guard.on) ? target.causes & cause::marks : target.causes;
   target = select(guard, value, target);
-  target.causes = causes | kept | (guard.known() == allLanes ? 0 : guard.causes);
+  target.causes = causes | kept;
+}
+
+void Execution::writeUnderUnknownGuard(RegisterId id, const Words& value) {
+  GuardedValue ifRun{id, instruction.guard.id, instruction.guard.inverted,
+                     select(Truths::where(lanes()), value, registerAt(id))};
+  warp.registers[id] = select(guard, value, warp.registers[id]);
+  warp.dropGuarded(OperandKind::Register, id);
+  warp.guarded.push_back(ifRun);
+}
+
+const Words& Execution::guardedRegister(RegisterId id) const {
+  for (const GuardedValue& each : warp.guarded) {
+    if (each.id == id && each.predicate == instruction.guard.id && each.inverted == instruction.guard.inverted)
+      return each.value;
+  }
+  return warp.registers[id];
 }
 
 void Execution::write(int slot, const Pairs& value) {
@@ -115,9 +138,11 @@ void Execution::write(int slot, const Truths& value) {
   Truths& target = warp.predicates[operand(slot).id];
   const LaneMask alive = warp.convergence.alive();
   const auto doubt = [](const Truths& truths, LaneMask lanes) {
-    return (lanes & ~truths.known()) != 0 ? truths.causes & ~cause::windows : 0;
+    return (lanes & ~truths.known()) != 0 ? truths.causes & ~cause::windows : truths.causes & cause::premises;
   };
-  const Causes causes = doubt(value, lanes()) | doubt(target, alive & ~guard.on) | doubt(guard, alive);
+  const Causes kept = guard.on == alive ? 0 : doubt(target, alive & ~guard.on);
+  const Causes causes = doubt(value, lanes()) | kept | doubt(guard, alive);
+  if (!warp.guarded.empty()) warp.dropGuarded(OperandKind::Predicate, operand(slot).id);
   target = select(guard, value, target);
   target.causes = causes;
 }
@@ -142,11 +167,13 @@ void forgetResult(Warp& warp, const Operand& result, int words, LaneMask lanes, 
   if (result.kind == OperandKind::Predicate && result.id != truePredicate) {
     Truths& target = warp.predicates[result.id];
     target = {target.on & ~lanes, target.off & ~lanes, (isWhole ? 0 : target.causes) | why};
+    warp.dropGuarded(OperandKind::Predicate, result.id);
   }
   if (result.kind != OperandKind::Register) return;
   for (RegisterId id = result.id; id < endOfResult(result.id, words); ++id) {
     if (isWhole) warp.registers[id].causes = 0;
     warp.registers[id].forget(lanes, why);
+    warp.dropGuarded(OperandKind::Register, id);
   }
 }
 

@@ -13,7 +13,7 @@ namespace bankscope::sass {
 struct Machine {
   Machine(const Listing& listing, const Kernel& kernel, const KernelCall& kernelCall, std::span<const Instruction> code)
       : call(kernelCall),
-        reasons(call),
+        reasons(kernel, call),
         constants(listing, kernel, call, reasons),
         recorder(listing, kernel, call, code, reasons) {}
 
@@ -57,7 +57,8 @@ class Execution {
   Words offset(const Operand& address) const;
   Words constant(const Operand& operand, int word, int bytes) const;
   const Words& registerAt(RegisterId first, int word = 0) const {
-    return warp.registers[first == zeroRegister ? first : first + word];
+    const RegisterId id = first == zeroRegister ? first : first + word;
+    return warp.guarded.empty() ? warp.registers[id] : guardedRegister(id);
   }
 
   /// A result in an absent slot is dropped.
@@ -77,6 +78,8 @@ class Execution {
 
  private:
   Truths truthOf(const Operand& operand) const;
+  void writeUnderUnknownGuard(RegisterId id, const Words& value);
+  const Words& guardedRegister(RegisterId id) const;
 };
 
 /// Makes the results of a load from global memory unknown.

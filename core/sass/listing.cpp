@@ -208,6 +208,7 @@ class ListingParser {
       section_ = Section::Other;
     } else if (section_ == Section::UserConstants && line.ends_with(':')) {
       endPart();
+      listing_.constantVariables.push_back({std::string(line.substr(0, line.size() - 1)), data_.size()});
     } else if (consume(line, ".zero")) {
       const std::int64_t bytes = numberAt(trimmed(line)).value_or(-1);
       if (bytes < 0 || bytes > 1 << 20) return false;

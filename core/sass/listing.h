@@ -62,6 +62,13 @@ struct Kernel {
   ConstantBank ownConstants;
 };
 
+struct ConstantVariable {
+  /// Its mangled name.
+  std::string symbol;
+  /// Where it begins in its bank. It reaches up to the next one.
+  std::size_t offset = 0;
+};
+
 struct Listing {
   Arch arch = defaultArch();
   /// "nvcc 13.0", or empty if the listing does not say.
@@ -75,6 +82,7 @@ struct Listing {
   std::string ptx;
   /// Bank 3, which holds the `__constant__` variables.
   ConstantBank userConstants;
+  std::vector<ConstantVariable> constantVariables;
   /// The functions that the code calls and does not hold, such as "vprintf".
   std::vector<std::string> externalFunctions;
 };

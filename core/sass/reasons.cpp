@@ -12,8 +12,11 @@ constexpr std::size_t mostInstructionReasons = 12;
 
 Causes Reasons::nextBit() { return usedBits_ < 64 ? Causes{1} << usedBits_++ : cause::other; }
 
-Causes Reasons::ofParameter(int place) {
-  Causes& bit = parameters_[place];
+Causes Reasons::ofParameter(int place, std::uint32_t offset) {
+  // A large struct must leave bits for the other parameters.
+  constexpr int mostBitsUsed = 48;
+  const bool isPart = isUnnamedStruct(place) && (usedBits_ < mostBitsUsed || parameters_.contains({place, offset}));
+  Causes& bit = parameters_[{place, isPart ? std::optional(offset) : std::nullopt}];
   if (bit == 0) bit = nextBit();
   return bit;
 }
@@ -28,21 +31,30 @@ Causes Reasons::ofInstruction(const ListedInstruction& instruction) {
 
 std::vector<int> Reasons::parametersIn(Causes causes) const {
   std::vector<int> places;
-  for (const auto& [place, bit] : parameters_) {
-    if ((causes & bit & ~cause::other) != 0) places.push_back(place);
+  for (const auto& [part, bit] : parameters_) {
+    if ((causes & bit & ~cause::other) != 0) places.push_back(part.first);
   }
   return places;
+}
+
+std::string_view Reasons::nameOf(std::size_t place) const {
+  return place < call_.arguments.size() ? std::string_view(call_.arguments[place].name) : std::string_view();
+}
+
+std::string Reasons::explanationOf(int place, std::optional<std::uint32_t> offset) const {
+  if (!nameOf(place).empty())
+    return fmt::format("the argument '{0}'; give it a value with arg({0}, ...)", nameOf(place));
+  if (!isUnnamedStruct(place))
+    return fmt::format("parameter {0}, counting from 0; give it a value with arg({0}, ...)", place);
+  return fmt::format("a part of parameter {0}, counting from 0; give it a value with arg({0}+{1}, ...)", place,
+                     offset ? std::to_string(*offset) : "OFFSET");
 }
 
 std::string Reasons::explanationOf(Causes causes) const {
   // No argument would make up for missing data, so that is said first.
   if ((causes & cause::data) != 0) return "data from global memory";
-  if (const std::vector<int> places = parametersIn(causes); !places.empty()) {
-    const std::size_t place = places.front();
-    if (place >= call_.arguments.size() || call_.arguments[place].name.empty()) {
-      return fmt::format("parameter {0}, counting from 0; give it a value with arg({0}, ...)", place);
-    }
-    return fmt::format("the argument '{0}'; give it a value with arg({0}, ...)", call_.arguments[place].name);
+  for (const auto& [part, bit] : parameters_) {
+    if ((causes & bit & ~cause::other) != 0) return explanationOf(part.first, part.second);
   }
   for (const auto& [listed, bit] : instructions_) {
     if ((causes & bit & ~cause::other) != 0) return fmt::format("{}, whose result is not worked out", quoted(*listed));

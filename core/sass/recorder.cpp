@@ -107,6 +107,7 @@ Request Recorder::prepare(const Instruction& instruction, const Warp& warp, Op o
                          quoted(*instruction.listed), reasons_.explanationOf(lanes.causes)));
     }
   }
+  if (address.knows(active)) reportPremises(instruction, address.causes | (doubtful == 0 ? lanes.causes : 0));
   isCostable_ = request.active == active && !lacksMatrixLanes(request) && !isStopped_;
   site.unknownRequests += isCostable_ ? 0 : 1;
   return request;
@@ -192,6 +193,20 @@ void Recorder::reportAssumption(const Instruction& branch, Causes causes, std::s
          fmt::format(
              "every thread is assumed to run what the branch at {:#x} guards, and only once, since it depends on {}",
              branch.listed->pc, reasons_.explanationOf(causes)));
+}
+
+void Recorder::reportPremises(const Instruction& instruction, Causes marks) {
+  const Causes fresh = marks & cause::premises & ~reportedPremises_;
+  if (fresh == 0) return;
+  reportedPremises_ |= fresh;
+  const auto say = [&](Causes premise, std::string message) {
+    if ((fresh & premise) != 0) report(DiagnosticCode::Assumed, &instruction, std::move(message));
+  };
+  say(cause::defaultGrid,
+      fmt::format("the count rests on gridDim, which is taken as {}; give it with grid(...)", shapeText(call_.grid)));
+  say(cause::initialiser,
+      "the count rests on the initial value of a __constant__ variable, which the host could replace");
+  say(cause::buffer, "the count rests on a pointer being aligned and not null; for a null one, give 0 with arg(...)");
 }
 
 void Recorder::stop(DiagnosticCode code, const Instruction* at, std::string message) {

@@ -34,6 +34,8 @@ class Recorder {
 
   /// Says that a branch was taken on an assumption, and marks the sites whose counts rest on it.
   void reportAssumption(const Instruction& branch, Causes causes, std::span<const std::uint32_t> accesses);
+  /// Says, once for each, that the count rests on the premises among these marks.
+  void reportPremises(const Instruction& instruction, Causes marks);
   /// Ends the run. What it has counted so far stays in the trace.
   void stop(DiagnosticCode code, const Instruction* at, std::string message);
   bool isComplete() const { return header_.complete; }
@@ -81,6 +83,7 @@ class Recorder {
   std::set<std::pair<DiagnosticCode, Location>> reported_;
   std::set<int> missingParameters_;
   std::size_t requests_ = 0;
+  Causes reportedPremises_ = 0;
   /// These tell of the request that was prepared last.
   bool isCostable_ = false;
   bool isAssumed_ = false;

@@ -24,10 +24,10 @@ inline constexpr std::size_t callDepth = 256;
 
 /// What is known of one parameter.
 struct Argument {
-  /// For messages. Without one, the parameter is named by its place.
+  /// For messages. Without one, the parameter is named by its place, and a part of a struct by its offset too.
   std::string name;
-  /// Its bytes from the lowest. Those that are absent, or past the end, are unknown. A pointer with none is given
-  /// a buffer's address.
+  /// Its bytes from the lowest. Those that are absent, or past the end, are unknown. A pointer with none is taken
+  /// to be aligned and not null.
   std::vector<std::optional<std::uint8_t>> bytes;
 
   /// An integer, for a parameter of up to 8 bytes.
@@ -39,6 +39,8 @@ struct KernelCall {
   std::string name;
   Dim3 block{.x = warpLanes};
   Dim3 grid;
+  /// If it is not, a note says so where the count rests on the grid.
+  bool isGridGiven = true;
   Dim3 blockIndex{0, 0, 0};
   /// If it is not given and the kernel uses some, it is taken as the bytes that are touched.
   std::optional<std::uint64_t> dynamicBytes;

@@ -22,6 +22,9 @@ std::uint32_t UnknownBranches::assume(const Execution& x, LaneMask lanes, Causes
   machine_.recorder.reportAssumption(x.instruction, causes, region.accesses);
   if (region.hasBlockBarrier)
     barriers_.loseOrder(x.instruction, "a barrier lies under a branch whose way is not known");
+  const bool leadsBack = !x.instruction.targets.empty() && x.instruction.targets.front() <= x.group.at;
+  if (leadsBack && (causes & cause::order) != 0)
+    machine_.recorder.giveUpOnRaces(x.instruction, "this loop waits for other threads");
   std::vector<Assumption>& assumptions = assumptions_[x.warp.number];
   const auto isThisOne = [&](const Assumption& each) { return each.region == &region && (lanes & ~each.lanes) == 0; };
   if (std::ranges::any_of(assumptions, isThisOne)) return region.outward;
@@ -31,6 +34,10 @@ std::uint32_t UnknownBranches::assume(const Execution& x, LaneMask lanes, Causes
   // The stores on this way may not happen, and those on another may.
   if (region.writesShared) machine_.shared.distrust(causes);
   return region.inward;
+}
+
+void UnknownBranches::notePremises(const Execution& x) {
+  if (!flow_.regionOf(x.group.at).accesses.empty()) machine_.recorder.reportPremises(x.instruction, x.guard.causes);
 }
 
 void UnknownBranches::arrive(Warp& warp, LaneMask lanes, std::uint32_t at) {

@@ -32,6 +32,8 @@ class UnknownBranches {
   void arrive(Warp& warp, LaneMask lanes, std::uint32_t at);
 
   std::int64_t effort() const { return flow_.effort(); }
+  /// For a branch whose way is known, but only by what is taken for granted.
+  void notePremises(const Execution& x);
 
  private:
   struct Assumption {

@@ -31,7 +31,14 @@ inline constexpr Causes constant = 1 << 5;
 inline constexpr Causes unwritten = 1 << 6;
 /// There were more reasons than bits.
 inline constexpr Causes other = 1 << 7;
-inline constexpr int firstFreeBit = 8;
+
+/// These are marks too. Each is for something that is taken for granted, and a note says so if the count rests on it.
+inline constexpr Causes defaultGrid = 1 << 8;
+inline constexpr Causes initialiser = 1 << 9;
+inline constexpr Causes buffer = 1 << 10;
+inline constexpr Causes premises = defaultGrid | initialiser | buffer;
+inline constexpr Causes marks = windows | premises;
+inline constexpr int firstFreeBit = 11;
 }  // namespace cause
 
 template <class T>

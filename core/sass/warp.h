@@ -10,6 +10,15 @@
 
 namespace bankscope::sass {
 
+/// What a register holds if a predicate that is not known is on. The compiler turns a short `if` into instructions with
+/// one guard, and each of them can rely on what the earlier ones wrote.
+struct GuardedValue {
+  RegisterId id = 0;
+  RegisterId predicate = 0;
+  bool inverted = false;
+  Words value;
+};
+
 /// All that the threads of one warp hold for themselves.
 struct Warp {
   Warp(int place, LaneMask lanes) : number(place), convergence(lanes) {
@@ -17,9 +26,17 @@ struct Warp {
     predicates[truePredicate] = Truths::where(allLanes);
   }
 
+  /// Drops the guarded values that a write to this register or predicate outdates.
+  void dropGuarded(OperandKind kind, RegisterId id) {
+    std::erase_if(guarded, [&](const GuardedValue& each) {
+      return (kind == OperandKind::Register ? each.id : each.predicate) == id;
+    });
+  }
+
   int number;
   std::vector<Words> registers = std::vector<Words>(registerCount);
   std::array<Truths, predicateCount> predicates{};
+  std::vector<GuardedValue> guarded;
   LocalMemory local;
   Convergence convergence;
   /// For each lane, the instructions that its calls return to.

@@ -52,6 +52,16 @@ TEST(SassValues, AShortIsKnownWhateverTheUpperHalfOfItsRegisterHolds) {
   expectUnknown(merged + "LDG.E R11, [R4.64]; PRMT R10, R11, 0x9910, RZ;", "global memory");
 }
 
+TEST(SassValues, AnInstructionSeesWhatEarlierOnesWroteUnderTheSameUnknownGuard) {
+  const std::string guarded = "ISETP.GT.AND P0, PT, R3, RZ, PT; MOV R10, RZ; @P0 IADD3 R10, R0, 0x1, RZ;";
+  const Trace trace = runCode(guarded + "@P0 LDS.U8 RZ, [R10];").trace;
+  EXPECT_FALSE(trace.complete);
+  EXPECT_TRUE(trace.sites.back().assumed);
+  EXPECT_EQ(lastAddresses(trace).back(), 32);
+  for (const char* use : {"", "@!P0 ", "ISETP.LT.AND P0, PT, R3, 0x9, PT; @P0 ", "LDG.E R10, [R4.64]; @P0 "})
+    expectUnknown(guarded + use, "global memory");
+}
+
 TEST(SassValues, LanesVoteMatchAndReduce) {
   const std::string few = "ISETP.LT.AND P0, PT, R0, 0x5, PT;";
   expectLanes(few + "VOTE.ANY R10, PT, P0;", [](int) { return 31; });

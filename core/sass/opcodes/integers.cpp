@@ -133,6 +133,12 @@ Word knownBits(const Words& value, int lane) {
   return hasLane(value.halfKnown, lane) ? 0xffff : 0;
 }
 
+LaneMask differInLowHalves(const Words& a, const Words& b) {
+  return laneTest([](Word first, Word second) { return ((first ^ second) & 0xffff) != 0; }, usingBits(a, 16),
+                  usingBits(b, 16))
+      .on;
+}
+
 void logic(Execution& x) {
   const auto table = static_cast<Word>(x.operand(5).value);
   const std::array inputs{x.integer(2), x.integer(3), x.integer(4)};
@@ -180,9 +186,18 @@ Pairs ordered(const Execution& x, int slot) {
 void compareIntegers(Execution& x) {
   const Pairs a = ordered(x, 2);
   const Pairs b = ordered(x, 3);
-  const Truths outcome = laneTest(Relation(x), a, b);
+  const Relation relation(x);
+  Truths outcome = laneTest(relation, a, b);
+  const bool isEquality = relation.less == relation.greater;
+  if (isEquality && outcome.known() != allLanes)
+    (relation.equal ? outcome.off : outcome.on) |= differInLowHalves(x.integer(2), x.integer(3));
   // `.EX` compares the upper words of longer numbers. Where those are equal, the lower ones have decided.
-  writeOutcome(x, x.has("EX") ? select(laneTest(std::equal_to<>(), a, b), x.truth(5), outcome) : outcome, 4);
+  if (x.has("EX") && isEquality) {
+    outcome = relation.equal ? outcome & x.truth(5) : outcome | x.truth(5);
+  } else if (x.has("EX")) {
+    outcome = select(laneTest(std::equal_to<>(), a, b), x.truth(5), outcome);
+  }
+  writeOutcome(x, outcome, 4);
 }
 
 /// The least where the predicate is on, and else the greatest.

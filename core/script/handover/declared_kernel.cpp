@@ -88,8 +88,11 @@ DeclaredKernel describeKernel(const Parsed& parsed, const ScriptForm& form, cons
       parameter.bytes = type.size;
       addScalars(type, parameter.name, 0, parameter.scalars);
       const Value* passed = at < launched.size() ? &launched[at].value : nullptr;
-      if (type.isArithmetic() && passed != nullptr && passed->type != nullptr && passed->isUniform())
-        parameter.launched = numberOf(*passed);
+      if (passed == nullptr || passed->type == nullptr) continue;
+      if (type.isArithmetic() && passed->isUniform()) parameter.launched = numberOf(*passed);
+      // The only integer that converts to a pointer is 0.
+      if (type.kind == TypeKind::Pointer && (passed->type->isIntegral() || passed->type->name == "nullptr_t"))
+        parameter.launched = GivenNumber{};
     }
   });
   return declared;
