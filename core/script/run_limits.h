@@ -28,7 +28,7 @@ inline constexpr std::size_t requests = 4'000'000;
 /// last two. A GEMM's loop over its tiles is such a one.
 inline constexpr std::uint64_t longLoopRounds = 32'768;
 inline constexpr std::int64_t longLoopSteps = 400'000'000;
-inline constexpr std::size_t longLoopRequests = 10'000'000;
+inline constexpr std::size_t longLoopRequests = 20'000'000;
 inline constexpr std::size_t distinctRequests = 500'000;
 inline constexpr std::size_t types = 50'000;
 inline constexpr std::size_t sites = 20'000;

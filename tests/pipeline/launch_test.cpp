@@ -80,6 +80,7 @@ TEST(GuessedBlock, FollowsTheArrays) {
   EXPECT_EQ(guessFor("__shared__ int s[256]; s[threadIdx.y * 16 + threadIdx.x] = 0;"), "16 × 16");
   EXPECT_EQ(guessFor("__shared__ int s[32][33]; for (int j = 0; j < 32; j += 8) s[threadIdx.y + j][threadIdx.x] = 0;"),
             "32 × 8");
+  EXPECT_EQ(guessFor("__shared__ int s[26][26][3]; s[threadIdx.y + 10][threadIdx.x + 10][0] = 0;"), "16 × 16");
   EXPECT_EQ(guessFor("__shared__ int s[2][4][8]; s[threadIdx.z][threadIdx.y][threadIdx.x] = 0;"), "8 × 4 × 2");
 }
 
@@ -137,6 +138,26 @@ TEST(HostLaunch, ADefaultDoesNotStandInForAnUnknownArgument) {
       analysisOf("template <class T = float> __global__ void k(T* x) { __shared__ T s[32]; s[threadIdx.x] = x[0]; }\n"
                  "void f(Tensor t) { k<<<1, 32>>>(t.data()); }")
           .written.report.complete);
+}
+
+TEST(HostLaunch, AnArgumentThatAnUnseenFunctionMayChangeIsUnknown) {
+  const Analysis analysis = launchCase("host_argument");
+  EXPECT_FALSE(analysis.written.report.complete);
+  EXPECT_THAT(saidOf(analysis), HasSubstr("arg(p, ...)"));
+}
+
+TEST(HostLaunch, WhatTheRealHostMayWorkOutDifferentlyIsUnknown) {
+  const auto isComplete = [](const std::string& host) {
+    return analysisOf("__global__ void k(int p) { __shared__ float s[2048]; s[threadIdx.x * p] = 1; }\n" + host)
+        .written.report.complete;
+  };
+  const std::string byArch = "#if __CUDA_ARCH__ >= 800\n#define T 64\n#else\n#define T 32\n#endif\n";
+  EXPECT_FALSE(isComplete(byArch + "void f() { const int threads = T; k<<<1, threads>>>(1); }"));
+  EXPECT_FALSE(isComplete(byArch + "void f(int p) { k<<<1, 32>>>(p); }\nint main() { f(T / 32); }"));
+  EXPECT_TRUE(isComplete(byArch + "void f() { k<<<1, 32>>>(1); }"));
+  EXPECT_TRUE(isComplete("#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700\nvoid f() { k<<<1, 32>>>(1); }\n#endif"));
+  EXPECT_FALSE(isComplete("void f(int c) { int p = 1; if (c) goto go; p = 2; go: k<<<1, 32>>>(p); }"));
+  EXPECT_TRUE(isComplete("void f(int c) { int p = 1; if (c) goto end; p = 2; k<<<1, 32>>>(p); end: return; }"));
 }
 
 TEST(KernelSetting, TakesATypeFromAMissingHeader) {

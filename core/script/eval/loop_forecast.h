@@ -6,9 +6,9 @@
 
 namespace bankscope::script {
 
-/// Watches an outermost loop close in on its bound, and foresees how much work is left. If the loop is on course to end
-/// within the limits for a long loop, the run is allowed that much. So a GEMM finishes, and an endless loop is still
-/// refused early. A wrong forecast changes no count.
+/// Watches an outermost loop close in on its bound, and foresees how much work it takes. If it is on course to end
+/// within the limits for a long loop, the run is allowed that much, so that a GEMM finishes. If it is bound to go far
+/// past the usual limits, the run is stopped at half of them. A wrong forecast changes no count.
 class LoopForecast {
  public:
   explicit LoopForecast(Machine& machine) : m_(machine) {}
@@ -29,11 +29,15 @@ class LoopForecast {
   };
 
   void measure(const Value& left, const Value& right);
-  void allowTheRest(const Progress& now);
+  void forecast(const Progress& now);
 
   Machine& m_;
   const Expr* comparison_ = nullptr;
+  /// Only the comparison can end the loop.
+  bool hasOneExit_ = false;
   std::optional<Progress> first_;
+  /// How much the first round took off the gap.
+  double firstStride_ = 0;
   std::uint64_t rounds_ = 0;
 };
 

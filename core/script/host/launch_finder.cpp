@@ -14,9 +14,10 @@ std::vector<HostLaunch> LaunchFinder::find(const Function& kernel) {
   const bool isAlone = kernel.specializes || std::ranges::none_of(program_.functions, isNamesake);
   std::vector<HostLaunch> found = std::exchange(launches_, {});
   std::erase_if(found, [&](const HostLaunch& launch) {
-    if (launch.kernel != kernel.name) return true;
+    const Expr& name = *launch.expr->left;
+    if (name.text != kernel.name) return true;
     if (launch.overload != nullptr && !kernel.specializes) return launch.overload != &kernel;
-    return !isAlone || (launch.symbol != nullptr && std::ranges::count(launch.symbol->overloads, &kernel) == 0);
+    return !isAlone || (name.symbol != nullptr && std::ranges::count(name.symbol->overloads, &kernel) == 0);
   });
   return found;
 }
@@ -32,14 +33,12 @@ void LaunchFinder::runHostCode() {
 
 void LaunchFinder::record(const Expr& launch, LaunchOperands operands) {
   const auto& configuration = launch.right->items;
-  HostLaunch found{.kernel = launch.left->text,
-                   .symbol = launch.left->symbol,
+  HostLaunch found{.expr = &launch,
                    .templateArguments = operands.templateArguments,
                    .grid = dimensionsOf(operands.grid, *configuration[0]),
                    .block = dimensionsOf(operands.block, *configuration[1]),
                    .dynamicBytes = operands.dynamicBytes,
-                   .arguments = std::move(operands.arguments),
-                   .span = configuration[1]->span};
+                   .arguments = std::move(operands.arguments)};
   for (Argument& argument : found.arguments) argument.value = passedToKernel(argument.value);
   if (const Symbol* named = launch.left->symbol) {
     Frame trial;

@@ -23,9 +23,8 @@ inline constexpr std::uint64_t scalars = 256;
 
 /// One launch of a kernel by host code. Whatever is not a known constant is left empty or unknown.
 struct HostLaunch {
-  std::string_view kernel;
-  /// What that name is bound to, or null.
-  const Symbol* symbol = nullptr;
+  /// The whole `kernel<<<...>>>(...)`.
+  const Expr* expr = nullptr;
   /// Which of the kernels of that name it calls, or null if that cannot be told.
   const Function* overload = nullptr;
   std::vector<Value> templateArguments;
@@ -33,8 +32,6 @@ struct HostLaunch {
   std::optional<Dim3> block;
   std::optional<std::uint64_t> dynamicBytes;
   std::vector<Argument> arguments;
-  /// Where the block's shape is written.
-  TokenSpan span;
 };
 
 /// The evaluated parts of `kernel<templateArguments><<<grid, block, dynamicBytes>>>(arguments)`.

@@ -12,7 +12,8 @@ namespace {
 /// These keep a guess to a few milliseconds. Most kernels declare and fill their arrays in their first steps.
 constexpr std::int64_t trialSteps = 100'000;
 constexpr std::size_t mostTrials = 12;
-/// Each trial runs the host code again, so there are none if that took longer than this.
+/// Each trial looks through the script and runs its host code again, so there are none past these.
+constexpr std::size_t mostTokens = 300'000;
 constexpr std::int64_t mostHostSteps = 1'000'000;
 
 constexpr std::uint32_t usualRows = 8;
@@ -104,7 +105,10 @@ std::vector<Dim3> tileShapesFor(std::span<const Extents> arrays) {
   }
   std::erase_if(shapes, [](Dim3 shape) { return shape.y < 2; });
   shapes.resize(std::min(shapes.size(), mostTrials - 3));
-  shapes.insert(shapes.end(), {{warpLanes, usualRows}, {16, 16}, {8, 8}});
+  shapes.insert(shapes.end(), {{16, 16}, {warpLanes, usualRows}, {8, 8}});
+  // Few blocks are anything but whole warps or a square.
+  std::ranges::stable_partition(shapes,
+                                [](Dim3 shape) { return shape.volume() % warpLanes == 0 || shape.x == shape.y; });
   return shapes;
 }
 
@@ -138,7 +142,7 @@ Dim3 guessFromArrays(const Parsed& parsed, int dimensions, const Settings& setti
                      std::optional<std::uint32_t> bounds) {
   Dim3 usual{warpLanes, dimensions == 1 ? 1 : usualRows};
   if (bounds) usual = *bounds % warpLanes == 0 ? Dim3{warpLanes, *bounds / warpLanes} : Dim3{.x = *bounds};
-  if (parsed.machine.threads.spent() > mostHostSteps) return usual;
+  if (parsed.machine.threads.spent() > mostHostSteps || parsed.source.stream.tokens.size() > mostTokens) return usual;
   const Trace first = runTrial(parsed, {.block = usual, .steps = trialSteps});
   const std::vector<Dim3> candidates = candidatesFor(dimensions, extentsIn(first, settings), settings.arch, bounds);
   const auto staysInBounds = [](const Trace& trace) {

@@ -1,6 +1,7 @@
 #include "script/setup/form.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "script/setup/kernel_names.h"
 #include "script/setup/kernels.h"
@@ -8,11 +9,12 @@
 namespace bankscope::script {
 
 ScriptForm findForm(const Parsed& parsed) {
-  constexpr std::size_t mostKernelsListed = 1000;
   Outline& outline = parsed.outline;
   ScriptForm form{.kernels = findKernels(parsed)};
-  for (const Function* kernel : form.kernels | std::views::take(mostKernelsListed)) {
-    std::string name = distinctNameOf(parsed, form.kernels, *kernel).setting();
+  std::unordered_map<std::string_view, std::vector<const Function*>> namesakes;
+  for (const Function* kernel : form.kernels) namesakes[kernel->name].push_back(kernel);
+  for (const Function* kernel : form.kernels | std::views::take(mostKernelsNamed)) {
+    std::string name = distinctNameOf(parsed, namesakes[kernel->name], *kernel).setting();
     if (std::ranges::find(outline.kernels, name) == outline.kernels.end()) outline.kernels.push_back(std::move(name));
   }
   form.hasLostKernel = std::ranges::any_of(parsed.program.skipped, [&](const Stmt* stmt) {

@@ -18,7 +18,10 @@ void prefer(Kernels& kernels, Test test) {
 
 Kernels namesakesOf(std::span<const Function* const> kernels, std::string_view name) {
   Kernels found;
-  std::ranges::copy_if(kernels, std::back_inserter(found), [&](const Function* each) { return each->name == name; });
+  for (const Function* each : kernels) {
+    if (found.size() == mostKernelsNamed) break;
+    if (each->name == name) found.push_back(each);
+  }
   prefer(found, [](const Function* each) { return !each->specializes; });
   return found;
 }

@@ -7,6 +7,9 @@
 
 namespace bankscope::script {
 
+/// No more kernels than this are listed, or told from others of their name.
+inline constexpr std::size_t mostKernelsNamed = 1000;
+
 /// "sort::scan"
 std::string qualifiedNameOf(const Program& program, const Function& kernel);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "script/host/host_doubts.h"
 #include "trace/kernel_name.h"
 
 namespace bankscope::script {
@@ -27,8 +28,9 @@ class LaunchChoice {
     if (named && named->size() > settings_.templateArguments.size()) return std::nullopt;
 
     std::vector<HostLaunch> launches = parsed_.evaluator.launchFinder().find(kernel_);
-    const bool isOnlyOne = std::ranges::all_of(
-        launches, [&](const HostLaunch& each) { return each.span.begin == launches.front().span.begin; });
+    forgetDoubtfulParts(parsed_.source, parsed_.program, launches);
+    const bool isOnlyOne =
+        std::ranges::all_of(launches, [&](const HostLaunch& each) { return each.expr == launches.front().expr; });
     std::erase_if(launches, [&](const HostLaunch& each) {
       return agreementOf(each) < (isOnlyOne ? Agreement::Perhaps : Agreement::Yes);
     });
@@ -140,7 +142,7 @@ std::optional<HostLaunch> takeHostLaunch(const Parsed& parsed, const Function& k
   const auto why = !settings.block && launch->block ? whyNoBlock(*launch->block, settings.arch) : std::nullopt;
   if (why)
     parsed.error(DiagnosticCode::Setting, fmt::format("this launch would fail: {}", *why),
-                 parsed.source.stream.rangeOf(launch->span));
+                 parsed.source.stream.rangeOf(launch->expr->right->items[1]->span));
   if (!settings.grid && launch->grid) {
     settings.grid = launch->grid;
     settings.isGridKnown = launch->grid->volume() > 0 && !isOverridden(*launch, kernel, settings);
