@@ -14,22 +14,22 @@ bool namesBlockIndex(const Token& token) {
 }
 
 /// The name that a place or a pointer is worked out from: `a` in `&a[i].x` and in `(float4*)(a + i)`.
-const Expr& rootOf(const Expr& expr) {
-  switch (expr.kind) {
+const Expr* rootOf(const Expr* expr) {
+  switch (expr->kind) {
     case ExprKind::Subscript:
     case ExprKind::Member:
     case ExprKind::Dereference:
     case ExprKind::AddressOf:
     case ExprKind::Cast:
     case ExprKind::Binary:
-      return rootOf(*expr.left);
+      return rootOf(expr->left);
     default:
       return expr;
   }
 }
 
 const Variable* variableOf(const Expr& expr) {
-  const Expr& root = rootOf(expr);
+  const Expr& root = *rootOf(&expr);
   return root.kind == ExprKind::Name && root.symbol != nullptr ? root.symbol->variable : nullptr;
 }
 

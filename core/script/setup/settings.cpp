@@ -224,7 +224,7 @@ class SettingReader {
 
   /// A type from a missing header does no harm until an address depends on it.
   Value templateArgument(const Expr& item) const {
-    const Value value = parsed_.evaluator.evaluate(item);
+    Value value = parsed_.evaluator.evaluate(item);
     if (value.role == Role::Type) return value;
     return value.type->kind == TypeKind::Unknown && takesType() ? unknownType(item.span) : number(item);
   }
