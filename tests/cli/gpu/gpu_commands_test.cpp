@@ -112,7 +112,9 @@ TEST(SweepCommand, KeepsItsColumnsWhenNoValueCanBeMeasured) {
 
 TEST(SweepCommand, PrintsJsonThatOpensAgain) {
   const std::string out = onGpu({"sweep", "-e", "lane * S", "--vary", "S=2..2", "--measure", "--json"}).out;
-  EXPECT_EQ(Json::parse(out), Json::parse(std::string(R"({"format":1,"name":"S","compiled_from":"estimate","device":)") + device + R"(,"points":[{
+  EXPECT_EQ(Json::parse(out),
+            Json::parse(std::string(R"({"format":1,"name":"S","compiled_from":"estimate","device":)") + device +
+                        R"(,"points":[{
     "value":2,"requests":1,"wavefronts":2,"conflicts":1,"cycles":2,
     "compiled":{"requests":1,"wavefronts":2,"conflicts":1,"cycles":2},"complete":true,"error":null,
     "measured":{"cycles":2.01,"spread":0.02,"agreement":"agrees"},
