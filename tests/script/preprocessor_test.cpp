@@ -169,8 +169,8 @@ TEST(Languages, AreNamedWithWhatToDo) {
       {"#version 450\nlayout(local_size_x = 32) in;\nshared float t[32];\nvoid main() {}", "GLSL",
        "__shared__ for shared"},
       {"# if it's slow, pad\nimport triton\n\n@triton.jit\ndef f(x):\n    pass\n", "Python", ".ptx"},
-      {"//\n.version 8.0\n.target sm_90\n.visible .entry k() { ret; }", "PTX", "ends in .ptx"},
-      {"ld.shared.f32 %f1, [%r2];", "PTX", "ends in .ptx"},
+      {"//\n.version 8.0\n.target sm_90\n.visible .entry k() { ret; }", "PTX", "as a .ptx file"},
+      {"ld.shared.f32 %f1, [%r2];", "PTX", "as a .ptx file"},
       {"groupshared float t[32];\n[numthreads(32, 1, 1)] void main() {}", "HLSL", "groupshared"}};
   for (const auto& [text, language, advice] : texts) {
     const Trace trace = run(text).trace;

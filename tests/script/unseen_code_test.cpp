@@ -54,6 +54,7 @@ TEST(UnseenFunctions, MayChangeWhatTheyCanReach) {
       {"Pitch x{1}; g[0] = x.grow(); p = x.value;", "struct Pitch { int value; __device__ int grow(); };"},
       {"lib::repeat<4>([&] { p *= 2; });"},
       {"auto grow = [&] { ++p; }; lib::repeat<4>([&] { grow(); });"},
+      {"read(p);", "template <class... A> __device__ void read(A&... a) { lib::fill(a...); }"},
       {"g[0] = set(p);", "__device__ int set(int&);"},
       {"__shared__ int held; held = 1; g[0] = bump(held); p = held;"},
       {"int a = 1, b = 1; *(n ? &a : &b) = 2; p = a * b;"},
@@ -71,7 +72,8 @@ TEST(UnseenFunctions, LeaveAloneWhatTheyCannotChange) {
       {"g[0] = get(p) + peek(p);", "__device__ int get(int); __device__ int peek(const int&);"},
       {"g[0] = __float2half(p) + std::lerp(p, p, p) + lrintf(p) + index_t(p); printf(\"%d\", p);"},
       {"lib::repeat<4>([&] { g[p] = 0; });"},
-      {"ignore(n, 2, g);", "template <class... A> __device__ void ignore(A&&...) {}"},
+      {"log(p, 2);", "template <class... A> __device__ void log(const A&... a) { printf(\"\", a...); }"},
+      {"ignore(p, 2, g);", "template <class... A> __device__ void ignore(A&&...) {}"},
       {"note(\"%d\", p);", "__device__ void note(const char*, ...) {}"},
       {"g[0] = cub::Sum()(g[1], g[2]) + cub::LaneId();"},
   });

@@ -24,10 +24,14 @@ bool isReadOnly(const Expr* expr) {
   return variable->constant || (variable->type->kind == ExprKind::ReferenceTo && !variable->type->isMutableReference());
 }
 
-/// Whether the function is only declared in the script, so that its parameters tell how it takes its arguments.
-bool hasPrototypes(const Expr& callee) {
+/// Whether the script's declarations of the function tell how it takes its arguments. A definition that did not fit the
+/// call tells nothing, unless that is because it has an ellipsis.
+bool isDeclaredFor(const Expr& callee, const TokenStream& stream) {
+  const auto tells = [&](const Function* each) {
+    return each->body == nullptr || contains(stream.in({each->nameToken, each->body->span.begin}), "...");
+  };
   return callee.symbol != nullptr && !callee.symbol->overloads.empty() &&
-         std::ranges::none_of(callee.symbol->overloads, &Function::body);
+         std::ranges::all_of(callee.symbol->overloads, tells);
 }
 
 }  // namespace
@@ -153,8 +157,11 @@ std::span<const Token> Evaluator::nameOfUnknown(const Type* type) {
 
 Evaluator::Passing Evaluator::passingTo(const Expr& call, std::size_t place) {
   const Expr& callee = *call.left;
-  if (hasPrototypes(callee))
-    return mayChangeArgument(callee.symbol->overloads, place) ? Passing::MaybeByReference : Passing::ByValue;
+  const bool isLost = program_.lostFunctions.contains(callee.text);
+  if (isLost ? textSearch_.lostOnesTakeValues(callee.text) : isDeclaredFor(callee, m_.reporter.stream())) {
+    const bool mayChange = callee.symbol != nullptr && mayChangeArgument(callee.symbol->overloads, place);
+    return mayChange ? Passing::MaybeByReference : Passing::ByValue;
+  }
   if (calledNameOf(callee, m_.reporter.stream()).takesValues()) return Passing::ByValue;
   // If the result is thrown away, the function is probably called for what it does to its arguments.
   const bool isForEffect = discarded_ == &call || callee.text.ends_with("_ref") || callee.text == "tie";

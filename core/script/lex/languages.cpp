@@ -75,7 +75,7 @@ constexpr auto languages = std::to_array<Language>({
 });
 
 std::string adviceFor(const Language& language) {
-  if (language.name == "PTX") return "save the whole module in a file whose name ends in .ptx, and open that";
+  if (language.name == "PTX") return "save the whole module, from its .version on, as a .ptx file, and open that file";
   if (language.name == "Python")
     return "open the .ptx or .cubin file that Numba, Triton or CuPy makes of it, or type the access in CUDA C++";
   return fmt::format("paste the kernel's body, with {}", language.translation);

@@ -1,9 +1,22 @@
 #include "script/unseen/text_search.h"
 
+#include <functional>
+
 #include "script/lex/word_list.h"
 #include "script/unseen/library_names.h"
 
 namespace bankscope::script {
+namespace {
+
+/// A parameter without a name, as in `A&&...`, cannot be changed.
+bool isNamedMutableReference(std::span<const Token> parameter) {
+  const auto isReference = [](const Token& token) { return token.is("&") || token.is("&&"); };
+  const auto reference = std::ranges::find_if(parameter, isReference);
+  const bool isConstant = contains(parameter, "const") && !contains(parameter, "*");
+  return !isConstant && std::any_of(reference, parameter.end(), std::mem_fn(&Token::isIdentifier));
+}
+
+}  // namespace
 
 void TextSearch::index() {
   if (std::exchange(isIndexed_, true)) return;
@@ -39,6 +52,12 @@ void TextSearch::indexSkipped(const Stmt& stmt) {
     const bool isFunction =
         tokens[at + 1].is("(") && WordList{"{ const noexcept -> requires :"}.has(tokens[after].text);
     if (!isStruct && !isFunction) continue;
+    if (isFunction && after > at + 2 && !tokens[after + 1].is("}")) {
+      lostOnesChange_[tokens[at].text] |=
+          std::ranges::any_of(splitAtCommas(stream_.in({at + 2, after - 1})), isNamedMutableReference);
+    } else if (isFunction) {
+      lostOnesChange_.try_emplace(tokens[at].text, false);
+    }
     std::vector<TokenSpan>& spans = definitions_[tokens[at].text];
     if (spans.empty() || spans.back().begin != stmt.span.begin) spans.push_back(stmt.span);
   }
@@ -72,6 +91,12 @@ OwnEffects TextSearch::effectsOf(TokenSpan code) {
   const auto [entry, isNew] = effectsBySpan_.try_emplace({code.begin, code.end});
   if (isNew) entry->second = search({code});
   return entry->second;
+}
+
+bool TextSearch::lostOnesTakeValues(std::string_view name) {
+  index();
+  const auto found = lostOnesChange_.find(name);
+  return found != lostOnesChange_.end() && !found->second;
 }
 
 OwnEffects TextSearch::effectsOfCalling(std::string_view name) {

@@ -22,6 +22,8 @@ class TextSearch {
   OwnEffects effectsOf(TokenSpan code);
   /// The effects of all the script's definitions of a function or struct, those that could not be parsed included.
   OwnEffects effectsOfCalling(std::string_view name);
+  /// Whether skipped statements define functions of this name, and none can change an argument through a reference.
+  bool lostOnesTakeValues(std::string_view name);
 
  private:
   void index();
@@ -32,6 +34,8 @@ class TextSearch {
   const TokenStream& stream_;
   bool isIndexed_ = false;
   std::unordered_map<std::string_view, std::vector<TokenSpan>> definitions_;
+  /// For each function that a skipped statement defines, whether it may change an argument.
+  std::unordered_map<std::string_view, bool> lostOnesChange_;
   /// The names of shared variables outside functions.
   std::unordered_set<std::string_view> sharedNames_;
   std::unordered_map<std::string_view, OwnEffects> effectsByName_;
