@@ -49,6 +49,7 @@ TEST(Conditions, TakeWordsForOperators) {
 TEST(Conditions, KnowTheMacrosOfNvcc) {
   EXPECT_TRUE(holds("__CUDACC_VER_MAJOR__ == 13 && CUDART_VERSION == 13000 && __GNUC__ >= 5 && __cpp_if_constexpr"));
   EXPECT_TRUE(holds("defined(__linux__) && __SIZEOF_POINTER__ == 8 && !defined(_WIN32) && !defined(__clang__)"));
+  EXPECT_TRUE(holds("defined(__align__) && defined(__host__) && !defined(__restrict__)"));
   EXPECT_TRUE(holds("__CUDA_ARCH_LIST__ == 800", "A100"));
   EXPECT_FALSE(holds("defined(__CUDA_ARCH_FEAT_SM90_ALL) || defined(__CUDA_ARCH_SPECIFIC__)"));
   EXPECT_TRUE(holds("__CUDA_ARCH_HAS_FEATURE__(SM90_ALL) && __CUDA_ARCH_SPECIFIC__ == 900", "sm_90a"));
@@ -98,7 +99,9 @@ TEST(MissingHeaders, LeaveOpenAConditionThatAnAccessDependsOn) {
   const std::string fallback = "#ifndef MODE\n#define MODE 1\n#endif\n";
   for (const std::string& directives :
        {choosing("PAD"), choosing("defined(PAD) && defined(WIDE)"), choosing("VERSION >= 12 && VERSION < 14"),
-        choosing("AT_LEAST(1, 2)"), fallback + choosing("MODE == 2"), std::string("#ifndef P\n#define P 1\n#endif"),
+        choosing("AT_LEAST(1, 2)"), fallback + choosing("MODE == 2"),
+        std::string("#ifndef P\n#define P 1\n#define Q 2\n#endif"),
+        std::string("#ifndef A\n#define A\n#define P 1\n#else\n#define P 2\n#endif"),
         std::string("#define P 1\n#ifdef A\n#ifdef B\n#undef P\n#define P 2\n#endif\n#endif"),
         std::string("#if A == 1\n#define P 1\n#elif A == 2\n#define P 2\n#else\n#define P 1\n#endif")}) {
     for (const std::string header : {"\"absent.h\"", "<project/absent.h>", "CONFIG_HEADER"}) {
@@ -113,7 +116,7 @@ TEST(MissingHeaders, LeaveOpenAConditionThatAnAccessDependsOn) {
 
 TEST(MissingHeaders, ChangeNothingWhereNoAccessDependsOnThem) {
   for (const char* directives :
-       {"#ifndef TILE_H\n#define TILE_H\n#define P 32\n#endif",
+       {"#ifndef TILE_H\n#include <cstdio>\n#define TILE_H\n#define P 32\n#endif",
         "#if !defined(TILE_H)\n#define TILE_H 1\n#define P 32\n#endif",
         "#define P 32\n#ifdef DEBUG\nvoid dump(int n) { printf(\"%d\", n); }\n#endif",
         "#define P 32\n#ifndef REPEATS\n#define REPEATS 10\n#endif\nint repeats = REPEATS;",

@@ -55,6 +55,13 @@ TEST(UnseenFunctions, MayChangeWhatTheyCanReach) {
       {"lib::repeat<4>([&] { p *= 2; });"},
       {"auto grow = [&] { ++p; }; lib::repeat<4>([&] { grow(); });"},
       {"read(p);", "template <class... A> __device__ void read(A&... a) { lib::fill(a...); }"},
+      {"int q = 1; lib::bump(n ? q : p);"},
+      {"lib::bump(++p);"},
+      {"lib::Counter c{&p, 4}; p = 2; c.bump();"},
+      {"lib::Counter c; c.at = &p; c.bump();"},
+      {R"(asm volatile("st.u32 [%0], 32;" :: "l"(&p) : "memory");)"},
+      {"int a = 1, b = 2; p = *(n ? &a : &b);"},
+      {"int a = 1, b = 1; *(n ? &a : &b) = 2; p = b;"},
       {"g[0] = set(p);", "__device__ int set(int&);"},
       {"__shared__ int held; held = 1; g[0] = bump(held); p = held;"},
       {"int a = 1, b = 1; *(n ? &a : &b) = 2; p = a * b;"},
@@ -114,6 +121,9 @@ TEST(Pointers, ThatMayBeSharedAreNeverDropped) {
            {"size_t b[] = {0, (size_t)s}; float* at = (float*)b[n]; at[7] = 1;"},
            {"__shared__ float* b[2]; b[n] = s; float* at = b[0]; at[7] = 1;"},
            {"table = s; float* at = table; at[7] = 1;", "__device__ float* table = nullptr;"},
+           {"View a{g}, b{s}; View v = n ? b : a; float* at = v.at; at[7] = 1;", "struct View { float* at; };"},
+           {"float *a = g, *b = s; float*& at = n ? b : a; at[7] = 1;"},
+           {"float* at; lib::getSmem(&at); at[7] = 1;"},
            {"float* at = lib::scratch<float>(); at[7] = 1;"},
            {"lib::SharedProxy<float> proxy; auto at = proxy.get(); at[7] = 1;"},
            {"float* at = (float*)__cvta_shared_to_generic(n); at[7] = 1;"},
@@ -122,6 +132,7 @@ TEST(Pointers, ThatMayBeSharedAreNeverDropped) {
     EXPECT_FALSE(trace.complete) << script.body;
     EXPECT_THAT(sitesOf(trace), Contains("store 4 at[7] x0 unknown")) << script.body;
   }
+  EXPECT_FALSE(traceWith({"smem[7] = 1;"}).complete);
   expectComplete(
       {{"float* at = lib::row(g, n); at[7] = 1; g[lib::rank()] = 0;"}, {"float* b[] = {g, g + 1}; b[n][0] = 1;"}});
 }
@@ -132,6 +143,8 @@ TEST(Variables, ThatOtherCodeChangesAreUnknown) {
       {"p = c;", "__constant__ int c = 1;", "void set(int v) { cudaMemcpyToSymbol(\"c\", &v, 4); }"},
       {"p = c[1];", "__constant__ int c[2] = {1, 1};", "void set(int* v) { upload(c, v); }"},
       {"p = c.x;", "__device__ int2 c = {1, 1};", "void set(void* at) { cudaGetSymbolAddress(&at, c); }"},
+      {"p = c;", "__constant__ int c = 1;",
+       "void put(const int& to) { cudaMemcpyToSymbol(to, data, 4); } void set() { put(c); }"},
       {"p = c;", "__managed__ int c = 1;", "int main() { c = 32; }"},
       {"p = c;", "__managed__ int c = 1;", "int main() { int& r = c; r = 2; }"},
       {"p = c;", "__managed__ int c = 1;", "int main() { std::cin >> c; }"},

@@ -346,6 +346,9 @@ class PtxRun {
                (reachesMemory && (address.target.isShared() || instruction.has("shared")))) {
       if (m_.threads.active.any()) m_.reporter.unsupported(at_.span, what);
     }
+    // A generic store may write to a variable whose address is an operand.
+    for (const Value& each : reachesMemory&& name != "ld" ? registers_ : std::span<Value>())
+      m_.memory.locals.forget(each.target, reason_);
     if (reachesMemory && address.target.isShared())
       m_.memory.escape(address, name == "cp" || name == "st" ? Op::Store : Op::Load, at_, what);
     forgetOutputs(instruction, reachesMemory ? ObjectId{} : address.target);

@@ -138,12 +138,13 @@ Value Evaluator::conditional(const Expr& expr, Role wanted) {
   if (no.none()) result = ifTrue;
   if (no.any() && fork.yes().any()) blend(m_.threads, result, ifTrue, fork.yes());
   if (fork.unsure().any()) {
-    const ObjectId target = ifTrue.target.isShared() ? ifTrue.target : result.target;
+    const ObjectId target = m_.memory.locals.sharedBehind(ifTrue.target).isShared() ? ifTrue.target : result.target;
     if (ifTrue.target != result.target)
       m_.memory.locals.loseTrack(ifTrue.target == target ? result.target : ifTrue.target);
     const bool alike = condition.isAlike() && ifTrue.isAlike() && result.isAlike();
     blend(m_.threads, result, Value::unknownOf(result.type, condition.unknown, target), fork.unsure());
     if (fork.unsure() == m_.threads.active) result.varying = {};
+    if (target.isLocal() && !result.target.isShared()) result.target = target;
     result.alike = alike;
   }
   result.form = result.isWhollyUnknown() ? Symbolic::irrelevant() : form;

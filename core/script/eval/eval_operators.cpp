@@ -120,6 +120,7 @@ void Evaluator::assign(const Value& target, const Value& value, const Expr& at) 
   if (lost && value.type->isPointer() && value.target.isShared()) {
     m_.memory.escape(value, Op::Load, at, "a pointer to shared memory that is stored where it cannot be followed");
   }
+  if (lost && value.type->isPointer()) m_.memory.locals.loseTrack(value.target);
   if (target.isPlace()) {
     m_.memory.store(target, value, at);
   } else if (target.type->kind == TypeKind::Closure) {

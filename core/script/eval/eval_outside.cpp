@@ -132,9 +132,26 @@ ObjectId Evaluator::handOver(const Argument& argument, const Expr& call, Passing
                      name.empty() ? "shared memory that goes into an object of an unknown type"
                                   : fmt::format("'{}' is not defined here, and is handed shared memory", name));
   }
+  // An object may keep the address, and write through it at any later time.
+  if (name.empty()) m_.memory.locals.loseTrack(reach.target);
+  if (passing != Passing::ByValue && !value.isPlace()) forgetLvalues(*argument.expr, name);
   if (passing != Passing::ByValue && value.isPlace() && value.target != ObjectId{} && isWritable && !isHandedItself)
     forgetArgument(value, *argument.expr, name);
   return shared;
+}
+
+/// `++i` and `c ? i : j` have been evaluated for their values, but a reference would bind to the variables.
+void Evaluator::forgetLvalues(const Expr& argument, std::string_view callee) {
+  std::vector<const Expr*> names;
+  if (argument.kind == ExprKind::Conditional) names = {argument.right, argument.third};
+  if (argument.kind == ExprKind::Assign || (argument.kind == ExprKind::Increment && !argument.postfix))
+    names = {argument.left};
+  const auto isVariable = [](const Expr* name) { return name->kind == ExprKind::Name && !isReadOnly(name); };
+  if (!std::ranges::all_of(names, isVariable)) return;
+  for (const Expr* name : names) {
+    if (const Value place = evaluate(*name); place.isPlace() && place.target.isLocal() && place.type->isArithmetic())
+      forgetArgument(place, *name, callee);
+  }
 }
 
 void Evaluator::forgetArgument(const Value& place, const Expr& argument, std::string_view callee) {
@@ -216,6 +233,8 @@ Value Evaluator::callOutside(const Expr& expr, std::span<const Argument> argumen
   const bool suggestsShared = suggestsSharedMemory(called.name) ||
                               std::ranges::any_of(nameOfUnknown(object.type), suggestsSharedMemory, &Token::text);
   if (suggestsShared || (startsFromNothing && !called.takesValues())) m_.memory.issuer.suspect(result.unknown);
+  // This is the reason that `escape` has given to a pointer whose address was handed over.
+  if (suggestsShared) m_.memory.issuer.suspect(m_.reasons.because(Cause::Library, expr.span));
   return result;
 }
 

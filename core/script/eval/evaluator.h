@@ -276,6 +276,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   Passing passingToConstructor(const Type* type, std::span<const Argument> arguments, const Argument& argument);
   void handOverClosure(const Type& closure, const Expr& at);
   OwnEffects giveUpCaptures(const Type& closure, ReasonId reason);
+  void forgetLvalues(const Expr& argument, std::string_view callee);
   void forgetArgument(const Value& place, const Expr& argument, std::string_view callee);
   void forgetIfChangedElsewhere(const Variable& variable, const Value& place);
   Value reachableThrough(const Value& value, const Expr& at);

@@ -59,7 +59,8 @@ Value LocalMemory::read(const Value& place, std::uint64_t offset, const Type* ty
   const Object* object = find(place.target);
   if (object == nullptr || object->cells.empty()) return Value::unknownOf(type, untrackedReason);
   const Value& first = object->cells.front().value;
-  if (object->type == type && !type->isAggregate() && !object->isLost) return first;
+  if (object->type == type && !type->isAggregate() && !object->isLost && place.unknownAmong(threads_.active).none())
+    return first;
   if (object->type->unknown != 0) return Value::unknownOf(type, object->type->unknown, first.target);
   const bool canBeAddress = type->isPointer() || type->kind == TypeKind::Reference || type->kind == TypeKind::Integer;
   if (place.isWhollyUnknown() || object->isLost) {
@@ -143,7 +144,7 @@ void LocalMemory::write(const Value& place, std::uint64_t offset, const Value& v
   if (object->gridWide) {
     const Scoped everyone(threads_.active, threads_.all());
     writeSomewhere(place.target, value, untrackedReason);
-  } else if (object->type == value.type) {
+  } else if (object->type == value.type && place.unknownAmong(threads_.active).none()) {
     set(place.target, 0, value);
   } else if (object->type->unknown != 0 || value.type->unknown != 0 || place.unknownAmong(threads_.active).any()) {
     writeSomewhere(place.target, value, reasonOr(place.unknown, reasonOr(value.unknown, untrackedReason)));

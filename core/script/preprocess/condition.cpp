@@ -14,6 +14,12 @@ constexpr WordList knownToCompiler{
     "visibility __builtin_expect __builtin_unreachable __builtin_assume_aligned __builtin_popcount __builtin_clz "
     "__builtin_ctz"};
 
+/// These are macros in nvcc's headers, or count as defined, but the reader knows their meaning and leaves them as they
+/// are.
+constexpr WordList definedUnexpanded{
+    "__host__ __device__ __global__ __shared__ __constant__ __managed__ __forceinline__ __launch_bounds__ __align__ "
+    "__builtin_align__ __grid_constant__ __cluster_dims__ __maxnreg__ assert NAN __has_include*"};
+
 Token answer(Token token, bool yes) {
   token.text = yes ? "1" : "0";
   token.kind = TokenKind::Number;
@@ -33,7 +39,7 @@ std::vector<Token> withQuestionsAnswered(std::span<const Token> tokens, Macros& 
     if (token.is("defined") && at + 1 < tokens.size()) {
       const Token& name = tokens[at + (bracketed ? 2 : 1)];
       const bool isDefined =
-          macros.find(name.text) != nullptr || name.text.starts_with("__has_include") || asksCompiler(name.text);
+          macros.find(name.text) != nullptr || definedUnexpanded.has(name.text) || asksCompiler(name.text);
       answered.push_back(isDefined ? answer(token, true) : token);
       if (!isDefined) answered.push_back(name);
       at += bracketed ? 3 : 1;

@@ -38,7 +38,7 @@ constexpr WordList toolkitHeaders{
 /// The names of the compiler's own headers that a program may test, and that are not among the predefined macros.
 constexpr WordList compilerHeaderMacros{
     "CUB_* CCCL_* _CCCL_* THRUST_* _LIBCUDACXX_* CUBLAS_VER* CUSPARSE_VER* CUFFT_VER* CURAND_VER* __GLIBC* _GLIBCXX_* "
-    "__cpp_lib_* __CUDA_FP* __CUDA_BF16*"};
+    "__cpp_lib_* NV_IF_* NV_DISPATCH_TARGET __CUDA_FP* __CUDA_BF16*"};
 
 struct Library {
   WordList headers;
@@ -73,7 +73,8 @@ constexpr WordList compilerMacros{
 
 /// Programs define these where a header has not, and they mean the same whoever defines them.
 constexpr WordList commonMacros{
-    "MIN MAX min max ABS TRUE FALSE PI M_* WARP_SIZE WARPSIZE FULL_MASK CEIL_DIV DIV_UP DIVUP DIV_CEIL uint uchar"};
+    "MIN MAX min max ABS TRUE FALSE PI M_PI* M_E M_SQRT* M_LN* M_LOG* WARP_SIZE WARPSIZE FULL_MASK CEIL_DIV DIV_UP "
+    "DIVUP DIV_CEIL uint uchar"};
 
 const Library* libraryOf(std::string_view header) {
   const auto* found = std::ranges::find_if(libraries, [&](const Library& each) { return each.headers.has(header); });

@@ -61,16 +61,29 @@ SettingUse settingFromFlag(const Setting& setting, TokenStream& stream) {
           .arguments = tokenize(stream.keep(setting.arguments), flagFile)};
 }
 
-/// Whether `lines` go on from a test that `name` is not defined as an include guard does, or as the fallback for a
-/// qualifier does. Such a macro means the same whoever defines it.
-bool definesGuard(std::span<const Token> lines, std::string_view name) {
-  if (lines.empty()) return false;
-  const std::span<const Token> line = takeLine(lines);
-  if (line.size() < 3 || !line[1].is("define") || !line[2].is(name)) return false;
-  if (line.size() == 3) return true;
+/// Whether `lines` go on from a test of `name` by defining it as a qualifier, which means the same whoever defines it.
+bool definesQualifier(std::span<const Token> lines, std::string_view name) {
   constexpr WordList qualifiers{"__host__ __device__ __forceinline__ __restrict* inline static extern"};
-  const bool endsHere = lines.size() > 1 && lines[0].is("#") && WordList{"endif el*"}.has(lines[1].text);
-  return qualifiers.has(line[3].text) || (line.size() == 4 && line[3].is("1") && !endsHere);
+  return lines.size() > 3 && lines[1].is("define") && lines[2].is(name) && qualifiers.has(lines[3].text);
+}
+
+/// Whether `lines`, the rest of a file after a test of `name`, make that an include guard: they define the name as
+/// nothing or 1, use it nowhere else, and give the test no `#else`.
+bool definesGuard(std::span<const Token> lines, std::string_view name) {
+  bool isDefined = false;
+  for (int depth = 1; !lines.empty();) {
+    const std::span<const Token> line = takeLine(lines);
+    const std::string_view directive = line.size() > 1 && line[0].is("#") ? line[1].text : "";
+    if (contains(line, name)) {
+      const bool marks = line.size() == 3 || (line.size() == 4 && line[3].is("1"));
+      if (depth != 1 || directive != "define" || !marks) return false;
+      isDefined = true;
+    }
+    if (depth == 1 && directive.starts_with("el")) return false;
+    if (depth > 0) depth += static_cast<int>(directive.starts_with("if")) - static_cast<int>(directive == "endif");
+    if (depth == 0 && !isDefined) return false;
+  }
+  return isDefined;
 }
 
 class Preprocessor {
@@ -305,7 +318,10 @@ class Preprocessor {
     });
     std::vector<std::string_view> open = condition.undefinedNames();
     std::erase_if(open, [&](std::string_view each) {
-      return (missingHeaderFor(each) == nullptr && !asksCompiler(each)) || definesGuard(following, each);
+      if (missingHeaderFor(each) == nullptr) return !asksCompiler(each);
+      if (!name.is("ifndef") && !(rest.size() > 2 && rest.size() < 6 && rest[0].is("!"))) return false;
+      macros_.charge(following.size() / 256, name);
+      return definesQualifier(following, each) || definesGuard(following, each);
     });
     SupposedMacros supposed;
     for (const std::string_view each : open) {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "script/syntax/words.h"
+#include "script/unseen/library_names.h"
 
 namespace bankscope::script {
 namespace {
@@ -136,6 +137,10 @@ void Reporter::finish() {
     if (toldOf_.contains(reason.subject)) continue;
     std::string_view taken = "its value is unknown";
     if (stream_.tokens[reason.span.end].is("[")) taken = "it is taken for global memory";
+    if (stream_.tokens[reason.span.end].is("[") && suggestsSharedMemory(reason.subject)) {
+      taken = "it is not analysed, though its name suggests shared memory";
+      complete = false;
+    }
     if (reason.cause == Cause::UndeclaredType) taken = "the values of this type are unknown";
     if (reason.cause == Cause::UndeclaredFunction) taken = "it is taken for a function that leaves shared memory alone";
     emit(Severity::Note, DiagnosticCode::Undeclared, reason.span,

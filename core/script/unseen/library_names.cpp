@@ -36,7 +36,8 @@ constexpr WordList ofC{
 
 /// Helpers and macros that many projects have, and that only check or compute.
 constexpr WordList commonHelpers{
-    "checkCuda* getLastCudaError gpuErrchk CHECK* CUDA_CHECK* CUDA_SAFE_CALL HANDLE_ERROR ASSERT* EXPECT_* TORCH_* "
+    "checkCuda* getLastCudaError gpuErrchk CHECK* CUDA_CHECK* CUDA_SAFE_CALL HANDLE_ERROR LOG LOG_* DEBUG* TRACE* "
+    "EXPECT_* TORCH_* "
     "AT_* "
     "C10_* MIN MAX ABS CEIL_DIV DIV_UP DIVUP DIV_CEIL ceil_div ceilDiv cdiv divUp iDivUp div_up div_ceil"};
 
@@ -64,7 +65,8 @@ bool CalledName::takesValues() const {
   if (takingReferences.has(name) || name.ends_with("_ref")) return false;
   // A name that ends in `_t` is a type's, so the call is a cast.
   return isOfCuda() || isMatrixFunction() || startsWord(name, "atomic") || name.starts_with("gpuAtomic") ||
-         name.ends_with("_t") || valueNamespaces.has(qualifier) || ofC.has(name) || commonHelpers.has(name);
+         name.ends_with("_t") || valueNamespaces.has(qualifier) || ofC.has(name) || commonHelpers.has(name) ||
+         mentions(name, "print") || mentions(name, "assert");
 }
 
 bool CalledName::fetchesTexture() const {

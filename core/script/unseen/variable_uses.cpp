@@ -148,6 +148,19 @@ bool VariableUses::callMayChange(const Expr& call, const Expr& argument, bool is
   return !onlyRead.has(callee.text) && (isAddress || !calledNameOf(callee, stream_).takesValues());
 }
 
+/// CUDA's functions take the variable that they copy to as `const`, so a wrapper around them does too.
+bool VariableUses::isPassedAsSymbol(const Expr& name) const {
+  const Expr* use =
+      parents_[name.id] != nullptr && parents_[name.id]->kind == ExprKind::AddressOf ? parents_[name.id] : &name;
+  const Expr* call = parents_[use->id];
+  if (call == nullptr || call->kind != ExprKind::Call || call->left->symbol == nullptr) return false;
+  const auto place = static_cast<std::size_t>(std::ranges::find(call->items, use) - call->items.begin());
+  return std::ranges::any_of(call->left->symbol->overloads, [&](const Function* each) {
+    const ExprKind kind = place < each->parameters.size() ? each->parameters[place]->type->kind : ExprKind::Opaque;
+    return kind == ExprKind::ReferenceTo || kind == ExprKind::PointerTo;
+  });
+}
+
 bool VariableUses::isInDeviceCode(const Expr& name) const {
   return std::ranges::any_of(deviceCode_, [&](TokenSpan body) { return body.holds(name.span.begin); });
 }
@@ -164,9 +177,11 @@ bool VariableUses::isEverChanged(const Variable& variable) {
   index();
   if (variable.constant) return false;
   const bool onlyHostCan = isInConstantMemory(variable);
-  return changedInText_.contains(variable.name) || std::ranges::any_of(namesOf_[&variable], [&](const Expr* name) {
-           return mayChange(*name) && !(onlyHostCan && isInDeviceCode(*name));
-         });
+  const auto changes = [&](const Expr* name) {
+    if (isInDeviceCode(*name)) return !onlyHostCan && mayChange(*name);
+    return mayChange(*name) || (variable.deviceMemory && isPassedAsSymbol(*name));
+  };
+  return changedInText_.contains(variable.name) || std::ranges::any_of(namesOf_[&variable], changes);
 }
 
 }  // namespace bankscope::script

@@ -28,6 +28,7 @@ class VariableUses {
   void index();
   bool mayChangeIn(const Expr* user, const Expr& use, bool isAddress) const;
   bool callMayChange(const Expr& call, const Expr& argument, bool isAddress) const;
+  bool isPassedAsSymbol(const Expr& name) const;
   bool isInDeviceCode(const Expr& name) const;
   bool isInConstantMemory(const Variable& variable) const;
   void indexSkipped(const Stmt& stmt);
