@@ -58,7 +58,7 @@ MissingHeaderCheck::MissingHeaderCheck(const Preprocessed& source, ScriptOptions
 void MissingHeaderCheck::queue(const Preprocessed& source, const OpenCondition* cause) {
   for (const OpenCondition& condition : source.openConditions) {
     if (!seen_.emplace(source.stream.files[condition.range.file].name, condition.range.begin).second) continue;
-    if (std::ranges::find(waiting_, condition.turnedBy, &OpenCondition::turnedBy) != waiting_.end()) continue;
+    if (!suppositions_.insert(condition.turnedBy).second) continue;
     // A condition that only another one's arm leads to is not in the user's reading, so that other one is blamed.
     waiting_.push_back(cause != nullptr ? *cause : condition);
     waiting_.back().turnedBy = condition.turnedBy;

@@ -32,6 +32,7 @@ class MissingHeaderCheck {
   std::vector<OpenCondition> waiting_;
   /// The conditions that have been queued, by the name of their file and their place in it.
   std::set<std::pair<std::string, std::uint32_t>> seen_;
+  std::set<SupposedMacros> suppositions_;
   std::uint64_t tokensHash_ = 0;
   std::size_t tokens_ = 0;
   bool namesKernel_ = false;

@@ -155,6 +155,7 @@ void Evaluator::forgetLvalues(const Expr& argument, std::string_view callee) {
 }
 
 void Evaluator::forgetArgument(const Value& place, const Expr& argument, std::string_view callee) {
+  m_.threads.spend(100);
   const std::string text = m_.reporter.stream().textOf(argument.span);
   const ReasonId reason = m_.untracked(
       argument, fmt::format("'{}', which {} may take by reference and change; paste its definition, or pass a const",
@@ -213,8 +214,12 @@ Value Evaluator::fetchTexture(const Expr& expr, std::span<const Argument> argume
 Value Evaluator::callOutside(const Expr& expr, std::span<const Argument> arguments, const Value& object) {
   const Expr& callee = *expr.left;
   const CalledName called = calledNameOf(callee, m_.reporter.stream());
-  m_.threads.spend(100);
-  if (called.fetchesTexture()) return fetchTexture(expr, arguments);
+  m_.threads.spend(100 + 50 * std::ssize(arguments));
+  // CUDA's own fetches take no pointer but the address of their result.
+  const auto isOtherPointer = [](const Argument& each) {
+    return !each.isList() && each.value.type->target != nullptr && each.expr->kind != ExprKind::AddressOf;
+  };
+  if (called.fetchesTexture() && std::ranges::none_of(arguments, isOtherPointer)) return fetchTexture(expr, arguments);
   Value result = object.type != nullptr && object.type->unknown != 0
                      ? unknown(object.type->unknown)
                      : undeclared(callee, called.isOfCuda() ? Cause::Library : Cause::UndeclaredFunction);

@@ -317,6 +317,7 @@ class Preprocessor {
       return includes_.exists(header, name.range.file);
     });
     std::vector<std::string_view> open = condition.undefinedNames();
+    macros_.charge(open.size() * result_.unreadHeaders.size(), name);
     std::erase_if(open, [&](std::string_view each) {
       if (missingHeaderFor(each) == nullptr) return !asksCompiler(each);
       if (!name.is("ifndef") && !(rest.size() > 2 && rest.size() < 6 && rest[0].is("!"))) return false;
@@ -416,6 +417,7 @@ class Preprocessor {
     const bool isKnown = comesWithCompiler(header.name) || isKnownLibrary(header.name);
     if (!isKnown) undefined_.clear();
     std::vector<HeaderName>& unread = result_.unreadHeaders;
+    if (std::ranges::count(unread, header.name, &HeaderName::name) > 0) return;
     // An unknown header may define whatever an earlier one may, so the last place is enough for all that come later.
     if (unread.size() == mostKept && !isKnown) unread.pop_back();
     if (unread.size() < mostKept) unread.push_back(header);

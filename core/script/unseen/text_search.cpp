@@ -8,6 +8,9 @@
 namespace bankscope::script {
 namespace {
 
+/// This bounds the time of all searches together. Past it, any code is taken to access shared memory.
+constexpr std::size_t mostTokensRead = 10'000'000;
+
 /// A parameter without a name, as in `A&&...`, cannot be changed.
 bool isNamedMutableReference(std::span<const Token> parameter) {
   const auto isReference = [](const Token& token) { return token.is("&") || token.is("&&"); };
@@ -71,6 +74,8 @@ OwnEffects TextSearch::search(std::vector<TokenSpan> open) {
     const TokenSpan span = open.back();
     open.pop_back();
     if (!read.insert(span.begin).second) continue;
+    tokensRead_ += span.end - span.begin;
+    if (tokensRead_ > mostTokensRead) return {.accessesShared = true};
     for (const Token& token : stream_.in(span)) {
       const bool isPtx = token.kind == TokenKind::String;
       if (isPtx) effects.accessesShared |= token.text.find(".shared") != std::string_view::npos;

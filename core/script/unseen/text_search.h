@@ -33,6 +33,7 @@ class TextSearch {
   const Program& program_;
   const TokenStream& stream_;
   bool isIndexed_ = false;
+  std::size_t tokensRead_ = 0;
   std::unordered_map<std::string_view, std::vector<TokenSpan>> definitions_;
   /// For each function that a skipped statement defines, whether it may change an argument.
   std::unordered_map<std::string_view, bool> lostOnesChange_;

@@ -55,10 +55,13 @@ void VariableUses::index() {
     }
   }
   for (const Stmt* stmt : program_.skipped) indexSkipped(*stmt);
+  isDeviceCode_.resize(stream_.tokens.size());
   for (const Function& function : program_.functions) {
     if (function.body == nullptr || function.span.empty()) continue;
     const auto heading = stream_.in({function.span.begin, function.body->span.begin});
-    if (function.isKernel || contains(heading, "__device__")) deviceCode_.push_back(function.body->span);
+    if (function.isKernel || contains(heading, "__device__"))
+      std::fill(isDeviceCode_.begin() + function.body->span.begin, isDeviceCode_.begin() + function.body->span.end,
+                true);
   }
 }
 
@@ -161,10 +164,6 @@ bool VariableUses::isPassedAsSymbol(const Expr& name) const {
   });
 }
 
-bool VariableUses::isInDeviceCode(const Expr& name) const {
-  return std::ranges::any_of(deviceCode_, [&](TokenSpan body) { return body.holds(name.span.begin); });
-}
-
 bool VariableUses::isInConstantMemory(const Variable& variable) const {
   for (std::uint32_t at = variable.nameToken; at-- > 0 && !stream_.tokens[at].is(";");) {
     if (stream_.tokens[at].is("__constant__")) return true;
@@ -176,12 +175,15 @@ bool VariableUses::isInConstantMemory(const Variable& variable) const {
 bool VariableUses::isEverChanged(const Variable& variable) {
   index();
   if (variable.constant) return false;
+  const auto [answer, isNew] = everChanged_.try_emplace(&variable);
+  if (!isNew) return answer->second;
   const bool onlyHostCan = isInConstantMemory(variable);
   const auto changes = [&](const Expr* name) {
-    if (isInDeviceCode(*name)) return !onlyHostCan && mayChange(*name);
+    if (isDeviceCode_[name->span.begin]) return !onlyHostCan && mayChange(*name);
     return mayChange(*name) || (variable.deviceMemory && isPassedAsSymbol(*name));
   };
-  return changedInText_.contains(variable.name) || std::ranges::any_of(namesOf_[&variable], changes);
+  answer->second = changedInText_.contains(variable.name) || std::ranges::any_of(namesOf_[&variable], changes);
+  return answer->second;
 }
 
 }  // namespace bankscope::script

@@ -29,7 +29,6 @@ class VariableUses {
   bool mayChangeIn(const Expr* user, const Expr& use, bool isAddress) const;
   bool callMayChange(const Expr& call, const Expr& argument, bool isAddress) const;
   bool isPassedAsSymbol(const Expr& name) const;
-  bool isInDeviceCode(const Expr& name) const;
   bool isInConstantMemory(const Variable& variable) const;
   void indexSkipped(const Stmt& stmt);
 
@@ -45,8 +44,9 @@ class VariableUses {
   std::unordered_set<const Expr*> outputsOfAsm_;
   /// The names that skipped statements seem to change, and those that old calls of `cudaMemcpyToSymbol` quote.
   std::unordered_set<std::string_view> changedInText_;
-  /// The bodies of kernels and `__device__` functions.
-  std::vector<TokenSpan> deviceCode_;
+  /// For each token, whether it is in the body of a kernel or of a `__device__` function.
+  std::vector<bool> isDeviceCode_;
+  std::unordered_map<const Variable*, bool> everChanged_;
 };
 
 }  // namespace bankscope::script
