@@ -280,15 +280,30 @@ class Block {
     if (role == Role::ConvergenceWait) {
       convergence.waitAtConvergence(passing, x.operand(1).id);
     } else if (role == Role::WarpBarrier) {
-      const Words masks = x.isPresent(1) ? x.integer(1) : Words::all(allLanes);
-      LaneMask others = 0;
-      for (const int lane : LanesOf(passing.lanes & masks.known)) others |= masks.of[lane];
-      convergence.waitForLanes(passing, others);
+      waitForWarp(x, passing);
     } else {
       barriers_.approach(x);
       convergence.waitForBlock(passing);
     }
     group.lanes &= ~passing.lanes;
+  }
+
+  /// Lanes with different masks pass a plain WARPSYNC together. After an exclusive one each mask's lanes run alone, so
+  /// that a vote sees only them.
+  static void waitForWarp(Execution& x, LaneGroup passing) {
+    const Words masks = x.isPresent(1) ? x.integer(1) : Words::all(allLanes);
+    const bool parts = x.has("EXCLUSIVE");
+    while (passing.lanes != 0) {
+      const int first = lowestLane(passing.lanes);
+      const auto isSame = [&](LaneMask mask) { return mask == masks.of[first]; };
+      LaneGroup part{
+          .at = passing.at, .lanes = passing.lanes, .hasPartnersElsewhere = parts && !masks.knows(passing.lanes)};
+      if (parts && !part.hasPartnersElsewhere) part.lanes &= laneTest(isSame, masks).on;
+      LaneMask others = 0;
+      for (const int lane : LanesOf(part.lanes & masks.known)) others |= masks.of[lane];
+      x.warp.convergence.waitForLanes(part, others);
+      passing.lanes &= ~part.lanes;
+    }
   }
 
   std::string threadOf(const Execution& x, LaneMask lanes) const {

@@ -48,13 +48,16 @@ void Convergence::release(RegisterId barrier, LaneMask lanes) {
   const auto isReleased = [&](const Waiter& waiter) {
     return waiter.barrier == barrier && (waiter.group.lanes & lanes) != 0;
   };
+  bool isUnsure = false;
   for (const Waiter& waiter : waiting_) {
     if (!isReleased(waiter)) continue;
+    isUnsure |= waiter.group.hasPartnersElsewhere;
     const auto same = std::ranges::find(ready_, waiter.group.at, &LaneGroup::at);
     (same == ready_.end() ? ready_.emplace_back(LaneGroup{.at = waiter.group.at}) : *same).lanes |= waiter.group.lanes;
   }
   std::erase_if(waiting_, isReleased);
-  for (LaneGroup& group : ready_) group.hasPartnersElsewhere = barrier == atWarpBarrier && (lanes & ~group.lanes) != 0;
+  for (LaneGroup& group : ready_)
+    group.hasPartnersElsewhere = isUnsure || (barrier == atWarpBarrier && (lanes & ~group.lanes) != 0);
 }
 
 }  // namespace bankscope::sass

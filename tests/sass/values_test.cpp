@@ -62,6 +62,18 @@ TEST(SassValues, AnInstructionSeesWhatEarlierOnesWroteUnderTheSameUnknownGuard) 
     expectUnknown(guarded + use, "global memory");
 }
 
+// This is what nvcc makes of a __ballot_sync by each half of a warp.
+TEST(SassValues, AVoteAfterAnExclusiveSyncSeesOnlyItsMask) {
+  const auto halves = [](const std::string& mask) {
+    return "ISETP.LT.AND P0, PT, R0, 0x10, PT; ISETP.LT.AND P1, PT, R0, 0x13, PT; MOV R5, 0xffff; SEL R5, R5, "
+           "0xffff0000, P0;"
+           "BSSY B0, `(.L_x_0); WARPSYNC.EXCLUSIVE " +
+           mask + "; VOTE.ANY R6, PT, P1; POPC R10, R6; BSYNC B0; .L_x_0:";
+  };
+  expectLanes(halves("R5"), [](int lane) { return lane < 16 ? 16 : 3; });
+  expectUnknown(halves("R3"), "VOTE");
+}
+
 TEST(SassValues, LanesVoteMatchAndReduce) {
   const std::string few = "ISETP.LT.AND P0, PT, R0, 0x5, PT;";
   expectLanes(few + "VOTE.ANY R10, PT, P0;", [](int) { return 31; });
