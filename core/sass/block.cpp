@@ -106,6 +106,7 @@ class Block {
     ++instructions_;
     const Instruction& instruction = code_[group.at];
     Execution x(instruction, group, warp, machine_);
+    if (instruction.role == Role::Branch && (x.has("DIV") || x.has("CONV"))) x.guard = convergenceTest(x);
     const bool isBranch = instruction.role == Role::Branch || instruction.role == Role::Exit;
     if (isBranch && (x.guard.causes & cause::premises) != 0 && x.guard.known() == allLanes)
       unknownBranches_.notePremises(x);
@@ -141,7 +142,8 @@ class Block {
       synchronise(x, group);
       return;
     }
-    if (role == Role::Branch) x.guard = x.guard & branchMode(x);
+    // `.ANY` takes all lanes or none.
+    if (role == Role::Branch && x.has("ANY") && x.guard.on != 0) x.guard = Truths::where(x.group.lanes);
     const bool isIndirect = role == Role::TableBranch || (role == Role::Call && x.isPresent(1));
     const Words offset = isIndirect ? x.integer(1) : Words::all(0);
     const LaneMask unknown = x.lanes() & ~(x.guard.on & offset.known);
@@ -172,13 +174,13 @@ class Block {
     }
   }
 
-  /// `.DIV` jumps if the lanes of its mask are not all here, `.CONV` if they are, and `.ANY` takes all lanes or none.
-  static Truths branchMode(Execution& x) {
-    if (x.has("ANY") && x.guard.on != 0) x.guard = Truths::where(x.group.lanes);
-    if (!x.has("DIV") && !x.has("CONV")) return Truths::where(allLanes);
-    const auto isTogether = [&](LaneMask mask) { return (mask & x.warp.convergence.alive()) == x.group.lanes; };
-    const Truths together = laneTest(isTogether, x.isPresent(1) ? x.integer(1) : Words::all(allLanes));
-    return x.has("CONV") ? together : !together;
+  /// `.DIV` jumps if the lanes of its mask are not all here with their guard on, and `.CONV` if they are. The guard
+  /// decides nothing else: it is off in lanes that have another mask, and those must go the same way.
+  static Truths convergenceTest(const Execution& x) {
+    const auto isTogether = [&](LaneMask mask) { return (mask & x.warp.convergence.alive()) == x.guard.on; };
+    Truths together = laneTest(isTogether, x.isPresent(1) ? x.integer(1) : Words::all(allLanes));
+    if (x.guard.known() != allLanes) together = Truths::unknown(x.guard.causes);
+    return (x.has("CONV") ? together : !together) & Truths::where(x.group.lanes);
   }
 
   /// Sends those lanes where the instruction leads.
@@ -288,11 +290,11 @@ class Block {
     group.lanes &= ~passing.lanes;
   }
 
-  /// Lanes with different masks pass a plain WARPSYNC together. After an exclusive one each mask's lanes run alone, so
-  /// that a vote sees only them.
+  /// Lanes with different masks pass a plain WARPSYNC together. After an exclusive or collective one each mask's lanes
+  /// run alone, so that a vote sees only them.
   static void waitForWarp(Execution& x, LaneGroup passing) {
     const Words masks = x.isPresent(1) ? x.integer(1) : Words::all(allLanes);
-    const bool parts = x.has("EXCLUSIVE");
+    const bool parts = x.has("EXCLUSIVE") || x.has("COLLECTIVE");
     while (passing.lanes != 0) {
       const int first = lowestLane(passing.lanes);
       const auto isSame = [&](LaneMask mask) { return mask == masks.of[first]; };

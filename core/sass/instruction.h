@@ -17,14 +17,15 @@ namespace bankscope::sass {
 
 /// The modifiers that some opcode asks about. Those that change no value need only be in the opcode's row.
 inline constexpr auto meaningfulModifiers = std::to_array<std::string_view>(
-    {"64",      "128",  "256",  "2",    "4",     "WIDE", "U8",  "S8",       "U16",   "S16",   "U32",  "S32",  "U64",
-     "S64",     "F16",  "BF16", "F32",  "F64",   "HI",   "X",   "EX",       "SX32",  "L",     "W",    "SH",   "RELU",
-     "BF16_V2", "PAND", "LT",   "EQ",   "LE",    "GT",   "NE",  "GE",       "LTU",   "EQU",   "LEU",  "GTU",  "NEU",
-     "GEU",     "NUM",  "NAN",  "AND",  "OR",    "XOR",  "MIN", "MAX",      "SUM",   "ADD",   "INC",  "POPC", "EXCH",
-     "CAS",     "CAST", "RZ",   "RM",   "RP",    "FTZ",  "SAT", "NTZ",      "TRUNC", "FLOOR", "CEIL", "BF",   "B1",
-     "B2",      "B3",   "UP",   "DOWN", "BFLY",  "ALL",  "ANY", "RCP",      "RSQ",   "SQRT",  "EX2",  "LG2",  "RCP64H",
-     "RSQ64H",  "2A",   "M2",   "M4",   "M8",    "D2",   "D4",  "D8",       "DIV",   "CONV",  "ARV",  "RED",  "CLEAR",
-     "S",       "G",    "D",    "32",   "H_AND", "ABS",  "T",   "EXCLUSIVE"});
+    {"64",    "128",   "256",       "2",         "4",   "WIDE",   "U8",     "S8", "U16",  "S16",  "U32", "S32",
+     "U64",   "S64",   "F16",       "BF16",      "F32", "F64",    "HI",     "X",  "EX",   "SX32", "L",   "W",
+     "SH",    "RELU",  "BF16_V2",   "PAND",      "LT",  "EQ",     "LE",     "GT", "NE",   "GE",   "LTU", "EQU",
+     "LEU",   "GTU",   "NEU",       "GEU",       "NUM", "NAN",    "AND",    "OR", "XOR",  "MIN",  "MAX", "SUM",
+     "ADD",   "INC",   "POPC",      "EXCH",      "CAS", "CAST",   "RZ",     "RM", "RP",   "FTZ",  "SAT", "NTZ",
+     "TRUNC", "FLOOR", "CEIL",      "BF",        "B1",  "B2",     "B3",     "UP", "DOWN", "BFLY", "ALL", "ANY",
+     "RCP",   "RSQ",   "SQRT",      "EX2",       "LG2", "RCP64H", "RSQ64H", "2A", "M2",   "M4",   "M8",  "D2",
+     "D4",    "D8",    "DIV",       "CONV",      "ARV", "RED",    "CLEAR",  "S",  "G",    "D",    "32",  "H_AND",
+     "ABS",   "T",     "EXCLUSIVE", "COLLECTIVE"});
 
 /// One of those. Naming another does not compile.
 struct Modifier {

@@ -74,6 +74,13 @@ TEST(SassValues, AVoteAfterAnExclusiveSyncSeesOnlyItsMask) {
   expectUnknown(halves("R3"), "VOTE");
 }
 
+// nvcc puts this test before a vote that is right only if all lanes have one mask.
+TEST(SassValues, AllLanesTakeADivergenceBranchIfAnyHasItsGuardOff) {
+  const std::string branch = "UMOV UR4, 0xffffffff; MOV R10, RZ; @P0 BRA.DIV UR4, `(.L_x_0); MOV R10, R0; .L_x_0:";
+  expectLanes("ISETP.LT.AND P0, PT, R0, 0x8, PT;" + branch, [](int) { return 0; });
+  expectLanes("ISETP.LT.AND P0, PT, R0, 0x20, PT;" + branch, [](int lane) { return lane; });
+}
+
 TEST(SassValues, LanesVoteMatchAndReduce) {
   const std::string few = "ISETP.LT.AND P0, PT, R0, 0x5, PT;";
   expectLanes(few + "VOTE.ANY R10, PT, P0;", [](int) { return 31; });
