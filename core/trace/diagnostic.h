@@ -56,7 +56,7 @@ enum class Outcome : std::uint8_t {
   Done = 0,
   /// It ran, and has a bug.
   AtFault = 1,
-  /// It could not be read, parsed or run to its end, so its counts mean nothing.
+  /// It could not be read, parsed or run to its end, so its counts are at best those so far.
   Broken = 2,
 };
 
