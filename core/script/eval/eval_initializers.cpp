@@ -153,6 +153,9 @@ bool Evaluator::runConstructor(const Value& place, std::span<const Argument> ite
   Frame& frame = frameForCall();
   const Scoped deeperCall(callDepth_, callDepth_ + 1);
   const Choice choice = resolver_.resolve(constructors, items, frame, at);
+  // C++ forbids `T x = {...}` to choose an `explicit` constructor, and compilers differ in what they do then.
+  if (at.kind == ExprKind::List && !at.bracketed && choice.function != nullptr && choice.function->isExplicit)
+    refuse(at, "an explicit constructor for this list in braces");
   if (choice.outcome == Choice::Outcome::Found) {
     invoke(*choice.function, frame, items, at);
   } else if (choice.outcome == Choice::Outcome::Unseen) {

@@ -168,7 +168,7 @@ Value Evaluator::missingMember(const Type& outer, const Expr& at) {
     isWhole &= record.isDefined && !record.lostMember && !isSketch && record.name != at.text &&
                (record.base == nullptr || (type->base != nullptr && type->base->record != nullptr));
   }
-  if (isWhole) return unknown(templates_.missingMember(at));
+  if (isWhole) return unknown(templates_.illFormed(at));
   return unknown(reasonOr(outer.unknown, m_.reasons.because(Cause::Library, at.span)));
 }
 

@@ -36,6 +36,10 @@ Value Evaluator::derivedType(const Expr& expr) {
 
   Value inner = typeValueOf(*expr.left);
   const bool isReference = inner.type->kind == TypeKind::Reference;
+  const bool isIllFormed = expr.kind == ExprKind::PointerTo
+                               ? isReference
+                               : expr.kind == ExprKind::ReferenceTo && inner.type == types.voidType;
+  if (isIllFormed) return Value::ofType(types.unknownFor(templates_.illFormed(expr)));
   if (expr.kind == ExprKind::PointerTo) return Value::ofType(types.pointerTo(inner.type, inner.qualifiers()));
   if (expr.kind == ExprKind::ReferenceTo) {
     // A reference to a reference collapses, and is `&&` only if both are.

@@ -10,6 +10,11 @@ bool isGeneric(const Function& function) {
   return function.isTemplate() || std::ranges::any_of(function.parameters, isDeduced);
 }
 
+bool isStaticMember(const Function& function) {
+  const Record* record = function.scope->outer->record;
+  return record != nullptr && !function.isMethod && !record->friends->names.contains(function.name);
+}
+
 Patterns patternsOf(const Function& function, std::size_t arguments) {
   Patterns patterns{&function.descriptor()};
   for (std::size_t at = 0; at < std::min(arguments, function.parameters.size()); ++at)
@@ -175,6 +180,8 @@ Choice OverloadResolver::choose(const Overloads& overloads, std::span<const Argu
     std::erase_if(candidates, isBelow);
   const Candidate* best = candidates.size() == 1 ? candidates.data() : bestOf(candidates, overloads);
   if (best == nullptr || overloads.partlyLost || (hasOneAbove && isBelow(*best))) return {Choice::Outcome::Uncertain};
+  // A member may hide a base's static function even where it cannot be called itself.
+  if (best->outer != overloads.outer && isStaticMember(*best->function)) return {Choice::Outcome::Uncertain};
   if (!best->deduced) return {Choice::Outcome::Unseen};
   firstToken = best->firstToken;
   if (best->function != lastTried || !overloads.more.empty()) {

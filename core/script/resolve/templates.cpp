@@ -62,7 +62,7 @@ Verdict Templates::isEnabled(const Function& function, Frame& frame) {
   return verdict;
 }
 
-ReasonId Templates::missingMember(const Expr& at) {
+ReasonId Templates::illFormed(const Expr& at) {
   const std::string subject = fmt::format("'{}', which does not exist", m_.reporter.stream().textOf(at.span));
   // The same text may be unknown for other causes in other instances, so this reason stands at its last token.
   return *illFormed_.insert(m_.reasons.because(Cause::Untracked, {at.span.end - 1, at.span.end}, subject)).first;

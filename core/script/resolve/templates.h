@@ -68,8 +68,9 @@ class Templates {
   /// Whether the function's signature is valid with the template arguments in `frame`. If not, as `std::enable_if`
   /// arranges, C++ drops the function from the overloads.
   Verdict isEnabled(const Function& function, Frame& frame);
-  /// The reason for `T::name`, where T surely has no such member. It marks all that is made from it as ill-formed.
-  ReasonId missingMember(const Expr& at);
+  /// The reason for what surely does not exist, such as a missing member or a pointer to a reference. It marks all that
+  /// is made from it as ill-formed.
+  ReasonId illFormed(const Expr& at);
   bool isIllFormed(const Value& value) const;
 
   /// The frame of a struct, alias or variable template for these arguments. Equal arguments give the same frame.

@@ -97,7 +97,8 @@ struct Expr {
   bool rvalue = false;
   /// For a name: angle brackets follow it, even if they are empty.
   bool hasAngles = false;
-  /// It stands in round brackets of its own, which matters to `decltype` and to the lookup of a function.
+  /// It stands in round brackets of its own, which matters to `decltype` and to the lookup of a function. For a
+  /// `List`: it follows a declared name directly, with no `=`.
   bool bracketed = false;
   /// Numbers the program's expressions from 0, so that tables can be indexed by them.
   std::uint32_t id = 0;

@@ -256,6 +256,7 @@ void Parser::initializer(Variable& variable) {
     Expr* values = node(ExprKind::List, begin);
     values->items = arguments(in_.take().is("(") ? ")" : "}");
     values->span.end = in_.at();
+    values->bracketed = true;
     variable.initializer = values;
     variable.writtenValue = {begin + 1, in_.at() - 1};
   }
