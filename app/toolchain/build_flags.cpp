@@ -51,20 +51,25 @@ bool isHarmless(const std::string& word) {
 
 enum class Origin : std::uint8_t { User, Project, ProjectFile };
 
+/// Gives the value of the word at `at`, if it is one of these flags. A value follows its flag after `=`, or as the next
+/// word, which is then stepped over. After a flag of one letter it may follow at once.
+std::optional<std::string> takeValue(const Words& words, std::size_t& at,
+                                     std::initializer_list<std::string_view> names) {
+  const std::string& word = words[at];
+  for (const std::string_view name : names) {
+    if (word == name && at + 1 < words.size()) return words[++at];
+    if (word == name || !word.starts_with(name)) continue;
+    if (word[name.size()] == '=') return word.substr(name.size() + 1);
+    if (name.size() == 2) return word.substr(2);
+  }
+  return std::nullopt;
+}
+
 /// Sorts a command's words into the flags. Paths are relative to `folder`.
 void takeWords(const Words& words, const std::filesystem::path& folder, Origin origin, BuildFlags& flags) {
   for (std::size_t at = 0; at < words.size(); ++at) {
     const std::string& word = words[at];
-    // A value follows its flag after `=`, or as the next word. After a flag of one letter it may follow at once.
-    const auto valueOf = [&](std::initializer_list<std::string_view> names) -> std::optional<std::string> {
-      for (const std::string_view name : names) {
-        if (word == name && at + 1 < words.size()) return words[++at];
-        if (word == name || !word.starts_with(name)) continue;
-        if (word[name.size()] == '=') return word.substr(name.size() + 1);
-        if (name.size() == 2) return word.substr(2);
-      }
-      return std::nullopt;
-    };
+    const auto valueOf = [&](std::initializer_list<std::string_view> names) { return takeValue(words, at, names); };
     if (const auto path = valueOf({"-I", "--include-path", "-isystem", "--system-include"})) {
       flags.includeFolders.push_back(folder / *path);
     } else if (const auto macro = valueOf({"-D", "--define-macro"})) {
@@ -73,7 +78,7 @@ void takeWords(const Words& words, const std::filesystem::path& folder, Origin o
           {macro->substr(0, equals), equals == std::string::npos ? "1" : macro->substr(equals + 1)});
     } else if (const auto header = valueOf({"-include", "--pre-include"})) {
       flags.firstHeaders.push_back(folder / *header);
-    } else if (origin == Origin::User) {
+    } else if (origin == Origin::User || isHarmless(word)) {
       flags.words.push_back(word);
     } else if (const auto name = valueOf({"-U", "--undefine-macro"})) {
       std::erase_if(flags.definitions, [&](const Definition& each) { return each.name == *name; });
@@ -81,8 +86,6 @@ void takeWords(const Words& words, const std::filesystem::path& folder, Origin o
       // CMake puts the include folders into such a file. If it is missing, nvcc will name the header that it lacks.
       takeWords(wordsOf(bytesOf(folder / *file, optionsBytesLimit, "").value_or("")), folder, Origin::ProjectFile,
                 flags);
-    } else if (isHarmless(word)) {
-      flags.words.push_back(word);
     } else if (at + 1 < words.size() && isHarmless(word + "=" + words[at + 1])) {
       flags.words.push_back(word + "=" + words[++at]);
     }

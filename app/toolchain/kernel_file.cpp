@@ -60,9 +60,8 @@ Result<KernelFile> KernelFile::open(const Toolkit& toolkit, const std::filesyste
     const std::optional<CodeKind> kind = codeKindOf(file);
     if (!kind) return failure(DiagnosticCode::Io, "this file is not machine code, or cannot be read");
     if (kind == CodeKind::Container) return opened.addContainer(toolkit, file);
-    const std::uintmax_t limit = kind == CodeKind::Cubin ? cubinBytesLimit
-                                 : kind == CodeKind::Ptx ? ptxBytesLimit
-                                                         : sass::listingBytesLimit;
+    const std::uintmax_t textLimit = kind == CodeKind::Ptx ? ptxBytesLimit : sass::listingBytesLimit;
+    const std::uintmax_t limit = kind == CodeKind::Cubin ? cubinBytesLimit : textLimit;
     Result<std::string> bytes = bytesOf(file, limit, "the file");
     if (!bytes) return tl::unexpected(bytes.error());
     if (kind == CodeKind::Cubin) return opened.addCubin(toolkit, std::move(*bytes));

@@ -22,7 +22,7 @@ constexpr const char* messagesFile = "bankscope-messages";
 /// It holds the process group of the tool that is running, for the watcher.
 constexpr const char* groupFile = "bankscope-group";
 constexpr const char* watcherScript =
-    "read -r _; read -r group <bankscope-group && kill -s KILL -- \"-$group\"; rm -rf -- \"$0\" || rm -rf -- \"$0\"";
+    R"(read -r _; read -r group <bankscope-group && kill -s KILL -- "-$group"; rm -rf -- "$0" || rm -rf -- "$0")";
 
 /// A script can make a compiler read or write without end, as `#include "/dev/zero"` does.
 constexpr rlim_t mostToolMemory = rlim_t{8} << 30;
@@ -121,7 +121,7 @@ WorkFolder::~WorkFolder() {
 Result<void> WorkFolder::write(const std::filesystem::path& name, std::string_view bytes) const {
   std::error_code ignored;
   std::filesystem::create_directories((path_ / name).parent_path(), ignored);
-  if (std::ofstream(path_ / name, std::ios::binary).write(bytes.data(), std::ssize(bytes)).flush()) return {};
+  if (std::ofstream(path_ / name, std::ios::binary) << bytes << std::flush) return {};
   return failure(DiagnosticCode::Io, fmt::format("cannot write to {}: {}", path_.string(), lastError()));
 }
 

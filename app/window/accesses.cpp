@@ -22,7 +22,8 @@ std::vector<std::vector<SiteId>> instructionGroups(const Analysis& analysis) {
     const std::optional<SiteId> owner = analysis.siteMap.ownerOf(id);
     const Sources& sources = owner ? written.sources : trace.sources;
     const Location place = sources.inOwnCode(owner ? written.sites[*owner].location : site.location);
-    const std::uint32_t file = sources.isScript(place.file) ? 0 : place.file ? *place.file + 1 : last;
+    const std::uint32_t afterScript = place.file ? *place.file + 1 : last;
+    const std::uint32_t file = sources.isScript(place.file) ? 0 : afterScript;
     groups[{file, place.file ? place.line : id, owner.value_or(last), site.op, site.bytes, site.array.value_or(last)}]
         .push_back(id);
   }

@@ -85,7 +85,7 @@ std::optional<Problem> compileFailureOf(const Session& session) {
 }
 
 QString placeName(const Trace& trace, const Location& location) {
-  const QString line = "line " + QString::number(location.line);
+  QString line = "line " + QString::number(location.line);
   if (trace.sources.isScript(location.file)) return line;
   return QFileInfo(qtText(trace.sources.fileNameOf(location))).fileName() + ", " + line;
 }

@@ -121,7 +121,7 @@ Analysis withCompiled(Analysis analysis, Trace compiled, const std::stop_token& 
   addBugsAsWritten(diagnostics, written);
   std::ranges::stable_sort(diagnostics, comesBefore, &Diagnostic::location);
   // The copies of an unrolled loop's instruction all stand on one line.
-  diagnostics.erase(std::unique(diagnostics.begin(), diagnostics.end()), diagnostics.end());
+  diagnostics.erase(std::ranges::unique(diagnostics).begin(), diagnostics.end());
   analysis.optimisations.assign(analysis.written.trace.sites.size(), {});
   return analysis;
 }

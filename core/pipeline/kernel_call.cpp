@@ -77,18 +77,7 @@ class ArgumentWriter {
       const DeclaredParameter& parameter = parameters_[place];
       std::vector<DeclaredScalar> scalars = parameter.scalars;
       if (!isTyped_[place] && parameter.bytes <= 8) scalars = {wholeOf(place, ScalarKind::Integer)};
-      std::vector<std::string> unset;
-      for (const DeclaredScalar& scalar : scalars) {
-        const auto given = values_.find(scalar.name);
-        if (given == values_.end()) unset.push_back(scalar.name);
-        // Without a type, eight bytes are most often a pointer.
-        const bool isInteger = scalar.kind <= ScalarKind::Bool && (isTyped_[place] || scalar.bytes < 8);
-        if (given != values_.end() && !given->second.isReal && scalar.kind != ScalarKind::Real) {
-          plan.arguments.push_back({scalar.name, given->second.integer});
-        } else if (given == values_.end() && isInteger) {
-          plan.arguments.push_back({scalar.name});
-        }
-      }
+      const std::vector<std::string> unset = listScalars(place, scalars, plan);
       plan.prompts.push_back(unset.size() == 1 ? unset.front() : "");
       // A message names the parameter as `arg` takes it, and `arg` takes only a part of a struct.
       const bool hasMembers = !scalars.empty() && scalars.front().name != wholeOf(place, ScalarKind::Integer).name;
@@ -99,6 +88,24 @@ class ArgumentWriter {
   }
 
  private:
+  /// Adds the integers among these to the plan's arguments, and returns the names of all that have no value.
+  std::vector<std::string> listScalars(std::size_t place, std::span<const DeclaredScalar> scalars,
+                                       PlannedCall& plan) const {
+    std::vector<std::string> unset;
+    for (const DeclaredScalar& scalar : scalars) {
+      const auto given = values_.find(scalar.name);
+      if (given == values_.end()) unset.push_back(scalar.name);
+      // Without a type, eight bytes are most often a pointer.
+      const bool isInteger = scalar.kind <= ScalarKind::Bool && (isTyped_[place] || scalar.bytes < 8);
+      if (given != values_.end() && !given->second.isReal && scalar.kind != ScalarKind::Real) {
+        plan.arguments.push_back({scalar.name, given->second.integer});
+      } else if (given == values_.end() && isInteger) {
+        plan.arguments.push_back({scalar.name});
+      }
+    }
+    return unset;
+  }
+
   DeclaredScalar wholeOf(std::size_t place, ScalarKind kind) const {
     const DeclaredParameter& parameter = parameters_[place];
     return {parameter.name.empty() ? std::to_string(place) : parameter.name, kind, 0,

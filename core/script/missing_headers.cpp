@@ -91,7 +91,8 @@ void MissingHeaderCheck::judge(ScriptRun& run, const Runner& runner) {
     for (std::size_t other = at + 1; other < end; ++other)
       condition.turnedBy.insert(waiting_[other].turnedBy.begin(), waiting_[other].turnedBy.end());
     if (changesRequests(trace, condition, runner))
-      guilty.insert(guilty.end(), waiting_.begin() + std::ptrdiff_t(at), waiting_.begin() + std::ptrdiff_t(end));
+      guilty.insert(guilty.end(), waiting_.begin() + static_cast<std::ptrdiff_t>(at),
+                    waiting_.begin() + static_cast<std::ptrdiff_t>(end));
   }
 
   std::set<std::string_view> told;

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <cstdlib>
 #include <memory>
+#include <ranges>
 
 #include <cxxabi.h>
 #include <fmt/format.h>
@@ -49,6 +50,12 @@ std::vector<std::string_view> wordsAndSignsOf(std::string_view text) {
   return parts;
 }
 
+/// Removes the cast that the parts end in.
+void dropCast(std::vector<std::string_view>& parts) {
+  const auto open = std::ranges::find(parts | std::views::reverse, std::string_view("("));
+  if (open != parts.rend()) parts.erase(std::prev(open.base()), parts.end());
+}
+
 }  // namespace
 
 std::string normalSpellingOf(std::string_view text) {
@@ -57,10 +64,7 @@ std::string normalSpellingOf(std::string_view text) {
   for (std::string_view part : wordsAndSignsOf(text)) {
     const std::string_view last = parts.empty() ? "" : parts.back();
     const bool isNumber = std::isdigit(static_cast<unsigned char>(part.front())) != 0;
-    if (last == ")" && (isNumber || part == "-")) {
-      const auto open = std::find(parts.rbegin(), parts.rend(), "(");
-      if (open != parts.rend()) parts.erase(std::prev(open.base()), parts.end());
-    }
+    if (last == ")" && (isNumber || part == "-")) dropCast(parts);
     if (isNumber) part = part.substr(0, part.find_last_not_of("uUlL") + 1);
     if (part == "true" || part == "false") part = part == "true" ? "1" : "0";
     if (part == "__half" || part == "__nv_bfloat16") part.remove_prefix(2);

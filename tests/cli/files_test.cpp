@@ -34,6 +34,7 @@ class UserFiles : public testing::Test {
 };
 
 /// Each command that takes `-o`, with a piece of what it writes.
+// NOLINTNEXTLINE(misc-multiple-inheritance): this is how GoogleTest gives a fixture parameters.
 class Output : public UserFiles, public testing::WithParamInterface<std::pair<const char*, const char*>> {
  protected:
   static int statusWritingTo(const std::string& path) {

@@ -47,7 +47,7 @@ TEST(Exact, ArgumentsTakeTheTypesAndOffsetsOfTheSource) {
 TEST(Exact, AsksOnlyForWhatAnAddressNeeds) {
   const Analysis analysis = stridedAnalysis({{"block", "32"}, {"arg", "shape.scale, 1"}});
   std::vector<std::string> missing;
-  for (const MissingOutline& each : analysis.outline.missing) missing.push_back(each.name);
+  std::ranges::transform(analysis.outline.missing, std::back_inserter(missing), &MissingOutline::name);
   EXPECT_THAT(missing, testing::ElementsAre("stride", "shape.rows"));
   EXPECT_FALSE(analysis.compiled.report.complete);
   EXPECT_FALSE(analysis.hasWritten());

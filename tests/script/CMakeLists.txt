@@ -45,13 +45,13 @@ bankscope_test(script LINKS script SOURCES
 add_library(script_fuzz_target OBJECT fuzz_target.cpp)
 target_link_libraries(script_fuzz_target PRIVATE script test_support)
 
+add_executable(random_programs random/compiler.cpp random/grammar.cpp random/main.cpp)
+bankscope_use_base(random_programs core_test)
+target_link_libraries(random_programs PRIVATE script test_support)
+target_compile_definitions(random_programs PRIVATE
+  BANKSCOPE_GRAMMAR="${CMAKE_CURRENT_SOURCE_DIR}/random/programs.grammar"
+  BANKSCOPE_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 # It reads the compiler's messages to find the lines that are not valid, and knows only those of g++.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  add_executable(random_programs random/compiler.cpp random/grammar.cpp random/main.cpp)
-  bankscope_use_base(random_programs core_test)
-  target_link_libraries(random_programs PRIVATE script test_support)
-  target_compile_definitions(random_programs PRIVATE
-    BANKSCOPE_GRAMMAR="${CMAKE_CURRENT_SOURCE_DIR}/random/programs.grammar"
-    BANKSCOPE_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
   add_test(NAME random_programs COMMAND random_programs 300 ${CMAKE_CURRENT_BINARY_DIR}/random_output)
 endif()

@@ -137,6 +137,7 @@ sum += unwritten[tid * step])");
   EXPECT_EQ(exactWavefronts(analysis), 2);
   EXPECT_EQ(exactWavefronts(analysis, OpGroup::Load), 32 + 2 + 4 + 8);
   std::vector<int> lines;
+  lines.reserve(analysis.compiled.trace.sites.size());
   for (const Site& site : analysis.compiled.trace.sites) lines.push_back(site.location.line);
   EXPECT_THAT(lines, testing::UnorderedElementsAre(5, 6, 7, 10));
 }

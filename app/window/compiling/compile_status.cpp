@@ -154,7 +154,8 @@ void CompileStatus::paintEvent(QPaintEvent* /*event*/) {
   style.setUnderline(hasFocus() || (message_.follow && underMouse()));
   painter.setFont(style);
   const Tone tone = message_.tone;
-  painter.setPen(tone == Tone::Quiet ? theme.muted : tone == Tone::Confirms ? theme.neededText : theme.conflictText);
+  const QColor strong = tone == Tone::Confirms ? theme.neededText : theme.conflictText;
+  painter.setPen(tone == Tone::Quiet ? theme.muted : strong);
   const QRect room = rect().adjusted(4, 0, 0, 0);
   painter.drawText(room, Qt::AlignVCenter,
                    painter.fontMetrics().elidedText(message_.text, Qt::ElideRight, room.width()));

@@ -267,10 +267,10 @@ void PicturePanel::present() {
   const bool hasLanes = scene_ && scene_->request.active != 0;
   // A heading that grew in the middle of a gesture would push the cells from under the pointer.
   pane_->heading().setHeightFrozen(tool_->isInGesture());
-  pane_->heading().present(waiting    ? *waiting
-                           : hasLanes ? headingOf(*scene_, options.answerMode)
-                                      : headingWithoutRequest(session_),
-                           theme, headingScale);
+  const auto ownHeading = [&] {
+    return hasLanes ? headingOf(*scene_, options.answerMode) : headingWithoutRequest(session_);
+  };
+  pane_->heading().present(waiting ? *waiting : ownHeading(), theme, headingScale);
   pane_->heading().setDimmed(dimmed && !waiting);
   pane_->canvas().setDimmed(dimmed);
   if (drawing) {

@@ -137,18 +137,21 @@ Value Evaluator::conditional(const Expr& expr, Role wanted) {
   takeOnBoth(ifTrue, result);
   if (no.none()) result = ifTrue;
   if (no.any() && fork.yes().any()) blend(m_.threads, result, ifTrue, fork.yes());
-  if (fork.unsure().any()) {
-    const ObjectId target = m_.memory.locals.sharedBehind(ifTrue.target).isShared() ? ifTrue.target : result.target;
-    if (ifTrue.target != result.target)
-      m_.memory.locals.loseTrack(ifTrue.target == target ? result.target : ifTrue.target);
-    const bool alike = condition.isAlike() && ifTrue.isAlike() && result.isAlike();
-    blend(m_.threads, result, Value::unknownOf(result.type, condition.unknown, target), fork.unsure());
-    if (fork.unsure() == m_.threads.active) result.varying = {};
-    if (target.isLocal() && !result.target.isShared()) result.target = target;
-    result.alike = alike;
-  }
+  if (fork.unsure().any()) takeEither(result, ifTrue, condition, fork.unsure());
   result.form = result.isWhollyUnknown() ? Symbolic::irrelevant() : form;
   return result;
+}
+
+/// Makes the result of `?:` unknown in the threads that may take either arm.
+void Evaluator::takeEither(Value& result, const Value& ifTrue, const Value& condition, const ThreadMask& unsure) {
+  const ObjectId target = m_.memory.locals.sharedBehind(ifTrue.target).isShared() ? ifTrue.target : result.target;
+  if (ifTrue.target != result.target)
+    m_.memory.locals.loseTrack(ifTrue.target == target ? result.target : ifTrue.target);
+  const bool alike = condition.isAlike() && ifTrue.isAlike() && result.isAlike();
+  blend(m_.threads, result, Value::unknownOf(result.type, condition.unknown, target), unsure);
+  if (unsure == m_.threads.active) result.varying = {};
+  if (target.isLocal() && !result.target.isShared()) result.target = target;
+  result.alike = alike;
 }
 
 Value Evaluator::logical(const Expr& expr) {

@@ -168,7 +168,7 @@ void Evaluator::forgetArgument(const Value& place, const Expr& argument, std::st
 }
 
 /// The tokens that name a type from a missing header. There are none for any other type.
-std::span<const Token> Evaluator::nameOfUnknown(const Type* type) {
+std::span<const Token> Evaluator::nameOfUnknown(const Type* type) const {
   if (type == nullptr || type->kind != TypeKind::Unknown) return {};
   return m_.reporter.stream().in(m_.reasons[type->unknown].span);
 }

@@ -271,7 +271,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   Value fetchTexture(const Expr& expr, std::span<const Argument> arguments);
   void reportOutsideCall(const Expr& expr, const Type* object, ObjectId reached);
   void noteUnseenBarrier(const Expr& at, std::string_view what);
-  std::span<const Token> nameOfUnknown(const Type* type);
+  std::span<const Token> nameOfUnknown(const Type* type) const;
   Passing passingTo(const Expr& call, std::size_t place);
   Passing passingToConstructor(const Type* type, std::span<const Argument> arguments, const Argument& argument);
   void handOverClosure(const Type& closure, const Expr& at);
@@ -294,6 +294,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   void ifStatement(const Stmt& stmt);
   void switchStatement(const Stmt& stmt);
   Value conditional(const Expr& expr, Role wanted);
+  void takeEither(Value& result, const Value& ifTrue, const Value& condition, const ThreadMask& unsure);
   Value logical(const Expr& expr);
   Value table(const Expr& expr);
 

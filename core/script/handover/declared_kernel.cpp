@@ -31,6 +31,14 @@ void addScalars(const Type& type, const std::string& name, std::uint64_t offset,
   scalars.push_back({name, kind, static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(type.size)});
 }
 
+std::optional<GivenNumber> numberPassed(const Value& passed, const Type& parameter) {
+  if (passed.type == nullptr) return std::nullopt;
+  if (parameter.isArithmetic() && passed.isUniform()) return numberOf(passed);
+  // The only integer that converts to a pointer is 0.
+  const bool isNull = passed.type->isIntegral() || passed.type->name == "nullptr_t";
+  return parameter.kind == TypeKind::Pointer && isNull ? std::optional(GivenNumber{}) : std::nullopt;
+}
+
 }  // namespace
 
 GivenNumber numberOf(const Value& value) {
@@ -87,12 +95,7 @@ DeclaredKernel describeKernel(const Parsed& parsed, const ScriptForm& form, cons
       if (type.unknown != 0) continue;
       parameter.bytes = type.size;
       addScalars(type, parameter.name, 0, parameter.scalars);
-      const Value* passed = at < launched.size() ? &launched[at].value : nullptr;
-      if (passed == nullptr || passed->type == nullptr) continue;
-      if (type.isArithmetic() && passed->isUniform()) parameter.launched = numberOf(*passed);
-      // The only integer that converts to a pointer is 0.
-      if (type.kind == TypeKind::Pointer && (passed->type->isIntegral() || passed->type->name == "nullptr_t"))
-        parameter.launched = GivenNumber{};
+      if (at < launched.size()) parameter.launched = numberPassed(launched[at].value, type);
     }
   });
   return declared;

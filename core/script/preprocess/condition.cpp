@@ -26,6 +26,13 @@ Token answer(Token token, bool yes) {
   return token;
 }
 
+void answerDefined(const Token& question, const Token& name, Macros& macros, std::vector<Token>& answered) {
+  const bool isDefined =
+      macros.find(name.text) != nullptr || definedUnexpanded.has(name.text) || asksCompiler(name.text);
+  answered.push_back(isDefined ? answer(question, true) : question);
+  if (!isDefined) answered.push_back(name);
+}
+
 /// Answers `defined`, `__has_include` and the like. That must happen before expansion, which would replace their
 /// operands. A `defined` of a name that is no macro stays, without brackets, since the name may be supposed later.
 std::vector<Token> withQuestionsAnswered(std::span<const Token> tokens, Macros& macros,
@@ -37,11 +44,7 @@ std::vector<Token> withQuestionsAnswered(std::span<const Token> tokens, Macros& 
     const auto header =
         bracketed && token.text.starts_with("__has_include") ? HeaderName::in(tokens.subspan(at + 2)) : std::nullopt;
     if (token.is("defined") && at + 1 < tokens.size()) {
-      const Token& name = tokens[at + (bracketed ? 2 : 1)];
-      const bool isDefined =
-          macros.find(name.text) != nullptr || definedUnexpanded.has(name.text) || asksCompiler(name.text);
-      answered.push_back(isDefined ? answer(token, true) : token);
-      if (!isDefined) answered.push_back(name);
+      answerDefined(token, tokens[at + (bracketed ? 2 : 1)], macros, answered);
       at += bracketed ? 3 : 1;
     } else if (header) {
       answered.push_back(answer(token, exists(*header)));

@@ -50,7 +50,7 @@ std::optional<HeaderName> HeaderName::in(std::span<const Token> tokens) {
 
 std::optional<std::filesystem::path> Includes::find(const HeaderName& header, std::uint32_t from) const {
   const std::filesystem::path name = pathFrom(header.name);
-  const std::filesystem::path beside = pathFrom(files_[from].name).parent_path() / name;
+  std::filesystem::path beside = pathFrom(files_[from].name).parent_path() / name;
   const auto isThere = [&](const std::filesystem::path& path) {
     constexpr std::size_t mostAbsent = 500;
     if (isFile(path)) return true;

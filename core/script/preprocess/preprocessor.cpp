@@ -320,7 +320,8 @@ class Preprocessor {
     macros_.charge(open.size() * result_.unreadHeaders.size(), name);
     std::erase_if(open, [&](std::string_view each) {
       if (missingHeaderFor(each) == nullptr) return !asksCompiler(each);
-      if (!name.is("ifndef") && !(rest.size() > 2 && rest.size() < 6 && rest[0].is("!"))) return false;
+      const bool isNegated = rest.size() > 2 && rest.size() < 6 && rest[0].is("!");
+      if (!name.is("ifndef") && !isNegated) return false;
       macros_.charge(following.size() / 256, name);
       return definesQualifier(following, each) || definesGuard(following, each);
     });

@@ -1,6 +1,7 @@
 #include "script/resolve/overloads.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace bankscope::script {
 namespace {
@@ -160,9 +161,9 @@ Choice OverloadResolver::choose(const Overloads& overloads, std::span<const Argu
   // A template may be in a missing header, and only its specializations here.
   const bool onlySpecials = std::ranges::all_of(overloads.functions, &Function::specializes) && overloads.more.empty();
   const Function* lastTried = nullptr;
+  const auto isCandidate = [onlySpecials](const Function* function) { return !function->specializes || onlySpecials; };
   const auto gather = [&](OverloadSet set) {
-    for (const Function* function : set.functions) {
-      if (function->specializes && !onlySpecials) continue;
+    for (const Function* function : set.functions | std::views::filter(isCandidate)) {
       Candidate candidate{.function = lastTried = function, .outer = set.outer};
       if (tryCandidate(candidate, overloads, arguments, frame)) addCandidate(candidates, std::move(candidate));
     }

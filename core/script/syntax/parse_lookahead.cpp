@@ -59,8 +59,10 @@ Parser::NameLookahead Parser::peekDeclaredName(std::uint32_t at) const {
     const Token& next = in_.token(at + 1);
     if (token.is("template") && next.is("<")) {
       at = in_.afterAngles(at + 1, true).value_or(at + 2);
-    } else if (token.is("[") || (isKeyword(token.text) && next.is("(")) || token.is("requires")) {
-      at = in_.afterBrackets(token.is("[") ? at : at + 1);
+    } else if (token.is("[")) {
+      at = in_.afterBrackets(at);
+    } else if ((isKeyword(token.text) && next.is("(")) || token.is("requires")) {
+      at = in_.afterBrackets(at + 1);
     } else if (isKeyword(token.text) || derivesType(token) || token.is("~")) {
       ++at;
     } else {
@@ -69,7 +71,8 @@ Parser::NameLookahead Parser::peekDeclaredName(std::uint32_t at) const {
       const Token& after = in_.token(ahead.end);
       const bool isMacro = after.is("(") && in_.token(in_.afterBrackets(ahead.end)).isIdentifier() &&
                            looksLikeMacro(token.text) && ahead.parts.front().symbol == nullptr;
-      if (!isMacro && (after.is("final") || (!after.isIdentifier() && !derivesType(after)))) return ahead;
+      const bool isLast = after.is("final") || (!after.isIdentifier() && !derivesType(after));
+      if (!isMacro && isLast) return ahead;
       at = isMacro ? in_.afterBrackets(ahead.end) : ahead.end;
     }
   }

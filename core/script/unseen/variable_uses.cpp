@@ -22,6 +22,12 @@ bool readsFromStream(const Expr* expr) {
   return expr->text == "cin" || (variable != nullptr && variable->type->text.ends_with("stream"));
 }
 
+/// Whether the result of a cast or a binary operator no longer leads to its operand.
+bool givesOnlyAValue(const Expr& user, bool isAddress) {
+  const bool keepsPlace = user.kind == ExprKind::Cast && user.right->kind == ExprKind::ReferenceTo;
+  return !keepsPlace && (!isAddress || isComparison(user.op));
+}
+
 }  // namespace
 
 CalledName calledNameOf(const Expr& callee, const TokenStream& stream) {
@@ -33,19 +39,7 @@ CalledName calledNameOf(const Expr& callee, const TokenStream& stream) {
 void VariableUses::index() {
   if (std::exchange(isIndexed_, true)) return;
   parents_.resize(program_.exprs.size());
-  for (const Expr& expr : program_.exprs) {
-    for (const Expr* operand : {expr.left, expr.right, expr.third}) {
-      if (operand != nullptr) parents_[operand->id] = &expr;
-    }
-    for (const Expr* item : expr.items) {
-      if (item != nullptr) parents_[item->id] = &expr;
-    }
-    if (expr.symbol != nullptr && expr.symbol->variable != nullptr) names_.push_back(&expr);
-    const bool copiesToSymbol = expr.kind == ExprKind::Call && expr.left->text.find("Symbol") != std::string_view::npos;
-    for (const Expr* item : copiesToSymbol ? expr.items : std::vector<const Expr*>()) {
-      if (item->text.starts_with('"')) changedInText_.insert(item->text.substr(1, item->text.size() - 2));
-    }
-  }
+  for (const Expr& expr : program_.exprs) indexExpression(expr);
   std::ranges::stable_sort(names_, {}, [](const Expr* name) { return name->span.begin; });
   for (const Expr* name : names_) namesOf_[name->symbol->variable].push_back(name);
   for (const Variable& variable : program_.variables) initialized_[variable.initializer] = &variable;
@@ -62,6 +56,20 @@ void VariableUses::index() {
     if (function.isKernel || contains(heading, "__device__"))
       std::fill(isDeviceCode_.begin() + function.body->span.begin, isDeviceCode_.begin() + function.body->span.end,
                 true);
+  }
+}
+
+void VariableUses::indexExpression(const Expr& expr) {
+  for (const Expr* operand : {expr.left, expr.right, expr.third}) {
+    if (operand != nullptr) parents_[operand->id] = &expr;
+  }
+  for (const Expr* item : expr.items) {
+    if (item != nullptr) parents_[item->id] = &expr;
+  }
+  if (expr.symbol != nullptr && expr.symbol->variable != nullptr) names_.push_back(&expr);
+  const bool copiesToSymbol = expr.kind == ExprKind::Call && expr.left->text.find("Symbol") != std::string_view::npos;
+  for (const Expr* item : copiesToSymbol ? expr.items : std::vector<const Expr*>()) {
+    if (item->text.starts_with('"')) changedInText_.insert(item->text.substr(1, item->text.size() - 2));
   }
 }
 
@@ -103,8 +111,7 @@ bool VariableUses::mayChange(const Expr& name) {
       isAddress = true;
     } else if (user->kind == ExprKind::Cast || user->kind == ExprKind::Binary) {
       if (user->op == Operator::ShiftRight && !isFirst && readsFromStream(user)) return true;
-      const bool keepsPlace = user->kind == ExprKind::Cast && user->right->kind == ExprKind::ReferenceTo;
-      if (!keepsPlace && ((!isAddress && rank == 0) || isComparison(user->op))) return false;
+      if (givesOnlyAValue(*user, isAddress || rank > 0)) return false;
     } else if (user->kind != ExprKind::Member && (user->kind != ExprKind::Conditional || isFirst)) {
       break;
     }
@@ -165,7 +172,8 @@ bool VariableUses::isPassedAsSymbol(const Expr& name) const {
 }
 
 bool VariableUses::isInConstantMemory(const Variable& variable) const {
-  for (std::uint32_t at = variable.nameToken; at-- > 0 && !stream_.tokens[at].is(";");) {
+  for (std::uint32_t at = variable.nameToken; at-- > 0;) {
+    if (stream_.tokens[at].is(";")) break;
     if (stream_.tokens[at].is("__constant__")) return true;
     if (stream_.tokens[at].is("__device__") && !stream_.tokens[at - std::min(at, 1U)].is("__constant__")) return false;
   }

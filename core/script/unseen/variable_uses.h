@@ -30,6 +30,7 @@ class VariableUses {
   bool callMayChange(const Expr& call, const Expr& argument, bool isAddress) const;
   bool isPassedAsSymbol(const Expr& name) const;
   bool isInConstantMemory(const Variable& variable) const;
+  void indexExpression(const Expr& expr);
   void indexSkipped(const Stmt& stmt);
 
   const Program& program_;

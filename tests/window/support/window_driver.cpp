@@ -31,7 +31,7 @@ void chooseIn(QMenu& menu, const QStringList& path) {
   if (submenu) chooseIn(*submenu, path.mid(1));
 }
 
-const io::WindowCall& withoutCompiling(const io::WindowCall& call) {
+io::WindowCall withoutCompiling(io::WindowCall call) {
   CompilerSettings{.enabled = false}.save();
   return call;
 }
