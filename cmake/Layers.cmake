@@ -90,8 +90,17 @@ function(bankscope_layer)
             -P ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
 endfunction()
 
-# Builds a layer in which no time is spent at -Og, which takes a third less to compile than -O2. Less than that would
-# need a precompiled header of its own.
-function(bankscope_optimise_lightly layer)
-  target_compile_options(${layer} PRIVATE "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-Og>")
+# bankscope_optimise_lightly(target [folder...]) builds a target in which no time is spent at -Og, or only the units of
+# those of its folders. That takes a third less to compile than -O2. Less would need a precompiled header of its own.
+function(bankscope_optimise_lightly target)
+  set(option "$<$<AND:$<CONFIG:Release>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>>:-Og>")
+  if(NOT ARGN)
+    target_compile_options(${target} PRIVATE ${option})
+  endif()
+  get_target_property(binaries ${target} BINARY_DIR)
+  foreach(folder IN LISTS ARGN)
+    string(MAKE_C_IDENTIFIER ${folder} unit)
+    set_source_files_properties(${binaries}/CMakeFiles/${target}.dir/Unity/unity_${unit}_cxx.cxx
+      TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS ${option})
+  endforeach()
 endfunction()

@@ -8,3 +8,7 @@ add_subdirectory(pipeline)
 add_subdirectory(replay)
 add_subdirectory(edit)
 add_subdirectory(explore)
+
+bankscope_optimise_lightly(script core/script core/script/handover core/script/host core/script/setup core/script/unseen)
+bankscope_optimise_lightly(pipeline)
+bankscope_optimise_lightly(replay)
