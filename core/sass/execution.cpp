@@ -42,6 +42,7 @@ Words Execution::constant(const Operand& operand, int word, int bytes) const {
 
 Words Execution::bits(int slot, int word) const {
   const Operand& source = operand(slot);
+  if (source.kind == OperandKind::Register && source.shift == 0) return registerAt(source.id, word);
   const auto selected = [&](const Words& whole) {
     if (source.shift == 0) return whole;
     return laneWise([shift = source.shift](std::uint32_t all) { return all >> shift; }, whole);

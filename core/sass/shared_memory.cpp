@@ -18,7 +18,7 @@ bool isFollower(const Request& request, int lane) {
 
 }  // namespace
 
-SharedMemory::Cell& SharedMemory::cellAt(Address address) {
+inline SharedMemory::Cell& SharedMemory::cellAt(Address address) {
   if (address / 4 >= cells_.size()) cells_.resize(address / 4 + 1);
   Cell& cell = cells_[address / 4];
   if (std::exchange(cell.generation, generation_) != generation_) {
@@ -47,6 +47,8 @@ Words SharedMemory::load(const Request& request, int word, int warp) const {
 }
 
 LaneMask SharedMemory::store(const Request& request, int word, const Words& value, Accessor accessor) {
+  if (request.bytes >= 4 && (value.known & request.active) == 0)
+    return storeUnknown(request, word, value.causes, accessor);
   LaneMask repeats = 0;
   for (const int lane : LanesOf(request.active)) {
     const Address address = request.address[lane] + 4 * word;
@@ -74,6 +76,21 @@ LaneMask SharedMemory::store(const Request& request, int word, const Words& valu
     cell.interval = interval_;
     cell.pc = accessor.pc;
     cell.combine = nullptr;
+  }
+  return repeats;
+}
+
+LaneMask SharedMemory::storeUnknown(const Request& request, int word, Causes why, Accessor accessor) {
+  LaneMask repeats = 0;
+  const Cell unknown{.causes = why,
+                     .interval = interval_,
+                     .pc = accessor.pc,
+                     .generation = generation_,
+                     .warp = static_cast<std::int8_t>(accessor.warp)};
+  for (const int lane : LanesOf(request.active)) {
+    Cell& cell = cellAt(request.address[lane] + 4 * word);
+    if (cell.interval == unknown.interval && cell.pc == unknown.pc && cell.knownBits != ~0U) repeats |= laneBit(lane);
+    cell = unknown;
   }
   return repeats;
 }

@@ -51,6 +51,8 @@ class SharedMemory {
   };
 
   Cell& cellAt(Address address);
+  /// Does what `store` does for whole words of which none is known. Nearly all of a real kernel's stores are such.
+  LaneMask storeUnknown(const Request& request, int word, Causes why, Accessor accessor);
 
   std::vector<Cell> cells_;
   std::uint32_t interval_ = 1;
