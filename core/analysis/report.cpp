@@ -21,20 +21,31 @@ Evidence evidenceOf(const Trace& trace) {
 
 /// Gives each site its uses and its worst request.
 void tallyRequests(const Trace& trace, Report& report) {
-  // Maps a site and a pattern to an index into that site's uses.
-  std::unordered_map<std::uint64_t, std::size_t> places;
+  // Maps a site and a pattern to an index into that site's uses. Most patterns belong to one site, so each pattern
+  // holds its first site's index itself.
+  struct FirstUse {
+    std::optional<SiteId> site;
+    std::size_t place = 0;
+  };
+  std::vector<FirstUse> firstUses(trace.patterns.size());
+  std::unordered_map<std::uint64_t, std::size_t> laterUses;
   for (RequestId id = 0; id < trace.requests.size(); ++id) {
     const TracedRequest& request = trace.requests[id];
     SiteReport& site = report.sites[request.site];
-    const auto [place, isNew] =
-        places.try_emplace(std::uint64_t{request.site} << 32 | request.pattern, site.uses.size());
-    if (isNew) {
+    FirstUse& first = firstUses[request.pattern];
+    if (!first.site) first = {request.site, site.uses.size()};
+    const std::size_t place =
+        first.site == request.site
+            ? first.place
+            : laterUses.try_emplace(std::uint64_t{request.site} << 32 | request.pattern, site.uses.size())
+                  .first->second;
+    if (place == site.uses.size()) {
       site.uses.push_back({.pattern = request.pattern});
       if (!site.worst || report.costs[request.pattern].isWorseThan(report.costs[trace.requests[*site.worst].pattern])) {
         site.worst = id;
       }
     }
-    ++site.uses[place->second].times;
+    ++site.uses[place].times;
   }
 }
 

@@ -13,8 +13,14 @@ bool includes(LaneMask all, LaneMask some) { return (some & ~all) == 0; }
 
 }  // namespace
 
+std::size_t RedundancyRemover::slotOf(const MemoryRange& memory, int byte) {
+  return (memory.base + (static_cast<std::uint64_t>(memory.offset + byte) >> 2)) * 0x9E3779B97F4A7C15 >>
+         (64 - slotBits);
+}
+
 void RedundancyRemover::run(std::span<Instruction> instructions) {
   values_.clear();
+  remembered_.reset();
   anyUnread_ = false;
   for (Instruction& instruction : instructions) {
     if (instruction.removed) continue;
@@ -30,7 +36,8 @@ void RedundancyRemover::run(std::span<Instruction> instructions) {
 }
 
 void RedundancyRemover::load(Instruction& instruction) {
-  for (const Value& value : std::views::reverse(values_)) {
+  const std::span<const Value> candidates = remembered_[slotOf(instruction.memory, 0)] ? values_ : std::span<Value>();
+  for (const Value& value : std::views::reverse(candidates)) {
     if (!value.memory.covers(instruction.memory)) continue;
     const Instruction& source = *value.source;
     if (tree_.reaches(source.region, instruction.region) && includes(source.active, instruction.active)) {
@@ -82,6 +89,8 @@ void RedundancyRemover::forget(const MemoryRange& memory) {
 void RedundancyRemover::remember(Instruction& instruction) {
   if (values_.size() == mostValues) values_.erase(values_.begin(), values_.begin() + mostValues / 4);
   values_.push_back({instruction.memory, &instruction, instruction.op == Op::Store});
+  for (int byte = 0; byte < instruction.memory.bytes + 3; byte += 4)
+    remembered_.set(slotOf(instruction.memory, std::min(byte, instruction.memory.bytes - 1)));
   anyUnread_ = anyUnread_ || instruction.op == Op::Store;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <span>
 #include <vector>
 
@@ -25,6 +26,9 @@ class RedundancyRemover {
     bool unread = false;
   };
 
+  static constexpr int slotBits = 11;
+
+  static std::size_t slotOf(const MemoryRange& memory, int byte);
   void load(Instruction& instruction);
   void store(Instruction& instruction);
   /// Notes that this memory may be read, so the earlier stores to it must stay.
@@ -37,6 +41,8 @@ class RedundancyRemover {
   const RegionTree& tree_;
   Rewriter& rewriter_;
   std::vector<Value> values_;
+  /// A filter with a bit for each word that some value has held. Most loads are of new words, and need no search.
+  std::bitset<1 << slotBits> remembered_;
   /// When this is false no value is unread, and `observe` can skip its search.
   bool anyUnread_ = false;
 };

@@ -38,9 +38,24 @@ bool lowerLaneSharesWord(const Request& request, LaneMask lanes, int lane) {
   return shares;
 }
 
+/// Most phases of a real kernel have no conflict, which is quicker to see than to count.
+bool isFree(const Request& request, LaneMask lanes, bool broadcasts) {
+  std::array<Address, 32> wordInBank;
+  std::uint32_t banks = 0;
+  for (const int lane : LanesOf(lanes)) {
+    const Address word = request.address[lane] / 4;
+    const Address bank = word % wordInBank.size();
+    if ((banks >> bank & 1) != 0 && (!broadcasts || wordInBank[bank] != word)) return false;
+    banks |= 1U << bank;
+    wordInBank[bank] = word;
+  }
+  return true;
+}
+
 /// Returns the most words that these lanes want from any one bank. An aligned wide access conflicts in all of its banks
 /// or in none, so only its first word is counted.
 int modernWays(const Request& request, LaneMask lanes, bool broadcasts) {
+  if (isFree(request, lanes, broadcasts)) return lanes != 0 ? 1 : 0;
   // Lanes that share a word must count once. So each lane writes its number into a table slot for its word, and only
   // the last writer counts. Only slots that were just written are read, so the table needs no clearing. Unless two
   // words collide in a slot, no branch depends on an address.

@@ -1,6 +1,7 @@
 #include "model/request.h"
 
-#include <string_view>
+#include <functional>
+#include <numeric>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,9 +9,22 @@
 namespace bankscope {
 
 std::size_t RequestHash::operator()(const Request& request) const {
-  const std::string_view addresses(reinterpret_cast<const char*>(request.address.data()), sizeof request.address);
-  const std::size_t kind = static_cast<std::size_t>(request.op) * 32 + request.bytes;
-  return std::hash<std::string_view>{}(addresses) ^ (std::size_t{request.active} * 1021 + kind);
+  // Every request is hashed. The products do not wait for each other, as the steps of `std::hash` on bytes would.
+  std::uint64_t sum =
+      std::uint64_t{request.active} * 1021 + static_cast<std::uint64_t>(request.op) * 32 + request.bytes;
+  constexpr int half = warpLanes / 2;
+  static constexpr auto salts = [] {
+    std::array<Address, warpLanes> powers{};
+    Address power = 1;
+    for (Address& each : powers) each = power *= 0x9E3779B9U;
+    return powers;
+  }();
+  for (int lane = 0; lane < half; ++lane) {
+    const Address low = request.address[lane] + salts[lane];
+    const Address high = request.address[half + lane] + salts[half + lane];
+    sum += std::uint64_t{low} * high;
+  }
+  return sum ^ sum >> 29;
 }
 
 LaneMask addressedLanes(Op op) { return matricesOf(op) > 0 ? laneRun(0, 8 * matricesOf(op)) : allLanes; }
@@ -47,7 +61,8 @@ std::optional<std::string> whyUnavailable(Op op, int bytes, const Arch& arch) {
 
 std::optional<std::string> whyInvalid(const Request& request, const Arch& arch) {
   if (auto reason = whyUnavailable(request.op, request.bytes, arch)) return reason;
-  for (int lane : LanesOf(servedLanes(request))) {
+  const Address allBits = std::reduce(request.address.begin(), request.address.end(), Address{0}, std::bit_or());
+  for (int lane : LanesOf(allBits % request.bytes != 0 ? servedLanes(request) : 0)) {
     if (request.address[lane] % request.bytes != 0) {
       return fmt::format("lane {} is misaligned: address {} is not a multiple of {} bytes", lane, request.address[lane],
                          request.bytes);

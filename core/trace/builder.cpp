@@ -72,8 +72,7 @@ void TraceBuilder::addBlockBarrier() {
       trace_.copySyncs.push_back(sync);
     }
     warp.copySyncs.clear();
-    trace_.requests.insert(trace_.requests.end(), warp.requests.begin(), warp.requests.end());
-    warp.requests.clear();
+    warp.requests.moveTo(trace_.requests);
   }
   ++interval_;
 }
@@ -88,9 +87,8 @@ std::vector<SiteId> TraceBuilder::reorderSites(std::span<const SiteId> order) {
   trace_.sites = std::move(sites);
   if (std::ranges::is_sorted(order)) return renumbered;
   for (TracedRequest& request : trace_.requests) request.site = renumbered[request.site];
-  for (Warp& warp : warps_) {
-    for (TracedRequest& request : warp.requests) request.site = renumbered[request.site];
-  }
+  for (Warp& warp : warps_)
+    warp.requests.forEach([&](TracedRequest& request) { request.site = renumbered[request.site]; });
   return renumbered;
 }
 

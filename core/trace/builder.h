@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "trace/backlog.h"
 #include "trace/trace.h"
 
 namespace bankscope {
@@ -36,7 +37,7 @@ class TraceBuilder {
   /// The builder fills in the request's `interval` and `warpInterval`.
   void addRequest(const TracedRequest& request) {
     Warp& warp = warpAt(request.warp);
-    TracedRequest& added = warp.requests.emplace_back(request);
+    TracedRequest& added = warp.requests.add(request);
     added.interval = interval_;
     added.warpInterval = static_cast<std::uint32_t>(warp.barriers.size());
     warp.hasCopied |= request.site < trace_.sites.size() && trace_.sites[request.site].op == Op::CpAsync;
@@ -77,7 +78,7 @@ class TraceBuilder {
  private:
   struct Warp {
     /// The warp's requests since the last block barrier.
-    std::vector<TracedRequest> requests;
+    Backlog<TracedRequest> requests;
     /// Likewise. Until the barrier, their positions count the warp's own requests.
     std::vector<CopySync> copySyncs;
     std::vector<WarpBarrier> barriers;

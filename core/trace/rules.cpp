@@ -57,36 +57,38 @@ BrokenRule checkSitesAndPatterns(const Trace& trace) {
   return std::nullopt;
 }
 
-/// Returns what is wrong with a request, or null. There may be millions of requests, so no string is built here.
-const char* faultOf(const TracedRequest& request, const Trace& trace, int warps) {
-  if (request.site >= trace.sites.size() || request.pattern >= trace.patterns.size() ||
-      !isWithin(request.iteration.get(), trace.iterations.size()) ||
-      !isWithin(request.call.get(), trace.sources.calls.size())) {
-    return "refers to a site, pattern, iteration or call that is not there";
-  }
-  if (request.moment >= trace.lockstep.moments.size()) return "refers to a moment that is not there";
-  const Site& site = trace.sites[request.site];
-  const Request& pattern = trace.patterns[request.pattern];
-  if (pattern.op != site.op || pattern.bytes != site.bytes) return "differs from its site in operation or width";
-  if (std::cmp_greater_equal(request.warp, warps)) return "comes from a warp that the block does not have";
-  if (request.warp >= trace.warpBarriers.size() || request.warpInterval > trace.warpBarriers[request.warp].size()) {
-    return "has passed more barriers than its warp has";
-  }
-  return nullptr;
-}
-
+/// There may be millions of requests, so all that does not change between them is worked out first.
 BrokenRule checkRequests(const Trace& trace) {
-  const int warps = trace.launch.warps();
-  std::vector<std::uint32_t> barriersPassed(trace.warpBarriers.size());
-  std::pair<std::uint32_t, int> turn;
-  for (RequestId id = 0; id < trace.requests.size(); ++id) {
-    const TracedRequest& request = trace.requests[id];
-    if (const char* fault = faultOf(request, trace, warps)) return fmt::format("request {} {}", id, fault);
-    const std::pair<std::uint32_t, int> ownTurn{request.interval, request.warp};
-    if (ownTurn < turn || request.warpInterval < barriersPassed[request.warp]) {
-      return fmt::format("request {} is out of order", id);
+  const auto kindOf = [](const auto& each) { return static_cast<int>(each.op) << 8 | each.bytes; };
+  std::vector<int> siteKinds(trace.sites.size());
+  std::vector<int> patternKinds(trace.patterns.size());
+  std::ranges::transform(trace.sites, siteKinds.begin(), kindOf);
+  std::ranges::transform(trace.patterns, patternKinds.begin(), kindOf);
+  const std::size_t iterations = trace.iterations.size();
+  const std::size_t calls = trace.sources.calls.size();
+  const std::size_t moments = trace.lockstep.moments.size();
+  const std::size_t warps = std::min<std::size_t>(trace.launch.warps(), trace.warpBarriers.size());
+  std::vector<std::uint32_t> barriersPassed(warps);
+  std::uint64_t turn = 0;
+  for (const TracedRequest& request : trace.requests) {
+    const auto broken = [&](const char* how) {
+      return fmt::format("request {} {}", &request - trace.requests.data(), how);
+    };
+    if (request.site >= siteKinds.size() || request.pattern >= patternKinds.size() ||
+        !isWithin(request.iteration.get(), iterations) || !isWithin(request.call.get(), calls)) {
+      return broken("refers to a site, pattern, iteration or call that is not there");
     }
+    if (request.moment >= moments) return broken("refers to a moment that is not there");
+    if (patternKinds[request.pattern] != siteKinds[request.site])
+      return broken("differs from its site in operation or width");
+    if (request.warp >= warps) return broken("comes from a warp that the block does not have");
+    const std::uint64_t ownTurn = std::uint64_t{request.interval} << 32 | request.warp;
+    if (ownTurn < turn) return broken("is out of order");
     turn = ownTurn;
+    if (request.warpInterval == barriersPassed[request.warp]) continue;
+    if (request.warpInterval < barriersPassed[request.warp]) return broken("is out of order");
+    if (request.warpInterval > trace.warpBarriers[request.warp].size())
+      return broken("has passed more barriers than its warp has");
     barriersPassed[request.warp] = request.warpInterval;
   }
   return std::nullopt;

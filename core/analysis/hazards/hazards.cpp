@@ -24,6 +24,15 @@ Address endOfMemory(const Trace& trace) {
 }
 
 Footprint footprintOf(const Request& request) {
+  if (servedLanes(request) == allLanes) {
+    Address lowest = request.address[0];
+    Address highest = lowest;
+    for (const Address address : request.address) {
+      lowest = std::min(lowest, address);
+      highest = std::max(highest, address);
+    }
+    return {lowest, std::uint64_t{highest} + request.bytes};
+  }
   Footprint footprint;
   for (const int lane : LanesOf(servedLanes(request))) {
     footprint.include({request.address[lane], std::uint64_t{request.address[lane]} + request.bytes});

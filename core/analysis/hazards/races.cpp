@@ -51,11 +51,26 @@ class RaceFinder {
       for (; end < count && trace_.requests[end].interval == trace_.requests[begin].interval; ++end) {
         if (writesMemory(trace_.siteOf(end).op)) written.include(footprints_[trace_.requests[end].pattern]);
       }
+      const Interval interval = std::span(trace_.requests).subspan(begin, end - begin);
+      if (written.end == 0 || std::ranges::any_of(clean_, [&](Interval each) { return isRepeat(interval, each); }))
+        continue;
+      hasMet_ = false;
       searchInterval(begin, end, written, stop);
+      if (!hasMet_) clean_[cleanCount_++ % clean_.size()] = interval;
     }
   }
 
  private:
+  using Interval = std::span<const TracedRequest>;
+
+  /// The rounds of a loop mostly make the same requests, so an interval that repeats a clean one needs no search.
+  static bool isRepeat(Interval interval, Interval earlier) {
+    return std::ranges::equal(interval, earlier, [](const TracedRequest& a, const TracedRequest& b) {
+      return a.pattern == b.pattern && a.site == b.site && a.warp == b.warp && a.warpInterval == b.warpInterval &&
+             a.repeats == b.repeats && a.assumed == b.assumed;
+    });
+  }
+
   void searchInterval(RequestId begin, RequestId end, const Footprint& written, const std::stop_token& stop) {
     intervalStart_ = begin;
     for (current_ = begin; current_ < end && !stop.stop_requested(); ++current_) {
@@ -155,7 +170,10 @@ class RaceFinder {
   }
 
   void check(const Cell& cell, const Use& use, const LaneOrder& order) {
-    if (use.time <= intervalStart_) return;
+    if (use.time > intervalStart_) checkRecent(cell, use, order);
+  }
+
+  [[gnu::noinline]] void checkRecent(const Cell& cell, const Use& use, const LaneOrder& order) {
     const LaneMask lanes =
         isForeign(use) ? use.lanes : order.unorderedFor(lane_, use.lanes & ~laneBit(lane_), use.time);
     if (lanes != 0) report(cell, use, lanes);
@@ -170,6 +188,7 @@ class RaceFinder {
   }
 
   void report(const Cell& cell, const Use& use, LaneMask lanes) {
+    hasMet_ = true;
     const RaceScope scope = isForeign(use) ? RaceScope::Block : RaceScope::Warp;
     const RequestId earlier = use.time - 1;
     if (!log_.isNews(scope, earlier, current_) || isIntentional(earlier, current_) || isIntentional(current_, earlier))
@@ -201,6 +220,10 @@ class RaceFinder {
   RequestId warpStart_ = 0;
   RequestId current_ = 0;
   int lane_ = 0;
+  /// The latest intervals in which no two accesses met.
+  std::array<Interval, 4> clean_;
+  std::size_t cleanCount_ = 0;
+  bool hasMet_ = false;
   /// How the present warp's earlier reads, and its earlier writes and atomics, are ordered.
   LaneOrder readOrder_;
   LaneOrder writeOrder_;

@@ -1,6 +1,6 @@
 
 #include <algorithm>
-#include <span>
+#include <bit>
 
 #include <fmt/format.h>
 
@@ -34,31 +34,37 @@ std::vector<bool> sitesToWatch(const Trace& trace) {
   return watched;
 }
 
+/// A bit for each byte. An access is aligned, so its bits lie within one chunk.
 class WrittenBytes {
  public:
-  explicit WrittenBytes(Address end) : written_(end) {}
+  explicit WrittenBytes(Address end) : end_(end), chunks_(end / chunkBytes + 1) {}
 
   void write(const Request& request) {
-    for (const int lane : LanesOf(servedLanes(request))) std::ranges::fill(bytesOf(request, lane), 1);
+    for (const int lane : LanesOf(servedLanes(request))) {
+      const Address address = request.address[lane];
+      if (holds(address, request.bytes)) chunks_[address / chunkBytes] |= bitsOf(address, request.bytes);
+    }
   }
 
   /// Returns the first lane that reads an unwritten byte, and that byte.
-  std::optional<std::pair<int, Address>> firstGap(const Request& request) {
+  std::optional<std::pair<int, Address>> firstGap(const Request& request) const {
     for (const int lane : LanesOf(servedLanes(request))) {
-      const std::span<std::uint8_t> bytes = bytesOf(request, lane);
-      const auto gap = std::ranges::find(bytes, 0);
-      if (gap != bytes.end()) return std::pair(lane, request.address[lane] + (gap - bytes.begin()));
+      const Address address = request.address[lane];
+      if (!holds(address, request.bytes)) continue;
+      const std::uint32_t gaps = bitsOf(address, request.bytes) & ~chunks_[address / chunkBytes];
+      if (gaps != 0) return std::pair(lane, address / chunkBytes * chunkBytes + std::countr_zero(gaps));
     }
     return std::nullopt;
   }
 
  private:
-  std::span<std::uint8_t> bytesOf(const Request& request, int lane) {
-    if (std::uint64_t{request.address[lane]} + request.bytes > written_.size()) return {};
-    return std::span(written_).subspan(request.address[lane], request.bytes);
-  }
+  static constexpr Address chunkBytes = 32;
 
-  std::vector<std::uint8_t> written_;
+  static std::uint32_t bitsOf(Address address, int bytes) { return ((1U << bytes) - 1) << address % chunkBytes; }
+  bool holds(Address address, int bytes) const { return std::uint64_t{address} + bytes <= end_; }
+
+  Address end_;
+  std::vector<std::uint32_t> chunks_;
 };
 
 }  // namespace

@@ -76,8 +76,16 @@ ThreadVariables threadVariablesOf(Machine& machine, const Launch& launch) {
     return Value{.type = types.unsignedType, .bits = value, .form = machine.threads.freshSymbolic()};
   };
   const auto each = [&](const Type* type, std::uint32_t stride, std::uint32_t count) {
-    Value value = gather(machine.threads, type, 0, [&](int thread) { return thread / stride % count; });
-    if (count == 1 || stride >= block.volume()) value = {.type = type, .form = value.form};
+    Value value{.type = type, .form = machine.threads.freshSymbolic()};
+    if (count == 1 || stride >= block.volume()) return value;
+    value.varying = machine.threads.newVarying();
+    std::uint32_t index = 0;
+    for (std::span<std::uint64_t> rest = value.varying->bits; !rest.empty();
+         index = index + 1 < count ? index + 1 : 0) {
+      const std::size_t run = std::min<std::size_t>(stride, rest.size());
+      std::ranges::fill(rest.first(run), index);
+      rest = rest.subspan(run);
+    }
     return value;
   };
   const std::array index{each(types.unsignedType, 1, block.x), each(types.unsignedType, block.x, block.y),

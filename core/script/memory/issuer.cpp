@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/phases.h"
+#include "script/values/per_thread.h"
 
 namespace bankscope::script {
 namespace {
@@ -145,22 +146,29 @@ std::optional<Request> Issuer::patternFor(const Value& place, const Access& acce
                                           FaultingThreads& faulting) {
   Request pattern{.op = access.op, .bytes = access.bytes, .active = lanes};
   SharedObject* object = place.mixed ? nullptr : allocator_.find(place.target);
-  if (object != nullptr && place.varying && lanes == allLanes) {
-    // This is the usual case, so it is written without branches. The top bit of `wrong` is set if any address is out of
-    // bounds.
-    const std::uint64_t* bits = &place.varying->bits[warp * warpLanes];
+  if (object != nullptr) {
+    // This is the usual case, so it is written without branches.
+    const WarpBits places(place);
+    const std::uint64_t* bits = places.of(warp);
     const std::uint64_t shift = access.offset - place.target.origin();
-    const auto lowest = static_cast<std::uint64_t>(object->begin);
     const bool grows = object->array.dynamic || object->array.implicit;
-    const auto highest = static_cast<std::uint64_t>((grows ? object->touchedEnd : object->end) - access.bytes);
-    std::uint64_t wrong = 0;
-    Address lowBits = 0;
-    for (int lane = 0; lane < warpLanes; ++lane) {
-      const std::uint64_t address = bits[lane] + shift;
+    const auto lowest = static_cast<Address>(object->begin);
+    const auto highest = static_cast<Address>((grows ? object->touchedEnd : object->end) - access.bytes);
+    std::uint64_t allBits = 0;
+    // The top bit is set if any address is out of bounds.
+    Address wrong = 0;
+    const auto take = [&](int lane) {
+      allBits |= bits[lane] + shift;
+      const Address address = pattern.address[lane] = static_cast<Address>(bits[lane] + shift);
       wrong |= (address - lowest) | (highest - address);
-      lowBits |= pattern.address[lane] = static_cast<Address>(address);
+    };
+    if (lanes == allLanes) {
+#pragma GCC unroll 8
+      for (int lane = 0; lane < warpLanes; ++lane) take(lane);
+    } else {
+      for (const int lane : LanesOf(lanes)) take(lane);
     }
-    if (wrong >> 63 == 0 && lowBits % access.bytes == 0) return pattern;
+    if (wrong >> 31 == 0 && allBits < addressLimit && (allBits & (access.bytes - 1)) == 0) return pattern;
   }
   return checkLanes(place, access, warp, pattern, faulting) ? std::optional(pattern) : std::nullopt;
 }

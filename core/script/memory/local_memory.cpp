@@ -59,7 +59,7 @@ Value LocalMemory::read(const Value& place, std::uint64_t offset, const Type* ty
   const Object* object = find(place.target);
   if (object == nullptr || object->cells.empty()) return Value::unknownOf(type, untrackedReason);
   const Value& first = object->cells.front().value;
-  if (object->type == type && !type->isAggregate() && !object->isLost && place.unknownAmong(threads_.active).none())
+  if (object->type == type && !type->isAggregate() && !object->isLost && place.isKnownIn(threads_.active))
     return first;
   if (object->type->unknown != 0) return Value::unknownOf(type, object->type->unknown, first.target);
   const bool canBeAddress = type->isPointer() || type->kind == TypeKind::Reference || type->kind == TypeKind::Integer;
@@ -144,9 +144,9 @@ void LocalMemory::write(const Value& place, std::uint64_t offset, const Value& v
   if (object->gridWide) {
     const Scoped everyone(threads_.active, threads_.all());
     writeSomewhere(place.target, value, untrackedReason);
-  } else if (object->type == value.type && place.unknownAmong(threads_.active).none()) {
+  } else if (object->type == value.type && place.isKnownIn(threads_.active)) {
     set(place.target, 0, value);
-  } else if (object->type->unknown != 0 || value.type->unknown != 0 || place.unknownAmong(threads_.active).any()) {
+  } else if (object->type->unknown != 0 || value.type->unknown != 0 || !place.isKnownIn(threads_.active)) {
     writeSomewhere(place.target, value, reasonOr(place.unknown, reasonOr(value.unknown, untrackedReason)));
   } else if (!place.varying) {
     writeAt(place.target, place.bits - place.target.origin() + offset, value);

@@ -3,32 +3,31 @@
 #include <unordered_set>
 
 #include "script/values/scalar_bits.h"
+#include "trace/bytes.h"
 
 namespace bankscope::script {
 namespace {
 
-constexpr std::uint16_t unknownByte = 0x100;
-/// Marks a byte that was stored on an assumption. It reads as unknown, but a second store of it changes nothing.
-constexpr std::uint16_t assumedByte = 0x200;
+/// The states of a byte, each repeated for the eight bytes of the widest scalar. A known byte has the state 0.
+constexpr std::uint64_t unknownBytes = 0x0101'0101'0101'0101;
+/// A byte that was stored on an assumption reads as unknown, but a second store of it changes nothing.
+constexpr std::uint64_t assumedBytes = 0x0202'0202'0202'0202;
+constexpr auto unknownByte = static_cast<std::uint8_t>(unknownBytes);
 
 }  // namespace
 
-std::optional<std::size_t> SharedContents::addressOf(const SharedObject& object, const Value& place, int thread,
-                                                     std::uint64_t offset, std::uint64_t size) {
+inline std::optional<std::size_t> SharedContents::addressOf(const SharedObject& object, const Value& place, int thread,
+                                                            std::uint64_t offset, std::uint64_t size) {
   const auto address = static_cast<std::int64_t>(place.addressAt(thread) + offset);
   if (!place.isKnownAt(thread) || address < object.begin || address > object.end - static_cast<std::int64_t>(size))
     return std::nullopt;
   return address;
 }
 
-std::optional<std::uint64_t> SharedContents::bitsAt(std::size_t address, std::uint64_t size) const {
+inline std::optional<std::uint64_t> SharedContents::bitsAt(std::size_t address, std::uint64_t size) const {
   if (address + size > bytes_.size() || size > 8) return std::nullopt;
-  std::uint64_t bits = 0;
-  for (std::size_t at = size; at-- > 0;) {
-    if (bytes_[address + at] >= unknownByte) return std::nullopt;
-    bits = bits << 8 | bytes_[address + at];
-  }
-  return bits;
+  if (loadBits(&states_[address], size) != 0) return std::nullopt;
+  return loadBits(&bytes_[address], size);
 }
 
 Value SharedContents::read(const Value& place, std::uint64_t offset, const Type* type, const Expr& at) {
@@ -58,13 +57,19 @@ Value SharedContents::read(const Value& place, std::uint64_t offset, const Type*
 
 /// Writes the bytes, and returns whether they were known to hold those bits already.
 bool SharedContents::put(std::size_t address, std::uint64_t size, std::optional<std::uint64_t> bits, bool isAssumed) {
-  if (bits && address + size > bytes_.size()) bytes_.resize(2 * (address + size), unknownByte);
-  bool same = bits.has_value();
-  for (std::size_t at = 0; at < size && address + at < bytes_.size(); ++at) {
-    const std::uint16_t byte = bits ? *bits >> 8 * at & 0xFF : unknownByte;
-    same &= (std::exchange(bytes_[address + at], byte | (isAssumed ? assumedByte : 0)) & ~assumedByte) == byte;
+  if (address + size > bytes_.size()) {
+    bytes_.resize(2 * (address + size));
+    states_.resize(bytes_.size(), unknownByte);
   }
-  return same;
+  if (!bits) {
+    std::fill_n(&states_[address], size, unknownByte);
+    return false;
+  }
+  const std::uint64_t before = loadBits(&bytes_[address], size);
+  const bool wasKnown = (loadBits(&states_[address], size) & unknownBytes) == 0;
+  storeBits(&bytes_[address], size, *bits);
+  storeBits(&states_[address], size, isAssumed ? assumedBytes : 0);
+  return wasKnown && before == loadBits(&bytes_[address], size);
 }
 
 /// For a store of one unknown value by all threads: every thread but the first at each address repeats what is there.
@@ -83,7 +88,7 @@ ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const
   if (object == nullptr || object->unusable || threads_.active.none()) return {};
   Summary& summary = summaryOf(*object);
   if (value.target.isShared() || summary.target == ObjectId{}) summary.target = value.target;
-  if (place.unknownAmong(threads_.active).any() || value.type->unknown != 0) {
+  if (!place.isKnownIn(threads_.active) || value.type->unknown != 0) {
     forget(place.target, reasonOr(place.unknown, value.type->unknown));
     return {};
   }
@@ -112,7 +117,7 @@ void SharedContents::forget(ObjectId id, ReasonId reason) {
   Summary& summary = summaryOf(*object);
   summary.reason = reason;
   if (!std::exchange(summary.anyKnown, false)) return;
-  const auto within = [&](std::int64_t address) { return bytes_.begin() + std::min(address, std::ssize(bytes_)); };
+  const auto within = [&](std::int64_t address) { return states_.begin() + std::min(address, std::ssize(states_)); };
   threads_.spend((within(object->end) - within(object->begin)) / 128);
   std::fill(within(object->begin), within(object->end), unknownByte);
 }

@@ -40,9 +40,9 @@ class SharedContents {
   SharedAllocator& allocator_;
   Reporter& reporter_;
   std::unordered_map<std::int64_t, Summary> summaries_;
-  /// Indexed by address. Each entry is a byte, or a number above 255 if it is unknown. It grows as known values are
-  /// stored.
-  std::vector<std::uint16_t> bytes_;
+  /// Both are indexed by address, and grow as values are stored.
+  std::vector<std::uint8_t> bytes_;
+  std::vector<std::uint8_t> states_;
 };
 
 }  // namespace bankscope::script

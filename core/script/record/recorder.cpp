@@ -51,14 +51,14 @@ void Recorder::record(TracedRequest request, const Request& pattern, RequestFact
   facts.region = regionAt(open_.size());
   facts.fences = fences_;
   facts.jumps = jumps_;
-  turns_[warp].facts.push_back(facts);
+  turns_[warp].facts.add(facts);
   turns_[warp].barriersAtLastRequest = builder_.warpBarriers(warp).size();
 }
 
-void Recorder::startRound(std::string_view variable, Value counter) {
+void Recorder::startRound(std::string_view variable, const Value& counter) {
   OpenLoop& loop = loops_.back();
   loop.variable = variable;
-  loop.counter = std::move(counter);
+  loop.counter = counter;
   if (loop.lastIteration) loop.iterations = {};
   loop.lastIteration.reset();
 }
@@ -113,8 +113,7 @@ std::optional<CallId> Recorder::callAt(std::size_t depth) {
 void Recorder::endInterval() {
   builder_.addBlockBarrier();
   for (const int warp : threads_.all().warps()) {
-    facts_.requests.insert(facts_.requests.end(), turns_[warp].facts.begin(), turns_[warp].facts.end());
-    turns_[warp].facts.clear();
+    turns_[warp].facts.moveTo(facts_.requests);
     turns_[warp].hasWaited = false;
   }
 }
@@ -128,7 +127,7 @@ void Recorder::meet(const Value& mask, WarpBarrier barrier) {
   std::array<WarpBarrier, warpLanes> groups;
   for (const int warp : threads_.active.warps()) {
     threads_.spend(1);
-    if (turns_[warp].facts.empty() && !turns_[warp].hasWaited) continue;
+    if (turns_[warp].facts.size() == 0 && !turns_[warp].hasWaited) continue;
     std::size_t count = 0;
     for (LaneMask waiting = threads_.active[warp]; waiting != 0; waiting &= ~barrier.lanes) {
       const int thread = warp * warpLanes + lowestLane(waiting);

@@ -55,7 +55,7 @@ class Recorder {
   void assumeSince(std::uint64_t time);
 
   void enterLoop() { loops_.emplace_back(); }
-  void startRound(std::string_view variable, Value counter);
+  void startRound(std::string_view variable, const Value& counter);
   void leaveLoop() { loops_.pop_back(); }
   /// Call these before and after a function's body, with the expression that calls it.
   void enterCall(const Expr& call) { openCalls_.push_back({.expr = &call}); }
@@ -97,7 +97,7 @@ class Recorder {
   };
   /// What a warp has done since the last block barrier.
   struct WarpTurn {
-    std::vector<RequestFacts> facts;
+    Backlog<RequestFacts> facts;
     /// It has waited for copies, which a warp barrier then orders as it does a request.
     bool hasWaited = false;
     /// How many warp barriers it had passed at its last request or wait.

@@ -1,7 +1,8 @@
 #include "script/syntax/prelude.h"
 
-#include <algorithm>
 #include <array>
+#include <set>
+#include <unordered_map>
 
 #include "script/lex/lexer.h"
 
@@ -182,13 +183,21 @@ constexpr auto preludeParts = std::to_array<PreludePart>({
 }  // namespace
 
 std::vector<Token> preludeFor(std::span<const Token> script) {
+  static const auto partsByName = [] {
+    std::unordered_map<std::string_view, const PreludePart*> parts;
+    for (const PreludePart& part : preludeParts) {
+      for (const std::string_view name : part.names) parts[name] = &part;
+    }
+    return parts;
+  }();
+  std::set<const PreludePart*> wanted;
+  for (const Token& token : script) {
+    const auto found = token.isIdentifier() ? partsByName.find(token.text) : partsByName.end();
+    if (found != partsByName.end()) wanted.insert(found->second);
+  }
   std::vector<Token> tokens;
-  for (const PreludePart& part : preludeParts) {
-    const auto names = [&](const Token& token) {
-      return token.isIdentifier() && std::ranges::find(part.names, token.text) != part.names.end();
-    };
-    if (std::ranges::none_of(script, names)) continue;
-    const std::vector<Token> added = tokenize(part.text, builtinFile);
+  for (const PreludePart* part : wanted) {
+    const std::vector<Token> added = tokenize(part->text, builtinFile);
     tokens.insert(tokens.end(), added.begin(), added.end());
   }
   return tokens;

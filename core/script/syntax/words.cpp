@@ -1,14 +1,33 @@
 #include "script/syntax/words.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <array>
+#include <cstdint>
+#include <vector>
 
 #include "script/lex/word_list.h"
 
 namespace bankscope::script {
 namespace {
 
-using Words = std::unordered_set<std::string_view>;
+/// The parser asks about every name many times, and nearly all are no keyword. Their first letter and length show that.
+class Words {
+ public:
+  Words(std::initializer_list<std::string_view> words) : words_(words) {
+    for (const std::string_view word : words) lengths_[letterOf(word)] |= 1U << word.size() % 32;
+  }
+
+  bool contains(std::string_view word) const {
+    return !word.empty() && (lengths_[letterOf(word)] >> word.size() % 32 & 1) != 0 &&
+           std::ranges::find(words_, word) != words_.end();
+  }
+
+ private:
+  static std::size_t letterOf(std::string_view word) { return static_cast<unsigned char>(word.front()) % 32; }
+
+  std::vector<std::string_view> words_;
+  std::array<std::uint32_t, 32> lengths_{};
+};
 
 }  // namespace
 

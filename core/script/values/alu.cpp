@@ -169,7 +169,13 @@ Value Alu::advanced(const Value& address, const Value& index, std::int64_t strid
     const std::uint64_t* start = from.of(warp);
     const std::uint64_t* indices = by.of(warp);
     std::uint64_t* __restrict result = &moved.varying->bits[warp * warpLanes];
-    for (int lane = 0; lane < warpLanes; ++lane) result[lane] = start[lane] + indices[lane] * factor;
+    if (std::has_single_bit(factor)) {
+      // Vector instructions shift 64 bits at once, but multiply them only in three parts.
+      const int shift = std::countr_zero(factor);
+      for (int lane = 0; lane < warpLanes; ++lane) result[lane] = start[lane] + (indices[lane] << shift);
+    } else {
+      for (int lane = 0; lane < warpLanes; ++lane) result[lane] = start[lane] + indices[lane] * factor;
+    }
   }
   moved.unknown = 0;
   inheritUnknown(moved, address, index);

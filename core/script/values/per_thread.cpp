@@ -104,7 +104,7 @@ void blend(Threads& threads, Value& into, const Value& from, const ThreadMask& c
 
 std::optional<std::uint64_t> commonBits(Threads& threads, const Value& value) {
   if (!value.varying) return value.unknown == 0 ? std::optional(value.bits) : std::nullopt;
-  if (threads.active.none() || value.unknownAmong(threads.active).any()) return std::nullopt;
+  if (threads.active.none() || !value.isKnownIn(threads.active)) return std::nullopt;
   threads.spendEachWarp(2);
   const std::uint64_t first = value.at(threads.active.first());
   bool same = true;

@@ -160,6 +160,7 @@ struct Value {
   ObjectId objectAt(int thread) const { return mixed ? ObjectId::in(at(thread)) : target; }
   std::int64_t addressAt(int thread) const { return static_cast<std::int64_t>(at(thread) - objectAt(thread).origin()); }
   bool isKnownAt(int thread) const { return unknown == 0 || (varying && !varying->unknown.has(thread)); }
+  bool isKnownIn(const ThreadMask& threads) const { return unknown == 0 || unknownAmong(threads).none(); }
   ThreadMask unknownAmong(const ThreadMask& threads) const {
     if (unknown == 0) return {};
     return varying ? threads & varying->unknown : threads;
