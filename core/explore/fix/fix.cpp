@@ -114,11 +114,9 @@ Analysis analyzeFixed(const Analysis& before, const Fix& fix, const Analyzer& an
 
 FixSearch findFixes(const Analysis& analysis, const Analyzer& analyzer, const std::stop_token& stop) {
   if (analysis.outcome() == Outcome::Broken) return {.note = "No fix can be proved until the script runs to its end."};
+  if (analysis.compiled.report.totals.all().conflicts == 0)
+    return {.before = figuresOf(analysis), .note = whyNothingNeedsFixing(analysis)};
   FixSearch search{.before = figuresOf(analysis)};
-  if (analysis.compiled.report.totals.all().conflicts == 0) {
-    search.note = whyNothingNeedsFixing(analysis);
-    return search;
-  }
   const Launch& launch = analysis.launch();
   if (search.before.sharedBytes > launch.arch.capacity.multiprocessorBytes) {
     search.note = "No fix can be proved while the block needs more shared memory than the GPU has.";

@@ -1,9 +1,21 @@
 #include "explore/fix/workload.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
+#include <string_view>
 
 namespace bankscope::fixing {
+namespace {
+
+/// This order decides which requests are sampled, and so which of two equally good fixes is found.
+std::size_t rankOf(const Request& request) {
+  const std::string_view addresses(reinterpret_cast<const char*>(request.address.data()), sizeof request.address);
+  const std::size_t kind = static_cast<std::size_t>(request.op) * 32 + request.bytes;
+  return std::hash<std::string_view>{}(addresses) ^ (std::size_t{request.active} * 1021 + kind);
+}
+
+}  // namespace
 
 Workload::Workload(const Analysis& analysis, const Target& target, ReadingKind reading)
     : arch_(analysis.launch().arch), base_(target.base), shape_(target.shape), cells_(shape_.elements()) {
@@ -15,12 +27,12 @@ Workload::Workload(const Analysis& analysis, const Target& target, ReadingKind r
       for (const PatternUse& use : report.sites[site].uses) {
         Request request = trace.patterns[use.pattern];
         for (int lane : LanesOf(request.active & ~servedLanes(request))) request.switchOff(lane);
-        items_.push_back({request, report.costs[use.pattern], written, narrowest, use.times});
+        items_.push_back({request, report.costs[use.pattern], written, narrowest, use.times, rankOf(request)});
       }
     }
   }
   // Sorting by hash mixes the sites, so that a bad layout shows within the first few requests.
-  std::ranges::stable_sort(items_, {}, [](const Item& item) { return RequestHash{}(item.request); });
+  std::ranges::stable_sort(items_, {}, &Item::rank);
 }
 
 Workload Workload::sampled(std::size_t size) const {
@@ -46,9 +58,10 @@ Workload Workload::sampled(std::size_t size) const {
 
 std::optional<Request> Workload::moved(Request request, const AddressMap& addresses) const {
   const std::uint32_t size = shape_.elementBytes;
+  const int shift = std::has_single_bit(size) ? std::countr_zero(size) : -1;
   for (int lane : LanesOf(request.active)) {
     const std::uint32_t offset = request.address[lane] - base_;
-    const std::uint32_t element = offset / size;
+    const std::uint32_t element = shift >= 0 ? offset >> shift : offset / size;
     const std::uint32_t within = offset - element * size;
     // The optimiser may have merged an access with one to the next array.
     if (element >= cells_.size()) continue;

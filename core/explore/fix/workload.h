@@ -42,6 +42,7 @@ class Workload {
     /// The width as written.
     int narrowest = 0;
     std::int64_t times = 0;
+    std::size_t rank = 0;
   };
 
   std::optional<int> wavefrontsOf(const Request& request, int narrowest, const AddressMap& addresses) const;

@@ -55,7 +55,11 @@ struct Token {
   /// The largest alignment that `#pragma pack` allows at this token, or 0 if there is no limit.
   std::uint8_t packing = 0;
 
-  bool is(std::string_view spelling) const { return text == spelling; }
+  /// Inlined, a comparison with a literal takes two or three instructions.
+  [[gnu::always_inline]] bool is(std::string_view spelling) const {
+    return text.size() == spelling.size() &&
+           std::char_traits<char>::compare(text.data(), spelling.data(), spelling.size()) == 0;
+  }
   bool isIdentifier() const { return kind == TokenKind::Identifier; }
   bool opens() const { return is("(") || is("[") || is("{"); }
   bool closes() const { return is(")") || is("]") || is("}"); }

@@ -10,6 +10,7 @@ namespace {
 /// `long`, `ulong`, `long2` and their kin, but not a half of `long long` or `long double`.
 bool namesLong(std::span<const Token> tokens, std::size_t at) {
   std::string_view word = tokens[at].text;
+  if (word.size() < 4) return false;
   if (word == "long") {
     const auto lengthens = [&](std::size_t place) {
       return place < tokens.size() && (tokens[place].is("long") || tokens[place].is("double"));

@@ -33,14 +33,18 @@ class VaryingRef {
     std::swap(varying_, other.varying_);
     return *this;
   }
-  ~VaryingRef() {
-    if (varying_ != nullptr && --varying_->users == 0) varying_->spares->push_back(varying_);
+  [[gnu::always_inline]] ~VaryingRef() {
+    if (varying_ != nullptr) release();
   }
 
   explicit operator bool() const { return varying_ != nullptr; }
   Varying* operator->() const { return varying_; }
 
  private:
+  [[gnu::noinline]] void release() {
+    if (--varying_->users == 0) varying_->spares->push_back(varying_);
+  }
+
   Varying* varying_ = nullptr;
 };
 
