@@ -28,6 +28,9 @@ struct HeaderName {
 /// Finds headers and reads them, each once. `from` is the number of the file that asks.
 class Includes {
  public:
+  /// Looking for a header takes about as long as reading this many tokens.
+  static constexpr std::size_t costOfSearch = 50;
+
   /// `absent` gathers the paths that are tried in vain.
   Includes(std::deque<SourceFile>& files, std::span<const std::filesystem::path> folders, std::set<std::string>& absent)
       : files_(files), folders_(folders), absent_(absent) {}

@@ -1,35 +1,41 @@
 #pragma once
 
+#include <set>
 #include <span>
 #include <vector>
 
-#include "script/lex/token.h"
+#include "script/preprocess/preprocessor.h"
 
 namespace bankscope::script {
 
-/// Tracks the state that `#pragma pack` lines set.
-class Packing {
+/// Carries out the pragmas that are modelled, and reports the others. Lines of settings are not its job.
+class Pragmas {
  public:
-  /// The largest alignment that is allowed now, or 0 if there is no limit.
-  std::uint8_t current() const { return stack_.back(); }
-  /// Applies `(n)`, `()`, `(push)`, `(push, n)` or `(pop)`. For anything else it changes nothing and returns false.
-  bool follow(std::span<const Token> arguments);
+  /// `output` holds the preprocessed tokens so far, to which `#pragma unroll` adds its mark.
+  Pragmas(Preprocessed& result, Macros& macros, std::vector<Token>& output)
+      : result_(result), macros_(macros), output_(output) {}
+
+  /// `words` are the tokens after `#pragma`, at least one.
+  void follow(std::span<const Token> words);
+  /// Carries out `_Pragma("...")`.
+  void followOperator(const Token& string);
+
+  /// The largest alignment that `#pragma pack` allows now, or 0 if there is no limit.
+  std::uint8_t packing() const { return packings_.back(); }
+  bool isReadOnce(FileId file) const { return readOnce_.contains(file); }
 
  private:
+  bool pack(std::span<const Token> arguments);
+  void unroll(std::span<const Token> words);
+  void passOver(std::span<const Token> words);
+
+  Preprocessed& result_;
+  Macros& macros_;
+  std::vector<Token>& output_;
   /// This is never empty, and its last entry is in force.
-  std::vector<std::uint8_t> stack_{0};
+  std::vector<std::uint8_t> packings_{0};
+  std::set<FileId> readOnce_;
+  std::set<std::string_view> reported_;
 };
-
-enum class PragmaEffect : std::uint8_t {
-  /// It is known to change no access, as those about warnings are.
-  None,
-  /// It may change a layout, a value or the meaning of a name.
-  MayChangeResults,
-  /// nvcc does not know it either, and ignores it.
-  Unknown,
-};
-
-/// Judges a pragma that the preprocessor does not carry out. `words` are the tokens after `#pragma`, at least one.
-PragmaEffect effectOfPragma(std::span<const Token> words);
 
 }  // namespace bankscope::script

@@ -11,7 +11,7 @@
 #include "script/lex/literals.h"
 #include "script/lex/operators.h"
 #include "script/lex/word_list.h"
-#include "script/preprocess/known_headers.h"
+#include "script/preprocess/open_conditions.h"
 #include "script/preprocess/pragmas.h"
 #include "script/preprocess/predefined.h"
 
@@ -61,40 +61,16 @@ SettingUse settingFromFlag(const Setting& setting, TokenStream& stream) {
           .arguments = tokenize(stream.keep(setting.arguments), flagFile)};
 }
 
-/// Whether `lines` go on from a test of `name` by defining it as a qualifier, which means the same whoever defines it.
-bool definesQualifier(std::span<const Token> lines, std::string_view name) {
-  constexpr WordList qualifiers{"__host__ __device__ __forceinline__ __restrict* inline static extern"};
-  return lines.size() > 3 && lines[1].is("define") && lines[2].is(name) && qualifiers.has(lines[3].text);
-}
-
-/// Whether `lines`, the rest of a file after a test of `name`, make that an include guard: they define the name as
-/// nothing or 1, use it nowhere else, and give the test no `#else`.
-bool definesGuard(std::span<const Token> lines, std::string_view name) {
-  bool isDefined = false;
-  for (int depth = 1; !lines.empty();) {
-    const std::span<const Token> line = takeLine(lines);
-    const std::string_view directive = line.size() > 1 && line[0].is("#") ? line[1].text : "";
-    if (contains(line, name)) {
-      const bool marks = line.size() == 3 || (line.size() == 4 && line[3].is("1"));
-      if (depth != 1 || directive != "define" || !marks) return false;
-      isDefined = true;
-    }
-    if (depth == 1 && directive.starts_with("el")) return false;
-    if (depth > 0) depth += static_cast<int>(directive.starts_with("if")) - static_cast<int>(directive == "endif");
-    if (depth == 0 && !isDefined) return false;
-  }
-  return isDefined;
-}
-
 class Preprocessor {
  public:
   Preprocessor(Preprocessed& result, const ScriptOptions& options, const SupposedMacros& supposed)
       : result_(result),
         stream_(result.stream),
         options_(options),
-        supposed_(supposed),
         macros_(stream_),
-        includes_(stream_.files, options.includeFolders, result.absentHeaders) {}
+        includes_(stream_.files, options.includeFolders, result.absentHeaders),
+        pragmas_(result, macros_, output_),
+        openConditions_(result, macros_, supposed) {}
 
   /// Returns whether the result depends on the GPU.
   bool run(const Arch& arch) {
@@ -230,24 +206,11 @@ class Preprocessor {
     for (std::span<const Token> rest = expanded; !rest.empty();) {
       const bool isPragma = rest.size() > 3 && rest[0].is("_Pragma") && rest[2].kind == TokenKind::String;
       if (isPragma) {
-        pragmaOperator(rest[2]);
+        pragmas_.followOperator(rest[2]);
       } else {
-        output_.emplace_back(rest.front()).packing = packing_.current();
+        output_.emplace_back(rest.front()).packing = pragmas_.packing();
       }
       rest = rest.subspan(isPragma ? 4 : 1);
-    }
-  }
-
-  /// Carries out `_Pragma("...")`.
-  void pragmaOperator(const Token& string) {
-    std::vector<Token> words = tokenize(stream_.keep(unquoted(string.text)));
-    for (Token& word : words) word.range = stream_.rangeOf(string);
-    if (words.empty() || words.front().is("bankscope")) return;
-    // The text around it has been expanded already, so it is too late to save or restore a macro.
-    if (words.front().text.ends_with("_macro")) {
-      otherPragma(words);
-    } else {
-      pragma(words);
     }
   }
 
@@ -269,13 +232,13 @@ class Preprocessor {
     if (changed != nullptr && changed->fromFlag) result_.overriddenDirectives.push_back(stream_.rangeOf(line));
     if (name.is("undef")) {
       macros_.undefine(rest.front().text);
-      undefined_.insert(rest.front().text);
+      openConditions_.noteUndefined(rest.front().text);
     }
     if (name.is("include") || name.is("include_next") || name.is("import")) include(name, rest);
     if (name.is("pragma") && rest.front().is("bankscope")) {
       readSettingsLine(line, 3, result_);
     } else if (name.is("pragma")) {
-      pragma(rest);
+      pragmas_.follow(rest);
     }
   }
 
@@ -313,29 +276,15 @@ class Preprocessor {
       tokens.push_back(rest.front());
     }
     const Condition condition(tokens, macros_, [&](const HeaderName& header) {
-      macros_.charge(costOfSearch, name);
+      macros_.charge(Includes::costOfSearch, name);
       return includes_.exists(header, name.range.file);
     });
-    std::vector<std::string_view> open = condition.undefinedNames();
-    macros_.charge(open.size() * result_.unreadHeaders.size(), name);
-    std::erase_if(open, [&](std::string_view each) {
-      if (missingHeaderFor(each) == nullptr) return !asksCompiler(each);
-      const bool isNegated = rest.size() > 2 && rest.size() < 6 && rest[0].is("!");
-      if (!name.is("ifndef") && !isNegated) return false;
-      macros_.charge(following.size() / 256, name);
-      return definesQualifier(following, each) || definesGuard(following, each);
-    });
-    SupposedMacros supposed;
-    for (const std::string_view each : open) {
-      if (const auto found = supposed_.find(each); found != supposed_.end()) supposed.insert(*found);
-    }
-    const std::optional<bool> answer = condition.holds(supposed);
+    const std::vector<std::string_view> open = openConditions_.openNamesIn(condition, name, rest, following);
+    const std::optional<bool> answer = openConditions_.decide(condition, open, rest);
     if (!answer) {
       syntaxError(name, fmt::format("expected an integer expression after #{}", name.text));
     } else if (open.empty()) {
       noteUndefinedOperand(rest);
-    } else if (const auto turnedBy = condition.overturnedBy(open, supposed)) {
-      addOpenCondition(stream_.rangeOf(rest), *turnedBy);
     }
     return answer.value_or(false);
   }
@@ -348,23 +297,6 @@ class Preprocessor {
              fmt::format("'{}' is not defined, so it counts as 0 here; {}", rest[0].text, adviceToDefine(rest[0].text)),
              rest[0].range);
     }
-  }
-
-  /// The latest header that was not read and may have defined the name, or null if there is none.
-  const HeaderName* missingHeaderFor(std::string_view name) const {
-    if (undefined_.contains(name)) return nullptr;
-    const auto headers = std::views::reverse(result_.unreadHeaders);
-    const auto found =
-        std::ranges::find_if(headers, [&](const HeaderName& each) { return mayDefine(each.name, name); });
-    return found == headers.end() ? nullptr : &*found;
-  }
-
-  void addOpenCondition(SourceRange range, SupposedMacros turnedBy) {
-    const std::string name = turnedBy.begin()->first;
-    const HeaderName* header = missingHeaderFor(name);
-    turnedBy.insert(supposed_.begin(), supposed_.end());
-    macros_.charge(costOfSearch + turnedBy.size(), {.range = range});
-    result_.openConditions.push_back({range, name, header != nullptr ? header->spelled() : "", std::move(turnedBy)});
   }
 
   void report(Severity severity, DiagnosticCode code, std::string_view message, SourceRange range) {
@@ -397,12 +329,12 @@ class Preprocessor {
     // A name that is still a macro's comes from a missing header or a flag.
     const HeaderName header =
         HeaderName::in(path.isIdentifier() ? expanded : rest).value_or(HeaderName{.name = spell(rest)});
-    macros_.charge(costOfSearch, path);
+    macros_.charge(Includes::costOfSearch, path);
     if (header.name.starts_with("hip/")) noteHip(stream_.rangeOf(rest));
     const bool follows = result_.followsIncludes && directive.is("include");
     const std::optional<std::uint32_t> file = follows ? includes_.open(header, directive.range.file) : std::nullopt;
-    if (!file) noteUnread(header);
-    if (!file || readOnce_.contains(*file)) return;
+    if (!file) openConditions_.noteUnread(header);
+    if (!file || pragmas_.isReadOnce(*file)) return;
     const Scoped deeper(includeDepth_, includeDepth_ + 1);
     if (includeDepth_ > limits::includeDepth) {
       throw Fatal(DiagnosticCode::Limit, fmt::format("includes nest more than {} deep", limits::includeDepth),
@@ -413,78 +345,16 @@ class Preprocessor {
     readFile(*file);
   }
 
-  void noteUnread(const HeaderName& header) {
-    constexpr std::size_t mostKept = 100;
-    const bool isKnown = comesWithCompiler(header.name) || isKnownLibrary(header.name);
-    if (!isKnown) undefined_.clear();
-    std::vector<HeaderName>& unread = result_.unreadHeaders;
-    if (std::ranges::count(unread, header.name, &HeaderName::name) > 0) return;
-    // An unknown header may define whatever an earlier one may, so the last place is enough for all that come later.
-    if (unread.size() == mostKept && !isKnown) unread.pop_back();
-    if (unread.size() < mostKept) unread.push_back(header);
-  }
-
-  /// `words` are the tokens after `#pragma`, at least one.
-  void pragma(std::span<const Token> words) {
-    const Token& name = words.front();
-    const bool namesMacro = words.size() == 4 && words[2].kind == TokenKind::String;
-    if (name.is("once")) {
-      readOnce_.insert(name.range.file);
-    } else if (name.is("unroll") || name.is("nounroll")) {
-      unroll(words);
-    } else if (name.is("push_macro") && namesMacro) {
-      macros_.push(stream_.keep(unquoted(words[2].text)));
-    } else if (name.is("pop_macro") && namesMacro) {
-      macros_.pop(stream_.keep(unquoted(words[2].text)));
-    } else if (!name.is("pack") || !packing_.follow(words.subspan(1))) {
-      otherPragma(words);
-    }
-  }
-
-  void otherPragma(std::span<const Token> words) {
-    const Token& name = words.front();
-    const PragmaEffect effect = effectOfPragma(words);
-    if (effect == PragmaEffect::None || !reportedPragmas_.insert(name.text).second) return;
-    const std::string spelled = spell({&name, 1});
-    if (effect == PragmaEffect::Unknown) {
-      report(Severity::Note, DiagnosticCode::Assumed, fmt::format("#pragma {} is not known, and is ignored", spelled),
-             name.range);
-    } else {
-      report(Severity::Warning, DiagnosticCode::Unsupported,
-             fmt::format("not analysed: this #pragma {}; the code is read as if it were not there", spelled),
-             name.range);
-    }
-  }
-
-  void unroll(std::span<const Token> words) {
-    const Token& name = words.front();
-    const auto emit = [&](std::string_view text, TokenKind kind) {
-      output_.push_back({.text = text, .range = name.range, .kind = kind});
-    };
-    emit(unrollMark, TokenKind::Punctuator);
-    emit("(", TokenKind::Punctuator);
-    if (name.is("nounroll")) emit("1", TokenKind::Number);
-    macros_.expand(words.subspan(1), output_);
-    emit(")", TokenKind::Punctuator);
-  }
-
-  /// Looking for a header takes about as long as reading this many tokens.
-  static constexpr std::size_t costOfSearch = 50;
-
   Preprocessed& result_;
   TokenStream& stream_;
   const ScriptOptions& options_;
-  const SupposedMacros& supposed_;
   Macros macros_;
   Includes includes_;
-  Packing packing_;
   std::vector<Token> output_;
+  Pragmas pragmas_;
+  OpenConditions openConditions_;
   std::vector<Conditional> conditionals_;
   std::set<std::string_view> flagNames_;
-  std::set<std::uint32_t> readOnce_;
-  /// The names that the script has undefined since the last unknown header that was not read.
-  std::set<std::string_view> undefined_;
-  std::set<std::string_view> reportedPragmas_;
   int includeDepth_ = 0;
   bool notedHip_ = false;
 };
