@@ -64,7 +64,7 @@ Value LocalMemory::read(const Value& place, std::uint64_t offset, const Type* ty
   if (object->type->unknown != 0) return Value::unknownOf(type, object->type->unknown, first.target);
   const bool canBeAddress = type->isPointer() || type->kind == TypeKind::Reference || type->kind == TypeKind::Integer;
   if (place.isWhollyUnknown() || object->isLost) {
-    return Value::unknownOf(type, reasonOr(place.unknown, untrackedReason),
+    return Value::unknownOf(type, reasonOr(place.unknown, reasonOr(first.unknown, untrackedReason)),
                             canBeAddress ? anyTargetIn(*object) : ObjectId{});
   }
   if (const auto address = commonBits(threads_, place)) {
@@ -272,6 +272,20 @@ void LocalMemory::forgetSince(std::uint64_t time, const ThreadMask& threads, Rea
       assign(object, cell.value, either, threads);
     }
   }
+}
+
+std::vector<std::array<std::uint32_t, 3>> LocalMemory::writesSince(std::uint64_t time) {
+  std::vector<std::array<std::uint32_t, 3>> writes;
+  threads_.spend(static_cast<std::int64_t>(top_ / 8));
+  for (std::uint32_t id = 0; id < top_; ++id) {
+    if (stack_[id].written <= time) continue;
+    const std::vector<Cell>& cells = stack_[id].cells;
+    threads_.spend(2 * std::ssize(cells));
+    for (std::uint32_t at = 0; at < cells.size(); ++at) {
+      if (cells[at].written > time) writes.push_back({id, at, cells[at].value.target.number});
+    }
+  }
+  return writes;
 }
 
 LocalMemory::Checkpoint LocalMemory::remember() { return std::exchange(keeping_, {trail_.size(), ++clock_, top_}); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "script/values/alu.h"
@@ -52,6 +53,8 @@ class LocalMemory {
   /// Makes every scalar on the stack that was written after `time` unknown in these threads. If all threads
   /// `choseAlike` whether to write, a scalar that has always been the same in all of them is known to stay so.
   void forgetSince(std::uint64_t time, const ThreadMask& threads, ReasonId reason, bool choseAlike = false);
+  /// Each scalar on the stack that was written after `time`, by its object and its index, with where it now leads.
+  std::vector<std::array<std::uint32_t, 3>> writesSince(std::uint64_t time);
 
   /// Starts to log the values that are overwritten, so that `restore` can give them back to some threads. A thread that
   /// takes both arms of a branch needs this. Calls may nest, and each returns the checkpoint around it.
