@@ -86,6 +86,48 @@ TEST(UnseenFunctions, LeaveAloneWhatTheyCannotChange) {
   });
 }
 
+TEST(UnseenTypes, MayChangeAVariableThroughAnOperatorOrAConstructor) {
+  expectUnknownStride({
+      {"lib::Reader in; in >> p;"},
+      {"lib::Reader in; int q; if (in >> q >> p) g[0] = q;"},
+      {"lib::reader() >> p;"},
+      {"Reader in{}; in >> p;", "struct Reader { int at; };"},
+      {"lib::Archive in; int q = 0; in & p & q;"},
+      {"lib::Sink out; out << &p;"},
+      {"lib::Doubler twice(p);"},
+      {"lib::Doubler twice{p};"},
+      {"Doubler(p).run();", "using Doubler = lib::Doubler;"},
+      {"lib::Counter c(p); p = 2; c.bump();"},
+      {"lib::Counter c(p, 4); p = 2; c.bump();"},
+      {"lib::Counter c = p; c.bump();"},
+      {"bump(p);", "__device__ void bump(lib::Counter c) { c.add(1); }"},
+  });
+  EXPECT_THAT(messagesOf(traceWith({"lib::Doubler twice(p);"})), HasSubstr("may take by reference and change"));
+  for (const char* body : {"lib::Reader in; in >> s[0];", "lib::Atomic first(s[0]); first.add(1);"})
+    EXPECT_THAT(problemsOf(traceWith({body})), Contains("warning unsupported")) << body;
+}
+
+TEST(UnseenTypes, ThatActAsNumbersChangeNothing) {
+  expectComplete({
+      {"lib::Word w = p; g[0] = w * p + (w << p) + (w & p) + (lib::Word)p + static_cast<lib::Word>(p);"},
+      {"lib::index_t i(p); g[0] = i + Real(p);", "using Real = lib::real_t;"},
+      {"g[0] = words[n] >> p;"},
+      {"const int q = 1; lib::Word w(q); g[0] = w >> q; p = q;"},
+      {"lib::Log out; out << p << 1;"},
+  });
+}
+
+TEST(Variables, WhoseAddressBecomesANumberAreUnknown) {
+  expectUnknownStride({
+      {"lib::poke((size_t)&p);"},
+      {"const auto at = reinterpret_cast<uintptr_t>(&p); p = 2; lib::poke(at + 0);"},
+      {"*(int*)(size_t)&p = 32;"},
+      {"int* at = &p; lib::poke((size_t)&at);"},
+  });
+  EXPECT_FALSE(traceWith({"float* at = s; lib::poke((size_t)&at);"}).complete);
+  expectComplete({{"int* at = &p; g[0] = bool(at) + sizeof((size_t)at) + (size_t)g % 16;"}});
+}
+
 TEST(UnseenFunctions, ThatMayBeBarriersChangeNoCount) {
   const Trace trace = traceWith({"lib::wait_for_flag(g);"});
   EXPECT_THAT(problemsOf(trace), ElementsAre("note races-unchecked"));
@@ -179,12 +221,15 @@ int launchedStride(const std::string& host) {
 TEST(HostCode, ForgetsWhatUnseenCodeMayChange) {
   for (const char* host : {"int main() { int p = 2; configure(p); k<<<1, 32>>>(p); }",
                            "int main() { int p = 2; if (!options.get(\"p\", p)) return 1; k<<<1, 32>>>(p); }",
+                           "int main() { int p = 2; std::cin >> p; k<<<1, 32>>>(p); }",
+                           "int main() { int p = 2; Tuner tuner(p); k<<<1, 32>>>(p); }",
                            "int main() { int p = 2; onStart([&] { p = 3; }); k<<<1, 32>>>(p); }",
                            "int p = 2; void tune() { p = 33; } void go() { k<<<1, 32>>>(p); }",
                            "int p = 2; void go() { k<<<1, 32>>>(p); } void other() { p = 5; j<<<1, 1>>>(); }"})
     EXPECT_EQ(launchedStride(host), 0) << host;
   EXPECT_EQ(launchedStride("int p = 2; void go() { k<<<1, 32>>>(p); } int main() { p = 3; go(); }"), 3);
   EXPECT_EQ(launchedStride("int main() { int p = 2; float* d; cudaMalloc(&d, p); std::vector<int> v(p, 0); v.resize(p);"
+                           "vector<int> w(p); std::cout << p;"
                            "TORCH_CHECK(p > 0, p); fprintf(stderr, \"%d\", p); k<<<1, 32>>>(p); }"),
             2);
 }

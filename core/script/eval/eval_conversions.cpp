@@ -55,6 +55,7 @@ Value Evaluator::converted(Value value, const Type* type, const Expr& at) {
   }
   const bool isLost = type->kind == TypeKind::Unknown && (value.type->isPointer() || value.type->record != nullptr);
   if (isLost || value.type->kind == TypeKind::Closure) handOver({value, &at}, at, Passing::ByValue);
+  if (value.target.isLocal() && value.type->isPointer() && type->kind == TypeKind::Integer) loseAddress(value, at);
   if (type->isAggregate()) return m_.memory.locals.create(type, Space::Stack, untrackedReason);
   if (isRecord)
     return Value::unknownOf(type, m_.untracked(at, "a whole vector or struct; perhaps a member such as .x is missing"));

@@ -66,14 +66,7 @@ Value Evaluator::construct(const Type* type, std::span<const Argument> arguments
     temporary.category = Category::Temporary;
     return temporary;
   }
-  if (type->kind == TypeKind::Unknown) {
-    Value result = unknown(type->unknown);
-    for (const Argument& argument : arguments) {
-      const Passing passing = passingToConstructor(type, arguments, argument);
-      if (const ObjectId reached = handOver(argument, at, passing); reached.isShared()) result.target = reached;
-    }
-    return result;
-  }
+  if (type->kind == TypeKind::Unknown) return constructOutside(type, arguments, at);
   if (arguments.empty()) return Value::constant(type, 0);
   const Argument& first = arguments.front();
   return first.isList() ? construct(type, argumentsOf(*first.expr), at) : initializerOf(type, first, how);

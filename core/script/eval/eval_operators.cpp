@@ -58,6 +58,9 @@ Value Evaluator::unary(const Expr& expr) {
 }
 
 Value Evaluator::binary(const Expr& expr) {
+  const bool isForEffect = discarded_ == &expr;
+  // In `archive & a & b;` each operator is there for its effect.
+  if (isForEffect && expr.left->kind == ExprKind::Binary) discarded_ = expr.left;
   Value left = evaluate(*expr.left);
   const bool mayCall = mayBeOverloaded(left);
   if (!mayCall) left = loaded(std::move(left), *expr.left);
@@ -71,9 +74,9 @@ Value Evaluator::binary(const Expr& expr) {
     left = loaded(callConversion(left, nullptr, expr).value_or(left), *expr.left);
     right = callConversion(right, nullptr, expr).value_or(right);
   }
-  // Host code such as `std::cin >> n` overwrites its right operand.
-  if (m_.isHost() && expr.op == Operator::ShiftRight && left.type->unknown != 0 && right.isPlace())
-    m_.memory.locals.forget(right.target, left.type->unknown);
+  if ((left.type->kind == TypeKind::Unknown || left.type->record != nullptr) &&
+      callsOutside(expr, left, right, isForEffect))
+    return operatorOutside(expr, left, right, isForEffect);
   return binary(expr.op, expr, left, loaded(std::move(right), *expr.right));
 }
 

@@ -186,13 +186,55 @@ Evaluator::Passing Evaluator::passingTo(const Expr& call, std::size_t place) {
   return isForEffect ? Passing::MaybeByReference : Passing::LoadedOrByReference;
 }
 
-/// How a constructor of a type from a missing header takes an argument. With only one, it is most likely a cast.
-Evaluator::Passing Evaluator::passingToConstructor(const Type* type, std::span<const Argument> arguments,
-                                                   const Argument& argument) {
-  if (argument.value.isSharedPlace()) return Passing::MaybeByReference;
-  const std::span<const Token> name = nameOfUnknown(type);
-  const bool isKnown = name.size() > 2 && name[1].is("::") && CalledName{name[2].text, name[0].text}.takesValues();
-  return isKnown || arguments.size() == 1 ? Passing::ByValue : Passing::LoadedOrByReference;
+/// Whether a constructor of this type from a missing header is known to take values, as a cast does.
+bool Evaluator::isCastTo(const Type* type) const {
+  std::span<const Token> name = nameOfUnknown(type);
+  name = {name.begin(), std::ranges::find(name, "<", &Token::text)};
+  if (name.empty() || m_.reasons[type->unknown].cause == Cause::TemplateParameter) return true;
+  return CalledName{name.back().text, name.size() > 2 ? name.front().text : ""}.takesValues();
+}
+
+/// Makes an object of a type from a missing header.
+Value Evaluator::constructOutside(const Type* type, std::span<const Argument> arguments, const Expr& at) {
+  Value result = unknown(type->unknown);
+  const Passing ofVariables = isCastTo(type) ? Passing::ByValue : Passing::LoadedOrByReference;
+  for (const Argument& argument : arguments) {
+    const Value& value = argument.value;
+    const Passing passing = value.isSharedPlace() ? Passing::MaybeByReference : ofVariables;
+    if (const ObjectId reached = handOver(argument, at, passing); reached.isShared()) result.target = reached;
+    // The object may keep the reference, and write through it at any later time.
+    if (passing != Passing::ByValue && value.isPlace() && !value.isConst && m_.threads.active.any())
+      m_.memory.locals.loseTrack(value.target);
+  }
+  return result;
+}
+
+/// Whether a binary operator may be a function from a missing header that does more than compute: one that reads into
+/// its right operand as `stream >> n` does, that is handed an address, or whose result is thrown away.
+bool Evaluator::callsOutside(const Expr& expr, const Value& left, const Value& right, bool isForEffect) const {
+  const bool isData = m_.reasons[left.type->unknown].cause == Cause::GlobalMemory && !isForEffect;
+  if (isData || right.role == Role::Type) return false;
+  const bool isAddress = right.type->target != nullptr;
+  if (isAddress && expr.op != Operator::Add && expr.op != Operator::Subtract && !isComparison(expr.op)) return true;
+  return expr.op == Operator::ShiftRight || (isForEffect && expr.op != Operator::ShiftLeft && right.target.isLocal());
+}
+
+Value Evaluator::operatorOutside(const Expr& expr, const Value& left, const Value& right, bool isForEffect) {
+  Passing passing = isForEffect ? Passing::MaybeByReference : Passing::LoadedOrByReference;
+  if (expr.op == Operator::ShiftLeft) passing = Passing::ByValue;
+  const ObjectId first = left.type->record != nullptr ? handOver({left, expr.left}, expr, passing) : left.target;
+  const ObjectId second = handOver({right, expr.right}, expr, passing);
+  const ReasonId reason = reasonOr(left.unknown, m_.reasons.because(Cause::Library, expr.span));
+  return unknown(reason, first.isShared() ? first : second);
+}
+
+/// A number does not show which variable it is the address of, so a write through it would go unseen.
+void Evaluator::loseAddress(const Value& pointer, const Expr& at) {
+  const bool isConstantTable = pointer.target.space() == Space::Static && pointer.type->pointee.isConst;
+  if (isConstantTable || m_.threads.active.none()) return;
+  m_.memory.escape(pointer, Op::Load, at, "a pointer to shared memory whose own address is turned into a number");
+  m_.memory.locals.forget(pointer.target, m_.untracked(at, "a variable whose address is turned into a number"));
+  m_.memory.locals.loseTrack(pointer.target);
 }
 
 /// A texture or a surface holds data, as global memory does.

@@ -179,6 +179,12 @@ Value Evaluator::bindReference(const Variable& variable, const Type* type, const
 /// Loads an initializer and converts it to `type`. A null `type` stands for `auto`.
 Value Evaluator::initialValue(const Variable& variable, const Type* type, const Argument& given, Initialization how) {
   const Value& source = given.value;
+  if (type != nullptr && type->kind == TypeKind::Unknown && source.isPlace() &&
+      source.type->kind != TypeKind::Unknown) {
+    // `T x = y` converts a number, unless the use of a member shows that T is a struct with a constructor.
+    const bool constructs = !variable.usedMembers.empty() || (how == Initialization::Direct && source.target.isLocal());
+    if (constructs) return constructOutside(type, {&given, 1}, *given.expr);
+  }
   const bool narrows = source.isSharedPlace() && source.type->kind == TypeKind::Record &&
                        (type == nullptr || type == source.type) && !source.type->copiesItself() &&
                        !source.type->hasPartThatCopies;

@@ -273,7 +273,11 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   void noteUnseenBarrier(const Expr& at, std::string_view what);
   std::span<const Token> nameOfUnknown(const Type* type) const;
   Passing passingTo(const Expr& call, std::size_t place);
-  Passing passingToConstructor(const Type* type, std::span<const Argument> arguments, const Argument& argument);
+  bool isCastTo(const Type* type) const;
+  Value constructOutside(const Type* type, std::span<const Argument> arguments, const Expr& at);
+  bool callsOutside(const Expr& expr, const Value& left, const Value& right, bool isForEffect) const;
+  Value operatorOutside(const Expr& expr, const Value& left, const Value& right, bool isForEffect);
+  void loseAddress(const Value& pointer, const Expr& at);
   void handOverClosure(const Type& closure, const Expr& at);
   OwnEffects giveUpCaptures(const Type& closure, ReasonId reason);
   void forgetLvalues(const Expr& argument, std::string_view callee);

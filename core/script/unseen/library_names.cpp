@@ -47,6 +47,9 @@ constexpr WordList takingReferences{
     "swap* iter_swap tie ref getline advance exchange from_chars forward_as_tuple invoke apply bind thread async "
     "atomic_ref reference_wrapper compare_exchange*"};
 
+/// The standard's and Thrust's containers, which `using namespace` may leave without a qualifier.
+constexpr WordList containers{"vector string valarray device_vector host_vector"};
+
 /// The members that containers, tensors and groups have.
 constexpr WordList valueMembers{
     "size sizes stride strides dim numel view reshape resize resize_ reserve assign push_back emplace_back at select "
@@ -65,8 +68,8 @@ bool CalledName::takesValues() const {
   if (takingReferences.has(name) || name.ends_with("_ref")) return false;
   // A name that ends in `_t` is a type's, so the call is a cast.
   return isOfCuda() || isMatrixFunction() || startsWord(name, "atomic") || name.starts_with("gpuAtomic") ||
-         name.ends_with("_t") || valueNamespaces.has(qualifier) || ofC.has(name) || commonHelpers.has(name) ||
-         mentions(name, "print") || mentions(name, "assert");
+         name.ends_with("_t") || valueNamespaces.has(qualifier) || ofC.has(name) || containers.has(name) ||
+         commonHelpers.has(name) || mentions(name, "print") || mentions(name, "assert");
 }
 
 bool CalledName::fetchesTexture() const {
