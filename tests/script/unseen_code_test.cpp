@@ -179,6 +179,36 @@ TEST(Pointers, ThatMayBeSharedAreNeverDropped) {
       {{"float* at = lib::row(g, n); at[7] = 1; g[lib::rank()] = 0;"}, {"float* b[] = {g, g + 1}; b[n][0] = 1;"}});
 }
 
+TEST(UnknownBounds, HideNoAccessOfALaterRound) {
+  for (const char* body : {
+           "float* at = g; for (int i = 0; i < n; ++i) { at[7] = 1; at = s; }",
+           "float *at = g, *b = g, *c = g; for (int i = 0; i < n; ++i) { at[7] = 1; at = b; b = c; c = s; }",
+           "for (int i = 0; i < n; ++i) { float* at = i % 2 ? s : g; at[7] = 1; }",
+           "float* at = s; for (int i = 0; i < n; ++i) if (i > 0) at[7] = 1;",
+           "float* at = g; do { at[7] = 1; at = s; } while (g[0] > 0);",
+           "float* at = g; while (true) { at[7] = 1; at = s; if (g[0] > 0) break; }",
+       }) {
+    const Trace trace = traceWith({body});
+    EXPECT_FALSE(trace.complete) << body;
+    EXPECT_THAT(sitesOf(trace), Contains(testing::StartsWith("store 4 at[7]"))) << body;
+  }
+}
+
+TEST(UnknownBounds, HideNoChangeInALaterRound) {
+  expectUnknownStride({
+      {"for (int i = 0; i < n; ++i) if (i > 0) p = 32;"},
+      {"for (p = 0; p < n; ++p) g[p] = 0;"},
+      {"bool seen = false; for (int i = 0; i < n; ++i) { if (seen) p = 32; if (i == 5) seen = true; }"},
+      {"int q = 0, *a = &q, *b = &q; for (int i = 0; i < n; ++i) { *a = 2; a = b; b = &p; }"},
+      {"for (int i = 0; i < n; ++i) for (int j = 0; j < i; ++j) ++p;"},
+  });
+  EXPECT_FALSE(traceWith({"for (int i = 0; i < n; ++i) if (i == 5) return;"}).complete);
+  expectComplete({
+      {"float sum = 0; for (int i = threadIdx.x; i < n; i += blockDim.x * p) if (i > 9) sum += g[i * p];"},
+      {"float *a = g, *b = g + n; for (int i = 0; i < n; ++i) { a[i] = b[p]; swap(a, b); __syncthreads(); }"},
+  });
+}
+
 TEST(Variables, ThatOtherCodeChangesAreUnknown) {
   expectUnknownStride({
       {"p = c;", "__constant__ int c = 1;", "void set(int v) { cudaMemcpyToSymbol(c, &v, 4); }"},
@@ -224,6 +254,8 @@ TEST(HostCode, ForgetsWhatUnseenCodeMayChange) {
                            "int main() { int p = 2; std::cin >> p; k<<<1, 32>>>(p); }",
                            "int main() { int p = 2; Tuner tuner(p); k<<<1, 32>>>(p); }",
                            "int main() { int p = 2; onStart([&] { p = 3; }); k<<<1, 32>>>(p); }",
+                           "int main(int n) { int p = 2; for (int i = 0; i < n; ++i) if (i) p = 3; k<<<1, 32>>>(p); }",
+                           "int p = 2; int main(int n) { if (n > 1) p = 3; k<<<1, 32>>>(p); }",
                            "int p = 2; void tune() { p = 33; } void go() { k<<<1, 32>>>(p); }",
                            "int p = 2; void go() { k<<<1, 32>>>(p); } void other() { p = 5; j<<<1, 1>>>(); }"})
     EXPECT_EQ(launchedStride(host), 0) << host;

@@ -1,3 +1,4 @@
+#include <set>
 #include <tuple>
 
 #include "script/eval/evaluator.h"
@@ -6,7 +7,8 @@
 //
 // A loop whose bound is unknown from the start is assumed to run once. One whose condition becomes unknown later ends
 // there. Either way, what it assigned becomes unknown and its accesses are marked as assumed. A bound that is the same
-// in all threads makes each round a premise, so that races can still be proved.
+// in all threads makes each round a premise, so that races can still be proved. If such a loop has not
+// accessed shared memory, the report may stay complete, so what its other rounds could do is explored too.
 
 namespace bankscope::script {
 namespace {
@@ -68,6 +70,7 @@ void Evaluator::loop(const Stmt& stmt) {
       runRound(run);
       m_.memory.locals.releaseTo(top);
     }
+    if (run.breaking.assumption.threads.any()) exploreLaterRounds(run);
   } catch (TooMuchWork& limit) {
     if (run.round >= limit.rounds) std::tie(limit.loop, limit.rounds) = std::pair(&stmt, run.round);
     throw;
@@ -93,6 +96,37 @@ void Evaluator::cutShort(LoopRun& run, const ThreadMask& threads, ReasonId reaso
   assumption.condition = &m_.reporter.visible(condition);
   run.breaking.assumption = assumption;
   m_.recorder.assumeSince(assumption.uses);
+}
+
+/// The rounds that a loop was cut short of may take other branches and follow other pointers, and so reach shared
+/// memory or change further variables. This runs the body again with all that the loop has written unknown, until it
+/// writes nothing new.
+void Evaluator::exploreLaterRounds(LoopRun& run) {
+  Threads& threads = m_.threads;
+  LocalMemory& locals = m_.memory.locals;
+  const Assumption bound = run.breaking.assumption;
+  if (bound.kind != AssumptionKind::RunsOnce) return;
+  const std::size_t top = locals.top();
+  std::set<std::array<std::uint32_t, 3>> written;
+  // An access makes the report incomplete, after which there is nothing more to find out.
+  while (bound.uses == m_.recorder.clock()) {
+    threads.active = bound.threads & run.breaking.taken;
+    if (threads.active.none()) break;
+    threads.assumed |= threads.active;
+    threads.doubted |= threads.active;
+    // The threads left their last round before its increment.
+    if (run.stmt.increment != nullptr) discard(*run.stmt.increment);
+    const std::size_t known = written.size();
+    std::ranges::copy(locals.writesSince(bound.writes), std::inserter(written, written.end()));
+    if (written.size() == known) break;
+    locals.forgetSince(bound.writes, threads.active, bound.reason, bound.isAlike);
+    if (run.stmt.expr != nullptr) valueAs(*run.stmt.expr, m_.types.boolType);
+    run.breaking.taken -= threads.active;
+    run.leaving = threads.active;
+    run.compiled.startRound(++run.round);
+    runRound(run);
+    locals.releaseTo(top);
+  }
 }
 
 /// Tests the condition. Leaves only the threads active that run another round, and returns whether there are any.

@@ -124,7 +124,10 @@ void Evaluator::assign(const Value& target, const Value& value, const Expr& at) 
     m_.memory.escape(value, Op::Load, at, "a pointer to shared memory that is stored where it cannot be followed");
   }
   if (lost && value.type->isPointer()) m_.memory.locals.loseTrack(value.target);
-  if (target.isPlace()) {
+  if (m_.isHost() && target.isPlace() && target.target.space() == Space::Static && m_.threads.assumed.any()) {
+    // The end of an assumption forgets only the variables on the stack.
+    m_.memory.locals.forget(target.target, m_.threads.assumptionReason);
+  } else if (target.isPlace()) {
     m_.memory.store(target, value, at);
   } else if (target.type->kind == TypeKind::Closure) {
     refuse(at, "a pointer to a function that is changed");

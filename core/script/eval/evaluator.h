@@ -308,6 +308,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   void runRound(LoopRun& run);
   void labelRound(const LoopRun& run);
   void runBodyWithExits(LoopRun& run);
+  void exploreLaterRounds(LoopRun& run);
   void cutShort(LoopRun& run, const ThreadMask& threads, ReasonId reason, const Expr& condition);
 
   const Program& program_;
