@@ -266,6 +266,22 @@ TEST(HostCode, ForgetsWhatUnseenCodeMayChange) {
             2);
 }
 
+TEST(HostCode, TakesNoRoundThatMaySkipItsLaunchForTheFirst) {
+  const auto inLoop = [](const std::string& body) {
+    return "void go(int p) { k<<<1, 32>>>(p); } int main(int n) { for (int p = 2; p < 9; ++p) { " + body + " } }";
+  };
+  for (const char* body : {"if (p == n) k<<<1, 32>>>(p);", "if (p < n) continue; k<<<1, 32>>>(p);",
+                           "if (p == n) go(p);", "switch (n - p) { case 0: go(p); }", "if (p == n) go(p); else go(1);"})
+    EXPECT_EQ(launchedStride(inLoop(body)), 0) << body;
+  EXPECT_EQ(launchedStride("int main(int n) { for (int p = 2; p < n; ++p) if (p * p > n) k<<<1, 32>>>(p); }"), 0);
+  EXPECT_EQ(launchedStride(inLoop("go(p); if (p == n) break;")), 2);
+  EXPECT_EQ(launchedStride(inLoop("if (p == n) go(5);")), 5);
+  EXPECT_EQ(launchedStride("int main(int n) { for (int p = 2; p < n; ++p) k<<<1, 32>>>(p); }"), 2);
+  EXPECT_TRUE(run("__global__ void k() { __shared__ int s[2048]; s[threadIdx.x] = 0; }\n"
+                  "int main(int n) { for (int b = 32; b < 999; b *= 2) if (b >= n) k<<<1, b>>>(); }")
+                  .trace.launch.isBlockGuessed);
+}
+
 TEST(Textures, HoldData) {
   expectUnknownStride({{"p = tex1Dfetch<int>(n, p);"},
                        {"p = tex2D<uchar4>(n, 0, 0).y;"},

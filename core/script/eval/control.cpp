@@ -12,6 +12,7 @@ Assumption Assumption::from(const Machine& machine, AssumptionKind kind) {
 Assumption Assumption::about(Machine& machine, const ThreadMask& threads, ReasonId reason, const Expr& condition) {
   Assumption assumption = from(machine, AssumptionKind::Reached);
   assumption.threads = threads;
+  machine.hasAssumedInLoop |= threads.any();
   assumption.reason = machine.threads.assumptionReason = reasonOr(reason, faultReason);
   assumption.condition = &machine.reporter.visible(condition);
   return assumption;

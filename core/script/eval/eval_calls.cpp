@@ -324,6 +324,7 @@ Value Evaluator::launch(const Expr& expr) {
   LaunchOperands operands{templateArguments(*expr.left), asDim3(*configuration[0]), asDim3(*configuration[1])};
   if (configuration.size() > 2) operands.dynamicBytes = constantOf(*configuration[2]);
   for (const Expr* item : expr.items) operands.arguments.push_back({valueOf(*item), item});
+  operands.mayBeSkipped = runningLoop_ != nullptr && m_.hasAssumedInLoop && m_.threads.assumed.any();
   launchFinder_.record(expr, std::move(operands));
   return m_.nothing();
 }

@@ -57,7 +57,10 @@ void Evaluator::loop(const Stmt& stmt) {
               .compiled = CompiledLoop(compiler_, m_.recorder, stmt)};
   // This is not a `Scoped`, because after an exception `position` must still name this loop.
   const Stmt* outer = std::exchange(runningLoop_, &stmt);
-  if (!run.nested) forecast_.watch(stmt);
+  if (!run.nested) {
+    forecast_.watch(stmt);
+    m_.hasAssumedInLoop = false;
+  }
   m_.recorder.enterLoop();
   // An endless loop that is cut short runs on past its exit, which no real last round does. The premise keeps what it
   // does there from being held against the code after the loop.
@@ -77,6 +80,7 @@ void Evaluator::loop(const Stmt& stmt) {
   }
   m_.recorder.leaveLoop();
   runningLoop_ = outer;
+  if (!run.nested) launchFinder_.leaveLoop();
   threads.active = run.breaking.taken;
   if (const Assumption& bound = run.breaking.assumption; bound.threads.any()) {
     m_.hasCutLoopShort |= bound.kind == AssumptionKind::RunsOnce && bound.isAlike && bound.uses != m_.recorder.clock();

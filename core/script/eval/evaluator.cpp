@@ -106,6 +106,7 @@ void Evaluator::attempt(const std::function<void()>& work) {
   m_.threads.premise = {};
   outermost_.returning = {};
   runningLoop_ = nullptr;
+  launchFinder_.leaveLoop();
   m_.recorder.leaveAll();
 }
 

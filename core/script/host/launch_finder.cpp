@@ -5,6 +5,27 @@
 #include <ranges>
 
 namespace bankscope::script {
+namespace {
+
+/// Makes unknown each part of `launch` in which the same launch differs in another round.
+void keepCommonParts(HostLaunch& launch, const HostLaunch& other) {
+  const auto keepIfSame = [](Value& value, const Value& later) {
+    if (value.type != nullptr && (later.type == nullptr || sameArgument(value, later) != Verdict::Yes))
+      value = Value::unknownOf(value.type, untrackedReason);
+  };
+  if (launch.grid != other.grid) launch.grid.reset();
+  if (launch.block != other.block) launch.block.reset();
+  if (launch.dynamicBytes != other.dynamicBytes) launch.dynamicBytes.reset();
+  for (std::size_t at = 0; at < launch.arguments.size(); ++at)
+    keepIfSame(launch.arguments[at].value, other.arguments[at].value);
+}
+
+bool isSameInstance(const HostLaunch& a, const HostLaunch& b) {
+  const auto mayBeSame = [](const Value& x, const Value& y) { return sameArgument(x, y) != Verdict::No; };
+  return a.expr == b.expr && std::ranges::equal(a.templateArguments, b.templateArguments, mayBeSame);
+}
+
+}  // namespace
 
 std::vector<HostLaunch> LaunchFinder::find(const Function& kernel) {
   runHostCode();
@@ -45,6 +66,14 @@ void LaunchFinder::record(const Expr& launch, LaunchOperands operands) {
     found.overload = resolver_.resolvePrimary({named->overloads, &file_, {}, std::move(operands.templateArguments)},
                                               found.arguments, trial, launch);
   }
+  m_.threads.spend(std::ssize(skippable_));
+  const auto earlier =
+      std::ranges::find_if(skippable_, [&](std::size_t each) { return isSameInstance(launches_[each], found); });
+  if (earlier != skippable_.end()) {
+    keepCommonParts(launches_[*earlier], found);
+    return;
+  }
+  if (operands.mayBeSkipped) skippable_.push_back(launches_.size());
   launches_.push_back(std::move(found));
 }
 

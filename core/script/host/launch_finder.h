@@ -42,6 +42,8 @@ struct LaunchOperands {
   Value block;
   std::optional<std::uint64_t> dynamicBytes = 0;
   std::vector<Argument> arguments;
+  /// It stands in a loop under an unknown condition, so the first launch may be that of a later round.
+  bool mayBeSkipped = false;
 };
 
 /// All that the search for launches needs from the evaluator. An error in host code ends only that piece of it.
@@ -72,6 +74,8 @@ class LaunchFinder {
   /// Once this is true, further launches need not be evaluated.
   bool isFull() const { return launches_.size() >= mostLaunches; }
   void record(const Expr& launch, LaunchOperands operands);
+  /// Call this when an outermost loop ends.
+  void leaveLoop() { skippable_.clear(); }
 
  private:
   static constexpr std::size_t mostLaunches = 1000;
@@ -86,6 +90,8 @@ class LaunchFinder {
   Frame& file_;
   HostRunner& runner_;
   std::vector<HostLaunch> launches_;
+  /// The indices of the running loop's launches that may be skipped. Each keeps only what its later rounds agree on.
+  std::vector<std::size_t> skippable_;
 };
 
 }  // namespace bankscope::script

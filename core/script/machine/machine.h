@@ -27,6 +27,8 @@ struct Machine {
   /// These are explained in `ScriptOptions` and `ScriptRun`.
   std::uint64_t assumedRounds = 1;
   bool hasCutLoopShort = false;
+  /// A branch has met an unknown condition since the outermost running loop began.
+  bool hasAssumedInLoop = false;
 
   /// True while settings and host code are evaluated, before the block starts.
   bool isHost() const { return reporter.muted; }
