@@ -282,6 +282,25 @@ TEST(HostCode, TakesNoRoundThatMaySkipItsLaunchForTheFirst) {
                   .trace.launch.isBlockGuessed);
 }
 
+// The arms are those that `nvcc -E` leaves for sm_90 and for the host.
+TEST(TargetMacros, ChooseTheArmOfTheGpuOrOfTheHost) {
+  const auto strideAfter = [](const Script& script) {
+    const Trace trace = traceWith(script);
+    EXPECT_THAT(problemsOf(trace), ElementsAre()) << script.body << messagesOf(trace);
+    return trace.requests.empty() ? 0 : indicesOf(trace, 0)[1];
+  };
+  EXPECT_EQ(strideAfter({"NV_IF_TARGET(NV_PROVIDES_SM_80, (int a = 1, b = 1; p = a + b;), (p = 3;));"}), 2);
+  EXPECT_EQ(strideAfter({"NV_IF_TARGET(NV_IS_EXACTLY_SM_80, (p = 2;), (p = 3;))"}), 3);
+  EXPECT_EQ(strideAfter({"NV_IF_TARGET(NV_PROVIDES_SM_100, (return;)) NV_IF_TARGET(NV_IS_DEVICE, p = 4;)"}), 4);
+  EXPECT_EQ(
+      strideAfter({"NV_DISPATCH_TARGET(NV_IS_HOST, (p = 2;), NV_PROVIDES_SM_90, (p = 5;), NV_ANY_TARGET, (p = 3;))"}),
+      5);
+  const char* side = "__host__ __device__ int side() { NV_IF_ELSE_TARGET(NV_IS_HOST, (return 6;), (return 7;)) }";
+  EXPECT_EQ(strideAfter({"p = side();", side}), 7);
+  EXPECT_EQ(launchedStride(std::string(side) + "int main() { k<<<1, 32>>>(side()); }"), 6);
+  expectUnknownStride({{"NV_IF_TARGET(NV_HAS_FEATURE_SM_90a, (p = 2;))"}});
+}
+
 TEST(Textures, HoldData) {
   expectUnknownStride({{"p = tex1Dfetch<int>(n, p);"},
                        {"p = tex2D<uchar4>(n, 0, 0).y;"},

@@ -40,7 +40,7 @@ void Evaluator::forgetLaunch() {
   kernelArguments_.ignoreValues();
   for (auto& [name, value] : threadVariables_) {
     if (value.isPlace()) m_.memory.locals.forget(value.target, faultReason);
-    if (!value.isPlace() && name != "warpSize") value = Value::unknownOf(value.type, faultReason);
+    if (!value.isPlace() && !value.form.isConstant()) value = Value::unknownOf(value.type, faultReason);
   }
 }
 

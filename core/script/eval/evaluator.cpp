@@ -1,10 +1,17 @@
 #include "script/eval/evaluator.h"
 
 namespace bankscope::script {
+namespace {
+
+/// The predefined macros of <nv/target> test this. It is the GPU's compute capability, such as 90, and 0 in host code.
+constexpr const char* targetName = "__nv_target";
+
+}  // namespace
 
 Evaluator::Evaluator(const Program& program, Machine& machine) : program_(program), m_(machine) {
   m_.reporter.muted = true;
   threadVariables_["warpSize"] = Value::constant(m_.types.intType, warpLanes);
+  threadVariables_[targetName] = Value::constant(m_.types.intType, 0);
   resetFile();
 }
 
@@ -21,6 +28,8 @@ void Evaluator::startBlock(const Launch& launch, std::optional<std::uint64_t> dy
   m_.threads.start(launch.block);
   m_.memory.allocator.start(launch.arch, dynamicBytes);
   threadVariables_.merge(threadVariablesOf(m_, launch));
+  const Capability target = launch.arch.capability;
+  threadVariables_[targetName] = Value::constant(m_.types.intType, target.majorVersion * 10 + target.minorVersion);
   for (auto& [name, variable] : threadVariables_) {
     variable.isConst = true;
     if (!variable.isPlace()) variable.category = Category::Named;

@@ -38,7 +38,7 @@ constexpr WordList toolkitHeaders{
 /// The names of the compiler's own headers that a program may test, and that are not among the predefined macros.
 constexpr WordList compilerHeaderMacros{
     "CUB_* CCCL_* _CCCL_* THRUST_* _LIBCUDACXX_* CUBLAS_VER* CUSPARSE_VER* CUFFT_VER* CURAND_VER* __GLIBC* _GLIBCXX_* "
-    "__cpp_lib_* NV_IF_* NV_DISPATCH_TARGET __CUDA_FP* __CUDA_BF16*"};
+    "__cpp_lib_* __CUDA_FP* __CUDA_BF16*"};
 
 struct Library {
   WordList headers;

@@ -192,12 +192,44 @@ hipGridDim_y gridDim.y
 hipGridDim_z gridDim.z
 )";
 
+/// The macros of <nv/target>. An arm may stand in brackets or not, and `__nv_open` is pasted away in both cases.
+constexpr std::string_view ofTargets = R"(
+__nv_open(...) __nv_open __VA_ARGS__
+__nv_drop__nv_open
+__nv_paste(...) __nv_drop##__VA_ARGS__
+__nv_expand(...) __nv_paste(__VA_ARGS__)
+__nv_arm(...) { __nv_expand(__nv_open __VA_ARGS__) }
+NV_IF_TARGET(target, yes, ...) { if constexpr (target) __nv_arm(yes) else __nv_arm(__VA_ARGS__) }
+NV_IF_ELSE_TARGET(target, yes, no) NV_IF_TARGET(target, yes, no)
+NV_DISPATCH_TARGET(...) { __nv_dispatch0(__VA_ARGS__) }
+NV_ANY_TARGET true
+NV_NO_TARGET false
+NV_IS_HOST (__nv_target == 0)
+NV_IS_DEVICE (__nv_target != 0)
+)";
+
+/// The rest of them, which come in series.
+std::string numberedTargetMacros() {
+  constexpr int mostArms = 17;
+  std::string text;
+  for (int arm = 0; arm < mostArms; ++arm) {
+    text += fmt::format(
+        "__nv_dispatch{}(target, yes, ...) if constexpr (target) __nv_arm(yes) __VA_OPT__(else "
+        "__nv_dispatch{}(__VA_ARGS__))\n",
+        arm, arm + 1);
+  }
+  for (const int sm : {35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90, 100, 103, 110, 120})
+    text += fmt::format("NV_PROVIDES_SM_{0} (__nv_target >= {0})\nNV_IS_EXACTLY_SM_{0} (__nv_target == {0})\n", sm);
+  return text;
+}
+
 }  // namespace
 
 const Macro* predefinedMacro(std::string_view name) {
+  static const std::string numbered = numberedTargetMacros();
   static const auto macros = [] {
     std::unordered_map<std::string_view, Macro> all;
-    for (const std::string_view text : {ofCompiler, ofStandardHeaders, ofHip}) {
+    for (const std::string_view text : {ofCompiler, ofStandardHeaders, ofHip, ofTargets, std::string_view(numbered)}) {
       for (const Macro& macro : macrosDefinedBy(tokenize(text, builtinFile))) all.emplace(macro.name.text, macro);
     }
     return all;
