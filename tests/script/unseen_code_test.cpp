@@ -167,6 +167,7 @@ TEST(Pointers, ThatMayBeSharedAreNeverDropped) {
            {"float *a = g, *b = s; float*& at = n ? b : a; at[7] = 1;"},
            {"float* at; lib::getSmem(&at); at[7] = 1;"},
            {"float* at = lib::scratch<float>(); at[7] = 1;"},
+           {"lib::Word* all = lib::scratch(); float* at = (float*)(all + 1); at[7] = 1;"},
            {"lib::SharedProxy<float> proxy; auto at = proxy.get(); at[7] = 1;"},
            {"float* at = (float*)__cvta_shared_to_generic(n); at[7] = 1;"},
        }) {
@@ -177,6 +178,19 @@ TEST(Pointers, ThatMayBeSharedAreNeverDropped) {
   EXPECT_FALSE(traceWith({"smem[7] = 1;"}).complete);
   expectComplete(
       {{"float* at = lib::row(g, n); at[7] = 1; g[lib::rank()] = 0;"}, {"float* b[] = {g, g + 1}; b[n][0] = 1;"}});
+}
+
+TEST(Pointers, FromASpecializationThatIsNotChosenYetAskForTheTemplateArguments) {
+  const ScriptRun result = run(R"(// bankscope: block(32)
+template <class T> struct Pool;
+template <> struct Pool<float> { __device__ float* get() { extern __shared__ float all[]; return all; } };
+template <class T> __global__ void k(T* g) { Pool<T> pool; T* a = pool.get(); T* b = a + 32; b[threadIdx.x] = (g + 1)[0]; })");
+  EXPECT_FALSE(result.trace.complete);
+  EXPECT_EQ(outcomeOf(result.trace.diagnostics), Outcome::Done);
+  EXPECT_THAT(sitesOf(result.trace), ElementsAre("store 4 b[threadIdx.x] x0 unknown"));
+  EXPECT_THAT(messagesOf(result.trace), HasSubstr("give it with kernel(k<T>)"));
+  ASSERT_EQ(result.outline.missing.size(), 1U);
+  EXPECT_EQ(result.outline.missing[0].kind, MissingOutline::Kind::TemplateArguments);
 }
 
 TEST(UnknownBounds, HideNoAccessOfALaterRound) {

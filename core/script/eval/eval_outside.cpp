@@ -273,7 +273,12 @@ Value Evaluator::callOutside(const Expr& expr, std::span<const Argument> argumen
   for (std::size_t at = 0; at < arguments.size(); ++at) pass(arguments[at], passingTo(expr, at));
   if (m_.threads.active.none() || m_.isHost()) return result;
 
-  reportOutsideCall(expr, object.type, result.target);
+  if (reportOutsideCall(expr, object.type, result.target)) {
+    // It may return a pointer into its own shared memory. The object's reason is shared with all that its type has, so
+    // the result gets one of its own.
+    result = unknown(m_.reasons.because(Cause::Library, expr.span), result.target);
+    m_.memory.issuer.suspect(result.unknown);
+  }
   // A pointer that comes from no other pointer has to come from some variable, which may be a shared one.
   const auto isNumber = [](const Argument& each) { return !each.isList() && each.value.type->isArithmetic(); };
   const bool startsFromNothing = object.type == nullptr && std::ranges::all_of(arguments, isNumber);
@@ -286,8 +291,8 @@ Value Evaluator::callOutside(const Expr& expr, std::span<const Argument> argumen
 }
 
 /// Reports an unseen function that has shared memory of its own, or that may be a barrier. `reached` is the shared
-/// array that it was handed, if any.
-void Evaluator::reportOutsideCall(const Expr& expr, const Type* object, ObjectId reached) {
+/// array that it was handed, if any. Returns whether it has some of its own.
+bool Evaluator::reportOutsideCall(const Expr& expr, const Type* object, ObjectId reached) {
   const Expr& callee = *expr.left;
   const std::string_view name = callee.text;
   // A function that is called for its effect may wait for the thread's copies.
@@ -302,14 +307,17 @@ void Evaluator::reportOutsideCall(const Expr& expr, const Type* object, ObjectId
 
   if (reached.isShared() || effects.accessesShared) {
     m_.reporter.toldOf(name);
-    if (!reached.isShared())
+    if (object != nullptr && m_.reasons[object->unknown].cause == Cause::TemplateParameter) {
+      m_.reporter.dependsOnUnknown(object->unknown, expr.span, UnknownPart::Function);
+    } else if (!reached.isShared()) {
       m_.reporter.unsupported(expr.span,
                               "this call, which leads to code that is not read and has shared memory of its own");
+    }
     if (!CalledName{name}.isMatrixFunction()) m_.recorder.markOrderUnknown();
-    return;
+    return !reached.isShared();
   }
-  if (!effects.synchronises && !suggestsBarrier(name)) return;
-  if (!m_.reporter.isNew(DiagnosticCode::Syntax, expr.span)) return;
+  const bool mayWait = effects.synchronises || suggestsBarrier(name);
+  if (!mayWait || !m_.reporter.isNew(DiagnosticCode::Syntax, expr.span)) return false;
   const auto meant =
       callee.kind == ExprKind::Name ? likelyMeant(m_.reporter.stream(), callee.span.begin) : std::nullopt;
   if (meant) {
@@ -318,6 +326,7 @@ void Evaluator::reportOutsideCall(const Expr& expr, const Type* object, ObjectId
     m_.reporter.toldOf(name);
     noteUnseenBarrier(expr, fmt::format("'{}' may be a barrier", name));
   }
+  return false;
 }
 
 /// A barrier changes no count, so the report stays complete.

@@ -269,7 +269,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   // eval_outside.cpp
   Value callOutside(const Expr& expr, std::span<const Argument> arguments, const Value& object);
   Value fetchTexture(const Expr& expr, std::span<const Argument> arguments);
-  void reportOutsideCall(const Expr& expr, const Type* object, ObjectId reached);
+  bool reportOutsideCall(const Expr& expr, const Type* object, ObjectId reached);
   void noteUnseenBarrier(const Expr& at, std::string_view what);
   std::span<const Token> nameOfUnknown(const Type* type) const;
   Passing passingTo(const Expr& call, std::size_t place);

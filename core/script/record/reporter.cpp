@@ -23,7 +23,7 @@ Severity severityOf(DiagnosticCode code) {
 }
 
 std::string_view wordFor(UnknownPart part) {
-  constexpr std::array words{"address", "width", "size"};
+  constexpr std::array words{"address", "width", "size", "function"};
   return words[static_cast<std::size_t>(part)];
 }
 

@@ -14,8 +14,8 @@ namespace bankscope::script {
 /// What a branch or loop on an unknown value is assumed to do.
 enum class AssumptionKind : std::uint8_t { Reached, RunsOnce, BarrierReached };
 
-/// The part of an access or an array that depends on an unknown value.
-enum class UnknownPart : std::uint8_t { Address, Width, Size };
+/// The part of an access, an array or a call that depends on an unknown value.
+enum class UnknownPart : std::uint8_t { Address, Width, Size, Function };
 
 /// Which headers the script includes that are not read.
 enum class UnreadHeaders : std::uint8_t { None, OfCompiler, Any };

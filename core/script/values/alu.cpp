@@ -27,6 +27,9 @@ ObjectId sharedTargetOf(const Value& a, const Value& b) {
   return b.target.isShared() ? b.target : ObjectId{};
 }
 
+/// Only its reason tells whether such a pointer may lead into shared memory, so it must keep that.
+bool isUntraced(const Value& pointer) { return pointer.isWhollyUnknown() && pointer.target == ObjectId{}; }
+
 Value unknownFrom(const Type* type, const Value& a, const Value& b, ObjectId target = {}) {
   Value result = Value::unknownOf(type, a.isWhollyUnknown() ? a.unknown : b.unknown, target);
   result.alike = a.isAlike() && b.isAlike();
@@ -125,7 +128,7 @@ Value Alu::pointers(Operator op, const Value& a, const Value& b) {
   const Type& element = *pointer.type->target;
   if (!isComparison(op) && !other.type->isPointer()) {
     if (const ReasonId reason = reasonOr(element.unknown, pointer.target.isShared() ? element.doubt : 0))
-      return Value::unknownOf(pointer.type, reason, pointer.target);
+      return Value::unknownOf(pointer.type, isUntraced(pointer) ? pointer.unknown : reason, pointer.target);
     const auto stride = static_cast<std::int64_t>(element.size);
     Value moved = advanced(pointer, other, op == Operator::Subtract ? -stride : stride);
     moved.fault = 0;
