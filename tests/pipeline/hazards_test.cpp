@@ -35,6 +35,26 @@ TEST(Race, AMissingBarrierIsOneErrorThatSaysWhereItBelongs) {
   EXPECT_THAT(findingsIn("s[t] = in[t];\n__syncthreads();\nout[t] = s[63 - t];"), IsEmpty());
 }
 
+TEST(Race, IsNotClaimedAfterASpinWaitWithAFence) {
+  const auto codesOf = [](const std::string& fence, const std::string& wait) {
+    const Analysis analysis =
+        kernelOf("__shared__ int flag; if (t == 0) flag = 0; __syncthreads();\nif (t == 0) { s[0] = in[0]; " + fence +
+                 " atomicExch(&flag, 1); }\nif (t == 32) { " + wait + fence + " out[0] = s[0]; }");
+    std::vector<DiagnosticCode> codes;
+    for (const Diagnostic& each : analysis.written.report.diagnostics) {
+      if (each.code != DiagnosticCode::Assumed) codes.push_back(each.code);
+    }
+    return codes;
+  };
+  const std::string fence = "__threadfence_block();";
+  for (const char* wait :
+       {"while (atomicAdd(&flag, 0) == 0) {}", "while (*(volatile int*)&flag != 1) __nanosleep(20);",
+        "int seen; do seen = atomicOr(&flag, 0); while (!seen);", "for (;;) if (atomicCAS(&flag, 1, 2) == 1) break;"})
+    EXPECT_THAT(codesOf(fence, wait), ElementsAre(DiagnosticCode::RacesUnchecked)) << wait;
+  EXPECT_THAT(codesOf("", "while (atomicAdd(&flag, 0) == 0) {}"), ElementsAre(DiagnosticCode::Race));
+  EXPECT_THAT(codesOf(fence, "atomicAdd(&flag, 0);"), ElementsAre(DiagnosticCode::Race));
+}
+
 TEST(Race, IsFoundWhicheverWarpWrites) {
   EXPECT_THAT(findingsIn("if (t == 0) s[0] = in[0];\nif (t == 63) out[0] = s[0];"), ElementsAre("race 3"));
   EXPECT_THAT(findingsIn("if (t == 63) s[0] = in[0];\nif (t == 0) out[0] = s[0];"), ElementsAre("race 3"));

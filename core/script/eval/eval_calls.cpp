@@ -108,6 +108,7 @@ Value Evaluator::callBuiltin(const Builtin& builtin, std::span<const Argument> a
       values.back() = converted(values.back(), typeOf(*expr.left->items.front()), expr);
   }
   m_.threads.spend(8);
+  if (discarded_ != &expr && expr.left->text.starts_with("atomic")) ++polls_;
   Value result = builtin.run({m_, expr, expr.left->text, values, discarded_ == &expr});
   result.qualify({});
   result.category = result.isPlace() ? Category::Expiring : Category::Usual;

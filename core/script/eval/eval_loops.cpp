@@ -39,6 +39,7 @@ struct Evaluator::LoopRun {
   Assumption start;
   AssumptionMark before;
   std::uint64_t commitsBefore = 0;
+  std::uint64_t pollsBefore = 0;
   Exit breaking;
   /// The threads whose bound is unknown. They leave after this round.
   ThreadMask leaving;
@@ -54,6 +55,7 @@ void Evaluator::loop(const Stmt& stmt) {
               .start = Assumption::from(m_, AssumptionKind::RunsOnce),
               .before = AssumptionMark(threads, exits_),
               .commitsBefore = m_.recorder.commits(),
+              .pollsBefore = polls_,
               .compiled = CompiledLoop(compiler_, m_.recorder, stmt)};
   // This is not a `Scoped`, because after an exception `position` must still name this loop.
   const Stmt* outer = std::exchange(runningLoop_, &stmt);
@@ -82,6 +84,7 @@ void Evaluator::loop(const Stmt& stmt) {
   runningLoop_ = outer;
   if (!run.nested) launchFinder_.leaveLoop();
   threads.active = run.breaking.taken;
+  if (polls_ != run.pollsBefore) noteSpinWait(run);
   if (const Assumption& bound = run.breaking.assumption; bound.threads.any()) {
     m_.hasCutLoopShort |= bound.kind == AssumptionKind::RunsOnce && bound.isAlike && bound.uses != m_.recorder.clock();
     if (run.commitsBefore != m_.recorder.commits()) m_.recorder.syncCopies(*bound.condition, CopySync::Kind::Commits);
@@ -89,6 +92,16 @@ void Evaluator::loop(const Stmt& stmt) {
   }
   run.before.restore(m_, exits_);
   run.compiled.finish();
+}
+
+/// A loop that only polls may wait for another thread's flag. With a fence that orders the two threads' accesses, in a
+/// way that is not modelled.
+void Evaluator::noteSpinWait(const LoopRun& run) {
+  const bool onlyPolls = m_.recorder.clock() - run.start.uses <= polls_ - run.pollsBefore;
+  const TokenSpan keyword = TokenSpan::of(run.stmt.span.begin);
+  if (onlyPolls && run.stmt.increment == nullptr && textSearch_.hasFence() &&
+      m_.reporter.isNew(DiagnosticCode::RacesUnchecked, keyword))
+    noteUnseenBarrier(keyword, "this loop may wait for a flag that another thread sets after a fence");
 }
 
 /// Notes that the number of rounds is unknown for these threads, so that all that the loop has done since its start is

@@ -69,7 +69,7 @@ void Evaluator::handOverClosure(const Type& closure, const Expr& at) {
         at.span, "a function or lambda that uses shared memory, and goes where its calls cannot be followed");
     m_.recorder.markOrderUnknown();
   } else if (effects.synchronises) {
-    noteUnseenBarrier(at, "this function or lambda may hold a barrier");
+    noteUnseenBarrier(at.span, "this function or lambda may hold a barrier");
   }
 }
 
@@ -324,17 +324,16 @@ bool Evaluator::reportOutsideCall(const Expr& expr, const Type* object, ObjectId
     unmodelledBarrier(m_, expr, fmt::format("'{}' (did you mean '{}'?) may be a barrier", name, *meant));
   } else {
     m_.reporter.toldOf(name);
-    noteUnseenBarrier(expr, fmt::format("'{}' may be a barrier", name));
+    noteUnseenBarrier(expr.span, fmt::format("'{}' may be a barrier", name));
   }
   return false;
 }
 
 /// A barrier changes no count, so the report stays complete.
-void Evaluator::noteUnseenBarrier(const Expr& at, std::string_view what) {
+void Evaluator::noteUnseenBarrier(TokenSpan at, std::string_view what) {
   if (m_.isHost()) return;
   m_.recorder.markOrderUnknown();
-  m_.reporter.report(DiagnosticCode::RacesUnchecked, at.span,
-                     fmt::format("{}, so races after it are not looked for", what));
+  m_.reporter.report(DiagnosticCode::RacesUnchecked, at, fmt::format("{}, so races after it are not looked for", what));
 }
 
 /// Passes over a statement that the parser could not read. Every variable that it mentions may have changed.

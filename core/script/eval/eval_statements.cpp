@@ -95,6 +95,7 @@ void Evaluator::runAsm(const Stmt& stmt) {
                                          : Value::unknownOf(place.type->isAggregate() ? m_.types.sizeType : place.type,
                                                             untrackedReason));
   }
+  if (suggestsPoll(assembly.text)) ++polls_;
   if (assembly.clobbersMemory) m_.recorder.fence();
   runPtx(m_, code->second, registers, *stmt.expr);
   for (std::size_t at = 0; at < places.size(); ++at) {

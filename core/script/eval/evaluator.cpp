@@ -218,6 +218,7 @@ Value Evaluator::loaded(Value value, const Expr& at) {
     return value;
   }
   if (value.role == Role::Type) return unknown(m_.untracked(at, "a type that stands in place of a value"));
+  if (value.isVolatile && value.type->kind != TypeKind::Array && !value.target.isLocal()) ++polls_;
   if (value.type->kind != TypeKind::Array) return m_.memory.load(value, at);
   value.type = value.type->target;
   return m_.memory.addressOf(std::move(value));

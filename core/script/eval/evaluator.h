@@ -270,7 +270,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   Value callOutside(const Expr& expr, std::span<const Argument> arguments, const Value& object);
   Value fetchTexture(const Expr& expr, std::span<const Argument> arguments);
   bool reportOutsideCall(const Expr& expr, const Type* object, ObjectId reached);
-  void noteUnseenBarrier(const Expr& at, std::string_view what);
+  void noteUnseenBarrier(TokenSpan at, std::string_view what);
   std::span<const Token> nameOfUnknown(const Type* type) const;
   Passing passingTo(const Expr& call, std::size_t place);
   bool isCastTo(const Type* type) const;
@@ -309,6 +309,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   void labelRound(const LoopRun& run);
   void runBodyWithExits(LoopRun& run);
   void exploreLaterRounds(LoopRun& run);
+  void noteSpinWait(const LoopRun& run);
   void cutShort(LoopRun& run, const ThreadMask& threads, ReasonId reason, const Expr& condition);
 
   const Program& program_;
@@ -343,6 +344,9 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   Exits exits_{&nowhere_, &nowhere_, &outermost_.returning};
   const Stmt* runningLoop_ = nullptr;
   LoopForecast forecast_{m_};
+  /// Counts the reads that can see what another thread stores meanwhile: volatile loads, and atomics whose result is
+  /// used.
+  std::uint64_t polls_ = 0;
   /// Set while a pattern or a signature is evaluated for resolve/, to learn whether it is valid.
   bool testingSignature_ = false;
   bool deducingResult_ = false;

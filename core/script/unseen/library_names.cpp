@@ -1,6 +1,7 @@
 #include "script/unseen/library_names.h"
 
 #include <algorithm>
+#include <array>
 
 #include "script/lex/word_list.h"
 
@@ -85,6 +86,15 @@ bool suggestsBarrier(std::string_view name) {
       name == "cudaGridDependencySynchronize")
     return false;
   return mentions(name, "sync") || mentions(name, "barrier") || mentions(name, "wait") || mentions(name, "arrive");
+}
+
+bool suggestsFence(std::string_view text) {
+  return mentions(text, "fence") || mentions(text, "membar") || mentions(text, "acquire");
+}
+
+bool suggestsPoll(std::string_view ptx) {
+  return std::ranges::any_of(std::array{"ld.volatile", "ld.acquire", "ld.relaxed", "atom."},
+                             [&](const char* opcode) { return ptx.find(opcode) != std::string_view::npos; });
 }
 
 bool suggestsSharedMemory(std::string_view name) {

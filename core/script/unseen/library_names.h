@@ -24,6 +24,10 @@ struct CalledName {
 };
 
 bool suggestsBarrier(std::string_view name);
+/// Whether a name or a piece of PTX suggests a fence, or an access that comes with one.
+bool suggestsFence(std::string_view text);
+/// Whether a piece of PTX may read what another thread stores meanwhile.
+bool suggestsPoll(std::string_view ptx);
 bool suggestsSharedMemory(std::string_view name);
 
 /// Whether the name is that of one of CUB's block and warp classes, which have shared memory of their own unless they

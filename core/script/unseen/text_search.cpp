@@ -104,6 +104,11 @@ bool TextSearch::lostOnesTakeValues(std::string_view name) {
   return found != lostOnesChange_.end() && !found->second;
 }
 
+bool TextSearch::hasFence() {
+  if (!hasFence_) hasFence_ = std::ranges::any_of(stream_.tokens, suggestsFence, &Token::text);
+  return *hasFence_;
+}
+
 OwnEffects TextSearch::effectsOfCalling(std::string_view name) {
   index();
   const auto found = definitions_.find(name);

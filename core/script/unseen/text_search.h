@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <unordered_map>
 
 #include "script/syntax/program.h"
@@ -24,6 +25,8 @@ class TextSearch {
   OwnEffects effectsOfCalling(std::string_view name);
   /// Whether skipped statements define functions of this name, and none can change an argument through a reference.
   bool lostOnesTakeValues(std::string_view name);
+  /// Whether the script may have a memory fence anywhere.
+  bool hasFence();
 
  private:
   void index();
@@ -33,6 +36,7 @@ class TextSearch {
   const Program& program_;
   const TokenStream& stream_;
   bool isIndexed_ = false;
+  std::optional<bool> hasFence_;
   std::size_t tokensRead_ = 0;
   std::unordered_map<std::string_view, std::vector<TokenSpan>> definitions_;
   /// For each function that a skipped statement defines, whether it may change an argument.
