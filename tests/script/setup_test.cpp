@@ -88,6 +88,27 @@ TEST(Settings, ReachTheScript) {
   EXPECT_EQ(trace.launch.arch.bankBytes, 8);
 }
 
+TEST(Settings, AMissingGridGetsANoteWhereItDecidesTheCount) {
+  const auto notesOn = [](const std::string& body, const std::string& settings = "") {
+    const Trace trace =
+        run("// bankscope: block(32) arg(n, 32) " + settings +
+            "\n__global__ void k(int* g, int n) { __shared__ int s[4096]; int t = threadIdx.x;\n" + body + " }")
+            .trace;
+    EXPECT_TRUE(trace.complete) << body;
+    return messagesOf(trace);
+  };
+  const std::string strided = "for (int i = blockIdx.x * 32 + t; i < 4 * n; i += gridDim.x * 32) s[t] = g[i];";
+  for (const std::string& body : {strided, std::string("for (int i = t; i < gridDim.x; i += 32) s[i] = g[i];"),
+                                  std::string("s[t * gridDim.y] = 0;")})
+    EXPECT_THAT(notesOn(body), testing::HasSubstr("the count rests on gridDim, which is taken as 1;")) << body;
+  const std::string widening = "s[t * (blockIdx.x + 1)] = 0;";
+  EXPECT_THAT(notesOn(widening), testing::HasSubstr("the count rests on blockIdx"));
+  EXPECT_EQ(notesOn(strided, "grid(2)"), "");
+  EXPECT_EQ(notesOn(widening, "block_index(0)"), "");
+  EXPECT_EQ(notesOn("s[t] = g[gridDim.x * blockIdx.y + blockIdx.x];"), "");
+  EXPECT_EQ(notesOn("if (blockIdx.x * 32 + t < n) s[t] = min(gridDim.x, 2u);"), "");
+}
+
 TEST(Definitions, OverrideOrSupply) {
   for (const char* text : {"#define K 1\nlane * K", "constexpr int J = 0, K = 1;\nlane * K",
                            "enum { K = 1 };\nlane * K", "lane * K", "#ifndef K\n#define K 1\n#endif\nlane * K"}) {

@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <unordered_set>
 
-// A taint analysis of one function's tree, which runs nothing. A value is tainted if it may depend on `blockIdx`, and
-// code is guarded if it lies under a tainted condition. Whatever is not known to be harmless counts as a difference.
+// A taint analysis of one function's tree, which runs nothing. A value is tainted if it may depend on the variable in
+// question, and code is guarded if it lies under a tainted condition. Whatever is not known to be harmless counts as a
+// difference.
 
 namespace bankscope::script {
 namespace {
-
-bool namesBlockIndex(const Token& token) {
-  return token.is("blockIdx") || token.is("group_index") || token.is("this_grid");
-}
 
 /// The name that a place or a pointer is worked out from: `a` in `&a[i].x` and in `(float4*)(a + i)`.
 const Expr* rootOf(const Expr* expr) {
@@ -35,7 +32,7 @@ const Variable* variableOf(const Expr& expr) {
 
 class BlockDependence {
  public:
-  BlockDependence(const Program& program, const Function& kernel) {
+  BlockDependence(const Program& program, const Function& kernel, std::string_view source) : source_(source) {
     for (const Variable* parameter : kernel.parameters) {
       if (isPointer(*parameter)) global_.insert(parameter);
     }
@@ -124,7 +121,7 @@ class BlockDependence {
   bool isNameTainted(const Expr& name, bool guarded) {
     const Variable* variable = variableOf(name);
     differs_ |= guarded && variable != nullptr && (variable->shared || variable->type->kind == ExprKind::ReferenceTo);
-    return name.text == "blockIdx" || tainted_.contains(variable);
+    return name.text == source_ || tainted_.contains(variable);
   }
 
   /// What global memory holds is unknown in every block, so it carries no taint.
@@ -166,6 +163,7 @@ class BlockDependence {
     return tainted;
   }
 
+  std::string_view source_;
   std::unordered_set<const Variable*> tainted_;
   /// The pointers that lead into global memory, unless they are assigned to.
   std::unordered_set<const Variable*> global_;
@@ -175,9 +173,12 @@ class BlockDependence {
 
 }  // namespace
 
-bool blocksMayDiffer(const Parsed& parsed, const Function* kernel) {
+bool mayDependOn(const Parsed& parsed, const Function* kernel, std::string_view variable) {
+  const auto namesIt = [&](const Token& token) {
+    return token.is(variable) || token.is("group_index") || token.is("this_grid");
+  };
   const TokenStream& stream = parsed.source.stream;
-  const auto countIn = [&](TokenSpan span) { return std::ranges::count_if(stream.in(span), namesBlockIndex); };
+  const auto countIn = [&](TokenSpan span) { return std::ranges::count_if(stream.in(span), namesIt); };
   std::ptrdiff_t inHelpers = countIn(parsed.source.script);
   if (inHelpers == 0) return false;
   if (kernel == nullptr) return true;
@@ -188,8 +189,8 @@ bool blocksMayDiffer(const Parsed& parsed, const Function* kernel) {
   // A template's specialization has another body than the one that is looked at.
   const bool isSpecialized = std::ranges::any_of(
       parsed.program.functions, [&](const Function& each) { return each.specializes && each.name == kernel->name; });
-  return inHelpers > 0 || isSpecialized || countIn(kernel->span) > std::ranges::count(own, "blockIdx", &Token::text) ||
-         BlockDependence(parsed.program, *kernel).differs(*kernel->body);
+  return inHelpers > 0 || isSpecialized || countIn(kernel->span) > std::ranges::count(own, variable, &Token::text) ||
+         BlockDependence(parsed.program, *kernel, variable).differs(*kernel->body);
 }
 
 }  // namespace bankscope::script

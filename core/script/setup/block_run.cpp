@@ -10,6 +10,7 @@
 #include "script/setup/launch_choice.h"
 #include "script/setup/long_size.h"
 #include "script/setup/loop_bound.h"
+#include "script/setup/missing_grid.h"
 #include "script/setup/parsed.h"
 #include "script/setup/static_variables.h"
 #include "trace/launch_notes.h"
@@ -39,6 +40,7 @@ class BlockRun {
     settings_ = readSettings(parsed_);
     if (trial_) settings_.block = trial_->block;
     if (trial_ && trial_->blockIndex) settings_.blockIndex = trial_->blockIndex;
+    if (trial_ && trial_->grid) settings_.grid = trial_->grid;
     trace_.launch.arch = settings_.arch;
     trace_.launch.block = settings_.block.value_or(trace_.launch.block);
     if (!trial_) {
@@ -77,6 +79,7 @@ class BlockRun {
       reportNoAccess();
     } else {
       noteSizeOfLong(parsed_, kernel_, settings_);
+      noteMissingGrid(parsed_, kernel_, settings_);
     }
     runLastBlock();
   }
@@ -177,7 +180,7 @@ class BlockRun {
   void runLastBlock() {
     const Launch& launch = trace_.launch;
     const std::optional<Dim3> last = settings_.isGridKnown ? otherLastBlockOf(launch) : std::nullopt;
-    if (last && blocksMayDiffer(parsed_, kernel_))
+    if (last && mayDependOn(parsed_, kernel_, "blockIdx"))
       parsed_.recording.lastBlock = runTrial(parsed_, {.block = launch.block, .blockIndex = last});
   }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/cost.h"
+#include "script/setup/counts.h"
 
 namespace bankscope::script {
 namespace {
@@ -48,20 +48,6 @@ std::optional<SourceRange> firstLongIn(const Parsed& parsed, const Function* ker
   return search(parsed.source.script, [&](std::uint32_t at) { return !isApart[at]; });
 }
 
-/// The requests, wavefronts and conflicts, and the bytes of shared memory.
-std::array<std::int64_t, 4> countsOf(const Trace& trace) {
-  std::vector<std::int64_t> uses(trace.patterns.size());
-  for (const TracedRequest& request : trace.requests) ++uses[request.pattern];
-  std::int64_t wavefronts = 0;
-  std::int64_t conflicts = 0;
-  for (PatternId id = 0; id < uses.size(); ++id) {
-    const Cost cost = costOf(trace.patterns[id], trace.launch.arch);
-    wavefronts += uses[id] * cost.wavefronts;
-    conflicts += uses[id] * cost.conflicts;
-  }
-  return {std::ssize(trace.requests), wavefronts, conflicts, static_cast<std::int64_t>(trace.launch.sharedBytes())};
-}
-
 }  // namespace
 
 void noteSizeOfLong(const Parsed& parsed, const Function* kernel, const Settings& settings) {
@@ -69,7 +55,7 @@ void noteSizeOfLong(const Parsed& parsed, const Function* kernel, const Settings
   if (!use) return;
   const bool isOld = settings.arch.capability < Capability{5, 0};
   if (!isOld) {
-    const auto ours = countsOf(traceOf(parsed, parsed.trace, parsed.recording.builder));
+    const auto ours = countsOfRun(parsed);
     if (countsOf(runTrial(parsed, {.block = parsed.trace.launch.block, .hasShortLongs = true})) == ours) return;
   }
   parsed.trace.diagnostics.push_back(

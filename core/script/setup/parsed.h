@@ -40,6 +40,7 @@ void runBlock(const Parsed& parsed);
 struct Trial {
   Dim3 block;
   std::optional<Dim3> blockIndex;
+  std::optional<Dim3> grid;
   bool hasShortLongs = false;
   /// The budget of the block, after that of the host code.
   std::optional<std::int64_t> steps;
