@@ -186,13 +186,19 @@ void Evaluator::layOut(Type& type, const Expr& at) {
 }
 
 /// The parser binds the names in a struct before its base is known. This tells whether the base turns out to declare
-/// one that was bound to something else.
+/// one that was bound to something else, or to be a specialization that lacks one of its template's names.
 bool Evaluator::inheritsOuterName(const Type& type) {
   m_.threads.spend(std::ssize(type.record->outerNames));
   return std::ranges::any_of(type.record->outerNames, [&](const Expr* use) {
     if (use->symbol == nullptr || type.record->scope->names.contains(use->text)) return false;
     const Symbol* inherited = memberSymbol(type.base, use->text).first;
-    return inherited != nullptr && inherited != use->symbol;
+    const auto isItsTemplate = [&](const Scope* scope) {
+      const auto found = scope->names.find(use->text);
+      return found != scope->names.end() && found->second == use->symbol && scope->record != nullptr &&
+             !scope->descriptor->parameters.empty();
+    };
+    return inherited != nullptr ? inherited != use->symbol
+                                : std::ranges::any_of(type.record->scope->borrowed, isItsTemplate);
   });
 }
 
