@@ -99,9 +99,10 @@ Comparison compareBindings(const Conversion& a, const Conversion& b) {
 
 Comparison compareStandard(const Conversion& a, const Conversion& b) {
   if (a.distance != b.distance) return lowerIsBetter(a.distance, b.distance);
+  if (a.addsQualifiers != b.addsQualifiers) return lowerIsBetter(a.addsQualifiers, b.addsQualifiers);
   const Type& left = *referent(a.parameter);
   const Type& right = *referent(b.parameter);
-  if (left.isPointer() && right.isPointer() && left.target == right.target && (a.addsQualifiers || b.addsQualifiers) &&
+  if (left.isPointer() && right.isPointer() && left.target == right.target && a.addsQualifiers &&
       left.pointee != right.pointee)
     return fewerIsBetter(left.pointee, right.pointee);
   return compareBindings(a, b);
