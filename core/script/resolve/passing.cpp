@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "script/resolve/overloads.h"
 
@@ -177,6 +178,12 @@ struct OverloadResolver::Way {
   Choice choice;
   const Type* result = nullptr;
   Conversion object;
+  bool givesLvalue = false;
+
+  /// Whether a reference of this type would bind to the result itself, and not to a converted copy.
+  bool fitsDirectly(const Type* target) const {
+    return target != nullptr && target->kind == TypeKind::Reference && result->derivesFrom(target->target);
+  }
 
   /// The object decides first, and then how well the result fits. Any result fits a built-in operator equally well.
   bool isBetterThan(const Way& other, bool forOperator, const TokenStream& stream) const {
@@ -199,7 +206,10 @@ std::optional<OverloadResolver::Way> OverloadResolver::wayThrough(const Function
       target != nullptr ? standardConversion(m_.types, given, target) : Conversion{};
   if (!after || (function.isExplicit && (!allowExplicit || after->rank != Rank::Exact))) return std::nullopt;
   const auto outcome = function.body != nullptr ? Choice::Outcome::Found : Choice::Outcome::Unseen;
-  return Way{{.outcome = outcome, .function = &function, .conversion = *after}, given.value.type, *self};
+  return Way{{.outcome = outcome, .function = &function, .conversion = *after},
+             given.value.type,
+             *self,
+             given.value.isLvalue()};
 }
 
 Choice OverloadResolver::conversionOperator(const Value& object, const Type* target, bool allowExplicit) {
@@ -218,13 +228,18 @@ Choice OverloadResolver::conversionOperator(const Value& object, const Type* tar
       if (way && std::ranges::count(hiddenHere, result.type) == 0) ways.emplace_back(*way).choice.outer = holder->frame;
     }
   }
+  // A reference takes an lvalue of its own type before all other operators are looked at.
+  const auto bindsLvalue = [&](const Way& way) { return way.givesLvalue && way.fitsDirectly(target); };
+  if (std::ranges::any_of(ways, bindsLvalue)) std::erase_if(ways, std::not_fn(bindsLvalue));
   const auto best = std::ranges::find_if(ways, [&](const Way& way) {
     m_.threads.spend(std::ssize(ways));
     return std::ranges::all_of(ways, [&](const Way& other) {
       return &other == &way || way.isBetterThan(other, target == nullptr, m_.reporter.stream());
     });
   });
-  if (best != ways.end()) return best->choice;
+  // Compilers differ in whether an rvalue of its own type comes next.
+  const auto fits = [&](const Way& way) { return way.fitsDirectly(target); };
+  if (best != ways.end() && (fits(*best) || std::ranges::none_of(ways, fits))) return best->choice;
   return {ways.empty() ? Choice::Outcome::None : Choice::Outcome::Uncertain};
 }
 
