@@ -22,6 +22,16 @@ bool isOnlyReturn(const Function& function, const Expr& returned) {
          std::ranges::any_of(statements, declares);
 }
 
+/// Whether the struct has a constructor such as `T(T&)`. The versions of C++ differ in whether a `return` may choose
+/// it.
+bool takesOnlyLvalues(const Record* record) {
+  return record != nullptr && std::ranges::any_of(record->constructors, [](const Function* each) {
+           const Expr* first = each->parameters.empty() ? nullptr : each->parameters.front()->type;
+           return first != nullptr && first->isMutableReference() && !first->rvalue &&
+                  first->core().kind != ExprKind::BuiltinType;
+         });
+}
+
 }  // namespace
 
 /// A name is tried in this order: the script's own overloads with those found through the arguments' types, CUDA's
@@ -285,6 +295,8 @@ Value Evaluator::returnedValue(Argument given) {
   if (!isOwnStruct) return initializerOf(call.resultType, given);
   // nvcc returns a function's own variable without copying it where it can, and otherwise moves from it.
   if (call.resultType != &type || std::ranges::count(call.function->parameters, expr.symbol->variable) > 0) {
+    if (takesOnlyLvalues(call.resultType->record))
+      refuse(expr, "whether this result is copied from an lvalue or an rvalue");
     given.value.category = Category::Expiring;
     return initializerOf(call.resultType, given);
   }
