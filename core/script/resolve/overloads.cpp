@@ -46,12 +46,14 @@ void Overloads::add(const Symbol& symbol, Frame* frame) {
   if (functions.empty()) {
     functions = symbol.overloads;
     outer = frame;
+    name = &symbol;
     return;
   }
   const auto isKnown = [&](OverloadSet set) {
     return set.functions.data() == symbol.overloads.data() && set.outer == frame;
   };
-  if (!isKnown({functions, outer}) && std::ranges::none_of(more, isKnown)) more.push_back({symbol.overloads, frame});
+  if (!isKnown({functions, outer}) && std::ranges::none_of(more, isKnown))
+    more.push_back({symbol.overloads, frame, &symbol});
 }
 
 std::pair<const Symbol*, const Type*> memberSymbol(const Type* type, std::string_view name) {
@@ -165,10 +167,12 @@ Choice OverloadResolver::choose(const Overloads& overloads, std::span<const Argu
   const auto gather = [&](OverloadSet set) {
     for (const Function* function : set.functions | std::views::filter(isCandidate)) {
       Candidate candidate{.function = lastTried = function, .outer = set.outer};
-      if (tryCandidate(candidate, overloads, arguments, frame)) addCandidate(candidates, std::move(candidate));
+      if (!tryCandidate(candidate, overloads, arguments, frame)) continue;
+      candidate.visibleFrom = set.symbol != nullptr ? set.symbol->visibilityOf(*function) : function->visibleFrom;
+      addCandidate(candidates, std::move(candidate));
     }
   };
-  gather({overloads.functions, overloads.outer});
+  gather({overloads.functions, overloads.outer, overloads.name});
   for (const OverloadSet& set : overloads.more) gather(set);
   if (candidates.empty()) return {};
 
@@ -216,7 +220,6 @@ bool OverloadResolver::tryCandidate(Candidate& candidate, const Overloads& overl
     return false;
   m_.threads.spend(7 + function.descriptor().slots / 2);
   frame.enter(function, candidate.outer, takesFirst ? arguments.front().value : overloads.self);
-  candidate.visibleFrom = function.visibleFrom;
   candidate.firstToken = function.nameToken;
   return (isPlain || bindTemplate(candidate, overloads, passed, frame)) &&
          convertArguments(candidate, overloads, arguments, frame);

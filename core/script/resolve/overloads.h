@@ -14,6 +14,8 @@ struct OverloadSet {
   std::span<const Function* const> functions;
   /// The frame in which they are declared.
   Frame* outer = nullptr;
+  /// Their name in that scope, if they have one.
+  const Symbol* symbol = nullptr;
 };
 
 /// The functions that the name in a call may refer to, with what a call of any of them needs.
@@ -39,6 +41,8 @@ struct Overloads {
   bool inTemplate = false;
   /// Some function of this name could not be read.
   bool partlyLost = false;
+  /// The name of `functions`, if they have one.
+  const Symbol* name = nullptr;
 
   void add(const Symbol& symbol, Frame* frame);
 };

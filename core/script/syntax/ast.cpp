@@ -58,6 +58,11 @@ bool Expr::testsExpression() const {
   });
 }
 
+std::uint32_t Symbol::visibilityOf(const Function& overload) const {
+  const auto found = std::ranges::find(imported, &overload, &decltype(imported)::value_type::first);
+  return found != imported.end() ? found->second : overload.visibleFrom;
+}
+
 Symbol* Scope::declared(std::string_view name) const {
   if (const auto found = names.find(name); found != names.end()) return found->second;
   if (lostNames.contains(name)) return nullptr;

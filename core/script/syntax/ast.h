@@ -229,6 +229,8 @@ struct Symbol {
   std::vector<const Function*> overloads;
   /// The symbols that have copied these overloads, through `using`. They get the definitions that follow.
   std::vector<Symbol*> importers;
+  /// For each overload that a `using` declaration brought in, the `Expr::id` from which on it is visible here.
+  std::vector<std::pair<const Function*, std::uint32_t>> imported;
   /// For a namespace, struct or enum, the scope that `name::` looks in.
   Scope* members = nullptr;
 
@@ -236,6 +238,8 @@ struct Symbol {
     variable = &declared;
     declared.symbol = this;
   }
+  /// The `Expr::id` from which on one of its overloads is visible under this name.
+  std::uint32_t visibilityOf(const Function& overload) const;
   bool namesType() const { return kind == Kind::Alias || kind == Kind::TypeParameter || kind == Kind::Record; }
 };
 

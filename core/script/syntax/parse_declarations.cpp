@@ -149,13 +149,16 @@ void Parser::bringIn(std::string_view name, Symbol& target) {
   const bool adds = known != scope_->names.end() && known->second->kind == Symbol::Kind::Function;
   Symbol* own = adds ? known->second : declare(*scope_, Symbol::Kind::Function, name, target.token);
   own->descriptor = target.descriptor;
-  importOverloads(*own, target);
+  importOverloads(*own, target, isInPrelude() ? 0 : static_cast<std::uint32_t>(program_.exprs.size()));
 }
 
-void Parser::importOverloads(Symbol& into, Symbol& from) {
+void Parser::importOverloads(Symbol& into, Symbol& from, std::uint32_t visibleFrom) {
   if (&into == &from) return;
   for (const Function* function : from.overloads) {
-    if (std::ranges::find(into.overloads, function) == into.overloads.end()) into.overloads.push_back(function);
+    if (std::ranges::find(into.overloads, function) != into.overloads.end()) continue;
+    into.overloads.push_back(function);
+    const std::uint32_t visibility = std::max(visibleFrom, from.visibilityOf(*function));
+    if (visibility != function->visibleFrom) into.imported.emplace_back(function, visibility);
   }
   into.partlyLost |= from.partlyLost;
   from.importers.push_back(&into);

@@ -194,7 +194,7 @@ class Parser {
   void usingDeclaration();
   void inheritName(bool isType);
   void bringIn(std::string_view name, Symbol& target);
-  static void importOverloads(Symbol& into, Symbol& from);
+  static void importOverloads(Symbol& into, Symbol& from, std::uint32_t visibleFrom = 0);
   Symbol* declareTemplated(Symbol::Kind kind, std::string_view name, std::uint32_t token);
   Variable* variable(const Specifiers& found, const Declarator& declared);
   void refuseUnmodelled(const Specifiers& found, const Variable& variable, std::size_t firstExpr);
