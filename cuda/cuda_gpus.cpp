@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include <cuda_runtime_api.h>
@@ -71,13 +72,25 @@ struct Workspace {
   int device = 0;
   DeviceArray<kernels::Job> jobs = allocate<kernels::Job>(protocol::mostRequests);
   DeviceArray<kernels::Clocks> clocks = allocate<kernels::Clocks>(protocol::mostRequests);
-  DeviceArray<char> source = allocate<char>(kernels::sourceBytes);
+  std::size_t sourceBytes = kernels::fewestSourceBytes;
+  DeviceArray<char> source = allocate<char>(sourceBytes);
+
+  void makeRoomFor(const kernels::Job& job) {
+    const std::size_t needed = std::size_t{std::ranges::max(job.source)} + widestAccess;
+    if (needed <= sourceBytes) return;
+    source = allocate<char>(needed);
+    sourceBytes = needed;
+  }
 };
 
 kernels::Job jobFor(const Request& request) {
   // The whole warp executes ldmatrix and stmatrix, whichever lanes give addresses.
   kernels::Job job{.active = matricesOf(request.op) > 0 ? allLanes : request.active};
   for (int lane : LanesOf(servedLanes(request))) job.address[lane] = request.address[lane];
+  if (request.source) {
+    job.reading = request.source->lanes;
+    std::ranges::copy(request.source->offset, job.source);
+  }
   return job;
 }
 
@@ -97,13 +110,13 @@ Samples samplesOf(const kernels::Clocks& clocks, Op op) {
 }
 
 /// Each block takes all the shared memory it can, which on most GPUs gives it a multiprocessor to itself. On GPUs where
-/// two blocks would still fit, blocks are launched one at a time.
-void launch(const void* kernel, kernels::Batch batch, int jobs, int sharedBytes) {
+/// two blocks would still fit, blocks are launched one at a time. So are those that would compete for the L2 cache.
+void launch(const void* kernel, kernels::Batch batch, int jobs, int sharedBytes, bool usesL2) {
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sharedBytes), "loading a kernel");
   int residentBlocks = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&residentBlocks, kernel, blockThreads, sharedBytes),
         "loading a kernel");
-  const int blocks = residentBlocks > 1 ? 1 : jobs;
+  const int blocks = residentBlocks > 1 || usesL2 ? 1 : jobs;
   for (int done = 0; done < jobs; done += blocks) {
     void* arguments = &batch;
     check(cudaLaunchKernel(kernel, dim3(blocks), dim3(blockThreads), &arguments, sharedBytes, nullptr),
@@ -129,23 +142,26 @@ class CudaGpus : public Gpus {
 
   std::vector<Samples> sample(const Device& device, std::span<const Request> requests) override {
     use(device);
-    const auto kindOf = [&](std::size_t i) { return std::pair(requests[i].op, requests[i].bytes); };
+    const auto kindOf = [&](std::size_t i) {
+      return std::tuple(requests[i].op, requests[i].bytes, requests[i].source != nullptr);
+    };
     std::vector<std::size_t> order(requests.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, kindOf);
 
     std::vector<kernels::Job> jobs(order.size());
     std::ranges::transform(order, jobs.begin(), [&](std::size_t i) { return jobFor(requests[i]); });
+    for (const kernels::Job& job : jobs) workspace_->makeRoomFor(job);
     check(cudaMemcpy(workspace_->jobs.get(), jobs.data(), std::span(jobs).size_bytes(), cudaMemcpyHostToDevice),
           "sending addresses");
 
     for (auto first = order.begin(); first != order.end();) {
-      const auto [op, bytes] = kindOf(*first);
+      const auto [op, bytes, bypasses] = kindOf(*first);
       const auto last = std::ranges::upper_bound(order, kindOf(*first), {}, kindOf);
       const auto offset = first - order.begin();
-      launch(kernels::kernelFor(nameOf(op), bytes),
+      launch(bypasses ? kernels::kernelForBypassingCopy() : kernels::kernelFor(nameOf(op), bytes),
              {workspace_->jobs.get() + offset, workspace_->clocks.get() + offset, workspace_->source.get(), 0},
-             static_cast<int>(last - first), device.sharedBytes);
+             static_cast<int>(last - first), device.sharedBytes, bypasses);
       first = last;
     }
 

@@ -11,6 +11,7 @@ struct Operands {
   std::uint32_t address;
   std::uint32_t value;
   const void* source;
+  std::uint32_t sourceBytes;
 };
 
 struct Instruction {
@@ -112,6 +113,17 @@ struct Copy : Instruction {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;");
 #endif
+  }
+};
+
+/// Each lane copies from its own source, which comes from the L2 cache every time.
+struct BypassingCopy : Copy<16> {
+  static __device__ std::uint32_t issue([[maybe_unused]] Operands in) {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(in.address), "l"(in.source),
+                 "r"(in.sourceBytes));
+#endif
+    return 0;
   }
 };
 

@@ -51,6 +51,29 @@ tl::expected<Request, BadKey> withLanes(Request request, const Parsed& lanes) {
   return request;
 }
 
+/// An active lane whose source is null reads nothing, and writes zeros.
+tl::expected<Request, BadKey> withSources(Request request, const Parsed& json) {
+  const Parsed& cache = valueAt(json, "cache");
+  const Parsed& sources = valueAt(json, "sources");
+  if (request.op != Op::CpAsync || cache.is_null()) return request;
+  if (cache != "cg" && cache != "ca") return tl::unexpected(BadKey{"cache", R"("cache" must be "cg" or "ca")"});
+  if (cache == "ca" || sources.is_null()) return request;
+  if (request.bytes != widestAccess)
+    return tl::unexpected(BadKey{"cache", R"(a copy with "cg" moves 16 bytes a lane)"});
+  const BadKey wrong{"sources", "\"sources\" must hold 32 global byte offsets, each a multiple of 16 or null"};
+  if (!sources.is_array() || sources.size() != warpLanes) return tl::unexpected(wrong);
+  CopySource source;
+  for (const int lane : LanesOf(request.active)) {
+    if (sources[lane].is_null()) continue;
+    const std::optional<int> offset = wholeNumberIn(sources[lane]);
+    if (!offset || *offset % widestAccess != 0) return tl::unexpected(wrong);
+    source.lanes |= laneBit(lane);
+    source.offset[lane] = *offset;
+  }
+  request.source = std::make_shared<const CopySource>(source);
+  return request;
+}
+
 /// The text will be shown in terminals and one-line labels, so it must be short and have no control characters.
 std::string lineOfTextIn(const Parsed& json) {
   constexpr std::size_t longest = 1000;
@@ -78,7 +101,13 @@ double rounded(double cycles) { return std::round(cycles * 1000) / 1000 + 0.0; }
 Json jsonOf(const Request& request) {
   Json lanes(warpLanes, nullptr);
   for (int lane : LanesOf(request.active)) lanes[lane] = request.address[lane];
-  return {{"op", nameOf(request.op)}, {"bytes", request.bytes}, {"lanes", std::move(lanes)}};
+  Json json{{"op", nameOf(request.op)}, {"bytes", request.bytes}, {"lanes", std::move(lanes)}};
+  if (!request.source) return json;
+  Json sources(warpLanes, nullptr);
+  for (int lane : LanesOf(request.source->lanes)) sources[lane] = request.source->offset[lane];
+  json["cache"] = "cg";
+  json["sources"] = std::move(sources);
+  return json;
 }
 
 Json jsonOf(const Device& device) {
@@ -94,6 +123,7 @@ Json jsonOf(const TimingResult& result) {
   Json json{{"cycles", rounded(result->cycles)}, {"spread", rounded(result->spread)}};
   if (result->latency) json["latency"] = rounded(*result->latency);
   if (result->busy) json["busy"] = true;
+  if (result->isFromSources) json["from_sources"] = true;
   return json;
 }
 
@@ -106,7 +136,9 @@ tl::expected<Request, BadKey> requestIn(const Parsed& json) {
   const Parsed& given = valueAt(json, "bytes");
   const std::optional<int> bytes = given.is_null() && widths.size() == 1 ? widths[0] : wholeNumberIn(given);
   if (!bytes) return tl::unexpected(BadKey{"bytes", "\"bytes\" must be the bytes that each lane moves, such as 4"});
-  return withLanes({.op = *op, .bytes = *bytes}, valueAt(json, "lanes"));
+  return withLanes({.op = *op, .bytes = *bytes}, valueAt(json, "lanes")).and_then([&](const Request& request) {
+    return withSources(request, json);
+  });
 }
 
 int countIn(const Parsed& json) {
@@ -127,7 +159,8 @@ TimingResult timingResultIn(const Parsed& json) {
   if (json.contains("refused")) return tl::unexpected(lineOfTextIn(json["refused"]));
   Timing timing{.cycles = cyclesIn(json.at("cycles"), 0),
                 .spread = cyclesIn(json.at("spread"), 0),
-                .busy = json.value("busy", false)};
+                .busy = json.value("busy", false),
+                .isFromSources = json.value("from_sources", false)};
   // A saved latency is relative to a baseline, so it may be negative.
   if (json.contains("latency")) timing.latency = cyclesIn(json["latency"], -mostCycles);
   return timing;

@@ -57,7 +57,9 @@ __global__ void __launch_bounds__(warps* lanes) timeRequest(Batch batch) {
   const Job& job = batch.jobs[blockIdx.x];
   const unsigned lane = threadIdx.x % lanes;
   const auto address = static_cast<std::uint32_t>(__cvta_generic_to_shared(memory)) + job.address[lane];
-  Thread thread{{address, threadIdx.x, batch.source}, (job.active >> lane & 1) != 0, batch.zero, 0};
+  const Operands operands{address, threadIdx.x, static_cast<const char*>(batch.source) + job.source[lane],
+                          (job.reading >> lane & 1) * 16};
+  Thread thread{operands, (job.active >> lane & 1) != 0, batch.zero, 0};
 
   Clocks& clocks = batch.clocks[blockIdx.x];
   timeRepeats<Operation, Metric::Throughput>(thread, clocks.issue);
@@ -104,5 +106,7 @@ const void* kernelFor(std::string_view op, int bytes) {
   }
   return nullptr;
 }
+
+const void* kernelForBypassingCopy() { return reinterpret_cast<const void*>(timeRequest<BypassingCopy>); }
 
 }  // namespace bankscope::kernels

@@ -16,13 +16,17 @@ inline constexpr int unrolled = 32;
 inline constexpr int shortRounds = 4;
 inline constexpr int longRounds = 20;
 inline constexpr int repeats = 5;
-/// The size of the global buffer that cp.async copies from.
-inline constexpr int sourceBytes = lanes * 16;
+/// The global buffer that cp.async copies from is as large as the sources need, within these bounds.
+inline constexpr int fewestSourceBytes = lanes * 16;
+inline constexpr std::uint32_t mostSourceBytes = 256 << 20;
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array's members are host functions.
 struct Job {
   std::uint32_t active;
   std::uint32_t address[lanes];
+  /// For a copy that bypasses the cache: the lanes that read, and their offsets in the global buffer.
+  std::uint32_t reading;
+  std::uint32_t source[lanes];
 };
 
 struct Runs {
@@ -51,5 +55,7 @@ struct Batch {
 /// Returns the kernel that times an operation, or null if there is none. `op` is named as in files of patterns, and the
 /// kernel takes a Batch.
 const void* kernelFor(std::string_view op, int bytes);
+/// The same for a copy that bypasses the cache.
+const void* kernelForBypassingCopy();
 
 }  // namespace bankscope::kernels

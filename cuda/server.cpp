@@ -27,6 +27,8 @@ std::optional<std::string> whyRefused(const Request& request, const Device& devi
     return fmt::format("{} cannot be issued with any of its first {} lanes switched off", nameOf(request.op),
                        laneCount(addressedLanes(request.op)));
   }
+  if (request.source && std::ranges::max(request.source->offset) >= kernels::mostSourceBytes)
+    return fmt::format("its sources lie more than {} MiB apart", kernels::mostSourceBytes >> 20);
   for (int lane : LanesOf(servedLanes(request))) {
     if (std::int64_t{request.address[lane]} + request.bytes > device.sharedBytes) {
       return fmt::format("lane {} is at address {}, past the {} bytes that a block can have on this GPU", lane,
@@ -81,7 +83,10 @@ protocol::Timings measure(const protocol::Measure& question, Gpus& gpus) {
     std::vector<Request> requests(pending.size());
     std::ranges::transform(pending, requests.begin(), [&](std::size_t i) { return question.requests[i]; });
     const std::vector<Samples> samples = gpus.sample(device, requests);
-    for (std::size_t k = 0; k < pending.size(); ++k) timings[pending[k]] = timingOf(samples[k]);
+    for (std::size_t k = 0; k < pending.size(); ++k) {
+      timings[pending[k]] = timingOf(samples[k]);
+      timings[pending[k]]->isFromSources = requests[k].source != nullptr;
+    }
     std::erase_if(pending, [&](std::size_t i) { return !timings[i]->busy; });
   }
   return {device, std::move(timings)};

@@ -56,6 +56,7 @@ std::pair<Site, SiteReport> sumOf(const Reading& reading, std::span<const SiteId
     const Site& part = reading.trace.sites[id];
     site.assumed |= part.assumed;
     site.estimate |= part.estimate;
+    site.isDataDependent |= part.isDataDependent;
     site.faulty |= part.faulty;
     site.unknownRequests += part.unknownRequests;
     const SiteReport& cost = reading.report.sites[id];

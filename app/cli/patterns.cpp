@@ -71,7 +71,11 @@ io::Json predictionJson(const Pattern& pattern, const Arch& arch) {
                 {"conflicts", cost.conflicts},
                 {"ways", cost.ways},
                 {"cycles", cost.cycles}};
-  if (isEstimate(pattern.request.op, pattern.request.bytes)) json["estimate"] = true;
+  if (isEstimate(pattern.request)) json["estimate"] = true;
+  if (pattern.request.source) {
+    json["sectors"] = cost.sectors;
+    json["evidence"] = nameOf(evidenceForCopies(arch));
+  }
   return json;
 }
 
@@ -135,6 +139,7 @@ void printMeasuredPattern(std::ostream& stream, const Pattern& pattern, const Ar
   if (groupOf(pattern.request.op) == OpGroup::Load) json["latency"] = cost.extraLatency();
   json.update(io::measuredJson(result.map(
       [&](const Timing& timing) { return SiteTiming{compare(pattern.request, cost, timing), timing.latency}; })));
+  if (result && pattern.request.source) json["measured"]["from_sources"] = result->isFromSources;
   io::printJsonLine(stream, json);
 }
 

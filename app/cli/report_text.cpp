@@ -136,6 +136,7 @@ void printMeasuredReport(std::ostream& stream, const Analysis& analysis, const R
   }
   stream << replayCaveat << '\n';
   if (std::ranges::any_of(analysis.leading().trace.sites, &Site::estimate)) stream << estimateCaveat << '\n';
+  if (replay.lacksSources) stream << sourcelessCaveat << '\n';
 }
 
 }  // namespace bankscope::cli

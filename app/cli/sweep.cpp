@@ -36,9 +36,10 @@ void printCsv(std::ostream& stream, const Sweep& sweep, const std::optional<Meas
          << (measurements ? ",measured_cycles\n" : "\n");
   for (std::size_t i = 0; i < sweep.points.size(); ++i) {
     const SweepPoint& point = sweep.points[i];
-    const auto [requests, wavefronts, conflicts, cycles] = point.reading(point.leading).totals.all();
+    const Counts all = point.reading(point.leading).totals.all();
     stream << point.value
-           << (point.counted ? fmt::format(",{},{},{},{}", requests, wavefronts, conflicts, cycles) : ",,,,");
+           << (point.counted ? fmt::format(",{},{},{},{}", all.requests, all.wavefronts, all.conflicts, all.cycles)
+                             : ",,,,");
     if (measurements) {
       const std::optional<Comparison> total = measuredTotal(sweep, *measurements, i);
       stream << (total ? fmt::format(",{:.2f}", total->measured) : ",");

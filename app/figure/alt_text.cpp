@@ -8,6 +8,8 @@ namespace bankscope {
 namespace {
 
 QString frameOf(ViewKind view, const Scene& scene) {
+  if (showsCopy(view, scene))
+    return "Diagram of lines of global memory beside rows of shared memory, with a curve for each wavefront";
   switch (view) {
     case ViewKind::Wavefronts:
       return QStringLiteral("Diagram of a warp's lanes above %1 banks, with a row for each wavefront")
@@ -63,7 +65,7 @@ QString altTextOf(ViewKind view, const Scene& scene, AnswerMode answerMode, std:
   if (served && *served > 0 && std::cmp_less_equal(*served, wavefronts.size())) {
     return frame + u' ' + wavefrontSentence(*wavefronts[*served - 1], *served);
   }
-  if (view == ViewKind::Wavefronts) return frame + u' ' + wavefrontSentences(scene);
+  if (view == ViewKind::Wavefronts || showsCopy(view, scene)) return frame + u' ' + wavefrontSentences(scene);
   return frame + u' ' + (view == ViewKind::Bits ? bitSentence(scene) : bankSentence(scene));
 }
 

@@ -42,18 +42,28 @@ QString phasesOf(const PhaseRules& rules) {
 
 Heading headingOf(const Scene& scene, AnswerMode answerMode) {
   if (showsAnswer(answerMode)) return {printable(scene.explanation.verdict), printable(scene.explanation.reason)};
-  return {answerMode == AnswerMode::Worksheet ? "Wavefronts: ______   Conflicts: ______" : "How many wavefronts?",
-          QStringLiteral("There are %1 banks of %2 bytes, and in one wavefront each bank "
-                         "delivers one word. Which lanes must wait?")
-              .arg(scene.arch.banks)
-              .arg(scene.arch.bankBytes)};
+  const QString question =
+      answerMode == AnswerMode::Worksheet ? "Wavefronts: ______   Conflicts: ______" : "How many wavefronts?";
+  if (scene.request.source)
+    return {question,
+            "A wavefront carries one line of global memory into one row of shared memory, and moves all its lanes "
+            "alike. Which lanes go together?"};
+  return {question, QStringLiteral("There are %1 banks of %2 bytes, and in one wavefront each bank "
+                                   "delivers one word. Which lanes must wait?")
+                        .arg(scene.arch.banks)
+                        .arg(scene.arch.bankBytes)};
 }
 
 QString captionOf(const Scene& scene, AnswerMode answerMode) {
   QStringList parts{
       printable(fmt::format("{}, {} a lane", nameOf(scene.request.op), counted(scene.request.bytes, "byte")))};
-  if (showsAnswer(answerMode)) parts << phasesOf(scene.schedule.rules);
+  if (scene.request.source) {
+    parts.front().replace(",", ".cg,");
+  } else if (showsAnswer(answerMode)) {
+    parts << phasesOf(scene.schedule.rules);
+  }
   parts << printable(smName(scene.arch.capability));
+  if (scene.request.source && evidenceForCopies(scene.arch) != Evidence::Verified) parts << "verified on 9.0 only";
   if (scene.arch.bankBytes != defaultArch().bankBytes)
     parts << QStringLiteral("%1-byte mode").arg(scene.arch.bankBytes);
   if (scene.reader != Reader::Source)

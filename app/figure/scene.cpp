@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "trace/numbers.h"
+
 namespace bankscope {
 namespace {
 
@@ -130,6 +132,8 @@ Scene sceneOf(const Reading& reading, RequestId request) {
               .place = alone ? "" : requestPlaceOf(trace, request),
               .estimate = site.estimate,
               .assumed = site.assumed,
+              .isDataDependent = site.isDataDependent,
+              .isComplete = reading.report.complete,
               .reader = trace.reader,
               .compiler = trace.compiler};
   for (ArrayId id = 0; id < trace.arrays.size(); ++id) {
@@ -159,9 +163,16 @@ Scene blankScene(const Analysis& analysis) {
 Scene withRequest(Scene scene, const Request& request) {
   scene.request = request;
   scene.schedule = scheduleOf(request, scene.arch);
-  scene.cost = costOf(scene.schedule);
+  scene.cost = costOf(request, scene.arch);
   scene.explanation =
       explain(request, scene.schedule, scene.arch, scene.array ? &scene.arrays[*scene.array].declared : nullptr);
+  Explanation& explanation = scene.explanation;
+  if (!scene.isComplete && scene.cost.ways == 1) {
+    explanation.verdict =
+        fmt::format("Not complete: this request takes {}", counted(scene.cost.wavefronts, "wavefront"));
+    explanation.reason = "The rest of the block may have conflicts. " + explanation.reason;
+  }
+  if (scene.isDataDependent) explanation.verdict += ", on this data";
   return scene;
 }
 

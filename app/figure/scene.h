@@ -45,6 +45,9 @@ struct Scene {
   /// `estimate` is set if no exact rule exists for the site, and `assumed` if the site runs on an assumption.
   bool estimate = false;
   bool assumed = false;
+  bool isDataDependent = false;
+  /// The report that the request comes from is complete.
+  bool isComplete = true;
   Reader reader = Reader::Source;
   /// What made the machine code, if that is known: "nvcc 13.0".
   std::string compiler;

@@ -134,6 +134,11 @@ class View {
   virtual std::optional<Camera> showing(Address element) const = 0;
 };
 
+/// Banks and their bits do not explain a copy that bypasses the cache, so two of the views draw it in a way of its own.
+inline bool showsCopy(ViewKind kind, const Scene& scene) {
+  return scene.request.source && (kind == ViewKind::Wavefronts || kind == ViewKind::Bits);
+}
+
 std::unique_ptr<View> layOut(ViewKind kind, const Scene& scene, const ViewOptions& options);
 
 /// The titles are in the order of `ViewKind`.

@@ -238,7 +238,9 @@ tl::expected<std::string, std::string> cudaProgramFor(const Analysis& analysis) 
     calls = "  // Of requests that differ only by a constant added to every address, one stands for all.\n";
   for (SiteId id = 0; id < sites.size(); ++id) {
     const Site& site = trace.sites[id];
-    const std::string label = siteName(trace, id) + (site.op == Op::CpAsync ? " (predicted as a lower bound)" : "");
+    const std::string label =
+        siteName(trace, id) +
+        (site.op == Op::CpAsync ? " (a copy out of the L1 cache, predicted as a lower bound)" : "");
     if (const std::string why = whyNotRun(sites[id], plan); !why.empty()) {
       calls +=
           fmt::format("  std::printf(\"%21s  %s\\n\", \"not run\", {});\n", literal(fmt::format("{}: {}", label, why)));

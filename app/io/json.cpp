@@ -24,6 +24,12 @@ Json placeJson(const Sources& sources, const Location& location) {
           {"column", std::max(location.column, 1)}};
 }
 
+/// Adds the keys that only some sites and instructions have.
+void addSpecialKeys(Json& json, const Site& site, const Counts& counts) {
+  if (site.isDataDependent) json["data_dependent"] = true;
+  if (isWideCopy(site.op, site.bytes) && (counts.sectors > 0 || !site.estimate)) json["sectors"] = counts.sectors;
+}
+
 Json siteJson(const Analysis& analysis, SiteId id) {
   const Trace& trace = analysis.written.trace;
   const Site& site = trace.sites[id];
@@ -42,6 +48,7 @@ Json siteJson(const Analysis& analysis, SiteId id) {
   json["unknown_requests"] = site.unknownRequests;
   json["assumed"] = site.assumed;
   json["estimate"] = site.estimate;
+  addSpecialKeys(json, site, report.counts);
   return json;
 }
 
@@ -66,6 +73,7 @@ Json instructionJson(const Reading& compiled, SiteId id) {
   json["unknown_requests"] = site.unknownRequests;
   json["assumed"] = site.assumed;
   json["estimate"] = site.estimate;
+  addSpecialKeys(json, site, compiled.report.sites[id].counts);
   json["locations"] = locationsJson(trace.sources, site.location);
   return json;
 }

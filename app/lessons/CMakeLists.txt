@@ -14,6 +14,8 @@ set(resources
   lessons/11-occupancy.md     measurements/occupancy.json
   lessons/12-atomics.md       measurements/atomics.json
   lessons/13-ldmatrix.md      measurements/ldmatrix.json
-  lessons/14-gemm.md          measurements/gemm.json)
+  lessons/14-gemm.md          measurements/gemm.json
+  lessons/15-histogram.md
+  lessons/16-copies.md)
 list(TRANSFORM resources PREPEND ${PROJECT_SOURCE_DIR}/resources/)
 qt_add_resources(lessons lessons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})

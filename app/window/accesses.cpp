@@ -44,6 +44,7 @@ Access accessOf(const Reading& reading, std::vector<SiteId> sites) {
     const Site& site = reading.trace.sites[id];
     access.whole.assumed |= site.assumed;
     access.whole.estimate |= site.estimate;
+    access.whole.isDataDependent |= site.isDataDependent;
     access.whole.faulty |= site.faulty;
     access.whole.unknownRequests += site.unknownRequests;
     access.report.counts += reading.report.sites[id].counts;

@@ -6,6 +6,11 @@
 namespace bankscope {
 namespace {
 
+bool restsOnData(const Analysis& analysis) {
+  return std::ranges::any_of(analysis.written.trace.sites, &Site::isDataDependent) ||
+         std::ranges::any_of(analysis.compiled.trace.sites, &Site::isDataDependent);
+}
+
 using namespace std::chrono_literals;
 
 /// How long the text must rest before the compiler starts. It is longer than the gap between two keys of one word.
@@ -218,7 +223,9 @@ void Session::carryChoiceOver() {
   if (sameText && choice_.isOpen()) return;
   RequestChoice choice = choice_;
   choice.site = site_ ? std::optional(siteNumberOf(*shown_, readingKind_, *site_)) : std::nullopt;
-  if (runsAnotherKernel(*newest_.quick, *onShow_.quick)) choice.site.reset();
+  // Whoever gives a kernel its data wants to see what those cost.
+  const bool gainsData = restsOnData(*latest_) && !restsOnData(*shown_);
+  if (gainsData || runsAnotherKernel(*newest_.quick, *onShow_.quick)) choice.site.reset();
   choice_ = choiceAfterEdit(*latest_, *shown_, choice, wantedReading());
 }
 

@@ -33,7 +33,13 @@ void analyzeMatmul(benchmark::State& state) {
 
 void analyzeKernel(benchmark::State& state, const char* name) { analyzeRepeatedly(state, kernelNamed(name), {}); }
 
-/// The share of the above that comes after the trace as written: the estimate, and a report on each.
+/// A million random bytes.
+void analyzeHistogram(benchmark::State& state) {
+  analyzeRepeatedly(state, {"histogram", test::contentsOf(test::dataPath("global/histogram.cu"))},
+                    {.settings = {{"arg", "n, 1000000"}, {"data", "pixels, random(0, 255)"}}});
+}
+
+/// The share of `analyzeMatmul` that comes after the trace as written: the estimate, and a report on each.
 void reportOnMatmul(benchmark::State& state) {
   const ScriptRun run = runScript(kernelNamed("matmul_tiled"), withSize(state));
   while (state.KeepRunning()) {
@@ -43,6 +49,7 @@ void reportOnMatmul(benchmark::State& state) {
 }
 
 BENCHMARK(analyzeMatmul)->Arg(128)->Arg(1024)->Arg(4096)->Arg(16384)->Complexity()->Unit(benchmark::kMillisecond);
+BENCHMARK(analyzeHistogram)->Unit(benchmark::kMillisecond);
 BENCHMARK(reportOnMatmul)->Arg(128)->Arg(16384)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(analyzeKernel, transpose, "transpose")->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(analyzeKernel, sgemm, "sgemm_register_tile")->Unit(benchmark::kMillisecond);

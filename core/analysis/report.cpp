@@ -16,7 +16,9 @@ Evidence evidenceOf(const Trace& trace) {
   const Arch& arch = trace.launch.arch;
   Evidence weakest = evidenceFor(Op::Load, 4, arch);
   for (const Site& site : trace.sites) weakest = std::max(weakest, evidenceFor(site.op, site.bytes, arch));
-  return weakest;
+  const bool hasCopies =
+      std::ranges::any_of(trace.patterns, [](const Request& each) { return each.source != nullptr; });
+  return hasCopies ? std::max(weakest, evidenceForCopies(arch)) : weakest;
 }
 
 /// Gives each site its uses and its worst request.

@@ -21,15 +21,25 @@ struct Counts {
   std::int64_t wavefronts = 0;
   std::int64_t conflicts = 0;
   std::int64_t cycles = 0;
+  /// Only copies that bypass the cache have these. See `Cost`.
+  std::int64_t sectors = 0;
+  std::int64_t distinctSectors = 0;
 
   void add(const Cost& cost, std::int64_t times = 1) {
-    *this += {times, times * cost.wavefronts, times * cost.conflicts, times * cost.cycles};
+    *this += {times,
+              times * cost.wavefronts,
+              times * cost.conflicts,
+              times * cost.cycles,
+              times * cost.sectors,
+              times * cost.distinctSectors};
   }
   Counts& operator+=(const Counts& other) {
     requests += other.requests;
     wavefronts += other.wavefronts;
     conflicts += other.conflicts;
     cycles += other.cycles;
+    sectors += other.sectors;
+    distinctSectors += other.distinctSectors;
     return *this;
   }
   bool operator==(const Counts&) const = default;

@@ -21,7 +21,8 @@ std::string costVerdictOf(const Report& report) {
   int ways = 0;
   for (const SiteReport& site : report.sites) ways = std::max(ways, site.ways);
   const std::int64_t needed = freeWavefrontsOf(report);
-  return conflictVerdict(ways, total.wavefronts, needed) + (report.complete ? "" : " (not complete)");
+  return conflictVerdict(ways, total.wavefronts, needed) + refetchVerdict(total.sectors, total.distinctSectors) +
+         (report.complete ? "" : " (not complete)");
 }
 
 std::string compiledVerdictOf(const Counts& written, const Counts& compiled) {
@@ -40,7 +41,9 @@ std::string verdictOf(const Reading& reading, const std::optional<Counts>& asCom
     if (outcome == Outcome::AtFault) return "Not analysed: the script has an error";
     return trace.sites.empty() ? "No shared access found" : "Not analysed: no request could be costed";
   }
-  std::string verdict = costVerdictOf(report) + (asCompiled ? compiledVerdictOf(report.totals.all(), *asCompiled) : "");
+  std::string verdict = costVerdictOf(report);
+  if (std::ranges::any_of(trace.sites, &Site::isDataDependent)) verdict += ", on this data";
+  if (asCompiled) verdict += compiledVerdictOf(report.totals.all(), *asCompiled);
   const auto isBug = [](const Diagnostic& each) { return outcomeOf(each) == Outcome::AtFault; };
   if (const auto bugs = std::ranges::count_if(report.diagnostics, isBug); bugs > 0)
     verdict = fmt::format("{}. {}", counted(bugs, "error"), verdict);
@@ -59,6 +62,7 @@ std::string siteVerdictOf(const Site& site, const SiteReport& report) {
     doubts.push_back(grouped(static_cast<std::int64_t>(site.unknownRequests)) + " not analysed");
   if (site.assumed) doubts.emplace_back("assumed");
   if (site.estimate) doubts.emplace_back("estimate");
+  if (site.isDataDependent) doubts.emplace_back("on this data");
   std::string badge = badgeFor(report.ways);
   return doubts.empty() ? badge : fmt::format("{} ({})", badge, fmt::join(doubts, ", "));
 }

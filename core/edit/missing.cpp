@@ -50,6 +50,9 @@ Edits answerMissing(std::string_view text, const Outline& outline, const Missing
     }
     case MissingOutline::Kind::Argument:
       return setSetting(text, outline, argumentSetting(missing.name, value));
+    case MissingOutline::Kind::Data:
+      return setSetting(text, outline,
+                        {value == "nullptr" ? "arg" : "data", fmt::format("{}, {}", missing.name, value)});
     case MissingOutline::Kind::TemplateArguments:
       return setSetting(text, outline, {"kernel", kernelNamed(missing.name, value)});
     case MissingOutline::Kind::Block:

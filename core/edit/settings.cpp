@@ -14,10 +14,12 @@
 namespace bankscope {
 namespace {
 
-/// Returns what distinguishes a setting from others of the same name. Only `arg` and `slider` can repeat, and their
-/// first argument is the key.
+/// Returns what distinguishes a setting from others of the same name. Only `arg`, `data` and `slider` can repeat, and
+/// their first argument is the key.
 std::string_view keyOf(std::string_view name, std::string_view arguments) {
-  return name == "arg" || name == "slider" ? trimmed(arguments.substr(0, arguments.find_first_of(",="))) : "";
+  return name == "arg" || name == "data" || name == "slider"
+             ? trimmed(arguments.substr(0, arguments.find_first_of(",=")))
+             : "";
 }
 
 /// Gathers changes to a script's settings and makes their edits together, since the edits within one `#pragma` line
@@ -136,6 +138,12 @@ Edits setSettings(std::string_view text, const Outline& outline, std::span<const
 
 Setting argumentSetting(std::string_view name, std::string_view value) {
   return {"arg", fmt::format("{}, {}", name, value)};
+}
+
+std::string quotedPath(std::string_view path) {
+  std::string quoted = "\"";
+  for (const char letter : path) quoted.append(letter == '"' || letter == '\\' ? "\\" : "").push_back(letter);
+  return quoted + '"';
 }
 
 Edits setArch(std::string_view text, const Outline& outline, const Arch& arch) {

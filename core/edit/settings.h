@@ -11,8 +11,8 @@
 
 namespace bankscope {
 
-/// Changes the setting where it stands, or adds it: {"block", "32, 8"}. An `arg` or a `slider` is known by its first
-/// argument too: {"arg", "n, 128"} leaves the other arguments alone.
+/// Changes the setting where it stands, or adds it: {"block", "32, 8"}. An `arg`, a `data` or a `slider` is known by
+/// its first argument too: {"arg", "n, 128"} leaves the other arguments alone.
 Edits setSetting(std::string_view text, const Outline& outline, const Setting& setting);
 
 /// Changes or adds several settings at once. If two have the same name, the later wins.
@@ -20,6 +20,9 @@ Edits setSettings(std::string_view text, const Outline& outline, std::span<const
 
 /// Makes the `arg` setting that gives a kernel's argument a value.
 Setting argumentSetting(std::string_view name, std::string_view value);
+
+/// Writes a file's name as a string that a `data` setting takes.
+std::string quotedPath(std::string_view path);
 
 /// Chooses the GPU, with its bank mode.
 Edits setArch(std::string_view text, const Outline& outline, const Arch& arch);

@@ -4,6 +4,7 @@
 #include "estimate/emitter.h"
 #include "estimate/merger.h"
 #include "estimate/redundancy.h"
+#include "estimate/unrolled_rounds.h"
 
 namespace bankscope::estimate {
 namespace {
@@ -110,6 +111,7 @@ class Optimiser {
     if (trace_.launch.arch.generation == Generation::Tesla) return;
     merger_.run(instructions_, MergeStage::Nvvm);
     merger_.run(instructions_, MergeStage::Ptxas);
+    regroupUnrolledRounds(instructions_, tree_, rewriter_);
   }
 
   const Trace& trace_;

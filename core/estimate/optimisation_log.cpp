@@ -45,13 +45,14 @@ std::vector<SiteId> OptimisationLog::mergedWith(SiteId site) const {
 }
 
 std::string OptimisationLog::noteFor(SiteId site) const {
-  static constexpr std::array<std::pair<Transform, std::string_view>, 6> phrases{{
+  static constexpr std::array<std::pair<Transform, std::string_view>, 7> phrases{{
       {Transform::Narrowed, "narrowed to the members that are used"},
       {Transform::LoadReused, "reuses an earlier load"},
       {Transform::StoreForwarded, "takes its value from an earlier store"},
       {Transform::DeadStore, "dropped where a later store overwrites it"},
       {Transform::ArmsJoined, "one request for both arms of the branch"},
       {Transform::Combined, "the warp combines its values, and one lane issues it"},
+      {Transform::Regrouped, "unrolled, so that lanes with different trip counts meet in other rounds"},
   }};
   std::vector<std::string> parts;
   if (!sites_[site].mergedWith.empty()) parts.push_back(mergeNoteFor(site));

@@ -12,7 +12,15 @@
 namespace bankscope::estimate {
 
 /// What the optimiser can do to an instruction, besides merging it with others.
-enum class Transform : std::uint8_t { Narrowed, LoadReused, StoreForwarded, DeadStore, ArmsJoined, Combined };
+enum class Transform : std::uint8_t {
+  Narrowed,
+  LoadReused,
+  StoreForwarded,
+  DeadStore,
+  ArmsJoined,
+  Combined,
+  Regrouped
+};
 
 /// Names those instructions of a site as written that now have this width.
 struct SiteWidth {

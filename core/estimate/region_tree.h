@@ -24,6 +24,7 @@ class RegionTree {
   }
 
   bool isRound(RegionId region) const { return regions_[region].round; }
+  const Unrolling& unrollingOf(RegionId region) const { return regions_[region].unrolling; }
 
   /// Returns the innermost arm around a region, or the kernel's body. Loops do not count, because the optimiser hoists
   /// invariant code out of them.

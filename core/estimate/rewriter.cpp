@@ -66,6 +66,22 @@ void Rewriter::combineLanes(Instruction& instruction) {
   log_.note(instruction.site, Transform::Combined);
 }
 
+Instruction Rewriter::regrouped(std::span<Instruction* const> rounds,
+                                const std::function<std::optional<int>(int lane)>& roundOf) {
+  Instruction made = *rounds.front();
+  Request request{.op = made.op, .bytes = made.memory.bytes};
+  for (const int lane : LanesOf(rounds.front()->active)) {
+    const std::optional<int> round = roundOf(lane);
+    if (round && request.active == 0) made = *rounds[*round];
+    if (round) request.place(lane, patternOf(*rounds[*round]).address[lane]);
+  }
+  made.active = request.active;
+  made.removed = request.active == 0;
+  if (!made.removed) made.pattern = intern(request);
+  log_.note(made.site, Transform::Regrouped);
+  return made;
+}
+
 std::optional<PatternId> Rewriter::reshaped(PatternId pattern, int shift, int bytes) {
   const std::uint64_t key = std::uint64_t{pattern} << 32 | static_cast<std::uint8_t>(shift) << 8 | bytes;
   const auto [known, isNew] = reshapes_.try_emplace(key);

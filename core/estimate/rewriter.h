@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <unordered_map>
@@ -31,6 +32,10 @@ class Rewriter {
 
   /// The lowest lane alone issues the access, on behalf of the others.
   void combineLanes(Instruction& instruction);
+
+  /// Makes one round of an instruction in a loop, in which each lane does the round that `roundOf` gives it, if any.
+  Instruction regrouped(std::span<Instruction* const> rounds,
+                        const std::function<std::optional<int>(int lane)>& roundOf);
 
  private:
   const Request& patternOf(const Instruction& instruction) const { return patterns_[instruction.pattern]; }

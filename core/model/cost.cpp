@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "model/copy.h"
+
 namespace bankscope {
 namespace {
 
@@ -75,6 +77,17 @@ int modernWays(const Request& request, LaneMask lanes, bool broadcasts) {
   return most;
 }
 
+/// No rule is known for the cycles, so those of a plain store stay, as a lower bound.
+Cost withCopyRule(Cost cost, const Request& copy) {
+  cost.wavefronts = static_cast<int>(wavefrontsOfCopy(copy).size());
+  cost.freeWavefronts = std::min(fewestWavefrontsOf(copy), cost.wavefronts);
+  cost.conflicts = cost.wavefronts - cost.freeWavefronts;
+  cost.ways = cost.wavefronts == 0 ? 0 : (cost.wavefronts + cost.freeWavefronts - 1) / cost.freeWavefronts;
+  cost.sectors = static_cast<int>(piecesOf(copy).size());
+  cost.distinctSectors = static_cast<int>(sectorsOf(copy).size());
+  return cost;
+}
+
 }  // namespace
 
 Cost costOf(const Schedule& schedule) {
@@ -92,7 +105,7 @@ Cost costOf(const Request& request, const Arch& arch) {
   for (int phase = 0; phase < rules.phases; ++phase) {
     sum.addPhase(modernWays(request, request.active & rules.lanesOfPhase(phase), rules.sharing == Sharing::Broadcast));
   }
-  return sum.total(rules);
+  return request.source ? withCopyRule(sum.total(rules), request) : sum.total(rules);
 }
 
 }  // namespace bankscope

@@ -15,6 +15,9 @@ struct Cost {
   /// What the same phases would take without any conflict.
   int freeWavefronts = 0;
   int freeCycles = 0;
+  /// For a copy that bypasses the cache: the sectors that it fetches, and how many different ones those are.
+  int sectors = 0;
+  int distinctSectors = 0;
 
   /// The cycles that a dependent load takes beyond a conflict-free one with the same phases.
   int extraLatency() const { return 2 * conflicts; }
@@ -27,9 +30,10 @@ struct Cost {
   bool operator==(const Cost&) const = default;
 };
 
+/// The schedule must not be that of a copy that bypasses the cache.
 Cost costOf(const Schedule& schedule);
 
-/// Equals `costOf(scheduleOf(request, arch))`, but for 5.0 and later it does not build the schedule.
+/// For 5.0 and later this is quicker than building the schedule.
 Cost costOf(const Request& request, const Arch& arch);
 
 }  // namespace bankscope

@@ -25,6 +25,10 @@ Evidence evidenceFor(Op op, int bytes, const Arch& arch) {
   return isLoadOrStore(op) && bytes <= documentedBytes ? Evidence::Documented : Evidence::Assumed;
 }
 
+Evidence evidenceForCopies(const Arch& arch) {
+  return arch.capability == h100 ? Evidence::Verified : Evidence::Assumed;
+}
+
 std::string_view evidenceNote(const Arch& arch) {
   if (arch.capability == h100) return "Hardware counters of an H100 agree on 4,141 patterns.";
   if (arch.capability == rtx4090) return "77 public profiler records of an RTX 4090 agree (full warps only).";

@@ -15,6 +15,9 @@ std::string_view nameOf(Evidence evidence);
 
 Evidence evidenceFor(Op op, int bytes, const Arch& arch);
 
+/// The rule for copies that bypass the cache has been measured on one GPU only.
+Evidence evidenceForCopies(const Arch& arch);
+
 /// The evidence for this GPU's rules in a sentence.
 std::string_view evidenceNote(const Arch& arch);
 

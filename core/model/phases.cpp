@@ -13,7 +13,7 @@ Pairing pairingOf(const Request& request) {
 }
 
 bool takesTurns(const Request& request, const Arch& arch) {
-  if (request.op == Op::CpAsync) return !isEstimate(request.op, request.bytes);
+  if (request.op == Op::CpAsync) return !isWideCopy(request.op, request.bytes);
   if (request.op == Op::AtomicInc) return !incrementBroadcasts(arch);
   return groupOf(request.op) == OpGroup::Atomic;
 }

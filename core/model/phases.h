@@ -62,7 +62,12 @@ LaneMask mismatchedLanes(const Request& request, int distance);
 /// Whether the GPU has the instruction that counts the lanes at each word, and adds that count once.
 inline bool incrementBroadcasts(const Arch& arch) { return arch.capability >= Capability{8, 0}; }
 
-/// Whether no exact rule exists. The cost of a 16-byte cp.async also depends on its global addresses.
-inline bool isEstimate(Op op, int bytes) { return op == Op::CpAsync && bytes == 16; }
+/// The cost of such a copy also depends on its global addresses.
+inline bool isWideCopy(Op op, int bytes) { return op == Op::CpAsync && bytes == 16; }
+
+/// Whether no exact rule exists.
+inline bool isEstimate(const Request& request) {
+  return isWideCopy(request.op, request.bytes) && (!request.source || request.source->lanes != request.active);
+}
 
 }  // namespace bankscope

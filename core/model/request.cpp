@@ -1,5 +1,6 @@
 #include "model/request.h"
 
+#include <algorithm>
 #include <functional>
 #include <numeric>
 
@@ -7,6 +8,18 @@
 #include <fmt/ranges.h>
 
 namespace bankscope {
+
+std::shared_ptr<const CopySource> CopySource::of(LaneMask lanes,
+                                                 const std::array<std::uint64_t, warpLanes>& addresses) {
+  std::uint64_t first = ~std::uint64_t{0};
+  for (const int lane : LanesOf(lanes)) first = std::min(first, addresses[lane] / 128 * 128);
+  CopySource source{.lanes = lanes};
+  for (const int lane : LanesOf(lanes)) {
+    if (addresses[lane] % widestAccess != 0 || (addresses[lane] - first) >> 31 != 0) return nullptr;
+    source.offset[lane] = static_cast<std::uint32_t>(addresses[lane] - first);
+  }
+  return std::make_shared<const CopySource>(source);
+}
 
 std::size_t RequestHash::operator()(const Request& request) const {
   // Every request is hashed. The products do not wait for each other, as the steps of `std::hash` on bytes would.
@@ -23,6 +36,9 @@ std::size_t RequestHash::operator()(const Request& request) const {
     const Address low = request.address[lane] + salts[lane];
     const Address high = request.address[half + lane] + salts[half + lane];
     sum += std::uint64_t{low} * high;
+  }
+  if (request.source) {
+    for (const std::uint32_t offset : request.source->offset) sum = sum * 31 + offset;
   }
   return sum ^ sum >> 29;
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -14,6 +15,20 @@ namespace bankscope {
 /// A byte's place in a block's shared memory.
 using Address = std::uint32_t;
 
+/// Where a 16-byte `cp.async.cg` reads in global memory.
+struct CopySource {
+  /// The lanes that read. Any other active lane only writes zeros.
+  LaneMask lanes = 0;
+  /// Each of those lanes' byte, counted from a 128-byte boundary. The others' are 0.
+  std::array<std::uint32_t, warpLanes> offset{};
+
+  /// Counts real addresses from the line of the lowest. There is no source if one is misaligned, or if they lie
+  /// gigabytes apart.
+  static std::shared_ptr<const CopySource> of(LaneMask lanes, const std::array<std::uint64_t, warpLanes>& addresses);
+
+  auto operator<=>(const CopySource&) const = default;
+};
+
 /// One warp-wide shared-memory instruction.
 struct Request {
   Op op = Op::Load;
@@ -22,6 +37,8 @@ struct Request {
   LaneMask active = 0;
   /// An inactive lane's address is 0, so that equal requests compare equal.
   std::array<Address, warpLanes> address{};
+  /// It is null unless this is a copy that bypasses the cache, and its global addresses are known.
+  std::shared_ptr<const CopySource> source;
 
   void place(int lane, Address at) {
     active |= laneBit(lane);
@@ -32,7 +49,10 @@ struct Request {
     address[lane] = 0;
   }
 
-  bool operator==(const Request&) const = default;
+  bool operator==(const Request& other) const {
+    return op == other.op && bytes == other.bytes && active == other.active && address == other.address &&
+           (source == other.source || (source && other.source && *source == *other.source));
+  }
 };
 
 struct RequestHash {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/copy.h"
+
 namespace bankscope {
 namespace {
 
@@ -77,6 +79,33 @@ class PhaseScheduler {
   Address partOffset_;
 };
 
+/// Shows a copy that bypasses the cache as one phase. No wavefront of it waits for another, so which are its conflicts
+/// is a matter of presentation: the fullest of each line count as needed first.
+Schedule scheduleOfCopy(const Request& copy, const Arch& arch) {
+  const LaneGroups groups = wavefrontsOfCopy(copy);
+  const auto lineOf = [&](LaneMask lanes) { return copy.source->offset[lowestLane(lanes)] / lineBytes; };
+  const auto fullness = [](LaneMask lanes) { return std::pair(laneCount(lanes), -lowestLane(lanes)); };
+  LaneGroups ranked = groups;
+  std::ranges::stable_sort(ranked, {}, [&](LaneMask lanes) {
+    const auto isFuller = [&](LaneMask other) {
+      return lineOf(other) == lineOf(lanes) && fullness(other) > fullness(lanes);
+    };
+    return std::pair(std::ranges::count_if(groups, isFuller), -laneCount(lanes));
+  });
+  Schedule schedule{.rules = {.banksPerLane = 4}, .phases = {{.lanes = allLanes}}};
+  for (const LaneMask lanes : groups) {
+    Wavefront& wavefront = schedule.phases.front().wavefronts.emplace_back();
+    wavefront.conflict = std::ranges::find(ranked, lanes) - ranked.begin() >= fewestWavefrontsOf(copy);
+    for (const int lane : LanesOf(lanes)) {
+      const int bank = arch.bankOf(copy.address[lane]);
+      const auto same = std::ranges::find(wavefront.deliveries, bank, &Delivery::firstBank);
+      (same != wavefront.deliveries.end() ? *same : wavefront.deliveries.emplace_back(Delivery{bank, 4})).lanes |=
+          laneBit(lane);
+    }
+  }
+  return schedule;
+}
+
 }  // namespace
 
 LaneMask Wavefront::lanes() const {
@@ -86,6 +115,7 @@ LaneMask Wavefront::lanes() const {
 }
 
 Schedule scheduleOf(const Request& request, const Arch& arch) {
+  if (request.source) return scheduleOfCopy(request, arch);
   Schedule schedule{.rules = phaseRulesFor(request, arch)};
   const PhaseRules& rules = schedule.rules;
   for (int part = 0; part < rules.parts; ++part) {

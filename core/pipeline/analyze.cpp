@@ -76,7 +76,8 @@ void placeInOwnCode(Reading& compiled) {
 /// find a bug, the source reader's words are kept, since they name the expression.
 void addBugsAsWritten(std::vector<Diagnostic>& diagnostics, std::span<const Diagnostic> written) {
   const auto isBug = [](const Diagnostic& each) {
-    return each.severity == Severity::Error || each.code == DiagnosticCode::WarpRace;
+    return each.severity == Severity::Error || each.code == DiagnosticCode::WarpRace ||
+           each.code == DiagnosticCode::MayOverrun;
   };
   std::erase_if(diagnostics, [&](const Diagnostic& each) {
     return std::ranges::any_of(written, [&](const Diagnostic& bug) {
@@ -108,7 +109,8 @@ Analysis withCompiled(Analysis analysis, Trace compiled, const std::stop_token& 
     // ran on no assumption knows better, and so does nvcc about code that the source reader passed over.
     if (compiled.complete || std::ranges::count(written, DiagnosticCode::Unsupported, &Diagnostic::code) > 0)
       written.clear();
-    std::erase_if(written, std::not_fn(isRace));
+    std::erase_if(written,
+                  [](const Diagnostic& each) { return !isRace(each) && each.code != DiagnosticCode::MayOverrun; });
     Sources files{.files = std::move(analysis.written.trace.sources.files), .script = 0};
     analysis.written =
         readingOf(TraceBuilder().finish({.sources = std::move(files), .launch = compiled.launch, .complete = false}));

@@ -12,7 +12,6 @@
 #include "pipeline/renumbering.h"
 #include "trace/builder.h"
 #include "trace/launch_notes.h"
-#include "trace/numbers.h"
 
 namespace bankscope {
 namespace {
@@ -51,17 +50,22 @@ Analysis writtenAnalysis(const Handover& handover, ScriptOptions options, const 
   return analysis;
 }
 
-/// Machine code does not tell what a loop's bound comes from, but the largest argument is the likeliest.
-void adviseOnLimit(Trace& trace, std::span<const ArgumentOutline> arguments) {
-  std::string advice;
-  const auto largest = std::ranges::max_element(arguments, {}, &ArgumentOutline::value);
-  if (largest != arguments.end() && largest->value > 1)
-    advice = fmt::format(", as by lowering '{0}' from {1} with arg({0}, ...)", largest->name, grouped(*largest->value));
-  for (Diagnostic& each : trace.diagnostics) {
-    if (each.code != DiagnosticCode::Limit) continue;
-    if (each.message.ends_with("bound")) each.message += advice;
-    if (trace.isCutShort()) each.message += countedSoFar;
+void addNotes(sass::KernelRun& run, const Handover& handover, std::vector<Diagnostic> notes) {
+  for (const std::size_t number : run.unmatchedData) {
+    const DataSetting& setting = handover.data[number];
+    // A setting in the text may be meant for another of the file's kernels.
+    if (setting.location.file && handover.outline.kernels.size() > 1) continue;
+    notes.push_back(setting.diagnostic(
+        Severity::Note,
+        fmt::format(
+            "'{}' is no pointer or array in global memory that the kernel has, so this has no effect{}", setting.name,
+            handover.kernel || setting.place ? "" : "; a parameter of machine code goes by its place, from 0")));
   }
+  LineFinder lines(run.trace.sources);
+  for (Diagnostic& each : run.trace.diagnostics) {
+    if (each.code == DiagnosticCode::Limit && run.trace.isCutShort()) each.message += countedSoFar;
+  }
+  for (Diagnostic& note : notes) lines.complete(run.trace.diagnostics.emplace_back(std::move(note)).location);
 }
 
 void renumber(sass::Listing& listing, const Sources& ours) {
@@ -108,6 +112,20 @@ void askForWhatIsMissing(Outline& outline, const Handover& handover, const Plann
   }
 }
 
+/// The source reader has seen which array the data indexes, so its question is the better one.
+void askForData(Outline& outline, const Handover& handover, std::span<const Buffer> buffers,
+                std::span<const MissingOutline> asWritten) {
+  for (const Buffer& buffer : buffers) {
+    const auto same = std::ranges::find_if(asWritten, [&](const MissingOutline& each) {
+      return each.kind == MissingOutline::Kind::Data && each.name == buffer.name;
+    });
+    outline.missing.push_back(same != asWritten.end()
+                                  ? *same
+                                  : missingData(buffer.name, handover.kernel ? handover.kernel->heading : SourceRange{},
+                                                buffer.type, std::nullopt));
+  }
+}
+
 }  // namespace
 
 Analysis exactAnalysis(Handover handover, const ScriptOptions& options, tl::expected<MachineCode, BuildFailure> code,
@@ -132,10 +150,9 @@ Analysis exactAnalysis(Handover handover, const ScriptOptions& options, tl::expe
   for (SharedArray& array : plan->call.declaredArrays) array.declaration.caller.reset();
 
   sass::KernelRun run = sass::runKernel(code->listing, code->kernel(), plan->call, stop);
-  LineFinder lines(run.trace.sources);
-  for (Diagnostic& note : plan->notes) lines.complete(run.trace.diagnostics.emplace_back(std::move(note)).location);
+  addNotes(run, handover, std::move(plan->notes));
   run.trace.launch.isBlockGuessed = plan->isBlockGuessed;
-  adviseOnLimit(run.trace, plan->arguments);
+  const std::vector<MissingOutline> missingAsWritten = std::move(analysis.outline.missing);
   analysis.outline = std::move(handover.outline);
   analysis = withCompiled(std::move(analysis), std::move(run.trace), stop);
   const std::optional<Dim3> last = handover.isGridKnown ? otherLastBlockOf(analysis.launch()) : std::nullopt;
@@ -147,6 +164,7 @@ Analysis exactAnalysis(Handover handover, const ScriptOptions& options, tl::expe
   }
   discountGuessedBlock(analysis.compiled);
   askForWhatIsMissing(analysis.outline, handover, *plan, analysis.launch(), run.missingParameters);
+  askForData(analysis.outline, handover, run.missingData, missingAsWritten);
   analysis.outline.arguments = std::move(plan->arguments);
   analysis.listing = std::make_shared<const sass::Listing>(std::move(code->listing));
   return analysis;

@@ -17,7 +17,7 @@ namespace {
 using ScalarKind = DeclaredScalar::Kind;
 
 /// The number's bits as that scalar holds them. There are none if it cannot hold the number.
-std::optional<std::uint64_t> bitsOf(const GivenNumber& number, const DeclaredScalar& scalar) {
+std::optional<std::uint64_t> bitsHeld(const GivenNumber& number, const DeclaredScalar& scalar) {
   if (scalar.kind == ScalarKind::Bool) return number.real != 0 ? 1 : 0;
   if (scalar.kind == ScalarKind::Real && scalar.bytes == 4)
     return std::bit_cast<std::uint32_t>(static_cast<float>(number.real));
@@ -33,7 +33,10 @@ std::optional<std::uint64_t> bitsOf(const GivenNumber& number, const DeclaredSca
 /// Gives a kernel's parameters their bytes.
 class ArgumentWriter {
  public:
-  ArgumentWriter(const Handover& handover, const MachineCode& code) : parameters_(code.kernel().parameters.size()) {
+  ArgumentWriter(const Handover& handover, const MachineCode& code)
+      : parameters_(code.kernel().parameters.size()),
+        isOnlyKernel_(handover.outline.kernels.size() <= 1),
+        isWrapped_(handover.outline.form != Form::SourceFile) {
     const sass::Kernel& kernel = code.kernel();
     const std::vector<sass::ParameterKind> kinds = sass::parameterKindsOf(code.listing, kernel);
     hasNames_ = handover.kernel && handover.kernel->parameters.size() == parameters_.size();
@@ -51,14 +54,17 @@ class ArgumentWriter {
         isTyped_.back() = kinds[place] != sass::ParameterKind::Unknown;
       }
       arguments_.push_back({.name = parameter.name, .bytes = sass::ConstantBank(bytes)});
-      if (parameter.launched)
+      const auto givesItData = [&](const DataSetting& each) {
+        return each.place ? each.place == place : each.name == parameter.name;
+      };
+      if (parameter.launched && (parameter.buffers.empty() || std::ranges::none_of(handover.data, givesItData)))
         write(place, parameter.scalars.empty() ? wholeOf(place, ScalarKind::Integer) : parameter.scalars.front(),
               *parameter.launched);
     }
   }
 
   /// Returns why the setting does not fit, if it does not.
-  std::optional<std::string> take(const GivenArgument& given) {
+  std::optional<std::string> take(const GivenArgument& given, PlannedCall& plan) {
     for (std::size_t place = 0; place < parameters_.size(); ++place) {
       if (const std::optional<DeclaredScalar> scalar = scalarMeant(place, given)) return whyNot(place, *scalar, given);
     }
@@ -68,6 +74,12 @@ class ArgumentWriter {
     }
     if (!hasNames_) return fmt::format("this kernel's parameters have no names; give '{}' by its place", given.name);
     // A setting in the text may be meant for another of the file's kernels.
+    if (given.location.file && isOnlyKernel_) {
+      plan.notes.push_back(
+          {Severity::Note, DiagnosticCode::UnusedSetting,
+           fmt::format("arg: there is no argument '{}' that takes a number, so this has no effect", given.name),
+           given.location});
+    }
     if (given.location.file) return std::nullopt;
     return fmt::format("the kernel has no parameter or member named '{}' that Bankscope can see", given.name);
   }
@@ -83,6 +95,10 @@ class ArgumentWriter {
       const bool hasMembers = !scalars.empty() && scalars.front().name != wholeOf(place, ScalarKind::Integer).name;
       if (hasMembers) arguments_[place].name = unset.size() == 1 ? unset.front() : parameter.name + ".MEMBER";
       if (scalars.empty() && parameter.bytes > 8) arguments_[place].name.clear();
+      for (Buffer buffer : parameter.buffers) {
+        if (!isWrapped_) buffer.place = place;
+        plan.call.pointers.push_back({static_cast<std::uint32_t>(place), buffer.offset, buffer});
+      }
     }
     plan.call.arguments = std::move(arguments_);
   }
@@ -122,6 +138,8 @@ class ArgumentWriter {
     const auto scalar = std::ranges::find(parameter.scalars, isWhole ? wholeOf(place, ownKind).name : given.name,
                                           &DeclaredScalar::name);
     if (scalar != parameter.scalars.end()) return *scalar;
+    const auto pointer = std::ranges::find(parameter.buffers, given.name, &Buffer::name);
+    if (pointer != parameter.buffers.end()) return DeclaredScalar{given.name, ScalarKind::Integer, pointer->offset, 8};
     return isWhole ? std::optional(wholeOf(place, ownKind)) : std::nullopt;
   }
 
@@ -139,7 +157,7 @@ class ArgumentWriter {
   }
 
   bool write(std::size_t place, const DeclaredScalar& scalar, const GivenNumber& number) {
-    const std::optional<std::uint64_t> bits = bitsOf(number, scalar);
+    const std::optional<std::uint64_t> bits = bitsHeld(number, scalar);
     if (!bits) return false;
     for (std::uint32_t byte = 0; byte < scalar.bytes; ++byte)
       arguments_[place].bytes[scalar.offset + byte] = static_cast<std::uint8_t>(*bits >> 8 * byte);
@@ -148,6 +166,9 @@ class ArgumentWriter {
   }
 
   std::vector<DeclaredParameter> parameters_;
+  bool isOnlyKernel_;
+  /// The parameters stand for the names that a fragment leaves undeclared.
+  bool isWrapped_;
   bool hasNames_ = false;
   std::vector<bool> isTyped_;
   std::vector<sass::Argument> arguments_;
@@ -197,13 +218,20 @@ tl::expected<PlannedCall, Diagnostic> planCall(const Handover& handover, const M
 
   ArgumentWriter writer(handover, code);
   for (const GivenArgument& given : handover.arguments) {
-    if (const std::optional<std::string> why = writer.take(given)) {
+    if (const std::optional<std::string> why = writer.take(given, plan)) {
       return tl::unexpected(Diagnostic{Severity::Error, DiagnosticCode::Setting,
                                        fmt::format("{}arg: {}", given.location.file ? "" : "--", *why),
                                        given.location});
     }
   }
   std::move(writer).finish(plan);
+  plan.call.data = handover.data;
+  plan.call.variables = handover.variables;
+  // Machine code does not tell what a loop's bound comes from, but the largest argument is the likeliest.
+  const auto largest = std::ranges::max_element(plan.arguments, {}, &ArgumentOutline::value);
+  if (largest != plan.arguments.end() && largest->value > 1)
+    plan.call.adviceOnLimit =
+        fmt::format(", as by lowering '{0}' from {1} with arg({0}, ...)", largest->name, grouped(*largest->value));
   return plan;
 }
 

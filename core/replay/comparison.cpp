@@ -11,7 +11,7 @@ namespace {
 /// Returns how many cycles more than predicted a cp.async may take. On an H100 its global side cost up to 2. At 16
 /// bytes the cost depends on the global addresses, and has no bound.
 double copyAllowanceOf(const Request& request) {
-  if (isEstimate(request.op, request.bytes)) return std::numeric_limits<double>::infinity();
+  if (isWideCopy(request.op, request.bytes)) return std::numeric_limits<double>::infinity();
   return request.op == Op::CpAsync ? 2 : 0;
 }
 

@@ -13,6 +13,12 @@ namespace {
 class Fingerprint {
  public:
   void add(const Request& request) {
+    addWithoutSource(request);
+    if (!request.source) return;
+    addNumber(request.source->lanes);
+    for (const std::uint32_t offset : request.source->offset) addNumber(offset);
+  }
+  void addWithoutSource(const Request& request) {
     for (const char letter : nameOf(request.op)) addByte(letter);
     addNumber(request.bytes);
     addNumber(request.active);
@@ -30,9 +36,14 @@ class Fingerprint {
   std::uint64_t value_ = 0xCBF29CE484222325U;
 };
 
+auto sharedSideOf(const Request& request) {
+  return std::tie(request.op, request.bytes, request.active, request.address);
+}
+
 bool isListedBefore(const Request& a, const Request& b) {
   if (a.op != b.op) return nameOf(a.op) < nameOf(b.op);
-  return std::tie(a.bytes, a.active, a.address) < std::tie(b.bytes, b.active, b.address);
+  if (const auto order = sharedSideOf(a) <=> sharedSideOf(b); order != 0) return order < 0;
+  return b.source && (!a.source || *a.source < *b.source);
 }
 
 std::string whySkipped(const Site& site, const SiteReport& report) {
@@ -90,8 +101,15 @@ ReplayPlan planReplay(const Analysis& analysis) {
   std::ranges::sort(references, isListedBefore,
                     [](const PatternReference& each) -> const Request& { return *each.request; });
   Fingerprint fingerprint;
+  Fingerprint sourceless;
+  std::size_t sourcelessCount = 0;
   for (const PatternReference& each : references) {
     if (plan.requests.empty() || plan.requests.back() != *each.request) {
+      if (plan.requests.empty() || sharedSideOf(plan.requests.back()) != sharedSideOf(*each.request)) {
+        sourceless.addWithoutSource(*each.request);
+        ++sourcelessCount;
+      }
+      plan.sourcelessIndices.push_back(sourcelessCount - 1);
       plan.requests.push_back(*each.request);
       plan.costs.push_back(*each.cost);
       fingerprint.add(*each.request);
@@ -99,6 +117,7 @@ ReplayPlan planReplay(const Analysis& analysis) {
     *each.number = plan.requests.size() - 1;
   }
   plan.fingerprint = fingerprint.value();
+  plan.sourcelessFingerprint = sourceless.value();
   return plan;
 }
 

@@ -32,6 +32,10 @@ struct ReplayPlan {
   ReadingKind leading = ReadingKind::Written;
   /// A hash of `requests`, which is the same on every machine and in every release.
   std::uint64_t fingerprint = 0;
+  /// Release 1.0 knew no sources of copies. This is the fingerprint that it gave the same script, and for each request
+  /// the index that it had there.
+  std::uint64_t sourcelessFingerprint = 0;
+  std::vector<std::size_t> sourcelessIndices;
   /// It is false if the plan leaves out requests that the prediction counts.
   bool whole = true;
 

@@ -5,24 +5,33 @@
 namespace bankscope {
 namespace {
 
-tl::expected<SiteTiming, std::string> timingOf(const PlannedSite& site, const ReplayPlan& plan,
-                                               std::span<const TimingResult> timings) {
+tl::expected<SiteTiming, std::string> timingOfSite(const PlannedSite& site, const ReplayPlan& plan,
+                                                   const Measurement& measurement) {
   if (!site.skipped.empty()) return tl::unexpected(site.skipped);
   Comparison sum;
   for (const auto& [pattern, times] : site.uses) {
-    if (!timings[pattern]) return tl::unexpected(timings[pattern].error());
-    sum += compare(plan.requests[pattern], plan.costs[pattern], *timings[pattern], times);
+    const TimingResult& timing = timingOf(plan, measurement, pattern);
+    if (!timing) return tl::unexpected(timing.error());
+    sum += compare(plan.requests[pattern], plan.costs[pattern], *timing, times);
   }
-  return SiteTiming{sum, meanOver(site.uses, [&](PatternId id) { return timings[id]->latency; })};
+  return SiteTiming{sum, meanOver(site.uses, [&](PatternId id) { return timingOf(plan, measurement, id)->latency; })};
 }
 
 }  // namespace
 
 const Measurement* measurementOf(const ReplayPlan& plan, std::span<const Measurement> measurements) {
-  const auto found = std::ranges::find_if(measurements, [&](const Measurement& each) {
-    return each.fingerprint == plan.fingerprint && each.timings.size() == plan.requests.size();
-  });
-  return found == measurements.end() ? nullptr : &*found;
+  const std::size_t sourceless = plan.requests.empty() ? 0 : plan.sourcelessIndices.back() + 1;
+  for (const auto& [fingerprint, count] :
+       {std::pair(plan.fingerprint, plan.requests.size()), std::pair(plan.sourcelessFingerprint, sourceless)}) {
+    for (const Measurement& each : measurements) {
+      if (each.fingerprint == fingerprint && each.timings.size() == count) return &each;
+    }
+  }
+  return nullptr;
+}
+
+const TimingResult& timingOf(const ReplayPlan& plan, const Measurement& measurement, std::size_t request) {
+  return measurement.timings[measurement.fingerprint == plan.fingerprint ? request : plan.sourcelessIndices[request]];
 }
 
 Comparison Replay::compiledAt(SiteId writtenSite) const {
@@ -44,12 +53,16 @@ Replay weigh(const ReplayPlan& plan, const Measurement& measurement) {
   const auto weighSites = [&](const std::vector<PlannedSite>& sites) {
     ReadingTiming reading;
     for (const PlannedSite& site : sites) {
-      const auto& timing = reading.sites.emplace_back(timingOf(site, plan, measurement.timings));
+      const auto& timing = reading.sites.emplace_back(timingOfSite(site, plan, measurement));
       if (timing) reading.total += timing->cycles;
       replay.whole = replay.whole && (timing || site.uses.empty());
     }
     return reading;
   };
+  for (std::size_t request = 0; request < plan.requests.size(); ++request) {
+    const TimingResult& timing = timingOf(plan, measurement, request);
+    replay.lacksSources |= plan.requests[request].source && timing && !timing->isFromSources;
+  }
   replay.written = weighSites(plan.written);
   replay.compiled = weighSites(plan.compiled);
   for (SiteId id = 0; id < plan.written.size(); ++id)

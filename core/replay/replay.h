@@ -31,6 +31,9 @@ struct Measurement {
 /// beside other requests.
 const Measurement* measurementOf(const ReplayPlan& plan, std::span<const Measurement> measurements);
 
+/// The timing of one of the plan's requests. The measurement must be of that plan.
+const TimingResult& timingOf(const ReplayPlan& plan, const Measurement& measurement, std::size_t request);
+
 struct SiteTiming {
   Comparison cycles;
   /// The mean latency of its requests. Only loads have one.
@@ -58,6 +61,8 @@ struct Replay {
   ReadingKind leading = ReadingKind::Written;
   /// Whether every site that the predicted totals count has run.
   bool whole = true;
+  /// A copy that bypasses the cache was timed out of the cache instead, as release 1.0 and its probe do.
+  bool lacksSources = false;
   /// The agreement of the worst site, if any site ran.
   std::optional<Agreement> agreement;
 

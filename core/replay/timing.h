@@ -34,6 +34,8 @@ struct Timing {
   std::optional<double> latency;
   /// The repeats still differed after every retry, as they do when other work shares the GPU.
   bool busy = false;
+  /// A copy was made from its real global addresses. A probe of release 1.0 ignores those.
+  bool isFromSources = false;
 
   bool operator==(const Timing&) const = default;
 };

@@ -16,6 +16,9 @@ inline constexpr std::string_view replayCaveat =
 inline constexpr std::string_view estimateCaveat =
     "An estimate is replayed as it was counted: one round of a compare-and-swap loop, or a copy out of the L1 cache.";
 
+inline constexpr std::string_view sourcelessCaveat =
+    "The copies were timed out of the L1 cache, as release 1.0 does, and not from their real global addresses.";
+
 /// "line 10: load tile[tx][y]"
 std::string siteName(const Trace& trace, SiteId site);
 

@@ -73,6 +73,7 @@ void BlockBarriers::pass(int barrier) {
   if (waiting == aliveWarps()) {
     machine_.recorder.recordBlockBarrier();
     machine_.shared.passBarrier();
+    machine_.buffers.memory().passBarrier();
   } else if (laneCount(waiting) > 1) {
     machine_.recorder.giveUpOnRaces(*visits_[lowestLane(waiting)].instruction, "the block uses named barriers");
   }

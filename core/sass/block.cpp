@@ -53,9 +53,10 @@ class Block {
         barriers_(warps_, machine_),
         unknownBranches_(listing, code_, machine_, barriers_, warps_.size()) {}
 
-  KernelRun run(const std::stop_token& stop) && {
+  KernelRun run(const std::stop_token& stop) {
     const auto isAlive = [](const Warp& warp) { return warp.convergence.alive() != 0; };
-    while (!recorder().isStopped() && std::ranges::any_of(warps_, isAlive)) {
+    if (const std::optional<Diagnostic>& fault = machine_.buffers.fault()) recorder().stop(*fault, nullptr);
+    while (!recorder().isStopped() && !isOrderMisjudged() && std::ranges::any_of(warps_, isAlive)) {
       const std::int64_t before = turns_;
       for (Warp& warp : warps_) {
         if (isAlive(warp) && !barriers_.holds(warp)) takeTurn(warp);
@@ -63,10 +64,13 @@ class Block {
       }
       if (turns_ == before) barriers_.breakDeadlock();
     }
-    KernelRun result = std::move(recorder()).finish();
+    KernelRun result = std::move(recorder()).finish(machine_.buffers.memory());
     result.instructions = instructions_;
     return result;
   }
+
+  bool isOrderMisjudged() const { return machine_.shared.isOrderMisjudged(); }
+  bool hasReadData() { return machine_.buffers.memory().isDataRead(); }
 
  private:
   Recorder& recorder() { return machine_.recorder; }
@@ -94,8 +98,8 @@ class Block {
       recorder().stop(
           DiagnosticCode::Limit, &code_[group.at],
           fmt::format(
-              "the block runs more than {} million instructions; if this loop does end, give it a smaller bound",
-              limits::instructions / 1'000'000));
+              "the block runs more than {} million instructions; if this loop does end, give it a smaller bound{}",
+              limits::instructions / 1'000'000, machine_.call.adviceOnLimit));
     }
     return !recorder().isStopped();
   }
@@ -117,6 +121,8 @@ class Block {
     ++group.at;
     if (x.lanes() == 0) return;
     if (instruction.role >= Role::Uncosted) recorder().recordUncosted(instruction);
+    // A bulk copy out of shared memory may write any buffer.
+    if (instruction.role == Role::Uncosted && instruction.resultWords.empty()) machine_.buffers.forget(0, warp.number);
     if (instruction.role == Role::Asynchronous)
       barriers_.loseOrder(instruction, "the block uses mbarriers or bulk copies");
     if (instruction.run != nullptr) {
@@ -335,7 +341,21 @@ Argument Argument::of(std::int64_t value, std::string name) {
 }
 
 KernelRun runKernel(const Listing& listing, const Kernel& kernel, const KernelCall& call, const std::stop_token& stop) {
-  return Block(listing, kernel, call).run(stop);
+  std::optional<Block> block(std::in_place, listing, kernel, call);
+  KernelRun run = block->run(stop);
+  const bool isMisjudged = block->isOrderMisjudged();
+  const bool hasReadData = block->hasReadData();
+  block.reset();
+  if (!isMisjudged && (!hasReadData || outcomeOf(run.trace.diagnostics) == Outcome::Broken)) return run;
+
+  KernelCall again = call;
+  again.trustsAtomicResults &= !isMisjudged;
+  again.hidesData |= !isMisjudged;
+  if (isMisjudged) return runKernel(listing, kernel, again, stop);
+  markDataDependence(run.trace.sites, runKernel(listing, kernel, again, stop).trace);
+  if (const auto note = run.trace.complete ? noteOnIdleData(run.trace.sites, call.data) : std::nullopt)
+    LineFinder(run.trace.sources).complete(run.trace.diagnostics.emplace_back(*note).location);
+  return run;
 }
 
 }  // namespace bankscope::sass

@@ -13,10 +13,20 @@ auto signOf(const Operand& operand) {
 
 }  // namespace
 
+inline Words Execution::ownValueOf(RegisterId first, int word) const {
+  Words value = registerAt(first, word);
+  if ((value.causes & cause::premises) != 0 && (warp.onPremises[first + word] & group.lanes) == 0)
+    value.causes &= ~cause::premises;
+  return value;
+}
+
 Words Execution::offset(const Operand& address) const {
   const auto sum = [scale = address.scale, rest = static_cast<std::uint32_t>(address.value)](
                        std::uint32_t own, std::uint32_t uniform) { return own * scale + uniform + rest; };
-  return laneWise(sum, registerAt(address.id), registerAt(address.uniform));
+  Words offsets = laneWise(sum, registerAt(address.id), registerAt(address.uniform));
+  if ((offsets.causes & cause::premises) != 0)
+    offsets.causes = ownValueOf(address.id).causes | ownValueOf(address.uniform).causes;
+  return offsets;
 }
 
 Words Execution::constant(const Operand& operand, int word, int bytes) const {
@@ -42,7 +52,7 @@ Words Execution::constant(const Operand& operand, int word, int bytes) const {
 
 Words Execution::bits(int slot, int word) const {
   const Operand& source = operand(slot);
-  if (source.kind == OperandKind::Register && source.shift == 0) return registerAt(source.id, word);
+  if (source.kind == OperandKind::Register && source.shift == 0) return ownValueOf(source.id, word);
   const auto selected = [&](const Words& whole) {
     if (source.shift == 0) return whole;
     return laneWise([shift = source.shift](std::uint32_t all) { return all >> shift; }, whole);
@@ -80,9 +90,10 @@ Pairs Execution::integer(int slot, NumberType type) const {
 }
 
 Truths Execution::truthOf(const Operand& operand) const {
-  const Truths truths = operand.kind == OperandKind::SignBit
-                            ? laneTest([](std::uint32_t word) { return word >> 31 != 0; }, registerAt(operand.id))
-                            : warp.predicates[operand.id];
+  const bool isSign = operand.kind == OperandKind::SignBit;
+  Truths truths = isSign ? laneTest([](std::uint32_t word) { return word >> 31 != 0; }, registerAt(operand.id))
+                         : warp.predicates[operand.id];
+  if (!isSign && (warp.predicatesOnPremises[operand.id] & group.lanes) == 0) truths.causes &= ~cause::premises;
   return operand.inverted ? !truths : truths;
 }
 
@@ -96,7 +107,10 @@ void Execution::write(int slot, const Words& value, int word) {
   Words& target = warp.registers[first + word];
   const LaneMask alive = warp.convergence.alive();
   const Causes causes = value.knows(lanes()) ? value.causes & cause::marks : value.causes;
+  LaneMask& onPremises = warp.onPremises[first + word];
+  onPremises = (onPremises & ~guard.on) | ((causes & cause::premises) != 0 ? lanes() : 0);
   if (guard.known() != allLanes) {
+    onPremises |= (guard.causes & cause::premises) != 0 ? lanes() : 0;
     writeUnderUnknownGuard(first + word, value);
     return;
   }
@@ -139,10 +153,13 @@ void Execution::write(int slot, const Truths& value) {
   Truths& target = warp.predicates[operand(slot).id];
   const LaneMask alive = warp.convergence.alive();
   const auto doubt = [](const Truths& truths, LaneMask lanes) {
-    return (lanes & ~truths.known()) != 0 ? truths.causes & ~cause::windows : truths.causes & cause::premises;
+    return (lanes & ~truths.known()) != 0 ? truths.causes & ~(cause::windows | cause::buffers)
+                                          : truths.causes & cause::premises;
   };
   const Causes kept = guard.on == alive ? 0 : doubt(target, alive & ~guard.on);
   const Causes causes = doubt(value, lanes()) | kept | doubt(guard, alive);
+  LaneMask& onPremises = warp.predicatesOnPremises[operand(slot).id];
+  onPremises = (onPremises & ~guard.on) | (((value.causes | guard.causes) & cause::premises) != 0 ? group.lanes : 0);
   if (!warp.guarded.empty()) warp.dropGuarded(OperandKind::Predicate, operand(slot).id);
   target = select(guard, value, target);
   target.causes = causes;

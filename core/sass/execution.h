@@ -14,11 +14,14 @@ struct Machine {
   Machine(const Listing& listing, const Kernel& kernel, const KernelCall& kernelCall, std::span<const Instruction> code)
       : call(kernelCall),
         reasons(kernel, call),
-        constants(listing, kernel, call, reasons),
+        buffers(listing, kernel, call, reasons),
+        constants(listing, kernel, call, reasons, buffers),
+        shared(call.trustsAtomicResults),
         recorder(listing, kernel, call, code, reasons) {}
 
   const KernelCall& call;
   Reasons reasons;
+  Buffers buffers;
   Constants constants;
   SharedMemory shared;
   Recorder recorder;
@@ -78,11 +81,13 @@ class Execution {
 
  private:
   Truths truthOf(const Operand& operand) const;
+  /// A register, without the marks that only lanes outside the group have earned.
+  Words ownValueOf(RegisterId first, int word = 0) const;
   void writeUnderUnknownGuard(RegisterId id, const Words& value);
   const Words& guardedRegister(RegisterId id) const;
 };
 
-/// Makes the results of a load from global memory unknown.
+/// For a load whose data no setting can give, as from a texture.
 inline void loadGlobal(Execution& x) { x.forgetResults(cause::data | x.machine.escaped); }
 
 /// Makes a result unknown in those lanes.

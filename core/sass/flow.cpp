@@ -1,6 +1,7 @@
 #include "sass/flow.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace bankscope::sass {
 namespace {
@@ -164,7 +165,44 @@ Region Flow::explore(std::uint32_t branch) {
     if (region.accesses.size() > accessesBefore && !std::exchange(hasInward, true)) region.inward = way;
   }
   if (writes(region, OperandKind::Register, stackPointer) && !region.frameStores.empty()) region.writesAnyLocal = true;
+  if (tracesStores_) traceStorePointers(region);
+  region.instructions = {};
   return region;
+}
+
+/// Follows the addresses of the stores back through the region's arithmetic, in any order of its instructions.
+void Flow::traceStorePointers(Region& region) {
+  std::bitset<registerCount> traced;
+  const auto trace = [&](const Operand& source) {
+    if (source.kind == OperandKind::Constant)
+      region.storedBuffers |= constants_.bufferAt(source.bank, static_cast<std::uint32_t>(source.value));
+    if (source.kind != OperandKind::Register && source.kind != OperandKind::Memory) return;
+    for (const RegisterId id : {source.id, source.uniform}) {
+      if (!traced[id]) region.storePointers.push_back(id);
+      traced.set(id);
+    }
+  };
+  for (const std::uint32_t at : region.instructions) {
+    if (code_[at].role == Role::GlobalStore || code_[at].role == Role::GenericStore) trace(code_[at].address());
+  }
+  for (std::size_t before = 0; std::exchange(before, traced.count()) != traced.count();) {
+    effort_ += std::ssize(region.instructions);
+    for (const std::uint32_t at : region.instructions) {
+      const Instruction& instruction = code_[at];
+      const std::span<const Operand> results = std::span(instruction.slots).first(instruction.resultWords.size());
+      const auto isTraced = [&](const Operand& result) {
+        if (result.kind != OperandKind::Register) return false;
+        const RegisterId end = endOfResult(result.id, instruction.resultWords[&result - results.data()]);
+        return std::ranges::any_of(std::views::iota(result.id, std::max(result.id, end)),
+                                   [&](RegisterId id) { return traced[id]; });
+      };
+      if (std::ranges::none_of(results, isTraced)) continue;
+      // What is loaded is no pointer to the buffer that it is loaded from.
+      for (const Operand& source : std::span(instruction.slots).subspan(results.size())) {
+        if (source.kind != OperandKind::Memory) trace(source);
+      }
+    }
+  }
 }
 
 void Flow::addWay(Region& region, std::uint32_t way, std::uint32_t branch, std::vector<bool>& seen) {
@@ -183,6 +221,7 @@ void Flow::addWay(Region& region, std::uint32_t way, std::uint32_t branch, std::
 
 void Flow::add(Region& region, std::uint32_t at, bool isInCallee) const {
   const Instruction& instruction = code_[at];
+  region.instructions.push_back(at);
   addResults(region, instruction, isInCallee);
   region.syncsCopies |= instruction.mnemonic.starts_with("DEPBAR") || instruction.mnemonic == "LDGDEPBAR";
   const auto endsBy = [&](Region::End end) {

@@ -50,6 +50,12 @@ struct Region {
   /// The stores to fixed places in the stack frame, and whether it may store to any other place there.
   std::vector<std::uint32_t> frameStores;
   bool writesAnyLocal = false;
+  /// The instructions that it may run. They are kept only while it is explored.
+  std::vector<std::uint32_t> instructions;
+  /// If it may write global memory: the registers that those addresses may come from, and the marks of the buffers
+  /// whose pointers it reads for them itself.
+  std::vector<RegisterId> storePointers;
+  Causes storedBuffers = 0;
 
   /// Whether the requests are the same whichever way is taken, as long as none rests on what the region writes.
   bool isHarmless() const {
@@ -63,8 +69,8 @@ class Flow {
   /// Stands for the end of the thread, or of the function, among the numbers of instructions.
   static constexpr std::uint32_t outside = ~std::uint32_t{0};
 
-  Flow(const Listing& listing, std::span<const Instruction> code, const Constants& constants)
-      : listing_(listing), code_(code), constants_(constants) {}
+  Flow(const Listing& listing, std::span<const Instruction> code, const Constants& constants, bool tracesStores)
+      : listing_(listing), code_(code), constants_(constants), tracesStores_(tracesStores) {}
 
   const Region& regionOf(std::uint32_t branch);
   /// How many instructions were visited, which counts toward the run's limit.
@@ -78,11 +84,14 @@ class Flow {
   Region explore(std::uint32_t branch);
   /// Adds all that a way reaches before the join, with the functions that it calls.
   void addWay(Region& region, std::uint32_t way, std::uint32_t branch, std::vector<bool>& seen);
+  void traceStorePointers(Region& region);
   void add(Region& region, std::uint32_t at, bool isInCallee) const;
 
   const Listing& listing_;
   std::span<const Instruction> code_;
   const Constants& constants_;
+  /// Where global memory is written matters only if some buffer has data.
+  bool tracesStores_;
   /// For each instruction, the successors from which the end can be reached, and how far away it is.
   std::vector<std::vector<std::uint32_t>> successors_;
   std::vector<std::uint32_t> distance_;

@@ -20,7 +20,8 @@ using Table = std::map<std::string_view, std::vector<Row>>;
 
 Table makeTable() {
   Table table;
-  for (const auto group : {integerOpcodes(), floatOpcodes(), memoryOpcodes(), warpOpcodes(), opaqueOpcodes()}) {
+  for (const auto group :
+       {integerOpcodes(), floatOpcodes(), memoryOpcodes(), globalOpcodes(), warpOpcodes(), opaqueOpcodes()}) {
     for (const Opcode& opcode : group) {
       for (std::string_view names = opcode.names; !names.empty();) {
         std::string_view required = takeUntil(names, " ");

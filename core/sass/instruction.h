@@ -9,23 +9,23 @@
 #include <string_view>
 #include <vector>
 
-#include "sass/formats.h"
 #include "sass/listing.h"
 #include "sass/operand.h"
+#include "trace/float_formats.h"
 
 namespace bankscope::sass {
 
 /// The modifiers that some opcode asks about. Those that change no value need only be in the opcode's row.
 inline constexpr auto meaningfulModifiers = std::to_array<std::string_view>(
-    {"64",    "128",   "256",       "2",         "4",   "WIDE",   "U8",     "S8", "U16",  "S16",  "U32", "S32",
-     "U64",   "S64",   "F16",       "BF16",      "F32", "F64",    "HI",     "X",  "EX",   "SX32", "L",   "W",
-     "SH",    "RELU",  "BF16_V2",   "PAND",      "LT",  "EQ",     "LE",     "GT", "NE",   "GE",   "LTU", "EQU",
-     "LEU",   "GTU",   "NEU",       "GEU",       "NUM", "NAN",    "AND",    "OR", "XOR",  "MIN",  "MAX", "SUM",
-     "ADD",   "INC",   "POPC",      "EXCH",      "CAS", "CAST",   "RZ",     "RM", "RP",   "FTZ",  "SAT", "NTZ",
-     "TRUNC", "FLOOR", "CEIL",      "BF",        "B1",  "B2",     "B3",     "UP", "DOWN", "BFLY", "ALL", "ANY",
-     "RCP",   "RSQ",   "SQRT",      "EX2",       "LG2", "RCP64H", "RSQ64H", "2A", "M2",   "M4",   "M8",  "D2",
-     "D4",    "D8",    "DIV",       "CONV",      "ARV", "RED",    "CLEAR",  "S",  "G",    "D",    "32",  "H_AND",
-     "ABS",   "T",     "EXCLUSIVE", "COLLECTIVE"});
+    {"64",    "128",   "256",       "2",          "4",      "WIDE",   "U8",     "S8", "U16",  "S16",  "U32", "S32",
+     "U64",   "S64",   "F16",       "BF16",       "F32",    "F64",    "HI",     "X",  "EX",   "SX32", "L",   "W",
+     "SH",    "RELU",  "BF16_V2",   "PAND",       "LT",     "EQ",     "LE",     "GT", "NE",   "GE",   "LTU", "EQU",
+     "LEU",   "GTU",   "NEU",       "GEU",        "NUM",    "NAN",    "AND",    "OR", "XOR",  "MIN",  "MAX", "SUM",
+     "ADD",   "INC",   "POPC",      "EXCH",       "CAS",    "CAST",   "RZ",     "RM", "RP",   "FTZ",  "SAT", "NTZ",
+     "TRUNC", "FLOOR", "CEIL",      "BF",         "B1",     "B2",     "B3",     "UP", "DOWN", "BFLY", "ALL", "ANY",
+     "RCP",   "RSQ",   "SQRT",      "EX2",        "LG2",    "RCP64H", "RSQ64H", "2A", "M2",   "M4",   "M8",  "D2",
+     "D4",    "D8",    "DIV",       "CONV",       "ARV",    "RED",    "CLEAR",  "S",  "G",    "D",    "32",  "H_AND",
+     "ABS",   "T",     "EXCLUSIVE", "COLLECTIVE", "BYPASS", "ZFILL"});
 
 /// One of those. Naming another does not compile.
 struct Modifier {
@@ -55,6 +55,7 @@ enum class Role : std::uint8_t {
   GenericLoad,
   GenericStore,
   LocalStore,
+  GlobalStore,
   /// It reads shared memory in a way that has no cost rule.
   Uncosted,
   /// Likewise, but it writes there or orders what others do, out of step with the warp.
@@ -111,6 +112,7 @@ struct Opcode {
 std::span<const Opcode> integerOpcodes();
 std::span<const Opcode> floatOpcodes();
 std::span<const Opcode> memoryOpcodes();
+std::span<const Opcode> globalOpcodes();
 std::span<const Opcode> warpOpcodes();
 std::span<const Opcode> opaqueOpcodes();
 

@@ -56,7 +56,7 @@ class ListingParser {
   }
 
  private:
-  enum class Section : std::uint8_t { Other, Code, Attributes, Shared, OwnConstants, UserConstants, Ptx };
+  enum class Section : std::uint8_t { Other, Code, Attributes, Shared, OwnConstants, UserConstants, Addresses, Ptx };
 
   /// A function and all that the sections named after it say.
   struct Function {
@@ -95,6 +95,7 @@ class ListingParser {
     };
     if (name == ".nv.info") section_ = Section::Attributes;
     if (name == ".nv.constant3") section_ = Section::UserConstants;
+    if (name == ".nv.constant4") section_ = Section::Addresses;
     if (name.starts_with(".nv_debug_ptx_txt")) section_ = Section::Ptx;
     if (isOfFunction(".text.", Section::Code)) {
       order_.push_back(function_);
@@ -232,6 +233,8 @@ class ListingParser {
     while (width > 0 && !line.empty()) {
       std::string_view item = trimmed(takeUntil(line, ","));
       const std::optional<std::int64_t> value = numberAt(item);
+      if (section_ == Section::Addresses && !value && width == 8 && data_.size() < constantBankBytes)
+        listing_.deviceVariables.push_back({std::string(item), data_.size()});
       for (int byte = 0; byte < width; ++byte) {
         data_.push_back(value ? std::optional<std::uint8_t>(*value >> 8 * byte) : std::nullopt);
       }

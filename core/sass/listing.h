@@ -83,6 +83,8 @@ struct Listing {
   /// Bank 3, which holds the `__constant__` variables.
   ConstantBank userConstants;
   std::vector<ConstantVariable> constantVariables;
+  /// The `__device__` variables. Each `offset` is that of its address in bank 4.
+  std::vector<ConstantVariable> deviceVariables;
   /// The functions that the code calls and does not hold, such as "vprintf".
   std::vector<std::string> externalFunctions;
 };

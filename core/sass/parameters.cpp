@@ -25,6 +25,16 @@ ParameterKind kindOfPtxParameter(std::string_view declaration) {
   return contains(declaration, ".u32") ? ParameterKind::Integer : ParameterKind::Unknown;
 }
 
+/// Takes a type such as "float const*".
+Buffer bufferBehind(std::string_view type) {
+  if (!type.ends_with('*')) return {};
+  type.remove_suffix(1);
+  if (type.ends_with(" volatile")) type.remove_suffix(9);
+  const bool isConst = type.ends_with(" const");
+  if (isConst) type.remove_suffix(6);
+  return {.type = scalarTypeNamed(type), .isConst = isConst};
+}
+
 }  // namespace
 
 std::vector<ParameterKind> parameterKindsOf(const Listing& listing, const Kernel& kernel) {
@@ -39,6 +49,48 @@ std::vector<ParameterKind> parameterKindsOf(const Listing& listing, const Kernel
   }
   kinds.resize(kernel.parameters.size());
   return kinds;
+}
+
+std::vector<PointerParameter> pointersOf(const Listing& listing, const Kernel& kernel, const KernelCall& call) {
+  std::vector<PointerParameter> pointers;
+  const auto add = [&](const PointerParameter& pointer) {
+    const auto isSame = [&](const PointerParameter& each) {
+      return each.place == pointer.place && each.offset == pointer.offset;
+    };
+    const bool fits = pointer.place < kernel.parameters.size() && pointer.offset % 8 == 0 &&
+                      pointer.offset + 8 <= kernel.parameters[pointer.place].bytes;
+    if (fits && std::ranges::none_of(pointers, isSame)) pointers.push_back(pointer);
+  };
+  const auto addUndeclared = [&](std::uint32_t place, std::uint32_t offset, Buffer buffer) {
+    const bool hasName = offset == 0 && place < call.arguments.size() && !call.arguments[place].name.empty() &&
+                         kernel.parameters[place].bytes == 8;
+    buffer.name = hasName ? call.arguments[place].name : std::to_string(place);
+    if (offset != 0) buffer.name += fmt::format("+{}", offset);
+    buffer.place = place;
+    buffer.offset = offset;
+    add({place, offset, std::move(buffer)});
+  };
+  const std::vector<std::string> types = KernelName::of(kernel.symbol).parameters.value_or(std::vector<std::string>());
+  const auto bufferAt = [&](std::size_t place) {
+    return types.size() == kernel.parameters.size() ? bufferBehind(types[place]) : Buffer{};
+  };
+  for (PointerParameter pointer : call.pointers) {
+    // The compiler may know a type that the source reader does not.
+    if (!pointer.buffer.type && pointer.place < kernel.parameters.size())
+      pointer.buffer.type = bufferAt(pointer.place).type;
+    add(pointer);
+  }
+  const std::vector<ParameterKind> kinds = parameterKindsOf(listing, kernel);
+  for (std::uint32_t place = 0; place < kinds.size(); ++place) {
+    if (kinds[place] == ParameterKind::Pointer) addUndeclared(place, 0, bufferAt(place));
+  }
+  for (const DataSetting& setting : call.data) {
+    const auto named = std::ranges::find(call.arguments, setting.name, &Argument::name);
+    const std::uint32_t place =
+        setting.place.value_or(named != call.arguments.end() ? named - call.arguments.begin() : kinds.size());
+    if (place < kinds.size() && kinds[place] == ParameterKind::Unknown) addUndeclared(place, setting.offset, {});
+  }
+  return pointers;
 }
 
 }  // namespace bankscope::sass

@@ -6,7 +6,7 @@ namespace bankscope::sass {
 namespace {
 
 /// The other bits are kept for parameters, which the user can do something about.
-constexpr std::size_t mostInstructionReasons = 12;
+constexpr std::size_t mostInstructionReasons = 8;
 
 }  // namespace
 
@@ -14,11 +14,26 @@ Causes Reasons::nextBit() { return usedBits_ < 64 ? Causes{1} << usedBits_++ : c
 
 Causes Reasons::ofParameter(int place, std::uint32_t offset) {
   // A large struct must leave bits for the other parameters.
-  constexpr int mostBitsUsed = 48;
+  constexpr int mostBitsUsed = 50;
   const bool isPart = isUnnamedStruct(place) && (usedBits_ < mostBitsUsed || parameters_.contains({place, offset}));
   Causes& bit = parameters_[{place, isPart ? std::optional(offset) : std::nullopt}];
   if (bit == 0) bit = nextBit();
   return bit;
+}
+
+Causes Reasons::ofContents(std::uint32_t id, const Buffer& buffer) {
+  constexpr std::size_t mostNamed = 10;
+  if (const auto found = contents_.find(id); found != contents_.end()) return found->second.second;
+  if (contents_.size() == mostNamed || usedBits_ == 64) return 0;
+  return (contents_[id] = {buffer, nextBit()}).second;
+}
+
+std::vector<Buffer> Reasons::buffersIn(Causes causes) const {
+  std::vector<Buffer> buffers;
+  for (const auto& [id, contents] : contents_) {
+    if ((causes & contents.second) != 0) buffers.push_back(contents.first);
+  }
+  return buffers;
 }
 
 Causes Reasons::ofInstruction(const ListedInstruction& instruction) {
@@ -52,6 +67,11 @@ std::string Reasons::explanationOf(int place, std::optional<std::uint32_t> offse
 
 std::string Reasons::explanationOf(Causes causes) const {
   // No argument would make up for missing data, so that is said first.
+  if (const std::vector<Buffer> buffers = buffersIn(causes); !buffers.empty()) {
+    return fmt::format("data from {} memory; give it with data({}, {}...)",
+                       (causes & cause::data) != 0 ? "global" : "constant", buffers.front().name,
+                       buffers.front().type || !nameOf(0).empty() ? "" : "TYPE, ");
+  }
   if ((causes & cause::data) != 0) return "data from global memory";
   for (const auto& [part, bit] : parameters_) {
     if ((causes & bit & ~cause::other) != 0) return explanationOf(part.first, part.second);
@@ -59,7 +79,7 @@ std::string Reasons::explanationOf(Causes causes) const {
   for (const auto& [listed, bit] : instructions_) {
     if ((causes & bit & ~cause::other) != 0) return fmt::format("{}, whose result is not worked out", quoted(*listed));
   }
-  if ((causes & cause::order) != 0) return "the order in which threads reach shared memory";
+  if ((causes & cause::order) != 0) return "the order in which threads reach memory";
   if ((causes & cause::constant) != 0) return "a constant that is filled in only when the kernel is launched";
   if ((causes & cause::hardware) != 0) return "the clock, or on where the GPU runs the block";
   if ((causes & cause::other) != 0) return "an instruction whose result is not worked out";

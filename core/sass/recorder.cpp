@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "model/phases.h"
 #include "model/rounding.h"
 #include "trace/numbers.h"
 
@@ -53,7 +54,7 @@ Site& Recorder::siteOf(const Instruction& instruction, Op op, int bytes) {
                              .op = op,
                              .bytes = bytes,
                              .estimate = instruction.has("CAST") || precedesSpin(instruction) ||
-                                         (op == Op::CpAsync && bytes == widestAccess),
+                                         (isWideCopy(op, bytes) && !instruction.has("BYPASS")),
                              .pc = listed.pc});
     if (const std::optional<std::string> why = whyUnavailable(op, bytes, listing_.arch)) {
       stop(DiagnosticCode::Unsupported, &instruction, fmt::format("{} cannot be costed: {}", quoted(listed), *why));
@@ -169,8 +170,8 @@ void Recorder::recordCopySync(const Instruction& instruction, const Warp& warp, 
 void Recorder::checkLimits(const Instruction& instruction) {
   if (++requests_ > limits::requests) {
     stop(DiagnosticCode::Limit, &instruction,
-         fmt::format("the block issues more than {} million requests; if this loop does end, give it a smaller bound",
-                     limits::requests / 1'000'000));
+         fmt::format("the block issues more than {} million requests; if this loop does end, give it a smaller bound{}",
+                     limits::requests / 1'000'000, call_.adviceOnLimit));
   } else if (builder_.patternCount() > limits::distinctRequests) {
     stop(DiagnosticCode::Limit, &instruction,
          fmt::format("the block issues more than {} different requests", grouped(limits::distinctRequests)));
@@ -206,7 +207,26 @@ void Recorder::reportPremises(const Instruction& instruction, Causes marks) {
       fmt::format("the count rests on gridDim, which is taken as {}; give it with grid(...)", shapeText(call_.grid)));
   say(cause::initialiser,
       "the count rests on the initial value of a __constant__ variable, which the host could replace");
-  say(cause::buffer, "the count rests on a pointer being aligned and not null; for a null one, give 0 with arg(...)");
+  say(cause::buffer,
+      "the count rests on a pointer being aligned, not null and apart from the others; for a null one, give nullptr "
+      "with arg(...)");
+}
+
+void Recorder::reportEstimatedCopy(const Instruction& copy, Causes causes) {
+  const std::optional<SiteId> site = uses_[indexOf(copy)].site;
+  if (!site || !isCostable_) return;
+  builder_.sites()[*site].estimate = true;
+  needs(causes);
+  if (causes == 0 || !isFirst(DiagnosticCode::NotCosted, copy)) return;
+  report(DiagnosticCode::Assumed, &copy,
+         fmt::format("the cost of this copy is an estimate, since its global address depends on {}",
+                     reasons_.explanationOf(causes)));
+}
+
+void Recorder::stop(const Diagnostic& error, const Instruction* at) {
+  if (isStopped_) return;
+  stop(error.code, at, error.message);
+  if (error.location.file) header_.diagnostics.back().location = error.location;
 }
 
 void Recorder::stop(DiagnosticCode code, const Instruction* at, std::string message) {
@@ -228,11 +248,6 @@ bool Recorder::isFirst(DiagnosticCode code, const Instruction& instruction) {
 void Recorder::report(DiagnosticCode code, const Instruction* at, std::string message) {
   header_.diagnostics.push_back(
       {severityOf(code), code, std::move(message), at != nullptr ? at->listed->location : Location()});
-}
-
-void Recorder::needs(Causes causes) {
-  if (causes >> cause::firstFreeBit == 0) return;
-  for (const int place : reasons_.parametersIn(causes)) missingParameters_.insert(place);
 }
 
 void Recorder::addArrays() {
@@ -275,7 +290,7 @@ void Recorder::addUncosted() {
                      header_.uncosted.size() == 1 ? "is" : "are", fmt::join(names, ", ")));
 }
 
-KernelRun Recorder::finish() && {
+KernelRun Recorder::finish(const GlobalMemory& memory) && {
   addArrays();
   addUncosted();
   const std::uint64_t bytes = header_.launch.sharedBytes();
@@ -288,8 +303,16 @@ KernelRun Recorder::finish() && {
     report(DiagnosticCode::NoSharedAccess, nullptr, "as compiled, this block makes no access to shared memory");
   }
   builder_.sortSites([&](SiteId site) { return builder_.sites()[site].pc; });
-  return {.trace = std::move(builder_).finish(std::move(header_)),
-          .missingParameters = {missingParameters_.begin(), missingParameters_.end()}};
+  memory.finish(header_);
+  KernelRun run{.trace = std::move(builder_).finish(std::move(header_)),
+                .missingParameters = reasons_.parametersIn(needed_),
+                .missingData = reasons_.buffersIn(needed_)};
+  std::vector<int>& places = run.missingParameters;
+  places.erase(std::ranges::unique(places).begin(), places.end());
+  for (std::size_t number = 0; number < call_.data.size(); ++number) {
+    if (!memory.isMatched(call_.data[number])) run.unmatchedData.push_back(number);
+  }
+  return run;
 }
 
 }  // namespace bankscope::sass

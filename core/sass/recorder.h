@@ -10,6 +10,7 @@
 #include "sass/reasons.h"
 #include "sass/warp.h"
 #include "trace/builder.h"
+#include "trace/global_memory.h"
 
 namespace bankscope::sass {
 
@@ -36,12 +37,16 @@ class Recorder {
   void reportAssumption(const Instruction& branch, Causes causes, std::span<const std::uint32_t> accesses);
   /// Says, once for each, that the count rests on the premises among these marks.
   void reportPremises(const Instruction& instruction, Causes marks);
+  /// Says that a copy is costed without its global addresses. `causes` is 0 if they are known, and of no use.
+  void reportEstimatedCopy(const Instruction& copy, Causes causes);
   /// Ends the run. What it has counted so far stays in the trace.
   void stop(DiagnosticCode code, const Instruction* at, std::string message);
+  /// The same for an error of the settings, which belongs at the instruction unless it has a place of its own.
+  void stop(const Diagnostic& error, const Instruction* at);
   bool isComplete() const { return header_.complete; }
   bool isStopped() const { return isStopped_; }
 
-  KernelRun finish() &&;
+  KernelRun finish(const GlobalMemory& memory) &&;
 
  private:
   /// What is kept of each instruction.
@@ -61,7 +66,7 @@ class Recorder {
   /// Whether a diagnostic of this kind is news. Unrolled code would otherwise repeat it for each copy of a line.
   bool isFirst(DiagnosticCode code, const Instruction& instruction);
   void report(DiagnosticCode code, const Instruction* at, std::string message);
-  void needs(Causes causes);
+  void needs(Causes causes) { needed_ |= causes; }
   /// Counts one more request, commit or wait, and stops the run if that is too many.
   void checkLimits(const Instruction& instruction);
   void checkBounds(const Instruction& instruction, const Warp& warp, Request& request, LaneMask certain);
@@ -81,7 +86,8 @@ class Recorder {
   TraceHeader header_;
   std::vector<Use> uses_;
   std::set<std::pair<DiagnosticCode, Location>> reported_;
-  std::set<int> missingParameters_;
+  /// All that some count lacks.
+  Causes needed_ = 0;
   std::size_t requests_ = 0;
   Causes reportedPremises_ = 0;
   /// These tell of the request that was prepared last.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sass/listing.h"
+#include "trace/data.h"
 
 // The reader of machine code. It runs one block of a kernel on the CPU, and gives the Trace as compiled.
 // docs/architecture.md says how its parts fit together.
@@ -34,6 +35,13 @@ struct Argument {
   static Argument of(std::int64_t value, std::string name = {});
 };
 
+/// A parameter that is a pointer, or such a member of one.
+struct PointerParameter {
+  std::uint32_t place = 0;
+  std::uint32_t offset = 0;
+  Buffer buffer;
+};
+
 struct KernelCall {
   /// The name to report it under.
   std::string name;
@@ -48,12 +56,25 @@ struct KernelCall {
   std::vector<Argument> arguments;
   /// The arrays that the source reader found, if it ran. They lend their shapes to those of the same name and size.
   std::vector<SharedArray> declaredArrays;
+  std::vector<DataSetting> data;
+  /// What the source declares, if there is any. The machine code itself tells less of types and names.
+  std::vector<PointerParameter> pointers;
+  std::vector<Buffer> variables;
+  /// Ends the advice to give a loop a smaller bound: ", as by lowering 'n' ...".
+  std::string adviceOnLimit;
+  /// Only `runKernel` sets these two, for its own further runs. See `markDataDependence` and `AtomicOrder`.
+  bool hidesData = false;
+  bool trustsAtomicResults = true;
 };
 
 struct KernelRun {
   Trace trace;
   /// The places of the parameters that an address or an assumed branch needs, and that the call does not give.
   std::vector<int> missingParameters;
+  /// The buffers whose contents those need.
+  std::vector<Buffer> missingData;
+  /// The `data` settings that name no buffer, by their numbers.
+  std::vector<std::size_t> unmatchedData;
   /// How many instructions the warps issued, in all.
   std::int64_t instructions = 0;
 };

@@ -1,5 +1,7 @@
 #include "sass/shared_memory.h"
 
+#include <algorithm>
+
 namespace bankscope::sass {
 namespace {
 
@@ -16,7 +18,21 @@ bool isFollower(const Request& request, int lane) {
   return follows;
 }
 
+std::uint32_t inEachByte(int warp) { return 0x01010101U * static_cast<std::uint32_t>(warp + 1); }
+
 }  // namespace
+
+inline bool SharedMemory::isRacing(const Cell& cell, std::uint32_t bits, int warp) const {
+  if (cell.interval != interval_ || ((cell.writers ^ inEachByte(warp)) & bits) == 0) return false;
+  return std::ranges::any_of(std::array{0xffU, 0xff00U, 0xff0000U, 0xff000000U}, [&](std::uint32_t byte) {
+    return (cell.writers & bits & byte) != 0 && (cell.writers & byte) != (inEachByte(warp) & byte);
+  });
+}
+
+inline void SharedMemory::markWriter(Cell& cell, std::uint32_t bits, int warp) const {
+  cell.writers = (cell.interval == interval_ ? cell.writers & ~bits : 0) | (inEachByte(warp) & bits);
+  cell.interval = interval_;
+}
 
 inline SharedMemory::Cell& SharedMemory::cellAt(Address address) {
   if (address / 4 >= cells_.size()) cells_.resize(address / 4 + 1);
@@ -35,8 +51,9 @@ Words SharedMemory::load(const Request& request, int word, int warp) const {
     if (address / 4 >= cells_.size()) continue;
     const Cell& cell = cells_[address / 4];
     value.causes |= cell.causes;
-    if ((bitsCovered(address, request.bytes) & ~cell.knownBits) != 0 || cell.generation != generation_) continue;
-    if (cell.interval == interval_ && cell.warp != warp) {
+    const std::uint32_t covered = bitsCovered(address, request.bytes);
+    if ((covered & ~cell.knownBits) != 0 || cell.generation != generation_) continue;
+    if (isRacing(cell, covered, warp)) {
       value.causes |= cause::order;
     } else if (distrust_ == 0) {
       value.of[lane] = cell.value >> 8 * (address % 4);
@@ -66,16 +83,13 @@ LaneMask SharedMemory::store(const Request& request, int word, const Words& valu
 
     // Where lanes of one store write different values to one place, any of them may win.
     const bool isContested = isSameInstruction && isKnown && !isSame && isFollower(request, lane);
-    if (isSame && isRecent) cell.warp = static_cast<std::int8_t>(accessor.warp);
+    if (isSame && isRacing(cell, covered, accessor.warp)) markWriter(cell, covered, accessor.warp);
     if (isSame) continue;
     cell.value = (cell.value & ~covered) | bits;
     cell.knownBits = isKnown && !isContested ? cell.knownBits | covered : cell.knownBits & ~covered;
     cell.causes = (covered == ~0U ? 0 : cell.causes) | value.causes | (isContested ? cause::order : 0);
-    const bool isPartShared = covered != ~0U && isRecent && cell.warp != accessor.warp;
-    cell.warp = isPartShared ? severalWarps : static_cast<std::int8_t>(accessor.warp);
-    cell.interval = interval_;
+    markWriter(cell, covered, accessor.warp);
     cell.pc = accessor.pc;
-    cell.combine = nullptr;
   }
   return repeats;
 }
@@ -86,7 +100,7 @@ LaneMask SharedMemory::storeUnknown(const Request& request, int word, Causes why
                      .interval = interval_,
                      .pc = accessor.pc,
                      .generation = generation_,
-                     .warp = static_cast<std::int8_t>(accessor.warp)};
+                     .writers = inEachByte(accessor.warp)};
   for (const int lane : LanesOf(request.active)) {
     Cell& cell = cellAt(request.address[lane] + 4 * word);
     if (cell.interval == unknown.interval && cell.pc == unknown.pc && cell.knownBits != ~0U) repeats |= laneBit(lane);
@@ -95,21 +109,32 @@ LaneMask SharedMemory::storeUnknown(const Request& request, int word, Causes why
   return repeats;
 }
 
-void SharedMemory::accumulate(const Request& request, const Words& value,
-                              std::uint32_t (*combine)(std::uint32_t, std::uint32_t)) {
+Words SharedMemory::update(const Request& request, const std::function<std::optional<AtomicUpdate>(int)>& updateOf,
+                           Causes why, int warp, bool isResultUsed) {
+  for (const int lane : LanesOf(request.active)) order_.announce(request.address[lane], warp * warpLanes + lane);
+  Words old = Words::unknown(cause::order);
   for (const int lane : LanesOf(request.active)) {
-    Cell& cell = cellAt(request.address[lane]);
-    const bool commutes = cell.interval != interval_ || cell.combine == nullptr || cell.combine == combine;
-    if (!hasLane(value.known, lane) || !commutes || cell.knownBits != ~0U) cell.knownBits = 0;
-    cell.value = combine(cell.value, value.of[lane]);
-    cell.causes |= value.causes | (commutes ? 0 : cause::order);
+    const Address address = request.address[lane];
+    Cell& cell = cellAt(address);
+    const bool wasKnown = cell.knownBits == ~0U;
+    const bool isAlone = !isRacing(cell, ~0U, warp);
+    if (wasKnown && isAlone && isResultUsed && distrust_ == 0 && order_.claimResult(address)) {
+      old.of[lane] = cell.value;
+      old.known |= laneBit(lane);
+    }
+    const std::optional<AtomicUpdate> update = wasKnown ? updateOf(lane) : std::nullopt;
+    const bool isSure = update && order_.settle(address, update->commutesAs(cell.value));
+    if (isSure) cell.value = static_cast<Word>(update->appliedTo(cell.value));
+    cell.knownBits = isSure ? ~0U : 0;
+    cell.causes |= why | (update && !isSure ? cause::order : 0);
+    cell.writers = isAlone ? inEachByte(warp) : ~0U;
     cell.interval = interval_;
-    cell.warp = severalWarps;
-    cell.combine = combine;
   }
+  return old;
 }
 
 void SharedMemory::forget(Causes why) {
+  order_.announceAnywhere();
   ++generation_;
   forgotten_ |= why;
 }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "model/request.h"
 #include "sass/values.h"
+#include "trace/atomics.h"
 
 namespace bankscope::sass {
 
@@ -20,21 +22,30 @@ class SharedMemory {
     std::uint32_t pc = 0;
   };
 
+  explicit SharedMemory(bool trustsAtomicResults) : order_(trustsAtomicResults) {}
+
   Words load(const Request& request, int word, int warp) const;
   /// Returns the lanes that write what was there already, as far as can be told.
   LaneMask store(const Request& request, int word, const Words& value, Accessor accessor);
-  /// Applies an atomic whose result in memory is the same in any order.
-  void accumulate(const Request& request, const Words& value, std::uint32_t (*combine)(std::uint32_t, std::uint32_t));
+  /// Applies an atomic on one word, and returns what it replaces. `updateOf` gives a lane's operation, or none if that
+  /// is unknown for `why`.
+  Words update(const Request& request, const std::function<std::optional<AtomicUpdate>(int)>& updateOf, Causes why,
+               int warp, bool isResultUsed);
+  bool isOrderMisjudged() const { return order_.isMisjudged(); }
 
   /// Something may have written anywhere.
   void forget(Causes why);
   /// From now on, something may write anywhere at any time.
-  void distrust(Causes why) { distrust_ |= why; }
-  void passBarrier() { ++interval_; }
+  void distrust(Causes why) {
+    distrust_ |= why;
+    order_.announceAnywhere();
+  }
+  void passBarrier() {
+    ++interval_;
+    order_.passBarrier();
+  }
 
  private:
-  static constexpr std::int8_t severalWarps = -1;
-
   struct Cell {
     std::uint32_t value = 0;
     /// 0xff in each byte that is known.
@@ -45,15 +56,19 @@ class SharedMemory {
     std::uint32_t pc = 0;
     /// A cell from before the last `forget` is unknown, which saves visiting them all.
     std::uint32_t generation = 0;
-    std::int8_t warp = 0;
-    /// The atomic that made the last write, if one did.
-    std::uint32_t (*combine)(std::uint32_t, std::uint32_t) = nullptr;
+    /// In each byte, 1 more than the warp that wrote it in that interval. It is 0 for none, and 0xff for several.
+    std::uint32_t writers = 0;
   };
+
+  /// Whether another warp has written any of these bits since the last barrier.
+  bool isRacing(const Cell& cell, std::uint32_t bits, int warp) const;
+  void markWriter(Cell& cell, std::uint32_t bits, int warp) const;
 
   Cell& cellAt(Address address);
   /// Does what `store` does for whole words of which none is known. Nearly all of a real kernel's stores are such.
   LaneMask storeUnknown(const Request& request, int word, Causes why, Accessor accessor);
 
+  AtomicOrder order_;
   std::vector<Cell> cells_;
   std::uint32_t interval_ = 1;
   std::uint32_t generation_ = 0;

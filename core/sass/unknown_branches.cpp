@@ -7,6 +7,7 @@ namespace bankscope::sass {
 const Region* UnknownBranches::skip(const Execution& x, Causes causes) {
   const Region& region = flow_.regionOf(x.group.at);
   if (region.onlyWay || !region.isHarmless()) return nullptr;
+  forgetGlobalWrites(x, region);
   forgetWrites(x.warp, x.group.lanes, region, causes);
   for (RegisterId barrier = 0; barrier < convergenceBarrierCount; ++barrier) {
     if (region.barriers[barrier]) x.warp.convergence.leave(barrier, x.group.lanes);
@@ -19,6 +20,7 @@ const Region* UnknownBranches::skip(const Execution& x, Causes causes) {
 std::uint32_t UnknownBranches::assume(const Execution& x, LaneMask lanes, Causes causes) {
   const Region& region = flow_.regionOf(x.group.at);
   if (region.onlyWay) return *region.onlyWay;
+  forgetGlobalWrites(x, region);
   machine_.recorder.reportAssumption(x.instruction, causes, region.accesses);
   if (region.hasBlockBarrier)
     barriers_.loseOrder(x.instruction, "a barrier lies under a branch whose way is not known");
@@ -57,6 +59,13 @@ void UnknownBranches::arrive(Warp& warp, LaneMask lanes, std::uint32_t at) {
     warp.assumed |= each.lanes;
   }
   std::erase_if(assumptions, [](const Assumption& each) { return each.lanes == 0; });
+}
+
+void UnknownBranches::forgetGlobalWrites(const Execution& x, const Region& region) {
+  if (region.storePointers.empty()) return;
+  Causes marks = region.storedBuffers;
+  for (const RegisterId id : region.storePointers) marks |= x.registerAt(id).causes;
+  machine_.buffers.forget(marks, x.warp.number);
 }
 
 void UnknownBranches::forgetWrites(Warp& warp, LaneMask lanes, const Region& region, Causes causes) {

@@ -19,7 +19,7 @@ class UnknownBranches {
       : code_(code),
         machine_(machine),
         barriers_(barriers),
-        flow_(listing, code, machine.constants),
+        flow_(listing, code, machine.constants, machine.buffers.isTracked()),
         assumptions_(warps),
         isJoin_(code.size() + 1) {}
 
@@ -44,6 +44,7 @@ class UnknownBranches {
     Causes causes = 0;
   };
 
+  void forgetGlobalWrites(const Execution& x, const Region& region);
   void forgetWrites(Warp& warp, LaneMask lanes, const Region& region, Causes causes);
 
   std::span<const Instruction> code_;

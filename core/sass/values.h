@@ -22,7 +22,7 @@ inline constexpr Causes localWindow = 1 << 1;
 inline constexpr Causes windows = sharedWindow | localWindow;
 
 inline constexpr Causes data = 1 << 2;
-/// The order in which warps, or the lanes of an atomic, get to shared memory.
+/// The order in which blocks, warps, or the lanes of an atomic get to memory.
 inline constexpr Causes order = 1 << 3;
 /// The clock, or the multiprocessor that runs the block.
 inline constexpr Causes hardware = 1 << 4;
@@ -37,8 +37,14 @@ inline constexpr Causes defaultGrid = 1 << 8;
 inline constexpr Causes initialiser = 1 << 9;
 inline constexpr Causes buffer = 1 << 10;
 inline constexpr Causes premises = defaultGrid | initialiser | buffer;
-inline constexpr Causes marks = windows | premises;
-inline constexpr int firstFreeBit = 11;
+
+/// These mark whatever is worked out from a pointer to a buffer. With many buffers, several share a mark.
+inline constexpr int bufferMarks = 12;
+constexpr Causes markOfBuffer(std::uint32_t id) { return Causes{1} << (11 + id % bufferMarks); }
+inline constexpr Causes buffers = ((Causes{1} << bufferMarks) - 1) << 11;
+
+inline constexpr Causes marks = windows | premises | buffers;
+inline constexpr int firstFreeBit = 11 + bufferMarks;
 }  // namespace cause
 
 template <class T>

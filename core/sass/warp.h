@@ -35,7 +35,10 @@ struct Warp {
 
   int number;
   std::vector<Words> registers = std::vector<Words>(registerCount);
+  /// For each register, the lanes whose value rests on the premises that it is marked with.
+  std::array<LaneMask, registerCount + 4> onPremises{};
   std::array<Truths, predicateCount> predicates{};
+  std::array<LaneMask, predicateCount> predicatesOnPremises{};
   std::vector<GuardedValue> guarded;
   LocalMemory local;
   Convergence convergence;

@@ -10,12 +10,22 @@ namespace bankscope {
 
 using RegionId = std::uint32_t;
 
+/// How an innermost loop with run-time bounds is unrolled. The rounds that do not fill a pass run in a loop of their
+/// own.
+struct Unrolling {
+  /// It differs from one run of a loop to the next.
+  std::uint32_t run = 0;
+  std::uint8_t factor = 1;
+  bool isRemainderFirst = false;
+};
+
 /// A piece of straight-line or unrolled code. It continues after any regions inside it. Region 0 is the kernel's body.
 struct Region {
   std::optional<RegionId> outer;
   /// True for one pass through a loop that is still a loop when compiled, which may be several unrolled rounds. False
   /// for an arm of a branch.
   bool round = false;
+  Unrolling unrolling{};
 };
 
 /// The value of `RequestFacts::usedBytes` when every byte is used.

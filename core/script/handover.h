@@ -8,6 +8,7 @@
 
 #include "script/options.h"
 #include "script/outline.h"
+#include "trace/data.h"
 #include "trace/kernel_name.h"
 
 // What the source reader can tell a compiler and the reader of machine code about a script, without running its block.
@@ -51,6 +52,8 @@ struct DeclaredParameter {
   /// It is 0 if the type comes from a header that was not read.
   std::uint64_t bytes = 0;
   std::vector<DeclaredScalar> scalars;
+  /// What it points to, or what its members do. They have no `place` yet.
+  std::vector<Buffer> buffers;
   /// What the host's launch passes.
   std::optional<GivenNumber> launched;
 };
@@ -110,6 +113,9 @@ struct Handover {
   bool numbersThreadsInLine = false;
   /// In the order in which they take effect.
   std::vector<GivenArgument> arguments;
+  std::vector<DataSetting> data;
+  /// The `__device__` and `__constant__` variables outside functions. They are listed only if there is data.
+  std::vector<Buffer> variables;
 
   /// The text of the `kernel` setting, or empty.
   std::string kernelSetting;

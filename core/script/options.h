@@ -31,6 +31,8 @@ struct ScriptOptions {
   /// How many rounds a loop runs whose bound is unknown but the same in all threads. Only a search for races between
   /// rounds asks for more than one.
   unsigned assumedRounds = 1;
+  /// See `AtomicOrder`.
+  bool trustsAtomicResults = true;
 };
 
 }  // namespace bankscope

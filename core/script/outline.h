@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/op.h"
+#include "trace/scalar.h"
 #include "trace/trace.h"
 
 namespace bankscope {
@@ -74,6 +75,8 @@ struct MissingOutline {
     Constant,
     /// The setting `arg(name, value)` supplies it.
     Argument,
+    /// The setting `data(name, ...)` supplies it.
+    Data,
     /// The setting `kernel(name<...>)` supplies them. `name` is the kernel's name with its parameters, such as
     /// "reduce<T, N>".
     TemplateArguments,
@@ -92,7 +95,14 @@ struct MissingOutline {
   SourceRange use;
   /// A likely answer, as text: "32", "32, 8", "__shared__ float tile[32][32];". May be empty.
   std::string suggestion;
+  /// For data: further answers, each under a label such as "All equal".
+  std::vector<std::pair<std::string, std::string>> choices;
 };
+
+/// Asks for a buffer's data. `highest` is the most that an element may be, if that is known. If it matters only whether
+/// the pointer is null, that is offered too.
+MissingOutline missingData(std::string name, SourceRange use, std::optional<ScalarType> element,
+                           std::optional<std::int64_t> highest, bool mayBeNull = false);
 
 /// The parts of a script that the window's controls can edit. All ranges are in the text as the user wrote it.
 struct Outline {
@@ -109,6 +119,8 @@ struct Outline {
   std::vector<MissingOutline> missing;
   /// The paths at which a header was looked for in vain. A file that appears at one may change the analysis.
   std::vector<std::string> absentHeaders;
+  /// The files that `data` settings name, whether they are there or not.
+  std::vector<std::string> dataFiles;
 };
 
 }  // namespace bankscope

@@ -47,6 +47,11 @@ class Fatal : public std::runtime_error {
  public:
   Fatal(DiagnosticCode why, const std::string& message, std::optional<SourceRange> where = {})
       : std::runtime_error(message), code(why), range(where) {}
+  /// An error that has no place in the text is reported at `otherwise`.
+  Fatal(const Diagnostic& error, SourceRange otherwise) : Fatal(error.code, error.message, otherwise) {
+    if (const Location& at = error.location; at.file && at.bytes)
+      range = SourceRange{*at.file, at.bytes->begin, at.bytes->end};
+  }
 
   DiagnosticCode code;
   /// If this is empty, the error is reported at the statement that was running.

@@ -24,6 +24,7 @@ Recording parseAndRun(Preprocessed& source, const ScriptOptions& options, TraceH
   Program program;
   Machine machine(source.stream, trace.diagnostics, outline.missing, stop);
   machine.assumedRounds = options.assumedRounds;
+  machine.memory.contents.order = AtomicOrder(options.trustsAtomicResults);
   std::optional<Evaluator> evaluator;
   Recording recording;
   try {
@@ -39,6 +40,7 @@ Recording parseAndRun(Preprocessed& source, const ScriptOptions& options, TraceH
   }
   if (evaluator) outline.arguments = evaluator->kernelArguments().integers();
   recording.hasCutLoopShort = machine.hasCutLoopShort;
+  recording.isOrderMisjudged = machine.memory.contents.order.isMisjudged();
   return recording;
 }
 
@@ -61,6 +63,7 @@ ScriptRun runPreprocessed(Preprocessed& source, const ScriptOptions& options, co
   // The builder empties a trace that breaks a rule.
   run.facts.requests.resize(run.trace.requests.size());
   run.hasCutLoopShort = recording.hasCutLoopShort;
+  run.isOrderMisjudged = recording.isOrderMisjudged;
   return run;
 }
 
@@ -70,6 +73,11 @@ ScriptRun runScript(SourceFile script, const ScriptOptions& options, const std::
   Preprocessed source = preprocessed(std::move(script), options);
   MissingHeaderCheck check(source, options);
   ScriptRun run = runPreprocessed(source, options, stop);
+  if (run.isOrderMisjudged) {
+    ScriptOptions wary = options;
+    wary.trustsAtomicResults = false;
+    return runScript(std::move(run.trace.sources.files.front()), wary, stop);
+  }
   const bool metLimit = std::ranges::count(run.trace.diagnostics, DiagnosticCode::Limit, &Diagnostic::code) > 0;
   if (metLimit && !source.isParsed && !options.includeFolders.empty() && run.trace.sources.files.size() > 1) {
     // A folder may hold a whole library, which the kernel's own accesses seldom need.

@@ -33,6 +33,8 @@ struct ScriptRun {
   /// A loop that accesses shared memory ran only `ScriptOptions::assumedRounds` times, since its bound is unknown,
   /// though the same in all threads.
   bool hasCutLoopShort = false;
+  /// See `AtomicOrder`. `runScript` then runs again, so this is false in what it returns.
+  bool isOrderMisjudged = false;
 };
 
 /// Runs one block of the script. Whatever goes wrong becomes a diagnostic in the trace. A request to stop gives a

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "model/request.h"
 #include "trace/diagnostic.h"
+#include "trace/global_writes.h"
 #include "trace/lockstep.h"
 #include "trace/source.h"
 
@@ -96,6 +98,8 @@ struct Site {
   bool assumed = false;
   /// No exact rule exists for what it does.
   bool estimate = false;
+  /// Its requests rest on what a `data` setting gives.
+  bool isDataDependent = false;
   /// Some request was out of bounds or misaligned. Such a site's addresses, and an assumed one's, may lie outside
   /// every array.
   bool faulty = false;
@@ -208,6 +212,8 @@ struct TraceHeader {
   std::vector<UncostedInstruction> uncosted;
   /// False if the block also synchronises in ways that a trace cannot hold, so that no race can be proved.
   bool hasAllBarriers = true;
+  /// It is null unless some buffer was given data.
+  std::shared_ptr<const GlobalWrites> globalWrites;
 };
 
 /// All that one block asked of shared memory, under one reading of its program. A reader makes it with a

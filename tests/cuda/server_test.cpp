@@ -32,6 +32,21 @@ Request consecutive(Op op, int bytes) {
   return requestOf(op, bytes, [](int lane) { return lane; });
 }
 
+TEST(Server, TimesACopyFromItsSourcesUnlessTheyLieFarApart) {
+  const auto copyFrom = [](std::uint32_t last) {
+    Request copy = consecutive(Op::CpAsync, 16);
+    CopySource source{.lanes = allLanes};
+    source.offset.back() = last;
+    copy.source = std::make_shared<const CopySource>(source);
+    return copy;
+  };
+  StandInGpus gpus;
+  const auto readings = readingsOf(gpus, {copyFrom(4096), consecutive(Op::CpAsync, 16), copyFrom(2'000'000'000)});
+  EXPECT_TRUE(readings[0].value().isFromSources);
+  EXPECT_FALSE(readings[1].value().isFromSources);
+  EXPECT_THAT(readings[2].error(), HasSubstr("MiB apart"));
+}
+
 TEST(Server, GreetsAndAnswersEachLine) {
   StandInGpus gpus;
   gpus.list.pop_back();

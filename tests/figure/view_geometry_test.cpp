@@ -75,6 +75,27 @@ TEST(ViewGeometry, ThereIsARowForEachWavefrontInOrder) {
   }
 }
 
+TEST(ViewGeometry, ACopyShowsEachLaneWhereItLands) {
+  for (const int readers : {32, 11, 0}) {
+    Request copy = requestOf(Op::CpAsync, 16, [](int lane) { return lane + lane / 8; });
+    CopySource source;
+    for (int lane = 0; lane < readers; ++lane) {
+      source.lanes |= laneBit(lane);
+      source.offset[lane] = lane / 8 * 1024 + lane % 8 * 16;
+    }
+    copy.source = std::make_shared<const CopySource>(source);
+    const Scene scene = withRequest(blankOn(defaultArch(), Op::CpAsync, 16), copy);
+    const auto view = layOut(ViewKind::Wavefronts, scene, {.width = 900, .height = 300});
+    for (const int lane : LanesOf(allLanes)) {
+      const QRectF rect = view->rectOfElement(copy.address[lane]).value();
+      EXPECT_TRUE(QRectF({}, view->size()).contains(rect));
+      EXPECT_EQ(view->hitAt(rect.center()).value().focus.lanes, laneBit(lane));
+    }
+    EXPECT_TRUE(view->rectOfWavefront(scene.cost.wavefronts - 1));
+    EXPECT_FALSE(view->rectOfWavefront(scene.cost.wavefronts));
+  }
+}
+
 TEST(ViewGeometry, AWideAccessIsOneShapeAcrossItsBanks) {
   const auto view = layOut(ViewKind::Wavefronts, sceneOf("#pragma bankscope element(float4)\nlane / 8"), {});
   EXPECT_EQ(headAt(*view, view->rectOfElement(16)->left()).bank, 4);

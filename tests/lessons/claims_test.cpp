@@ -33,6 +33,7 @@ Shown shownBy(const Lesson& lesson, const std::string& link) {
 using Measure = std::int64_t (*)(const Shown&);
 
 std::int64_t wavefronts(const Shown& shown) { return shown.cost().wavefronts; }
+std::int64_t sectors(const Shown& shown) { return shown.cost().sectors; }
 std::int64_t ways(const Shown& shown) { return shown.cost().ways; }
 std::int64_t cycles(const Shown& shown) { return shown.cost().cycles; }
 std::int64_t latency(const Shown& shown) { return shown.cost().extraLatency(); }
@@ -149,7 +150,16 @@ const std::map<std::string, std::vector<Claim>>& claims() {
         {"MASK=7", wavefronts},
         {"MASK=3", ways}}},
       {"gemm",
-       {{"", allConflicts}, {"", loads}, {"", compiledLoads}, {"PAD=1", compiledLoads}, {"PAD=4", compiledLoads}}}};
+       {{"", allConflicts}, {"", loads}, {"", compiledLoads}, {"PAD=1", compiledLoads}, {"PAD=4", compiledLoads}}},
+      {"histogram",
+       {{"NOISE=0", wavefronts}, {"NOISE=3", wavefronts}, {"NOISE=63", wavefronts}, {"data=pixels,i", wavefronts}}},
+      {"copies",
+       {{"", wavefronts},
+        {"", sectors},
+        {"PAD=1", wavefronts},
+        {"PAD=1", sectors},
+        {"MASK=7", wavefronts},
+        {"MASK=7", sectors}}}};
   return all;
 }
 
@@ -169,8 +179,8 @@ std::vector<DiagnosticCode> problemsOf(const Analysis& analysis) {
   return codes;
 }
 
-TEST(Lessons, AllFourteenAreBuiltInAndWhole) {
-  ASSERT_EQ(builtInLessons().size(), 14U);
+TEST(Lessons, AllSixteenAreBuiltInAndWhole) {
+  ASSERT_EQ(builtInLessons().size(), 16U);
   for (const Lesson& lesson : builtInLessons()) {
     for (const std::string& part : {lesson.text, lesson.question, lesson.answer, lesson.exercise}) {
       EXPECT_FALSE(part.empty()) << lesson.name;

@@ -83,6 +83,34 @@ TEST(Replay, ASiteThatTheGpuRefusesSaysWhyAndSpoilsTheTotal) {
   EXPECT_EQ(verdictOf(replay), "No site could be run.");
 }
 
+TEST(Replay, ACopyIsTimedFromEachOfItsSources) {
+  const auto copies = [](const std::string& cache) {
+    return planOf(R"(#pragma bankscope block(32)
+      __global__ void k(const float4* in) {
+        __shared__ float4 s[32];
+        for (int stride = 1; stride <= 2; ++stride) {
+          asm volatile("cp.async.)" +
+                  cache + R"(.shared.global [%0], [%1], 16;" ::
+                       "r"((unsigned)__cvta_generic_to_shared(s + threadIdx.x)), "l"(in + threadIdx.x * stride));
+          asm volatile("cp.async.wait_all;");
+        }
+      })");
+  };
+  const ReplayPlan plan = copies("cg");
+  ASSERT_EQ(plan.requests.size(), 2);
+  EXPECT_EQ(plan.requests[0].source->offset[3], 48U);
+  EXPECT_EQ(plan.requests[1].source->offset[3], 96U);
+  const auto fromSources = [](const Request&) { return Timing{.cycles = 20, .isFromSources = true}; };
+  EXPECT_FALSE(weigh(plan, timed(plan, fromSources)).lacksSources);
+
+  // Release 1.0 planned both as one request, as is still done for a copy through the cache.
+  const std::vector saved{timed(copies("ca"), [](const Request&) { return Timing{.cycles = 5}; })};
+  ASSERT_EQ(saved[0].timings.size(), 1);
+  const Replay replay = replayOf(plan, saved).value();
+  EXPECT_DOUBLE_EQ(replay.written.total.measured, 10);
+  EXPECT_TRUE(replay.lacksSources);
+}
+
 TEST(Replay, AMeasurementBelongsToItsRequestsAlone) {
   const ReplayPlan plan = planOf("lane * 2");
   const std::vector measured{timed(plan, [](const Request&) { return Timing{}; })};

@@ -208,7 +208,7 @@ TEST(Kernel, EitherOfTwoKernelsOfOneNameCanBeChosen) {
   user.choose("Kernel", {"k(int*)"});
   EXPECT_THAT(user.verdict(), StartsWith("2-way"));
   user.choose("Kernel", {"k(float*)"});
-  EXPECT_THAT(user.verdict(), StartsWith("No conflict"));
+  EXPECT_THAT(user.verdict(), HasSubstr("takes 1 wavefront"));
 }
 
 TEST(Kernel, AGuessedBlockIsMarkedUntilItIsConfirmedOrChanged) {

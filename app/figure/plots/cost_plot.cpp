@@ -44,6 +44,11 @@ std::vector<Note> notesOf(const CostPlot& plot, const Theme& theme) {
   }
   if (phaseRulesFor(plot.request, plot.arch).cyclesPerWavefront == 2) {
     notes.push_back({"A wavefront takes two cycles on this generation.", theme.muted});
+  } else if (plot.request.source) {
+    const bool lacksSources = timing && !timing->isFromSources;
+    notes.push_back({lacksSources ? printable(sourcelessCaveat)
+                                  : "No rule gives the cycles of such a copy, so the prediction is a lower bound.",
+                     theme.muted});
   } else if (plot.cost.cycles > plot.cost.wavefronts) {
     notes.push_back({"A phase takes its turn even when it is empty.", theme.muted});
   }
@@ -133,7 +138,8 @@ CostPlot costPlotOf(const Analysis& analysis, ReadingKind reading, RequestId req
   if (const Measurement* measurement = measurementOf(plan, measurements)) {
     plot.provenance = measurement->provenance;
     const std::string& skipped = plan.sitesOf(reading)[trace.requests[request].site].skipped;
-    plot.timing = skipped.empty() ? measurement->timings[*plan.indexOf(pattern)] : TimingResult(tl::unexpect, skipped);
+    plot.timing =
+        skipped.empty() ? timingOf(plan, *measurement, *plan.indexOf(pattern)) : TimingResult(tl::unexpect, skipped);
   }
   return plot;
 }

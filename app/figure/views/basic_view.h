@@ -5,7 +5,7 @@
 
 namespace bankscope::views {
 
-/// What the four views share: a strip of lanes on top, a legend below, and the rings around an element. Each is laid
+/// What the views share: a strip of lanes on top, a legend below, and the rings around an element. Each is laid
 /// out and drawn at a scale of 1.
 class BasicView : public View {
  public:
@@ -54,6 +54,7 @@ class BasicView : public View {
 };
 
 std::unique_ptr<View> wavefrontsView(const Scene& scene, const ViewOptions& options);
+std::unique_ptr<View> copyView(const Scene& scene, const ViewOptions& options);
 std::unique_ptr<View> memoryView(const Scene& scene, const ViewOptions& options);
 std::unique_ptr<View> arrayView(const Scene& scene, const ViewOptions& options);
 std::unique_ptr<View> bitsView(const Scene& scene, const ViewOptions& options);

@@ -130,6 +130,10 @@ void drawPadding(Canvas& canvas, const QRectF& rect) {
   canvas.hatch(rect, blend(canvas.theme().card, canvas.theme().faint, 0.75));
 }
 
+void drawRefetched(Canvas& canvas, const QRectF& rect) {
+  canvas.frame(rect.adjusted(-2, -2, 2, 2), canvas.theme().text, radiusFor(rect.size()) + 1, 1.4);
+}
+
 void drawRing(Canvas& canvas, const QRectF& rect, const QColor& colour, double width) {
   const double out = rect.width() < 20 ? 1 : 2;
   canvas.frame(rect.adjusted(-out, -out, out, out), colour, radiusFor(rect.size()) + out, width);

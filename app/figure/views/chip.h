@@ -29,6 +29,9 @@ void drawBlankChip(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, bool
 /// Hatches a cell that no access touches.
 void drawPadding(Canvas& canvas, const QRectF& rect);
 
+/// Outlines a sector of global memory that is fetched more than once.
+void drawRefetched(Canvas& canvas, const QRectF& rect);
+
 /// Draws the ring around something that is hovered or highlighted.
 void drawRing(Canvas& canvas, const QRectF& rect, const QColor& colour, double width = 1.5);
 

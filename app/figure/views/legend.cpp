@@ -32,6 +32,10 @@ void drawSwatch(Canvas& canvas, const QRectF& rect, const LegendEntry& entry) {
       canvas.frame(rect, theme.border, radius);
       canvas.text(rect, entry.number, tinyStyle, theme.muted);
       break;
+    case Swatch::Refetched:
+      canvas.box(rect.adjusted(2, 2, -2, -2), theme.idle, radius);
+      drawRefetched(canvas, rect.adjusted(2, 2, -2, -2));
+      break;
     case Swatch::Padding:
       drawPadding(canvas, rect);
       canvas.frame(rect, theme.border, radius);
@@ -44,7 +48,9 @@ void drawSwatch(Canvas& canvas, const QRectF& rect, const LegendEntry& entry) {
 std::vector<LegendEntry> toneEntries(const Scene& scene, AnswerMode answerMode) {
   if (!showsAnswer(answerMode)) return {};
   std::vector<LegendEntry> entries{{Swatch::Needed, "needed"}};
-  if (scene.cost.conflicts > 0) entries.push_back({Swatch::Conflict, "conflict: waits for its bank"});
+  if (scene.cost.conflicts > 0)
+    entries.push_back(
+        {Swatch::Conflict, scene.request.source ? "conflict: an extra wavefront" : "conflict: waits for its bank"});
   return entries;
 }
 

@@ -4,7 +4,7 @@
 
 namespace bankscope::views {
 
-enum class Swatch : std::uint8_t { Needed, Conflict, Several, SecondPass, Inactive, Idle, Padding };
+enum class Swatch : std::uint8_t { Needed, Conflict, Several, SecondPass, Inactive, Idle, Padding, Refetched };
 
 struct LegendEntry {
   Swatch swatch = Swatch::Needed;

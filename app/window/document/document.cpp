@@ -231,7 +231,10 @@ void Document::watchFiles() {
     if (analysis == nullptr || session_.isMachineCodeFile()) continue;
     for (const SourceFile* file : analysis->leading().trace.sources.includes()) read.push_back(file->name);
   }
-  disk_.watchHeaders(read, session_.latest()->outline.absentHeaders);
+  const Outline& outline = session_.latest()->outline;
+  std::vector<std::string> absent = outline.absentHeaders;
+  for (const std::string& file : outline.dataFiles) (QFileInfo::exists(qtText(file)) ? read : absent).push_back(file);
+  disk_.watchHeaders(read, absent);
 }
 
 void Document::followDisk(bool includesChanged) {

@@ -1,10 +1,12 @@
 #include "window/editor/missing_prompts.h"
 
+#include <QFileDialog>
 #include <QGridLayout>
 #include <QLineEdit>
 #include <algorithm>
 
 #include "edit/missing.h"
+#include "edit/settings.h"
 #include "trace/launch_notes.h"
 #include "window/chrome/widgets.h"
 #include "window/editor/launch_choices.h"
@@ -35,6 +37,8 @@ QString questionFor(const MissingOutline& missing) {
       return QString("What is %1?").arg(name);
     case MissingOutline::Kind::Argument:
       return argumentQuestion(name);
+    case MissingOutline::Kind::Data:
+      return QString(name.front().isDigit() ? "What does argument %1 hold?" : "What does %1 hold?").arg(name);
     case MissingOutline::Kind::TemplateArguments:
       return QString("Which %1?").arg(name);
     case MissingOutline::Kind::Block:
@@ -51,7 +55,7 @@ QString questionFor(const MissingOutline& missing) {
 
 bool isSetting(const MissingOutline& missing) {
   using enum MissingOutline::Kind;
-  return missing.kind == Argument || missing.kind == Block || missing.kind == DynamicBytes;
+  return missing.kind == Argument || missing.kind == Data || missing.kind == Block || missing.kind == DynamicBytes;
 }
 
 bool isSameQuestion(const MissingOutline& one, const MissingOutline& other) {
@@ -87,7 +91,8 @@ void MissingPrompts::refresh() {
   asked_ = std::move(missing);
   if (isAncestorOf(focusWidget()) && focusWidget()->hasFocus()) emit answered();
   clearLayout(*grid_);
-  for (std::size_t row = 0; row < asked_.size(); ++row) addPrompt(static_cast<int>(row), asked_[row]);
+  // A question about data has its choices in a second row.
+  for (std::size_t at = 0; at < asked_.size(); ++at) addPrompt(2 * static_cast<int>(at), asked_[at]);
   setVisible(!asked_.empty());
 }
 
@@ -123,6 +128,58 @@ void MissingPrompts::addPrompt(int row, const MissingOutline& missing) {
   grid_->addWidget(question, row, 0);
   grid_->addWidget(field, row, 1);
   grid_->addWidget(button, row, 2);
+  if (missing.kind == MissingOutline::Kind::Data) addChoices(row + 1, missing, *field, *button);
+}
+
+void MissingPrompts::addChoices(int row, const MissingOutline& missing, QLineEdit& field, QPushButton& set) {
+  auto* bar = new QWidget;
+  auto* layout = new QHBoxLayout(bar);
+  layout->setContentsMargins(0, 0, 0, 0);
+  layout->setSpacing(4);
+  const auto addButton = [&](const QString& label, const QString& tip, const std::function<void()>& choose) {
+    QPushButton* button = makeButton(label, Look::Small);
+    button->setAccessibleName(QString("%1: %2").arg(qtText(missing.name), label));
+    button->setToolTip(plainTooltip(tip));
+    connect(button, &QPushButton::clicked, &field, choose);
+    layout->addWidget(button);
+  };
+  const auto answer = [&field, &set](const QString& text) {
+    field.setText(text);
+    set.click();
+  };
+  for (const auto& [label, text] : missing.choices)
+    addButton(qtText(label), qtText(text), [answer, text = qtText(text)] { answer(text); });
+  addButton("Formula", "Type a formula in i, the element's index. A constant in it gets a slider", [&field] {
+    field.setText("i * 7 % 32");
+    field.selectAll();
+    field.setFocus();
+  });
+  addButton("File…", "A NumPy file or raw bytes, in the script's folder",
+            [this, &field, answer] { chooseFile(field, answer); });
+  layout->addStretch();
+  grid_->addWidget(bar, row, 0, 1, 3);
+}
+
+void MissingPrompts::chooseFile(QLineEdit& field, const std::function<void(const QString&)>& answer) {
+  const QFileInfo script(qtText(session_.latest()->script.name));
+  if (!script.isAbsolute()) {
+    emit session_.notice("Save the script first. It can name only a file in its own folder.");
+    return;
+  }
+  auto* dialog =
+      new QFileDialog(this, "Choose the data", script.absolutePath(), "Data (*.npy *.bin *.raw *.dat);;All files (*)");
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  connect(dialog, &QFileDialog::fileSelected, &field,
+          [this, folder = script.absoluteDir(), answer](const QString& file) {
+            const QString path = folder.relativeFilePath(file);
+            if (path.startsWith("../")) {
+              emit session_.notice("A script can name only a file in its own folder. Put the data there first.");
+            } else {
+              answer(qtText(quotedPath(path.toStdString())));
+            }
+          });
+  dialog->open();
 }
 
 }  // namespace bankscope

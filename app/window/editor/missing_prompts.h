@@ -1,11 +1,14 @@
 #pragma once
 
 #include <QWidget>
+#include <functional>
 #include <vector>
 
 #include "window/session.h"
 
 class QGridLayout;
+class QLineEdit;
+class QPushButton;
 
 namespace bankscope {
 
@@ -23,6 +26,8 @@ class MissingPrompts : public QWidget {
  private:
   void refresh();
   void addPrompt(int row, const MissingOutline& missing);
+  void addChoices(int row, const MissingOutline& missing, QLineEdit& field, QPushButton& set);
+  void chooseFile(QLineEdit& field, const std::function<void(const QString&)>& answer);
 
   Session& session_;
   QGridLayout* grid_;

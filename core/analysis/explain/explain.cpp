@@ -16,6 +16,7 @@ std::string verdictOn(const Cost& cost) {
 }
 
 explaining::Reason reasonFor(const explaining::ExplainedRequest& explained, const Cost& cost) {
+  if (explained.request.source && cost.ways > 0) return copyReason(explained, cost);
   if (cost.ways > 1) return conflictReason(explained);
   if (cost.ways == 1) return freeReason(explained);
   if (explained.request.active == 0) return {"Every lane is switched off, so the warp issues no request."};
@@ -26,10 +27,11 @@ explaining::Reason reasonFor(const explaining::ExplainedRequest& explained, cons
 }  // namespace
 
 Explanation explain(const Request& request, const Schedule& schedule, const Arch& arch, const SharedArray* array) {
-  const Cost cost = costOf(schedule);
+  const Cost cost = costOf(request, arch);
   explaining::Reason reason = reasonFor({request, schedule, arch, array}, cost);
-  const bool estimate = cost.ways > 0 && isEstimate(request.op, request.bytes);
-  return {.verdict = verdictOn(cost) + (estimate ? " (an estimate)" : ""),
+  const bool estimate = cost.ways > 0 && isEstimate(request);
+  return {.verdict =
+              verdictOn(cost) + refetchVerdict(cost.sectors, cost.distinctSectors) + (estimate ? " (an estimate)" : ""),
           .reason = std::move(reason.text),
           .citedLanes = reason.lanes,
           .citedBank = reason.bank};
@@ -38,6 +40,11 @@ Explanation explain(const Request& request, const Schedule& schedule, const Arch
 std::string conflictVerdict(int ways, std::int64_t wavefronts, std::int64_t freeWavefronts) {
   return fmt::format("{}-way conflict: {} where {} would do", ways, counted(wavefronts, "wavefront"),
                      grouped(freeWavefronts));
+}
+
+std::string refetchVerdict(std::int64_t sectors, std::int64_t distinctSectors) {
+  if (sectors == distinctSectors) return "";
+  return fmt::format(", and {} fetched for {}", counted(sectors, "sector"), grouped(distinctSectors));
 }
 
 std::string badgeFor(int ways) { return ways > 1 ? fmt::format("{}-way", ways) : "free"; }

@@ -29,6 +29,9 @@ Explanation explain(const Request& request, const Schedule& schedule, const Arch
 /// Words the verdict on a request or on a whole block: "4-way conflict: 4 wavefronts where 1 would do".
 std::string conflictVerdict(int ways, std::int64_t wavefronts, std::int64_t freeWavefronts);
 
+/// Ends a verdict on copies that fetch some sectors twice: ", and 24 sectors fetched for 16". Otherwise it is empty.
+std::string refetchVerdict(std::int64_t sectors, std::int64_t distinctSectors);
+
 /// Returns "4-way" or "free", for a request or for a site's worst request. `ways` must be at least 1.
 std::string badgeFor(int ways);
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "model/schedule.h"
+#include "model/cost.h"
 #include "trace/trace.h"
 
 namespace bankscope::explaining {
@@ -29,5 +29,8 @@ Reason conflictReason(const ExplainedRequest& explained);
 
 /// Explains a request that has at least one active lane and no conflict.
 Reason freeReason(const ExplainedRequest& explained);
+
+/// Explains a copy that bypasses the cache, and has at least one active lane.
+Reason copyReason(const ExplainedRequest& explained, const Cost& cost);
 
 }  // namespace bankscope::explaining

@@ -157,6 +157,10 @@ std::optional<std::string> whyNotEquivalent(const Analysis& before, const Analys
     return newDiagnostic(before, after).value_or("the script would no longer make the same accesses");
   }
   if (Mismatch mismatch = changedData(before.written.trace, after.written.trace)) return mismatch;
+  const auto& was = before.written.trace.globalWrites;
+  const auto& is = after.written.trace.globalWrites;
+  if (const auto element = was && is ? firstDifference(*was, *is) : std::nullopt)
+    return fmt::format("it would change what is written to {}", *element);
   return newDiagnostic(before, after);
 }
 

@@ -1,20 +1,11 @@
-#include "sass/execution.h"
+#include "model/phases.h"
+#include "sass/opcodes/global.h"
 #include "sass/scanning.h"
 
-// Loads, stores and atomics: shared, local, constant and global, and those through a generic pointer.
+// Loads, stores and atomics: shared, local and constant, and those through a generic pointer.
 
 namespace bankscope::sass {
 namespace {
-
-int wordCountOf(const Execution& x) { return (x.instruction.accessBytes() + 3) / 4; }
-
-/// Widens a load of one or two bytes.
-Words widened(const Execution& x, const Words& loaded) {
-  const NumberType type = x.instruction.integerType();
-  if (type.bits >= 32) return loaded;
-  return laneWise(
-      [&](std::uint32_t word) { return static_cast<std::uint32_t>(extended(word, type.bits, type.isSigned)); }, loaded);
-}
 
 /// The lanes of an access that go to one kind of memory, and their addresses there.
 struct Target {
@@ -42,6 +33,10 @@ Target windowTarget(const Execution& x, std::uint32_t windowWord, Causes window)
 
 Target sharedTarget(const Execution& x) { return windowTarget(x, sharedWindowWord, cause::sharedWindow); }
 Target localTarget(const Execution& x) { return windowTarget(x, localWindowWord, cause::localWindow); }
+Truths globalLanes(const Execution& x) {
+  return x.guard &
+         !(isInWindow(x, sharedWindowWord, cause::sharedWindow) | isInWindow(x, localWindowWord, cause::localWindow));
+}
 
 /// Records the request, and returns its lanes that have an address.
 Request issue(Execution& x, const Target& target, Op op, int bytes) {
@@ -54,13 +49,6 @@ Words storedValue(Execution& x, const Target& target, int slot, int word) {
   value.forget(~target.lanes.known(), target.lanes.causes);
   x.machine.escaped |= value.causes & cause::windows;
   return value;
-}
-
-/// Up to 16 bytes for each lane.
-using LoadedWords = std::array<Words, 4>;
-
-void writeLoaded(Execution& x, int slot, const LoadedWords& loaded) {
-  for (int word = 0; word < wordCountOf(x); ++word) x.write(slot, widened(x, loaded[word]), word);
 }
 
 LoadedWords readShared(Execution& x, const Target& target) {
@@ -116,11 +104,6 @@ void loadLocal(Execution& x) { writeLoaded(x, 0, readLocal(x, targetOf(x))); }
 void storeShared(Execution& x) { writeShared(x, targetOf(x), Op::Store, x.instruction.accessBytes(), 1); }
 void storeLocal(Execution& x) { writeLocal(x, targetOf(x), 1); }
 
-void storeGlobal(Execution& x) {
-  for (int word = 0; word < wordCountOf(x); ++word)
-    x.machine.escaped |= x.registerAt(x.operand(1).id, word).causes & cause::windows;
-}
-
 void loadConstant(Execution& x) {
   LoadedWords loaded;
   for (int word = 0; word < wordCountOf(x); ++word) {
@@ -136,11 +119,11 @@ void loadGeneric(Execution& x) {
   const Target local = localTarget(x);
   LoadedWords loaded = readShared(x, shared);
   const LoadedWords fromLocal = readLocal(x, local);
-  const Words global = Words::unknown(cause::data | x.machine.escaped);
+  const LoadedWords global = readGlobal(x, globalAddressOf(x, x.instruction.address()), globalLanes(x));
   for (int word = 0; word < wordCountOf(x); ++word) {
     const bool isNeverGlobal = (x.lanes() & ~shared.lanes.on & ~local.lanes.on) == 0;
     loaded[word] = select(shared.lanes, loaded[word],
-                          select(local.lanes, fromLocal[word], isNeverGlobal ? Words::unknown(0) : global));
+                          select(local.lanes, fromLocal[word], isNeverGlobal ? Words::unknown(0) : global[word]));
   }
   writeLoaded(x, 0, loaded);
 }
@@ -148,6 +131,7 @@ void loadGeneric(Execution& x) {
 void storeGeneric(Execution& x) {
   writeShared(x, sharedTarget(x), Op::Store, x.instruction.accessBytes(), 1);
   writeLocal(x, localTarget(x), 1);
+  writeGlobal(x, globalLanes(x), 1);
 }
 
 /// Tells which kind of memory a generic pointer leads into. No pointer here leads into another block's.
@@ -181,9 +165,40 @@ void storeMatrices(Execution& x) {
   writeShared(x, target, op, widestAccess, std::nullopt, cause::data);
 }
 
-/// A lane whose last predicate is off still writes, though only zeros.
+/// A lane whose last predicate is off still writes, though only zeros. With `.ZFILL`, the lowest bits of the global
+/// address say how many of the last bytes are zeros.
 void copyToShared(Execution& x) {
-  writeShared(x, targetOf(x), Op::CpAsync, x.instruction.accessBytes(), std::nullopt, cause::data);
+  const int bytes = x.instruction.accessBytes();
+  const Target target = targetOf(x);
+  Request request = issue(x, target, Op::CpAsync, bytes);
+  forgetIfAstray(x, target);
+  Buffers& buffers = x.machine.buffers;
+  const Truths reads = target.lanes & x.truth(2);
+  const Pairs given = globalAddressOf(x, x.operand(1));
+  const Pair lowBits = x.has("ZFILL") ? bytes - 1 : 0;
+  const Pairs address = laneWise([lowBits](Pair at) { return at & ~lowBits; }, given);
+  if (x.has("BYPASS") && bytes == widestAccess) {
+    const LaneMask reading = request.active & ~x.truth(2).off;
+    const bool isKnown = (reading & ~x.truth(2).on) == 0 && address.knows(reading);
+    if (isKnown) request.source = CopySource::of(reading, address.of);
+    if (isEstimate(request))
+      x.machine.recorder.reportEstimatedCopy(x.instruction, isKnown ? 0 : address.causes | x.truth(2).causes);
+  }
+  LoadedWords loaded;
+  loaded.fill(Words::unknown(buffers.whyUnknown(address.causes)));
+  if (buffers.isTracked()) {
+    // The bytes that become zeros may lie past the end of the data.
+    const Truths isWhole = laneTest([lowBits](Pair at) { return (at & lowBits) == 0; }, given);
+    loaded = readGlobal(x, address, reads & isWhole);
+    for (Words& word : loaded) {
+      word.forget(~isWhole.on, cause::data | given.causes);
+      word = select(x.truth(2), word, Words::all(0));
+      word.forget(~target.lanes.known(), target.lanes.causes);
+    }
+  }
+  for (int word = 0; word < wordCountOf(x); ++word)
+    x.machine.shared.store(request, word, loaded[word], {x.warp.number, x.instruction.listed->pc});
+  x.machine.recorder.record(x.instruction, x.warp, request);
 }
 
 /// The GPU counts a warp's groups of copies on one scoreboard, whichever of its lanes commit and wait.
@@ -197,37 +212,24 @@ void waitForCopies(Execution& x) {
                                     hasCount ? static_cast<std::uint32_t>(x.operand(1).value) : 0);
 }
 
-using Combine = std::uint32_t (*)(std::uint32_t, std::uint32_t);
-
-/// The atomic's operation, if its order does not matter.
-Combine commutingOperation(const Execution& x) {
-  constexpr Word sign = 1U << 31;
-  if (x.instruction.accessBytes() != 4) return nullptr;
-  if (x.has("ADD") || x.has("POPC")) return [](Word a, Word b) { return a + b; };
-  if (x.has("AND")) return [](Word a, Word b) { return a & b; };
-  if (x.has("OR")) return [](Word a, Word b) { return a | b; };
-  if (x.has("XOR")) return [](Word a, Word b) { return a ^ b; };
-  if (x.has("MIN") && x.has("S32")) return [](Word a, Word b) { return std::min(a ^ sign, b ^ sign) ^ sign; };
-  if (x.has("MAX") && x.has("S32")) return [](Word a, Word b) { return std::max(a ^ sign, b ^ sign) ^ sign; };
-  if (x.has("MIN")) return [](Word a, Word b) { return std::min(a, b); };
-  if (x.has("MAX")) return [](Word a, Word b) { return std::max(a, b); };
-  return nullptr;
-}
-
-/// The slots are a predicate, the result, the address and the operands.
-void updateShared(Execution& x, const Target& target) {
+/// The slots are a predicate, the result, the address and the operands. Returns what the atomic replaces.
+Words updateShared(Execution& x, const Target& target) {
   const Op plain = x.has("POPC") ? Op::AtomicInc : Op::Atomic;
   const Op op = x.has("CAS") || x.has("CAST") ? Op::AtomicCas : plain;
-  if (const Combine combine = commutingOperation(x)) {
-    const Request request = issue(x, target, op, 4);
-    forgetIfAstray(x, target);
-    Words operand = x.has("POPC") ? Words::all(1) : x.bits(3);
-    operand.forget(~target.lanes.known(), target.lanes.causes);
-    x.machine.shared.accumulate(request, operand, combine);
-    x.machine.recorder.record(x.instruction, x.warp, request);
-  } else {
+  AtomicOperands atomic(x);
+  if (!atomic.kind || atomic.type.bytes != 4) {
     writeShared(x, target, op, x.instruction.accessBytes(), std::nullopt, cause::order);
+    return Words::unknown(cause::order);
   }
+  const Request request = issue(x, target, op, 4);
+  forgetIfAstray(x, target);
+  atomic.operand.forget(~target.lanes.known(), target.lanes.causes);
+  const bool isResultUsed = x.isPresent(1) && x.operand(1).id != zeroRegister;
+  const Words old = x.machine.shared.update(
+      request, [&](int lane) { return atomic.at(lane); }, atomic.operand.causes | atomic.expected.causes, x.warp.number,
+      isResultUsed);
+  x.machine.recorder.record(x.instruction, x.warp, request);
+  return old;
 }
 
 /// `.CAST.SPIN` is one round of a loop that ends when it succeeds. How many rounds that takes is not known, so the
@@ -240,8 +242,9 @@ void writeAtomicResults(Execution& x, Causes why) {
 }
 
 void atomicShared(Execution& x) {
-  updateShared(x, targetOf(x));
+  const Words old = updateShared(x, targetOf(x));
   writeAtomicResults(x, cause::order);
+  if (old.known != 0) x.write(1, old);
 }
 
 /// Shared memory has no atomics on floats, and on 64 bits only exchanges. There such an instruction does nothing but
@@ -253,15 +256,9 @@ void atomicGeneric(Execution& x) {
   const bool isNative = !x.has("128") && (isExchange || (isOnIntegers && x.instruction.accessBytes() == 4));
   const Truths isDone = isNative ? Truths::where(allLanes) : !isInWindow(x, sharedWindowWord, cause::sharedWindow);
   if (isNative) updateShared(x, shared);
-  writeAtomicResults(x, (x.lanes() & ~shared.lanes.on) == 0 ? cause::order : cause::data);
+  updateGlobal(x, globalLanes(x));
+  writeAtomicResults(x, cause::order);
   x.write(0, isDone);
-}
-
-int wordsOfAccess(const Instruction& instruction, int /*slot*/) {
-  if (instruction.has("256") || contains(instruction.mnemonic, "32x4") || contains(instruction.mnemonic, "16x8"))
-    return 4;
-  if (contains(instruction.mnemonic, "32x2") || contains(instruction.mnemonic, "16x4")) return 2;
-  return (instruction.accessBytes() + 3) / 4;
 }
 
 constexpr std::string_view sizes = "U U8 S8 U16 S16 32 64 128";
@@ -286,9 +283,6 @@ constexpr auto memoryRows = std::to_array<Opcode>({
     {"ST", cachedSizes, "=mi", storeGeneric, Role::GenericStore},
     {"ATOM", "*", "pr=miI", atomicGeneric, Role::GenericStore, wordsOfAccess},
     {"QSPC.E", "S L G D", "pR=m", querySpace},
-    {"LDG LDGMC ATOMG", "*", "PrR=m*", loadGlobal, Role::Compute, wordsOfAccess},
-    {"STG", "*", "=mr*", storeGlobal},
-    {"RED REDG", "*", "=*"},
 });
 
 }  // namespace

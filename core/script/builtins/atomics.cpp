@@ -1,8 +1,5 @@
 #include "script/builtins/atomics.h"
 
-#include <algorithm>
-#include <array>
-
 #include "model/phases.h"
 
 // The rules were read from the SASS that nvcc 13.0 makes for sm_75, sm_80, sm_90 and sm_120.
@@ -32,13 +29,6 @@ Combining combiningOf(const Atomic& atomic, const Arch& arch) {
 }
 
 }  // namespace
-
-std::optional<AtomicKind> atomicKindNamed(std::string_view name) {
-  constexpr auto names =
-      std::to_array<std::string_view>({"add", "sub", "exch", "min", "max", "inc", "dec", "cas", "and", "or", "xor"});
-  const auto* found = std::ranges::find(names, lowerCaseWithout(name, '_'));
-  return found == names.end() ? std::nullopt : std::optional(static_cast<AtomicKind>(found - names.begin()));
-}
 
 void issueAtomic(Machine& machine, const Value& place, const Atomic& atomic, const Expr& at) {
   Issuer& issuer = machine.memory.issuer;

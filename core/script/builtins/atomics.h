@@ -4,11 +4,6 @@
 
 namespace bankscope::script {
 
-enum class AtomicKind : std::uint8_t { Add, Sub, Exch, Min, Max, Inc, Dec, Cas, And, Or, Xor };
-
-/// The kind that PTX calls `name`, such as "add". Case does not matter, so CUDA's "Add" will do.
-std::optional<AtomicKind> atomicKindNamed(std::string_view name);
-
 /// One atomic operation, whether it is written as a function of CUDA or in PTX.
 struct Atomic {
   AtomicKind kind = AtomicKind::Add;

@@ -65,6 +65,7 @@ void blockBarrier(Machine& machine, const Expr& at) {
   const Threads& threads = machine.threads;
   if (threads.active.none() || machine.isHost()) return;
   machine.recorder.blockBarrier();
+  machine.memory.passBarrier();
   const ThreadMask running = threads.all() - threads.exited;
   const ThreadMask absent = running - threads.active - threads.doubted;
   const TokenSpan span = machine.reporter.visible(at).span;

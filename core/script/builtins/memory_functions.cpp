@@ -4,6 +4,7 @@
 
 #include "script/builtins/atomics.h"
 #include "script/builtins/builtins.h"
+#include "script/builtins/copies.h"
 
 // Built-in functions that access memory or convert addresses: atomics, `memcpy`, `__ldg` and asynchronous copies.
 
@@ -22,8 +23,6 @@ Value runAtomic(const BuiltinCall& call) {
   Machine& machine = call.machine;
   const Value place = Memory::pointee(call.arguments[0]);
   const Type* type = place.type;
-  const ReasonId reason =
-      machine.untracked(call.at, "the result of an atomic, which depends on the order of the threads");
   Value word = place;
   if (type->size < 4 && place.target.isShared() && !place.mixed && !place.isWhollyUnknown()) {
     // A 16-bit atomic works on the whole 32-bit word around its operand.
@@ -38,9 +37,14 @@ Value runAtomic(const BuiltinCall& call) {
                .operand = type->isIntegral() ? call.argumentAs(1, type) : call.arguments[1],
                .isResultUsed = !call.discarded},
               call.at);
-  machine.memory.clobber(place, std::min<std::uint64_t>(type->size, widestAccess), reason);
-  return type->isAggregate() ? machine.memory.locals.create(type, Space::Stack, reason)
-                             : Value::unknownOf(type, reason);
+  const AtomicKind kind = *atomicKindIn(call.name);
+  const bool compares = kind == AtomicKind::Cas && call.arguments.size() > 2;
+  return machine.memory.update(place,
+                               {.kind = kind,
+                                .operand = call.argumentAs(compares ? 2 : 1, type),
+                                .expected = compares ? call.argumentAs(1, type) : Value{},
+                                .isResultUsed = !call.discarded},
+                               call.at);
 }
 
 Value runToAddress(const BuiltinCall& call) { return call.argumentAs(0, call.machine.types.sizeType); }
@@ -88,10 +92,11 @@ Value runAsyncCopy(const BuiltinCall& call) {
   }
   Value place = Memory::pointee(call.arguments[0]);
   place.type = machine.types.unsignedType;
-  // Before compute capability 8.0 there is no `cp.async`, and the function compiles to a load and a store.
-  const Op op = whyUnavailable(Op::CpAsync, 4, machine.memory.allocator.arch()) ? Op::Store : Op::CpAsync;
-  machine.memory.issuer.issue(place, {.op = op, .bytes = static_cast<int>(bytes)}, call.at);
-  machine.memory.clobber(place, bytes, machine.reasons.because(Cause::GlobalMemory, call.at.items[1]->span));
+  const Value whole = Value::constant(machine.types.sizeType, bytes);
+  // A fourth argument says how many of the bytes become zeros.
+  const Value read =
+      call.arguments.size() > 3 ? machine.alu.binary(Operator::Subtract, whole, call.arguments[3]) : whole;
+  runCopy(machine, {place, call.arguments[1], static_cast<int>(bytes), read, /*bypassesCache=*/bytes == 16}, call.at);
   return machine.nothing();
 }
 
@@ -101,6 +106,7 @@ Builtin memoryFunctionNamed(std::string_view name) {
   if (atomicKindIn(name)) return {runAtomic, 2};
   if (name == "__cvta_generic_to_shared" || name == "__nvvm_get_smem_pointer" || name == "cast_smem_ptr_to_uint")
     return {runToAddress, 1};
+  if (name == "__cvta_generic_to_global") return {runToAddress, 1};
   if (name == "__cvta_shared_to_generic") return {runToPointer, 1};
   if (name == "memcpy" || name == "memset") return {runMemcpy, 3};
   if (name == "__pipeline_memcpy_async") return {runAsyncCopy, 3};

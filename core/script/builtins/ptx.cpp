@@ -9,6 +9,7 @@
 
 #include "script/builtins/atomics.h"
 #include "script/builtins/builtins.h"
+#include "script/builtins/copies.h"
 
 namespace bankscope::script {
 namespace {
@@ -140,9 +141,10 @@ class PtxRun {
     return bits == 8 || bits == 16 || bits == 32 || bits == 64 ? m_.types.unsignedOf(bits / 8) : nullptr;
   }
 
-  Value addressIn(const PtxInstruction& instruction) {
-    const auto operand =
-        std::ranges::find_if(instruction.operands, [](std::string_view each) { return each.starts_with('['); });
+  /// The first address among the operands from number `from` on.
+  Value addressIn(const PtxInstruction& instruction, int from = 0) {
+    const auto operand = std::find_if(instruction.operands.begin() + from, instruction.operands.end(),
+                                      [](std::string_view each) { return each.starts_with('['); });
     if (operand == instruction.operands.end()) return Value::unknownOf(m_.types.sizeType, reason_);
     Value sum = Value::constant(m_.types.intType, 0);
     for (const std::string_view piece : piecesOf(*operand)) sum = m_.alu.binary(Operator::Add, sum, read(piece));
@@ -168,13 +170,21 @@ class PtxRun {
     const std::string_view name = instruction.parts.front();
     const Value address = addressIn(instruction);
     const bool isMatrix = name == "ldmatrix" || name == "stmatrix";
-    if (!instruction.has("shared") && !address.target.isShared() && !isMatrix) return false;
-    const std::optional<Access> shape = shapeOf(instruction);
+    const bool isShared = instruction.has("shared") || address.target.isShared() || isMatrix;
+    const std::optional<Access> shape = isShared || address.target.isBuffer() ? shapeOf(instruction) : std::nullopt;
     if (!shape) return false;
+    if (!isShared) {
+      move(instruction, Memory::pointee(m_.alu.convert(address, m_.types.pointerTo(m_.types.intType))), *shape);
+      return true;
+    }
 
     std::optional<Value> place = m_.memory.sharedPlaceAt(address, m_.types.unsignedType);
     if (place) {
       place->isVolatile = true;
+      if (shape->op == Op::CpAsync) {
+        copy(instruction, *place, shape->bytes);
+        return true;
+      }
       issue(instruction, *place, *shape);
     } else if (m_.threads.active.any()) {
       m_.memory.issuer.issueUnknown({}, shape->op, at_);
@@ -224,8 +234,45 @@ class PtxRun {
                 at_);
   }
 
-  /// Copies the data of a load or store between the registers and shared memory.
+  /// A fourth operand gives the bytes to read, or is a predicate that leaves all unread. A cache policy comes last.
+  void copy(const PtxInstruction& instruction, const Value& place, int bytes) {
+    const bool hasPolicy = std::ranges::count(instruction.parts, "L2::cache_hint") > 0;
+    Value read = Value::constant(m_.types.intType, bytes);
+    if (instruction.operands.size() > (hasPolicy ? 4U : 3U)) {
+      const Value given = this->read(instruction.operands[3]);
+      const bool isPredicate = given.type == m_.types.boolType && !instruction.operands[3].starts_with('%');
+      read = isPredicate ? m_.alu.binary(Operator::Multiply, read, m_.alu.binary(Operator::Equal, given, 0)) : given;
+    }
+    runCopy(
+        m_,
+        {place, addressIn(instruction, 1), bytes, read, instruction.has("cg") && bytes == widestAccess, /*isPtx=*/true},
+        at_);
+  }
+
+  void update(const PtxInstruction& instruction, Value place) {
+    const std::string_view suffix = instruction.parts.back();
+    const bool compares = instruction.has("cas");
+    place.type = suffix == "f32" ? m_.types.floatType : typeOf(instruction);
+    const bool isPlain =
+        suffix == "f32" || suffix.starts_with('u') || suffix == "b32" || suffix == "b64" || suffix == "s32";
+    const auto operand = [&](std::size_t fromEnd) {
+      const Value given = read(instruction.operands[instruction.operands.size() - 1 - fromEnd]);
+      // A number in the text would have to be converted, and not reinterpreted.
+      const bool isLike = (given.type->kind == TypeKind::Real) == (suffix == "f32");
+      return isPlain && isLike ? m_.alu.reinterpret(given, place.type) : Value::unknownOf(place.type, reason_);
+    };
+    const bool hasResult = instruction.parts.front() == "atom" && instruction.operands.front() != "_";
+    const Value old = m_.memory.update(
+        place, {*atomicKindOf(instruction), operand(0), compares ? operand(1) : Value{}, hasResult}, at_);
+    if (hasResult) write(instruction.operands.front(), old);
+  }
+
+  /// Copies the data of an access between the registers and memory.
   void move(const PtxInstruction& instruction, const Value& place, const Access& shape) {
+    if (shape.op == Op::Atomic && !instruction.has("v2") && !instruction.has("v4")) {
+      update(instruction, place);
+      return;
+    }
     if (!isLoadOrStore(shape.op)) {
       clobber(instruction, place, shape);
       return;
@@ -243,7 +290,7 @@ class PtxRun {
     }
   }
 
-  /// The data that matrix instructions, copies and atomics move is not tracked, so it becomes unknown.
+  /// The data that matrix instructions and wide atomics move is not tracked, so it becomes unknown.
   void clobber(const PtxInstruction& instruction, const Value& place, const Access& shape) {
     forgetOutputs(instruction, {});
     if (!writesMemory(shape.op)) return;
@@ -265,11 +312,16 @@ class PtxRun {
     if (type == nullptr || type->size > 8 || !std::ranges::all_of(types, plainType) ||
         !std::ranges::all_of(instruction.operands, lone))
       return false;
-    const Value first = m_.alu.reinterpret(read(instruction.operands[1]), type);
+    const Value given = read(instruction.operands[1]);
+    const Value first = given.target.isBuffer() ? m_.alu.convert(given, type) : m_.alu.reinterpret(given, type);
     const bool keepsValue =
         name == "cvt" && types.size() == 2 && (types[0].ends_with("32") || types[0].ends_with("64"));
     if (name == "mov" || name == "cvta" || keepsValue) {
       write(instruction.operands[0], first);
+      return true;
+    }
+    if (name == "bfe" && instruction.parts.back() == "u32" && instruction.operands.size() == 4) {
+      write(instruction.operands[0], bitField(first, read(instruction.operands[2]), read(instruction.operands[3])));
       return true;
     }
     const std::optional<Operator> op = operatorOf(instruction);
@@ -277,6 +329,19 @@ class PtxRun {
       write(instruction.operands[0],
             m_.alu.binary(*op, first, m_.alu.reinterpret(read(instruction.operands[2]), type)));
     return op.has_value();
+  }
+
+  Value bitField(const Value& word, const Value& start, const Value& length) {
+    Alu& alu = m_.alu;
+    // The bits from a place on, as PTX counts places: by their lowest 8 bits, with nothing past the word's end.
+    const auto shifted = [&](Operator op, const Value& bits, const Value& place) {
+      const Value count = alu.binary(Operator::And, place, 255);
+      const Value moved = alu.binary(op, bits, alu.binary(Operator::And, count, 31));
+      return alu.binary(Operator::Multiply, moved, alu.binary(Operator::Less, count, 32));
+    };
+    const Value ones = Value::constant(m_.types.unsignedType, ~0U);
+    return alu.binary(Operator::And, shifted(Operator::ShiftRight, word, start),
+                      alu.binary(Operator::Xor, ones, shifted(Operator::ShiftLeft, ones, length)));
   }
 
   /// An instruction with `.sync` has its lane mask as the last operand. Any other applies to all lanes.
@@ -349,6 +414,11 @@ class PtxRun {
     // A generic store may write to a variable whose address is an operand.
     for (const Value& each : reachesMemory&& name != "ld" ? registers_ : std::span<Value>())
       m_.memory.locals.forget(each.target, reason_);
+    if (reachesMemory && (name == "st" || name == "red" || name == "atom" || name == "cp") &&
+        !address.target.isShared())
+      m_.memory.globals.write(Memory::pointee(Value::unknownOf(m_.types.pointerTo(m_.types.intType), reason_,
+                                                               addressIn(instruction).target)),
+                              0, {});
     if (reachesMemory && address.target.isShared())
       m_.memory.escape(address, name == "cp" || name == "st" ? Op::Store : Op::Load, at_, what);
     forgetOutputs(instruction, reachesMemory ? ObjectId{} : address.target);

@@ -35,6 +35,19 @@ std::uint64_t CompilerModel::unrollFactor(const Stmt& loop, TripCount trips) {
   return update->kind == ExprKind::Assign && evaluator_.formOf(*update->right).isConstant() ? runtimeFactor : 1;
 }
 
+/// LLVM puts the remainder last if an integer that the loop changes starts at a constant, and otherwise first.
+Unrolling CompilerModel::unrollingOf(const Stmt& loop, std::uint64_t factor) {
+  if (!loop.plainLoop || factor < 2 || factor > warpLanes) return {};
+  const auto startsAtConstant = [&](const Assignment& change) {
+    const Value* slot = loop.body->span.holds(change.variable->token) ? nullptr : evaluator_.slotOf(*change.variable);
+    const Value* value = slot != nullptr ? m_.memory.locals.scalarIn(*slot) : nullptr;
+    return value != nullptr && value->type->isIntegral() && value->form.isConstant();
+  };
+  const auto changes =
+      std::span(program_.assignments).subspan(loop.firstAssignment, loop.endAssignment - loop.firstAssignment);
+  return {++loopRuns_, static_cast<std::uint8_t>(factor), std::ranges::none_of(changes, startsAtConstant)};
+}
+
 TripCount CompilerModel::tripCountOf(const Stmt& loop) {
   return evaluator_.formOf(*loop.expr).isConstant() ? TripCount::Constant : TripCount::Runtime;
 }
@@ -84,11 +97,12 @@ CompiledLoop::CompiledLoop(CompilerModel& model, Recorder& recorder, const Stmt&
 void CompiledLoop::becomeRuntime() {
   trips_ = TripCount::Runtime;
   factor_ = model_.unrollFactor(loop_, trips_);
+  unrolling_ = model_.unrollingOf(loop_, factor_);
 }
 
 void CompiledLoop::startPass() {
   start_.closeLaterRegions();
-  recorder_.openRound();
+  recorder_.openRound(unrolling_);
   model_.joinAtLoopTop(loop_, factor_);
 }
 

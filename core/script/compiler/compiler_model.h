@@ -51,6 +51,8 @@ class CompilerModel {
 
   /// How many rounds of the loop stand one after another in the compiled code, or 0 if it is unrolled completely.
   std::uint64_t unrollFactor(const Stmt& loop, TripCount trips);
+  /// Call this before the first round of a loop with run-time bounds.
+  Unrolling unrollingOf(const Stmt& loop, std::uint64_t factor);
   /// The trip count of a `do` loop, which has to be judged before its condition is first run.
   TripCount tripCountOf(const Stmt& loop);
   /// Call this at the top of each pass through a compiled loop that does `rounds` rounds at a time.
@@ -63,6 +65,7 @@ class CompilerModel {
   const Program& program_;
   Machine& m_;
   SymbolicEvaluator& evaluator_;
+  std::uint32_t loopRuns_ = 0;
 };
 
 /// Remembers which regions are open, so that all that are opened later can be closed together. That is needed at the
@@ -126,6 +129,7 @@ class CompiledLoop {
   RegionMark start_;
   TripCount trips_ = TripCount::Constant;
   std::uint64_t factor_;
+  Unrolling unrolling_;
 };
 
 }  // namespace bankscope::script

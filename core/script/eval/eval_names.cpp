@@ -18,7 +18,9 @@ Value Evaluator::named(const Expr& expr) {
   if (!std::exchange(memo.lookedUp, true)) {
     if (const auto found = threadVariables_.find(expr.text); found != threadVariables_.end())
       memo.value = &found->second;
-    if (const Value* supplied = kernelArguments_.supplied(expr.text)) memo.value = supplied;
+    if (const Value* supplied = kernelArguments_.take(expr.text)) memo.value = supplied;
+    if (memo.value == nullptr && m_.memory.globals.memory().isTracked())
+      memo.value = kernelArguments_.undeclaredArray(expr);
   }
   return memo.value != nullptr ? *memo.value : undeclared(expr, Cause::UndeclaredName);
 }

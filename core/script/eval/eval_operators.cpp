@@ -119,7 +119,7 @@ Value Evaluator::binary(Operator op, const Expr& at, const Value& left, const Va
 }
 
 void Evaluator::assign(const Value& target, const Value& value, const Expr& at) {
-  const bool lost = !target.isPlace() || target.type->unknown != 0 || target.target == ObjectId{};
+  const bool lost = !target.isPlace() || target.type->unknown != 0 || target.target.space() == Space::Global;
   if (lost && value.type->isPointer() && value.target.isShared()) {
     m_.memory.escape(value, Op::Load, at, "a pointer to shared memory that is stored where it cannot be followed");
   }

@@ -125,6 +125,7 @@ ObjectId Evaluator::handOver(const Argument& argument, const Expr& call, Passing
   const bool isHandedItself = value.isSharedPlace() && (mayBeMacro || passing == Passing::MaybeByReference);
   Value reach = isHandedItself ? value : reachableThrough(value, *argument.expr);
   const bool isWritable = !isReadOnly(argument.expr);
+  if (reach.target.isBuffer() && reach.type->isPointer() && reach.type->pointee.isConst) reach.target = {};
   if (!isWritable && value.type->kind == TypeKind::Array) reach.target = m_.memory.locals.sharedBehind(reach.target);
   const ObjectId shared = m_.memory.locals.sharedBehind(reach.target);
   if (reach.target != ObjectId{}) {

@@ -113,7 +113,7 @@ Value Evaluator::dereference(const Value& operand, const Expr& at) {
   const bool shared = pointer.target.isShared();
   Value place =
       unknown(shared || m_.memory.issuer.isSuspect(pointer.unknown) ? reasonOr(pointer.unknown, untrackedReason)
-                                                                    : m_.reasons.because(Cause::GlobalMemory, at.span),
+                                                                    : m_.reasons.dataBehind(pointer.unknown, at.span),
               shared ? pointer.target : ObjectId{});
   place.role = Role::Place;
   place.alike = true;
@@ -146,6 +146,8 @@ Value Evaluator::subscript(const Expr& expr) {
     return m_.alu.advanced(first, offset, 0);
   }
   if (first.type->doubt != 0 && first.target.isShared()) index = Value::unknownOf(index.type, first.type->doubt);
+  if (index.isWhollyUnknown() && first.target.isShared())
+    m_.memory.faults.checkUnknownIndex(first, isArray ? base.type->extent : 0, index, expr);
   Value element = m_.alu.advanced(first, index, static_cast<std::int64_t>(first.type->size));
   // A pointer may start out of bounds and be indexed back inside, so its earlier fault no longer counts.
   if (!isArray && (index.varying || index.bits != 0)) element.fault = 0;

@@ -58,6 +58,7 @@ void Evaluator::declare(const Variable& variable, Space space) {
   }
   Value slot = variable.shared ? sharedVariable(variable) : define(variable, given, frame_, space);
   if (space == Space::Static && slot.isPlace()) forgetIfChangedElsewhere(variable, slot);
+  if (variable.deviceMemory && slot.isPlace() && !m_.isHost()) slot = kernelArguments_.deviceVariable(variable, slot);
   if (variable.deviceMemory && !variable.constant && slot.target.isLocal() && slot.isPlace())
     m_.memory.locals.shareAmongThreads(slot.target);
   frame_->slots[variable.symbol->slot] = std::move(slot);

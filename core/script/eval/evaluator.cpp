@@ -63,7 +63,8 @@ void Evaluator::runKernel(const Function& kernel, std::span<const Value> templat
   for (std::size_t at = 0; at < kernel.parameters.size(); ++at) {
     const Variable& parameter = *kernel.parameters[at];
     const Value type = typeValueOf(*parameter.type);
-    Value place = kernelArguments_.create(parameter, m_.types.decayed(type.type, type.qualifiers()),
+    Value place = kernelArguments_.create(parameter, static_cast<std::uint32_t>(at),
+                                          m_.types.decayed(type.type, type.qualifiers()),
                                           at < launched.size() ? &launched[at].value : nullptr);
     place.isConst = type.isConst && type.type->kind != TypeKind::Array;
     frame.slots[parameter.symbol->slot] = place;

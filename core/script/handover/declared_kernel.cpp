@@ -17,12 +17,19 @@ std::string spellingOf(const Value& argument) {
   return argument.isUniform() && argument.type->isIntegral() ? std::to_string(argument.signedAt(0)) : "";
 }
 
-void addScalars(const Type& type, const std::string& name, std::uint64_t offset, std::vector<DeclaredScalar>& scalars) {
+void addScalars(const Type& type, const std::string& name, std::uint64_t offset, DeclaredParameter& parameter) {
   constexpr std::size_t mostScalars = 256;
-  if (scalars.size() >= mostScalars) return;
+  std::vector<DeclaredScalar>& scalars = parameter.scalars;
+  if (scalars.size() + parameter.buffers.size() >= mostScalars) return;
   for (const Member& member : type.members) {
     addScalars(*member.type, member.name.empty() ? name : fmt::format("{}.{}", name, member.name),
-               offset + member.offset, scalars);
+               offset + member.offset, parameter);
+  }
+  if (type.isPointer()) {
+    parameter.buffers.push_back({.name = name,
+                                 .offset = static_cast<std::uint32_t>(offset),
+                                 .type = scalarTypeOf(*type.target),
+                                 .isConst = type.pointee.isConst});
   }
   if (!type.isArithmetic()) return;
   using Kind = DeclaredScalar::Kind;
@@ -94,7 +101,7 @@ DeclaredKernel describeKernel(const Parsed& parsed, const ScriptForm& form, cons
       DeclaredParameter& parameter = declared.parameters[at];
       if (type.unknown != 0) continue;
       parameter.bytes = type.size;
-      addScalars(type, parameter.name, 0, parameter.scalars);
+      addScalars(type, parameter.name, 0, parameter);
       if (at < launched.size()) parameter.launched = numberPassed(launched[at].value, type);
     }
   });

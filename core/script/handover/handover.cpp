@@ -62,6 +62,22 @@ void takeSettings(const Settings& settings, Handover& handover) {
     handover.arguments.push_back({each.name, each.place, each.offset, numberOf(each.value), locationOf(each.range)});
 }
 
+std::vector<Buffer> deviceVariablesOf(const Parsed& parsed) {
+  std::vector<Buffer> variables;
+  for (const Variable& variable : parsed.program.variables) {
+    if (!variable.deviceMemory) continue;
+    Buffer& buffer = variables.emplace_back(Buffer{.name = std::string(variable.name),
+                                                   .isConst = variable.constant || variable.inConstantMemory,
+                                                   .isInitialized = variable.initializer != nullptr});
+    parsed.evaluator.attempt([&] {
+      const Type* type = parsed.evaluator.typeOf(*variable.type);
+      buffer.type = scalarTypeOf(*type);
+      if (type->unknown == 0 && type->size > 0) buffer.bytes = type->size;
+    });
+  }
+  return variables;
+}
+
 void fill(Handover& handover, const Parsed& parsed, const ScriptOptions& options) {
   const ScriptForm form = findForm(parsed);
   Settings settings = readSettings(parsed, SettingsFor::Compiler);
@@ -83,6 +99,8 @@ void fill(Handover& handover, const Parsed& parsed, const ScriptOptions& options
   }
   handover.input.text = editor.result();
   takeSettings(settings, handover);
+  if (!settings.data.empty()) handover.variables = deviceVariablesOf(parsed);
+  handover.data = std::move(settings.data);
 }
 
 bool endsReading(const Diagnostic& each) {

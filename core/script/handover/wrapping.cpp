@@ -42,7 +42,11 @@ class Wrapper {
     DeclaredKernel kernel{.name = {.qualified = std::string(wrapperName)}, .isFullyNamed = true};
     for (const auto& [name, parameter] : parameters_) {
       DeclaredParameter& declared = kernel.parameters.emplace_back(DeclaredParameter{.name = std::string(name)});
-      if (parameter.type == nullptr) continue;
+      if (parameter.type == nullptr) {
+        declared.bytes = 8;
+        declared.buffers = {{.name = declared.name, .type = parameter.element}};
+        continue;
+      }
       declared.bytes = parameter.type->size;
       declared.scalars = {{declared.name,
                            parameter.type->isIntegral() ? DeclaredScalar::Kind::Integer : DeclaredScalar::Kind::Real, 0,
@@ -56,6 +60,9 @@ class Wrapper {
   struct Undeclared {
     /// It is null for an array in global memory.
     const Type* type = nullptr;
+    /// The type of such an array's elements.
+    ScalarType element{ScalarType::Kind::Float};
+    const DataSetting* data = nullptr;
     bool indexesAnother = false;
     bool isAssigned = false;
   };
@@ -74,7 +81,7 @@ class Wrapper {
     return !isItsArray && !isFunctionOrType && !isBuiltinVariable(expr.text) && !expr.text.starts_with("__");
   }
 
-  /// The types are guesses, and bear on no address: the contents of an array are unknown whatever their type.
+  /// Without data the types are guesses. Those bear on no address, since the contents are then unknown.
   void findParameters(const Settings& settings) {
     const TypeTable& types = parsed_.machine.types;
     std::set<std::string_view> arrays;
@@ -85,11 +92,17 @@ class Wrapper {
       std::fill(inSubscript.begin() + expr.right->span.begin, inSubscript.begin() + expr.right->span.end, true);
     }
     for (const Expr& expr : program_.exprs) {
-      if (isUndeclared(expr)) parameters_[expr.text].indexesAnother |= inSubscript[expr.span.begin];
+      if (isUndeclared(expr)) {
+        Undeclared& parameter = parameters_[expr.text];
+        parameter.indexesAnother |= inSubscript[expr.span.begin];
+        if (parameter.data == nullptr) parameter.data = dataForUndeclared(settings.data, expr, stream_);
+      }
       if (expr.kind == ExprKind::Assign && isUndeclared(*expr.left)) parameters_[expr.left->text].isAssigned = true;
     }
     for (auto& [name, parameter] : parameters_) {
-      if (arrays.contains(name)) continue;
+      if (parameter.indexesAnother) parameter.element = {};
+      if (parameter.data != nullptr) parameter.element = parameter.data->suggestedType().value_or(ScalarType{});
+      if (arrays.contains(name) || parameter.data != nullptr) continue;
       parameter.type = parameter.isAssigned && !parameter.indexesAnother ? types.floatType : types.intType;
       for (const ArgumentSetting& argument : settings.arguments) {
         if (argument.name == name && argument.value.type->size >= 4) parameter.type = argument.value.type;
@@ -248,7 +261,7 @@ class Wrapper {
     std::vector<std::string> parameters;
     std::string start;
     for (const auto& [name, parameter] : parameters_) {
-      const std::string_view array = parameter.indexesAnother ? "int*" : "float*";
+      const std::string array = typeFor(parsed_.machine.types, parameter.element)->name + "*";
       parameters.push_back(fmt::format("{} {}", parameter.type != nullptr ? parameter.type->name : array, name));
       if (parameter.isAssigned) start += keeperOf(name);
     }

@@ -6,6 +6,12 @@
 
 namespace bankscope::script {
 
+/// Where a copy that bypasses the cache reads, and how many bytes.
+struct CopyOrigin {
+  const Value& place;
+  const Value& bytes;
+};
+
 /// One load, store or atomic, which all active threads run. It becomes one request for each warp.
 struct Access {
   Op op = Op::Load;
@@ -18,6 +24,7 @@ struct Access {
   std::uint16_t usedBytes = allBytesUsed;
   /// For a store, the threads that write the value that is already there. Such a write cannot race.
   const ThreadMask* repeats = nullptr;
+  const CopyOrigin* origin = nullptr;
 
   std::int64_t addressIn(const Value& place, int thread) const {
     return place.addressAt(thread) + static_cast<std::int64_t>(offset);

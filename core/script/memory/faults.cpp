@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "script/values/data_range.h"
+
 namespace bankscope::script {
 namespace {
 
@@ -43,6 +45,36 @@ std::uint32_t Faults::checkSubscript(const Value& array, const Value& index, con
   }
   faults_[id - 1] = {outside, index.signedAt(outside.first()), array.type, &at};
   return id;
+}
+
+void Faults::checkUnknownIndex(const Value& first, std::uint64_t extent, const Value& index, const Expr& at) {
+  const SharedObject* object = allocator_.find(first.target);
+  const auto size = static_cast<std::int64_t>(first.type->size);
+  if (object == nullptr || first.mixed || size == 0 || reporter_.reasons[index.unknown].cause != Cause::GlobalMemory)
+    return;
+  auto room = static_cast<std::int64_t>(extent);
+  if (extent == 0) {
+    const bool hasEnd = object->end - object->begin < addressLimit / 4;
+    if (!hasEnd || threads_.active.none() || !first.isKnownIn(threads_.active)) return;
+    threads_.spendEachWarp(4);
+    room = addressLimit;
+    threads_.active.forEach([&](int thread) { room = std::min(room, (object->end - first.addressAt(thread)) / size); });
+  }
+  const std::optional<std::int64_t> highest = highestOf(index);
+  const bool alwaysFits = highest && *highest < room;
+  reporter_.reasons.noteFit(
+      index.unknown, alwaysFits ? std::numeric_limits<std::int32_t>::max() : std::max<std::int64_t>(room - 1, 0));
+  const TokenSpan span = reporter_.visible(at).span;
+  // A thread that is here on an assumption may have passed a test of the index.
+  if (!highest || alwaysFits || (threads_.active & threads_.assumed).any() || threads_.active.none() ||
+      !reporter_.isNew(DiagnosticCode::MayOverrun, span))
+    return;
+  const TokenStream& stream = reporter_.stream();
+  reporter_.report(
+      DiagnosticCode::MayOverrun, span,
+      fmt::format("'{}' is out of bounds for some data: the index can be as high as {}, and '{}' has {} {}",
+                  stream.textOf(span), *highest, stream.textOf(at.left->span), room,
+                  first.type->kind == TypeKind::Array ? "rows" : "elements"));
 }
 
 std::string Faults::describe(const BadSubscript& fault, const ThreadMask& threads, const SharedObject& object) const {

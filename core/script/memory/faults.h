@@ -22,6 +22,9 @@ class Faults {
   /// Checks an index against its own dimension. Returns a number for `Value::fault` if it is outside, and otherwise 0.
   /// Nothing is reported yet, since `&tile[32]` is legal as long as the element is not accessed.
   std::uint32_t checkSubscript(const Value& array, const Value& index, const Expr& at);
+  /// For an index that is unknown in all threads: warns if some data would take it past the end, and notes what data
+  /// would fit. `first` is element 0, and `extent` is 0 if that was reached through a pointer.
+  void checkUnknownIndex(const Value& first, std::uint64_t extent, const Value& index, const Expr& at);
   /// Reports these threads, and any bad subscript that `place` was computed with. Threads that run only on an
   /// assumption are left out, since they may never get here.
   void report(const Value& place, const Access& access, FaultingThreads faulting, Site& site, TokenSpan span);

@@ -104,7 +104,7 @@ void Issuer::issueTo(ObjectId array, const ThreadMask& threads, const Value& pla
 
   const TokenSpan span = reporter_.visible(at).span;
   const SiteId site = recorder_.siteFor(at, array.index(), access.op, access.bytes);
-  recorder_.site(site).estimate |= access.estimate || isEstimate(access.op, access.bytes);
+  recorder_.site(site).estimate |= access.estimate || (isWideCopy(access.op, access.bytes) && access.origin == nullptr);
   const auto lacking =
       isLoadOrStore(access.op) ? std::nullopt : whyUnavailable(access.op, access.bytes, allocator_.arch());
   if (lacking) reporter_.unsupported(span, *lacking);
@@ -128,8 +128,9 @@ void Issuer::issueByWarp(const Value& place, const Access& access, const ThreadM
     const LaneMask lanes = threads[warp] & addressedLanes(access.op);
     if (lanes == 0) continue;
     if ((unknown[warp] & lanes) != 0) reporter_.dependsOnUnknown(place.unknown, span, UnknownPart::Address);
-    const auto pattern = (unknown[warp] & lanes) == 0 ? patternFor(place, access, warp, lanes, faulting) : std::nullopt;
+    auto pattern = (unknown[warp] & lanes) == 0 ? patternFor(place, access, warp, lanes, faulting) : std::nullopt;
     if (pattern) {
+      if (access.origin != nullptr) addSource(*pattern, *access.origin, warp, site, span);
       const LaneMask repeats = access.repeats != nullptr ? (*access.repeats)[warp] : 0;
       recorder_.record(
           {.site = site, .repeats = repeats, .warp = static_cast<std::uint16_t>(warp), .isVolatile = place.isVolatile},
@@ -140,6 +141,25 @@ void Issuer::issueByWarp(const Value& place, const Access& access, const ThreadM
   }
   if (place.fault != 0 || faulting.outside.any() || faulting.misaligned.any())
     faults_.report(place, access, faulting, recorder_.site(site), span);
+}
+
+void Issuer::addSource(Request& pattern, const CopyOrigin& origin, int warp, SiteId site, TokenSpan span) {
+  threads_.spend(16);
+  std::array<std::uint64_t, warpLanes> addresses{};
+  LaneMask fetching = 0;
+  ReasonId reason = 0;
+  for (const int lane : LanesOf(pattern.active)) {
+    const int thread = warp * warpLanes + lane;
+    if (!origin.bytes.isKnownAt(thread)) reason = origin.bytes.unknown;
+    if (origin.bytes.isKnownAt(thread) && origin.bytes.at(thread) == 0) continue;
+    if (!origin.place.isKnownAt(thread) || !origin.place.objectAt(thread).isBuffer())
+      reason = reasonOr(origin.place.unknown, untrackedReason);
+    addresses[lane] = origin.place.at(thread);
+    fetching |= laneBit(lane);
+  }
+  if (reason != 0) reporter_.estimated(span, reason);
+  if (reason == 0) pattern.source = CopySource::of(fetching, addresses);
+  recorder_.site(site).estimate |= isEstimate(pattern);
 }
 
 std::optional<Request> Issuer::patternFor(const Value& place, const Access& access, int warp, LaneMask lanes,

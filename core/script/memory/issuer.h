@@ -35,6 +35,7 @@ class Issuer {
   void issueMixed(const Value& place, const Access& access, const Expr& at);
   void issueTo(ObjectId array, const ThreadMask& threads, const Value& place, const Access& access, const Expr& at);
   void issueByWarp(const Value& place, const Access& access, const ThreadMask& threads, SiteId site, TokenSpan span);
+  void addSource(Request& pattern, const CopyOrigin& origin, int warp, SiteId site, TokenSpan span);
   std::optional<Request> patternFor(const Value& place, const Access& access, int warp, LaneMask lanes,
                                     FaultingThreads& faulting);
   bool checkLanes(const Value& place, const Access& access, int warp, Request& pattern, FaultingThreads& faulting);

@@ -59,8 +59,7 @@ Value LocalMemory::read(const Value& place, std::uint64_t offset, const Type* ty
   const Object* object = find(place.target);
   if (object == nullptr || object->cells.empty()) return Value::unknownOf(type, untrackedReason);
   const Value& first = object->cells.front().value;
-  if (object->type == type && !type->isAggregate() && !object->isLost && place.isKnownIn(threads_.active))
-    return first;
+  if (object->type == type && !type->isAggregate() && !object->isLost && place.isKnownIn(threads_.active)) return first;
   if (object->type->unknown != 0) return Value::unknownOf(type, object->type->unknown, first.target);
   const bool canBeAddress = type->isPointer() || type->kind == TypeKind::Reference || type->kind == TypeKind::Integer;
   if (place.isWhollyUnknown() || object->isLost) {
@@ -215,8 +214,7 @@ void LocalMemory::set(ObjectId id, std::size_t index, const Value& value) {
   const bool isFirstWrite = cell.written == 0;
   cell.written = object.written = ++clock_;
   if (cell.value.target.isShared() && threads_.assumed.any()) cell.formerTarget = cell.value.target;
-  if (cell.value.target.isLocal() && cell.value.target != value.target && threads_.assumed.any())
-    loseTrack(cell.value.target);
+  if (threads_.assumed.any() && cell.value.target != value.target) loseTrack(cell.value.target);
   object.holdsAddress |= value.target != ObjectId{};
   // The first write is the initializer, which replaces no value.
   cell.hasDiffered |= !isFirstWrite && !cell.value.isAlike();
@@ -225,6 +223,7 @@ void LocalMemory::set(ObjectId id, std::size_t index, const Value& value) {
 }
 
 void LocalMemory::forget(ObjectId id, ReasonId reason) {
+  globals_.forget(id);
   const Object* object = find(id);
   if (object == nullptr || threads_.active.none()) return;
   threads_.spend(static_cast<std::int64_t>(object->cells.size()));

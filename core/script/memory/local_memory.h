@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "script/values/alu.h"
+#include "script/memory/global_contents.h"
 
 namespace bankscope::script {
 
@@ -18,7 +18,8 @@ class LocalMemory {
     std::size_t objects = 0;
   };
 
-  LocalMemory(Threads& threads, TypeTable& types, Alu& alu) : threads_(threads), types_(types), alu_(alu) {}
+  LocalMemory(Threads& threads, TypeTable& types, Alu& alu, GlobalContents& globals)
+      : threads_(threads), types_(types), alu_(alu), globals_(globals) {}
 
   /// Creates an object and returns its place. Its scalars start as unknown for `reason`, or as zero if `reason` is 0.
   Value create(const Type* type, Space space, ReasonId reason);
@@ -49,6 +50,7 @@ class LocalMemory {
   /// through that pointer would go unseen.
   void loseTrack(ObjectId id) {
     if (Object* object = find(id)) object->isLost = true;
+    globals_.loseTrack(id);
   }
   /// Makes every scalar on the stack that was written after `time` unknown in these threads. If all threads
   /// `choseAlike` whether to write, a scalar that has always been the same in all of them is known to stay so.
@@ -109,6 +111,8 @@ class LocalMemory {
   Threads& threads_;
   TypeTable& types_;
   Alu& alu_;
+  /// The pointers here may lead into buffers too.
+  GlobalContents& globals_;
   /// The objects from `top_` on are dead, and are kept so that their storage can be reused.
   std::vector<Object> stack_;
   std::size_t top_ = 0;

@@ -57,13 +57,14 @@ void Memory::store(const Value& place, const Value& value, const Expr& at) {
   ThreadMask repeats = threads_.active;
   if (!place.type->isAggregate()) {
     repeats = poke(place, 0, value);
-  } else if (place.target != ObjectId{}) {
+  } else if (place.target.space() != Space::Global || globals.memory().isTracked()) {
     threads_.spend(static_cast<std::int64_t>(place.type->scalars));
     place.type->forEachLeaf(
         [&](const Type* leaf, std::uint64_t offset) { repeats &= poke(place, offset, peek(value, offset, leaf, at)); });
-  } else if (locals.sharedBehind(value.target).isShared()) {
-    escape(value, Op::Load, at, "a pointer to shared memory that is stored where it cannot be followed");
   }
+  if (place.type->isAggregate() && place.target.space() == Space::Global &&
+      locals.sharedBehind(value.target).isShared())
+    escape(value, Op::Load, at, "a pointer to shared memory that is stored where it cannot be followed");
   issuer.issueWhole(place, {.op = Op::Store, .repeats = &repeats}, at);
 }
 
@@ -102,21 +103,37 @@ Value Memory::peek(const Value& place, std::uint64_t offset, const Type* type, c
   }
   if (place.target.isLocal()) return locals.read(place, offset, type);
   if (place.target.isShared()) return contents.read(place, offset, type, at);
-  Value value = Value::unknownOf(type, reporter_.reasons.because(Cause::GlobalMemory, reporter_.visible(at).span));
-  value.alike = place.isAlike();
-  return value;
+  return globals.read(place, offset, type, at);
 }
 
 ThreadMask Memory::poke(const Value& place, std::uint64_t offset, const Value& value) {
   ThreadMask repeats;
+  if (globals.memory().isTracked() && place.target.space() != Space::Global && !place.isKnownIn(threads_.active))
+    globals.forgetLost();
   if (place.mixed) {
     forEachObject(place, [&](const Value& single) { repeats |= poke(single, offset, value); });
   } else if (place.target.isLocal()) {
     locals.write(place, offset, value);
   } else if (place.target.isShared()) {
     repeats = contents.write(place, offset, value);
+  } else {
+    globals.write(place, offset, value);
   }
   return repeats;
+}
+
+Value Memory::update(const Value& place, const AtomicOperands& atomic, const Expr& at) {
+  const Type* type = place.type;
+  const TokenSpan span = reporter_.visible(at).span;
+  const std::optional<ScalarType> scalar = type->isArithmetic() && !place.mixed ? scalarTypeOf(*type) : std::nullopt;
+  if (scalar && place.target.isShared() && scalar->bytes >= 4) return contents.update(place, atomic, *scalar, span);
+  const ReasonId reason = reporter_.reasons.because(Cause::Order, span);
+  if (scalar && place.target.space() == Space::Global) {
+    globals.update(place, scalar->bytes, [&](int thread) { return atomic.at(thread, *scalar); });
+  } else {
+    clobber(place, std::min<std::uint64_t>(type->size, widestAccess), reason);
+  }
+  return type->isAggregate() ? locals.create(type, Space::Stack, reason) : Value::unknownOf(type, reason);
 }
 
 void Memory::clobber(const Value& place, std::uint64_t bytes, ReasonId reason) {

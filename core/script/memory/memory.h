@@ -6,12 +6,12 @@
 
 namespace bankscope::script {
 
-/// Loads and stores through a place in any address space. An access to shared memory also issues requests, and what is
-/// read from global memory is unknown.
+/// Loads and stores through a place in any address space. An access to shared memory also issues requests.
 class Memory {
  public:
   Memory(Threads& threads, TypeTable& types, Alu& alu, Recorder& recorder, Reporter& reporter)
-      : locals(threads, types, alu),
+      : globals(threads, alu, reporter),
+        locals(threads, types, alu, globals),
         allocator(reporter),
         contents(threads, allocator, reporter),
         faults(threads, allocator, reporter),
@@ -34,6 +34,13 @@ class Memory {
   /// Makes some bytes at a place unknown.
   void clobber(const Value& place, std::uint64_t bytes, ReasonId reason);
 
+  /// Applies an atomic to a place of a scalar type without issuing a request, and returns what it replaces.
+  Value update(const Value& place, const AtomicOperands& atomic, const Expr& at);
+  void passBarrier() {
+    contents.order.passBarrier();
+    globals.memory().passBarrier();
+  }
+
   /// The place that a pointer points to.
   static Value pointee(Value pointer);
   Value addressOf(Value place);
@@ -48,6 +55,7 @@ class Memory {
   /// pointers, becomes unknown. If that is shared memory, `at` is reported as not analysed.
   void escape(const Value& address, Op op, const Expr& at, std::string_view what);
 
+  GlobalContents globals;
   LocalMemory locals;
   SharedAllocator allocator;
   SharedContents contents;

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "model/copy.h"
+#include "model/phases.h"
 #include "model/rounding.h"
 #include "script/memory/access.h"
 
@@ -233,6 +235,29 @@ void SharedAllocator::moveLateArrays(TraceHeader& trace, Recording& recording) c
   for (SharedArray& array : trace.arrays) array.base -= isLate(array) ? shift : 0;
 }
 
+/// Banks do not care where an array starts, but a wide copy does. The compiler chooses the order of the arrays, so an
+/// array surely starts a row only if it is aligned so, or if all that can come before it fills whole rows.
+void SharedAllocator::doubtUnplacedCopies(TraceHeader& trace, std::span<Site> sites) const {
+  for (Site& site : sites) {
+    if (!isWideCopy(site.op, site.bytes) || site.estimate || !site.array) continue;
+    const SharedArray& array = trace.arrays[*site.array];
+    const auto shiftsIt = [&](const SharedArray& other) {
+      return &other != &array && !other.dynamic && other.bytes % lineBytes != 0;
+    };
+    const bool isAligned = std::ranges::any_of(trace.arrays, [&](const SharedArray& each) {
+      return (&each == &array || (each.dynamic && array.dynamic)) && each.alignment >= lineBytes;
+    });
+    if (isAligned || std::ranges::none_of(trace.arrays, shiftsIt)) continue;
+    site.estimate = true;
+    trace.diagnostics.push_back(
+        {Severity::Note, DiagnosticCode::Assumed,
+         fmt::format("the cost of this copy is an estimate, since it depends on where the compiler puts '{}'; declare "
+                     "that __align__(128), or use --compile",
+                     array.name),
+         site.location});
+  }
+}
+
 Recording SharedAllocator::finish(TraceHeader& trace, Recorder& recorder) {
   settleDynamicBytes();
   sizeDynamicArrays(recorder);
@@ -258,6 +283,7 @@ Recording SharedAllocator::finish(TraceHeader& trace, Recorder& recorder) {
   checkCapacity(trace.launch.sharedBytes(), objects_.empty() ? TokenSpan{} : objects_[pool_.value_or(0)].name);
   Recording recording = recorder.finish(trace, ids);
   moveLateArrays(trace, recording);
+  doubtUnplacedCopies(trace, recording.builder.sites());
   return recording;
 }
 

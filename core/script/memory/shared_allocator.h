@@ -72,6 +72,7 @@ class SharedAllocator {
   std::uint64_t checkedStaticBytes();
   void sizeDynamicArrays(const Recorder& recorder);
   void settleDynamicBytes();
+  void doubtUnplacedCopies(TraceHeader& trace, std::span<Site> sites) const;
   void moveLateArrays(TraceHeader& trace, Recording& recording) const;
 
   Reporter& reporter_;

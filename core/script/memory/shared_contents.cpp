@@ -38,19 +38,27 @@ Value SharedContents::read(const Value& place, std::uint64_t offset, const Type*
   if (reason == 0) reason = reporter_.reasons.because(Cause::Uninitialized, reporter_.visible(at).span);
 
   Value value = Value::unknownOf(type, reason);
+  if (summary.form && type->size == summary.formBytes && type->kind == TypeKind::Integer) value.form = *summary.form;
   if (summary.anyKnown && type->unknown == 0 && !place.isWhollyUnknown() && threads_.active.any()) {
+    bool isInFlux = false;
     const auto bitsFor = [&](int thread) {
       const auto address = addressOf(*object, place, thread, offset, type->size);
-      return address ? bitsAt(*address, type->size) : std::nullopt;
+      const bool isSettled = !address || !order.isInFlux(static_cast<Address>(*address), thread / warpLanes);
+      isInFlux |= !isSettled;
+      return address && isSettled ? bitsAt(*address, type->size) : std::nullopt;
     };
-    if (place.varying) {
+    if (place.varying || order.hasUpdates()) {
       value = gather(threads_, type, reason, bitsFor);
     } else if (const auto bits = bitsFor(0)) {
       value = {.type = type, .bits = fitted(*bits, *type), .form = threads_.freshSymbolic()};
     }
+    if (isInFlux) value.unknown = reporter_.reasons.because(Cause::Order, reporter_.visible(at).span);
+    if (const auto bits = !place.varying && value.varying ? commonBits(threads_, value) : std::nullopt)
+      value = {.type = type, .bits = *bits, .form = value.form};
   }
   value.alike = place.isAlike();
-  if (type->isPointer() || type->kind == TypeKind::Integer) value.target = summary.target;
+  const bool mayBeAddress = type->kind == TypeKind::Integer && (type->size == 8 || !summary.target.isBuffer());
+  if (type->isPointer() || mayBeAddress) value.target = summary.target;
   value.mixed = type->isPointer() && summary.target != ObjectId{};
   return value;
 }
@@ -92,8 +100,15 @@ ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const
     forget(place.target, reasonOr(place.unknown, value.type->unknown));
     return {};
   }
-  if (value.unknown != 0) summary.reason = value.unknown;
   const std::uint64_t size = value.type->size;
+  if (value.unknown != 0) {
+    summary.reason = value.unknown;
+    const bool keepsBound =
+        value.form.isBound() && (!summary.form || (summary.form->isBound() && summary.formBytes == size &&
+                                                   summary.form->offset == value.form.offset));
+    summary.form = keepsBound ? value.form : Symbolic::irrelevant();
+    summary.formBytes = size;
+  }
   ThreadMask repeats = value.isWhollyUnknown() && value.alike ? repeatsOfAlike(place) : ThreadMask();
   if (value.isWhollyUnknown() && !summary.anyKnown) return repeats;
 
@@ -107,19 +122,77 @@ ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const
     if (put(*address, size, known ? std::optional(value.at(thread)) : std::nullopt, threads_.assumed.has(thread)))
       repeats.add(thread);
   });
+  if (value.varying && summary.anyKnown && size <= 8) forgetContested(*object, place, offset, value);
   return repeats;
+}
+
+/// Where threads of one store write different values to one place, any of them may win.
+void SharedContents::forgetContested(const SharedObject& object, const Value& place, std::uint64_t offset,
+                                     const Value& value) {
+  const std::uint64_t size = value.type->size;
+  const std::uint64_t mask = byteMask(size);
+  threads_.active.forEach([&](int thread) {
+    const auto address = addressOf(object, place, thread, offset, size);
+    if (!address || (value.isKnownAt(thread) && loadBits(&bytes_[*address], size) == (value.at(thread) & mask))) return;
+    put(*address, size, std::nullopt, false);
+    if (!value.isKnownAt(thread)) return;
+    if (contested_ == 0) {
+      contested_ = reporter_.reasons.add(
+          {Cause::Untracked, "a place where several threads store different values, so that their order decides"});
+    }
+    summaryOf(object).reason = contested_;
+  });
+}
+
+Value SharedContents::update(const Value& place, const AtomicOperands& atomic, ScalarType type, TokenSpan span) {
+  const ReasonId byOrder = reporter_.reasons.because(Cause::Order, span);
+  const SharedObject* object = allocator_.find(place.target);
+  if (object == nullptr || object->unusable || threads_.active.none()) return Value::unknownOf(place.type, byOrder);
+  Summary& summary = summaryOf(*object);
+  summary.form = Symbolic::irrelevant();
+  // The atomics that an assumption has left out may go anywhere in the array, and come first.
+  const bool isAssumed = (threads_.active & threads_.assumed).any();
+  if (!place.isKnownIn(threads_.active) || isAssumed) {
+    order.announceAnywhere();
+    forgetValues(*object, isAssumed ? reasonOr(threads_.assumptionReason, byOrder) : place.unknown);
+    allocator_.find(place.target)->array.unknownStores |= !place.isKnownIn(threads_.active);
+    return Value::unknownOf(place.type, byOrder);
+  }
+  threads_.spendEachWarp(24);
+  threads_.active.forEach([&](int thread) {
+    if (const auto address = addressOf(*object, place, thread, 0, type.bytes)) order.announce(*address, thread);
+  });
+  if (const ReasonId reason = reasonOr(atomic.operand.unknown, atomic.expected.unknown)) summary.reason = reason;
+  bool isOrdered = false;
+  Value result = gather(threads_, place.type, byOrder, [&](int thread) -> std::optional<std::uint64_t> {
+    const auto address = addressOf(*object, place, thread, 0, type.bytes);
+    if (!address) return std::nullopt;
+    const std::optional<std::uint64_t> old = bitsAt(*address, type.bytes);
+    const std::optional<AtomicUpdate> update = old ? atomic.at(thread, type) : std::nullopt;
+    const bool isSure = update && order.settle(*address, update->commutesAs(*old));
+    isOrdered |= update && !isSure;
+    put(*address, type.bytes, isSure ? std::optional(update->appliedTo(*old)) : std::nullopt, false);
+    return old && atomic.isResultUsed && order.claimResult(*address) ? old : std::nullopt;
+  });
+  if (isOrdered) summary.reason = byOrder;
+  return result;
 }
 
 void SharedContents::forget(ObjectId id, ReasonId reason) {
   SharedObject* object = allocator_.find(id);
   if (object == nullptr) return;
   object->array.unknownStores = true;
-  Summary& summary = summaryOf(*object);
+  forgetValues(*object, reason);
+}
+
+void SharedContents::forgetValues(const SharedObject& object, ReasonId reason) {
+  Summary& summary = summaryOf(object);
   summary.reason = reason;
+  summary.form = Symbolic::irrelevant();
   if (!std::exchange(summary.anyKnown, false)) return;
   const auto within = [&](std::int64_t address) { return states_.begin() + std::min(address, std::ssize(states_)); };
-  threads_.spend((within(object->end) - within(object->begin)) / 128);
-  std::fill(within(object->begin), within(object->end), unknownByte);
+  threads_.spend((within(object.end) - within(object.begin)) / 128);
+  std::fill(within(object.begin), within(object.end), unknownByte);
 }
 
 }  // namespace bankscope::script

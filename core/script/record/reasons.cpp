@@ -22,6 +22,21 @@ ReasonId Reasons::because(Cause cause, TokenSpan span, std::string_view subject)
   return id;
 }
 
+ReasonId Reasons::dataBehind(ReasonId pointer, TokenSpan span) {
+  ReasonId& id = dataIds_[(std::uint64_t{span.begin} << 21 | span.end) << 22 ^ pointer];
+  if (id != 0) return id;
+  const Reason behind = all_[pointer];
+  // The place of an element of an undeclared array has the reason for its data already.
+  const bool namesBuffer = behind.cause == Cause::Pointer || behind.cause == Cause::UndeclaredName ||
+                           (behind.cause == Cause::GlobalMemory && behind.span.begin == span.begin && !behind.element);
+  return id = add({Cause::GlobalMemory, namesBuffer ? behind.subject : "", span, behind.element});
+}
+
+void Reasons::noteFit(ReasonId data, std::int64_t highest) {
+  std::optional<std::int64_t>& fitting = all_[data].highestFitting;
+  fitting = std::min(fitting.value_or(highest), highest);
+}
+
 std::string Reasons::hintFor(const Reason& reason) const {
   const std::optional<std::string> meant = likelyMeant(stream_, reason.span.begin);
   return meant ? fmt::format("; did you mean '{}'?", *meant) : "";
@@ -34,9 +49,19 @@ std::string Reasons::explanationOf(const Reason& reason) const {
     return fmt::format("{}'{}', which is not declared{}", what, subject, hint.empty() ? cure : hint);
   };
   switch (reason.cause) {
+    case Cause::Pointer:
+      return fmt::format(
+          "where the pointer '{0}' leads; give it data({0}, ...), or make it null with arg({0}, nullptr)", subject);
     case Cause::GlobalMemory:
-      return fmt::format("'{}', which is read from global memory; put a formula or a constant table in its place",
-                         subject);
+      return fmt::format("'{}', which is read from global memory; {}", stream_.textOf(reason.span),
+                         reason.subject.empty() ? "put a formula or a constant table in its place"
+                                                : fmt::format("give its contents with data({}, ...)", subject));
+    case Cause::Overwritten:
+      return fmt::format("'{}', which the kernel may have overwritten with a value that is not known", subject);
+    case Cause::PastData:
+      return fmt::format("'{}', for which the data has no value", subject);
+    case Cause::Order:
+      return fmt::format("'{}', whose value is decided by the order in which threads run", subject);
     case Cause::Uninitialized:
       return fmt::format("'{}', which has not been given a value", subject);
     case Cause::Argument:

@@ -6,6 +6,7 @@
 
 #include "script/preprocess/token_stream.h"
 #include "script/types/type.h"
+#include "trace/scalar.h"
 
 namespace bankscope::script {
 
@@ -16,7 +17,16 @@ enum class Cause : std::uint8_t {
   Untracked,
   /// C++ whose meaning is not modelled, or is not certain. The reason's `subject` says what.
   Unmodelled,
+  /// Where a pointer argument or a variable in global memory lies. The reason's `subject` names it.
+  Pointer,
+  /// What a buffer without data holds. The reason's `subject` names the buffer, if that is known.
   GlobalMemory,
+  /// The block has written an unknown value there in global memory.
+  Overwritten,
+  /// A read under an assumption that the buffer's data cannot serve.
+  PastData,
+  /// The order in which threads run decides what is read.
+  Order,
   Uninitialized,
   Argument,
   TemplateParameter,
@@ -31,6 +41,10 @@ struct Reason {
   Cause cause = Cause::Fault;
   std::string subject;
   TokenSpan span;
+  /// For a buffer, the type of its elements.
+  std::optional<ScalarType> element;
+  /// For data, the highest value that fits the arrays which it was seen to index.
+  std::optional<std::int64_t> highestFitting;
 
   bool isUndeclared() const { return cause >= Cause::UndeclaredName && cause <= Cause::UndeclaredFunction; }
 };
@@ -45,6 +59,10 @@ class Reasons {
   ReasonId because(Cause cause, TokenSpan span, std::string_view subject = {});
   /// Always makes a new reason, even if another has the same cause and place.
   ReasonId add(Reason reason);
+  /// The reason for what is read at `span` through a pointer that is unknown for that reason.
+  ReasonId dataBehind(ReasonId pointer, TokenSpan span);
+  /// Notes that data fits an array if it is at most `highest`.
+  void noteFit(ReasonId data, std::int64_t highest);
   const Reason& operator[](ReasonId id) const { return all_[id]; }
 
   /// The text that follows "depends on" in a message, with advice on what to do.
@@ -59,6 +77,7 @@ class Reasons {
   const TokenStream& stream_;
   std::vector<Reason> all_;
   std::unordered_map<std::uint64_t, ReasonId> ids_;
+  std::unordered_map<std::uint64_t, ReasonId> dataIds_;
 };
 
 }  // namespace bankscope::script

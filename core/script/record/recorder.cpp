@@ -88,7 +88,7 @@ RegionId Recorder::regionAt(std::size_t depth) {
   while (made > 0 && !open_[made - 1].id) --made;
   RegionId id = made == 0 ? 0 : *open_[made - 1].id;
   for (; made < depth; ++made) {
-    facts_.regions.push_back({id, open_[made].round});
+    facts_.regions.push_back({id, open_[made].round, open_[made].unrolling});
     open_[made].id = id = static_cast<RegionId>(facts_.regions.size() - 1);
   }
   return id;

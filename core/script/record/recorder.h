@@ -18,6 +18,7 @@ struct Recording {
   /// See `ScriptRun::lastBlock`.
   std::optional<Trace> lastBlock;
   bool hasCutLoopShort = false;
+  bool isOrderMisjudged = false;
 };
 
 /// Tells a `TraceBuilder` what the block does as it runs, and keeps the compiler's facts of each request beside it.
@@ -69,7 +70,7 @@ class Recorder {
 
   std::size_t regionDepth() const { return open_.size(); }
   void openArm() { open_.push_back({.round = false}); }
-  void openRound() { open_.push_back({.round = true}); }
+  void openRound(Unrolling unrolling) { open_.push_back({.round = true, .unrolling = unrolling}); }
   void closeRegionsTo(std::size_t depth) { open_.resize(std::min(depth, open_.size())); }
 
   bool usesArray(std::optional<ArrayId> array) const;
@@ -89,6 +90,7 @@ class Recorder {
   };
   struct OpenRegion {
     bool round = false;
+    Unrolling unrolling{};
     std::optional<RegionId> id;
   };
   struct OpenCall {

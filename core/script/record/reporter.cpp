@@ -18,8 +18,7 @@ constexpr std::size_t mostQuestions = 50;
 Severity severityOf(DiagnosticCode code) {
   if (code == DiagnosticCode::UnknownValue || code == DiagnosticCode::Assumed || code == DiagnosticCode::RacesUnchecked)
     return Severity::Note;
-  return code == DiagnosticCode::Unsupported || code == DiagnosticCode::NoSharedAccess ? Severity::Warning
-                                                                                       : Severity::Error;
+  return code >= DiagnosticCode::MayOverrun && code < DiagnosticCode::OutOfBounds ? Severity::Warning : Severity::Error;
 }
 
 std::string_view wordFor(UnknownPart part) {
@@ -105,6 +104,14 @@ void Reporter::assumed(ReasonId reason, TokenSpan span, AssumptionKind kind) {
          fmt::format("{}: '{}' depends on {}", clauseFor(kind), stream_.textOf(span), reasons.explanationOf(why)));
 }
 
+void Reporter::estimated(TokenSpan span, ReasonId reason) {
+  if (!isNew(DiagnosticCode::NotCosted, span) || reasons[reason].cause == Cause::Fault) return;
+  askFor(reasons[reason]);
+  emit(Severity::Note, DiagnosticCode::Assumed, span,
+       fmt::format("the cost of this copy is an estimate, since its global address depends on {}",
+                   reasons.explanationOf(reasons[reason])));
+}
+
 void Reporter::undeclared(ReasonId reason) {
   const auto sameName = [&](ReasonId other) {
     return other == reason || reasons[other].subject == reasons[reason].subject;
@@ -126,6 +133,8 @@ void Reporter::askFor(const Reason& reason) {
   const SourceRange use = stream_.rangeOf(reason.span);
   const bool isPlainName = reason.span.end == reason.span.begin + 1 && !stream_.tokens[reason.span.end].is(".");
   if (reason.cause == Cause::Argument) askFor({Kind::Argument, reason.subject, use});
+  if (reason.cause == Cause::Pointer || (reason.cause == Cause::GlobalMemory && !reason.subject.empty()))
+    askFor(missingData(reason.subject, use, reason.element, reason.highestFitting, reason.cause == Cause::Pointer));
   if (reason.cause == Cause::TemplateParameter) askFor({Kind::TemplateArguments, reasons.kernelTemplate, use});
   if (reason.cause == Cause::UndeclaredType) askFor({Kind::Constant, reason.subject, use});
   if (reason.cause == Cause::UndeclaredName && isPlainName) askFor({Kind::Constant, reason.subject, use});

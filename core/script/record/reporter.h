@@ -36,6 +36,8 @@ class Reporter {
   void dependsOnUnknown(ReasonId reason, TokenSpan span, UnknownPart part);
   /// Reports that an access or a barrier ran under the unknown condition at `span`.
   void assumed(ReasonId reason, TokenSpan span, AssumptionKind kind);
+  /// Notes that the copy at `span` is costed without its global addresses.
+  void estimated(TokenSpan span, ReasonId reason);
   /// Notes that an undeclared name was met. Unless an access turns out to depend on it, it gets only a note at the end.
   void undeclared(ReasonId reason);
   /// Suppresses that note for a name that another diagnostic has mentioned.

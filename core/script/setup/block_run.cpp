@@ -13,6 +13,7 @@
 #include "script/setup/missing_grid.h"
 #include "script/setup/parsed.h"
 #include "script/setup/static_variables.h"
+#include "script/setup/unused_settings.h"
 #include "trace/launch_notes.h"
 
 namespace bankscope::script {
@@ -64,6 +65,9 @@ class BlockRun {
     }
     if (outcomeOf(trace_.diagnostics) == Outcome::Broken) return;
     settleLaunch();
+    GlobalContents& globals = parsed_.machine.memory.globals;
+    if (!trial_ || trial_->usedVariables == nullptr)
+      globals.start(GlobalMemory(settings_.data, trial_ && trial_->hidesData), makesCopies());
     parsed_.evaluator.startBlock(trace_.launch, settings_.dynamicBytes);
     if (trial_ && trial_->steps) parsed_.machine.threads.stepLimit = parsed_.machine.threads.spent() + *trial_->steps;
     if (trial_ && trial_->usedVariables != nullptr) parsed_.evaluator.forgetLaunch();
@@ -74,7 +78,11 @@ class BlockRun {
     parsed_.recording = parsed_.machine.memory.allocator.finish(trace_, parsed_.machine.recorder);
     reporter_.finish();
     trace_.complete &= reporter_.complete;
-    if (!ranToItsEnd || trial_) return;
+    if (trial_) return;
+    globals.memory().finish(trace_);
+    if (!ranToItsEnd) return;
+    noteUnusedSettings(parsed_, kernel_, settings_);
+    if (globals.memory().isDataRead()) markSitesThatRestOnData();
     if (parsed_.recording.builder.sites().empty()) {
       reportNoAccess();
     } else {
@@ -86,6 +94,19 @@ class BlockRun {
 
  private:
   bool mentions(const Stmt& stmt, std::string_view word) const { return contains(stream_.in(stmt.span), word); }
+
+  bool makesCopies() const {
+    const auto copies = [](const Asm& assembly) { return assembly.text.find("cp.async") != std::string::npos; };
+    return std::ranges::any_of(program_.assemblies, copies) ||
+           contains(stream_.in(parsed_.source.script), "__pipeline_memcpy_async");
+  }
+
+  void markSitesThatRestOnData() {
+    const std::span<Site> sites = parsed_.recording.builder.sites();
+    markDataDependence(sites, runTrial(parsed_, {.block = trace_.launch.block, .hidesData = true}));
+    if (const auto note = trace_.complete ? noteOnIdleData(sites, settings_.data) : std::nullopt)
+      trace_.diagnostics.push_back(*note);
+  }
 
   /// Gives the parameters that settings name by their places their values. All are given again, so that the last
   /// setting wins however it names its parameter.
@@ -234,6 +255,9 @@ Trace runTrial(const Parsed& parsed, const Trial& trial) {
   Outline outline;
   Recording recording;
   Machine machine(parsed.source.stream, header.diagnostics, outline.missing, parsed.machine.threads.stopToken());
+  // Another block's atomics may meet where this one's did not, and a trial is not made again.
+  machine.memory.contents.order =
+      AtomicOrder(parsed.machine.memory.contents.order.trustsResults() && !trial.blockIndex);
   if (trial.hasShortLongs) machine.types.setLongBytes(4);
   try {
     Evaluator evaluator(parsed.program, machine);

@@ -13,7 +13,7 @@ bool isUndeclaredElement(const Expr& expr) {
 
 const Stmt& innermostOf(const Stmt* line) { return *(line->kind == StmtKind::If ? line->body : line); }
 
-std::optional<IndexExpression> partsOf(const Stmt& line) {
+std::optional<IndexExpression> partsOf(const Parsed& parsed, const Stmt& line) {
   const Stmt& inner = innermostOf(&line);
   const bool broken = inner.kind == StmtKind::Skipped && inner.problem->code == DiagnosticCode::Syntax;
   if ((inner.kind != StmtKind::Expression && !broken) || line.otherwise != nullptr || line.init != nullptr)
@@ -22,7 +22,12 @@ std::optional<IndexExpression> partsOf(const Stmt& line) {
   if (broken) return found;
   found.assignment = inner.expr->kind == ExprKind::Assign ? inner.expr : nullptr;
   found.access = found.assignment != nullptr ? inner.expr->left : inner.expr;
-  const bool isElement = isUndeclaredElement(*found.access);
+  // An array that is given data lies in global memory, so its element is the index.
+  const auto givesItData = [&](const SettingUse& use) {
+    return use.name.is("data") && !use.arguments.empty() && use.arguments.front().is(found.access->left->text);
+  };
+  const bool isElement =
+      isUndeclaredElement(*found.access) && std::ranges::none_of(parsed.source.settings, givesItData);
   found.index = isElement ? found.access->right : found.access;
   const bool isBarrier = inner.expr->kind == ExprKind::Call && inner.expr->left->text.starts_with("__sync");
   return (found.assignment != nullptr && !isElement) || isBarrier ? std::nullopt : std::optional(found);
@@ -71,7 +76,7 @@ std::optional<IndexExpression> findIndexExpression(const Parsed& parsed) {
       std::ranges::find_if(program.body, [](const Stmt* stmt) { return stmt->kind != StmtKind::Declaration; });
   if (program.body.end() - last > 1) return std::nullopt;
 
-  const std::optional<IndexExpression> parts = last != program.body.end() ? partsOf(**last) : IndexExpression{};
+  const std::optional<IndexExpression> parts = last != program.body.end() ? partsOf(parsed, **last) : IndexExpression{};
   if (!parts || (parts->line != nullptr && parts->access == nullptr)) return parts;
   const IndexExpression& found = *parts;
   // If another undeclared array is indexed, or this one twice as in `tile[tx][ty]`, the script is a fragment.

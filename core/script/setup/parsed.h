@@ -42,6 +42,8 @@ struct Trial {
   std::optional<Dim3> blockIndex;
   std::optional<Dim3> grid;
   bool hasShortLongs = false;
+  /// See `markDataDependence`.
+  bool hidesData = false;
   /// The budget of the block, after that of the host code.
   std::optional<std::int64_t> steps;
   /// If this is set, the run knows only what a compiler does, and so takes both arms of every branch on a thread's

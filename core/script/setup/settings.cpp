@@ -8,6 +8,8 @@
 
 #include "script/lex/lexer.h"
 #include "script/preprocess/macros.h"
+#include "script/setup/data_path.h"
+#include "script/setup/formula.h"
 #include "script/setup/parsed.h"
 #include "trace/kernel_name.h"
 
@@ -31,6 +33,8 @@ class SettingReader {
                                                    {"dynamic_smem", by<&SettingReader::dynamicBytes>},
                                                    {"kernel", by<&SettingReader::kernel>},
                                                    {"arg", by<&SettingReader::argument>},
+                                                   {"data", by<&SettingReader::data>},
+                                                   {"seed", by<&SettingReader::seed>},
                                                    {"element", by<&SettingReader::element>},
                                                    {"op", by<&SettingReader::op>},
                                                    {"bank_bytes", by<&SettingReader::bankBytes>},
@@ -232,19 +236,101 @@ class SettingReader {
   void argument() {
     constexpr std::string_view example = "a name and its value, such as n, 128";
     const auto [name, rest] = nameAndRest(example);
-    const Value value = number(*items(rest, 1, 1, example).front());
+    const Expr& given = *items(rest, 1, 1, example).front();
+    if (use_.arguments[1].is("[")) {
+      elementOfBuffer(given);
+    } else {
+      supply(name, isNull(given) ? Value::constant(parsed_.machine.types.longLongType, 0) : number(given));
+    }
+  }
+
+  static bool isNull(const Expr& expr) { return expr.kind == ExprKind::Literal && expr.text == "nullptr_t"; }
+
+  void requireNameInScript(std::string_view name) const {
+    if (use_.name.range.file == flagFile && purpose_ == SettingsFor::SourceReader &&
+        !contains(stream_.in(parsed_.source.script), use_.arguments.front().text))
+      fail(fmt::format("the script has nothing named '{}'", name));
+  }
+
+  void supply(const std::string& name, const Value& value) {
     ArgumentSetting setting{
         .name = name,
         .value = {.type = value.type, .bits = value.bits, .form = parsed_.machine.threads.freshSymbolic()},
         .range = range()};
-    if (!use_.arguments.front().isIdentifier()) {
+    if (use_.arguments.front().isIdentifier()) {
+      requireNameInScript(name);
+    } else {
       readPlace(setting);
-    } else if (use_.name.range.file == flagFile && purpose_ == SettingsFor::SourceReader &&
-               !contains(stream_.in(parsed_.source.script), use_.arguments.front().text)) {
-      fail(fmt::format("the script has nothing named '{}'", name));
     }
     parsed_.evaluator.kernelArguments().supply(name, setting.value);
     settings_.arguments.push_back(std::move(setting));
+  }
+
+  /// Takes `arg(lengths[0], 256)`.
+  void elementOfBuffer(const Expr& given) {
+    const std::span<const Token> tokens = stream_.in(use_.expanded);
+    const auto close = static_cast<std::uint32_t>(std::ranges::find(tokens, "]", &Token::text) - tokens.begin());
+    const bool isOneElement =
+        close > 2 && close + 1 < tokens.size() && (tokens[close + 1].is(",") || tokens[close + 1].is("="));
+    if (!isOneElement) fail("expected one element and its value, such as lengths[0], 256");
+    DataSetting setting{.name = std::string(tokens.front().text), .location = locationOf(range())};
+    requireNameInScript(setting.name);
+    setting.element = integer(*items({use_.expanded.begin + 2, use_.expanded.begin + close}, 1, 1, "an index").front(),
+                              0, largestSize);
+    takeFormula(setting, given);
+  }
+
+  void data() {
+    constexpr std::string_view example = "a buffer and its contents, such as keys, i % 256 or keys, \"keys.npy\"";
+    const auto [name, rest] = nameAndRest(example);
+    const std::vector<const Expr*> given = items(rest, 1, 2, example);
+    const Expr& contents = *given.back();
+    if (isNull(contents) && name != "*") {
+      supply(name, Value::constant(parsed_.machine.types.longLongType, 0));
+      return;
+    }
+    ArgumentSetting named{.name = name};
+    if (!use_.arguments.front().isIdentifier() && name != "*") readPlace(named);
+    DataSetting setting{named.name, named.place, named.offset.value_or(0)};
+    setting.location = locationOf(range());
+    if (given.size() == 2) setting.type = elementTypeOf(*given.front());
+    if (contents.kind != ExprKind::Opaque) {
+      takeFormula(setting, contents);
+      return;
+    }
+    if (contents.span.end != contents.span.begin + 1 || !contents.text.starts_with('"'))
+      fail(fmt::format("expected {}", example));
+    auto file = openNamedFile(parsed_, stream_.tokens[contents.span.begin], use_.name.range.file == flagFile);
+    if (!file) fail(file.error());
+    setting.contents = std::move(*file);
+    settings_.data.push_back(std::move(setting));
+  }
+
+  ScalarType elementTypeOf(const Expr& given) const {
+    const Value type = parsed_.evaluator.evaluate(given);
+    const std::optional<ScalarType> scalar = type.role == Role::Type ? scalarTypeOf(*type.type) : std::nullopt;
+    if (!scalar)
+      fail(fmt::format("'{}' is no type of numbers; try int, uint8_t, half or float", stream_.textOf(given.span)));
+    return *scalar;
+  }
+
+  void takeFormula(DataSetting& setting, const Expr& formula) {
+    CompiledFormula compiled = compileFormula(parsed_, formula, settings_.seed, [&](const Expr& part) {
+      // `keys.npy` without its quotes reads as a member of something undeclared.
+      if (part.kind == ExprKind::Member && part.left->kind == ExprKind::Name && part.left->symbol == nullptr)
+        fail(fmt::format("a file's name goes in quotes: \"{}\"", stream_.textOf(formula.span)));
+      return number(part);
+    });
+    setting.contents = std::move(compiled.formula);
+    setting.isReal = compiled.isReal;
+    setting.isZero = compiled.isZero;
+    settings_.hasRandomData |= compiled.isRandom;
+    settings_.data.push_back(std::move(setting));
+  }
+
+  void seed() {
+    settings_.seed =
+        integer(*items(use_.expanded, 1, 1, "a whole number").front(), 0, std::numeric_limits<std::int64_t>::max());
   }
 
   /// Takes "3", or "0 + 16" for the bytes from 16 on of parameter 0.
@@ -327,7 +413,7 @@ void readOne(const Parsed& parsed, const SettingUse& use, Settings& settings, Se
 
 /// The order in which settings are read. A few come first because others depend on them, as `block` does on `arch`.
 int turnOf(const SettingUse& use) {
-  constexpr std::array<std::string_view, 3> early{"long_bytes", "arch", "grid"};
+  constexpr std::array<std::string_view, 4> early{"long_bytes", "arch", "grid", "seed"};
   return static_cast<int>(std::ranges::find(early, use.name.text) - early.begin());
 }
 
@@ -338,7 +424,8 @@ Settings readSettings(const Parsed& parsed, SettingsFor purpose) {
   for (const SettingUse& use : parsed.source.settings) last[use.name.text] = &use;
   std::vector<const SettingUse*> inForce;
   for (const SettingUse& use : parsed.source.settings) {
-    if (use.name.is("arg") || (last[use.name.text] == &use && !use.name.is("slider"))) inForce.push_back(&use);
+    if (use.name.is("arg") || use.name.is("data") || (last[use.name.text] == &use && !use.name.is("slider")))
+      inForce.push_back(&use);
   }
   std::ranges::stable_sort(inForce, {}, [](const SettingUse* use) { return turnOf(*use); });
   Settings settings;

@@ -33,6 +33,9 @@ struct Settings {
   SourceRange kernelRange;
   std::vector<Value> templateArguments;
   std::vector<ArgumentSetting> arguments;
+  std::vector<DataSetting> data;
+  std::uint64_t seed = 1;
+  bool hasRandomData = false;
   /// The element type of an index expression, or null if it is not set.
   const Type* element = nullptr;
   std::string elementName;

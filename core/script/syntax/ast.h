@@ -155,6 +155,8 @@ struct Variable {
   bool constant = false;
   /// It is `__device__` or `__constant__`, so the whole grid shares it.
   bool deviceMemory = false;
+  /// Of those, it is `__constant__`, so no kernel writes it.
+  bool inConstantMemory = false;
   bool isConstexpr = false;
   bool isStatic = false;
   bool isMutable = false;

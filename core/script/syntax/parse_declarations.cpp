@@ -186,6 +186,7 @@ Variable* Parser::variable(const Specifiers& found, const Declarator& declared) 
                                                             .external = found.external,
                                                             .constant = found.isConstexpr || declared.type->constant,
                                                             .deviceMemory = found.deviceMemory && !found.shared,
+                                                            .inConstantMemory = found.inConstantMemory,
                                                             .isConstexpr = found.isConstexpr,
                                                             .isStatic = found.isStatic,
                                                             .isMutable = found.isMutable});

@@ -49,6 +49,7 @@ bool Parser::qualifier(Specifiers& found) {
   found.external |= word == "extern";
   found.shared |= word == "__shared__";
   found.kernel |= word == "__global__";
+  found.inConstantMemory |= word == "__constant__";
   found.deviceMemory |= word == "__device__" || word == "__constant__" || word == "__managed__";
   if (word == "extern" && in_.peek().kind == TokenKind::String) in_.take();
   return true;

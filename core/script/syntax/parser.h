@@ -56,6 +56,7 @@ class Parser {
     bool external = false;
     bool shared = false;
     bool deviceMemory = false;
+    bool inConstantMemory = false;
     bool kernel = false;
     bool packed = false;
     bool isMutable = false;

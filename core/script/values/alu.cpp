@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "script/values/data_range.h"
 #include "script/values/scalar_ops.h"
 
 namespace bankscope::script {
@@ -36,31 +37,6 @@ Value unknownFrom(const Type* type, const Value& a, const Value& b, ObjectId tar
   return result;
 }
 
-std::uint64_t realResult(Operator op, double a, double b, const Type& type) {
-  switch (op) {
-    case Operator::Add:
-      return bitsOfReal(a + b, type);
-    case Operator::Subtract:
-      return bitsOfReal(a - b, type);
-    case Operator::Multiply:
-      return bitsOfReal(a * b, type);
-    case Operator::Divide:
-      return bitsOfReal(a / b, type);
-    case Operator::Less:
-      return a < b;
-    case Operator::Greater:
-      return a > b;
-    case Operator::LessEqual:
-      return a <= b;
-    case Operator::GreaterEqual:
-      return a >= b;
-    case Operator::Equal:
-      return a == b;
-    default:
-      return a != b;
-  }
-}
-
 }  // namespace
 
 Value Alu::binary(Operator op, const Value& a, const Value& b) {
@@ -75,8 +51,11 @@ Value Alu::binary(Operator op, const Value& a, const Value& b) {
   }
   const Type* operands = isShift(op) ? types_.promoted(a.type) : types_.common(a.type, b.type);
   const Type* result = isComparison(op) ? types_.boolType : operands;
-  if (a.isWhollyUnknown() || b.isWhollyUnknown())
-    return unknownFrom(result, a, b, isComparison(op) ? ObjectId{} : sharedTargetOf(a, b));
+  if (a.isWhollyUnknown() || b.isWhollyUnknown()) {
+    Value unknown = unknownFrom(result, a, b, isComparison(op) ? ObjectId{} : sharedTargetOf(a, b));
+    if (result->kind == TypeKind::Integer) unknown.form = boundOf(op, a, b, threads_);
+    return unknown;
+  }
   if (operands->kind == TypeKind::Real) return reals(op, convert(a, operands), convert(b, operands));
   if (!a.type->isIntegral() || !b.type->isIntegral()) return Value::unknownOf(result, untrackedReason);
   // For the other operators, the result's low bits do not depend on how the operands were extended, so no conversion is
@@ -87,6 +66,7 @@ Value Alu::binary(Operator op, const Value& a, const Value& b) {
 }
 
 Value Alu::integers(Operator op, const Value& a, const Value& b, const Type& operands, const Type* result) {
+  if (a.target.isBuffer() || b.target.isBuffer()) return onBuffers(op, a, b, operands, result);
   Value made{.type = result};
   if (a.varying || b.varying) {
     threads_.spendEachWarp(op == Operator::Divide || op == Operator::Remainder ? 8 : 2);
@@ -113,9 +93,7 @@ Value Alu::integers(Operator op, const Value& a, const Value& b, const Type& ope
 
 Value Alu::reals(Operator op, const Value& a, const Value& b) {
   const Type& type = *a.type;
-  const bool onlyForIntegers =
-      op == Operator::Remainder || isShift(op) || op == Operator::And || op == Operator::Xor || op == Operator::Or;
-  if (onlyForIntegers) return Value::unknownOf(&type, untrackedReason);
+  if (isOnlyForIntegers(op)) return Value::unknownOf(&type, untrackedReason);
   const auto compute = [op, &type](std::uint64_t x, std::uint64_t y, std::uint64_t) {
     return realResult(op, realFrom(x, type), realFrom(y, type), type);
   };

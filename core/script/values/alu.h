@@ -22,6 +22,16 @@ class Alu {
 
   Alu(Threads& threads, TypeTable& types) : threads_(threads), types_(types) {}
 
+  /// What may be known of the address of a buffer in global memory.
+  struct BufferAddress {
+    /// Why all else about it is unknown.
+    ReasonId reason = 0;
+    /// Then it is not null, and not the address of another buffer that has data.
+    bool hasData = false;
+  };
+  /// Call this for each buffer, in the order of their numbers.
+  void addBuffer(BufferAddress buffer) { buffers_.push_back(buffer); }
+
   Value convert(Value value, const Type* type);
   /// Reads the same bits as another type of the same size.
   Value reinterpret(Value value, const Type* type);
@@ -40,6 +50,7 @@ class Alu {
 
  private:
   Value integers(Operator op, const Value& a, const Value& b, const Type& operands, const Type* result);
+  Value onBuffers(Operator op, const Value& a, const Value& b, const Type& operands, const Type* result);
   Value reals(Operator op, const Value& a, const Value& b);
   Value pointers(Operator op, const Value& a, const Value& b);
   Value toInteger(Value value, const Type* type);
@@ -48,6 +59,7 @@ class Alu {
 
   Threads& threads_;
   TypeTable& types_;
+  std::vector<BufferAddress> buffers_;
 };
 
 }  // namespace bankscope::script

@@ -1,4 +1,5 @@
 #include "script/values/alu.h"
+#include "script/values/data_range.h"
 
 namespace bankscope::script {
 
@@ -13,6 +14,9 @@ Value Alu::convert(Value value, const Type* type) {
         Value::unknownOf(type, reasonOr(type->unknown, value.unknown), keepsTarget ? value.target : ObjectId{});
     result.alike = value.isAlike();
     if (result.unknown == 0) result.unknown = untrackedReason;
+    const bool holdsBound =
+        type->kind == TypeKind::Integer && highestOf(value) && value.form.offset == fitted(value.form.offset, *type);
+    if (holdsBound) result.form = value.form;
     return result;
   }
   if (type->kind == TypeKind::Inexact || (!from.isIntegral() && !from.isPointer() && from.kind != TypeKind::Real)) {
@@ -30,7 +34,7 @@ Value Alu::toInteger(Value value, const Type* type) {
   const Type& from = *value.type;
   const Value zero = Value::constant(type, 0);
   if (type->kind == TypeKind::Bool) return integers(Operator::NotEqual, value, zero, from, type);
-  if (from.isPointer()) {
+  if (from.isPointer() && !value.target.isBuffer()) {
     if (value.target.isLocal()) return Value::unknownOf(type, untrackedReason);
     // Keep only the 32-bit shared address, and drop the object's number above it.
     value = integers(Operator::Or, value, zero, from, types_.unsignedType);
@@ -48,7 +52,7 @@ Value Alu::toInteger(Value value, const Type* type) {
 }
 
 Value Alu::toPointer(Value value, const Type* type) {
-  if (value.type->isPointer() || value.isWhollyUnknown() ||
+  if (value.type->isPointer() || value.isWhollyUnknown() || value.target.isBuffer() ||
       (value.isUniform() && value.bits == 0 && !value.target.isShared())) {
     value.type = type;
     return value;

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "script/lex/operators.h"
+#include "script/values/scalar_bits.h"
 
 namespace bankscope::script {
 
@@ -72,6 +73,43 @@ inline bool isLess(std::uint64_t a, std::uint64_t b, bool isSigned) {
       break;
   }
   return b;
+}
+
+inline bool isOnlyForIntegers(Operator op) {
+  return op == Operator::Remainder || isShift(op) || op == Operator::And || op == Operator::Xor || op == Operator::Or;
+}
+
+inline std::uint64_t realResult(Operator op, double a, double b, const Type& type) {
+  switch (op) {
+    case Operator::Add:
+      return bitsOfReal(a + b, type);
+    case Operator::Subtract:
+      return bitsOfReal(a - b, type);
+    case Operator::Multiply:
+      return bitsOfReal(a * b, type);
+    case Operator::Divide:
+      return bitsOfReal(a / b, type);
+    case Operator::Less:
+      return a < b;
+    case Operator::Greater:
+      return a > b;
+    case Operator::LessEqual:
+      return a <= b;
+    case Operator::GreaterEqual:
+      return a >= b;
+    case Operator::Equal:
+      return a == b;
+    default:
+      return a != b;
+  }
+}
+
+/// The finaliser of SplitMix64.
+inline std::uint64_t splitMix(std::uint64_t x) {
+  x += 0x9E3779B97F4A7C15;
+  x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
+  x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
+  return x ^ (x >> 31);
 }
 
 }  // namespace bankscope::script

@@ -5,15 +5,7 @@
 namespace bankscope::script {
 namespace {
 
-/// The finaliser of SplitMix64.
-std::uint64_t mixed(std::uint64_t x) {
-  x += 0x9E3779B97F4A7C15;
-  x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
-  x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
-  return x ^ (x >> 31);
-}
-
-std::uint64_t fingerprint(const Symbolic& value) { return mixed(value.base + mixed(value.offset)); }
+std::uint64_t fingerprint(const Symbolic& value) { return splitMix(value.base + splitMix(value.offset)); }
 std::uint64_t widened(std::uint32_t offset) { return static_cast<std::uint64_t>(static_cast<std::int32_t>(offset)); }
 std::uint32_t lowBits(int count) { return count >= 32 ? ~0U : (1U << count) - 1; }
 
@@ -32,7 +24,7 @@ Symbolic scaled(const Symbolic& a, std::uint32_t factor) {
 Symbolic product(const Symbolic& a, const Symbolic& b) {
   if (a.isConstant()) return scaled(b, a.offset);
   if (b.isConstant()) return scaled(a, b.offset);
-  return made(mixed(fingerprint(a) + fingerprint(b)), 0, a.lowZeros() + b.lowZeros());
+  return made(splitMix(fingerprint(a) + fingerprint(b)), 0, a.lowZeros() + b.lowZeros());
 }
 
 /// If the value is unsigned, the part of the offset below the base's lowest bit can be shifted by itself: `(8 * x + 4)
@@ -55,15 +47,15 @@ Symbolic bitwise(Operator op, const Symbolic& a, const Symbolic& b) {
     return op == Operator::And ? Symbolic::constant(offset) : made(a.base, offset, a.zeros);
   }
   const int zeros = op == Operator::And ? std::max(a.lowZeros(), b.lowZeros()) : std::min(a.lowZeros(), b.lowZeros());
-  return made(mixed(fingerprint(a) + fingerprint(b) + static_cast<std::uint64_t>(op)), 0, zeros);
+  return made(splitMix(fingerprint(a) + fingerprint(b) + static_cast<std::uint64_t>(op)), 0, zeros);
 }
 
 }  // namespace
 
-Symbolic Symbolic::fresh(std::uint64_t number, int zeros) { return made(mixed(~number), 0, std::min(zeros, 16)); }
+Symbolic Symbolic::fresh(std::uint64_t number, int zeros) { return made(splitMix(~number), 0, std::min(zeros, 16)); }
 
 Symbolic opaque(std::uint64_t function, const Symbolic& a, const Symbolic& b) {
-  return made(mixed(fingerprint(a) + mixed(fingerprint(b) + function)), 0, 0);
+  return made(splitMix(fingerprint(a) + splitMix(fingerprint(b) + function)), 0, 0);
 }
 
 Symbolic combined(Operator op, const Symbolic& a, const Symbolic& b, bool isSigned) {

@@ -27,7 +27,10 @@ struct Symbolic {
   static Symbolic fresh(std::uint64_t number, int zeros = 0);
   /// The form of a value that is unknown even in this run. No counted address ever contains it.
   static Symbolic irrelevant() { return {.base = 1, .zeros = 0}; }
+  /// The same for a value that is known to lie between 0 and `highest`. See data_range.h.
+  static Symbolic atMost(std::uint32_t highest) { return {.base = 2, .offset = highest, .zeros = 0}; }
 
+  bool isBound() const { return base == 2; }
   bool isConstant() const { return base == 0; }
   /// The number of low bits of the whole value that are provably zero.
   int lowZeros() const { return std::min<int>(zeros, std::countr_zero(offset)); }

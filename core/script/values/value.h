@@ -48,8 +48,8 @@ class VaryingRef {
   Varying* varying_ = nullptr;
 };
 
-/// The address space of an object. `Static` and `Stack` are the threads' own variables. Nothing is known about global
-/// memory, so all of it is one object.
+/// The address space of an object. `Static` and `Stack` are the threads' own variables. In global memory each buffer
+/// that has an address is an object, and object 0 stands for all the rest.
 enum class Space : std::uint8_t { Global, Shared, Static, Stack };
 
 /// Identifies a variable or a shared array. A pointer's 64 bits are this number, above a 40-bit address. For shared
@@ -70,6 +70,7 @@ struct ObjectId {
   Space space() const { return static_cast<Space>(number >> indexBits); }
   std::uint32_t index() const { return number & ((1U << indexBits) - 1); }
   bool isShared() const { return space() == Space::Shared; }
+  bool isBuffer() const { return number - 1 < (1U << indexBits) - 1; }
   bool isLocal() const { return space() >= Space::Static; }
   std::uint64_t origin() const { return std::uint64_t{number} << addressBits; }
   bool operator==(const ObjectId&) const = default;

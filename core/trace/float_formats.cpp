@@ -1,11 +1,11 @@
-#include "sass/formats.h"
+#include "trace/float_formats.h"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
 
-namespace bankscope::sass {
+namespace bankscope {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -125,4 +125,4 @@ double roundedToInteger(double value, Rounding rounding) {
   }
 }
 
-}  // namespace bankscope::sass
+}  // namespace bankscope

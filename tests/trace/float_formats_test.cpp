@@ -1,4 +1,4 @@
-#include "sass/formats.h"
+#include "trace/float_formats.h"
 
 #include <bit>
 #include <cfenv>
@@ -7,7 +7,7 @@
 
 #include <gtest/gtest.h>
 
-namespace bankscope::sass {
+namespace bankscope {
 namespace {
 
 constexpr std::array roundingModes{std::pair{Rounding::Nearest, FE_TONEAREST},
@@ -58,4 +58,4 @@ TEST(SassFormats, HalvesHaveTheirStandardCodes) {
 }
 
 }  // namespace
-}  // namespace bankscope::sass
+}  // namespace bankscope

@@ -5,7 +5,7 @@
 
 // Floating-point numbers as a GPU stores and rounds them. Nothing here touches the CPU's rounding mode.
 
-namespace bankscope::sass {
+namespace bankscope {
 
 struct FloatFormat {
   int exponentBits = 0;
@@ -40,4 +40,4 @@ std::uint64_t encodeFloat(Unrounded value, FloatFormat format, Rounding rounding
 double flushed(double value, FloatFormat format);
 double roundedToInteger(double value, Rounding rounding);
 
-}  // namespace bankscope::sass
+}  // namespace bankscope
