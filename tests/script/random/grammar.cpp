@@ -5,6 +5,9 @@
 namespace bankscope::test {
 namespace {
 
+/// The rules are recursive, so a rare seed would give megabytes, or never end.
+constexpr int mostExpansions = 2000;
+
 std::string takeName(std::string_view& rest) {
   const std::string name(rest.substr(0, rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz_")));
   rest.remove_prefix(name.size());
@@ -37,14 +40,17 @@ Grammar::Grammar(const std::string& rules) {
   }
 }
 
-std::string Grammar::generate(const std::string& rule, unsigned seed) {
+std::optional<std::string> Grammar::generate(const std::string& rule, unsigned seed) {
   random_.seed(seed);
   chosen_.clear();
   ids_ = 0;
-  return expandRule(rule);
+  expansions_ = 0;
+  std::string text = expandRule(rule);
+  return expansions_ <= mostExpansions ? std::optional(std::move(text)) : std::nullopt;
 }
 
 std::string Grammar::expandRule(const std::string& name) {
+  if (++expansions_ > mostExpansions) return "";
   if (name == "n") return std::to_string(1 + random_() % 99);
   if (name == "id") return std::to_string(++ids_);
   const std::vector<std::string>& alternatives = rules_.at(name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -21,7 +22,8 @@ class Grammar {
   explicit Grammar(const std::string& rules);
 
   /// The same seed gives the same text on every system.
-  std::string generate(const std::string& rule, unsigned seed);
+  /// Gives none if the text grows too long.
+  std::optional<std::string> generate(const std::string& rule, unsigned seed);
 
  private:
   std::string expand(std::string_view text);
@@ -33,6 +35,7 @@ class Grammar {
   std::map<std::string, std::string> chosen_;
   std::mt19937 random_{1};  // NOLINT(bugprone-random-generator-seed): `generate` seeds it.
   int ids_ = 0;
+  int expansions_ = 0;
 };
 
 }  // namespace bankscope::test

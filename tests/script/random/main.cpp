@@ -17,8 +17,6 @@ namespace bankscope::test {
 namespace {
 
 constexpr std::size_t programsPerBuild = 200;
-/// The grammar is recursive, so a rare seed gives megabytes, on which the compiler spends many minutes.
-constexpr std::size_t longestProgram = 65536;
 
 struct Tally {
   std::size_t right = 0;
@@ -79,8 +77,7 @@ int run(std::size_t count, const std::filesystem::path& folder, unsigned seed) {
   while (tally.total() < count) {
     std::vector<RandomProgram> programs;
     for (; programs.size() < std::min(programsPerBuild, count - tally.total() + count / 8); ++seed) {
-      const std::string text = grammar.generate("program", seed);
-      if (text.size() <= longestProgram) programs.push_back(RandomProgram::from(seed, text));
+      if (const auto text = grammar.generate("program", seed)) programs.push_back(RandomProgram::from(seed, *text));
     }
     runWithCompiler(programs, BANKSCOPE_HOST_COMPILER, folder);
     if (programs.empty()) throw std::runtime_error("the compiler accepts none of the programs");
