@@ -91,10 +91,14 @@ void Templates::deduce(const Expr& pattern, Value actual, Deduction& deduction) 
   } else if (const auto index = parameterNamedBy(pattern, *deduction.frame.descriptor)) {
     // C++ deduces a value only for a parameter of its very type, but compilers do not always hold to that.
     const Expr* declared = deduction.frame.descriptor->parameters[*index].type;
-    if (declared != nullptr && !declared->isDeduced() && actual.type->isIntegral() &&
-        (deduction.given & Deduction::bitOf(*index)) == 0)
-      deduction.doubtful |= sameType(evaluator_.typeIn(deduction.frame, *declared).type, actual.type) == Verdict::No;
+    const bool isConverted = declared != nullptr && !declared->isDeduced() && actual.type->isIntegral() &&
+                             (deduction.given & Deduction::bitOf(*index)) == 0 &&
+                             sameType(evaluator_.typeIn(deduction.frame, *declared).type, actual.type) == Verdict::No;
+    deduction.doubtful |= isConverted;
+    // g++ may convert the value that it has deduced elsewhere, so a different one here rules nothing out.
+    const bool failed = deduction.fails;
     deduceParameter(*index, actual, deduction);
+    if (isConverted) deduction.fails = failed;
   } else if (&pattern.core() != &pattern) {
     deduceThrough(pattern, actual, deduction);
   } else if (pattern.kind == ExprKind::Name && pattern.symbol != nullptr && pattern.symbol->record != nullptr) {

@@ -46,7 +46,11 @@ Verdict Templates::takesDefaults(const Frame& instance, std::size_t first) {
   if (!complete(usual)) return Verdict::Maybe;
   const std::vector<Value> defaults = usual.templateArguments();
   Verdict verdict = Verdict::Yes;
-  for (std::size_t at = first; at < arguments.size(); ++at) verdict &= sameArgument(defaults[at], arguments[at]);
+  for (std::size_t at = first; at < arguments.size(); ++at) {
+    verdict &= sameArgument(defaults[at], arguments[at]);
+    // For an `auto` parameter, 1 and `true` are different arguments.
+    if (arguments[at].role != Role::Type) verdict &= sameType(defaults[at].type, arguments[at].type);
+  }
   return verdict;
 }
 
