@@ -93,7 +93,11 @@ Value Evaluator::callMember(const Expr& expr) {
 
 /// Calls something that is not a function's name: a type, a lambda, or an object with `operator()`.
 Value Evaluator::callValue(const Value& callee, const Expr& expr) {
-  if (callee.role == Role::Type) return construct(callee.type, argumentsOf(expr), expr);
+  if (callee.role == Role::Type) {
+    Value made = construct(callee.type, argumentsOf(expr), expr);
+    if (callee.type->kind == TypeKind::Record) made.qualify(callee.qualifiers());
+    return made;
+  }
   std::optional<Overloads> overloads = methodsOf(callee, "()");
   if (callee.type->kind == TypeKind::Closure) {
     checkCaptures(callee, expr);
@@ -135,7 +139,8 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
   Call call{.firstObject = locals.top(), .function = &function, .isDiscarded = discarded_ == &at};
   // A result type such as `-> decltype(p[0])` names the parameters, so it is evaluated only once they exist.
   const bool waits = function.result != nullptr && function.result->core().kind == ExprKind::Decltype;
-  if (function.result != nullptr && !function.result->isDeduced() && !waits) call.resultType = typeOf(*function.result);
+  if (function.result != nullptr && !function.result->isDeduced() && !waits) declareResult(function, call);
+  call.resultQualifiers.isConst |= function.result != nullptr && function.result->constant;
   call.returnsPlace = call.resultType != nullptr
                           ? call.resultType->kind == TypeKind::Reference
                           : function.result != nullptr && function.result->kind == ExprKind::ReferenceTo;
@@ -148,7 +153,7 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
 
   passArguments(function, arguments, caller);
   if (waits) {
-    call.resultType = typeOf(*function.result);
+    declareResult(function, call);
     call.returnsPlace = call.resultType->kind == TypeKind::Reference;
   }
   const bool entersLibrary = m_.reporter.stream().rangeOf(TokenSpan::of(function.nameToken)).file == builtinFile;
@@ -169,6 +174,12 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
   if (!call.returnsPlace && !(mayRefer && std::ranges::any_of(function.parameters, isReference)))
     locals.releaseTo(call.firstObject);
   return resultOf(call);
+}
+
+void Evaluator::declareResult(const Function& function, Call& call) {
+  const Value declared = typeValueOf(*function.result);
+  call.resultType = declared.type;
+  call.resultQualifiers = declared.qualifiers();
 }
 
 void Evaluator::passArguments(const Function& function, std::span<const Argument> arguments, Frame* caller) {
@@ -195,7 +206,7 @@ void Evaluator::deduceResult(const Function& function, Call& call, std::span<con
   const Scoped once(deducingResult_, true);
   passArguments(function, arguments, caller);
   if (isWritten) {
-    call.resultType = typeOf(*function.result);
+    declareResult(function, call);
   } else {
     const Value value = placeOf(*statements.front()->expr);
     call.resultType = function.result != nullptr ? deducedType(m_.types, *function.result, value).type
@@ -310,6 +321,7 @@ Value Evaluator::resultOf(const Call& call) {
   if (type->isAggregate()) {
     Value object = m_.memory.locals.create(type, Space::Stack, untrackedReason);
     object.category = Category::Temporary;
+    object.qualify(call.resultQualifiers);
     std::size_t next = 0;
     type->forEachLeaf([&](const Type*, std::uint64_t offset) {
       if (next < call.result.size()) m_.memory.poke(object, offset, call.result[next++]);

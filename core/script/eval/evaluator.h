@@ -92,6 +92,8 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
     Exit returning;
     /// For a function that returns `auto`, this is null until its first `return`.
     const Type* resultType = nullptr;
+    /// Those that its result is declared with, which only a struct keeps.
+    Qualifiers resultQualifiers;
     /// What has been returned so far: one scalar, the place that a reference refers to, or each scalar of a struct.
     std::vector<Value> result;
     /// The threads whose result depends on an unknown condition.
@@ -257,6 +259,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   Value passedOn(const Expr& expr, Value argument);
   Value callBuiltin(const Builtin& builtin, std::span<const Argument> arguments, const Expr& expr);
   Value invoke(const Function& function, Frame& frame, std::span<const Argument> arguments, const Expr& at);
+  void declareResult(const Function& function, Call& call);
   void passArguments(const Function& function, std::span<const Argument> arguments, Frame* caller);
   void deduceResult(const Function& function, Call& call, std::span<const Argument> arguments, Frame* caller);
   void runBody(const Function& function, Call& call);
