@@ -121,6 +121,7 @@ TEST(Variables, WhoseAddressBecomesANumberAreUnknown) {
   expectUnknownStride({
       {"lib::poke((size_t)&p);"},
       {"const auto at = reinterpret_cast<uintptr_t>(&p); p = 2; lib::poke(at + 0);"},
+      {"lib::poke((lib::Address)&p);"},
       {"*(int*)(size_t)&p = 32;"},
       {"int* at = &p; lib::poke((size_t)&at);"},
   });
@@ -175,7 +176,11 @@ TEST(Pointers, ThatMayBeSharedAreNeverDropped) {
     EXPECT_FALSE(trace.complete) << script.body;
     EXPECT_THAT(sitesOf(trace), Contains("store 4 at[7] x0 unknown")) << script.body;
   }
-  EXPECT_FALSE(traceWith({"smem[7] = 1;"}).complete);
+  for (const char* body : {"smem[7] = 1;", "float* at = g; if (n) at = lib::scratch(); at[7] = 1;",
+                           "float* at = lib::scratch(); if (n) at = g; at[7] = 1;",
+                           "float* at = lib::scratch(); for (int i = 0; i < n; ++i) ++at; at[7] = 1;",
+                           "float* at = n ? g : (float*)lib::scratch(); at[7] = 1;"})
+    EXPECT_FALSE(traceWith({body}).complete) << body;
   expectComplete(
       {{"float* at = lib::row(g, n); at[7] = 1; g[lib::rank()] = 0;"}, {"float* b[] = {g, g + 1}; b[n][0] = 1;"}});
 }

@@ -135,6 +135,10 @@ Value Evaluator::conditional(const Expr& expr, Role wanted) {
                             ? (no.any() ? result : ifTrue).form
                             : m_.threads.freshSymbolic(std::min(ifTrue.form.lowZeros(), result.form.lowZeros()));
   takeOnBoth(ifTrue, result);
+  if (fork.unsure().any()) {
+    refuseIfSuspect(ifTrue, expr);
+    refuseIfSuspect(result, expr);
+  }
   if (no.none()) result = ifTrue;
   if (no.any() && fork.yes().any()) blend(m_.threads, result, ifTrue, fork.yes());
   if (fork.unsure().any()) takeEither(result, ifTrue, condition, fork.unsure());

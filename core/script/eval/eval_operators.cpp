@@ -124,6 +124,10 @@ void Evaluator::assign(const Value& target, const Value& value, const Expr& at) 
     m_.memory.escape(value, Op::Load, at, "a pointer to shared memory that is stored where it cannot be followed");
   }
   if (lost && value.type->isPointer()) m_.memory.locals.loseTrack(value.target);
+  if (value.type->isPointer() && m_.threads.assumed.any()) {
+    refuseIfSuspect(value, at);
+    if (const Value* old = m_.memory.locals.scalarIn(target)) refuseIfSuspect(*old, at);
+  }
   if (m_.isHost() && target.isPlace() && target.target.space() == Space::Static && m_.threads.assumed.any()) {
     // The end of an assumption forgets only the variables on the stack.
     m_.memory.locals.forget(target.target, m_.threads.assumptionReason);

@@ -216,16 +216,27 @@ bool Evaluator::callsOutside(const Expr& expr, const Value& left, const Value& r
   if (isData || right.role == Role::Type) return false;
   const bool isAddress = right.type->target != nullptr;
   if (isAddress && expr.op != Operator::Add && expr.op != Operator::Subtract && !isComparison(expr.op)) return true;
-  return expr.op == Operator::ShiftRight || (isForEffect && expr.op != Operator::ShiftLeft && right.target.isLocal());
+  // `(T)&n` is parsed as an operator if T is not declared.
+  const bool mayBeCast = expr.op == Operator::And && expr.left->bracketed && expr.left->kind == ExprKind::Name &&
+                         expr.left->symbol == nullptr && !looksLikeMacro(expr.left->text);
+  return mayBeCast || expr.op == Operator::ShiftRight ||
+         (isForEffect && expr.op != Operator::ShiftLeft && right.target.isLocal());
 }
 
 Value Evaluator::operatorOutside(const Expr& expr, const Value& left, const Value& right, bool isForEffect) {
-  Passing passing = isForEffect ? Passing::MaybeByReference : Passing::LoadedOrByReference;
+  Passing passing = isForEffect || expr.op == Operator::And ? Passing::MaybeByReference : Passing::LoadedOrByReference;
   if (expr.op == Operator::ShiftLeft) passing = Passing::ByValue;
   const ObjectId first = left.type->record != nullptr ? handOver({left, expr.left}, expr, passing) : left.target;
   const ObjectId second = handOver({right, expr.right}, expr, passing);
   const ReasonId reason = reasonOr(left.unknown, m_.reasons.because(Cause::Library, expr.span));
   return unknown(reason, first.isShared() ? first : second);
+}
+
+/// Only its reason shows that an untraced pointer may lead into shared memory, and an unknown condition would replace
+/// that.
+void Evaluator::refuseIfSuspect(const Value& pointer, const Expr& at) {
+  if (pointer.type->isPointer() && m_.memory.issuer.isSuspect(pointer.unknown))
+    refuse(at, "a pointer that may lead into shared memory, and depends on an unknown condition");
 }
 
 /// A number does not show which variable it is the address of, so a write through it would go unseen.

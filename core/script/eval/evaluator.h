@@ -280,6 +280,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   Value constructOutside(const Type* type, std::span<const Argument> arguments, const Expr& at);
   bool callsOutside(const Expr& expr, const Value& left, const Value& right, bool isForEffect) const;
   Value operatorOutside(const Expr& expr, const Value& left, const Value& right, bool isForEffect);
+  void refuseIfSuspect(const Value& pointer, const Expr& at);
   void loseAddress(const Value& pointer, const Expr& at);
   void handOverClosure(const Type& closure, const Expr& at);
   OwnEffects giveUpCaptures(const Type& closure, ReasonId reason);
