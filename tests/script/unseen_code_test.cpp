@@ -222,6 +222,9 @@ TEST(UnknownBounds, HideNoChangeInALaterRound) {
       {"for (int i = 0; i < n; ++i) for (int j = 0; j < i; ++j) ++p;"},
   });
   EXPECT_FALSE(traceWith({"for (int i = 0; i < n; ++i) if (i == 5) return;"}).complete);
+  EXPECT_THAT(problemsOf(traceWith({"for (int i = 0; i < n; ++i) g[i] = sum(i);",
+                                    "__device__ int sum(int i) { return i == 0 ? 0 : i + sum(i - 1); }"})),
+              ElementsAre("warning unsupported"));
   expectComplete({
       {"float sum = 0; for (int i = threadIdx.x; i < n; i += blockDim.x * p) if (i > 9) sum += g[i * p];"},
       {"float *a = g, *b = g + n; for (int i = 0; i < n; ++i) { a[i] = b[p]; swap(a, b); __syncthreads(); }"},

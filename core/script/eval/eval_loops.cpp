@@ -124,6 +124,7 @@ void Evaluator::exploreLaterRounds(LoopRun& run) {
   const Assumption bound = run.breaking.assumption;
   if (bound.kind != AssumptionKind::RunsOnce) return;
   const std::size_t top = locals.top();
+  const Scoped exploring(exploringRounds_, true);
   std::set<std::array<std::uint32_t, 3>> written;
   // An access makes the report incomplete, after which there is nothing more to find out.
   while (bound.uses == m_.recorder.clock()) {

@@ -107,8 +107,14 @@ std::optional<Value> Evaluator::callOverloads(const Overloads& overloads, std::s
   Frame& frame = frameForCall();
   const Scoped deeperCall(callDepth_, callDepth_ + 1);
   const Choice choice = resolver_.resolve(overloads, arguments, frame, at);
-  if (choice.outcome == Choice::Outcome::Found) return invoke(*choice.function, frame, arguments, at);
-  if (choice.outcome != Choice::Outcome::Uncertain) return std::nullopt;
+  if (exploringRounds_ && choice.function != nullptr && choice.function == call_->function && !frame.isInTemplate()) {
+    // With the loop's variables unknown, the recursion would end only at the limit.
+    refuse(at, "a recursion in a loop whose bound is unknown");
+  } else if (choice.outcome == Choice::Outcome::Found) {
+    return invoke(*choice.function, frame, arguments, at);
+  } else if (choice.outcome != Choice::Outcome::Uncertain) {
+    return std::nullopt;
+  }
   return uncertainCall(arguments, overloads.functions.front()->isMethod ? overloads.self : Value{}, at);
 }
 

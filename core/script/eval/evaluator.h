@@ -354,6 +354,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   /// Set while a pattern or a signature is evaluated for resolve/, to learn whether it is valid.
   bool testingSignature_ = false;
   bool deducingResult_ = false;
+  bool exploringRounds_ = false;
   TokenSpan position_;
   /// The running expression whose value is thrown away. It matters for atomics and for calls of unseen functions.
   const Expr* discarded_ = nullptr;
