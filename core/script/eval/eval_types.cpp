@@ -21,10 +21,6 @@ std::string nameWith(std::string_view name, std::span<const Value> arguments) {
   return arguments.empty() ? text : text + ">";
 }
 
-bool isPlainThroughout(const Type& type) {
-  return type.kind == TypeKind::Array ? isPlainThroughout(*type.target) : type.isPlain;
-}
-
 }  // namespace
 
 Value Evaluator::derivedType(const Expr& expr) {
@@ -175,8 +171,9 @@ void Evaluator::layOut(Type& type, const Expr& at) {
         member.declaration != nullptr ? alignmentOf(member.declaration->alignment, reason) : member.type->alignment;
     // `#pragma pack` overrides what a base or an `alignas` asks for, and the attribute `packed` does not.
     isSure &= record.packing == 0 || asked <= record.packing;
-    // The attribute also passes over a struct that C could not declare.
-    isSure &= member.alignment == member.type->alignment || isPlainThroughout(*member.type);
+    // The attribute also passes over a member that C could not declare.
+    isSure &= member.alignment == member.type->alignment ||
+              (member.type->isPlain && member.type->kind != TypeKind::Reference);
     member.alignment = std::max(member.alignment, asked);
   }
   type.alignment = alignmentOf(record.alignment, reason);
