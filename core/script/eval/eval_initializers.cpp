@@ -143,6 +143,13 @@ bool Evaluator::runConstructor(const Value& place, std::span<const Argument> ite
                                Initialization how) {
   Overloads constructors = constructorsOf(place);
   constructors.isImplicit = how == Initialization::Copy;
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    // The item has been evaluated for its value, which no longer shows whether it was an lvalue.
+    const Argument& item = items[index];
+    if (!item.isList() && !item.value.isPlace() && item.expr->givesPlaceOnlyIfAsked() &&
+        mayChangeArgument(constructors.functions, index))
+      refuse(*item.expr, "a reference that is bound to this kind of expression");
+  }
   Frame& frame = frameForCall();
   const Scoped deeperCall(callDepth_, callDepth_ + 1);
   const Choice choice = resolver_.resolve(constructors, items, frame, at);

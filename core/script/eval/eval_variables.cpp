@@ -15,12 +15,6 @@ Value globalPlace(const Type* type) {
   return place;
 }
 
-/// Whether `placeOf` gives a place for this expression where `evaluate` gives a value.
-bool givesPlaceOnlyIfAsked(const Expr& expr) {
-  return expr.kind == ExprKind::Conditional || expr.kind == ExprKind::Assign || expr.kind == ExprKind::Comma ||
-         (expr.kind == ExprKind::Increment && !expr.postfix);
-}
-
 /// Whether a variable that is initialized as in `T x{y}` or `T x(y)` simply takes the one item. A null `type` stands
 /// for `auto`.
 bool dropsBraces(const Variable& variable, const Type* type, const Expr& list) {
@@ -50,7 +44,7 @@ void Evaluator::declare(const Variable& variable, Space space) {
     const ExprKind written = variable.type->kind;
     const bool mayBeReference =
         (written == ExprKind::Name || written == ExprKind::Scoped || written == ExprKind::Decltype) &&
-        givesPlaceOnlyIfAsked(*variable.initializer);
+        variable.initializer->givesPlaceOnlyIfAsked();
     const bool binds = (written == ExprKind::ReferenceTo && variable.initializer->kind != ExprKind::List) ||
                        (mayBeReference && typeOf(*variable.type)->kind == TypeKind::Reference);
     given =
@@ -247,7 +241,7 @@ Value Evaluator::referenceTo(const Type* type, const Argument& given, Space spac
     return place;
   }
   const bool needsPlace = type != nullptr && !type->isRvalue && !type->pointee.isConst;
-  if (needsPlace && !given.isList() && givesPlaceOnlyIfAsked(*given.expr))
+  if (needsPlace && !given.isList() && given.expr->givesPlaceOnlyIfAsked())
     refuse(*given.expr, "a reference that is bound to this kind of expression");
   Value temporary = m_.memory.locals.create(target, space, untrackedReason);
   // Binding a reference to a lambda copies nothing.

@@ -118,6 +118,11 @@ struct Expr {
   bool isMutableReference() const;
   /// Whether this type is `auto`, or is built on it, as `const auto*` is.
   bool isDeduced() const { return core().kind == ExprKind::Auto; }
+  /// Whether it may be an lvalue, although the evaluator gives its value unless a place is asked for.
+  bool givesPlaceOnlyIfAsked() const {
+    return kind == ExprKind::Conditional || kind == ExprKind::Assign || kind == ExprKind::Comma ||
+           (kind == ExprKind::Increment && !postfix);
+  }
   /// This type without its pointers, references, extents and `volatile`.
   const Expr& core() const {
     const Expr* inner = this;
