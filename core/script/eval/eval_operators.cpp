@@ -215,6 +215,8 @@ Value Evaluator::sizeQuery(const Expr& expr) {
   const Value operand = dryRun(*expr.left);
   const Type* type = operand.type->kind == TypeKind::Reference ? operand.type->target : operand.type;
   if (const ReasonId reason = reasonOr(type->unknown, type->doubt)) return Value::unknownOf(m_.types.sizeType, reason);
+  if (type == m_.types.voidType && testingSignature_)
+    return Value::unknownOf(m_.types.sizeType, m_.unmodelled(expr, "whether the size of void rules a template out"));
   if (expr.kind == ExprKind::Alignof && operand.role != Role::Type)
     return Value::unknownOf(m_.types.sizeType, m_.unmodelled(expr, "the alignment of a variable"));
   return Value::constant(m_.types.sizeType, expr.kind == ExprKind::Sizeof ? type->size : type->alignment);
