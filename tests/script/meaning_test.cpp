@@ -85,6 +85,18 @@ TEST(Meaning, AStatementThatIsSkippedLeavesTheElseAfterIt) {
   EXPECT_EQ(strideOf(trace), 2U * 4);
 }
 
+TEST(Meaning, AStatementThatIsSkippedEndsWithItsBody) {
+  for (const char* next : {"{ p = 2; }", "++p;", "*&p = 2;"}) {
+    const std::string body =
+        fmt::format("int p = 1; if (t > 99) switch (t) {{ case 1 ... 3: ++t; }} {} s[t * p] = 0;", next);
+    EXPECT_EQ(strideOf(run(kernelWith("", body)).trace), 2U * 4) << next;
+  }
+}
+
+TEST(Meaning, ACaseInsideAnotherStatementIsNotPassedOver) {
+  expectNotAnalysed(run(kernelWith("", "switch (t) { case 99: if (t > 5) { case 1: t = 32; } } s[t] = 0;")).trace);
+}
+
 TEST(Meaning, ANameThatAHeaderMayDeclareIsNoError) {
   expectNotAnalysed(run(kernelWith("#include <library/pitch.h>", "s[t * pitch()] = 0;")).trace);
   expectNotAnalysed(run(kernelWith("", "s[t * int(M_SQRT2)] = 0;")).trace);

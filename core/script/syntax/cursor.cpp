@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "script/lex/word_list.h"
 #include "script/syntax/typos.h"
 
 namespace bankscope::script {
@@ -64,6 +65,13 @@ bool Cursor::endsStatement(std::uint32_t index) const {
   return !goesOn;
 }
 
+/// If a keyword such as `if` stands at `index` and its body has braces, this is the index of the closing one.
+std::optional<std::uint32_t> Cursor::endOfBodyAfter(std::uint32_t index) const {
+  if (!WordList{"if constexpr else for while switch catch"}.has(token(index).text)) return std::nullopt;
+  const std::uint32_t body = token(index + 1).is("(") ? afterBrackets(index + 1) : index + 1;
+  return token(body).is("{") ? std::optional(afterBrackets(body) - 1) : std::nullopt;
+}
+
 void Cursor::skipStatement(std::uint32_t begin) {
   const std::uint32_t failure = at_;
   bool hasHeader = false;
@@ -71,6 +79,8 @@ void Cursor::skipStatement(std::uint32_t begin) {
   int openIfs = 0;
   int braces = 0;
   int others = 0;
+  // The `}` after a header such as `switch (...)` ends the statement, whatever the next one starts with.
+  std::optional<std::uint32_t> bodyEnd;
   for (at_ = begin; at_ < end_; ++at_) {
     const Token& each = peek();
     const bool outermost = braces == 0 && at_ > begin;
@@ -79,8 +89,10 @@ void Cursor::skipStatement(std::uint32_t begin) {
     others += static_cast<int>(each.is("(") || each.is("[")) - static_cast<int>(each.is(")") || each.is("]"));
     if (braces > 0) continue;
     hasHeader |= each.is("for") || each.is("if") || each.is("switch");
+    if (const auto end = others <= 0 ? endOfBodyAfter(at_) : std::nullopt) bodyEnd = end;
     openIfs += static_cast<int>(each.is("if")) - static_cast<int>(each.is("else"));
     if (at_ < failure || (openIfs > 0 && sees("else", 1))) continue;
+    if (bodyEnd == at_ && !sees("catch", 1)) break;
     if ((each.is(";") && (others <= 0 || !hasHeader)) || (each.is("}") && others <= 0 && endsStatement(at_))) break;
   }
   moveTo(at_ + 1);

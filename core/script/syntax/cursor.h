@@ -56,6 +56,7 @@ class Cursor {
 
  private:
   bool endsStatement(std::uint32_t index) const;
+  std::optional<std::uint32_t> endOfBodyAfter(std::uint32_t index) const;
 
   const TokenStream* stream_;
   std::uint32_t at_;

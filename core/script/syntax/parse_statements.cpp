@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "script/lex/word_list.h"
 #include "script/syntax/parser.h"
 #include "script/syntax/words.h"
 
@@ -166,6 +167,7 @@ Stmt* Parser::switchStatement() {
   in_.take();
   condition(*result);
   if (!in_.accept("{")) in_.refuse("a switch without braces");
+  const std::size_t skippedBefore = program_.skipped.size();
   while (!in_.accept("}")) {
     if (in_.atEnd()) in_.failExpecting("'}'");
     if (!in_.sees("case") && !in_.sees("default")) {
@@ -177,6 +179,12 @@ Stmt* Parser::switchStatement() {
     if (in_.sees("...")) in_.refuse("a range of cases");
     in_.expect(":");
     result->children.push_back(label);
+  }
+  // Threads could enter at a label inside another statement, even if none reaches that from above.
+  const auto isLabel = [&](const Stmt* each) { return WordList{"case default"}.has(in_.token(each->span.begin).text); };
+  if (std::ranges::any_of(std::span(program_.skipped).subspan(skippedBefore), isLabel)) {
+    in_.moveTo(in_.at() - 1);
+    in_.refuse("a case that does not stand directly in its switch");
   }
   return result;
 }
