@@ -14,6 +14,12 @@ bool isCaptured(const Frame* frame, const Symbol& symbol) {
 
 Value Evaluator::named(const Expr& expr) {
   if (expr.symbol != nullptr) return symbolValue(*expr.symbol, expr);
+  // The parser cannot see into every base, so this may be one of its members.
+  if (const Type* owner = frame_->self.type; owner != nullptr && owner->base != nullptr && !expr.qualified) {
+    const Symbol* inherited = memberSymbol(owner->base, expr.text).first;
+    if (inherited != nullptr && inherited->variable != nullptr)
+      return member(sliced(frame_->self, owner->base), expr.text, expr);
+  }
   Memo& memo = memoOf(expr);
   if (!std::exchange(memo.lookedUp, true)) {
     if (const auto found = threadVariables_.find(expr.text); found != threadVariables_.end())
