@@ -47,7 +47,8 @@ std::optional<Conversion> betweenNumbers(const TypeTable& types, const Type* fro
   // CUDA's `half` and its kin are structs with constructors and conversion operators.
   if (from->kind == TypeKind::Inexact || to->kind == TypeKind::Inexact) return Conversion{Rank::UserDefined};
   const bool isFixed = from->enumeration != nullptr && from->enumeration->underlying != nullptr;
-  if (isFixed && to == from->underlying) return Conversion{Rank::Promotion};
+  // C++ counts this as a promotion even to `bool`, and g++ does not.
+  if (isFixed && to == from->underlying) return Conversion{to == types.boolType ? Rank::Unknown : Rank::Promotion};
   if (to == types.promoted(from) || (from == types.floatType && to == types.doubleType))
     return Conversion{.rank = Rank::Promotion, .distance = isFixed ? 1 : 0};
   return Conversion{Rank::Standard};

@@ -16,6 +16,15 @@ bool isStaticMember(const Function& function) {
   return record != nullptr && !function.isMethod && !record->friends->names.contains(function.name);
 }
 
+/// Whether one of a struct's `own` functions may hide this one of its base, although their qualifiers differ. Compilers
+/// do not agree on that for a static function, or where one has a `&` or `&&` after its parameters.
+bool mayBeHidden(const Function& inherited, std::span<const Function* const> own) {
+  const auto differs = [&](const Function* each) {
+    return (each->reference == RefQualifier::None) != (inherited.reference == RefQualifier::None);
+  };
+  return isStaticMember(inherited) || (inherited.isMethod && std::ranges::any_of(own, differs));
+}
+
 Patterns patternsOf(const Function& function, std::size_t arguments) {
   Patterns patterns{&function.descriptor()};
   for (std::size_t at = 0; at < std::min(arguments, function.parameters.size()); ++at)
@@ -185,8 +194,8 @@ Choice OverloadResolver::choose(const Overloads& overloads, std::span<const Argu
     std::erase_if(candidates, isBelow);
   const Candidate* best = candidates.size() == 1 ? candidates.data() : bestOf(candidates, overloads);
   if (best == nullptr || overloads.partlyLost || (hasOneAbove && isBelow(*best))) return {Choice::Outcome::Uncertain};
-  // A member may hide a base's static function even where it cannot be called itself.
-  if (best->outer != overloads.outer && isStaticMember(*best->function)) return {Choice::Outcome::Uncertain};
+  if (best->outer != overloads.outer && mayBeHidden(*best->function, overloads.functions))
+    return {Choice::Outcome::Uncertain};
   if (!best->deduced) return {Choice::Outcome::Unseen};
   firstToken = best->firstToken;
   if (best->function != lastTried || !overloads.more.empty()) {
