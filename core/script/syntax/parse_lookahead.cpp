@@ -12,7 +12,10 @@ bool constructsAt(const Cursor& in, std::uint32_t at) {
   if (!in.token(at).is("(")) return in.token(at).is("{");
   const bool declarator = (in.token(at + 1).is("*") || in.token(at + 1).is("&")) &&
                           (in.token(in.afterBrackets(at)).is("[") || in.token(in.afterBrackets(at)).is("("));
-  return !declarator;
+  // A function's name stands in brackets to keep a macro from replacing it, as in `int (max)(int a, int b) {`.
+  const bool definesFunction = in.token(at + 1).isIdentifier() && in.token(at + 2).is(")") &&
+                               in.token(at + 3).is("(") && in.token(in.afterBrackets(at + 3)).is("{");
+  return !declarator && !definesFunction;
 }
 
 bool derivesType(const Token& token) { return token.is("*") || token.is("&") || token.is("&&"); }
