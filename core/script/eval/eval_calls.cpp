@@ -140,7 +140,6 @@ Value Evaluator::invoke(const Function& function, Frame& frame, std::span<const 
   // A result type such as `-> decltype(p[0])` names the parameters, so it is evaluated only once they exist.
   const bool waits = function.result != nullptr && function.result->core().kind == ExprKind::Decltype;
   if (function.result != nullptr && !function.result->isDeduced() && !waits) declareResult(function, call);
-  call.resultQualifiers.isConst |= function.result != nullptr && function.result->constant;
   call.returnsPlace = call.resultType != nullptr
                           ? call.resultType->kind == TypeKind::Reference
                           : function.result != nullptr && function.result->kind == ExprKind::ReferenceTo;
@@ -322,6 +321,9 @@ Value Evaluator::resultOf(const Call& call) {
     Value object = m_.memory.locals.create(type, Space::Stack, untrackedReason);
     object.category = Category::Temporary;
     object.qualify(call.resultQualifiers);
+    // A result that is written `const auto` has no declared type.
+    if (call.function != nullptr && call.function->result != nullptr && call.function->result->constant)
+      object.isConst = true;
     std::size_t next = 0;
     type->forEachLeaf([&](const Type*, std::uint64_t offset) {
       if (next < call.result.size()) m_.memory.poke(object, offset, call.result[next++]);

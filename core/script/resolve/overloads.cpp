@@ -25,6 +25,10 @@ bool mayBeHidden(const Function& inherited, std::span<const Function* const> own
   return isStaticMember(inherited) || (inherited.isMethod && std::ranges::any_of(own, differs));
 }
 
+std::uint32_t visibilityIn(const OverloadSet& set, const Function& function) {
+  return set.symbol != nullptr ? set.symbol->visibilityOf(function) : function.visibleFrom;
+}
+
 Patterns patternsOf(const Function& function, std::size_t arguments) {
   Patterns patterns{&function.descriptor()};
   for (std::size_t at = 0; at < std::min(arguments, function.parameters.size()); ++at)
@@ -177,7 +181,7 @@ Choice OverloadResolver::choose(const Overloads& overloads, std::span<const Argu
     for (const Function* function : set.functions | std::views::filter(isCandidate)) {
       Candidate candidate{.function = lastTried = function, .outer = set.outer};
       if (!tryCandidate(candidate, overloads, arguments, frame)) continue;
-      candidate.visibleFrom = set.symbol != nullptr ? set.symbol->visibilityOf(*function) : function->visibleFrom;
+      candidate.visibleFrom = visibilityIn(set, *function);
       addCandidate(candidates, std::move(candidate));
     }
   };

@@ -89,7 +89,7 @@ void Cursor::skipStatement(std::uint32_t begin) {
     others += static_cast<int>(each.is("(") || each.is("[")) - static_cast<int>(each.is(")") || each.is("]"));
     if (braces > 0) continue;
     hasHeader |= each.is("for") || each.is("if") || each.is("switch");
-    if (const auto end = others <= 0 ? endOfBodyAfter(at_) : std::nullopt) bodyEnd = end;
+    bodyEnd = std::max(bodyEnd, endOfBodyAfter(at_));
     openIfs += static_cast<int>(each.is("if")) - static_cast<int>(each.is("else"));
     if (at_ < failure || (openIfs > 0 && sees("else", 1))) continue;
     if (bodyEnd == at_ && !sees("catch", 1)) break;
