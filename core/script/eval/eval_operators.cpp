@@ -124,6 +124,10 @@ void Evaluator::assign(const Value& target, const Value& value, const Expr& at) 
     m_.memory.escape(value, Op::Load, at, "a pointer to shared memory that is stored where it cannot be followed");
   }
   if (lost && value.type->isPointer()) m_.memory.locals.loseTrack(value.target);
+  if (value.type->isPointer() && m_.threads.assumed.any()) {
+    refuseIfSuspect(value, at);
+    if (const Value* old = m_.memory.locals.scalarIn(target)) refuseIfSuspect(*old, at);
+  }
   if (m_.isHost() && target.isPlace() && target.target.space() == Space::Static && m_.threads.assumed.any()) {
     // The end of an assumption forgets only the variables on the stack.
     m_.memory.locals.forget(target.target, m_.threads.assumptionReason);
@@ -211,6 +215,8 @@ Value Evaluator::sizeQuery(const Expr& expr) {
   const Value operand = dryRun(*expr.left);
   const Type* type = operand.type->kind == TypeKind::Reference ? operand.type->target : operand.type;
   if (const ReasonId reason = reasonOr(type->unknown, type->doubt)) return Value::unknownOf(m_.types.sizeType, reason);
+  if (type == m_.types.voidType && testingSignature_)
+    return Value::unknownOf(m_.types.sizeType, m_.unmodelled(expr, "whether the size of void rules a template out"));
   if (expr.kind == ExprKind::Alignof && operand.role != Role::Type)
     return Value::unknownOf(m_.types.sizeType, m_.unmodelled(expr, "the alignment of a variable"));
   return Value::constant(m_.types.sizeType, expr.kind == ExprKind::Sizeof ? type->size : type->alignment);
