@@ -107,9 +107,16 @@ std::optional<Value> Evaluator::callOverloads(const Overloads& overloads, std::s
   Frame& frame = frameForCall();
   const Scoped deeperCall(callDepth_, callDepth_ + 1);
   const Choice choice = resolver_.resolve(overloads, arguments, frame, at);
-  if (exploringRounds_ && choice.function != nullptr && choice.function == call_->function && !frame.isInTemplate()) {
-    // With the loop's variables unknown, the recursion would end only at the limit.
+  const bool recurses =
+      choice.function != nullptr && call_ != nullptr && choice.function == call_->function && !frame.isInTemplate();
+  const auto isUnknown = [](const Argument& each) {
+    return !each.isList() && !each.value.isPlace() && each.value.isWhollyUnknown();
+  };
+  // Either recursion would end only at the limit.
+  if (recurses && exploringRounds_) {
     refuse(at, "a recursion in a loop whose bound is unknown");
+  } else if (recurses && (m_.threads.active - m_.threads.assumed).none() && std::ranges::any_of(arguments, isUnknown)) {
+    refuse(at, "a recursion whose depth is unknown");
   } else if (choice.outcome == Choice::Outcome::Found) {
     return invoke(*choice.function, frame, arguments, at);
   } else if (choice.outcome != Choice::Outcome::Uncertain) {

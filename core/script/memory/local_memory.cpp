@@ -122,6 +122,9 @@ Value LocalMemory::bytesOf(const Value& value, std::uint64_t from, std::uint64_t
 
 Value LocalMemory::readAt(const Object& object, std::uint64_t byte, const Type* type) {
   Leaf leaf = object.leafAt(byte);
+  // A number does not show which variable it is the address of.
+  if (leaf.type != nullptr && leaf.type->isPointer() && type->isArithmetic())
+    loseTrack(object.cells[leaf.index].value.target);
   if (sameScalar(leaf, byte, type)) return alu_.reinterpret(object.cells[leaf.index].value, type);
   // The read goes through a cast or a union, so piece the value together from the scalars that hold its bytes.
   Value bits = Value::constant(types_.sizeType, 0);
