@@ -65,6 +65,9 @@ std::optional<std::string> BufferContents::whyUnfit(const DataSetting& setting) 
     return fmt::format("the elements of '{0}' are of no one type that is known; name one, as in data({0}, int, ...)",
                        buffer_.name);
   }
+  // The letters of a text are fair data for a buffer of bytes. For any other they would be misread.
+  if (type && !file->type && type->bytes > 1 && file->path.extension() == ".txt")
+    return fmt::format("'{}' is text, and would be read as raw bytes; save the array with np.save(...)", file->name);
   if (type && !file->type && file->bytes % type->bytes != 0) {
     return fmt::format("'{}' has {}, which is no whole number of {}; it is cut off, or of another type", file->name,
                        counted(static_cast<std::int64_t>(file->bytes), "byte"), nameOf(*type));

@@ -104,6 +104,7 @@ TEST_F(DataFiles, ABadOneGetsAMessageWithThePlace) {
   EXPECT_THAT(refusalOf("a.npy", test::numpyFile("<i4", "(32,)", multiplesOf<int>(40'000))),
               HasSubstr("element 1 of 'a.npy' is 40000"));
   EXPECT_THAT(refusalOf("a.bin", keys + "x"), HasSubstr("no whole number of int16_t"));
+  EXPECT_THAT(refusalOf("a.txt", std::string(64, '1')), HasSubstr("is text"));
   EXPECT_THAT(refusalOf("a.csv", "1,2\n"), HasSubstr("would be read as raw bytes"));
   EXPECT_THAT(refusalOf("a.bin", multiplesOf<std::int16_t>(1, 20)),
               HasSubstr("k.cu:3:3: error: this reads element 20 of 'keys', and 'a.bin' has 20 elements"));
