@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <unordered_set>
 
 #include <fmt/format.h>
 
@@ -40,6 +41,26 @@ FurthestPaths furthestPathsBetween(const Lines& before, const Lines& after) {
   }
 }
 
+/// Pairs the lines that a shortest diff keeps.
+std::vector<std::pair<std::string_view, std::string_view>> keptLines(const Lines& before, const Lines& after) {
+  const FurthestPaths furthest = furthestPathsBetween(before, after);
+  std::vector<std::pair<std::string_view, std::string_view>> kept;
+  int removals = static_cast<int>(furthest.back().size()) - 1;
+  for (int changes = static_cast<int>(furthest.size()) - 1; changes >= 0; --changes) {
+    for (int x = furthest[changes][removals] - 1; x >= startOf(furthest, changes, removals); --x)
+      kept.emplace_back(before[x], after[x + changes - 2 * removals]);
+    if (changes > 0 && !endsByAdding(furthest, changes, removals)) --removals;
+  }
+  std::ranges::reverse(kept);
+  return kept;
+}
+
+Lines alsoIn(Lines lines, const Lines& others) {
+  const std::unordered_set<std::string_view> known(others.begin(), others.end());
+  std::erase_if(lines, [&](std::string_view line) { return !known.contains(line); });
+  return lines;
+}
+
 /// Returns what must follow a line in a diff, because `patch` understands only lines that end in a line feed.
 std::string_view afterLine(std::string_view line) {
   if (line.ends_with('\n')) return "";
@@ -66,21 +87,21 @@ void appendHunk(std::span<const DiffLine> lines, std::span<const DiffLine> hunk,
 std::vector<DiffLine> diffLines(std::string_view before, std::string_view after) {
   const Lines old = linesOf(before);
   const Lines fresh = linesOf(after);
-  const FurthestPaths furthest = furthestPathsBetween(old, fresh);
   std::vector<DiffLine> lines;
-  int removals = static_cast<int>(furthest.back().size()) - 1;
-  for (int changes = static_cast<int>(furthest.size()) - 1; changes >= 0; --changes) {
-    const int start = startOf(furthest, changes, removals);
-    for (int x = furthest[changes][removals]; x > start; --x) lines.push_back({Kind::Kept, old[x - 1]});
-    if (changes == 0) break;
-    if (endsByAdding(furthest, changes, removals)) {
-      lines.push_back({Kind::Added, fresh[start + changes - 2 * removals - 1]});
-    } else {
-      lines.push_back({Kind::Removed, old[start - 1]});
-      --removals;
-    }
+  auto nextOld = old.begin();
+  auto nextFresh = fresh.begin();
+  const auto changeUpTo = [&](const char* oldLine, const char* freshLine) {
+    for (; nextOld != old.end() && nextOld->data() != oldLine; ++nextOld) lines.push_back({Kind::Removed, *nextOld});
+    for (; nextFresh != fresh.end() && nextFresh->data() != freshLine; ++nextFresh)
+      lines.push_back({Kind::Added, *nextFresh});
+  };
+  // The search is quadratic in the changes that it sees, so it is spared the lines that only one side has.
+  for (const auto& [was, is] : keptLines(alsoIn(old, fresh), alsoIn(fresh, old))) {
+    changeUpTo(was.data(), is.data());
+    lines.push_back({Kind::Kept, *nextOld++});
+    ++nextFresh;
   }
-  std::ranges::reverse(lines);
+  changeUpTo(nullptr, nullptr);
   return lines;
 }
 

@@ -69,11 +69,19 @@ SourceRange Tokens::rangeOf(Span span) const {
 }
 
 std::vector<int> Tokens::find(std::string_view name, Span span) const {
-  std::vector<int> found;
-  for (int token = span.begin; token < span.end; ++token) {
-    if ((*this)[token].is(name)) found.push_back(token);
+  const std::span<const int> places = placesOf(name);
+  return {std::ranges::lower_bound(places, span.begin),
+          std::ranges::lower_bound(places, std::max(span.begin, span.end))};
+}
+
+std::span<const int> Tokens::placesOf(std::string_view name, Test test) const {
+  auto& byName = places_[test];
+  if (const auto known = byName.find(name); known != byName.end()) return known->second;
+  std::vector<int>& places = byName[std::string(name)];
+  for (int token = 0; token < size(); ++token) {
+    if (tokens_[token].is(name) && (test == nullptr || test(*this, token))) places.push_back(token);
   }
-  return found;
+  return places;
 }
 
 Span Tokens::inside(int opening) const {

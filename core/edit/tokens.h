@@ -1,7 +1,10 @@
 #pragma once
 
 #include <initializer_list>
+#include <map>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -51,6 +54,9 @@ class Tokens {
   /// Finds every occurrence of the name in the span, or in the whole text.
   std::vector<int> find(std::string_view name, Span span) const;
   std::vector<int> find(std::string_view name) const { return find(name, all()); }
+  /// The same for the whole text, without a copy. A `test` narrows them down, and must depend only on the tokens.
+  using Test = bool (*)(const Tokens&, int token);
+  std::span<const int> placesOf(std::string_view name, Test test = nullptr) const;
 
   /// The other bracket of a pair.
   int partnerOf(int bracket) const { return nestingOf(bracket).partner; }
@@ -90,6 +96,8 @@ class Tokens {
   std::vector<script::Token> tokens_;
   std::vector<Nesting> nesting_;
   std::vector<MacroDefinition> macros_;
+  /// Each name is searched for once, when it is first wanted.
+  mutable std::map<Test, std::map<std::string, std::vector<int>, std::less<>>> places_;
 };
 
 }  // namespace bankscope

@@ -51,7 +51,7 @@ bool declaresName(const Tokens& tokens, int name) {
   const auto isType = [&](int token) {
     return (isName(tokens[token]) || tokens[token].is(">")) && !tokens.inDirective(token);
   };
-  if (tokens.inDirective(name)) return false;
+  if (tokens.inDirective(name) || !isName(tokens[name])) return false;
   if (isName(tokens[name - 1])) return isType(name - 1);
   const bool initialised = tokens[name + 1].is("=");
   if (!isAnyOf(tokens[name - 1], {"*", "&"})) {
@@ -77,8 +77,10 @@ Span scopeAround(const Tokens& tokens, int name) {
 }
 
 std::optional<int> declarationAt(const Tokens& tokens, std::string_view name, int place) {
-  for (int token = place; token >= 0; --token) {
-    if (tokens[token].is(name) && declaresName(tokens, token) && scopeAround(tokens, token).holds(place)) return token;
+  const std::span<const int> places = tokens.placesOf(name, declaresName);
+  for (auto token = std::ranges::upper_bound(places, place); token != places.begin();) {
+    --token;
+    if (scopeAround(tokens, *token).holds(place)) return *token;
   }
   const auto isIt = [&](const MacroDefinition& macro) { return tokens[macro.name].is(name); };
   // If a macro has several definitions, the tokens cannot tell which one is in force.
@@ -99,6 +101,15 @@ std::optional<Span> valueOf(const Tokens& tokens, int declaration) {
   return countOutsideBrackets(tokens, value, ">") > 0 ? std::nullopt : std::optional(value);
 }
 
+bool isTemplateParameter(const Tokens& tokens, int declaration) {
+  return std::ranges::any_of(tokens.placesOf("template"), [&](int keyword) {
+    if (keyword > declaration || !tokens[keyword + 1].is("<")) return false;
+    int end = keyword + 2;
+    while (end < declaration && !isAnyOf(tokens[end], {">", ">>", "{", ";"})) end = tokens.after(end);
+    return end == declaration;
+  });
+}
+
 bool hasAliasedType(const Tokens& tokens, int declaration) {
   int type = declaration - 1;
   while (isAnyOf(tokens[type], {"*", "&", "const", "volatile", "__restrict__"})) --type;
@@ -114,6 +125,7 @@ std::vector<int> expansionsOf(const Tokens& tokens, const MacroDefinition& macro
     const int name = waiting.back();
     waiting.pop_back();
     for (const int token : tokens.find(tokens[name].text)) {
+      if (name == macro.name && macro.parameters && tokens[token + 1].is("[")) continue;
       if (!tokens.inDirective(token)) expansions.push_back(token);
       for (const MacroDefinition& user : tokens.macros()) {
         if (user.body.holds(token) && seen.insert(user.name).second) waiting.push_back(user.name);

@@ -26,6 +26,8 @@ std::optional<int> declarationOf(const Tokens& tokens, int name);
 /// Returns the initializer after a declared name's `=`, or the body of a macro.
 std::optional<Span> valueOf(const Tokens& tokens, int declaration);
 
+bool isTemplateParameter(const Tokens& tokens, int declaration);
+
 /// Whether a name is declared with the type of a `typedef` or a `using`.
 bool hasAliasedType(const Tokens& tokens, int declaration);
 

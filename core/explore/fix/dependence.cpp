@@ -15,14 +15,17 @@ bool namesAValue(const Tokens& tokens, int token) {
   return isName(tokens[token]) && !tokens[token - 1].is(".") && !type && !isAnyOf(tokens[token], {"int", "unsigned"});
 }
 
+bool isChanged(const Tokens& tokens, int name) {
+  return isAssigning(tokens[name + 1]) || isAnyOf(tokens[name - 1], {"++", "--"});
+}
+
 bool meansTheSameAt(const Tokens& tokens, int name, int place) {
   const std::string_view text = tokens[name].text;
-  const auto changes = [&](int token) {
-    return isAssigning(tokens[token + 1]) || isAnyOf(tokens[token - 1], {"++", "--"});
-  };
+  const std::span<const int> changes = tokens.placesOf(text, isChanged);
+  const auto change = std::ranges::upper_bound(changes, name);
   return tokens.directiveOf(name) == tokens.directiveOf(place) &&
          declarationOf(tokens, name) == declarationAt(tokens, text, place) &&
-         std::ranges::none_of(tokens.find(text, {name + 1, place}), changes);
+         (change == changes.end() || *change >= place);
 }
 
 }  // namespace
@@ -46,12 +49,24 @@ std::vector<int> tokensBehind(const Tokens& tokens, std::vector<Span> expression
   return all;
 }
 
-bool dependsOnLaunch(const Tokens& tokens, Span expression) {
+bool dependsOnLaunch(const FixContext& context, Span expression) {
+  const Tokens& tokens = context.tokens;
   return std::ranges::any_of(tokensBehind(tokens, {expression}), [&](int token) {
     if (!namesAValue(tokens, token)) return false;
     const std::optional<int> declaration = declarationOf(tokens, token);
-    return declaration ? !valueOf(tokens, *declaration) : isAnyOf(tokens[token], {"blockIdx", "gridDim"});
+    if (!declaration) return isAnyOf(tokens[token], {"blockIdx", "gridDim"});
+    return isTemplateParameter(tokens, *declaration) ? context.mayVary(*declaration) : !valueOf(tokens, *declaration);
   });
+}
+
+bool isFactor(const Tokens& tokens, int token) {
+  const int before = tokens[token - 1].is("(") && tokens[token + 1].is(")") ? token - 2 : token - 1;
+  const int after = 2 * token - before;
+  if (tokens[before].is("*") || tokens[after].is("*")) return true;
+  // It also counts as a factor if it is the last term in a bracket that is multiplied: `y * (TILE + PAD)`.
+  const int bracket = tokens.enclosing(token);
+  return tokens[token - 1].is("+") && tokens[token + 1].is(")") &&
+         (tokens[bracket - 1].is("*") || tokens[token + 2].is("*"));
 }
 
 bool canBeRepeatedAt(const Tokens& tokens, Span expression, int place) {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "edit/tokens.h"
+#include "explore/fix/context.h"
 
 // What the value of an expression depends on, from tokens alone.
 
@@ -12,8 +12,10 @@ namespace bankscope::fixing {
 /// macro's body or the head of a `for` loop.
 std::vector<int> tokensBehind(const Tokens& tokens, std::vector<Span> expressions);
 
-/// Whether an expression may depend on an argument, a template parameter, `blockIdx` or `gridDim`.
-bool dependsOnLaunch(const Tokens& tokens, Span expression);
+/// Whether an expression may depend on an argument, `blockIdx`, `gridDim`, or a template parameter that may vary.
+bool dependsOnLaunch(const FixContext& context, Span expression);
+
+bool isFactor(const Tokens& tokens, int token);
 
 /// Whether a copy of an expression at a later token would compile, have the same value and have no side effect. A trial
 /// run cannot tell, because where `tx` or `tid` is out of scope the source reader supplies a built-in of that name.

@@ -23,9 +23,12 @@ std::size_t editSize(std::string_view before, std::string_view after) {
   return size;
 }
 
+/// What the hardware pays.
+auto costOf(const Fix& fix) { return std::tuple(fix.after.compiled, fix.after.sectors, fix.after.requests); }
+
 void rank(std::vector<Fix>& fixes, std::string_view text) {
   std::ranges::stable_sort(fixes, {}, [&](const Fix& fix) {
-    return std::tuple(fix.after.compiled, -fix.after.blocks, editSize(text, fix.text), fix.after.sharedBytes);
+    return std::tuple(costOf(fix), -fix.after.blocks, editSize(text, fix.text), fix.after.sharedBytes);
   });
 }
 
@@ -33,8 +36,7 @@ void rank(std::vector<Fix>& fixes, std::string_view text) {
 std::vector<Fix> bestOfEachKind(std::vector<Fix> fixes, const FixFigures& before, std::string_view text) {
   rank(fixes, text);
   // Of two pads that save the same, prefer the one that wastes less memory.
-  std::ranges::stable_sort(fixes, {},
-                           [](const Fix& fix) { return std::pair(fix.after.compiled, fix.after.sharedBytes); });
+  std::ranges::stable_sort(fixes, {}, [](const Fix& fix) { return std::pair(costOf(fix), fix.after.sharedBytes); });
   std::vector<Fix> kept;
   std::set<LayoutKind> kinds;
   for (Fix& fix : fixes) {
@@ -101,6 +103,8 @@ FixFigures figuresOf(const Analysis& analysis) {
   FixFigures figures{.compiled = report.totals.all().wavefronts,
                      .written = analysis.written.report.totals.all().wavefronts};
   figures.floor = freeWavefrontsOf(report);
+  figures.requests = report.totals.all().requests;
+  figures.sectors = report.totals.all().sectors;
   if (analysis.outline.form != Form::Expression) {
     figures.sharedBytes = analysis.launch().sharedBytes();
     figures.blocks = report.occupancy.blocks;

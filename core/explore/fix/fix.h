@@ -54,6 +54,9 @@ struct FixFigures {
   std::optional<std::int64_t> sharedBytes;
   /// How many such blocks fit on a multiprocessor.
   int blocks = 0;
+  /// As compiled: the requests, and the sectors that copies fetch.
+  std::int64_t requests = 0;
+  std::int64_t sectors = 0;
 };
 
 /// An edit of the script that was run again, and shown to do the same at a lower cost.

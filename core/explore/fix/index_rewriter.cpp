@@ -56,7 +56,7 @@ bool IndexRewriter::needsWholeOffsets() const {
   const auto continues = [&](const Subscript& subscript) { return along(subscript) && subscript.indirect; };
   const auto varies = [&](const Subscript& subscript) {
     return (moves(subscript) || continues(subscript)) &&
-           (subscript.unexecuted || dependsOnLaunch(tokens_, subscript.index));
+           (subscript.unexecuted || dependsOnLaunch(context_, subscript.index));
   };
   return uses_.advanced ||
          (std::ranges::any_of(uses_.subscripts, moves) && std::ranges::any_of(uses_.subscripts, continues) &&
@@ -115,12 +115,8 @@ std::string IndexRewriter::textOf(Span index) const {
 
 std::vector<SiteId> IndexRewriter::sitesAround(Span index) const {
   const SourceRange range = tokens_.rangeOf(index);
-  std::vector<SiteId> sites = target_.sites;
-  std::erase_if(sites, [&](SiteId id) {
-    const Trace& trace = context_.analysis.written.trace;
-    const std::optional<ByteRange> site = trace.sources.bytesInScript(trace.sites[id].location);
-    return !site || site->begin > range.begin || site->end < range.end;
-  });
+  std::vector<SiteId> sites = context_.sites.spanning(range.begin + 1, range.end - 1);
+  std::erase_if(sites, [&](SiteId id) { return !std::ranges::binary_search(target_.sites, id); });
   return sites;
 }
 
@@ -178,7 +174,7 @@ Edits IndexRewriter::fromTheStart(const Subscript& subscript, const std::string&
 /// that is likely the counter of an unrolled loop.
 std::optional<Edits> IndexRewriter::keepingTermOutside(Span index, const std::string& call, IndexStyle style) const {
   // The proof shows only for this launch that the term may stand outside, so the index must not depend on the launch.
-  if (!isSum(tokens_, index) || dependsOnLaunch(tokens_, index)) return std::nullopt;
+  if (!isSum(tokens_, index) || dependsOnLaunch(context_, index)) return std::nullopt;
   const bool trailing = index.size() > 2 && tokens_[index.end - 2].is("+");
   const bool leading = index.size() > 2 && tokens_[index.begin + 1].is("+");
   if (style == IndexStyle::TermOutside) {

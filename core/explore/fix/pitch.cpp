@@ -23,16 +23,6 @@ std::vector<int> tokensBehindIndices(const FixContext& context) {
   return tokensBehind(context.tokens, indices);
 }
 
-bool isFactor(const Tokens& tokens, int token) {
-  const int before = tokens[token - 1].is("(") && tokens[token + 1].is(")") ? token - 2 : token - 1;
-  const int after = 2 * token - before;
-  if (tokens[before].is("*") || tokens[after].is("*")) return true;
-  // It also counts as a factor if it is the last term in a bracket that is multiplied: `y * (TILE + PAD)`.
-  const int bracket = tokens.enclosing(token);
-  return tokens[token - 1].is("+") && tokens[token + 1].is(")") &&
-         (tokens[bracket - 1].is("*") || tokens[token + 2].is("*"));
-}
-
 bool isConstant(const Tokens& tokens, int declaration) {
   const std::optional<Span> value = valueOf(tokens, declaration);
   if (!value) return false;
@@ -111,6 +101,40 @@ std::optional<Rewrite> rewritePitch(const FixContext& context, const PitchConsta
   if (!rewrite || pitch.sizeFollows || pad.by < 0 || uses.declarators.empty()) return rewrite;
   const std::int64_t more = shapeUnder(pitch.rows.shape, pad).elements() - context.target.shape.elements();
   append(rewrite->edits, addingTo(context.tokens, uses.declarators.front().front(), more));
+  return rewrite;
+}
+
+std::optional<Rewrite> withoutSpelledPad(const FixContext& context) {
+  const Tokens& tokens = context.tokens;
+  const Uses& uses = context.uses;
+  const auto isUnproved = [&](const Subscript& each) {
+    return each.unexecuted || dependsOnLaunch(context, each.index);
+  };
+  if (context.target.shape.extents.size() > 1 || uses.declarators.size() != 1 || uses.obstacle) return std::nullopt;
+  const Span extent = uses.declarators.front().front();
+  const auto isPaddedRow = [&](int bracket) {
+    return tokens[bracket + 2].is("+") && script::numberSpelled(tokens[bracket + 3].text) &&
+           tokens[bracket + 4].is(")");
+  };
+  const std::vector<int> brackets = tokens.find("(", extent);
+  const auto row = std::ranges::find_if(brackets, isPaddedRow);
+  if (row == brackets.end() || std::ranges::any_of(uses.subscripts, isUnproved)) return std::nullopt;
+  std::set<int> places{*row};
+  for (const Subscript& subscript : uses.subscripts) {
+    for (const int bracket : tokens.find("(", subscript.index)) {
+      if (isPaddedRow(bracket) && tokens[bracket + 1].is(tokens[*row + 1].text) &&
+          tokens[bracket + 3].is(tokens[*row + 3].text))
+        places.insert(bracket);
+    }
+  }
+  Rewrite rewrite;
+  for (const int bracket : places) {
+    // A macro's body may need the brackets.
+    const bool isNumber = script::numberSpelled(tokens[bracket + 1].text).has_value();
+    rewrite.edits.push_back(
+        replacing(tokens.rangeOf(isNumber ? Span{bracket, bracket + 5} : Span{bracket + 1, bracket + 4}),
+                  std::string(tokens[bracket + 1].text)));
+  }
   return rewrite;
 }
 

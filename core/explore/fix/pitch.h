@@ -21,6 +21,10 @@ std::vector<PitchConstant> pitchConstantsOf(const FixContext& context);
 
 std::optional<Rewrite> rewritePitch(const FixContext& context, const PitchConstant& pitch, const Pad& pad);
 
+/// Takes the pad out of a row's length that is spelled alike in a flat array's extent and in its indices, as in
+/// `a[y * (32 + 8) + x]`.
+std::optional<Rewrite> withoutSpelledPad(const FixContext& context);
+
 /// Lists the numbers that the indices are multiplied by. They may be the length of a row, even where no constant can be
 /// changed to pad it.
 std::vector<std::uint32_t> likelyPitchesOf(const FixContext& context);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "explore/fix/declarations.h"
+#include "explore/fix/dependence.h"
 #include "explore/fix/expressions.h"
 #include "explore/fix/rewrite.h"
 
@@ -33,6 +34,37 @@ std::optional<int> definitionAround(const Tokens& tokens, int token) {
   return std::nullopt;
 }
 
+/// Whether a declared name, among these tokens, only ever multiplies a row's number, directly or through other names.
+bool onlyScalesRows(const Tokens& tokens, const std::vector<int>& behind, int declaration) {
+  std::set<int> seen{declaration};
+  for (std::vector<int> waiting{declaration}; !waiting.empty();) {
+    const std::string_view name = tokens[waiting.back()].text;
+    waiting.pop_back();
+    for (const int token : behind) {
+      if (!tokens[token].is(name) || declaresName(tokens, token) || isFactor(tokens, token)) continue;
+      const std::optional<int> dependent = definitionAround(tokens, token);
+      if (!dependent || !valueOf(tokens, *dependent)) return false;
+      const auto isUse = [&](int other) { return tokens[other].is(tokens[*dependent].text); };
+      if (std::ranges::none_of(behind, isUse)) return false;
+      if (seen.insert(*dependent).second) waiting.push_back(*dependent);
+    }
+  }
+  return true;
+}
+
+/// The proof does not cover an index that did not run, or that another launch changes. There the constant may set the
+/// length of a row, but must not choose a column, as in `s[t][W - 1]`.
+bool choosesUnprovedElement(const FixContext& context, int declaration) {
+  const Tokens& tokens = context.tokens;
+  return std::ranges::any_of(context.layoutIndices, [&](const FixContext::LayoutIndex& index) {
+    const std::vector<int> behind = tokensBehind(tokens, {index.span});
+    if (std::ranges::none_of(behind, [&](int token) { return tokens[token].is(tokens[declaration].text); }))
+      return false;
+    return (index.unexecuted || dependsOnLaunch(context, index.span)) &&
+           !(index.isFlat && onlyScalesRows(tokens, behind, declaration));
+  });
+}
+
 }  // namespace
 
 bool affectsOnlyLayout(const FixContext& context, int declaration) {
@@ -58,6 +90,7 @@ std::optional<Rewrite> addingToConstant(const FixContext& context, int declarati
   const Tokens& tokens = context.tokens;
   const std::optional<Span> value = valueOf(tokens, declaration);
   if (!value || value->size() == 0 || !affectsOnlyLayout(context, declaration)) return std::nullopt;
+  if (choosesUnprovedElement(context, declaration)) return std::nullopt;
   if (std::optional<Rewrite> inner = addingThroughConstant(context, *value, amount, declaration)) return inner;
 
   Edits edits = addingTo(tokens, *value, amount);

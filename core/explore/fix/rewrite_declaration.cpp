@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "edit/text_edit.h"
+#include "explore/fix/declarations.h"
+#include "explore/fix/dependence.h"
 #include "explore/fix/expressions.h"
 #include "explore/fix/index_rewriter.h"
 #include "explore/fix/rewrite.h"
@@ -10,6 +12,21 @@
 
 namespace bankscope::fixing {
 namespace {
+
+/// Pads an extent, or takes its pad out. A pad that a template's parameter gives differs between instances, so no
+/// number can be subtracted for it. Then its term goes, if nothing else depends on it.
+std::optional<Edits> resizing(const FixContext& context, Span extent, int by) {
+  const Tokens& tokens = context.tokens;
+  if (by > 0 || !dependsOnLaunch(context, extent)) return addingTo(tokens, extent, by);
+  const int last = extent.end - 1;
+  if (extent.size() < 3 || !tokens[last - 1].is("+") || !endsInATerm(tokens, extent)) return std::nullopt;
+  if (tokens[last].is(std::to_string(-by))) return addingTo(tokens, extent, by);
+  const std::optional<int> declaration = isName(tokens[last]) ? declarationOf(tokens, last) : std::nullopt;
+  if (!declaration || !isTemplateParameter(tokens, *declaration)) return std::nullopt;
+  const std::vector<int> mentions = tokens.find(tokens[last].text, tokens.outermostStatementOf(last));
+  if (mentions.size() != 2) return std::nullopt;
+  return Edits{{tokens[last - 2].range.end, tokens[last].range.end, ""}};
+}
 
 Rewrites padDimension(const FixContext& context, const Pad& pad) {
   const Uses& uses = context.uses;
@@ -21,7 +38,9 @@ Rewrites padDimension(const FixContext& context, const Pad& pad) {
   for (const std::vector<Span>& extents : uses.declarators) {
     const Span other = extents[pad.dimension];
     if (other.size() == 0) continue;
-    append(direct.edits, addingTo(context.tokens, other, pad.by));
+    const std::optional<Edits> edits = resizing(context, other, pad.by);
+    if (!edits) return tl::unexpected<std::string>("other instances of the template may give it other extents");
+    append(direct.edits, *edits);
     allSpelledAlike &= context.tokens.textOf(other) == context.tokens.textOf(extent);
   }
   const std::optional<Rewrite> constant = addingThroughConstant(context, extent, pad.by, extent.begin);

@@ -13,13 +13,15 @@
 namespace bankscope::fixing {
 namespace {
 
-/// Whether the file gives the target other extents too, as a template launched at several sizes does.
+/// Whether the file gives the target other extents too, as a template with several instances or a default does.
 bool hasSeveralShapes(const FixContext& context) {
   const Tokens& tokens = context.tokens;
-  const auto instances = std::ranges::count_if(tokens.find(context.analysis.launch().kernel),
-                                               [&](int name) { return tokens[name + 1].is("<"); });
-  return instances > 1 && std::ranges::any_of(context.uses.declarators.front(),
-                                              [&](Span extent) { return dependsOnLaunch(tokens, extent); });
+  if (context.uses.declarators.empty()) return false;
+  return std::ranges::any_of(tokensBehind(tokens, context.uses.declarators.front()), [&](int token) {
+    const std::optional<int> declaration = isName(tokens[token]) ? declarationOf(tokens, token) : std::nullopt;
+    return declaration && isTemplateParameter(tokens, *declaration) &&
+           (context.hasSeveralInstances() || tokens[*declaration + 1].is("="));
+  });
 }
 
 /// Finds a macro of one parameter that makes up the whole of every index, as in `a[IDX(i)]`, and affects nothing else.

@@ -47,6 +47,10 @@ class Search {
         sample_(compiled_.sampled(sampleSize)),
         stop_(std::move(stop)) {
     for (const SiteId site : target.sites) widest_ = std::max<std::uint32_t>(widest_, trace_.sites[site].bytes);
+    for (const SiteId site : target.sites) {
+      for (const SiteId compiled : sitesUnder(analysis, ReadingKind::Compiled, site))
+        widestMerged_ = std::max<std::uint32_t>(widestMerged_, analysis.compiled.trace.sites[compiled].bytes);
+    }
     cost_ = sample_.wavefronts();
   }
 
@@ -55,7 +59,11 @@ class Search {
       // A pad longer than one row of the banks only repeats the effect of a shorter one.
       const std::uint32_t rowBytes = trace_.launch.arch.rowBytes();
       const int most = static_cast<int>(rowBytes / std::gcd(strideOf(dimension), rowBytes));
-      for (int by = 1; by <= most; ++by) offer(Pad{dimension, by});
+      for (const bool keepsWhole : {true, false}) {
+        for (int by = 1; by <= most; ++by) {
+          if (keepsMergedWhole(by * strideOf(dimension)) == keepsWhole) offer(Pad{dimension, by});
+        }
+      }
     }
     finish();
   }
@@ -71,6 +79,8 @@ class Search {
       }
     }
     std::ranges::stable_sort(all, [](const Skew& a, const Skew& b) { return a.by * b.every < b.by * a.every; });
+    std::ranges::stable_partition(all,
+                                  [&](const Skew& each) { return keepsMergedWhole(each.by * shape_.elementBytes); });
     // A skew needs a helper function, so where rows can simply be padded it must beat the best pad.
     if (!flat && !found_.empty()) cost_ = lastCost_;
     for (const Skew& skew : all) offer(skew);
@@ -113,6 +123,9 @@ class Search {
   std::vector<Candidate> found() && { return std::move(found_); }
 
  private:
+  /// Of two layouts with the same wavefronts the first is kept. So those that need no more requests are tried first.
+  bool keepsMergedWhole(std::uint32_t padBytes) const { return padBytes % widestMerged_ == 0; }
+
   int cellBits() const { return shape_.lowBitOf(0) + std::bit_width(shape_.extents.front() - 1); }
 
   std::uint32_t strideOf(std::size_t dimension) const {
@@ -226,6 +239,7 @@ class Search {
   std::stop_token stop_;
   /// The width in bytes of the target's widest access as written.
   std::uint32_t widest_ = 1;
+  std::uint32_t widestMerged_ = 1;
 
   /// The best layout so far of the kind being searched. `cost_` is the sample's wavefronts under it, and `lastCost_`
   /// the same for the best of the previous kind.

@@ -46,6 +46,12 @@ std::optional<Span> membersOf(const Tokens& tokens, std::string_view type) {
   return std::nullopt;
 }
 
+bool isUnion(const Tokens& tokens, Span members) {
+  int keyword = members.begin - 1;
+  while (keyword > 0 && !isAnyOf(tokens[keyword], {"struct", "class", "union"})) --keyword;
+  return tokens[keyword].is("union");
+}
+
 std::optional<int> functionOutside(const Tokens& tokens, std::string_view type) {
   for (const int name : mentionsOf(tokens, type)) {
     int colons = name + 1;

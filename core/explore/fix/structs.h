@@ -13,6 +13,8 @@ namespace bankscope::fixing {
 /// What stands between the braces of the struct of that name.
 std::optional<Span> membersOf(const Tokens& tokens, std::string_view type);
 
+bool isUnion(const Tokens& tokens, Span members);
+
 /// Finds the first `Type::function(`, which names a member function outside the struct.
 std::optional<int> functionOutside(const Tokens& tokens, std::string_view type);
 

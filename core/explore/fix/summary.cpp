@@ -19,6 +19,11 @@ std::string gainOf(const FixFigures& before, const FixFigures& after) {
   }
   gain += after.compiled == after.floor ? " · no conflict left"
                                         : fmt::format(" · {} without conflicts", grouped(after.floor));
+  if (after.requests > before.requests) {
+    gain += fmt::format(" · splits wide accesses: {} → {} requests", grouped(before.requests), grouped(after.requests));
+  }
+  if (after.sectors != before.sectors)
+    gain += fmt::format(" · {} → {} sectors fetched", grouped(before.sectors), grouped(after.sectors));
   if (before.sharedBytes && after.sharedBytes) {
     const std::int64_t more = *after.sharedBytes - *before.sharedBytes;
     gain += more == 0 ? " · same size"

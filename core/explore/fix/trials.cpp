@@ -55,7 +55,10 @@ class TrialRunner {
       if (rewrites) tryWithoutPad(rewrites->front(), changeFor(context_.analysis.written.trace, target, *pad));
     }
     for (const PitchConstant& pitch : pitchConstantsOf(context_)) tryPitch(script, pitch);
+    if (const std::optional<Rewrite> rewrite = withoutSpelledPad(context_))
+      tryWithoutPad(*rewrite, {.array = target.name, .title = "Take the pad out of " + target.name});
     if (const std::optional<Rewrite> rewrite = emptyIndexMacro(context_)) tryWithoutMacro(*rewrite);
+    if (results_.fixes.empty() && !results_.declined) results_.declined = std::move(unpaid_);
     return std::move(results_);
   }
 
@@ -129,6 +132,7 @@ class TrialRunner {
     }
     std::optional<std::string> firstMismatch;
     bool proved = false;
+    const std::size_t kept = results_.fixes.size();
     for (const Rewrite& rewrite : *rewrites) {
       if (overlap(tidied(baseline.context.tokens.text(), rewrite.edits))) continue;
       const Analysis after = baseline.context.analyzeWith(rewrite.edits);
@@ -140,6 +144,14 @@ class TrialRunner {
       if (figuresOf(after).compiled <= expected && figuresOf(after).blocks >= before_.blocks) break;
     }
     if (!proved) decline(change, expected, "in a trial, " + firstMismatch.value_or("its edits overlapped"));
+    if (proved && results_.fixes.size() == kept && !unpaid_) {
+      unpaid_ = {
+          change.array,
+          fmt::format("{} is not rewritten, because the optimiser would no longer merge its accesses, and nothing "
+                      "would be gained.",
+                      change.array),
+          change, expected};
+    }
   }
 
   std::optional<std::string> mismatchIn(const Analysis& after, const Candidate& candidate) const {
@@ -167,6 +179,8 @@ class TrialRunner {
   /// Whether elements that this launch leaves untouched at the end of a row may be taken for padding.
   bool untouchedIsPadding_;
   TrialResults results_;
+  /// A layout that is better, but that no edit could make pay.
+  std::optional<Advice> unpaid_;
 };
 
 }  // namespace

@@ -36,8 +36,8 @@ struct ForeignBinding {
 /// analysis.
 class UseFinder {
  public:
-  UseFinder(const Tokens& tokens, const Trace& trace, std::size_t rank, const LeadsToAccess& leadsToAccess)
-      : tokens_(tokens), trace_(trace), rank_(rank), leadsToAccess_(leadsToAccess), uses_{.first = tokens.size()} {}
+  UseFinder(const Tokens& tokens, const SiteIndex& sites, std::size_t rank, const LeadsToAccess& leadsToAccess)
+      : tokens_(tokens), sites_(sites), rank_(rank), leadsToAccess_(leadsToAccess), uses_{.first = tokens.size()} {}
 
   void fromArray(int name) {
     declare(name, name + 1);
@@ -69,6 +69,20 @@ class UseFinder {
       forbidNewIndices(*function, fmt::format("names a function of {} outside it", type));
     }
     if (inFunctions && !uses_.obstacle) uses_.obstacle = uses_.fixedExtents;
+    forbidForOtherViews(variable, members, member);
+  }
+
+  /// Another member of a union, or a cast of the whole variable, may read the same bytes. The proof sees that only in
+  /// code that ran.
+  void forbidForOtherViews(int variable, Span members, int member) {
+    const bool overlaps = isUnion(tokens_, members) || !tokens_.find("union", members).empty();
+    for (const int token : mentionsOf(tokens_[variable].text, {variable + 1, scopeAround(tokens_, variable).end})) {
+      const bool isMember = tokens_[token + 1].is(".");
+      const bool isOtherView =
+          isMember ? overlaps && !tokens_[token + 2].is(tokens_[member].text) : overlaps || tokens_[token - 1].is("&");
+      if (isOtherView && !isAtASite({token, token + 1}) && !leadsToAccess_(token))
+        forbidAnyChange(token, "may reach the same bytes by another way, and did not run");
+    }
   }
 
   /// Adds each of these arrays that reaches a subscript which has to change, so that it gets the same layout.
@@ -173,7 +187,10 @@ class UseFinder {
       }
       mentions.insert(mentions.end(), inBody.begin(), inBody.end());
     }
-    std::erase_if(mentions, [&](int token) { return isAnyOf(tokens_[token - 1], {".", "->", "::"}); });
+    // No array or pointer is called, so that is a macro of the same name.
+    std::erase_if(mentions, [&](int token) {
+      return isAnyOf(tokens_[token - 1], {".", "->", "::"}) || tokens_[token + 1].is("(");
+    });
     return mentions;
   }
 
@@ -192,6 +209,13 @@ class UseFinder {
     }
     std::vector<int> mentions = mentionsOf(text, scope);
     std::erase(mentions, name);
+    // Each copy of a pointer takes a level of recursion.
+    constexpr int mostCopies = 64;
+    if (depth_ >= mostCopies) {
+      forbidAnyChange(name, fmt::format("passes a pointer into it on more than {} times", mostCopies));
+      return tracked.flow;
+    }
+    ++depth_;
     PointerFlow flow = PointerFlow::Named;
     for (const int token : mentions) {
       if (declaresName(tokens_, token)) {
@@ -205,6 +229,7 @@ class UseFinder {
         assignmentsToRewrite_.emplace(token + 1, text);
       }
     }
+    --depth_;
     return tracked.flow = flow;
   }
 
@@ -248,10 +273,7 @@ class UseFinder {
 
   bool isAtASite(Span expression) const {
     const SourceRange range = tokens_.rangeOf(expression);
-    return std::ranges::any_of(trace_.sites, [&](const Site& site) {
-      const std::optional<ByteRange> bytes = trace_.sources.bytesInScript(site.location);
-      return bytes && bytes->begin < range.end && range.begin < bytes->end;
-    });
+    return !sites_.spanning(range.end, range.begin).empty();
   }
 
   /// Records how an operation relies on the present layout, which a trial run would not reveal.
@@ -299,10 +321,11 @@ class UseFinder {
   }
 
   const Tokens& tokens_;
-  const Trace& trace_;
+  const SiteIndex& sites_;
   std::size_t rank_;
   const LeadsToAccess& leadsToAccess_;
   Uses uses_;
+  int depth_ = 0;
   /// The keys are the tokens that declare the names.
   std::map<int, TrackedName> tracked_;
   /// For each function or macro that would have to change, the calls that hand it this array.
@@ -326,7 +349,8 @@ std::vector<int> arraysLike(const Tokens& tokens, const Trace& trace, const Shar
 
 }  // namespace
 
-Uses usesOf(const Tokens& tokens, const Analysis& analysis, const Target& target, const LeadsToAccess& leadsToAccess) {
+Uses usesOf(const Tokens& tokens, const SiteIndex& sites, const Analysis& analysis, const Target& target,
+            const LeadsToAccess& leadsToAccess) {
   if (const std::optional<ExpressionOutline>& expression = analysis.outline.expression) {
     const Span index{tokens.at(expression->index.begin), tokens.at(expression->index.end)};
     return {.subscripts = {{.index = index}}, .first = tokens.at(expression->whole.begin)};
@@ -336,7 +360,7 @@ Uses usesOf(const Tokens& tokens, const Analysis& analysis, const Target& target
     return {.obstacle = "it is declared in another file"};
   const int name = tokens.at(array.declaration.bytes->begin);
   if (!tokens[name].is(array.name) || tokens.inDirective(name)) return {.obstacle = "a macro or a helper declares it"};
-  UseFinder finder(tokens, analysis.written.trace, target.shape.extents.size(), leadsToAccess);
+  UseFinder finder(tokens, sites, target.shape.extents.size(), leadsToAccess);
   if (target.member.empty()) {
     finder.fromArray(name);
     finder.joinSiblings(arraysLike(tokens, analysis.written.trace, array));

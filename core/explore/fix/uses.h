@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "explore/fix/pointer_expression.h"
+#include "explore/fix/site_index.h"
 #include "explore/fix/target.h"
 
 namespace bankscope::fixing {
@@ -37,6 +38,7 @@ struct Uses {
 using LeadsToAccess = std::function<bool(int name)>;
 
 /// Follows the target's name through macros, casts, pointer variables and the parameters of functions.
-Uses usesOf(const Tokens& tokens, const Analysis& analysis, const Target& target, const LeadsToAccess& leadsToAccess);
+Uses usesOf(const Tokens& tokens, const SiteIndex& sites, const Analysis& analysis, const Target& target,
+            const LeadsToAccess& leadsToAccess);
 
 }  // namespace bankscope::fixing

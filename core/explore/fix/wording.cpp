@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "edit/tokens.h"
 #include "explore/fix/index_map.h"
 #include "trace/numbers.h"
 
@@ -22,7 +23,9 @@ void nameSwizzle(const Shape& shape, const Swizzle& swizzle, const std::string& 
     return;
   change.cute = fmt::format("Swizzle<{},{},{}> on {}{}elements of {}", bits, base, shift, element,
                             element.empty() ? "" : " ", counted(shape.elementBytes, "byte"));
-  if (shape.elementBytes << base == 16 && shift == 3) {
+  // The engine's box must be as wide as the mode says. A flat array does not show its rows.
+  const bool fitsRows = shape.extents.size() > 1 && shape.extents.back() * shape.elementBytes == 16U << bits;
+  if (shape.elementBytes << base == 16 && shift == 3 && fitsRows) {
     change.tensorMap = fmt::format("CU_TENSOR_MAP_SWIZZLE_{}B", 16 << bits);
   }
 }
@@ -47,6 +50,15 @@ std::string padTitle(const Target& target, const Pad& pad) {
 
 bool lanesTakeTurnsAtOneWord(const Request& request, const Arch& arch) {
   return phaseRulesFor(request, arch).sharing == Sharing::None && someShareAnAddress(request);
+}
+
+bool declaresArrayInTemplate(const Analysis& analysis) {
+  const Tokens tokens(analysis.script.text);
+  const Trace& trace = analysis.written.trace;
+  return std::ranges::any_of(trace.arrays, [&](const SharedArray& array) {
+    const std::optional<ByteRange> name = trace.sources.bytesInScript(array.declaration);
+    return name && !tokens.find("template", tokens.outermostStatementOf(tokens.at(name->begin))).empty();
+  });
 }
 
 }  // namespace
@@ -117,6 +129,8 @@ std::string scopeOfProof(const Analysis& analysis, const std::vector<Fix>& fixes
   } else {
     note += analysis.written.report.complete ? "." : ", and under the assumptions that it ran on.";
   }
+  if (declaresArrayInTemplate(analysis))
+    note += " It may not hold for an instance of the template that neither the file nor the settings name.";
   const auto& arrays = analysis.written.trace.arrays;
   const bool resizesDynamic = std::ranges::any_of(fixes, [&](const Fix& fix) {
     const auto array = std::ranges::find(arrays, fix.changes.front().array, &SharedArray::name);
