@@ -100,7 +100,10 @@ BufferContents::Element BufferContents::elementAt(std::int64_t index) {
   if (buffer_.bytes && static_cast<std::uint64_t>(index) >= *buffer_.bytes / type_.bytes)
     return outside(index, "it", *buffer_.bytes / type_.bytes);
   if (const auto* file = std::get_if<DataFile>(&setting->contents)) return elementOfFile(*file, index);
-  const tl::expected<Number, std::string> number = std::get<Formula>(setting->contents)(index, stream_);
+  tl::expected<Number, std::string> number = std::get<Formula>(setting->contents)(index, stream_);
+  const double* real = number ? std::get_if<double>(&*number) : nullptr;
+  if (real != nullptr && !type_.isReal() && !fitsAnInteger(*real))
+    number = tl::unexpected(std::string("gives no number that an integer can hold"));
   if (number) return bitsOf(*number, type_);
   return tl::unexpected(setting->diagnostic(
       Severity::Error, fmt::format("the formula for '{}' {} where i is {}", buffer_.name, number.error(), index)));

@@ -99,4 +99,7 @@ class BufferContents {
   std::unique_ptr<DataFileReader> reader_;
 };
 
+/// It is false for a NaN too.
+inline bool fitsAnInteger(double real) { return real >= -0x1p63 && real < 0x1p64; }
+
 }  // namespace bankscope

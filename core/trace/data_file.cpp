@@ -101,9 +101,9 @@ Opened openDataFile(const std::filesystem::path& path, const std::string& name) 
   std::string ending = path.extension().string();
   std::ranges::transform(ending, ending.begin(), [](unsigned char letter) { return std::tolower(letter); });
   if (ending == ".npy") return refuse("is not a NumPy file, or is cut off; make it with np.save(...)");
-  constexpr auto containers =
-      std::to_array<std::string_view>({".npz", ".csv", ".tsv", ".json", ".pt", ".pth", ".pkl", ".safetensors", ".mat",
-                                       ".h5", ".gz", ".zip", ".png", ".jpg"});
+  constexpr auto containers = std::to_array<std::string_view>(
+      {".npz", ".csv", ".tsv", ".json", ".pt",   ".pth", ".pkl", ".safetensors", ".mat", ".h5",
+       ".gz",  ".zip", ".png", ".jpg",  ".jpeg", ".bmp", ".tif", ".tiff",        ".wav", ".mtx"});
   if (std::ranges::count(containers, ending) > 0)
     return refuse("would be read as raw bytes, which its format is not; save one array with np.save(...)");
   return file;

@@ -129,6 +129,15 @@ TEST(Data, FlowsThroughABitFieldInPtx) {
   EXPECT_EQ(lastIndices(analysis), each([](std::int64_t t) { return std::int64_t{0x5a3c96e1} >> (t + 4) & 255; }));
 }
 
+TEST(Data, AProductInASumIsFused) {
+  for (const auto& [sum, index] :
+       {std::pair{"x * 10.0f - 6.0f", 0}, {"-6.0f + x * 10.0f", 0}, {"8.0f - 10.0f * x", 1}}) {
+    // As a float 0.7 is a little less, and only a product that is rounded by itself comes to 7.
+    const Analysis analysis = withData(fmt::format("float x = in[t] / 10.0f; s[(int)({})] = 0;", sum), {"in, 7"});
+    EXPECT_THAT(lastIndices(analysis), testing::Each(index)) << sum;
+  }
+}
+
 TEST(Data, AHistogramsCountsAreKnownAfterItsBarrier) {
   const std::string body =
       "if (t < 4) s[t] = 0; __syncthreads(); atomicAdd(&s[in[t]], t); __syncthreads();\n"
@@ -213,6 +222,9 @@ TEST(Data, ABadFormulaIsAnErrorAtItsSetting) {
     return allMessages(analysis);
   };
   EXPECT_THAT(errorOf("data(in, 64 / (i - 7) & 31)"), HasSubstr("divides by zero where i is 7"));
+  EXPECT_THAT(errorOf("data(in, 1.0 / (i - 7))"), HasSubstr("divides by zero where i is 7"));
+  EXPECT_THAT(errorOf("data(in, int, sqrt(i - 7))"), HasSubstr("no number that an integer can hold"));
+  EXPECT_THAT(errorOf("data(in, i << 70)"), HasSubstr("shifts by more bits"));
   EXPECT_THAT(errorOf("data(in, random(5, 1))"), HasSubstr("range that is empty"));
   EXPECT_THAT(errorOf("data(in, hash(i))"), HasSubstr("cannot stand in a formula"));
   EXPECT_THAT(errorOf("data(in, i * 0.5 % 3)"), HasSubstr("needs whole numbers"));

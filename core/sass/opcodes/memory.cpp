@@ -190,8 +190,18 @@ void copyToShared(Execution& x) {
     // The bytes that become zeros may lie past the end of the data.
     const Truths isWhole = laneTest([lowBits](Pair at) { return (at & lowBits) == 0; }, given);
     loaded = readGlobal(x, address, reads & isWhole);
-    for (Words& word : loaded) {
-      word.forget(~isWhole.on, cause::data | given.causes);
+    const Truths isPart = reads & !isWhole;
+    const LoadedWords parts = isPart.on != 0 ? readGlobal(x, address, {.off = ~isPart.on}) : loaded;
+    for (int index = 0; index < wordCountOf(x); ++index) {
+      // These many bytes follow the word.
+      const Pair rest = bytes - 4 * (index + 1);
+      const Truths isRead = laneTest([&](Pair at) { return (at & lowBits) <= rest; }, given);
+      const Truths isZero = laneTest([&](Pair at) { return (at & lowBits) >= rest + 4; }, given);
+      Words& word = loaded[index];
+      if (isWhole.on != allLanes) {
+        word = select(isWhole, word, select(isZero, Words::all(0), parts[index]));
+        word.forget(~(isRead.on | isZero.on), cause::data | given.causes);
+      }
       word = select(x.truth(2), word, Words::all(0));
       word.forget(~target.lanes.known(), target.lanes.causes);
     }

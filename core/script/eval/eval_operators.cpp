@@ -99,6 +99,8 @@ Value Evaluator::binary(Operator op, const Expr& at, const Value& left, const Va
   forecast_.noteOperands(at, left, right);
   Value result = m_.alu.binary(op, left, right);
   if (op == Operator::Divide && result.type->kind == TypeKind::Real) compiler_.noteRealDivision(right);
+  if (result.type->kind == TypeKind::Real && !result.isWhollyUnknown())
+    return contraction_.resultOf(op, at, left, right, std::move(result));
   const bool divides =
       (op == Operator::Divide || op == Operator::Remainder) && right.type->isIntegral() && result.type->isIntegral();
   if (!divides || right.isWhollyUnknown() || (right.isUniform() && right.bits != 0)) return result;

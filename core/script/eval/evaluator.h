@@ -5,6 +5,7 @@
 
 #include "script/builtins/builtins.h"
 #include "script/builtins/ptx.h"
+#include "script/eval/contraction.h"
 #include "script/eval/control.h"
 #include "script/eval/loop_forecast.h"
 #include "script/host/launch_finder.h"
@@ -348,6 +349,7 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   Exits exits_{&nowhere_, &nowhere_, &outermost_.returning};
   const Stmt* runningLoop_ = nullptr;
   LoopForecast forecast_{m_};
+  Contraction contraction_{m_};
   /// Counts the reads that can see what another thread stores meanwhile: volatile loads, and atomics whose result is
   /// used.
   std::uint64_t polls_ = 0;

@@ -129,7 +129,10 @@ class FormulaCompiler {
     if (term.type->kind != TypeKind::Real && type->kind == TypeKind::Integer)
       return {type, [bits = term.bits, width = Width(*type)](Element& element) { return width.fit(bits(element)); }};
     return {type, [bits = term.bits, from = lasting(term.type), to = lasting(type)](Element& element) {
-              return bitsOfReal(realFrom(bits(element), *from), *to);
+              const double real = realFrom(bits(element), *from);
+              if (to->kind == TypeKind::Integer && !fitsAnInteger(real) && element.fault == nullptr)
+                element.fault = "gives no number that an integer can hold";
+              return bitsOfReal(real, *to);
             }};
   }
 
@@ -157,14 +160,19 @@ class FormulaCompiler {
     if (a.type->kind == TypeKind::Real || b.type->kind == TypeKind::Real) {
       if (isOnlyForIntegers(op)) fail(at, "needs whole numbers; cast with (int)");
       return {result, [=, type = lasting(operands)](Element& element) {
-                return realResult(op, realFrom(left(element), *type), realFrom(right(element), *type), *type);
+                const double first = realFrom(left(element), *type);
+                const double second = realFrom(right(element), *type);
+                if (op == Operator::Divide && second == 0) element.fault = "divides by zero";
+                return realResult(op, first, second, *type);
               }};
     }
     const bool divides = op == Operator::Divide || op == Operator::Remainder;
-    return {result, [=, width = Width(*result), isSigned = operands->isSigned](Element& element) {
+    return {result,
+            [=, width = Width(*result), bits = 8 * result->size, isSigned = operands->isSigned](Element& element) {
               const std::uint64_t first = left(element);
               const std::uint64_t second = right(element);
               if (divides && second == 0) element.fault = "divides by zero";
+              if (isShift(op) && second >= bits) element.fault = "shifts by more bits than its number has";
               return width.fit(integerResult(op, first, second, isSigned));
             }};
   }

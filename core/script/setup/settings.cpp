@@ -317,7 +317,8 @@ class SettingReader {
   void takeFormula(DataSetting& setting, const Expr& formula) {
     CompiledFormula compiled = compileFormula(parsed_, formula, settings_.seed, [&](const Expr& part) {
       // `keys.npy` without its quotes reads as a member of something undeclared.
-      if (part.kind == ExprKind::Member && part.left->kind == ExprKind::Name && part.left->symbol == nullptr)
+      if (part.kind == ExprKind::Member && part.left->kind == ExprKind::Name && part.left->symbol == nullptr &&
+          !(part.text == "x" || part.text == "y" || part.text == "z"))
         fail(fmt::format("a file's name goes in quotes: \"{}\"", stream_.textOf(formula.span)));
       return number(part);
     });
