@@ -171,6 +171,8 @@ TEST_F(Documents, AreNotReloadedOverUnsavedTextUnasked) {
                         }),
               HasSubstr("another program"));
   EXPECT_EQ(user.text(), "lane * 2");
+  EXPECT_THAT(answering(QMessageBox::No, [&] { user.window().document().save(); }), HasSubstr("Overwrite it?"));
+  EXPECT_EQ(saved(), "0");
 }
 
 TEST_F(Documents, AreNotSavedOverANewerFileUnasked) {

@@ -132,11 +132,13 @@ void clearLayout(QLayout& layout) {
 }
 
 QMessageBox::StandardButton ask(QWidget* parent, const QString& text, const QString& detail,
-                                QMessageBox::StandardButtons buttons, QMessageBox::StandardButton defaultButton) {
+                                QMessageBox::StandardButtons buttons, QMessageBox::StandardButton defaultButton,
+                                const std::map<QMessageBox::StandardButton, QString>& labels) {
   // Qt always guesses whether informative text is HTML, so both texts go into the main label, whose format can be set.
   QMessageBox box(QMessageBox::NoIcon, "Bankscope", text + "\n\n" + detail, buttons, parent);
   box.setTextFormat(Qt::PlainText);
   box.setDefaultButton(defaultButton);
+  for (const auto& [button, label] : labels) box.button(button)->setText(label);
   return static_cast<QMessageBox::StandardButton>(box.exec());
 }
 

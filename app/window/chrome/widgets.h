@@ -7,6 +7,7 @@
 #include <QPushButton>
 #include <QScrollArea>
 #include <QTabBar>
+#include <map>
 
 #include "window/chrome/plain_text.h"
 
@@ -62,7 +63,8 @@ void clearLayout(QLayout& layout);
 
 /// Shows a modal question and returns the answer. Both texts are shown as plain text.
 QMessageBox::StandardButton ask(QWidget* parent, const QString& text, const QString& detail,
-                                QMessageBox::StandardButtons buttons, QMessageBox::StandardButton defaultButton);
+                                QMessageBox::StandardButtons buttons, QMessageBox::StandardButton defaultButton,
+                                const std::map<QMessageBox::StandardButton, QString>& labels = {});
 
 /// Opens the dialog without blocking. It deletes itself when it closes.
 void openDialog(QDialog* dialog);

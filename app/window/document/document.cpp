@@ -176,11 +176,12 @@ bool Document::save() {
     const QScopedValueRollback asking(isAsking_, true);
     // Release 1.0 did not record which version its unsaved text came from.
     const QString verb = knownVersion_.isEmpty() ? " may have been" : " was";
-    if (ask(&window_, title_ + verb + " changed by another program. Overwrite it?",
-            "That program's changes would be lost. Save As keeps both versions.", QMessageBox::Yes | QMessageBox::No,
-            QMessageBox::No) != QMessageBox::Yes) {
-      return false;
-    }
+    const auto answer =
+        ask(&window_, title_ + verb + " changed by another program. Overwrite it?",
+            "That program's changes would be lost. Save As keeps both versions.",
+            QMessageBox::Yes | QMessageBox::Apply | QMessageBox::No, QMessageBox::No,
+            {{QMessageBox::Yes, "Overwrite"}, {QMessageBox::Apply, "Save As…"}, {QMessageBox::No, "Cancel"}});
+    if (answer != QMessageBox::Yes) return answer == QMessageBox::Apply && saveAs();
   }
   return saveTo(path_);
 }
@@ -252,11 +253,18 @@ void Document::followDisk(bool includesChanged) {
   const auto userAgrees = [&] {
     const QScopedValueRollback asking(isAsking_, true);
     return ask(&window_, title_ + " was changed by another program. Reload it?",
-               "You have unsaved changes here. After reloading, Undo brings them back. If you keep them, saving will "
-               "overwrite the other program's.",
-               QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes;
+               "You have unsaved changes here. After reloading, Undo brings them back.",
+               QMessageBox::Yes | QMessageBox::No, QMessageBox::No,
+               {{QMessageBox::Yes, "Reload"}, {QMessageBox::No, "Keep Mine"}}) == QMessageBox::Yes;
   };
-  if (knownVersion_ != before && isModified() && (!hadChanges || userAgrees())) session_.setText(*savedText_);
+  if (knownVersion_ != before && isModified()) {
+    if (!hadChanges || (knownVersion_ != declinedVersion_ && userAgrees())) {
+      session_.setText(*savedText_);
+    } else {
+      // A key that was meant for the editor may have answered, so saving asks again.
+      declinedVersion_ = std::exchange(knownVersion_, before);
+    }
+  }
   changed();
 }
 

@@ -68,8 +68,9 @@ class Document : public QObject {
   QString title_;
   /// This is not set if the file has gone, in which case the window has the only copy.
   std::optional<std::string> savedText_ = "";
-  /// The digest of the file's last version that the user has seen, or been asked about.
+  /// The digest of the file's last version that the user has seen, and of one that they chose not to load.
   QByteArray knownVersion_;
+  QByteArray declinedVersion_;
   /// The byte-order mark is kept out of the editor, where it would be an invisible character.
   bool hasByteOrderMark_ = false;
   bool isExample_ = false;
