@@ -89,14 +89,15 @@ Picture pictureOf(const CostPlot& plot, std::span<const Note> notes, const CostG
     top = annotated.addParagraph(top, note.text, note.colour, note.style);
   }
 
-  Chart chart{.keys = {-0.5, geometry.rows - 0.5, {{0, "conflict-free"}, {1, "predicted"}}},
-              // The axis spans at least 4 cycles, so that a conflict-free request's bars look short, as they would
-              // beside a conflict's.
-              .values = {0, std::max({4.0, reach, longestBarOf(plot)})},
-              .sideways = true,
-              .barPixels = std::min(geometry.row * 0.68, 30.0),
-              .bars = {{0, 1.0 * cost.freeCycles, theme.baseline},
-                       {1, 1.0 * cost.cycles, cost.conflicts > 0 ? theme.conflict : theme.needed}}};
+  Chart chart{
+      .keys = {-0.5, geometry.rows - 0.5, {{0, "conflict-free"}, {1, plot.request.source ? "at least" : "predicted"}}},
+      // The axis spans at least 4 cycles, so that a conflict-free request's bars look short, as they would
+      // beside a conflict's.
+      .values = {0, std::max({4.0, reach, longestBarOf(plot)})},
+      .sideways = true,
+      .barPixels = std::min(geometry.row * 0.68, 30.0),
+      .bars = {{0, 1.0 * cost.freeCycles, theme.baseline},
+               {1, 1.0 * cost.cycles, cost.conflicts > 0 ? theme.conflict : theme.needed}}};
   if (geometry.rows > 2) chart.keys.ticks.push_back({2, timing && plot.provenance->recorded ? "recorded" : "measured"});
   const int left = widthOfTicks(chart.keys);
   const double valueRoom = 14 + widthOf("00.00", valueStyle) + widthOf("± 0.00", noteStyle);

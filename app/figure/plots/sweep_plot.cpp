@@ -122,6 +122,7 @@ std::vector<LegendKey> keysOf(const SweepPlot& plot, const Theme& theme) {
 SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope, std::optional<std::int64_t> present,
                       std::span<const Measurement> measurements) {
   SweepPlot plot{.name = sweep.variation.name, .scope = scope, .present = present};
+  std::vector<std::pair<std::size_t, double>> wavefronts;
   for (const SweepPoint& point : sweep.points) {
     SweepBar& bar =
         plot.bars.emplace_back(SweepBar{.value = point.value, .note = point.error ? point.error->message : ""});
@@ -133,6 +134,8 @@ SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope, std::optional
     }
     const double divisor = scope.site ? counts.requests : 1;
     bar.cycles = counts.cycles / divisor;
+    wavefronts.emplace_back(plot.bars.size() - 1, counts.wavefronts / divisor);
+    plot.showsWavefronts |= counts.sectors > 0;
     bar.conflicts = counts.conflicts > 0;
     bar.complete = complete;
     if (!plot.provenance && measured) plot.provenance = replay->provenance;
@@ -142,10 +145,16 @@ SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope, std::optional
     bar.spread = measured->spread / divisor;
     plot.agreement = std::max(plot.agreement, std::optional(measured->agreement()));
   }
+  plot.showsWavefronts &= !plot.provenance;
+  for (const auto& [bar, count] : wavefronts) {
+    if (plot.showsWavefronts) plot.bars[bar].cycles = count;
+  }
   return plot;
 }
 
-QString titleOf(const SweepPlot& plot) { return "Cycles against " + printable(variedNameOf(plot)); }
+QString titleOf(const SweepPlot& plot) {
+  return (plot.showsWavefronts ? "Wavefronts against " : "Cycles against ") + printable(variedNameOf(plot));
+}
 
 double longestBarOf(const SweepPlot& plot) {
   double most = 0;
@@ -155,7 +164,8 @@ double longestBarOf(const SweepPlot& plot) {
 
 PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme, double reach) {
   AnnotatedChart annotated(size, theme);
-  const QString caption = "Predicted cycles for " + captionOf(plot.scope) + (isComplete(plot) ? "" : " (not complete)");
+  const QString caption = (plot.showsWavefronts ? "Wavefronts for " : "Predicted cycles for ") + captionOf(plot.scope) +
+                          (isComplete(plot) ? "" : " (not complete)");
   const double top = annotated.addHeading(caption, theme.muted, noteStyle, keysOf(plot, theme)) + 5;
   const double height = size.height() - top - lineHeight - 4;
   Chart chart{.keys = {-0.5, plot.bars.size() - 0.5},

@@ -43,6 +43,8 @@ struct SweepPlot {
   std::optional<Provenance> provenance;
   /// The worst agreement among the measured bars.
   std::optional<Agreement> agreement;
+  /// No rule gives the cycles of a copy that bypasses the cache. So until they are measured, the bars show wavefronts.
+  bool showsWavefronts = false;
 
   bool operator==(const SweepPlot&) const = default;
 };

@@ -205,6 +205,8 @@ class CopyView final : public BasicView {
     const ChipStyle style = highlighting.of(lanes, wavefronts_[wavefront]->conflict);
     QColor colour = style.tone == Tone::Conflict ? canvas.theme().conflict : inkOf(canvas.theme(), style.tone);
     if (style.faded) colour.setAlphaF(0.3F);
+    if ((lanes & global_.lanes) == 0)
+      canvas.text({from.x() - 44, from.y() - 7, 41, 14}, "zeros", tinyStyle, colour, Qt::AlignRight);
     canvas.stroke(path, colour, mayBeStressed && (lanes & highlighting.stressed()) != 0 ? 3 : 1.6);
   }
 

@@ -74,8 +74,8 @@ void CostCard::refresh() {
   if (const std::optional<CostPlot> plot = measuring_.costPlot()) {
     view_->showPlot(*plot);
   } else {
-    view_->showText(session.isExactStale() || session.awaitsCompiler() ? "Waiting for the machine code."
-                                                                       : "There is no request to time.");
+    const bool waits = session.failure() == nullptr && (session.isExactStale() || session.awaitsCompiler());
+    view_->showText(waits ? "Waiting for the machine code." : "There is no request to time.");
   }
   view_->setDimmed(session.isOutdated());
 }

@@ -138,7 +138,7 @@ void PlotCard::refresh() {
   refreshControls();
   view_->setDimmed(session.isOutdated() || (showsSweep() && busy));
   if (session.awaitsCompiler() && !measuring_.sweeper().compiles()) {
-    view_->showText("Waiting for the machine code.");
+    view_->showText(session.failure() != nullptr ? "There is no exact count." : "Waiting for the machine code.");
   } else if (showsSweep()) {
     refreshSweep();
   } else if (const std::optional<AgreementPlot> plot = measuring_.agreementPlot(); plot && plot->replay) {
@@ -163,6 +163,7 @@ void PlotCard::refreshControls() {
 void PlotCard::refreshSweep() {
   if (std::optional<SweepPlot> plot = measuring_.sweepPlot()) {
     view_->showPlot(*plot);
+    setMenuButtonText(*plotButton_, titleOf(*plot));
     plot->provenance.reset();
     for (SweepBar& bar : plot->bars) bar.measured.reset();
     lastPrediction_ = std::move(plot);

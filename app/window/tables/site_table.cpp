@@ -138,7 +138,9 @@ class SiteRows {
 
   TableRow totals() const {
     const Report& report = reading_.report;
-    TableRow row = rowFor({report.complete ? "one block" : "not complete"}, report.totals.all(), certaintyOf(reading_));
+    const bool restsOnData = std::ranges::any_of(reading_.trace.sites, &Site::isDataDependent);
+    const char* whole = restsOnData ? "one block, on this data" : "one block";
+    TableRow row = rowFor({report.complete ? whole : "not complete"}, report.totals.all(), certaintyOf(reading_));
     if (isWritten()) {
       addCompiled(row, report.totals.all(), analysis_.compiled.report.totals.all(), certaintyOf(reading_));
     } else {
