@@ -15,7 +15,7 @@ set(resources
   lessons/12-atomics.md       measurements/atomics.json
   lessons/13-ldmatrix.md      measurements/ldmatrix.json
   lessons/14-gemm.md          measurements/gemm.json
-  lessons/15-histogram.md
-  lessons/16-copies.md)
+  lessons/15-histogram.md     measurements/histogram.json
+  lessons/16-copies.md        measurements/copies.json)
 list(TRANSFORM resources PREPEND ${PROJECT_SOURCE_DIR}/resources/)
 qt_add_resources(lessons lessons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})

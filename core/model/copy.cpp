@@ -48,8 +48,10 @@ LaneGroups wavefrontsOfCopy(const Request& copy) {
     for (const int lane : LanesOf(piece)) halves |= (copy.source->offset[lane] & 16) != 0 ? 2 : 1;
     for (const int lane : LanesOf(piece)) keys[lane] |= halves;
   }
-  // No rule is known for lanes that write zeros. They take at least a wavefront for each row.
-  for (const int lane : LanesOf(copy.active & ~copy.source->lanes)) keys[lane] = copy.address[lane] & -lineBytes;
+  // Lanes that write zeros are served as a store's are: eight at a time, and in turns where they want the same banks.
+  std::array<std::array<std::uint64_t, 8>, 4> turns{};
+  for (const int lane : LanesOf(copy.active & ~copy.source->lanes))
+    keys[lane] = (lane / 8 * 8 + turns[lane / 8][copy.address[lane] / widestAccess % 8]++) << 2;
   return groupsBy(copy.active, keys);
 }
 

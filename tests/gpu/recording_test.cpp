@@ -10,8 +10,6 @@ namespace {
 TEST(Recordings, CoverEveryLessonThatACurrentGpuCanRunAndAgreeWithIt) {
   for (const Lesson& lesson : builtInLessons()) {
     const std::vector<Measurement> recording = recordingOf(QString::fromStdString(lesson.name));
-    // These two have no recording yet.
-    if (recording.empty() && (lesson.name == "histogram" || lesson.name == "copies")) continue;
     for (const ReplayPlan& plan : plansToRecord(lesson)) {
       const std::optional<Replay> replay = replayOf(plan, recording);
       ASSERT_TRUE(replay) << "the requests of '" << lesson.name << "' have changed: see docs/measuring.md to record it";

@@ -19,6 +19,15 @@ TEST(Measured, CountersOfAnH100AgreeOnEveryRecord) {
   }
 }
 
+TEST(Measured, ACopyThatOnlyWritesZerosCostsWhatAStoreDoes) {
+  // These are the profiler's wavefronts on an H100, by the bytes from one lane to the next.
+  for (const auto& [stride, wavefronts] : {std::pair(16, 4), {32, 8}, {48, 4}, {256, 32}}) {
+    Request copy{.op = Op::CpAsync, .bytes = 16, .source = std::make_shared<const CopySource>()};
+    for (int lane = 0; lane < warpLanes; ++lane) copy.place(lane, lane * stride);
+    EXPECT_EQ(costOf(copy, defaultArch()).wavefronts, wavefronts) << stride;
+  }
+}
+
 TEST(Measured, CyclesAreWithinFivePercentForNinetyNineInAHundred) {
   int timed = 0;
   int close = 0;

@@ -1,5 +1,7 @@
 // Data in global memory and wide copies, as machine code sees them.
 
+#include <nlohmann/json.hpp>
+
 #include "pipeline/analyze.h"
 #include "toolchain/project.h"
 
@@ -145,6 +147,23 @@ __global__ void k(const int* lengths, const int* columns, float* out) {{
   }
 }
 
+TEST(CopiesInMachineCode, BringTheirDataAndTheirZeros) {
+  SKIP_WITHOUT_COMPILER();
+  const Analysis analysis = Project().compile(R"(#pragma bankscope block(32) data(in, 32 * i + 32)
+#include <cuda_pipeline.h>
+__global__ void k(const int* in, int* out) {
+  __shared__ __align__(16) int s[2048];
+  const int t = threadIdx.x;
+  if (t < 8) __pipeline_memcpy_async(s + 4 * t, in + 4 * t, 16, 8);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  __syncthreads();
+  out[t] = s[s[t]];
+})");
+  // Half of the lanes get their own word of bank 0, and the others all get word 0.
+  EXPECT_EQ(exactWavefronts(analysis, OpGroup::Load), 1 + 17);
+}
+
 TEST(CopiesInMachineCode, LanesThatWriteZerosFetchNothingAndMakeAnEstimate) {
   SKIP_WITHOUT_COMPILER();
   for (const int readers : {0, 8}) {
@@ -163,18 +182,19 @@ __global__ void k(const float4* in, int readers) {
   }
 }
 
-TEST(CopiesInMachineCode, BothReadersAgreeOnAGemmThatOnlyThePadSlows) {
+TEST(CopiesInMachineCode, APaddedAndASwizzledGemmMatchTheProfiler) {
   SKIP_WITHOUT_COMPILER();
   const Project project;
-  for (const bool isSwizzled : {false, true}) {
-    const Analysis analysis =
-        project.compile(contentsOf(dataPath("copies/gemm.cu")), {.definitions = {{"SWIZZLE", isSwizzled ? "1" : "0"}}});
+  const auto profiles = nlohmann::json::parse(contentsOf(dataPath("copies/gemm.json")));
+  for (const auto& [layout, profile] : profiles.items()) {
+    const Analysis analysis = project.compile(contentsOf(dataPath("copies/gemm.cu")),
+                                              {.definitions = {{"SWIZZLE", layout == "swizzled" ? "1" : "0"}}});
     EXPECT_EQ(problemsOf(analysis), "");
-    const Counts& copies = analysis.compiled.report.totals[OpGroup::Store];
-    EXPECT_EQ(copies, analysis.written.report.totals[OpGroup::Store]);
-    // Two matrices of 64 by 256 halves have 2,048 sectors. The pad splits those of every other row.
-    EXPECT_EQ(copies.sectors, isSwizzled ? 2048 : 3072);
-    EXPECT_EQ(copies.conflicts == 0, isSwizzled);
+    for (const Reading* reading : {&analysis.written, &analysis.compiled}) {
+      EXPECT_EQ(reading->report.totals[OpGroup::Load].wavefronts, profile["load"]) << layout;
+      EXPECT_EQ(reading->report.totals[OpGroup::Store].wavefronts, profile["copy"]) << layout;
+      EXPECT_EQ(reading->report.totals[OpGroup::Store].sectors, profile["sectors"]) << layout;
+    }
   }
 }
 

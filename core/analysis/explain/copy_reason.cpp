@@ -53,7 +53,7 @@ Reason copyReason(const ExplainedRequest& explained, const Cost& cost) {
     return {fmt::format("{} read one 128-byte line of global memory, but {}.", lanesPhrase(*line), fault), *line};
   }
   if (copy.active != copy.source->lanes && std::ssize(lines) <= cost.freeWavefronts)
-    return {"The lanes that only write zeros are counted apart, with a wavefront for each row.",
+    return {"The lanes that only write zeros are counted apart, as a store of 16 bytes would be.",
             copy.active & ~copy.source->lanes};
   return {
       fmt::format("The lanes read from {} lines of global memory, and a wavefront carries only one 128-byte line. No "
