@@ -18,7 +18,7 @@ struct SettingFlag {
 constexpr SettingFlag archFlag{"arch", "GPU", "sm_10 to sm_121, 9.0, or a name such as H100 (default sm_90)"};
 constexpr SettingFlag bankBytesFlag{"bank_bytes", "4|8", "The bank mode of compute capability 3.x"};
 
-constexpr std::array<SettingFlag, 14> settingFlags{{
+constexpr std::array<SettingFlag, 15> settingFlags{{
     archFlag,
     {"block", "X[,Y[,Z]]", "Threads in a block"},
     {"grid", "X[,Y[,Z]]", "gridDim"},
@@ -29,6 +29,7 @@ constexpr std::array<SettingFlag, 14> settingFlags{{
     {"data", "NAME[:TYPE]=VALUE",
      "A buffer's contents: a formula in i, such as 'random(0, 255)', or a file; may be repeated"},
     {"seed", "NUMBER", "Gives other random data (default 1)"},
+    {"buffer_bytes", "NAME=BYTES", "A buffer's size, when the whole kernel is timed; may be repeated"},
     {"element", "TYPE", "An index expression's element (default float)"},
     {"op", "OP", "An index expression's operation (default load)"},
     bankBytesFlag,
@@ -56,7 +57,7 @@ std::optional<std::string> dataArguments(std::string_view flag) {
 
 Setter settingInto(std::vector<Setting>& settings, const std::string& name) {
   return [&settings, name](std::string arguments) -> SetResult {
-    if (name == "arg") {
+    if (name == "arg" || name == "buffer_bytes") {
       const std::size_t separator = arguments.find_first_of("=,");
       if (separator == std::string::npos) return tl::make_unexpected("NAME=VALUE");
       arguments.replace(separator, 1, ", ");

@@ -69,6 +69,7 @@ Result<sass::Listing> listingOf(const Toolkit& toolkit, const Cubin& cubin, cons
   std::erase_if(listing->kernels, [&](const sass::Kernel& each) { return each.symbol != kernel; });
   if (listing->kernels.empty())
     return failure(DiagnosticCode::Toolchain, fmt::format("nvdisasm printed no code for '{}'", kernel));
+  listing->cubin = std::make_shared<const std::string>(cubin.bytes);
   return std::move(*listing);
 }
 

@@ -14,10 +14,10 @@
 namespace bankscope {
 namespace {
 
-/// Returns what distinguishes a setting from others of the same name. Only `arg`, `data` and `slider` can repeat, and
-/// their first argument is the key.
+/// Returns what distinguishes a setting from others of the same name. Only these few can repeat, and their first
+/// argument is the key.
 std::string_view keyOf(std::string_view name, std::string_view arguments) {
-  return name == "arg" || name == "data" || name == "slider"
+  return name == "arg" || name == "data" || name == "buffer_bytes" || name == "slider"
              ? trimmed(arguments.substr(0, arguments.find_first_of(",=")))
              : "";
 }

@@ -16,6 +16,8 @@
 
 namespace bankscope {
 
+struct PlannedCall;
+
 enum class ReadingKind : std::uint8_t { Written, Compiled };
 
 /// All that is known of one text.
@@ -36,6 +38,9 @@ struct Analysis {
   /// The machine code that was run, or null. Its only kernel is the chosen one. Its locations point into
   /// `compiled.trace.sources`, whose first files are those of the reading as written, in the same order.
   std::shared_ptr<const sass::Listing> listing;
+  /// How it was run, and which of its instructions ran.
+  std::shared_ptr<const PlannedCall> call;
+  std::vector<bool> hasRun;
 
   /// Whether the reading as compiled comes from machine code. If that could not be built or read, the reading is
   /// broken, and its diagnostics say why.

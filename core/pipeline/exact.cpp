@@ -166,6 +166,8 @@ Analysis exactAnalysis(Handover handover, const ScriptOptions& options, tl::expe
   askForWhatIsMissing(analysis.outline, handover, *plan, analysis.launch(), run.missingParameters);
   askForData(analysis.outline, handover, run.missingData, missingAsWritten);
   analysis.outline.arguments = std::move(plan->arguments);
+  analysis.call = std::make_shared<const PlannedCall>(std::move(*plan));
+  analysis.hasRun = std::move(run.hasRun);
   analysis.listing = std::make_shared<const sass::Listing>(std::move(code->listing));
   return analysis;
 }

@@ -110,7 +110,10 @@ class ArgumentWriter {
     std::vector<std::string> unset;
     for (const DeclaredScalar& scalar : scalars) {
       const auto given = values_.find(scalar.name);
-      if (given == values_.end()) unset.push_back(scalar.name);
+      if (given == values_.end()) {
+        unset.push_back(scalar.name);
+        plan.unset.push_back({place, scalar});
+      }
       // Without a type, eight bytes are most often a pointer.
       const bool isInteger = scalar.kind <= ScalarKind::Bool && (isTyped_[place] || scalar.bytes < 8);
       if (given != values_.end() && !given->second.isReal && scalar.kind != ScalarKind::Real) {
@@ -226,6 +229,7 @@ tl::expected<PlannedCall, Diagnostic> planCall(const Handover& handover, const M
   }
   std::move(writer).finish(plan);
   plan.call.data = handover.data;
+  plan.bufferSizes = handover.bufferSizes;
   plan.call.variables = handover.variables;
   // Machine code does not tell what a loop's bound comes from, but the largest argument is the likeliest.
   const auto largest = std::ranges::max_element(plan.arguments, {}, &ArgumentOutline::value);

@@ -18,6 +18,14 @@ struct PlannedCall {
   std::vector<ArgumentOutline> arguments;
   /// For each parameter, the name under which to ask for it, or an empty one if there is no one number to ask for.
   std::vector<std::string> prompts;
+
+  /// A number among the parameters that nothing gives a value.
+  struct Unset {
+    std::size_t place = 0;
+    DeclaredScalar scalar;
+  };
+  std::vector<Unset> unset;
+  std::vector<BufferSize> bufferSizes;
 };
 
 /// Whether any instruction names a special register that starts so, such as "SR_CTAID".

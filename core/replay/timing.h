@@ -19,6 +19,8 @@ struct Device {
   int sharedBytes = 0;
   /// The newest CUDA that the driver runs: "13.0".
   std::string driver;
+  /// A probe that cannot run whole kernels gives 0.
+  int multiprocessors = 0;
 
   bool operator==(const Device&) const = default;
 };

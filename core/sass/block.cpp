@@ -51,7 +51,8 @@ class Block {
         machine_(listing, kernel, call, code_),
         warps_(warpsOf(listing.arch, kernel, call, machine_.recorder)),
         barriers_(warps_, machine_),
-        unknownBranches_(listing, code_, machine_, barriers_, warps_.size()) {}
+        unknownBranches_(listing, code_, machine_, barriers_, warps_.size()),
+        hasRun_(code_.size()) {}
 
   KernelRun run(const std::stop_token& stop) {
     const auto isAlive = [](const Warp& warp) { return warp.convergence.alive() != 0; };
@@ -64,8 +65,15 @@ class Block {
       }
       if (turns_ == before) barriers_.breakDeadlock();
     }
+    const Causes ofAddresses = recorder().unknownAddressCauses() | machine_.buffers.unknownAddressCauses();
+    if (machine_.call.findsFootprints) recorder().needs(ofAddresses);
     KernelRun result = std::move(recorder()).finish(machine_.buffers.memory());
     result.instructions = instructions_;
+    result.hasRun = std::move(hasRun_);
+    if (machine_.call.findsFootprints) {
+      result.buffers = machine_.buffers.used();
+      result.addressData = machine_.reasons.buffersIn(ofAddresses);
+    }
     return result;
   }
 
@@ -114,6 +122,7 @@ class Block {
     const bool isBranch = instruction.role == Role::Branch || instruction.role == Role::Exit;
     if (isBranch && (x.guard.causes & cause::premises) != 0 && x.guard.known() == allLanes)
       unknownBranches_.notePremises(x);
+    if (x.lanes() != 0) hasRun_[group.at] = true;
     if (x.lanes() != 0 && instruction.role > Role::Asynchronous) {
       steer(x, group);
       return;
@@ -328,6 +337,7 @@ class Block {
   std::vector<Warp> warps_;
   BlockBarriers barriers_;
   UnknownBranches unknownBranches_;
+  std::vector<bool> hasRun_;
   std::int64_t instructions_ = 0;
   std::int64_t turns_ = 0;
 };
@@ -344,7 +354,7 @@ KernelRun runKernel(const Listing& listing, const Kernel& kernel, const KernelCa
   std::optional<Block> block(std::in_place, listing, kernel, call);
   KernelRun run = block->run(stop);
   const bool isMisjudged = block->isOrderMisjudged();
-  const bool hasReadData = block->hasReadData();
+  const bool hasReadData = block->hasReadData() && !call.findsFootprints;
   block.reset();
   if (!isMisjudged && (!hasReadData || outcomeOf(run.trace.diagnostics) == Outcome::Broken)) return run;
 

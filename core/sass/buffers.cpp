@@ -32,7 +32,8 @@ Buffer variableNamed(const KernelCall& call, const std::string& symbol) {
 Buffers::Buffers(const Listing& listing, const Kernel& kernel, const KernelCall& call, Reasons& reasons)
     : reasons_(reasons),
       memory_(call.data, call.hidesData),
-      hasAddresses_(memory_.isTracked() || bypassesCache(kernel)) {
+      hasAddresses_(memory_.isTracked() || call.findsFootprints || bypassesCache(kernel)) {
+  if (call.findsFootprints) memory_.trackWithoutData();
   for (const PointerParameter& pointer : pointersOf(listing, kernel, call)) {
     if (hasValue(call, pointer.place, pointer.offset)) continue;
     parameters_.emplace_back(pointer, memory_.bufferCount());
@@ -87,7 +88,29 @@ Causes Buffers::whyUnknown(Causes pointer) {
   return cause::data;
 }
 
+void Buffers::noteAddresses(const Pairs& address, int bytes, LaneMask lanes, int warp) {
+  if (!isTracked() || memory_.hidesData()) return;
+  for (const int lane : LanesOf(lanes & address.known)) {
+    if (const auto access = accessAt(address.of[lane], bytes, warp * warpLanes + lane)) memory_.noteAddress(*access);
+  }
+  if (address.knows(lanes)) return;
+  unknownAddressCauses_ |= address.causes & ~cause::marks;
+  for (BufferId id = 0; id < memory_.bufferCount(); ++id) {
+    if ((address.causes & cause::markOfBuffer(id)) != 0) memory_.noteUnknownAddress(id);
+  }
+}
+
+std::vector<UsedBuffer> Buffers::used() const {
+  std::vector<UsedBuffer> all(memory_.bufferCount());
+  for (BufferId id = 0; id < all.size(); ++id)
+    all[id] = {.buffer = memory_.buffer(id), .isUpdatedAtomically = (updated_ & cause::markOfBuffer(id)) != 0};
+  for (const auto& [symbol, id] : variables_) all[id].symbol = symbol;
+  for (const auto& [pointer, id] : parameters_) all[id].buffer.place = pointer.place;
+  return all;
+}
+
 Words Buffers::load(const Pairs& address, int bytes, LaneMask lanes, LaneMask certain, int warp) {
+  noteAddresses(address, bytes, lanes, warp);
   using enum GlobalMemory::Doubt;
   Words value = Words::unknown(address.knows(lanes) ? 0 : whyUnknown(address.causes));
   for (const int lane : LanesOf(lanes & address.known)) {
@@ -113,6 +136,7 @@ LaneMask Buffers::certainWrites(const Pairs& address, LaneMask lanes, LaneMask c
 }
 
 void Buffers::store(const Pairs& address, int bytes, const Words& value, LaneMask lanes, LaneMask certain, int warp) {
+  noteAddresses(address, bytes, lanes, warp);
   for (const int lane : LanesOf(certainWrites(address, lanes, certain, warp))) {
     const auto access = accessAt(address.of[lane], bytes, warp * warpLanes + lane);
     if (!access) continue;
@@ -124,6 +148,8 @@ void Buffers::store(const Pairs& address, int bytes, const Words& value, LaneMas
 
 void Buffers::update(const Pairs& address, int bytes, const std::function<std::optional<AtomicUpdate>(int)>& updateOf,
                      LaneMask lanes, LaneMask certain, int warp) {
+  noteAddresses(address, bytes, lanes, warp);
+  if (lanes != 0) updated_ |= address.causes;
   for (const int lane : LanesOf(certainWrites(address, lanes, certain, warp))) {
     if (const auto access = accessAt(address.of[lane], bytes, warp * warpLanes + lane))
       memory_.update(*access, updateOf(lane));

@@ -33,6 +33,12 @@ class Buffers {
   /// The marks of a pointer to the buffer.
   Causes marksOf(BufferId id) const;
 
+  /// Adds to the footprints. The three functions below do so themselves.
+  void noteAddresses(const Pairs& address, int bytes, LaneMask lanes, int warp);
+  /// Why the addresses that were not known are not.
+  Causes unknownAddressCauses() const { return unknownAddressCauses_; }
+  std::vector<UsedBuffer> used() const;
+
   /// These access at most 4 bytes a lane. Only `certain` lanes surely make the access.
   Words load(const Pairs& address, int bytes, LaneMask lanes, LaneMask certain, int warp);
   void store(const Pairs& address, int bytes, const Words& value, LaneMask lanes, LaneMask certain, int warp);
@@ -59,6 +65,9 @@ class Buffers {
   /// For each buffer, why values that were stored in it are unknown.
   std::map<BufferId, Causes> storedCauses_;
   std::optional<Diagnostic> fault_;
+  Causes unknownAddressCauses_ = 0;
+  /// The marks of the buffers that atomics update.
+  Causes updated_ = 0;
   std::vector<std::pair<PointerParameter, BufferId>> parameters_;
   std::map<std::string, BufferId> variables_;
 };

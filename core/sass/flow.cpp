@@ -224,6 +224,8 @@ void Flow::add(Region& region, std::uint32_t at, bool isInCallee) const {
   region.instructions.push_back(at);
   addResults(region, instruction, isInCallee);
   region.syncsCopies |= instruction.mnemonic.starts_with("DEPBAR") || instruction.mnemonic == "LDGDEPBAR";
+  if (findsFootprints_ && (instruction.role == Role::GlobalStore || instruction.mnemonic.starts_with("LDG.")))
+    region.accesses.push_back(at);
   const auto endsBy = [&](Region::End end) {
     const bool agrees = region.join == code_.size() && (region.end == Region::End::Join || region.end == end);
     region.end = agrees ? end : Region::End::Mixed;

@@ -69,8 +69,13 @@ class Flow {
   /// Stands for the end of the thread, or of the function, among the numbers of instructions.
   static constexpr std::uint32_t outside = ~std::uint32_t{0};
 
-  Flow(const Listing& listing, std::span<const Instruction> code, const Constants& constants, bool tracesStores)
-      : listing_(listing), code_(code), constants_(constants), tracesStores_(tracesStores) {}
+  Flow(const Listing& listing, std::span<const Instruction> code, const Constants& constants, bool tracesStores,
+       bool findsFootprints)
+      : listing_(listing),
+        code_(code),
+        constants_(constants),
+        tracesStores_(tracesStores),
+        findsFootprints_(findsFootprints) {}
 
   const Region& regionOf(std::uint32_t branch);
   /// How many instructions were visited, which counts toward the run's limit.
@@ -92,6 +97,8 @@ class Flow {
   const Constants& constants_;
   /// Where global memory is written matters only if some buffer has data.
   bool tracesStores_;
+  /// Accesses to global memory count among a region's.
+  bool findsFootprints_;
   /// For each instruction, the successors from which the end can be reached, and how far away it is.
   std::vector<std::vector<std::uint32_t>> successors_;
   std::vector<std::uint32_t> distance_;

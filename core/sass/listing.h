@@ -87,6 +87,8 @@ struct Listing {
   std::vector<ConstantVariable> deviceVariables;
   /// The functions that the code calls and does not hold, such as "vprintf".
   std::vector<std::string> externalFunctions;
+  /// The cubin that was disassembled, which a GPU can run. It is null if only the text was at hand.
+  std::shared_ptr<const std::string> cubin;
 };
 
 /// From compute capability 9.0, machine code finds its shared memory after a kibibyte that the system keeps. A trace

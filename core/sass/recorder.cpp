@@ -95,6 +95,7 @@ Request Recorder::prepare(const Instruction& instruction, const Warp& warp, Op o
   checkBounds(instruction, warp, request, isAssumed_ ? 0 : request.active);
   if (!address.knows(active)) {
     needs(address.causes);
+    unknownAddressCauses_ |= address.causes;
     if (isFirst(DiagnosticCode::UnknownValue, instruction)) {
       report(DiagnosticCode::UnknownValue, &instruction,
              fmt::format("the address of {} depends on {}", quoted(*instruction.listed),

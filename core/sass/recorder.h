@@ -43,6 +43,9 @@ class Recorder {
   void stop(DiagnosticCode code, const Instruction* at, std::string message);
   /// The same for an error of the settings, which belongs at the instruction unless it has a place of its own.
   void stop(const Diagnostic& error, const Instruction* at);
+  /// The arguments and the data among these causes are asked for.
+  void needs(Causes causes) { needed_ |= causes; }
+  Causes unknownAddressCauses() const { return unknownAddressCauses_; }
   bool isComplete() const { return header_.complete; }
   bool isStopped() const { return isStopped_; }
 
@@ -66,7 +69,6 @@ class Recorder {
   /// Whether a diagnostic of this kind is news. Unrolled code would otherwise repeat it for each copy of a line.
   bool isFirst(DiagnosticCode code, const Instruction& instruction);
   void report(DiagnosticCode code, const Instruction* at, std::string message);
-  void needs(Causes causes) { needed_ |= causes; }
   /// Counts one more request, commit or wait, and stops the run if that is too many.
   void checkLimits(const Instruction& instruction);
   void checkBounds(const Instruction& instruction, const Warp& warp, Request& request, LaneMask certain);
@@ -88,6 +90,7 @@ class Recorder {
   std::set<std::pair<DiagnosticCode, Location>> reported_;
   /// All that some count lacks.
   Causes needed_ = 0;
+  Causes unknownAddressCauses_ = 0;
   std::size_t requests_ = 0;
   Causes reportedPremises_ = 0;
   /// These tell of the request that was prepared last.

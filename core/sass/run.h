@@ -62,9 +62,20 @@ struct KernelCall {
   std::vector<Buffer> variables;
   /// Ends the advice to give a loop a smaller bound: ", as by lowering 'n' ...".
   std::string adviceOnLimit;
+  /// Global accesses matter as shared ones do: their addresses are worked out, and no branch around one is skipped. The
+  /// sites are then not marked as resting on data.
+  bool findsFootprints = false;
   /// Only `runKernel` sets these two, for its own further runs. See `markDataDependence` and `AtomicOrder`.
   bool hidesData = false;
   bool trustsAtomicResults = true;
+};
+
+/// A buffer of the run. It is a parameter's if it has a place, and otherwise a variable.
+struct UsedBuffer {
+  Buffer buffer;
+  /// A variable's mangled name.
+  std::string symbol;
+  bool isUpdatedAtomically = false;
 };
 
 struct KernelRun {
@@ -75,6 +86,12 @@ struct KernelRun {
   std::vector<Buffer> missingData;
   /// The `data` settings that name no buffer, by their numbers.
   std::vector<std::size_t> unmatchedData;
+  /// These two are filled only if the call `findsFootprints`. The buffers are in the order of the trace's footprints.
+  std::vector<UsedBuffer> buffers;
+  /// Those without data whose contents decide an address, in shared or in global memory.
+  std::vector<Buffer> addressData;
+  /// For each instruction of the kernel, whether any lane ran it.
+  std::vector<bool> hasRun;
   /// How many instructions the warps issued, in all.
   std::int64_t instructions = 0;
 };

@@ -19,7 +19,7 @@ class UnknownBranches {
       : code_(code),
         machine_(machine),
         barriers_(barriers),
-        flow_(listing, code, machine.constants, machine.buffers.isTracked()),
+        flow_(listing, code, machine.constants, machine.buffers.isTracked(), machine.call.findsFootprints),
         assumptions_(warps),
         isJoin_(code.size() + 1) {}
 

@@ -114,6 +114,7 @@ struct Handover {
   /// In the order in which they take effect.
   std::vector<GivenArgument> arguments;
   std::vector<DataSetting> data;
+  std::vector<BufferSize> bufferSizes;
   /// The `__device__` and `__constant__` variables outside functions. They are listed only if there is data.
   std::vector<Buffer> variables;
 

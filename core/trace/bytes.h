@@ -29,4 +29,12 @@ inline void storeBits(std::uint8_t* to, std::size_t bytes, std::uint64_t bits) {
   for (std::size_t at = 0; at < bytes; ++at) to[at] = static_cast<std::uint8_t>(bits >> 8 * at);
 }
 
+/// The finaliser of SplitMix64.
+inline std::uint64_t splitMix(std::uint64_t x) {
+  x += 0x9E3779B97F4A7C15;
+  x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
+  x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
+  return x ^ (x >> 31);
+}
+
 }  // namespace bankscope

@@ -45,6 +45,14 @@ struct DataSetting {
   Diagnostic diagnostic(Severity severity, std::string_view message) const;
 };
 
+/// One `buffer_bytes` setting. It names its buffer as a `data` setting does.
+struct BufferSize {
+  std::string name;
+  std::optional<std::uint32_t> place;
+  std::uint32_t offset = 0;
+  std::int64_t bytes = 0;
+};
+
 /// What a reader knows of a buffer: what a pointer argument points to, a variable in global or constant memory, or an
 /// array that nothing declares.
 struct Buffer {
@@ -63,7 +71,8 @@ struct Buffer {
   /// A variable with an initializer gets data only from a setting that names it.
   bool isInitialized = false;
 
-  bool isNamedBy(const DataSetting& setting) const {
+  template <typename Setting>
+  bool isNamedBy(const Setting& setting) const {
     return setting.place ? place == setting.place && offset == setting.offset : name == setting.name;
   }
 };

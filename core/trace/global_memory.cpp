@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "trace/bytes.h"
+
 namespace bankscope {
 namespace {
 
@@ -17,9 +19,21 @@ constexpr std::size_t mostPages = 1 << 18;
 
 tl::expected<BufferId, Diagnostic> GlobalMemory::add(const Buffer& buffer) {
   return BufferContents::of(buffer, settings_).map([&](BufferContents contents) {
-    buffers_.push_back({buffer, std::move(contents)});
+    buffers_.push_back({buffer, std::move(contents), {.name = buffer.name}});
     return static_cast<BufferId>(buffers_.size() - 1);
   });
+}
+
+void GlobalMemory::noteAddress(const Access& access) {
+  if (hidesData_) return;
+  Footprint& footprint = buffers_[access.buffer].footprint;
+  const std::int64_t end = access.offset + access.bytes;
+  const bool isFirst = footprint.begin == footprint.end;
+  footprint.begin = isFirst ? access.offset : std::min(footprint.begin, access.offset);
+  footprint.end = isFirst ? end : std::max(footprint.end, end);
+  // The terms of neighbouring accesses cancel, so that four loads give what one wide load does.
+  const auto hashAt = [&](std::uint64_t offset) { return splitMix(offset << 10 | access.thread); };
+  footprint.digest += hashAt(end) - hashAt(access.offset);
 }
 
 std::span<GlobalMemory::Byte> GlobalMemory::bytesOf(const Access& access) {
@@ -167,6 +181,7 @@ void GlobalMemory::finish(TraceHeader& trace) const {
   if (!isTracked() || hidesData_) return;
   GlobalWrites writes;
   for (const Held& buffer : buffers_) {
+    trace.footprints.push_back(buffer.footprint);
     WrittenBuffer written = writesTo(buffer);
     const bool isWritten = written.hasUnknownWrites || !written.runs.empty();
     if (isWritten) writes.push_back(std::move(written));

@@ -49,7 +49,8 @@ class GlobalMemory {
   explicit GlobalMemory(std::vector<DataSetting> settings = {}, bool hidesData = false)
       : settings_(std::move(settings)), hidesData_(hidesData) {}
 
-  bool isTracked() const { return !settings_.empty(); }
+  bool isTracked() const { return !settings_.empty() || isAlwaysTracked_; }
+  void trackWithoutData() { isAlwaysTracked_ = true; }
   bool hidesData() const { return hidesData_; }
   std::span<const DataSetting> settings() const { return settings_; }
 
@@ -61,6 +62,10 @@ class GlobalMemory {
   bool hasData(BufferId id) const { return buffers_[id].contents.setting() != nullptr; }
   /// Whether any load from the buffer can be known.
   bool mayKnow(BufferId id) const { return (hasData(id) && !hidesData_) || !buffers_[id].pages.empty(); }
+
+  /// Adds to a buffer's footprint. A reader calls these for every access, even one that is only assumed.
+  void noteAddress(const Access& access);
+  void noteUnknownAddress(BufferId id) { buffers_[id].footprint.hasUnknownAddress = true; }
 
   Loaded load(const Access& access);
   void store(const Access& access, std::optional<std::uint64_t> bits);
@@ -100,6 +105,7 @@ class GlobalMemory {
   struct Held {
     Buffer description;
     BufferContents contents;
+    Footprint footprint;
     std::unordered_map<std::int64_t, Page> pages;
     /// The warps to which all of it is unknown.
     LaneMask forgottenBy = 0;
@@ -118,6 +124,7 @@ class GlobalMemory {
 
   std::vector<DataSetting> settings_;
   bool hidesData_;
+  bool isAlwaysTracked_ = false;
   std::deque<Held> buffers_;
   std::size_t pages_ = 0;
   std::uint32_t interval_ = 0;

@@ -45,4 +45,12 @@ std::optional<std::string> firstDifference(const GlobalWrites& one, const Global
   return found ? found : firstUnmatched(other, one);
 }
 
+std::optional<std::string> firstDifference(std::span<const Footprint> one, std::span<const Footprint> other) {
+  std::map<std::string, std::uint64_t> balance;
+  for (const Footprint& each : one) balance[each.name] += each.digest;
+  for (const Footprint& each : other) balance[each.name] -= each.digest;
+  const auto differing = std::ranges::find_if(balance, [](const auto& each) { return each.second != 0; });
+  return differing != balance.end() ? std::optional(differing->first) : std::nullopt;
+}
+
 }  // namespace bankscope

@@ -212,8 +212,9 @@ struct TraceHeader {
   std::vector<UncostedInstruction> uncosted;
   /// False if the block also synchronises in ways that a trace cannot hold, so that no race can be proved.
   bool hasAllBarriers = true;
-  /// It is null unless some buffer was given data.
+  /// These two are empty unless some buffer was given data. There is a footprint for each buffer.
   std::shared_ptr<const GlobalWrites> globalWrites;
+  std::vector<Footprint> footprints;
 };
 
 /// All that one block asked of shared memory, under one reading of its program. A reader makes it with a

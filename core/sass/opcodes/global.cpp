@@ -28,10 +28,18 @@ void stopAtFault(Execution& x) {
     x.machine.recorder.stop(*fault, &x.instruction);
 }
 
+/// For an access whose values are not followed.
+void noteAddressesOf(Execution& x, const Truths& lanes) {
+  if (!x.machine.buffers.isTracked()) return;
+  x.machine.buffers.noteAddresses(globalAddressOf(x, x.instruction.address()), x.instruction.accessBytes(), ~lanes.off,
+                                  x.warp.number);
+}
+
 void loadFromGlobal(Execution& x) {
   const Operand& address = x.instruction.address();
   Buffers& buffers = x.machine.buffers;
   if (!buffers.isTracked() || !isPlainAccess(x, 4) || x.isPresent(2)) {
+    noteAddressesOf(x, x.guard);
     x.forgetResults(buffers.whyUnknown(causesOfAddress(x, address)) | x.machine.escaped);
     return;
   }
@@ -45,6 +53,7 @@ void storeToGlobal(Execution& x) {
   if (isPlainAccess(x, 2)) {
     writeGlobal(x, x.guard, 1);
   } else {
+    noteAddressesOf(x, x.guard);
     x.machine.buffers.forget(causesOfAddress(x, x.instruction.address()), x.warp.number);
   }
 }
@@ -120,6 +129,7 @@ void updateGlobal(Execution& x, const Truths& lanes) {
   const Pairs address = globalAddressOf(x, x.instruction.address());
   const AtomicOperands atomic(x);
   if (!atomic.kind) {
+    noteAddressesOf(x, lanes);
     if (lanes.off != allLanes) buffers.forget(address.causes, x.warp.number);
     return;
   }

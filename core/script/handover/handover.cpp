@@ -101,6 +101,7 @@ void fill(Handover& handover, const Parsed& parsed, const ScriptOptions& options
   takeSettings(settings, handover);
   if (!settings.data.empty()) handover.variables = deviceVariablesOf(parsed);
   handover.data = std::move(settings.data);
+  handover.bufferSizes = std::move(settings.bufferSizes);
 }
 
 bool endsReading(const Diagnostic& each) {

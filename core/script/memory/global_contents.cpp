@@ -77,7 +77,15 @@ ReasonId GlobalContents::reasonFor(GlobalMemory::Doubt doubt, const Value& place
   return reasons.dataBehind(place.target.isBuffer() ? pointers_[bufferOf(place.target)] : place.unknown, span);
 }
 
+void GlobalContents::noteAddresses(const Value& place, std::uint64_t offset, std::uint64_t bytes) {
+  if (!memory_.isTracked() || memory_.hidesData() || !place.target.isBuffer()) return;
+  threads_.active.forEach([&](int thread) {
+    if (place.isKnownAt(thread)) memory_.noteAddress(accessOf(place, offset, bytes, thread));
+  });
+}
+
 Value GlobalContents::read(const Value& place, std::uint64_t offset, const Type* type, const Expr& at) {
+  noteAddresses(place, offset, type->size);
   if (!place.target.isBuffer() || !memory_.isTracked() || place.isWhollyUnknown() || !type->isArithmetic() ||
       type->size > 8 || threads_.active.none() || !memory_.mayKnow(bufferOf(place.target)))
     return unknownData(place, type, at);
@@ -123,6 +131,7 @@ void GlobalContents::forgetLost() {
 }
 
 void GlobalContents::write(const Value& place, std::uint64_t offset, const Value& value) {
+  if (value.type != nullptr) noteAddresses(place, offset, value.type->size);
   if (!isCertainWrite(place)) return;
   const std::uint64_t size = value.type->size;
   // An address here is not the one that a GPU would store.
@@ -138,6 +147,7 @@ void GlobalContents::write(const Value& place, std::uint64_t offset, const Value
 
 void GlobalContents::update(const Value& place, std::uint32_t bytes,
                             const std::function<std::optional<AtomicUpdate>(int)>& updateOf) {
+  noteAddresses(place, 0, bytes);
   if (!isCertainWrite(place)) return;
   threads_.spendEachWarp(48);
   threads_.active.forEach([&](int thread) { memory_.update(accessOf(place, 0, bytes, thread), updateOf(thread)); });

@@ -44,6 +44,7 @@ class GlobalContents {
   static BufferId bufferOf(ObjectId id) { return id.index() - 1; }
   static GlobalMemory::Access accessOf(const Value& place, std::uint64_t offset, std::uint64_t bytes, int thread);
   Value unknownData(const Value& place, const Type* type, const Expr& at);
+  void noteAddresses(const Value& place, std::uint64_t offset, std::uint64_t bytes);
   ReasonId reasonFor(GlobalMemory::Doubt doubt, const Value& place, const Expr& at);
   /// Returns false if it is not certain where a write goes, after making unknown all that it may reach.
   bool isCertainWrite(const Value& place);

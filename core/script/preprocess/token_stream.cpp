@@ -69,7 +69,8 @@ std::string TokenStream::textOf(TokenSpan span) const {
 std::string spell(std::span<const Token> tokens) {
   std::string text;
   for (const Token& token : tokens) {
-    if (token.spaceBefore && !text.empty()) text += ' ';
+    const bool continuesBracket = token.startsLine && (text.ends_with('(') || text.ends_with('['));
+    if (token.spaceBefore && !text.empty() && !continuesBracket) text += ' ';
     text += token.text;
   }
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');

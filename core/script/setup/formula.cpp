@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "script/values/scalar_ops.h"
+#include "trace/bytes.h"
 
 namespace bankscope::script {
 namespace {

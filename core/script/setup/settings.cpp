@@ -35,6 +35,7 @@ class SettingReader {
                                                    {"arg", by<&SettingReader::argument>},
                                                    {"data", by<&SettingReader::data>},
                                                    {"seed", by<&SettingReader::seed>},
+                                                   {"buffer_bytes", by<&SettingReader::bufferBytes>},
                                                    {"element", by<&SettingReader::element>},
                                                    {"op", by<&SettingReader::op>},
                                                    {"bank_bytes", by<&SettingReader::bankBytes>},
@@ -334,6 +335,16 @@ class SettingReader {
         integer(*items(use_.expanded, 1, 1, "a whole number").front(), 0, std::numeric_limits<std::int64_t>::max());
   }
 
+  void bufferBytes() {
+    constexpr std::string_view example = "a buffer and its bytes, such as out, 1 << 20";
+    const auto [name, rest] = nameAndRest(example);
+    ArgumentSetting named{.name = name};
+    if (!use_.arguments.front().isIdentifier() && name != "*") readPlace(named);
+    constexpr std::int64_t tebibyte = std::int64_t{1} << 40;
+    settings_.bufferSizes.push_back(
+        {named.name, named.place, named.offset.value_or(0), integer(*items(rest, 1, 1, example).front(), 1, tebibyte)});
+  }
+
   /// Takes "3", or "0 + 16" for the bytes from 16 on of parameter 0.
   void readPlace(ArgumentSetting& setting) const {
     constexpr std::uint64_t mostParameterBytes = 32'764;
@@ -425,7 +436,8 @@ Settings readSettings(const Parsed& parsed, SettingsFor purpose) {
   for (const SettingUse& use : parsed.source.settings) last[use.name.text] = &use;
   std::vector<const SettingUse*> inForce;
   for (const SettingUse& use : parsed.source.settings) {
-    if (use.name.is("arg") || use.name.is("data") || (last[use.name.text] == &use && !use.name.is("slider")))
+    if (use.name.is("arg") || use.name.is("data") || use.name.is("buffer_bytes") ||
+        (last[use.name.text] == &use && !use.name.is("slider")))
       inForce.push_back(&use);
   }
   std::ranges::stable_sort(inForce, {}, [](const SettingUse* use) { return turnOf(*use); });

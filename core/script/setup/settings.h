@@ -34,6 +34,7 @@ struct Settings {
   std::vector<Value> templateArguments;
   std::vector<ArgumentSetting> arguments;
   std::vector<DataSetting> data;
+  std::vector<BufferSize> bufferSizes;
   std::uint64_t seed = 1;
   bool hasRandomData = false;
   /// The element type of an index expression, or null if it is not set.

@@ -104,12 +104,4 @@ inline std::uint64_t realResult(Operator op, double a, double b, const Type& typ
   }
 }
 
-/// The finaliser of SplitMix64.
-inline std::uint64_t splitMix(std::uint64_t x) {
-  x += 0x9E3779B97F4A7C15;
-  x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
-  x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
-  return x ^ (x >> 31);
-}
-
 }  // namespace bankscope::script

@@ -1,6 +1,7 @@
 #include "script/values/symbolic.h"
 
 #include "script/values/scalar_ops.h"
+#include "trace/bytes.h"
 
 namespace bankscope::script {
 namespace {
