@@ -1,5 +1,5 @@
 # What the probe and its client share. It leaves the model's few functions for each of them to link.
-add_library(protocol STATIC json_forms.cpp protocol.cpp version.cpp)
+add_library(protocol STATIC job_forms.cpp json_forms.cpp protocol.cpp version.cpp)
 bankscope_unite_folders(protocol)
 target_compile_definitions(protocol PRIVATE "BANKSCOPE_VERSION=\"${PROJECT_VERSION}\"")
 target_include_directories(protocol PUBLIC . ${PROJECT_SOURCE_DIR}/core)
@@ -34,11 +34,13 @@ endif()
 # The probe is one file that needs only the driver, so it holds its own copy of the model's checks, and its runtimes.
 set(model ${PROJECT_SOURCE_DIR}/core/model)
 add_executable(bankscope-probe
-  main.cpp server.cpp cuda_gpus.cpp kernels.cu ${model}/arch.cpp ${model}/op.cpp ${model}/request.cpp)
+  main.cpp server.cpp grid_rounds.cpp cuda_gpus.cpp cuda_bench.cpp kernels.cu buffer_kernels.cu
+  ${model}/arch.cpp ${model}/op.cpp ${model}/request.cpp)
 # Its C++ is one unit, so that its copy of fmt is compiled once.
 set_target_properties(bankscope-probe PROPERTIES UNITY_BUILD ${BANKSCOPE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(bankscope-probe SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
-target_link_libraries(bankscope-probe PRIVATE protocol fmt::fmt-header-only)
+target_link_libraries(bankscope-probe PRIVATE protocol fmt::fmt-header-only ${CMAKE_DL_LIBS})
+bankscope_optimise_lightly(bankscope-probe)
 target_link_options(bankscope-probe PRIVATE "$<$<PLATFORM_ID:Linux>:-static-libstdc++;-static-libgcc;-Wl,--gc-sections>")
 set_target_properties(bankscope-probe PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 install(TARGETS bankscope-probe COMPONENT probe)

@@ -8,18 +8,15 @@
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
+#include "cuda_bench.h"
+#include "cuda_calls.h"
+
 namespace bankscope::probe {
 namespace {
 
 using Code = protocol::Failure::Code;
 
 constexpr int blockThreads = kernels::warps * kernels::lanes;
-
-void check(cudaError_t status, std::string_view doing) {
-  if (status == cudaSuccess) return;
-  throw GpuError(Code::GpuFault,
-                 fmt::format("{} while {} ({})", cudaGetErrorString(status), doing, cudaGetErrorName(status)));
-}
 
 std::string cudaVersionName(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
 
@@ -48,23 +45,10 @@ std::vector<Device> findDevices() {
          .name = properties.name,
          .capability = {properties.major, properties.minor},
          .sharedBytes = static_cast<int>(std::max(properties.sharedMemPerBlockOptin, properties.sharedMemPerBlock)),
-         .driver = cudaVersionName(driver)});
+         .driver = cudaVersionName(driver),
+         .multiprocessors = properties.multiProcessorCount});
   }
   return devices;
-}
-
-struct FreeOnDevice {
-  void operator()(void* memory) const { cudaFree(memory); }
-};
-
-template <typename Item>
-using DeviceArray = std::unique_ptr<Item, FreeOnDevice>;
-
-template <typename Item>
-DeviceArray<Item> allocate(std::size_t count) {
-  void* memory = nullptr;
-  check(cudaMalloc(&memory, count * sizeof(Item)), "allocating memory");
-  return DeviceArray<Item>(static_cast<Item*>(memory));
 }
 
 /// Device buffers that are kept between questions, since allocating them takes longer than measuring.
@@ -171,6 +155,11 @@ class CudaGpus : public Gpus {
     std::vector<Samples> samples(order.size());
     for (std::size_t k = 0; k < order.size(); ++k) samples[order[k]] = samplesOf(clocks[k], requests[order[k]].op);
     return samples;
+  }
+
+  std::unique_ptr<Bench> load(const Device& device, const GridJob& job, const Parts& parts) override {
+    use(device);
+    return cudaBench(job, parts);
   }
 
  private:

@@ -111,11 +111,13 @@ Json jsonOf(const Request& request) {
 }
 
 Json jsonOf(const Device& device) {
-  return {{"index", device.index},
-          {"name", device.name},
-          {"capability", {device.capability.majorVersion, device.capability.minorVersion}},
-          {"shared_bytes", device.sharedBytes},
-          {"driver", device.driver}};
+  Json json{{"index", device.index},
+            {"name", device.name},
+            {"capability", {device.capability.majorVersion, device.capability.minorVersion}},
+            {"shared_bytes", device.sharedBytes},
+            {"driver", device.driver}};
+  if (device.multiprocessors > 0) json["multiprocessors"] = device.multiprocessors;
+  return json;
 }
 
 Json jsonOf(const TimingResult& result) {
@@ -141,6 +143,10 @@ tl::expected<Request, BadKey> requestIn(const Parsed& json) {
   });
 }
 
+void require(bool condition, const char* otherwise) {
+  if (!condition) throw std::invalid_argument(otherwise);
+}
+
 int countIn(const Parsed& json) {
   if (const std::optional<int> count = wholeNumberIn(json)) return *count;
   throw std::invalid_argument("expected a whole number from 0");
@@ -152,7 +158,8 @@ Device deviceIn(const Parsed& json) {
           .name = lineOfTextIn(json.at("name")),
           .capability = {countIn(capability.at(0)), countIn(capability.at(1))},
           .sharedBytes = countIn(json.at("shared_bytes")),
-          .driver = lineOfTextIn(json.at("driver"))};
+          .driver = lineOfTextIn(json.at("driver")),
+          .multiprocessors = json.contains("multiprocessors") ? countIn(json["multiprocessors"]) : 0};
 }
 
 TimingResult timingResultIn(const Parsed& json) {

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <nlohmann/json_fwd.hpp>
 #include <tl/expected.hpp>
@@ -32,6 +33,14 @@ struct BadKey {
 tl::expected<Request, BadKey> requestIn(const nlohmann::json& json);
 
 /// These throw a std::exception if the JSON does not have the expected form.
+void require(bool condition, const char* otherwise);
+template <typename Parsed, typename Convert>
+auto listIn(const Parsed& json, Convert convert) {
+  require(json.is_array(), "expected a list");
+  std::vector<decltype(convert(json))> list;
+  for (const Parsed& item : json) list.push_back(convert(item));
+  return list;
+}
 int countIn(const nlohmann::json& json);
 Device deviceIn(const nlohmann::json& json);
 TimingResult timingResultIn(const nlohmann::json& json);

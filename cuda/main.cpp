@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <iostream>
 #include <string_view>
 
@@ -8,8 +9,8 @@ namespace {
 
 constexpr std::string_view usage =
     "usage: bankscope-probe [--help | --version]\n"
-    "Times shared-memory requests on this machine's GPU for Bankscope, which starts it and talks to it in JSON lines\n"
-    "on its standard input and output. From another machine:\n"
+    "Times shared-memory requests and kernels on this machine's GPU for Bankscope, which starts it and talks to it in\n"
+    "JSON lines on its standard input and output. From another machine:\n"
     "  bankscope devices --probe \"ssh HOST bankscope-probe\"\n";
 
 }  // namespace
@@ -17,7 +18,9 @@ constexpr std::string_view usage =
 int main(int argc, char** argv) try {
   if (argc == 1) {
     std::ios::sync_with_stdio(false);
-    bankscope::probe::serve(std::cin, std::cout, *bankscope::probe::cudaGpus());
+    const auto gpus = bankscope::probe::cudaGpus();
+    // Freeing anything would wait for the kernel that does not end.
+    if (!bankscope::probe::serve(std::cin, std::cout, *gpus)) std::_Exit(3);
     return 0;
   }
   const std::string_view argument = argc == 2 ? argv[1] : "";

@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "job_forms.h"
 #include "json_forms.h"
 
 namespace bankscope::protocol {
@@ -15,22 +16,10 @@ using Json = nlohmann::ordered_json;
 using Parsed = nlohmann::json;
 
 /// In the order of `Failure::Code`.
-constexpr std::array<std::string_view, 6> failureCodes{"no-driver",      "old-driver", "no-gpu",
-                                                       "no-such-device", "gpu-fault",  "bad-question"};
-
-void require(bool condition, const char* otherwise) {
-  if (!condition) throw std::invalid_argument(otherwise);
-}
+constexpr std::array<std::string_view, 8> failureCodes{"no-driver", "old-driver",   "no-gpu",       "no-such-device",
+                                                       "gpu-fault", "bad-question", "kernel-fault", "kernel-timeout"};
 
 std::string dumped(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
-template <typename Convert>
-auto listIn(const Parsed& json, Convert convert) {
-  require(json.is_array(), "expected a list");
-  std::vector<decltype(convert(json))> list;
-  for (const Parsed& item : json) list.push_back(convert(item));
-  return list;
-}
 
 Request askedRequestIn(const Parsed& json) {
   const auto request = requestIn(json);
@@ -58,6 +47,9 @@ Failure failureIn(const Parsed& json) {
 std::string greeting() { return dumped({{"bankscope_probe", version}}); }
 
 std::string lineOf(const Question& question) {
+  if (const auto* job = std::get_if<GridJob>(&question)) return dumped(jsonOf(*job));
+  if (const auto* keep = std::get_if<Keep>(&question))
+    return dumped({{"ask", "keep"}, {"part", keep->part}, {"hex", hexOf(keep->bytes)}});
   const auto* measure = std::get_if<Measure>(&question);
   if (measure == nullptr) return dumped({{"ask", "devices"}});
   return dumped({{"ask", "measure"}, {"device", measure->device}, {"requests", listOf(measure->requests)}});
@@ -68,6 +60,8 @@ std::string lineOf(const Answer& answer) {
   if (const auto* timings = std::get_if<Timings>(&answer)) {
     return dumped({{"device", jsonOf(timings->device)}, {"readings", listOf(timings->timings)}});
   }
+  if (const auto* samples = std::get_if<GridSamples>(&answer)) return dumped(jsonOf(*samples));
+  if (std::holds_alternative<Kept>(answer)) return dumped({{"kept", true}});
   const auto& failure = std::get<Failure>(answer);
   return dumped(
       {{"error", {{"code", failureCodes[static_cast<std::size_t>(failure.code)]}, {"message", failure.message}}}});
@@ -85,7 +79,9 @@ tl::expected<Question, std::string> questionIn(std::string_view line) {
   try {
     const Parsed json = Parsed::parse(line);
     if (json.at("ask") == "devices") return ListDevices{};
-    require(json.at("ask") == "measure", R"("ask" must be "devices" or "measure")");
+    if (json.at("ask") == "keep") return Keep{countIn(json.at("part")), bytesIn(json.at("hex"))};
+    if (json.at("ask") == "run") return gridJobIn(json);
+    require(json.at("ask") == "measure", R"("ask" must be "devices", "measure", "keep" or "run")");
     require(json.at("requests").size() <= mostRequests, "a question holds at most 4096 requests");
     return Measure{countIn(json.at("device")), listIn(json.at("requests"), askedRequestIn)};
   } catch (const std::exception& error) {
@@ -98,6 +94,8 @@ std::optional<Answer> answerIn(std::string_view line) {
     const Parsed json = Parsed::parse(line);
     if (json.contains("error")) return failureIn(json["error"]);
     if (json.contains("devices")) return listIn(json["devices"], deviceIn);
+    if (json.contains("kept")) return Kept{};
+    if (json.contains("kernels")) return gridSamplesIn(json);
     return Timings{deviceIn(json.at("device")), listIn(json.at("readings"), timingResultIn)};
   } catch (const std::exception&) {
     return std::nullopt;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "model/request.h"
-#include "replay/timing.h"
+#include "timing/job.h"
 
 /// The messages between the probe and its client, each a JSON object on one line. The probe sends a greeting, and then
 /// answers each question.
@@ -19,7 +19,16 @@ inline constexpr std::size_t mostRequests = 4096;
 inline constexpr std::size_t longestLine = std::size_t{4} << 20;
 
 struct Failure {
-  enum class Code : std::uint8_t { NoDriver, OldDriver, NoGpu, NoSuchDevice, GpuFault, BadQuestion };
+  enum class Code : std::uint8_t {
+    NoDriver,
+    OldDriver,
+    NoGpu,
+    NoSuchDevice,
+    GpuFault,
+    BadQuestion,
+    KernelFault,
+    KernelTimeout
+  };
 
   Code code = Code::GpuFault;
   std::string message;
@@ -38,8 +47,19 @@ struct Timings {
   std::vector<TimingResult> timings;
 };
 
-using Question = std::variant<ListDevices, Measure>;
-using Answer = std::variant<std::vector<Device>, Timings, Failure>;
+/// Appends bytes to a part of the next `GridJob`. The job drops all parts.
+struct Keep {
+  int part = 0;
+  std::string bytes;
+};
+
+/// So many fit in a line.
+inline constexpr std::size_t mostKeptAtOnce = std::size_t{1} << 20;
+
+struct Kept {};
+
+using Question = std::variant<ListDevices, Measure, Keep, GridJob>;
+using Answer = std::variant<std::vector<Device>, Timings, Failure, Kept, GridSamples>;
 
 /// The lines that these functions return and accept have no line ending.
 std::string greeting();

@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include "grid_rounds.h"
+
 namespace bankscope::probe {
 namespace {
 
@@ -59,14 +61,15 @@ Timing timingOf(const Samples& samples) {
   return timing;
 }
 
-protocol::Timings measure(const protocol::Measure& question, Gpus& gpus) {
+const Device& deviceNumbered(int number, Gpus& gpus) {
   const std::vector<Device>& devices = gpus.devices();
-  if (std::cmp_greater_equal(question.device, devices.size())) {
-    throw GpuError(Failure::Code::NoSuchDevice,
-                   fmt::format("there is no GPU {}: the last is GPU {}, {}", question.device, devices.back().index,
-                               devices.back().name));
-  }
-  const Device& device = devices[question.device];
+  if (std::cmp_less(number, devices.size())) return devices[number];
+  throw GpuError(Failure::Code::NoSuchDevice, fmt::format("there is no GPU {}: the last is GPU {}, {}", number,
+                                                          devices.back().index, devices.back().name));
+}
+
+protocol::Timings measure(const protocol::Measure& question, Gpus& gpus) {
+  const Device& device = deviceNumbered(question.device, gpus);
   const Capability compiledFor = gpus.compiledFor(device);
 
   std::vector<TimingResult> timings(question.requests.size());
@@ -92,11 +95,33 @@ protocol::Timings measure(const protocol::Measure& question, Gpus& gpus) {
   return {device, std::move(timings)};
 }
 
-protocol::Answer answerTo(std::string_view line, Gpus& gpus) {
+protocol::Kept keep(const protocol::Keep& question, Parts& parts) {
+  std::uint64_t bytes = question.bytes.size();
+  for (const auto& [number, part] : parts) bytes += part.size();
+  // The cubins come on top of the data.
+  if (bytes > 2 * mostJobBytes) throw GpuError(Failure::Code::BadQuestion, "the parts take more than 8 GiB");
+  parts[question.part] += question.bytes;
+  return {};
+}
+
+GridSamples run(const GridJob& job, const Parts& parts, Gpus& gpus) {
+  const auto isLost = [&](std::optional<int> part) { return part && !parts.contains(*part); };
+  if (std::ranges::any_of(job.kernels, isLost, &KernelJob::code) ||
+      std::ranges::any_of(job.buffers, isLost, &BufferJob::data))
+    throw GpuError(Failure::Code::BadQuestion, "the job names a part that was not sent");
+  const Device& device = deviceNumbered(job.device, gpus);
+  GridSamples samples = sampleGrid(job, *gpus.load(device, job, parts));
+  samples.device = device;
+  return samples;
+}
+
+protocol::Answer answerTo(std::string_view line, Gpus& gpus, Parts& parts) {
   const auto question = protocol::questionIn(line);
   if (!question) return Failure{Failure::Code::BadQuestion, question.error()};
   try {
     if (const auto* wanted = std::get_if<protocol::Measure>(&*question)) return measure(*wanted, gpus);
+    if (const auto* more = std::get_if<protocol::Keep>(&*question)) return keep(*more, parts);
+    if (const auto* job = std::get_if<GridJob>(&*question)) return run(*job, std::exchange(parts, {}), gpus);
     return gpus.devices();
   } catch (const GpuError& error) {
     return Failure{error.code(), error.what()};
@@ -105,15 +130,21 @@ protocol::Answer answerTo(std::string_view line, Gpus& gpus) {
 
 }  // namespace
 
-void serve(std::istream& input, std::ostream& output, Gpus& gpus) {
+bool serve(std::istream& input, std::ostream& output, Gpus& gpus) {
   const auto say = [&](const std::string& line) { output << line << '\n' << std::flush; };
   say(protocol::greeting());
   const auto buffer = std::make_unique_for_overwrite<std::array<char, protocol::longestLine>>();
+  Parts parts;
   while (input.getline(buffer->data(), buffer->size())) {
     const std::string_view line = buffer->data();
-    if (line.find_first_not_of(" \t\r") != std::string_view::npos) say(protocol::lineOf(answerTo(line, gpus)));
+    if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
+    const protocol::Answer answer = answerTo(line, gpus, parts);
+    say(protocol::lineOf(answer));
+    const auto* failure = std::get_if<Failure>(&answer);
+    if (failure != nullptr && failure->code == Failure::Code::KernelTimeout) return false;
   }
   if (!input.eof()) say(protocol::lineOf(Failure{Failure::Code::BadQuestion, "a line is longer than 4 MiB"}));
+  return true;
 }
 
 }  // namespace bankscope::probe

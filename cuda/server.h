@@ -2,6 +2,8 @@
 
 #include <array>
 #include <iosfwd>
+#include <map>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <vector>
@@ -30,6 +32,23 @@ class GpuError : public std::runtime_error {
   protocol::Failure::Code code_;
 };
 
+/// A job's kernels and buffers, loaded on a GPU. Kernels go by their numbers in the job, since each has variables of
+/// its own. Each function may throw a GpuError.
+class Bench {
+ public:
+  virtual ~Bench() = default;
+
+  /// Gives a buffer its first contents again.
+  virtual void restore(std::size_t kernel, std::size_t buffer) = 0;
+  /// Launches the kernel `untimed` times and then `timed` times, back to back, and returns the microseconds of those.
+  virtual double launch(std::size_t kernel, int untimed, int timed) = 0;
+  virtual Digests digests(std::size_t kernel) = 0;
+  virtual double megahertz() = 0;
+};
+
+/// The bytes that a job refers to by number.
+using Parts = std::map<int, std::string>;
+
 /// The GPUs of this machine. Each function may throw a GpuError.
 class Gpus {
  public:
@@ -41,9 +60,12 @@ class Gpus {
   virtual Capability compiledFor(const Device& device) = 0;
   /// Times the requests, all of which must be ones that the GPU can issue.
   virtual std::vector<Samples> sample(const Device& device, std::span<const Request> requests) = 0;
+  /// The job and its parts must outlive the result.
+  virtual std::unique_ptr<Bench> load(const Device& device, const GridJob& job, const Parts& parts) = 0;
 };
 
-/// Writes the greeting, and then answers each line until the input ends.
-void serve(std::istream& input, std::ostream& output, Gpus& gpus);
+/// Writes the greeting, and then answers each line until the input ends. It returns false, early, if a kernel that does
+/// not end has been left on the GPU. Only the end of the process stops that.
+bool serve(std::istream& input, std::ostream& output, Gpus& gpus);
 
 }  // namespace bankscope::probe

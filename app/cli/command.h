@@ -26,6 +26,7 @@ std::unique_ptr<Command> makeAnalyzeCommand();
 std::unique_ptr<Command> makeKernelsCommand();
 std::unique_ptr<Command> makePredictCommand();
 std::unique_ptr<Command> makeMeasureCommand();
+std::unique_ptr<Command> makeTimeCommand();
 std::unique_ptr<Command> makeSweepCommand();
 std::unique_ptr<Command> makeFixCommand();
 std::unique_ptr<Command> makeRenderCommand();

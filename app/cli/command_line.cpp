@@ -51,11 +51,12 @@ struct Entry {
   std::unique_ptr<Command> (*make)();
 };
 
-constexpr std::array<Entry, 11> commands{{
+constexpr std::array<Entry, 12> commands{{
     {"analyze", "Print a script's verdict, the cost of each site, and its bugs", makeAnalyzeCommand},
     {"kernels", "List the kernels in a source file, a cubin, a program or a library", makeKernelsCommand},
     {"predict", "Print the cost of each request in a file of patterns", makePredictCommand},
     {"measure", "Time a script's requests, or a file of patterns, on a GPU", makeMeasureCommand},
+    {"time", "Compile a kernel, and time it over its whole grid on a GPU", makeTimeCommand},
     {"sweep", "Print a script's totals against a constant", makeSweepCommand},
     {"fix", "Find paddings and swizzles that lower a script's cost", makeFixCommand},
     {"render", "Draw a figure of a script as PNG, SVG or PDF", makeRenderCommand},

@@ -20,6 +20,18 @@ void GpuFlags::declare(Flags& flags) {
   declareProbe(flags);
 }
 
+tl::expected<GridTimes, TimingFailure> GpuFlags::time(const Console& console, const Analysis& exact,
+                                                      const Analyzer& compiler, std::span<const Fix> fixes) const {
+  Probe probe(QString::fromStdString(command_));
+  auto times = timeKernel({.probe = probe, .device = device_}, exact, compiler, fixes);
+  if (times) {
+    noteBanner(console, probe);
+  } else if (const auto* fault = std::get_if<GpuFault>(&times.error())) {
+    printFault(console, *fault);
+  }
+  return times;
+}
+
 void GpuFlags::noteBanner(const Console& console, const Probe& probe) {
   if (probe.banner().empty()) return;
   console.note(fmt::format("skipped what the probe command printed first: \"{}\"", probe.banner()));

@@ -4,7 +4,7 @@
 
 #include "cli/console.h"
 #include "cli/flags.h"
-#include "gpu/measure.h"
+#include "gpu/time_kernel.h"
 
 namespace bankscope::cli {
 
@@ -27,6 +27,11 @@ class GpuFlags {
     }
     return result;
   }
+
+  /// Times a kernel and its fixes. A fault of the GPU is printed here, and an error of the script is left to the
+  /// caller.
+  tl::expected<GridTimes, TimingFailure> time(const Console& console, const Analysis& exact, const Analyzer& compiler,
+                                              std::span<const Fix> fixes = {}) const;
 
  private:
   static void noteBanner(const Console& console, const Probe& probe);

@@ -62,9 +62,11 @@ tl::expected<io::ScriptFile, io::ReadFailure> ScriptInput::read(const Console& c
 
 bool ScriptInput::isMachineCode() const { return file_ && !text_ && file_ != "-" && toolchain::codeKindOf(*file_); }
 
-Analyzer ScriptInput::analyzer() const {
-  if (isMachineCode()) return toolchain::machineCodeAnalyzer(*file_, tools_, options_);
-  return compiles_ ? toolchain::compilingAnalyzer(tools_, options_) : sourceAnalyzer(options_);
+Analyzer ScriptInput::analyzer() const { return isExact() ? exactAnalyzer() : sourceAnalyzer(options_); }
+
+Analyzer ScriptInput::exactAnalyzer() const {
+  return isMachineCode() ? toolchain::machineCodeAnalyzer(*file_, tools_, options_)
+                         : toolchain::compilingAnalyzer(tools_, options_);
 }
 
 Analysis ScriptInput::analyze(const tl::expected<io::ScriptFile, io::ReadFailure>& file) const {

@@ -34,6 +34,8 @@ class ScriptInput {
 
   /// Returns a function that analyses any text with these options.
   Analyzer analyzer() const;
+  /// The same, as with --compile.
+  Analyzer exactAnalyzer() const;
 
   /// A file of machine code gives an empty script under its name. Only `analyzer` reads its bytes.
   tl::expected<io::ScriptFile, io::ReadFailure> read(const Console& console) const;

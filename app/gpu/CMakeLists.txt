@@ -1,4 +1,4 @@
-bankscope_layer(USES model trace pipeline/analysis.h replay edit explore)
+bankscope_layer(USES model trace pipeline/analysis.h replay timing edit explore)
 target_link_libraries(gpu PUBLIC protocol)
 if(TARGET bankscope-probe)
   add_dependencies(gpu bankscope-probe)

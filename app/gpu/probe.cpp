@@ -71,6 +71,13 @@ GpuFault faultOf(const protocol::Failure& failure) {
       return {"No such GPU", cause, "Choose another device."};
     case Code::BadQuestion:
       return {"The probe refused", "the probe did not take the question: " + cause, useThisRelease};
+    case Code::KernelFault:
+      return {
+          "The kernel failed", cause,
+          "Check its grid and its arguments. If a buffer is too small, give its size with buffer_bytes(NAME, BYTES)."};
+    case Code::KernelTimeout:
+      return {"The kernel does not end", cause + ", and was stopped",
+              "Give it less work, and see that no loop waits for a value in a buffer."};
     case Code::GpuFault:
       break;
   }
@@ -107,6 +114,23 @@ GpuResult<protocol::Timings> Probe::time(const protocol::Measure& question, cons
     return fail(garbage(protocol::lineOf(*answer)));
   }
   return std::move(*timings);
+}
+
+GpuResult<void> Probe::keep(const protocol::Keep& bytes, const std::stop_token& stop) {
+  const auto answer = ask(bytes, stop);
+  if (!answer) return tl::unexpected(answer.error());
+  if (!std::holds_alternative<protocol::Kept>(*answer)) return fail(garbage(protocol::lineOf(*answer)));
+  return {};
+}
+
+GpuResult<GridSamples> Probe::run(const GridJob& job, const std::stop_token& stop) {
+  auto answer = ask(job, stop);
+  if (!answer) return tl::unexpected(answer.error());
+  auto* samples = std::get_if<GridSamples>(&*answer);
+  if (samples == nullptr || samples->kernels.size() != job.kernels.size() ||
+      samples->inputs.size() != job.buffers.size())
+    return fail(garbage(protocol::lineOf(*answer)));
+  return std::move(*samples);
 }
 
 GpuResult<void> Probe::start(const std::stop_token& stop) {
@@ -151,8 +175,12 @@ GpuResult<protocol::Answer> Probe::ask(const protocol::Question& question, const
     if (const auto started = start(stop); !started) return tl::unexpected(started.error());
   }
   process_->writeLine(protocol::lineOf(question));
-  const auto line = process_->readLine(QDeadlineTimer(timeouts_.answer), stop);
-  if (!line) return fail(faultOf(line.error(), *process_, timeouts_.answer, {}));
+  // The probe itself gives up on a launch that takes too long, and a slow kernel is launched at most seven times.
+  const auto* job = std::get_if<GridJob>(&question);
+  const std::chrono::milliseconds timeout =
+      timeouts_.answer + std::chrono::seconds(job != nullptr ? 7 * longestLaunchSeconds * std::ssize(job->kernels) : 0);
+  const auto line = process_->readLine(QDeadlineTimer(timeout), stop);
+  if (!line) return fail(faultOf(line.error(), *process_, timeout, {}));
   std::optional<protocol::Answer> answer = protocol::answerIn(*line);
   if (!answer) return fail(garbage(*line));
   // A GPU fault, like a missing driver, persists for the life of a process, so the next call needs a new one.

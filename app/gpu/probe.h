@@ -58,6 +58,9 @@ class Probe {
   GpuResult<std::vector<Device>> devices(const std::stop_token& stop = {});
   /// Latencies are the probe's raw values, which include the GPU's base latency.
   GpuResult<protocol::Timings> time(const protocol::Measure& question, const std::stop_token& stop = {});
+  /// Sends bytes for the next job.
+  GpuResult<void> keep(const protocol::Keep& bytes, const std::stop_token& stop);
+  GpuResult<GridSamples> run(const GridJob& job, const std::stop_token& stop);
 
  private:
   GpuResult<void> start(const std::stop_token& stop);

@@ -11,16 +11,20 @@
 namespace bankscope::toolchain {
 namespace {
 
+/// The user's own folders are searched first, and the user's own macros win by coming last.
+ScriptOptions joined(ScriptOptions options, const BuildFlags& flags) {
+  options.definitions.insert(options.definitions.begin(), flags.definitions.begin(), flags.definitions.end());
+  options.includeFolders.insert(options.includeFolders.end(), flags.includeFolders.begin(), flags.includeFolders.end());
+  return options;
+}
+
 Analysis analyzeCompiled(const Options& tools, const SourceFile& script, ScriptOptions options,
                          const std::stop_token& stop) {
   const Result<BuildFlags> flags = buildFlagsFor(script.name, tools);
   NvccJob job{.scriptFolder = std::filesystem::path(script.name).parent_path(), .flags = flags.value_or(BuildFlags{})};
   for (const Definition& each : options.definitions)
     job.fixedMacros.push_back(each.name.substr(0, each.name.find('(')));
-  // The user's own folders are searched first, and the user's own macros win by coming last.
-  options.definitions.insert(options.definitions.begin(), job.flags.definitions.begin(), job.flags.definitions.end());
-  options.includeFolders.insert(options.includeFolders.end(), job.flags.includeFolders.begin(),
-                                job.flags.includeFolders.end());
+  options = joined(std::move(options), job.flags);
   job.flags.includeFolders = options.includeFolders;
 
   Handover handover = readHandover(script, options, stop);
@@ -85,6 +89,10 @@ Analyzer compilingAnalyzer(Options tools, ScriptOptions options) {
         return analyzeCompiled(tools, script, given, stop);
       },
       std::move(options)};
+}
+
+ScriptOptions asNvccWouldRead(const std::string& scriptName, const Options& tools, ScriptOptions options) {
+  return joined(std::move(options), buildFlagsFor(scriptName, tools).value_or(BuildFlags{}));
 }
 
 Analyzer machineCodeAnalyzer(std::filesystem::path file, Options tools, ScriptOptions options) {

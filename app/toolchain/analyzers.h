@@ -19,6 +19,9 @@ namespace bankscope::toolchain {
 /// name only says where its headers are.
 Analyzer compilingAnalyzer(Options tools, ScriptOptions options = {});
 
+/// Adds the macros and the folders that nvcc's options give that script, for a reading of its source alone.
+ScriptOptions asNvccWouldRead(const std::string& scriptName, const Options& tools, ScriptOptions options);
+
 /// Reads a kernel of a file that `codeKindOf` recognises. The script that it is handed holds only settings, and may be
 /// empty. `outline.kernels` lists the file's kernels even if none is chosen yet, which is a `setting` error.
 Analyzer machineCodeAnalyzer(std::filesystem::path file, Options tools, ScriptOptions options = {});

@@ -104,8 +104,20 @@ class Commands {
     row->addWidget(readingSwitch_);
     row->addSpacing(8);
     QPushButton* run = makeButton(window_.gpuActions().run, {}, Look::Primary);
-    run->setMinimumWidth(170);
-    row->addWidget(run);
+    run->setMinimumWidth(150);
+    auto* choices = new QMenu(bar);
+    choices->addActions({&window_.gpuActions().timeRequests, &window_.gpuActions().timeKernel});
+    QPushButton* choose = makeMenuButton({}, choices, Look::Primary);
+    choose->setText("▾");
+    choose->setAccessibleName("What to run on the GPU");
+    choose->setToolTip(choose->accessibleName());
+    choose->setStyleSheet(
+        "padding-left: 7px; padding-right: 7px; border-top-left-radius: 0; border-bottom-left-radius: 0");
+    run->setStyleSheet("border-top-right-radius: 0; border-bottom-right-radius: 0");
+    QBoxLayout* split = makeRow(nullptr, {}, 1);
+    split->addWidget(run);
+    split->addWidget(choose);
+    row->addLayout(split);
     return bar;
   }
 
@@ -213,7 +225,7 @@ class Commands {
   void addGpuMenu() {
     GpuActions& gpu = window_.gpuActions();
     QMenu* menu = window_.menuBar()->addMenu("&GPU");
-    menu->addActions({&gpu.run, &gpu.check, &gpu.settings});
+    menu->addActions({&gpu.run, &gpu.timeKernel, &gpu.check, &gpu.settings});
     menu->addSeparator();
     menu->addActions({&gpu.openResults, &gpu.saveResults});
   }

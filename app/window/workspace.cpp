@@ -73,10 +73,12 @@ Workspace::Workspace(Measuring& measuring, GpuActions& gpuActions)
     connect(action, &QAction::toggled, this, &Workspace::showWhatFits);
   }
   // A run's results appear in the charts, so starting one shows the charts even if they were hidden.
-  connect(&gpuActions.run, &QAction::triggered, this, [this] {
-    chartsWanted_->setChecked(true);
-    charts_->show();
-  });
+  for (const QAction* action : {&gpuActions.run, &gpuActions.timeKernel}) {
+    connect(action, &QAction::triggered, this, [this] {
+      chartsWanted_->setChecked(true);
+      charts_->show();
+    });
+  }
 }
 
 void Workspace::setPresenting(bool presenting) {

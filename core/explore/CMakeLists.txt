@@ -1,1 +1,2 @@
-bankscope_layer(USES model trace analysis script/lex/ script/options.h script/outline.h pipeline/analysis.h replay edit)
+bankscope_layer(USES model trace analysis script/lex/ script/options.h script/outline.h sass/listing.h
+  pipeline/analysis.h replay timing edit)

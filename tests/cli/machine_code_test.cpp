@@ -29,6 +29,10 @@ TEST(MachineCode, ReportsAreAsPromised) {
   EXPECT_THAT(onFixedStride({"analyze", "--max-conflicts", "5"}).err, testing::HasSubstr("6 conflicts as compiled"));
 }
 
+TEST(MachineCode, GetsALayoutToAdoptByHand) {
+  EXPECT_THAT(onFixedStride({"fix"}).out, testing::HasSubstr("To adopt by hand, for about 8 → 2 wavefronts"));
+}
+
 TEST(MachineCode, KernelsAreListedAndOneMustBeChosen) {
   EXPECT_EQ(onListing({"kernels"}).out, "fixed\nstrided\n");
   EXPECT_EQ(nlohmann::json::parse(onListing({"kernels", "--json"}).out)["kernels"][0],
@@ -58,7 +62,7 @@ TEST(MachineCode, ItsInstructionsAreMeasuredExportedAndDrawn) {
   EXPECT_THAT(onFixedStride({"export-cuda", "-o", "-"}).out,
               testing::HasSubstr("report<Load4>(\"line 9 of strided.cu: load LDS"));
   EXPECT_THAT(onFixedStride({"render", "--alt-text"}).out, testing::HasSubstr("4-way"));
-  EXPECT_THAT(onListing({"fix"}).err, testing::HasSubstr("this file is machine code"));
+  EXPECT_THAT(onFixedStride({"fix", "-o", "-"}).err, testing::HasSubstr("this file is machine code"));
 }
 
 TEST(MachineCode, AMissingCompilerIsAnErrorOnlyWithTheFlag) {

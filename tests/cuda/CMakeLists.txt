@@ -1,4 +1,5 @@
-add_library(stand_in_gpus STATIC stand_in_gpus.cpp ${PROJECT_SOURCE_DIR}/cuda/server.cpp)
+add_library(stand_in_gpus STATIC stand_in_gpus.cpp ${PROJECT_SOURCE_DIR}/cuda/server.cpp
+  ${PROJECT_SOURCE_DIR}/cuda/grid_rounds.cpp)
 bankscope_use_base(stand_in_gpus core)
 target_link_libraries(stand_in_gpus PUBLIC protocol model)
 

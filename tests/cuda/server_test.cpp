@@ -47,11 +47,51 @@ TEST(Server, TimesACopyFromItsSourcesUnlessTheyLieFarApart) {
   EXPECT_THAT(readings[2].error(), HasSubstr("MiB apart"));
 }
 
+constexpr auto jobLines = R"({"ask":"keep","part":0,"hex":"7f45"}
+{"ask":"keep","part":1,"hex":"00ff"}
+{"ask":"keep","part":0,"hex":"4c46"}
+{"ask":"run","device":0,"buffers":[{"bytes":512,"origin":256,"data":1},{"variable":"w","random":["float",4]}],)"
+                          R"("kernels":[{"code":0,"symbol":"k","grid":[4,1,1],"block":[32,1,1],"dynamic_bytes":0,)"
+                          R"("parameters":["0000000000000000"],"pointers":[[0,0,0]]}]}
+)";
+
+TEST(Server, RunsAJobOnThePartsThatItHasKept) {
+  StandInGpus gpus;
+  const std::string lines = transcript(gpus, jobLines);
+  EXPECT_EQ(gpus.parts, (probe::Parts{{0, "\177ELF"}, {1, std::string("\0\xff", 2)}}));
+  const auto samples = std::get<GridSamples>(protocol::answerIn(lines.substr(lines.rfind("\n{"))).value());
+  EXPECT_THAT(samples.kernels.at(0).microseconds, testing::AllOf(testing::SizeIs(15), testing::Each(300)));
+  // Only what the kernel writes is restored before each round.
+  EXPECT_EQ(gpus.restored[1], gpus.restored[0] + 15);
+}
+
+TEST(Server, RefusesAJobThatIsNotWhole) {
+  StandInGpus gpus;
+  for (const auto& [right, wrong] : {std::pair("[0,0,0]", "[0,4,0]"),
+                                     {"[0,0,0]", "[0,0,2]"},
+                                     {"\"code\":0", "\"code\":5"},
+                                     {"\"origin\":256", "\"origin\":512"},
+                                     {"4c46", "4c4"},
+                                     {"\"float\",4", "\"float\",3"}}) {
+    std::string lines = jobLines;
+    lines.replace(lines.find(right), std::string_view(right).size(), wrong);
+    EXPECT_THAT(transcript(gpus, lines), HasSubstr("bad-question")) << wrong;
+  }
+}
+
+TEST(Server, EndsAfterAKernelThatDoesNot) {
+  StandInGpus gpus;
+  gpus.kernels = StandInGpus::Kernels::NeverEnd;
+  EXPECT_THAT(transcript(gpus, jobLines + std::string(R"({"ask":"devices"})")),
+              testing::AllOf(HasSubstr("kernel-timeout"), testing::Not(HasSubstr("devices"))));
+}
+
 TEST(Server, GreetsAndAnswersEachLine) {
   StandInGpus gpus;
   gpus.list.pop_back();
   const std::string device =
-      R"({"index":0,"name":"Stand-in GPU","capability":[9,0],"shared_bytes":232448,"driver":"13.0"})";
+      R"({"index":0,"name":"Stand-in GPU","capability":[9,0],"shared_bytes":232448,"driver":"13.0",)"
+      R"("multiprocessors":100})";
   EXPECT_EQ(transcript(gpus, "{\"ask\":\"devices\"}\r\n\n" + question("load", "0,128", 30) +
                                  question("store", "2", 31) + R"({"ask":"measure","device":1,"requests":[]})"),
             R"({"bankscope_probe":1}

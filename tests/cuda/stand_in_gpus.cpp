@@ -3,6 +3,45 @@
 #include "model/cost.h"
 
 namespace bankscope::test {
+namespace {
+
+class StandInBench : public probe::Bench {
+ public:
+  explicit StandInBench(StandInGpus& gpus) : gpus_(gpus), digests_(gpus.job.buffers.size()) {}
+
+  void restore(std::size_t /*kernel*/, std::size_t buffer) override {
+    digests_[buffer] = buffer;
+    ++gpus_.restored[buffer];
+  }
+
+  double launch(std::size_t kernel, int /*untimed*/, int timed) override {
+    using enum StandInGpus::Kernels;
+    using Code = protocol::Failure::Code;
+    if (gpus_.kernels == Fault) throw probe::GpuError(Code::KernelFault, "an illegal memory access was encountered");
+    if (gpus_.kernels == NeverEnd) throw probe::GpuError(Code::KernelTimeout, "the kernel did not end within 5 s");
+    ++launches_;
+    if (!digests_.empty())
+      digests_.back() = 1000 + (gpus_.kernels == Differ ? kernel : 0) + (gpus_.kernels == Vary ? launches_ : 0);
+    return timed * (kernel == 0 ? 300.0 : 200.0);
+  }
+
+  Digests digests(std::size_t /*kernel*/) override { return digests_; }
+  double megahertz() override { return 1000; }
+
+ private:
+  StandInGpus& gpus_;
+  Digests digests_;
+  std::uint64_t launches_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<probe::Bench> StandInGpus::load(const Device& /*device*/, const GridJob& wanted,
+                                                const probe::Parts& sent) {
+  job = wanted;
+  parts = sent;
+  return std::make_unique<StandInBench>(*this);
+}
 
 const std::vector<Device>& StandInGpus::devices() {
   if (list.empty()) throw probe::GpuError(protocol::Failure::Code::NoGpu, "the NVIDIA driver finds no GPU");

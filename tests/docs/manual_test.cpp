@@ -69,7 +69,7 @@ void check(const ShownCommand& command, const QString& folder) {
   ASSERT_TRUE(shell.waitForFinished(120'000));
   const QString output = shell.readAll();
 
-  static const QRegularExpression usesGpu("bankscope (measure|devices|check-gpu)|--measure\\b");
+  static const QRegularExpression usesGpu("bankscope (measure|time|devices|check-gpu)|--(measure|time)\\b");
   static const QRegularExpression promisedStatus("# exits (\\d)");
   if (shell.exitCode() == noGpu && command.line.contains(usesGpu)) return;
   if (output.contains(" was not found on PATH")) GTEST_SKIP() << output.toStdString();

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include "edit/diff.h"
+#include "explore/fix/confirm.h"
 #include "explore/fix/summary.h"
+#include "figure/export/output_file.h"
+#include "io/files.h"
 #include "replay/wording.h"
 #include "window/chrome/widgets.h"
 #include "window/measuring/measuring.h"
@@ -11,15 +14,40 @@
 namespace bankscope {
 namespace {
 
-std::shared_ptr<const FoundFixes> search(const std::shared_ptr<const Analysis>& analysis, const Analyzer& analyzer,
-                                         const std::stop_token& stop) {
-  FoundFixes found{analysis, findFixes(*analysis, analyzer, stop)};
+std::shared_ptr<const FoundFixes> withPlans(FoundFixes found, const Analyzer& analyzer, const std::stop_token& stop) {
+  const Analysis& before = found.exact ? *found.exact : *found.analysis;
+  found.plans.clear();
   for (const Fix& fix : found.search.fixes) {
-    const Analysis after = analyzeFixed(*analysis, fix, analyzer, stop);
+    const Analysis after = analyzeFixed(before, fix, analyzer, stop);
     if (stop.stop_requested()) break;
-    found.plans.push_back(std::make_shared<const ReplayPlan>(planReplay(after)));
+    found.plans[fix.text] = std::make_shared<const ReplayPlan>(planReplay(after));
   }
+  if (!found.plans.empty()) found.plans[before.script.text] = std::make_shared<const ReplayPlan>(planReplay(before));
   return std::make_shared<const FoundFixes>(std::move(found));
+}
+
+/// Returns whether the user agreed, and all were written.
+bool writeHeaders(std::span<const FileEdit> headers, QWidget* parent) {
+  QStringList names;
+  for (const FileEdit& header : headers) names += qtText(header.before.name);
+  const auto answer =
+      ask(parent, "This fix changes " + names.join(" and ") + ".",
+          "The change is saved at once, and Undo does not take it back.", QMessageBox::Save | QMessageBox::Cancel,
+          QMessageBox::Save, {{QMessageBox::Save, "Change and Save"}});
+  if (answer != QMessageBox::Save) return false;
+  const auto fail = [&](const FileEdit& header, const std::string& why) {
+    showError(parent, qtText(header.before.name) + " was not changed.", qtText(why));
+    return false;
+  };
+  for (const FileEdit& header : headers) {
+    const auto now = io::readText(header.before.name);
+    if (!now || now->text != header.before.text) return fail(header, "It has changed since the fix was found.");
+  }
+  for (const FileEdit& header : headers) {
+    if (const auto written = writeOutput(header.before.name, header.after); !written)
+      return fail(header, written.error());
+  }
+  return true;
 }
 
 }  // namespace
@@ -30,10 +58,14 @@ FixFinder::FixFinder(Measuring& measuring) : measuring_(measuring) {
   connect(&delay_, &QTimer::timeout, this, &FixFinder::start);
   connect(&measuring.session(), &Session::textChanged, this, &FixFinder::invalidate);
   connect(&measuring.session(), &Session::analysed, this, [this] {
-    // Fixes are found in the source, so the machine code of the same text changes nothing about them.
     const Session& session = measuring_.session();
-    if (searched_.lock() != session.quick() || !session.isCurrent()) invalidate();
+    if (searched_.lock() != session.quick() || !session.isCurrent()) {
+      invalidate();
+    } else if (isCurrent() && !worker_.isBusy()) {
+      confirm();
+    }
   });
+  connect(&measuring, &Measuring::fixesTimed, this, &FixFinder::takeTimes);
   connect(&measuring.session(), &Session::loaded, this, [this] { found_.reset(); });
   delay_.start();
 }
@@ -51,31 +83,72 @@ void FixFinder::invalidate() {
   worker_.cancel();
   searched_.reset();
   measuring_.setExtraPlans({});
+  measuring_.setFixes(nullptr);
   delay_.start();
   emit changed();
 }
 
 void FixFinder::start() {
   const Session& session = measuring_.session();
-  if (!session.isCurrent() || session.isMachineCodeFile()) {
+  if (!session.isCurrent()) {
     if (!session.isAnalysing()) found_.reset();
     emit changed();
     return;
   }
   searched_ = session.quick();
-  worker_.run([analysis = session.quick(),
-               analyzer = session.analyzer()](const std::stop_token& stop) { return search(analysis, analyzer, stop); },
-              [this](std::shared_ptr<const FoundFixes> found) {
-                found_ = std::move(found);
-                measuring_.setExtraPlans(found_->plans);
-                emit changed();
-              });
+  const auto search = [analysis = session.quick(), analyzer = session.analyzer()](const std::stop_token& stop) {
+    return withPlans({analysis, nullptr, analysis->isExact() ? FixSearch{} : findFixes(*analysis, analyzer, stop)},
+                     analyzer, stop);
+  };
+  worker_.run(search, std::bind_front(&FixFinder::accept, this));
 }
 
-QString FixFinder::measuredGainOf(std::size_t fix) const {
-  if (!isCurrent() || measuring_.measurements().empty()) return {};
-  const std::optional<Replay> before = replayOf(measuring_.quickPlan(), measuring_.measurements());
-  const std::optional<Replay> after = replayOf(*found_->plans[fix], measuring_.measurements());
+void FixFinder::confirm() {
+  const Session& session = measuring_.session();
+  if (!session.exact() || found_->exact) return;
+  const auto job = [found = found_, exact = session.exact(),
+                    compiler = session.exactAnalyzer()](const std::stop_token& stop) {
+    return withPlans({found->analysis, exact, confirmFixes(found->search, *exact, compiler, stop)}, compiler, stop);
+  };
+  worker_.run(job, std::bind_front(&FixFinder::accept, this));
+  measuring_.setFixes(nullptr);
+  emit changed();
+}
+
+void FixFinder::accept(std::shared_ptr<const FoundFixes> found) {
+  found_ = std::move(found);
+  std::vector<std::shared_ptr<const ReplayPlan>> plans;
+  plans.reserve(found_->plans.size());
+  for (const auto& [text, plan] : found_->plans) plans.push_back(plan);
+  measuring_.setExtraPlans(std::move(plans));
+  confirm();
+  if (!worker_.isBusy()) measuring_.setFixes({found_, &found_->search});
+  emit changed();
+}
+
+void FixFinder::takeTimes(const FixSearch* timed) {
+  if (!found_ || timed != &found_->search) return;
+  FoundFixes found = *found_;
+  found.search = withTimes(std::move(found.search), *measuring_.kernelTimes());
+  accept(std::make_shared<const FoundFixes>(std::move(found)));
+}
+
+const Fix* FixFinder::stillOffered(const Fix& fix) const {
+  if (!isCurrent()) return nullptr;
+  const auto same = std::ranges::find(found_->search.fixes, fix.text, &Fix::text);
+  return same != found_->search.fixes.end() ? &*same : nullptr;
+}
+
+QString FixFinder::measuredGainOf(const Fix& fix) const {
+  const Fix* offered = stillOffered(fix);
+  if (offered == nullptr) return {};
+  if (offered->time) return qtText("Whole kernel: " + verdictOf(found_->search.times->original, *offered->time));
+  if (measuring_.measurements().empty()) return {};
+  const auto replayFor = [&](const std::string& text) {
+    return replayOf(*found_->plans.at(text), measuring_.measurements());
+  };
+  const std::optional<Replay> before = replayFor(found_->analysis->script.text);
+  const std::optional<Replay> after = replayFor(fix.text);
   if (!before || !after || !before->whole || !after->whole || before->provenance != after->provenance) return {};
   const bool busy = before->compiled.total.busy || after->compiled.total.busy;
   return qtText(fmt::format("{} → {} cycles, {}{}", measuredNumber(before->compiled.total.measured),
@@ -83,12 +156,22 @@ QString FixFinder::measuredGainOf(std::size_t fix) const {
                             busy ? ", which was busy" : ""));
 }
 
-void FixFinder::apply(std::size_t fix) {
-  if (!isCurrent()) return;
-  const Fix chosen = found_->search.fixes[fix];
+void FixFinder::apply(Fix fix, QWidget* parent) {
+  if (stillOffered(fix) == nullptr) return;
   Session& session = measuring_.session();
-  session.edit([text = chosen.text](std::string_view before, const Analysis&) { return editsByLine(before, text); });
-  emit session.notice(qtText("Applied: " + titleOf(chosen)));
+  const std::string script = session.text();
+  const bool changesScript = fix.files.front().before.name == session.script().name;
+  const auto headers = std::span(fix.files).subspan(changesScript ? 1 : 0);
+  if (!headers.empty() && !writeHeaders(headers, parent)) return;
+  // The file may have been read again while the question was open.
+  if (changesScript && session.text() == script) {
+    session.edit([text = std::move(fix.files.front().after)](std::string_view before, const Analysis&) {
+      return editsByLine(before, text);
+    });
+  } else {
+    session.reanalyse();
+  }
+  emit session.notice(qtText("Applied: " + titleOf(fix)));
 }
 
 }  // namespace bankscope

@@ -2,8 +2,8 @@
 
 #include <QObject>
 #include <QTimer>
+#include <map>
 #include <memory>
-#include <vector>
 
 #include "explore/fix/fix.h"
 #include "replay/plan.h"
@@ -16,12 +16,15 @@ class Measuring;
 /// The fixes for one text.
 struct FoundFixes {
   std::shared_ptr<const Analysis> analysis;
+  /// The machine code that the fixes were confirmed against, or null.
+  std::shared_ptr<const Analysis> exact;
   FixSearch search;
-  /// What the GPU must time for each fix.
-  std::vector<std::shared_ptr<const ReplayPlan>> plans;
+  /// What the GPU must time for the script and for each fix, by their texts.
+  std::map<std::string, std::shared_ptr<const ReplayPlan>> plans;
 };
 
-/// Keeps the fixes for a session's script up to date in the background, and adds them to what each GPU run measures.
+/// Keeps the fixes for a session's script up to date in the background, confirms them once its machine code is there,
+/// and adds them to what each GPU run measures.
 class FixFinder : public QObject {
   Q_OBJECT
 
@@ -35,12 +38,16 @@ class FixFinder : public QObject {
   bool isCurrent() const;
   bool isSearching() const;
 
-  /// Returns text such as "1,056 → 64.0 cycles, measured on NVIDIA H100". It is empty until both the script and the fix
-  /// have been measured.
-  QString measuredGainOf(std::size_t fix) const;
+  /// The present search's fix with that text, or null if it has none.
+  const Fix* stillOffered(const Fix& fix) const;
 
-  /// Applies the fix as one undo step. Does nothing if the text has changed since the search.
-  void apply(std::size_t fix);
+  /// Returns what the GPU has said of the fix: its kernel's time, or else text such as "1,056 → 64.0 cycles, measured
+  /// on NVIDIA H100". It is empty until both the script and the fix have been measured.
+  QString measuredGainOf(const Fix& fix) const;
+
+  /// Applies the fix to the script as one undo step. Headers are written only once the user agrees, in a question over
+  /// `parent`. Does nothing if the text has changed since the search.
+  void apply(Fix fix, QWidget* parent);
 
  signals:
   void changed();
@@ -48,6 +55,9 @@ class FixFinder : public QObject {
  private:
   void invalidate();
   void start();
+  void confirm();
+  void accept(std::shared_ptr<const FoundFixes> found);
+  void takeTimes(const FixSearch* timed);
 
   Measuring& measuring_;
   std::shared_ptr<const FoundFixes> found_;

@@ -23,7 +23,7 @@ namespace bankscope {
 namespace {
 
 /// Makes a view of only the changed lines. Each has its number, and a sign as well as a colour.
-QWidget* makeDiffView(std::string_view before, std::string_view after, const Theme& theme) {
+QWidget* makeDiffView(const FileEdit& file, const Theme& theme) {
   auto* view = new QPlainTextEdit;
   view->setAccessibleName("Changes");
   view->setReadOnly(true);
@@ -34,7 +34,7 @@ QWidget* makeDiffView(std::string_view before, std::string_view after, const The
   QList<QTextEdit::ExtraSelection> washes;
   int oldLine = 0;
   int newLine = 0;
-  for (const DiffLine& line : diffLines(before, after)) {
+  for (const DiffLine& line : diffLines(file.before.text, file.after)) {
     const bool added = line.kind == DiffLine::Kind::Added;
     oldLine += added ? 0 : 1;
     newLine += line.kind == DiffLine::Kind::Removed ? 0 : 1;
@@ -58,6 +58,23 @@ struct Scenes {
   Scene before;
   Scene after;
 };
+
+/// The compiler may order the instructions anew, so a request's twin is found by its line, its warp and its turn.
+std::optional<Scenes> compiledScenes(const Reading& before, const Reading& after) {
+  const auto worst = std::ranges::max_element(before.report.sites, {}, &SiteReport::ways);
+  if (worst == before.report.sites.end() || !worst->worst) return std::nullopt;
+  const auto keyOf = [](const Trace& trace, RequestId id) {
+    return std::tuple(trace.sources.inOwnCode(trace.siteOf(id).location).line, trace.siteOf(id).op,
+                      trace.requests[id].warp);
+  };
+  const auto key = keyOf(before.trace, *worst->worst);
+  int turn = 0;
+  for (RequestId id = 0; id < *worst->worst; ++id) turn += keyOf(before.trace, id) == key ? 1 : 0;
+  for (RequestId id = 0; id < after.trace.requests.size(); ++id) {
+    if (keyOf(after.trace, id) == key && turn-- == 0) return Scenes{sceneOf(before, *worst->worst), sceneOf(after, id)};
+  }
+  return std::nullopt;
+}
 
 class ComparisonView : public QWidget {
  public:
@@ -104,26 +121,28 @@ QWidget* inCard(QWidget* content) {
 
 }  // namespace
 
-FixPreview::FixPreview(FixFinder& finder, std::size_t fix, QWidget* parent)
-    : QDialog(parent), finder_(finder), fix_(fix), measured_(makeParagraph()) {
+FixPreview::FixPreview(FixFinder& finder, Fix fix, QWidget* parent)
+    : QDialog(parent), finder_(finder), fix_(std::move(fix)), gain_(makeParagraph()), measured_(makeParagraph()) {
   const Session& session = finder.measuring().session();
   const std::shared_ptr<const FoundFixes>& found = finder.found();
-  const Fix& shown = found->search.fixes[fix];
   setWindowTitle("Preview of a fix");
   resize(QSize(1280, 820).boundedTo(screen()->availableSize() * 0.92));
 
   QBoxLayout* heading = makeColumn(nullptr, {2, 0, 2, 0}, 3);
-  QLabel* title = makeParagraph(qtText(titleOf(shown)), Look::Title);
+  QLabel* title = makeParagraph(qtText(titleOf(fix_)), Look::Title);
   title->setFont(textFont(17, QFont::Bold));
   heading->addWidget(title);
-  heading->addWidget(makeParagraph(qtText("Predicted: " + gainOf(found->search.before, shown.after))));
-  for (const LayoutChange& change : shown.changes) {
+  heading->addWidget(gain_);
+  for (const LayoutChange& change : fix_.changes) {
     for (const std::string& name : namesOf(change)) heading->addWidget(makeParagraph(qtText(name), Look::Muted));
   }
   auto* pictures = new ComparisonView(session);
   QBoxLayout* column = makeColumn(this, {16, 14, 16, 14}, 10);
   column->addLayout(heading);
-  column->addWidget(inCard(makeDiffView(session.text(), shown.text, session.theme())));
+  for (const FileEdit& file : fix_.files) {
+    if (file.before.name != session.script().name) column->addWidget(makeLabel("In " + qtText(file.before.name) + ":"));
+    column->addWidget(inCard(makeDiffView(file, session.theme())));
+  }
   QScrollArea* scroller = makeScroller(pictures);
   // If the scroll bar came and went, the picture's width and height would keep changing each other.
   scroller->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
@@ -131,12 +150,15 @@ FixPreview::FixPreview(FixFinder& finder, std::size_t fix, QWidget* parent)
   column->addWidget(makeParagraph(qtText(found->search.note), Look::Muted));
   column->addLayout(makeButtons());
 
-  // The requests before and after a fix can be paired only as written.
   const std::optional<RequestId> chosen =
       session.readingKind() == ReadingKind::Written ? session.request() : std::nullopt;
-  const auto stage = [found, fix, analyzer = session.analyzer(), chosen](const std::stop_token& stop) {
+  const bool isOfMachineCode = !fix_.after.written;
+  const auto stage = [found, fix = fix_, analyzer = isOfMachineCode ? session.exactAnalyzer() : session.analyzer(),
+                      chosen, isOfMachineCode](const std::stop_token& stop) {
+    const Analysis fixed = analyzeFixed(isOfMachineCode ? *found->exact : *found->analysis, fix, analyzer, stop);
+    if (isOfMachineCode) return compiledScenes(found->exact->compiled, fixed.compiled);
     const Reading& before = found->analysis->written;
-    const Reading after = analyzeFixed(*found->analysis, found->search.fixes[fix], analyzer, stop).written;
+    const Reading& after = fixed.written;
     if (after.outcome() == Outcome::Broken || after.trace.requests.size() != before.trace.requests.size()) {
       return std::optional<Scenes>();
     }
@@ -146,32 +168,44 @@ FixPreview::FixPreview(FixFinder& finder, std::size_t fix, QWidget* parent)
   worker_.run(stage, [pictures](std::optional<Scenes> scenes) {
     if (scenes) pictures->setScenes(std::move(*scenes));
   });
-  connect(&finder, &FixFinder::changed, this, &QDialog::reject);
-  connect(&finder.measuring(), &Measuring::changed, this, &FixPreview::showMeasurement);
-  showMeasurement();
+  connect(&finder, &FixFinder::changed, this, &FixPreview::refresh);
+  connect(&finder.measuring(), &Measuring::changed, this, &FixPreview::refresh);
+  refresh();
 }
 
 QLayout* FixPreview::makeButtons() {
   QPushButton* run = makeButton("Run on GPU");
+  QPushButton* time = makeButton("Time the Kernel");
+  if (finder_.found()->analysis->outline.form != Form::SourceFile) time->hide();
+  connect(time, &QPushButton::clicked, &finder_.measuring(), &Measuring::timeKernel);
   QPushButton* close = makeButton("Close");
   QPushButton* apply = makeButton("Apply", Look::Primary);
   apply->setDefault(true);
   apply->setFocus();
   connect(run, &QPushButton::clicked, this, [this] { finder_.measuring().run(); });
   connect(close, &QPushButton::clicked, this, &QDialog::reject);
-  connect(apply, &QPushButton::clicked, this, [this] { finder_.apply(fix_); });
+  connect(apply, &QPushButton::clicked, this, [this] { finder_.apply(fix_, parentWidget()); });
   QBoxLayout* row = makeRow(nullptr, {}, 8);
   row->addWidget(run);
+  row->addWidget(time);
   row->addWidget(measured_, 1);
   row->addWidget(close);
   row->addWidget(apply);
   return row;
 }
 
-void FixPreview::showMeasurement() {
+void FixPreview::refresh() {
+  const Fix* offered = finder_.stillOffered(fix_);
+  if (offered == nullptr) {
+    reject();
+    return;
+  }
+  const FixSearch& search = finder_.found()->search;
+  gain_->setText(
+      qtText((search.isConfirmed ? "In the machine code: " : "Predicted: ") + gainOf(search.before, offered->after)));
   const Measuring& measuring = finder_.measuring();
   QString text = finder_.measuredGainOf(fix_);
-  if (!text.isEmpty()) text += ". " + qtText(replayCaveat);
+  if (!text.isEmpty() && !offered->time) text += ". " + qtText(replayCaveat);
   if (measuring.fault()) text = paragraphOf(*measuring.fault());
   measured_->setText(measuring.isRunning() ? "Measuring…" : text);
 }

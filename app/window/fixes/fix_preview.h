@@ -9,17 +9,18 @@ class QLabel;
 namespace bankscope {
 
 /// One of the finder's present fixes: its diff, and the request that it helps most, before and after. It closes when
-/// the text changes.
+/// the fix is no longer offered.
 class FixPreview : public QDialog {
  public:
-  FixPreview(FixFinder& finder, std::size_t fix, QWidget* parent);
+  FixPreview(FixFinder& finder, Fix fix, QWidget* parent);
 
  private:
   QLayout* makeButtons();
-  void showMeasurement();
+  void refresh();
 
   FixFinder& finder_;
-  std::size_t fix_;
+  Fix fix_;
+  QLabel* gain_;
   QLabel* measured_;
   Worker worker_;
 };

@@ -38,20 +38,25 @@ QString keptTogether(std::string_view text, const QString& separator) {
   return parts.join(separator);
 }
 
-/// If the machine code contradicts what the search has seen, this returns what to say in place of the search's result.
+/// While the machine code is searched, this returns what to say in place of a result that it contradicts.
 QString limitOfSearch(const Session& session, const FoundFixes* found) {
-  if (session.isMachineCodeFile()) return "A fix is an edit of source code, and this file has none.";
-  if (!session.exact()) return {};
-  const Report& exact = session.exact()->compiled.report;
-  const bool hasFixes = found != nullptr && !found->search.fixes.empty();
-  if (exact.complete && exact.totals.all().conflicts == 0 && !session.isExactStale()) {
-    return hasFixes || !session.exact()->hasWritten() ? "Nothing to fix: the machine code has no conflict." : "";
-  }
-  if (!session.offersWritten())
-    return "Fixes are searched for in the source, and only the machine code shows these accesses.";
-  const bool unseen = session.quick()->compiled.report.totals.all().conflicts == 0 && exact.totals.all().conflicts > 0;
-  return unseen && !hasFixes ? "Fixes are searched for in the source, and only the machine code shows these conflicts."
-                             : "";
+  if (!session.exact() || (found != nullptr && (found->exact || !found->search.fixes.empty()))) return {};
+  const bool isUnseen = !session.exact()->hasWritten() || session.quick()->compiled.report.totals.all().conflicts == 0;
+  return isUnseen && session.exact()->compiled.report.totals.all().conflicts > 0
+             ? "Only the machine code shows these conflicts. Other layouts are being tried on it."
+             : "";
+}
+
+QString statusOf(const FixFinder& finder) {
+  const Session& session = finder.measuring().session();
+  if (session.isConcealed()) return "hidden with the answer";
+  if (!finder.isCurrent()) return finder.isSearching() ? "searching…" : "once the script runs";
+  const FixSearch& search = finder.found()->search;
+  if (search.fixes.empty()) return finder.isSearching() ? "searching…" : "";
+  const QString count = QString("%1 found · ").arg(search.fixes.size());
+  if (search.isConfirmed) return count + "compiled, for one block";
+  if (finder.isSearching()) return count + "compiling each…";
+  return count + (session.offersMachineCode() ? "estimated" : "predicted") + ", for one block";
 }
 
 QLabel* makeCardLine(const QString& text, Look look) {
@@ -84,7 +89,8 @@ FixesPanel::FixesPanel(Measuring& measuring)
 }
 
 bool FixesPanel::hasOnlyANote() const {
-  return !shown_ || !limit_.isEmpty() || (shown_->search.fixes.empty() && shown_->search.advice.empty());
+  return !shown_ || !limit_.isEmpty() ||
+         (shown_->search.fixes.empty() && shown_->search.advice.empty() && shown_->search.dropped.empty());
 }
 
 void FixesPanel::refresh() {
@@ -97,23 +103,10 @@ void FixesPanel::refresh() {
     rebuild();
     updateGeometry();
   }
-  const bool current = finder_.isCurrent();
-  content_->setEnabled(current);
-  if (concealed) {
-    status_->setText("hidden with the answer");
-  } else if (!limit_.isEmpty()) {
-    status_->clear();
-  } else if (current) {
-    const std::size_t count = shown_->search.fixes.size();
-    status_->setText(count == 0 ? ""
-                                : QString("%1 found · %2, for one block")
-                                      .arg(count)
-                                      .arg(session.offersMachineCode() ? "estimated" : "predicted"));
-  } else {
-    status_->setText(finder_.isSearching() ? "searching…" : "once the script runs");
-  }
+  content_->setEnabled(finder_.isCurrent());
+  status_->setText(statusOf(finder_));
   for (std::size_t fix = 0; fix < measured_.size(); ++fix) {
-    measured_[fix]->setText(finder_.measuredGainOf(fix));
+    measured_[fix]->setText(finder_.measuredGainOf(shown_->search.fixes[fix]));
     measured_[fix]->setVisible(!measured_[fix]->text().isEmpty());
   }
 }
@@ -133,6 +126,7 @@ void FixesPanel::rebuild() {
   if (!shown_ || !limit_.isEmpty()) return;
   const FixSearch& search = shown_->search;
   for (std::size_t fix = 0; fix < search.fixes.size(); ++fix) list_->addWidget(makeCard(fix));
+  for (const DroppedFix& fix : search.dropped) addText(textOf(fix), Look::Muted);
   for (const Advice& advice : search.advice) addText(textOf(advice, search.before), Look::Plain);
   if (!search.fixes.empty() || search.advice.empty()) addText(search.note, Look::Muted);
   list_->addStretch();
@@ -145,7 +139,7 @@ QWidget* FixesPanel::makeCard(std::size_t fix) {
   QPushButton* applyButton = makeButton("Apply", Look::Small);
   for (QPushButton* button : {previewButton, applyButton}) button->setAccessibleDescription(title);
   connect(previewButton, &QPushButton::clicked, this, [this, fix] { preview(fix); });
-  connect(applyButton, &QPushButton::clicked, this, [this, fix] { finder_.apply(fix); });
+  connect(applyButton, &QPushButton::clicked, this, [this, fix] { finder_.apply(shown_->search.fixes[fix], this); });
 
   QBoxLayout* titles = makeColumn(nullptr, {}, 2);
   for (const LayoutChange& change : search.fixes[fix].changes)
@@ -163,6 +157,6 @@ QWidget* FixesPanel::makeCard(std::size_t fix) {
   return card;
 }
 
-void FixesPanel::preview(std::size_t fix) { openDialog(new FixPreview(finder_, fix, this)); }
+void FixesPanel::preview(std::size_t fix) { openDialog(new FixPreview(finder_, shown_->search.fixes[fix], this)); }
 
 }  // namespace bankscope

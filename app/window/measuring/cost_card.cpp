@@ -2,6 +2,7 @@
 
 #include "edit/settings.h"
 #include "window/chrome/widgets.h"
+#include "window/measuring/kernel_time_view.h"
 #include "window/measuring/measuring.h"
 #include "window/measuring/plot_view.h"
 
@@ -9,24 +10,28 @@ namespace bankscope {
 
 CostCard::CostCard(Measuring& measuring, QAction& openSettings)
     : measuring_(measuring),
+      title_(makeLabel({}, Look::Title)),
       view_(new PlotView(measuring.session())),
+      kernelTime_(new KernelTimeView(measuring.session())),
+      back_(makeButton("Show Cycles", Look::Small)),
       switch_(makeButton("Switch GPU", Look::Small)),
       settings_(makeButton(openSettings, "Settings…", Look::Small)),
       faultTitle_(makeParagraph({}, Look::Title)),
       faultText_(makeParagraph({}, Look::Muted)) {
   setLook(*this, Look::Card);
-  const QString title = titleOf(CostPlot{});
-  view_->setAccessibleName(title);
+  view_->setAccessibleName(titleOf(CostPlot{}));
   faultTitle_->setAccessibleName("What kept the GPU from running");
 
   QBoxLayout* column = makeColumn(this, {16, 7, 14, 9}, 4);
   QBoxLayout* header = makeRow(nullptr, {}, 6);
   header->addStrut(28);
-  header->addWidget(makeLabel(title, Look::Title), 1);
+  header->addWidget(title_, 1);
+  header->addWidget(back_);
   header->addWidget(switch_);
   header->addWidget(settings_);
   column->addLayout(header);
   column->addWidget(view_, 1);
+  column->addWidget(kernelTime_, 1);
 
   auto* message = new QWidget;
   QBoxLayout* lines = makeColumn(message, {0, 2, 0, 0}, 4);
@@ -42,6 +47,7 @@ CostCard::CostCard(Measuring& measuring, QAction& openSettings)
       return setArch(text, analysis.outline, arch);
     });
   });
+  connect(back_, &QPushButton::clicked, &measuring, &Measuring::forgetKernelTimes);
   connect(&measuring, &Measuring::changed, this, &CostCard::refresh);
   connect(&session, &Session::choiceChanged, this, &CostCard::refresh);
   refresh();
@@ -53,10 +59,19 @@ std::optional<Arch> CostCard::archToOffer() const {
   return archOf(plot->provenance->device.capability);
 }
 
+void CostCard::showKernelTimes() {
+  const std::optional<GridTimes>& times = measuring_.kernelTimes();
+  title_->setText(times ? "Time of the whole kernel" : titleOf(CostPlot{}));
+  kernelTime_->setVisible(times.has_value());
+  back_->setVisible(times.has_value());
+  if (times) kernelTime_->showTimes(*times);
+}
+
 void CostCard::refresh() {
   const Session& session = measuring_.session();
   const std::optional<GpuFault>& fault = measuring_.fault();
-  view_->setVisible(!fault);
+  showKernelTimes();
+  view_->setVisible(!fault && !measuring_.kernelTimes());
   fault_->setVisible(fault.has_value());
   settings_->setVisible(fault.has_value());
   if (fault) {
@@ -64,7 +79,7 @@ void CostCard::refresh() {
     faultText_->setText(paragraphOf(*fault));
   }
 
-  const std::optional<Arch> offered = fault ? std::nullopt : archToOffer();
+  const std::optional<Arch> offered = view_->isHidden() ? std::nullopt : archToOffer();
   switch_->setVisible(offered.has_value());
   if (offered) {
     switch_->setText("Use " + qtText(smName(offered->capability)));

@@ -11,21 +11,26 @@ class QPushButton;
 
 namespace bankscope {
 
+class KernelTimeView;
 class Measuring;
 class PlotView;
 
-/// The chosen request's cycles, predicted and measured; and how the last run on the GPU went.
+/// The chosen request's cycles, predicted and measured; or the whole kernel's time; or why the GPU did not run.
 class CostCard : public QFrame {
  public:
   CostCard(Measuring& measuring, QAction& openSettings);
 
  private:
   void refresh();
+  void showKernelTimes();
   /// Returns the GPU that was measured, if the script is set to a different one and could be switched to it.
   std::optional<Arch> archToOffer() const;
 
   Measuring& measuring_;
+  QLabel* title_;
   PlotView* view_;
+  KernelTimeView* kernelTime_;
+  QPushButton* back_;
   QPushButton* switch_;
   QPushButton* settings_;
   QWidget* fault_;

@@ -24,6 +24,10 @@ GpuActions::GpuActions(Measuring& measuring, QWidget& window) : measuring_(measu
       measuring_.run();
     }
   });
+  timeKernel.setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_R);
+  timeKernel.setToolTip("Compile the kernel and its fixes, and run each over the whole grid");
+  connect(&timeRequests, &QAction::triggered, &run, &QAction::trigger);
+  connect(&timeKernel, &QAction::triggered, &measuring, &Measuring::timeKernel);
   connect(&settings, &QAction::triggered, this, [&] { openDialog(new GpuSettingsDialog(measuring, &window)); });
   connect(&check, &QAction::triggered, this, [&] { openDialog(new CheckDialog(measuring.settings(), &window)); });
   connect(&exportCuda, &QAction::triggered, this, [&] { exportTimingProgram(measuring.session(), window); });
@@ -44,6 +48,9 @@ void GpuActions::refresh() {
   run.setIconText(offersCancel() ? "■  Cancel" + progress : "▶  Run on GPU");
   run.setToolTip(fault ? paragraphOf(*fault) : "Time this script's shared accesses on a real GPU");
   const bool current = measuring_.session().isCurrent();
+  const std::shared_ptr<const Analysis>& shown = measuring_.session().analysis();
+  timeRequests.setEnabled(!measuring_.isRunning());
+  timeKernel.setEnabled(!measuring_.isRunning() && shown && shown->outline.form == Form::SourceFile);
   exportCuda.setEnabled(current);
   openResults.setEnabled(current);
   saveResults.setEnabled(current && measuring_.replay());

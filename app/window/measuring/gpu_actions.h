@@ -17,6 +17,9 @@ class GpuActions : public QObject {
 
   /// The "Run on GPU" action. During a long run it shows the progress, and triggering it cancels the run.
   QAction run;
+  /// The two choices under that button. The first does what the button does.
+  QAction timeRequests{"Time the Shared &Accesses"};
+  QAction timeKernel{"Time the Whole &Kernel"};
   QAction settings{"GPU &Settings…"};
   QAction check{"&Check the Model on This GPU…"};
   QAction exportCuda{"CUDA &Timing Program…"};

@@ -5,6 +5,7 @@
 #include <iterator>
 #include <utility>
 
+#include "gpu/time_kernel.h"
 #include "lessons/catalogue.h"
 
 namespace bankscope {
@@ -19,6 +20,11 @@ bool sourceSweepMisleads(const Session& session) {
   if (!session.offersWritten()) return true;
   return exact.complete &&
          (!estimate.complete || (exact.totals.all().conflicts > 0) != (estimate.totals.all().conflicts > 0));
+}
+
+GpuFault faultOf(const TimingFailure& failure) {
+  const auto* error = std::get_if<Diagnostic>(&failure);
+  return error != nullptr ? GpuFault{"The kernel cannot be timed yet", error->message} : std::get<GpuFault>(failure);
 }
 
 }  // namespace
@@ -37,6 +43,8 @@ Measuring::Measuring(Session& session) : session_(session), sweeper_(session) {
   });
   connect(&session, &Session::textChanged, this, [this] {
     fault_.reset();
+    // A kernel runs only on a press, so one that was asked for before an edit must not run the new text.
+    if (wanted_ == Stage::Kernel) cancel();
     if (!measurements_.empty() && !outdating_.isActive()) outdating_.start();
   });
   connect(&session, &Session::analysed, this, &Measuring::followAnalysis);
@@ -57,11 +65,31 @@ void Measuring::setSettings(const GpuSettings& settings) {
   cancel();
 }
 
-void Measuring::run() {
+void Measuring::run() { start(Stage::Script); }
+void Measuring::timeKernel() { start(Stage::Kernel); }
+
+void Measuring::start(Stage stage) {
   link_.cancel();
   fault_.reset();
-  wanted_ = Stage::Script;
+  kernelTimes_.reset();
+  wanted_ = stage;
   proceed();
+}
+
+void Measuring::forgetKernelTimes() {
+  kernelTimes_.reset();
+  emit changed();
+}
+
+void Measuring::setFixes(std::shared_ptr<const FixSearch> fixes) {
+  fixes_ = std::move(fixes);
+  if (!fixes_) {
+    // The text or one of its headers has changed.
+    kernelTimes_.reset();
+    if (wanted_ == Stage::Kernel && link_.isBusy()) cancel();
+  } else if (wanted_ == Stage::Kernel) {
+    proceed();
+  }
 }
 
 void Measuring::cancel() {
@@ -79,6 +107,8 @@ void Measuring::proceed() {
     measureScript();
   } else if (free && wanted_ == Stage::Sweep && !sweeper_.isBusy()) {
     measureSweep();
+  } else if (free && wanted_ == Stage::Kernel && fixes_) {
+    measureKernel();
   }
   emit changed();
 }
@@ -108,6 +138,32 @@ void Measuring::measureSweep() {
   }
   const auto job = [sweep = sweeper_.sweep()](const GpuRun& gpu) { return measurePlans(gpu, plansOf(*sweep)); };
   link_.run(settings_, job, std::bind_front(&Measuring::accept, this));
+}
+
+void Measuring::measureKernel() {
+  if (!session_.isMachineCodeFile() && !session_.slowReader()) {
+    const std::string& missing = session_.slowReader().error();
+    fault_ = {"No compiler", "a whole kernel must be compiled to be timed",
+              missing.empty() ? "Switch compiling on in Compiler Settings." : missing};
+    wanted_ = Stage::None;
+    return;
+  }
+  const auto job = [script = session_.script(), known = session_.exact(), analyzer = session_.exactAnalyzer(),
+                    fixes = fixes_](const GpuRun& gpu) {
+    Analyzer compiler = analyzer;
+    const auto exact = known ? known : std::make_shared<const Analysis>(compileForTiming(script, compiler, gpu.stop));
+    return bankscope::timeKernel(gpu, *exact, compiler, fixes->fixes);
+  };
+  link_.run(settings_, job, [this, fixes = fixes_](tl::expected<GridTimes, TimingFailure> times) {
+    wanted_ = Stage::None;
+    if (times) {
+      kernelTimes_ = std::move(*times);
+      emit fixesTimed(fixes.get());
+    } else {
+      fault_ = faultOf(times.error());
+    }
+    emit changed();
+  });
 }
 
 void Measuring::accept(GpuResult<std::vector<Measurement>> result) {

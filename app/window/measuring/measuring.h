@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "explore/fix/fix.h"
 #include "figure/plots/agreement_plot.h"
 #include "figure/plots/cost_plot.h"
 #include "figure/plots/sweep_plot.h"
@@ -30,10 +31,18 @@ class Measuring : public QObject {
   /// Measures the script and the extra plans, and then the sweep. If the text is still being analysed or compiled, it
   /// waits for that first.
   void run();
+  /// Compiles the kernel and its fixes, and times each over the whole grid. It waits for the search for fixes first.
+  void timeKernel();
   void cancel();
   bool isRunning() const { return wanted_ != Stage::None; }
   /// Why the last run failed. It is cleared by the next run or edit.
   const std::optional<GpuFault>& fault() const { return fault_; }
+
+  /// The last times of the whole kernel. They are cleared by the next run or edit.
+  const std::optional<GridTimes>& kernelTimes() const { return kernelTimes_; }
+  void forgetKernelTimes();
+  /// Gives the fixes of the present text, or null while they are searched for.
+  void setFixes(std::shared_ptr<const FixSearch> fixes);
 
   /// Sets the plans of other scripts to measure on each run, such as the script with each fix applied.
   void setExtraPlans(std::vector<std::shared_ptr<const ReplayPlan>> plans) { extraPlans_ = std::move(plans); }
@@ -47,8 +56,6 @@ class Measuring : public QObject {
   std::span<const Measurement> measurements() const;
   /// Returns the plan of `session().analysis()`, which must not be null.
   const ReplayPlan& plan() const { return *sharedPlan(); }
-  /// Returns the plan of `session().quick()`. Fixes are estimated, so they must be compared with the estimate.
-  const ReplayPlan& quickPlan() const { return *quickPlan_.of(session_.quick()); }
   /// Returns the measured cycles of each site of `session().analysis()`, if exactly these requests were measured.
   std::optional<Replay> replay() const;
 
@@ -69,10 +76,12 @@ class Measuring : public QObject {
   /// Emitted when the result of any function above may have changed.
   void changed();
   void progressed(int percent);
+  /// Emitted when `kernelTimes()` has a version for each of these fixes.
+  void fixesTimed(const FixSearch* fixes);
 
  private:
   /// What a run has yet to measure.
-  enum class Stage : std::uint8_t { None, Script, Sweep };
+  enum class Stage : std::uint8_t { None, Script, Sweep, Kernel };
 
   /// Keeps the plan of the analysis that it was last asked about.
   class PlanCache {
@@ -92,6 +101,8 @@ class Measuring : public QObject {
   void proceed();
   void measureScript();
   void measureSweep();
+  void measureKernel();
+  void start(Stage stage);
   void accept(GpuResult<std::vector<Measurement>> result);
   void forgetLive();
 
@@ -102,6 +113,8 @@ class Measuring : public QObject {
   std::vector<Measurement> measurements_;
   std::size_t lessonMeasurements_ = 0;
   std::vector<std::shared_ptr<const ReplayPlan>> extraPlans_;
+  std::shared_ptr<const FixSearch> fixes_ = std::make_shared<const FixSearch>();
+  std::optional<GridTimes> kernelTimes_;
   std::optional<GpuFault> fault_;
   Stage wanted_ = Stage::None;
   Scope scope_ = Scope::Site;
@@ -112,7 +125,6 @@ class Measuring : public QObject {
   /// out of date.
   QTimer outdating_;
   mutable PlanCache plan_;
-  mutable PlanCache quickPlan_;
   GpuLink link_;
 };
 

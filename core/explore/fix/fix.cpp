@@ -6,6 +6,8 @@
 #include <span>
 
 #include "edit/diff.h"
+#include "explore/fix/global_proof.h"
+#include "explore/fix/headers.h"
 #include "explore/fix/trials.h"
 #include "explore/fix/wording.h"
 
@@ -25,12 +27,6 @@ std::size_t editSize(std::string_view before, std::string_view after) {
 
 /// What the hardware pays.
 auto costOf(const Fix& fix) { return std::tuple(fix.after.compiled, fix.after.sectors, fix.after.requests); }
-
-void rank(std::vector<Fix>& fixes, std::string_view text) {
-  std::ranges::stable_sort(fixes, {}, [&](const Fix& fix) {
-    return std::tuple(costOf(fix), -fix.after.blocks, editSize(text, fix.text), fix.after.sharedBytes);
-  });
-}
 
 /// Keeps the best fix of each kind, unless it gains less than half as much as the best of all.
 std::vector<Fix> bestOfEachKind(std::vector<Fix> fixes, const FixFigures& before, std::string_view text) {
@@ -93,6 +89,12 @@ Fix extended(const Analysis& before, Fix fix, const std::vector<std::size_t>& ta
 
 }  // namespace
 
+void rank(std::vector<Fix>& fixes, std::string_view script) {
+  std::ranges::stable_sort(fixes, {}, [&](const Fix& fix) {
+    return std::tuple(costOf(fix), -fix.after.blocks, editSize(script, fix.text), fix.after.sharedBytes);
+  });
+}
+
 std::string_view nameOf(LayoutKind kind) {
   constexpr std::array<std::string_view, 5> names{"pad", "skew", "swizzle", "swap", "struct-pad"};
   return names[static_cast<std::size_t>(kind)];
@@ -100,8 +102,8 @@ std::string_view nameOf(LayoutKind kind) {
 
 FixFigures figuresOf(const Analysis& analysis) {
   const Report& report = analysis.compiled.report;
-  FixFigures figures{.compiled = report.totals.all().wavefronts,
-                     .written = analysis.written.report.totals.all().wavefronts};
+  FixFigures figures{.compiled = report.totals.all().wavefronts, .registers = analysis.launch().registers};
+  if (analysis.hasWritten()) figures.written = analysis.written.report.totals.all().wavefronts;
   figures.floor = freeWavefrontsOf(report);
   figures.requests = report.totals.all().requests;
   figures.sectors = report.totals.all().sectors;
@@ -113,10 +115,12 @@ FixFigures figuresOf(const Analysis& analysis) {
 }
 
 Analysis analyzeFixed(const Analysis& before, const Fix& fix, const Analyzer& analyzer, const std::stop_token& stop) {
-  return analyzer.withBlockOf(before)({before.script.name, fix.text}, stop);
+  return lookingIn(fix.headerFolders, analyzer.withBlockOf(before))({before.script.name, fix.text}, stop);
 }
 
-FixSearch findFixes(const Analysis& analysis, const Analyzer& analyzer, const std::stop_token& stop) {
+namespace {
+
+FixSearch searchInScript(const Analysis& analysis, const Analyzer& analyzer, const std::stop_token& stop) {
   if (analysis.outcome() == Outcome::Broken) return {.note = "No fix can be proved until the script runs to its end."};
   if (analysis.compiled.report.totals.all().conflicts == 0)
     return {.before = figuresOf(analysis), .note = whyNothingNeedsFixing(analysis)};
@@ -148,7 +152,18 @@ FixSearch findFixes(const Analysis& analysis, const Analyzer& analyzer, const st
     if (all.changes.size() > 1) search.fixes.insert(search.fixes.begin(), std::move(all));
   }
   if (search.fixes.size() > mostFixes) search.fixes.resize(mostFixes);
+  dropThoseThatChangeGlobalMemory(search, analysis, analyzer, stop);
   search.note = search.fixes.empty() ? "No fix was found." : scopeOfProof(analysis, search.fixes);
+  return search;
+}
+
+}  // namespace
+
+FixSearch findFixes(const Analysis& analysis, const Analyzer& analyzer, const std::stop_token& stop) {
+  if (const std::optional<PastedScript> pasted = PastedScript::of(analysis, analyzer, stop))
+    return pasted->inOwnFiles(searchInScript(pasted->analysis(), pasted->analyzer(), stop));
+  FixSearch search = searchInScript(analysis, analyzer, stop);
+  for (Fix& fix : search.fixes) fix.files = {{analysis.script, fix.text}};
   return search;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "pipeline/analysis.h"
+#include "timing/times.h"
 
 // Finds a layout of a shared array that removes its conflicts, and writes that layout into the script. Each array
 // (target.h) goes through three stages:
@@ -20,7 +21,8 @@
 //   still reads what it read before.
 //
 // trials.h takes one array through these stages. fix.cpp ranks the results, and combines the fixes of several arrays.
-// wording.h and summary.h put them into words.
+// wording.h and summary.h put them into words. All this sees one text, into which headers.h first pastes any header
+// that must change. confirm.h then holds the fixes to the machine code, and to their times on a GPU.
 
 namespace bankscope {
 
@@ -45,9 +47,9 @@ struct LayoutChange {
 
 /// What one block costs.
 struct FixFigures {
-  /// The block's wavefronts, as compiled and as written.
+  /// The block's wavefronts, as compiled and as written. A kernel that only the machine code shows has none as written.
   std::int64_t compiled = 0;
-  std::int64_t written = 0;
+  std::optional<std::int64_t> written;
   /// The wavefronts that the same requests would take as compiled, if none had a conflict.
   std::int64_t floor = 0;
   /// An index expression has no size, because its array is as large as it needs to be.
@@ -57,16 +59,35 @@ struct FixFigures {
   /// As compiled: the requests, and the sectors that copies fetch.
   std::int64_t requests = 0;
   std::int64_t sectors = 0;
+  /// A thread's, if the figures are those of machine code.
+  std::optional<int> registers;
+};
+
+struct FileEdit {
+  SourceFile before;
+  std::string after;
 };
 
 /// An edit of the script that was run again, and shown to do the same at a lower cost.
 struct Fix {
   /// One for each array that it changes.
   std::vector<LayoutChange> changes;
-  /// The whole script with the fix.
+  /// The whole script with the fix. A header that it changes stands there in place of its `#include`.
   std::string text;
   /// The cost of the fixed script, taken from a run of it.
   FixFigures after;
+  /// The same fix as edits of the files themselves.
+  std::vector<FileEdit> files;
+  /// Where the headers in `text` came from, and look for their own.
+  std::vector<std::filesystem::path> headerFolders;
+  std::optional<VersionTime> time;
+};
+
+/// A fix that the machine code or the GPU has spoken against.
+struct DroppedFix {
+  std::string title;
+  /// A clause, such as "it does not compile".
+  std::string reason;
 };
 
 /// Why an array's conflicts get no fix, or none as good as one made by hand.
@@ -81,12 +102,16 @@ struct Advice {
 
 struct FixSearch {
   FixFigures before;
-  /// The best fix comes first. They are ranked by wavefronts as compiled, then by blocks on a multiprocessor, then by
-  /// the size of the edit.
+  /// The best fix comes first. docs/fixes.md gives the order.
   std::vector<Fix> fixes;
   std::vector<Advice> advice;
   /// Says what the proof of the fixes covers or, if there is no fix, why not.
   std::string note;
+  /// The figures are those of machine code.
+  bool isConfirmed = false;
+  std::vector<DroppedFix> dropped;
+  /// The original's time, once the fixes have theirs.
+  std::optional<GridTimes> times;
 };
 
 /// `analysis` must have come from `analyzer`. After a stop the result is incomplete.
@@ -96,5 +121,8 @@ FixSearch findFixes(const Analysis& analysis, const Analyzer& analyzer, const st
 Analysis analyzeFixed(const Analysis& before, const Fix& fix, const Analyzer& analyzer, const std::stop_token& stop);
 
 FixFigures figuresOf(const Analysis& analysis);
+
+/// Sorts fixes of that script, the best first.
+void rank(std::vector<Fix>& fixes, std::string_view script);
 
 }  // namespace bankscope

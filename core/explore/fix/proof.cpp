@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "explore/fix/global_proof.h"
 #include "explore/fix/target.h"
 
 namespace bankscope::fixing {
@@ -157,10 +158,7 @@ std::optional<std::string> whyNotEquivalent(const Analysis& before, const Analys
     return newDiagnostic(before, after).value_or("the script would no longer make the same accesses");
   }
   if (Mismatch mismatch = changedData(before.written.trace, after.written.trace)) return mismatch;
-  const auto& was = before.written.trace.globalWrites;
-  const auto& is = after.written.trace.globalWrites;
-  if (const auto element = was && is ? firstDifference(*was, *is) : std::nullopt)
-    return fmt::format("it would change what is written to {}", *element);
+  if (Mismatch mismatch = changedGlobalMemory(before.written.trace, after.written.trace)) return mismatch;
   return newDiagnostic(before, after);
 }
 

@@ -12,7 +12,8 @@ namespace bankscope::fixing {
 ///
 /// - makes the same accesses in the same order,
 /// - keeps each array's bytes distinct and in bounds,
-/// - has every load read what the same store wrote, and
+/// - has every load read what the same store wrote,
+/// - does the same in global memory, if the script has data, and
 /// - has no new diagnostic.
 std::optional<std::string> whyNotEquivalent(const Analysis& before, const Analysis& after);
 

@@ -14,8 +14,8 @@ std::string titleOf(const Fix& fix) {
 
 std::string gainOf(const FixFigures& before, const FixFigures& after) {
   std::string gain = fmt::format("{} → {}", grouped(before.compiled), counted(after.compiled, "wavefront"));
-  if (before.written != before.compiled || after.written != after.compiled) {
-    gain += fmt::format(" as compiled ({} → {} as written)", grouped(before.written), grouped(after.written));
+  if (before.written && after.written && (before.written != before.compiled || after.written != after.compiled)) {
+    gain += fmt::format(" as compiled ({} → {} as written)", grouped(*before.written), grouped(*after.written));
   }
   gain += after.compiled == after.floor ? " · no conflict left"
                                         : fmt::format(" · {} without conflicts", grouped(after.floor));
@@ -24,6 +24,8 @@ std::string gainOf(const FixFigures& before, const FixFigures& after) {
   }
   if (after.sectors != before.sectors)
     gain += fmt::format(" · {} → {} sectors fetched", grouped(before.sectors), grouped(after.sectors));
+  if (before.registers && after.registers > before.registers)
+    gain += fmt::format(" · {} → {} registers a thread", *before.registers, *after.registers);
   if (before.sharedBytes && after.sharedBytes) {
     const std::int64_t more = *after.sharedBytes - *before.sharedBytes;
     gain += more == 0 ? " · same size"
@@ -36,11 +38,15 @@ std::string gainOf(const FixFigures& before, const FixFigures& after) {
 }
 
 std::vector<std::string> namesOf(const LayoutChange& change) {
-  if (change.kind != LayoutKind::Swizzle) return {};
+  if (change.kind != LayoutKind::Swizzle || change.expression.empty()) return {};
   std::vector<std::string> names{"C: " + change.expression};
   if (!change.cute.empty()) names.push_back("CuTe: " + change.cute);
   if (!change.tensorMap.empty()) names.push_back("Tensor copy engine: " + change.tensorMap);
   return names;
+}
+
+std::string textOf(const DroppedFix& fix) {
+  return fmt::format("“{}” is withdrawn, because {}.", fix.title, fix.reason);
 }
 
 std::string textOf(const Advice& advice, const FixFigures& before) {

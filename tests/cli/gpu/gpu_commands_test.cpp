@@ -16,7 +16,8 @@ using Json = nlohmann::json;
 using testing::AllOf;
 using testing::HasSubstr;
 
-constexpr auto device = R"({"index":0,"name":"Stand-in GPU","capability":[9,0],"shared_bytes":232448,"driver":"13.0"})";
+constexpr auto device = R"({"index":0,"name":"Stand-in GPU","capability":[9,0],"shared_bytes":232448,"driver":"13.0",)"
+                        R"("multiprocessors":100})";
 
 CommandResult onGpu(std::vector<std::string> arguments, const QString& mode = {}) {
   arguments.insert(arguments.end(), {"--probe", standInProbe(mode).toStdString()});

@@ -7,7 +7,7 @@
 namespace bankscope::test {
 
 /// The command of a probe whose GPU 0 is an sm_90 and GPU 1 an sm_75. Each takes 0.01 cycle more than predicted,
-/// unless `mode` is "never-pairs", "busy" or "no-gpu".
+/// unless `mode` is one of those in stand_in_probe.cpp.
 QString standInProbe(const QString& mode = {});
 
 /// A shell script in the probe's place, in a folder of its own. In it, `greet` prints the probe's greeting and

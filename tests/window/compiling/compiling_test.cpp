@@ -57,6 +57,8 @@ class FakeCompiler {
 
   Analyzer analyzer() {
     return {[this](const SourceFile& script, const ScriptOptions& options, const std::stop_token& stop) {
+      // Each fix is compiled too, and has a helper.
+      if (script.text.find("__forceinline__") != std::string::npos) return compile(analyze(script, options));
       ++runs;
       while (!stop.stop_requested() && !gate.tryAcquire(1, 5)) {
       }
@@ -205,7 +207,7 @@ TEST_F(Compiling, AnEstimateThatMissesAllConflictsGivesNoFixAndNoSweepUntilAsked
     return std::ranges::any_of(user->find("Fixes").findChildren<QLabel*>(),
                                [&](const QLabel* label) { return label->text().contains(text); });
   };
-  EXPECT_TRUE(QTest::qWaitFor([&] { return says("only the machine code shows these conflicts"); }));
+  EXPECT_TRUE(QTest::qWaitFor([&] { return says("the machine code does not show which array"); }));
 
   user->click("Cancel or restart the sweep");
   ASSERT_TRUE(QTest::qWaitFor([&] { return measuring.sweepPlot().has_value(); }));

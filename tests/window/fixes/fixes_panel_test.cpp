@@ -10,6 +10,7 @@
 
 #include "gpu/support/probes.h"
 #include "support/files.h"
+#include "toolchain/project.h"
 #include "window/measuring/measuring.h"
 #include "window/support/window_driver.h"
 
@@ -103,6 +104,51 @@ TEST_F(Fixes, RunOnGpuMeasuresBeforeAndAfter) {
   EXPECT_THAT(textIn(panel), HasSubstr("measured on"));
   driver.session().setText("lane * 2");
   EXPECT_THAT(textIn(panel), Not(HasSubstr("measured on")));
+}
+
+TEST_F(Fixes, AreConfirmedAndTimedOnlyOnAPress) {
+  SKIP_WITHOUT_COMPILER();
+  Measuring& measuring = panel.finder().measuring();
+  const test::ScriptedProbe probe("standIn");
+  measuring.setSettings({probe.command()});
+  driver.session().setCompilerSettings({.enabled = true});
+  open(kernel("transpose"));
+  driver.awaitCompiler();
+  awaitSearch();
+  EXPECT_THAT(textIn(panel), HasSubstr("2 found · compiled"));
+  EXPECT_EQ(probe.starts(), 0);
+
+  const auto timeOn = [&](const QString& mode) {
+    measuring.setSettings({test::standInProbe(mode)});
+    driver.choose("What to run on the GPU", {"Time the Whole"});
+    EXPECT_TRUE(QTest::qWaitFor([&] { return !measuring.isRunning(); }, 60'000));
+    driver.settle();
+  };
+  timeOn("kernel-hangs");
+  EXPECT_THAT(driver.labelText("What kept the GPU from running"), HasSubstr("does not end"));
+  timeOn({});
+  EXPECT_THAT(driver.labelText("The kernel's time"), HasSubstr("300 µs"));
+  EXPECT_THAT(textIn(panel), HasSubstr("Whole kernel: 300 → 200 µs, same output"));
+  timeOn("outputs-differ");
+  EXPECT_THAT(textIn(panel), AllOf(HasSubstr("withdrawn"), Not(HasSubstr("wavefronts"))));
+  open("lane");
+  EXPECT_EQ(driver.lookFor("The kernel's time"), nullptr);
+}
+
+TEST_F(Fixes, ChangeAHeaderOnlyOnceTheUserAgrees) {
+  const test::Project project;
+  std::string text = kernel("transpose");
+  const std::size_t settings = text.find("#pragma bankscope");
+  const std::string launch = text.substr(settings, text.find('\n', settings) - settings);
+  const auto header = project.add("k.cuh", text.erase(settings, launch.size()));
+  driver.session().load({project.path("k.cu").string(), launch + "\n#include \"k.cuh\"\n"});
+  awaitSearch();
+  EXPECT_THAT(test::answering(QMessageBox::Cancel, [&] { click(panel, "Apply"); }), HasSubstr("k.cuh"));
+  EXPECT_EQ(test::contentsOf(header), text);
+  test::answering(QMessageBox::Save, [&] { click(panel, "Apply"); });
+  awaitSearch();
+  EXPECT_THAT(test::contentsOf(header), HasSubstr("PAD = 1;"));
+  EXPECT_THAT(textIn(panel), HasSubstr("Nothing to fix"));
 }
 
 TEST_F(Fixes, OfAnEarlierTextCannotBeApplied) {

@@ -1,0 +1,1 @@
+bankscope_test(timing LINKS timing)
