@@ -7,6 +7,7 @@ add_subdirectory(sass)
 add_subdirectory(pipeline)
 add_subdirectory(replay)
 add_subdirectory(timing)
+add_subdirectory(profile)
 add_subdirectory(edit)
 add_subdirectory(explore)
 
@@ -14,3 +15,4 @@ bankscope_optimise_lightly(script core/script core/script/handover core/script/h
 bankscope_optimise_lightly(pipeline)
 bankscope_optimise_lightly(replay)
 bankscope_optimise_lightly(timing)
+bankscope_optimise_lightly(profile)

@@ -1,9 +1,11 @@
 #include <limits>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "cli/command.h"
 #include "cli/diagnostics.h"
+#include "cli/profile_flags.h"
 #include "cli/report_text.h"
 #include "cli/script_input.h"
 #include "io/json.h"
@@ -18,16 +20,20 @@ class AnalyzeCommand final : public Command {
     flags.push_back({"--json", "", "Print the report, diagnostics included, as JSON", turnsOn(json_)});
     flags.push_back({"--max-conflicts", "N", "Exit with 1 if there are more, or the count is not complete",
                      integerInto(maxConflicts_, 0, std::numeric_limits<std::int64_t>::max())});
+    profile_.declare(flags);
     input_.declare(flags);
   }
 
   ExitStatus run(const Console& console) override {
-    const Analysis analysis = input_.analyze(console);
+    const Analysis analysis = profile_.isGiven() ? profile_.analyze(input_, console) : input_.analyze(console);
     if (json_) {
-      io::printReportJson(console.out, analysis);
+      io::Json report = io::jsonOf(analysis);
+      profile_.addTo(report, analysis);
+      io::printJson(console.out, report);
     } else {
       printDiagnostics(console.err, analysis);
       printReport(console.out, analysis);
+      profile_.print(console.out, analysis);
     }
     if (analysis.outcome() != Outcome::Done || !maxConflicts_) return exitStatusOf(analysis.outcome());
     return checkConflicts(analysis, console);
@@ -51,6 +57,7 @@ class AnalyzeCommand final : public Command {
   }
 
   ScriptInput input_;
+  ProfileFlags profile_;
   bool json_ = false;
   std::optional<std::int64_t> maxConflicts_;
 };

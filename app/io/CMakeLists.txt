@@ -1,2 +1,2 @@
-bankscope_layer(USES model trace analysis script/options.h pipeline/analysis.h replay timing figure gpu toolchain/options.h)
+bankscope_layer(USES model trace analysis script/options.h pipeline/analysis.h replay timing profile figure gpu toolchain/options.h)
 target_link_libraries(io PUBLIC nlohmann_json::nlohmann_json)

@@ -17,8 +17,7 @@ std::string gainOf(const FixFigures& before, const FixFigures& after) {
   if (before.written && after.written && (before.written != before.compiled || after.written != after.compiled)) {
     gain += fmt::format(" as compiled ({} → {} as written)", grouped(*before.written), grouped(*after.written));
   }
-  gain += after.compiled == after.floor ? " · no conflict left"
-                                        : fmt::format(" · {} without conflicts", grouped(after.floor));
+  gain += after.compiled == after.floor ? " · no conflict left" : fmt::format(" · {} would do", grouped(after.floor));
   if (after.requests > before.requests) {
     gain += fmt::format(" · splits wide accesses: {} → {} requests", grouped(before.requests), grouped(after.requests));
   }

@@ -1,0 +1,231 @@
+#include "window/profiling/profile_panel.h"
+
+#include <QComboBox>
+#include <QDir>
+#include <QFileDialog>
+
+#include "edit/settings.h"
+#include "io/profile_file.h"
+#include "profile/explanation.h"
+#include "trace/kernel_name.h"
+#include "trace/launch_notes.h"
+#include "window/chrome/widgets.h"
+#include "window/document/native_path.h"
+#include "window/session.h"
+#include "window/tables/row_table.h"
+
+namespace bankscope {
+namespace {
+
+QString asSentence(const std::string& message) {
+  const QString text = qtText(message);
+  return text.left(1).toUpper() + text.mid(1) + '.';
+}
+
+/// Leaves out what the script has already, so that a report of the very launch changes no text.
+std::vector<Setting> missingSettingsOf(const ProfiledLaunch& profiled, const Analysis& analysis) {
+  const Launch& launch = analysis.launch();
+  std::vector<Setting> settings = settingsOf(profiled);
+  std::erase_if(settings, [&](const Setting& each) {
+    if (each.name == "arch") return profiled.capability == launch.arch.capability;
+    if (each.name == "block") return profiled.block == launch.block && !launch.isBlockGuessed;
+    if (each.name == "grid") return profiled.grid == launch.grid;
+    if (each.name == "kernel") return analysis.outline.form != Form::SourceFile || each.arguments == launch.kernel;
+    return each.arguments == std::to_string(launch.dynamicBytes);
+  });
+  return settings;
+}
+
+TableCell profiledCell(std::optional<std::int64_t> count, const Theme& theme) {
+  return count ? countCell(*count, "") : blankCell("–", theme.faint);
+}
+
+void showKinds(RowTable& table, const ProfileComparison& comparison, const Theme& theme) {
+  std::vector<TableRow> rows;
+  for (std::size_t at = 0; at < profiledKinds.size(); ++at) {
+    const KindComparison& kind = comparison.kinds[at];
+    if (!kind.isProfiled() || (kind.predicted.requests == 0 && kind.wavefronts.value_or(0) == 0)) continue;
+    rows.push_back(
+        {std::numeric_limits<int>::max() - static_cast<int>(at),
+         {{qtText(profiledKinds[at])},
+          profiledCell(kind.wavefronts, theme),
+          countCell(kind.predicted.wavefronts, ""),
+          profiledCell(kind.conflicts, theme),
+          countCell(kind.predicted.conflicts, "", kind.predicted.conflicts > 0 ? theme.conflictText : QColor())}});
+    if (at + 1 == profiledKinds.size()) rows.back().id.reset();
+  }
+  table.setContents({{.heading = "whole grid", .alignment = Qt::AlignLeft, .stretches = true},
+                     {"profiled wavefronts", "wavefronts"},
+                     {"predicted"},
+                     {"profiled conflicts", "conflicts"},
+                     {"predicted"}},
+                    std::move(rows));
+}
+
+/// The instructions with the most conflicts come first.
+void showInstructions(RowTable& table, const ProfileComparison& comparison, const Reading& compiled,
+                      const Theme& theme) {
+  std::vector<TableRow> rows;
+  for (SiteId id = 0; id < comparison.sites.size(); ++id) {
+    const Site& site = compiled.trace.sites[id];
+    const Counts& counts = compiled.report.sites[id].counts;
+    const Location own = compiled.trace.sources.inOwnCode(site.location);
+    rows.push_back(
+        {id,
+         {own.line > 0 ? TableCell{QString::number(own.line), own.line, theme.muted} : blankCell("–", theme.faint),
+          {.text = qtText(site.text), .code = true},
+          profiledCell(comparison.sites[id], theme),
+          countCell(comparison.blocks * counts.wavefronts, ""),
+          countCell(comparison.blocks * counts.conflicts, "", counts.conflicts > 0 ? theme.conflictText : QColor())},
+         qtText(lineNameOf(compiled.trace.sources, own))});
+  }
+  std::ranges::stable_sort(rows, std::greater{}, [](const TableRow& row) { return row.cells.back().number; });
+  table.setContents({{"line"},
+                     {.heading = "instruction", .alignment = Qt::AlignLeft, .stretches = true},
+                     {"profiled wavefronts", "profiled"},
+                     {"predicted"},
+                     {"conflicts"}},
+                    std::move(rows));
+}
+
+}  // namespace
+
+ProfilePanel::ProfilePanel(Session& session)
+    : session_(session),
+      launches_(new QComboBox),
+      headline_(makeParagraph({}, Look::Title)),
+      explanation_(makeParagraph({}, Look::Muted)),
+      table_(new RowTable("Profiled accesses")) {
+  setAccessibleName("Profile");
+  launches_->setAccessibleName("Profiled launch");
+  launches_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  headline_->setAccessibleName("What the profile shows");
+  explanation_->setAccessibleName("The profile in words");
+  QPushButton* close = makeButton("Close Profile", Look::Small);
+  QBoxLayout* top = makeRow(nullptr, {}, 8);
+  top->addWidget(launches_, 1);
+  top->addWidget(close);
+  auto* content = new QWidget;
+  QBoxLayout* words = makeColumn(nullptr, {14, 10, 14, 4}, 4);
+  words->addLayout(top);
+  words->addWidget(headline_);
+  words->addWidget(explanation_);
+  QBoxLayout* column = makeColumn(content);
+  column->addLayout(words);
+  column->addWidget(table_, 1);
+  column->addStretch();
+  makeColumn(this)->addWidget(makeScroller(content));
+
+  connect(close, &QPushButton::clicked, this, &ProfilePanel::forget);
+  connect(launches_, &QComboBox::activated, this, &ProfilePanel::takeLaunch);
+  connect(table_, &RowTable::chosen, this, [this](int site) {
+    // The rows of totals have numbers beyond any site's.
+    if (!session_.exact() || std::cmp_greater_equal(site, session_.exact()->compiled.trace.sites.size())) return;
+    session_.setReading(ReadingKind::Compiled);
+    session_.chooseSite(site);
+  });
+  connect(&session, &Session::loaded, this, &ProfilePanel::forget);
+  connect(&session, &Session::analysed, this, &ProfilePanel::refresh);
+  connect(&session, &Session::compileStateChanged, this, &ProfilePanel::refresh);
+  connect(&session, &Session::themeChanged, this, &ProfilePanel::refresh);
+}
+
+void ProfilePanel::choose(QWidget* parent) {
+  auto* dialog = new QFileDialog(parent, "Open a report of Nsight Compute", {},
+                                 "Reports (*.ncu-rep *.csv *.txt *.log);;All files (*)");
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  connect(dialog, &QFileDialog::fileSelected, this, [this, parent](const QString& path) { open(path, parent); });
+  openDialog(dialog);
+}
+
+void ProfilePanel::open(const QString& path, QWidget* parent) {
+  emit session_.notice("Reading " + QDir::toNativeSeparators(path));
+  const auto read = [file = nativePath(path)](const std::stop_token& /*stop*/) { return io::readProfileFile(file); };
+  worker_.run(read, [this, path, parent](tl::expected<Profile, std::string> profile) {
+    const Outline outline = session_.latest() ? session_.latest()->outline : Outline{};
+    const auto launch = profile.and_then([&](const Profile& all) {
+      // The kernel on show comes before the file's others.
+      const auto ofChosen = launchFor(all, outline, outline.chosenKernel);
+      return ofChosen ? ofChosen : launchFor(all, outline, "");
+    });
+    if (!launch) {
+      showError(parent, "Cannot open " + QDir::toNativeSeparators(path), asSentence(launch.error()));
+    } else if (outline.expression) {
+      showError(parent, "Open the profiled kernel first.", "Its source will do, and so will its program or cubin.");
+    } else {
+      accept(std::move(*profile), *launch);
+    }
+  });
+}
+
+void ProfilePanel::accept(Profile profile, std::size_t launch) {
+  profile_ = std::move(profile);
+  launches_->clear();
+  for (std::size_t at = 0; at < profile_.size(); ++at) launches_->addItem(qtText(launchTitleOf(profile_, at)));
+  launches_->setCurrentIndex(static_cast<int>(launch));
+  takeLaunch();
+  emit opened();
+}
+
+void ProfilePanel::takeLaunch() {
+  session_.edit([profiled = profile_[launches_->currentIndex()]](std::string_view text, const Analysis& analysis) {
+    if (!launchFor({profiled}, analysis.outline, "")) return Edits();
+    return setSettings(text, analysis.outline, missingSettingsOf(profiled, analysis));
+  });
+  refresh();
+}
+
+void ProfilePanel::forget() {
+  worker_.cancel();
+  if (!std::exchange(profile_, {}).empty()) emit closed();
+}
+
+void ProfilePanel::refresh() {
+  if (profile_.empty()) return;
+  if (session_.isAnalysing() || session_.compileState() == CompileState::Compiling) {
+    showRefusal("Waiting for the analysis…");
+  } else if (!session_.isCurrent()) {
+    showRefusal("The script has an error.");
+  } else {
+    compareWith(profile_[launches_->currentIndex()]);
+  }
+}
+
+void ProfilePanel::compareWith(const ProfiledLaunch& launch) {
+  const Analysis& best = session_.exact() ? *session_.exact() : *session_.analysis();
+  const auto comparison = compare(launch, best);
+  if (comparison) {
+    showComparison(*comparison, best);
+    return;
+  }
+  // Another compiler's build of the same source can still be set beside the estimate.
+  const Analysis& quick = *session_.quick();
+  const auto totals = !quick.isExact() && quick.written.report.complete ? compare(launch, quick) : comparison;
+  if (!totals) {
+    showRefusal(asSentence(comparison.error()));
+    return;
+  }
+  showComparison(*totals, quick);
+  explanation_->setText(explanation_->text() + " Only the totals are compared. " + asSentence(comparison.error()));
+}
+
+void ProfilePanel::showRefusal(const QString& reason) {
+  headline_->setText("Not compared");
+  explanation_->setText(reason);
+  table_->hide();
+}
+
+void ProfilePanel::showComparison(const ProfileComparison& comparison, const Analysis& analysis) {
+  QStringList sentences;
+  for (const std::string& sentence : explain(comparison, analysis)) sentences += qtText(sentence);
+  headline_->setText(sentences.takeFirst());
+  explanation_->setText(sentences.join(' '));
+  if (comparison.sites.empty()) {
+    showKinds(*table_, comparison, session_.theme());
+  } else {
+    showInstructions(*table_, comparison, analysis.compiled, session_.theme());
+  }
+  table_->show();
+}
+
+}  // namespace bankscope
