@@ -75,13 +75,14 @@ std::vector<int> Tokens::find(std::string_view name, Span span) const {
 }
 
 std::span<const int> Tokens::placesOf(std::string_view name, Test test) const {
-  auto& byName = places_[test];
-  if (const auto known = byName.find(name); known != byName.end()) return known->second;
-  std::vector<int>& places = byName[std::string(name)];
-  for (int token = 0; token < size(); ++token) {
-    if (tokens_[token].is(name) && (test == nullptr || test(*this, token))) places.push_back(token);
+  if (places_.empty()) {
+    for (int token = 0; token < size(); ++token) places_[nullptr][tokens_[token].text].push_back(token);
   }
-  return places;
+  const auto all = places_[nullptr].find(name);
+  if (all == places_[nullptr].end()) return {};
+  const auto [passing, isNew] = places_[test].try_emplace(all->first);
+  if (isNew) std::ranges::copy_if(all->second, std::back_inserter(passing->second), [&](int token) { return test(*this, token); });
+  return passing->second;
 }
 
 Span Tokens::inside(int opening) const {

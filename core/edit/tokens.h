@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "script/lex/token.h"
@@ -96,8 +97,8 @@ class Tokens {
   std::vector<script::Token> tokens_;
   std::vector<Nesting> nesting_;
   std::vector<MacroDefinition> macros_;
-  /// Each name is searched for once, when it is first wanted.
-  mutable std::map<Test, std::map<std::string, std::vector<int>, std::less<>>> places_;
+  /// The places of each spelling that pass each test. They are found when they are first wanted.
+  mutable std::map<Test, std::unordered_map<std::string_view, std::vector<int>>> places_;
 };
 
 }  // namespace bankscope

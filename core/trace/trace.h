@@ -59,6 +59,8 @@ struct Field {
   /// If the member is itself an array, these are the size of its innermost elements and its extents, outermost first.
   std::uint32_t elementBytes = 0;
   std::vector<std::uint32_t> extents;
+  /// If the member is a single struct or union, these are its own members. Their offsets count from its start.
+  std::vector<Field> fields;
 };
 
 /// A shared variable, or one of the arrays carved from the dynamic allocation.

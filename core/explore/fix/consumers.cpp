@@ -59,6 +59,18 @@ std::optional<Argument> argumentOf(const Tokens& tokens, Span value) {
   return place < arguments.size() && isName(tokens[callee]) ? std::optional(Argument{callee, place}) : std::nullopt;
 }
 
+std::vector<int> referencesTo(const Tokens& tokens, Span element) {
+  std::vector<int> names;
+  if (tokens[element.begin - 1].is("=") && isAnyOf(tokens[element.end], {";", ","})) names.push_back(element.begin - 2);
+  if (const std::optional<Argument> argument = argumentOf(tokens, element)) {
+    for (const Parameter& parameter : parametersOf(tokens, tokens[argument->callee].text, argument->place)) {
+      if (parameter.body.size() > 0) names.push_back(parameter.name);
+    }
+  }
+  std::erase_if(names, [&](int name) { return !isAnyOf(tokens[name - 1], {"&", "&&"}); });
+  return names;
+}
+
 bool isAtomicsOperand(const Tokens& tokens, Span pointer) {
   const std::optional<Argument> argument = argumentOf(tokens, pointer);
   if (!argument) return false;

@@ -26,6 +26,9 @@ struct Assignment {
 /// Finds the assignment of a value to a variable. The value may be an arm of `?:`.
 std::optional<Assignment> assignmentOf(const Tokens& tokens, Span value);
 
+/// Finds the references that an element is bound to: a variable that it initializes, or the parameters that take it.
+std::vector<int> referencesTo(const Tokens& tokens, Span element);
+
 struct Argument {
   /// The name in the call.
   int callee = 0;

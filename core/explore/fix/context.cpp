@@ -1,9 +1,14 @@
 #include "explore/fix/context.h"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include "explore/fix/declarations.h"
+#include "explore/fix/dependence.h"
+#include "explore/fix/overlap.h"
+#include "explore/fix/rows.h"
+#include "explore/fix/types.h"
 
 namespace bankscope::fixing {
 namespace {
@@ -27,30 +32,51 @@ FixContext::FixContext(const Analysis& analysed, std::size_t targetIndex, const 
       stop(std::move(stopToken)),
       tokens(analysed.script.text),
       sites(analysed.written.trace),
-      index(targetIndex) {
-  const std::vector<Target> targets = targetsOf(analysis);
-  target = targets[index];
+      index(targetIndex),
+      target(targetsOf(analysed)[targetIndex]) {
+  uses = checkedUsesOf(target);
+  for (const Span type : uses.castTypes)
+    target.castBytes = std::max(target.castBytes, std::bit_floor(bytesOfType(tokens, type).value_or(1)));
+  if (!uses.declarators.empty()) target.shape.isOpenEnded |= haveSeveralValues(*this, {uses.declarators.front().front()});
+}
+
+Uses FixContext::checkedUsesOf(const Target& each) const {
+  const Overlap overlap = overlapOf(analysis, each);
+  Uses found = usesOf(useSearch(separateArraysOf(*this, each, overlap)), analysis, each);
+  if (const std::optional<std::string> why = whyRowsMayBeCrossed(*this, each, found)) found.forbidAnyChange(*why);
+  if (const std::optional<std::string> why = whyOverlapMatters(*this, each, overlap, found)) found.forbidAnyChange(*why);
+  return found;
+}
+
+UseSearch FixContext::useSearch(std::set<int> separate) const {
+  return {tokens, sites, [this](int name) { return leadsToAccess(name); }, std::move(separate)};
+}
+
+std::optional<bool> FixContext::leadsToAccess(int name) const {
+  constexpr std::size_t mostRuns = 100;
+  if (const auto known = leadsToAccess_.find(name); known != leadsToAccess_.end()) return known->second;
+  if (leadsToAccess_.size() == mostRuns) return std::nullopt;
   // A trace says where each access stands, but not where its address came from. To find that out, the name is replaced
   // by an unknown one and the script is run again: any access that it led to drops out of the trace.
-  uses = usesOf(tokens, sites, analysis, target, [&](int name) {
-    const SourceFile trial = edited(analysis, {replacing(tokens[name].range, "bankscope_unknown")});
-    return analyzer.withBlockOf(analysis)(trial, stop).written.trace.requests.size() !=
-           analysis.written.trace.requests.size();
-  });
+  const Analysis trial = analyzeWith({replacing(tokens[name].range, "bankscope_unknown")});
+  return leadsToAccess_[name] = trial.written.trace.requests.size() != analysis.written.trace.requests.size();
+}
 
-  for (const Target& each : targets) {
-    const Uses all = usesOf(tokens, sites, analysis, each, [](int) { return true; });
-    if (all.fixedExtents) continue;
-    for (const Subscript& subscript : all.subscripts) {
-      layoutSpans.push_back(subscript.index);
-      layoutIndices.push_back(
-          {subscript.index, subscript.flat || each.shape.extents.size() == 1, subscript.unexecuted});
-    }
-    for (const std::vector<Span>& extents : all.declarators) {
+const FixContext::Layouts& FixContext::layouts() const {
+  if (layouts_) return *layouts_;
+  Layouts all{.holdsToken = std::vector<bool>(tokens.size())};
+  const auto mark = [&](Span span) { std::fill_n(all.holdsToken.begin() + span.begin, span.size(), true); };
+  for (Target& each : targetsOf(analysis)) {
+    Uses found = each.array == target.array && each.member == target.member ? uses : checkedUsesOf(each);
+    if (found.fixedExtents) continue;
+    for (const Subscript& subscript : found.subscripts) mark(subscript.index);
+    for (const std::vector<Span>& extents : found.declarators) {
       // The first extent is left out: a constant that also sets the number of rows is the tile's size, and not a pad.
-      layoutSpans.insert(layoutSpans.end(), extents.begin() + (extents.size() > 1 ? 1 : 0), extents.end());
+      std::for_each(extents.begin() + (extents.size() > 1 ? 1 : 0), extents.end(), mark);
     }
+    all.arrays.push_back({std::move(each), std::move(found)});
   }
+  return layouts_.emplace(std::move(all));
 }
 
 Analysis FixContext::analyzeWith(const Edits& edits) const {

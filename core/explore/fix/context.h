@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <optional>
+#include <set>
 #include <stop_token>
 #include <vector>
 
@@ -25,6 +28,24 @@ struct FixContext {
   /// Whether a file that the script includes might use this name.
   bool includesMention(std::string_view name) const;
 
+  /// Whether the name at this token led to any access in the analysed launch. Each answer takes a run of the script, so
+  /// only a limited number are given.
+  std::optional<bool> leadsToAccess(int name) const;
+  UseSearch useSearch(std::set<int> separate) const;
+
+  struct ArrayUses {
+    Target target;
+    Uses uses;
+  };
+  struct Layouts {
+    /// All the script's arrays whose extents may change.
+    std::vector<ArrayUses> arrays;
+    /// For each token, whether it is in one of their indices or row lengths. A constant that is used only there affects
+    /// nothing but layout.
+    std::vector<bool> holdsToken;
+  };
+  const Layouts& layouts() const;
+
   const Analysis& analysis;
   const Analyzer& analyzer;
   std::stop_token stop;
@@ -34,17 +55,13 @@ struct FixContext {
   std::size_t index;
   Target target;
   Uses uses;
-  /// The indices and row lengths of all the script's arrays whose extents may change. A constant that is used only in
-  /// these affects nothing but layout.
-  std::vector<Span> layoutSpans;
-  struct LayoutIndex {
-    Span span;
-    /// It counts through all the rows of its array.
-    bool isFlat = false;
-    bool unexecuted = false;
-  };
-  /// The indices among those.
-  std::vector<LayoutIndex> layoutIndices;
+
+ private:
+  Uses checkedUsesOf(const Target& each) const;
+
+  // These are worked out when they are first wanted.
+  mutable std::map<int, bool> leadsToAccess_;
+  mutable std::optional<Layouts> layouts_;
 };
 
 }  // namespace bankscope::fixing

@@ -41,6 +41,12 @@ bool continuesDeclaration(const Tokens& tokens, int comma) {
   return isName(tokens[first]) && (isName(tokens[first + 1]) || tokens[first + 1].is("*"));
 }
 
+/// Leaves out the calls, which may be many.
+bool mayNameFunction(const Tokens& tokens, int name) {
+  return tokens[name + 1].is("=") || declaresName(tokens, name) ||
+         (tokens[name + 1].is("(") && bodyAfter(tokens, name + 1).has_value());
+}
+
 }  // namespace
 
 bool isName(const script::Token& token) {
@@ -101,6 +107,31 @@ std::optional<Span> valueOf(const Tokens& tokens, int declaration) {
   return countOutsideBrackets(tokens, value, ">") > 0 ? std::nullopt : std::optional(value);
 }
 
+bool hasSeveralDefinitions(const Tokens& tokens, int name) {
+  std::set<std::string_view> values;
+  for (const MacroDefinition& macro : tokens.macros()) {
+    if (tokens[macro.name].is(tokens[name].text)) values.insert(tokens.textOf(macro.body));
+  }
+  const std::optional<int> declaration = declarationOf(tokens, name);
+  if (declaration && !tokens.inDirective(*declaration) && !tokens.placesOf("endif").empty()) {
+    const int around = tokens.enclosing(*declaration);
+    const Span scope = around == Tokens::none ? tokens.all() : tokens.inside(around);
+    const std::span<const int> all = tokens.placesOf(tokens[name].text, declaresName);
+    for (auto other = std::ranges::lower_bound(all, scope.begin); other != all.end() && *other < scope.end; ++other) {
+      const std::optional<Span> value = tokens.enclosing(*other) == around ? valueOf(tokens, *other) : std::nullopt;
+      if (value && !isTemplateParameter(tokens, *other)) values.insert(tokens.textOf(*value));
+    }
+  }
+  return values.size() > 1;
+}
+
+const MacroDefinition* macroAround(const Tokens& tokens, int token) {
+  const int name = tokens.directiveOf(token) + 2;
+  const auto macro = std::ranges::lower_bound(tokens.macros(), name, {}, &MacroDefinition::name);
+  const bool found = tokens.inDirective(token) && macro != tokens.macros().end() && macro->body.holds(token);
+  return found ? &*macro : nullptr;
+}
+
 bool isTemplateParameter(const Tokens& tokens, int declaration) {
   return std::ranges::any_of(tokens.placesOf("template"), [&](int keyword) {
     if (keyword > declaration || !tokens[keyword + 1].is("<")) return false;
@@ -144,7 +175,7 @@ std::vector<Parameter> parametersOf(const Tokens& tokens, std::string_view calle
   for (const MacroDefinition& macro : tokens.macros()) {
     if (macro.parameters && tokens[macro.name].is(callee)) add(macro.name, *macro.parameters, macro.body);
   }
-  for (const int name : tokens.find(callee)) {
+  for (const int name : tokens.placesOf(callee, mayNameFunction)) {
     const bool lambda = tokens[name + 1].is("=") && tokens[name + 2].is("[");
     const int bracket = lambda ? tokens.after(name + 2) : name + 1;
     if (!tokens[bracket].is("(") || tokens.inDirective(name)) continue;

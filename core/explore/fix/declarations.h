@@ -26,6 +26,12 @@ std::optional<int> declarationOf(const Tokens& tokens, int name);
 /// Returns the initializer after a declared name's `=`, or the body of a macro.
 std::optional<Span> valueOf(const Tokens& tokens, int declaration);
 
+/// Whether the name at this token is given different values, as in the two arms of an `#if`.
+bool hasSeveralDefinitions(const Tokens& tokens, int name);
+
+/// The macro whose body holds a token, or null.
+const MacroDefinition* macroAround(const Tokens& tokens, int token);
+
 bool isTemplateParameter(const Tokens& tokens, int declaration);
 
 /// Whether a name is declared with the type of a `typedef` or a `using`.

@@ -28,6 +28,33 @@ bool meansTheSameAt(const Tokens& tokens, int name, int place) {
          (change == changes.end() || *change >= place);
 }
 
+/// Whether a variable is assigned to after its declaration. The head of the loop that declares it does not count.
+bool isAssignedLater(const Tokens& tokens, int declaration) {
+  const int head = tokens.enclosing(declaration);
+  const bool inLoop = tokens[head - 1].is("for");
+  const std::span<const int> changes = tokens.placesOf(tokens[declaration].text, isChanged);
+  const auto change = std::ranges::upper_bound(changes, inLoop ? tokens.partnerOf(head) : declaration);
+  return change != changes.end() && !tokens.inDirective(declaration) && declarationOf(tokens, *change) == declaration;
+}
+
+/// If the token is a parameter in a macro's body, this finds the parameter's name in the macro's head.
+std::optional<int> macroParameterAt(const Tokens& tokens, int token) {
+  const MacroDefinition* macro = macroAround(tokens, token);
+  if (macro == nullptr || !macro->parameters) return std::nullopt;
+  const std::vector<int> names = tokens.find(tokens[token].text, tokens.inside(*macro->parameters));
+  return names.empty() ? std::nullopt : std::optional(names.front());
+}
+
+void addArguments(const Tokens& tokens, int macroParameter, std::vector<Span>& expressions) {
+  const int head = tokens.enclosing(macroParameter);
+  const auto place = static_cast<std::size_t>(macroParameter - head - 1) / 2;
+  for (const int use : tokens.placesOf(tokens[head - 1].text)) {
+    if (use == head - 1 || !tokens[use + 1].is("(")) continue;
+    const std::vector<Span> arguments = tokens.itemsInside(use + 1);
+    if (place < arguments.size()) expressions.push_back(arguments[place]);
+  }
+}
+
 }  // namespace
 
 std::vector<int> tokensBehind(const Tokens& tokens, std::vector<Span> expressions) {
@@ -39,6 +66,12 @@ std::vector<int> tokensBehind(const Tokens& tokens, std::vector<Span> expression
     for (int token = span.begin; token < span.end; ++token) {
       all.push_back(token);
       if (!namesAValue(tokens, token)) continue;
+      if (const std::optional<int> parameter = macroParameterAt(tokens, token)) {
+        // A macro that was reached from one of its uses has had that use's arguments already.
+        if (!seen.contains(tokens.enclosing(*parameter) - 1) && seen.insert(*parameter).second)
+          addArguments(tokens, *parameter, expressions);
+        continue;
+      }
       const std::optional<int> declaration = declarationOf(tokens, token);
       if (!declaration || !seen.insert(*declaration).second) continue;
       const int head = tokens.enclosing(*declaration);
@@ -52,11 +85,42 @@ std::vector<int> tokensBehind(const Tokens& tokens, std::vector<Span> expression
 bool dependsOnLaunch(const FixContext& context, Span expression) {
   const Tokens& tokens = context.tokens;
   return std::ranges::any_of(tokensBehind(tokens, {expression}), [&](int token) {
-    if (!namesAValue(tokens, token)) return false;
+    if (!namesAValue(tokens, token) || macroParameterAt(tokens, token)) return false;
+    if (hasSeveralDefinitions(tokens, token)) return true;
     const std::optional<int> declaration = declarationOf(tokens, token);
     if (!declaration) return isAnyOf(tokens[token], {"blockIdx", "gridDim"});
-    return isTemplateParameter(tokens, *declaration) ? context.mayVary(*declaration) : !valueOf(tokens, *declaration);
+    if (isTemplateParameter(tokens, *declaration)) return context.mayVary(*declaration);
+    return !valueOf(tokens, *declaration) || isAssignedLater(tokens, *declaration);
   });
+}
+
+bool haveSeveralValues(const FixContext& context, std::vector<Span> expressions) {
+  const Tokens& tokens = context.tokens;
+  return std::ranges::any_of(tokensBehind(tokens, std::move(expressions)), [&](int token) {
+    if (!isName(tokens[token])) return false;
+    const std::optional<int> declaration = declarationOf(tokens, token);
+    if (!declaration || !isTemplateParameter(tokens, *declaration)) return hasSeveralDefinitions(tokens, token);
+    return context.hasSeveralInstances() || tokens[*declaration + 1].is("=");
+  });
+}
+
+bool isOverridden(const FixContext& context, Span expression) {
+  return std::ranges::any_of(tokensBehind(context.tokens, {expression}), [&](int token) {
+    return std::ranges::count(context.analyzer.options.definitions, context.tokens[token].text, &Definition::name) > 0;
+  });
+}
+
+bool isConditionalOnLaunch(const FixContext& context, int token) {
+  const Tokens& tokens = context.tokens;
+  for (; token != Tokens::none; token = tokens.enclosing(token)) {
+    for (int before = token - 1; before >= 0 && !isAnyOf(tokens[before], {";", "{", "}", "(", "["}); --before) {
+      if (tokens[before].is("else")) return true;
+      if (!tokens[before].closes() || tokens.partnerOf(before) == Tokens::none) continue;
+      before = tokens.partnerOf(before);
+      if (tokens[before - 1].is("if") && dependsOnLaunch(context, tokens.inside(before))) return true;
+    }
+  }
+  return false;
 }
 
 bool isFactor(const Tokens& tokens, int token) {

@@ -9,11 +9,27 @@
 namespace bankscope::fixing {
 
 /// Collects the tokens of these expressions and, recursively, of whatever defines the names in them: an initializer, a
-/// macro's body or the head of a `for` loop.
+/// macro's body or arguments, or the head of a `for` loop.
 std::vector<int> tokensBehind(const Tokens& tokens, std::vector<Span> expressions);
 
-/// Whether an expression may depend on an argument, `blockIdx`, `gridDim`, or a template parameter that may vary.
+/// Whether an expression may depend on an argument, `blockIdx`, `gridDim`, a template parameter that may vary, or a
+/// constant that has several definitions.
 bool dependsOnLaunch(const FixContext& context, Span expression);
+
+/// Whether the proof's run may not stand for all that a subscript can do.
+inline bool isUnproved(const FixContext& context, const Subscript& subscript) {
+  return subscript.unexecuted || dependsOnLaunch(context, subscript.index);
+}
+
+/// Whether the file gives these constant expressions other values too: in another instance of a template, as a
+/// default, or in another arm of an `#if`.
+bool haveSeveralValues(const FixContext& context, std::vector<Span> expressions);
+
+/// Whether a definition on the command line replaces a value that the file gives the expression.
+bool isOverridden(const FixContext& context, Span expression);
+
+/// Whether the statement at this token stands under an `if` that another launch may decide otherwise.
+bool isConditionalOnLaunch(const FixContext& context, int token);
 
 bool isFactor(const Tokens& tokens, int token);
 

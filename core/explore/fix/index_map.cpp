@@ -22,7 +22,8 @@ IndexMap swizzledIndex(const Shape& shape, const Swizzle& swizzle, std::size_t d
   for (std::size_t source = 0; source <= dimension; ++source) {
     const int low = shape.lowBitOf(source);
     // The number of rows often depends on the launch, so the mask is left out only for a square tile.
-    const std::uint32_t all = shape.extents[source] == shape.extents[dimension] ? shape.bitsOf(source) >> low : 0;
+    const bool isSquare = shape.extents[source] == shape.extents[dimension] && (source > 0 || !shape.isOpenEnded);
+    const std::uint32_t all = isSquare ? shape.bitsOf(source) >> low : 0;
     for (const Swizzle::Term& term : swizzle.terms) {
       const std::uint32_t bits = term.sources & shape.bitsOf(source) & shape.bitsOf(dimension) << term.shift;
       if (bits == 0) continue;

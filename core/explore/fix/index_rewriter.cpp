@@ -8,6 +8,7 @@
 #include "explore/fix/declarations.h"
 #include "explore/fix/dependence.h"
 #include "explore/fix/expressions.h"
+#include "explore/fix/types.h"
 
 namespace bankscope::fixing {
 
@@ -22,6 +23,7 @@ IndexRewriter::IndexRewriter(const FixContext& context, const Layout& layout)
       run_(std::max(widestAccess / target_.shape.elementBytes, 1U)) {
   if (const auto* swizzle = std::get_if<Swizzle>(&layout)) {
     run_ = std::min(run_, 1U << std::countr_zero(swizzle->targets()));
+    for (const Swizzle::Term& term : swizzle->terms) sources_ |= term.sources;
   }
 }
 
@@ -49,14 +51,11 @@ Edits IndexRewriter::flatEdits() const {
 }
 
 bool IndexRewriter::needsWholeOffsets() const {
-  const auto along = [&](const Subscript& subscript) {
-    return (subscript.dimension == target_.shape.last() || subscript.flat) && !isZero(tokens_, subscript.index);
-  };
-  const auto moves = [&](const Subscript& subscript) { return along(subscript) && subscript.kept; };
+  const auto along = [&](const Subscript& subscript) { return subscript.dimension == target_.shape.last() || subscript.flat; };
+  const auto moves = [&](const Subscript& subscript) { return along(subscript) && subscript.kept && !isZero(tokens_, subscript.index); };
   const auto continues = [&](const Subscript& subscript) { return along(subscript) && subscript.indirect; };
   const auto varies = [&](const Subscript& subscript) {
-    return (moves(subscript) || continues(subscript)) &&
-           (subscript.unexecuted || dependsOnLaunch(context_, subscript.index));
+    return (moves(subscript) || continues(subscript)) && isUnproved(context_, subscript);
   };
   return uses_.advanced ||
          (std::ranges::any_of(uses_.subscripts, moves) && std::ranges::any_of(uses_.subscripts, continues) &&
@@ -65,12 +64,18 @@ bool IndexRewriter::needsWholeOffsets() const {
 
 std::optional<std::string> IndexRewriter::whyUnsafe(IndexStyle style) const {
   const SharedArray& array = context_.analysis.written.trace.arrays[target_.array];
+  const bool usesRows = std::ranges::any_of(helpers_, [](const IndexHelper& each) { return each.map.inputs.size() > 1; });
+  if (usesRows && uses_.bareRow)
+    return fmt::format("line {} reaches the start of a row with no index", tokens_.lineOf(*uses_.bareRow));
+  if (style == IndexStyle::FromTheStart && uses_.barePointer) {
+    return fmt::format("line {} makes a pointer into it that moves, and is also used with no index", tokens_.lineOf(*uses_.barePointer));
+  }
   for (const Subscript& subscript : uses_.subscripts) {
     const auto because = [&](std::string_view what) {
       return fmt::format("line {} {}", tokens_.lineOf(subscript.index.begin), what);
     };
-    if (subscript.flat && !flatHelper_ && subscript.unexecuted)
-      return because("takes it for a flat array, and did not run");
+    if (subscript.flat && (!flatHelper_ || flatIndexLacksBits(subscript)) && isUnproved(context_, subscript))
+      return because("may take it for a flat array in another launch");
     if (helperIsMacro(context_) && hasSideEffects(tokens_, subscript.index))
       return because("has an index with side effects");
     const bool continues =
@@ -90,7 +95,37 @@ std::optional<std::string> IndexRewriter::whyUnsafe(IndexStyle style) const {
       }
     }
   }
+  return whyCastIsUnsafe();
+}
+
+std::optional<std::string> IndexRewriter::whyCastIsUnsafe() const {
+  for (const Subscript& subscript : uses_.subscripts) {
+    if (!subscript.cast || isZero(tokens_, subscript.index) || (helpers_.empty() && !subscript.flat)) continue;
+    const std::optional<std::uint32_t> unit = unitBytesOf(subscript);
+    if ((!unit || *unit % target_.shape.elementBytes != 0) && isUnproved(context_, subscript)) {
+      return fmt::format("line {} may count in other units than whole elements", tokens_.lineOf(subscript.index.begin));
+    }
+  }
   return std::nullopt;
+}
+
+/// A flat index counts from the row or plane that its pointer starts at. It lacks that one's number, unless it is 0.
+bool IndexRewriter::flatIndexLacksBits(const Subscript& subscript) const {
+  for (std::size_t outer = 0; outer < subscript.outer.size(); ++outer) {
+    const bool isFirst = textOf(subscript.outer[outer]) == "0" && !uses_.ambiguousDimensions.contains(outer);
+    if (!isFirst && (sources_ & target_.shape.bitsOf(outer)) != 0) return true;
+  }
+  return false;
+}
+
+/// The size of what an index counts after a cast. Where the tokens do not tell it, the width of the access does, unless
+/// that takes only a part or goes through another cast.
+std::optional<std::uint32_t> IndexRewriter::unitBytesOf(const Subscript& subscript) const {
+  if (const std::optional<std::uint32_t> bytes = bytesOfType(tokens_, subscript.castType)) return bytes;
+  const std::vector<SiteId> sites = sitesAround(subscript.index);
+  const bool isWhole = !isAnyOf(tokens_[subscript.index.end + 1], {".", "["}) && !tokens_[subscript.pointer.begin - 1].is("&");
+  if (sites.empty() || !isWhole) return std::nullopt;
+  return context_.analysis.written.trace.sites[sites.front()].bytes;
 }
 
 bool IndexRewriter::takes(const IndexHelper& helper, const Subscript& subscript) const {
@@ -150,9 +185,7 @@ Edits IndexRewriter::around(Span span, std::string before, std::string after) co
 /// After a cast the index counts vectors, such as float4s, while the helper counts elements. So `[i]` becomes `[f(4 *
 /// i) / 4]`.
 Edits IndexRewriter::throughCast(const Subscript& subscript, const std::string& call) const {
-  const std::vector<SiteId> sites = sitesAround(subscript.index);
-  const std::uint32_t bytes = sites.empty() ? 0 : context_.analysis.written.trace.sites[sites.front()].bytes;
-  const std::uint32_t elements = bytes / target_.shape.elementBytes;
+  const std::uint32_t elements = unitBytesOf(subscript).value_or(0) / target_.shape.elementBytes;
   if (elements <= 1) return around(subscript.index, call, ")");
   const bool simple = subscript.index.size() == 1;
   return around(subscript.index, fmt::format("{}{} * {}", call, elements, simple ? "" : "("),

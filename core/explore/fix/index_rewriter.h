@@ -43,7 +43,12 @@ class IndexRewriter {
   /// miss.
   std::optional<std::string> whyUnsafe(IndexStyle style) const;
 
+  /// Says the same of a subscript after a cast, whose index cannot be turned into a count of elements.
+  std::optional<std::string> whyCastIsUnsafe() const;
+
  private:
+  bool flatIndexLacksBits(const Subscript& subscript) const;
+  std::optional<std::uint32_t> unitBytesOf(const Subscript& subscript) const;
   bool takes(const IndexHelper& helper, const Subscript& subscript) const;
   bool goesBackToTheStart(const Subscript& subscript, IndexStyle style) const;
   bool canBeRepeated(const Subscript& subscript, std::size_t dimension) const;
@@ -62,6 +67,8 @@ class IndexRewriter {
   const Uses& uses_;
   std::vector<IndexHelper> helpers_;
   std::optional<IndexHelper> flatHelper_;
+  /// The bits of a cell that a swizzle reads.
+  std::uint32_t sources_ = 0;
   /// How many adjacent elements the layout keeps together, up to the size of the widest access.
   std::uint32_t run_;
 };

@@ -16,6 +16,8 @@ struct Shape {
   /// The outermost extent comes first. There is at least one.
   std::vector<std::uint32_t> extents;
   std::uint32_t elementBytes = 4;
+  /// Another launch or instance may have a different first extent.
+  bool isOpenEnded = false;
 
   std::size_t last() const { return extents.size() - 1; }
   std::uint64_t elements() const;

@@ -32,17 +32,6 @@ bool isConstant(const Tokens& tokens, int declaration) {
   return true;
 }
 
-/// Whether every subscript that did not run depends on the constant too. Subscripts of a pointer are excused, since
-/// they may stay within a row.
-bool reachesUnexecutedSubscripts(const FixContext& context, int constant) {
-  const Tokens& tokens = context.tokens;
-  return std::ranges::all_of(context.uses.subscripts, [&](const Subscript& subscript) {
-    return !subscript.unexecuted || subscript.indirect || isZero(tokens, subscript.index) ||
-           std::ranges::any_of(tokensBehind(tokens, {subscript.index}),
-                               [&](int token) { return tokens[token].is(tokens[constant].text); });
-  });
-}
-
 /// Infers the length of a row from a trial. If the constant really is a pitch, each element of row r has moved by r *
 /// `trialIncrement` elements. Returns nothing if the elements moved in any other way.
 std::optional<std::uint32_t> pitchShownBy(const Trace& before, const Trace& after, const Target& target) {
@@ -73,7 +62,10 @@ std::optional<std::uint32_t> pitchShownBy(const Trace& before, const Trace& afte
 std::vector<PitchConstant> pitchConstantsOf(const FixContext& context) {
   const Tokens& tokens = context.tokens;
   const Target& flat = context.target;
-  if (flat.shape.extents.size() > 1 || !flat.member.empty() || context.uses.fixedExtents) return {};
+  if (!flat.member.empty() || context.uses.fixedExtents) return {};
+  // Each row of `stages[2][ROWS * PITCH]` is a flat array.
+  const bool isStaged = flat.shape.extents.size() > 1;
+  if (isStaged && (context.uses.declarators.empty() || countOutsideBrackets(tokens, context.uses.declarators.front().back(), "*") == 0)) return {};
   std::vector<PitchConstant> constants;
   std::set<int> tried;
   for (const int token : tokensBehindIndices(context)) {
@@ -81,14 +73,15 @@ std::vector<PitchConstant> pitchConstantsOf(const FixContext& context) {
     const std::optional<int> declaration = declarationOf(tokens, token);
     if (!declaration || tried.contains(*declaration) || !isConstant(tokens, *declaration)) continue;
     const std::optional<Rewrite> trial = addingToConstant(context, *declaration, trialIncrement);
-    if (!trial || !reachesUnexecutedSubscripts(context, *declaration)) continue;
+    if (!trial) continue;
     tried.insert(*declaration);
     const Analysis after = context.analyzeWith(trial->edits);
     const std::optional<std::uint32_t> pitch = pitchShownBy(context.analysis.written.trace, after.written.trace, flat);
     if (!pitch) continue;
     const SharedArray& array = context.analysis.written.trace.arrays[flat.array];
     PitchConstant constant{*declaration, flat, after.written.trace.arrays[flat.array].bytes > array.bytes};
-    constant.rows.shape.extents = {(flat.shape.extents.front() + *pitch - 1) / *pitch, *pitch};
+    if (isStaged && !constant.sizeFollows) continue;
+    constant.rows.shape.extents = {static_cast<std::uint32_t>((flat.shape.elements() + *pitch - 1) / *pitch), *pitch};
     constant.rows.growable |= constant.sizeFollows;
     constants.push_back(std::move(constant));
   }
@@ -99,6 +92,7 @@ std::optional<Rewrite> rewritePitch(const FixContext& context, const PitchConsta
   std::optional<Rewrite> rewrite = addingToConstant(context, pitch.declaration, pad.by);
   const Uses& uses = context.uses;
   if (!rewrite || pitch.sizeFollows || pad.by < 0 || uses.declarators.empty()) return rewrite;
+  if (context.target.shape.isOpenEnded) return std::nullopt;
   const std::int64_t more = shapeUnder(pitch.rows.shape, pad).elements() - context.target.shape.elements();
   append(rewrite->edits, addingTo(context.tokens, uses.declarators.front().front(), more));
   return rewrite;
@@ -107,9 +101,7 @@ std::optional<Rewrite> rewritePitch(const FixContext& context, const PitchConsta
 std::optional<Rewrite> withoutSpelledPad(const FixContext& context) {
   const Tokens& tokens = context.tokens;
   const Uses& uses = context.uses;
-  const auto isUnproved = [&](const Subscript& each) {
-    return each.unexecuted || dependsOnLaunch(context, each.index);
-  };
+  const auto escapesProof = [&](const Subscript& each) { return isUnproved(context, each); };
   if (context.target.shape.extents.size() > 1 || uses.declarators.size() != 1 || uses.obstacle) return std::nullopt;
   const Span extent = uses.declarators.front().front();
   const auto isPaddedRow = [&](int bracket) {
@@ -118,7 +110,7 @@ std::optional<Rewrite> withoutSpelledPad(const FixContext& context) {
   };
   const std::vector<int> brackets = tokens.find("(", extent);
   const auto row = std::ranges::find_if(brackets, isPaddedRow);
-  if (row == brackets.end() || std::ranges::any_of(uses.subscripts, isUnproved)) return std::nullopt;
+  if (row == brackets.end() || std::ranges::any_of(uses.subscripts, escapesProof)) return std::nullopt;
   std::set<int> places{*row};
   for (const Subscript& subscript : uses.subscripts) {
     for (const int bracket : tokens.find("(", subscript.index)) {

@@ -18,6 +18,8 @@ class PointerExpressionParser {
   PointerExpression parse() && {
     while (takeSubscript() || takePrefix() || takeSum()) {
     }
+    // In `(&t[r])[i][j]` the subscripts count other dimensions than they seem to.
+    pointer_.lostRow |= pointer_.element && tokens_[span_.end].is("[");
     pointer_.element |= tokens_[span_.end].is("->");
     return {span_, std::move(pointer_), std::move(subscripts_)};
   }
@@ -31,30 +33,51 @@ class PointerExpressionParser {
         isZero(tokens_, subscripts_.back().index) && subscripted.holds(subscripts_.back().index.begin)) {
       subscripts_.pop_back();
     }
+    // In `(t + a)[b]` the sum makes a pointer, just as if a variable kept it.
+    const bool continues = !subscripts_.empty() && subscripts_.back().dimension == dimension;
+    if (continues) subscripts_.back().kept = true;
     const bool lastOfRowZero = dimension + 1 == rank_ && dimension > 0 && isZero(tokens_, pointer_.outer.back());
-    const bool throughPointer = pointer_.cast || pointer_.indirect || subscripted.size() == 0;
+    const bool throughPointer = pointer_.cast || pointer_.indirect || subscripted.size() == 0 || tookAddress_;
     subscripts_.push_back({.dimension = dimension,
                            .index = index,
                            .outer = pointer_.outer,
                            .pointer = subscripted,
                            .cast = pointer_.cast,
-                           .indirect = pointer_.indirect,
+                           .castType = pointer_.castType,
+                           .indirect = pointer_.indirect || continues || tookAddress_,
+                           .moved = pointer_.moved,
                            .flat = (pointer_.cast && dimension + 1 < rank_) || (lastOfRowZero && throughPointer)});
     pointer_.moved |= !isZero(tokens_, index);
   }
 
-  void dereference(Span index) {
+  /// `index` chooses the next dimension's row, unless the pointer `hadMoved` before it.
+  void dereference(Span index, bool hadMoved) {
     pointer_.element = pointer_.cast || pointer_.outer.size() + 1 == rank_;
     if (pointer_.element) return;
+    pointer_.lostRow |= hadMoved;
     pointer_.outer.push_back(index);
     pointer_.moved = false;
+    tookAddress_ = false;
+  }
+
+  /// `*(t + r)` is `t[r]`.
+  void takeStar() {
+    const bool hasSum = !subscripts_.empty() && subscripts_.back().dimension == pointer_.outer.size();
+    dereference(hasSum ? subscripts_.back().index : Span{}, hasSum ? subscripts_.back().moved : pointer_.moved);
+  }
+
+  /// `type` ends with its `*` or `&`.
+  void castTo(Span type) {
+    pointer_.cast = true;
+    pointer_.castType = {type.begin, type.end - 1};
   }
 
   bool takeSubscript() {
     if (pointer_.element || !tokens_[span_.end].is("[")) return false;
     const Span index = tokens_.inside(span_.end);
+    const bool hadMoved = pointer_.moved;
     addSubscript(index, span_);
-    dereference(index);
+    dereference(index, hadMoved);
     span_.end = index.end + 1;
     return true;
   }
@@ -65,7 +88,14 @@ class PointerExpressionParser {
     return tokens_[keyword].text.ends_with("_cast") && keyword < bracket - 1 ? std::optional(keyword) : std::nullopt;
   }
 
-  bool closesCast(int token) const { return tokens_[token].is(")") && tokens_[token - 1].is("*"); }
+  /// An element is reinterpreted by a cast to a reference, and a pointer by one to `T*` or `T (*)[N]`.
+  bool closesCast(int token) const {
+    if (!tokens_[token].is(")")) return false;
+    if (pointer_.element) return tokens_[token - 1].is("&");
+    int last = token - 1;
+    while (tokens_[last].is("]")) last = tokens_.partnerOf(last) - 1;
+    return tokens_[last < token - 1 && tokens_[last].is(")") ? last - 1 : token - 1].is("*");
+  }
 
   bool startsMacroBody(int token) const {
     return std::ranges::any_of(tokens_.macros(),
@@ -87,16 +117,17 @@ class PointerExpressionParser {
       const std::optional<int> keyword = castBefore(before);
       const bool call = (isName(tokens_[before - 1]) || tokens_[before - 1].is(">")) && !startsMacroBody(before);
       if (call && !keyword) return false;
-      pointer_.cast |= keyword.has_value();
+      if (keyword && (!pointer_.element || tokens_[before - 2].is("&"))) castTo({*keyword + 2, before - 1});
       span_ = {keyword.value_or(before), span_.end + 1};
     } else if (tokens_[before].is("&") && isUnary(before)) {
+      tookAddress_ |= pointer_.element;
       pointer_.element = false;
       span_.begin = before;
     } else if (!pointer_.element && tokens_[before].is("*")) {
-      dereference({});
+      takeStar();
       span_.begin = before;
-    } else if (!pointer_.element && closesCast(before)) {
-      pointer_.cast = true;
+    } else if (closesCast(before)) {
+      castTo(tokens_.inside(tokens_.partnerOf(before)));
       span_.begin = tokens_.partnerOf(before);
     } else {
       return false;
@@ -116,6 +147,7 @@ class PointerExpressionParser {
   std::size_t rank_;
   Span span_;
   Pointer pointer_;
+  bool tookAddress_ = false;
   std::vector<Subscript> subscripts_;
 };
 

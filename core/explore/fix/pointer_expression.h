@@ -17,8 +17,11 @@ struct Subscript {
   Span pointer;
   /// The pointer was cast, so the index may count something other than elements.
   bool cast = false;
-  /// It starts from a pointer variable or a parameter, not from the array's own name.
+  Span castType;
+  /// It starts from another pointer, not from the array's own name.
   bool indirect = false;
+  /// That pointer has already moved along this dimension.
+  bool moved = false;
   /// It treats an array of several dimensions as a flat one, as `((float*)tile)[i]` does.
   bool flat = false;
   /// It makes a pointer that is stored in a variable or passed on, and is subscripted again later.
@@ -33,7 +36,11 @@ struct Pointer {
   std::vector<Span> outer;
   /// It has moved along the present dimension.
   bool moved = false;
+  /// An outer index was reached in several steps, so no span holds it.
+  bool lostRow = false;
   bool cast = false;
+  /// The type that the latest cast points or refers to.
+  Span castType;
   bool indirect = false;
   /// It is an element, not a pointer to one.
   bool element = false;

@@ -20,6 +20,8 @@ struct Rewrite {
 /// The rewrites to try, likeliest first, or a clause that says why there is none.
 using Rewrites = tl::expected<std::vector<Rewrite>, std::string>;
 
+inline constexpr const char* severalShapes = "other instances of the template, or other arms of an #if, may give it other extents";
+
 // rewrite_declaration.cpp
 
 /// Writes a pad, a swap or a longer struct into the script.
@@ -37,6 +39,9 @@ std::optional<Rewrite> emptyIndexMacro(const FixContext& context);
 
 /// Whether only the extents and indices of shared arrays depend on the name that is declared at this token.
 bool affectsOnlyLayout(const FixContext& context, int declaration);
+
+/// Whether the length of a row may lose so many elements. It may not if the file gives its pad other values too.
+bool canBeShortened(const FixContext& context, Span expression, std::int64_t by);
 
 /// Adds to a constant. It refuses one that affects more than layout, since the proof sees only shared memory.
 std::optional<Rewrite> addingToConstant(const FixContext& context, int declaration, std::int64_t amount);

@@ -13,18 +13,20 @@
 namespace bankscope::fixing {
 namespace {
 
-/// Pads an extent, or takes its pad out. A pad that a template's parameter gives differs between instances, so no
-/// number can be subtracted for it. Then its term goes, if nothing else depends on it.
+/// Pads an extent, or takes its pad out. No number can be subtracted for a pad that has several values, as a template's
+/// parameter has. Then its term goes, if nothing else depends on it.
 std::optional<Edits> resizing(const FixContext& context, Span extent, int by) {
   const Tokens& tokens = context.tokens;
-  if (by > 0 || !dependsOnLaunch(context, extent)) return addingTo(tokens, extent, by);
+  if (by > 0 || canBeShortened(context, extent, -by)) return addingTo(tokens, extent, by);
   const int last = extent.end - 1;
-  if (extent.size() < 3 || !tokens[last - 1].is("+") || !endsInATerm(tokens, extent)) return std::nullopt;
-  if (tokens[last].is(std::to_string(-by))) return addingTo(tokens, extent, by);
+  if (extent.size() < 3 || !endsInATerm(tokens, extent)) return std::nullopt;
   const std::optional<int> declaration = isName(tokens[last]) ? declarationOf(tokens, last) : std::nullopt;
-  if (!declaration || !isTemplateParameter(tokens, *declaration)) return std::nullopt;
-  const std::vector<int> mentions = tokens.find(tokens[last].text, tokens.outermostStatementOf(last));
-  if (mentions.size() != 2) return std::nullopt;
+  if (!declaration) return std::nullopt;
+  const Span scope = isTemplateParameter(tokens, *declaration) ? tokens.outermostStatementOf(last) : tokens.all();
+  const auto dependsOnIt = [&](int token) {
+    return token != last && token != *declaration && (!tokens.inDirective(token) || macroAround(tokens, token) != nullptr);
+  };
+  if (std::ranges::any_of(tokens.find(tokens[last].text, scope), dependsOnIt)) return std::nullopt;
   return Edits{{tokens[last - 2].range.end, tokens[last].range.end, ""}};
 }
 
@@ -39,17 +41,21 @@ Rewrites padDimension(const FixContext& context, const Pad& pad) {
     const Span other = extents[pad.dimension];
     if (other.size() == 0) continue;
     const std::optional<Edits> edits = resizing(context, other, pad.by);
-    if (!edits) return tl::unexpected<std::string>("other instances of the template may give it other extents");
+    if (!edits) return tl::unexpected<std::string>(severalShapes);
     append(direct.edits, *edits);
     allSpelledAlike &= context.tokens.textOf(other) == context.tokens.textOf(extent);
   }
   const std::optional<Rewrite> constant = addingThroughConstant(context, extent, pad.by, extent.begin);
-  if (constant && allSpelledAlike) rewrites.push_back(*constant);
+  // A flat index that follows the constant must not go through a helper as well, which only the proof could tell.
+  const bool flatUnproved = std::ranges::any_of(uses.subscripts, [&](const Subscript& each) { return each.flat && isUnproved(context, each); });
+  if (constant && allSpelledAlike && !flatUnproved) rewrites.push_back(*constant);
   if (!uses.obstacle || uses.declarators.size() == 1) rewrites.push_back(std::move(direct));
   if (rewrites.empty()) return tl::unexpected(*uses.obstacle);
   if (std::ranges::any_of(uses.subscripts, &Subscript::flat)) {
     const IndexRewriter rewriter(context, pad);
-    const Edits flat = rewriter.needsWholeOffsets() ? Edits{} : rewriter.flatEdits();
+    // The helper for flat indices has the length of a row built in.
+    const bool fits = !rewriter.needsWholeOffsets() && !haveSeveralValues(context, {extent}) && !rewriter.whyCastIsUnsafe();
+    const Edits flat = fits ? rewriter.flatEdits() : Edits{};
     if (uses.obstacle || flat.empty()) return tl::unexpected(uses.obstacle.value_or("it is also used as a flat array"));
     for (Rewrite& rewrite : rewrites) append(rewrite.edits, flat);
   }

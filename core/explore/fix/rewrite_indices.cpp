@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include <fmt/format.h>
 
@@ -7,21 +8,26 @@
 #include "explore/fix/dependence.h"
 #include "explore/fix/expressions.h"
 #include "explore/fix/index_rewriter.h"
+#include "explore/fix/overlap.h"
 #include "explore/fix/rewrite.h"
 #include "explore/fix/workload.h"
 
 namespace bankscope::fixing {
 namespace {
 
-/// Whether the file gives the target other extents too, as a template with several instances or a default does.
-bool hasSeveralShapes(const FixContext& context) {
-  const Tokens& tokens = context.tokens;
-  if (context.uses.declarators.empty()) return false;
-  return std::ranges::any_of(tokensBehind(tokens, context.uses.declarators.front()), [&](int token) {
-    const std::optional<int> declaration = isName(tokens[token]) ? declarationOf(tokens, token) : std::nullopt;
-    return declaration && isTemplateParameter(tokens, *declaration) &&
-           (context.hasSeveralInstances() || tokens[*declaration + 1].is("="));
-  });
+/// Says in a clause why a swizzle may leave the target in another launch. It stays inside only for some extents.
+std::optional<std::string> whySwizzleMayLeave(const FixContext& context, const Swizzle& swizzle) {
+  const Shape& shape = context.target.shape;
+  const bool isAlsoFlat = std::ranges::any_of(context.uses.subscripts, &Subscript::flat);
+  for (const std::vector<Span>& extents : context.uses.declarators) {
+    for (std::size_t dimension = 0; dimension < shape.extents.size(); ++dimension) {
+      const bool matters = (swizzle.targets() & shape.bitsOf(dimension)) != 0 || (isAlsoFlat && dimension > 0);
+      if (matters && haveSeveralValues(context, {extents[dimension]})) return severalShapes;
+    }
+  }
+  const std::uint32_t run = 1U << std::bit_width(swizzle.targets());
+  if (shape.extents.size() > 1 || endsWithWholeRun(context, run)) return std::nullopt;
+  return fmt::format("another launch may give it a length that is not a multiple of {}", run);
 }
 
 /// Finds a macro of one parameter that makes up the whole of every index, as in `a[IDX(i)]`, and affects nothing else.
@@ -88,11 +94,11 @@ Rewrites rewriteIndices(const FixContext& context, const Layout& layout, std::ui
   const Tokens& tokens = context.tokens;
   const Uses& uses = context.uses;
   if (uses.obstacle) return tl::unexpected(*uses.obstacle);
-  // A skew works for any extents, but a swizzle stays inside the array only for some.
-  if (std::holds_alternative<Swizzle>(layout) && hasSeveralShapes(context)) {
-    return tl::unexpected<std::string>("other instances of the template may give it other extents");
+  if (const auto* swizzle = std::get_if<Swizzle>(&layout)) {
+    if (std::optional<std::string> why = whySwizzleMayLeave(context, *swizzle)) return tl::unexpected(*why);
   }
   const Edits room = lengthening(context, layout, used);
+  if (used != context.target.shape.extents.back() && context.target.shape.isOpenEnded) return tl::unexpected<std::string>(severalShapes);
   if (!room.empty() && uses.fixedExtents) return tl::unexpected(*uses.fixedExtents);
   std::vector<Rewrite> rewrites;
   const auto add = [&](Edits edits) {

@@ -51,6 +51,7 @@ class Search {
       for (const SiteId compiled : sitesUnder(analysis, ReadingKind::Compiled, site))
         widestMerged_ = std::max<std::uint32_t>(widestMerged_, analysis.compiled.trace.sites[compiled].bytes);
     }
+    widest_ = std::max(widest_, target.castBytes);
     cost_ = sample_.wavefronts();
   }
 
@@ -192,7 +193,16 @@ class Search {
     });
   }
 
+  /// An access to a part of a vector does not show that the whole vector must stay aligned.
+  bool keepsCastsAligned(const Layout& layout) const {
+    const auto isWhole = [&](std::uint32_t bytes) { return bytes % target_.castBytes == 0; };
+    if (const auto* pad = std::get_if<Pad>(&layout)) return isWhole(pad->by * strideOf(pad->dimension));
+    const auto* skew = std::get_if<Skew>(&layout);
+    return skew == nullptr || (isWhole(skew->by * shape_.elementBytes) && isWhole(skew->every * shape_.elementBytes));
+  }
+
   bool fits(const Layout& layout) const {
+    if (!keepsCastsAligned(layout)) return false;
     const std::uint64_t bytes = shapeUnder(shape_, layout).bytes();
     if (bytes == shape_.bytes() || trace_.arrays[target_.array].implicit) return true;
     const Launch& launch = trace_.launch;

@@ -31,6 +31,11 @@ class SiteIndex {
     return sites;
   }
 
+  bool anySpanning(std::uint32_t before, std::uint32_t after) const {
+    const auto end = std::ranges::lower_bound(entries_, before, {}, [](const Entry& each) { return each.bytes.begin; });
+    return end != entries_.begin() && std::prev(end)->reach > after;
+  }
+
  private:
   struct Entry {
     ByteRange bytes;

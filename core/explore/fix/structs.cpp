@@ -46,6 +46,29 @@ std::optional<Span> membersOf(const Tokens& tokens, std::string_view type) {
   return std::nullopt;
 }
 
+std::optional<MemberPath> pathOf(const Tokens& tokens, std::string_view type, std::string_view members) {
+  MemberPath path{.types = {std::string(type)}};
+  for (std::optional<Span> scope = membersOf(tokens, type); scope;) {
+    const std::size_t dot = members.find('.');
+    const std::vector<int> mentions = tokens.find(members.substr(0, dot), *scope);
+    if (mentions.empty()) break;
+    // Member functions may mention the member above its declaration, so take the least deeply nested mention.
+    const int name = std::ranges::min(mentions, {}, [&](int token) { return tokens.enclosing(token); });
+    path.names.push_back(name);
+    if (dot == std::string_view::npos) return path;
+    members.remove_prefix(dot + 1);
+    if (tokens[name - 1].is("}") && tokens[name + 1].is(";")) {
+      const int brace = tokens.partnerOf(name - 1);
+      scope = tokens.inside(brace);
+      if (!isAnyOf(tokens[brace - 1], {"struct", "union", ")"})) path.types.emplace_back(tokens[brace - 1].text);
+    } else {
+      scope = isName(tokens[name - 1]) ? membersOf(tokens, tokens[name - 1].text) : std::nullopt;
+      path.types.emplace_back(tokens[name - 1].text);
+    }
+  }
+  return std::nullopt;
+}
+
 bool isUnion(const Tokens& tokens, Span members) {
   int keyword = members.begin - 1;
   while (keyword > 0 && !isAnyOf(tokens[keyword], {"struct", "class", "union"})) --keyword;

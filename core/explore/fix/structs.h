@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "edit/tokens.h"
 
@@ -12,6 +13,17 @@ namespace bankscope::fixing {
 
 /// What stands between the braces of the struct of that name.
 std::optional<Span> membersOf(const Tokens& tokens, std::string_view type);
+
+/// The way from a struct to a member that may lie in a nested one.
+struct MemberPath {
+  /// The declarations of the members, outermost first.
+  std::vector<int> names;
+  /// The outermost struct, and then those on the way that have a name.
+  std::vector<std::string> types;
+};
+
+/// Follows members such as "load.items" from the struct of that name.
+std::optional<MemberPath> pathOf(const Tokens& tokens, std::string_view type, std::string_view members);
 
 bool isUnion(const Tokens& tokens, Span members);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cctype>
 
 #include <fmt/format.h>
 
@@ -26,49 +27,78 @@ LaneCount lanesOf(const Reading& written, SiteId site, const Target& target) {
   return lanes;
 }
 
-std::vector<Target> partsOf(const SharedArray& array, ArrayId id) {
-  const Target whole{.name = array.name,
-                     .array = id,
-                     .base = array.base,
-                     .shape = {array.extents, array.elementBytes},
-                     .growable = !array.dynamic};
-  std::vector<Target> parts;
-  if (array.implicit) {
-    parts.push_back(whole);
-    parts.back().shape.extents = {std::bit_ceil(std::max(array.bytes / array.elementBytes, 1U))};
-  } else if (!array.extents.empty()) {
-    parts.push_back(whole);
-  } else {
-    for (const Field& field : array.fields) {
-      if (field.extents.empty()) continue;
-      parts.push_back({array.name + "." + field.name,
-                       id,
-                       field.name,
-                       array.base + field.offset,
-                       {field.extents, field.elementBytes},
-                       whole.growable});
+/// Lists the members that are not structs themselves, under their whole paths and with their offsets from the start.
+void addLeaves(const std::vector<Field>& fields, const std::string& path, std::uint32_t offset, std::vector<Field>& leaves) {
+  for (const Field& field : fields) {
+    if (field.fields.empty()) {
+      leaves.push_back({path + field.name, offset + field.offset, field.bytes, field.elementBytes, field.extents});
+    } else {
+      addLeaves(field.fields, path + field.name + ".", offset + field.offset, leaves);
     }
   }
-  if (parts.empty()) {
-    parts.push_back(whole);
-    parts.back().shape.extents = {1};
+}
+
+bool namesMember(const Site& site, const Field& member) {
+  const std::size_t at = site.text.find("." + member.name);
+  if (at == std::string::npos) return false;
+  const auto next = static_cast<unsigned char>(site.text[at + 1 + member.name.size()]);
+  return std::isalnum(next) == 0 && next != '_';
+}
+
+/// Where members overlap, as in a union, the addresses do not tell whose a site is. It belongs to the one that it names,
+/// and otherwise to those that other sites name.
+std::vector<SiteId> sitesOfMember(const Reading& written, const Target& target, const Field& member,
+                                  const std::vector<Field>& leaves, std::vector<SiteId> sites) {
+  std::erase_if(sites, [&](SiteId site) { return lanesOf(written, site, target).inside == 0; });
+  const auto namesIt = [&](SiteId site) { return namesMember(written.trace.sites[site], member); };
+  const auto namesAnother = [&](SiteId site) {
+    return !namesIt(site) && std::ranges::any_of(leaves, [&](const Field& other) {
+      const bool overlaps = other.offset < member.offset + member.bytes && member.offset < other.offset + other.bytes;
+      return overlaps && namesMember(written.trace.sites[site], other);
+    });
+  };
+  if (std::erase_if(sites, namesAnother) > 0 && std::ranges::none_of(sites, namesIt)) sites.clear();
+  return sites;
+}
+
+std::vector<Target> partsOf(const Reading& written, ArrayId id, std::vector<SiteId> sites) {
+  const SharedArray& array = written.trace.arrays[id];
+  Target whole{.name = array.name,
+               .array = id,
+               .base = array.base,
+               .shape = {array.extents, array.elementBytes, array.dynamic},
+               .growable = !array.dynamic,
+               .sites = std::move(sites)};
+  if (array.implicit) whole.shape.extents = {std::bit_ceil(std::max(array.bytes / array.elementBytes, 1U))};
+  if (!whole.shape.extents.empty()) return {whole};
+  std::vector<Field> leaves;
+  addLeaves(array.fields, "", 0, leaves);
+  std::vector<Target> parts;
+  for (const Field& member : leaves) {
+    if (member.extents.empty()) continue;
+    Target& part = parts.emplace_back(Target{.name = array.name + "." + member.name,
+                                             .array = id,
+                                             .member = member.name,
+                                             .base = array.base + member.offset,
+                                             .shape = {member.extents, member.elementBytes},
+                                             .growable = whole.growable});
+    part.sites = sitesOfMember(written, part, member, leaves, whole.sites);
   }
-  return parts;
+  whole.shape.extents = {1};
+  return parts.empty() ? std::vector{whole} : parts;
 }
 
 }  // namespace
 
 std::vector<Target> targetsOf(const Analysis& analysis) {
   const Trace& trace = analysis.written.trace;
+  std::vector<std::vector<SiteId>> sites(trace.arrays.size());
+  for (SiteId site = 0; site < trace.sites.size(); ++site) {
+    if (const std::optional<ArrayId> array = trace.sites[site].array) sites[*array].push_back(site);
+  }
   std::vector<Target> targets;
   for (ArrayId array = 0; array < trace.arrays.size(); ++array) {
-    for (Target& target : partsOf(trace.arrays[array], array)) {
-      for (SiteId site = 0; site < trace.sites.size(); ++site) {
-        if (trace.sites[site].array != array) continue;
-        if (target.member.empty() || lanesOf(analysis.written, site, target).inside > 0) target.sites.push_back(site);
-      }
-      targets.push_back(std::move(target));
-    }
+    for (Target& target : partsOf(analysis.written, array, std::move(sites[array]))) targets.push_back(std::move(target));
   }
   return targets;
 }

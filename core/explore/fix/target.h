@@ -13,12 +13,14 @@ struct Target {
   /// "tile", "storage.tile"
   std::string name;
   ArrayId array = 0;
-  /// The name of the struct's member. It is empty if the target is a whole array.
+  /// The struct's member, such as "tile" or "load.items". It is empty if the target is a whole array.
   std::string member;
   Address base = 0;
   Shape shape;
   /// Whether it may get larger. Dynamic memory may not, because the launch sets its size.
   bool growable = true;
+  /// The size of the widest type that it is cast to. A layout must keep so many bytes together and aligned.
+  std::uint32_t castBytes = 1;
   /// The sites as written that access it.
   std::vector<SiteId> sites;
 };

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "explore/fix/expressions.h"
 #include "explore/fix/pitch.h"
 #include "explore/fix/proof.h"
 #include "explore/fix/rewrite.h"
+#include "explore/fix/rows.h"
 #include "explore/fix/search.h"
 #include "explore/fix/wording.h"
 
@@ -28,23 +28,10 @@ bool overlap(const Edits& edits) {
          edits.end();
 }
 
-/// Whether a subscript that did not run may reach further along a row than those that ran, as the index of a halo does.
-bool mayReachFurther(const FixContext& context) {
-  const std::vector<Subscript>& subscripts = context.uses.subscripts;
-  return std::ranges::any_of(subscripts, [&](const Subscript& subscript) {
-    const auto ranAlike = [&](const Subscript& other) {
-      return !other.unexecuted && other.dimension == subscript.dimension &&
-             context.tokens.textOf(other.index) == context.tokens.textOf(subscript.index);
-    };
-    return subscript.unexecuted && subscript.dimension == context.target.shape.last() &&
-           !isZero(context.tokens, subscript.index) && std::ranges::none_of(subscripts, ranAlike);
-  });
-}
-
 class TrialRunner {
  public:
   explicit TrialRunner(const FixContext& context)
-      : context_(context), before_(figuresOf(context.analysis)), untouchedIsPadding_(!mayReachFurther(context)) {}
+      : context_(context), before_(figuresOf(context.analysis)), untouchedIsPadding_(!mayReachFurther(context, context.target, context.uses)) {}
 
   TrialResults run() && {
     const Target& target = context_.target;

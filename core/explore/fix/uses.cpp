@@ -15,13 +15,19 @@ namespace bankscope::fixing {
 namespace {
 
 /// What becomes of a pointer that an expression makes.
-enum class PointerFlow : std::uint8_t {
-  /// It goes where tokens cannot follow it: into an integer, an initializer list or an asm statement.
-  Escapes,
-  /// It is stored in a variable or a parameter that is never subscripted.
-  Named,
-  /// It is stored in a variable or a parameter that is subscripted later.
-  Subscripted,
+struct PointerFlow {
+  /// It is stored in a variable or a parameter. Otherwise it goes where tokens cannot follow it: into an integer, an
+  /// initializer list or an asm statement.
+  bool named = false;
+  bool subscripted = false;
+  /// The element that it points to is reached with no index, as by `*p`.
+  bool dereferenced = false;
+
+  void add(const PointerFlow& other) {
+    named |= other.named;
+    subscripted |= other.subscripted;
+    dereferenced |= other.dereferenced;
+  }
 };
 
 /// A call or an assignment that may bind other data to a pointer whose subscripts have to change. If `sum(tile)` makes
@@ -36,8 +42,8 @@ struct ForeignBinding {
 /// analysis.
 class UseFinder {
  public:
-  UseFinder(const Tokens& tokens, const SiteIndex& sites, std::size_t rank, const LeadsToAccess& leadsToAccess)
-      : tokens_(tokens), sites_(sites), rank_(rank), leadsToAccess_(leadsToAccess), uses_{.first = tokens.size()} {}
+  UseFinder(const UseSearch& search, std::size_t rank)
+      : search_(search), tokens_(search.tokens), rank_(rank), uses_{.first = tokens_.size()} {}
 
   void fromArray(int name) {
     declare(name, name + 1);
@@ -49,44 +55,40 @@ class UseFinder {
     followName(name, {name + 1, scope.end}, {});
   }
 
-  void fromMember(int variable, const std::string& type, int member) {
+  void fromMember(int variable, const MemberPath& path) {
+    const int member = path.names.back();
     declare(variable, member + 1);
-    uses_.fixedExtents = whyStructIsFixed(tokens_, type);
-    const Span members = *membersOf(tokens_, type);
+    for (const std::string& type : path.types) {
+      if (!uses_.fixedExtents) uses_.fixedExtents = whyStructIsFixed(tokens_, type);
+      if (const std::optional<int> function = functionOutside(tokens_, type))
+        forbidNewIndices(*function, fmt::format("names a function of {} outside it", type));
+    }
     // A member function serves every variable of the type, so those in global memory would change too.
-    bool inFunctions = followName(member, members, {}) == PointerFlow::Subscripted;
+    const Span members = tokens_.inside(tokens_.enclosing(member));
+    bool inFunctions = followName(member, members, {}).subscripted;
+    const int steps = 2 * static_cast<int>(path.names.size());
     for (const int token : tokens_.find(tokens_[member].text)) {
       if (!isAnyOf(tokens_[token - 1], {".", "->"})) continue;
-      const bool own = tokens_[token - 2].is("this") && members.holds(token);
-      inFunctions |= own;
-      if (own || tokens_[token - 2].is(tokens_[variable].text)) {
+      if (tokens_[token - 2].is("this") && members.holds(token)) {
+        inFunctions = true;
         follow({token - 2, token + 1}, {});
-      } else {
+      } else if (isPathAt(token - steps, variable, path)) {
+        follow({token - steps, token + 1}, {});
+      } else if (!isAnotherMember(token, variable, path)) {
         forbidNewIndices(token, "reaches a member of that name by another way");
+        // A new extent reaches it all the same, which is harmless only for a plain element.
+        const PointerExpression other = expressionAround(tokens_, {token, token + 1}, {}, rank_);
+        if (other.span.begin != token || !other.pointer.element || tokens_[token - 3].is("&"))
+          forbidAnyChange(token, "reaches a member of that name by another way");
       }
     }
-    if (const std::optional<int> function = functionOutside(tokens_, type)) {
-      forbidNewIndices(*function, fmt::format("names a function of {} outside it", type));
-    }
     if (inFunctions && !uses_.obstacle) uses_.obstacle = uses_.fixedExtents;
-    forbidForOtherViews(variable, members, member);
-  }
-
-  /// Another member of a union, or a cast of the whole variable, may read the same bytes. The proof sees that only in
-  /// code that ran.
-  void forbidForOtherViews(int variable, Span members, int member) {
-    const bool overlaps = isUnion(tokens_, members) || !tokens_.find("union", members).empty();
-    for (const int token : mentionsOf(tokens_[variable].text, {variable + 1, scopeAround(tokens_, variable).end})) {
-      const bool isMember = tokens_[token + 1].is(".");
-      const bool isOtherView =
-          isMember ? overlaps && !tokens_[token + 2].is(tokens_[member].text) : overlaps || tokens_[token - 1].is("&");
-      if (isOtherView && !isAtASite({token, token + 1}) && !leadsToAccess_(token))
-        forbidAnyChange(token, "may reach the same bytes by another way, and did not run");
-    }
+    forbidForOtherViews(variable, path);
   }
 
   /// Adds each of these arrays that reaches a subscript which has to change, so that it gets the same layout.
   void joinSiblings(std::vector<int> names) {
+    if (foreignBindings().empty()) return;
     const auto isBound = [&](int name) {
       return std::ranges::any_of(foreignBindings(), [&](const ForeignBinding& binding) {
         const std::vector<int> mentions = tokens_.find(tokens_[name].text, binding.values);
@@ -101,6 +103,7 @@ class UseFinder {
 
   Uses uses() && {
     for (const ForeignBinding& binding : foreignBindings()) forbidNewIndices(binding.token, binding.what);
+    for (const auto& [name, tracked] : tracked_) uses_.names.insert(name);
     return std::move(uses_);
   }
 
@@ -108,8 +111,46 @@ class UseFinder {
   struct TrackedName {
     Pointer start;
     /// The default is seen only while the name is still being followed, which happens for `p = p + n`.
-    PointerFlow flow = PointerFlow::Subscripted;
+    PointerFlow flow{.named = true, .subscripted = true};
   };
+
+  /// Whether `variable.outer.member` stands there.
+  bool isPathAt(int token, int variable, const MemberPath& path) const {
+    return tokens_[token].is(tokens_[variable].text) && std::ranges::all_of(path.names, [&](int name) {
+             token += 2;
+             return tokens_[token - 1].is(".") && tokens_[token].is(tokens_[name].text);
+           });
+  }
+
+  /// Whether the name at this token is declared apart from the target, as `s.store.items` is from `s.load.items`.
+  bool isAnotherMember(int token, int variable, const MemberPath& path) const {
+    int start = token;
+    while (tokens_[start - 1].is(".")) start -= 2;
+    if (!tokens_[start].is(tokens_[variable].text)) return false;
+    const std::optional<MemberPath> other = pathOf(tokens_, path.types.front(), tokens_.textOf({start + 2, token + 1}));
+    return other && other->names.back() != path.names.back();
+  }
+
+  /// Another member of a union, or a cast of the whole variable, may read the same bytes. The proof sees that only in
+  /// code that ran.
+  void forbidForOtherViews(int variable, const MemberPath& path) {
+    const Span members = tokens_.inside(tokens_.enclosing(path.names.front()));
+    const bool overlaps = std::ranges::any_of(path.names, [&](int name) {
+      return isUnion(tokens_, tokens_.inside(tokens_.enclosing(name)));
+    }) || !tokens_.find("union", members).empty();
+    for (const int token : mentionsOf(tokens_[variable].text, {variable + 1, scopeAround(tokens_, variable).end})) {
+      const bool isOtherView = tokens_[token + 1].is(".") ? overlaps && !isPathAt(token, variable, path)
+                                                          : overlaps || tokens_[token - 1].is("&");
+      if (isOtherView && !ran({token, token + 1}) && !leadsToAccess(token))
+        forbidAnyChange(token, "may reach the same bytes by another way, and did not run");
+    }
+  }
+
+  bool leadsToAccess(int name) {
+    const std::optional<bool> leads = search_.leadsToAccess(name);
+    if (!leads) uses_.forbidAnyChange("too many addresses in it are taken to find out which of them are used");
+    return leads.value_or(false);
+  }
 
   void note(std::optional<std::string>& reason, int token, std::string_view what) const {
     if (!reason) reason = fmt::format("line {} {}", tokens_.lineOf(token), what);
@@ -216,16 +257,16 @@ class UseFinder {
       return tracked.flow;
     }
     ++depth_;
-    PointerFlow flow = PointerFlow::Named;
+    PointerFlow flow{.named = true};
     for (const int token : mentions) {
       if (declaresName(tokens_, token)) {
         forbidForRedeclaration(token);
-      } else if (follow({token, token + 1}, pointer)) {
-        flow = PointerFlow::Subscripted;
+      } else {
+        flow.add(follow({token, token + 1}, pointer));
       }
     }
     for (const int token : mentions) {
-      if (flow == PointerFlow::Subscripted && tokens_[token + 1].is("=") && !tokens_[token - 1].is("*")) {
+      if (flow.subscripted && tokens_[token + 1].is("=") && !tokens_[token - 1].is("*")) {
         assignmentsToRewrite_.emplace(token + 1, text);
       }
     }
@@ -233,61 +274,114 @@ class UseFinder {
     return tracked.flow = flow;
   }
 
-  /// Follows one mention of a name. Returns whether it is subscripted, either here or later through another pointer.
-  bool follow(Span name, const Pointer& start) {
+  /// Follows one mention of a name, and returns what becomes of the pointer that the name holds.
+  PointerFlow follow(Span name, const Pointer& start) {
     if (!tokens_.inDirective(name.begin)) uses_.first = std::min(uses_.first, name.begin);
     PointerExpression expression = expressionAround(tokens_, name, start, rank_);
+    const Pointer& pointer = expression.pointer;
+    if (const std::optional<Assignment> assignment = assignmentOf(tokens_, expression.span); assignment && !pointer.element) {
+      if (search_.separate.contains(assignment->declaration)) return {};
+      if (pointer.cast && !start.cast && assignment->equals == assignment->declaration + 1)
+        uses_.castPointers.push_back({assignment->declaration, name.begin, pointer});
+    }
+    if (pointer.lostRow) forbidNewIndices(name.begin, "chooses one of its rows in several steps");
+    if (pointer.cast) uses_.castTypes.push_back(pointer.castType);
     const std::size_t firstSubscript = uses_.subscripts.size();
     uses_.subscripts.insert(uses_.subscripts.end(), expression.subscripts.begin(), expression.subscripts.end());
-    const std::size_t lastSubscript = uses_.subscripts.size();
 
-    PointerFlow flow = PointerFlow::Escapes;
+    PointerFlow flow;
     bool unexecuted = false;
-    if (expression.pointer.element || isAtomicsOperand(tokens_, expression.span)) {
-      unexecuted = !tokens_.inDirective(name.begin) && !isAtASite(expression.span);
-      if (unexecuted && (expression.pointer.cast || isCastByMacro(tokens_, expression.span))) {
+    if (pointer.element || isAtomicsOperand(tokens_, expression.span)) {
+      flow.dereferenced = true;
+      unexecuted = !ran(expression.span);
+      if (unexecuted && (pointer.cast || isCastByMacro(tokens_, expression.span))) {
         forbidAnyChange(name.begin, "reaches it through a cast, and did not run");
       }
+      if (!start.element) followReferences(name.begin, expression);
     } else if (const std::optional<PointerOperation> operation = operationOn(tokens_, expression.span)) {
-      noteReliance(name.begin, *operation);
+      noteReliance(name.begin, expression, *operation);
+      // In `*p++` the star applies to the whole.
+      const int before = expression.span.begin - 1;
+      flow.dereferenced = tokens_[isAnyOf(tokens_[before], {"++", "--"}) ? before - 1 : before].is("*");
     } else {
-      if (isReturned(tokens_, expression.span) && !expression.pointer.moved)
+      if (isReturned(tokens_, expression.span) && !pointer.moved)
         forbidAnyChange(name.begin, "returns a pointer into it");
       expression.pointer.indirect = true;
       flow = followAssignment(expression);
-      if (flow == PointerFlow::Escapes) flow = followArgument(expression);
-      const bool inDoubt = flow != PointerFlow::Subscripted || expression.pointer.moved;
-      unexecuted = inDoubt && !isAtASite(expression.span) && !leadsToAccess_(name.begin);
+      if (!flow.named) flow = followArgument(name.begin, expression);
+      const bool inDoubt = !flow.subscripted || pointer.moved;
+      unexecuted = inDoubt && !ran(expression.span) && !leadsToAccess(name.begin);
       // The code that did not run may access a whole vector there, or rely on the length of a row.
-      if (unexecuted && flow != PointerFlow::Subscripted)
+      if (unexecuted && !flow.subscripted)
         forbidAnyChange(name.begin, "takes an address in it for code that did not run");
+      if (!flow.named && tokens_[tokens_.enclosing(expression.span.begin)].is("{") && !pointer.moved && !ran(expression.span) &&
+          isAnyOf(tokens_[expression.span.end], {",", "}"}))
+        forbidAnyChange(name.begin, "puts a pointer into it in a list, where it cannot be followed");
     }
-    for (std::size_t index = firstSubscript; index < lastSubscript; ++index) {
-      Subscript& subscript = uses_.subscripts[index];
-      const bool findsRow = flow == PointerFlow::Named && !expression.pointer.cast && subscript.dimension + 1 < rank_;
-      subscript.kept = flow == PointerFlow::Subscripted || findsRow;
+    if (unexecuted && !uses_.unexecuted) uses_.unexecuted = name.begin;
+    bool hasColumn = false;
+    for (Subscript& subscript : std::span(uses_.subscripts).subspan(firstSubscript, expression.subscripts.size())) {
+      const bool findsRow = flow.named && !pointer.cast && subscript.dimension + 1 < rank_;
+      subscript.kept |= flow.subscripted || findsRow;
       subscript.unexecuted = unexecuted;
+      hasColumn |= subscript.cast || subscript.dimension + 1 == rank_;
     }
-    return lastSubscript > firstSubscript || flow == PointerFlow::Subscripted;
+    // An element that is reached with no index must be found by the expression that moved the pointer there.
+    const bool choosesRow = !start.indirect || pointer.outer.size() > start.outer.size();
+    if (flow.dereferenced && (flow.subscripted || (flow.named && uses_.advanced))) uses_.barePointer = name.begin;
+    if (flow.dereferenced && (hasColumn ? flow.subscripted && !pointer.moved : choosesRow)) uses_.bareRow = name.begin;
+    return {.subscripted = !expression.subscripts.empty() || flow.subscripted,
+            .dereferenced = flow.dereferenced && !hasColumn && !choosesRow};
   }
 
-  bool isAtASite(Span expression) const {
-    const SourceRange range = tokens_.rangeOf(expression);
-    return !sites_.spanning(range.end, range.begin).empty();
+  /// A reference to an element stands for that element alone, unless its address is taken or it is cast.
+  void followReferences(int name, const PointerExpression& element) {
+    Pointer start = element.pointer;
+    start.element = start.moved = start.indirect = true;
+    start.cast = false;
+    for (const int reference : referencesTo(tokens_, element.span)) {
+      const auto [known, isNew] = reinterpreted_.try_emplace(reference, false);
+      const Span scope{reference + 1, isNew ? scopeAround(tokens_, reference).end : 0};
+      for (const int token : tokens_.find(tokens_[reference].text, scope)) {
+        const PointerExpression use = expressionAround(tokens_, {token, token + 1}, start, rank_);
+        if (use.pointer.element && !use.pointer.cast && use.subscripts.empty()) continue;
+        known->second = true;
+        if (follow({token, token + 1}, start).subscripted) forbidAnyChange(token, "goes on from a reference into it");
+      }
+      if (known->second && !leadsToAccess(name)) forbidAnyChange(name, "takes an address in it for code that did not run");
+    }
+  }
+
+  /// Whether an access was made there. In a macro's body, that must hold wherever the macro is used.
+  bool ran(Span expression) const {
+    const auto isAtASite = [&](Span span) {
+      const SourceRange range = tokens_.rangeOf(span);
+      return search_.sites.anySpanning(range.end, range.begin);
+    };
+    const MacroDefinition* macro = macroAround(tokens_, expression.begin);
+    if (macro == nullptr || isAtASite(expression)) return isAtASite(expression);
+    return std::ranges::all_of(expansionsOf(tokens_, *macro), [&](int use) { return isAtASite({use, use + 1}); });
+  }
+
+  bool pointsIntoARow(const Pointer& pointer) const {
+    return !pointer.outer.empty() && pointer.outer.size() + 1 == rank_;
   }
 
   /// Records how an operation relies on the present layout, which a trial run would not reveal.
-  void noteReliance(int name, PointerOperation operation) {
+  void noteReliance(int name, const PointerExpression& value, PointerOperation operation) {
     if (operation == PointerOperation::SizeOf) note(uses_.fixedExtents, name, "takes its size");
     if (operation == PointerOperation::Subtracted) forbidAnyChange(name, "subtracts with a pointer into it");
     // A new index may need other variables, which the lambda does not capture.
     if (operation == PointerOperation::Captured) forbidNewIndices(name, "captures a pointer into it by name");
-    uses_.advanced |= operation == PointerOperation::Advanced;
+    if (operation != PointerOperation::Advanced) return;
+    uses_.advanced = true;
+    if (value.pointer.outer.size() + 1 < rank_) forbidNewIndices(name, "chooses one of its rows in several steps");
+    if (pointsIntoARow(value.pointer)) uses_.strides.push_back({name, valueAfter(tokens_, value.span.end)});
   }
 
   PointerFlow followAssignment(const PointerExpression& value) {
     const std::optional<Assignment> assignment = assignmentOf(tokens_, value.span);
-    if (!assignment) return PointerFlow::Escapes;
+    if (!assignment) return {};
     const int name = assignment->declaration;
     int declaratorEnd = name + (tokens_[name + 1].is(")") ? 2 : 1);
     while (tokens_[declaratorEnd].is("[")) declaratorEnd = tokens_.after(declaratorEnd);
@@ -295,39 +389,45 @@ class UseFinder {
     if (isNew) declarePointer(name, {name, declaratorEnd}, value.pointer);
     armsFollowed_.insert(assignment->equals);
     const PointerFlow flow = followName(name, {name + 1, scopeAround(tokens_, name).end}, value.pointer);
-    if (isNew && flow == PointerFlow::Subscripted && tokens_[declaratorEnd].is("=")) {
+    if (isNew && flow.subscripted && tokens_[declaratorEnd].is("=")) {
       assignmentsToRewrite_.emplace(declaratorEnd, tokens_[name].text);
     }
     return flow;
   }
 
-  PointerFlow followArgument(const PointerExpression& value) {
+  PointerFlow followArgument(int name, const PointerExpression& value) {
     const std::optional<Argument> argument = argumentOf(tokens_, value.span);
-    if (!argument) return PointerFlow::Escapes;
+    if (!argument) return {};
     const int call = argument->callee;
-    PointerFlow flow = PointerFlow::Escapes;
+    if (pointsIntoARow(value.pointer)) {
+      for (const Span other : tokens_.itemsInside(tokens_.enclosing(value.span.begin))) {
+        if (other != value.span) uses_.strides.push_back({name, other});
+      }
+    }
+    PointerFlow flow;
     for (const Parameter& parameter : parametersOf(tokens_, tokens_[call].text, argument->place)) {
       const std::size_t declarators = uses_.declarators.size();
       if (!tracked_.contains(parameter.name)) declarePointer(parameter.name, parameter.whole, value.pointer);
       const PointerFlow inside = followName(parameter.name, parameter.body, value.pointer);
-      if (parameter.body.size() > 0) flow = std::max(flow, inside);
-      const bool changes = inside == PointerFlow::Subscripted || uses_.declarators.size() > declarators;
+      if (parameter.body.size() > 0) flow.add(inside);
+      const bool changes = inside.subscripted || uses_.declarators.size() > declarators;
       if (changes || callsToRewrite_.contains(parameter.callee)) callsToRewrite_[parameter.callee].insert(call);
     }
-    if (flow == PointerFlow::Escapes && !value.pointer.moved && !tokens_[call].text.starts_with("__")) {
+    if (!flow.named && !value.pointer.moved && !tokens_[call].text.starts_with("__")) {
       forbidAnyChange(call, fmt::format("hands it to {}, where it cannot be followed", tokens_[call].text));
     }
     return flow;
   }
 
+  const UseSearch& search_;
   const Tokens& tokens_;
-  const SiteIndex& sites_;
   std::size_t rank_;
-  const LeadsToAccess& leadsToAccess_;
   Uses uses_;
   int depth_ = 0;
   /// The keys are the tokens that declare the names.
   std::map<int, TrackedName> tracked_;
+  /// For each reference to an element, whether its address is taken or it is cast.
+  std::map<int, bool> reinterpreted_;
   /// For each function or macro that would have to change, the calls that hand it this array.
   std::map<int, std::set<int>> callsToRewrite_;
   /// The `=` of each assignment to a pointer whose subscripts would have to change, and that pointer's name.
@@ -349,8 +449,14 @@ std::vector<int> arraysLike(const Tokens& tokens, const Trace& trace, const Shar
 
 }  // namespace
 
-Uses usesOf(const Tokens& tokens, const SiteIndex& sites, const Analysis& analysis, const Target& target,
-            const LeadsToAccess& leadsToAccess) {
+Uses usesOfName(const UseSearch& search, int declaration, std::size_t rank) {
+  UseFinder finder(search, rank);
+  finder.fromArray(declaration);
+  return std::move(finder).uses();
+}
+
+Uses usesOf(const UseSearch& search, const Analysis& analysis, const Target& target) {
+  const Tokens& tokens = search.tokens;
   if (const std::optional<ExpressionOutline>& expression = analysis.outline.expression) {
     const Span index{tokens.at(expression->index.begin), tokens.at(expression->index.end)};
     return {.subscripts = {{.index = index}}, .first = tokens.at(expression->whole.begin)};
@@ -360,16 +466,14 @@ Uses usesOf(const Tokens& tokens, const SiteIndex& sites, const Analysis& analys
     return {.obstacle = "it is declared in another file"};
   const int name = tokens.at(array.declaration.bytes->begin);
   if (!tokens[name].is(array.name) || tokens.inDirective(name)) return {.obstacle = "a macro or a helper declares it"};
-  UseFinder finder(tokens, sites, target.shape.extents.size(), leadsToAccess);
+  UseFinder finder(search, target.shape.extents.size());
   if (target.member.empty()) {
     finder.fromArray(name);
     finder.joinSiblings(arraysLike(tokens, analysis.written.trace, array));
   } else {
-    const std::vector<int> members = tokens.find(target.member, membersOf(tokens, array.elementType).value_or(Span{}));
-    if (members.empty()) return {.obstacle = fmt::format("{} is not defined in this file", array.elementType)};
-    // Member functions may mention the member above its declaration, so take the least deeply nested mention.
-    finder.fromMember(name, array.elementType,
-                      std::ranges::min(members, {}, [&](int token) { return tokens.enclosing(token); }));
+    const std::optional<MemberPath> path = pathOf(tokens, array.elementType, target.member);
+    if (!path) return {.obstacle = fmt::format("not all of {} is defined in this file", array.elementType)};
+    finder.fromMember(name, *path);
   }
   return std::move(finder).uses();
 }

@@ -32,13 +32,52 @@ struct Uses {
   /// The dimensions in which one pointer is given different indices, as by `p = t[0]` and `p = t[1]`. The subscripts of
   /// that pointer record only the first.
   std::set<std::size_t> ambiguousDimensions;
+  /// A place that reaches the first element of a row with no index for it, as `*t[r]` does.
+  std::optional<int> bareRow;
+  /// A place that makes a pointer which is subscripted, and is also used with no index, as in `*p`.
+  std::optional<int> barePointer;
+  /// The first mention that led to no access in this launch.
+  std::optional<int> unexecuted;
+  /// What else may move a pointer to the elements of a row: the `n` of `p += n`, or the other arguments of a call.
+  struct Stride {
+    int pointer = 0;
+    Span amount;
+  };
+  std::vector<Stride> strides;
+  /// The types that it is cast to.
+  std::vector<Span> castTypes;
+  /// The pointer variables that start as a cast of it: `float* c = (float*)a`.
+  struct CastPointer {
+    int declaration = 0;
+    /// The mention that it is made from.
+    int source = 0;
+    Pointer pointer;
+  };
+  std::vector<CastPointer> castPointers;
+  /// The declarations of all the names that were followed.
+  std::set<int> names;
+
+  /// Records why neither the subscripts nor the extents can change, unless there is a reason already.
+  void forbidAnyChange(const std::string& clause) {
+    if (!obstacle) obstacle = clause;
+    if (!fixedExtents) fixedExtents = clause;
+  }
 };
 
-/// Whether the name at this token led to any access in the analysed launch.
-using LeadsToAccess = std::function<bool(int name)>;
+/// What the search for uses is told about the script.
+struct UseSearch {
+  const Tokens& tokens;
+  const SiteIndex& sites;
+  /// Whether the name at this token led to any access in the analysed launch. It may give no answer.
+  std::function<std::optional<bool>(int name)> leadsToAccess;
+  /// The declarations of pointers that start arrays of their own, and so are not followed.
+  std::set<int> separate;
+};
 
 /// Follows the target's name through macros, casts, pointer variables and the parameters of functions.
-Uses usesOf(const Tokens& tokens, const SiteIndex& sites, const Analysis& analysis, const Target& target,
-            const LeadsToAccess& leadsToAccess);
+Uses usesOf(const UseSearch& search, const Analysis& analysis, const Target& target);
+
+/// Does the same for an array that need not be in the trace.
+Uses usesOfName(const UseSearch& search, int declaration, std::size_t rank);
 
 }  // namespace bankscope::fixing

@@ -27,19 +27,27 @@ const Type* elementOf(const Type* type, std::vector<std::uint32_t>& extents) {
   return type;
 }
 
+/// Structs that each hold several of the last have exponentially many members, so only a few levels are listed.
+std::vector<Field> fieldsOf(const Type& type, int levels = 3) {
+  std::vector<Field> fields;
+  if (type.record == nullptr || type.unknown != 0 || levels == 0) return fields;
+  for (const Member& member : type.members) {
+    if (member.name.empty()) continue;
+    Field& field = fields.emplace_back(
+        Field{.name = std::string(member.name), .offset = clamped(member.offset), .bytes = clamped(member.type->size)});
+    field.elementBytes = clamped(elementOf(member.type, field.extents)->size);
+    field.fields = fieldsOf(*member.type, levels - 1);
+  }
+  return fields;
+}
+
 SharedArray describe(std::string_view name, const Type* type) {
   SharedArray array{.name = std::string(name), .bytes = clamped(type->size)};
   const Type* element = elementOf(type, array.extents);
   array.elementType = element->name;
   array.elementBytes = std::max(clamped(element->size), 1U);
   array.alignment = element->alignment;
-  for (const Member& member :
-       element->record != nullptr && element->unknown == 0 ? element->members : std::vector<Member>()) {
-    Field field{
-        .name = std::string(member.name), .offset = clamped(member.offset), .bytes = clamped(member.type->size)};
-    field.elementBytes = clamped(elementOf(member.type, field.extents)->size);
-    if (!field.name.empty()) array.fields.push_back(std::move(field));
-  }
+  array.fields = fieldsOf(*element);
   return array;
 }
 
