@@ -81,7 +81,9 @@ std::span<const int> Tokens::placesOf(std::string_view name, Test test) const {
   const auto all = places_[nullptr].find(name);
   if (all == places_[nullptr].end()) return {};
   const auto [passing, isNew] = places_[test].try_emplace(all->first);
-  if (isNew) std::ranges::copy_if(all->second, std::back_inserter(passing->second), [&](int token) { return test(*this, token); });
+  if (isNew)
+    std::ranges::copy_if(all->second, std::back_inserter(passing->second),
+                         [&](int token) { return test(*this, token); });
   return passing->second;
 }
 

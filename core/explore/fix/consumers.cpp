@@ -35,11 +35,30 @@ std::optional<PointerOperation> operationOn(const Tokens& tokens, Span pointer) 
 
 bool isReturned(const Tokens& tokens, Span value) { return tokens[receiverOf(tokens, value)].is("return"); }
 
+std::vector<Span> callsOfFunctionAround(const Tokens& tokens, int token) {
+  int function = Tokens::none;
+  while (token != Tokens::none && !isName(tokens[function])) {
+    token = tokens.enclosing(token);
+    const int parameters = tokens[token - 1].is("const") ? token - 2 : token - 1;
+    if (tokens[token].is("{") && tokens[parameters].is(")")) function = tokens.partnerOf(parameters) - 1;
+    // A lambda goes by the name of its variable.
+    if (tokens[function].is("]")) function = tokens.partnerOf(function) - 2;
+  }
+  std::vector<Span> calls;
+  for (const int name : tokens.placesOf(tokens[function].text)) {
+    if (name == function || !tokens[name + 1].is("(") || declaresName(tokens, name)) continue;
+    Span& call = calls.emplace_back(Span{name, tokens.after(name + 1)});
+    while (isAnyOf(tokens[call.begin - 1], {".", "->"}) && isName(tokens[call.begin - 2])) call.begin -= 2;
+  }
+  return calls;
+}
+
 std::optional<Assignment> assignmentOf(const Tokens& tokens, Span value) {
   const int equals = receiverOf(tokens, value);
   if (!tokens[equals].is("=") || !isAnyOf(tokens[value.end], {";", ",", ")", ":"})) return std::nullopt;
   int name = equals - 1;
   while (tokens[name].is("]")) name = tokens.partnerOf(name) - 1;
+  if (isAnyOf(tokens[name - 1], {".", "->"})) return std::nullopt;
   // In `(*p)[8] =` the brackets belong to a type. In `p[1] =` they pick one of several pointers.
   if (tokens[name].is(")")) {
     --name;
@@ -69,6 +88,20 @@ std::vector<int> referencesTo(const Tokens& tokens, Span element) {
   }
   std::erase_if(names, [&](int name) { return !isAnyOf(tokens[name - 1], {"&", "&&"}); });
   return names;
+}
+
+bool multipliesBy(const Tokens& tokens, const Argument& argument) {
+  return std::ranges::any_of(parametersOf(tokens, tokens[argument.callee].text, argument.place),
+                             [&](const Parameter& each) {
+                               return std::ranges::any_of(tokens.find(tokens[each.name].text, each.body),
+                                                          [&](int token) { return isFactor(tokens, token); });
+                             });
+}
+
+bool isStored(const Tokens& tokens, Span value) {
+  const script::Token& before = tokens[value.begin - 1];
+  const bool inList = tokens[tokens.enclosing(value.begin)].is("{") && isAnyOf(before, {"{", ","});
+  return (inList || before.is("=")) && isAnyOf(tokens[value.end], {",", "}", ";"});
 }
 
 bool isAtomicsOperand(const Tokens& tokens, Span pointer) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "edit/tokens.h"
 
@@ -16,6 +17,9 @@ enum class PointerOperation : std::uint8_t { SizeOf, Subtracted, Captured, Advan
 std::optional<PointerOperation> operationOn(const Tokens& tokens, Span pointer);
 
 bool isReturned(const Tokens& tokens, Span value);
+
+/// Finds the calls of the function whose body holds a token, each with its object and its arguments.
+std::vector<Span> callsOfFunctionAround(const Tokens& tokens, int token);
 
 struct Assignment {
   int equals = 0;
@@ -36,6 +40,12 @@ struct Argument {
 };
 
 std::optional<Argument> argumentOf(const Tokens& tokens, Span value);
+
+/// Whether the function that takes this argument has it as a factor in a product.
+bool multipliesBy(const Tokens& tokens, const Argument& argument);
+
+/// Whether a value is the whole right side of an assignment, or a whole item of a list in braces.
+bool isStored(const Tokens& tokens, Span value);
 
 /// Whether the pointer is passed to a built-in atomic. `atomicAdd(&bins[i], 1)` touches only that element, so the
 /// pointer goes no further.

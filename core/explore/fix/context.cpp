@@ -1,14 +1,12 @@
 #include "explore/fix/context.h"
 
 #include <algorithm>
-#include <bit>
 #include <set>
 
 #include "explore/fix/declarations.h"
 #include "explore/fix/dependence.h"
 #include "explore/fix/overlap.h"
 #include "explore/fix/rows.h"
-#include "explore/fix/types.h"
 
 namespace bankscope::fixing {
 namespace {
@@ -35,16 +33,18 @@ FixContext::FixContext(const Analysis& analysed, std::size_t targetIndex, const 
       index(targetIndex),
       target(targetsOf(analysed)[targetIndex]) {
   uses = checkedUsesOf(target);
-  for (const Span type : uses.castTypes)
-    target.castBytes = std::max(target.castBytes, std::bit_floor(bytesOfType(tokens, type).value_or(1)));
-  if (!uses.declarators.empty()) target.shape.isOpenEnded |= haveSeveralValues(*this, {uses.declarators.front().front()});
+  target.castBytes = uses.castBytes;
+  if (!uses.declarators.empty())
+    target.shape.isOpenEnded |= haveSeveralValues(*this, {uses.declarators.front().front()});
 }
 
 Uses FixContext::checkedUsesOf(const Target& each) const {
   const Overlap overlap = overlapOf(analysis, each);
   Uses found = usesOf(useSearch(separateArraysOf(*this, each, overlap)), analysis, each);
   if (const std::optional<std::string> why = whyRowsMayBeCrossed(*this, each, found)) found.forbidAnyChange(*why);
-  if (const std::optional<std::string> why = whyOverlapMatters(*this, each, overlap, found)) found.forbidAnyChange(*why);
+  if (const std::optional<std::string> why = whyAddressMayMove(tokens, found)) found.forbidAnyChange(*why);
+  if (const std::optional<std::string> why = whyOverlapMatters(*this, each, overlap, found))
+    found.forbidAnyChange(*why);
   return found;
 }
 

@@ -41,6 +41,13 @@ bool continuesDeclaration(const Tokens& tokens, int comma) {
   return isName(tokens[first]) && (isName(tokens[first + 1]) || tokens[first + 1].is("*"));
 }
 
+const MacroDefinition* macroNamedAt(const Tokens& tokens, int name) {
+  const auto macro = std::ranges::lower_bound(tokens.macros(), name, {}, &MacroDefinition::name);
+  return macro != tokens.macros().end() && macro->name == name ? &*macro : nullptr;
+}
+
+bool definesMacro(const Tokens& tokens, int name) { return macroNamedAt(tokens, name) != nullptr; }
+
 /// Leaves out the calls, which may be many.
 bool mayNameFunction(const Tokens& tokens, int name) {
   return tokens[name + 1].is("=") || declaresName(tokens, name) ||
@@ -50,7 +57,8 @@ bool mayNameFunction(const Tokens& tokens, int name) {
 }  // namespace
 
 bool isName(const script::Token& token) {
-  return token.isIdentifier() && !isAnyOf(token, {"return", "else", "do", "case", "if", "while", "for", "switch"});
+  return token.isIdentifier() &&
+         !isAnyOf(token, {"return", "else", "do", "case", "if", "while", "for", "switch", "sizeof"});
 }
 
 bool declaresName(const Tokens& tokens, int name) {
@@ -88,10 +96,9 @@ std::optional<int> declarationAt(const Tokens& tokens, std::string_view name, in
     --token;
     if (scopeAround(tokens, *token).holds(place)) return *token;
   }
-  const auto isIt = [&](const MacroDefinition& macro) { return tokens[macro.name].is(name); };
   // If a macro has several definitions, the tokens cannot tell which one is in force.
-  if (std::ranges::count_if(tokens.macros(), isIt) != 1) return std::nullopt;
-  return std::ranges::find_if(tokens.macros(), isIt)->name;
+  const std::span<const int> macros = tokens.placesOf(name, definesMacro);
+  return macros.size() == 1 ? std::optional(macros.front()) : std::nullopt;
 }
 
 std::optional<int> declarationOf(const Tokens& tokens, int name) {
@@ -99,8 +106,7 @@ std::optional<int> declarationOf(const Tokens& tokens, int name) {
 }
 
 std::optional<Span> valueOf(const Tokens& tokens, int declaration) {
-  const auto macro = std::ranges::find(tokens.macros(), declaration, &MacroDefinition::name);
-  if (macro != tokens.macros().end()) return macro->body;
+  if (const MacroDefinition* macro = macroNamedAt(tokens, declaration)) return macro->body;
   if (!tokens[declaration + 1].is("=")) return std::nullopt;
   const Span value = valueAfter(tokens, declaration + 1);
   // A `>` means that this is the default of a template parameter, which an instance may override.
@@ -109,9 +115,8 @@ std::optional<Span> valueOf(const Tokens& tokens, int declaration) {
 
 bool hasSeveralDefinitions(const Tokens& tokens, int name) {
   std::set<std::string_view> values;
-  for (const MacroDefinition& macro : tokens.macros()) {
-    if (tokens[macro.name].is(tokens[name].text)) values.insert(tokens.textOf(macro.body));
-  }
+  for (const int macro : tokens.placesOf(tokens[name].text, definesMacro))
+    values.insert(tokens.textOf(*valueOf(tokens, macro)));
   const std::optional<int> declaration = declarationOf(tokens, name);
   if (declaration && !tokens.inDirective(*declaration) && !tokens.placesOf("endif").empty()) {
     const int around = tokens.enclosing(*declaration);
@@ -126,10 +131,19 @@ bool hasSeveralDefinitions(const Tokens& tokens, int name) {
 }
 
 const MacroDefinition* macroAround(const Tokens& tokens, int token) {
-  const int name = tokens.directiveOf(token) + 2;
-  const auto macro = std::ranges::lower_bound(tokens.macros(), name, {}, &MacroDefinition::name);
-  const bool found = tokens.inDirective(token) && macro != tokens.macros().end() && macro->body.holds(token);
-  return found ? &*macro : nullptr;
+  const MacroDefinition* macro =
+      tokens.inDirective(token) ? macroNamedAt(tokens, tokens.directiveOf(token) + 2) : nullptr;
+  return macro != nullptr && macro->body.holds(token) ? macro : nullptr;
+}
+
+std::optional<int> definitionAround(const Tokens& tokens, int token) {
+  if (const MacroDefinition* macro = macroAround(tokens, token)) return macro->name;
+  for (int name = token - 2; name >= 0 && !isAnyOf(tokens[name + 1], {";", "{", "}"}); --name) {
+    if (!tokens[name + 1].is("=") || !declaresName(tokens, name)) continue;
+    const std::optional<Span> value = valueOf(tokens, name);
+    if (value && value->holds(token)) return name;
+  }
+  return std::nullopt;
 }
 
 bool isTemplateParameter(const Tokens& tokens, int declaration) {
@@ -158,9 +172,8 @@ std::vector<int> expansionsOf(const Tokens& tokens, const MacroDefinition& macro
     for (const int token : tokens.find(tokens[name].text)) {
       if (name == macro.name && macro.parameters && tokens[token + 1].is("[")) continue;
       if (!tokens.inDirective(token)) expansions.push_back(token);
-      for (const MacroDefinition& user : tokens.macros()) {
-        if (user.body.holds(token) && seen.insert(user.name).second) waiting.push_back(user.name);
-      }
+      const MacroDefinition* user = macroAround(tokens, token);
+      if (user != nullptr && seen.insert(user->name).second) waiting.push_back(user->name);
     }
   }
   return expansions;
@@ -172,8 +185,9 @@ std::vector<Parameter> parametersOf(const Tokens& tokens, std::string_view calle
     const std::vector<Span> parameters = tokens.itemsInside(bracket);
     if (place < parameters.size()) found.push_back({name, parameters[place], nameIn(tokens, parameters[place]), body});
   };
-  for (const MacroDefinition& macro : tokens.macros()) {
-    if (macro.parameters && tokens[macro.name].is(callee)) add(macro.name, *macro.parameters, macro.body);
+  for (const int name : tokens.placesOf(callee, definesMacro)) {
+    const MacroDefinition& macro = *macroNamedAt(tokens, name);
+    if (macro.parameters) add(name, *macro.parameters, macro.body);
   }
   for (const int name : tokens.placesOf(callee, mayNameFunction)) {
     const bool lambda = tokens[name + 1].is("=") && tokens[name + 2].is("[");

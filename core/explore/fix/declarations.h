@@ -32,6 +32,9 @@ bool hasSeveralDefinitions(const Tokens& tokens, int name);
 /// The macro whose body holds a token, or null.
 const MacroDefinition* macroAround(const Tokens& tokens, int token);
 
+/// The variable or macro whose value a token is part of.
+std::optional<int> definitionAround(const Tokens& tokens, int token);
+
 bool isTemplateParameter(const Tokens& tokens, int declaration);
 
 /// Whether a name is declared with the type of a `typedef` or a `using`.

@@ -28,15 +28,6 @@ bool meansTheSameAt(const Tokens& tokens, int name, int place) {
          (change == changes.end() || *change >= place);
 }
 
-/// Whether a variable is assigned to after its declaration. The head of the loop that declares it does not count.
-bool isAssignedLater(const Tokens& tokens, int declaration) {
-  const int head = tokens.enclosing(declaration);
-  const bool inLoop = tokens[head - 1].is("for");
-  const std::span<const int> changes = tokens.placesOf(tokens[declaration].text, isChanged);
-  const auto change = std::ranges::upper_bound(changes, inLoop ? tokens.partnerOf(head) : declaration);
-  return change != changes.end() && !tokens.inDirective(declaration) && declarationOf(tokens, *change) == declaration;
-}
-
 /// If the token is a parameter in a macro's body, this finds the parameter's name in the macro's head.
 std::optional<int> macroParameterAt(const Tokens& tokens, int token) {
   const MacroDefinition* macro = macroAround(tokens, token);
@@ -55,12 +46,12 @@ void addArguments(const Tokens& tokens, int macroParameter, std::vector<Span>& e
   }
 }
 
-}  // namespace
-
-std::vector<int> tokensBehind(const Tokens& tokens, std::vector<Span> expressions) {
+std::optional<std::vector<int>> collectTokens(const Tokens& tokens, std::vector<Span> expressions,
+                                              std::size_t mostDefinitions) {
   std::vector<int> all;
   std::set<int> seen;
   while (!expressions.empty()) {
+    if (seen.size() > mostDefinitions) return std::nullopt;
     const Span span = expressions.back();
     expressions.pop_back();
     for (int token = span.begin; token < span.end; ++token) {
@@ -82,15 +73,26 @@ std::vector<int> tokensBehind(const Tokens& tokens, std::vector<Span> expression
   return all;
 }
 
+}  // namespace
+
+std::vector<int> tokensBehind(const Tokens& tokens, std::vector<Span> expressions) {
+  return *collectTokens(tokens, std::move(expressions), tokens.size());
+}
+
+std::optional<std::vector<int>> tokensBehindIndex(const Tokens& tokens, Span index) {
+  return collectTokens(tokens, {index}, mostDefinitionsBehindIndex);
+}
+
 bool dependsOnLaunch(const FixContext& context, Span expression) {
   const Tokens& tokens = context.tokens;
-  return std::ranges::any_of(tokensBehind(tokens, {expression}), [&](int token) {
+  const std::optional<std::vector<int>> behind = tokensBehindIndex(tokens, expression);
+  return !behind || std::ranges::any_of(*behind, [&](int token) {
     if (!namesAValue(tokens, token) || macroParameterAt(tokens, token)) return false;
     if (hasSeveralDefinitions(tokens, token)) return true;
     const std::optional<int> declaration = declarationOf(tokens, token);
     if (!declaration) return isAnyOf(tokens[token], {"blockIdx", "gridDim"});
     if (isTemplateParameter(tokens, *declaration)) return context.mayVary(*declaration);
-    return !valueOf(tokens, *declaration) || isAssignedLater(tokens, *declaration);
+    return !valueOf(tokens, *declaration) || !changesOf(tokens, *declaration).empty();
   });
 }
 
@@ -123,14 +125,17 @@ bool isConditionalOnLaunch(const FixContext& context, int token) {
   return false;
 }
 
-bool isFactor(const Tokens& tokens, int token) {
-  const int before = tokens[token - 1].is("(") && tokens[token + 1].is(")") ? token - 2 : token - 1;
-  const int after = 2 * token - before;
-  if (tokens[before].is("*") || tokens[after].is("*")) return true;
-  // It also counts as a factor if it is the last term in a bracket that is multiplied: `y * (TILE + PAD)`.
-  const int bracket = tokens.enclosing(token);
-  return tokens[token - 1].is("+") && tokens[token + 1].is(")") &&
-         (tokens[bracket - 1].is("*") || tokens[token + 2].is("*"));
+std::span<const int> changesOf(const Tokens& tokens, int declaration) {
+  if (tokens.inDirective(declaration)) return {};
+  const int head = tokens.enclosing(declaration);
+  const std::span<const int> changes = tokens.placesOf(tokens[declaration].text, isChanged);
+  const auto first =
+      std::ranges::upper_bound(changes, tokens[head - 1].is("for") ? tokens.partnerOf(head) : declaration);
+  // Another declaration of the name ends them, since a loop without braces has no scope here.
+  const std::span<const int> declarations = tokens.placesOf(tokens[declaration].text, declaresName);
+  const auto next = std::ranges::upper_bound(declarations, declaration);
+  const int end = std::min(scopeAround(tokens, declaration).end, next == declarations.end() ? tokens.size() : *next);
+  return {first, std::lower_bound(first, changes.end(), end)};
 }
 
 bool canBeRepeatedAt(const Tokens& tokens, Span expression, int place) {

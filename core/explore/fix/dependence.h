@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "explore/fix/context.h"
@@ -11,6 +13,10 @@ namespace bankscope::fixing {
 /// Collects the tokens of these expressions and, recursively, of whatever defines the names in them: an initializer, a
 /// macro's body or arguments, or the head of a `for` loop.
 std::vector<int> tokensBehind(const Tokens& tokens, std::vector<Span> expressions);
+
+/// Does the same for one of many indices. It gives up on a long chain of definitions, which each would walk again.
+std::optional<std::vector<int>> tokensBehindIndex(const Tokens& tokens, Span index);
+inline constexpr std::size_t mostDefinitionsBehindIndex = 64;
 
 /// Whether an expression may depend on an argument, `blockIdx`, `gridDim`, a template parameter that may vary, or a
 /// constant that has several definitions.
@@ -31,7 +37,8 @@ bool isOverridden(const FixContext& context, Span expression);
 /// Whether the statement at this token stands under an `if` that another launch may decide otherwise.
 bool isConditionalOnLaunch(const FixContext& context, int token);
 
-bool isFactor(const Tokens& tokens, int token);
+/// Finds where a variable is assigned to after its declaration. The head of the loop that declares it does not count.
+std::span<const int> changesOf(const Tokens& tokens, int declaration);
 
 /// Whether a copy of an expression at a later token would compile, have the same value and have no side effect. A trial
 /// run cannot tell, because where `tx` or `tid` is out of scope the source reader supplies a built-in of that name.

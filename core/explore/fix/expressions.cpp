@@ -37,6 +37,16 @@ bool endsInATerm(const Tokens& tokens, Span expression) {
   return expression.size() == 1 || (tokens[expression.end - 2].is("+") && isSum(tokens, expression));
 }
 
+bool isFactor(const Tokens& tokens, int token) {
+  const int before = tokens[token - 1].is("(") && tokens[token + 1].is(")") ? token - 2 : token - 1;
+  const int after = 2 * token - before;
+  if (tokens[before].is("*") || tokens[after].is("*")) return true;
+  // It also counts as a factor if it is the last term in a bracket that is multiplied: `y * (TILE + PAD)`.
+  const int bracket = tokens.enclosing(token);
+  return tokens[token - 1].is("+") && tokens[token + 1].is(")") &&
+         (tokens[bracket - 1].is("*") || tokens[token + 2].is("*"));
+}
+
 bool isAssigning(const script::Token& token) {
   return isAnyOf(token, {"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"});
 }

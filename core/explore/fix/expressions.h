@@ -19,6 +19,8 @@ bool isSum(const Tokens& tokens, Span expression);
 /// Whether adding to the expression's last token adds as much to the whole.
 bool endsInATerm(const Tokens& tokens, Span expression);
 
+bool isFactor(const Tokens& tokens, int token);
+
 /// Whether the token is `=`, a compound assignment such as `+=`, `++` or `--`.
 bool isAssigning(const script::Token& token);
 bool hasSideEffects(const Tokens& tokens, Span expression);

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "edit/diff.h"
+#include "explore/fix/reuse.h"
 #include "explore/fix/trials.h"
 #include "explore/fix/wording.h"
 
@@ -65,7 +66,9 @@ std::vector<Fix> fixesFor(const Analysis& analysis, std::size_t index, const Ana
     advice.push_back({target.name, std::move(*reason)});
     return {};
   }
-  TrialResults trials = runTrials(FixContext(analysis, index, analyzer, stop));
+  const FixContext context(analysis, index, analyzer, stop);
+  TrialResults trials = runTrials(context);
+  if (std::optional<Fix> fix = fixOfEachUse(context, trials.fixes)) trials.fixes.push_back(std::move(*fix));
   std::vector<Fix> fixes = bestOfEachKind(std::move(trials.fixes), figuresOf(analysis), analysis.script.text);
   if (trials.declined && (fixes.empty() || trials.declined->expected < fixes.front().after.compiled)) {
     advice.push_back(std::move(*trials.declined));
@@ -129,7 +132,8 @@ FixSearch findFixes(const Analysis& analysis, const Analyzer& analyzer, const st
 
   const std::vector<Target> targets = targetsOf(analysis);
   std::multimap<std::int64_t, std::size_t> fixable;
-  for (std::size_t index = 0; index < targets.size() && !stop.stop_requested(); ++index) {
+  for (const std::size_t index : targetsToSearch(analysis, search.advice)) {
+    if (stop.stop_requested()) break;
     std::vector<Fix> fixes = fixesFor(analysis, index, analyzer, stop, search.advice);
     if (!fixes.empty()) fixable.emplace(fixes.front().after.compiled, index);
     for (Fix& fix : fixes) {

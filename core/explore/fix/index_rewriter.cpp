@@ -51,8 +51,12 @@ Edits IndexRewriter::flatEdits() const {
 }
 
 bool IndexRewriter::needsWholeOffsets() const {
-  const auto along = [&](const Subscript& subscript) { return subscript.dimension == target_.shape.last() || subscript.flat; };
-  const auto moves = [&](const Subscript& subscript) { return along(subscript) && subscript.kept && !isZero(tokens_, subscript.index); };
+  const auto along = [&](const Subscript& subscript) {
+    return subscript.dimension == target_.shape.last() || subscript.flat;
+  };
+  const auto moves = [&](const Subscript& subscript) {
+    return along(subscript) && subscript.kept && !isZero(tokens_, subscript.index);
+  };
   const auto continues = [&](const Subscript& subscript) { return along(subscript) && subscript.indirect; };
   const auto varies = [&](const Subscript& subscript) {
     return (moves(subscript) || continues(subscript)) && isUnproved(context_, subscript);
@@ -64,11 +68,13 @@ bool IndexRewriter::needsWholeOffsets() const {
 
 std::optional<std::string> IndexRewriter::whyUnsafe(IndexStyle style) const {
   const SharedArray& array = context_.analysis.written.trace.arrays[target_.array];
-  const bool usesRows = std::ranges::any_of(helpers_, [](const IndexHelper& each) { return each.map.inputs.size() > 1; });
+  const bool usesRows =
+      std::ranges::any_of(helpers_, [](const IndexHelper& each) { return each.map.inputs.size() > 1; });
   if (usesRows && uses_.bareRow)
     return fmt::format("line {} reaches the start of a row with no index", tokens_.lineOf(*uses_.bareRow));
   if (style == IndexStyle::FromTheStart && uses_.barePointer) {
-    return fmt::format("line {} makes a pointer into it that moves, and is also used with no index", tokens_.lineOf(*uses_.barePointer));
+    return fmt::format("line {} makes a pointer into it that moves, and is also used with no index",
+                       tokens_.lineOf(*uses_.barePointer));
   }
   for (const Subscript& subscript : uses_.subscripts) {
     const auto because = [&](std::string_view what) {
@@ -81,8 +87,10 @@ std::optional<std::string> IndexRewriter::whyUnsafe(IndexStyle style) const {
     const bool continues =
         subscript.indirect && !subscript.kept && (subscript.flat || subscript.dimension == target_.shape.last());
     const bool restarts = goesBackToTheStart(subscript, style);
-    const bool seesTheStart = restarts && declarationAt(tokens_, array.name, subscript.index.begin) ==
-                                              tokens_.at(array.declaration.bytes->begin);
+    // A pointer that may lead into a sibling has no one start.
+    const bool seesTheStart =
+        restarts && uses_.siblings.empty() &&
+        declarationAt(tokens_, array.name, subscript.index.begin) == tokens_.at(array.declaration.bytes->begin);
     if (style == IndexStyle::FromTheStart && continues && !seesTheStart) {
       return because("goes on from a pointer into it, by steps that may differ in another launch");
     }
@@ -123,7 +131,8 @@ bool IndexRewriter::flatIndexLacksBits(const Subscript& subscript) const {
 std::optional<std::uint32_t> IndexRewriter::unitBytesOf(const Subscript& subscript) const {
   if (const std::optional<std::uint32_t> bytes = bytesOfType(tokens_, subscript.castType)) return bytes;
   const std::vector<SiteId> sites = sitesAround(subscript.index);
-  const bool isWhole = !isAnyOf(tokens_[subscript.index.end + 1], {".", "["}) && !tokens_[subscript.pointer.begin - 1].is("&");
+  const bool isWhole =
+      !isAnyOf(tokens_[subscript.index.end + 1], {".", "["}) && !tokens_[subscript.pointer.begin - 1].is("&");
   if (sites.empty() || !isWhole) return std::nullopt;
   return context_.analysis.written.trace.sites[sites.front()].bytes;
 }
@@ -171,7 +180,12 @@ Edits IndexRewriter::editsOf(const Subscript& subscript, const IndexHelper& help
 
   const auto merges = [&](SiteId site) { return !context_.analysis.optimisations[site].mergedWith.empty(); };
   const bool splits = style == IndexStyle::TermOutside || style == IndexStyle::RemainderOutside;
-  if (splits && last && run_ > 1 && std::ranges::any_of(sitesAround(subscript.index), merges)) {
+  // A row that the swizzle leaves alone, such as row 0, proves nothing for the rows of another launch.
+  const auto isOpenRow = [&](std::size_t input) {
+    return input != subscript.dimension && dependsOnLaunch(context_, subscript.outer[input]);
+  };
+  if (splits && last && run_ > 1 && std::ranges::any_of(sitesAround(subscript.index), merges) &&
+      std::ranges::none_of(helper.map.inputs, isOpenRow)) {
     if (std::optional<Edits> edits = keepingTermOutside(subscript.index, call, style)) return *edits;
   }
   return around(subscript.index, call, ")");

@@ -29,7 +29,7 @@ std::map<int, std::size_t> otherNamesOf(const FixContext& context, const Target&
   const std::vector<SharedArray>& arrays = context.analysis.written.trace.arrays;
   std::map<int, std::size_t> names;
   const std::optional<int> own = tokenAt(context, arrays[target.array].declaration);
-  for (const int keyword : arrays[target.array].dynamic && own ? tokens.find("extern") : std::vector<int>()) {
+  for (const int keyword : arrays[target.array].dynamic&& own ? tokens.find("extern") : std::vector<int>()) {
     int bracket = keyword;
     while (bracket < tokens.size() && !isAnyOf(tokens[bracket], {"[", ";", "{"})) bracket = tokens.after(bracket);
     const bool isShared = !tokens.find("__shared__", {keyword - 1, bracket}).empty();
@@ -39,7 +39,8 @@ std::map<int, std::size_t> otherNamesOf(const FixContext& context, const Target&
     const std::optional<int> name = tokenAt(context, arrays[id].declaration);
     if (!name) continue;
     names.erase(*name);
-    if (name != own && mayShareBytes(arrays[id], target)) names[*name] = std::max<std::size_t>(arrays[id].extents.size(), 1);
+    if (name != own && mayShareBytes(arrays[id], target))
+      names[*name] = std::max<std::size_t>(arrays[id].extents.size(), 1);
   }
   return names;
 }
@@ -93,7 +94,8 @@ Overlap overlapOf(const Analysis& analysis, const Target& target) {
       const Address offset = request.address[lane] - target.base;
       if (offset >= writers.size()) continue;
       if (!isOwn[site]) visitors.insert(site);
-      for (SiteId& writer : std::span(writers).subspan(offset, std::min<std::size_t>(request.bytes, writers.size() - offset))) {
+      for (SiteId& writer :
+           std::span(writers).subspan(offset, std::min<std::size_t>(request.bytes, writers.size() - offset))) {
         if (group != OpGroup::Store && writer != nobody && isOwn[writer] != isOwn[site])
           overlap.sharingData.insert(isOwn[site] ? writer : site);
         if (group != OpGroup::Load) writer = site;
@@ -110,7 +112,9 @@ std::set<int> separateArraysOf(const FixContext& context, const Target& target, 
   for (const SharedArray& array : trace.arrays) {
     if (const auto name = array.dynamic ? tokenAt(context, array.declaration) : std::nullopt) names.insert(*name);
   }
-  const auto forget = [&](ArrayId array) { names.erase(tokenAt(context, trace.arrays[array].declaration).value_or(Tokens::none)); };
+  const auto forget = [&](ArrayId array) {
+    names.erase(tokenAt(context, trace.arrays[array].declaration).value_or(Tokens::none));
+  };
   forget(target.array);
   for (const SiteId site : overlap.sharingData) forget(trace.sites[site].array.value_or(target.array));
   return names;
@@ -120,10 +124,12 @@ std::optional<std::string> whyOverlapMatters(const FixContext& context, const Ta
                                              const Uses& uses) {
   const Trace& trace = context.analysis.written.trace;
   const auto didNotRun = [&](int token) {
-    return fmt::format("line {} may reach the same bytes by another way, and did not run", context.tokens.lineOf(token));
+    return fmt::format("line {} may reach the same bytes by another way, and did not run",
+                       context.tokens.lineOf(token));
   };
   UseSearch search = context.useSearch(separateArraysOf(context, target, {}));
-  if (const std::optional<int> own = tokenAt(context, trace.arrays[target.array].declaration)) search.separate.insert(*own);
+  if (const std::optional<int> own = tokenAt(context, trace.arrays[target.array].declaration))
+    search.separate.insert(*own);
   for (const auto& [name, rank] : otherNamesOf(context, target)) {
     if (uses.names.contains(name)) continue;
     if (const std::optional<int> token = usesOfName(search, name, rank).unexecuted) return didNotRun(*token);
@@ -133,19 +139,23 @@ std::optional<std::string> whyOverlapMatters(const FixContext& context, const Ta
   for (const SiteId site : overlap.visitors) {
     const ArrayId array = trace.sites[site].array.value_or(target.array);
     // A pointer that is made from the target's name gets the new layout too.
-    if (array != target.array && uses.names.contains(tokenAt(context, trace.arrays[array].declaration).value_or(Tokens::none))) continue;
+    if (array != target.array &&
+        uses.names.contains(tokenAt(context, trace.arrays[array].declaration).value_or(Tokens::none)))
+      continue;
     if (overlap.sharingData.contains(site))
       return fmt::format("{} reaches the same data by another way", mentionOf(trace, trace.sites[site]));
     others[array].push_back(site);
   }
   if (others.empty()) return std::nullopt;
   if (uses.unexecuted) {
-    return fmt::format("its bytes are reused under another name, and line {} did not run", context.tokens.lineOf(*uses.unexecuted));
+    return fmt::format("its bytes are reused under another name, and line {} did not run",
+                       context.tokens.lineOf(*uses.unexecuted));
   }
   std::optional<SiteId> store = storeThatMayBeSkipped(context, target.sites);
   for (const auto& [array, sites] : others) store = store ? store : storeThatMayBeSkipped(context, sites);
   if (!store) return std::nullopt;
-  return fmt::format("its bytes are reused under another name, and another launch may skip {}", mentionOf(trace, trace.sites[*store]));
+  return fmt::format("its bytes are reused under another name, and another launch may skip {}",
+                     mentionOf(trace, trace.sites[*store]));
 }
 
 bool endsWithWholeRun(const FixContext& context, std::uint32_t run) {
@@ -158,7 +168,8 @@ bool endsWithWholeRun(const FixContext& context, std::uint32_t run) {
     for (int token = value.begin; token < value.end; ++token) {
       if (!isAnyOf(tokens[token], {"+", "["})) continue;
       Span term{token + 1, token + 1};
-      while (term.end < value.end && !isAnyOf(tokens[term.end], {"+", "-", ")", "]"})) term.end = tokens.after(term.end);
+      while (term.end < value.end && !isAnyOf(tokens[term.end], {"+", "-", ")", "]"}))
+        term.end = tokens.after(term.end);
       if (dependsOnLaunch(context, term) && constantFactorOf(context, term) % run != 0) return false;
       token = term.end - 1;
     }

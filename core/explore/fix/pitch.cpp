@@ -65,7 +65,9 @@ std::vector<PitchConstant> pitchConstantsOf(const FixContext& context) {
   if (!flat.member.empty() || context.uses.fixedExtents) return {};
   // Each row of `stages[2][ROWS * PITCH]` is a flat array.
   const bool isStaged = flat.shape.extents.size() > 1;
-  if (isStaged && (context.uses.declarators.empty() || countOutsideBrackets(tokens, context.uses.declarators.front().back(), "*") == 0)) return {};
+  if (isStaged && (context.uses.declarators.empty() ||
+                   countOutsideBrackets(tokens, context.uses.declarators.front().back(), "*") == 0))
+    return {};
   std::vector<PitchConstant> constants;
   std::set<int> tried;
   for (const int token : tokensBehindIndices(context)) {

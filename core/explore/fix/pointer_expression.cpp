@@ -1,6 +1,5 @@
 #include "explore/fix/pointer_expression.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "explore/fix/declarations.h"
@@ -98,8 +97,8 @@ class PointerExpressionParser {
   }
 
   bool startsMacroBody(int token) const {
-    return std::ranges::any_of(tokens_.macros(),
-                               [&](const MacroDefinition& macro) { return macro.body.begin == token; });
+    const MacroDefinition* macro = macroAround(tokens_, token);
+    return macro != nullptr && macro->body.begin == token;
   }
 
   /// Whether an `&` takes an address, and is no bitwise and.

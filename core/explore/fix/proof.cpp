@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <unordered_set>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -57,15 +58,27 @@ class ByteTable {
     if (byte >= entries_.size()) entries_.resize(2 * std::size_t{byte} + 1);
     return entries_[byte];
   }
-  /// Sets a byte's number, and returns false if it already has a different one.
-  bool settle(Address byte, std::uint64_t number) {
-    std::uint64_t& entry = (*this)[byte];
-    if (entry == 0) entry = number;
-    return entry == number;
-  }
 
  private:
   std::vector<std::uint64_t> entries_;
+};
+
+/// Notes where each byte goes, for one region after another.
+class ByteMoves {
+ public:
+  /// Returns false if this region has sent the byte elsewhere.
+  bool settle(std::uint64_t region, Address from, Address to) {
+    const std::uint64_t move = (region + 1) << 32 | to;
+    const std::uint64_t known = std::exchange(moves_[from], move);
+    if (known >> 32 == region + 1) return known == move;
+    regionsOverlap_ |= known != 0;
+    return true;
+  }
+  bool regionsOverlap() const { return regionsOverlap_; }
+
+ private:
+  ByteTable moves_;
+  bool regionsOverlap_ = false;
 };
 
 /// Calls `visit(byte before, byte after)` for all that a request touches, until that returns false.
@@ -81,16 +94,40 @@ bool everyByte(const Request& before, const Request& after, Visit visit) {
 
 bool holds(const SharedArray& array, Address byte) { return byte >= array.base && byte - array.base < array.bytes; }
 
-/// Lists, for each array, the first request of each distinct pair of patterns before and after the edit.
-std::vector<std::vector<RequestId>> distinctMoves(const Trace& before, const Trace& after) {
-  std::vector<std::vector<RequestId>> moves(before.arrays.size());
-  std::vector<std::unordered_set<std::uint64_t>> seen(before.arrays.size());
-  for (RequestId id = 0; id < before.requests.size(); ++id) {
-    const std::optional<ArrayId> array = before.siteOf(id).array;
-    const std::uint64_t pair = std::uint64_t{before.requests[id].pattern} << 32 | after.requests[id].pattern;
-    if (array && seen[*array].insert(pair).second) moves[*array].push_back(id);
+/// Bytes that must move one to one: those of an array, or of one member of a union.
+struct Region {
+  ArrayId array = 0;
+  /// The first request of each distinct pair of patterns before and after the edit.
+  std::vector<RequestId> moves;
+};
+
+bool shareBytes(const Target& a, const Target& b) {
+  return a.base < b.base + b.shape.bytes() && b.base < a.base + a.shape.bytes();
+}
+
+std::vector<Region> regionsOf(const Analysis& analysis, const Trace& after) {
+  const Trace& before = analysis.written.trace;
+  std::vector<Region> regions;
+  for (ArrayId array = 0; array < before.arrays.size(); ++array) regions.push_back({array});
+  std::vector<std::optional<std::size_t>> regionOf(before.sites.size());
+  for (SiteId site = 0; site < before.sites.size(); ++site) regionOf[site] = before.sites[site].array;
+  std::vector<Target> members = targetsOf(analysis);
+  std::erase_if(members, [](const Target& each) { return each.member.empty() || each.sites.empty(); });
+  for (const Target& member : members) {
+    const auto overlapsIt = [&](const Target& other) {
+      return other.array == member.array && shareBytes(member, other);
+    };
+    if (std::ranges::count_if(members, overlapsIt) < 2) continue;
+    for (const SiteId site : member.sites) regionOf[site] = regions.size();
+    regions.push_back({member.array});
   }
-  return moves;
+  std::vector<std::unordered_set<std::uint64_t>> seen(regions.size());
+  for (RequestId id = 0; id < before.requests.size(); ++id) {
+    const std::optional<std::size_t> region = regionOf[before.requests[id].site];
+    const std::uint64_t pair = std::uint64_t{before.requests[id].pattern} << 32 | after.requests[id].pattern;
+    if (region && seen[*region].insert(pair).second) regions[*region].moves.push_back(id);
+  }
+  return regions;
 }
 
 /// Plays both runs side by side, noting which store last wrote each byte.
@@ -111,43 +148,43 @@ Mismatch changedDataFlow(const Trace& before, const Trace& after) {
 }
 
 /// A constant or a function that arrays share can change one that the fix was not meant for.
-Mismatch changedUnanalysedArray(const Trace& before, const Trace& after, ArrayId array,
-                                const std::vector<RequestId>& moves) {
-  const SharedArray& was = before.arrays[array];
-  const SharedArray& now = after.arrays[array];
-  const auto unanalysed = [&](const Site& site) { return site.array == array && site.unknownRequests > 0; };
-  const auto stays = [&](RequestId id) {
-    return everyByte(before.patternOf(id), after.patternOf(id),
-                     [&](Address from, Address to) { return from - was.base == to - now.base; });
-  };
-  if (std::ranges::none_of(before.sites, unanalysed)) return std::nullopt;
-  if (was.extents == now.extents && std::ranges::all_of(moves, stays)) return std::nullopt;
-  return fmt::format("it would also change {}, which has an access that was not analysed", was.name);
+bool staysPut(const Trace& before, const Trace& after, const Region& region) {
+  const SharedArray& was = before.arrays[region.array];
+  const SharedArray& now = after.arrays[region.array];
+  return was.extents == now.extents && std::ranges::all_of(region.moves, [&](RequestId id) {
+           return everyByte(before.patternOf(id), after.patternOf(id),
+                            [&](Address from, Address to) { return from - was.base == to - now.base; });
+         });
 }
 
-Mismatch changedData(const Trace& before, const Trace& after) {
-  ByteTable ownerBefore;
-  ByteTable ownerAfter;
-  bool arraysOverlap = false;
-  const std::vector<std::vector<RequestId>> moves = distinctMoves(before, after);
-  for (ArrayId array = 0; array < moves.size(); ++array) {
-    if (Mismatch mismatch = changedUnanalysedArray(before, after, array, moves[array])) return mismatch;
-    ByteTable forward;
-    ByteTable backward;
-    for (const RequestId id : moves[array]) {
+Mismatch changedData(const Analysis& analysis, const Trace& after) {
+  const Trace& before = analysis.written.trace;
+  std::vector<bool> isUnanalysed(before.arrays.size());
+  for (const Site& site : before.sites) {
+    if (site.array && site.unknownRequests > 0) isUnanalysed[*site.array] = true;
+  }
+  ByteMoves forward;
+  ByteMoves backward;
+  const std::vector<Region> regions = regionsOf(analysis, after);
+  for (std::size_t region = 0; region < regions.size(); ++region) {
+    const ArrayId array = regions[region].array;
+    if (isUnanalysed[array] && !staysPut(before, after, regions[region])) {
+      return fmt::format("it would also change {}, which has an access that was not analysed",
+                         before.arrays[array].name);
+    }
+    for (const RequestId id : regions[region].moves) {
       std::string_view mismatch;
       everyByte(before.patternOf(id), after.patternOf(id), [&](Address from, Address to) {
-        if (!backward.settle(to, from + 1)) mismatch = "put two elements in one place";
-        if (!forward.settle(from, to + 1)) mismatch = "look for an element elsewhere than the other accesses do";
+        if (!backward.settle(region, to, from)) mismatch = "put two elements in one place";
+        if (!forward.settle(region, from, to)) mismatch = "look for an element elsewhere than the other accesses do";
         if (holds(before.arrays[array], from) && !holds(after.arrays[array], to)) mismatch = "leave its array";
-        arraysOverlap |= !ownerBefore.settle(from, array + 1) || !ownerAfter.settle(to, array + 1);
         return mismatch.empty();
       });
       if (!mismatch.empty()) return fmt::format("{} would {}", mentionOf(before, before.siteOf(id)), mismatch);
     }
   }
-  // If no arrays overlap, the bytes have moved one to one, and so every load reads what it read before.
-  return arraysOverlap ? changedDataFlow(before, after) : std::nullopt;
+  // If no regions overlap, the bytes have moved one to one, and so every load reads what it read before.
+  return forward.regionsOverlap() || backward.regionsOverlap() ? changedDataFlow(before, after) : std::nullopt;
 }
 
 }  // namespace
@@ -156,7 +193,7 @@ std::optional<std::string> whyNotEquivalent(const Analysis& before, const Analys
   if (!haveSameRequests(before.written.trace, after.written.trace)) {
     return newDiagnostic(before, after).value_or("the script would no longer make the same accesses");
   }
-  if (Mismatch mismatch = changedData(before.written.trace, after.written.trace)) return mismatch;
+  if (Mismatch mismatch = changedData(before, after.written.trace)) return mismatch;
   const auto& was = before.written.trace.globalWrites;
   const auto& is = after.written.trace.globalWrites;
   if (const auto element = was && is ? firstDifference(*was, *is) : std::nullopt)

@@ -20,7 +20,8 @@ struct Rewrite {
 /// The rewrites to try, likeliest first, or a clause that says why there is none.
 using Rewrites = tl::expected<std::vector<Rewrite>, std::string>;
 
-inline constexpr const char* severalShapes = "other instances of the template, or other arms of an #if, may give it other extents";
+inline constexpr const char* severalShapes =
+    "other instances of the template, or other arms of an #if, may give it other extents";
 
 // rewrite_declaration.cpp
 

@@ -21,17 +21,6 @@ bool bearsOnLayoutOnly(const FixContext& context, int token) {
   return tokens.inDirective(token) && isAnyOf(tokens[bracket - 1], {"slider", "dynamic_smem"});
 }
 
-/// The variable or macro whose value a token is part of.
-std::optional<int> definitionAround(const Tokens& tokens, int token) {
-  if (const MacroDefinition* macro = macroAround(tokens, token)) return macro->name;
-  for (int name = token - 2; name >= 0 && !isAnyOf(tokens[name + 1], {";", "{", "}"}); --name) {
-    if (!tokens[name + 1].is("=") || !declaresName(tokens, name)) continue;
-    const std::optional<Span> value = valueOf(tokens, name);
-    if (value && value->holds(token)) return name;
-  }
-  return std::nullopt;
-}
-
 /// Whether a declared name, among these tokens, only ever multiplies a row's number, directly or through other names.
 bool onlyScalesRows(const Tokens& tokens, const std::vector<int>& behind, int declaration) {
   std::set<int> seen{declaration};
@@ -60,7 +49,8 @@ bool mayMisplaceElements(const FixContext& context, const FixContext::ArrayUses&
   const auto isConstant = [&](int token) { return tokens[token].is(tokens[declaration].text); };
   const std::vector<Span> extents = uses.declarators.empty() ? std::vector<Span>(1) : uses.declarators.front();
   const bool holdsRows = extents.size() == 1 || countOutsideBrackets(tokens, extents.back(), "*") > 0;
-  const auto known = std::ranges::find(context.analysis.outline.constants, tokens[declaration].text, &ConstantOutline::name);
+  const auto known =
+      std::ranges::find(context.analysis.outline.constants, tokens[declaration].text, &ConstantOutline::name);
   const bool isKnown = known != context.analysis.outline.constants.end() && known->value > 2;
   const RowLength length{.least = isKnown ? static_cast<std::uint64_t>(known->value) : warpLanes};
 
@@ -68,17 +58,20 @@ bool mayMisplaceElements(const FixContext& context, const FixContext::ArrayUses&
   bool anyUnproved = false;
   bool allFollow = true;
   for (const Subscript& subscript : uses.subscripts) {
-    const std::vector<int> behind = tokensBehind(tokens, {subscript.index});
-    const bool follows = std::ranges::any_of(behind, isConstant);
+    const std::optional<std::vector<int>> behind = tokensBehindIndex(tokens, subscript.index);
+    if (!behind) return true;
+    const bool follows = std::ranges::any_of(*behind, isConstant);
     const bool countsRows = subscript.flat || (holdsRows && subscript.dimension == target.shape.last());
     affected |= follows;
     if ((!follows && !countsRows) || isZero(tokens, subscript.index)) continue;
     const bool unproved = isUnproved(context, subscript);
-    if (follows && unproved && !(countsRows && onlyScalesRows(tokens, behind, declaration))) return true;
+    if (follows && unproved && !(countsRows && onlyScalesRows(tokens, *behind, declaration))) return true;
     anyUnproved |= unproved;
     allFollow &= follows || (subscript.moved && !stepsByRows(tokens, subscript.index, length));
   }
-  return affected && ((anyUnproved && !allFollow) || (amount < 0 && mayReachFurther(context, target, uses)));
+  const bool misaligns = amount * target.shape.elementBytes % uses.castBytes != 0;
+  return affected &&
+         ((anyUnproved && !allFollow) || misaligns || (amount < 0 && mayReachFurther(context, target, uses)));
 }
 
 /// Finds the arm of a `?:` that gives a constant its value, if the arms are plain numbers. The other arm is for
@@ -127,7 +120,9 @@ std::optional<Rewrite> addingToConstant(const FixContext& context, int declarati
   const auto isIt = [&](const Definition& definition) { return tokens[declaration].is(definition.name); };
   if (std::ranges::any_of(context.analyzer.options.definitions, isIt)) return std::nullopt;
   if (!value || value->size() == 0 || !affectsOnlyLayout(context, declaration)) return std::nullopt;
-  const auto isAtRisk = [&](const FixContext::ArrayUses& array) { return mayMisplaceElements(context, array, declaration, amount); };
+  const auto isAtRisk = [&](const FixContext::ArrayUses& array) {
+    return mayMisplaceElements(context, array, declaration, amount);
+  };
   if (std::ranges::any_of(context.layouts().arrays, isAtRisk)) return std::nullopt;
   if (std::optional<Rewrite> inner = addingThroughConstant(context, *value, amount, declaration)) return inner;
 

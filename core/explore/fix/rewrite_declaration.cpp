@@ -24,7 +24,8 @@ std::optional<Edits> resizing(const FixContext& context, Span extent, int by) {
   if (!declaration) return std::nullopt;
   const Span scope = isTemplateParameter(tokens, *declaration) ? tokens.outermostStatementOf(last) : tokens.all();
   const auto dependsOnIt = [&](int token) {
-    return token != last && token != *declaration && (!tokens.inDirective(token) || macroAround(tokens, token) != nullptr);
+    return token != last && token != *declaration &&
+           (!tokens.inDirective(token) || macroAround(tokens, token) != nullptr);
   };
   if (std::ranges::any_of(tokens.find(tokens[last].text, scope), dependsOnIt)) return std::nullopt;
   return Edits{{tokens[last - 2].range.end, tokens[last].range.end, ""}};
@@ -47,14 +48,16 @@ Rewrites padDimension(const FixContext& context, const Pad& pad) {
   }
   const std::optional<Rewrite> constant = addingThroughConstant(context, extent, pad.by, extent.begin);
   // A flat index that follows the constant must not go through a helper as well, which only the proof could tell.
-  const bool flatUnproved = std::ranges::any_of(uses.subscripts, [&](const Subscript& each) { return each.flat && isUnproved(context, each); });
+  const bool flatUnproved = std::ranges::any_of(
+      uses.subscripts, [&](const Subscript& each) { return each.flat && isUnproved(context, each); });
   if (constant && allSpelledAlike && !flatUnproved) rewrites.push_back(*constant);
   if (!uses.obstacle || uses.declarators.size() == 1) rewrites.push_back(std::move(direct));
   if (rewrites.empty()) return tl::unexpected(*uses.obstacle);
   if (std::ranges::any_of(uses.subscripts, &Subscript::flat)) {
     const IndexRewriter rewriter(context, pad);
     // The helper for flat indices has the length of a row built in.
-    const bool fits = !rewriter.needsWholeOffsets() && !haveSeveralValues(context, {extent}) && !rewriter.whyCastIsUnsafe();
+    const bool fits =
+        !rewriter.needsWholeOffsets() && !haveSeveralValues(context, {extent}) && !rewriter.whyCastIsUnsafe();
     const Edits flat = fits ? rewriter.flatEdits() : Edits{};
     if (uses.obstacle || flat.empty()) return tl::unexpected(uses.obstacle.value_or("it is also used as a flat array"));
     for (Rewrite& rewrite : rewrites) append(rewrite.edits, flat);
@@ -64,6 +67,7 @@ Rewrites padDimension(const FixContext& context, const Pad& pad) {
 
 Rewrites swapDimensions(const Tokens& tokens, const Uses& uses, const Swap& swap) {
   if (uses.obstacle) return tl::unexpected(*uses.obstacle);
+  if (uses.bareRow || uses.advanced) return tl::unexpected<std::string>("a pointer to its rows is used");
   std::vector<std::pair<Span, Span>> pairs;
   pairs.reserve(uses.declarators.size() + uses.subscripts.size());
   for (const std::vector<Span>& extents : uses.declarators)
@@ -71,7 +75,7 @@ Rewrites swapDimensions(const Tokens& tokens, const Uses& uses, const Swap& swap
   for (const Subscript& subscript : uses.subscripts) {
     if (subscript.flat || subscript.cast)
       return tl::unexpected<std::string>("it is also used through a cast or as a flat array");
-    const bool inRange = subscript.dimension >= swap.first && subscript.dimension < swap.second;
+    const bool inRange = subscript.dimension >= swap.first && subscript.dimension <= swap.second;
     if (inRange && subscript.kept) return tl::unexpected<std::string>("a pointer to one of its rows is kept");
     if (subscript.dimension == swap.second) pairs.emplace_back(subscript.outer[swap.first], subscript.index);
   }
@@ -109,6 +113,14 @@ Rewrites rewriteDeclaration(const FixContext& context, const Layout& layout) {
   if (uses.fixedExtents) return tl::unexpected(*uses.fixedExtents);
   if (const auto* pad = std::get_if<Pad>(&layout)) return padDimension(context, *pad);
   if (const auto* swap = std::get_if<Swap>(&layout)) return swapDimensions(context.tokens, uses, *swap);
+  for (const Subscript& subscript : uses.subscripts) {
+    if (subscript.cast)
+      return tl::unexpected(
+          fmt::format("line {} indexes it as another type", context.tokens.lineOf(subscript.index.begin)));
+  }
+  if (uses.pastMember)
+    return tl::unexpected(
+        fmt::format("line {} indexes from one of its members", context.tokens.lineOf(*uses.pastMember)));
   const std::string& type = context.analysis.written.trace.arrays[context.target.array].elementType;
   return padStruct(context.tokens, type, std::get<StructPad>(layout));
 }

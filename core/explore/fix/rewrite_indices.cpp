@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 
 #include <fmt/format.h>
 
@@ -8,26 +7,24 @@
 #include "explore/fix/dependence.h"
 #include "explore/fix/expressions.h"
 #include "explore/fix/index_rewriter.h"
-#include "explore/fix/overlap.h"
 #include "explore/fix/rewrite.h"
 #include "explore/fix/workload.h"
 
 namespace bankscope::fixing {
 namespace {
 
-/// Says in a clause why a swizzle may leave the target in another launch. It stays inside only for some extents.
-std::optional<std::string> whySwizzleMayLeave(const FixContext& context, const Swizzle& swizzle) {
+/// Whether the file gives the target other extents, for which a swizzle may not stay inside it.
+bool mayLeaveOtherShapes(const FixContext& context, const Swizzle& swizzle) {
   const Shape& shape = context.target.shape;
+  std::vector<Span> extents = context.uses.carvedExtents;
   const bool isAlsoFlat = std::ranges::any_of(context.uses.subscripts, &Subscript::flat);
-  for (const std::vector<Span>& extents : context.uses.declarators) {
+  for (const std::vector<Span>& declarator : context.uses.declarators) {
     for (std::size_t dimension = 0; dimension < shape.extents.size(); ++dimension) {
-      const bool matters = (swizzle.targets() & shape.bitsOf(dimension)) != 0 || (isAlsoFlat && dimension > 0);
-      if (matters && haveSeveralValues(context, {extents[dimension]})) return severalShapes;
+      if ((swizzle.targets() & shape.bitsOf(dimension)) != 0 || (isAlsoFlat && dimension > 0))
+        extents.push_back(declarator[dimension]);
     }
   }
-  const std::uint32_t run = 1U << std::bit_width(swizzle.targets());
-  if (shape.extents.size() > 1 || endsWithWholeRun(context, run)) return std::nullopt;
-  return fmt::format("another launch may give it a length that is not a multiple of {}", run);
+  return haveSeveralValues(context, std::move(extents));
 }
 
 /// Finds a macro of one parameter that makes up the whole of every index, as in `a[IDX(i)]`, and affects nothing else.
@@ -94,11 +91,11 @@ Rewrites rewriteIndices(const FixContext& context, const Layout& layout, std::ui
   const Tokens& tokens = context.tokens;
   const Uses& uses = context.uses;
   if (uses.obstacle) return tl::unexpected(*uses.obstacle);
-  if (const auto* swizzle = std::get_if<Swizzle>(&layout)) {
-    if (std::optional<std::string> why = whySwizzleMayLeave(context, *swizzle)) return tl::unexpected(*why);
-  }
+  if (const auto* swizzle = std::get_if<Swizzle>(&layout); swizzle != nullptr && mayLeaveOtherShapes(context, *swizzle))
+    return tl::unexpected<std::string>(severalShapes);
   const Edits room = lengthening(context, layout, used);
-  if (used != context.target.shape.extents.back() && context.target.shape.isOpenEnded) return tl::unexpected<std::string>(severalShapes);
+  if (used != context.target.shape.extents.back() && context.target.shape.isOpenEnded)
+    return tl::unexpected<std::string>(severalShapes);
   if (!room.empty() && uses.fixedExtents) return tl::unexpected(*uses.fixedExtents);
   std::vector<Rewrite> rewrites;
   const auto add = [&](Edits edits) {

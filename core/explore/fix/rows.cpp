@@ -47,6 +47,8 @@ bool growsWithLaunch(const Tokens& tokens, Span index) {
 }  // namespace
 
 bool stepsByRows(const Tokens& tokens, Span expression, const RowLength& length) {
+  // A variable that is assigned to more often than this may hold anything.
+  constexpr std::size_t mostChanges = 32;
   std::set<int> seen;
   for (std::vector<Span> waiting{expression}; !waiting.empty();) {
     const Span span = waiting.back();
@@ -58,7 +60,13 @@ bool stepsByRows(const Tokens& tokens, Span expression, const RowLength& length)
       const std::optional<script::NumberLiteral> number = script::numberSpelled(tokens[token].text);
       if (length.names.contains(tokens[token].text) || (number && number->integer >= length.least)) return true;
       const std::optional<int> declaration = isName(tokens[token]) ? declarationOf(tokens, token) : std::nullopt;
-      if (declaration && seen.insert(*declaration).second) waiting.push_back(valueOf(tokens, *declaration).value_or(Span{}));
+      if (!declaration || !seen.insert(*declaration).second) continue;
+      waiting.push_back(valueOf(tokens, *declaration).value_or(Span{}));
+      // A loop's counter may take long steps, but its bound keeps it in the row.
+      if (tokens[tokens.enclosing(*declaration) - 1].is("for")) continue;
+      const std::span<const int> changes = changesOf(tokens, *declaration);
+      if (changes.size() > mostChanges || seen.size() > mostDefinitionsBehindIndex) return true;
+      for (const int change : changes) waiting.push_back(valueAfter(tokens, change + 1));
     }
   }
   return false;
@@ -67,7 +75,8 @@ bool stepsByRows(const Tokens& tokens, Span expression, const RowLength& length)
 std::optional<std::string> whyRowsMayBeCrossed(const FixContext& context, const Target& target, const Uses& uses) {
   if (target.shape.extents.size() < 2 || uses.declarators.empty()) return std::nullopt;
   const Tokens& tokens = context.tokens;
-  const RowLength length = rowLengthOf(context, target, uses.declarators.front().back());
+  const RowLength length =
+      rowLengthOf(context, target, (uses.carvedExtents.empty() ? uses.declarators.front() : uses.carvedExtents).back());
   const auto at = [&](int token) {
     return fmt::format("in another launch, line {} may go on from one of its rows into the next", tokens.lineOf(token));
   };
@@ -77,10 +86,19 @@ std::optional<std::string> whyRowsMayBeCrossed(const FixContext& context, const 
         stepsByRows(tokens, subscript.index, length) && isUnproved(context, subscript))
       return at(subscript.index.begin);
   }
-  for (const auto& [pointer, amount] : uses.strides) {
+  for (const auto& [pointer, amount, isFactor] : uses.strides) {
     if (stepsByRows(tokens, amount, length) &&
-        (isConditionalOnLaunch(context, pointer) || !context.leadsToAccess(pointer).value_or(false)))
+        (isFactor || isConditionalOnLaunch(context, pointer) || !context.leadsToAccess(pointer).value_or(false)))
       return at(pointer);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> whyAddressMayMove(const Tokens& tokens, const Uses& uses) {
+  for (const Span offset : uses.addressOffsets) {
+    if (growsWithLaunch(tokens, offset))
+      return fmt::format("line {} moves an address in it by an amount that the launch gives",
+                         tokens.lineOf(offset.begin));
   }
   return std::nullopt;
 }

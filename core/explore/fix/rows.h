@@ -24,6 +24,9 @@ bool stepsByRows(const Tokens& tokens, Span expression, const RowLength& length)
 /// Says in a clause where a pointer into one row may go on into another, in a launch that was not analysed.
 std::optional<std::string> whyRowsMayBeCrossed(const FixContext& context, const Target& target, const Uses& uses);
 
+/// Says in a clause where another launch adds other amounts to an address that is kept as an integer.
+std::optional<std::string> whyAddressMayMove(const Tokens& tokens, const Uses& uses);
+
 /// Whether another launch may reach further along a row than this one did, as the index of a halo does.
 bool mayReachFurther(const FixContext& context, const Target& target, const Uses& uses);
 

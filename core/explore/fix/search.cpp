@@ -98,7 +98,11 @@ class Search {
   void structPads() {
     const SharedArray& array = trace_.arrays[target_.array];
     if (array.fields.empty() || !target_.member.empty()) return;
-    for (const std::uint32_t bytes : {4, 8, 12, 16}) offer(StructPad{bytes});
+    for (const bool keepsWhole : {true, false}) {
+      for (const std::uint32_t bytes : {4, 8, 12, 16}) {
+        if (keepsMergedWhole(bytes) == keepsWhole) offer(StructPad{bytes});
+      }
+    }
     finish();
   }
 
@@ -197,6 +201,7 @@ class Search {
   bool keepsCastsAligned(const Layout& layout) const {
     const auto isWhole = [&](std::uint32_t bytes) { return bytes % target_.castBytes == 0; };
     if (const auto* pad = std::get_if<Pad>(&layout)) return isWhole(pad->by * strideOf(pad->dimension));
+    if (const auto* pad = std::get_if<StructPad>(&layout)) return isWhole(pad->bytes);
     const auto* skew = std::get_if<Skew>(&layout);
     return skew == nullptr || (isWhole(skew->by * shape_.elementBytes) && isWhole(skew->every * shape_.elementBytes));
   }
@@ -213,11 +218,14 @@ class Search {
            (dynamic || launch.arch.specific || launch.staticBytes + more <= staticSharedLimit);
   }
 
-  /// Costs a layout, and remembers it and returns true if it is the best of its kind so far.
+  /// Costs a layout, and remembers it and returns true if it is the best of its kind so far. Among equal wavefronts,
+  /// the sectors of copies decide.
   bool offer(const Layout& layout) {
     if (stop_.stop_requested() || !fits(layout)) return false;
-    const std::optional<std::int64_t> wavefronts = sample_.wavefrontsUnder(layout, cost_);
+    const std::optional<std::int64_t> wavefronts =
+        sample_.wavefrontsUnder(layout, cost_ + (fetchesSectors_ && best_ ? 1 : 0));
     if (!wavefronts) return false;
+    if (*wavefronts == cost_ && sample_.sectorsUnder(layout) >= sample_.sectorsUnder(best_->layout)) return false;
     // The layout must also keep the accesses as written whole, even those that the optimiser narrows.
     const std::optional<std::int64_t> written = written_.wavefrontsUnder(layout);
     if (!written) return false;
@@ -246,6 +254,7 @@ class Search {
   Workload written_;
   Workload compiled_;
   Workload sample_;
+  bool fetchesSectors_ = sample_.fetchesSectors();
   std::stop_token stop_;
   /// The width in bytes of the target's widest access as written.
   std::uint32_t widest_ = 1;

@@ -34,6 +34,16 @@ bool staysOutOfGlobalMemory(const Tokens& tokens, int type) {
   return !tokens.find("__shared__", {std::max(type - specifiers, 0), type}).empty() && !tokens[type + 1].is("*");
 }
 
+/// Finds a `sizeof` of the variable that is declared with the type at this token, or of its elements.
+std::optional<int> sizeOfVariable(const Tokens& tokens, int type) {
+  const int name = type + (tokens[type + 1].is("&") ? 2 : 1);
+  for (const int keyword : tokens.placesOf("sizeof")) {
+    const int operand = keyword + (tokens[keyword + 1].is("(") ? 2 : 1);
+    if (tokens[operand].is(tokens[name].text) && declarationOf(tokens, operand) == name) return keyword;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Span> membersOf(const Tokens& tokens, std::string_view type) {
@@ -89,9 +99,8 @@ std::optional<int> functionOutside(const Tokens& tokens, std::string_view type) 
 std::optional<std::string> whyStructIsFixed(const Tokens& tokens, std::string_view type) {
   if (!membersOf(tokens, type)) return fmt::format("{} is not defined in this file", type);
   for (const int name : mentionsOf(tokens, type)) {
-    if (!staysOutOfGlobalMemory(tokens, name)) {
-      return fmt::format("line {} may rely on the size of {}", tokens.lineOf(name), type);
-    }
+    const std::optional<int> place = staysOutOfGlobalMemory(tokens, name) ? sizeOfVariable(tokens, name) : name;
+    if (place) return fmt::format("line {} may rely on the size of {}", tokens.lineOf(*place), type);
   }
   return std::nullopt;
 }

@@ -28,7 +28,8 @@ LaneCount lanesOf(const Reading& written, SiteId site, const Target& target) {
 }
 
 /// Lists the members that are not structs themselves, under their whole paths and with their offsets from the start.
-void addLeaves(const std::vector<Field>& fields, const std::string& path, std::uint32_t offset, std::vector<Field>& leaves) {
+void addLeaves(const std::vector<Field>& fields, const std::string& path, std::uint32_t offset,
+               std::vector<Field>& leaves) {
   for (const Field& field : fields) {
     if (field.fields.empty()) {
       leaves.push_back({path + field.name, offset + field.offset, field.bytes, field.elementBytes, field.extents});
@@ -45,8 +46,8 @@ bool namesMember(const Site& site, const Field& member) {
   return std::isalnum(next) == 0 && next != '_';
 }
 
-/// Where members overlap, as in a union, the addresses do not tell whose a site is. It belongs to the one that it names,
-/// and otherwise to those that other sites name.
+/// Where members overlap, as in a union, the addresses do not tell whose a site is. It belongs to the one that it
+/// names, and otherwise to those that other sites name.
 std::vector<SiteId> sitesOfMember(const Reading& written, const Target& target, const Field& member,
                                   const std::vector<Field>& leaves, std::vector<SiteId> sites) {
   std::erase_if(sites, [&](SiteId site) { return lanesOf(written, site, target).inside == 0; });
@@ -98,7 +99,8 @@ std::vector<Target> targetsOf(const Analysis& analysis) {
   }
   std::vector<Target> targets;
   for (ArrayId array = 0; array < trace.arrays.size(); ++array) {
-    for (Target& target : partsOf(analysis.written, array, std::move(sites[array]))) targets.push_back(std::move(target));
+    for (Target& target : partsOf(analysis.written, array, std::move(sites[array])))
+      targets.push_back(std::move(target));
   }
   return targets;
 }
@@ -118,6 +120,27 @@ Counts countsOf(const Analysis& analysis, const Target& target, ReadingKind read
 
 bool hasConflicts(const Analysis& analysis, const Target& target) {
   return countsOf(analysis, target, ReadingKind::Compiled).conflicts > 0;
+}
+
+std::vector<std::size_t> targetsToSearch(const Analysis& analysis, std::vector<Advice>& advice) {
+  constexpr std::size_t most = 12;
+  const std::vector<Target> targets = targetsOf(analysis);
+  std::vector<std::int64_t> conflicts(targets.size());
+  std::vector<std::size_t> chosen;
+  for (std::size_t index = 0; index < targets.size(); ++index) {
+    conflicts[index] = countsOf(analysis, targets[index], ReadingKind::Compiled).conflicts;
+    if (conflicts[index] > 0) chosen.push_back(index);
+  }
+  if (chosen.size() <= most) return chosen;
+  std::ranges::stable_sort(chosen, std::greater{}, [&](std::size_t index) { return conflicts[index]; });
+  const std::string& next = targets[chosen[most]].name;
+  advice.push_back(
+      {next, fmt::format("Of the {} arrays with conflicts, only the worst {} were searched. The next is {}: "
+                         "apply a fix and search again to reach it.",
+                         chosen.size(), most, next)});
+  chosen.resize(most);
+  std::ranges::sort(chosen);
+  return chosen;
 }
 
 std::optional<std::string> whyUnprovable(const Analysis& analysis, const Target& target) {

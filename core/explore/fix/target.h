@@ -38,6 +38,10 @@ Counts countsOf(const Analysis& analysis, const Target& target, ReadingKind read
 /// Whether the target has conflicts as compiled. Conflicts that the optimiser removes need no fix.
 bool hasConflicts(const Analysis& analysis, const Target& target);
 
+/// Chooses the targets to search, as indices in `targetsOf(analysis)`. Each trial runs the whole script, so only the
+/// few with the most conflicts are chosen. If any are left out, `advice` says so.
+std::vector<std::size_t> targetsToSearch(const Analysis& analysis, std::vector<Advice>& advice);
+
 /// Says in a sentence why no rewrite of the target could be proved, if that is so.
 std::optional<std::string> whyUnprovable(const Analysis& analysis, const Target& target);
 

@@ -1,9 +1,11 @@
 #include "explore/fix/trials.h"
 
 #include <algorithm>
+#include <bit>
 
 #include <fmt/format.h>
 
+#include "explore/fix/overlap.h"
 #include "explore/fix/pitch.h"
 #include "explore/fix/proof.h"
 #include "explore/fix/rewrite.h"
@@ -21,6 +23,8 @@ struct Baseline {
   std::string difference;
   /// How many elements of the last dimension the indices can reach.
   std::uint32_t used = 0;
+  /// The layouts that it gives to other arrays, which lost their pad too.
+  std::vector<LayoutChange> others;
 };
 
 bool overlap(const Edits& edits) {
@@ -28,10 +32,32 @@ bool overlap(const Edits& edits) {
          edits.end();
 }
 
+/// Another array that lies in the target's bytes relies on its size.
+bool isReused(const FixContext& context) {
+  return context.target.member.empty() && !overlapOf(context.analysis, context.target).visitors.empty();
+}
+
+/// The block's wavefronts as compiled under a candidate. An array that changes with the target is taken to lose the
+/// same share of its conflicts.
+std::int64_t expectedUnder(const FixContext& context, const Target& target, const Candidate& candidate) {
+  const Analysis& analysis = context.analysis;
+  const Counts now = countsOf(analysis, target, ReadingKind::Compiled);
+  const std::int64_t gain = now.wavefronts - candidate.compiled;
+  std::int64_t expected = figuresOf(analysis).compiled - gain;
+  for (const Target& other : targetsOf(analysis)) {
+    if (std::ranges::count(context.uses.siblings, other.name) > 0)
+      expected -=
+          gain * countsOf(analysis, other, ReadingKind::Compiled).conflicts / std::max<std::int64_t>(now.conflicts, 1);
+  }
+  return expected;
+}
+
 class TrialRunner {
  public:
   explicit TrialRunner(const FixContext& context)
-      : context_(context), before_(figuresOf(context.analysis)), untouchedIsPadding_(!mayReachFurther(context, context.target, context.uses)) {}
+      : context_(context),
+        before_(figuresOf(context.analysis)),
+        untouchedIsPadding_(!mayReachFurther(context, context.target, context.uses) && !isReused(context)) {}
 
   TrialResults run() && {
     const Target& target = context_.target;
@@ -76,11 +102,37 @@ class TrialRunner {
   }
 
   void tryWithoutPad(const Rewrite& removal, LayoutChange change) {
-    const std::optional<Analysis> bare = tryRemoval(removal, std::move(change));
+    std::optional<Analysis> bare = tryRemoval(removal, std::move(change));
     if (!bare) return;
+    std::vector<LayoutChange> others = mendOthers(*bare);
     const FixContext context(*bare, context_.index, context_.analyzer, context_.stop);
     const std::string difference = removal.constant.empty() ? "without the pad" : removal.constant;
-    tryLayouts({context, ", " + difference, context.target.shape.extents.back()});
+    tryLayouts({context, ", " + difference, context.target.shape.extents.back(), std::move(others)});
+  }
+
+  /// Arrays often share their pad. This gives a layout to each other array that costs more without it.
+  std::vector<LayoutChange> mendOthers(Analysis& bare) const {
+    constexpr int mostOthers = 3;
+    const std::vector<Target> before = targetsOf(context_.analysis);
+    const std::vector<Target> after = targetsOf(bare);
+    std::vector<LayoutChange> changes;
+    int tried = 0;
+    for (std::size_t index = 0; index < before.size() && tried < mostOthers; ++index) {
+      if (index == context_.index || std::ranges::count(context_.uses.siblings, before[index].name) > 0 ||
+          countsOf(bare, after[index], ReadingKind::Compiled).wavefronts <=
+              countsOf(context_.analysis, before[index], ReadingKind::Compiled).wavefronts ||
+          whyUnprovable(bare, targetsOf(bare)[index]))
+        continue;
+      ++tried;
+      const FixContext context(bare, index, context_.analyzer, context_.stop);
+      TrialRunner runner(context);
+      runner.tryLayouts({context, "", context.target.shape.extents.back()});
+      if (runner.results_.fixes.empty()) continue;
+      const Fix best = cheapestOf(runner.results_.fixes);
+      changes.push_back(best.changes.front());
+      bare = analyzeFixed(context_.analysis, best, context_.analyzer, context_.stop);
+    }
+    return changes;
   }
 
   /// Tries layouts on the script with its index macro emptied. The array keeps the extra length that it had for the
@@ -107,12 +159,16 @@ class TrialRunner {
   void tryRewrites(const Baseline& baseline, const Target& target, const Candidate& candidate,
                    const Rewrites& rewrites) {
     const Analysis& analysis = baseline.context.analysis;
-    const std::int64_t expected = figuresOf(analysis).compiled + candidate.compiled -
-                                  countsOf(analysis, target, ReadingKind::Compiled).wavefronts;
+    const std::int64_t expected = expectedUnder(baseline.context, target, candidate);
     if (expected >= before_.compiled) return;
     LayoutChange change = changeFor(analysis.written.trace, target, candidate.layout);
     for (const std::string& sibling : baseline.context.uses.siblings) change.title += ", " + sibling + " likewise";
     if (change.kind != LayoutKind::Pad) change.title += baseline.difference;
+    if (const auto* swizzle = std::get_if<Swizzle>(&candidate.layout); swizzle != nullptr && target.shape.last() == 0) {
+      const std::uint32_t run = 1U << std::bit_width(swizzle->targets());
+      if (!endsWithWholeRun(baseline.context, run))
+        change.title += fmt::format(", if its length is a multiple of {}", run);
+    }
     if (!rewrites) {
       decline(change, expected, rewrites.error());
       return;
@@ -127,7 +183,7 @@ class TrialRunner {
       if (!firstMismatch) firstMismatch = mismatch;
       if (mismatch) continue;
       proved = true;
-      keepIfBetter(after, change, rewrite);
+      keepIfBetter(after, change, rewrite, baseline.others);
       if (figuresOf(after).compiled <= expected && figuresOf(after).blocks >= before_.blocks) break;
     }
     if (!proved) decline(change, expected, "in a trial, " + firstMismatch.value_or("its edits overlapped"));
@@ -148,11 +204,13 @@ class TrialRunner {
     return std::nullopt;
   }
 
-  void keepIfBetter(const Analysis& after, LayoutChange change, const Rewrite& rewrite) {
+  void keepIfBetter(const Analysis& after, LayoutChange change, const Rewrite& rewrite,
+                    std::vector<LayoutChange> others = {}) {
     const FixFigures figures = figuresOf(after);
     if (figures.compiled >= before_.compiled) return;
     if (!rewrite.constant.empty()) change.title += ": " + rewrite.constant;
-    results_.fixes.push_back({{std::move(change)}, after.script.text, figures});
+    others.insert(others.begin(), std::move(change));
+    results_.fixes.push_back({std::move(others), after.script.text, figures});
   }
 
   void decline(const LayoutChange& change, std::int64_t expected, const std::string& why) {
@@ -171,6 +229,12 @@ class TrialRunner {
 };
 
 }  // namespace
+
+Fix cheapestOf(const std::vector<Fix>& fixes) {
+  return std::ranges::min(fixes, {}, [](const Fix& fix) {
+    return std::tuple(fix.after.compiled, fix.after.sectors, fix.after.requests, -fix.after.blocks, fix.text.size());
+  });
+}
 
 TrialResults runTrials(const FixContext& context) { return TrialRunner(context).run(); }
 

@@ -19,4 +19,7 @@ struct TrialResults {
 /// no objection to the target.
 TrialResults runTrials(const FixContext& context);
 
+/// There must be at least one.
+Fix cheapestOf(const std::vector<Fix>& fixes);
+
 }  // namespace bankscope::fixing

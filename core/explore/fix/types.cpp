@@ -11,9 +11,18 @@ namespace {
 /// `long` is left out, since its size depends on the host.
 std::optional<std::uint32_t> bytesOfBuiltIn(std::string_view name) {
   using Entry = std::pair<std::string_view, std::uint32_t>;
-  constexpr auto entries = std::to_array<Entry>(
-      {{"char", 1}, {"int8_t", 1}, {"short", 2}, {"int16_t", 2}, {"half", 2}, {"nv_bfloat16", 2}, {"int", 4},
-       {"int32_t", 4}, {"float", 4}, {"longlong", 8}, {"int64_t", 8}, {"double", 8}});
+  constexpr auto entries = std::to_array<Entry>({{"char", 1},
+                                                 {"int8_t", 1},
+                                                 {"short", 2},
+                                                 {"int16_t", 2},
+                                                 {"half", 2},
+                                                 {"nv_bfloat16", 2},
+                                                 {"int", 4},
+                                                 {"int32_t", 4},
+                                                 {"float", 4},
+                                                 {"longlong", 8},
+                                                 {"int64_t", 8},
+                                                 {"double", 8}});
   if (name.starts_with("__")) name.remove_prefix(2);
   if (name.starts_with('u')) name.remove_prefix(1);
   for (const auto& [scalar, bytes] : entries) {

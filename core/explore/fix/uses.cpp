@@ -1,6 +1,7 @@
 #include "explore/fix/uses.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "explore/fix/declarations.h"
 #include "explore/fix/expressions.h"
 #include "explore/fix/structs.h"
+#include "explore/fix/types.h"
 
 namespace bankscope::fixing {
 namespace {
@@ -22,11 +24,14 @@ struct PointerFlow {
   bool subscripted = false;
   /// The element that it points to is reached with no index, as by `*p`.
   bool dereferenced = false;
+  /// It is known to have led to an access, without a run to find that out.
+  bool ran = false;
 
   void add(const PointerFlow& other) {
     named |= other.named;
     subscripted |= other.subscripted;
     dereferenced |= other.dereferenced;
+    ran |= other.ran;
   }
 };
 
@@ -47,10 +52,19 @@ class UseFinder {
 
   void fromArray(int name) {
     declare(name, name + 1);
+    for (int token = name; !tokens_[name + 1].is("[") && token < tokens_.size() && !tokens_[token].is(";"); ++token) {
+      if (tokens_[token].is("[") && isAnyOf(tokens_[token - 1], {")", "]"}))
+        uses_.carvedExtents.push_back(tokens_.inside(token));
+    }
     const Span scope = scopeAround(tokens_, name);
     // The name may be declared twice in one scope, as in the two arms of an `#if`.
     for (const int other : tokens_.find(tokens_[name].text, {scope.begin, name})) {
       if (declaresName(tokens_, other) && scopeAround(tokens_, other) == scope) forbidForRedeclaration(other);
+    }
+    if (scope == tokens_.all()) {
+      for (const int other : tokens_.find(tokens_[name].text, {name, scope.end})) {
+        if (tokens_[other - 1].is("::")) forbidAnyChange(other, "may name it through its namespace");
+      }
     }
     followName(name, {name + 1, scope.end}, {});
   }
@@ -135,9 +149,10 @@ class UseFinder {
   /// code that ran.
   void forbidForOtherViews(int variable, const MemberPath& path) {
     const Span members = tokens_.inside(tokens_.enclosing(path.names.front()));
-    const bool overlaps = std::ranges::any_of(path.names, [&](int name) {
-      return isUnion(tokens_, tokens_.inside(tokens_.enclosing(name)));
-    }) || !tokens_.find("union", members).empty();
+    const bool overlaps =
+        std::ranges::any_of(path.names,
+                            [&](int name) { return isUnion(tokens_, tokens_.inside(tokens_.enclosing(name))); }) ||
+        !tokens_.find("union", members).empty();
     for (const int token : mentionsOf(tokens_[variable].text, {variable + 1, scopeAround(tokens_, variable).end})) {
       const bool isOtherView = tokens_[token + 1].is(".") ? overlaps && !isPathAt(token, variable, path)
                                                           : overlaps || tokens_[token - 1].is("&");
@@ -250,12 +265,7 @@ class UseFinder {
     }
     std::vector<int> mentions = mentionsOf(text, scope);
     std::erase(mentions, name);
-    // Each copy of a pointer takes a level of recursion.
-    constexpr int mostCopies = 64;
-    if (depth_ >= mostCopies) {
-      forbidAnyChange(name, fmt::format("passes a pointer into it on more than {} times", mostCopies));
-      return tracked.flow;
-    }
+    if (!mayGoDeeper(name)) return tracked.flow;
     ++depth_;
     PointerFlow flow{.named = true};
     for (const int token : mentions) {
@@ -266,9 +276,9 @@ class UseFinder {
       }
     }
     for (const int token : mentions) {
-      if (flow.subscripted && tokens_[token + 1].is("=") && !tokens_[token - 1].is("*")) {
-        assignmentsToRewrite_.emplace(token + 1, text);
-      }
+      if (!tokens_[token + 1].is("=") || tokens_[token - 1].is("*")) continue;
+      flow.ran = false;
+      if (flow.subscripted) assignmentsToRewrite_.emplace(token + 1, text);
     }
     --depth_;
     return tracked.flow = flow;
@@ -279,13 +289,17 @@ class UseFinder {
     if (!tokens_.inDirective(name.begin)) uses_.first = std::min(uses_.first, name.begin);
     PointerExpression expression = expressionAround(tokens_, name, start, rank_);
     const Pointer& pointer = expression.pointer;
-    if (const std::optional<Assignment> assignment = assignmentOf(tokens_, expression.span); assignment && !pointer.element) {
+    if (const std::optional<Assignment> assignment = assignmentOf(tokens_, expression.span);
+        assignment && !pointer.element) {
       if (search_.separate.contains(assignment->declaration)) return {};
       if (pointer.cast && !start.cast && assignment->equals == assignment->declaration + 1)
         uses_.castPointers.push_back({assignment->declaration, name.begin, pointer});
     }
+    if (!pointer.element && tokens_[expression.span.begin - 1].is("+"))
+      forbidAnyChange(name.begin, "has an offset to the left of a pointer into it");
     if (pointer.lostRow) forbidNewIndices(name.begin, "chooses one of its rows in several steps");
-    if (pointer.cast) uses_.castTypes.push_back(pointer.castType);
+    if (pointer.cast)
+      uses_.castBytes = std::max(uses_.castBytes, std::bit_floor(bytesOfType(tokens_, pointer.castType).value_or(1)));
     const std::size_t firstSubscript = uses_.subscripts.size();
     uses_.subscripts.insert(uses_.subscripts.end(), expression.subscripts.begin(), expression.subscripts.end());
 
@@ -293,10 +307,15 @@ class UseFinder {
     bool unexecuted = false;
     if (pointer.element || isAtomicsOperand(tokens_, expression.span)) {
       flow.dereferenced = true;
+      flow.ran = !tokens_.inDirective(name.begin) && ran(expression.span);
       unexecuted = !ran(expression.span);
       if (unexecuted && (pointer.cast || isCastByMacro(tokens_, expression.span))) {
         forbidAnyChange(name.begin, "reaches it through a cast, and did not run");
       }
+      const int bracket = expression.span.begin - 2;
+      if (tokens_[bracket].is("(") && tokens_[bracket + 1].is("&") && tokens_[tokens_.after(bracket)].is("["))
+        uses_.pastMember = name.begin;
+      if (pointer.element && isReturned(tokens_, expression.span)) followResult(expression);
       if (!start.element) followReferences(name.begin, expression);
     } else if (const std::optional<PointerOperation> operation = operationOn(tokens_, expression.span)) {
       noteReliance(name.begin, expression, *operation);
@@ -304,19 +323,19 @@ class UseFinder {
       const int before = expression.span.begin - 1;
       flow.dereferenced = tokens_[isAnyOf(tokens_[before], {"++", "--"}) ? before - 1 : before].is("*");
     } else {
-      if (isReturned(tokens_, expression.span) && !pointer.moved)
-        forbidAnyChange(name.begin, "returns a pointer into it");
+      if (isReturned(tokens_, expression.span)) {
+        if (!pointer.moved) forbidAnyChange(name.begin, "returns a pointer into it");
+        followResult(expression);
+      }
       expression.pointer.indirect = true;
       flow = followAssignment(expression);
       if (!flow.named) flow = followArgument(name.begin, expression);
       const bool inDoubt = !flow.subscripted || pointer.moved;
-      unexecuted = inDoubt && !ran(expression.span) && !leadsToAccess(name.begin);
+      unexecuted = inDoubt && !flow.ran && !ran(expression.span) && !leadsToAccess(name.begin);
       // The code that did not run may access a whole vector there, or rely on the length of a row.
       if (unexecuted && !flow.subscripted)
         forbidAnyChange(name.begin, "takes an address in it for code that did not run");
-      if (!flow.named && tokens_[tokens_.enclosing(expression.span.begin)].is("{") && !pointer.moved && !ran(expression.span) &&
-          isAnyOf(tokens_[expression.span.end], {",", "}"}))
-        forbidAnyChange(name.begin, "puts a pointer into it in a list, where it cannot be followed");
+      if (!flow.named) noteEscape(expression.span);
     }
     if (unexecuted && !uses_.unexecuted) uses_.unexecuted = name.begin;
     bool hasColumn = false;
@@ -331,7 +350,56 @@ class UseFinder {
     if (flow.dereferenced && (flow.subscripted || (flow.named && uses_.advanced))) uses_.barePointer = name.begin;
     if (flow.dereferenced && (hasColumn ? flow.subscripted && !pointer.moved : choosesRow)) uses_.bareRow = name.begin;
     return {.subscripted = !expression.subscripts.empty() || flow.subscripted,
-            .dereferenced = flow.dereferenced && !hasColumn && !choosesRow};
+            .dereferenced = flow.dereferenced && !hasColumn && !choosesRow,
+            .ran = flow.ran};
+  }
+
+  /// What a function returns stands for one element or vector. A caller that indexes from it would miss the new layout.
+  void followResult(const PointerExpression& result) {
+    if (!results_.insert(result.span.begin).second || !mayGoDeeper(result.span.begin)) return;
+    Pointer start = result.pointer;
+    start.moved = start.indirect = true;
+    ++depth_;
+    for (const Span call : callsOfFunctionAround(tokens_, result.span.begin)) {
+      const bool isPlain = start.element && !isReinterpreted(call, start);
+      if (!isPlain && follow(call, start).subscripted)
+        forbidNewIndices(call.begin, "goes on from an address that a function returns");
+    }
+    --depth_;
+  }
+
+  /// Whether an element's address is taken there, or it is cast to a reference of another type.
+  bool isReinterpreted(Span element, Pointer start) const {
+    start.cast = false;
+    const PointerExpression use = expressionAround(tokens_, element, start, rank_);
+    return !use.pointer.element || use.pointer.cast || !use.subscripts.empty();
+  }
+
+  /// Each copy of a pointer takes a level of recursion.
+  bool mayGoDeeper(int token) {
+    constexpr int mostCopies = 64;
+    if (depth_ >= mostCopies)
+      forbidAnyChange(token, fmt::format("passes a pointer into it on more than {} times", mostCopies));
+    return depth_ < mostCopies;
+  }
+
+  /// An address may be kept as an integer, as for `ldmatrix`. The proof covers what is added to it in code that ran.
+  void noteEscape(Span pointer) {
+    if (isStored(tokens_, pointer))
+      forbidAnyChange(pointer.begin, "stores a pointer into it, where it cannot be followed");
+    const int bracket = tokens_[pointer.begin].is("(") && tokens_[pointer.begin - 1].is("}")
+                            ? pointer.begin
+                            : tokens_.enclosing(pointer.begin);
+    if (tokens_[bracket].is("(") && tokens_[bracket - 1].is("}"))
+      forbidAnyChange(pointer.begin, "hands it to a lambda that has no name, where it cannot be followed");
+    const std::optional<int> address = definitionAround(tokens_, pointer.begin);
+    if (!address || tokens_.inDirective(*address) || !addresses_.insert(*address).second) return;
+    for (const int token : tokens_.find(tokens_[*address].text, {*address + 1, scopeAround(tokens_, *address).end})) {
+      if (!isAnyOf(tokens_[token + 1], {"+", "^"})) continue;
+      uses_.addressOffsets.push_back(sumFrom(tokens_, token + 2));
+      if (!ran({token, token + 1}) && !leadsToAccess(token))
+        forbidAnyChange(token, "moves an address in it for code that did not run");
+    }
   }
 
   /// A reference to an element stands for that element alone, unless its address is taken or it is cast.
@@ -343,12 +411,12 @@ class UseFinder {
       const auto [known, isNew] = reinterpreted_.try_emplace(reference, false);
       const Span scope{reference + 1, isNew ? scopeAround(tokens_, reference).end : 0};
       for (const int token : tokens_.find(tokens_[reference].text, scope)) {
-        const PointerExpression use = expressionAround(tokens_, {token, token + 1}, start, rank_);
-        if (use.pointer.element && !use.pointer.cast && use.subscripts.empty()) continue;
+        if (!isReinterpreted({token, token + 1}, start)) continue;
         known->second = true;
         if (follow({token, token + 1}, start).subscripted) forbidAnyChange(token, "goes on from a reference into it");
       }
-      if (known->second && !leadsToAccess(name)) forbidAnyChange(name, "takes an address in it for code that did not run");
+      if (known->second && !leadsToAccess(name))
+        forbidAnyChange(name, "takes an address in it for code that did not run");
     }
   }
 
@@ -388,7 +456,9 @@ class UseFinder {
     const bool isNew = !tracked_.contains(name);
     if (isNew) declarePointer(name, {name, declaratorEnd}, value.pointer);
     armsFollowed_.insert(assignment->equals);
-    const PointerFlow flow = followName(name, {name + 1, scopeAround(tokens_, name).end}, value.pointer);
+    PointerFlow flow = followName(name, {name + 1, scopeAround(tokens_, name).end}, value.pointer);
+    // The accesses through a variable are this value's only if it can have no other.
+    flow.ran &= value.span.begin == declaratorEnd + 1;
     if (isNew && flow.subscripted && tokens_[declaratorEnd].is("=")) {
       assignmentsToRewrite_.emplace(declaratorEnd, tokens_[name].text);
     }
@@ -400,8 +470,10 @@ class UseFinder {
     if (!argument) return {};
     const int call = argument->callee;
     if (pointsIntoARow(value.pointer)) {
-      for (const Span other : tokens_.itemsInside(tokens_.enclosing(value.span.begin))) {
-        if (other != value.span) uses_.strides.push_back({name, other});
+      const std::vector<Span> arguments = tokens_.itemsInside(tokens_.enclosing(value.span.begin));
+      for (std::size_t place = 0; place < arguments.size(); ++place) {
+        if (place != argument->place)
+          uses_.strides.push_back({name, arguments[place], multipliesBy(tokens_, {call, place})});
       }
     }
     PointerFlow flow;
@@ -413,9 +485,12 @@ class UseFinder {
       const bool changes = inside.subscripted || uses_.declarators.size() > declarators;
       if (changes || callsToRewrite_.contains(parameter.callee)) callsToRewrite_[parameter.callee].insert(call);
     }
-    if (!flow.named && !value.pointer.moved && !tokens_[call].text.starts_with("__")) {
+    const bool constructs = !flow.named && (declaresName(tokens_, call) || membersOf(tokens_, tokens_[call].text));
+    if (!flow.named && (!value.pointer.moved || constructs) && !tokens_[call].text.starts_with("__")) {
       forbidAnyChange(call, fmt::format("hands it to {}, where it cannot be followed", tokens_[call].text));
     }
+    // Another call may have made the function's accesses.
+    flow.ran = false;
     return flow;
   }
 
@@ -426,6 +501,10 @@ class UseFinder {
   int depth_ = 0;
   /// The keys are the tokens that declare the names.
   std::map<int, TrackedName> tracked_;
+  /// The returned values whose calls have been followed.
+  std::set<int> results_;
+  /// The integers that hold an address in it.
+  std::set<int> addresses_;
   /// For each reference to an element, whether its address is taken or it is cast.
   std::map<int, bool> reinterpreted_;
   /// For each function or macro that would have to change, the calls that hand it this array.

@@ -17,6 +17,8 @@ struct Uses {
   /// The extents in the target's declaration, and then in each pointer or parameter whose type repeats them. Each list
   /// has a span for each dimension, which is empty where the type leaves that extent out.
   std::vector<std::vector<Span>> declarators;
+  /// A carved array has its inner extents in the type of its pointer, or of the cast that starts it.
+  std::vector<Span> carvedExtents;
   std::vector<Subscript> subscripts;
   /// Arrays that share a function or a pointer with the target, and so must change with it. Their extents and
   /// subscripts are included above.
@@ -36,16 +38,22 @@ struct Uses {
   std::optional<int> bareRow;
   /// A place that makes a pointer which is subscripted, and is also used with no index, as in `*p`.
   std::optional<int> barePointer;
+  /// A place that indexes from the address of a member of an element, as `(&t[i].x)[k]` does.
+  std::optional<int> pastMember;
   /// The first mention that led to no access in this launch.
   std::optional<int> unexecuted;
   /// What else may move a pointer to the elements of a row: the `n` of `p += n`, or the other arguments of a call.
   struct Stride {
     int pointer = 0;
     Span amount;
+    /// The function multiplies by this argument.
+    bool isFactor = false;
   };
   std::vector<Stride> strides;
-  /// The types that it is cast to.
-  std::vector<Span> castTypes;
+  /// What is added to an address in it that was turned into an integer.
+  std::vector<Span> addressOffsets;
+  /// The size of the widest type that it is cast to, as far as the tokens tell.
+  std::uint32_t castBytes = 1;
   /// The pointer variables that start as a cast of it: `float* c = (float*)a`.
   struct CastPointer {
     int declaration = 0;

@@ -93,9 +93,12 @@ std::string whyNothingHelps(const Analysis& analysis, const Target& target) {
           target.name, mentionOf(trace, trace.sites[site]));
     }
   }
+  const SharedArray& array = trace.arrays[target.array];
+  if (target.member.empty() && array.extents.empty() && !array.implicit)
+    return fmt::format("No layout of {} was searched for, because no array was found in it.", target.name);
   return fmt::format(
-      "No padding, swizzle or order of dimensions that {} has room for removes a tenth of its conflicts: each "
-      "leaves them, moves them to another access, or breaks up a wide one.",
+      "The search found no padding, swizzle or order of dimensions that {} has room for, and that removes a tenth of "
+      "its conflicts: each that it tried leaves them, moves them to another access, or breaks up a wide one.",
       target.name);
 }
 
@@ -132,6 +135,16 @@ std::string scopeOfProof(const Analysis& analysis, const std::vector<Fix>& fixes
   if (declaresArrayInTemplate(analysis))
     note += " It may not hold for an instance of the template that neither the file nor the settings name.";
   const auto& arrays = analysis.written.trace.arrays;
+  const bool swizzlesDynamic = std::ranges::any_of(fixes, [&](const Fix& fix) {
+    const auto array = std::ranges::find(arrays, fix.changes.front().array, &SharedArray::name);
+    return array != arrays.end() && array->dynamic && array->extents.size() == 1 &&
+           fix.changes.front().kind == LayoutKind::Swizzle;
+  });
+  if (swizzlesDynamic) {
+    note += fmt::format(
+        " A swizzle of dynamic memory holds in another launch if the array fills whole rows of {} bytes there.",
+        analysis.launch().arch.rowBytes());
+  }
   const bool resizesDynamic = std::ranges::any_of(fixes, [&](const Fix& fix) {
     const auto array = std::ranges::find(arrays, fix.changes.front().array, &SharedArray::name);
     return array != arrays.end() && array->dynamic && fix.after.sharedBytes > figuresOf(analysis).sharedBytes;

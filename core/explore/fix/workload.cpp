@@ -100,6 +100,20 @@ std::optional<std::int64_t> Workload::wavefrontsUnder(const Layout& layout, std:
   return least < bound ? std::optional(least) : std::nullopt;
 }
 
+std::int64_t Workload::sectorsUnder(const Layout& layout) const {
+  const AddressMap addresses(shape_, layout);
+  std::int64_t sum = 0;
+  for (const Item& item : items_) {
+    const std::optional<Request> copy = item.cost.sectors > 0 ? moved(item.request, addresses) : std::nullopt;
+    if (copy) sum += item.times * costOf(*copy, arch_).sectors;
+  }
+  return sum;
+}
+
+bool Workload::fetchesSectors() const {
+  return std::ranges::any_of(items_, [](const Item& item) { return item.cost.sectors > 0; });
+}
+
 std::int64_t Workload::wavefronts() const {
   std::int64_t sum = 0;
   for (const Item& item : items_) sum += item.times * item.cost.wavefronts;

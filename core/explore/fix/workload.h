@@ -24,6 +24,10 @@ class Workload {
   /// costed separately. Returns nothing if the layout breaks up an access as written, or if the count reaches `bound`.
   std::optional<std::int64_t> wavefrontsUnder(const Layout& layout, std::int64_t bound = unbounded) const;
 
+  /// Counts the sectors that copies fetch under a layout, which must not break them up.
+  std::int64_t sectorsUnder(const Layout& layout) const;
+  bool fetchesSectors() const;
+
   /// The wavefronts under the present layout, and what they would be without conflicts.
   std::int64_t wavefronts() const;
   std::int64_t floor() const;

@@ -145,6 +145,27 @@ TEST(Declining, ASwapOfAnArrayThatIsAlsoFlat) {
   EXPECT_FALSE(offers(with("(&t[0][0])[x * 64 + y]"), LayoutKind::Swap));
 }
 
+TEST(Declining, APointerThatMayLeaveItsRow) {
+  const std::string text = transposeWith("", "float* cell = &t[1][2];\ncell[blockIdx.x * 32] = 0;\n__syncthreads();");
+  EXPECT_THAT(padded(text), HasSubstr("from one of its rows into the next"));
+}
+
+TEST(Declining, ASwizzleWhereARowsStartHasNoIndex) { expectOnlyAPad(transposeWith("", "if (blockIdx.x) *t[y] = 0;")); }
+
+TEST(Declining, ASwizzleOfExtentsThatAnIfChooses) {
+  expectOnlyAPad(transpose("#ifdef SMALL\n#define N 24\n#else\n#define N 32\n#endif", "__shared__ float t[N][N];",
+                           "t[y][x]", "t[x][y]"));
+}
+
+TEST(Declining, AllButTheWorstOfManyArrays) {
+  std::string text = "#pragma bankscope block(32)\n";
+  for (int array = 0; array < 13; ++array)
+    text += fmt::format("__shared__ float t{0}[4][32];\nt{0}[lane % {1}][0];\n", array, array == 5 ? 2 : 4);
+  const FixSearch search = fixesFor(text);
+  EXPECT_EQ(search.fixes.at(0).after.compiled, 12 + 2);
+  EXPECT_THAT(search.advice.at(0).reason, HasSubstr("only the worst 12 were searched. The next is t5"));
+}
+
 TEST(Declining, ALongerStructThatIsPartOfAnother) {
   const std::string text = kernel("struct Pair { float a, b; };\nstruct Body { Pair at; };",
                                   "__shared__ Pair p[32];\nif (y == 0) p[x].a = in[x];");

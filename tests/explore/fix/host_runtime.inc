@@ -1,5 +1,6 @@
 // Enough of CUDA to run a kernel on the host. It starts the program that host_run.cpp writes.
 
+#include <stddef.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <ucontext.h>

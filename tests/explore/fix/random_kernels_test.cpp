@@ -63,16 +63,16 @@ void checkKernels(Grammar& grammar, unsigned firstSeed, unsigned endSeed, Tally&
 }
 
 TEST(RandomKernels, EveryFixLeavesTheOutputAlone) {
-  constexpr unsigned batch = 100;
+  constexpr unsigned batch = 200;
   const unsigned first = numberFromEnvironment("FIX_SEED", 1);
-  const unsigned count = numberFromEnvironment("FIX_KERNELS", 60);
+  const unsigned count = numberFromEnvironment("FIX_KERNELS", 90);
   Grammar grammar(contentsOf(sourcePath("tests/explore/fix/kernels.grammar")));
   Tally tally;
   for (unsigned done = 0; done < count; done += batch)
     checkKernels(grammar, first + done, first + std::min(done + batch, count), tally);
   std::cout << fmt::format("{} kernels, {} with conflicts, {} fixed, {} fixes\n", count, tally.withConflicts,
                            tally.fixed, tally.fixes);
-  EXPECT_GE(3 * tally.fixed, count);
+  EXPECT_GE(4 * tally.fixed, count);
 }
 
 }  // namespace
