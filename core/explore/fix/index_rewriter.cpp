@@ -30,10 +30,12 @@ IndexRewriter::IndexRewriter(const FixContext& context, const Layout& layout)
 Edits IndexRewriter::edits(IndexStyle style) const {
   Edits edits;
   for (const IndexHelper& helper : helpers_) {
-    append(edits, helper.definition);
+    Edits calls;
     for (const Subscript& subscript : uses_.subscripts) {
-      if (takes(helper, subscript)) append(edits, editsOf(subscript, helper, style));
+      if (takes(helper, subscript)) append(calls, editsOf(subscript, helper, style));
     }
+    if (!calls.empty()) append(edits, helper.definition);
+    append(edits, calls);
   }
   append(edits, flatEdits());
   return edits;
@@ -67,7 +69,6 @@ bool IndexRewriter::needsWholeOffsets() const {
 }
 
 std::optional<std::string> IndexRewriter::whyUnsafe(IndexStyle style) const {
-  const SharedArray& array = context_.analysis.written.trace.arrays[target_.array];
   const bool usesRows =
       std::ranges::any_of(helpers_, [](const IndexHelper& each) { return each.map.inputs.size() > 1; });
   if (usesRows && uses_.bareRow)
@@ -77,33 +78,39 @@ std::optional<std::string> IndexRewriter::whyUnsafe(IndexStyle style) const {
                        tokens_.lineOf(*uses_.barePointer));
   }
   for (const Subscript& subscript : uses_.subscripts) {
-    const auto because = [&](std::string_view what) {
-      return fmt::format("line {} {}", tokens_.lineOf(subscript.index.begin), what);
-    };
-    if (subscript.flat && (!flatHelper_ || flatIndexLacksBits(subscript)) && isUnproved(context_, subscript))
-      return because("may take it for a flat array in another launch");
-    if (helperIsMacro(context_) && hasSideEffects(tokens_, subscript.index))
-      return because("has an index with side effects");
-    const bool continues =
-        subscript.indirect && !subscript.kept && (subscript.flat || subscript.dimension == target_.shape.last());
-    const bool restarts = goesBackToTheStart(subscript, style);
-    // A pointer that may lead into a sibling has no one start.
-    const bool seesTheStart =
-        restarts && uses_.siblings.empty() &&
-        declarationAt(tokens_, array.name, subscript.index.begin) == tokens_.at(array.declaration.bytes->begin);
-    if (style == IndexStyle::FromTheStart && continues && !seesTheStart) {
-      return because("goes on from a pointer into it, by steps that may differ in another launch");
-    }
-    for (std::size_t outer = 0; outer < subscript.outer.size(); ++outer) {
-      const auto needsIt = [&](const IndexHelper& helper) {
-        return takes(helper, subscript) && std::ranges::count(helper.map.inputs, outer) > 0;
-      };
-      if ((restarts || std::ranges::any_of(helpers_, needsIt)) && !canBeRepeated(subscript, outer)) {
-        return because("needs the index of a row, which cannot be repeated there");
-      }
-    }
+    if (std::optional<std::string> why = whyUnsafe(subscript, style)) return why;
   }
   return whyCastIsUnsafe();
+}
+
+std::optional<std::string> IndexRewriter::whyUnsafe(const Subscript& subscript, IndexStyle style) const {
+  const SharedArray& array = context_.analysis.written.trace.arrays[target_.array];
+  const auto because = [&](std::string_view what) {
+    return fmt::format("line {} {}", tokens_.lineOf(subscript.index.begin), what);
+  };
+  if (subscript.flat && (!flatHelper_ || flatIndexLacksBits(subscript)) && isUnproved(context_, subscript))
+    return because("may take it for a flat array in another launch");
+  if (helperIsMacro(context_) && hasSideEffects(tokens_, subscript.index))
+    return because("has an index with side effects");
+  const bool continues =
+      subscript.indirect && !subscript.kept && (subscript.flat || subscript.dimension == target_.shape.last());
+  const bool restarts = goesBackToTheStart(subscript, style);
+  // A pointer that may lead into a sibling has no one start.
+  const bool seesTheStart =
+      restarts && uses_.siblings.empty() &&
+      declarationAt(tokens_, array.name, subscript.index.begin) == tokens_.at(array.declaration.bytes->begin);
+  if (style == IndexStyle::FromTheStart && continues && !seesTheStart) {
+    return because("goes on from a pointer into it, by steps that may differ in another launch");
+  }
+  for (std::size_t outer = 0; outer < subscript.outer.size(); ++outer) {
+    const auto needsIt = [&](const IndexHelper& helper) {
+      return takes(helper, subscript) && std::ranges::count(helper.map.inputs, outer) > 0;
+    };
+    if ((restarts || std::ranges::any_of(helpers_, needsIt)) && !canBeRepeated(subscript, outer)) {
+      return because("needs the index of a row, which cannot be repeated there");
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<std::string> IndexRewriter::whyCastIsUnsafe() const {

@@ -47,6 +47,7 @@ class IndexRewriter {
   std::optional<std::string> whyCastIsUnsafe() const;
 
  private:
+  std::optional<std::string> whyUnsafe(const Subscript& subscript, IndexStyle style) const;
   bool flatIndexLacksBits(const Subscript& subscript) const;
   std::optional<std::uint32_t> unitBytesOf(const Subscript& subscript) const;
   bool takes(const IndexHelper& helper, const Subscript& subscript) const;

@@ -29,18 +29,18 @@ std::map<int, std::size_t> otherNamesOf(const FixContext& context, const Target&
   const std::vector<SharedArray>& arrays = context.analysis.written.trace.arrays;
   std::map<int, std::size_t> names;
   const std::optional<int> own = tokenAt(context, arrays[target.array].declaration);
-  for (const int keyword : arrays[target.array].dynamic&& own ? tokens.find("extern") : std::vector<int>()) {
+  const bool isCarved = own && arrays[target.array].dynamic;
+  for (const int keyword : isCarved ? tokens.find("extern") : std::vector<int>()) {
     int bracket = keyword;
     while (bracket < tokens.size() && !isAnyOf(tokens[bracket], {"[", ";", "{"})) bracket = tokens.after(bracket);
     const bool isShared = !tokens.find("__shared__", {keyword - 1, bracket}).empty();
     if (isShared && tokens[bracket].is("[") && scopeAround(tokens, bracket - 1).holds(*own)) names[bracket - 1] = 1;
   }
-  for (ArrayId id = 0; id < arrays.size(); ++id) {
-    const std::optional<int> name = tokenAt(context, arrays[id].declaration);
+  for (const SharedArray& array : arrays) {
+    const std::optional<int> name = tokenAt(context, array.declaration);
     if (!name) continue;
     names.erase(*name);
-    if (name != own && mayShareBytes(arrays[id], target))
-      names[*name] = std::max<std::size_t>(arrays[id].extents.size(), 1);
+    if (name != own && mayShareBytes(array, target)) names[*name] = std::max<std::size_t>(array.extents.size(), 1);
   }
   return names;
 }
@@ -60,7 +60,7 @@ std::optional<SiteId> storeThatMayBeSkipped(const FixContext& context, const std
   return loads ? store : std::nullopt;
 }
 
-/// The product of the numbers and named constants among the factors of the term that starts there.
+/// The product of the numbers and named constants among the factors of a term.
 std::uint64_t constantFactorOf(const FixContext& context, Span term) {
   const Tokens& tokens = context.tokens;
   const std::vector<ConstantOutline>& constants = context.analysis.outline.constants;
@@ -86,6 +86,11 @@ Overlap overlapOf(const Analysis& analysis, const Target& target) {
   std::vector<SiteId> writers(target.shape.bytes(), nobody);
   std::set<SiteId> visitors;
   Overlap overlap;
+  const auto touch = [&](SiteId site, OpGroup group, SiteId& writer) {
+    if (group != OpGroup::Store && writer != nobody && isOwn[writer] != isOwn[site])
+      overlap.sharingData.insert(isOwn[site] ? writer : site);
+    if (group != OpGroup::Load) writer = site;
+  };
   for (RequestId id = 0; id < trace.requests.size(); ++id) {
     const Request& request = trace.patternOf(id);
     const SiteId site = trace.requests[id].site;
@@ -94,12 +99,8 @@ Overlap overlapOf(const Analysis& analysis, const Target& target) {
       const Address offset = request.address[lane] - target.base;
       if (offset >= writers.size()) continue;
       if (!isOwn[site]) visitors.insert(site);
-      for (SiteId& writer :
-           std::span(writers).subspan(offset, std::min<std::size_t>(request.bytes, writers.size() - offset))) {
-        if (group != OpGroup::Store && writer != nobody && isOwn[writer] != isOwn[site])
-          overlap.sharingData.insert(isOwn[site] ? writer : site);
-        if (group != OpGroup::Load) writer = site;
-      }
+      const std::size_t bytes = std::min<std::size_t>(request.bytes, writers.size() - offset);
+      for (SiteId& writer : std::span(writers).subspan(offset, bytes)) touch(site, group, writer);
     }
   }
   overlap.visitors.assign(visitors.begin(), visitors.end());

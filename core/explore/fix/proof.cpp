@@ -108,8 +108,8 @@ bool shareBytes(const Target& a, const Target& b) {
 
 std::vector<Region> regionsOf(const Analysis& analysis, const Trace& after) {
   const Trace& before = analysis.written.trace;
-  std::vector<Region> regions;
-  for (ArrayId array = 0; array < before.arrays.size(); ++array) regions.push_back({array});
+  std::vector<Region> regions(before.arrays.size());
+  for (ArrayId array = 0; array < regions.size(); ++array) regions[array].array = array;
   std::vector<std::optional<std::size_t>> regionOf(before.sites.size());
   for (SiteId site = 0; site < before.sites.size(); ++site) regionOf[site] = before.sites[site].array;
   std::vector<Target> members = targetsOf(analysis);
@@ -148,7 +148,6 @@ Mismatch changedDataFlow(const Trace& before, const Trace& after) {
   return std::nullopt;
 }
 
-/// A constant or a function that arrays share can change one that the fix was not meant for.
 bool staysPut(const Trace& before, const Trace& after, const Region& region) {
   const SharedArray& was = before.arrays[region.array];
   const SharedArray& now = after.arrays[region.array];
@@ -158,21 +157,29 @@ bool staysPut(const Trace& before, const Trace& after, const Region& region) {
          });
 }
 
-Mismatch changedData(const Analysis& analysis, const Trace& after) {
-  const Trace& before = analysis.written.trace;
+/// A constant or a function that arrays share can change one that the fix was not meant for.
+Mismatch changedUnanalysedArray(const Trace& before, const Trace& after, const std::vector<Region>& regions) {
   std::vector<bool> isUnanalysed(before.arrays.size());
   for (const Site& site : before.sites) {
     if (site.array && site.unknownRequests > 0) isUnanalysed[*site.array] = true;
   }
+  for (const Region& region : regions) {
+    if (isUnanalysed[region.array] && !staysPut(before, after, region)) {
+      return fmt::format("it would also change {}, which has an access that was not analysed",
+                         before.arrays[region.array].name);
+    }
+  }
+  return std::nullopt;
+}
+
+Mismatch changedData(const Analysis& analysis, const Trace& after) {
+  const Trace& before = analysis.written.trace;
+  const std::vector<Region> regions = regionsOf(analysis, after);
+  if (Mismatch mismatch = changedUnanalysedArray(before, after, regions)) return mismatch;
   ByteMoves forward;
   ByteMoves backward;
-  const std::vector<Region> regions = regionsOf(analysis, after);
   for (std::size_t region = 0; region < regions.size(); ++region) {
     const ArrayId array = regions[region].array;
-    if (isUnanalysed[array] && !staysPut(before, after, regions[region])) {
-      return fmt::format("it would also change {}, which has an access that was not analysed",
-                         before.arrays[array].name);
-    }
     for (const RequestId id : regions[region].moves) {
       std::string_view mismatch;
       everyByte(before.patternOf(id), after.patternOf(id), [&](Address from, Address to) {

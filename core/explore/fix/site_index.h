@@ -24,7 +24,8 @@ class SiteIndex {
   std::vector<SiteId> spanning(std::uint32_t before, std::uint32_t after) const {
     std::vector<SiteId> sites;
     auto entry = std::ranges::lower_bound(entries_, before, {}, [](const Entry& each) { return each.bytes.begin; });
-    while (entry != entries_.begin() && (--entry)->reach > after) {
+    while (entry != entries_.begin() && std::prev(entry)->reach > after) {
+      --entry;
       if (entry->bytes.end > after) sites.push_back(entry->id);
     }
     std::ranges::sort(sites);

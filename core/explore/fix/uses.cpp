@@ -287,71 +287,89 @@ class UseFinder {
   /// Follows one mention of a name, and returns what becomes of the pointer that the name holds.
   PointerFlow follow(Span name, const Pointer& start) {
     if (!tokens_.inDirective(name.begin)) uses_.first = std::min(uses_.first, name.begin);
-    PointerExpression expression = expressionAround(tokens_, name, start, rank_);
+    const PointerExpression expression = expressionAround(tokens_, name, start, rank_);
     const Pointer& pointer = expression.pointer;
-    if (const std::optional<Assignment> assignment = assignmentOf(tokens_, expression.span);
-        assignment && !pointer.element) {
-      if (search_.separate.contains(assignment->declaration)) return {};
-      if (pointer.cast && !start.cast && assignment->equals == assignment->declaration + 1)
-        uses_.castPointers.push_back({assignment->declaration, name.begin, pointer});
-    }
-    if (!pointer.element && tokens_[expression.span.begin - 1].is("+"))
-      forbidAnyChange(name.begin, "has an offset to the left of a pointer into it");
-    if (pointer.lostRow) forbidNewIndices(name.begin, "chooses one of its rows in several steps");
-    if (pointer.cast)
-      uses_.castBytes = std::max(uses_.castBytes, std::bit_floor(bytesOfType(tokens_, pointer.castType).value_or(1)));
+    const std::optional<Assignment> assignment =
+        pointer.element ? std::nullopt : assignmentOf(tokens_, expression.span);
+    if (assignment && search_.separate.contains(assignment->declaration)) return {};
+    if (assignment && pointer.cast && !start.cast && assignment->equals == assignment->declaration + 1)
+      uses_.castPointers.push_back({assignment->declaration, name.begin, pointer});
+    noteForm(name.begin, expression);
     const std::size_t firstSubscript = uses_.subscripts.size();
     uses_.subscripts.insert(uses_.subscripts.end(), expression.subscripts.begin(), expression.subscripts.end());
 
-    PointerFlow flow;
-    bool unexecuted = false;
-    if (pointer.element || isAtomicsOperand(tokens_, expression.span)) {
-      flow.dereferenced = true;
-      flow.ran = !tokens_.inDirective(name.begin) && ran(expression.span);
-      unexecuted = !ran(expression.span);
-      if (unexecuted && (pointer.cast || isCastByMacro(tokens_, expression.span))) {
-        forbidAnyChange(name.begin, "reaches it through a cast, and did not run");
-      }
-      const int bracket = expression.span.begin - 2;
-      if (tokens_[bracket].is("(") && tokens_[bracket + 1].is("&") && tokens_[tokens_.after(bracket)].is("["))
-        uses_.pastMember = name.begin;
-      if (pointer.element && isReturned(tokens_, expression.span)) followResult(expression);
-      if (!start.element) followReferences(name.begin, expression);
-    } else if (const std::optional<PointerOperation> operation = operationOn(tokens_, expression.span)) {
-      noteReliance(name.begin, expression, *operation);
-      // In `*p++` the star applies to the whole.
-      const int before = expression.span.begin - 1;
-      flow.dereferenced = tokens_[isAnyOf(tokens_[before], {"++", "--"}) ? before - 1 : before].is("*");
-    } else {
-      if (isReturned(tokens_, expression.span)) {
-        if (!pointer.moved) forbidAnyChange(name.begin, "returns a pointer into it");
-        followResult(expression);
-      }
-      expression.pointer.indirect = true;
-      flow = followAssignment(expression);
-      if (!flow.named) flow = followArgument(name.begin, expression);
-      const bool inDoubt = !flow.subscripted || pointer.moved;
-      unexecuted = inDoubt && !flow.ran && !ran(expression.span) && !leadsToAccess(name.begin);
-      // The code that did not run may access a whole vector there, or rely on the length of a row.
-      if (unexecuted && !flow.subscripted)
-        forbidAnyChange(name.begin, "takes an address in it for code that did not run");
-      if (!flow.named) noteEscape(expression.span);
-    }
+    const auto [flow, unexecuted] = followValue(name.begin, start, expression);
     if (unexecuted && !uses_.unexecuted) uses_.unexecuted = name.begin;
-    bool hasColumn = false;
     for (Subscript& subscript : std::span(uses_.subscripts).subspan(firstSubscript, expression.subscripts.size())) {
       const bool findsRow = flow.named && !pointer.cast && subscript.dimension + 1 < rank_;
       subscript.kept |= flow.subscripted || findsRow;
       subscript.unexecuted = unexecuted;
-      hasColumn |= subscript.cast || subscript.dimension + 1 == rank_;
     }
-    // An element that is reached with no index must be found by the expression that moved the pointer there.
-    const bool choosesRow = !start.indirect || pointer.outer.size() > start.outer.size();
-    if (flow.dereferenced && (flow.subscripted || (flow.named && uses_.advanced))) uses_.barePointer = name.begin;
-    if (flow.dereferenced && (hasColumn ? flow.subscripted && !pointer.moved : choosesRow)) uses_.bareRow = name.begin;
     return {.subscripted = !expression.subscripts.empty() || flow.subscripted,
-            .dereferenced = flow.dereferenced && !hasColumn && !choosesRow,
+            .dereferenced = flow.dereferenced && !settlesBareElement(name.begin, start, expression, flow),
             .ran = flow.ran};
+  }
+
+  void noteForm(int name, const PointerExpression& expression) {
+    const Pointer& pointer = expression.pointer;
+    if (!pointer.element && tokens_[expression.span.begin - 1].is("+"))
+      forbidAnyChange(name, "has an offset to the left of a pointer into it");
+    if (pointer.lostRow) forbidNewIndices(name, "chooses one of its rows in several steps");
+    if (pointer.cast)
+      uses_.castBytes = std::max(uses_.castBytes, std::bit_floor(bytesOfType(tokens_, pointer.castType).value_or(1)));
+    const int bracket = expression.span.begin - 2;
+    if (tokens_[bracket].is("(") && tokens_[bracket + 1].is("&") && tokens_[tokens_.after(bracket)].is("["))
+      uses_.pastMember = name;
+  }
+
+  /// An element that is reached with no index must be found by the expression that moved the pointer there. Returns
+  /// whether that is this expression.
+  bool settlesBareElement(int name, const Pointer& start, const PointerExpression& expression,
+                          const PointerFlow& flow) {
+    const bool hasColumn = std::ranges::any_of(
+        expression.subscripts, [&](const Subscript& each) { return each.cast || each.dimension + 1 == rank_; });
+    const bool choosesRow = !start.indirect || expression.pointer.outer.size() > start.outer.size();
+    if (flow.subscripted || (flow.named && uses_.advanced)) uses_.barePointer = name;
+    if (hasColumn ? flow.subscripted && !expression.pointer.moved : choosesRow) uses_.bareRow = name;
+    return hasColumn || choosesRow;
+  }
+
+  struct Fate {
+    PointerFlow flow;
+    bool unexecuted = false;
+  };
+
+  Fate followValue(int name, const Pointer& start, const PointerExpression& value) {
+    if (value.pointer.element || isAtomicsOperand(tokens_, value.span)) {
+      const bool hasRun = ran(value.span);
+      if (!hasRun && (value.pointer.cast || isCastByMacro(tokens_, value.span)))
+        forbidAnyChange(name, "reaches it through a cast, and did not run");
+      if (value.pointer.element && isReturned(tokens_, value.span)) followResult(value);
+      if (!start.element) followReferences(name, value);
+      return {{.dereferenced = true, .ran = hasRun && !tokens_.inDirective(name)}, !hasRun};
+    }
+    const std::optional<PointerOperation> operation = operationOn(tokens_, value.span);
+    if (!operation) return followPointer(name, value);
+    noteReliance(name, value, *operation);
+    // In `*p++` the star applies to the whole.
+    const int before = value.span.begin - 1;
+    return {{.dereferenced = tokens_[isAnyOf(tokens_[before], {"++", "--"}) ? before - 1 : before].is("*")}};
+  }
+
+  Fate followPointer(int name, PointerExpression value) {
+    if (isReturned(tokens_, value.span)) {
+      if (!value.pointer.moved) forbidAnyChange(name, "returns a pointer into it");
+      followResult(value);
+    }
+    value.pointer.indirect = true;
+    PointerFlow flow = followAssignment(value);
+    if (!flow.named) flow = followArgument(name, value);
+    const bool inDoubt = !flow.subscripted || value.pointer.moved;
+    const bool unexecuted = inDoubt && !flow.ran && !ran(value.span) && !leadsToAccess(name);
+    // The code that did not run may access a whole vector there, or rely on the length of a row.
+    if (unexecuted && !flow.subscripted) forbidAnyChange(name, "takes an address in it for code that did not run");
+    if (!flow.named) noteEscape(value.span);
+    return {flow, unexecuted};
   }
 
   /// What a function returns stands for one element or vector. A caller that indexes from it would miss the new layout.
