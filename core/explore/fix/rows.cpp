@@ -44,29 +44,43 @@ bool growsWithLaunch(const Tokens& tokens, Span index) {
   return false;
 }
 
+/// Whether the operand at this token is a divisor or a bound, or is itself divided or lessened.
+bool isMadeSmaller(const Tokens& tokens, int token) {
+  return isAnyOf(tokens[token - 1], {"%", "/", "&", "<", "."}) ||
+         isAnyOf(tokens[tokens.after(token)], {"%", "/", "&", "-", ">>"});
+}
+
+bool spellsRowLength(const script::Token& token, const RowLength& length) {
+  const std::optional<script::NumberLiteral> number = script::numberSpelled(token.text);
+  return length.names.contains(token.text) || (number && number->integer >= length.least);
+}
+
+/// Adds the values that a variable is given. Returns false if they are so many that it may hold anything.
+bool addValues(const Tokens& tokens, int declaration, std::vector<Span>& values) {
+  constexpr std::size_t mostChanges = 32;
+  values.push_back(valueOf(tokens, declaration).value_or(Span{}));
+  // A loop's counter may take long steps, but its bound keeps it in the row.
+  if (tokens[tokens.enclosing(declaration) - 1].is("for")) return true;
+  const std::span<const int> changes = changesOf(tokens, declaration);
+  if (changes.size() > mostChanges) return false;
+  for (const int change : changes) values.push_back(valueAfter(tokens, change + 1));
+  return true;
+}
+
 }  // namespace
 
 bool stepsByRows(const Tokens& tokens, Span expression, const RowLength& length) {
-  // A variable that is assigned to more often than this may hold anything.
-  constexpr std::size_t mostChanges = 32;
   std::set<int> seen;
   for (std::vector<Span> waiting{expression}; !waiting.empty();) {
     const Span span = waiting.back();
     waiting.pop_back();
     for (int token = span.begin; token < span.end; token = tokens.after(token)) {
-      const script::Token& next = tokens[tokens.after(token)];
-      if (isAnyOf(tokens[token - 1], {"%", "/", "&", "<", "."}) || isAnyOf(next, {"%", "/", "&", "-", ">>"})) continue;
+      if (isMadeSmaller(tokens, token)) continue;
+      if (spellsRowLength(tokens[token], length)) return true;
       if (tokens[token].is("(")) waiting.push_back(tokens.inside(token));
-      const std::optional<script::NumberLiteral> number = script::numberSpelled(tokens[token].text);
-      if (length.names.contains(tokens[token].text) || (number && number->integer >= length.least)) return true;
       const std::optional<int> declaration = isName(tokens[token]) ? declarationOf(tokens, token) : std::nullopt;
       if (!declaration || !seen.insert(*declaration).second) continue;
-      waiting.push_back(valueOf(tokens, *declaration).value_or(Span{}));
-      // A loop's counter may take long steps, but its bound keeps it in the row.
-      if (tokens[tokens.enclosing(*declaration) - 1].is("for")) continue;
-      const std::span<const int> changes = changesOf(tokens, *declaration);
-      if (changes.size() > mostChanges || seen.size() > mostDefinitionsBehindIndex) return true;
-      for (const int change : changes) waiting.push_back(valueAfter(tokens, change + 1));
+      if (seen.size() > mostDefinitionsBehindIndex || !addValues(tokens, *declaration, waiting)) return true;
     }
   }
   return false;
