@@ -34,6 +34,16 @@ bool staysOutOfGlobalMemory(const Tokens& tokens, int type) {
   return !tokens.find("__shared__", {std::max(type - specifiers, 0), type}).empty() && !tokens[type + 1].is("*");
 }
 
+/// Finds a `sizeof` of the variable that is declared with the type at this token, or of its elements.
+std::optional<int> sizeOfVariable(const Tokens& tokens, int type) {
+  const int name = type + (tokens[type + 1].is("&") ? 2 : 1);
+  for (const int keyword : tokens.placesOf("sizeof")) {
+    const int operand = keyword + (tokens[keyword + 1].is("(") ? 2 : 1);
+    if (tokens[operand].is(tokens[name].text) && declarationOf(tokens, operand) == name) return keyword;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Span> membersOf(const Tokens& tokens, std::string_view type) {
@@ -42,6 +52,29 @@ std::optional<Span> membersOf(const Tokens& tokens, std::string_view type) {
     const int brace = tokens[name + 1].is("{") ? name + 1 : tokens.partnerOf(name - 1);
     const bool ownBraces = brace > name || tokens[name + 1].is(";");
     if (ownBraces && opensStruct(tokens, brace)) return tokens.inside(brace);
+  }
+  return std::nullopt;
+}
+
+std::optional<MemberPath> pathOf(const Tokens& tokens, std::string_view type, std::string_view members) {
+  MemberPath path{.types = {std::string(type)}};
+  for (std::optional<Span> scope = membersOf(tokens, type); scope;) {
+    const std::size_t dot = members.find('.');
+    const std::vector<int> mentions = tokens.find(members.substr(0, dot), *scope);
+    if (mentions.empty()) break;
+    // Member functions may mention the member above its declaration, so take the least deeply nested mention.
+    const int name = std::ranges::min(mentions, {}, [&](int token) { return tokens.enclosing(token); });
+    path.names.push_back(name);
+    if (dot == std::string_view::npos) return path;
+    members.remove_prefix(dot + 1);
+    if (tokens[name - 1].is("}") && tokens[name + 1].is(";")) {
+      const int brace = tokens.partnerOf(name - 1);
+      scope = tokens.inside(brace);
+      if (!isAnyOf(tokens[brace - 1], {"struct", "union", ")"})) path.types.emplace_back(tokens[brace - 1].text);
+    } else {
+      scope = isName(tokens[name - 1]) ? membersOf(tokens, tokens[name - 1].text) : std::nullopt;
+      path.types.emplace_back(tokens[name - 1].text);
+    }
   }
   return std::nullopt;
 }
@@ -66,9 +99,8 @@ std::optional<int> functionOutside(const Tokens& tokens, std::string_view type) 
 std::optional<std::string> whyStructIsFixed(const Tokens& tokens, std::string_view type) {
   if (!membersOf(tokens, type)) return fmt::format("{} is not defined in this file", type);
   for (const int name : mentionsOf(tokens, type)) {
-    if (!staysOutOfGlobalMemory(tokens, name)) {
-      return fmt::format("line {} may rely on the size of {}", tokens.lineOf(name), type);
-    }
+    const std::optional<int> place = staysOutOfGlobalMemory(tokens, name) ? sizeOfVariable(tokens, name) : name;
+    if (place) return fmt::format("line {} may rely on the size of {}", tokens.lineOf(*place), type);
   }
   return std::nullopt;
 }
