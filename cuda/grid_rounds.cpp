@@ -7,7 +7,7 @@ namespace bankscope::probe {
 namespace {
 
 /// The first kernel runs this often to see whether it differs from itself.
-constexpr int checksOfOriginal = 4;
+constexpr std::size_t checksOfOriginal = 4;
 /// A round of launches lasts about this long, so that the events around it cost nothing.
 constexpr double roundMicroseconds = 5'000;
 /// Rounds are left out if a kernel's would take longer in all.
@@ -17,25 +17,44 @@ int timesIn(double whole, double each, double least, double most) {
   return static_cast<int>(std::clamp(whole / each, least, most));
 }
 
+/// Notes what single launches leave in fresh buffers, and returns the time of the slowest.
+double sampleOutputs(const GridJob& job, Bench& bench, GridSamples& samples) {
+  const auto restoreAll = [&](std::size_t kernel) {
+    for (std::size_t buffer = 0; buffer < job.buffers.size(); ++buffer) bench.restore(kernel, buffer);
+  };
+  restoreAll(0);
+  samples.inputs = bench.digests(0);
+  // The very first launch also wakes the GPU, so its time is left out.
+  bench.launch(0, 0, 1);
+  samples.kernels.front().outputs.push_back(bench.digests(0));
+  double slowest = 1;
+  for (std::size_t kernel = 0; kernel < job.kernels.size(); ++kernel) {
+    std::vector<Digests>& outputs = samples.kernels[kernel].outputs;
+    while (outputs.size() < (kernel == 0 ? checksOfOriginal : 1)) {
+      restoreAll(kernel);
+      slowest = std::max(slowest, bench.launch(kernel, 0, 1));
+      outputs.push_back(bench.digests(kernel));
+    }
+  }
+  return slowest;
+}
+
+std::set<std::size_t> writtenBuffersOf(const GridSamples& samples) {
+  std::set<std::size_t> written;
+  for (const KernelSamples& kernel : samples.kernels) {
+    for (std::size_t buffer = 0; buffer < samples.inputs.size(); ++buffer) {
+      if (kernel.outputs.front()[buffer] != samples.inputs[buffer]) written.insert(buffer);
+    }
+  }
+  return written;
+}
+
 }  // namespace
 
 GridSamples sampleGrid(const GridJob& job, Bench& bench) {
   GridSamples samples{.kernels = std::vector<KernelSamples>(job.kernels.size())};
-  std::set<std::size_t> written;
-  double slowest = 1;
-  for (std::size_t kernel = 0; kernel < job.kernels.size(); ++kernel) {
-    for (int check = 0; check < (kernel == 0 ? checksOfOriginal : 1); ++check) {
-      for (std::size_t buffer = 0; buffer < job.buffers.size(); ++buffer) bench.restore(kernel, buffer);
-      if (kernel == 0 && check == 0) samples.inputs = bench.digests(kernel);
-      const double microseconds = bench.launch(kernel, 0, 1);
-      // The very first launch also wakes the GPU.
-      if (kernel != 0 || check != 0) slowest = std::max(slowest, microseconds);
-      const Digests& output = samples.kernels[kernel].outputs.emplace_back(bench.digests(kernel));
-      for (std::size_t buffer = 0; buffer < output.size(); ++buffer) {
-        if (output[buffer] != samples.inputs[buffer]) written.insert(buffer);
-      }
-    }
-  }
+  const double slowest = sampleOutputs(job, bench, samples);
+  const std::set<std::size_t> written = writtenBuffersOf(samples);
 
   const int launches = job.isEachLaunchFresh ? 1 : timesIn(roundMicroseconds, slowest, 1, 500);
   // An untimed launch hides the delay of starting the next, and leaves the caches as a loop would.

@@ -42,7 +42,7 @@ bool namesFile(std::string_view value) {
   if (value.starts_with('"')) return false;
   if (value.starts_with('/') || value.starts_with("./") || value.starts_with("../")) return true;
   static const QRegularExpression ending(R"(\.(?![fFlL]$|[eE]\d)[A-Za-z]\w*$)");
-  return ending.match(QString::fromUtf8(value.data(), std::ssize(value))).hasMatch();
+  return ending.match(QString::fromUtf8(QByteArrayView(value))).hasMatch();
 }
 
 /// Turns "0:uint16_t=keys.bin" into the setting's `0, uint16_t, "keys.bin"`.

@@ -31,6 +31,17 @@ void addResults(Region& region, const Instruction& instruction, bool isInCallee)
   }
 }
 
+bool writesAnyOf(const Instruction& instruction, const std::bitset<registerCount>& registers) {
+  for (std::size_t slot = 0; slot < instruction.resultWords.size(); ++slot) {
+    const Operand& result = instruction.slots[slot];
+    if (result.kind != OperandKind::Register) continue;
+    for (RegisterId id = result.id; id < endOfResult(result.id, instruction.resultWords[slot]); ++id) {
+      if (registers[id]) return true;
+    }
+  }
+  return false;
+}
+
 /// Searches backward from the last node, depth first, and lists each node after all that were reached through it.
 std::vector<std::uint32_t> postorderFromEnd(const std::vector<std::vector<std::uint32_t>>& predecessors) {
   std::vector<std::uint32_t> postorder;
@@ -189,16 +200,9 @@ void Flow::traceStorePointers(Region& region) {
     effort_ += std::ssize(region.instructions);
     for (const std::uint32_t at : region.instructions) {
       const Instruction& instruction = code_[at];
-      const std::span<const Operand> results = std::span(instruction.slots).first(instruction.resultWords.size());
-      const auto isTraced = [&](const Operand& result) {
-        if (result.kind != OperandKind::Register) return false;
-        const RegisterId end = endOfResult(result.id, instruction.resultWords[&result - results.data()]);
-        return std::ranges::any_of(std::views::iota(result.id, std::max(result.id, end)),
-                                   [&](RegisterId id) { return traced[id]; });
-      };
-      if (std::ranges::none_of(results, isTraced)) continue;
+      if (!writesAnyOf(instruction, traced)) continue;
       // What is loaded is no pointer to the buffer that it is loaded from.
-      for (const Operand& source : std::span(instruction.slots).subspan(results.size())) {
+      for (const Operand& source : std::span(instruction.slots).subspan(instruction.resultWords.size())) {
         if (source.kind != OperandKind::Memory) trace(source);
       }
     }

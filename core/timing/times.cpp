@@ -41,7 +41,7 @@ std::string sizeText(std::uint64_t bytes) {
   constexpr std::array<std::string_view, 3> units{"KiB", "MiB", "GiB"};
   std::size_t unit = 0;
   double size = static_cast<double>(bytes) / 1024;
-  for (; size >= 999.5 && unit + 1 < units.size(); size /= 1024) ++unit;
+  for (; size >= 999.5 && unit + 1 < units.size(); ++unit) size /= 1024;
   return fmt::format("{:.3g} {}", size, units[unit]);
 }
 

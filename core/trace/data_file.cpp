@@ -90,7 +90,7 @@ Opened openDataFile(const std::filesystem::path& path, const std::string& name) 
   std::ifstream input(path, std::ios::binary);
   if (!input) return refuse("cannot be opened");
 
-  const DataFile file{.path = path, .name = name, .bytes = std::filesystem::file_size(path, error)};
+  DataFile file{.path = path, .name = name, .bytes = std::filesystem::file_size(path, error)};
   constexpr std::size_t longestHeader = 1 << 14;
   std::string front(longestHeader, '\0');
   front.resize(input.read(front.data(), std::ssize(front)).gcount());

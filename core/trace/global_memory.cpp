@@ -49,7 +49,10 @@ std::span<GlobalMemory::Byte> GlobalMemory::bytesOf(const Access& access) {
   }
   Page& page = *buffer.lastPage;
   if (std::exchange(page.interval, interval_) != interval_) {
-    for (Byte& byte : page.bytes) byte.writer = byte.reader = nobody;
+    for (Byte& byte : page.bytes) {
+      byte.writer = nobody;
+      byte.reader = nobody;
+    }
   }
   return std::span(page.bytes).subspan(access.offset & ((1 << pageBits) - 1), access.bytes);
 }
@@ -157,7 +160,7 @@ bool GlobalMemory::isMatched(const DataSetting& setting) const {
          std::ranges::any_of(buffers_, [&](const Held& each) { return each.description.isNamedBy(setting); });
 }
 
-WrittenBuffer GlobalMemory::writesTo(const Held& buffer) const {
+WrittenBuffer GlobalMemory::writesTo(const Held& buffer) {
   WrittenBuffer written{.name = buffer.description.name,
                         .elementBytes = buffer.description.type ? buffer.description.type->bytes : 1,
                         .hasUnknownWrites = buffer.forgottenBy != 0};

@@ -120,7 +120,7 @@ class GlobalMemory {
   Loaded initial(const Access& access);
   Loaded current(const Access& access, std::span<const Byte> bytes);
   void noteOverwrite(const Access& access, std::span<const Byte> bytes, std::optional<std::uint64_t> bits);
-  WrittenBuffer writesTo(const Held& buffer) const;
+  static WrittenBuffer writesTo(const Held& buffer);
 
   std::vector<DataSetting> settings_;
   bool hidesData_;

@@ -117,8 +117,8 @@ TEST(Data, FlowsThroughSharedMemoryShufflesCopiesAndGlobalMemory) {
   for (const char* body :
        {"s[t] = in[t]; __syncthreads(); int x = s[31 - t]; __syncthreads(); s[x] = 0;",
         "s[__shfl_xor_sync(~0u, __ldg(in + t), 31)] = 0;", "out[t] = in[t]; __syncthreads(); s[out[31 - t]] = 0;",
-        "if (t < 8) __pipeline_memcpy_async(s + 4 * t, in + 4 * t, 16); __pipeline_commit(); __pipeline_wait_prior(0);"
-        "__syncthreads(); int x = s[31 - t]; __syncthreads(); s[x] = 0;",
+        R"(if (t < 8) __pipeline_memcpy_async(s + 4 * t, in + 4 * t, 16); __pipeline_commit(); __pipeline_wait_prior(0);
+           __syncthreads(); int x = s[31 - t]; __syncthreads(); s[x] = 0;)",
         R"(int x; asm("ld.global.u32 %0, [%1];" : "=r"(x) : "l"(in + 31 - t)); s[x] = 0;)"})
     EXPECT_EQ(lastIndices(withData(body, {"in, 3 * i"})), reversed) << body;
 }
@@ -185,6 +185,7 @@ TEST(Data, OnlyTheSitesThatRestOnItSaySo) {
   const Analysis analysis =
       withData("s[t] = in[t];\ns[32 + in[t]] = 0;\nif (in[t] > 3) s[64 + t] = 0;\ns[96 + t] = 0;", {"in, i"});
   std::vector<bool> marks;
+  marks.reserve(analysis.written.trace.sites.size());
   for (const Site& site : analysis.written.trace.sites) marks.push_back(site.isDataDependent);
   EXPECT_THAT(marks, ElementsAre(false, true, true, false));
 }

@@ -100,9 +100,9 @@ Pairs globalAddressOf(const Execution& x, const Operand& address) {
 LoadedWords readGlobal(Execution& x, const Pairs& address, const Truths& lanes) {
   LoadedWords loaded;
   for (int word = 0; word < wordCountOf(x); ++word) {
-    loaded[word] =
-        x.machine.buffers.load(movedBy(address, 4 * std::uint64_t(word)), std::min(x.instruction.accessBytes(), 4),
-                               ~lanes.off, certainOf(x, lanes), x.warp.number);
+    loaded[word] = x.machine.buffers.load(movedBy(address, 4 * static_cast<std::uint64_t>(word)),
+                                          std::min(x.instruction.accessBytes(), 4), ~lanes.off, certainOf(x, lanes),
+                                          x.warp.number);
     if (!loaded[word].knows(~lanes.off)) loaded[word].causes |= x.machine.escaped;
   }
   stopAtFault(x);
@@ -118,8 +118,8 @@ void writeGlobal(Execution& x, const Truths& lanes, int slot) {
     // A pointer here is not the one that a GPU would store. Marks alone do not tell one, since they cling to a register
     // that only some lanes overwrite.
     if (wordCountOf(x) > 1 && (value.causes & (cause::buffers | cause::windows)) != 0) value.known = 0;
-    x.machine.buffers.store(movedBy(address, 4 * std::uint64_t(word)), bytes, value, ~lanes.off, certainOf(x, lanes),
-                            x.warp.number);
+    x.machine.buffers.store(movedBy(address, 4 * static_cast<std::uint64_t>(word)), bytes, value, ~lanes.off,
+                            certainOf(x, lanes), x.warp.number);
   }
 }
 

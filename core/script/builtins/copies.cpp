@@ -17,7 +17,7 @@ void moveData(Machine& machine, const AsyncCopy& copy, const Value& from, const 
   }
   const ThreadMask all = machine.threads.active;
   const Scoped restore(machine.threads.active, all);
-  for (std::uint64_t offset = 0; offset < static_cast<std::uint64_t>(copy.bytes); offset += word->size) {
+  for (std::uint64_t offset = 0; std::cmp_less(offset, copy.bytes); offset += word->size) {
     ThreadMask whole;
     ThreadMask none;
     all.forEach([&](int thread) {

@@ -393,12 +393,15 @@ class PtxRun {
     return {};
   }
 
+  static bool onlyOrders(const PtxInstruction& instruction) {
+    const std::string_view name = instruction.parts.front();
+    return name == "fence" || name == "membar" ||
+           (instruction.operands.size() < 2 && (name == "cp" || name == "wgmma") && !instruction.has("mbarrier"));
+  }
+
   void other(const PtxInstruction& instruction) {
     const std::string_view name = instruction.parts.front();
-    const bool ordersOnly =
-        name == "fence" || name == "membar" ||
-        (instruction.operands.size() < 2 && (name == "cp" || name == "wgmma") && !instruction.has("mbarrier"));
-    if (ordersOnly) return;
+    if (onlyOrders(instruction)) return;
     const std::string what = fmt::format("the PTX instruction '{}'", fmt::join(instruction.parts, "."));
     const Value address = sharedOperandOf(instruction);
     const bool reachesMemory =

@@ -120,6 +120,22 @@ Value Evaluator::dereference(const Value& operand, const Expr& at) {
   return place;
 }
 
+namespace {
+
+/// In `a[i][j]` with `a` undeclared, `a[i]` is taken for a row and not for a pointer that has to be loaded.
+bool isRowOfUndeclared(const Value& base) {
+  return base.isPlace() && base.type->kind == TypeKind::Unknown && !base.target.isLocal();
+}
+
+/// How far an index leads among elements of an unknown size.
+Value unknownOffset(const Value& index, ReasonId ofElement) {
+  Value offset = Value::unknownOf(index.type, index.isWhollyUnknown() ? index.unknown : ofElement);
+  offset.alike = index.isAlike();
+  return offset;
+}
+
+}  // namespace
+
 Value Evaluator::subscript(const Expr& expr) {
   const Value base = evaluate(*expr.left);
   if (base.type->isIntegral() && base.role != Role::Type && dryRun(*expr.right).type->target != nullptr) {
@@ -132,18 +148,14 @@ Value Evaluator::subscript(const Expr& expr) {
     const std::array operands{Argument{base, expr.left}, argumentFrom(*expr.right)};
     return requiredOperator("[]", operands, expr);
   }
-  // In `a[i][j]` with `a` undeclared, take `a[i]` for a row and not for a pointer that has to be loaded.
-  const bool isRow = base.isPlace() && base.type->kind == TypeKind::Unknown && !base.target.isLocal();
-  Value first = isArray || isRow ? base : dereference(base, expr);
+  Value first = isArray || isRowOfUndeclared(base) ? base : dereference(base, expr);
   if (isArray) first.type = base.type->target;
   if (first.category == Category::Temporary) first.category = Category::Expiring;
 
   Value index = indexOf(*expr.right);
   if (first.type->unknown != 0) {
     if (first.target.space() == Space::Global && m_.recorder.clock() == 0) m_.undeclaredArrays.note(expr, index);
-    Value offset = Value::unknownOf(index.type, index.isWhollyUnknown() ? index.unknown : first.type->unknown);
-    offset.alike = index.isAlike();
-    return m_.alu.advanced(first, offset, 0);
+    return m_.alu.advanced(first, unknownOffset(index, first.type->unknown), 0);
   }
   if (first.type->doubt != 0 && first.target.isShared()) index = Value::unknownOf(index.type, first.type->doubt);
   if (index.isWhollyUnknown() && first.target.isShared())

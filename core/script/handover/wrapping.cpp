@@ -83,7 +83,6 @@ class Wrapper {
 
   /// Without data the types are guesses. Those bear on no address, since the contents are then unknown.
   void findParameters(const Settings& settings) {
-    const TypeTable& types = parsed_.machine.types;
     std::set<std::string_view> arrays;
     std::vector<bool> inSubscript(stream_.tokens.size());
     for (const Expr& expr : program_.exprs) {
@@ -99,6 +98,11 @@ class Wrapper {
       }
       if (expr.kind == ExprKind::Assign && isUndeclared(*expr.left)) parameters_[expr.left->text].isAssigned = true;
     }
+    chooseTypes(settings, arrays);
+  }
+
+  void chooseTypes(const Settings& settings, const std::set<std::string_view>& arrays) {
+    const TypeTable& types = parsed_.machine.types;
     for (auto& [name, parameter] : parameters_) {
       if (parameter.indexesAnother) parameter.element = {};
       if (parameter.data != nullptr) parameter.element = parameter.data->suggestedType().value_or(ScalarType{});

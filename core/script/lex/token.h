@@ -57,8 +57,10 @@ struct Token {
 
   /// Inlined, a comparison with a literal takes two or three instructions.
   [[gnu::always_inline]] bool is(std::string_view spelling) const {
+    // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): the sizes are equal.
     return text.size() == spelling.size() &&
            std::char_traits<char>::compare(text.data(), spelling.data(), spelling.size()) == 0;
+    // NOLINTEND(bugprone-suspicious-stringview-data-usage)
   }
   bool isIdentifier() const { return kind == TokenKind::Identifier; }
   bool opens() const { return is("(") || is("[") || is("{"); }

@@ -245,7 +245,7 @@ void SharedAllocator::moveLateArrays(TraceHeader& trace, Recording& recording) c
 
 /// Banks do not care where an array starts, but a wide copy does. The compiler chooses the order of the arrays, so an
 /// array surely starts a row only if it is aligned so, or if all that can come before it fills whole rows.
-void SharedAllocator::doubtUnplacedCopies(TraceHeader& trace, std::span<Site> sites) const {
+void SharedAllocator::doubtUnplacedCopies(TraceHeader& trace, std::span<Site> sites) {
   for (Site& site : sites) {
     if (!isWideCopy(site.op, site.bytes) || site.estimate || !site.array) continue;
     const SharedArray& array = trace.arrays[*site.array];

@@ -72,7 +72,7 @@ class SharedAllocator {
   std::uint64_t checkedStaticBytes();
   void sizeDynamicArrays(const Recorder& recorder);
   void settleDynamicBytes();
-  void doubtUnplacedCopies(TraceHeader& trace, std::span<Site> sites) const;
+  static void doubtUnplacedCopies(TraceHeader& trace, std::span<Site> sites);
   void moveLateArrays(TraceHeader& trace, Recording& recording) const;
 
   Reporter& reporter_;

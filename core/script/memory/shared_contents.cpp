@@ -91,6 +91,16 @@ ThreadMask SharedContents::repeatsOfAlike(const Value& place) const {
   return repeats;
 }
 
+namespace {
+
+/// A bound on an array's unknown values lasts only while every store has the same.
+Symbolic boundOfBoth(const std::optional<Symbolic>& earlier, bool isSameSize, const Symbolic& stored) {
+  const bool isSame = !earlier || (earlier->isBound() && isSameSize && earlier->offset == stored.offset);
+  return stored.isBound() && isSame ? stored : Symbolic::irrelevant();
+}
+
+}  // namespace
+
 ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const Value& value) {
   const SharedObject* object = allocator_.find(place.target);
   if (object == nullptr || object->unusable || threads_.active.none()) return {};
@@ -103,10 +113,7 @@ ThreadMask SharedContents::write(const Value& place, std::uint64_t offset, const
   const std::uint64_t size = value.type->size;
   if (value.unknown != 0) {
     summary.reason = value.unknown;
-    const bool keepsBound =
-        value.form.isBound() && (!summary.form || (summary.form->isBound() && summary.formBytes == size &&
-                                                   summary.form->offset == value.form.offset));
-    summary.form = keepsBound ? value.form : Symbolic::irrelevant();
+    summary.form = boundOfBoth(summary.form, summary.formBytes == size, value.form);
     summary.formBytes = size;
   }
   ThreadMask repeats = value.isWhollyUnknown() && value.alike ? repeatsOfAlike(place) : ThreadMask();

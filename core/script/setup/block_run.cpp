@@ -39,9 +39,7 @@ class BlockRun {
     kernels_ = std::move(form.kernels);
     expression_ = form.expression;
     settings_ = readSettings(parsed_);
-    if (trial_) settings_.block = trial_->block;
-    if (trial_ && trial_->blockIndex) settings_.blockIndex = trial_->blockIndex;
-    if (trial_ && trial_->grid) settings_.grid = trial_->grid;
+    if (trial_) takeLaunchOfTrial();
     trace_.launch.arch = settings_.arch;
     trace_.launch.block = settings_.block.value_or(trace_.launch.block);
     if (!trial_) {
@@ -66,13 +64,13 @@ class BlockRun {
     if (outcomeOf(trace_.diagnostics) == Outcome::Broken) return;
     settleLaunch();
     GlobalContents& globals = parsed_.machine.memory.globals;
-    if (!trial_ || trial_->usedVariables == nullptr)
-      globals.start(GlobalMemory(settings_.data, trial_ && trial_->hidesData), makesCopies());
+    const bool findsVariables = trial_ && trial_->usedVariables != nullptr;
+    if (!findsVariables) globals.start(GlobalMemory(settings_.data, trial_ && trial_->hidesData), makesCopies());
     parsed_.evaluator.startBlock(trace_.launch, settings_.dynamicBytes);
     if (trial_ && trial_->steps) parsed_.machine.threads.stepLimit = parsed_.machine.threads.spent() + *trial_->steps;
-    if (trial_ && trial_->usedVariables != nullptr) parsed_.evaluator.forgetLaunch();
+    if (findsVariables) parsed_.evaluator.forgetLaunch();
     const bool ranToItsEnd = executeWithinLimits();
-    if (trial_ && trial_->usedVariables != nullptr)
+    if (findsVariables)
       *trial_->usedVariables = parsed_.machine.memory.allocator.usedVariables(parsed_.machine.recorder);
     if (!trial_ && kernel_ != nullptr && ranToItsEnd) settleStaticVariables(parsed_, *kernel_);
     parsed_.recording = parsed_.machine.memory.allocator.finish(trace_, parsed_.machine.recorder);
@@ -93,6 +91,12 @@ class BlockRun {
   }
 
  private:
+  void takeLaunchOfTrial() {
+    settings_.block = trial_->block;
+    if (trial_->blockIndex) settings_.blockIndex = trial_->blockIndex;
+    if (trial_->grid) settings_.grid = trial_->grid;
+  }
+
   bool mentions(const Stmt& stmt, std::string_view word) const { return contains(stream_.in(stmt.span), word); }
 
   bool makesCopies() const {
