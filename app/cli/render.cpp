@@ -76,6 +76,8 @@ class RenderCommand final : public Command {
     if (call_.style.answerMode == AnswerMode::Worksheet && hasPlot(subject.panels)) {
       return "a plot would give a worksheet's answer away: choose views alone";
     }
+    if (isWorksheetOrKey(call_.style.answerMode) && shows(subject.panels, Panel::Timeline))
+      return "a worksheet is of one request, and the timeline would give its answer away";
     return std::nullopt;
   }
 

@@ -12,6 +12,7 @@ QString frameOf(ViewKind view, const Scene& scene) {
     return "Diagram of lines of global memory beside rows of shared memory, with a curve for each wavefront";
   switch (view) {
     case ViewKind::Wavefronts:
+    case ViewKind::Timeline:
       return QStringLiteral("Diagram of a warp's lanes above %1 banks, with a row for each wavefront")
           .arg(scene.arch.banks);
     case ViewKind::Memory:

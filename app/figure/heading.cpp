@@ -23,7 +23,7 @@ struct HeadingLines {
     while (titleStyle.pixels > 15 && widthOf(heading.title, titleStyle) > width) --titleStyle.pixels;
     title = wrapped(heading.title, titleStyle, width);
     sentence = wrapped(heading.sentence, sentenceStyle, width);
-    titleLeading = narrow ? 27 : 31;
+    titleLeading = (narrow ? 27 : 31) - (title.size() > 1 ? 5 : 0);
   }
 
   double sentenceLeading() const { return sentenceStyle.pixels + 5; }

@@ -55,6 +55,21 @@ int gainOf(const std::vector<const Request*>& samples, const std::vector<int>& p
   return halved ? gain : 0;
 }
 
+/// Counts the lanes that, with the swizzle undone, stand right under the lane before them.
+int stepsDownOf(const std::vector<const Request*>& samples, const SharedArray& array, const RowSwizzle& swizzle) {
+  int steps = 0;
+  for (const Request* request : samples) {
+    const auto indexOf = [&](int lane) {
+      const std::uint32_t index = (request->address[lane] - array.base) / array.elementBytes;
+      const std::uint32_t row = index / swizzle.pitch;
+      return row * swizzle.pitch + (index % swizzle.pitch ^ swizzle.flipOf(row));
+    };
+    const LaneMask lanes = servedLanes(*request);
+    for (const int lane : LanesOf(lanes & (lanes >> 1))) steps += indexOf(lane + 1) - indexOf(lane) == swizzle.pitch;
+  }
+  return steps;
+}
+
 /// Lists the swizzles to try, simplest first. None of them splits an access or moves an element out of its row.
 std::vector<RowSwizzle> candidatesFor(std::uint32_t pitch, std::uint32_t widestElements) {
   const int columnBits = std::countr_zero(pitch);
@@ -72,7 +87,7 @@ std::vector<RowSwizzle> candidatesFor(std::uint32_t pitch, std::uint32_t widestE
 std::vector<std::uint32_t> pitchesOf(const SharedArray& array, const Arch& arch) {
   if (array.extents.size() > 1) return {array.extents.back()};
   const std::uint32_t sweep = arch.rowBytes() / array.elementBytes;
-  return {sweep, 2 * sweep, 4 * sweep};
+  return {sweep, 2 * sweep, 4 * sweep, 8 * sweep, sweep / 2, sweep / 4};
 }
 
 }  // namespace
@@ -91,18 +106,27 @@ std::optional<RowSwizzle> swizzleOf(const Reading& reading, ArrayId id) {
   for (const Request* request : samples) widestElements = std::max(widestElements, request->bytes / array.elementBytes);
 
   std::optional<RowSwizzle> best;
-  int bestGain = 0;
+  // Rows of several lengths explain the same addresses. The programmer's are those in which neighbouring lanes go down
+  // a column, so that comes before the gain.
+  std::pair bestScore{0, 0};
   for (const std::uint32_t pitch : pitchesOf(array, reading.trace.launch.arch)) {
     if (pitch == 0 || pitch > widestRow) continue;
     std::vector<int> plain(samples.size());
     std::ranges::transform(samples, plain.begin(),
                            [&](const Request* request) { return columnsOf(*request, array, {pitch}); });
+    std::optional<RowSwizzle> bestOfPitch;
+    int bestGain = 0;
     for (const RowSwizzle& candidate : candidatesFor(pitch, widestElements)) {
       if (const int gain = gainOf(samples, plain, array, candidate); gain > bestGain) {
-        best = candidate;
+        bestOfPitch = candidate;
         bestGain = gain;
       }
     }
+    if (!bestOfPitch) continue;
+    const std::pair score{stepsDownOf(samples, array, *bestOfPitch), bestGain};
+    if (score <= bestScore) continue;
+    best = bestOfPitch;
+    bestScore = score;
   }
   return best;
 }

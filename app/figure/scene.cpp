@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/timeline/wording.h"
 #include "trace/numbers.h"
 
 namespace bankscope {
@@ -121,6 +122,12 @@ std::string requestPlaceOf(const Trace& trace, RequestId request) {
   return fmt::format("warp {}{}{}", trace.requests[request].warp, loops.empty() ? "" : ", ", loops);
 }
 
+Scene sceneOf(const Analysis& analysis, ReadingKind reading, RequestId request) {
+  Scene scene = sceneOf(analysis.reading(reading), request);
+  if (scene.race.empty()) scene.race = raceTitleOf(analysis.leading());
+  return withRequest(std::move(scene), analysis.reading(reading).trace.patternOf(request));
+}
+
 Scene sceneOf(const Reading& reading, RequestId request) {
   const Trace& trace = reading.trace;
   const Site& site = trace.siteOf(request);
@@ -135,7 +142,8 @@ Scene sceneOf(const Reading& reading, RequestId request) {
               .isDataDependent = site.isDataDependent,
               .isComplete = reading.report.complete,
               .reader = trace.reader,
-              .compiler = trace.compiler};
+              .compiler = trace.compiler,
+              .race = raceTitleOf(reading)};
   for (ArrayId id = 0; id < trace.arrays.size(); ++id) {
     scene.arrays.push_back(shownArray(reading, id, trace.patternOf(request)));
   }
@@ -173,6 +181,7 @@ Scene withRequest(Scene scene, const Request& request) {
     explanation.reason = "The rest of the block may have conflicts. " + explanation.reason;
   }
   if (scene.isDataDependent) explanation.verdict += ", on this data";
+  if (!scene.race.empty()) explanation.verdict.insert(0, scene.race + " · ");
   return scene;
 }
 

@@ -51,6 +51,8 @@ struct Scene {
   Reader reader = Reader::Source;
   /// What made the machine code, if that is known: "nvcc 13.0".
   std::string compiler;
+  /// If the block has a race, this opens the verdict: "Race on line 14".
+  std::string race;
 
   const SceneArray* arrayAt(Address byte) const;
 };
@@ -63,6 +65,8 @@ std::uint32_t pitchSuggestedBy(const Request& request, const Arch& arch, std::ui
 std::string requestPlaceOf(const Trace& trace, RequestId request);
 
 Scene sceneOf(const Reading& reading, RequestId request);
+/// Unlike the other, this tells of a race under any reading, although the estimate finds none itself.
+Scene sceneOf(const Analysis& analysis, ReadingKind reading, RequestId request);
 
 /// Returns a scene with no active lane for the user to draw on. It has the script's GPU, operation and element type.
 Scene blankScene(const Analysis& analysis);

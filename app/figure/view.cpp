@@ -55,7 +55,8 @@ std::unique_ptr<View> layOut(ViewKind kind, const Scene& scene, const ViewOption
   unscaled.width = width / scale;
   if (options.height) unscaled.height = std::floor(*options.height / scale);
 
-  constexpr std::array makers{views::wavefrontsView, views::memoryView, views::arrayView, views::bitsView};
+  constexpr std::array makers{views::wavefrontsView, views::memoryView, views::arrayView, views::bitsView,
+                              views::wavefrontsView};
   const auto make = showsCopy(kind, scene) ? views::copyView : makers[static_cast<std::size_t>(kind)];
   return std::make_unique<ScaledView>(make(scene, unscaled), scale);
 }

@@ -15,7 +15,8 @@ class QPainter;
 
 namespace bankscope {
 
-enum class ViewKind : std::uint8_t { Wavefronts, Memory, Array, Bits };
+/// The first four show one request. The timeline shows the whole block, and is laid out by `TimelineView`.
+enum class ViewKind : std::uint8_t { Wavefronts, Memory, Array, Bits, Timeline };
 
 /// Below this width, 32 columns cannot hold two digits each, so the whole view is scaled down instead.
 inline constexpr double narrowestLayout = 488;
@@ -139,9 +140,10 @@ inline bool showsCopy(ViewKind kind, const Scene& scene) {
   return scene.request.source && (kind == ViewKind::Wavefronts || kind == ViewKind::Bits);
 }
 
+/// A scene has no timeline, so that kind gives the wavefronts view.
 std::unique_ptr<View> layOut(ViewKind kind, const Scene& scene, const ViewOptions& options);
 
 /// The titles are in the order of `ViewKind`.
-inline QStringList viewTitles() { return {"Wavefronts", "Memory", "Array", "Bits"}; }
+inline QStringList viewTitles() { return {"Wavefronts", "Memory", "Array", "Bits", "Timeline"}; }
 
 }  // namespace bankscope

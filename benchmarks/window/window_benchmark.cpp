@@ -10,8 +10,10 @@
 
 #include "lessons/catalogue.h"
 #include "script/script.h"
+#include "support/files.h"
 #include "window/editor/script_editor.h"
 #include "window/main_window.h"
+#include "window/picture/timeline_canvas.h"
 
 namespace bankscope {
 namespace {
@@ -74,6 +76,57 @@ void sliderToRepaint(benchmark::State& state, const Lesson& lesson) {
   }
 }
 
+struct PaintCounter : QObject {
+  int paints = 0;
+
+  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+    if (event->type() == QEvent::Paint) ++paints;
+    return false;
+  }
+};
+
+enum class TimelineGesture : std::uint8_t { Zoom, Pan, Step };
+
+/// The tiled product with n = 8,192 has 540,672 requests. A label says if one frame in twenty misses 60 a second.
+void timelineToRepaint(benchmark::State& state, TimelineGesture gesture, bool folded) {
+  CompilerSettings{.enabled = false}.save();
+  MainWindow window(
+      {.file = test::dataPath("kernels/matmul_tiled.cu").string(), .options = {.settings = {{"arg", "n, 8192"}}}});
+  show(window);
+  const auto canvases = window.findChildren<TimelineCanvas*>();
+  TimelineCanvas* canvas = *std::ranges::find_if(canvases, &QWidget::isVisible);
+  while (!canvas->view() || &canvas->view()->timeline()->reading() != &window.session().reading())
+    QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  canvas->setFolded(folded);
+  const auto turnWheel = [&](QPoint by) {
+    QWheelEvent wheel(canvas->rect().center(), {}, {}, by, {}, {}, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(canvas, &wheel);
+  };
+  // At this zoom the bars are just wide enough to be drawn one by one, which is the most work.
+  if (gesture == TimelineGesture::Pan) turnWheel({0, folded ? 240 : 1440});
+
+  PaintCounter counter;
+  canvas->installEventFilter(&counter);
+  std::vector<double> frames;
+  for (int frame = 0; state.KeepRunning(); ++frame) {
+    const auto start = std::chrono::steady_clock::now();
+    const int way = frame / 36 % 2 == 0 ? 1 : -1;
+    if (gesture == TimelineGesture::Step) {
+      QTest::keyClick(canvas, Qt::Key_PageDown);
+    } else {
+      turnWheel(gesture == TimelineGesture::Zoom ? QPoint(0, 60 * way) : QPoint(-20 * way, 0));
+    }
+    awaitRepaint(window);
+    frames.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+  }
+  std::ranges::sort(frames);
+  const double slow = frames[frames.size() * 95 / 100];
+  state.counters["requests"] = static_cast<double>(window.session().reading().trace.requests.size());
+  state.counters["paints"] = counter.paints;
+  state.counters["p95_ms"] = slow;
+  if (gesture != TimelineGesture::Step && slow > 1000.0 / 60) state.SetLabel("SLOWER THAN 60 FRAMES A SECOND");
+}
+
 }  // namespace
 }  // namespace bankscope
 
@@ -92,6 +145,13 @@ int main(int argc, char** argv) {
                                            {"paste/2 MB", "// a comment of just forty characters..\n", 50'000},
                                            {"paste/20 MB", "// a comment of just forty characters..\n", 500'000}}) {
     benchmark::RegisterBenchmark(name, pasteToRepaint, text, copies)->UseRealTime();
+  }
+  for (const auto& [name, gesture, folded] : {std::tuple{"timeline/zoom", TimelineGesture::Zoom, true},
+                                              {"timeline/pan", TimelineGesture::Pan, true},
+                                              {"timeline/zoom unfolded", TimelineGesture::Zoom, false},
+                                              {"timeline/pan unfolded", TimelineGesture::Pan, false},
+                                              {"timeline/next barrier", TimelineGesture::Step, true}}) {
+    benchmark::RegisterBenchmark(name, timelineToRepaint, gesture, folded)->UseRealTime()->Iterations(288);
   }
   for (const Lesson& lesson : builtInLessons()) {
     if (runScript({lesson.name, lesson.script}).outline.constants.empty()) continue;

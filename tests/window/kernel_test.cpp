@@ -113,6 +113,7 @@ TEST(Kernel, TheCountAsCompiledStandsBesideTheWrittenOneWhereTheyDiffer) {
 
 TEST(Kernel, TheChosenRequestSurvivesEdits) {
   WindowDriver user(kernel("transpose"));
+  user.press(Qt::Key_1, Qt::ControlModifier);
   ASSERT_TRUE(clickAlongStrip(user, 15, "y = 19"));
 
   std::string edited = user.text();

@@ -7,6 +7,7 @@
 #include "figure/export/plot_panels.h"
 #include "figure/heading.h"
 #include "figure/text.h"
+#include "figure/timeline/timeline_view.h"
 
 namespace bankscope {
 namespace {
@@ -84,7 +85,7 @@ class Composer {
   Heading headingOfSide(const FigureSide& side) const {
     if (!hasView(content_.panels) && content_.panels.size() == 1) return {side.plots.begin()->second.title};
     if (!showsOneRequest(content_.panels)) return {};
-    Heading heading = headingOf(side.scene, style_.answerMode);
+    Heading heading = side.timeline ? headingOf(*side.timeline) : headingOf(side.scene, style_.answerMode);
     if (!style_.explanation) heading.sentence.clear();
     return heading;
   }
@@ -106,7 +107,11 @@ class Composer {
     std::vector<Picture> panels;
     for (const Panel panel : content_.panels) {
       const std::optional<ViewKind> view = viewOf(panel);
-      panels.push_back(view ? viewPicture(*view, side.scene, width) : plotPicture(panel, side, width));
+      if (panel == Panel::Timeline) {
+        panels.push_back(timelinePicture(side, width));
+      } else {
+        panels.push_back(view ? viewPicture(*view, side.scene, width) : plotPicture(panel, side, width));
+      }
     }
     return panels;
   }
@@ -123,6 +128,15 @@ class Composer {
               view->draw(painter, theme, {.served = served});
             },
             altTextOf(kind, scene, style_.answerMode, served_)};
+  }
+
+  Picture timelinePicture(const FigureSide& side, double width) const {
+    TimelineOptions options{.width = width, .smallestText = smallestText_, .legend = style_.legend};
+    // Before and after share one scale, so that a shorter bar means fewer wavefronts.
+    for (const FigureSide& each : content_.sides)
+      options.widestWavefront = TimelineView(each.timeline, each.request, options).axis().wavefrontWidth();
+    const auto view = std::make_shared<const TimelineView>(side.timeline, side.request, options);
+    return {view->size(), [view, &theme = theme_](QPainter& painter) { view->draw(painter, theme); }, view->altText()};
   }
 
   Picture plotPicture(Panel panel, const FigureSide& side, double width) const {
@@ -156,6 +170,7 @@ Picture composeFigure(const FigureContent& content, const FigureStyle& style, do
 }
 
 Picture comparisonPicture(const Scene& before, const Scene& after, ViewKind view, double width, const Theme& theme) {
+  if (view == ViewKind::Timeline) view = ViewKind::Wavefronts;
   const FigureContent content{.panels = {panelOf(view)}, .sides = {{.scene = before}, {.scene = after}}};
   return composeFigure(content, {.theme = theme.kind, .explanation = false, .legend = false}, width);
 }

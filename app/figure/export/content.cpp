@@ -8,6 +8,7 @@
 #include "explore/fix/fix.h"
 #include "explore/fix/summary.h"
 #include "figure/export/plot_panels.h"
+#include "figure/timeline/timeline_view.h"
 
 namespace bankscope {
 namespace {
@@ -20,7 +21,9 @@ tl::expected<FigureSide, std::string> sideOf(const FigureSource& source, const F
   FigureSide side{.script = applyEdits(text, settings)};
   if (request) {
     const Reading& reading = analysis.reading(subject.request.reading);
-    side.scene = sceneOf(reading, *request);
+    side.scene = sceneOf(analysis, subject.request.reading, *request);
+    side.request = *request;
+    if (shows(subject.panels, Panel::Timeline)) side.timeline = timelineOf(source.analysis, subject.request.reading);
     if (const std::optional<Location> at = reading.trace.sources.inScript(reading.trace.siteOf(*request).location)) {
       // Writing the settings into the script may have moved the access down.
       side.line = at->bytes ? lineColumnAt(side.script, positionAfter(settings, at->bytes->begin)).line : at->line;

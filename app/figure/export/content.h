@@ -9,6 +9,8 @@
 
 namespace bankscope {
 
+class Timeline;
+
 /// A plot's values, ready to be drawn at any width.
 struct PlotPanel {
   QString title;
@@ -30,6 +32,9 @@ struct FigureSide {
   /// On the "after" side, this describes how the script was changed, if that is known.
   std::string change;
   std::map<Panel, PlotPanel> plots;
+  /// This is null unless the figure shows it. `request` is the one that it marks.
+  std::shared_ptr<const Timeline> timeline;
+  RequestId request = 0;
 };
 
 /// All that a figure shows, as plain values.

@@ -60,7 +60,14 @@ tl::expected<void, std::string> Figure::write(const Picture& picture, const std:
   });
 }
 
+bool Figure::hasFrames() const {
+  const auto showsWavefronts = [](Panel panel) { return viewOf(panel) && panel != Panel::Timeline; };
+  return std::ranges::any_of(content_.panels, showsWavefronts) && style_.answerMode != AnswerMode::Worksheet;
+}
+
 tl::expected<int, std::string> Figure::writeFrames(const std::filesystem::path& folder) const {
+  if (!hasFrames() && shows(content_.panels, Panel::Timeline))
+    return tl::unexpected<std::string>("a timeline has no frames");
   if (!hasFrames()) return tl::unexpected<std::string>("plots and worksheets have no frames");
   std::error_code error;
   std::filesystem::create_directories(folder, error);

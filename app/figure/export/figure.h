@@ -28,8 +28,8 @@ class Figure {
   /// Returns clipboard data that offers an image, a PNG and an SVG, so that each program can take the format it knows.
   tl::expected<std::unique_ptr<QMimeData>, std::string> mimeData() const;
 
-  /// Plots and worksheets have no wavefronts to step through.
-  bool hasFrames() const { return hasView(content_.panels) && style_.answerMode != AnswerMode::Worksheet; }
+  /// Plots, timelines and worksheets have no wavefronts to step through.
+  bool hasFrames() const;
   /// Creates the folder and writes wavefront-01, wavefront-02 and so on into it. Each shows one more wavefront served,
   /// in the same layout. Returns the number of frames.
   tl::expected<int, std::string> writeFrames(const std::filesystem::path& folder) const;

@@ -10,7 +10,7 @@ namespace bankscope {
 Panel panelOf(ViewKind view) { return static_cast<Panel>(view); }
 
 std::optional<ViewKind> viewOf(Panel panel) {
-  if (panel > Panel::Bits) return std::nullopt;
+  if (panel > Panel::Timeline) return std::nullopt;
   return static_cast<ViewKind>(panel);
 }
 

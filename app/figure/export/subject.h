@@ -12,9 +12,9 @@
 namespace bankscope {
 
 /// A view or a plot. The views come first, in the order of `ViewKind`.
-enum class Panel : std::uint8_t { Wavefronts, Memory, Array, Bits, Cost, Sweep, Agreement };
+enum class Panel : std::uint8_t { Wavefronts, Memory, Array, Bits, Timeline, Cost, Sweep, Agreement };
 
-inline constexpr Names<7> panelNames{"wavefronts", "memory", "array", "bits", "cost", "sweep", "agreement"};
+inline constexpr Names<8> panelNames{"wavefronts", "memory", "array", "bits", "timeline", "cost", "sweep", "agreement"};
 
 Panel panelOf(ViewKind view);
 /// Returns nothing for a plot.

@@ -24,15 +24,20 @@ class ArrayView final : public BasicView {
     const double nameWidth = columns.roomy ? 90 : 36;
     const double labelWidth = std::ceil(widthOf(table_.rowLabel(table_.size().height() - 1), smallStyle)) + 12;
     const double left = std::max(strip ? columns.lanes.left : nameWidth, std::min(labelWidth, wanted.width / 4));
-    const double below = scrollMarkRoom + setLegend(legendEntries(), left);
+    double below = scrollMarkRoom + setLegend(legendEntries(), left);
+    // In a low panel, the rows that the request touches need the legend's room for their numbers.
+    if (wanted.height && table_.touched().height() <= warpLanes &&
+        *wanted.height - y - below < table_.touched().height() * lowestLabelled) {
+      below = scrollMarkRoom + dropLegend();
+    }
     const double height = wanted.height ? *wanted.height - y - below : wanted.width * 0.55 + 60;
     // Under the strip, 32 columns line up with its lanes.
     const double right =
         strip ? std::min(columns.lanes.right() + columns.lanes.gap, wanted.width + 1) : wanted.width - scrollMarkRoom;
     const QRectF room(left, y, right - left, std::max(height, 60.0));
     const QRect wantedCells = wanted.editing ? QRect({}, table_.size()) : table_.touched();
-    viewport_ =
-        ArrayViewport(table_.size(), wantedCells, room, wanted.editing ? 14 : std::max(10.0, wanted.smallestText + 1));
+    const double lowestRow = wanted.height ? lowestNumberedRow : std::max(10.0, wanted.smallestText + 1);
+    viewport_ = ArrayViewport(table_.size(), wantedCells, room, wanted.editing ? 14 : lowestRow);
     if (wanted.camera) viewport_.setCamera(*wanted.camera);
   }
 
@@ -72,7 +77,7 @@ class ArrayView final : public BasicView {
 
   void paintBody(Canvas& canvas, const Highlighting& highlighting, const ViewState& state) const override {
     const std::optional<BankRun> marked = state.focus.empty() ? std::nullopt : highlighting.marked();
-    if (viewport_.cell().width() * elementsPerCell() >= 11 && viewport_.cell().height() >= 7) {
+    if (viewport_.cell().width() * elementsPerCell() >= 11 && viewport_.cell().height() >= lowestNumberedRow) {
       paintCells(canvas, marked);
     } else {
       paintMosaic(canvas, marked);
@@ -91,7 +96,8 @@ class ArrayView final : public BasicView {
     const QSizeF cell = viewport_.cell();
     const double gap =
         std::min(std::floor(std::min(cell.width(), cell.height()) / 6.5), 1.0) * (cell.height() >= 22 ? 2 : 1);
-    return viewport_.rectOf(cells).adjusted(0, 0, -gap, -gap) & viewport_.room();
+    // A gap between low rows would run through their numbers.
+    return viewport_.rectOf(cells).adjusted(0, 0, -gap, cell.height() > lowestLabelled ? -gap : 0) & viewport_.room();
   }
 
   LaneMask lanesOn(Address cell) const {
@@ -104,8 +110,7 @@ class ArrayView final : public BasicView {
 
   std::vector<LegendEntry> legendEntries() const {
     std::vector<LegendEntry> entries = toneEntries(scene(), options().answerMode);
-    if (!entries.empty()) entries.front().label = "lane, needed";
-    if (options().answerMode != AnswerMode::Worksheet) entries.push_back({Swatch::Idle, "bank of an element", "7"});
+    if (options().answerMode != AnswerMode::Worksheet) entries.push_back({Swatch::Idle, "each number is a bank", "7"});
     if (array().padding > 0) entries.push_back({Swatch::Padding, "padding"});
     return entries;
   }
@@ -134,7 +139,9 @@ class ArrayView final : public BasicView {
     const QRect visible = viewport_.visible();
     const int span = elementsPerCell();
     const QSizeF cell = viewport_.rectOf({0, 0, span, 1}).size();
-    const bool digits = cell.width() >= 13 && cell.height() >= 10 && options().answerMode != AnswerMode::Worksheet;
+    const bool digits = cell.width() >= 13 && options().answerMode != AnswerMode::Worksheet;
+    // Numbers in every one of such low rows would run together.
+    const auto numberedRows = static_cast<int>(std::ceil(10 / cell.height()));
     TextStyle style = digitStyleFor(cell - QSizeF(3, 1), false);
     style.pixels = std::min(style.pixels, labelStyle.pixels);
     const std::vector<QRgb> colours = bankColours(theme, marked);
@@ -151,7 +158,8 @@ class ArrayView final : public BasicView {
         canvas.box(rect, padding ? theme.idle : QColor(colours[bank]));
         if (padding) {
           drawPadding(canvas, rect);
-        } else if (digits && rect.width() >= cell.width() - 2.5 && rect.height() >= cell.height() - 2.5) {
+        } else if (digits && row % numberedRows == 0 && rect.width() >= cell.width() - 2.5 &&
+                   rect.height() >= cell.height() - 2.5) {
           (marked && marked->holds(bank) ? inverse : plain).push_back({rect.center(), bank});
         }
       }
@@ -183,6 +191,7 @@ class ArrayView final : public BasicView {
       const Address at = scene().request.address[lane];
       if (at >= declared().base) elements[at - (at - declared().base) % declared().elementBytes] |= laneBit(lane);
     }
+    std::vector<std::pair<QRectF, LaneMask>> numbered;
     for (const auto& [element, lanes] : elements) {
       const QRect cells = table_.cellsOf(element);
       QRectF rect = shapeOf(cells);
@@ -195,12 +204,26 @@ class ArrayView final : public BasicView {
       // However far out the view is, a lane stays large enough to be seen.
       const QSizeF grown = (QSizeF(5, 3) - rect.size()).expandedTo({0, 0}) / 2;
       rect.adjust(-grown.width(), -grown.height(), grown.width(), grown.height());
-      drawChip(canvas, rect, highlighting.of(lanes), lanes);
+      // While the user draws, what matters is which lane goes where.
+      if (options().editing) {
+        drawChip(canvas, rect, highlighting.of(lanes), lanes);
+      } else {
+        drawBlankChip(canvas, rect, highlighting.of(lanes), laneCount(lanes) > 1);
+        const auto isTooNear = [&](const auto& other) {
+          return other.first.left() == rect.left() && std::abs(other.first.top() - rect.top()) < lowestLabelled;
+        };
+        if (rect.height() >= lowestNumberedRow - 1 && std::ranges::none_of(numbered, isTooNear))
+          numbered.emplace_back(rect, lanes);
+      }
       const int rest = static_cast<int>(scene().request.bytes / declared().elementBytes) - cells.width();
       if (rest > 0)
         drawBlankChip(canvas, shapeOf({0, cells.top() + 1, std::min(rest, table_.size().width()), 1}),
                       highlighting.of(lanes));
     }
+    // The numbers come last, since in low rows they reach over their neighbours.
+    for (const auto& [rect, lanes] : numbered)
+      drawBanksOnChip(canvas, rect, highlighting.of(lanes), lanes,
+                      banksAt(scene(), scene().request.address[lowestLane(lanes)]));
   }
 
   ArrayTable table_;

@@ -33,7 +33,7 @@ ArrayViewport::ArrayViewport(QSize table, const QRect& wanted, const QRectF& roo
     height = lowestRow;
     room_.setHeight(std::max(room.height(), wanted.height() * height));
   }
-  height = std::min(height >= smallestLabelled.height() ? std::floor(height) : height, std::max(width + 4, 14.0));
+  height = std::min(height >= lowestNumberedRow ? std::floor(height) : height, std::max(width + 4, 14.0));
   aspect_ = height / width;
   firstCell_ = width;
   room_.setHeight(std::min<double>(std::floor(room_.height() / height + 1e-6), table.height()) * height);

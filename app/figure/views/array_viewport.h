@@ -4,6 +4,9 @@
 
 namespace bankscope::views {
 
+/// Rows down to this height still have numbers, though not in every row.
+inline constexpr double lowestNumberedRow = 5;
+
 /// The part of an array's table that is in sight. Cells are given as (column, row).
 class ArrayViewport {
  public:

@@ -42,6 +42,8 @@ class BasicView : public View {
   double setLanes(const LaneStrip& lanes) { return lanes_.emplace(lanes).bottom(); }
   /// Adds a legend with these entries and the request's caption, unless the options leave it out. Returns its height.
   double setLegend(std::vector<LegendEntry> entries, double indent);
+  /// Takes the legend away again, and returns its height, which is then 0.
+  double dropLegend() { return (legend_ = {}).height(); }
 
   /// Returns the hit for a cell of memory that these lanes access.
   static Hit cellHit(LaneMask lanes, Address element);

@@ -115,6 +115,22 @@ bool drawChip(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, LaneMask 
   return true;
 }
 
+void drawBanksOnChip(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, LaneMask lanes, BankRun banks) {
+  if (rect.width() < 11) return;
+  const QRectF front = laneCount(lanes) > 1 ? frontOf(rect) : rect;
+  const QColor colour = coloursOf(canvas.theme(), chipStyle).digits;
+  const TextStyle style = digitStyleFor(front.size());
+  const QString first = QString::number(banks.first);
+  const QString all = banks.count > 1 ? first + u'–' + QString::number(banks.first + banks.count - 1) : first;
+  canvas.text(front, widthOf(all, style) <= front.width() - 2 ? all : first, style, colour);
+  // The room is that of the longest labels, so that all the chips of a request come out alike.
+  const TextStyle laneStyle{.pixels = std::min(style.pixels, 10)};
+  const double side = (front.width() - widthOf(banks.count > 1 ? "88–88" : "88", style)) / 2 - 8;
+  if (side < widthOf("lane 88", laneStyle)) return;
+  canvas.text(front.adjusted(4, 0, 0, 0), firstFitting({namedLanes(lanes)}, laneStyle, side), laneStyle, colour,
+              Qt::AlignLeft);
+}
+
 bool drawSecondPass(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, LaneMask lanes) {
   const Theme& theme = canvas.theme();
   const QColor ink = inkOf(theme, chipStyle.tone);

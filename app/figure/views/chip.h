@@ -20,6 +20,9 @@ QColor inkOf(const Theme& theme, Tone tone);
 /// folded corner, and several lanes look like a stack of two cards. Returns whether every lane was named.
 bool drawChip(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, LaneMask lanes);
 
+/// Writes the numbers of its banks on a blank chip. The lanes are named beside them if there is room.
+void drawBanksOnChip(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, LaneMask lanes, BankRun banks);
+
 /// Draws the hollow chip for the second pass of a compare-and-swap. A legend passes 0 for `lanes`.
 bool drawSecondPass(Canvas& canvas, const QRectF& rect, ChipStyle chipStyle, LaneMask lanes);
 

@@ -15,8 +15,30 @@ void drawSwatch(Canvas& canvas, const QRectF& rect, const LegendEntry& entry) {
   const double radius = radiusFor(rect.size());
   switch (entry.swatch) {
     case Swatch::Needed:
+      drawBlankChip(canvas, rect, {Tone::Needed});
+      break;
     case Swatch::Several:
-      drawBlankChip(canvas, rect, {Tone::Needed}, entry.swatch == Swatch::Several);
+      // At this size a chip's own stack is too thin to see, so the cards lie further apart.
+      for (const double shift : {0.0, 3.0, 6.0}) {
+        const QRectF card(rect.right() - 9 - shift, rect.top() + shift, 9, 9);
+        canvas.box(card.adjusted(-1, -1, 1, 1), theme.card, 2);
+        canvas.box(card, blend(theme.card, theme.needed, 0.4 + shift / 10), 2);
+      }
+      break;
+    case Swatch::ExtraWavefronts:
+      canvas.box(rect, theme.conflict, radius);
+      break;
+    case Swatch::Store:
+      canvas.box(rect, theme.header, radius);
+      canvas.box(rect.adjusted(0, rect.height() - 3, 0, 0), theme.text);
+      break;
+    case Swatch::Barrier:
+      canvas.line({rect.right() - 3.5, rect.top()}, {rect.right() - 3.5, rect.bottom()}, theme.text, 1, Qt::DashLine);
+      break;
+    case Swatch::Race:
+      canvas.frame(rect, theme.error, radius, 2);
+      break;
+    case Swatch::None:
       break;
     case Swatch::Conflict:
       drawBlankChip(canvas, rect, {Tone::Conflict});
@@ -47,7 +69,7 @@ void drawSwatch(Canvas& canvas, const QRectF& rect, const LegendEntry& entry) {
 
 std::vector<LegendEntry> toneEntries(const Scene& scene, AnswerMode answerMode) {
   if (!showsAnswer(answerMode)) return {};
-  std::vector<LegendEntry> entries{{Swatch::Needed, "needed"}};
+  std::vector<LegendEntry> entries{{Swatch::Needed, "served at once"}};
   if (scene.cost.conflicts > 0)
     entries.push_back(
         {Swatch::Conflict, scene.request.source ? "conflict: an extra wavefront" : "conflict: waits for its bank"});

@@ -4,7 +4,22 @@
 
 namespace bankscope::views {
 
-enum class Swatch : std::uint8_t { Needed, Conflict, Several, SecondPass, Inactive, Idle, Padding, Refetched };
+enum class Swatch : std::uint8_t {
+  Needed,
+  Conflict,
+  Several,
+  SecondPass,
+  Inactive,
+  Idle,
+  Padding,
+  Refetched,
+  /// These are the timeline's. An entry with none is only a remark.
+  ExtraWavefronts,
+  Store,
+  Barrier,
+  Race,
+  None
+};
 
 struct LegendEntry {
   Swatch swatch = Swatch::Needed;
@@ -13,8 +28,8 @@ struct LegendEntry {
   QString number;
 };
 
-/// Returns the entries for "needed" and, if the request has one, "conflict". There are none if the mode hides the
-/// answer.
+/// Returns the entries for lanes that are served at once and, if the request has any, for conflicts. There are none if
+/// the mode hides the answer.
 std::vector<LegendEntry> toneEntries(const Scene& scene, AnswerMode answerMode);
 
 /// The key to a view's colours, and a caption that describes the request. It wraps over as many lines as it needs.

@@ -11,6 +11,9 @@ namespace {
 
 constexpr double labelLeading = 11.5;
 constexpr double sparseLeading = 16;
+constexpr std::size_t fewestSqueezed = 8;
+constexpr std::size_t rowsKeptWhole = 3;
+constexpr double squeezedPitch = 3;
 
 QStringList namesOf(const Schedule& schedule, std::size_t index) {
   if (schedule.phases.size() == 1) return {};
@@ -60,7 +63,7 @@ void WavefrontRows::moveDown(double by) {
   }
 }
 
-WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned) {
+WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned, bool squeezing) {
   const Schedule& schedule = scene.schedule;
   const double gap = rowGapFor(pitch);
   WavefrontRows result{.pitch = pitch};
@@ -72,9 +75,16 @@ WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned) {
                      .rows = phase.wavefronts.size(),
                      .top = y};
     for (const Wavefront& wavefront : phase.wavefronts) {
-      const double step = pitchOf(wavefront, schedule.rules, pitch);
+      const std::size_t index = result.rows.size() - group.firstRow;
+      const bool squeezed =
+          squeezing && group.rows >= fewestSqueezed && index >= rowsKeptWhole && index + 1 < group.rows;
+      const double step = squeezed ? squeezedPitch : pitchOf(wavefront, schedule.rules, pitch);
       const bool conflict = wavefront.repeat ? result.rows.back().conflict : wavefront.conflict;
-      result.rows.push_back({.wavefront = &wavefront, .conflict = conflict, .top = y, .height = step - gap});
+      result.rows.push_back({.wavefront = &wavefront,
+                             .conflict = conflict,
+                             .top = y,
+                             .height = step - (squeezed ? 1 : gap),
+                             .squeezed = squeezed});
       y += step;
     }
     // The phase's number may be left out, but there must be room for its lanes and bytes.
@@ -84,7 +94,11 @@ WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned) {
     y = group.bottom + (captioned ? gap : std::max(4.0, 2 * gap + 1));
     result.groups.push_back(group);
   }
-  chooseLabels(result.rows);
+  if (std::ranges::any_of(result.rows, &WavefrontRow::squeezed)) {
+    for (WavefrontRow& row : result.rows) row.labelled = !row.squeezed;
+  } else {
+    chooseLabels(result.rows);
+  }
   return result;
 }
 

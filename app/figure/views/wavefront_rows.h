@@ -16,6 +16,8 @@ struct WavefrontRow {
   double height = 0;
   /// In dense rows, only some have room for a label.
   bool labelled = true;
+  /// It is one of many alike in the middle of a phase, which are drawn as plain bars.
+  bool squeezed = false;
 
   double bottom() const { return top + height; }
 };
@@ -41,8 +43,9 @@ struct WavefrontRows {
   void moveDown(double by);
 };
 
-/// With `captioned`, each phase leaves a line free above it. The rows point into the scene.
-WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned);
+/// With `captioned`, each phase leaves a line free above it. With `squeezing`, a long phase keeps only its first rows
+/// and its last at full height. The rows point into the scene.
+WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned, bool squeezing);
 
 /// Returns enough blank rows for the answer, rounded up so that their number does not give it away.
 WavefrontRows blankRows(const Scene& scene, double pitch, bool captioned);

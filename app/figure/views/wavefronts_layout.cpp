@@ -28,6 +28,12 @@ struct Arranger {
 
   double widestPitch() const { return std::floor(std::clamp(columns.lanes.pitch + 4, 24.0, 38.0)); }
 
+  /// A narrow figure of many wavefronts with a few lanes each would be a tall grid with next to nothing in it.
+  bool squeezes() const {
+    return !options.height && isNarrow(options.width) && options.answerMode == AnswerMode::Shown &&
+           scene.cost.wavefronts >= 16 && scene.schedule.rules.passes == 1 && !scene.schedule.rules.staggered;
+  }
+
   WavefrontsLayout arrange(double chip, double links, double pitch) const {
     const bool blank = options.answerMode == AnswerMode::Worksheet;
     WavefrontsLayout layout{.header = {columns.banks, ringRoom, 15}};
@@ -42,7 +48,7 @@ struct Arranger {
     const bool captioned = !columns.roomy;
     // The label of a first row that is only a bar reaches above it.
     const double leastGap = pitch > 2 && pitch < lowestLabelled ? 7 : 3;
-    layout.rows = (blank ? blankRows : rowsOf)(scene, pitch, captioned);
+    layout.rows = blank ? blankRows(scene, pitch, captioned) : rowsOf(scene, pitch, captioned, squeezes());
     layout.rows.moveDown(layout.header.bottom() + (captioned ? 2 : std::max(leastGap, 2 * rowGapFor(pitch))));
     return layout;
   }

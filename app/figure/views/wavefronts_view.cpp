@@ -176,9 +176,28 @@ class WavefrontsView final : public BasicView {
       // Separate rows this thin would shimmer, so paint each bank as one tall cell.
       paintIdle(canvas, group.top, rows()[endRow - 1].bottom() - group.top);
     } else {
-      for (std::size_t row = group.firstRow; row < endRow; ++row)
-        paintIdle(canvas, rows()[row].top, rows()[row].height);
+      for (std::size_t row = group.firstRow; row < endRow; ++row) {
+        if (!rows()[row].squeezed) {
+          paintIdle(canvas, rows()[row].top, rows()[row].height);
+        } else if (!rows()[row - 1].squeezed) {
+          paintSqueezedNote(canvas, std::span(rows()).subspan(row, group.firstRow + group.rows - 1 - row));
+        }
+      }
     }
+  }
+
+  /// Squeezed rows have no idle cells. A note counts them, on the side of their bars that has more room.
+  void paintSqueezedNote(Canvas& canvas, std::span<const WavefrontRow> squeezed) const {
+    QRectF bars;
+    for (const WavefrontRow& row : squeezed) {
+      for (const Delivery& delivery : row.wavefront->deliveries) bars |= rectOf(row, delivery);
+    }
+    QRectF place = columns_.banks.row(bars.top(), bars.height());
+    const bool onRight = place.right() - bars.right() >= bars.left() - place.left();
+    onRight ? place.setLeft(bars.right() + 10) : place.setRight(bars.left() - 10);
+    const QString note = QStringLiteral("%1 more wavefronts").arg(squeezed.size());
+    canvas.text(place, firstFitting({note}, smallStyle, place.width()), smallStyle, canvas.theme().conflictText,
+                onRight ? Qt::AlignLeft : Qt::AlignRight);
   }
 
   void paintNames(Canvas& canvas, const PhaseGroup& group) const {

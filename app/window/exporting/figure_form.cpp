@@ -183,8 +183,8 @@ void FigureForm::showWhatApplies() {
   links_->setEnabled(shows(shown, Panel::Wavefronts));
   legend_->setEnabled(hasView(shown));
   explanation_->setEnabled(hasView(shown) || (shown.size() > 1 && showsOneRequest(shown)));
-  // A plot would give a worksheet's answer away.
-  sheet_->setEnabled(!hasPlot(shown));
+  // A plot or a timeline would give a worksheet's answer away.
+  sheet_->setEnabled(!hasPlot(shown) && !shows(shown, Panel::Timeline));
   measured_->setVisible(hasMeasurements_ && hasPlot(shown));
 }
 

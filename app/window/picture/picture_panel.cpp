@@ -11,8 +11,11 @@
 #include "window/chrome/widgets.h"
 #include "window/exporting/shown_figure.h"
 #include "window/picture/drawing_tool.h"
+#include "window/picture/first_view.h"
 #include "window/picture/pane.h"
 #include "window/picture/request_chooser.h"
+#include "window/picture/timeline_canvas.h"
+#include "window/picture/timeline_controls.h"
 #include "window/picture/view_canvas.h"
 #include "window/picture/wavefront_stepper.h"
 #include "window/problems.h"
@@ -25,6 +28,9 @@ constexpr double presentingScale = 1.3;
 constexpr double pinnedHeadingScale = 0.85;
 /// Below this, 32 banks are too narrow to carry their numbers, so a pinned picture goes above the present one.
 constexpr int narrowestPane = 540;
+/// Below this, the tabs close up and the labels among the controls are left out.
+constexpr int narrowestRoomyPanel = 700;
+constexpr int narrowestPanel = 460;
 
 bool canDrawOn(ViewKind view) { return view == ViewKind::Memory || view == ViewKind::Array; }
 
@@ -86,11 +92,15 @@ PicturePanel::PicturePanel(Session& session)
       tabs_(makeTabs(viewTitles(), "View")),
       pinnedPane_(new Pane("Pinned verdict", "Pinned picture")),
       pane_(new Pane("Verdict", "Picture")),
+      pinnedTimelinePane_(new TimelinePane("Pinned verdict", "Pinned timeline")),
+      timelinePane_(new TimelinePane("Verdict", "Timeline")),
       panes_(makeRow(nullptr, {0, 12, 0, 2}, 12)),
       tool_(new DrawingTool(session, pane_->canvas())),
       drawingPanel_(new DrawingPanel(*tool_)),
       stepper_(new WavefrontStepper),
       chooser_(new RequestChooser(session)),
+      timelineControls_(
+          new TimelineControls(session, timelinePane_->canvas(), *stepper_, *chooser_->requestActions().back())),
       tabRow_(makeTabRow()),
       stepRow_(makeStepRow()) {
   setLook(*this, Look::Card);
@@ -99,14 +109,20 @@ PicturePanel::PicturePanel(Session& session)
   pin_->setToolTip("Keep this result beside the next ones");
 
   panes_->addWidget(pinnedPane_, 1);
+  panes_->addWidget(pinnedTimelinePane_, 1);
   panes_->addWidget(pane_, 1);
+  panes_->addWidget(timelinePane_, 1);
   QBoxLayout* column = makeColumn(this, {0, 0, 0, 4});
   column->addWidget(tabRow_);
   column->addLayout(panes_, 2);
   column->addWidget(drawingPanel_, 1);
   column->addWidget(stepRow_);
-  pinnedPane_->hide();
   drawingPanel_->hide();
+  showPanes();
+  // The two rows shed their labels as the panel narrows, so their present width must not hold it open.
+  for (QWidget* row : {tabRow_, stepRow_}) row->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  setMinimumWidth(narrowestPanel);
+  new FirstView(session, this);
 
   for (ViewCanvas* canvas : canvases()) {
     connect(canvas, &ViewCanvas::hovered, this, [this](const Focus& focus) {
@@ -119,6 +135,7 @@ PicturePanel::PicturePanel(Session& session)
     });
   }
   connect(&busyDelay_, &QTimer::timeout, this, &PicturePanel::present);
+  connect(timelineControls_, &TimelineControls::ready, this, &PicturePanel::present);
   connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) { session_.setView(static_cast<ViewKind>(tab)); });
   connect(tool_, &DrawingTool::changed, this, [this] {
     if (tool_->request() != scene_->request) emit drawn();
@@ -132,6 +149,7 @@ PicturePanel::PicturePanel(Session& session)
   });
   connect(&session, &Session::loaded, this, [this] {
     draw_->setChecked(false);
+    pin_->setChecked(false);
     selected_ = {};
     pane_->canvas().resetCamera();
   });
@@ -167,6 +185,7 @@ QWidget* PicturePanel::makeStepRow() {
   QBoxLayout* row = makeRow(nullptr, {canvasMargin, 8, canvasMargin, 4}, 8);
   row->addWidget(stepper_);
   row->addWidget(chooser_, 1);
+  row->addWidget(timelineControls_, 1);
   return makeFooter(row);
 }
 
@@ -177,11 +196,19 @@ void PicturePanel::setPresenting(bool presenting) {
   tabRow_->setVisible(!presenting);
   stepRow_->setVisible(!presenting);
   present();
-  if (presenting) pane_->canvas().setFocus();
+  if (presenting) setFocus();
 }
 
 void PicturePanel::resizeEvent(QResizeEvent* /*event*/) {
   panes_->setDirection(width() >= 2 * narrowestPane ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+  const bool narrow = width() < narrowestRoomyPanel;
+  stepper_->setNarrow(narrow);
+  chooser_->setNarrow(narrow);
+  const QString tabStyle = narrow ? "QTabBar::tab { margin-right: 3px; padding-left: 3px; padding-right: 3px; }" : "";
+  if (tabs_->styleSheet() == tabStyle) return;
+  tabs_->setStyleSheet(tabStyle);
+  for (QPushButton* button : tabRow_->findChildren<QPushButton*>())
+    button->setStyleSheet(narrow ? "padding-left: 5px; padding-right: 5px" : "");
 }
 
 void PicturePanel::followView() {
@@ -200,7 +227,7 @@ void PicturePanel::takeScene() {
   if (!analysis || (draw_->isChecked() && (tool_->isInGesture() || session_.isAnalysing()))) return;
   if (!scriptTakesDrawing()) draw_->setChecked(false);
   if (const std::optional<RequestId> request = session_.request()) {
-    setScene(sceneOf(session_.reading(), *request));
+    setScene(sceneOf(*analysis, session_.readingKind(), *request));
   } else {
     setScene(analysis->outline.expression ? std::optional(blankScene(*analysis)) : std::nullopt);
   }
@@ -246,13 +273,34 @@ void PicturePanel::setPinned(bool pinned) {
     pinned_ = {*scene_, figureSourceOf(session_).analysis};
     if (session_.request()) pinned_->request = subjectOf(session_).request;
   }
-  pinnedPane_->setVisible(pinned_.has_value());
+  pinnedTimelinePane_->canvas().clear();
   present();
+}
+
+bool PicturePanel::showsTimeline() const {
+  return session_.view() == ViewKind::Timeline && session_.request() && !session_.isConcealed();
+}
+
+void PicturePanel::showPanes() {
+  const bool timeline = showsTimeline();
+  const bool pinnedTimeline = timeline && pinned_ && pinned_->request;
+  const bool hadFocus = hasFocus();
+  setFocusProxy(timeline ? static_cast<QWidget*>(&timelinePane_->canvas()) : &pane_->canvas());
+  // The keyboard moves over before its old place is hidden, or Qt would hand it to the next widget.
+  (timeline ? static_cast<QWidget*>(timelinePane_) : pane_)->setHidden(false);
+  if (hadFocus) setFocus();
+  (timeline ? static_cast<QWidget*>(pane_) : timelinePane_)->hide();
+  pinnedPane_->setVisible(pinned_ && !pinnedTimeline);
+  pinnedTimelinePane_->setVisible(pinnedTimeline);
+  chooser_->setVisible(!timeline);
+  timelineControls_->setVisible(timeline);
+  stepper_->setWalking(timeline);
 }
 
 void PicturePanel::present() {
   const Theme& theme = session_.theme();
   const std::optional<Heading> waiting = headingWhileWaiting(session_);
+  showPanes();
   if (!session_.analysis()) {
     if (waiting) pane_->heading().present(*waiting, theme, scale_);
     return;
@@ -263,6 +311,15 @@ void PicturePanel::present() {
   const double headingScale = pinned_ ? scale_ * pinnedHeadingScale : scale_;
   const ViewOptions options{.scale = scale_, .answerMode = concealed ? AnswerMode::Concealed : AnswerMode::Shown};
   for (ViewCanvas* canvas : canvases()) canvas->setTheme(theme);
+  if (pinned_) presentPinned(options, headingScale);
+  if (showsTimeline()) {
+    const Timeline* timeline = timelineControls_->present();
+    const Heading heading = timeline != nullptr ? headingOf(*timeline) : Heading{"Laying out the block…"};
+    timelinePane_->heading().present(waiting.value_or(heading), theme, headingScale);
+    timelinePane_->heading().setDimmed(dimmed && !waiting);
+    timelinePane_->canvas().setLook(theme, scale_, dimmed || timeline == nullptr);
+    return;
+  }
 
   const bool hasLanes = scene_ && scene_->request.active != 0;
   // A heading that grew in the middle of a gesture would push the cells from under the pointer.
@@ -281,14 +338,29 @@ void PicturePanel::present() {
   } else {
     pane_->canvas().clear();
   }
-  if (pinned_) {
+  presentState();
+}
+
+void PicturePanel::presentPinned(const ViewOptions& options, double headingScale) {
+  const Theme& theme = session_.theme();
+  if (pinnedTimelinePane_->isHidden()) {
     Heading heading = headingOf(pinned_->scene, options.answerMode);
     heading.title.prepend("Pinned · ");
     heading.sentence.prepend(qtText(pinned_->scene.code) + ": ");
     pinnedPane_->heading().present(heading, theme, headingScale);
     pinnedPane_->canvas().present(session_.view(), pinned_->scene, options);
+    return;
   }
-  presentState();
+  TimelineCanvas& canvas = pinnedTimelinePane_->canvas();
+  if (canvas.view() == nullptr) {
+    const auto request = costliestRequest(*pinned_->analysis, *pinned_->request);
+    if (!request) return;
+    canvas.present(timelineOf(pinned_->analysis, pinned_->request->reading), *request);
+  }
+  Heading heading = headingOf(*canvas.view()->timeline());
+  heading.title.prepend("Pinned · ");
+  pinnedTimelinePane_->heading().present(heading, theme, headingScale);
+  canvas.setLook(theme, scale_, false);
 }
 
 void PicturePanel::presentState() {

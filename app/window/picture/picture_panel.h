@@ -16,10 +16,13 @@ class DrawingPanel;
 class DrawingTool;
 class Pane;
 class RequestChooser;
+class TimelineControls;
+class TimelinePane;
 class ViewCanvas;
 class WavefrontStepper;
 
-/// The chosen request: its verdict, its views, a pinned one beside it, and the tools to draw it and step through it.
+/// The chosen request: its verdict, its views, the timeline around it, a pinned one beside it, and the tools to draw it
+/// and step through it.
 class PicturePanel : public QFrame {
   Q_OBJECT
 
@@ -62,7 +65,11 @@ class PicturePanel : public QFrame {
   void setDrawing(bool drawing);
   void setPinned(bool pinned);
   void followView();
+  /// The timeline needs a request, and would give a concealed answer away.
+  bool showsTimeline() const;
+  void showPanes();
   void present();
+  void presentPinned(const ViewOptions& options, double headingScale);
   void presentState();
 
   Session& session_;
@@ -71,11 +78,14 @@ class PicturePanel : public QFrame {
   QTabBar* tabs_;
   Pane* pinnedPane_;
   Pane* pane_;
+  TimelinePane* pinnedTimelinePane_;
+  TimelinePane* timelinePane_;
   QBoxLayout* panes_;
   DrawingTool* tool_;
   DrawingPanel* drawingPanel_;
   WavefrontStepper* stepper_;
   RequestChooser* chooser_;
+  TimelineControls* timelineControls_;
   QWidget* tabRow_;
   QWidget* stepRow_;
 

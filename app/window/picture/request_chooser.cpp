@@ -59,7 +59,12 @@ void RequestChooser::refresh() {
   step_->setText(step_->fontMetrics().elidedText(step, Qt::ElideLeft, 190));
   // The label never shrinks, so that the strip beside it stays still while the user drags along it.
   step_->setMinimumWidth(std::max(step_->minimumWidth(), step.isEmpty() ? 0 : step_->sizeHint().width()));
-  step_->setVisible(!step.isEmpty());
+  step_->setVisible(!step.isEmpty() && !narrow_);
+}
+
+void RequestChooser::setNarrow(bool narrow) {
+  narrow_ = narrow;
+  step_->setVisible(!step_->text().isEmpty() && !narrow_);
 }
 
 void RequestChooser::fillWarps(QMenu& menu) {

@@ -22,6 +22,9 @@ class RequestChooser : public QWidget {
   /// The actions that choose the previous, next and costliest request, for a menu.
   const QList<QAction*>& requestActions() const { return actions_; }
 
+  /// Leaves out the loop variables' values, for a narrow panel.
+  void setNarrow(bool narrow);
+
  private:
   void fillWarps(QMenu& menu);
   void chooseBeside(int steps);
@@ -36,6 +39,7 @@ class RequestChooser : public QWidget {
   QPushButton* warp_;
   QLabel* step_;
   QList<QAction*> actions_;
+  bool narrow_ = false;
 };
 
 }  // namespace bankscope

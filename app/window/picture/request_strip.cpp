@@ -51,7 +51,7 @@ RequestStrip::RequestStrip(Session& session) : session_(session) {
   setAccessibleName("Requests");
   setFocusPolicy(Qt::TabFocus);
   setFixedHeight(30);
-  setMinimumWidth(120);
+  setMinimumWidth(60);
   setTooltipSource(*this, [this](QPoint point) {
     const Cell* cell = cellAt(point);
     return cell ? describe(*cell) : QString();

@@ -12,7 +12,7 @@ WavefrontStepper::WavefrontStepper()
     : back_(makeAction("Previous Wavefront", Qt::ALT | Qt::Key_Left, this,
                        [this] {
                          play_->setChecked(false);
-                         serve(std::max(served_.value_or(wavefronts_) - 1, 0));
+                         stepBack();
                        })),
       forward_(makeAction("Next Wavefront", Qt::ALT | Qt::Key_Right, this,
                           [this] {
@@ -21,7 +21,6 @@ WavefrontStepper::WavefrontStepper()
                           })),
       play_(makeToggle("Play", Qt::Key_F7, this, [this](bool playing) { setPlaying(playing); })),
       label_(makeLabel({}, Look::Muted)) {
-  play_->setToolTip("Serve the wavefronts one at a time");
   label_->setAccessibleName("Wavefront");
   label_->setFixedWidth(140);
   QBoxLayout* row = makeRow(this, {}, 6);
@@ -34,14 +33,32 @@ WavefrontStepper::WavefrontStepper()
   row->addWidget(label_);
   connect(&timer_, &QTimer::timeout, this, [this] {
     stepForward();
-    if (!served_) play_->setChecked(false);
+    if (!served_ && !walking_) play_->setChecked(false);
   });
+  setWalking(false);
   reset(0);
+}
+
+void WavefrontStepper::setWalking(bool walking) {
+  if (std::exchange(walking_, walking) != walking) {
+    play_->setChecked(false);
+    serve(std::nullopt);
+  }
+  back_->setText(walking ? "Previous Access" : "Previous Wavefront");
+  forward_->setText(walking ? "Next Access" : "Next Wavefront");
+  play_->setToolTip(walking ? "Go through the block in the order of its program"
+                            : "Serve the wavefronts one at a time");
+  label_->setVisible(!walking_ && !narrow_);
+}
+
+void WavefrontStepper::setNarrow(bool narrow) {
+  narrow_ = narrow;
+  label_->setVisible(!walking_ && !narrow_);
 }
 
 void WavefrontStepper::reset(int wavefronts) {
   wavefronts_ = wavefronts;
-  play_->setChecked(false);
+  if (!walking_) play_->setChecked(false);
   for (QAction* action : {back_, forward_, play_}) action->setEnabled(wavefronts > 0);
   serve(std::nullopt);
 }
@@ -57,14 +74,30 @@ void WavefrontStepper::serve(std::optional<int> served) {
   if (std::exchange(served_, served) != served) emit stepped();
 }
 
+void WavefrontStepper::stepBack() {
+  if (walking_) {
+    emit walked(-1);
+  } else {
+    serve(std::max(served_.value_or(wavefronts_) - 1, 0));
+  }
+}
+
 void WavefrontStepper::stepForward() {
-  serve(served_ == wavefronts_ ? std::nullopt : std::optional(served_.value_or(0) + 1));
+  if (walking_) {
+    emit walked(1);
+  } else {
+    serve(served_ == wavefronts_ ? std::nullopt : std::optional(served_.value_or(0) + 1));
+  }
 }
 
 void WavefrontStepper::setPlaying(bool playing) {
   play_->setText(playing ? "Pause" : "Play");
   if (!playing) {
     timer_.stop();
+    return;
+  }
+  if (walking_) {
+    timer_.start(350);
     return;
   }
   if (served_.value_or(wavefronts_) == wavefronts_) serve(0);

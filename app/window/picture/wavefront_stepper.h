@@ -8,7 +8,8 @@ class QLabel;
 
 namespace bankscope {
 
-/// Serves a request's wavefronts one at a time: back, forward and Play.
+/// Serves a request's wavefronts one at a time: back, forward and Play. On the timeline, the same controls walk through
+/// the block.
 class WavefrontStepper : public QWidget {
   Q_OBJECT
 
@@ -18,6 +19,11 @@ class WavefrontStepper : public QWidget {
   /// Starts again for another request, with all its wavefronts shown.
   void reset(int wavefronts);
 
+  /// While this is set, each step emits `walked` and serves no wavefront.
+  void setWalking(bool walking);
+  /// Leaves out the label, for a narrow panel.
+  void setNarrow(bool narrow);
+
   /// How many wavefronts have been served. It is not set while all are shown at once.
   std::optional<int> served() const { return served_; }
   QAction& backAction() const { return *back_; }
@@ -26,13 +32,18 @@ class WavefrontStepper : public QWidget {
 
  signals:
   void stepped();
+  /// `steps` is 1 or -1.
+  void walked(int steps);
 
  private:
   void serve(std::optional<int> served);
+  void stepBack();
   void stepForward();
   void setPlaying(bool playing);
 
   int wavefronts_ = 0;
+  bool walking_ = false;
+  bool narrow_ = false;
   std::optional<int> served_;
   QAction* back_;
   QAction* forward_;

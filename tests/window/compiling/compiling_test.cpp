@@ -132,6 +132,7 @@ TEST_F(Compiling, TheExactCountReplacesTheEstimateAndNothingMoves) {
   compiler.loadStride = 8;
   compiler.hold();
   start(plainKernel);
+  user->press(Qt::Key_1, Qt::ControlModifier);
   EXPECT_EQ(status(), "Compiling, for the exact count…");
   EXPECT_EQ(switchText(), "As compiled · estimate");
   EXPECT_THAT(user->column("wavefr"), ElementsAre("1", "2", "3"));

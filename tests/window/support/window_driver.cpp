@@ -31,6 +31,14 @@ void chooseIn(QMenu& menu, const QStringList& path) {
   if (submenu) chooseIn(*submenu, path.mid(1));
 }
 
+/// A kernel opens on the timeline, so whoever wants to see its request goes to the first view.
+void leaveTimeline(const WindowDriver& user, const QWidget& window) {
+  if (!user.lookFor("Timeline")) return;
+  auto& tabs = user.find<QTabBar>("View");
+  QTest::mouseClick(window.windowHandle(), Qt::LeftButton, {}, tabs.mapTo(&window, tabs.tabRect(0).center()));
+  QApplication::processEvents();
+}
+
 io::WindowCall withoutCompiling(io::WindowCall call) {
   CompilerSettings{.enabled = false}.save();
   return call;
@@ -47,8 +55,14 @@ WindowDriver::WindowDriver(const io::WindowCall& call, QSize size) : window_(wit
 }
 
 ScriptEditor& WindowDriver::editor() const { return *window_.findChild<ScriptEditor*>(); }
-ViewCanvas& WindowDriver::canvas() const { return find<ViewCanvas>("Picture"); }
+
+ViewCanvas& WindowDriver::canvas() const {
+  leaveTimeline(*this, window_);
+  return find<ViewCanvas>("Picture");
+}
+
 std::string WindowDriver::verdict() const {
+  leaveTimeline(*this, window_);
   return find("Verdict").accessibleDescription().section('\n', 0, 0).toStdString();
 }
 const Request& WindowDriver::request() const { return canvas().scene().request; }
