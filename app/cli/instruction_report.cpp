@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/instruction_calls.h"
 #include "analysis/summary.h"
 #include "cli/diagnostics.h"
 #include "cli/report_parts.h"
@@ -15,6 +16,8 @@
 
 namespace bankscope::cli {
 namespace {
+
+using Chains = std::vector<std::vector<Location>>;
 
 /// "LDS.128" for "@P0 LDS.128 R4, [R2]".
 std::string_view opcodeOf(std::string_view text) {
@@ -26,21 +29,27 @@ std::string timesText(std::string_view opcode, std::size_t count) {
   return count == 1 ? std::string(opcode) : fmt::format("{} × {}", opcode, count);
 }
 
-std::string ownLineOf(const Sources& sources, const Location& location) {
+std::string shortLineOf(const Sources& sources, const Location& location) {
   // Machine code names its files by their whole paths, which would crowd out the counts.
-  const std::string cell = location.file ? lineCellOf(sources, sources.inOwnCode(location)) : "-";
+  const std::string cell = location.file ? lineCellOf(sources, location) : "-";
   return cell.substr(cell.rfind('/') + 1);
 }
 
+/// "12", or "4 from 12" for a line of a function that the kernel calls on line 12.
+std::string ownLineOf(const Sources& sources, std::span<const Location> chain) {
+  return shortLineOf(sources, chain.front()) + (chain.size() > 1 ? " from " + shortLineOf(sources, chain.back()) : "");
+}
+
 /// An unrolled loop makes hundreds of instructions from one line. So a row of the table stands for all of one line,
-/// opcode and array.
-std::vector<std::vector<SiteId>> instructionRowsOf(const Trace& trace) {
-  using Key = std::tuple<std::optional<FileId>, int, std::string_view, std::string_view>;
+/// call, opcode and array.
+std::vector<std::vector<SiteId>> instructionRowsOf(const Trace& trace, const Chains& chains) {
+  using Key = std::tuple<std::optional<FileId>, int, std::optional<FileId>, int, std::string_view, std::string_view>;
   std::map<Key, std::vector<SiteId>> alike;
   for (SiteId id = 0; id < trace.sites.size(); ++id) {
     const Site& site = trace.sites[id];
-    const Location own = trace.sources.inOwnCode(site.location);
-    alike[{own.file, own.line, opcodeOf(site.text), trace.arrayNameOf(site)}].push_back(id);
+    const Location& own = chains[id].front();
+    const Location& call = chains[id].back();
+    alike[{call.file, call.line, own.file, own.line, opcodeOf(site.text), trace.arrayNameOf(site)}].push_back(id);
   }
   std::vector<std::vector<SiteId>> rows;
   rows.reserve(alike.size());
@@ -85,7 +94,8 @@ void appendMeasured(Row& row, const std::optional<Comparison>& cycles) {
 }
 
 /// Returns what each row costs.
-std::vector<SiteReport> printInstructionTable(std::ostream& stream, const Analysis& analysis, const Replay* replay) {
+std::vector<SiteReport> printInstructionTable(std::ostream& stream, const Analysis& analysis, const Chains& chains,
+                                              const Replay* replay) {
   const auto& [trace, report] = analysis.compiled;
   constexpr auto left = io::Table::Align::Left;
   io::Table table{.columns = {{"line"},
@@ -99,11 +109,11 @@ std::vector<SiteReport> printInstructionTable(std::ostream& stream, const Analys
   if (replay != nullptr) table.columns.insert(table.columns.end(), {{"measured"}, {"spread"}});
   table.columns.push_back({"verdict", left});
   std::vector<SiteReport> costs;
-  for (const std::vector<SiteId>& sites : instructionRowsOf(trace)) {
+  for (const std::vector<SiteId>& sites : instructionRowsOf(trace, chains)) {
     const Site& first = trace.sites[sites.front()];
     const auto [site, cost] = sumOf(analysis.compiled, sites);
-    Row& row = table.rows.emplace_back(Row{ownLineOf(trace.sources, first.location), std::string(nameOf(first.op)),
-                                           timesText(opcodeOf(first.text), sites.size()),
+    Row& row = table.rows.emplace_back(Row{ownLineOf(trace.sources, chains[sites.front()]),
+                                           std::string(nameOf(first.op)), timesText(opcodeOf(first.text), sites.size()),
                                            std::string(trace.arrayNameOf(first))});
     appendCounts(row, cost.counts);
     if (replay != nullptr) appendMeasured(row, measuredSumOf(analysis.compiled, *replay, sites));
@@ -193,11 +203,15 @@ void printInstructionReport(std::ostream& stream, const Analysis& analysis, cons
                         launch.kernel.empty() ? "" : " of ", io::printable(launch.kernel),
                         smName(launch.arch.capability), trace.compiler.empty() ? "" : " from ",
                         io::printable(trace.compiler), nameOf(report.evidence));
+  const Chains chains = chainsOfInstructions(analysis.written, analysis.compiled, analysis.siteMap);
   std::vector<SiteReport> rows;
-  if (!trace.sites.empty()) rows = printInstructionTable(stream << '\n', analysis, replay);
+  if (!trace.sites.empty()) rows = printInstructionTable(stream << '\n', analysis, chains, replay);
   printDifferences(stream, analysis);
   printUncosted(stream, trace);
-  for (const std::size_t row : rowsToExplain(rows)) printCause(stream, trace, *rows[row].worst);
+  for (const std::size_t row : rowsToExplain(rows)) {
+    const RequestId worst = *rows[row].worst;
+    printCause(stream, trace, worst, chains[trace.requests[worst].site]);
+  }
   if (analysis.outline.form != Form::Expression) stream << '\n' << occupancySentence(launch, report.occupancy) << '\n';
   if (replay == nullptr) return;
   stream << '\n' << replaySentence(*replay) << '\n';

@@ -12,6 +12,20 @@
 #include "trace/numbers.h"
 
 namespace bankscope::cli {
+namespace {
+
+/// Shows the call of the function that holds the place, and then the call in the kernel if that is another.
+void printCalls(std::ostream& stream, const Sources& sources, std::span<const Location> chain) {
+  if (chain.size() < 2) return;
+  std::vector calls{chain[1]};
+  if (chain.size() > 2) calls.push_back(chain.back());
+  for (Location& call : calls) {
+    LineFinder(sources).markLine(call);
+    stream << fmt::format("{}: called from here\n{}", placeOf(sources, call), excerptOf(sources, call));
+  }
+}
+
+}  // namespace
 
 void appendCounts(Row& row, const Counts& counts) {
   for (const std::int64_t count : {counts.requests, counts.wavefronts, counts.conflicts, counts.cycles}) {
@@ -42,14 +56,14 @@ std::string replaySentence(const Replay& replay) {
                      verdictOf(replay));
 }
 
-void printCause(std::ostream& stream, const Trace& trace, RequestId request) {
+void printCause(std::ostream& stream, const Trace& trace, RequestId request, std::span<const Location> chain) {
   const Site& site = trace.siteOf(request);
   const Request& pattern = trace.patternOf(request);
   const Arch& arch = trace.launch.arch;
   const Explanation explanation =
       explain(pattern, scheduleOf(pattern, arch), arch, site.array ? &trace.arrays[*site.array] : nullptr);
   if (trace.requests.size() > 1) {
-    Location place = site.pc ? trace.sources.inOwnCode(site.location) : site.location;
+    Location place = chain.front();
     LineFinder(trace.sources).markLine(place);
     const std::string access =
         site.pc ? fmt::format("{} at {:#06x}", site.text, *site.pc) : std::string(nameOf(site.op));
@@ -57,6 +71,7 @@ void printCause(std::ostream& stream, const Trace& trace, RequestId request) {
     stream << fmt::format("\n{}: {} by warp {}{}{}: {}\n{}", placeOf(trace.sources, place), access,
                           trace.requests[request].warp, loops.empty() ? "" : " at ", io::printable(loops),
                           explanation.verdict, excerptOf(trace.sources, place));
+    printCalls(stream, trace.sources, chain);
   } else {
     stream << '\n';
   }

@@ -26,7 +26,8 @@ std::vector<std::size_t> rowsToExplain(std::span<const SiteReport> rows);
 /// Says which GPU ran the replay, and whether it agrees.
 std::string replaySentence(const Replay& replay);
 
-/// Prints where a request stands, and why it costs what it does.
-void printCause(std::ostream& stream, const Trace& trace, RequestId request);
+/// Prints where a request stands, and why it costs what it does. `chain` has its place, and then the calls that lead
+/// there.
+void printCause(std::ostream& stream, const Trace& trace, RequestId request, std::span<const Location> chain);
 
 }  // namespace bankscope::cli

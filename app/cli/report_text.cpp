@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/calls.h"
 #include "analysis/summary.h"
 #include "cli/diagnostics.h"
 #include "cli/instruction_report.h"
@@ -29,6 +30,28 @@ std::string shortened(std::string_view text) {
   return fmt::format("{}…", text.substr(0, io::characterStart(text, longest - 1)));
 }
 
+/// The row for one way to a site. It names the call in the kernel, and the call of the site's function if that is
+/// another.
+Row callRowOf(const Trace& trace, const Site& site, const CallReport& way, std::size_t extraColumns) {
+  const Sources& sources = trace.sources;
+  Row row{"", "", "  directly", ""};
+  if (!way.calls.empty()) {
+    const Location& inner = sources.calls[way.calls.front()];
+    const Location outer = outermostOf(sources, inner);
+    row[0] = lineCellOf(sources, outer);
+    row[2] = shortened("  from " + callTextOf(sources, outer));
+    if (inner.caller) row[2] += ", by " + lineNameOf(sources, inner);
+  }
+  appendCounts(row, way.counts);
+  row.resize(row.size() + extraColumns);
+  // A fault or an unknown address is known only for the site, and may be another call's.
+  const bool isSure = !site.faulty && site.unknownRequests == 0;
+  const Site doubts{.assumed = site.assumed, .estimate = site.estimate, .isDataDependent = site.isDataDependent};
+  row.push_back(siteVerdictOf(doubts, {.counts = way.counts, .ways = way.ways}) +
+                (isSure ? "" : ", as far as analysed"));
+  return row;
+}
+
 io::Table siteTable(const Analysis& analysis, std::span<const ExtraColumn> extraColumns) {
   const auto& [trace, report] = analysis.written;
   constexpr auto left = io::Table::Align::Left;
@@ -38,6 +61,7 @@ io::Table siteTable(const Analysis& analysis, std::span<const ExtraColumn> extra
   for (const ExtraColumn& extra : extraColumns) table.columns.push_back({extra.heading});
   table.columns.push_back({"verdict", left});
 
+  const std::vector<std::vector<CallReport>> calls = callReportsOf(analysis.written);
   for (SiteId id = 0; id < trace.sites.size(); ++id) {
     const Site& site = trace.sites[id];
     const SiteReport& cost = report.sites[id];
@@ -47,6 +71,7 @@ io::Table siteTable(const Analysis& analysis, std::span<const ExtraColumn> extra
     for (const ExtraColumn& extra : extraColumns) row.push_back(extra.sites[id]);
     row.push_back(siteVerdictOf(site, cost));
     table.rows.push_back(std::move(row));
+    for (const CallReport& way : calls[id]) table.rows.push_back(callRowOf(trace, site, way, extraColumns.size()));
     const std::string& note = analysis.optimisations[id].note;
     if (note.empty()) continue;
     Row compiled{"", "", "  as compiled", ""};
@@ -119,7 +144,10 @@ void printReport(std::ostream& stream, const Analysis& analysis, std::span<const
   if (trace.sites.empty()) return;
   stream << launchLine(analysis) << "\n\n";
   siteTable(analysis, extraColumns).print(stream);
-  for (const std::size_t id : rowsToExplain(report.sites)) printCause(stream, trace, *report.sites[id].worst);
+  for (const std::size_t id : rowsToExplain(report.sites)) {
+    const RequestId worst = *report.sites[id].worst;
+    printCause(stream, trace, worst, chainOf(trace.sources, trace.locationOf(worst)));
+  }
   if (analysis.outline.form != Form::Expression)
     stream << '\n' << occupancySentence(trace.launch, report.occupancy) << '\n';
 }

@@ -131,7 +131,7 @@ class SweepCommand final : public Command {
     };
     flags.push_back({.names = "--vary",
                      .value = "NAME=FROM..TO",
-                     .help = "A constant or argument, and its values; add :STEP for fewer",
+                     .help = "A constant, template parameter or argument, and its values; add :STEP for fewer",
                      .set = setVariation,
                      .required = true});
     flags.push_back({"--measure", "", "Run each value on the GPU too", turnsOn(measure_)});

@@ -1,9 +1,11 @@
 #include "io/json.h"
 
+#include <map>
 #include <ostream>
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/calls.h"
 #include "gpu/saved_measurements.h"
 #include "json_forms.h"
 
@@ -30,7 +32,25 @@ void addSpecialKeys(Json& json, const Site& site, const Counts& counts) {
   if (isWideCopy(site.op, site.bytes) && (counts.sectors > 0 || !site.estimate)) json["sectors"] = counts.sectors;
 }
 
-Json siteJson(const Analysis& analysis, SiteId id) {
+/// Lists the calls in the kernel itself. Each has the sum of all the ways that start there.
+Json callsJson(const Sources& sources, std::span<const CallReport> ways) {
+  std::map<Location, CallReport> calls;
+  for (const CallReport& way : ways) {
+    if (way.calls.empty()) continue;
+    CallReport& sum = calls[outermostOf(sources, sources.calls[way.calls.front()])];
+    sum.counts += way.counts;
+    sum.ways = std::max(sum.ways, way.ways);
+  }
+  Json list = Json::array();
+  for (const auto& [place, sum] : calls) {
+    Json& call = list.emplace_back(placeJson(sources, place));
+    call.update(jsonOf(sum.counts));
+    call["ways"] = sum.ways;
+  }
+  return list;
+}
+
+Json siteJson(const Analysis& analysis, SiteId id, std::span<const CallReport> calls) {
   const Trace& trace = analysis.written.trace;
   const Site& site = trace.sites[id];
   const SiteReport& report = analysis.written.report.sites[id];
@@ -49,6 +69,7 @@ Json siteJson(const Analysis& analysis, SiteId id) {
   json["assumed"] = site.assumed;
   json["estimate"] = site.estimate;
   addSpecialKeys(json, site, report.counts);
+  if (!calls.empty()) json["calls"] = callsJson(trace.sources, calls);
   return json;
 }
 
@@ -154,7 +175,8 @@ Json jsonOf(const Analysis& analysis) {
             {"compiled_from", originOfCompiled(analysis.leadingKind())},
             {"sites", Json::array()},
             {"diagnostics", jsonOf(trace.sources, report.diagnostics)}};
-  for (SiteId id = 0; id < analysis.written.trace.sites.size(); ++id) json["sites"].push_back(siteJson(analysis, id));
+  const std::vector<std::vector<CallReport>> calls = callReportsOf(analysis.written);
+  for (SiteId id = 0; id < calls.size(); ++id) json["sites"].push_back(siteJson(analysis, id, calls[id]));
   if (analysis.isExact()) addMachineCode(json, analysis);
   return json;
 }

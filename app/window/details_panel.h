@@ -4,27 +4,55 @@
 
 #include "window/session.h"
 
+class QBoxLayout;
+class QStackedLayout;
 class QTabBar;
 
 namespace bankscope {
 
+class BestFix;
+class FixesPanel;
 class LessonPanel;
+class Measuring;
 class ProblemList;
 
-/// The tabs under the editor: accesses and their fixes, problems, generations, and the lesson if one is open.
+/// The tabs: accesses and their fixes, problems, generations, and the lesson if one is open. Beside a tall editor, the
+/// fixes and the charts have tabs here too.
 class DetailsPanel : public QFrame {
  public:
-  DetailsPanel(Session& session, QWidget* accesses, QWidget* fixes);
+  explicit DetailsPanel(Measuring& measuring);
 
   ProblemList& problems() const { return *problems_; }
   LessonPanel& lesson() const { return *lesson_; }
   /// Shows and selects the Lesson tab, which stays until another document is loaded.
   void showLessonTab();
 
+  /// Takes over the page, and gives it the last tab. If it has a tab already, that only gets the title.
+  void addTab(QWidget* page, const QString& title);
+  /// Brings the page's tab to the front.
+  void raiseTab(QWidget* page);
+  /// Removes the page's tab, if it has one. The page is kept, hidden, and can be added again.
+  void removeTab(QWidget* page);
+
+  /// Gives the fixes and the charts tabs of their own, and leaves only the best fix under the accesses.
+  void gather(QWidget* charts);
+  /// Undoes `gather`. The caller must find the charts another place.
+  void release(QWidget* charts);
+
  private:
+  int tabOf(const QWidget* page) const;
+  void insertTab(int tab, QWidget* page, const QString& title);
+  /// Puts the count in brackets after the name, unless it is 0.
+  void showCount(const QWidget* page, const QString& name, std::ptrdiff_t count);
+
   QTabBar* tabs_;
+  QStackedLayout* pages_;
   ProblemList* problems_;
   LessonPanel* lesson_;
+  FixesPanel* fixes_;
+  BestFix* bestFix_;
+  QFrame* ruleAboveFixes_;
+  QBoxLayout* accesses_;
 };
 
 }  // namespace bankscope

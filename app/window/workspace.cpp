@@ -2,83 +2,170 @@
 
 #include <QAction>
 #include <QWidget>
-#include <array>
 
 #include "window/chrome/menus.h"
-#include "window/chrome/widgets.h"
 #include "window/details_panel.h"
+#include "window/editor/script_editor.h"
 #include "window/editor/script_panel.h"
-#include "window/fixes/fixes_panel.h"
-#include "window/measuring/cost_card.h"
+#include "window/measuring/charts_panel.h"
 #include "window/measuring/gpu_actions.h"
 #include "window/measuring/measuring.h"
-#include "window/measuring/plot_card.h"
 #include "window/picture/picture_panel.h"
 #include "window/preferences.h"
-#include "window/tables/site_table.h"
 
 namespace bankscope {
 namespace {
 
-/// The two cards under the picture: this request's cycles, and a sweep or every site's agreement.
-class MeasuringRow : public QWidget {
- public:
-  MeasuringRow(Measuring& measuring, GpuActions& actions);
-
-  QSize sizeHint() const override { return {1100, 270}; }
-  QSize minimumSizeHint() const override { return {700, 190}; }
-};
-
-MeasuringRow::MeasuringRow(Measuring& measuring, GpuActions& actions) {
-  QBoxLayout* row = makeRow(this, {}, 10);
-  const auto add = [row](QWidget* card, int share) {
-    // What a card shows must not move the line between the two.
-    card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    row->addWidget(card, share);
-  };
-  add(new CostCard(measuring, actions.settings), 2);
-  add(new PlotCard(measuring), 3);
-}
-
 constexpr int gap = 10;
+constexpr auto tallColumns = "tallColumns";
+/// A narrower picture is of no use, so in a small window the editor scrolls instead.
+constexpr int narrowestBesideEditor = 440;
 
-/// `share` is the percentage of the room that `first` gets.
-void divide(QSplitter& splitter, const QString& name, QWidget* first, QWidget* second, int share) {
+void divide(QSplitter& splitter, const QString& name, QWidget* first, QWidget* second) {
   splitter.setObjectName(name);
   splitter.addWidget(first);
   splitter.addWidget(second);
   splitter.setHandleWidth(gap);
   splitter.setChildrenCollapsible(false);
-  splitter.setSizes({100 * share, 100 * (100 - share)});
-  splitter.restoreState(preferences::layout(name));
+}
+
+/// The percentage of a splitter's room that its first panel gets, until the user moves the handle.
+int usualShareOf(const QString& name) {
+  static const std::map<QString, int> shares{
+      {"columns", 31}, {"left", 48}, {"right", 70}, {tallColumns, 42}, {"tallRight", 58}};
+  return shares.at(name);
+}
+
+/// The width of the editor's panel at which 80 columns and the caret fit between the line numbers and the badges.
+int widthForCode(const ScriptEditor& editor) {
+  using Sci = QsciScintillaBase;
+  constexpr int frameAndScrollBar = 16;
+  long width = editor.SendScintilla(Sci::SCI_TEXTWIDTH, Sci::STYLE_DEFAULT, std::string(81, 'm').c_str()) +
+               editor.SendScintilla(Sci::SCI_GETMARGINLEFT) + editor.SendScintilla(Sci::SCI_GETMARGINRIGHT);
+  for (int margin = 0; margin < editor.margins(); ++margin) width += editor.marginWidth(margin);
+  return static_cast<int>(width) + frameAndScrollBar;
 }
 
 }  // namespace
 
 Workspace::Workspace(Measuring& measuring, GpuActions& gpuActions)
-    : script_(new ScriptPanel(measuring.session())),
-      picture_(new PicturePanel(measuring.session())),
-      charts_(new MeasuringRow(measuring, gpuActions)),
-      details_(new DetailsPanel(measuring.session(), new SiteTable(measuring), new FixesPanel(measuring))),
+    : session_(measuring.session()),
+      script_(new ScriptPanel(session_)),
+      picture_(new PicturePanel(session_)),
+      charts_(new ChartsPanel(measuring, gpuActions)),
+      details_(new DetailsPanel(measuring)),
       left_(new QSplitter(Qt::Vertical)),
       right_(new QSplitter(Qt::Vertical)),
-      chartsWanted_(makeToggle("&Charts", Qt::CTRL | Qt::Key_J, this,
-                               [this](bool on) { charts_->setVisible(on && usualState_.isEmpty()); })) {
+      lowerWanted_(makeToggle("&Charts", Qt::CTRL | Qt::Key_J, this,
+                              [this](bool on) { lowerPanel().setVisible(on && !isPresenting()); })),
+      fitsEditor_(preferences::layout(tallColumns).isEmpty()) {
   setContentsMargins(gap, gap, gap, gap);
-  divide(*left_, "left", script_, details_, 48);
-  divide(*right_, "right", picture_, charts_, 70);
-  divide(*this, "columns", left_, right_, 31);
-  chartsWanted_->setChecked(true);
+  divide(*left_, "left", script_, details_);
+  divide(*right_, "right", picture_, charts_);
+  divide(*this, "columns", left_, right_);
+  restoreSizes();
+  lowerWanted_->setChecked(true);
   for (const QAction* action : {&picture_->drawAction(), &picture_->pinAction()}) {
     connect(action, &QAction::toggled, this, &Workspace::showWhatFits);
   }
   // A run's results appear in the charts, so starting one shows the charts even if they were hidden.
   for (const QAction* action : {&gpuActions.run, &gpuActions.timeKernel}) {
-    connect(action, &QAction::triggered, this, [this] {
-      chartsWanted_->setChecked(true);
-      charts_->show();
-    });
+    connect(action, &QAction::triggered, this,
+            [this] { layout_ == Layout::Tall ? showTab(charts_) : showLowerPanel(); });
   }
+  connect(this, &QSplitter::splitterMoved, this, [this] { fitsEditor_ &= layout_ != Layout::Tall || isPresenting(); });
+  connect(&session_, &Session::loaded, this, [this] {
+    isNewDocument_ = true;
+    // The window opens before its first analysis ends, and should not open in the wrong layout.
+    if (!isVisible() && (session_.isMachineCodeFile() || session_.text().find("__global__") != std::string::npos))
+      arrange(Layout::Tall);
+  });
+  connect(&session_, &Session::analysed, this, &Workspace::followForm);
+}
+
+void Workspace::followForm() {
+  if (isPresenting() || !session_.latest()) return;
+  const Analysis& newest = *session_.latest();
+  // A lesson is not compilable, so it keeps its text and its charts in sight.
+  const bool isFile =
+      session_.isMachineCodeFile() || (newest.outline.form == Form::SourceFile && session_.isCompilable());
+  // A half-typed kernel may look like a fragment or an empty expression, but never like an expression with a count.
+  const bool isExpression = newest.outline.expression && !newest.written.trace.requests.empty();
+  const bool isNew = std::exchange(isNewDocument_, false);
+  if (isFile || isExpression || isNew) arrange(isFile ? Layout::Tall : Layout::Short);
+  if (isNew) fitEditor();
+}
+
+void Workspace::arrange(Layout layout) {
+  if (layout == layout_) return;
+  showLowerPanel();
+  keepSizes();
+  layout_ = layout;
+  if (layout == Layout::Tall) {
+    details_->gather(charts_);
+    right_->addWidget(details_);
+  } else {
+    left_->addWidget(details_);
+    details_->release(charts_);
+    right_->addWidget(charts_);
+  }
+  charts_->setFramed(layout == Layout::Short);
+  lowerWanted_->setText(layout == Layout::Tall ? "Tables and &Charts" : "&Charts");
+  lowerPanel().show();
+  restoreSizes();
+  fitEditor();
+  showWhatFits();
+}
+
+std::map<QString, QSplitter*> Workspace::namedSplitters() {
+  if (layout_ == Layout::Tall) return {{tallColumns, this}, {"tallRight", right_}};
+  return {{"columns", this}, {"left", left_}, {"right", right_}};
+}
+
+void Workspace::restoreSizes() {
+  for (const auto& [name, splitter] : namedSplitters()) {
+    splitter->setSizes({100 * usualShareOf(name), 100 * (100 - usualShareOf(name))});
+    splitter->restoreState(states_.contains(name) ? states_[name] : preferences::layout(name));
+  }
+}
+
+void Workspace::keepSizes() {
+  for (const auto& [name, splitter] : namedSplitters()) {
+    if (name != tallColumns || !fitsEditor_) states_[name] = splitter->saveState();
+  }
+}
+
+void Workspace::rememberLayout() {
+  keepSizes();
+  for (const auto& [name, state] : states_) preferences::setLayout(name, state);
+}
+
+void Workspace::fitEditor() {
+  if (layout_ != Layout::Tall || !fitsEditor_ || isPresenting()) return;
+  const int room = contentsRect().width() - handleWidth();
+  // The editor's text grows with its width, so the second round measures what the first has brought about.
+  for (int round = 0; round < 2; ++round) {
+    const int wanted = std::min(widthForCode(script_->editor()), room - narrowestBesideEditor);
+    const int width = std::max(wanted, room * usualShareOf(tallColumns) / 100);
+    setSizes({width, room - width});
+  }
+}
+
+void Workspace::resizeEvent(QResizeEvent* event) {
+  QSplitter::resizeEvent(event);
+  fitEditor();
+}
+
+QWidget& Workspace::lowerPanel() const { return *right_->widget(1); }
+
+void Workspace::showLowerPanel() {
+  lowerWanted_->setChecked(true);
+  lowerPanel().show();
+}
+
+void Workspace::showTab(QWidget* page) {
+  details_->raiseTab(page);
+  if (layout_ == Layout::Tall) showLowerPanel();
 }
 
 void Workspace::setPresenting(bool presenting) {
@@ -92,20 +179,15 @@ void Workspace::setPresenting(bool presenting) {
     setSizes({1, QWIDGETSIZE_MAX});
   } else {
     restoreState(std::exchange(usualState_, {}));
+    if (!session_.isAnalysing()) followForm();
   }
   showWhatFits();
 }
 
 void Workspace::showWhatFits() {
-  // Drawing and pinning show two views at once, which on a small screen need the charts' room.
+  // Drawing and pinning show two views at once, which on a small screen need the lower panel's room.
   const bool crowded = (picture_->drawAction().isChecked() || picture_->pinAction().isChecked()) && height() < 800;
-  charts_->setVisible(chartsWanted_->isChecked() && usualState_.isEmpty() && !crowded);
-}
-
-void Workspace::rememberLayout() const {
-  for (const QSplitter* splitter : std::array<const QSplitter*, 3>{this, left_, right_}) {
-    preferences::setLayout(splitter->objectName(), splitter->saveState());
-  }
+  lowerPanel().setVisible(lowerWanted_->isChecked() && !isPresenting() && !crowded);
 }
 
 }  // namespace bankscope

@@ -1,16 +1,19 @@
 #pragma once
 
 #include <QSplitter>
+#include <map>
 
 namespace bankscope {
 
+class ChartsPanel;
 class DetailsPanel;
 class GpuActions;
 class Measuring;
 class PicturePanel;
 class ScriptPanel;
+class Session;
 
-/// The four panels, and how they share the window.
+/// The panels, and how they share the window.
 class Workspace : public QSplitter {
  public:
   Workspace(Measuring& measuring, GpuActions& gpuActions);
@@ -19,21 +22,52 @@ class Workspace : public QSplitter {
   DetailsPanel& details() const { return *details_; }
   PicturePanel& picture() const { return *picture_; }
 
+  /// Brings a tab of `details()` to the front, and shows that panel if it was hidden.
+  void showTab(QWidget* page);
   /// Leaves only the script and its sliders, above a picture as wide as the screen.
   void setPresenting(bool presenting);
-  QAction& chartsAction() const { return *chartsWanted_; }
-  void rememberLayout() const;
+  /// Shows or hides the panel under the picture.
+  QAction& chartsAction() const { return *lowerWanted_; }
+  void rememberLayout();
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
 
  private:
-  void showWhatFits();
+  enum class Layout : std::uint8_t {
+    /// A short script has the tabs under it, and the picture has the charts under it.
+    Short,
+    /// The editor has the whole height. The picture has the tabs under it, and the charts are one of them.
+    Tall,
+  };
 
+  void followForm();
+  void arrange(Layout layout);
+  /// The splitters that the present layout uses, each with its name in the preferences.
+  std::map<QString, QSplitter*> namedSplitters();
+  void restoreSizes();
+  void keepSizes();
+  void fitEditor();
+  QWidget& lowerPanel() const;
+  void showLowerPanel();
+  void showWhatFits();
+  bool isPresenting() const { return !usualState_.isEmpty(); }
+
+  Session& session_;
   ScriptPanel* script_;
   PicturePanel* picture_;
-  QWidget* charts_;
+  ChartsPanel* charts_;
   DetailsPanel* details_;
   QSplitter* left_;
   QSplitter* right_;
-  QAction* chartsWanted_;
+  QAction* lowerWanted_;
+  Layout layout_ = Layout::Short;
+  /// Set until a new document's first analysis.
+  bool isNewDocument_ = true;
+  /// The states of the splitters of both layouts, as this window last had them.
+  std::map<QString, QByteArray> states_;
+  /// Until the user drags its edge, the tall editor is kept as wide as its lines need.
+  bool fitsEditor_;
   /// While presenting, this holds the splitter's state to go back to. Otherwise it is empty.
   QByteArray usualState_;
 };

@@ -24,14 +24,33 @@ struct Note {
 
 const Timing* timingOf(const CostPlot& plot) { return plot.provenance && plot.timing ? &*plot.timing : nullptr; }
 
+/// A tick must not pass for approval of a kernel with a race.
+Note verdictNoteOf(const CostPlot& plot, const Comparison& comparison, const Theme& theme) {
+  const Agreement agreement = comparison.agreement();
+  const QString verdict = signedVerdict(agreement, verdictOf(comparison));
+  if (!plot.race) return {verdict, colourOf(agreement, theme), verdictStyle};
+  const QString race = plot.race == Severity::Error ? "has a race." : "may have a race.";
+  if (agreement == Agreement::Agrees) return {"⚠ The cycles agree, but the code " + race, theme.warning, verdictStyle};
+  return {verdict + " The code also " + race, colourOf(agreement, theme), verdictStyle};
+}
+
+std::optional<Severity> raceIn(const Report& report) {
+  const auto has = [&](DiagnosticCode code, Severity severity) {
+    return std::ranges::any_of(report.diagnostics,
+                               [&](const Diagnostic& each) { return each.code == code && each.severity == severity; });
+  };
+  for (const Severity severity : {Severity::Error, Severity::Warning}) {
+    if (has(DiagnosticCode::Race, severity) || has(DiagnosticCode::WarpRace, severity)) return severity;
+  }
+  return std::nullopt;
+}
+
 /// The most important notes come first, since the last ones are dropped if there is no room.
 std::vector<Note> notesOf(const CostPlot& plot, const Theme& theme) {
   std::vector<Note> notes;
   const Timing* timing = timingOf(plot);
   if (timing != nullptr) {
-    const Comparison comparison = compare(plot.request, plot.cost, *timing);
-    const Agreement agreement = comparison.agreement();
-    notes.push_back({signedVerdict(agreement, verdictOf(comparison)), colourOf(agreement, theme), verdictStyle});
+    notes.push_back(verdictNoteOf(plot, compare(plot.request, plot.cost, *timing), theme));
     QString provenance = printable(provenanceOf(*plot.provenance)) + '.';
     provenance.front() = provenance.front().toUpper();
     notes.push_back({provenance, theme.muted});
@@ -134,8 +153,11 @@ CostPlot costPlotOf(const Analysis& analysis, ReadingKind reading, RequestId req
   const Trace& trace = analysis.reading(reading).trace;
   const Request& pattern = trace.patternOf(request);
   const Arch& arch = trace.launch.arch;
-  CostPlot plot{
-      .request = pattern, .cost = costOf(pattern, arch), .arch = arch, .estimate = trace.siteOf(request).estimate};
+  CostPlot plot{.request = pattern,
+                .cost = costOf(pattern, arch),
+                .arch = arch,
+                .estimate = trace.siteOf(request).estimate,
+                .race = raceIn(analysis.leading().report)};
   if (const Measurement* measurement = measurementOf(plan, measurements)) {
     plot.provenance = measurement->provenance;
     const std::string& skipped = plan.sitesOf(reading)[trace.requests[request].site].skipped;

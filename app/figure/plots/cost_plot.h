@@ -16,6 +16,8 @@ struct CostPlot {
   /// This and `timing` are set only if the request's script was measured.
   std::optional<Provenance> provenance;
   TimingResult timing;
+  /// An error if the script has a race, and a warning if it may have one. No timing of a request can show that.
+  std::optional<Severity> race;
 
   bool operator==(const CostPlot&) const = default;
 };

@@ -152,6 +152,12 @@ SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope, std::optional
   return plot;
 }
 
+bool isFlat(const SweepPlot& plot) {
+  const auto first = std::ranges::find_if(plot.bars, [](const SweepBar& bar) { return bar.cycles.has_value(); });
+  return std::all_of(first, plot.bars.end(),
+                     [&](const SweepBar& bar) { return !bar.cycles || bar.cycles == first->cycles; });
+}
+
 QString titleOf(const SweepPlot& plot) {
   return (plot.showsWavefronts ? "Wavefronts against " : "Cycles against ") + printable(variedNameOf(plot));
 }

@@ -53,6 +53,9 @@ struct SweepPlot {
 SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope = {}, std::optional<std::int64_t> present = {},
                       std::span<const Measurement> measurements = {});
 
+/// Whether all the values that have a count have the same one, so that the bars would show nothing.
+bool isFlat(const SweepPlot& plot);
+
 QString titleOf(const SweepPlot& plot);
 /// Returns the longest bar's cycles, whether predicted or measured.
 double longestBarOf(const SweepPlot& plot);

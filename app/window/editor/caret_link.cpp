@@ -3,39 +3,45 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analysis/calls.h"
+#include "window/chosen_access.h"
 #include "window/editor/script_editor.h"
 
 namespace bankscope {
 namespace {
 
-/// The site that a caret in the script points at: the innermost around it, or else the nearest on its line. Of two in
-/// one place, as in `a[i] += x`, it is `preferred` if that is one of them. Of the instructions that a call into a
-/// library leads to, it is the costliest.
-std::optional<SiteId> siteAtCaret(const Session& session, std::uint32_t caret, std::optional<SiteId> preferred) {
-  const Trace& trace = session.reading().trace;
-  const std::string_view text = session.analysis()->script.text;
-  if (caret > text.size()) return std::nullopt;
+/// The access that a caret points at, at its own place or at a call that leads there: the innermost around the caret,
+/// or else the nearest on its line. Of several in one place, as in `a[i] += x`, it is the chosen one if that is among
+/// them. Otherwise a call, or a line of a function, stands for its costliest access.
+std::optional<int> accessAtCaret(const Session& session, std::string_view fileName, std::uint32_t caret) {
+  const Sources& sources = session.reading().trace.sources;
+  const std::optional<FileId> file = fileNamed(sources, fileName);
+  if (!file || caret > sources.files[*file].text.size()) return std::nullopt;
+  const std::string_view text = sources.files[*file].text;
   const ByteRange line{lineStartAt(text, caret), lineEndAt(text, lineStartAt(text, caret))};
   const int lineNumber = lineColumnAt(text, caret).line;
-  const Access* preferredAccess = preferred ? &session.accesses().of(*preferred) : nullptr;
-  std::optional<std::tuple<std::uint32_t, std::uint32_t, bool, int, SiteId>> best;
-  for (const Access& access : session.accesses().all()) {
-    const SiteId id = &access == preferredAccess ? *preferred : access.costliest;
-    const std::optional<Location> at = trace.sources.inScript(access.whole.location);
-    if (!at || (!at->bytes && at->line != lineNumber)) continue;
-    const ByteRange bytes = at->bytes.value_or(line);
-    if (bytes.end < line.begin || bytes.begin > line.end) continue;
-    const std::uint32_t nearest = std::clamp(caret, bytes.begin, bytes.end);
-    const std::tuple rank{std::max(nearest, caret) - std::min(nearest, caret), bytes.end - bytes.begin, id != preferred,
-                          access.whole.pc ? -access.report.ways : 0, id};
-    best = std::min(best.value_or(rank), rank);
+  const std::optional<int> chosen = chosenAccessOf(session);
+  const std::vector<Access>& accesses = session.accesses().all();
+  std::optional<std::tuple<std::uint32_t, std::uint32_t, bool, int, int>> best;
+  for (int index = 0; index < std::ssize(accesses); ++index) {
+    const Access& access = accesses[index];
+    for (const Location& at : access.chain) {
+      if (at.file != file || (!at.bytes && at.line != lineNumber)) continue;
+      const ByteRange bytes = at.bytes.value_or(line);
+      if (bytes.end < line.begin || bytes.begin > line.end) continue;
+      const std::uint32_t nearest = std::clamp(caret, bytes.begin, bytes.end);
+      const std::tuple rank{std::max(nearest, caret) - std::min(nearest, caret), bytes.end - bytes.begin,
+                            index != chosen, access.whole.pc || access.isCalled() ? -access.report.ways : 0, index};
+      best = std::min(best.value_or(rank), rank);
+    }
   }
   return best ? std::optional(std::get<4>(*best)) : std::nullopt;
 }
 
 }  // namespace
 
-CaretLink::CaretLink(ScriptEditor& editor, Session& session) : QObject(&editor), editor_(editor), session_(session) {
+CaretLink::CaretLink(ScriptEditor& editor, Session& session, std::string file)
+    : QObject(&editor), editor_(editor), session_(session), file_(std::move(file)) {
   connect(&editor, &QsciScintilla::cursorPositionChanged, this, &CaretLink::followCaret);
   connect(&editor, &ScriptEditor::mirrored, this, [this] {
     placedCaret_ = editor_.caret();
@@ -53,11 +59,27 @@ CaretLink::CaretLink(ScriptEditor& editor, Session& session) : QObject(&editor),
   connect(
       &session, &Session::analysed, this,
       [this] {
+        reading_ = session_.readingKind();
         // The machine code may find the costliest access on another line than the source reader did.
         untouched_&& session_.exact() ? followChoice() : followCaret();
       },
       Qt::QueuedConnection);
-  connect(&session, &Session::chosen, this, &CaretLink::followChoice);
+  connect(&session, &Session::chosen, this, [this] {
+    const bool isSwitched = std::exchange(reading_, session_.readingKind()) != session_.readingKind();
+    if (!isSwitched || !keepCall()) followChoice();
+  });
+}
+
+bool CaretLink::keepCall() {
+  if (!session_.isCurrent()) return false;
+  const std::optional<int> chosen = chosenAccessOf(session_);
+  const std::optional<int> atCaret = accessAtCaret(session_, file_, editor_.caret());
+  if (!chosen || !atCaret || atCaret == chosen) return false;
+  const Access& wanted = session_.accesses().all()[*atCaret];
+  if (!wanted.isCalled() || !isSameLine(wanted.chain.front(), session_.accesses().all()[*chosen].chain.front()))
+    return false;
+  chooseAccess(session_, *atCaret);
+  return true;
 }
 
 void CaretLink::goTo(std::uint32_t position) {
@@ -76,18 +98,19 @@ void CaretLink::followCaret() {
   if (!session_.isCurrent() || placedCaret_ == editor_.caret()) return;
   placedCaret_.reset();
   untouched_ = false;
-  const std::optional<SiteId> site = siteAtCaret(session_, editor_.caret(), session_.site());
-  if (site && site != session_.site()) session_.chooseSite(*site);
+  const std::optional<int> access = accessAtCaret(session_, file_, editor_.caret());
+  if (access && access != chosenAccessOf(session_)) chooseAccess(session_, *access);
 }
 
 void CaretLink::followChoice() {
-  const std::optional<SiteId> site = session_.site();
-  if (!site || !session_.isCurrent()) return;
+  const std::optional<int> chosen = chosenAccessOf(session_);
+  if (!chosen || !session_.isCurrent()) return;
   const Analysis& analysis = *session_.analysis();
-  const Trace& trace = session_.reading().trace;
-  const std::optional<ByteRange> bytes = trace.sources.bytesInScript(session_.accesses().of(*site).whole.location);
-  const bool caretIsThere = siteAtCaret(session_, editor_.caret(), site) == site;
-  if (analysis.outline.expression && (!caretIsThere || placedCaret_ == 0U)) {
+  const std::optional<FileId> file = fileNamed(session_.reading().trace.sources, file_);
+  const std::optional<Location> place = file ? session_.accesses().all()[*chosen].placeIn(*file) : std::nullopt;
+  const std::optional<ByteRange> bytes = place ? place->bytes : std::nullopt;
+  const bool caretIsThere = accessAtCaret(session_, file_, editor_.caret()) == chosen;
+  if (analysis.outline.expression && file_.empty() && (!caretIsThere || placedCaret_ == 0U)) {
     // Put the caret at the end of the expression, ready for typing.
     placeCaret(analysis.outline.expression->whole.end);
   } else if (!caretIsThere && bytes) {

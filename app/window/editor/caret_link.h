@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <optional>
+#include <string>
 
 #include "window/session.h"
 
@@ -13,7 +14,8 @@ class ScriptEditor;
 /// moves neither.
 class CaretLink : public QObject {
  public:
-  CaretLink(ScriptEditor& editor, Session& session);
+  /// `file` is the name under which the analysis lists the editor's file. It is empty for the script.
+  CaretLink(ScriptEditor& editor, Session& session, std::string file = {});
 
   /// Moves the caret to a byte offset and chooses the site there, as a click would.
   void goTo(std::uint32_t position);
@@ -25,9 +27,14 @@ class CaretLink : public QObject {
 
  private:
   void followCaret();
+  /// The session carries only the site over to another reading. If the caret is at another call of it, this chooses
+  /// that call and returns true.
+  bool keepCall();
 
   ScriptEditor& editor_;
   Session& session_;
+  std::string file_;
+  ReadingKind reading_ = ReadingKind::Written;
   /// Where the program last put the caret. Scintilla reports a move only when it next paints, and without this the move
   /// would be taken for the user's.
   std::optional<std::uint32_t> placedCaret_;

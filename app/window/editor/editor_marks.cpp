@@ -4,6 +4,8 @@
 
 #include <Qsci/qsciscintilla.h>
 
+#include "analysis/calls.h"
+#include "window/chosen_access.h"
 #include "window/chrome/plain_text.h"
 #include "window/problems.h"
 
@@ -24,8 +26,8 @@ void fill(QsciScintilla& editor, int indicator, long begin, long end) {
 
 /// Returns the bytes to underline, which are none if the problem is not in the script. An error about something
 /// missing has no text of its own, so the character before the gap is underlined.
-std::pair<long, long> underlinedSpan(const Analysis& analysis, const Problem& problem) {
-  if (!problem.bytes) return {};
+std::pair<long, long> underlinedSpan(const Analysis& analysis, const Problem& problem, std::string_view file) {
+  if (!problem.bytes || !file.empty()) return {};
   const ByteRange range = *problem.bytes;
   const std::string_view text = analysis.script.text;
   const std::size_t last = text.substr(0, std::max(range.end, range.begin + 1)).find_last_not_of(" \t\r\n");
@@ -33,9 +35,16 @@ std::pair<long, long> underlinedSpan(const Analysis& analysis, const Problem& pr
   return {std::min<long>(range.begin, last), last + 1};
 }
 
+/// A fault is known only for the site, so none of its calls is blamed for it, and none is called free.
+SiteVerdict verdictAtCall(const Access& access) {
+  if (!access.sharesSite || !access.whole.faulty) return marginVerdictOf(access.whole, access.report);
+  return marginVerdictOf(Site{.assumed = true}, access.report);
+}
+
 }  // namespace
 
-EditorMarks::EditorMarks(QsciScintilla& editor, const Session& session) : editor_(editor), session_(session) {
+EditorMarks::EditorMarks(QsciScintilla& editor, const Session& session, std::string file)
+    : editor_(editor), session_(session), file_(std::move(file)) {
   editor.markerDefine(QsciScintilla::Background, chosenLineMarker);
   editor.indicatorDefine(QsciScintilla::DotsIndicator, indicatorOf(Severity::Note));
   editor.indicatorDefine(QsciScintilla::SquiggleIndicator, indicatorOf(Severity::Warning));
@@ -67,40 +76,58 @@ void EditorMarks::refresh() {
   editor_.markerDeleteAll(chosenLineMarker);
   badges_.clear();
   for (const Problem& problem : problemsOf(session_)) {
-    const auto [begin, end] = underlinedSpan(*session_.latest(), problem);
+    const auto [begin, end] = underlinedSpan(*session_.latest(), problem, file_);
     fill(editor_, indicatorOf(problem.severity), begin, end);
   }
-  if (session_.isCurrent()) markSites(session_.reading());
+  if (!session_.isCurrent()) return;
+  const Trace& trace = session_.reading().trace;
+  if (const std::optional<FileId> file = fileNamed(trace.sources, file_)) {
+    if (!session_.isConcealed()) addBadges(trace, *file);
+    markChoice(trace, *file);
+  }
 }
 
-void EditorMarks::markSites(const Reading& reading) {
-  const Theme& theme = session_.theme();
-  const auto addBadge = [this](int line, const SiteVerdict& verdict) {
-    if (session_.isConcealed()) return;
-    SiteVerdict& worst = badges_.try_emplace(line, verdict).first->second;
-    if (verdict.isWorseThan(worst)) worst = verdict;
-  };
-  for (const UncostedInstruction& each : reading.trace.uncosted) {
-    if (const auto at = reading.trace.sources.inScript(each.location)) addBadge(at->line - 1, uncostedVerdict());
-  }
-  const Access* chosen = session_.site() ? &session_.accesses().of(*session_.site()) : nullptr;
-  for (const Access& access : session_.accesses().all()) {
-    const std::optional<Location> at = reading.trace.sources.inScript(access.whole.location);
-    if (!at) continue;
-    const int line = at->line - 1;
-    const SiteVerdict verdict = marginVerdictOf(access.whole, access.report);
-    addBadge(line, verdict);
-    if (&access != chosen || session_.analysis()->outline.expression) continue;
+void EditorMarks::addBadge(const Location& place, const SiteVerdict& verdict) {
+  SiteVerdict& worst = badges_.try_emplace(place.line - 1, verdict).first->second;
+  if (verdict.isWorseThan(worst)) worst = verdict;
+}
 
-    chosenWash_ = session_.isConcealed() ? theme.idle : verdict.wash(theme);
-    editor_.setMarkerBackgroundColor(chosenWash_, chosenLineMarker);
-    editor_.markerAdd(line, chosenLineMarker);
-    editor_.setIndicatorForegroundColor(QColor(theme.muted.red(), theme.muted.green(), theme.muted.blue(), 45),
-                                        chosenSiteIndicator);
-    // Machine code may tell only the line, which is tinted already.
-    const bool isWholeLine = access.whole.pc && at->bytes == bytesOfLine(session_.text(), at->line);
-    if (at->bytes && !isWholeLine) fill(editor_, chosenSiteIndicator, at->bytes->begin, at->bytes->end);
+void EditorMarks::addBadges(const Trace& trace, FileId file) {
+  for (const UncostedInstruction& each : trace.uncosted) {
+    for (const Location& place : chainOf(trace.sources, each.location)) {
+      if (place.file == file) addBadge(place, uncostedVerdict());
+    }
   }
+  for (const Access& access : session_.accesses().all()) {
+    // Where the call says more than the function's line, the badge stands only at the call. A header has no such
+    // call, and shows the worst of them all.
+    for (const Location& call : std::span(access.chain).subspan(std::max<std::size_t>(access.telling, 1))) {
+      if (call.file == file) addBadge(call, verdictAtCall(access));
+    }
+    const Location& own = access.chain.front();
+    const bool hasCallHere = std::ranges::count(std::span(access.chain).subspan(1), file, &Location::file) > 0;
+    if (own.file == file && (access.telling == 0 || !hasCallHere || certaintyOf(access.whole) == Certainty::Partial))
+      addBadge(own, marginVerdictOf(access.whole, access.report));
+    if (const std::optional<Location> place = access.placeIn(file)) addBadge(*place, verdictAtCall(access));
+  }
+}
+
+void EditorMarks::markChoice(const Trace& trace, FileId file) {
+  const std::optional<int> chosen = chosenAccessOf(session_);
+  if (!chosen || session_.analysis()->outline.expression) return;
+  const Access& access = session_.accesses().all()[*chosen];
+  const std::optional<Location> at = access.placeIn(file);
+  if (!at) return;
+
+  const Theme& theme = session_.theme();
+  chosenWash_ = session_.isConcealed() ? theme.idle : verdictAtCall(access).wash(theme);
+  editor_.setMarkerBackgroundColor(chosenWash_, chosenLineMarker);
+  editor_.markerAdd(at->line - 1, chosenLineMarker);
+  editor_.setIndicatorForegroundColor(QColor(theme.muted.red(), theme.muted.green(), theme.muted.blue(), 45),
+                                      chosenSiteIndicator);
+  // Machine code may tell only the line, which is tinted already.
+  const bool isWholeLine = access.whole.pc && at->bytes == bytesOfLine(trace.sources.files[file].text, at->line);
+  if (at->bytes && !isWholeLine) fill(editor_, chosenSiteIndicator, at->bytes->begin, at->bytes->end);
 }
 
 void EditorMarks::paintBadges(QPainter& painter) const {
@@ -127,7 +154,7 @@ QString EditorMarks::messagesAt(QPoint point) const {
   const long position = editor_.SendScintilla(Sci::SCI_CHARPOSITIONFROMPOINTCLOSE, point.x(), point.y());
   QStringList messages;
   for (const Problem& problem : problemsOf(session_)) {
-    const auto [begin, end] = underlinedSpan(*session_.latest(), problem);
+    const auto [begin, end] = underlinedSpan(*session_.latest(), problem, file_);
     if (position >= begin && position < end) messages << problem.message;
   }
   return messages.join('\n');

@@ -2,6 +2,7 @@
 
 #include <QPoint>
 #include <map>
+#include <string>
 
 #include "window/session.h"
 #include "window/site_verdict.h"
@@ -13,7 +14,8 @@ namespace bankscope {
 /// What the analysis draws over the text: a verdict for each line, the chosen line's tint, and underlined problems.
 class EditorMarks {
  public:
-  EditorMarks(QsciScintilla& editor, const Session& session);
+  /// `file` is the name under which the analysis lists the editor's file. It is empty for the script.
+  EditorMarks(QsciScintilla& editor, const Session& session, std::string file = {});
 
   void refresh();
   void setScale(double scale);
@@ -24,10 +26,13 @@ class EditorMarks {
 
  private:
   int badgeMargin() const;
-  void markSites(const Reading& reading);
+  void addBadge(const Location& place, const SiteVerdict& verdict);
+  void addBadges(const Trace& trace, FileId file);
+  void markChoice(const Trace& trace, FileId file);
 
   QsciScintilla& editor_;
   const Session& session_;
+  std::string file_;
   double scale_ = 1;
   /// The key is a line of the analysed text, counted from 0. While an edit is being analysed, some lines may be past
   /// the end of the editor's text.

@@ -8,6 +8,7 @@
 
 #include "edit/constants.h"
 #include "window/chrome/widgets.h"
+#include "window/measuring/template_finder.h"
 
 namespace bankscope {
 namespace {
@@ -53,7 +54,7 @@ class ConstantSlider : public QSlider {
 
 }  // namespace
 
-SliderList::SliderList(Session& session) : session_(session) {
+SliderList::SliderList(Session& session) : session_(session), templates_(TemplateFinder::of(session)) {
   auto* content = new QWidget;
   grid_ = new QGridLayout(content);
   grid_->setContentsMargins(16, 0, 16, 0);
@@ -65,6 +66,7 @@ SliderList::SliderList(Session& session) : session_(session) {
   hide();
   connect(&session, &Session::loaded, this, [this] { rebuild({}); });
   connect(&session, &Session::analysed, this, &SliderList::refresh);
+  connect(&templates_, &TemplateFinder::found, this, &SliderList::refresh);
 }
 
 void SliderList::setScale(double scale) {
@@ -75,9 +77,12 @@ void SliderList::setScale(double scale) {
 
 void SliderList::refresh() {
   const bool dragging = std::ranges::any_of(rows_, [](const Row& row) { return row.slider->isSliderDown(); });
-  if (dragging || session_.isAnalysing()) return;
+  if (dragging || session_.isAnalysing() || templates_.isBusy()) return;
 
-  const std::vector<ConstantOutline>& constants = constantsOf(session_);
+  std::vector<ConstantOutline> constants = constantsOf(session_);
+  for (const TemplateNumber& number : templates_.kernel().numbers) {
+    if (number.value) constants.push_back(number.asConstant());
+  }
   const bool same = std::ranges::equal(constants, rows_, {}, &ConstantOutline::name, &Row::name);
   if (!same) rebuild(constants);
 
@@ -129,6 +134,10 @@ void SliderList::rebuild(const std::vector<ConstantOutline>& constants) {
 }
 
 void SliderList::setConstantTo(const std::string& name, int value) {
+  if (templates_.kernel().find(name) != nullptr) {
+    templates_.set(name, value);
+    return;
+  }
   session_.edit([name, value](std::string_view text, const Analysis& analysis) {
     const std::vector<ConstantOutline>& constants = analysis.outline.constants;
     const auto constant = std::ranges::find(constants, name, &ConstantOutline::name);

@@ -12,7 +12,10 @@ class QSlider;
 
 namespace bankscope {
 
-/// A slider for each of the script's constants. A drag edits the text live, and is one undo step.
+class TemplateFinder;
+
+/// A slider for each of the script's constants and of its kernel's template parameters. A drag edits the text live, and
+/// is one undo step.
 class SliderList : public QWidget {
  public:
   explicit SliderList(Session& session);
@@ -31,6 +34,7 @@ class SliderList : public QWidget {
   void setConstantTo(const std::string& name, int value);
 
   Session& session_;
+  TemplateFinder& templates_;
   QGridLayout* grid_;
   QScrollArea* scroller_;
   std::vector<Row> rows_;

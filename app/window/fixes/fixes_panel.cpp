@@ -70,12 +70,13 @@ QLabel* makeCardLine(const QString& text, Look look) {
 
 FixesPanel::FixesPanel(Measuring& measuring)
     : finder_(measuring),
+      title_(makeLabel("Fixes", Look::Title)),
       status_(makeLabel({}, Look::Muted)),
       content_(new QWidget),
       list_(makeColumn(content_, {12, 0, 12, 8}, 8)) {
   setAccessibleName("Fixes");
   QBoxLayout* heading = makeRow(nullptr, {14, 10, 14, 8}, 12);
-  heading->addWidget(makeLabel("Fixes", Look::Title));
+  heading->addWidget(title_);
   heading->addStretch();
   heading->addWidget(status_);
   QBoxLayout* column = makeColumn(this);
@@ -87,6 +88,8 @@ FixesPanel::FixesPanel(Measuring& measuring)
   connect(&measuring.session(), &Session::concealedChanged, this, &FixesPanel::refresh);
   refresh();
 }
+
+void FixesPanel::setTitled(bool titled) { title_->setVisible(titled); }
 
 bool FixesPanel::hasOnlyANote() const {
   return !shown_ || !limit_.isEmpty() ||

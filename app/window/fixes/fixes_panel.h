@@ -16,7 +16,9 @@ class FixesPanel : public QWidget {
  public:
   explicit FixesPanel(Measuring& measuring);
 
-  const FixFinder& finder() const { return finder_; }
+  FixFinder& finder() { return finder_; }
+  /// On a tab of its own, the tab is its title.
+  void setTitled(bool titled);
 
   /// With no more than a note to show, it leaves its room to the table above.
   QSize sizeHint() const override { return {460, hasOnlyANote() ? noteHeight : 240}; }
@@ -33,6 +35,7 @@ class FixesPanel : public QWidget {
   void preview(std::size_t fix);
 
   FixFinder finder_;
+  QLabel* title_;
   QLabel* status_;
   QWidget* content_;
   QBoxLayout* list_;

@@ -8,19 +8,15 @@
 
 namespace bankscope {
 
-CostCard::CostCard(Measuring& measuring, QAction& openSettings)
+CostCard::CostCard(Measuring& measuring)
     : measuring_(measuring),
       title_(makeLabel({}, Look::Title)),
       view_(new PlotView(measuring.session())),
       kernelTime_(new KernelTimeView(measuring.session())),
       back_(makeButton("Show Cycles", Look::Small)),
-      switch_(makeButton("Switch GPU", Look::Small)),
-      settings_(makeButton(openSettings, "Settings…", Look::Small)),
-      faultTitle_(makeParagraph({}, Look::Title)),
-      faultText_(makeParagraph({}, Look::Muted)) {
+      switch_(makeButton("Switch GPU", Look::Small)) {
   setLook(*this, Look::Card);
   view_->setAccessibleName(titleOf(CostPlot{}));
-  faultTitle_->setAccessibleName("What kept the GPU from running");
 
   QBoxLayout* column = makeColumn(this, {16, 7, 14, 9}, 4);
   QBoxLayout* header = makeRow(nullptr, {}, 6);
@@ -28,18 +24,9 @@ CostCard::CostCard(Measuring& measuring, QAction& openSettings)
   header->addWidget(title_, 1);
   header->addWidget(back_);
   header->addWidget(switch_);
-  header->addWidget(settings_);
   column->addLayout(header);
   column->addWidget(view_, 1);
   column->addWidget(kernelTime_, 1);
-
-  auto* message = new QWidget;
-  QBoxLayout* lines = makeColumn(message, {0, 2, 0, 0}, 4);
-  lines->addWidget(faultTitle_);
-  lines->addWidget(faultText_);
-  lines->addStretch();
-  fault_ = makeScroller(message);
-  column->addWidget(fault_, 1);
 
   Session& session = measuring.session();
   connect(switch_, &QPushButton::clicked, this, [this, &session] {
@@ -69,15 +56,8 @@ void CostCard::showKernelTimes() {
 
 void CostCard::refresh() {
   const Session& session = measuring_.session();
-  const std::optional<GpuFault>& fault = measuring_.fault();
   showKernelTimes();
-  view_->setVisible(!fault && !measuring_.kernelTimes());
-  fault_->setVisible(fault.has_value());
-  settings_->setVisible(fault.has_value());
-  if (fault) {
-    faultTitle_->setText("⚠ " + qtText(fault->title));
-    faultText_->setText(paragraphOf(*fault));
-  }
+  view_->setVisible(!measuring_.kernelTimes());
 
   const std::optional<Arch> offered = view_->isHidden() ? std::nullopt : archToOffer();
   switch_->setVisible(offered.has_value());

@@ -5,7 +5,6 @@
 
 #include "model/arch.h"
 
-class QAction;
 class QLabel;
 class QPushButton;
 
@@ -15,10 +14,10 @@ class KernelTimeView;
 class Measuring;
 class PlotView;
 
-/// The chosen request's cycles, predicted and measured; or the whole kernel's time; or why the GPU did not run.
+/// The chosen request's cycles, predicted and measured; or the whole kernel's time.
 class CostCard : public QFrame {
  public:
-  CostCard(Measuring& measuring, QAction& openSettings);
+  explicit CostCard(Measuring& measuring);
 
  private:
   void refresh();
@@ -32,10 +31,6 @@ class CostCard : public QFrame {
   KernelTimeView* kernelTime_;
   QPushButton* back_;
   QPushButton* switch_;
-  QPushButton* settings_;
-  QWidget* fault_;
-  QLabel* faultTitle_;
-  QLabel* faultText_;
 };
 
 }  // namespace bankscope

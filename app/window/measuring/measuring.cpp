@@ -76,6 +76,11 @@ void Measuring::start(Stage stage) {
   proceed();
 }
 
+void Measuring::dismissFault() {
+  fault_.reset();
+  emit changed();
+}
+
 void Measuring::forgetKernelTimes() {
   kernelTimes_.reset();
   emit changed();
@@ -187,6 +192,8 @@ void Measuring::showRecording(const QString& lesson) {
   std::vector<Measurement> recording = recordingOf(lesson);
   lessonMeasurements_ += recording.size();
   std::ranges::move(recording, std::back_inserter(measurements_));
+  // A lesson's text speaks of its sweep, whatever that shows.
+  sweeper_.ask();
   emit changed();
 }
 
@@ -269,6 +276,7 @@ void Measuring::setScope(Scope scope) {
   scope_ = scope;
   scopeIsPicked_ = true;
   sweeper_.follow(scope == Scope::MachineCode);
+  sweeper_.ask();
   if (sweeper_.waitsToBeAsked()) sweeper_.restart();
 }
 

@@ -37,6 +37,7 @@ class Measuring : public QObject {
   bool isRunning() const { return wanted_ != Stage::None; }
   /// Why the last run failed. It is cleared by the next run or edit.
   const std::optional<GpuFault>& fault() const { return fault_; }
+  void dismissFault();
 
   /// The last times of the whole kernel. They are cleared by the next run or edit.
   const std::optional<GridTimes>& kernelTimes() const { return kernelTimes_; }

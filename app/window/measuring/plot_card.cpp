@@ -26,6 +26,16 @@ QString whileUnmeasured(Measuring& measuring) {
   return text + "\n\nTo plot cycles against a number, give it a name:\nconst int S = 2;";
 }
 
+QString inPlaceOfFlat(const SweepPlot& plot) {
+  const auto counted = std::ranges::count_if(plot.bars, [](const SweepBar& bar) { return bar.cycles.has_value(); });
+  const QString name = qtText(plot.name);
+  if (counted < 2) return QString("No other value of %1 in this range gives a count to compare.").arg(name);
+  const bool isWhole = std::ranges::all_of(plot.bars, &SweepBar::complete);
+  return QString("%1 the same at every value of %2 in this range%3.")
+      .arg(QString(plot.scope.site ? "This site costs" : "The block costs"), name,
+           QString(counted == std::ssize(plot.bars) && isWhole ? "" : ", as far as it could be counted"));
+}
+
 }  // namespace
 
 PlotCard::PlotCard(Measuring& measuring)
@@ -66,8 +76,13 @@ PlotCard::PlotCard(Measuring& measuring)
   fillOnOpening(*plotMenu_, [this](QMenu& /*menu*/) { fillPlotMenu(); });
   connect(range_, &QLineEdit::editingFinished, this, &PlotCard::applyRange);
   connect(view_, &PlotView::picked, this, &PlotCard::pick);
-  connect(cancelOrRestart_, &QPushButton::clicked, this,
-          [&sweeper] { sweeper.isBusy() ? sweeper.cancel() : sweeper.restart(); });
+  connect(cancelOrRestart_, &QPushButton::clicked, this, [&sweeper] {
+    if (sweeper.sweep()) {
+      sweeper.ask();
+    } else {
+      sweeper.isBusy() ? sweeper.cancel() : sweeper.restart();
+    }
+  });
   connect(&sweeper, &Sweeper::progressed, this, [this](int percent) {
     if (showsSweep() && !busyDelay_.isActive())
       view_->showText(QString("Running the script at each value: %1%").arg(percent));
@@ -78,6 +93,8 @@ PlotCard::PlotCard(Measuring& measuring)
 }
 
 bool PlotCard::showsSweep() const { return prefersSweep_ && !measuring_.sweeper().parameters().empty(); }
+
+bool PlotCard::withholds(const SweepPlot& plot) const { return !measuring_.sweeper().isAsked() && isFlat(plot); }
 
 void PlotCard::fillPlotMenu() {
   for (const SweepParameter& parameter : measuring_.sweeper().parameters()) {
@@ -126,21 +143,21 @@ void PlotCard::pick(std::int64_t id) {
   // A range that follows the value would otherwise move under the pointer.
   const Variation variation = measuring_.sweeper().parameter()->variation;
   measuring_.sweeper().setRange(variation);
-  session.edit([variation, id](std::string_view text, const Analysis& analysis) {
-    return setParameter(text, analysis.outline, variation.name, id);
-  });
+  TemplateFinder::of(session).set(variation.name, id);
 }
 
 void PlotCard::refresh() {
   const Session& session = measuring_.session();
   const bool busy = measuring_.sweeper().isBusy();
   busyDelay_.setWorking(busy);
+  std::optional<SweepPlot> sweep = showsSweep() ? measuring_.sweepPlot() : std::nullopt;
+  isWithheld_ = sweep && withholds(*sweep);
   refreshControls();
   view_->setDimmed(session.isOutdated() || (showsSweep() && busy));
   if (session.awaitsCompiler() && !measuring_.sweeper().compiles()) {
     view_->showText(session.failure() != nullptr ? "There is no exact count." : "Waiting for the machine code.");
   } else if (showsSweep()) {
-    refreshSweep();
+    refreshSweep(std::move(sweep));
   } else if (const std::optional<AgreementPlot> plot = measuring_.agreementPlot(); plot && plot->replay) {
     view_->showPlot(*plot);
   } else {
@@ -154,14 +171,18 @@ void PlotCard::refreshControls() {
   setMenuButtonText(*plotButton_, showsSweep() ? sweepTitle(*sweeper.parameter()) : titleOf(AgreementPlot{}));
   setMenuButtonText(*scopeButton_, scopeNames[static_cast<std::size_t>(measuring_.scope())]);
   scopeButton_->setVisible(showsSweep() && (!lacksSweep || sweeper.waitsToBeAsked()));
-  cancelOrRestart_->setVisible(lacksSweep);
-  cancelOrRestart_->setText(sweeper.isBusy() ? "Cancel" : "Sweep");
+  cancelOrRestart_->setVisible(lacksSweep || isWithheld_);
+  const char* start = isWithheld_ ? "Plot" : "Sweep";
+  cancelOrRestart_->setText(lacksSweep && sweeper.isBusy() ? "Cancel" : start);
   range_->setVisible(showsSweep());
   if (showsSweep() && !range_->isModified()) range_->setText(qtText(sweeper.parameter()->variation.range()));
 }
 
-void PlotCard::refreshSweep() {
-  if (std::optional<SweepPlot> plot = measuring_.sweepPlot()) {
+void PlotCard::refreshSweep(std::optional<SweepPlot> plot) {
+  if (isWithheld_) {
+    lastPrediction_.reset();
+    view_->showText(inPlaceOfFlat(*plot));
+  } else if (plot) {
     view_->showPlot(*plot);
     setMenuButtonText(*plotButton_, titleOf(*plot));
     plot->provenance.reset();
@@ -169,7 +190,8 @@ void PlotCard::refreshSweep() {
     lastPrediction_ = std::move(plot);
   } else if (measuring_.sweeper().waitsToBeAsked()) {
     lastPrediction_.reset();
-    view_->showText("This sweep compiles the kernel for each value, which takes a while.\nPress Sweep to start it.");
+    view_->showText(QString("This sweep %1 for each value, which takes a while.\nPress Sweep to start it.")
+                        .arg(measuring_.sweeper().compiles() ? "compiles the kernel" : "runs the script"));
   } else if (!measuring_.sweeper().isBusy()) {
     view_->showText("The sweep was cancelled.");
   } else if (!busyDelay_.isActive()) {

@@ -15,23 +15,27 @@ namespace bankscope {
 class Measuring;
 class PlotView;
 
-/// Cycles against a constant or argument, or each site's measured cycles against its predicted ones.
+/// Cycles against a constant, template parameter or argument, or each site's measured cycles against its predicted
+/// ones.
 class PlotCard : public QFrame {
  public:
   explicit PlotCard(Measuring& measuring);
 
  private:
   bool showsSweep() const;
+  /// A flat chart says nothing that a sentence cannot, so it is drawn only if the user asks.
+  bool withholds(const SweepPlot& plot) const;
   void fillPlotMenu();
   QMenu* makeScopeMenu();
   void applyRange();
   void pick(std::int64_t id);
   void refresh();
   void refreshControls();
-  void refreshSweep();
+  void refreshSweep(std::optional<SweepPlot> plot);
 
   Measuring& measuring_;
   bool prefersSweep_ = true;
+  bool isWithheld_ = false;
   PlotView* view_;
   QMenu* plotMenu_;
   QPushButton* plotButton_;

@@ -1,6 +1,7 @@
 #include "window/measuring/sweeper.h"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 #include "window/worker.h"
@@ -14,9 +15,39 @@ const SweepParameter* firstMoved(std::span<const SweepParameter> before, std::sp
   return old != before.end() && now != after.end() && old->variation.name == now->variation.name ? &*now : nullptr;
 }
 
+/// About what the source reader does in half a second. Counting work and not time gives the same on a busy machine.
+constexpr std::size_t quickWork = 600'000;
+/// This catches scripts that compute much and issue few requests.
+constexpr std::chrono::seconds longestUnasked{5};
+
+/// Reading ten bytes of source takes about as long as issuing a request.
+std::size_t workOf(const Analysis& analysis) {
+  const Trace& trace = analysis.leading().trace;
+  std::size_t work = trace.requests.size();
+  for (const SourceFile& file : trace.sources.files) work += file.text.size() / 10;
+  return work;
+}
+
+/// Returns nothing if the sweep turns out not to be quick.
+std::optional<Sweep> quickSweepOf(const SourceFile& script, const Analyzer& analyzer, const Variation& variation,
+                                  const std::stop_token& stop, const Progress& progress) {
+  std::stop_source givingUp;
+  const std::stop_callback cancelling(stop, [&] { givingUp.request_stop(); });
+  const auto deadline = std::chrono::steady_clock::now() + longestUnasked;
+  std::size_t work = 0;
+  const auto run = [&](SourceFile text, const ScriptOptions& options, const std::stop_token& token) {
+    Analysis analysis = analyzer.run(std::move(text), options, token);
+    work += workOf(analysis);
+    if (work > quickWork || std::chrono::steady_clock::now() > deadline) givingUp.request_stop();
+    return analysis;
+  };
+  Sweep sweep = sweepOf(script, {run, analyzer.options}, variation, givingUp.get_token(), progress);
+  return givingUp.stop_requested() ? std::nullopt : std::optional(std::move(sweep));
+}
+
 }  // namespace
 
-Sweeper::Sweeper(Session& session) : session_(session) {
+Sweeper::Sweeper(Session& session) : session_(session), templates_(TemplateFinder::of(session)) {
   // Wait a moment, so that the picture for the keystroke is painted first.
   delay_.setSingleShot(true);
   delay_.setInterval(30);
@@ -24,9 +55,11 @@ Sweeper::Sweeper(Session& session) : session_(session) {
   connect(&session, &Session::loaded, this, [this] {
     chosen_.clear();
     chosenByUser_ = false;
+    isAsked_ = false;
     ranges_.clear();
     subject_.reset();
   });
+  connect(&templates_, &TemplateFinder::found, this, &Sweeper::refresh);
   refresh();
 }
 
@@ -48,11 +81,17 @@ std::optional<SweepParameter> Sweeper::parameter() const {
 void Sweeper::choose(const std::string& name) {
   chosen_ = name;
   chosenByUser_ = true;
-  refresh();
+  ask();
 }
 
 void Sweeper::setRange(const Variation& variation) {
   ranges_[variation.name] = variation;
+  ask();
+}
+
+void Sweeper::ask() {
+  // A sweep that began unasked may yet be given up.
+  if (!std::exchange(isAsked_, true) && !sweep_) subject_.reset();
   refresh();
 }
 
@@ -63,6 +102,7 @@ void Sweeper::cancel() {
 }
 
 void Sweeper::restart() {
+  isAsked_ = true;
   subject_.reset();
   refresh();
   if (!waitsToBeAsked()) return;
@@ -76,15 +116,22 @@ std::optional<Sweeper::Subject> Sweeper::presentSubject() const {
   const Analysis& analysis = *session_.quick();
   const std::string& script = analysis.script.text;
   const Variation& variation = varied->variation;
-  Subject subject{.variation = variation, .compiles = compiles()};
-  subject.texts.push_back(applyEdits(script, setParameter(script, analysis.outline, variation.name, variation.from)));
+  Subject subject{.variation = variation, .compiles = compiles(), .lines = linesOf(script).size()};
+  subject.texts.push_back(
+      applyEdits(script, setParameter(script, analysis.outline, variation.name, variation.from, templates_.kernel())));
   for (const SourceFile* file : analysis.written.trace.sources.includes()) subject.texts.push_back(file->text);
   return subject;
 }
 
 void Sweeper::refresh() {
   if (!session_.analysis()) return;
-  const std::vector<SweepParameter> before = std::exchange(parameters_, sweepParametersOf(session_.quick()->outline));
+  // The last sweep is of another text, but may prove to be of the same subject.
+  if (templates_.isBusy()) {
+    emit changed();
+    return;
+  }
+  const std::vector<SweepParameter> before =
+      std::exchange(parameters_, sweepParametersOf(session_.quick()->outline, templates_.kernel()));
   if (const SweepParameter* moved = firstMoved(before, parameters_); moved != nullptr && subject_ && !chosenByUser_) {
     chosen_ = moved->variation.name;
   }
@@ -93,7 +140,8 @@ void Sweeper::refresh() {
     subject_ = std::move(subject);
     sweep_.reset();
     worker_.cancel();
-    subject_ && !compiles() ? delay_.start() : delay_.stop();
+    isSlow_ = subject_ && !isAsked_ && workOf(*session_.quick()) * subject_->variation.points() > 2 * quickWork;
+    subject_ && !compiles() && !isSlow_ ? delay_.start() : delay_.stop();
   }
   emit changed();
 }
@@ -102,11 +150,14 @@ void Sweeper::start() {
   if (!subject_ || (compiles() && !session_.slowReader())) return;
   const auto job = [this, script = session_.quick()->script,
                     analyzer = compiles() ? session_.exactAnalyzer() : session_.analyzer(),
-                    variation = subject_->variation](const std::stop_token& stop) {
-    return sweepOf(script, analyzer, variation, stop, progressInPercent(*this, stop));
+                    variation = subject_->variation, isAsked = isAsked_](const std::stop_token& stop) {
+    const Progress progress = progressInPercent(*this, stop);
+    return isAsked ? sweepOf(script, analyzer, variation, stop, progress)
+                   : quickSweepOf(script, analyzer, variation, stop, progress);
   };
-  worker_.run(job, [this](Sweep sweep) {
-    sweep_ = std::make_shared<const Sweep>(std::move(sweep));
+  worker_.run(job, [this](std::optional<Sweep> sweep) {
+    isSlow_ = !sweep;
+    if (sweep) sweep_ = std::make_shared<const Sweep>(std::move(*sweep));
     emit changed();
   });
 }

@@ -7,11 +7,13 @@
 #include <optional>
 
 #include "explore/sweep/sweep.h"
+#include "window/measuring/template_finder.h"
 #include "window/session.h"
 
 namespace bankscope {
 
-/// Keeps a sweep of the session's script up to date, in the background.
+/// Keeps a sweep of the session's script up to date, in the background. Until the user asks for it, a sweep that is not
+/// quick is given up.
 class Sweeper : public QObject {
   Q_OBJECT
 
@@ -32,10 +34,14 @@ class Sweeper : public QObject {
   /// The sweep of `parameter()` in the present text, which does not depend on that parameter's present value. It is
   /// null until a sweep has finished.
   const std::shared_ptr<const Sweep>& sweep() const { return sweep_; }
-  bool isBusy() const { return delay_.isActive() || worker_.isBusy(); }
+  bool isBusy() const { return delay_.isActive() || worker_.isBusy() || templates_.isBusy(); }
   /// A sweep that compiles the script for each value may take minutes, so only `restart` starts it.
   bool compiles() const { return exact_ && !session_.isMachineCodeFile(); }
-  bool waitsToBeAsked() const { return compiles() && subject_ && !sweep_ && !isBusy(); }
+  bool waitsToBeAsked() const { return (compiles() || isSlow_) && subject_ && !sweep_ && !isBusy(); }
+  /// Whether the user has asked for sweeps of this document, by a press or by choosing a parameter or a range.
+  bool isAsked() const { return isAsked_; }
+  /// From now on, this document's sweeps run however long they take.
+  void ask();
   /// Stops sweeping until the next edit, or until `restart` is called.
   void cancel();
   void restart();
@@ -51,6 +57,8 @@ class Sweeper : public QObject {
     /// The script with the parameter at its first value, and the files that it includes.
     std::vector<std::string> texts;
     bool compiles = false;
+    /// A sweep knows its sites by their lines, which move when a value needs a new line of settings.
+    std::size_t lines = 0;
 
     bool operator==(const Subject&) const = default;
   };
@@ -60,10 +68,14 @@ class Sweeper : public QObject {
   void start();
 
   Session& session_;
+  TemplateFinder& templates_;
   std::vector<SweepParameter> parameters_;
   std::string chosen_;
   bool chosenByUser_ = false;
   bool exact_ = false;
+  bool isAsked_ = false;
+  /// The sweep of the present subject was given up.
+  bool isSlow_ = false;
   std::map<std::string, Variation> ranges_;
   std::optional<Subject> subject_;
   std::shared_ptr<const Sweep> sweep_;

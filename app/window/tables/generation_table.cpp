@@ -130,11 +130,11 @@ void GenerationTable::fillTable() {
                      {evidence, {}, theme.muted}},
                     qtText(smName(arch.capability)) + ": " + qtText(note)});
   }
-  table_->setContents({{"GPU", "GPU", "Choose a row to see the script on that GPU", Qt::AlignLeft, true},
-                       {"wavefronts", "wavefr.", "One block, predicted as written"},
-                       {"conflicts", "confl.", "One block, predicted as written"},
-                       {"cycles", "cycles", "Issue cycles of the shared-memory unit"},
-                       {"evidence", "evidence", "What stands behind the rule"}},
+  table_->setContents({{"GPU", "Choose a row to see the script on that GPU", Qt::AlignLeft, true},
+                       {"wavefronts", "One block, predicted as written"},
+                       {"conflicts", "One block, predicted as written"},
+                       {.heading = "cycles", .tooltip = "Issue cycles of the shared-memory unit", .isOptional = true},
+                       {"evidence", "What stands behind the rule"}},
                       std::move(rows));
   table_->setChosen(groupOf(present), theme.neededWash);
 }

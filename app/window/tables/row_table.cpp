@@ -4,6 +4,7 @@
 #include <QKeyEvent>
 #include <QPainter>
 #include <algorithm>
+#include <numeric>
 
 #include "figure/theme.h"
 #include "window/chrome/plain_text.h"
@@ -11,9 +12,11 @@
 namespace bankscope {
 namespace {
 
-constexpr int rowHeightPixels = 27;
+constexpr int rowHeightPixels = 24;
 constexpr int narrowestStretch = 90;
-constexpr int roomyStretch = 135;
+constexpr int roomyStretch = 170;
+/// Three rows and the totals stay in sight.
+constexpr int fewestRows = 4;
 
 QFont fontOf(const TableRow& row, const TableCell& cell) {
   return cell.code ? codeFont(13) : textFont(13, row.id ? QFont::Normal : QFont::Bold);
@@ -38,7 +41,6 @@ class RowTable::Model : public QAbstractTableModel {
   /// The sort column is remembered by its heading, since columns come and go.
   QString sortedBy;
   bool descending = false;
-  bool brief = false;
 
   template <typename Change>
   void change(Change change) {
@@ -81,8 +83,7 @@ class RowTable::Model : public QAbstractTableModel {
     if (orientation == Qt::Vertical || section >= std::ssize(columns)) return {};
     const TableColumn& column = columns[section];
     const char* arrow = descending ? " ▾" : " ▴";
-    if (role == Qt::DisplayRole)
-      return (brief ? column.brief : column.heading) + (column.heading == sortedBy ? arrow : "");
+    if (role == Qt::DisplayRole) return column.heading + (column.heading == sortedBy ? arrow : "");
     if (role == Qt::ToolTipRole) return plainTooltip(column.tooltip);
     if (role == Qt::TextAlignmentRole) return (column.alignment | Qt::AlignVCenter).toInt();
     return {};
@@ -94,9 +95,21 @@ class RowTable::Model : public QAbstractTableModel {
     if (column == std::ssize(columns)) return;
     const auto key = [&](const TableRow& row) { return std::tie(row.cells[column].number, row.cells[column].text); };
     const auto totals = std::ranges::find_if(rows, [](const TableRow& row) { return !row.id; });
-    std::stable_sort(rows.begin(), totals, [&](const TableRow& one, const TableRow& other) {
+    const auto comesFirst = [&](const TableRow& one, const TableRow& other) {
       return descending ? key(other) < key(one) : key(one) < key(other);
-    });
+    };
+    std::vector<std::vector<TableRow>> families;
+    for (TableRow& row : std::ranges::subrange(rows.begin(), totals)) {
+      if (!row.isNested || families.empty()) families.emplace_back();
+      families.back().push_back(std::move(row));
+    }
+    std::ranges::stable_sort(families, comesFirst,
+                             [](const std::vector<TableRow>& family) -> const TableRow& { return family.front(); });
+    auto next = rows.begin();
+    for (std::vector<TableRow>& family : families) {
+      std::stable_sort(family.begin() + 1, family.end(), comesFirst);
+      next = std::ranges::move(family, next).out;
+    }
   }
 };
 
@@ -156,33 +169,43 @@ void RowTable::scrollToChosen() {
   scrollTo(model_->index(row, 0));
 }
 
-void RowTable::fitColumns() {
-  model_->brief = false;
-  if (!tryColumnWidths()) {
-    model_->brief = true;
-    tryColumnWidths();
-  }
-  horizontalHeader()->viewport()->update();
+void RowTable::orderColumns() {
+  std::vector<int> order(model_->columns.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_partition(order, [this](int column) { return model_->columns[column].isMargin; });
+  QHeaderView& header = *horizontalHeader();
+  for (int place = 0; place < std::ssize(order); ++place) header.moveSection(header.visualIndex(order[place]), place);
 }
 
-bool RowTable::tryColumnWidths() {
-  const QFontMetrics headings(textFont(12));
-  int rest = viewport()->width();
-  std::optional<int> stretching;
-  for (int column = 0; column < std::ssize(model_->columns); ++column) {
-    if (model_->columns[column].stretches) {
-      stretching = column;
-      continue;
-    }
-    int width = headings.horizontalAdvance(model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
-    for (const TableRow& row : model_->rows) {
-      width = std::max(width, QFontMetrics(fontOf(row, row.cells[column])).horizontalAdvance(row.cells[column].text));
-    }
-    setColumnWidth(column, width + 14);
-    rest -= columnWidth(column);
+int RowTable::contentWidthOf(int column) const {
+  const QString heading = model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+  int width = QFontMetrics(textFont(12)).horizontalAdvance(heading);
+  for (const TableRow& row : model_->rows) {
+    width = std::max(width, QFontMetrics(fontOf(row, row.cells[column])).horizontalAdvance(row.cells[column].text));
+    if (model_->columns[column].stretches && width >= roomyStretch) break;
   }
-  if (stretching) setColumnWidth(*stretching, std::max(rest, narrowestStretch));
-  return rest >= roomyStretch;
+  return width + 14;
+}
+
+void RowTable::fitColumns() {
+  orderColumns();
+  const std::vector<TableColumn>& columns = model_->columns;
+  std::vector<int> widths;
+  int spare = viewport()->width();
+  for (int column = 0; column < std::ssize(columns); ++column) {
+    const int width = contentWidthOf(column);
+    spare -= widths.emplace_back(columns[column].stretches ? std::min(width, roomyStretch) : width);
+  }
+  for (int column = 0; column < std::ssize(columns); ++column) {
+    const bool hidden = spare < 0 && columns[column].isOptional;
+    if (hidden) spare += widths[column];
+    setColumnHidden(column, hidden);
+  }
+  for (int column = 0; column < std::ssize(columns); ++column) {
+    setColumnWidth(column,
+                   columns[column].stretches ? std::max(widths[column] + spare, narrowestStretch) : widths[column]);
+  }
+  horizontalHeader()->viewport()->update();
 }
 
 QSize RowTable::sizeHint() const {
@@ -191,14 +214,23 @@ QSize RowTable::sizeHint() const {
                                 scrollBar + 1)};
 }
 
-QSize RowTable::minimumSizeHint() const { return {200, std::min(sizeHint().height(), 4 * rowHeightPixels)}; }
+QSize RowTable::minimumSizeHint() const {
+  const int least = horizontalHeader()->sizeHint().height() + fewestRows * rowHeightPixels + 1;
+  return {200, std::min(sizeHint().height(), least)};
+}
 
 void RowTable::keyPressEvent(QKeyEvent* event) {
   if (event->key() != Qt::Key_Up && event->key() != Qt::Key_Down) {
     QTableView::keyPressEvent(event);
     return;
   }
-  const int row = model_->rowOf(model_->chosenId) + (event->key() == Qt::Key_Up ? -1 : 1);
+  const int step = event->key() == Qt::Key_Up ? -1 : 1;
+  int row = model_->rowOf(model_->chosenId) + step;
+  // A row that heads others only stands for one of them, so the keys pass over it.
+  const auto isNested = [this](int at) {
+    return at >= 0 && at < std::ssize(model_->rows) && model_->rows[at].isNested;
+  };
+  if (!isNested(row) && isNested(row + 1)) row += step;
   if (row >= 0 && row < std::ssize(model_->rows) && model_->rows[row].id) emit chosen(*model_->rows[row].id);
 }
 
@@ -219,6 +251,7 @@ void RowTable::paintEvent(QPaintEvent* event) {
   QStyleOptionViewItem option;
   initViewItemOption(&option);
   for (int column = 0; column < std::ssize(model_->columns); ++column) {
+    if (isColumnHidden(column)) continue;
     option.rect = {columnViewportPosition(column), totals->top(), columnWidth(column), rowHeightPixels};
     itemDelegate()->paint(&painter, option, model_->index(std::ssize(model_->rows) - 1, column));
   }

@@ -26,16 +26,20 @@ struct TableRow {
   std::vector<TableCell> cells;
   /// The tooltip is plain text, not markup.
   QString tooltip;
+  /// It belongs to the last row above it that is not nested, and stays under that row in any order.
+  bool isNested = false;
 };
 
 struct TableColumn {
   QString heading;
-  /// A shorter heading, for when the table is narrow.
-  QString brief;
   QString tooltip;
   Qt::Alignment alignment = Qt::AlignRight;
   /// Whether the column takes the width that the others leave.
   bool stretches = false;
+  /// A narrow table hides such columns, from the left, until the others fit.
+  bool isOptional = false;
+  /// It is shown at the far left, wherever it is in the list.
+  bool isMargin = false;
 };
 
 /// Rows that can be sorted by a column and chosen by mouse or keys. It asks for the height that shows them all.
@@ -66,8 +70,8 @@ class RowTable : public QTableView {
 
   void scrollToChosen();
   void fitColumns();
-  /// Sets the columns' widths, and returns false if that leaves too little for the stretching column.
-  bool tryColumnWidths();
+  void orderColumns();
+  int contentWidthOf(int column) const;
   /// While the row of totals is scrolled out of sight, it is drawn over the other rows. This returns where.
   std::optional<QRect> floatingTotals() const;
 

@@ -72,8 +72,11 @@ Sweep sweepOf(const SourceFile& script, const Analyzer& analyzer, const Variatio
     outline = std::move(asGiven.outline);
   }
   ScriptOptions options = analyzer.options;
+  const KernelTemplate kernel =
+      mayBeTemplate(outline, sweep.sources) ? kernelTemplateOf(script, outline, options, stop) : KernelTemplate{};
   const auto analyzeAt = [&](std::int64_t value) {
-    return analyzer.with(withParameter(options, outline, {variation.name, std::to_string(value)}))(script, stop);
+    return analyzer.with(withParameter(options, outline, {variation.name, std::to_string(value)}, kernel))(script,
+                                                                                                           stop);
   };
   if (isBlockGuessed) {
     // The values compare only in one and the same block. The smaller of the guesses at the two ends fits them all best.

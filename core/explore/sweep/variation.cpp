@@ -58,9 +58,12 @@ tl::expected<Variation, std::string> parseVariation(std::string_view text) {
   return variation;
 }
 
-std::vector<SweepParameter> sweepParametersOf(const Outline& outline) {
+std::vector<SweepParameter> sweepParametersOf(const Outline& outline, const KernelTemplate& kernel) {
   std::vector<SweepParameter> parameters(outline.constants.size());
   std::ranges::transform(outline.constants, parameters.begin(), sweepParameterOf);
+  for (const TemplateNumber& number : kernel.numbers) {
+    if (number.value) parameters.push_back(sweepParameterOf(number.asConstant()));
+  }
   for (const ArgumentOutline& argument : outline.arguments) {
     parameters.push_back(sweepParameterOf({.name = argument.name, .value = argument.value.value_or(32)}));
     parameters.back().value = argument.value;
@@ -68,8 +71,12 @@ std::vector<SweepParameter> sweepParametersOf(const Outline& outline) {
   return parameters;
 }
 
-ScriptOptions withParameter(ScriptOptions options, const Outline& outline, const Definition& parameter) {
-  if (isArgument(outline, parameter.name)) {
+ScriptOptions withParameter(ScriptOptions options, const Outline& outline, const Definition& parameter,
+                            const KernelTemplate& kernel) {
+  if (const TemplateNumber* number = kernel.find(parameter.name); number != nullptr && !number->followsConstant) {
+    const std::vector<Setting> settings = settingsOfInstance(kernel, *number, parameter.value);
+    options.settings.insert(options.settings.end(), settings.begin(), settings.end());
+  } else if (isArgument(outline, parameter.name)) {
     options.settings.push_back(argumentSetting(parameter.name, parameter.value));
   } else {
     options.definitions.push_back(parameter);
@@ -77,7 +84,9 @@ ScriptOptions withParameter(ScriptOptions options, const Outline& outline, const
   return options;
 }
 
-Edits setParameter(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value) {
+Edits setParameter(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value,
+                   const KernelTemplate& kernel) {
+  if (const TemplateNumber* number = kernel.find(name)) return setTemplateNumber(text, outline, kernel, *number, value);
   if (isArgument(outline, name)) return setSetting(text, outline, argumentSetting(name, std::to_string(value)));
   const auto constant = std::ranges::find(outline.constants, name, &ConstantOutline::name);
   if (constant != outline.constants.end()) return setConstant(text, *constant, value);

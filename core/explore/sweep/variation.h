@@ -8,12 +8,13 @@
 #include <tl/expected.hpp>
 
 #include "edit/text_edit.h"
+#include "explore/sweep/kernel_template.h"
 #include "script/options.h"
 #include "script/outline.h"
 
 namespace bankscope {
 
-/// A constant or a kernel's argument, and the values that it takes in turn.
+/// A constant, a template parameter or a kernel's argument, and the values that it takes in turn.
 struct Variation {
   std::string name;
   std::int64_t from = 0;
@@ -32,7 +33,7 @@ struct Variation {
 /// flag.
 tl::expected<Variation, std::string> parseVariation(std::string_view text);
 
-/// A constant or an argument that a sweep can vary.
+/// A constant, a template parameter or an argument that a sweep can vary.
 struct SweepParameter {
   /// The range of its slider, thinned to at most 129 values.
   Variation variation;
@@ -40,14 +41,16 @@ struct SweepParameter {
   std::optional<std::int64_t> value;
 };
 
-/// Lists the constants, and then the arguments.
-std::vector<SweepParameter> sweepParametersOf(const Outline& outline);
+/// Lists the constants, the template parameters that have values, and then the arguments.
+std::vector<SweepParameter> sweepParametersOf(const Outline& outline, const KernelTemplate& kernel = {});
 
-/// Gives a name a value for one run. The name is taken for an argument if the kernel has one so named, and otherwise
-/// for a constant, declared or not.
-ScriptOptions withParameter(ScriptOptions options, const Outline& outline, const Definition& parameter);
+/// Gives a name a value for one run. The name is taken for an argument or a template parameter if the kernel has one so
+/// named, and otherwise for a constant, declared or not.
+ScriptOptions withParameter(ScriptOptions options, const Outline& outline, const Definition& parameter,
+                            const KernelTemplate& kernel = {});
 
 /// Like `withParameter`, but writes the value into the script.
-Edits setParameter(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value);
+Edits setParameter(std::string_view text, const Outline& outline, const std::string& name, std::int64_t value,
+                   const KernelTemplate& kernel = {});
 
 }  // namespace bankscope

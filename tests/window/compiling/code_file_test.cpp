@@ -110,6 +110,7 @@ TEST_F(CodeFile, HasEveryViewASweepAMeasurementAndAFigure) {
   Measuring& measuring = user.window().measuring();
   user.click(test::runButton);
   ASSERT_TRUE(QTest::qWaitFor([&] { return !measuring.isRunning() && !measuring.sweeper().isBusy(); }, 60'000));
+  user.clickTab("Details", 0);
   EXPECT_THAT(user.column("meas"), testing::Each(testing::Ne("–")));
   EXPECT_EQ(measuring.agreementPlot().value().points.size(), 2U);
   // A stride of 4-byte words takes as many wavefronts as it has in common with the 32 banks.

@@ -204,12 +204,14 @@ TEST_F(Compiling, AnEstimateThatMissesAllConflictsGivesNoFixAndNoSweepUntilAsked
   Measuring& measuring = user->window().measuring();
   EXPECT_FALSE(measuring.sweepPlot());
   EXPECT_EQ(compiler.runs, 1);
+  user->clickTab("Details", 1);
   const auto says = [&](const QString& text) {
     return std::ranges::any_of(user->find("Fixes").findChildren<QLabel*>(),
                                [&](const QLabel* label) { return label->text().contains(text); });
   };
   EXPECT_TRUE(QTest::qWaitFor([&] { return says("the machine code does not show which array"); }));
 
+  user->clickTab("Details", 3);
   user->click("Cancel or restart the sweep");
   ASSERT_TRUE(QTest::qWaitFor([&] { return measuring.sweepPlot().has_value(); }));
   // The stand-in's three instructions take 1, 1 and 2 cycles at any value.
@@ -244,7 +246,7 @@ TEST_F(Compiling, AnErrorOfNvccDoesNotHideWhatTheSourceReaderCounts) {
   EXPECT_EQ(status(), "No exact count. Line 5: nvcc: <b>oops</b> is undefined");
   EXPECT_EQ(user->lookFor("Error"), nullptr);
   EXPECT_THAT(user->verdict(), StartsWith("2-way"));
-  user->clickTab("Details", 1);
+  user->clickTab("Details", 2);
   auto& problems = user->find<QListWidget>("Problems");
   ASSERT_EQ(problems.item(0)->text(), "Line 5: nvcc: <b>oops</b> is undefined");
   clickRow(problems, 0);

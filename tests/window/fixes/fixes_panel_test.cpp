@@ -49,7 +49,13 @@ class Fixes : public testing::Test {
   void awaitSearch() {
     driver.settle();
     ASSERT_TRUE(QTest::qWaitFor([&] { return !panel.finder().isSearching(); }, 60'000));
+    showFixes();
+  }
+
+  /// Beside a source file the fixes have a tab of their own.
+  void showFixes() {
     driver.settle();
+    if (!panel.isVisible()) driver.clickTab("Details", 1);
   }
 
   QDialog& preview(int fix) {
@@ -128,8 +134,10 @@ TEST_F(Fixes, AreConfirmedAndTimedOnlyOnAPress) {
   EXPECT_THAT(driver.labelText("What kept the GPU from running"), HasSubstr("does not end"));
   timeOn({});
   EXPECT_THAT(driver.labelText("The kernel's time"), HasSubstr("300 µs"));
+  showFixes();
   EXPECT_THAT(textIn(panel), HasSubstr("Whole kernel: 300 → 200 µs, same output"));
   timeOn("outputs-differ");
+  showFixes();
   EXPECT_THAT(textIn(panel), AllOf(HasSubstr("withdrawn"), Not(HasSubstr("wavefronts"))));
   open("lane");
   EXPECT_EQ(driver.lookFor("The kernel's time"), nullptr);

@@ -123,6 +123,7 @@ __global__ void k(float* out, int pitch) {
   __shared__ float a[N];
   out[threadIdx.x] = a[threadIdx.x * pitch];
 })");
+  ui.clickTab("Details", 3);
   ui.choose("Choice of plot", {"Cycles against pitch"});
   auto& range = ui.find<QLineEdit>("Range of the sweep");
   range.setFocus();
@@ -149,6 +150,8 @@ TEST(SweepCard, ALongSweepCanBeCancelled) {
   ui.paste(
       "#pragma bankscope slider(N, 0, 128)\nconst int N = 0;\n__shared__ float a[32];\n"
       "for (int i = 0; i <= N * 4000; ++i) a[lane];");
+  ui.finish();
+  ui.click("Cancel or restart the sweep");
   ASSERT_TRUE(QTest::qWaitFor([&] { return ui.lookFor("Cancel or restart the sweep") != nullptr; }));
   ui.click("Cancel or restart the sweep");
   EXPECT_EQ(ui.plot().plotLayout().picture.altText, "The sweep was cancelled.");
