@@ -38,7 +38,8 @@ class KernelsCommand final : public Command {
   using Kernels = std::vector<toolchain::ListedKernel>;
 
   tl::expected<Kernels, Analysis> kernelsOfFile() const {
-    auto kernels = toolchain::kernelsIn(*input_.file(), input_.tools());
+    auto kernels = input_.codeFile().and_then(
+        [&](const std::filesystem::path& file) { return toolchain::kernelsIn(file, input_.tools()); });
     if (kernels) return std::move(*kernels);
     return tl::unexpected(analysisOfFailure({*input_.file(), kernels.error().message, kernels.error().code}));
   }

@@ -8,6 +8,7 @@
 #include "pipeline/analyze.h"
 #include "toolchain/analyzers.h"
 #include "toolchain/code_file.h"
+#include "toolchain/launch_script.h"
 
 namespace bankscope::cli {
 namespace {
@@ -47,7 +48,8 @@ void ScriptInput::declareForSource(Flags& flags) {
 
 bool ScriptInput::isAt(const std::string& path) const {
   std::error_code absent;
-  return file_ && std::filesystem::equivalent(*file_, path, absent);
+  return file_ && (std::filesystem::equivalent(*file_, path, absent) ||
+                   (launchScript() && std::filesystem::equivalent(codeFile().value_or(""), path, absent)));
 }
 
 tl::expected<io::ScriptFile, io::ReadFailure> ScriptInput::read(const Console& console) const {
@@ -56,17 +58,32 @@ tl::expected<io::ScriptFile, io::ReadFailure> ScriptInput::read(const Console& c
     return tl::make_unexpected(io::ReadFailure{"bankscope", message});
   }
   if (text_) return io::ScriptFile{{"<text>", *text_}};
-  if (isMachineCode()) return io::ScriptFile{{*file_}};
+  if (isCodeItself()) return io::ScriptFile{{*file_}};
   return io::readScript(*file_, &console.in);
 }
 
-bool ScriptInput::isMachineCode() const { return file_ && !text_ && file_ != "-" && toolchain::codeKindOf(*file_); }
+bool ScriptInput::isCodeItself() const { return file_ && !text_ && file_ != "-" && toolchain::codeKindOf(*file_); }
+
+std::optional<SourceFile> ScriptInput::launchScript() const {
+  // Looking into a pipe would take its bytes from `read`.
+  std::error_code ignored;
+  if (!file_ || text_ || file_ == "-" || !std::filesystem::is_regular_file(*file_, ignored) || isCodeItself())
+    return std::nullopt;
+  auto script = io::readText(*file_);
+  return script && toolchain::launchedCodeOf(*script) ? std::optional(std::move(*script)) : std::nullopt;
+}
+
+tl::expected<std::filesystem::path, Diagnostic> ScriptInput::codeFile() const {
+  if (const std::optional<SourceFile> script = launchScript()) return toolchain::codeFileOf(*script);
+  return *file_;
+}
 
 Analyzer ScriptInput::analyzer() const { return isExact() ? exactAnalyzer() : sourceAnalyzer(options_); }
 
 Analyzer ScriptInput::exactAnalyzer() const {
-  return isMachineCode() ? toolchain::machineCodeAnalyzer(*file_, tools_, options_)
-                         : toolchain::compilingAnalyzer(tools_, options_);
+  if (launchScript()) return toolchain::launchedCodeAnalyzer(tools_, options_);
+  return isCodeItself() ? toolchain::machineCodeAnalyzer(*file_, tools_, options_)
+                        : toolchain::compilingAnalyzer(tools_, options_);
 }
 
 Analysis ScriptInput::analyze(const tl::expected<io::ScriptFile, io::ReadFailure>& file) const {

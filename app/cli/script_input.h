@@ -23,12 +23,14 @@ class ScriptInput {
   bool isGiven() const { return file_ || text_; }
   const std::optional<std::string>& file() const { return file_; }
   const std::optional<std::string>& text() const { return text_; }
-  /// Whether `path` names the script's own file, so that writing to it would destroy the script.
+  /// Whether `path` names the script's own file or its machine code, so that writing to it would destroy that.
   bool isAt(const std::string& path) const;
   const ScriptOptions& options() const { return options_; }
   const toolchain::Options& tools() const { return tools_; }
-  /// Whether FILE is machine code, and not a script.
-  bool isMachineCode() const;
+  /// Whether FILE is machine code, or a launch script that includes some.
+  bool isMachineCode() const { return isCodeItself() || launchScript(); }
+  /// The file that holds that machine code.
+  tl::expected<std::filesystem::path, Diagnostic> codeFile() const;
   /// Whether the count as compiled will come from machine code.
   bool isExact() const { return compiles_ || isMachineCode(); }
 
@@ -45,6 +47,10 @@ class ScriptInput {
   Analysis analyze(const Console& console) const { return analyze(read(console)); }
 
  private:
+  bool isCodeItself() const;
+  /// FILE, if it is a launch script for machine code.
+  std::optional<SourceFile> launchScript() const;
+
   std::optional<std::string> file_;
   std::optional<std::string> text_;
   ScriptOptions options_;

@@ -5,6 +5,7 @@
 #include "pipeline/exact.h"
 #include "pipeline/kernel_choice.h"
 #include "toolchain/kernel_file.h"
+#include "toolchain/launch_script.h"
 #include "toolchain/source_build.h"
 #include "toolchain/triton.h"
 
@@ -26,6 +27,7 @@ Analysis analyzeCompiled(const Options& tools, const SourceFile& script, ScriptO
     job.fixedMacros.push_back(each.name.substr(0, each.name.find('(')));
   options = joined(std::move(options), job.flags);
   job.flags.includeFolders = options.includeFolders;
+  job.unsavedHeaders = options.unsavedHeaders;
 
   Handover handover = readHandover(script, options, stop);
   // The source reader would not see the macros of a header that only the command line includes.
@@ -68,17 +70,30 @@ Result<MachineCode> chosenCodeIn(const Toolkit& toolkit, const std::filesystem::
   return code;
 }
 
-Analysis analyzeFile(const std::filesystem::path& file, const Options& tools, const SourceFile& settings,
+/// `handover` is what the source reader made of the settings.
+Analysis analyzeFile(const Result<std::filesystem::path>& file, const Options& tools, Handover handover,
                      const ScriptOptions& options, const std::stop_token& stop) {
-  Handover handover = readHandover(settings, options, stop);
   handover.outline.form = Form::SourceFile;
   handover.outline.expression.reset();
   handover.kernel.reset();
   handover.likelyBlock.reset();
   handover.numbersThreadsInLine = false;
   handover.isReadable = false;
-  Result<MachineCode> code = chosenCodeIn(Toolkit(tools, stop), file, handover);
+  Result<MachineCode> code = file ? chosenCodeIn(Toolkit(tools, stop), *file, handover) : tl::unexpected(file.error());
   return exactAnalysis(std::move(handover), options, std::move(code), stop);
+}
+
+Analysis analyzeLaunchedCode(const Options& tools, const SourceFile& script, const ScriptOptions& options,
+                             const std::stop_token& stop) {
+  // The source reader must not follow the `#include`. Blanks in its place leave every setting where it is.
+  SourceFile settings = script;
+  if (const std::optional<LaunchedFile> file = launchedCodeOf(script))
+    std::fill(settings.text.begin() + file->directive.begin, settings.text.begin() + file->directive.end, ' ');
+  Handover handover = readHandover(settings, options, stop);
+  handover.sources.files.front().text = script.text;
+  const auto file = codeFileOf(script);
+  return analyzeFile(file ? Result<std::filesystem::path>(*file) : tl::unexpected<BuildFailure>(file.error()), tools,
+                     std::move(handover), options, stop);
 }
 
 }  // namespace
@@ -98,9 +113,36 @@ ScriptOptions asNvccWouldRead(const std::string& scriptName, const Options& tool
 Analyzer machineCodeAnalyzer(std::filesystem::path file, Options tools, ScriptOptions options) {
   return {[file = std::move(file), tools = std::move(tools)](const SourceFile& settings, const ScriptOptions& given,
                                                              const std::stop_token& stop) {
-            return analyzeFile(file, tools, settings, given, stop);
+            return analyzeFile(file, tools, readHandover(settings, given, stop), given, stop);
           },
           std::move(options)};
+}
+
+Analyzer launchedCodeAnalyzer(Options tools, ScriptOptions options) {
+  return {std::bind_front(analyzeLaunchedCode, std::move(tools)), std::move(options)};
+}
+
+tl::expected<std::filesystem::path, Diagnostic> codeFileOf(const SourceFile& script) {
+  const std::optional<LaunchedFile> file = launchedCodeOf(script);
+  if (!file) {
+    return tl::unexpected(Diagnostic{
+        .code = DiagnosticCode::Io,
+        .message = "this script names no file of machine code; add a line such as #include \"kernel.cubin\""});
+  }
+  const auto refuse = [&](std::string_view why) {
+    const Location place{.file = 0, .line = lineColumnAt(script.text, file->directive.begin).line, .column = 1};
+    return tl::unexpected(
+        Diagnostic{Severity::Error, DiagnosticCode::Io, fmt::format("'{}' {}", file->name, why), place});
+  };
+  // A link may lead out of the folder too.
+  std::error_code error;
+  const std::filesystem::path folder =
+      std::filesystem::absolute(std::filesystem::path(script.name).parent_path() / ".", error);
+  const std::filesystem::path inside = std::filesystem::relative(folder / file->name, folder, error);
+  if (inside.empty() || *inside.begin() == "..")
+    return refuse("is outside the script's folder; put the script beside it");
+  if (!std::filesystem::exists(file->path, error)) return refuse("is not there; build it first");
+  return file->path;
 }
 
 tl::expected<std::vector<ListedKernel>, Diagnostic> kernelsIn(const std::filesystem::path& file, const Options& tools) {

@@ -26,6 +26,12 @@ ScriptOptions asNvccWouldRead(const std::string& scriptName, const Options& tool
 /// empty. `outline.kernels` lists the file's kernels even if none is chosen yet, which is a `setting` error.
 Analyzer machineCodeAnalyzer(std::filesystem::path file, Options tools, ScriptOptions options = {});
 
+/// The same for a launch script, whose `#include` names the file.
+Analyzer launchedCodeAnalyzer(Options tools, ScriptOptions options = {});
+
+/// The file of machine code that a launch script names. A document may name only a file in its own folder or below.
+tl::expected<std::filesystem::path, Diagnostic> codeFileOf(const SourceFile& script);
+
 struct ListedKernel {
   /// The shortest name by which the `kernel` setting finds it.
   std::string name;

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "toolchain/bytes.h"
+#include "toolchain/launch_script.h"
 #include "trace/json_limits.h"
 
 namespace bankscope::toolchain {
@@ -116,9 +117,13 @@ Result<void> takeProjectFlags(const std::filesystem::path& script, const std::fi
     const QJsonObject entry = each.toObject();
     // A project may have very many files, so the disk is asked only about those of the right name.
     const std::filesystem::path file = entry["file"].toString().toStdString();
-    if (file.filename() != script.filename() && file.filename() != realName) continue;
+    // A launch script is built as the file that it is named after.
+    const bool isLaunched = launchScriptFor(file.filename()) == script.filename();
+    if (!isLaunched && file.filename() != script.filename() && file.filename() != realName) continue;
     const std::filesystem::path folder = commands.parent_path() / entry["directory"].toString().toStdString();
-    if (!std::filesystem::equivalent(folder / file, script, absent)) continue;
+    if (!std::filesystem::equivalent(folder / file, isLaunched ? script.parent_path() / file.filename() : script,
+                                     absent))
+      continue;
     const QJsonArray arguments = entry["arguments"].toArray();
     Words words = arguments.isEmpty() ? wordsOf(entry["command"].toString().toStdString()) : Words();
     for (const auto& argument : arguments) words.push_back(argument.toString().toStdString());

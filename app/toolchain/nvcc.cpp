@@ -9,6 +9,7 @@
 #include "toolchain/bytes.h"
 #include "toolchain/headers.h"
 #include "toolchain/messages.h"
+#include "toolchain/unsaved_headers.h"
 
 namespace bankscope::toolchain {
 namespace {
@@ -85,9 +86,11 @@ std::vector<std::string> argumentsOf(const NvccJob& job, const std::string& targ
 Result<void> prepare(const WorkFolder& folder, const NvccJob& job) {
   Result<void> done = folder.write(mainFile, mainTextOf(job));
   if (done) done = folder.write(scriptFile, job.input.text);
-  const std::vector<std::filesystem::path> folders = foldersOf(job);
-  for (std::size_t index = 0; done && index < folders.size(); ++index)
-    done = folder.link(folderLink(index), folders[index]);
+  Result<std::vector<std::filesystem::path>> folders = foldersOf(job);
+  if (!job.unsavedHeaders.empty()) folders = mirrorWith(folder, job.unsavedHeaders, *folders);
+  if (!folders) return tl::unexpected(folders.error());
+  for (std::size_t index = 0; done && index < folders->size(); ++index)
+    done = folder.link(folderLink(index), (*folders)[index]);
   return done;
 }
 
@@ -104,13 +107,17 @@ std::optional<BuildFailure> failureOf(const ToolExit& exit, const NvccJob& job) 
   return exit.succeeded ? std::nullopt : std::optional(compileFailureOf(Tool::Nvcc, exit.messages, numberOf));
 }
 
-std::optional<HeaderStates> headerStatesOf(const WorkFolder& folder, const NvccJob& job,
-                                           std::filesystem::file_time_type start) {
+std::optional<std::vector<std::string>> filesEnteredBy(const WorkFolder& folder) {
   constexpr std::uintmax_t largest = std::uintmax_t{256} << 20;
   const Result<std::string> preprocessed = bytesOf(folder.path() / "bankscope-main.cpp1.ii", largest, "");
-  if (!preprocessed) return std::nullopt;
+  return preprocessed ? std::optional(filesEnteredIn(*preprocessed)) : std::nullopt;
+}
+
+std::optional<HeaderStates> headerStatesOf(const std::optional<std::vector<std::string>>& entered, const NvccJob& job,
+                                           std::filesystem::file_time_type start) {
+  if (!entered) return std::nullopt;
   std::vector<std::filesystem::path> headers;
-  for (const std::string& name : filesEnteredIn(*preprocessed)) {
+  for (const std::string& name : *entered) {
     if (const std::filesystem::path real = realPathOf(name, job); !real.empty())
       headers.push_back(absolutePathOf(real));
   }
@@ -131,6 +138,7 @@ Result<Cubin> compiled(const Toolkit& toolkit, const NvccJob& job) {
   for (const std::vector<std::string>* words : {&arguments, &job.fixedMacros})
     key->insert(key->end(), words->begin(), words->end());
   for (const std::filesystem::path& folder : foldersOf(job)) key->push_back(absolutePathOf(folder).string());
+  for (const SourceFile& header : job.unsavedHeaders) key->insert(key->end(), {header.name, header.text});
   for (const char* variable : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH"})
     key->push_back(qgetenv(variable).toStdString());
 
@@ -144,10 +152,16 @@ Result<Cubin> compiled(const Toolkit& toolkit, const NvccJob& job) {
   const Result<ToolExit> exit =
       prepare(**folder, job).and_then([&] { return toolkit.run(Tool::Nvcc, **folder, arguments); });
   if (!exit) return tl::unexpected(exit.error());
-  if (std::optional<BuildFailure> failed = failureOf(*exit, job)) return tl::unexpected(std::move(*failed));
+  std::optional<BuildFailure> failed = failureOf(*exit, job);
+  const std::optional<std::vector<std::string>> entered = filesEnteredBy(**folder);
+  // Errors in the saved version of a header would mislead as much as its count.
+  if (const Result<void> read = checkMirrorWasRead(**folder, job.unsavedHeaders, entered);
+      !read && (entered || !failed))
+    return tl::unexpected(read.error());
+  if (failed) return tl::unexpected(std::move(*failed));
   Result<std::string> cubin = bytesOf((*folder)->path() / "bankscope.cubin", cubinBytesLimit, "nvcc's cubin");
   if (!cubin) return tl::unexpected(cubin.error());
-  if (entry = headerStatesOf(**folder, job, start); entry) {
+  if (entry = headerStatesOf(entered, job, start); entry) {
     entry->push_back(*cubin);
     toolkit.cache().keep(*key, *entry);
   }

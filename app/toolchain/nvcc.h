@@ -16,6 +16,8 @@ struct NvccJob {
   /// Where `#include "..."` looks first.
   std::filesystem::path scriptFolder;
   BuildFlags flags;
+  /// As in `ScriptOptions`.
+  std::vector<SourceFile> unsavedHeaders;
   /// The macros that no header may define again, because the user has given them.
   std::vector<std::string> fixedMacros;
   Arch arch = defaultArch();

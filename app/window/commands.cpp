@@ -8,9 +8,12 @@
 
 #include "figure/view.h"
 #include "window/chrome/menus.h"
+#include "window/chrome/shrinking_bar.h"
 #include "window/chrome/widgets.h"
 #include "window/compiling/compiler_dialog.h"
 #include "window/compiling/machine_code_list.h"
+#include "window/editor/file_tabs.h"
+#include "window/editor/find_bar.h"
 #include "window/editor/launch_choices.h"
 #include "window/editor/script_editor.h"
 #include "window/editor/script_panel.h"
@@ -90,14 +93,17 @@ class Commands {
   }
 
   QWidget* makeTopBar(QMenu& lessons) const {
-    auto* bar = new QFrame;
+    auto* bar = new ShrinkingBar;
     bar->setObjectName("topBar");
     QBoxLayout* row = makeRow(bar, {12, 5, 12, 9}, 8);
-    row->addWidget(makeMenuButton("Lessons", &lessons));
-    row->addWidget(makeButton(*open_));
-    row->addWidget(makeButton(*save_));
-    row->addWidget(makeMenuButton("Export", export_));
-    row->addWidget(makeButton(*present_));
+    QWidget* lessonsButton = makeMenuButton("Lessons", &lessons);
+    QWidget* open = makeButton(*open_);
+    QWidget* save = makeButton(*save_);
+    QWidget* exportButton = makeMenuButton("Export", export_);
+    QWidget* present = makeButton(*present_);
+    for (QWidget* button : {lessonsButton, open, save, exportButton, present}) row->addWidget(button);
+    // The menus have all of these too.
+    bar->setOptional({present, exportButton, lessonsButton, open, save});
     row->addStretch(1);
     row->addWidget(new LaunchChoices(window_.session()));
     row->addStretch(3);
@@ -145,48 +151,81 @@ class Commands {
     menu->addSeparator();
     save_ = add(menu, "&Save", QKeySequence::Save, [&document] { document.save(); });
     add(menu, "Save &As…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, [&document] { document.saveAs(); });
+    add(menu, "&Launch Script", Qt::CTRL | Qt::Key_L, [&document] { document.openLaunchScript(); });
     add(export_, "&Figure…", Qt::CTRL | Qt::Key_E, [&window] { exportFigure(window); });
     add(export_, "&Copy Figure", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [&window] { copyFigure(window.session()); });
     export_->addAction(&window.gpuActions().exportCuda);
     menu->addMenu(export_);
     menu->addSeparator();
-    add(menu, "&Close", Qt::CTRL | Qt::Key_W, [&window] { window.close(); });
+    add(menu, "&Close", Qt::CTRL | Qt::Key_W, [&window] {
+      if (!window.workspace().script().tabs().closeFrontHeader()) window.close();
+    });
     add(menu, "&Quit", Qt::CTRL | Qt::Key_Q, QApplication::closeAllWindows)->setMenuRole(QAction::QuitRole);
+    FileTabs& tabs = window.workspace().script().tabs();
+    QObject::connect(&document, &Document::stateChanged, &tabs,
+                     [&tabs, &document] { tabs.setScriptModified(document.isScriptModified()); });
   }
 
   void addEditMenu() {
     ScriptPanel& script = window_.workspace().script();
-    ScriptEditor& editor = script.editor();
+    const FileTabs& tabs = script.tabs();
     QMenu* menu = window_.menuBar()->addMenu("&Edit");
-    add(menu, "&Undo", QKeySequence::Undo, [&editor] { editor.undo(); });
-    add(menu, "&Redo", {}, [&editor] {
-      editor.redo();
+    add(menu, "&Undo", QKeySequence::Undo, [&tabs] { tabs.frontEditor().undo(); });
+    add(menu, "&Redo", {}, [&tabs] {
+      tabs.frontEditor().redo();
     })->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     menu->addSeparator();
-    add(menu, "Cu&t", QKeySequence::Cut, [&editor] { editor.cut(); });
-    add(menu, "&Copy", QKeySequence::Copy, [&editor] {
+    add(menu, "Cu&t", QKeySequence::Cut, [&tabs] { tabs.frontEditor().cut(); });
+    add(menu, "&Copy", QKeySequence::Copy, [&tabs] {
       // A read-only text widget, such as a lesson's, leaves this shortcut to the menu, so copy from it here.
       if (auto* lesson = qobject_cast<QTextEdit*>(QApplication::focusWidget())) {
         lesson->copy();
       } else if (const auto* code = dynamic_cast<MachineCodeList*>(QApplication::focusWidget())) {
         code->copy();
       } else {
-        editor.copy();
+        tabs.frontEditor().copy();
       }
     });
-    add(menu, "&Paste", QKeySequence::Paste, [&editor] { editor.paste(); });
-    add(menu, "Select &All", QKeySequence::SelectAll, [&editor, &script] {
-      editor.selectAll();
-      script.showScript();
-    });
+    add(menu, "&Paste", QKeySequence::Paste, [&tabs] { tabs.frontEditor().paste(); });
+    add(menu, "Select &All", QKeySequence::SelectAll, [&script] { script.showSource().selectAll(); });
+    menu->addSeparator();
+    addSearchCommands(menu);
     menu->addSeparator();
     add(menu, "Switch Between &Script and Picture", Qt::Key_F6, [&script, &picture = window_.workspace().picture()] {
       (script.frontPage().hasFocus() ? picture : script.frontPage()).setFocus();
     });
     menu->addSeparator();
-    add(menu, "Compiler Pre&ferences…", Qt::CTRL | Qt::Key_Comma, [&window = window_] {
+    add(menu, "C&ompiler Preferences…", Qt::CTRL | Qt::Key_Comma, [&window = window_] {
       openDialog(new CompilerDialog(window.session(), &window));
     })->setMenuRole(QAction::PreferencesRole);
+  }
+
+  void addSearchCommands(QMenu* menu) {
+    ScriptPanel& script = window_.workspace().script();
+    const auto addToSource = [&](const QString& text, const QKeySequence& keys, std::function<void(FindBar&)> run) {
+      add(menu, text, keys, [&script, run = std::move(run)] {
+        if (&script.frontPage() != &script.tabs().frontEditor()) script.showSource();
+        run(script.findBar());
+      });
+    };
+    addToSource("&Find…", Qt::CTRL | Qt::Key_F, [](FindBar& bar) { bar.startFinding(false); });
+    addToSource("Find &Next", Qt::Key_F3, [](FindBar& bar) { bar.findAgain(true); });
+    addToSource("Find Pre&vious", Qt::SHIFT | Qt::Key_F3, [](FindBar& bar) { bar.findAgain(false); });
+    addToSource("R&eplace…", Qt::CTRL | Qt::Key_H, [](FindBar& bar) { bar.startFinding(true); });
+    addToSource("&Go to Line…", Qt::CTRL | Qt::Key_G, [](FindBar& bar) { bar.startGoingToLine(); });
+    add(menu, "Toggle Co&mment", Qt::CTRL | Qt::Key_Slash, [&script] { script.showSource().toggleComment(); });
+  }
+
+  void addEditorViewCommands(QMenu* menu) {
+    ScriptPanel& script = window_.workspace().script();
+    add(menu, "&Next File", Qt::CTRL | Qt::Key_Tab, [&script] { script.tabs().step(1); });
+    add(menu, "Previous &File", Qt::CTRL | Qt::SHIFT | Qt::Key_Tab, [&script] { script.tabs().step(-1); });
+    // On many keyboards the plus sign needs Shift, and shares its key with the equals sign.
+    add(menu, "&Larger Text", {}, [&script] {
+      script.zoom(1);
+    })->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
+    add(menu, "&Smaller Text", Qt::CTRL | Qt::Key_Minus, [&script] { script.zoom(-1); });
+    add(menu, "&Usual Text Size", Qt::CTRL | Qt::Key_0, [&script] { script.resetZoom(); });
   }
 
   void addViewMenu() {
@@ -200,6 +239,8 @@ class Commands {
     menu->addActions({&readingSwitch_->action(), &window.workspace().script().machineCodeAction()});
     menu->addSeparator();
     menu->addActions({&window.workspace().picture().drawAction(), &window.workspace().picture().pinAction()});
+    menu->addSeparator();
+    addEditorViewCommands(menu);
     menu->addSeparator();
     QAction* dark = makeToggle("Dark &Theme", Qt::CTRL | Qt::Key_T, &window,
                                [&session](bool on) { session.setTheme(on ? ThemeKind::Dark : ThemeKind::Light); });

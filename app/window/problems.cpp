@@ -24,6 +24,12 @@ Problem problemOf(const Analysis& analysis, const Diagnostic& diagnostic) {
   if (const std::optional<Location> at = trace.sources.inScript(diagnostic.location)) {
     problem.bytes = at->bytes ? at->bytes : bytesOfLine(analysis.script.text, at->line);
   }
+  const Location own = ownPlaceOf(trace.sources, diagnostic.location);
+  if (own.file && own.line > 0 && !trace.sources.isScript(own.file)) {
+    problem.header = trace.sources.fileNameOf(own);
+    problem.inHeader = own;
+  }
+  problem.repair = diagnostic.repair;
   return problem;
 }
 
@@ -41,6 +47,12 @@ std::vector<Problem> compilerProblemsOf(const Session& session) {
 }
 
 }  // namespace
+
+Location ownPlaceOf(const Sources& sources, Location location) {
+  while (location.caller && (!location.file || sources.files[*location.file].text.empty()))
+    location = sources.calls[*location.caller];
+  return location;
+}
 
 std::vector<Problem> problemsOf(const Session& session) {
   std::vector<Problem> problems;

@@ -18,7 +18,15 @@ struct Problem {
   QString text;
   /// Where the script has it or leads to it. If only the line is known, that is the whole line.
   std::optional<ByteRange> bytes;
+  /// The header in which it stands, or empty, and its place there.
+  std::string header;
+  Location inHeader;
+  std::optional<Repair> repair;
 };
+
+/// Returns the innermost place on the way to a location that is in the user's own files, and not in a library that only
+/// nvcc has read.
+Location ownPlaceOf(const Sources& sources, Location location);
 
 /// Lists the problems, the gravest first. If the source reader has counts for a text that nvcc rejects, as it often has
 /// for a pasted kernel, nvcc's errors are only warnings.

@@ -1,7 +1,9 @@
 #include "window/session.h"
 
+#include "explore/fix/fix.h"
 #include "pipeline/analyze.h"
 #include "toolchain/analyzers.h"
+#include "window/chrome/plain_text.h"
 
 namespace bankscope {
 namespace {
@@ -52,9 +54,11 @@ Session::Session() : analyzer_(sourceAnalyzer()) {
   staleDelay_.setSingleShot(true);
   staleDelay_.setInterval(80ms);
   connect(&staleDelay_, &QTimer::timeout, this, &Session::compileStateChanged);
+  connect(&headers_, &OpenHeaders::changed, this, &Session::followHeaders);
 }
 
 void Session::load(SourceFile script, ScriptOptions options, RequestChoice choice, Origin origin) {
+  headers_.closeAll();
   script_ = std::move(script);
   origin_ = origin;
   lessonText_ = origin == Origin::Lesson ? script_.text : "";
@@ -75,7 +79,7 @@ void Session::load(SourceFile script, ScriptOptions options, RequestChoice choic
 
 void Session::rename(std::string name) {
   script_.name = std::move(name);
-  origin_ = Origin::Script;
+  if (origin_ == Origin::Lesson) origin_ = Origin::Script;
   reanalyse();
 }
 
@@ -104,6 +108,45 @@ void Session::edit(Edit edit) {
   if (inGesture_) gestureBase_ = base;
   const std::string& baseText = base->script.text;
   changeText(applyEdits(baseText, edit(baseText, *base)), inGesture_ ? typingPause : 0ms);
+}
+
+void Session::followHeaders() {
+  std::vector<SourceFile> unsaved = headers_.unsaved();
+  const auto same = [](const SourceFile& a, const SourceFile& b) { return a.name == b.name && a.text == b.text; };
+  if (std::ranges::equal(unsaved, analyzer_.options.unsavedHeaders, same)) return;
+  analyzer_.options.unsavedHeaders = std::move(unsaved);
+  analyse(typingPause);
+  emit textChanged();
+}
+
+bool Session::editFiles(const std::vector<FileEdit>& files) {
+  std::vector<OpenHeaders::Header> targets;
+  for (const FileEdit& file : files) {
+    const bool isScript = file.before.name == script_.name;
+    const auto header = isScript ? OpenHeaders::Header() : headers_.open(file.before.name);
+    if (!header || (isScript ? script_.text : (*header)->text) != withoutByteOrderMark(file.before.text)) {
+      emit notice("Nothing was changed. " + qtText(file.before.name) + ": " +
+                  qtText(header ? "its text is no longer the same" : header.error()));
+      return false;
+    }
+    targets.push_back(*header);
+  }
+  endGesture();
+  for (std::size_t at = 0; at < files.size(); ++at) {
+    std::string after(withoutByteOrderMark(files[at].after));
+    targets[at] ? headers_.setText(*targets[at], std::move(after)) : changeText(std::move(after), 0ms);
+  }
+  if (files.empty()) return true;
+  // Undo works on the tab in front, which must therefore be one that has changed.
+  if (!targets.front()) {
+    emit scriptWanted();
+    return true;
+  }
+  const FileEdit& first = files.front();
+  const auto place = std::ranges::mismatch(first.before.text, first.after).in2 - first.after.begin();
+  const LineColumn at = lineColumnAt(first.after, static_cast<std::uint32_t>(place));
+  emit headerWanted(first.before.name, at.line, at.column);
+  return true;
 }
 
 void Session::beginGesture() {
@@ -153,9 +196,13 @@ void Session::setCompilerSettings(const CompilerSettings& settings) {
 }
 
 void Session::chooseAnalyzer() {
-  analyzer_ = isMachineCodeFile()
-                  ? toolchain::machineCodeAnalyzer(script_.name, compilerSettings_.tools(), analyzer_.options)
-                  : sourceAnalyzer(analyzer_.options);
+  if (origin_ == Origin::MachineCode) {
+    analyzer_ = toolchain::machineCodeAnalyzer(script_.name, compilerSettings_.tools(), analyzer_.options);
+  } else if (origin_ == Origin::LaunchedCode) {
+    analyzer_ = toolchain::launchedCodeAnalyzer(compilerSettings_.tools(), analyzer_.options);
+  } else {
+    analyzer_ = sourceAnalyzer(analyzer_.options);
+  }
 }
 
 Analyzer Session::exactAnalyzer() const {

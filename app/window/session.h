@@ -13,9 +13,12 @@
 #include "pipeline/analysis.h"
 #include "window/accesses.h"
 #include "window/compiling/compiler_settings.h"
+#include "window/headers/open_headers.h"
 #include "window/worker.h"
 
 namespace bankscope {
+
+struct FileEdit;
 
 /// Where a text comes from, which decides how it is read.
 enum class Origin : std::uint8_t {
@@ -24,6 +27,8 @@ enum class Origin : std::uint8_t {
   Lesson,
   /// The script has the name of a file of machine code, and its text holds only the settings for that.
   MachineCode,
+  /// A launch script: a file of its own that holds settings, and includes a file of machine code.
+  LaunchedCode,
 };
 
 /// How far the exact reading of the newest text has come.
@@ -52,8 +57,8 @@ class Session : public QObject {
 
   const SourceFile& script() const { return script_; }
   const std::string& text() const { return script_.text; }
-  /// Analyses any text in the same way as the session's own. Its only options are include folders, since all others
-  /// become edits of the text.
+  /// Analyses any text in the same way as the session's own. Its only options are include folders and unsaved headers,
+  /// since all others become edits of the text.
   const Analyzer& analyzer() const { return analyzer_; }
   /// Analyses any text from its machine code. There must be a slow reader, or a file of machine code.
   Analyzer exactAnalyzer() const;
@@ -64,7 +69,12 @@ class Session : public QObject {
   /// Looks for the tools again, and sets the slow reader.
   void setCompilerSettings(const CompilerSettings& settings);
   const CompilerSettings& compilerSettings() const { return compilerSettings_; }
-  bool isMachineCodeFile() const { return origin_ == Origin::MachineCode; }
+  Origin origin() const { return origin_; }
+  /// Whether the kernel comes from a file of machine code, so that the text holds only settings.
+  bool isMachineCodeFile() const { return origin_ == Origin::MachineCode || origin_ == Origin::LaunchedCode; }
+  /// The headers that have tabs. A change of their texts is analysed as one of the script's is.
+  OpenHeaders& headers() { return headers_; }
+  const OpenHeaders& headers() const { return headers_; }
 
   /// Starts another document, with no undo history.
   void load(SourceFile script, ScriptOptions options = {}, RequestChoice choice = {}, Origin origin = Origin::Script);
@@ -77,6 +87,9 @@ class Session : public QObject {
   void setText(std::string text);
   /// Applies a control's edit as one undo step. If the text is still being analysed, the edit waits until that ends.
   void edit(Edit edit);
+  /// Changes the script and its headers, each as one undo step in its own tab, and saves nothing. If one of them is no
+  /// longer what the edit started from, this changes none, gives a notice, and returns false.
+  bool editFiles(const std::vector<FileEdit>& files);
   /// Between these, each edit starts again from the text as it was at the beginning, and all are one undo step.
   void beginGesture();
   void endGesture();
@@ -144,6 +157,7 @@ class Session : public QObject {
  signals:
   /// Emitted for a new document, just before its `textChanged`.
   void loaded();
+  /// Emitted for a change of the script's text, or of a header's.
   void textChanged();
   void gestureBegan();
   void gestureEnded();
@@ -164,6 +178,10 @@ class Session : public QObject {
   /// Anyone may emit them.
   void placeWanted(std::uint32_t position);
   void instructionWanted(std::uint32_t pc);
+  /// The same for a header. The line and the column count from 1, and are 0 where they are not known.
+  void headerWanted(const std::string& name, int line, int column);
+  /// Asks for the script to take the place of a header that is in front. Its caret stays where it is.
+  void scriptWanted();
 
  private:
   /// All that is known of one text.
@@ -179,6 +197,7 @@ class Session : public QObject {
   /// The compiler starts `pause` after the quick analysis has ended.
   void analyse(std::chrono::milliseconds pause);
   void chooseAnalyzer();
+  void followHeaders();
   bool suitsCompiler(const Analysis& quick) const;
   void acceptQuick(Analysis analysis, std::chrono::milliseconds pause);
   void readSlowly();
@@ -192,6 +211,7 @@ class Session : public QObject {
   void announceChoice();
 
   SourceFile script_;
+  OpenHeaders headers_;
   Origin origin_ = Origin::Script;
   /// For a lesson, the text as it was opened.
   std::string lessonText_;

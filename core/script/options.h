@@ -26,6 +26,8 @@ struct ScriptOptions {
   std::vector<Setting> settings;
   std::vector<Definition> definitions;
   std::vector<std::filesystem::path> includeFolders;
+  /// Headers with changes that are not saved, each under its canonical path. They are read in place of the files.
+  std::vector<SourceFile> unsavedHeaders;
   /// What to guess if nothing gives a kernel's block. It keeps two versions of a text on the same guess.
   std::optional<Dim3> guessedBlock;
   /// How many rounds a loop runs whose bound is unknown but the same in all threads. Only a search for races between

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -41,6 +42,26 @@ enum class DiagnosticCode : std::uint8_t {
   Internal,
 };
 
+/// The cure that a message names, in a form that core/edit/repair.h can carry out.
+struct Repair {
+  enum class Kind : std::uint8_t {
+    /// `wrong` is a name, two names with a dot between them, or a stray character.
+    Spelling,
+    /// `wrong` is a qualifier without its underscores, which may also be the name of a variable.
+    Qualifier,
+    /// The call `right` is missing at `place`.
+    Barrier,
+  };
+
+  Kind kind = Kind::Spelling;
+  std::string wrong;
+  std::string right;
+  /// Where it was found. A misspelling may stand in other places too.
+  SourceRange place;
+
+  bool operator==(const Repair&) const = default;
+};
+
 struct Diagnostic {
   Severity severity = Severity::Error;
   DiagnosticCode code = DiagnosticCode::Syntax;
@@ -49,6 +70,7 @@ struct Diagnostic {
   std::string message;
   /// A diagnostic about a flag, or about the run as a whole, has no file.
   Location location;
+  std::optional<Repair> repair;
 
   bool operator==(const Diagnostic&) const = default;
 };

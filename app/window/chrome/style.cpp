@@ -56,6 +56,12 @@ QTabBar::tab { background: transparent; color: @muted; border: none; border-bott
 QTabBar::tab:hover { color: @text; }
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
 QTabBar::tab:selected:focus { color: @neededText; }
+QTabBar#fileTabs::tab { margin-left: 12px; margin-right: 0; }
+QTabBar#fileTabs QToolButton { background: @card; color: @muted; border: none; }
+QTabBar#fileTabs QToolButton#closeTab { background: transparent; color: @faint; border-radius: 4px; padding: 0; }
+QTabBar#fileTabs QToolButton#closeTab:hover { background: @header; color: @text; }
+QPushButton#findKey { padding: 4px 7px; }
+QPushButton#repair { color: @neededText; border-color: @accent; }
 
 QSlider:horizontal { min-height: 22px; }
 QSlider::groove:horizontal { height: 4px; border-radius: 2px; background: @outline; }
@@ -72,6 +78,8 @@ QScrollBar::handle:horizontal { min-width: 28px; }
 QScrollBar::handle:hover { background: @faint; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
+
+QAbstractScrollArea::corner { background: @card; border: none; }
 
 QHeaderView { background: transparent; }
 QHeaderView::section { background: transparent; color: @muted; border: none; padding: 5px 3px; font-size: 12px; }

@@ -98,7 +98,11 @@ CompileStatus::Message CompileStatus::message() {
 CompileStatus::Message CompileStatus::failureMessage() {
   const Problem problem = compileFailureOf(session_).value_or(Problem{});
   Message message{"No exact count. " + shortened(problem.text)};
-  if (problem.bytes) {
+  if (!problem.header.empty()) {
+    message.follow = [this, problem] {
+      emit session_.headerWanted(problem.header, problem.inHeader.line, problem.inHeader.column);
+    };
+  } else if (problem.bytes) {
     message.follow = [this, position = problem.bytes->begin] { emit session_.placeWanted(position); };
   } else {
     message.follow = [this] { openPreferences(); };

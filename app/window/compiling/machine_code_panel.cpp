@@ -45,7 +45,11 @@ MachineCodePanel::MachineCodePanel(Session& session)
 
   connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this, &MachineCodePanel::chooseCurrentRow);
   connect(list_, &QListView::doubleClicked, this, [this] {
-    if (!session_.isMachineCodeFile()) emit sourceWanted();
+    const CodeRow* row = list_->currentRow();
+    if (session_.isMachineCodeFile() || row == nullptr) return;
+    const Sources& sources = list_->analysis()->compiled.trace.sources;
+    const Location place = ownPlaceOf(sources, row->instruction->location);
+    emit sourceWanted(place.file && !sources.isScript(place.file) ? sources.files[*place.file].name : "", place.line);
   });
   connect(filter_, &QPushButton::toggled, this, [this](bool onlyShared) {
     list_->setCode(list_->analysis(), onlyShared);

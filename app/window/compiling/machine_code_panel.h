@@ -30,7 +30,8 @@ class MachineCodePanel : public QWidget {
  signals:
   /// Emitted when the user goes to an instruction that this byte offset of the script leads to.
   void placeChosen(std::uint32_t position);
-  void sourceWanted();
+  /// The header is empty if the instruction comes from the script.
+  void sourceWanted(const std::string& header, int line);
 
  protected:
   void showEvent(QShowEvent* event) override;

@@ -32,10 +32,12 @@ void DiskWatch::watchScript(const std::string& path) {
   scriptChanged_ = headersChanged_ = false;
 }
 
+void DiskWatch::watchHeader(const std::string& path) {
+  if (!headers_.contains(path)) headers_[path] = stampOf(path);
+}
+
 void DiskWatch::watchHeaders(std::span<const std::string> read, std::span<const std::string> absent) {
-  for (const std::string& path : read) {
-    if (!headers_.contains(path)) headers_[path] = stampOf(path);
-  }
+  for (const std::string& path : read) watchHeader(path);
   // Each name that is typed leaves its first letters here, so those that are no longer asked for are dropped.
   std::erase_if(headers_, [&](const auto& each) { return !each.second && !std::ranges::count(read, each.first); });
   for (const std::string& path : absent) headers_.try_emplace(path);

@@ -22,6 +22,7 @@ class DiskWatch : public QObject {
 
   /// The path is empty if the script has no file. The headers of the script before it are no longer watched.
   void watchScript(const std::string& path);
+  void watchHeader(const std::string& path);
   /// `absent` are the places where a header was looked for in vain.
   void watchHeaders(std::span<const std::string> read, std::span<const std::string> absent);
 

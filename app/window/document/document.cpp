@@ -1,16 +1,14 @@
 #include "window/document/document.h"
 
-#include <QCryptographicHash>
 #include <QFileDialog>
 #include <QScopedValueRollback>
 
-#include <fmt/format.h>
-
+#include "edit/launch_script.h"
 #include "edit/settings.h"
 #include "figure/export/output_file.h"
 #include "io/files.h"
-#include "script/run_limits.h"
 #include "toolchain/code_file.h"
+#include "toolchain/launch_script.h"
 #include "window/chrome/plain_text.h"
 #include "window/chrome/widgets.h"
 #include "window/document/native_path.h"
@@ -24,23 +22,16 @@ constexpr auto untitledName = "untitled.cu";
 
 constexpr auto firstSettings = "// Settings such as block(128) or arg(3, 128).\n";
 
-/// Reads a script, but refuses one that is too large to be analysed, since the editor would take minutes to lay it out.
-tl::expected<io::ScriptFile, std::string> scriptAt(const QString& path) {
-  // A pipe would hold the window until something writes to it.
-  if (isStream(nativePath(path))) return tl::make_unexpected("this is not a regular file");
-  auto file = io::readScript(nativePath(path));
-  if (!file) return tl::make_unexpected(file.error().message);
-  if (constexpr std::size_t limit = script::limits::fileBytes; file->script.text.size() > limit) {
-    return tl::make_unexpected(fmt::format("the file is larger than the limit of {} MiB", limit >> 20));
-  }
-  return std::move(*file);
-}
-
-QByteArray digestOf(std::string_view bytes) {
-  return QCryptographicHash::hash(QByteArrayView(bytes), QCryptographicHash::Sha256).toHex();
+Origin originOf(const SourceFile& script) {
+  return toolchain::launchedCodeOf(script) ? Origin::LaunchedCode : Origin::Script;
 }
 
 bool isMachineCode(const QString& path) { return toolchain::codeKindOf(nativePath(path)).has_value(); }
+
+QMessageBox::StandardButton askToSave(QWidget& window, const QString& names) {
+  return ask(&window, "Save the changes to " + names + "?", "They are lost otherwise.",
+             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+}
 
 QDir lastFolder() { return QFileInfo(preferences::recentFiles().value(0)).dir(); }
 
@@ -50,16 +41,18 @@ Document::Document(Session& session, QWidget& window) : session_(session), windo
   recoveryTimer_.setSingleShot(true);
   recoveryTimer_.setInterval(250);
   connect(&disk_, &DiskWatch::changed, this, &Document::followDisk);
-  connect(&recoveryTimer_, &QTimer::timeout, this, [this] {
-    recovery_.keep(isModified() ? std::optional(UnsavedText{path_, bytes(), knownVersion_}) : std::nullopt);
-  });
+  connect(&recoveryTimer_, &QTimer::timeout, this, [this] { recovery_.keep(unsavedText()); });
+  connect(&session.headers(), &OpenHeaders::changed, this, &Document::changed);
+  connect(&session.headers(), &OpenHeaders::closeWanted, this, &Document::closeHeader);
+  connect(&session.headers(), &OpenHeaders::opened, this,
+          [this](const OpenHeaders::Header& header) { disk_.watchHeader(header->path); });
   connect(&session, &Session::textChanged, this, &Document::changed);
   connect(&session, &Session::analysed, this, &Document::watchFiles);
 }
 
 void Document::changed() {
   if (!recoveryTimer_.isActive()) recoveryTimer_.start();
-  if (session_.isMachineCodeFile()) preferences::setSettingsFor(path_, session_.text());
+  if (isCodeItself()) preferences::setSettingsFor(path_, session_.text());
   emit stateChanged();
 }
 
@@ -67,12 +60,14 @@ void Document::markEditedByUser() {
   if (std::exchange(isExample_, false)) changed();
 }
 
-std::string Document::bytes() const { return std::string(hasByteOrderMark_ ? byteOrderMark : "") + session_.text(); }
-
-void Document::setSaved(std::string_view bytes) {
-  hasByteOrderMark_ = bytes.starts_with(byteOrderMark);
-  savedText_ = withoutByteOrderMark(bytes);
-  knownVersion_ = digestOf(bytes);
+std::optional<UnsavedText> Document::unsavedText() const {
+  if (!isModified()) return std::nullopt;
+  UnsavedText text{path_, saved_.bytesOf(session_.text()), saved_.knownVersion};
+  for (const OpenHeaders::Header& header : session_.headers().all()) {
+    if (header->isModified())
+      text.headers.push_back({qtPath(header->path), header->saved.bytesOf(header->text), header->saved.knownVersion});
+  }
+  return text;
 }
 
 void Document::setPath(const QString& path) {
@@ -82,8 +77,9 @@ void Document::setPath(const QString& path) {
 }
 
 void Document::start(SourceFile script, const ScriptOptions& options, RequestChoice choice, Origin origin) {
-  setSaved(script.text);
-  script.text = *savedText_;
+  saved_.set(script.text);
+  script.text = *saved_.text;
+  if (origin == Origin::Script && !path_.isEmpty()) origin = originOf(script);
   isExample_ = false;
   session_.load(std::move(script), {.includeFolders = options.includeFolders}, choice, origin);
   if (options.settings.empty() && options.definitions.empty()) return;
@@ -92,7 +88,53 @@ void Document::start(SourceFile script, const ScriptOptions& options, RequestCho
 }
 
 bool Document::open(const QString& path, const ScriptOptions& options) {
-  if (!confirmLeaving()) return false;
+  if (!confirmLeaving() || !openFile(path, options)) return false;
+  const std::filesystem::path launch = toolchain::launchScriptFor(nativePath(path_));
+  if (std::error_code absent; !path_.isEmpty() && std::filesystem::is_regular_file(launch, absent)) {
+    emit session_.notice(qtPath(launch.filename().string()) +
+                         " holds a launch for this file. File ▸ Launch Script opens it.");
+  }
+  return true;
+}
+
+void Document::openLaunchScript() {
+  if (path_.isEmpty()) {
+    emit session_.notice("Save the script first. Its launch script goes into the same folder.");
+    return;
+  }
+  if (session_.origin() == Origin::LaunchedCode || toolchain::launchedSourceOf(session_.script())) {
+    emit session_.placeWanted(0);
+    emit session_.notice(title_ + " is the launch script.");
+    return;
+  }
+  const std::shared_ptr<const Analysis> analysis = session_.latest();
+  if (!analysis || analysis->script.text != session_.text() || analysis->outline.form != Form::SourceFile) {
+    emit session_.notice("A launch script is for a file with a kernel.");
+    return;
+  }
+  const std::filesystem::path path = toolchain::launchScriptFor(nativePath(path_));
+  std::error_code absent;
+  const bool exists = std::filesystem::exists(std::filesystem::symlink_status(path, absent));
+  // Settings that were only tried out move to the new script, so that the source need never be saved.
+  const bool losesNothing = !exists && saved_.text && !session_.headers().areModified() &&
+                            withoutSettings(*saved_.text) == withoutSettings(session_.text());
+  if (!losesNothing && !confirmLeaving()) return;
+  if (!exists) {
+    const std::string name = nativePath(title_);
+    const std::string text =
+        isCodeItself() ? launchScriptText(name, analysis->script.text)
+                       : launchScriptText(name, analysis->script.text, analysis->outline, analysis->launch().arch);
+    if (const auto written = writeOutput(path.string(), text); !written) {
+      showError(&window_, "The launch script was not made:", qtText(written.error()));
+      return;
+    }
+  }
+  const QString source = title_;
+  if (openFile(qtPath(path.string()), {.includeFolders = session_.analyzer().options.includeFolders}))
+    emit session_.notice("Settings now go into " + title_ + ", and leave " + source + " as it is.");
+}
+
+bool Document::openFile(const QString& path, const ScriptOptions& options) {
   std::error_code ignored;
   const QString absolute = QDir::cleanPath(qtPath(std::filesystem::absolute(nativePath(path), ignored).string()));
   if (isMachineCode(absolute)) {
@@ -138,12 +180,20 @@ bool Document::recover() {
   if (!text) return false;
   title_ = "Recovered";
   setPath(text->path);
-  start({path_.isEmpty() ? untitledName : nativePath(path_), std::move(text->bytes)}, {});
-  savedText_.reset();
-  if (const auto file = scriptAt(path_)) savedText_ = withoutByteOrderMark(file->script.text);
-  knownVersion_ = text->version;
+  const auto file = scriptAt(path_);
+  // If only headers were edited, the script's file is as good as its copy, and may be newer.
+  const bool usesFile = file && !text->headers.empty() && digestOf(text->bytes) == text->version;
+  start({path_.isEmpty() ? untitledName : nativePath(path_), usesFile ? file->script.text : text->bytes}, {});
+  if (!usesFile) {
+    saved_.text.reset();
+    if (file) saved_.text = withoutByteOrderMark(file->script.text);
+    saved_.knownVersion = text->version;
+  }
+  for (const UnsavedText& header : text->headers)
+    session_.headers().recover(nativePath(header.path), header.bytes, header.version);
+  if (usesFile) emit session_.headerWanted(nativePath(text->headers.front().path), 0, 0);
   changed();
-  const bool isBehind = !knownVersion_.isEmpty() && wouldLoseAnotherVersion();
+  const bool isBehind = !saved_.knownVersion.isEmpty() && saved_.wouldLoseAnotherVersion(path_, session_.text());
   emit session_.notice("This text was not saved when Bankscope last stopped." +
                        (isBehind ? " Another program has changed " + title_ + " since." : ""));
   return true;
@@ -158,37 +208,70 @@ void Document::chooseAndOpen() {
 }
 
 bool Document::refusesToSave() {
-  if (session_.isMachineCodeFile())
-    emit session_.notice(title_ + " is never changed. Its settings are remembered for the next time that you open it.");
-  return session_.isMachineCodeFile();
+  if (isCodeItself())
+    emit session_.notice(
+        title_ + " is never changed. Its settings are remembered, and File ▸ Launch Script saves them beside it.");
+  return isCodeItself();
 }
 
-bool Document::wouldLoseAnotherVersion() const {
-  if (std::error_code error; !std::filesystem::is_regular_file(nativePath(path_), error)) return false;
-  const auto file = io::readText(nativePath(path_));
-  return !file || (file->text != bytes() && digestOf(file->text) != knownVersion_);
+QMessageBox::StandardButton Document::askToOverwrite(const QString& path, const SavedFile& saved, std::string_view text,
+                                                     bool offersSaveAs) {
+  if (!saved.wouldLoseAnotherVersion(path, text)) return QMessageBox::Yes;
+  const QScopedValueRollback asking(isAsking_, true);
+  // Release 1.0 did not record which version its unsaved text came from.
+  const QString verb = saved.knownVersion.isEmpty() ? " may have been" : " was";
+  QString detail = "That program's changes would be lost.";
+  QMessageBox::StandardButtons buttons = QMessageBox::Yes | QMessageBox::No;
+  std::map<QMessageBox::StandardButton, QString> labels{{QMessageBox::Yes, "Overwrite"}, {QMessageBox::No, "Cancel"}};
+  if (offersSaveAs) {
+    detail += " Save As keeps both versions.";
+    buttons |= QMessageBox::Apply;
+    labels[QMessageBox::Apply] = "Save As…";
+  }
+  return ask(&window_, QFileInfo(path).fileName() + verb + " changed by another program. Overwrite it?", detail,
+             buttons, QMessageBox::No, labels);
 }
 
 bool Document::save() {
+  // A script without changes is left alone, since writing it would make its project build again.
+  const bool skipsScript = session_.headers().areModified() && !isScriptModified();
+  for (const OpenHeaders::Header& header : std::vector(session_.headers().all())) {
+    if (header->isModified() && !saveHeader(*header)) return false;
+  }
+  return skipsScript || saveScript();
+}
+
+bool Document::saveScript() {
   if (refusesToSave()) return false;
   if (path_.isEmpty()) return saveAs();
-  if (!isMachineCode(path_) && wouldLoseAnotherVersion()) {
-    const QScopedValueRollback asking(isAsking_, true);
-    // Release 1.0 did not record which version its unsaved text came from.
-    const QString verb = knownVersion_.isEmpty() ? " may have been" : " was";
-    const auto answer =
-        ask(&window_, title_ + verb + " changed by another program. Overwrite it?",
-            "That program's changes would be lost. Save As keeps both versions.",
-            QMessageBox::Yes | QMessageBox::Apply | QMessageBox::No, QMessageBox::No,
-            {{QMessageBox::Yes, "Overwrite"}, {QMessageBox::Apply, "Save As…"}, {QMessageBox::No, "Cancel"}});
-    if (answer != QMessageBox::Yes) return answer == QMessageBox::Apply && saveAs();
+  const auto answer = isMachineCode(path_) ? QMessageBox::Yes : askToOverwrite(path_, saved_, session_.text(), true);
+  return answer == QMessageBox::Yes ? saveTo(path_) : answer == QMessageBox::Apply && saveAs();
+}
+
+bool Document::saveHeader(OpenHeader& header) {
+  if (askToOverwrite(qtPath(header.path), header.saved, header.text, false) != QMessageBox::Yes) return false;
+  const std::string bytes = header.saved.bytesOf(header.text);
+  if (const auto written = writeOutput(header.path, bytes); !written) {
+    showError(&window_, header.title() + " was not saved:", qtText(written.error()));
+    return false;
   }
-  return saveTo(path_);
+  if (!isStream(header.path)) header.saved.set(bytes);
+  emit session_.headers().changed();
+  return !header.isModified();
+}
+
+void Document::closeHeader(const OpenHeaders::Header& header) {
+  if (header->isModified()) {
+    const auto answer = askToSave(window_, header->title());
+    if (answer != QMessageBox::Discard && (answer != QMessageBox::Save || !saveHeader(*header))) return;
+  }
+  session_.headers().close(header);
 }
 
 bool Document::saveAs() {
   if (refusesToSave()) return false;
-  QFileDialog dialog(&window_, "Save", path_.isEmpty() ? lastFolder().filePath("pattern.cu") : path_,
+  QFileDialog dialog(&window_, path_.isEmpty() ? "Save" : "Save " + title_ + " As",
+                     path_.isEmpty() ? lastFolder().filePath("pattern.cu") : path_,
                      "CUDA source (*.cu *.cuh);;All files (*)");
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setDefaultSuffix("cu");
@@ -201,17 +284,26 @@ bool Document::saveTo(const QString& path) {
               QDir::toNativeSeparators(path) + " holds machine code, which would be lost.");
     return false;
   }
-  if (const auto written = writeOutput(nativePath(path), bytes()); !written) {
+  if (path != path_ && session_.headers().find(nativePath(path))) {
+    showError(&window_, "The script was not saved:", QDir::toNativeSeparators(path) + " is open in another tab.");
+    return false;
+  }
+  const std::string bytes = saved_.bytesOf(session_.text());
+  if (const auto written = writeOutput(nativePath(path), bytes); !written) {
     showError(&window_, "The script was not saved:", qtText(written.error()));
     return false;
   }
   // What went into a pipe is not kept anywhere, so the text stays as unsaved as it was.
   if (isStream(nativePath(path))) return true;
-  setSaved(bytes());
+  saved_.set(bytes);
   if (path != path_) {
     setPath(path);
     session_.rename(nativePath(path));
   }
+  // An `#include` of machine code that was typed or removed makes this another kind of document.
+  const bool isOtherKind = (originOf(session_.script()) == Origin::LaunchedCode) != session_.isMachineCodeFile();
+  if (isOtherKind && !session_.headers().areModified())
+    start({nativePath(path), bytes}, {.includeFolders = session_.analyzer().options.includeFolders});
   isExample_ = false;
   preferences::addRecentFile(path);
   changed();
@@ -220,8 +312,13 @@ bool Document::saveTo(const QString& path) {
 
 bool Document::confirmLeaving() {
   if (!isModified()) return true;
-  const auto answer = ask(&window_, "Save the changes to " + title_ + "?", "They are lost otherwise.",
-                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+  QStringList names;
+  if (isScriptModified()) names << title_;
+  for (const OpenHeaders::Header& header : session_.headers().all()) {
+    if (header->isModified()) names << header->title();
+  }
+  const QString last = names.takeLast();
+  const auto answer = askToSave(window_, names.isEmpty() ? last : names.join(", ") + " and " + last);
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 
@@ -232,6 +329,10 @@ void Document::watchFiles() {
     if (analysis == nullptr || session_.isMachineCodeFile()) continue;
     for (const SourceFile* file : analysis->leading().trace.sources.includes()) read.push_back(file->name);
   }
+  for (const OpenHeaders::Header& header : session_.headers().all()) read.push_back(header->path);
+  if (session_.origin() == Origin::LaunchedCode) {
+    if (const auto code = toolchain::launchedCodeOf(session_.script())) read.push_back(code->path.string());
+  }
   const Outline& outline = session_.latest()->outline;
   std::vector<std::string> absent = outline.absentHeaders;
   for (const std::string& file : outline.dataFiles) (QFileInfo::exists(qtText(file)) ? read : absent).push_back(file);
@@ -239,33 +340,54 @@ void Document::watchFiles() {
 }
 
 void Document::followDisk(bool includesChanged) {
-  if (includesChanged || session_.isMachineCodeFile()) session_.reanalyse();
-  if (path_.isEmpty() || session_.isMachineCodeFile() || isAsking_) return;
+  if (includesChanged || isCodeItself()) session_.reanalyse();
+  if (isCodeItself() || isAsking_) return;
+  if (!path_.isEmpty()) followScript();
+  if (!includesChanged) return;
+  for (const OpenHeaders::Header& header : std::vector(session_.headers().all())) followHeader(header);
+  emit session_.headers().changed();
+}
+
+void Document::followScript() {
   const auto file = scriptAt(path_);
   if (!file) {
-    if (std::exchange(savedText_, std::nullopt)) emit session_.notice(title_ + ": " + qtText(file.error()));
-    changed();
-    return;
+    if (std::exchange(saved_.text, std::nullopt)) emit session_.notice(title_ + ": " + qtText(file.error()));
+  } else if (takesNewVersion(title_, saved_, file->script.text, session_.text())) {
+    session_.setText(*saved_.text);
   }
-  const bool hadChanges = isModified();
-  const QByteArray before = knownVersion_;
-  setSaved(file->script.text);
+  changed();
+}
+
+void Document::followHeader(const OpenHeaders::Header& header) {
+  const auto file = scriptAt(qtPath(header->path));
+  if (file) {
+    if (takesNewVersion(header->title(), header->saved, file->script.text, header->text))
+      session_.headers().setText(*header, *header->saved.text);
+  } else if (!header->wasEdited) {
+    // It was only looked at, so it goes with its file, as when a branch is switched.
+    session_.headers().close(header);
+  } else if (std::exchange(header->saved.text, std::nullopt)) {
+    emit session_.notice(header->title() + ": " + qtText(file.error()));
+  }
+}
+
+bool Document::takesNewVersion(const QString& title, SavedFile& saved, std::string_view bytes,
+                               const std::string& text) {
+  const bool hadChanges = text != saved.text;
+  const QByteArray before = saved.knownVersion;
+  saved.set(bytes);
+  if (saved.knownVersion == before || text == saved.text) return false;
   const auto userAgrees = [&] {
     const QScopedValueRollback asking(isAsking_, true);
-    return ask(&window_, title_ + " was changed by another program. Reload it?",
+    return ask(&window_, title + " was changed by another program. Reload it?",
                "You have unsaved changes here. After reloading, Undo brings them back.",
                QMessageBox::Yes | QMessageBox::No, QMessageBox::No,
                {{QMessageBox::Yes, "Reload"}, {QMessageBox::No, "Keep Mine"}}) == QMessageBox::Yes;
   };
-  if (knownVersion_ != before && isModified()) {
-    if (!hadChanges || (knownVersion_ != declinedVersion_ && userAgrees())) {
-      session_.setText(*savedText_);
-    } else {
-      // A key that was meant for the editor may have answered, so saving asks again.
-      declinedVersion_ = std::exchange(knownVersion_, before);
-    }
-  }
-  changed();
+  if (!hadChanges || (saved.knownVersion != saved.declinedVersion && userAgrees())) return true;
+  // A key that was meant for the editor may have answered, so saving asks again.
+  saved.declinedVersion = std::exchange(saved.knownVersion, before);
+  return false;
 }
 
 }  // namespace bankscope

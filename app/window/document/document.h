@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QMessageBox>
 #include <QTimer>
 
 #include "window/document/disk_watch.h"
@@ -8,8 +9,8 @@
 
 namespace bankscope {
 
-/// The session's text as a file: opening, saving, asking before text is lost, and following the disk. A file of
-/// machine code is never written. Its text holds only settings, which are kept in the preferences.
+/// The session's text and its open headers as files: opening, saving, asking before text is lost, and following the
+/// disk. A file of machine code is never written. Its text holds only settings, which are kept in the preferences.
 class Document : public QObject {
   Q_OBJECT
 
@@ -29,7 +30,11 @@ class Document : public QObject {
   bool recover();
 
   void chooseAndOpen();
+  /// Opens the launch script of this file, and first writes one with the present settings if there is none.
+  void openLaunchScript();
+  /// Saves the script and every modified header.
   bool save();
+  /// This is for the script alone.
   bool saveAs();
   /// Returns true if the text may be discarded, because it is saved or the user said so.
   bool confirmLeaving();
@@ -38,7 +43,8 @@ class Document : public QObject {
   void markEditedByUser();
 
   QString title() const { return title_; }
-  bool isModified() const { return !isExample_ && !session_.isMachineCodeFile() && session_.text() != savedText_; }
+  bool isModified() const { return isScriptModified() || session_.headers().areModified(); }
+  bool isScriptModified() const { return !isExample_ && !isCodeItself() && session_.text() != saved_.text; }
 
  signals:
   /// Emitted when the title or `isModified()` may have changed.
@@ -51,28 +57,31 @@ class Document : public QObject {
   /// Says so, and returns true, if the document is a file of machine code.
   bool refusesToSave();
   void setPath(const QString& path);
-  /// Whether the file now holds something that the user has neither seen nor been asked about.
-  bool wouldLoseAnotherVersion() const;
+  bool isCodeItself() const { return session_.origin() == Origin::MachineCode; }
+  /// Asks nothing about unsaved text.
+  bool openFile(const QString& path, const ScriptOptions& options);
+  /// Returns Yes if saving may go ahead, and Apply if the user would rather save under another name.
+  QMessageBox::StandardButton askToOverwrite(const QString& path, const SavedFile& saved, std::string_view text,
+                                             bool offersSaveAs);
+  bool saveScript();
   bool saveTo(const QString& path);
-  std::string bytes() const;
-  /// Records these bytes as what is on disk, and notes whether they start with a byte-order mark.
-  void setSaved(std::string_view bytes);
+  bool saveHeader(OpenHeader& header);
+  void closeHeader(const OpenHeaders::Header& header);
+  std::optional<UnsavedText> unsavedText() const;
   void changed();
   void watchFiles();
   void followDisk(bool includesChanged);
+  void followScript();
+  void followHeader(const OpenHeaders::Header& header);
+  /// Notes that the file now holds these bytes. Returns whether they should replace `text`, for which it may ask.
+  bool takesNewVersion(const QString& title, SavedFile& saved, std::string_view bytes, const std::string& text);
 
   Session& session_;
   QWidget& window_;
   /// This is empty until the document has a file of its own.
   QString path_;
   QString title_;
-  /// This is not set if the file has gone, in which case the window has the only copy.
-  std::optional<std::string> savedText_ = "";
-  /// The digest of the file's last version that the user has seen, and of one that they chose not to load.
-  QByteArray knownVersion_;
-  QByteArray declinedVersion_;
-  /// The byte-order mark is kept out of the editor, where it would be an invisible character.
-  bool hasByteOrderMark_ = false;
+  SavedFile saved_;
   bool isExample_ = false;
   /// A question about the file is open. A change meanwhile is left for the next save to find.
   bool isAsking_ = false;

@@ -1,6 +1,7 @@
 #include "window/document/recovery.h"
 
 #include <QDir>
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QStandardPaths>
@@ -11,7 +12,9 @@
 namespace bankscope {
 namespace {
 
-constexpr int format = 1;
+/// A copy with headers has a format of its own, since a release that ignored them would lose them.
+constexpr int plainFormat = 1;
+constexpr int formatWithHeaders = 2;
 /// The largest script takes two thirds of this in base64.
 constexpr qint64 copyBytesLimit = 4 << 20;
 
@@ -25,10 +28,22 @@ std::unique_ptr<QLockFile> tryLocking(const QString& path) {
 }
 
 /// The text is bytes that need not be UTF-8, which JSON cannot hold as they are.
-std::string encoded(const UnsavedText& text) {
+QJsonObject jsonOf(const UnsavedText& text) {
   const QString bytes = QString::fromLatin1(QByteArray::fromStdString(text.bytes).toBase64());
-  const QJsonObject copy{
-      {"format", format}, {"path", text.path}, {"base64", bytes}, {"sha256", QString::fromLatin1(text.version)}};
+  return {{"path", text.path}, {"base64", bytes}, {"sha256", QString::fromLatin1(text.version)}};
+}
+
+UnsavedText unsavedTextIn(const QJsonObject& copy) {
+  return {copy["path"].toString(), QByteArray::fromBase64(copy["base64"].toString().toLatin1()).toStdString(),
+          copy["sha256"].toString().toLatin1()};
+}
+
+std::string encoded(const UnsavedText& text) {
+  QJsonObject copy = jsonOf(text);
+  QJsonArray headers;
+  for (const UnsavedText& header : text.headers) headers.append(jsonOf(header));
+  copy["format"] = headers.isEmpty() ? plainFormat : formatWithHeaders;
+  if (!headers.isEmpty()) copy["headers"] = headers;
   return QJsonDocument(copy).toJson().toStdString();
 }
 
@@ -37,14 +52,15 @@ std::optional<UnsavedText> readCopy(const QString& path) {
   if (!file.open(QIODevice::ReadOnly)) return std::nullopt;
   const bool isTooLarge = file.size() > copyBytesLimit;
   const QJsonObject copy = isTooLarge ? QJsonObject() : QJsonDocument::fromJson(file.readAll()).object();
-  if (copy["format"] != format) {
+  if (copy["format"] != plainFormat && copy["format"] != formatWithHeaders) {
     qWarning("The unsaved text in %s is left there, since %s", qUtf8Printable(path),
              isTooLarge ? "it is larger than the limit of 4 MiB" : "it is damaged, or from a newer release");
     return std::nullopt;
   }
-  return UnsavedText{copy["path"].toString(),
-                     QByteArray::fromBase64(copy["base64"].toString().toLatin1()).toStdString(),
-                     copy["sha256"].toString().toLatin1()};
+  UnsavedText text = unsavedTextIn(copy);
+  const QJsonArray headers = copy["headers"].toArray();
+  for (const auto& header : headers) text.headers.push_back(unsavedTextIn(header.toObject()));
+  return text;
 }
 
 struct Orphan {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "window/worker.h"
 
@@ -16,6 +17,8 @@ struct UnsavedText {
   std::string bytes;
   /// The digest of the version of that file. It is empty in a copy from release 1.0.
   QByteArray version;
+  /// The script's unsaved headers. If there are any, the script itself may have no changes.
+  std::vector<UnsavedText> headers;
 };
 
 /// A copy on disk of one window's unsaved text. A lock file marks it as in use, and goes stale if the program is

@@ -24,7 +24,7 @@ LaunchChoices::LaunchChoices(Session& session)
     : session_(session),
       gpu_(makeMenuButton("GPU", makeLiveMenu("GPU", this, [this](QMenu& menu) { fillGpus(menu); }))),
       block_(new QLineEdit) {
-  gpu_->setMinimumWidth(170);
+  gpu_->setMinimumWidth(150);
   setLook(*block_, Look::Plain);
   block_->setAccessibleName("Block");
   block_->setAlignment(Qt::AlignCenter);

@@ -1,7 +1,7 @@
 #include "window/editor/script_panel.h"
 
 #include <QAction>
-#include <QStackedLayout>
+#include <QFileInfo>
 #include <algorithm>
 
 #include "window/chrome/menus.h"
@@ -9,17 +9,23 @@
 #include "window/chrome/widgets.h"
 #include "window/compiling/machine_code_panel.h"
 #include "window/editor/caret_link.h"
+#include "window/editor/file_tabs.h"
+#include "window/editor/find_bar.h"
 #include "window/editor/missing_prompts.h"
+#include "window/editor/repair_bar.h"
 #include "window/editor/script_choices.h"
 #include "window/editor/script_editor.h"
 #include "window/editor/slider_list.h"
+#include "window/headers/header_editor.h"
+#include "window/preferences.h"
 #include "window/problems.h"
 
 namespace bankscope {
 namespace {
 
-constexpr int scriptTab = 0;
-constexpr int machineCodeTab = 1;
+constexpr auto zoomKey = "editor/zoom";
+constexpr int leastZoom = -4;
+constexpr int mostZoom = 24;
 
 }  // namespace
 
@@ -28,15 +34,22 @@ ScriptPanel::ScriptPanel(Session& session)
       editor_(new ScriptEditor(session)),
       caret_(new CaretLink(*editor_, session)),
       machineCode_(new MachineCodePanel(session)),
-      tabs_(makeTabs({"Source", "Machine code"}, "Code")),
-      tabRow_(new QWidget),
+      tabs_(new FileTabs(session, *editor_, *machineCode_, machineCode_->filter())),
+      find_(new FindBar(session)),
       machineCodeAction_(makeAction("&Machine Code", Qt::CTRL | Qt::SHIFT | Qt::Key_M, this,
-                                    [this] { tabs_->currentIndex() == scriptTab ? showMachineCode() : showScript(); })),
+                                    [this] {
+                                      if (&frontPage() == machineCode_) {
+                                        showSource();
+                                      } else {
+                                        showMachineCode();
+                                      }
+                                    })),
       error_(makeParagraph({}, Look::ErrorBanner)),
       sliders_(new SliderList(session)),
       choices_(new ScriptChoices(session)),
       rule_(makeFrame(Look::Rule)),
-      layout_(makeColumn(this, {0, 10, 0, 4})) {
+      layout_(makeColumn(this, {0, 0, 0, 4})),
+      zoom_(std::clamp(preferences::stored(zoomKey).toInt(), leastZoom, mostZoom)) {
   setLook(*this, Look::Card);
   error_->setAccessibleName("Error");
   error_->hide();
@@ -44,49 +57,45 @@ ScriptPanel::ScriptPanel(Session& session)
   machineCodeAction_->setCheckable(true);
   machineCodeAction_->setEnabled(false);
 
-  QBoxLayout* titles = makeRow(nullptr, {12, 0, 10, 0});
-  titles->addWidget(tabs_, 0, Qt::AlignBottom);
-  titles->addStretch();
-  titles->addWidget(&machineCode_->filter());
-  QBoxLayout* header = makeColumn(tabRow_);
-  header->addLayout(titles);
-  header->addWidget(makeFrame(Look::Rule));
-  tabRow_->hide();
-  auto* pages = new QStackedLayout;
+  find_->setEditor(*editor_);
 
   QBoxLayout* text = makeColumn(nullptr, {}, 4);
-  text->addWidget(tabRow_);
-  text->addLayout(pages, 1);
+  text->addWidget(tabs_, 1);
+  text->addWidget(find_);
   text->addWidget(error_);
+  text->addWidget(new RepairBar(session));
   auto* prompts = new MissingPrompts(session);
-  connect(prompts, &MissingPrompts::answered, editor_, qOverload<>(&QWidget::setFocus));
+  connect(prompts, &MissingPrompts::answered, this, [this] { frontPage().setFocus(); });
   text->addWidget(prompts);
   layout_->addLayout(text, 2);
   layout_->addWidget(rule_);
   layout_->addWidget(sliders_);
   layout_->addWidget(choices_);
-  pages->addWidget(editor_);
-  pages->addWidget(machineCode_);
 
-  connect(tabs_, &QTabBar::currentChanged, this, [this, pages](int tab) {
-    pages->setCurrentIndex(tab);
-    machineCodeAction_->setChecked(tab == machineCodeTab);
-    // The caret may be on a line with no shared access, which the chosen site says nothing about.
-    if (tab == machineCodeTab) machineCode_->showLine(lineColumnAt(session_.text(), editor_->caret()).line);
+  connect(tabs_, &FileTabs::frontChanged, this, &ScriptPanel::followFrontPage);
+  connect(tabs_, &FileTabs::editorAdded, this, [this](CodeEditor* editor) {
+    connect(editor, &CodeEditor::zoomWanted, this, &ScriptPanel::zoom);
+    connect(editor, &CodeEditor::typed, this, [this, editor] { tabs_->bringToFront(*editor); });
+    arrange();
   });
+  connect(editor_, &CodeEditor::zoomWanted, this, &ScriptPanel::zoom);
+  connect(editor_, &CodeEditor::typed, this, [this] { tabs_->bringToFront(*editor_); });
   connect(machineCode_, &MachineCodePanel::placeChosen, caret_, &CaretLink::placeCaret);
-  connect(machineCode_, &MachineCodePanel::sourceWanted, this, &ScriptPanel::showScript);
-  connect(editor_, &ScriptEditor::typed, this, [this] { tabs_->setCurrentIndex(scriptTab); });
+  connect(machineCode_, &MachineCodePanel::sourceWanted, this, [this](const std::string& header, int line) {
+    if (!header.empty()) {
+      emit session_.headerWanted(header, line, 0);
+      return;
+    }
+    tabs_->bringToFront(*editor_);
+    editor_->setFocus();
+  });
   connect(&session, &Session::instructionWanted, this, [this](std::uint32_t pc) {
     showMachineCode();
     machineCode_->showInstruction(pc);
   });
   connect(&session, &Session::loaded, this, [this] {
-    const bool isCode = session_.isMachineCodeFile();
-    tabs_->setTabText(scriptTab, isCode ? "Settings" : "Source");
-    tabs_->setCurrentIndex(isCode ? machineCodeTab : scriptTab);
     error_->hide();
-    if (isCode) arrange();
+    if (session_.isMachineCodeFile()) arrange();
   });
   connect(&session, &Session::analysed, this, [this] {
     showFirstError();
@@ -96,31 +105,57 @@ ScriptPanel::ScriptPanel(Session& session)
 
 void ScriptPanel::showFirstError() {
   const std::optional<Problem> error = firstErrorOf(session_);
-  if (error) error_->setText(shortened(error->text));
+  if (error) {
+    // Under a header, "Line 7" would seem to be one of its own.
+    const bool needsName = &tabs_->frontEditor() != editor_ && error->text.startsWith("Line ");
+    const QString name = QFileInfo(qtText(session_.script().name)).fileName();
+    error_->setText(shortened(needsName ? name + ", line" + error->text.mid(4) : error->text));
+  }
   error_->setVisible(error.has_value());
 }
 
-void ScriptPanel::showScript() {
-  tabs_->setCurrentIndex(scriptTab);
-  editor_->setFocus();
+CodeEditor& ScriptPanel::showSource() {
+  CodeEditor& editor = tabs_->frontEditor();
+  tabs_->bringToFront(editor);
+  editor.setFocus();
+  return editor;
 }
 
 void ScriptPanel::showMachineCode() {
-  tabs_->setCurrentIndex(machineCodeTab);
+  tabs_->bringToFront(*machineCode_);
   machineCode_->setFocus();
 }
 
+void ScriptPanel::followFrontPage() {
+  const bool isCode = &frontPage() == machineCode_;
+  machineCodeAction_->setChecked(isCode);
+  find_->setEditor(tabs_->frontEditor());
+  if (!error_->isHidden()) showFirstError();
+  if (presenting_) arrange();
+  if (!isCode) return;
+  find_->dismiss();
+  // The caret may be on a line with no shared access, which the chosen site says nothing about.
+  if (&tabs_->frontEditor() == editor_) machineCode_->showLine(lineColumnAt(session_.text(), editor_->caret()).line);
+}
+
 void ScriptPanel::goTo(std::uint32_t position) {
-  showScript();
+  tabs_->bringToFront(*editor_);
+  editor_->setFocus();
   caret_->goTo(position);
 }
 
-QWidget& ScriptPanel::frontPage() const {
-  return tabs_->currentIndex() == scriptTab ? static_cast<QWidget&>(*editor_) : *machineCode_;
+QWidget& ScriptPanel::frontPage() const { return tabs_->frontPage(); }
+
+void ScriptPanel::zoom(int steps) {
+  zoom_ = std::clamp(zoom_ + steps, leastZoom, mostZoom);
+  preferences::store(zoomKey, zoom_);
+  arrange();
 }
 
 void ScriptPanel::setPresenting(bool presenting) {
   presenting_ = presenting;
+  tabs_->setPresenting(presenting);
+  if (presenting) find_->dismiss();
   sliders_->setScale(presenting ? 1.45 * projectionZoom(*this) : 1);
   editor_->SendScintilla(ScriptEditor::SCI_SETVSCROLLBAR, presenting ? 0 : 1);
   layout_->setDirection(presenting ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
@@ -132,19 +167,28 @@ void ScriptPanel::setPresenting(bool presenting) {
 
 void ScriptPanel::resizeEvent(QResizeEvent* /*event*/) { arrange(); }
 
+bool ScriptPanel::wrapsScript() const {
+  if (presenting_ || !session_.latest() || session_.origin() != Origin::Script) return true;
+  // A half-typed line may look like another form of script, so the last good analysis counts too.
+  return session_.latest()->outline.form != Form::SourceFile && session_.analysis()->outline.form != Form::SourceFile;
+}
+
 void ScriptPanel::arrange() {
-  const bool hasTabs = session_.offersMachineCode() && !presenting_;
-  if (!hasTabs) tabs_->setCurrentIndex(scriptTab);
-  tabRow_->setVisible(hasTabs);
-  machineCodeAction_->setEnabled(hasTabs);
-  layout_->setContentsMargins(0, hasTabs ? 0 : 10, 0, 4);
+  machineCodeAction_->setEnabled(session_.offersMachineCode() && !presenting_);
   choices_->setVisible(!presenting_ && choices_->offersAny());
   rule_->setVisible(!presenting_ && (!sliders_->isHidden() || choices_->offersAny()));
   // Use the largest text that leaves room for a line of about 45 characters.
-  editor_->setTextPixels(presenting_ ? qRound(20 * projectionZoom(*this)) : std::clamp(width() / 36, 12, 14));
-  editor_->setMaximumHeight(presenting_ ? editor_->heightForLines(5) : QWIDGETSIZE_MAX);
-  editor_->setMinimumHeight(presenting_ ? editor_->maximumHeight() : 48);
-  machineCode_->setMaximumHeight(editor_->maximumHeight());
+  const int pixels = presenting_ ? qRound(20 * projectionZoom(*this)) : std::clamp(width() / 36, 12, 14);
+  editor_->setWrapping(wrapsScript());
+  std::vector<CodeEditor*> editors{editor_};
+  editors.insert(editors.end(), tabs_->headerEditors().begin(), tabs_->headerEditors().end());
+  for (CodeEditor* editor : editors) editor->setTextPixels(pixels + zoom_);
+  const int height = presenting_ ? tabs_->frontEditor().heightForLines(5) : QWIDGETSIZE_MAX;
+  for (CodeEditor* editor : editors) {
+    editor->setMaximumHeight(height);
+    editor->setMinimumHeight(presenting_ ? height : 48);
+  }
+  machineCode_->setMaximumHeight(height);
 }
 
 }  // namespace bankscope

@@ -7,32 +7,40 @@
 class QAction;
 class QBoxLayout;
 class QLabel;
-class QTabBar;
 
 namespace bankscope {
 
 class CaretLink;
+class CodeEditor;
+class FileTabs;
+class FindBar;
 class MachineCodePanel;
 class ScriptChoices;
 class ScriptEditor;
 class SliderList;
 
-/// The editor, with the first error under it, and the controls that edit its text. For a kernel that is compiled, a
-/// second tab has the machine code.
+/// The editor, with the first error under it, and the controls that edit its text. Further tabs have the script's
+/// headers and, for a kernel that is compiled, the machine code.
 class ScriptPanel : public QFrame {
  public:
   explicit ScriptPanel(Session& session);
 
   ScriptEditor& editor() const { return *editor_; }
-  /// The editor or the machine code, whichever is in front.
+  FileTabs& tabs() const { return *tabs_; }
+  FindBar& findBar() const { return *find_; }
+  /// An editor or the machine code, whichever is in front.
   QWidget& frontPage() const;
-  /// Switches between the two tabs.
+  /// Switches between the source and the machine code.
   QAction& machineCodeAction() const { return *machineCodeAction_; }
 
-  /// Brings the editor to the front, and gives it the keyboard.
-  void showScript();
-  /// Shows the editor with its caret at this byte offset, and chooses the site there.
+  /// Brings the editor that was last in front there again, and gives it the keyboard.
+  CodeEditor& showSource();
+  /// Shows the script with its caret at this byte offset, and chooses the site there.
   void goTo(std::uint32_t position);
+
+  /// Makes the text of all editors that many steps larger, or smaller. Their size is remembered.
+  void zoom(int steps);
+  void resetZoom() { zoom(-zoom_); }
 
   /// While presenting, the text is large and at most a few lines tall, with the sliders beside it.
   void setPresenting(bool presenting);
@@ -43,20 +51,23 @@ class ScriptPanel : public QFrame {
  private:
   void showFirstError();
   void showMachineCode();
+  void followFrontPage();
+  bool wrapsScript() const;
   void arrange();
 
   Session& session_;
   ScriptEditor* editor_;
   CaretLink* caret_;
   MachineCodePanel* machineCode_;
-  QTabBar* tabs_;
-  QWidget* tabRow_;
+  FileTabs* tabs_;
+  FindBar* find_;
   QAction* machineCodeAction_;
   QLabel* error_;
   SliderList* sliders_;
   ScriptChoices* choices_;
   QFrame* rule_;
   QBoxLayout* layout_;
+  int zoom_ = 0;
   bool presenting_ = false;
 };
 

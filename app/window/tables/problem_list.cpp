@@ -42,7 +42,13 @@ ProblemList::ProblemList(Session& session) : session_(session) {
   setVerticalScrollMode(ScrollPerPixel);
   const auto choose = [this](const QModelIndex& index) {
     if (index.row() >= std::ssize(problems_)) return;
-    if (const std::optional<ByteRange> bytes = problems_[index.row()].bytes) emit problemChosen(bytes->begin);
+    // Going there may change the list.
+    const Problem problem = problems_[index.row()];
+    if (!problem.header.empty() && !session_.isMachineCodeFile()) {
+      emit session_.headerWanted(problem.header, problem.inHeader.line, problem.inHeader.column);
+    } else if (problem.bytes) {
+      emit problemChosen(problem.bytes->begin);
+    }
   };
   connect(this, &QListWidget::clicked, this, choose);
   connect(this, &QListWidget::activated, this, choose);

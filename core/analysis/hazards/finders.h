@@ -22,6 +22,7 @@ struct Hazard {
   Severity severity = Severity::Error;
   DiagnosticCode code = DiagnosticCode::Race;
   std::string message;
+  std::optional<Repair> repair;
 };
 
 /// Whether a request's addresses are certain enough to prove a bug. Those of a bare index expression never are, because

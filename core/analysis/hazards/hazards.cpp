@@ -61,7 +61,8 @@ std::vector<Diagnostic> findHazards(const Trace& trace, const std::stop_token& s
   std::set<std::pair<Location, SiteId>> reported;
   const auto add = [&](Hazard hazard) {
     if (!reported.insert(accessOf(hazard.site)).second) return;
-    found.push_back({hazard.severity, hazard.code, std::move(hazard.message), trace.sites[hazard.site].location});
+    found.push_back({hazard.severity, hazard.code, std::move(hazard.message), trace.sites[hazard.site].location,
+                     std::move(hazard.repair)});
   };
 
   const CopyLandings landings(trace);

@@ -92,7 +92,7 @@ class RaceMessage {
     if (from().op == Op::CpAsync) landing_ = landings.landingOf(meeting_.earlier.request, meeting_.earlier.lane);
   }
 
-  Hazard hazard() const {
+  Hazard hazard() {
     const bool oneThread = first().warp == second().warp && meeting_.earlier.lane == meeting_.later.lane;
     const std::string other = oneThread ? "it"
                                         : fmt::format("{} of {} warp", threadNameOf(trace_, meeting_.earlier),
@@ -102,8 +102,9 @@ class RaceMessage {
                     elementNameOf(trace_, meeting_.later.request, meeting_.byte), other,
                     isAboutCopy() ? "copies asynchronously" : verbOf(from()), lineOf(from().location),
                     isAboutCopy() && !hasWaited() ? missingWait(oneThread) : fmt::format("{}; {}", cause(), cure()));
-    if (race_.scope == RaceScope::Warp) return {second().site, Severity::Warning, DiagnosticCode::WarpRace, message};
-    return {second().site, Severity::Error, DiagnosticCode::Race, message};
+    if (race_.scope == RaceScope::Warp)
+      return {second().site, Severity::Warning, DiagnosticCode::WarpRace, message, repair_};
+    return {second().site, Severity::Error, DiagnosticCode::Race, message, repair_};
   }
 
  private:
@@ -200,14 +201,19 @@ class RaceMessage {
            alsoTouches(meeting_.earlier, second().site, first().moment);
   }
 
-  std::string cure() const {
+  std::string cure() {
     if (meetsItself()) return "let only one thread write it, or use an atomic";
     if (writesMemory(from().op) != writesMemory(to().op) &&
         inOneStatement(trace_.sources, from().location, to().location) && areSimultaneous()) {
       return fmt::format("read into a variable, call {}, and write after that", barrier());
     }
-    if (const BarrierPlace* place = advisor_.placeFor(race_))
+    if (const BarrierPlace* place = advisor_.placeFor(race_)) {
+      const Location& at = place->location;
+      repair_ = Repair{.kind = Repair::Kind::Barrier,
+                       .right = std::string(barrier()),
+                       .place = {*at.file, at.bytes->end, at.bytes->end}};
       return fmt::format("put {} {}", barrier(), nameOf(*place));
+    }
     return fmt::format("every thread of the {} must pass a {} between the two",
                        race_.scope == RaceScope::Warp ? "warp" : "block", barrier());
   }
@@ -231,6 +237,8 @@ class RaceMessage {
   Meeting meeting_;
   /// If the earlier access is a copy, the wait for it.
   const CopySync* landing_ = nullptr;
+  /// Set once `cure` has named a place for the barrier.
+  std::optional<Repair> repair_;
 };
 
 }  // namespace

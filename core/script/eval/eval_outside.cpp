@@ -333,7 +333,8 @@ bool Evaluator::reportOutsideCall(const Expr& expr, const Type* object, ObjectId
   const auto meant =
       callee.kind == ExprKind::Name ? likelyMeant(m_.reporter.stream(), callee.span.begin) : std::nullopt;
   if (meant) {
-    unmodelledBarrier(m_, expr, fmt::format("'{}' (did you mean '{}'?) may be a barrier", name, *meant));
+    unmodelledBarrier(m_, expr, fmt::format("'{}' (did you mean '{}'?) may be a barrier", name, meant->right));
+    m_.reporter.offer(expr.span, meant);
   } else {
     m_.reporter.toldOf(name);
     noteUnseenBarrier(expr.span, fmt::format("'{}' may be a barrier", name));

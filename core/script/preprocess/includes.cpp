@@ -18,6 +18,21 @@ bool isFile(const std::filesystem::path& path) {
   return std::filesystem::is_regular_file(path, ignored);
 }
 
+std::filesystem::path identityOf(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+}
+
+std::optional<std::string> textOnDisk(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  std::ifstream input(path, std::ios::binary);
+  if (error || !input) return std::nullopt;
+  std::string text(std::min<std::uintmax_t>(size, limits::fileBytes + 1), '\0');
+  text.resize(input.read(text.data(), static_cast<std::streamsize>(text.size())).gcount());
+  return text;
+}
+
 }  // namespace
 
 std::string_view checkedText(const SourceFile& source, std::uint32_t file) {
@@ -53,7 +68,7 @@ std::optional<std::filesystem::path> Includes::find(const HeaderName& header, st
   std::filesystem::path beside = pathFrom(files_[from].name).parent_path() / name;
   const auto isThere = [&](const std::filesystem::path& path) {
     constexpr std::size_t mostAbsent = 500;
-    if (isFile(path)) return true;
+    if (isFile(path) || unsavedAt(path) != nullptr) return true;
     if (absent_.size() < mostAbsent) absent_.insert(path.lexically_normal().string());
     return false;
   };
@@ -76,18 +91,21 @@ std::optional<std::uint32_t> Includes::open(const HeaderName& header, std::uint3
   return path ? read(*path) : std::nullopt;
 }
 
+const SourceFile* Includes::unsavedAt(const std::filesystem::path& path) const {
+  if (unsaved_.empty()) return nullptr;
+  const auto found = std::ranges::find(unsaved_, identityOf(path).string(), &SourceFile::name);
+  return found == unsaved_.end() ? nullptr : &*found;
+}
+
 std::optional<std::uint32_t> Includes::read(const std::filesystem::path& path) {
-  std::error_code error;
-  const std::filesystem::path identity = std::filesystem::canonical(path, error);
+  const std::filesystem::path identity = identityOf(path);
   if (const auto found = known_.find(identity); found != known_.end()) return found->second;
 
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  std::ifstream input(path, std::ios::binary);
-  if (error || !input) return std::nullopt;
-  std::string text(std::min<std::uintmax_t>(size, limits::fileBytes + 1), '\0');
-  text.resize(input.read(text.data(), static_cast<std::streamsize>(text.size())).gcount());
+  const SourceFile* unsaved = unsavedAt(path);
+  std::optional<std::string> text = unsaved != nullptr ? unsaved->text : textOnDisk(path);
+  if (!text) return std::nullopt;
   const std::u8string name = path.lexically_normal().u8string();
-  files_.push_back({std::string(name.begin(), name.end()), std::move(text)});
+  files_.push_back({std::string(name.begin(), name.end()), std::move(*text)});
   return known_[identity] = static_cast<std::uint32_t>(files_.size() - 1);
 }
 

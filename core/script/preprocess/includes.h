@@ -8,6 +8,7 @@
 #include <span>
 
 #include "script/lex/token.h"
+#include "script/options.h"
 
 namespace bankscope::script {
 
@@ -32,8 +33,8 @@ class Includes {
   static constexpr std::size_t costOfSearch = 50;
 
   /// `absent` gathers the paths that are tried in vain.
-  Includes(std::deque<SourceFile>& files, std::span<const std::filesystem::path> folders, std::set<std::string>& absent)
-      : files_(files), folders_(folders), absent_(absent) {}
+  Includes(std::deque<SourceFile>& files, const ScriptOptions& options, std::set<std::string>& absent)
+      : files_(files), folders_(options.includeFolders), unsaved_(options.unsavedHeaders), absent_(absent) {}
 
   /// Whether nvcc would find the header.
   bool exists(const HeaderName& header, std::uint32_t from) const;
@@ -44,9 +45,11 @@ class Includes {
  private:
   std::optional<std::filesystem::path> find(const HeaderName& header, std::uint32_t from) const;
   std::optional<std::uint32_t> read(const std::filesystem::path& path);
+  const SourceFile* unsavedAt(const std::filesystem::path& path) const;
 
   std::deque<SourceFile>& files_;
   std::span<const std::filesystem::path> folders_;
+  std::span<const SourceFile> unsaved_;
   std::set<std::string>& absent_;
   std::map<std::filesystem::path, std::uint32_t> known_;
 };

@@ -68,7 +68,7 @@ class Preprocessor {
         stream_(result.stream),
         options_(options),
         macros_(stream_),
-        includes_(stream_.files, options.includeFolders, result.absentHeaders),
+        includes_(stream_.files, options, result.absentHeaders),
         pragmas_(result, macros_, output_),
         openConditions_(result, macros_, supposed) {}
 
@@ -82,6 +82,8 @@ class Preprocessor {
     if (const std::optional<Token>& name = macros_.firstOfHip()) noteHip(stream_.rangeOf(*name));
     refuseOtherLanguage();
     result_.script = stream_.append(output_);
+    // The later setting counts, and the script's own must win over those of a file that it includes.
+    std::ranges::stable_partition(result_.settings, [](const SettingUse& use) { return use.name.range.file != 0; });
     for (const Setting& setting : options_.settings) result_.settings.push_back(settingFromFlag(setting, stream_));
     for (SettingUse& setting : result_.settings) setting.expanded = pieceFrom(setting.arguments);
     for (const std::string_view name : flagNames_) result_.definitions[name] = pieceFrom(macros_.find(name)->body);

@@ -38,8 +38,8 @@ void Reasons::noteFit(ReasonId data, std::int64_t highest) {
 }
 
 std::string Reasons::hintFor(const Reason& reason) const {
-  const std::optional<std::string> meant = likelyMeant(stream_, reason.span.begin);
-  return meant ? fmt::format("; did you mean '{}'?", *meant) : "";
+  const std::optional<Repair> meant = likelyMeant(stream_, reason.span.begin);
+  return meant ? fmt::format("; did you mean '{}'?", meant->right) : "";
 }
 
 std::string Reasons::explanationOf(const Reason& reason) const {

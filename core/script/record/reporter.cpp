@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "script/syntax/typos.h"
 #include "script/syntax/words.h"
 #include "script/unseen/library_names.h"
 
@@ -46,7 +47,19 @@ void Reporter::emit(Severity severity, DiagnosticCode code, TokenSpan span, std:
   const auto sameKind = [&](const Diagnostic& other) { return other.code == code && other.severity == severity; };
   if (muted || (diagnostics_.size() >= mostDiagnostics && std::ranges::any_of(diagnostics_, sameKind))) return;
   Diagnostic diagnostic{severity, code, std::move(message), locationOf(stream_.rangeOf(span))};
-  if (std::ranges::find(diagnostics_, diagnostic) == diagnostics_.end()) diagnostics_.push_back(std::move(diagnostic));
+  const auto same = [&](const Diagnostic& other) {
+    return sameKind(other) && other.location == diagnostic.location && other.message == diagnostic.message;
+  };
+  if (std::ranges::none_of(diagnostics_, same)) diagnostics_.push_back(std::move(diagnostic));
+}
+
+void Reporter::offer(TokenSpan span, std::optional<Repair> repair) {
+  if (!muted && !diagnostics_.empty() && diagnostics_.back().location == locationOf(stream_.rangeOf(span)))
+    diagnostics_.back().repair = std::move(repair);
+}
+
+void Reporter::offerSpelling(TokenSpan span, const Reason& reason) {
+  if (reason.isUndeclared()) offer(span, likelyMeant(stream_, reason.span.begin));
 }
 
 void Reporter::report(DiagnosticCode code, TokenSpan span, std::string message) {
@@ -85,12 +98,15 @@ void Reporter::dependsOnUnknown(ReasonId reason, TokenSpan span, UnknownPart par
   const bool isSize = part == UnknownPart::Size;
   const bool isUnread = why.cause == Cause::Library || why.cause == Cause::Unmodelled || mayBeInHeader(why);
   if (!isUnread && (why.isUndeclared() || (isSize && why.cause == Cause::TemplateParameter))) {
-    if (toldOf_.insert(why.subject).second) report(DiagnosticCode::Undeclared, why.span, message);
+    if (!toldOf_.insert(why.subject).second) return;
+    report(DiagnosticCode::Undeclared, why.span, message);
+    offerSpelling(why.span, why);
     return;
   }
   if (why.isUndeclared()) toldOf(why.subject);
   report(isSize ? DiagnosticCode::Unsupported : DiagnosticCode::UnknownValue, span,
          fmt::format("{}{}", message, isUnread ? adviceToCompile() : ""));
+  offerSpelling(span, why);
 }
 
 void Reporter::assumed(ReasonId reason, TokenSpan span, AssumptionKind kind) {
@@ -102,6 +118,7 @@ void Reporter::assumed(ReasonId reason, TokenSpan span, AssumptionKind kind) {
   askFor(why);
   report(DiagnosticCode::Assumed, span,
          fmt::format("{}: '{}' depends on {}", clauseFor(kind), stream_.textOf(span), reasons.explanationOf(why)));
+  offerSpelling(span, why);
 }
 
 void Reporter::estimated(TokenSpan span, ReasonId reason) {
@@ -110,6 +127,7 @@ void Reporter::estimated(TokenSpan span, ReasonId reason) {
   emit(Severity::Note, DiagnosticCode::Assumed, span,
        fmt::format("the cost of this copy is an estimate, since its global address depends on {}",
                    reasons.explanationOf(reasons[reason])));
+  offerSpelling(span, reasons[reason]);
 }
 
 void Reporter::undeclared(ReasonId reason) {
@@ -154,6 +172,7 @@ void Reporter::finish() {
     if (reason.cause == Cause::UndeclaredFunction) taken = "it is taken for a function that leaves shared memory alone";
     emit(Severity::Note, DiagnosticCode::Undeclared, reason.span,
          fmt::format("'{}' is not declared, so {}{}", reason.subject, taken, reasons.hintFor(reason)));
+    offerSpelling(reason.span, reason);
   }
 }
 

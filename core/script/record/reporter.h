@@ -40,6 +40,8 @@ class Reporter {
   void estimated(TokenSpan span, ReasonId reason);
   /// Notes that an undeclared name was met. Unless an access turns out to depend on it, it gets only a note at the end.
   void undeclared(ReasonId reason);
+  /// Gives the diagnostic that was just reported at `span` the repair that its message names.
+  void offer(TokenSpan span, std::optional<Repair> repair);
   /// Suppresses that note for a name that another diagnostic has mentioned.
   void toldOf(std::string_view name) { toldOf_.emplace(name); }
   void askFor(MissingOutline missing);
@@ -66,6 +68,7 @@ class Reporter {
  private:
   void emit(Severity severity, DiagnosticCode code, TokenSpan span, std::string message);
   void askFor(const Reason& reason);
+  void offerSpelling(TokenSpan span, const Reason& reason);
   std::string_view adviceToCompile();
   bool mayBeInHeader(const Reason& reason) const;
 

@@ -14,6 +14,7 @@
 #include "script/setup/parsed.h"
 #include "script/setup/static_variables.h"
 #include "script/setup/unused_settings.h"
+#include "script/syntax/typos.h"
 #include "trace/launch_notes.h"
 
 namespace bankscope::script {
@@ -149,7 +150,11 @@ class BlockRun {
       if (stmt->problem->code != DiagnosticCode::Syntax && mentions(*stmt, "__global__")) lostKernels_.push_back(stmt);
     }
     problems.resize(std::min(problems.size(), mostSyntaxErrors));
-    for (const Problem& problem : problems) parsed_.error(problem.code, problem.message, problem.range);
+    for (const Problem& problem : problems) {
+      parsed_.error(problem.code, problem.message, problem.range);
+      const SourceRange at = inFiles(problem.range);
+      trace_.diagnostics.back().repair = repairOfDamaged(textIn(parsed_.source.stream.files[at.file].text, at), at);
+    }
   }
 
   /// Settles the block and grid from the settings, the host's launch and the defaults.

@@ -86,22 +86,29 @@ constexpr auto confusables = std::to_array<Confusable>({{"\u2212", "a typographi
 
 }  // namespace
 
-std::optional<std::string> likelyMeant(const TokenStream& stream, std::uint32_t at) {
+std::optional<Repair> likelyMeant(const TokenStream& stream, std::uint32_t at) {
   const std::string_view typed = stream.tokens[at].text;
+  const auto respelled = [&](std::string_view wrong, std::string_view right) {
+    return Repair{Repair::Kind::Spelling, std::string(wrong), std::string(right), inFiles(stream.tokens[at].range)};
+  };
   if (at + 2 < stream.tokens.size() && stream.tokens[at + 1].is(".")) {
     // Catch a dot in the wrong place, as in `thread.idx` for `threadIdx.x`.
     const std::string joined = folded(typed) + folded(stream.tokens[at + 2].text);
     const auto* found = std::ranges::find(cudaNames, joined, folded);
-    if (found != cudaNames.end()) return std::string(*found) + ".x";
+    if (found != cudaNames.end()) {
+      const bool isVector = found->ends_with("Idx") || found->ends_with("Dim");
+      return respelled(fmt::format("{}.{}", typed, stream.tokens[at + 2].text),
+                       fmt::format("{}{}", *found, isVector ? ".x" : ""));
+    }
   }
   constexpr std::uint32_t reach = 20'000;
   for (std::uint32_t index = at; index-- > std::max(at, reach + 1) - reach;) {
     const Token& token = stream.tokens[index];
     if (token.isIdentifier() && looksDeclared(stream, index) && !isKeyword(token.text) && resembles(typed, token.text))
-      return std::string(token.text);
+      return respelled(typed, token.text);
   }
   const auto* found = std::ranges::find_if(cudaNames, [&](std::string_view name) { return resembles(typed, name); });
-  return found == cudaNames.end() ? std::nullopt : std::optional(std::string(*found));
+  return found == cudaNames.end() ? std::nullopt : std::optional(respelled(typed, *found));
 }
 
 std::optional<std::string_view> withEatenUnderscores(std::string_view word) {
@@ -114,6 +121,14 @@ std::optional<std::string_view> withEatenUnderscores(std::string_view word) {
   const auto* found = std::ranges::find(qualifiers, bare(word), bare);
   if (found == qualifiers.end() || *found == word) return std::nullopt;
   return *found;
+}
+
+std::optional<Repair> repairOfDamaged(std::string_view text, SourceRange place) {
+  if (const auto* found = std::ranges::find(confusables, text, &Confusable::bytes); found != confusables.end())
+    return Repair{Repair::Kind::Spelling, std::string(text), std::string(found->meant), place};
+  if (const auto meant = withEatenUnderscores(text))
+    return Repair{Repair::Kind::Qualifier, std::string(text), std::string(*meant), place};
+  return std::nullopt;
 }
 
 std::string complaintAbout(const Token& stray) {

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <string_view>
+
+#include <Qsci/qsciscintilla.h>
+
+#include "window/session.h"
+
+namespace bankscope {
+
+class CudaLexer;
+
+/// Edits one file's text, byte for byte, with an undo stack of its own.
+class CodeEditor : public QsciScintilla {
+  Q_OBJECT
+
+ public:
+  /// The view lasts until the text changes.
+  std::string_view bytes() const;
+  /// These are byte offsets in the text.
+  std::uint32_t caret() const;
+  ByteRange selection() const;
+  void select(ByteRange range);
+  /// Both count from 1, and a column counts bytes. Without a column the caret goes to the line's first word.
+  void goToLine(int line, int column = 0);
+
+  /// Makes the edits as one undo step, as if the user had typed them.
+  void type(const Edits& edits);
+  void toggleComment();
+
+  void setTextPixels(int pixels);
+  void setWrapping(bool wraps);
+  /// Returns the height that shows the whole text, up to `mostLines` lines.
+  int heightForLines(int mostLines) const;
+
+ signals:
+  /// Emitted when the user changes the text in this editor.
+  void typed();
+  /// Emitted when a change made elsewhere has been copied into this editor.
+  void mirrored();
+  /// Emitted for Ctrl and the wheel.
+  void zoomWanted(int steps);
+
+ protected:
+  explicit CodeEditor(Session& session);
+
+  /// Is told of each text that the user has typed.
+  virtual void takeText(std::string text) = 0;
+  /// Is told when the theme or the size of the text has changed.
+  virtual void restyleMarks() = 0;
+  double markScale() const { return static_cast<double>(textPixels_) / usualTextPixels; }
+  /// Copies a change made elsewhere, as one undo step.
+  void mirror(std::string_view text);
+
+  void keyPressEvent(QKeyEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  QMimeData* toMimeData(const QByteArray& text, bool rectangular) const override;
+  QByteArray fromMimeData(const QMimeData* source, bool& rectangular) const override;
+
+ private:
+  /// The size of text at which the marks have a scale of 1.
+  static constexpr int usualTextPixels = 14;
+
+  void applyTheme();
+  void fitLineNumbers();
+  void replaceAsOneStep(const Edits& edits);
+
+  Session& session_;
+  CudaLexer* lexer_;
+  int textPixels_ = usualTextPixels;
+  /// What is left of the wheel's turn after the last whole step.
+  int wheelRest_ = 0;
+  /// Set while the program changes the text, so that each part of that change is not reported as typing.
+  bool replacing_ = false;
+};
+
+}  // namespace bankscope
