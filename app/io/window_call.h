@@ -17,6 +17,8 @@ struct WindowCall {
   ScriptOptions options;
   toolchain::Options tools;
   std::optional<std::string> probe;
+  /// A report of Nsight Compute.
+  std::optional<std::string> profile;
 };
 
 }  // namespace bankscope::io

@@ -25,6 +25,7 @@
 #include "window/picture/request_chooser.h"
 #include "window/picture/wavefront_stepper.h"
 #include "window/preferences.h"
+#include "window/profiling/profile_panel.h"
 #include "window/workspace.h"
 
 namespace bankscope {
@@ -148,6 +149,7 @@ class Commands {
       }
       if (recent.isEmpty()) recent.addAction("None yet")->setEnabled(false);
     }));
+    add(menu, "Open &Profile…", Qt::CTRL | Qt::SHIFT | Qt::Key_P, [&window] { window.workspace().profile().choose(); });
     menu->addSeparator();
     save_ = add(menu, "&Save", QKeySequence::Save, [&document] { document.save(); });
     add(menu, "Save &As…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, [&document] { document.saveAs(); });

@@ -18,6 +18,7 @@
 #include "window/measuring/measurement_files.h"
 #include "window/picture/picture_panel.h"
 #include "window/preferences.h"
+#include "window/profiling/profile_panel.h"
 #include "window/tables/problem_list.h"
 #include "window/teaching/clicker.h"
 #include "window/teaching/lesson_panel.h"
@@ -71,7 +72,10 @@ MainWindow::MainWindow(const io::WindowCall& call) : document_(session_, *this),
   });
   connect(&workspace_->details().problems(), &ProblemList::problemChosen, &workspace_->script(), &ScriptPanel::goTo);
   connect(&session_, &Session::placeWanted, &workspace_->script(), &ScriptPanel::goTo);
+  connect(&document_, &Document::profileWanted, &workspace_->profile(), &ProfilePanel::open);
+  connect(&workspace_->profile(), &ProfilePanel::kernelWanted, &document_, &Document::chooseAndOpen);
   openFirst(call);
+  if (call.profile) workspace_->profile().open(qtPath(*call.profile));
   workspace_->script().frontPage().setFocus();
 }
 

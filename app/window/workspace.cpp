@@ -12,6 +12,7 @@
 #include "window/measuring/measuring.h"
 #include "window/picture/picture_panel.h"
 #include "window/preferences.h"
+#include "window/profiling/profile_panel.h"
 
 namespace bankscope {
 namespace {
@@ -54,6 +55,7 @@ Workspace::Workspace(Measuring& measuring, GpuActions& gpuActions)
       picture_(new PicturePanel(session_)),
       charts_(new ChartsPanel(measuring, gpuActions)),
       details_(new DetailsPanel(measuring)),
+      profile_(new ProfilePanel(session_)),
       left_(new QSplitter(Qt::Vertical)),
       right_(new QSplitter(Qt::Vertical)),
       lowerWanted_(makeToggle("&Charts", Qt::CTRL | Qt::Key_J, this,
@@ -73,6 +75,13 @@ Workspace::Workspace(Measuring& measuring, GpuActions& gpuActions)
     connect(action, &QAction::triggered, this,
             [this] { layout_ == Layout::Tall ? showTab(charts_) : showLowerPanel(); });
   }
+  profile_->setParent(details_);
+  profile_->hide();
+  connect(profile_, &ProfilePanel::opened, this, [this] {
+    details_->addTab(profile_, "Profile");
+    showTab(profile_);
+  });
+  connect(profile_, &ProfilePanel::closed, this, [this] { details_->removeTab(profile_); });
   connect(this, &QSplitter::splitterMoved, this, [this] { fitsEditor_ &= layout_ != Layout::Tall || isPresenting(); });
   connect(&session_, &Session::loaded, this, [this] {
     isNewDocument_ = true;

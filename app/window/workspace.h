@@ -10,6 +10,7 @@ class DetailsPanel;
 class GpuActions;
 class Measuring;
 class PicturePanel;
+class ProfilePanel;
 class ScriptPanel;
 class Session;
 
@@ -21,9 +22,8 @@ class Workspace : public QSplitter {
   ScriptPanel& script() const { return *script_; }
   DetailsPanel& details() const { return *details_; }
   PicturePanel& picture() const { return *picture_; }
+  ProfilePanel& profile() const { return *profile_; }
 
-  /// Brings a tab of `details()` to the front, and shows that panel if it was hidden.
-  void showTab(QWidget* page);
   /// Leaves only the script and its sliders, above a picture as wide as the screen.
   void setPresenting(bool presenting);
   /// Shows or hides the panel under the picture.
@@ -50,6 +50,8 @@ class Workspace : public QSplitter {
   void fitEditor();
   QWidget& lowerPanel() const;
   void showLowerPanel();
+  /// Brings a tab of `details()` to the front, and shows that panel if it was hidden.
+  void showTab(QWidget* page);
   void showWhatFits();
   bool isPresenting() const { return !usualState_.isEmpty(); }
 
@@ -58,6 +60,7 @@ class Workspace : public QSplitter {
   PicturePanel* picture_;
   ChartsPanel* charts_;
   DetailsPanel* details_;
+  ProfilePanel* profile_;
   QSplitter* left_;
   QSplitter* right_;
   QAction* lowerWanted_;

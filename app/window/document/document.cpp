@@ -88,6 +88,10 @@ void Document::start(SourceFile script, const ScriptOptions& options, RequestCho
 }
 
 bool Document::open(const QString& path, const ScriptOptions& options) {
+  if (QStringList{"ncu-rep", "csv"}.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
+    emit profileWanted(path);
+    return false;
+  }
   if (!confirmLeaving() || !openFile(path, options)) return false;
   const std::filesystem::path launch = toolchain::launchScriptFor(nativePath(path_));
   if (std::error_code absent; !path_.isEmpty() && std::filesystem::is_regular_file(launch, absent)) {
@@ -202,8 +206,8 @@ bool Document::recover() {
 void Document::chooseAndOpen() {
   const QString path = QFileDialog::getOpenFileName(
       &window_, "Open", lastFolder().path(),
-      "Scripts, figures and machine code (*.cu *.cuh *.cpp *.cc *.h *.hpp *.txt *.png *.svg *.cubin *.fatbin *.ptx "
-      "*.sass *.o *.a *.so *.so.*);;Programs and all other files (*)");
+      "Scripts, figures, machine code and profiles (*.cu *.cuh *.cpp *.cc *.h *.hpp *.txt *.png *.svg *.cubin *.fatbin *.ptx "
+      "*.sass *.o *.a *.so *.so.* *.ncu-rep *.csv);;Programs and all other files (*)");
   if (!path.isEmpty()) open(path);
 }
 

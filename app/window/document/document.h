@@ -49,6 +49,8 @@ class Document : public QObject {
  signals:
   /// Emitted when the title or `isModified()` may have changed.
   void stateChanged();
+  /// Emitted in place of opening a report of Nsight Compute, which is shown beside a document.
+  void profileWanted(const QString& path);
 
  private:
   void start(SourceFile script, const ScriptOptions& options, RequestChoice choice = {},

@@ -93,6 +93,7 @@ void showInstructions(RowTable& table, const ProfileComparison& comparison, cons
 ProfilePanel::ProfilePanel(Session& session)
     : session_(session),
       launches_(new QComboBox),
+      openKernel_(makeButton("Open the Kernel…", Look::Small)),
       headline_(makeParagraph({}, Look::Title)),
       explanation_(makeParagraph({}, Look::Muted)),
       table_(new RowTable("Profiled accesses")) {
@@ -104,6 +105,7 @@ ProfilePanel::ProfilePanel(Session& session)
   QPushButton* close = makeButton("Close Profile", Look::Small);
   QBoxLayout* top = makeRow(nullptr, {}, 8);
   top->addWidget(launches_, 1);
+  top->addWidget(openKernel_);
   top->addWidget(close);
   auto* content = new QWidget;
   QBoxLayout* words = makeColumn(nullptr, {14, 10, 14, 4}, 4);
@@ -117,6 +119,7 @@ ProfilePanel::ProfilePanel(Session& session)
   makeColumn(this)->addWidget(makeScroller(content));
 
   connect(close, &QPushButton::clicked, this, &ProfilePanel::forget);
+  connect(openKernel_, &QPushButton::clicked, this, &ProfilePanel::kernelWanted);
   connect(launches_, &QComboBox::activated, this, &ProfilePanel::takeLaunch);
   connect(table_, &RowTable::chosen, this, [this](int site) {
     // The rows of totals have numbers beyond any site's.
@@ -124,50 +127,58 @@ ProfilePanel::ProfilePanel(Session& session)
     session_.setReading(ReadingKind::Compiled);
     session_.chooseSite(site);
   });
-  connect(&session, &Session::loaded, this, &ProfilePanel::forget);
-  connect(&session, &Session::analysed, this, &ProfilePanel::refresh);
-  connect(&session, &Session::compileStateChanged, this, &ProfilePanel::refresh);
+  connect(&session, &Session::loaded, this, [this] {
+    if (!lacksKernel_ && !isReading()) forget();
+  });
+  // A match edits the script, which must wait until the other panels have seen this analysis.
+  connect(&session, &Session::analysed, this, &ProfilePanel::refresh, Qt::QueuedConnection);
+  connect(&session, &Session::compileStateChanged, this, &ProfilePanel::refresh, Qt::QueuedConnection);
   connect(&session, &Session::themeChanged, this, &ProfilePanel::refresh);
 }
 
-void ProfilePanel::choose(QWidget* parent) {
-  auto* dialog = new QFileDialog(parent, "Open a report of Nsight Compute", {},
+void ProfilePanel::choose() {
+  auto* dialog = new QFileDialog(window(), "Open a report of Nsight Compute", {},
                                  "Reports (*.ncu-rep *.csv *.txt *.log);;All files (*)");
   dialog->setFileMode(QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, this, [this, parent](const QString& path) { open(path, parent); });
+  connect(dialog, &QFileDialog::fileSelected, this, &ProfilePanel::open);
   openDialog(dialog);
 }
 
-void ProfilePanel::open(const QString& path, QWidget* parent) {
-  emit session_.notice("Reading " + QDir::toNativeSeparators(path));
+void ProfilePanel::open(const QString& path) {
   const auto read = [file = nativePath(path)](const std::stop_token& /*stop*/) { return io::readProfileFile(file); };
-  worker_.run(read, [this, path, parent](tl::expected<Profile, std::string> profile) {
-    const Outline outline = session_.latest() ? session_.latest()->outline : Outline{};
-    const auto launch = profile.and_then([&](const Profile& all) {
-      // The kernel on show comes before the file's others.
-      const auto ofChosen = launchFor(all, outline, outline.chosenKernel);
-      return ofChosen ? ofChosen : launchFor(all, outline, "");
-    });
-    if (!launch) {
-      showError(parent, "Cannot open " + QDir::toNativeSeparators(path), asSentence(launch.error()));
-    } else if (outline.expression) {
-      showError(parent, "Open the profiled kernel first.", "Its source will do, and so will its program or cubin.");
-    } else {
-      accept(std::move(*profile), *launch);
+  worker_.run(read, [this, path](tl::expected<Profile, std::string> profile) {
+    if (!profile) {
+      showError(window(), "Cannot open " + QDir::toNativeSeparators(path), asSentence(profile.error()));
+      return;
     }
+    profile_ = std::move(*profile);
+    launches_->clear();
+    for (std::size_t at = 0; at < profile_.size(); ++at) launches_->addItem(qtText(launchTitleOf(profile_, at)));
+    lacksKernel_ = true;
+    refresh();
+    emit opened();
   });
 }
 
-void ProfilePanel::accept(Profile profile, std::size_t launch) {
-  profile_ = std::move(profile);
-  launches_->clear();
-  for (std::size_t at = 0; at < profile_.size(); ++at) launches_->addItem(qtText(launchTitleOf(profile_, at)));
-  launches_->setCurrentIndex(static_cast<int>(launch));
-  takeLaunch();
-  emit opened();
+void ProfilePanel::findKernel() {
+  const Outline& outline = session_.latest()->outline;
+  // The kernel on show comes before the file's others.
+  auto launch = launchFor(profile_, outline, outline.chosenKernel);
+  if (!launch) launch = launchFor(profile_, outline, "");
+  if (outline.expression || session_.origin() == Origin::Lesson) {
+    showRefusal("Open the profiled kernel", "Its source will do, and so will its program or cubin.");
+  } else if (!launch) {
+    showRefusal("Not compared", asSentence(launch.error()));
+  } else {
+    lacksKernel_ = false;
+    launches_->setCurrentIndex(static_cast<int>(*launch));
+    takeLaunch();
+    emit opened();
+  }
 }
 
 void ProfilePanel::takeLaunch() {
+  if (lacksKernel_) return;
   session_.edit([profiled = profile_[launches_->currentIndex()]](std::string_view text, const Analysis& analysis) {
     if (!launchFor({profiled}, analysis.outline, "")) return Edits();
     return setSettings(text, analysis.outline, missingSettingsOf(profiled, analysis));
@@ -182,13 +193,16 @@ void ProfilePanel::forget() {
 
 void ProfilePanel::refresh() {
   if (profile_.empty()) return;
-  if (session_.isAnalysing() || session_.compileState() == CompileState::Compiling) {
-    showRefusal("Waiting for the analysis…");
+  if (session_.isAnalysing() || (!lacksKernel_ && session_.compileState() == CompileState::Compiling)) {
+    showRefusal("Waiting for the analysis…", {});
+  } else if (lacksKernel_) {
+    findKernel();
   } else if (!session_.isCurrent()) {
-    showRefusal("The script has an error.");
+    showRefusal("Not compared", "The script has an error.");
   } else {
     compareWith(profile_[launches_->currentIndex()]);
   }
+  openKernel_->setVisible(lacksKernel_);
 }
 
 void ProfilePanel::compareWith(const ProfiledLaunch& launch) {
@@ -202,15 +216,15 @@ void ProfilePanel::compareWith(const ProfiledLaunch& launch) {
   const Analysis& quick = *session_.quick();
   const auto totals = !quick.isExact() && quick.written.report.complete ? compare(launch, quick) : comparison;
   if (!totals) {
-    showRefusal(asSentence(comparison.error()));
+    showRefusal("Not compared", asSentence(comparison.error()));
     return;
   }
   showComparison(*totals, quick);
   explanation_->setText(explanation_->text() + " Only the totals are compared. " + asSentence(comparison.error()));
 }
 
-void ProfilePanel::showRefusal(const QString& reason) {
-  headline_->setText("Not compared");
+void ProfilePanel::showRefusal(const QString& headline, const QString& reason) {
+  headline_->setText(headline);
   explanation_->setText(reason);
   table_->hide();
 }

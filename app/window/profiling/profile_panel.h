@@ -7,6 +7,7 @@
 
 class QComboBox;
 class QLabel;
+class QPushButton;
 
 namespace bankscope {
 
@@ -14,7 +15,7 @@ class RowTable;
 class Session;
 
 /// A report of Nsight Compute beside the prediction for the session's kernel. It follows each edit, until another
-/// document is loaded.
+/// document is loaded. A report that is opened first waits for a document with its kernel.
 class ProfilePanel : public QWidget {
   Q_OBJECT
 
@@ -22,27 +23,30 @@ class ProfilePanel : public QWidget {
   explicit ProfilePanel(Session& session);
 
   /// Asks for a report, and opens it.
-  void choose(QWidget* parent);
+  void choose();
   /// Reads it in the background, and writes its launch into the script as one undo step.
-  void open(const QString& path, QWidget* parent);
+  void open(const QString& path);
   bool isReading() const { return worker_.isBusy(); }
 
  signals:
   void opened();
   void closed();
+  void kernelWanted();
 
  private:
-  void accept(Profile profile, std::size_t launch);
+  void findKernel();
   void takeLaunch();
   void forget();
   void refresh();
   void compareWith(const ProfiledLaunch& launch);
   void showComparison(const ProfileComparison& comparison, const Analysis& analysis);
-  void showRefusal(const QString& reason);
+  void showRefusal(const QString& headline, const QString& reason);
 
   Session& session_;
   Profile profile_;
+  bool lacksKernel_ = false;
   QComboBox* launches_;
+  QPushButton* openKernel_;
   QLabel* headline_;
   QLabel* explanation_;
   RowTable* table_;
