@@ -20,7 +20,7 @@ struct HeadingLines {
     titleStyle = {.pixels = std::clamp(static_cast<int>(width / 36), 15, 21), .bold = true};
     sentenceStyle = {.pixels = narrow ? 13 : 14};
     // Shrink the title a little rather than wrap it.
-    while (titleStyle.pixels > 15 && widthOf(heading.title, titleStyle) > width) --titleStyle.pixels;
+    while (titleStyle.pixels > 14 && widthOf(heading.title, titleStyle) > width) --titleStyle.pixels;
     title = wrapped(heading.title, titleStyle, width);
     sentence = wrapped(heading.sentence, sentenceStyle, width);
     titleLeading = (narrow ? 27 : 31) - (title.size() > 1 ? 5 : 0);

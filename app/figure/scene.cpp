@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/member_array.h"
 #include "analysis/timeline/wording.h"
 #include "trace/numbers.h"
 
@@ -17,8 +18,7 @@ constexpr std::uint32_t mostElements = 1U << 18;
 /// With shorter rows than this, any stride would look like a pad.
 constexpr std::uint32_t shortestPaddedRow = 8;
 
-std::vector<bool> touchedElements(const Reading& reading, ArrayId id) {
-  const SharedArray& array = reading.trace.arrays[id];
+std::vector<bool> touchedElements(const Reading& reading, ArrayId id, const SharedArray& array) {
   std::vector<bool> touched(std::min(array.bytes / array.elementBytes, mostElements));
   for (std::size_t site = 0; site < reading.report.sites.size(); ++site) {
     if (reading.trace.sites[site].array != id) continue;
@@ -54,8 +54,9 @@ std::uint32_t secondRunIn(const std::vector<bool>& touched) {
   return next == touched.end() ? 0 : static_cast<std::uint32_t>(next - touched.begin());
 }
 
-SceneArray shownArray(const Reading& reading, ArrayId id, const Request& request) {
-  SceneArray array{.declared = reading.trace.arrays[id]};
+SceneArray shownArray(const Reading& reading, ArrayId id, const Site& site, const Request& request) {
+  SceneArray array{.declared =
+                       site.array == id ? innermostArrayOf(reading.trace, site, request) : reading.trace.arrays[id]};
   SharedArray& declared = array.declared;
   const Arch& arch = reading.trace.launch.arch;
   array.pitch = pitchSuggestedBy(request, arch, declared.elementBytes);
@@ -63,7 +64,7 @@ SceneArray shownArray(const Reading& reading, ArrayId id, const Request& request
     declared.bytes = std::max<std::uint32_t>(declared.bytes, arch.capacity.blockBytes);
     return array;
   }
-  const std::vector<bool> touched = touchedElements(reading, id);
+  const std::vector<bool> touched = touchedElements(reading, id, declared);
   if (declared.extents.size() > 1) {
     array.pitch = std::max(declared.extents.back(), 1U);
   } else if (const std::uint32_t run = secondRunIn(touched); run > shortestPaddedRow && paddingOf(touched, run) > 0) {
@@ -145,7 +146,7 @@ Scene sceneOf(const Reading& reading, RequestId request) {
               .compiler = trace.compiler,
               .race = raceTitleOf(reading)};
   for (ArrayId id = 0; id < trace.arrays.size(); ++id) {
-    scene.arrays.push_back(shownArray(reading, id, trace.patternOf(request)));
+    scene.arrays.push_back(shownArray(reading, id, site, trace.patternOf(request)));
   }
   return withRequest(std::move(scene), trace.patternOf(request));
 }

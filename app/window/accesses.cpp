@@ -266,12 +266,6 @@ std::vector<std::optional<Counts>> compiledCountsOf(const Analysis& analysis, co
   return counts;
 }
 
-std::optional<FileId> fileNamed(const Sources& sources, std::string_view name) {
-  if (name.empty()) return sources.script;
-  const auto found = std::ranges::find(sources.files, name, &SourceFile::name);
-  return found == sources.files.end() ? std::nullopt : std::optional<FileId>(found - sources.files.begin());
-}
-
 std::optional<ByteRange> bytesOfLine(std::string_view text, int line) {
   std::uint32_t start = 0;
   for (int passed = 1; passed < line && start < text.size(); ++passed) start = nextLineAt(text, start);

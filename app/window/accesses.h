@@ -57,9 +57,6 @@ class Accesses {
 /// function's calls an instruction belongs to.
 std::vector<std::optional<Counts>> compiledCountsOf(const Analysis& analysis, const Accesses& written);
 
-/// Finds the file that an editor shows. An empty name means the script.
-std::optional<FileId> fileNamed(const Sources& sources, std::string_view name);
-
 /// Returns the bytes of a line, counted from 1, without the spaces at its ends. There are none if the line is blank, or
 /// if the text has no such line.
 std::optional<ByteRange> bytesOfLine(std::string_view text, int line);

@@ -90,6 +90,7 @@ Workspace::Workspace(Measuring& measuring, GpuActions& gpuActions)
       arrange(Layout::Tall);
   });
   connect(&session_, &Session::analysed, this, &Workspace::followForm);
+  connect(&session_, &Session::viewChanged, this, &Workspace::makeRoomForArray);
 }
 
 void Workspace::followForm() {
@@ -191,6 +192,21 @@ void Workspace::setPresenting(bool presenting) {
     if (!session_.isAnalysing()) followForm();
   }
   showWhatFits();
+}
+
+void Workspace::makeRoomForArray() {
+  if (std::exchange(madeRoomForArray_, false)) showLowerPanel();
+  const std::optional<SiteId> site = session_.site();
+  if (session_.view() != ViewKind::Array || layout_ != Layout::Tall || !site || lowerPanel().isHidden()) return;
+  // Such a tile has about 32 rows, and a lower picture has no room for a number in each.
+  constexpr std::uint32_t tileBytes = 3072;
+  constexpr int heightForTile = 500;
+  const Trace& trace = session_.reading().trace;
+  const std::optional<ArrayId> array = trace.sites[*site].array;
+  if (!array || trace.arrays[*array].bytes < tileBytes || picture_->height() >= heightForTile) return;
+  madeRoomForArray_ = true;
+  lowerWanted_->setChecked(false);
+  emit session_.notice("The array has taken the room of the tables. Ctrl + J brings them back.");
 }
 
 void Workspace::showWhatFits() {

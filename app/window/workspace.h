@@ -52,6 +52,7 @@ class Workspace : public QSplitter {
   void showLowerPanel();
   /// Brings a tab of `details()` to the front, and shows that panel if it was hidden.
   void showTab(QWidget* page);
+  void makeRoomForArray();
   void showWhatFits();
   bool isPresenting() const { return !usualState_.isEmpty(); }
 
@@ -71,6 +72,7 @@ class Workspace : public QSplitter {
   std::map<QString, QByteArray> states_;
   /// Until the user drags its edge, the tall editor is kept as wide as its lines need.
   bool fitsEditor_;
+  bool madeRoomForArray_ = false;
   /// While presenting, this holds the splitter's state to go back to. Otherwise it is empty.
   QByteArray usualState_;
 };

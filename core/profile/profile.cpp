@@ -153,7 +153,8 @@ class ProfileReader {
   void readMetricsRow(const Cells& row) {
     if (row[0].empty()) units_ = row;
     // The page may hold other tables, whose rows are shorter.
-    if (!metricIn(row[0]) || cell(row, "KernelName").empty() || cell(row, "Stream").empty()) return;
+    const bool isShort = columnOf_.contains("Stream") && cell(row, "Stream").empty();
+    if (isShort || !metricIn(row[0]) || cell(row, "KernelName").empty()) return;
     if (std::exchange(id_, row[0]) != row[0]) {
       startLaunch(cell(row, "KernelName"));
       profile_.back().grid = shapeIn(cell(row, "GridSize"));

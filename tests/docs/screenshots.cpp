@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "support/files.h"
 #include "window/picture/view_canvas.h"
 #include "window/support/window_driver.h"
 
@@ -27,6 +28,11 @@ TEST(Screenshot, Window) {
   user.clickTab("Details", 0);
   user.canvas().setFocus();
   save(user, "window.png");
+}
+
+TEST(Screenshot, Kernel) {
+  WindowDriver user({.file = test::dataPath("timeline/sum.cu")}, {1440, 840});
+  save(user, "kernel.png");
 }
 
 TEST(Screenshot, Drawing) {

@@ -20,8 +20,7 @@ QString wordsFor(ElementUse use) {
 
 }  // namespace
 
-ArrayMap::ArrayMap(const Trace& trace, const ArrayUse& use, const QRectF& room)
-    : use_(&use), declared_(use.array ? &trace.arrays[*use.array] : nullptr) {
+ArrayMap::ArrayMap(const ArrayUse& use, const QRectF& room) : use_(&use) {
   hasOwnRows_ = takeOwnRows(room.size());
   if (!hasOwnRows_) takeFlatRows(room.size());
   cells_.resize(wholeParts(use.elements.size(), elementsInCell_));
@@ -32,8 +31,8 @@ ArrayMap::ArrayMap(const Trace& trace, const ArrayUse& use, const QRectF& room)
 }
 
 bool ArrayMap::takeOwnRows(const QSizeF& room) {
-  if (declared_ == nullptr || declared_->extents.size() < 2) return false;
-  columns_ = std::max(declared_->extents.back(), 1U);
+  if (use_->shape.extents.size() < 2) return false;
+  columns_ = std::max(use_->shape.extents.back(), 1U);
   const double width = std::floor(std::min(room.width() / columns_, largestMapCell));
   double height = std::min(room.height() / wholeParts(use_->elements.size(), columns_), largestMapCell);
   if (height >= smallestSeparateCell) height = std::floor(height);
@@ -60,9 +59,9 @@ void ArrayMap::takeFlatRows(const QSizeF& room) {
 }
 
 QString ArrayMap::name() const {
-  QString name = declared_ != nullptr ? printable(declared_->name) : "shared memory";
-  if (declared_ != nullptr && !declared_->implicit) {
-    for (const std::uint32_t extent : declared_->extents) name += QStringLiteral("[%1]").arg(extent);
+  QString name = printable(use_->shape.name);
+  if (!use_->shape.implicit) {
+    for (const std::uint32_t extent : use_->shape.extents) name += QStringLiteral("[%1]").arg(extent);
   }
   return elementsInCell_ == 1 ? name : name + QStringLiteral(" (%1 to a cell)").arg(elementsInCell_);
 }
@@ -123,12 +122,12 @@ void ArrayMap::drawGrid(Canvas& canvas) const {
 
 void ArrayMap::drawRowLabels(Canvas& canvas) const {
   constexpr TextStyle style{.pixels = 10, .code = true};
-  if (!hasOwnRows_ && (declared_ == nullptr || declared_->extents.size() != 1)) return;
+  if (!hasOwnRows_ && use_->shape.extents.size() != 1) return;
   const std::size_t every = std::bit_ceil(static_cast<unsigned>(std::ceil(11 / cell_.height())));
   for (std::size_t row = 0; row * columns_ < cells_.size(); row += every) {
     const QRectF cell = rectOf(row * columns_, 1);
     const QString label = QStringLiteral("[%1]").arg(hasOwnRows_ ? row : row * columns_ * elementsInCell_);
-    if (widthOf(label, style) > cell.left() - 5 || (hasOwnRows_ && declared_->extents.size() > 2)) return;
+    if (widthOf(label, style) > cell.left() - 5 || (hasOwnRows_ && use_->shape.extents.size() > 2)) return;
     canvas.text({0, cell.top(), cell.left() - 5, std::max(cell.height(), 8.0)}, label, style, canvas.theme().muted,
                 Qt::AlignRight);
   }
@@ -166,10 +165,10 @@ void ArrayMap::outlineByte(Canvas& canvas, Address byte, const QColor& colour) c
 }
 
 QString ArrayMap::elementName(std::size_t element) const {
-  const auto byte = static_cast<Address>(use_->base + element * use_->elementBytes);
-  if (declared_ == nullptr) return QStringLiteral("word %1").arg(element);
+  const auto byte = static_cast<Address>(use_->shape.base + element * use_->shape.elementBytes);
+  if (!use_->array) return QStringLiteral("word %1").arg(element);
   // The cell is the whole element, and not the member that comes first in it.
-  SharedArray whole = *declared_;
+  SharedArray whole = use_->shape;
   whole.fields.clear();
   return printable(elementNameAt(whole, byte));
 }

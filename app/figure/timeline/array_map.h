@@ -9,7 +9,7 @@ namespace bankscope {
 class ArrayMap {
  public:
   /// It keeps the array's own rows if they fit the room, and gives several elements one cell if it must.
-  ArrayMap(const Trace& trace, const ArrayUse& use, const QRectF& room);
+  ArrayMap(const ArrayUse& use, const QRectF& room);
 
   const QRectF& rect() const { return rect_; }
   std::optional<ArrayId> array() const { return use_->array; }
@@ -38,7 +38,6 @@ class ArrayMap {
   QString elementName(std::size_t element) const;
 
   const ArrayUse* use_;
-  const SharedArray* declared_;
   bool hasOwnRows_ = false;
   std::size_t elementsInCell_ = 1;
   std::size_t columns_ = 1;

@@ -152,7 +152,7 @@ void TimelineView::arrangeMaps() {
   QRectF room = mapsRoom_.adjusted(0, shown.size() > 1 ? mapNameRow : 0, 0, 0);
   room.setWidth(std::floor((room.width() + mapGap) / shown.size() - mapGap));
   for (const ArrayUse* use : shown) {
-    maps_.emplace_back(timeline_->trace(), *use, room);
+    maps_.emplace_back(*use, room);
     room.translate(room.width() + mapGap, 0);
   }
 }
@@ -315,7 +315,7 @@ void TimelineView::drawMaps(Canvas& canvas) const {
   for (const ArrayMap& map : maps_) {
     if (maps_.size() > 1) {
       QString name = firstFitting(
-          {map.name() + u' ' + map.use(), map.name().section(u'[', 0, 0) + u' ' + map.use().replace(" and", ",")},
+          {map.name() + ": " + map.use(), map.name().section(u'[', 0, 0) + ": " + map.use().replace(" and", ",")},
           nameStyle, width);
       if (name.isEmpty()) name = elided(map.name(), nameStyle, width);
       canvas.text({map.rect().left(), mapsRoom_.top(), width, mapNameRow - 3}, name, nameStyle, theme.text,

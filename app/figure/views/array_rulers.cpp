@@ -26,8 +26,9 @@ void drawRulers(Canvas& canvas, const ArrayTable& table, const ArrayViewport& vi
   const QRectF& room = viewport.room();
   const double top = room.top() - lineHeight;
   constexpr TextStyle nameStyle{.pixels = 11, .bold = true, .code = true};
-  canvas.text({0, top, room.left() - 8, lineHeight},
-              elided(printable(table.declared().name), nameStyle, room.left() - 8), nameStyle, theme.text,
+  QString name = printable(table.declared().name);
+  if (widthOf(name, nameStyle) > room.left() - 8) name = name.section(u'.', -1);
+  canvas.text({0, top, room.left() - 8, lineHeight}, elided(name, nameStyle, room.left() - 8), nameStyle, theme.text,
               Qt::AlignRight);
 
   if (table.swizzle().bits > 0) {

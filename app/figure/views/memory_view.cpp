@@ -9,7 +9,7 @@ namespace {
 
 /// "float tile[32][33]"
 QString declarationOf(const SharedArray& array) {
-  QString text = printable(array.elementType) + u' ' + printable(array.name);
+  QString text = (printable(array.elementType) + u' ' + printable(array.name)).trimmed();
   for (const std::uint32_t extent : array.extents) text += QStringLiteral("[%1]").arg(extent);
   return text;
 }

@@ -5,7 +5,7 @@
 
 #include "analysis/calls.h"
 #include "window/chosen_access.h"
-#include "window/editor/script_editor.h"
+#include "window/editor/code_editor.h"
 
 namespace bankscope {
 namespace {
@@ -13,11 +13,11 @@ namespace {
 /// The access that a caret points at, at its own place or at a call that leads there: the innermost around the caret,
 /// or else the nearest on its line. Of several in one place, as in `a[i] += x`, it is the chosen one if that is among
 /// them. Otherwise a call, or a line of a function, stands for its costliest access.
-std::optional<int> accessAtCaret(const Session& session, std::string_view fileName, std::uint32_t caret) {
-  const Sources& sources = session.reading().trace.sources;
-  const std::optional<FileId> file = fileNamed(sources, fileName);
-  if (!file || caret > sources.files[*file].text.size()) return std::nullopt;
-  const std::string_view text = sources.files[*file].text;
+std::optional<int> accessAtCaret(const Session& session, const CodeEditor& editor) {
+  const std::optional<EditedFile> file = editor.fileIn(session.reading().trace.sources);
+  if (!file) return std::nullopt;
+  const std::string_view text = file->text;
+  const std::uint32_t caret = editor.caret();
   const ByteRange line{lineStartAt(text, caret), lineEndAt(text, lineStartAt(text, caret))};
   const int lineNumber = lineColumnAt(text, caret).line;
   const std::optional<int> chosen = chosenAccessOf(session);
@@ -26,8 +26,8 @@ std::optional<int> accessAtCaret(const Session& session, std::string_view fileNa
   for (int index = 0; index < std::ssize(accesses); ++index) {
     const Access& access = accesses[index];
     for (const Location& at : access.chain) {
-      if (at.file != file || (!at.bytes && at.line != lineNumber)) continue;
-      const ByteRange bytes = at.bytes.value_or(line);
+      if (at.file != file->id || (!at.bytes && at.line != lineNumber)) continue;
+      const ByteRange bytes = at.bytes ? *file->bytesOf(at) : line;
       if (bytes.end < line.begin || bytes.begin > line.end) continue;
       const std::uint32_t nearest = std::clamp(caret, bytes.begin, bytes.end);
       const std::tuple rank{std::max(nearest, caret) - std::min(nearest, caret), bytes.end - bytes.begin,
@@ -40,14 +40,14 @@ std::optional<int> accessAtCaret(const Session& session, std::string_view fileNa
 
 }  // namespace
 
-CaretLink::CaretLink(ScriptEditor& editor, Session& session, std::string file)
-    : QObject(&editor), editor_(editor), session_(session), file_(std::move(file)) {
+CaretLink::CaretLink(CodeEditor& editor, Session& session)
+    : QObject(&editor), editor_(editor), session_(session), reading_(session.readingKind()) {
   connect(&editor, &QsciScintilla::cursorPositionChanged, this, &CaretLink::followCaret);
-  connect(&editor, &ScriptEditor::mirrored, this, [this] {
+  connect(&editor, &CodeEditor::mirrored, this, [this] {
     placedCaret_ = editor_.caret();
     untouched_ = false;
   });
-  connect(&editor, &ScriptEditor::typed, this, [this] {
+  connect(&editor, &CodeEditor::typed, this, [this] {
     placedCaret_.reset();
     untouched_ = false;
   });
@@ -61,7 +61,8 @@ CaretLink::CaretLink(ScriptEditor& editor, Session& session, std::string file)
       [this] {
         reading_ = session_.readingKind();
         // The machine code may find the costliest access on another line than the source reader did.
-        untouched_&& session_.exact() ? followChoice() : followCaret();
+        const bool mayHaveMoved = untouched_ && session_.exact();
+        mayHaveMoved ? followChoice() : followCaret();
       },
       Qt::QueuedConnection);
   connect(&session, &Session::chosen, this, [this] {
@@ -71,9 +72,9 @@ CaretLink::CaretLink(ScriptEditor& editor, Session& session, std::string file)
 }
 
 bool CaretLink::keepCall() {
-  if (!session_.isCurrent()) return false;
+  if (!session_.isCurrent() || editor_.isHidden()) return false;
   const std::optional<int> chosen = chosenAccessOf(session_);
-  const std::optional<int> atCaret = accessAtCaret(session_, file_, editor_.caret());
+  const std::optional<int> atCaret = accessAtCaret(session_, editor_);
   if (!chosen || !atCaret || atCaret == chosen) return false;
   const Access& wanted = session_.accesses().all()[*atCaret];
   if (!wanted.isCalled() || !isSameLine(wanted.chain.front(), session_.accesses().all()[*chosen].chain.front()))
@@ -95,10 +96,10 @@ void CaretLink::placeCaret(std::uint32_t position) {
 }
 
 void CaretLink::followCaret() {
-  if (!session_.isCurrent() || placedCaret_ == editor_.caret()) return;
+  if (!session_.isCurrent() || placedCaret_ == editor_.caret() || editor_.isHidden()) return;
   placedCaret_.reset();
   untouched_ = false;
-  const std::optional<int> access = accessAtCaret(session_, file_, editor_.caret());
+  const std::optional<int> access = accessAtCaret(session_, editor_);
   if (access && access != chosenAccessOf(session_)) chooseAccess(session_, *access);
 }
 
@@ -106,15 +107,17 @@ void CaretLink::followChoice() {
   const std::optional<int> chosen = chosenAccessOf(session_);
   if (!chosen || !session_.isCurrent()) return;
   const Analysis& analysis = *session_.analysis();
-  const std::optional<FileId> file = fileNamed(session_.reading().trace.sources, file_);
-  const std::optional<Location> place = file ? session_.accesses().all()[*chosen].placeIn(*file) : std::nullopt;
-  const std::optional<ByteRange> bytes = place ? place->bytes : std::nullopt;
-  const bool caretIsThere = accessAtCaret(session_, file_, editor_.caret()) == chosen;
-  if (analysis.outline.expression && file_.empty() && (!caretIsThere || placedCaret_ == 0U)) {
+  const std::optional<EditedFile> file = editor_.fileIn(session_.reading().trace.sources);
+  const std::optional<Location> place = file ? session_.accesses().all()[*chosen].placeIn(file->id) : std::nullopt;
+  const std::optional<ByteRange> bytes = place ? file->bytesOf(*place) : std::nullopt;
+  const bool caretIsThere = accessAtCaret(session_, editor_) == chosen;
+  if (analysis.outline.expression && editor_.path().empty() && (!caretIsThere || placedCaret_ == 0U)) {
     // Put the caret at the end of the expression, ready for typing.
     placeCaret(analysis.outline.expression->whole.end);
   } else if (!caretIsThere && bytes) {
-    placeCaret(bytes->begin);
+    // A file that has just been opened should not be scrolled sideways.
+    const bool isFarRight = untouched_ && place->column > 64 && editor_.wrapMode() == QsciScintilla::WrapNone;
+    placeCaret(isFarRight ? bytesOfLine(file->text, place->line)->begin : bytes->begin);
   } else {
     placedCaret_ = editor_.caret();
   }

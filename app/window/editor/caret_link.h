@@ -2,20 +2,18 @@
 
 #include <QObject>
 #include <optional>
-#include <string>
 
 #include "window/session.h"
 
 namespace bankscope {
 
-class ScriptEditor;
+class CodeEditor;
 
 /// Keeps the caret and the chosen site together: whichever the user moves, the other follows. An edit by a control
 /// moves neither.
 class CaretLink : public QObject {
  public:
-  /// `file` is the name under which the analysis lists the editor's file. It is empty for the script.
-  CaretLink(ScriptEditor& editor, Session& session, std::string file = {});
+  CaretLink(CodeEditor& editor, Session& session);
 
   /// Moves the caret to a byte offset and chooses the site there, as a click would.
   void goTo(std::uint32_t position);
@@ -31,13 +29,12 @@ class CaretLink : public QObject {
   /// that call and returns true.
   bool keepCall();
 
-  ScriptEditor& editor_;
+  CodeEditor& editor_;
   Session& session_;
-  std::string file_;
-  ReadingKind reading_ = ReadingKind::Written;
+  ReadingKind reading_;
   /// Where the program last put the caret. Scintilla reports a move only when it next paints, and without this the move
   /// would be taken for the user's.
-  std::optional<std::uint32_t> placedCaret_;
+  std::optional<std::uint32_t> placedCaret_ = 0;
   /// True until the text is edited or the user moves the caret.
   bool untouched_ = true;
 };

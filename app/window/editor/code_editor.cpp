@@ -1,6 +1,7 @@
 #include "window/editor/code_editor.h"
 
 #include <QMimeData>
+#include <QPainter>
 #include <QScopedValueRollback>
 #include <QWheelEvent>
 #include <ranges>
@@ -10,7 +11,9 @@
 #include "edit/typing.h"
 #include "script/run_limits.h"
 #include "window/chrome/plain_text.h"
+#include "window/editor/caret_link.h"
 #include "window/editor/cuda_lexer.h"
+#include "window/editor/editor_marks.h"
 
 namespace bankscope {
 namespace {
@@ -20,7 +23,11 @@ constexpr auto bytesMimeType = "application/x-bankscope-bytes";
 
 }  // namespace
 
-CodeEditor::CodeEditor(Session& session) : session_(session), lexer_(new CudaLexer(this)) {
+CodeEditor::CodeEditor(Session& session, std::string path)
+    : session_(session),
+      path_(std::move(path)),
+      lexer_(new CudaLexer(this)),
+      marks_(std::make_unique<EditorMarks>(*this, session)) {
   setFrameShape(QFrame::NoFrame);
   setAcceptDrops(false);
   setUtf8(true);
@@ -58,11 +65,15 @@ CodeEditor::CodeEditor(Session& session) : session_(session), lexer_(new CudaLex
     emit typed();
   });
   connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fitLineNumbers);
-  connect(&session, &Session::themeChanged, this, [this] {
-    applyTheme();
-    restyleMarks();
-  });
+  connect(&session, &Session::themeChanged, this, &CodeEditor::applyTheme);
+  connect(&session, &Session::choiceChanged, this, [this] { marks_->refresh(); });
+  connect(&session, &Session::concealedChanged, this, [this] { marks_->refresh(); });
+  setTooltipSource(*viewport(), [this](QPoint point) { return marks_->messagesAt(point); });
 }
+
+CodeEditor::~CodeEditor() = default;
+
+void CodeEditor::linkCaret() { caretLink_ = new CaretLink(*this, session_); }
 
 std::string_view CodeEditor::bytes() const {
   return {static_cast<const char*>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER)),
@@ -130,7 +141,6 @@ void CodeEditor::mirror(std::string_view text) {
 void CodeEditor::setTextPixels(int pixels) {
   if (std::exchange(textPixels_, pixels) == pixels) return;
   applyTheme();
-  restyleMarks();
   SendScintilla(SCI_SETSCROLLWIDTH, 1);
 }
 
@@ -161,6 +171,7 @@ void CodeEditor::applyTheme() {
   setMatchedBraceBackgroundColor(theme.header);
   setUnmatchedBraceForegroundColor(theme.error);
   setUnmatchedBraceBackgroundColor(theme.card);
+  marks_->setScale(static_cast<double>(textPixels_) / usualTextPixels);
 }
 
 /// The two extra digits give the numbers some padding.
@@ -183,6 +194,12 @@ QByteArray CodeEditor::fromMimeData(const QMimeData* source, bool& rectangular) 
     return QByteArrayView(selected).toByteArray();
   }
   return text;
+}
+
+void CodeEditor::paintEvent(QPaintEvent* event) {
+  QsciScintilla::paintEvent(event);
+  QPainter painter(viewport());
+  marks_->paintBadges(painter);
 }
 
 void CodeEditor::keyPressEvent(QKeyEvent* event) {

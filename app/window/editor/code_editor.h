@@ -4,17 +4,28 @@
 
 #include <Qsci/qsciscintilla.h>
 
+#include "window/editor/edited_file.h"
 #include "window/session.h"
 
 namespace bankscope {
 
+class CaretLink;
 class CudaLexer;
+class EditorMarks;
 
-/// Edits one file's text, byte for byte, with an undo stack of its own.
+/// Edits one file's text, byte for byte, with an undo stack of its own, and shows its verdicts and problems.
 class CodeEditor : public QsciScintilla {
   Q_OBJECT
 
  public:
+  ~CodeEditor() override;
+
+  /// The header's canonical path. It is empty for the script.
+  const std::string& path() const { return path_; }
+  std::optional<EditedFile> fileIn(const Sources& sources) const { return EditedFile::in(sources, path_, bytes()); }
+  EditorMarks& marks() const { return *marks_; }
+  CaretLink& caretLink() const { return *caretLink_; }
+
   /// The view lasts until the text changes.
   std::string_view bytes() const;
   /// These are byte offsets in the text.
@@ -42,16 +53,16 @@ class CodeEditor : public QsciScintilla {
   void zoomWanted(int steps);
 
  protected:
-  explicit CodeEditor(Session& session);
+  CodeEditor(Session& session, std::string path);
 
   /// Is told of each text that the user has typed.
   virtual void takeText(std::string text) = 0;
-  /// Is told when the theme or the size of the text has changed.
-  virtual void restyleMarks() = 0;
-  double markScale() const { return static_cast<double>(textPixels_) / usualTextPixels; }
+  /// A subclass calls this last, so that the link hears of a new text only after the editor has it.
+  void linkCaret();
   /// Copies a change made elsewhere, as one undo step.
   void mirror(std::string_view text);
 
+  void paintEvent(QPaintEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
@@ -67,7 +78,10 @@ class CodeEditor : public QsciScintilla {
   void replaceAsOneStep(const Edits& edits);
 
   Session& session_;
+  std::string path_;
   CudaLexer* lexer_;
+  std::unique_ptr<EditorMarks> marks_;
+  CaretLink* caretLink_ = nullptr;
   int textPixels_ = usualTextPixels;
   /// What is left of the wheel's turn after the last whole step.
   int wheelRest_ = 0;

@@ -2,11 +2,10 @@
 
 #include <QPainter>
 
-#include <Qsci/qsciscintilla.h>
-
 #include "analysis/calls.h"
 #include "window/chosen_access.h"
 #include "window/chrome/plain_text.h"
+#include "window/editor/code_editor.h"
 #include "window/problems.h"
 
 namespace bankscope {
@@ -24,17 +23,6 @@ void fill(QsciScintilla& editor, int indicator, long begin, long end) {
   editor.SendScintilla(Sci::SCI_INDICATORFILLRANGE, begin, end - begin);
 }
 
-/// Returns the bytes to underline, which are none if the problem is not in the script. An error about something
-/// missing has no text of its own, so the character before the gap is underlined.
-std::pair<long, long> underlinedSpan(const Analysis& analysis, const Problem& problem, std::string_view file) {
-  if (!problem.bytes || !file.empty()) return {};
-  const ByteRange range = *problem.bytes;
-  const std::string_view text = analysis.script.text;
-  const std::size_t last = text.substr(0, std::max(range.end, range.begin + 1)).find_last_not_of(" \t\r\n");
-  if (last == std::string_view::npos) return {range.begin, range.end};
-  return {std::min<long>(range.begin, last), last + 1};
-}
-
 /// A fault is known only for the site, so none of its calls is blamed for it, and none is called free.
 SiteVerdict verdictAtCall(const Access& access) {
   if (!access.sharesSite || !access.whole.faulty) return marginVerdictOf(access.whole, access.report);
@@ -43,8 +31,7 @@ SiteVerdict verdictAtCall(const Access& access) {
 
 }  // namespace
 
-EditorMarks::EditorMarks(QsciScintilla& editor, const Session& session, std::string file)
-    : editor_(editor), session_(session), file_(std::move(file)) {
+EditorMarks::EditorMarks(CodeEditor& editor, const Session& session) : editor_(editor), session_(session) {
   editor.markerDefine(QsciScintilla::Background, chosenLineMarker);
   editor.indicatorDefine(QsciScintilla::DotsIndicator, indicatorOf(Severity::Note));
   editor.indicatorDefine(QsciScintilla::SquiggleIndicator, indicatorOf(Severity::Warning));
@@ -76,15 +63,36 @@ void EditorMarks::refresh() {
   editor_.markerDeleteAll(chosenLineMarker);
   badges_.clear();
   for (const Problem& problem : problemsOf(session_)) {
-    const auto [begin, end] = underlinedSpan(*session_.latest(), problem, file_);
+    const auto [begin, end] = underlinedSpan(problem);
     fill(editor_, indicatorOf(problem.severity), begin, end);
   }
   if (!session_.isCurrent()) return;
   const Trace& trace = session_.reading().trace;
-  if (const std::optional<FileId> file = fileNamed(trace.sources, file_)) {
-    if (!session_.isConcealed()) addBadges(trace, *file);
-    markChoice(trace, *file);
+  if (const std::optional<EditedFile> file = editor_.fileIn(trace.sources)) {
+    if (!session_.isConcealed()) addBadges(trace, file->id);
+    markChoice(*file);
   }
+}
+
+/// Returns the bytes to underline, which are none if the problem is in another file. An error about something missing
+/// has no text of its own, so the character before the gap is underlined.
+std::pair<long, long> EditorMarks::underlinedSpan(const Problem& problem) const {
+  const std::string_view text = editor_.bytes();
+  std::optional<ByteRange> range = problem.bytes;
+  if (!editor_.path().empty()) {
+    if (problem.header.empty() || OpenHeaders::pathOf(problem.header) != editor_.path()) return {};
+    const std::optional<EditedFile> file = editor_.fileIn(session_.latest()->written.trace.sources);
+    range = file.value_or(EditedFile{.text = text}).bytesOf(problem.inHeader);
+  }
+  if (!range) return {};
+  const std::size_t last = text.substr(0, std::max(range->end, range->begin + 1)).find_last_not_of(" \t\r\n");
+  if (last == std::string_view::npos) return {range->begin, range->end};
+  return {std::min<long>(range->begin, last), last + 1};
+}
+
+QString EditorMarks::badgeAt(int line) const {
+  const auto found = badges_.find(line - 1);
+  return found == badges_.end() ? QString() : found->second.badge;
 }
 
 void EditorMarks::addBadge(const Location& place, const SiteVerdict& verdict) {
@@ -112,11 +120,11 @@ void EditorMarks::addBadges(const Trace& trace, FileId file) {
   }
 }
 
-void EditorMarks::markChoice(const Trace& trace, FileId file) {
+void EditorMarks::markChoice(const EditedFile& file) {
   const std::optional<int> chosen = chosenAccessOf(session_);
   if (!chosen || session_.analysis()->outline.expression) return;
   const Access& access = session_.accesses().all()[*chosen];
-  const std::optional<Location> at = access.placeIn(file);
+  const std::optional<Location> at = access.placeIn(file.id);
   if (!at) return;
 
   const Theme& theme = session_.theme();
@@ -126,8 +134,9 @@ void EditorMarks::markChoice(const Trace& trace, FileId file) {
   editor_.setIndicatorForegroundColor(QColor(theme.muted.red(), theme.muted.green(), theme.muted.blue(), 45),
                                       chosenSiteIndicator);
   // Machine code may tell only the line, which is tinted already.
-  const bool isWholeLine = access.whole.pc && at->bytes == bytesOfLine(trace.sources.files[file].text, at->line);
-  if (at->bytes && !isWholeLine) fill(editor_, chosenSiteIndicator, at->bytes->begin, at->bytes->end);
+  const std::optional<ByteRange> bytes = file.bytesOf(*at);
+  const bool isWholeLine = access.whole.pc && bytes == bytesOfLine(file.text, at->line);
+  if (bytes && !isWholeLine) fill(editor_, chosenSiteIndicator, bytes->begin, bytes->end);
 }
 
 void EditorMarks::paintBadges(QPainter& painter) const {
@@ -154,7 +163,7 @@ QString EditorMarks::messagesAt(QPoint point) const {
   const long position = editor_.SendScintilla(Sci::SCI_CHARPOSITIONFROMPOINTCLOSE, point.x(), point.y());
   QStringList messages;
   for (const Problem& problem : problemsOf(session_)) {
-    const auto [begin, end] = underlinedSpan(*session_.latest(), problem, file_);
+    const auto [begin, end] = underlinedSpan(problem);
     if (position >= begin && position < end) messages << problem.message;
   }
   return messages.join('\n');

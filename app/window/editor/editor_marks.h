@@ -2,24 +2,26 @@
 
 #include <QPoint>
 #include <map>
-#include <string>
 
 #include "window/session.h"
 #include "window/site_verdict.h"
 
-class QsciScintilla;
-
 namespace bankscope {
+
+class CodeEditor;
+struct EditedFile;
+struct Problem;
 
 /// What the analysis draws over the text: a verdict for each line, the chosen line's tint, and underlined problems.
 class EditorMarks {
  public:
-  /// `file` is the name under which the analysis lists the editor's file. It is empty for the script.
-  EditorMarks(QsciScintilla& editor, const Session& session, std::string file = {});
+  EditorMarks(CodeEditor& editor, const Session& session);
 
   void refresh();
   void setScale(double scale);
 
+  /// The verdict beside a line, counted from 1. It is empty if there is none.
+  QString badgeAt(int line) const;
   void paintBadges(QPainter& painter) const;
   /// Returns the messages of the problems under a point of the viewport, one on each line.
   QString messagesAt(QPoint point) const;
@@ -28,11 +30,11 @@ class EditorMarks {
   int badgeMargin() const;
   void addBadge(const Location& place, const SiteVerdict& verdict);
   void addBadges(const Trace& trace, FileId file);
-  void markChoice(const Trace& trace, FileId file);
+  void markChoice(const EditedFile& file);
+  std::pair<long, long> underlinedSpan(const Problem& problem) const;
 
-  QsciScintilla& editor_;
+  CodeEditor& editor_;
   const Session& session_;
-  std::string file_;
   double scale_ = 1;
   /// The key is a line of the analysed text, counted from 0. While an edit is being analysed, some lines may be past
   /// the end of the editor's text.

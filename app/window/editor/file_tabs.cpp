@@ -6,11 +6,12 @@
 #include <filesystem>
 
 #include "toolchain/launch_script.h"
+#include "window/chosen_access.h"
 #include "window/chrome/menus.h"
 #include "window/chrome/widgets.h"
 #include "window/document/native_path.h"
+#include "window/editor/caret_link.h"
 #include "window/headers/header_editor.h"
-#include "window/problems.h"
 
 namespace bankscope {
 namespace {
@@ -177,7 +178,8 @@ void FileTabs::showHeader(const std::string& name, int line, int column) {
   if (editor == nullptr) return;
   bringToFront(*editor);
   editor->setFocus();
-  line > 0 ? editor->goTo(line, column) : editor->followChoice();
+  if (line > 0) editor->goToLine(line, column);
+  line > 0 ? editor->caretLink().goTo(editor->caret()) : editor->caretLink().followChoice();
 }
 
 void FileTabs::startDocument() {
@@ -195,7 +197,7 @@ void FileTabs::followIncludes() {
     for (const OpenHeaders::Header& header : std::vector(session_.headers().all())) {
       // The compiler may reach headers that the source reader does not, so only its list is complete.
       const bool isNeedless = session_.compileState() != CompileState::Compiling && session_.failure() == nullptr &&
-                              !fileOf(session_.latest()->leading().trace.sources, header->path);
+                              !fileAt(session_.latest()->leading().trace.sources, header->path);
       const auto* front = dynamic_cast<const HeaderEditor*>(frontEditor_);
       if (isNeedless && !header->wasEdited && (front == nullptr || front->header() != header))
         session_.headers().close(header);
@@ -214,22 +216,19 @@ void FileTabs::followChoice() {
   if (isOpening_ || !session_.site() || !session_.isCurrent() || &frontPage() == &machineCode_ ||
       session_.isMachineCodeFile())
     return;
-  const Trace& trace = session_.reading().trace;
-  const std::vector<Location> way = wayTo(trace, *session_.site(), session_.request());
+  const Sources& sources = session_.reading().trace.sources;
+  const Access& access = session_.accesses().all()[*chosenAccessOf(session_)];
   // A caret that moves onto a call chooses an access in another file. The user is still at work in this one.
-  const auto* front = dynamic_cast<const HeaderEditor*>(frontEditor_);
-  const bool isReachedHere =
-      front != nullptr
-          ? front->leadsToChoice()
-          : std::ranges::any_of(way, [&](const Location& each) { return trace.sources.isScript(each.file); });
-  if (hasKeyboard() && isReachedHere) return;
-  const Location place = ownPlaceOf(trace.sources, way.front());
-  if (trace.sources.isScript(place.file)) {
-    bringToFront(script_);
-  } else if (HeaderEditor* editor = place.file ? editorOf(trace.sources.files[*place.file].name, false) : nullptr) {
-    bringToFront(*editor);
-    editor->followChoice();
-  }
+  const std::optional<FileId> front = fileAt(sources, frontEditor_->path());
+  if (hasKeyboard() && front && access.placeIn(*front)) return;
+  const auto isOwn = [&](const Location& each) { return each.file && !sources.files[*each.file].text.empty(); };
+  const auto place =
+      std::find_if(access.chain.begin() + static_cast<std::ptrdiff_t>(access.telling), access.chain.end(), isOwn);
+  if (place == access.chain.end()) return;
+  CodeEditor* editor = sources.isScript(place->file) ? &script_ : editorOf(sources.files[*place->file].name, false);
+  if (editor == nullptr) return;
+  bringToFront(*editor);
+  editor->caretLink().followChoice();
 }
 
 void FileTabs::fillIncludes(QMenu& menu) {

@@ -32,7 +32,6 @@ constexpr int mostZoom = 24;
 ScriptPanel::ScriptPanel(Session& session)
     : session_(session),
       editor_(new ScriptEditor(session)),
-      caret_(new CaretLink(*editor_, session)),
       machineCode_(new MachineCodePanel(session)),
       tabs_(new FileTabs(session, *editor_, *machineCode_, machineCode_->filter())),
       find_(new FindBar(session)),
@@ -80,7 +79,7 @@ ScriptPanel::ScriptPanel(Session& session)
   });
   connect(editor_, &CodeEditor::zoomWanted, this, &ScriptPanel::zoom);
   connect(editor_, &CodeEditor::typed, this, [this] { tabs_->bringToFront(*editor_); });
-  connect(machineCode_, &MachineCodePanel::placeChosen, caret_, &CaretLink::placeCaret);
+  connect(machineCode_, &MachineCodePanel::placeChosen, &editor_->caretLink(), &CaretLink::placeCaret);
   connect(machineCode_, &MachineCodePanel::sourceWanted, this, [this](const std::string& header, int line) {
     if (!header.empty()) {
       emit session_.headerWanted(header, line, 0);
@@ -141,7 +140,7 @@ void ScriptPanel::followFrontPage() {
 void ScriptPanel::goTo(std::uint32_t position) {
   tabs_->bringToFront(*editor_);
   editor_->setFocus();
-  caret_->goTo(position);
+  editor_->caretLink().goTo(position);
 }
 
 QWidget& ScriptPanel::frontPage() const { return tabs_->frontPage(); }
@@ -162,7 +161,7 @@ void ScriptPanel::setPresenting(bool presenting) {
   layout_->setStretchFactor(sliders_, presenting ? 1 : 0);
   arrange();
   // Only a few lines are visible, so they must be those of the access in the picture.
-  if (presenting) caret_->followChoice();
+  if (presenting) editor_->caretLink().followChoice();
 }
 
 void ScriptPanel::resizeEvent(QResizeEvent* /*event*/) { arrange(); }
@@ -177,8 +176,10 @@ void ScriptPanel::arrange() {
   machineCodeAction_->setEnabled(session_.offersMachineCode() && !presenting_);
   choices_->setVisible(!presenting_ && choices_->offersAny());
   rule_->setVisible(!presenting_ && (!sliders_->isHidden() || choices_->offersAny()));
-  // Use the largest text that leaves room for a line of about 45 characters.
-  const int pixels = presenting_ ? qRound(20 * projectionZoom(*this)) : std::clamp(width() / 36, 12, 14);
+  // Use the largest text that leaves room for a line of about 45 characters. A source file needs 80, and its editor is
+  // made that wide, so there the window decides.
+  const int fitting = wrapsScript() ? width() / 36 : window()->width() / 128;
+  const int pixels = presenting_ ? qRound(20 * projectionZoom(*this)) : std::clamp(fitting, 12, 14);
   editor_->setWrapping(wrapsScript());
   std::vector<CodeEditor*> editors{editor_};
   editors.insert(editors.end(), tabs_->headerEditors().begin(), tabs_->headerEditors().end());

@@ -10,7 +10,6 @@ class QLabel;
 
 namespace bankscope {
 
-class CaretLink;
 class CodeEditor;
 class FileTabs;
 class FindBar;
@@ -57,7 +56,6 @@ class ScriptPanel : public QFrame {
 
   Session& session_;
   ScriptEditor* editor_;
-  CaretLink* caret_;
   MachineCodePanel* machineCode_;
   FileTabs* tabs_;
   FindBar* find_;

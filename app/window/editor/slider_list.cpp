@@ -14,7 +14,6 @@ namespace bankscope {
 namespace {
 
 constexpr int rowHeight = 28;
-constexpr double rowsInSight = 3.5;
 
 /// Clamps to half the range of an int, so that QSlider's own arithmetic cannot overflow.
 int toSliderValue(std::int64_t value) {
@@ -129,6 +128,8 @@ void SliderList::rebuild(const std::vector<ConstantOutline>& constants) {
     grid_->addWidget(row.value, index, 2);
     rows_.push_back(row);
   }
+  // Half a row shows that there are more.
+  const double rowsInSight = parentWidget() != nullptr && parentWidget()->height() > 800 ? 6.5 : 3.5;
   scroller_->setFixedHeight(qRound(std::min<double>(rows_.size(), rowsInSight) * qRound(rowHeight * scale_)));
   setVisible(!rows_.empty());
 }

@@ -33,7 +33,7 @@ BestFix::BestFix(FixFinder& finder)
     if (const Fix* fix = best()) openDialog(new FixPreview(finder_, *fix, parentWidget()));
   });
   connect(apply, &QPushButton::clicked, this, [this] {
-    if (const Fix* fix = best()) finder_.apply(*fix, parentWidget());
+    if (const Fix* fix = best()) finder_.apply(*fix);
   });
   const Session& session = finder.measuring().session();
   connect(&session, &Session::loaded, this, [this] {

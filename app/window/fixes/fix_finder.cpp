@@ -2,13 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "edit/diff.h"
 #include "explore/fix/confirm.h"
 #include "explore/fix/summary.h"
-#include "figure/export/output_file.h"
-#include "io/files.h"
 #include "replay/wording.h"
-#include "window/chrome/widgets.h"
+#include "window/chrome/plain_text.h"
 #include "window/measuring/measuring.h"
 
 namespace bankscope {
@@ -24,30 +21,6 @@ std::shared_ptr<const FoundFixes> withPlans(FoundFixes found, const Analyzer& an
   }
   if (!found.plans.empty()) found.plans[before.script.text] = std::make_shared<const ReplayPlan>(planReplay(before));
   return std::make_shared<const FoundFixes>(std::move(found));
-}
-
-/// Returns whether the user agreed, and all were written.
-bool writeHeaders(std::span<const FileEdit> headers, QWidget* parent) {
-  QStringList names;
-  for (const FileEdit& header : headers) names += qtText(header.before.name);
-  const auto answer =
-      ask(parent, "This fix changes " + names.join(" and ") + ".",
-          "The change is saved at once, and Undo does not take it back.", QMessageBox::Save | QMessageBox::Cancel,
-          QMessageBox::Save, {{QMessageBox::Save, "Change and Save"}});
-  if (answer != QMessageBox::Save) return false;
-  const auto fail = [&](const FileEdit& header, const std::string& why) {
-    showError(parent, qtText(header.before.name) + " was not changed.", qtText(why));
-    return false;
-  };
-  for (const FileEdit& header : headers) {
-    const auto now = io::readText(header.before.name);
-    if (!now || now->text != header.before.text) return fail(header, "It has changed since the fix was found.");
-  }
-  for (const FileEdit& header : headers) {
-    if (const auto written = writeOutput(header.before.name, header.after); !written)
-      return fail(header, written.error());
-  }
-  return true;
 }
 
 }  // namespace
@@ -156,22 +129,10 @@ QString FixFinder::measuredGainOf(const Fix& fix) const {
                             busy ? ", which was busy" : ""));
 }
 
-void FixFinder::apply(Fix fix, QWidget* parent) {
-  if (stillOffered(fix) == nullptr) return;
+void FixFinder::apply(Fix fix) {
   Session& session = measuring_.session();
-  const std::string script = session.text();
-  const bool changesScript = fix.files.front().before.name == session.script().name;
-  const auto headers = std::span(fix.files).subspan(changesScript ? 1 : 0);
-  if (!headers.empty() && !writeHeaders(headers, parent)) return;
-  // The file may have been read again while the question was open.
-  if (changesScript && session.text() == script) {
-    session.edit([text = std::move(fix.files.front().after)](std::string_view before, const Analysis&) {
-      return editsByLine(before, text);
-    });
-  } else {
-    session.reanalyse();
-  }
-  emit session.notice(qtText("Applied: " + titleOf(fix)));
+  if (stillOffered(fix) != nullptr && session.editFiles(fix.files))
+    emit session.notice(qtText("Applied: " + titleOf(fix)));
 }
 
 }  // namespace bankscope

@@ -45,9 +45,9 @@ class FixFinder : public QObject {
   /// on NVIDIA H100". It is empty until both the script and the fix have been measured.
   QString measuredGainOf(const Fix& fix) const;
 
-  /// Applies the fix to the script as one undo step. Headers are written only once the user agrees, in a question over
-  /// `parent`. Does nothing if the text has changed since the search.
-  void apply(Fix fix, QWidget* parent);
+  /// Applies the fix as one undo step in each of its files, and saves none. Does nothing if the text has changed since
+  /// the search.
+  void apply(Fix fix);
 
  signals:
   void changed();

@@ -184,7 +184,7 @@ QLayout* FixPreview::makeButtons() {
   apply->setFocus();
   connect(run, &QPushButton::clicked, this, [this] { finder_.measuring().run(); });
   connect(close, &QPushButton::clicked, this, &QDialog::reject);
-  connect(apply, &QPushButton::clicked, this, [this] { finder_.apply(fix_, parentWidget()); });
+  connect(apply, &QPushButton::clicked, this, [this] { finder_.apply(fix_); });
   QBoxLayout* row = makeRow(nullptr, {}, 8);
   row->addWidget(run);
   row->addWidget(time);

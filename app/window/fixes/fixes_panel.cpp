@@ -142,7 +142,7 @@ QWidget* FixesPanel::makeCard(std::size_t fix) {
   QPushButton* applyButton = makeButton("Apply", Look::Small);
   for (QPushButton* button : {previewButton, applyButton}) button->setAccessibleDescription(title);
   connect(previewButton, &QPushButton::clicked, this, [this, fix] { preview(fix); });
-  connect(applyButton, &QPushButton::clicked, this, [this, fix] { finder_.apply(shown_->search.fixes[fix], this); });
+  connect(applyButton, &QPushButton::clicked, this, [this, fix] { finder_.apply(shown_->search.fixes[fix]); });
 
   QBoxLayout* titles = makeColumn(nullptr, {}, 2);
   for (const LayoutChange& change : search.fixes[fix].changes)

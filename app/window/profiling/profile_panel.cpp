@@ -1,14 +1,15 @@
 #include "window/profiling/profile_panel.h"
 
-#include <QComboBox>
 #include <QDir>
 #include <QFileDialog>
+#include <QMenu>
 
 #include "edit/settings.h"
 #include "io/profile_file.h"
 #include "profile/explanation.h"
 #include "trace/kernel_name.h"
 #include "trace/launch_notes.h"
+#include "window/chrome/menus.h"
 #include "window/chrome/widgets.h"
 #include "window/document/native_path.h"
 #include "window/session.h"
@@ -80,7 +81,7 @@ void showInstructions(RowTable& table, const ProfileComparison& comparison, cons
          qtText(lineNameOf(compiled.trace.sources, own))});
   }
   std::ranges::stable_sort(rows, std::greater{}, [](const TableRow& row) { return row.cells.back().number; });
-  table.setContents({{"line"},
+  table.setContents({{.heading = "line", .alignment = Qt::AlignLeft},
                      {.heading = "instruction", .alignment = Qt::AlignLeft, .stretches = true},
                      {"profiled wavefronts", "profiled"},
                      {"predicted"},
@@ -92,27 +93,25 @@ void showInstructions(RowTable& table, const ProfileComparison& comparison, cons
 
 ProfilePanel::ProfilePanel(Session& session)
     : session_(session),
-      launches_(new QComboBox),
+      launches_(makeMenuButton(
+          "Profiled launch", makeLiveMenu("Launches", this, [this](QMenu& menu) { listLaunches(menu); }), Look::Small)),
       openKernel_(makeButton("Open the Kernel…", Look::Small)),
       headline_(makeParagraph({}, Look::Title)),
       explanation_(makeParagraph({}, Look::Muted)),
       table_(new RowTable("Profiled accesses")) {
   setAccessibleName("Profile");
-  launches_->setAccessibleName("Profiled launch");
-  launches_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   headline_->setAccessibleName("What the profile shows");
   explanation_->setAccessibleName("The profile in words");
-  QPushButton* close = makeButton("Close Profile", Look::Small);
+  QPushButton* close = makeButton("Close", Look::Small);
+  close->setAccessibleName("Close Profile");
   QBoxLayout* top = makeRow(nullptr, {}, 8);
-  top->addWidget(launches_, 1);
-  top->addWidget(openKernel_);
-  top->addWidget(close);
+  top->addWidget(headline_, 1);
+  for (QPushButton* button : {launches_, openKernel_, close}) top->addWidget(button, 0, Qt::AlignTop);
   auto* content = new QWidget;
-  QBoxLayout* words = makeColumn(nullptr, {14, 10, 14, 4}, 4);
+  QBoxLayout* words = makeColumn(nullptr, {4, 8, 0, 4}, 4);
   words->addLayout(top);
-  words->addWidget(headline_);
   words->addWidget(explanation_);
-  QBoxLayout* column = makeColumn(content);
+  QBoxLayout* column = makeColumn(content, {10, 0, 10, 0});
   column->addLayout(words);
   column->addWidget(table_, 1);
   column->addStretch();
@@ -120,7 +119,6 @@ ProfilePanel::ProfilePanel(Session& session)
 
   connect(close, &QPushButton::clicked, this, &ProfilePanel::forget);
   connect(openKernel_, &QPushButton::clicked, this, &ProfilePanel::kernelWanted);
-  connect(launches_, &QComboBox::activated, this, &ProfilePanel::takeLaunch);
   connect(table_, &RowTable::chosen, this, [this](int site) {
     // The rows of totals have numbers beyond any site's.
     if (!session_.exact() || std::cmp_greater_equal(site, session_.exact()->compiled.trace.sites.size())) return;
@@ -152,8 +150,6 @@ void ProfilePanel::open(const QString& path) {
       return;
     }
     profile_ = std::move(*profile);
-    launches_->clear();
-    for (std::size_t at = 0; at < profile_.size(); ++at) launches_->addItem(qtText(launchTitleOf(profile_, at)));
     lacksKernel_ = true;
     refresh();
     emit opened();
@@ -166,20 +162,26 @@ void ProfilePanel::findKernel() {
   auto launch = launchFor(profile_, outline, outline.chosenKernel);
   if (!launch) launch = launchFor(profile_, outline, "");
   if (outline.expression || session_.origin() == Origin::Lesson) {
-    showRefusal("Open the profiled kernel", "Its source will do, and so will its program or cubin.");
+    showRefusal("Open the profiled kernel", qtText("The report starts with " + launchTitleOf(profile_, 0) +
+                                                   ". Its source will do, and so will its program or cubin."));
   } else if (!launch) {
     showRefusal("Not compared", asSentence(launch.error()));
   } else {
     lacksKernel_ = false;
-    launches_->setCurrentIndex(static_cast<int>(*launch));
-    takeLaunch();
+    takeLaunch(*launch);
     emit opened();
   }
 }
 
-void ProfilePanel::takeLaunch() {
-  if (lacksKernel_) return;
-  session_.edit([profiled = profile_[launches_->currentIndex()]](std::string_view text, const Analysis& analysis) {
+void ProfilePanel::listLaunches(QMenu& menu) {
+  for (std::size_t at = 0; at < profile_.size(); ++at)
+    addOption(menu, qtText(launchTitleOf(profile_, at)), at == launch_, [this, at] { takeLaunch(at); });
+}
+
+void ProfilePanel::takeLaunch(std::size_t launch) {
+  launch_ = launch;
+  setMenuButtonText(*launches_, QString("Launch %1 of %2").arg(launch + 1).arg(profile_.size()));
+  session_.edit([profiled = profile_[launch_]](std::string_view text, const Analysis& analysis) {
     if (!launchFor({profiled}, analysis.outline, "")) return Edits();
     return setSettings(text, analysis.outline, missingSettingsOf(profiled, analysis));
   });
@@ -200,9 +202,10 @@ void ProfilePanel::refresh() {
   } else if (!session_.isCurrent()) {
     showRefusal("Not compared", "The script has an error.");
   } else {
-    compareWith(profile_[launches_->currentIndex()]);
+    compareWith(profile_[launch_]);
   }
   openKernel_->setVisible(lacksKernel_);
+  launches_->setVisible(!lacksKernel_ && profile_.size() > 1);
 }
 
 void ProfilePanel::compareWith(const ProfiledLaunch& launch) {

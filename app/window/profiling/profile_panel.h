@@ -5,8 +5,8 @@
 #include "profile/comparison.h"
 #include "window/worker.h"
 
-class QComboBox;
 class QLabel;
+class QMenu;
 class QPushButton;
 
 namespace bankscope {
@@ -35,7 +35,8 @@ class ProfilePanel : public QWidget {
 
  private:
   void findKernel();
-  void takeLaunch();
+  void listLaunches(QMenu& menu);
+  void takeLaunch(std::size_t launch);
   void forget();
   void refresh();
   void compareWith(const ProfiledLaunch& launch);
@@ -45,7 +46,8 @@ class ProfilePanel : public QWidget {
   Session& session_;
   Profile profile_;
   bool lacksKernel_ = false;
-  QComboBox* launches_;
+  std::size_t launch_ = 0;
+  QPushButton* launches_;
   QPushButton* openKernel_;
   QLabel* headline_;
   QLabel* explanation_;

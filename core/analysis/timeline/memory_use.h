@@ -27,15 +27,16 @@ struct ElementUse {
 struct ArrayUse {
   /// Requests whose array is not known have none. They count under all of shared memory, taken as words.
   std::optional<ArrayId> array;
-  Address base = 0;
-  std::uint32_t elementBytes = 4;
+  /// That array, or the member of it that is meant.
+  SharedArray shape;
   std::vector<ElementUse> elements;
 
   /// Returns the first element that a lane's access touches, and the one after its last.
   std::pair<std::size_t, std::size_t> elementsAt(Address address, int bytes) const;
 };
 
-/// Returns an entry for each array that the interval touches, in the order of the trace's arrays.
+/// Returns an entry for each array, or member of a shared struct, that the interval touches. They are in the order of
+/// the trace's arrays.
 std::vector<ArrayUse> arrayUsesOf(const Reading& reading, std::uint32_t interval);
 
 /// The stores whose bytes a load reads.

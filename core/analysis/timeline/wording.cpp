@@ -85,6 +85,16 @@ std::vector<const TimelineLine*> linesWithConflicts(const Timeline& timeline) {
   return lines;
 }
 
+/// "line 16", "lines 16 and 17", "line 16 and 2 others"
+std::string nameOfLines(const Timeline& timeline, std::span<const TimelineLine* const> lines) {
+  const Location& first = lines.front()->location;
+  const Location& last = lines.back()->location;
+  if (lines.size() == 2 && timeline.trace().sources.isScript(first.file) && first.file == last.file)
+    return fmt::format("lines {} and {}", std::min(first.line, last.line), std::max(first.line, last.line));
+  return nameOfLine(timeline, *lines.front()) +
+         (lines.size() > 1 ? " and " + counted(std::ssize(lines) - 1, "other") : "");
+}
+
 std::string conflictSentenceOf(const Timeline& timeline, std::span<const TimelineLine* const> lines) {
   const std::int64_t all = timeline.reading().report.totals.all().conflicts;
   const TimelineLine& first = *lines.front();
@@ -131,9 +141,8 @@ std::string timelineTitleOf(const Timeline& timeline) {
     title = fmt::format("{} where {} would do{}", wavefronts, grouped(freeWavefrontsOf(report)),
                         report.complete ? "" : " (not complete)");
     if (bug == nullptr) {
-      title = fmt::format("Conflicts {} {}{}: {}", lines.front()->location.file ? "on" : "at",
-                          nameOfLine(timeline, *lines.front()),
-                          lines.size() > 1 ? " and " + counted(std::ssize(lines) - 1, "other") : "", title);
+      title = fmt::format("Conflicts {} {}: {}", lines.front()->location.file ? "on" : "at",
+                          nameOfLines(timeline, lines), title);
     }
   } else if (report.complete) {
     title = fmt::format("No conflicts: {} for {}", wavefronts, counted(total.requests, "request"));

@@ -14,6 +14,14 @@
 namespace bankscope::fixing {
 namespace {
 
+/// `#pragma once` does not know a pasted copy for the header, so a later `#include` of it is made a comment with this.
+constexpr std::string_view pastedAbove = "// Pasted in above: ";
+
+bool isReadOnce(std::string_view text) {
+  const Tokens tokens(text);
+  return std::ranges::any_of(tokens.find("once"), [&](int word) { return tokens.directiveOf(word) == word - 2; });
+}
+
 struct Inclusion {
   FileId header = 0;
   /// The directive's line, with its ending.
@@ -100,6 +108,10 @@ std::string PastedScript::paste(const Sources& sources, FileId file, std::vector
   const std::string_view ending = lineEndingOf(text);
   Edits edits;
   for (const Inclusion& inclusion : inclusionsIn(sources, file)) {
+    const SourceFile& included = sources.files[inclusion.header];
+    const bool isPasted =
+        std::ranges::any_of(headers_, [&](const Header& each) { return each.file.name == included.name; });
+    if (isPasted && isReadOnce(included.text)) edits.push_back(inserting(inclusion.begin, std::string(pastedAbove)));
     if (!wanted[inclusion.header]) continue;
     wanted[inclusion.header] = false;
     const std::string inner = paste(sources, inclusion.header, wanted);
@@ -118,6 +130,7 @@ std::string PastedScript::paste(const Sources& sources, FileId file, std::vector
 }
 
 std::optional<std::vector<FileEdit>> PastedScript::cutApart(std::string text) const {
+  for (std::size_t at = 0; (at = text.find(pastedAbove, at)) != std::string::npos;) text.erase(at, pastedAbove.size());
   std::vector<FileEdit> files;
   for (const Header& header : headers_) {
     const std::size_t opening = text.find(header.opening);

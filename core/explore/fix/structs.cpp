@@ -23,20 +23,33 @@ bool opensStruct(const Tokens& tokens, int brace) {
   return false;
 }
 
+/// The token after a type's name and its template arguments, if it has any.
+int afterType(const Tokens& tokens, int name) {
+  int token = name + 1;
+  for (int depth = 0; depth > 0 || (token == name + 1 && tokens[token].is("<")); ++token) {
+    if (token >= tokens.size() || isAnyOf(tokens[token], {";", "{", ">>"})) return name + 1;
+    if (tokens[token].is("(")) token = std::max(token, tokens.partnerOf(token));
+    if (isAnyOf(tokens[token], {"<", ">"})) depth += tokens[token].is("<") ? 1 : -1;
+  }
+  return token;
+}
+
 /// Whether the type is named there to define it, or for a local or a shared variable.
 bool staysOutOfGlobalMemory(const Tokens& tokens, int type) {
   if (tokens[type + 1].is("{") || tokens[type - 1].is("}")) return true;
   const int around = tokens.enclosing(type);
-  const bool variable = tokens[type + 1].is("&") || (isName(tokens[type + 1]) && isAnyOf(tokens[type + 2], {"=", ";"}));
+  const int next = afterType(tokens, type);
+  const bool variable = tokens[next].is("&") || (isName(tokens[next]) && isAnyOf(tokens[next + 1], {"=", ";"}));
   if (variable && around != Tokens::none && !opensStruct(tokens, around)) return true;
   // This many tokens reach back to the start of `__shared__ __align__(16) struct Type`.
   constexpr int specifiers = 6;
-  return !tokens.find("__shared__", {std::max(type - specifiers, 0), type}).empty() && !tokens[type + 1].is("*");
+  return !tokens.find("__shared__", {std::max(type - specifiers, 0), type}).empty() && !tokens[next].is("*");
 }
 
 /// Finds a `sizeof` of the variable that is declared with the type at this token, or of its elements.
 std::optional<int> sizeOfVariable(const Tokens& tokens, int type) {
-  const int name = type + (tokens[type + 1].is("&") ? 2 : 1);
+  const int next = afterType(tokens, type);
+  const int name = tokens[next].is("&") ? next + 1 : next;
   for (const int keyword : tokens.placesOf("sizeof")) {
     const int operand = keyword + (tokens[keyword + 1].is("(") ? 2 : 1);
     if (tokens[operand].is(tokens[name].text) && declarationOf(tokens, operand) == name) return keyword;
@@ -87,10 +100,7 @@ bool isUnion(const Tokens& tokens, Span members) {
 
 std::optional<int> functionOutside(const Tokens& tokens, std::string_view type) {
   for (const int name : mentionsOf(tokens, type)) {
-    int colons = name + 1;
-    if (tokens[colons].is("<")) {
-      while (colons < tokens.size() && !isAnyOf(tokens[colons - 1], {">", ";"})) ++colons;
-    }
+    const int colons = afterType(tokens, name);
     if (tokens[colons].is("::") && tokens[colons + 2].is("(")) return name;
   }
   return std::nullopt;

@@ -97,6 +97,24 @@ TEST_F(FixInAHeader, IsPastedIntoAnOutputFile) {
   EXPECT_EQ(contentsOf(project.path("kernels/k.cuh")), header);
 }
 
+TEST_F(FixInAHeader, ReachesATemplateStructThatTwoHeadersInclude) {
+  const std::string tile =
+      "#pragma once\ntemplate <int N> struct Tile { float at[N][N]; };\n"
+      "template <int N> __device__ void fill(Tile<N>& t) { t.at[threadIdx.x][0] = 1; }\n";
+  const std::string use =
+      "#pragma once\n#include \"tile.h\"\n"
+      "__device__ float first(const Tile<32>& t) { return t.at[0][threadIdx.x]; }\n";
+  project.add("tile.h", tile);
+  project.add("use.h", use);
+  project.add("main.cu",
+              "#pragma bankscope block(32)\n#include \"tile.h\"\n#include \"use.h\"\n"
+              "__global__ void k(float* out) {\n"
+              "  __shared__ Tile<32> t;\n  fill(t);\n  __syncthreads();\n  out[threadIdx.x] = first(t);\n}\n");
+  EXPECT_THAT(runCommand({"fix", script, "--in-place"}).out, HasSubstr("33 → 2"));
+  EXPECT_THAT(contentsOf(project.path("tile.h")), HasSubstr("float at[N][N + 1];"));
+  EXPECT_EQ(contentsOf(project.path("use.h")), use);
+}
+
 TEST_F(FixInAHeader, IsDeclinedAtTheHeadersOwnLine) {
   std::string text = header;
   project.add("kernels/k.cuh", text.insert(text.size() - 1, "  if (blockIdx.x) *out = ((float4*)tile)[1].x;\r\n"));

@@ -122,6 +122,20 @@ TEST(Timeline, SaysWhatAnIntervalReadsAndWrites) {
   for (int i = 0; i < 256; ++i) EXPECT_EQ(uses[0].elements[i], (ElementUse{i % 4 == 0, i % 8 == 0, i % 4 == 0})) << i;
 }
 
+TEST(Timeline, ShowsEachMemberOfASharedStructAsAnArray) {
+  const auto timeline = timelineOfText(
+      "struct Storage { float a[4][32]; union { int keys[64]; short halves[128]; } b; };\n"
+      "__shared__ Storage s;\ns.a[1][lane] = 0;\ns.b.halves[lane] = 0;");
+  const std::vector<ArrayUse> uses = arrayUsesOf(timeline->reading(), 0);
+  ASSERT_EQ(uses.size(), 2U);
+  EXPECT_EQ(uses[0].shape.name, "s.a");
+  EXPECT_EQ(uses[1].shape.name, "s.b.halves");
+  for (int i = 0; i < 128; ++i) {
+    EXPECT_EQ(uses[0].elements.at(i).isWritten, i / 32 == 1) << i;
+    EXPECT_EQ(uses[1].elements.at(i).isWritten, i < 32) << i;
+  }
+}
+
 TEST(Timeline, FindsTheStoresThatALoadReads) {
   const auto timeline = timelineOfText(dataText("timeline/sum.cu"));
   // At d = 4 warp 0 reads multiples of 4 all over the array. At d = 2, warps 0 and 1 each wrote half of those.

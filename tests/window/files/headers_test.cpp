@@ -54,15 +54,15 @@ TEST_F(HeaderTabs, ShowVerdictsAndAnalyseAnEditBeforeItIsSaved) {
   EXPECT_THAT(tabs(), ElementsAre("k.cu", "read.cuh"));
   EXPECT_EQ(front(), "Script");
   user->clickTab("Code", 1);
-  EXPECT_EQ(header().badgeAt(3), "2-way");
-  EXPECT_EQ(header().badgeAt(2), "");
+  EXPECT_EQ(header().marks().badgeAt(3), "2-way");
+  EXPECT_EQ(header().marks().badgeAt(2), "");
 
   goToLine(3);
   user->press(Qt::Key_End);
   user->press(Qt::Key_Left);
   user->press(Qt::Key_Left);
   user->type(" * 4");
-  EXPECT_EQ(header().badgeAt(3), "8-way");
+  EXPECT_EQ(header().marks().badgeAt(3), "8-way");
   EXPECT_EQ(wavefronts(), 1 + 8);
   EXPECT_THAT(tabs(), ElementsAre("k.cu", "read.cuh •"));
   EXPECT_EQ(user->window().windowTitle(), "k.cu • – Bankscope");
@@ -92,7 +92,7 @@ TEST_F(HeaderTabs, KeepTheirMarkLineEndingsAndUndecodableBytes) {
   control(Qt::Key_End);
   user->type("// end");
   user->press(Qt::Key_Return);
-  EXPECT_EQ(header().badgeAt(2), "free");
+  EXPECT_EQ(header().marks().badgeAt(2), "free");
   control(Qt::Key_S);
   EXPECT_EQ(
       onDisk("read.cuh"),
@@ -115,7 +115,7 @@ TEST_F(HeaderTabs, FollowTheDiskButNotOverUnsavedText) {
   open("k.cu");
   user->clickTab("Code", 1);
   write("read.cuh", headerWithStride("4"));
-  ASSERT_TRUE(QTest::qWaitFor([&] { return header().badgeAt(3) == "4-way"; }, 60'000));
+  ASSERT_TRUE(QTest::qWaitFor([&] { return header().marks().badgeAt(3) == "4-way"; }, 60'000));
   EXPECT_FALSE(user->window().document().isModified());
 
   replaceAll("* 4", "* 8");
@@ -155,7 +155,7 @@ TEST_F(HeaderTabs, ComeToTheFrontForAChosenAccessButNotWhileTheScriptHasTheKeybo
     }
     FAIL() << "no row has " << text.toStdString();
   };
-  clickRowWith("s[i * 2]");
+  clickRowWith("fetch(s, threadIdx.x)");
   EXPECT_EQ(front(), "read.cuh");
   EXPECT_EQ(caretLine(), 3);
   clickRowWith("s[threadIdx.x]");
@@ -180,8 +180,8 @@ __device__ float fetch(const float* s, int i) {
 })");
   open("k.cu");
   user->clickTab("Code", 1);
-  EXPECT_EQ(header().badgeAt(3), "free");
-  EXPECT_EQ(header().badgeAt(4), "4-way");
+  EXPECT_EQ(header().marks().badgeAt(3), "free");
+  EXPECT_EQ(header().marks().badgeAt(4), "4-way");
   goToLine(3);
   EXPECT_THAT(user->verdict(), testing::StartsWith("No conflict"));
   goToLine(4);
@@ -231,7 +231,7 @@ TEST_F(HeaderTabs, AreCompiledAsEditedOrNotAtAll) {
   user->awaitCompiler();
   ASSERT_EQ(user->session().compileState(), CompileState::Exact);
   EXPECT_EQ(user->session().exact()->compiled.report.totals.all().wavefronts, 1 + 8);
-  EXPECT_EQ(header().badgeAt(3), "8-way");
+  EXPECT_EQ(header().marks().badgeAt(3), "8-way");
   EXPECT_EQ(onDisk("read.cuh"), readingHeader);
 
   // An absolute path leads nvcc to the saved file.

@@ -38,7 +38,7 @@ TEST_F(LaunchScripts, TakeTheSettingsAndLeaveTheSourceUntouched) {
   EXPECT_THAT(onDisk("k.bankscope.cu"), testing::EndsWith("#pragma bankscope block(64)\n#include \"k.cu\"\n"));
   EXPECT_THAT(tabs(), ElementsAre("k.bankscope.cu", "k.cu"));
   EXPECT_EQ(front(), "k.cu");
-  EXPECT_EQ(header().badgeAt(6), "2-way");
+  EXPECT_EQ(header().marks().badgeAt(6), "2-way");
   EXPECT_EQ(wavefronts(), 2 * 3);
 
   setBlock("128");

@@ -8,6 +8,7 @@
 #include <gmock/gmock.h>
 
 #include "support/files.h"
+#include "window/editor/editor_marks.h"
 #include "window/editor/file_tabs.h"
 #include "window/editor/script_panel.h"
 #include "window/headers/header_editor.h"

@@ -143,7 +143,7 @@ TEST_F(Fixes, AreConfirmedAndTimedOnlyOnAPress) {
   EXPECT_EQ(driver.lookFor("The kernel's time"), nullptr);
 }
 
-TEST_F(Fixes, ChangeAHeaderOnlyOnceTheUserAgrees) {
+TEST_F(Fixes, ChangeAHeaderInItsTabAndSaveNothing) {
   const test::Project project;
   std::string text = kernel("transpose");
   const std::size_t settings = text.find("#pragma bankscope");
@@ -151,11 +151,10 @@ TEST_F(Fixes, ChangeAHeaderOnlyOnceTheUserAgrees) {
   const auto header = project.add("k.cuh", text.erase(settings, launch.size()));
   driver.session().load({project.path("k.cu").string(), launch + "\n#include \"k.cuh\"\n"});
   awaitSearch();
-  EXPECT_THAT(test::answering(QMessageBox::Cancel, [&] { click(panel, "Apply"); }), HasSubstr("k.cuh"));
-  EXPECT_EQ(test::contentsOf(header), text);
-  test::answering(QMessageBox::Save, [&] { click(panel, "Apply"); });
+  click(panel, "Apply");
   awaitSearch();
-  EXPECT_THAT(test::contentsOf(header), HasSubstr("PAD = 1;"));
+  EXPECT_EQ(test::contentsOf(header), text);
+  EXPECT_THAT(driver.session().headers().all().at(0)->text, HasSubstr("PAD = 1;"));
   EXPECT_THAT(textIn(panel), HasSubstr("Nothing to fix"));
 }
 

@@ -12,6 +12,7 @@
 #include "window/details_panel.h"
 #include "window/editor/script_editor.h"
 #include "window/measuring/gpu_window.h"
+#include "window/picture/view_canvas.h"
 #include "window/workspace.h"
 
 namespace bankscope::test {
@@ -139,17 +140,12 @@ TEST_F(Layout, RunOnGpuRaisesTheCyclesEvenIfThePanelWasHidden) {
   EXPECT_THAT(ui.cost(), HasSubstr("On the GPU: 32"));
 }
 
-TEST_F(Layout, AnAddedTabStaysThroughAChangeOfLayout) {
-  WindowDriver user({.text = "lane"});
-  Workspace& workspace = user.window().workspace();
-  auto* page = new QLabel;
-  workspace.details().addTab(page, "Report");
-  workspace.showTab(page);
-  user.paste(QString::fromStdString(kernel("transpose")));
-  EXPECT_TRUE(page->isVisible());
-  EXPECT_EQ(tabsOf(user).back(), "Report");
-  workspace.details().removeTab(page);
-  EXPECT_FALSE(page->isVisible());
+TEST_F(Layout, ATileOnALaptopTakesTheRoomOfTheTablesWhileItIsShown) {
+  WindowDriver user({.text = kernel("transpose")}, {1366, 768});
+  user.press(Qt::Key_3, Qt::ControlModifier);
+  EXPECT_EQ(user.lookFor("Accesses"), nullptr);
+  EXPECT_GE(user.canvas().viewport()->height(), 32 * 12);
+  user.press(Qt::Key_5, Qt::ControlModifier);
   EXPECT_NE(user.lookFor("Accesses"), nullptr);
 }
 
