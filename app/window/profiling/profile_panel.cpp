@@ -131,6 +131,7 @@ ProfilePanel::ProfilePanel(Session& session)
   // A match edits the script, which must wait until the other panels have seen this analysis.
   connect(&session, &Session::analysed, this, &ProfilePanel::refresh, Qt::QueuedConnection);
   connect(&session, &Session::compileStateChanged, this, &ProfilePanel::refresh, Qt::QueuedConnection);
+  connect(&session, &Session::choiceChanged, this, &ProfilePanel::markChoice);
   connect(&session, &Session::themeChanged, this, &ProfilePanel::refresh);
 }
 
@@ -237,12 +238,19 @@ void ProfilePanel::showComparison(const ProfileComparison& comparison, const Ana
   for (const std::string& sentence : explain(comparison, analysis)) sentences += qtText(sentence);
   headline_->setText(sentences.takeFirst());
   explanation_->setText(sentences.join(' '));
-  if (comparison.sites.empty()) {
+  listsInstructions_ = !comparison.sites.empty();
+  if (!listsInstructions_) {
     showKinds(*table_, comparison, session_.theme());
   } else {
     showInstructions(*table_, comparison, analysis.compiled, session_.theme());
   }
   table_->show();
+  markChoice();
+}
+
+void ProfilePanel::markChoice() {
+  const bool listsSites = listsInstructions_ && session_.readingKind() == ReadingKind::Compiled && session_.site();
+  table_->setChosen(listsSites ? std::optional<int>(*session_.site()) : std::nullopt, session_.theme().neededWash);
 }
 
 }  // namespace bankscope

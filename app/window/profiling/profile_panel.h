@@ -41,11 +41,13 @@ class ProfilePanel : public QWidget {
   void refresh();
   void compareWith(const ProfiledLaunch& launch);
   void showComparison(const ProfileComparison& comparison, const Analysis& analysis);
+  void markChoice();
   void showRefusal(const QString& headline, const QString& reason);
 
   Session& session_;
   Profile profile_;
   bool lacksKernel_ = false;
+  bool listsInstructions_ = false;
   std::size_t launch_ = 0;
   QPushButton* launches_;
   QPushButton* openKernel_;

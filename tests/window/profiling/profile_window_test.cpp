@@ -91,7 +91,8 @@ TEST_F(ProfileInWindow, ARowOfASourcePageChoosesItsInstruction) {
                            .profile = test::dataPath("profiles/wmma_tile.csv")});
   EXPECT_EQ(headlineIn(user), "The layout explains all of the profiler's 5,376 wavefronts.");
   user.find<RowTable>("Profiled accesses").setFocus();
-  user.press(Qt::Key_End, Qt::ControlModifier);
+  // The instructions with conflicts come first, and only the stores have none.
+  for (int row = 0; row < 22; ++row) user.press(Qt::Key_Down);
   EXPECT_THAT(user.session().reading().trace.sites[*user.session().site()].text, HasSubstr("STS"));
 }
 
