@@ -8,7 +8,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/resources/bankscope.svg DESTINATION ${data}/
 install(FILES org.bankscope.Bankscope.metainfo.xml DESTINATION ${data}/metainfo)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md copyright DESTINATION ${docs})
 # The lessons are built in. These copies are for teachers to start their own from.
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/resources/lessons DESTINATION ${docs})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/resources/lessons ${PROJECT_SOURCE_DIR}/resources/exercises DESTINATION ${docs})
 
 set(manual ${CMAKE_CURRENT_BINARY_DIR}/bankscope.1)
 configure_file(bankscope.1.in ${manual} @ONLY)

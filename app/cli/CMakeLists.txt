@@ -1,4 +1,4 @@
-bankscope_layer(USES model trace analysis script/options.h script/run_limits.h pipeline replay timing profile edit explore figure gpu
+bankscope_layer(USES model trace analysis script/options.h script/run_limits.h pipeline replay timing profile edit explore grading figure gpu
   lessons toolchain io
   LINKS CLI11::CLI11)
 # CLI11 takes as long to compile as a whole unit, and only this file includes it.

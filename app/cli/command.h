@@ -32,6 +32,7 @@ std::unique_ptr<Command> makeFixCommand();
 std::unique_ptr<Command> makeRenderCommand();
 std::unique_ptr<Command> makeExportCudaCommand();
 std::unique_ptr<Command> makeLessonsCommand();
+std::unique_ptr<Command> makeGradeCommand();
 std::unique_ptr<Command> makeDevicesCommand();
 std::unique_ptr<Command> makeCheckGpuCommand();
 

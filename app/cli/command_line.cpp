@@ -51,7 +51,7 @@ struct Entry {
   std::unique_ptr<Command> (*make)();
 };
 
-constexpr std::array<Entry, 12> commands{{
+constexpr std::array<Entry, 13> commands{{
     {"analyze", "Print a script's verdict, the cost of each site, and its bugs", makeAnalyzeCommand},
     {"kernels", "List the kernels in a source file, a cubin, a program or a library", makeKernelsCommand},
     {"predict", "Print the cost of each request in a file of patterns", makePredictCommand},
@@ -62,6 +62,7 @@ constexpr std::array<Entry, 12> commands{{
     {"render", "Draw a figure of a script as PNG, SVG or PDF", makeRenderCommand},
     {"export-cuda", "Write a CUDA program that times a script's requests", makeExportCudaCommand},
     {"lessons", "List the lessons, or print one's script", makeLessonsCommand},
+    {"grade", "Check what a class has handed in against a reference", makeGradeCommand},
     {"devices", "List the GPUs that can be measured", makeDevicesCommand},
     {"check-gpu", "Test the model's rules against a GPU", makeCheckGpuCommand},
 }};

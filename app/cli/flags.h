@@ -18,6 +18,7 @@ using Setter = std::function<SetResult(const std::string& value)>;
 
 struct Flag {
   /// Such as "--json" or "-o,--output". A name without dashes, such as "FILE", is a positional argument.
+  /// If it ends in "...", it takes any number of them.
   std::string names;
   /// What the help calls its value: "N". Empty for a switch or a positional argument.
   std::string value;

@@ -6,6 +6,8 @@
 #include "cli/command.h"
 #include "io/terminal_text.h"
 #include "lessons/catalogue.h"
+#include "lessons/exercise.h"
+#include "pipeline/analyze.h"
 
 namespace bankscope::cli {
 namespace {
@@ -21,14 +23,21 @@ class LessonsCommand final : public Command {
  public:
   void declare(Flags& flags) override {
     flags.push_back({"NAME", "", "Print this lesson's script", textInto(name_)});
-    flags.push_back({"--folder", "DIR", "Use the lessons in this folder, and check their format", textInto(folder_)});
+    flags.push_back({"--exercises", "", "Use the built-in exercises", turnsOn(exercises_)});
+    flags.push_back(
+        {"--folder", "DIR", "Use the lessons and exercises in this folder, and check them", textInto(folder_)});
   }
 
   ExitStatus run(const Console& console) override {
-    const Catalogue catalogue = folder_ ? catalogueIn(*folder_) : Catalogue{builtInLessons()};
+    const Catalogue catalogue =
+        folder_ ? catalogueIn(*folder_) : Catalogue{exercises_ ? builtInExercises() : builtInLessons()};
     ExitStatus status = ExitStatus::Done;
     for (const std::string& problem : catalogue.problems) status = console.fail(problem);
     if (!name_) {
+      for (const Lesson& each : catalogue.lessons) {
+        if (const auto flaw = folder_ && each.goals ? flawOf(each, sourceAnalyzer()) : std::nullopt)
+          status = console.fail(each.name + ": " + *flaw);
+      }
       printList(console.out, catalogue.lessons);
       return status;
     }
@@ -43,6 +52,7 @@ class LessonsCommand final : public Command {
  private:
   std::optional<std::string> name_;
   std::optional<std::string> folder_;
+  bool exercises_ = false;
 };
 
 }  // namespace

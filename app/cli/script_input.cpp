@@ -34,16 +34,20 @@ void ScriptInput::declare(Flags& flags) {
 }
 
 void ScriptInput::declareForSource(Flags& flags) {
-  const auto include = [this](const std::string& folder) -> SetResult {
-    options_.includeFolders.emplace_back(folder);
-    return {};
-  };
   flags.push_back({"FILE", "", "A script, a PNG or SVG that carries one, or - for standard input", textInto(file_)});
   flags.push_back({"-e", "TEXT", "The script itself, in place of FILE", textInto(text_)});
+  declareScriptOptions(flags, options_);
+}
+
+void declareScriptOptions(Flags& flags, ScriptOptions& options) {
+  const auto include = [&options](const std::string& folder) -> SetResult {
+    options.includeFolders.emplace_back(folder);
+    return {};
+  };
   flags.push_back(
-      {"-D", "NAME=VALUE", "Override or supply a macro or integer constant", definitionInto(options_.definitions)});
+      {"-D", "NAME=VALUE", "Override or supply a macro or integer constant", definitionInto(options.definitions)});
   flags.push_back({"-I", "FOLDER", "Look here too for #include \"...\"", include});
-  declareSettings(flags, options_.settings);
+  declareSettings(flags, options.settings);
 }
 
 bool ScriptInput::isAt(const std::string& path) const {

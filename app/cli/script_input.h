@@ -58,6 +58,9 @@ class ScriptInput {
   bool compiles_ = false;
 };
 
+/// Declares -D, -I and the settings.
+void declareScriptOptions(Flags& flags, ScriptOptions& options);
+
 /// Wraps a read error in an otherwise empty analysis, so that it is printed like any other report.
 Analysis analysisOfFailure(const io::ReadFailure& failure);
 

@@ -47,6 +47,24 @@ tl::expected<Lesson, std::string> readLesson(const Entry& entry) {
   return parseLesson(entry.name.toStdString(), text);
 }
 
+/// A course is numbered from 1, unless its first file has the number 0.
+void add(std::vector<Lesson>& course, Lesson lesson, const Entry& entry) {
+  lesson.folder = entry.file.parent_path();
+  lesson.number = course.empty() ? std::min(entry.number, 1) : course.back().number + 1;
+  course.push_back(std::move(lesson));
+}
+
+std::vector<Lesson> builtIn(const QString& folder) {
+  std::vector<Lesson> course;
+  for (const QFileInfo& each : QDir(folder).entryInfoList({"*.md"}, QDir::Files, QDir::Name)) {
+    QFile file(each.filePath());
+    if (!file.open(QIODevice::ReadOnly)) continue;
+    const Entry entry = entryFor(each.filesystemFilePath());
+    add(course, parseLesson(entry.name.toStdString(), file.readAll().toStdString()).value(), entry);
+  }
+  return course;
+}
+
 }  // namespace
 
 Catalogue catalogueIn(const std::filesystem::path& folder) {
@@ -65,7 +83,7 @@ Catalogue catalogueIn(const std::filesystem::path& folder) {
   Catalogue catalogue;
   for (const Entry& entry : entries) {
     if (auto lesson = readLesson(entry)) {
-      catalogue.lessons.push_back(std::move(*lesson));
+      add(catalogue.lessons, std::move(*lesson), entry);
     } else {
       catalogue.problems.push_back(entry.file.filename().string() + ": " + lesson.error());
     }
@@ -75,17 +93,13 @@ Catalogue catalogueIn(const std::filesystem::path& folder) {
 }
 
 const std::vector<Lesson>& builtInLessons() {
-  static const std::vector<Lesson> lessons = [] {
-    std::vector<Lesson> all;
-    for (const QFileInfo& each : QDir(":/lessons").entryInfoList(QDir::Files, QDir::Name)) {
-      QFile file(each.filePath());
-      if (!file.open(QIODevice::ReadOnly)) continue;
-      const std::string name = entryFor(each.filesystemFilePath()).name.toStdString();
-      all.push_back(parseLesson(name, file.readAll().toStdString()).value());
-    }
-    return all;
-  }();
+  static const std::vector<Lesson> lessons = builtIn(":/lessons");
   return lessons;
+}
+
+const std::vector<Lesson>& builtInExercises() {
+  static const std::vector<Lesson> exercises = builtIn(":/exercises");
+  return exercises;
 }
 
 std::vector<Measurement> recordingOf(const QString& lesson) {

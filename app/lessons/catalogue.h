@@ -21,6 +21,7 @@ struct Catalogue {
 Catalogue catalogueIn(const std::filesystem::path& folder);
 
 const std::vector<Lesson>& builtInLessons();
+const std::vector<Lesson>& builtInExercises();
 
 /// Returns the measurements that ship with the built-in lesson of that name, or none if there is no such lesson.
 std::vector<Measurement> recordingOf(const QString& lesson);

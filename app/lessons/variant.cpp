@@ -13,6 +13,22 @@ QUrlQuery queryOf(std::string_view link) {
   return QUrlQuery(QString::fromUtf8(QByteArrayView(link.substr(variantScheme.size()))));
 }
 
+/// Takes a part of a link that says what to look at, and returns false for any other.
+bool takeLook(Variant& variant, const QString& name, const QString& value) {
+  if (name == "line") {
+    variant.line = value.toInt();
+  } else if (name == "view") {
+    variant.view = value.toStdString();
+  } else if (name == "chart") {
+    variant.chartsOccupancy = value == "occupancy";
+  } else if (name == "walk") {
+    variant.isWalked = true;
+  } else {
+    return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Variant variantOf(const Lesson& lesson, std::string_view link, const Analyzer& analyzer, const std::stop_token& stop) {
@@ -25,11 +41,7 @@ Variant variantOf(const Lesson& lesson, std::string_view link, const Analyzer& a
     const std::string value = text.toStdString();
     if (std::ranges::count(outline.constants, name, &ConstantOutline::name) > 0) {
       options.definitions.push_back({name, value});
-    } else if (name == "line") {
-      variant.line = text.toInt();
-    } else if (name == "view") {
-      variant.view = value;
-    } else {
+    } else if (!takeLook(variant, key, text)) {
       options.settings.push_back({name, value});
     }
   }
@@ -41,16 +53,22 @@ Variant variantOf(const Lesson& lesson, std::string_view link, const Analyzer& a
 
 std::vector<std::string> linksOf(const Lesson& lesson) {
   static const QRegularExpression link(R"(\]\((set:[^)\s]*)\))");
-  const QString all = QString::fromStdString(lesson.text + lesson.question + lesson.answer + lesson.exercise);
+  const QString all = QString::fromStdString(lesson.text + lesson.question + lesson.answer + lesson.thingsToTry);
   std::vector<std::string> links;
   for (const QRegularExpressionMatch& match : link.globalMatch(all)) links.push_back(match.captured(1).toStdString());
   return links;
 }
 
-std::optional<int> openingLineOf(const Lesson& lesson) {
-  const std::vector<std::string> links = linksOf(lesson);
-  const int line = links.empty() ? 0 : queryOf(links.front()).queryItemValue("line").toInt();
-  return line > 0 ? std::optional(line) : std::nullopt;
+Variant openingOf(const Lesson& lesson) {
+  Variant opening{lesson.script};
+  if (const std::vector<std::string> links = linksOf(lesson); !links.empty()) {
+    for (const auto& [name, value] : queryOf(links.front()).queryItems(QUrl::FullyDecoded))
+      takeLook(opening, name, value);
+  }
+  if (lesson.goals && lesson.goals->line) opening.line = lesson.goals->line;
+  if (opening.line < 1) opening.line.reset();
+  opening.isWalked = false;
+  return opening;
 }
 
 }  // namespace bankscope

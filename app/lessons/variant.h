@@ -19,19 +19,23 @@ struct Variant {
   std::optional<int> line;
   /// A view's name; empty to leave the view as it is.
   std::string view;
+  /// The chart is to show how many blocks fit.
+  bool chartsOccupancy = false;
+  /// A presenter's clicker goes through its wavefronts, or through the timeline from barrier to barrier.
+  bool isWalked = false;
 };
 
 inline constexpr std::string_view variantScheme = "set:";
 
-/// Applies a link to the lesson. Each name in the link is one of the script's constants, or `line`, or `view`, or else
-/// a setting.
+/// Applies a link to the lesson. Each name in the link is one of the script's constants, or `line`, `view`, `chart` or
+/// `walk`, or else a setting.
 Variant variantOf(const Lesson& lesson, std::string_view link, const Analyzer& analyzer,
                   const std::stop_token& stop = {});
 
 /// Returns every "set:" link in the lesson, in order.
 std::vector<std::string> linksOf(const Lesson& lesson);
 
-/// Returns the line that the lesson's first link shows, which is where the lesson should open.
-std::optional<int> openingLineOf(const Lesson& lesson);
+/// Returns how the lesson opens: with its own script, and the line, view and chart of its first link.
+Variant openingOf(const Lesson& lesson);
 
 }  // namespace bankscope

@@ -1,4 +1,4 @@
-bankscope_layer(USES model trace analysis script/run_limits.h sass/listing.h pipeline replay timing profile edit explore figure gpu
+bankscope_layer(USES model trace analysis script/run_limits.h script/lex/ sass/listing.h pipeline replay timing profile edit explore grading figure gpu
   lessons toolchain io
   LINKS QScintilla::QScintilla)
 set_target_properties(window PROPERTIES AUTOMOC ON)

@@ -26,6 +26,7 @@
 #include "window/picture/wavefront_stepper.h"
 #include "window/preferences.h"
 #include "window/profiling/profile_panel.h"
+#include "window/teaching/glossary_tips.h"
 #include "window/workspace.h"
 
 namespace bankscope {
@@ -46,8 +47,8 @@ constexpr auto keysTable = R"(<table cellpadding=3>
 <tr><td>C</td><td>Continue the pattern</td></tr>
 <tr><td>Middle button</td><td>Pan the Array view</td></tr>
 <tr><th align=left colspan=2><br>Presenting</th></tr>
-<tr><td>Page Down, →, Space&nbsp;&nbsp;</td><td>Reveal, then serve the next wavefront</td></tr>
-<tr><td>Page Up, ←</td><td>Take a wavefront back</td></tr>
+<tr><td>Page Down, →, Space&nbsp;&nbsp;</td><td>Reveal; go to the next slide, wavefront or barrier</td></tr>
+<tr><td>Page Up, ←</td><td>Go back</td></tr>
 <tr><td>B, full stop</td><td>Hide or show the answer</td></tr>
 <tr><td>Esc</td><td>Leave</td></tr>
 </table>)";
@@ -277,6 +278,7 @@ class Commands {
     MainWindow& window = window_;
     QMenu* menu = window.menuBar()->addMenu("&Help");
     add(menu, "&Keys and Gestures", Qt::Key_F1, [&window] { showKeys(window); });
+    add(menu, "&Glossary", {}, [&window] { showGlossary(window); });
     add(menu, "&About Bankscope", {}, [&window] { showAbout(window); })->setMenuRole(QAction::AboutRole);
   }
 

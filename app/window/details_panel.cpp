@@ -10,7 +10,6 @@
 #include "window/tables/generation_table.h"
 #include "window/tables/problem_list.h"
 #include "window/tables/site_table.h"
-#include "window/teaching/lesson_panel.h"
 
 namespace bankscope {
 
@@ -18,7 +17,6 @@ DetailsPanel::DetailsPanel(Measuring& measuring)
     : tabs_(makeTabs({}, "Details")),
       pages_(new QStackedLayout),
       problems_(new ProblemList(measuring.session())),
-      lesson_(new LessonPanel(measuring.session())),
       fixes_(new FixesPanel(measuring)),
       bestFix_(new BestFix(fixes_->finder())),
       ruleAboveFixes_(makeFrame(Look::Rule)),
@@ -26,8 +24,6 @@ DetailsPanel::DetailsPanel(Measuring& measuring)
   Session& session = measuring.session();
   setLook(*this, Look::Card);
   tabs_->setUsesScrollButtons(true);
-  lesson_->setParent(this);
-  lesson_->hide();
 
   accesses_->addWidget(new SiteTable(measuring));
   accesses_->addWidget(bestFix_);
@@ -45,7 +41,6 @@ DetailsPanel::DetailsPanel(Measuring& measuring)
   addTab(new GenerationTable(session), "Generations");
 
   connect(tabs_, &QTabBar::currentChanged, pages_, &QStackedLayout::setCurrentIndex);
-  connect(&session, &Session::loaded, this, [this] { removeTab(lesson_); });
   connect(&session, &Session::analysed, this, [this, &session] {
     // Notes, such as that `in` is taken for global memory, are no cause for alarm.
     const auto isAlarming = [](const Problem& each) { return each.severity != Severity::Note; };
@@ -78,11 +73,6 @@ void DetailsPanel::removeTab(QWidget* page) {
 void DetailsPanel::showCount(const QWidget* page, const QString& name, std::ptrdiff_t count) {
   const QString title = count == 0 ? name : QString("%1 (%2)").arg(name).arg(count);
   if (const int tab = tabOf(page); tab >= 0 && tabs_->tabText(tab) != title) tabs_->setTabText(tab, title);
-}
-
-void DetailsPanel::showLessonTab() {
-  addTab(lesson_, "Lesson");
-  raiseTab(lesson_);
 }
 
 void DetailsPanel::gather(QWidget* charts) {

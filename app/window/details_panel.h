@@ -12,20 +12,16 @@ namespace bankscope {
 
 class BestFix;
 class FixesPanel;
-class LessonPanel;
 class Measuring;
 class ProblemList;
 
-/// The tabs: accesses and their fixes, problems, generations, and the lesson if one is open. Beside a tall editor, the
+/// The tabs: accesses and their fixes, problems, generations, and whatever is added. Beside a tall editor, the
 /// fixes and the charts have tabs here too.
 class DetailsPanel : public QFrame {
  public:
   explicit DetailsPanel(Measuring& measuring);
 
   ProblemList& problems() const { return *problems_; }
-  LessonPanel& lesson() const { return *lesson_; }
-  /// Shows and selects the Lesson tab, which stays until another document is loaded.
-  void showLessonTab();
 
   /// Takes over the page, and gives it the last tab. If it has a tab already, that only gets the title.
   void addTab(QWidget* page, const QString& title);
@@ -48,7 +44,6 @@ class DetailsPanel : public QFrame {
   QTabBar* tabs_;
   QStackedLayout* pages_;
   ProblemList* problems_;
-  LessonPanel* lesson_;
   FixesPanel* fixes_;
   BestFix* bestFix_;
   QFrame* ruleAboveFixes_;

@@ -7,6 +7,7 @@
 #include <QMimeData>
 #include <QScreen>
 
+#include "lessons/catalogue.h"
 #include "window/chrome/notice_label.h"
 #include "window/chrome/style.h"
 #include "window/chrome/widgets.h"
@@ -20,8 +21,8 @@
 #include "window/preferences.h"
 #include "window/profiling/profile_panel.h"
 #include "window/tables/problem_list.h"
-#include "window/teaching/clicker.h"
-#include "window/teaching/lesson_panel.h"
+#include "window/teaching/classroom.h"
+#include "window/teaching/glossary_tips.h"
 #include "window/teaching/lessons_menu.h"
 #include "window/workspace.h"
 
@@ -46,12 +47,14 @@ MainWindow::MainWindow(const io::WindowCall& call) : document_(session_, *this),
   applyStyle(session_.theme());
   if (probe_) measuring_.setSettings({qtText(*probe_)});
   workspace_ = new Workspace(measuring_, gpuActions_);
-  lessons_ = new LessonsMenu(this);
+  lessons_ = new LessonsMenu(course_, this);
+  classroom_ = new Classroom(course_, *workspace_);
   topBar_ = installCommands(*this, *lessons_);
   setCentralWidget(new QWidget);
   QBoxLayout* column = makeColumn(centralWidget());
   column->addWidget(topBar_);
-  column->addWidget(workspace_, 1);
+  column->addWidget(classroom_, 1);
+  explainTermsIn(*this);
   setAcceptDrops(true);
   if (!restoreGeometry(preferences::layout("window"))) {
     resize(QSize(1680, 980).boundedTo(screen()->availableSize() - QSize(0, 32)));
@@ -61,15 +64,13 @@ MainWindow::MainWindow(const io::WindowCall& call) : document_(session_, *this),
   connect(&session_, &Session::notice, new NoticeLabel(*this), &NoticeLabel::announce);
   connect(&session_, &Session::themeChanged, this, &MainWindow::shareTheme);
   connect(&document_, &Document::stateChanged, this, &MainWindow::showTitle);
-  connect(&editor, &ScriptEditor::typed, &document_, &Document::markEditedByUser);
+  connect(&editor, &ScriptEditor::typed, this, [this] {
+    if (!course_.keepsText()) document_.markEditedByUser();
+  });
   connect(&workspace_->picture(), &PicturePanel::drawn, &document_, &Document::markEditedByUser);
   connect(&workspace_->picture(), &PicturePanel::copyWanted, this, &MainWindow::openCopy);
-  connect(lessons_, &LessonsMenu::lessonWanted, this, &MainWindow::openLesson);
-  connect(&workspace_->details().lesson(), &LessonPanel::lessonWanted, this, &MainWindow::openLesson);
-  connect(&workspace_->details().lesson(), &LessonPanel::scriptReplaced, this, [this] {
-    if (document_.isModified())
-      emit session_.notice("A link starts from the lesson's own script. Undo brings yours back.");
-  });
+  connect(&workspace_->picture(), &PicturePanel::lessonWanted, this, &MainWindow::openLessonApart);
+  connect(classroom_, &Classroom::escaped, this, [this] { setPresenting(false); }, Qt::QueuedConnection);
   connect(&workspace_->details().problems(), &ProblemList::problemChosen, &workspace_->script(), &ScriptPanel::goTo);
   connect(&session_, &Session::placeWanted, &workspace_->script(), &ScriptPanel::goTo);
   connect(&document_, &Document::profileWanted, &workspace_->profile(), &ProfilePanel::open);
@@ -81,7 +82,6 @@ MainWindow::MainWindow(const io::WindowCall& call) : document_(session_, *this),
 
 // The panels hold references to the session, so delete them first. As child widgets they would otherwise outlive it.
 MainWindow::~MainWindow() {
-  clicker_.reset();
   session_.disconnect();
   delete takeCentralWidget();
 }
@@ -101,15 +101,17 @@ void MainWindow::openFirst(const io::WindowCall& call) {
     document_.openText("Untitled", *call.text, call.options);
   } else if (call.file || !document_.recover()) {
     document_.openExample("Example", example, call.options);
+    if (!call.file && !call.profile) classroom_->offerLessons();
   }
 }
 
-void MainWindow::openLesson(const std::vector<Lesson>& course, int index) {
-  if (!document_.openExample(qtText(course[index].title), course[index].script, {}, Origin::Lesson)) return;
-  measuring_.showRecording(qtText(course[index].name));
-  session_.setView(ViewKind::Wavefronts);
-  workspace_->details().lesson().showLesson(course, index);
-  workspace_->details().showLessonTab();
+/// The lesson gets a window of its own, so that the result that it explains stays in sight.
+void MainWindow::openLessonApart(const QString& name) {
+  MainWindow& other = openAnother({.text = "", .probe = probe_});
+  other.setGeometry(geometry().translated(32, 32).intersected(screen()->availableGeometry()));
+  const std::vector<Lesson>& lessons = builtInLessons();
+  other.course().open(
+      lessons, static_cast<int>(std::ranges::find(lessons, name.toStdString(), &Lesson::name) - lessons.begin()));
 }
 
 void MainWindow::openBlank() {
@@ -133,17 +135,12 @@ void MainWindow::setPresenting(bool presenting) {
   if (presenting == isPresenting()) return;
   topBar_->setVisible(!presenting);
   menuBar()->setVisible(!presenting);
-  workspace_->setPresenting(presenting);
+  classroom_->setPresenting(presenting);
   setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
-  if (presenting) {
-    clicker_ = std::make_unique<Clicker>(session_, workspace_->picture().stepper(), *this);
-    connect(clicker_.get(), &Clicker::escaped, this, [this] { setPresenting(false); }, Qt::QueuedConnection);
-    emit session_.notice("Page Down steps, B hides the answer, Esc leaves.");
-  } else {
-    clicker_.reset();
-    session_.setConcealed(false);
-  }
+  if (presenting) emit session_.notice("Page Down goes on, B hides the answer, Esc leaves.");
 }
+
+bool MainWindow::isPresenting() const { return classroom_->isPresenting(); }
 
 /// The style is the whole application's, so all its windows must have one theme.
 void MainWindow::shareTheme() {

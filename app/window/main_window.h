@@ -1,18 +1,17 @@
 #pragma once
 
 #include <QMainWindow>
-#include <memory>
 
 #include "io/window_call.h"
-#include "lessons/lesson.h"
 #include "window/document/document.h"
 #include "window/measuring/gpu_actions.h"
 #include "window/measuring/measuring.h"
 #include "window/session.h"
+#include "window/teaching/course.h"
 
 namespace bankscope {
 
-class Clicker;
+class Classroom;
 class LessonsMenu;
 class Workspace;
 
@@ -26,16 +25,16 @@ class MainWindow : public QMainWindow {
   Document& document() { return document_; }
   Measuring& measuring() { return measuring_; }
   GpuActions& gpuActions() { return gpuActions_; }
+  Course& course() { return course_; }
   Workspace& workspace() const { return *workspace_; }
 
   /// Opens a new window, which deletes itself when it closes.
   static MainWindow& openAnother(const io::WindowCall& call);
 
-  void openLesson(const std::vector<Lesson>& course, int index);
   /// Opens an empty index expression, ready to be drawn on.
   void openBlank();
   void setPresenting(bool presenting);
-  bool isPresenting() const { return clicker_ != nullptr; }
+  bool isPresenting() const;
 
  protected:
   void closeEvent(QCloseEvent* event) override;
@@ -45,6 +44,7 @@ class MainWindow : public QMainWindow {
  private:
   void openFirst(const io::WindowCall& call);
   void openCopy(const std::string& script);
+  void openLessonApart(const QString& name);
   void openDropped(const QString& path);
   void shareTheme();
   void showTitle();
@@ -53,12 +53,12 @@ class MainWindow : public QMainWindow {
   Document document_;
   Measuring measuring_{session_};
   GpuActions gpuActions_{measuring_, *this};
+  Course course_{document_, measuring_};
   std::optional<std::string> probe_;
   Workspace* workspace_ = nullptr;
   LessonsMenu* lessons_ = nullptr;
   QWidget* topBar_ = nullptr;
-  /// This exists only while presenting.
-  std::unique_ptr<Clicker> clicker_;
+  Classroom* classroom_ = nullptr;
 };
 
 }  // namespace bankscope

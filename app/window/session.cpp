@@ -73,6 +73,8 @@ void Session::load(SourceFile script, ScriptOptions options, RequestChoice choic
   waitingEdits_.clear();
   reanalyse();
   endGesture();
+  setWithheld(Withheld::Nothing);
+  setConcealed(false);
   emit loaded();
   emit textChanged();
 }
@@ -387,6 +389,10 @@ void Session::setView(ViewKind view) {
 
 void Session::setTheme(ThemeKind theme) {
   if (std::exchange(theme_, theme) != theme) emit themeChanged();
+}
+
+void Session::setWithheld(Withheld withheld) {
+  if (std::exchange(withheld_, withheld) != withheld) emit concealedChanged();
 }
 
 void Session::setConcealed(bool concealed) {

@@ -31,6 +31,16 @@ enum class Origin : std::uint8_t {
   LaunchedCode,
 };
 
+/// What a lesson or an exercise keeps out of sight, since it would give an answer away. Each includes those before it.
+enum class Withheld : std::uint8_t {
+  Nothing,
+  /// The fixes, the repairs and the sweeps.
+  Solutions,
+  /// The tables, and the verdicts of all lines but the chosen one.
+  OtherResults,
+  Everything,
+};
+
 /// How far the exact reading of the newest text has come.
 enum class CompileState : std::uint8_t {
   /// There is nothing to compile, or the user has switched compiling off.
@@ -151,8 +161,11 @@ class Session : public QObject {
   const Theme& theme() const { return themeOf(theme_); }
   void setTheme(ThemeKind theme);
   /// While a class guesses, nothing may give the answer away.
-  bool isConcealed() const { return concealed_; }
+  bool isConcealed() const { return concealed_ || withheld_ == Withheld::Everything; }
   void setConcealed(bool concealed);
+  /// It lasts until another document is loaded. A change emits `concealedChanged`.
+  Withheld withheld() const { return withheld_; }
+  void setWithheld(Withheld withheld);
 
  signals:
   /// Emitted for a new document, just before its `textChanged`.
@@ -243,6 +256,7 @@ class Session : public QObject {
   ViewKind view_ = ViewKind::Wavefronts;
   ThemeKind theme_ = ThemeKind::Light;
   bool concealed_ = false;
+  Withheld withheld_ = Withheld::Nothing;
 
   QTimer typingPause_;
   /// Runs briefly after an edit, since most analyses end before anyone could read the old counts.

@@ -1,7 +1,7 @@
 #include "window/workspace.h"
 
 #include <QAction>
-#include <QWidget>
+#include <QStackedWidget>
 
 #include "window/chrome/menus.h"
 #include "window/details_panel.h"
@@ -32,8 +32,8 @@ void divide(QSplitter& splitter, const QString& name, QWidget* first, QWidget* s
 
 /// The percentage of a splitter's room that its first panel gets, until the user moves the handle.
 int usualShareOf(const QString& name) {
-  static const std::map<QString, int> shares{
-      {"columns", 31}, {"left", 48}, {"right", 70}, {tallColumns, 42}, {"tallRight", 58}};
+  static const std::map<QString, int> shares{{"columns", 31},   {"left", 48},      {"right", 70},
+                                             {tallColumns, 42}, {"tallRight", 58}, {"lessonColumns", 42}};
   return shares.at(name);
 }
 
@@ -56,14 +56,17 @@ Workspace::Workspace(Measuring& measuring, GpuActions& gpuActions)
       charts_(new ChartsPanel(measuring, gpuActions)),
       details_(new DetailsPanel(measuring)),
       profile_(new ProfilePanel(session_)),
+      stage_(new QStackedWidget),
       left_(new QSplitter(Qt::Vertical)),
       right_(new QSplitter(Qt::Vertical)),
-      lowerWanted_(makeToggle("&Charts", Qt::CTRL | Qt::Key_J, this,
-                              [this](bool on) { lowerPanel().setVisible(on && !isPresenting()); })),
+      lowerWanted_(
+          makeToggle("&Charts", Qt::CTRL | Qt::Key_J, this,
+                     [this](bool on) { lowerPanel().setVisible(on && !isPresenting() && !session_.isConcealed()); })),
       fitsEditor_(preferences::layout(tallColumns).isEmpty()) {
   setContentsMargins(gap, gap, gap, gap);
   divide(*left_, "left", script_, details_);
-  divide(*right_, "right", picture_, charts_);
+  stage_->addWidget(picture_);
+  divide(*right_, "right", stage_, charts_);
   divide(*this, "columns", left_, right_);
   restoreSizes();
   lowerWanted_->setChecked(true);
@@ -90,19 +93,19 @@ Workspace::Workspace(Measuring& measuring, GpuActions& gpuActions)
       arrange(Layout::Tall);
   });
   connect(&session_, &Session::analysed, this, &Workspace::followForm);
+  connect(&session_, &Session::concealedChanged, this, &Workspace::showWhatFits);
   connect(&session_, &Session::viewChanged, this, &Workspace::makeRoomForArray);
 }
 
 void Workspace::followForm() {
   if (isPresenting() || !session_.latest()) return;
   const Analysis& newest = *session_.latest();
-  // A lesson is not compilable, so it keeps its text and its charts in sight.
-  const bool isFile =
-      session_.isMachineCodeFile() || (newest.outline.form == Form::SourceFile && session_.isCompilable());
+  const bool isFile = session_.isMachineCodeFile() ||
+                      (newest.outline.form == Form::SourceFile && session_.isCompilable() && !lessonPlace_);
   // A half-typed kernel may look like a fragment or an empty expression, but never like an expression with a count.
   const bool isExpression = newest.outline.expression && !newest.written.trace.requests.empty();
   const bool isNew = std::exchange(isNewDocument_, false);
-  if (isFile || isExpression || isNew) arrange(isFile ? Layout::Tall : Layout::Short);
+  if (isFile || isExpression || isNew) arrange(isFile ? Layout::Tall : shortLayout());
   if (isNew) fitEditor();
 }
 
@@ -110,16 +113,16 @@ void Workspace::arrange(Layout layout) {
   if (layout == layout_) return;
   showLowerPanel();
   keepSizes();
-  layout_ = layout;
+  const Layout before = std::exchange(layout_, layout);
   if (layout == Layout::Tall) {
     details_->gather(charts_);
     right_->addWidget(details_);
-  } else {
+  } else if (before == Layout::Tall) {
     left_->addWidget(details_);
     details_->release(charts_);
     right_->addWidget(charts_);
   }
-  charts_->setFramed(layout == Layout::Short);
+  charts_->setFramed(layout != Layout::Tall);
   lowerWanted_->setText(layout == Layout::Tall ? "Tables and &Charts" : "&Charts");
   lowerPanel().show();
   restoreSizes();
@@ -129,7 +132,7 @@ void Workspace::arrange(Layout layout) {
 
 std::map<QString, QSplitter*> Workspace::namedSplitters() {
   if (layout_ == Layout::Tall) return {{tallColumns, this}, {"tallRight", right_}};
-  return {{"columns", this}, {"left", left_}, {"right", right_}};
+  return {{layout_ == Layout::Lesson ? "lessonColumns" : "columns", this}, {"left", left_}, {"right", right_}};
 }
 
 void Workspace::restoreSizes() {
@@ -178,15 +181,20 @@ void Workspace::showTab(QWidget* page) {
   if (layout_ == Layout::Tall) showLowerPanel();
 }
 
+void Workspace::setLessonPlace(std::optional<LessonPlace> place) {
+  if (std::exchange(lessonPlace_, place) == place || isPresenting()) return;
+  if (place || layout_ == Layout::Lesson) arrange(shortLayout());
+  showWhatFits();
+}
+
+void Workspace::setQuestion(QWidget* question) { stage_->addWidget(question); }
+
 void Workspace::setPresenting(bool presenting) {
   if (presenting) usualState_ = saveState();
   script_->setPresenting(presenting);
   picture_->setPresenting(presenting);
-  details_->setVisible(!presenting);
-  setStretchFactor(1, presenting ? 1 : 0);
   if (presenting) {
-    setOrientation(Qt::Vertical);
-    setSizes({1, QWIDGETSIZE_MAX});
+    setSizes({3800, 6200});
   } else {
     restoreState(std::exchange(usualState_, {}));
     if (!session_.isAnalysing()) followForm();
@@ -212,7 +220,13 @@ void Workspace::makeRoomForArray() {
 void Workspace::showWhatFits() {
   // Drawing and pinning show two views at once, which on a small screen need the lower panel's room.
   const bool crowded = (picture_->drawAction().isChecked() || picture_->pinAction().isChecked()) && height() < 800;
-  lowerPanel().setVisible(lowerWanted_->isChecked() && !isPresenting() && !crowded);
+  const bool showsResults = !isPresenting() && !session_.isConcealed();
+  lowerPanel().setVisible(lowerWanted_->isChecked() && showsResults && !crowded);
+  if (layout_ != Layout::Tall) {
+    const bool holdsLesson = lessonPlace_ == LessonPlace::Tab && !isPresenting();
+    details_->setVisible(holdsLesson || (showsResults && session_.withheld() < Withheld::OtherResults));
+  }
+  stage_->setCurrentIndex(session_.withheld() == Withheld::Everything ? 1 : 0);
 }
 
 }  // namespace bankscope

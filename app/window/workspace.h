@@ -2,6 +2,9 @@
 
 #include <QSplitter>
 #include <map>
+#include <optional>
+
+class QStackedWidget;
 
 namespace bankscope {
 
@@ -24,7 +27,11 @@ class Workspace : public QSplitter {
   PicturePanel& picture() const { return *picture_; }
   ProfilePanel& profile() const { return *profile_; }
 
-  /// Leaves only the script and its sliders, above a picture as wide as the screen.
+  enum class LessonPlace : std::uint8_t { Beside, Tab };
+  void setLessonPlace(std::optional<LessonPlace> place);
+  /// Takes over a widget that stands in the picture's place while everything is withheld.
+  void setQuestion(QWidget* question);
+  /// Leaves only the script with its sliders, and the picture beside it.
   void setPresenting(bool presenting);
   /// Shows or hides the panel under the picture.
   QAction& chartsAction() const { return *lowerWanted_; }
@@ -37,11 +44,14 @@ class Workspace : public QSplitter {
   enum class Layout : std::uint8_t {
     /// A short script has the tabs under it, and the picture has the charts under it.
     Short,
+    /// The same in less room, beside a lesson's text.
+    Lesson,
     /// The editor has the whole height. The picture has the tabs under it, and the charts are one of them.
     Tall,
   };
 
   void followForm();
+  Layout shortLayout() const { return lessonPlace_ == LessonPlace::Beside ? Layout::Lesson : Layout::Short; }
   void arrange(Layout layout);
   /// The splitters that the present layout uses, each with its name in the preferences.
   std::map<QString, QSplitter*> namedSplitters();
@@ -62,6 +72,8 @@ class Workspace : public QSplitter {
   ChartsPanel* charts_;
   DetailsPanel* details_;
   ProfilePanel* profile_;
+  /// It holds the picture, or the question in its place.
+  QStackedWidget* stage_;
   QSplitter* left_;
   QSplitter* right_;
   QAction* lowerWanted_;
@@ -72,6 +84,7 @@ class Workspace : public QSplitter {
   std::map<QString, QByteArray> states_;
   /// Until the user drags its edge, the tall editor is kept as wide as its lines need.
   bool fitsEditor_;
+  std::optional<LessonPlace> lessonPlace_;
   bool madeRoomForArray_ = false;
   /// While presenting, this holds the splitter's state to go back to. Otherwise it is empty.
   QByteArray usualState_;

@@ -65,7 +65,7 @@ void pasteToRepaint(benchmark::State& state, const QString& text, int copies) {
 /// Moves a lesson's first slider to and fro.
 void sliderToRepaint(benchmark::State& state, const Lesson& lesson) {
   MainWindow window;
-  window.openLesson({lesson}, 0);
+  window.course().open({lesson}, 0);
   show(window);
   auto* slider = window.findChild<QSlider*>();
   const Qt::Key away = slider->value() == slider->maximum() ? Qt::Key_Left : Qt::Key_Right;

@@ -123,7 +123,12 @@ void takeMetrics(const ProfiledLaunch& launch, ProfileComparison& comparison) {
           counter ? counter : sumOf(launch, "smsp__sass_l1tex_data_pipe_lsu_wavefronts_mem_shared_op_", all[at]);
   }
   KindComparison& total = comparison.kinds[allKinds];
-  if (!total.wavefronts) total.wavefronts = launch.count("memory_l1_wavefronts_shared");
+  if (comparison.isFromCounters) {
+    // A total that is worked out from addresses would not be the sum of these.
+    total.wavefronts.reset();
+  } else if (!total.wavefronts) {
+    total.wavefronts = launch.count("memory_l1_wavefronts_shared");
+  }
   if (std::ranges::any_of(comparison.kinds, &KindComparison::isProfiled)) return;
   total.wavefronts = launch.count("l1tex__data_pipe_lsu_wavefronts_mem_shared.sum");
   total.conflicts = launch.count("l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,8 @@
 #include "trace/trace.h"
 
 namespace bankscope {
+
+struct ImposedRun;
 
 /// A setting from outside the text, spelled as it would be in the text: {"block", "32, 8"} or {"arg", "n, 128"}.
 struct Setting {
@@ -35,6 +38,8 @@ struct ScriptOptions {
   unsigned assumedRounds = 1;
   /// See `AtomicOrder`.
   bool trustsAtomicResults = true;
+  /// Set for a run that is compared with another script's.
+  std::shared_ptr<const ImposedRun> imposed;
 };
 
 }  // namespace bankscope

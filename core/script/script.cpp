@@ -32,7 +32,8 @@ Recording parseAndRun(Preprocessed& source, const ScriptOptions& options, TraceH
     source.isParsed = true;
     machine.reporter.unreadHeaders = unreadHeadersOf(source);
     evaluator.emplace(program, machine);
-    runBlock({source, program, machine, *evaluator, trace, outline, recording, options.guessedBlock});
+    runBlock(
+        {source, program, machine, *evaluator, trace, outline, recording, options.guessedBlock, options.imposed.get()});
   } catch (const Fatal& fatal) {
     const TokenSpan position = evaluator ? evaluator->position() : TokenSpan{};
     trace.diagnostics.push_back(

@@ -23,9 +23,9 @@ void save(WindowDriver& user, const QString& name) {
 TEST(Screenshot, Window) {
   WindowDriver user;
   user.choose("Lessons", {"7. "});
+  user.window().course().showAnswer();
   user.find("PAD").setFocus();
   for (int pad = 0; pad < 4; ++pad) user.press(Qt::Key_Right);
-  user.clickTab("Details", 0);
   user.canvas().setFocus();
   save(user, "window.png");
 }
@@ -33,6 +33,13 @@ TEST(Screenshot, Window) {
 TEST(Screenshot, Kernel) {
   WindowDriver user({.file = test::dataPath("timeline/sum.cu")}, {1440, 840});
   save(user, "kernel.png");
+}
+
+TEST(Screenshot, Exercise) {
+  WindowDriver user({}, {1440, 840});
+  user.choose("Lessons", {"Exercises", "11. "});
+  user.paste(QString::fromStdString(user.text()).replace("tile[x][y]", "tile[x][y ^ x]"));
+  save(user, "exercise.png");
 }
 
 TEST(Screenshot, Drawing) {
@@ -49,6 +56,10 @@ TEST(Screenshot, Presenting) {
   user.choose("Lessons", {"2. "});
   user.press(Qt::Key_F5);
   user.window().resize(1280, 720);
+  for (int press = 0; press < 4; ++press) {
+    user.press(Qt::Key_PageDown);
+    QTest::qWait(100);
+  }
   save(user, "presenting.png");
 }
 

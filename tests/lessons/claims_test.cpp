@@ -35,7 +35,6 @@ using Measure = std::int64_t (*)(const Shown&);
 std::int64_t wavefronts(const Shown& shown) { return shown.cost().wavefronts; }
 std::int64_t sectors(const Shown& shown) { return shown.cost().sectors; }
 std::int64_t ways(const Shown& shown) { return shown.cost().ways; }
-std::int64_t cycles(const Shown& shown) { return shown.cost().cycles; }
 std::int64_t latency(const Shown& shown) { return shown.cost().extraLatency(); }
 std::int64_t floorWavefronts(const Shown& shown) { return shown.cost().freeWavefronts; }
 std::int64_t laneBytes(const Shown& shown) { return shown.analysis.written.trace.patternOf(shown.request).bytes; }
@@ -56,6 +55,11 @@ std::int64_t capacityKib(const Shown& shown) { return shown.arch().capacity.mult
 std::int64_t reservedKib(const Shown& shown) { return shown.arch().capacity.reservedBytes / 1024; }
 std::int64_t threads(const Shown& shown) { return shown.arch().capacity.multiprocessorThreads; }
 
+std::int64_t warpSize(const Shown& shown) {
+  return laneCount(shown.analysis.written.trace.patternOf(shown.request).active);
+}
+std::int64_t bytesBeyondTheScan(const Shown& shown) { return bytes(shown) - 256 * 4; }
+
 struct Claim {
   std::string variant;
   Measure measure;
@@ -63,6 +67,7 @@ struct Claim {
 
 const std::map<std::string, std::vector<Claim>>& claims() {
   static const std::map<std::string, std::vector<Claim>> all{
+      {"basics", {{"", warpSize}, {"", wordBytes}, {"", allRequests}}},
       {"banks",
        {{"", banks},
         {"", wordBytes},
@@ -75,8 +80,8 @@ const std::map<std::string, std::vector<Claim>>& claims() {
         {"STRIDE=12", wavefronts},
         {"STRIDE=24", wavefronts},
         {"STRIDE=33", wavefronts},
-        {"STRIDE=1&OFFSET=1", cycles},
-        {"STRIDE=256", cycles},
+        {"STRIDE=1&OFFSET=1", wavefronts},
+        {"STRIDE=256", wavefronts},
         {"STRIDE=256", latency}}},
       {"broadcast",
        {{"", wavefronts},
@@ -88,8 +93,8 @@ const std::map<std::string, std::vector<Claim>>& claims() {
        {{"", wavefronts},
         {"", allConflicts},
         {"STRIDE=2", wavefronts},
-        {"arch=sm_35&bank_bytes=8", wavefronts},
-        {"element=float&LANES=16&block=64", allWavefronts}}},
+        {"element=float&LANES=16&block=64", allWavefronts},
+        {"arch=sm_35&bank_bytes=8", wavefronts}}},
       {"wide-loads",
        {{"line=3", wavefronts},
         {"", allConflicts},
@@ -108,9 +113,9 @@ const std::map<std::string, std::vector<Claim>>& claims() {
         {"PAD=1", loads},
         {"PAD=1", bytesBeyondTheTile},
         {"XOR=1", loads},
-        {"N=16&PAD=1&arch=sm_13", allConflicts},
+        {"N=16&PAD=1&line=9", ways},
         {"N=16&PAD=1&line=12", ways},
-        {"N=16&PAD=1&line=9", ways}}},
+        {"N=16&PAD=1&arch=sm_13", allConflicts}}},
       {"reverse",
        {{"kernel=fixed&dynamic_smem=0", bytes},
         {"kernel=fixed", allConflicts},
@@ -129,18 +134,18 @@ const std::map<std::string, std::vector<Claim>>& claims() {
       {"occupancy",
        {{"", capacityKib},
         {"", threads},
+        {"", reservedKib},
         {"KIB=16", blocks},
         {"KIB=48", blocks},
         {"KIB=114", blocks},
-        {"", reservedKib},
         {"KIB=113", blocks}}},
       {"atomics",
        {{"", wavefronts},
         {"op=load", wavefronts},
-        {"BINS=1", wavefronts},
         {"BINS=32", wavefronts},
-        {"op=atomic.cas", wavefronts},
-        {"op=atomic.inc&BINS=1", wavefronts}}},
+        {"BINS=1", wavefronts},
+        {"op=atomic.inc&BINS=1", wavefronts},
+        {"op=atomic.cas", wavefronts}}},
       {"ldmatrix",
        {{"", laneBytes},
         {"", floorWavefronts},
@@ -159,13 +164,23 @@ const std::map<std::string, std::vector<Claim>>& claims() {
         {"PAD=1", wavefronts},
         {"PAD=1", sectors},
         {"MASK=7", wavefronts},
-        {"MASK=7", sectors}}}};
+        {"MASK=7", sectors}}},
+      {"sequential",
+       {{"STEP=1", allConflicts},
+        {"STEP=1", allRequests},
+        {"STEP=2", allRequests},
+        {"STEP=2", ways},
+        {"STEP=2", allWavefronts},
+        {"STEP=3", allConflicts},
+        {"STEP=3", allWavefronts}}},
+      {"matmul", {{"", allConflicts}}},
+      {"scan", {{"line=13", ways}, {"", allConflicts}, {"PAD=1", allConflicts}, {"PAD=1", bytesBeyondTheScan}}}};
   return all;
 }
 
 std::vector<std::int64_t> figuresIn(const Lesson& lesson) {
   static const QRegularExpression bold(R"(\*\*([\d,]+)\*\*)");
-  const QString text = QString::fromStdString(lesson.text + lesson.question + lesson.answer + lesson.exercise);
+  const QString text = QString::fromStdString(lesson.text + lesson.question + lesson.answer + lesson.thingsToTry);
   std::vector<std::int64_t> figures;
   for (const auto& match : bold.globalMatch(text)) figures.push_back(match.captured(1).remove(',').toLongLong());
   return figures;
@@ -179,10 +194,10 @@ std::vector<DiagnosticCode> problemsOf(const Analysis& analysis) {
   return codes;
 }
 
-TEST(Lessons, AllSixteenAreBuiltInAndWhole) {
-  ASSERT_EQ(builtInLessons().size(), 16U);
+TEST(Lessons, AllTwentyAreBuiltInAndWhole) {
+  ASSERT_EQ(builtInLessons().size(), 20U);
   for (const Lesson& lesson : builtInLessons()) {
-    for (const std::string& part : {lesson.text, lesson.question, lesson.answer, lesson.exercise}) {
+    for (const std::string& part : {lesson.text, lesson.question, lesson.answer, lesson.thingsToTry}) {
       EXPECT_FALSE(part.empty()) << lesson.name;
     }
     const Analysis analysis = analyze({lesson.name, lesson.script});
@@ -203,8 +218,9 @@ TEST(Lessons, EveryFigureIsRight) {
 
 TEST(Lessons, EveryLinkLeadsToARequestAndOnlyToTheBugsThatItPromises) {
   const std::map<std::string, DiagnosticCode> promised{
-      {"set:kernel=fixed&dynamic_smem=0&BARRIER=0", DiagnosticCode::Race},
-      {"set:kernel=carved&arg=n,63&block=63", DiagnosticCode::Misaligned}};
+      {"set:kernel=fixed&dynamic_smem=0&BARRIER=0&view=timeline", DiagnosticCode::Race},
+      {"set:SECOND=0&view=timeline", DiagnosticCode::Race},
+      {"set:kernel=carved&arg=n,63&block=63&view=memory", DiagnosticCode::Misaligned}};
   for (const Lesson& lesson : builtInLessons()) {
     for (const std::string& link : linksOf(lesson)) {
       SCOPED_TRACE(lesson.name + " " + link);

@@ -52,6 +52,7 @@ std::string variedNameOf(const SweepPlot& plot) {
 
 QString describe(const SweepPlot& plot, const SweepBar& bar) {
   std::string text = fmt::format("{} = {}: ", variedNameOf(plot), bar.value);
+  if (bar.cycles && plot.scope.countsBlocks) return printable(text + counted(std::llround(*bar.cycles), "block"));
   if (bar.cycles) text += predictedNumber(*bar.cycles) + (bar.complete ? " predicted" : " predicted (not complete)");
   if (bar.measured) text += fmt::format(", {} ± {:.2f} measured", measuredNumber(*bar.measured), bar.spread / 2);
   return printable(text + (bar.cycles && !bar.note.empty() ? "; " : "") + bar.note);
@@ -64,6 +65,12 @@ QString captionOf(const SweepScope& scope) {
   const QString asCompiled = scope.exact ? ", from machine code" : ", as compiled (estimate)";
   if (scope.site) return "a request of " + printable(scope.site->text) + (compiled ? asCompiled : "");
   return "one block" + (compiled ? asCompiled : ", as written");
+}
+
+QString captionOf(const SweepPlot& plot) {
+  if (plot.scope.countsBlocks) return "Blocks on a multiprocessor, registers aside";
+  return (plot.showsWavefronts ? "Wavefronts for " : "Predicted cycles for ") + captionOf(plot.scope) +
+         (isComplete(plot) ? "" : " (not complete)");
 }
 
 /// Ticks are a power of two apart, since cycle counts tend to be powers of two.
@@ -105,7 +112,7 @@ void addValueLabels(AnnotatedChart& annotated, const SweepPlot& plot, const Char
 std::vector<LegendKey> keysOf(const SweepPlot& plot, const Theme& theme) {
   std::vector<LegendKey> keys;
   const auto any = [&](auto test) { return std::ranges::any_of(plot.bars, test); };
-  if (any([](const SweepBar& bar) { return bar.cycles && !bar.conflicts; }))
+  if (!plot.scope.countsBlocks && any([](const SweepBar& bar) { return bar.cycles && !bar.conflicts; }))
     keys.push_back({isComplete(plot) ? "free" : "no conflict found", theme.needed});
   if (any(&SweepBar::conflicts)) keys.push_back({"conflicts", theme.conflict});
   if (any([](const SweepBar& bar) { return !bar.cycles; })) keys.push_back({"no count", theme.muted, Symbol::Cross});
@@ -126,6 +133,10 @@ SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope, std::optional
   for (const SweepPoint& point : sweep.points) {
     SweepBar& bar =
         plot.bars.emplace_back(SweepBar{.value = point.value, .note = point.error ? point.error->message : ""});
+    if (scope.countsBlocks) {
+      if (point.counted) bar.cycles = point.blocks;
+      continue;
+    }
     const std::optional<Replay> replay = point.counted ? replayOf(point.plan, measurements) : std::nullopt;
     const auto [counts, complete, measured] = totalsInScope(point, scope, replay);
     if (counts.requests == 0) {
@@ -159,6 +170,7 @@ bool isFlat(const SweepPlot& plot) {
 }
 
 QString titleOf(const SweepPlot& plot) {
+  if (plot.scope.countsBlocks) return "Blocks against " + printable(variedNameOf(plot));
   return (plot.showsWavefronts ? "Wavefronts against " : "Cycles against ") + printable(variedNameOf(plot));
 }
 
@@ -170,8 +182,7 @@ double longestBarOf(const SweepPlot& plot) {
 
 PlotLayout layOut(const SweepPlot& plot, QSizeF size, const Theme& theme, double reach) {
   AnnotatedChart annotated(size, theme);
-  const QString caption = (plot.showsWavefronts ? "Wavefronts for " : "Predicted cycles for ") + captionOf(plot.scope) +
-                          (isComplete(plot) ? "" : " (not complete)");
+  const QString caption = captionOf(plot);
   const double top = annotated.addHeading(caption, theme.muted, noteStyle, keysOf(plot, theme)) + 5;
   const double height = size.height() - top - lineHeight - 4;
   Chart chart{.keys = {-0.5, plot.bars.size() - 0.5},

@@ -15,6 +15,8 @@ struct SweepScope {
   ReadingKind reading = ReadingKind::Written;
   /// Whether the reading as compiled is that of machine code, and not the estimate.
   bool exact = false;
+  /// The bars show how many blocks fit on a multiprocessor, in place of cycles.
+  bool countsBlocks = false;
 
   bool operator==(const SweepScope&) const = default;
 };

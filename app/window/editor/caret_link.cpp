@@ -91,6 +91,8 @@ void CaretLink::goTo(std::uint32_t position) {
 }
 
 void CaretLink::placeCaret(std::uint32_t position) {
+  editor_.centreIfOutOfSight(static_cast<int>(
+      editor_.SendScintilla(QsciScintillaBase::SCI_LINEFROMPOSITION, static_cast<unsigned long>(position))));
   editor_.SendScintilla(QsciScintillaBase::SCI_GOTOPOS, static_cast<unsigned long>(position));
   placedCaret_ = editor_.caret();
 }

@@ -30,6 +30,7 @@ CodeEditor::CodeEditor(Session& session, std::string path)
       marks_(std::make_unique<EditorMarks>(*this, session)) {
   setFrameShape(QFrame::NoFrame);
   setAcceptDrops(false);
+  setMinimumHeight(48);
   setUtf8(true);
   setLexer(lexer_);
   setAutoIndent(true);
@@ -96,12 +97,15 @@ void CodeEditor::goToLine(int line, int column) {
   const long position = column > 0 ? std::min(SendScintilla(SCI_POSITIONFROMLINE, index) + column - 1,
                                               SendScintilla(SCI_GETLINEENDPOSITION, index))
                                    : SendScintilla(SCI_GETLINEINDENTPOSITION, index);
-  // A line that is out of sight comes to the middle, with its surroundings.
+  centreIfOutOfSight(index);
+  SendScintilla(SCI_GOTOPOS, static_cast<unsigned long>(position));
+  SendScintilla(SCI_CHOOSECARETX);
+}
+
+void CodeEditor::centreIfOutOfSight(int index) {
   const long row = SendScintilla(SCI_VISIBLEFROMDOCLINE, index);
   const long rows = SendScintilla(SCI_LINESONSCREEN);
   if (row < firstVisibleLine() || row >= firstVisibleLine() + rows) setFirstVisibleLine(std::max(0L, row - rows / 2));
-  SendScintilla(SCI_GOTOPOS, static_cast<unsigned long>(position));
-  SendScintilla(SCI_CHOOSECARETX);
 }
 
 void CodeEditor::replaceAsOneStep(const Edits& edits) {
@@ -149,8 +153,6 @@ void CodeEditor::setWrapping(bool wraps) {
   setWrapMode(wraps ? WrapWhitespace : WrapNone);
   SendScintilla(SCI_SETSCROLLWIDTH, 1);
 }
-
-int CodeEditor::heightForLines(int mostLines) const { return std::clamp(lines(), 2, mostLines) * textHeight(0); }
 
 void CodeEditor::applyTheme() {
   const Theme& theme = session_.theme();

@@ -34,6 +34,8 @@ class CodeEditor : public QsciScintilla {
   void select(ByteRange range);
   /// Both count from 1, and a column counts bytes. Without a column the caret goes to the line's first word.
   void goToLine(int line, int column = 0);
+  /// Brings a line, counted from 0, to the middle, so that its surroundings can be seen.
+  void centreIfOutOfSight(int index);
 
   /// Makes the edits as one undo step, as if the user had typed them.
   void type(const Edits& edits);
@@ -41,8 +43,6 @@ class CodeEditor : public QsciScintilla {
 
   void setTextPixels(int pixels);
   void setWrapping(bool wraps);
-  /// Returns the height that shows the whole text, up to `mostLines` lines.
-  int heightForLines(int mostLines) const;
 
  signals:
   /// Emitted when the user changes the text in this editor.

@@ -3,6 +3,7 @@
 #include <QPainter>
 
 #include "analysis/calls.h"
+#include "edit/tokens.h"
 #include "window/chosen_access.h"
 #include "window/chrome/plain_text.h"
 #include "window/editor/code_editor.h"
@@ -15,6 +16,7 @@ using Sci = QsciScintillaBase;
 
 constexpr int chosenLineMarker = 0;
 constexpr int chosenSiteIndicator = Sci::INDIC_CONTAINER + 3;
+constexpr int constantIndicator = Sci::INDIC_CONTAINER + 6;
 
 int indicatorOf(Severity severity) { return Sci::INDIC_CONTAINER + static_cast<int>(severity); }
 
@@ -38,6 +40,28 @@ EditorMarks::EditorMarks(CodeEditor& editor, const Session& session) : editor_(e
   editor.indicatorDefine(QsciScintilla::SquiggleIndicator, indicatorOf(Severity::Error));
   editor.indicatorDefine(QsciScintilla::RoundBoxIndicator, chosenSiteIndicator);
   editor.setIndicatorDrawUnder(true, chosenSiteIndicator);
+  editor.indicatorDefine(QsciScintilla::RoundBoxIndicator, constantIndicator);
+  editor.setIndicatorDrawUnder(true, constantIndicator);
+  QObject::connect(&editor, &CodeEditor::typed, &editor, [this] { showUsesOf({}); });
+}
+
+void EditorMarks::showUsesOf(std::string_view name) {
+  editor_.SendScintilla(Sci::SCI_SETINDICATORCURRENT, constantIndicator);
+  editor_.SendScintilla(Sci::SCI_INDICATORCLEARRANGE, 0, editor_.length());
+  if (name.empty()) return;
+  QColor colour = session_.theme().accent;
+  colour.setAlpha(50);
+  editor_.setIndicatorForegroundColor(colour, constantIndicator);
+  const Tokens tokens(editor_.bytes());
+  std::vector<int> uses = tokens.find(name);
+  std::erase_if(uses,
+                [&](int use) { return tokens.inDirective(use) && tokens[tokens.directiveOf(use) + 1].is("pragma"); });
+  for (const int use : uses) fill(editor_, constantIndicator, tokens[use].range.begin, tokens[use].range.end);
+  // Without wrapping this would scroll sideways too, so it goes by the lines' starts. The last use matters most.
+  const auto startOf = [&](int use) { return lineStartAt(editor_.bytes(), tokens[use].range.begin); };
+  if (!uses.empty())
+    editor_.SendScintilla(Sci::SCI_SCROLLRANGE, static_cast<unsigned long>(startOf(uses.front())),
+                          static_cast<long>(startOf(uses.back())));
 }
 
 int EditorMarks::badgeMargin() const { return qRound(76 * scale_); }
@@ -72,6 +96,10 @@ void EditorMarks::refresh() {
     if (!session_.isConcealed()) addBadges(trace, file->id);
     markChoice(*file);
   }
+  if (session_.withheld() < Withheld::OtherResults) return;
+  const int chosen = editor_.markerFindNext(0, 1U << chosenLineMarker);
+  if (!session_.analysis()->outline.expression)
+    std::erase_if(badges_, [&](const auto& badge) { return badge.first != chosen; });
 }
 
 /// Returns the bytes to underline, which are none if the problem is in another file. An error about something missing

@@ -19,6 +19,8 @@ class EditorMarks {
 
   void refresh();
   void setScale(double scale);
+  /// Frames each use of a constant, and scrolls as many of them into sight as fit. Typing takes the frames away.
+  void showUsesOf(std::string_view name);
 
   /// The verdict beside a line, counted from 1. It is empty if there is none.
   QString badgeAt(int line) const;

@@ -74,7 +74,8 @@ RepairBar::RepairBar(Session& session) : session_(session) {
 
 void RepairBar::refresh() {
   clearLayout(*layout());
-  for (const RepairOffer& offer : repairOffersOf(session_)) {
+  const bool isOff = session_.withheld() != Withheld::Nothing;
+  for (const RepairOffer& offer : isOff ? std::vector<RepairOffer>() : repairOffersOf(session_)) {
     QPushButton* button = makeButton(offer.title, Look::Small);
     button->setObjectName("repair");
     button->setToolTip(plainTooltip(offer.reason));

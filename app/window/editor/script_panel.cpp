@@ -9,6 +9,7 @@
 #include "window/chrome/widgets.h"
 #include "window/compiling/machine_code_panel.h"
 #include "window/editor/caret_link.h"
+#include "window/editor/editor_marks.h"
 #include "window/editor/file_tabs.h"
 #include "window/editor/find_bar.h"
 #include "window/editor/missing_prompts.h"
@@ -77,6 +78,7 @@ ScriptPanel::ScriptPanel(Session& session)
     connect(editor, &CodeEditor::typed, this, [this, editor] { tabs_->bringToFront(*editor); });
     arrange();
   });
+  connect(sliders_, &SliderList::moved, this, [this](const std::string& name) { editor_->marks().showUsesOf(name); });
   connect(editor_, &CodeEditor::zoomWanted, this, &ScriptPanel::zoom);
   connect(editor_, &CodeEditor::typed, this, [this] { tabs_->bringToFront(*editor_); });
   connect(machineCode_, &MachineCodePanel::placeChosen, &editor_->caretLink(), &CaretLink::placeCaret);
@@ -155,12 +157,8 @@ void ScriptPanel::setPresenting(bool presenting) {
   presenting_ = presenting;
   tabs_->setPresenting(presenting);
   if (presenting) find_->dismiss();
-  sliders_->setScale(presenting ? 1.45 * projectionZoom(*this) : 1);
-  editor_->SendScintilla(ScriptEditor::SCI_SETVSCROLLBAR, presenting ? 0 : 1);
-  layout_->setDirection(presenting ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
-  layout_->setStretchFactor(sliders_, presenting ? 1 : 0);
+  sliders_->setScale(presenting ? 1.2 * projectionZoom(*this) : 1);
   arrange();
-  // Only a few lines are visible, so they must be those of the access in the picture.
   if (presenting) editor_->caretLink().followChoice();
 }
 
@@ -172,24 +170,34 @@ bool ScriptPanel::wrapsScript() const {
   return session_.latest()->outline.form != Form::SourceFile && session_.analysis()->outline.form != Form::SourceFile;
 }
 
+/// The text is as large as lets the whole script be seen, within what a room can read.
+int ScriptPanel::pixelsToPresent() const {
+  constexpr double widthOfCharacter = 0.61;
+  constexpr int marginCharacters = 14;
+  std::size_t longest = 24;
+  const auto lines = linesOf(tabs_->frontEditor().bytes());
+  for (const std::string_view line : lines) {
+    if (!line.starts_with("#pragma bankscope")) longest = std::max(longest, line.size());
+  }
+  const double byWidth = width() / ((longest + marginCharacters) * widthOfCharacter);
+  const double byHeight =
+      ((height() - 20.0 - (sliders_->isHidden() ? 0 : sliders_->sizeHint().height())) / (lines.size() + 2) - 6) / 1.17;
+  return static_cast<int>(
+      std::clamp(std::min(byWidth, byHeight), 13 * projectionZoom(*this), 20 * projectionZoom(*this)));
+}
+
 void ScriptPanel::arrange() {
   machineCodeAction_->setEnabled(session_.offersMachineCode() && !presenting_);
   choices_->setVisible(!presenting_ && choices_->offersAny());
-  rule_->setVisible(!presenting_ && (!sliders_->isHidden() || choices_->offersAny()));
+  rule_->setVisible(!sliders_->isHidden() || !choices_->isHidden());
   // Use the largest text that leaves room for a line of about 45 characters. A source file needs 80, and its editor is
   // made that wide, so there the window decides.
   const int fitting = wrapsScript() ? width() / 36 : window()->width() / 128;
-  const int pixels = presenting_ ? qRound(20 * projectionZoom(*this)) : std::clamp(fitting, 12, 14);
+  const int pixels = presenting_ ? pixelsToPresent() : std::clamp(fitting, 12, 14);
   editor_->setWrapping(wrapsScript());
   std::vector<CodeEditor*> editors{editor_};
   editors.insert(editors.end(), tabs_->headerEditors().begin(), tabs_->headerEditors().end());
   for (CodeEditor* editor : editors) editor->setTextPixels(pixels + zoom_);
-  const int height = presenting_ ? tabs_->frontEditor().heightForLines(5) : QWIDGETSIZE_MAX;
-  for (CodeEditor* editor : editors) {
-    editor->setMaximumHeight(height);
-    editor->setMinimumHeight(presenting_ ? height : 48);
-  }
-  machineCode_->setMaximumHeight(height);
 }
 
 }  // namespace bankscope

@@ -41,7 +41,7 @@ class ScriptPanel : public QFrame {
   void zoom(int steps);
   void resetZoom() { zoom(-zoom_); }
 
-  /// While presenting, the text is large and at most a few lines tall, with the sliders beside it.
+  /// While presenting, the text is larger, and only the sliders stay with it.
   void setPresenting(bool presenting);
 
  protected:
@@ -52,6 +52,7 @@ class ScriptPanel : public QFrame {
   void showMachineCode();
   void followFrontPage();
   bool wrapsScript() const;
+  int pixelsToPresent() const;
   void arrange();
 
   Session& session_;

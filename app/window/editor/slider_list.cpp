@@ -121,6 +121,7 @@ void SliderList::rebuild(const std::vector<ConstantOutline>& constants) {
     connect(row.slider, &QSlider::valueChanged, this, [this, row](int value) {
       row.value->setText(QString::number(value));
       setConstantTo(row.name, value);
+      emit moved(row.name);
     });
     const int index = static_cast<int>(rows_.size());
     grid_->addWidget(name, index, 0);

@@ -17,10 +17,15 @@ class TemplateFinder;
 /// A slider for each of the script's constants and of its kernel's template parameters. A drag edits the text live, and
 /// is one undo step.
 class SliderList : public QWidget {
+  Q_OBJECT
+
  public:
   explicit SliderList(Session& session);
 
   void setScale(double scale);
+
+ signals:
+  void moved(const std::string& name);
 
  private:
   struct Row {

@@ -66,7 +66,8 @@ void BestFix::refresh() {
     gainText_ = finder_.isSearching() ? "Searching again…" : "The script must run first.";
   }
   setEnabled(fix != nullptr);
-  setVisible(wanted_ && count_ > 0 && !finder_.measuring().session().isConcealed());
+  const Session& session = finder_.measuring().session();
+  setVisible(wanted_ && count_ > 0 && !session.isConcealed() && session.withheld() == Withheld::Nothing);
   setToolTip(plainTooltip(titleText_ + '\n' + gainText_));
   fitLines();
 }

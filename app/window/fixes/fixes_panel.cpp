@@ -49,7 +49,8 @@ QString limitOfSearch(const Session& session, const FoundFixes* found) {
 
 QString statusOf(const FixFinder& finder) {
   const Session& session = finder.measuring().session();
-  if (session.isConcealed()) return "hidden with the answer";
+  if (session.withheld() == Withheld::Solutions) return "off in an exercise";
+  if (session.isConcealed() || session.withheld() != Withheld::Nothing) return "hidden with the answer";
   if (!finder.isCurrent()) return finder.isSearching() ? "searching…" : "once the script runs";
   const FixSearch& search = finder.found()->search;
   if (search.fixes.empty()) return finder.isSearching() ? "searching…" : "";
@@ -98,7 +99,7 @@ bool FixesPanel::hasOnlyANote() const {
 
 void FixesPanel::refresh() {
   const Session& session = finder_.measuring().session();
-  const bool concealed = session.isConcealed();
+  const bool concealed = session.isConcealed() || session.withheld() != Withheld::Nothing;
   const auto found = concealed ? nullptr : finder_.found();
   if (const QString limit = concealed ? "" : limitOfSearch(session, found.get()); found != shown_ || limit != limit_) {
     shown_ = found;

@@ -9,7 +9,7 @@
 namespace bankscope {
 namespace {
 
-constexpr int narrowestSideBySide = 720;
+constexpr int narrowestSideBySide = 600;
 /// Three bars with a verdict and its GPU need this much.
 constexpr int lowestCard = 150;
 constexpr int lowestStackedCard = 180;
@@ -37,6 +37,8 @@ ChartsPanel::ChartsPanel(Measuring& measuring, GpuActions& actions)
   makeColumn(this)->addWidget(scroller);
 
   connect(&measuring, &Measuring::changed, this, &ChartsPanel::showFault);
+  connect(&measuring, &Measuring::changed, this, &ChartsPanel::showCards);
+  connect(&measuring.session(), &Session::concealedChanged, this, &ChartsPanel::showCards);
   for (const QAction* action : {&actions.run, &actions.timeKernel})
     connect(action, &QAction::triggered, scroller, [scroller] { scroller->ensureVisible(0, 0); });
   showFault();
@@ -71,6 +73,14 @@ void ChartsPanel::showFault() {
   if (!fault) return;
   faultTitle_->setText("⚠ " + qtText(fault->title));
   faultText_->setText(paragraphOf(*fault));
+}
+
+void ChartsPanel::showCards() {
+  // A lesson asks for the chart of occupancy by name, and then it is what matters.
+  const Session& session = measuring_.session();
+  const bool showsOccupancy = session.origin() == Origin::Lesson && measuring_.scope() == Measuring::Scope::Occupancy;
+  cards_[0]->setVisible(!showsOccupancy);
+  cards_[1]->setVisible(showsOccupancy || session.withheld() == Withheld::Nothing);
 }
 
 void ChartsPanel::setFramed(bool framed) {

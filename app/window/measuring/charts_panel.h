@@ -30,6 +30,7 @@ class ChartsPanel : public QWidget {
  private:
   QFrame* makeFaultBanner(GpuActions& actions);
   void showFault();
+  void showCards();
 
   Measuring& measuring_;
   std::array<QFrame*, 2> cards_;

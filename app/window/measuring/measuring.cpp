@@ -38,7 +38,7 @@ Measuring::Measuring(Session& session) : session_(session), sweeper_(session) {
     measurements_.clear();
     lessonMeasurements_ = 0;
     scopeIsPicked_ = false;
-    if (scope_ == Scope::MachineCode) scope_ = Scope::Site;
+    if (scope_ >= Scope::MachineCode) scope_ = Scope::Site;
     cancel();
   });
   connect(&session, &Session::textChanged, this, [this] {
@@ -248,6 +248,7 @@ bool Measuring::offersScope(Scope scope) const {
 }
 
 SweepScope Measuring::sweepScope() const {
+  if (scope() == Scope::Occupancy) return {.countsBlocks = true};
   const ReadingKind reading = session_.readingKind();
   const bool exact = session_.isMachineCodeFile() || scope() == Scope::MachineCode;
   if (scope() != Scope::Site || !session_.site()) {
@@ -259,7 +260,11 @@ SweepScope Measuring::sweepScope() const {
   }
   // The sweep reads the source, so it plots the estimate's site for the chosen instruction.
   const Analysis& quick = *session_.quick();
-  const std::optional<SiteId> written = session_.writtenSite();
+  const std::span<const SiteId> origins = session_.analysis()->siteMap.originsOf(*session_.site());
+  // An instruction may stand for any of several accesses on its line, and then the costliest is of most interest.
+  const auto costliest = std::ranges::max_element(
+      origins, {}, [&](SiteId id) { return session_.analysis()->written.report.sites[id].counts.conflicts; });
+  const std::optional<SiteId> written = costliest != origins.end() ? std::optional(*costliest) : std::nullopt;
   if (!written || *written >= quick.written.trace.sites.size() || quick.siteMap.compiledFrom(*written).empty())
     return {.reading = reading};
   return {.site = keyOf(quick.compiled.trace, quick.siteMap.compiledFrom(*written).front()), .reading = reading};

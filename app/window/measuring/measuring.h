@@ -66,7 +66,7 @@ class Measuring : public QObject {
   std::optional<AgreementPlot> agreementPlot() const;
 
   /// What the sweep's plot counts. For a source file only the last uses the compiler, once for each value.
-  enum class Scope : std::uint8_t { Site, Written, Estimated, MachineCode };
+  enum class Scope : std::uint8_t { Site, Written, Estimated, MachineCode, Occupancy };
   bool offersScope(Scope scope) const;
   Scope scope() const { return offersScope(scope_) ? scope_ : Scope::Site; }
   void setScope(Scope scope);

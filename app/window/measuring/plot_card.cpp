@@ -13,7 +13,8 @@ namespace bankscope {
 namespace {
 
 /// In the order of `Measuring::Scope`.
-constexpr std::array scopeNames{"this site", "block, as written", "block, as compiled", "block, exact"};
+constexpr std::array scopeNames{"this site", "block, as written", "block, as compiled", "block, exact",
+                                "blocks that fit"};
 
 QString sweepTitle(const SweepParameter& parameter) { return titleOf(SweepPlot{.name = parameter.variation.name}); }
 
@@ -30,6 +31,7 @@ QString inPlaceOfFlat(const SweepPlot& plot) {
   const auto counted = std::ranges::count_if(plot.bars, [](const SweepBar& bar) { return bar.cycles.has_value(); });
   const QString name = qtText(plot.name);
   if (counted < 2) return QString("No other value of %1 in this range gives a count to compare.").arg(name);
+  if (plot.scope.countsBlocks) return QString("As many blocks fit at every value of %1 in this range.").arg(name);
   const bool isWhole = std::ranges::all_of(plot.bars, &SweepBar::complete);
   return QString("%1 the same at every value of %2 in this range%3.")
       .arg(QString(plot.scope.site ? "This site costs" : "The block costs"), name,

@@ -2,9 +2,12 @@
 
 #include <QAction>
 
+#include "analysis/explain/explain.h"
 #include "edit/drawing.h"
 #include "figure/heading.h"
 #include "figure/view.h"
+#include "lessons/catalogue.h"
+#include "lessons/suggestion.h"
 #include "window/chrome/menus.h"
 #include "window/chrome/plain_text.h"
 #include "window/chrome/style.h"
@@ -101,6 +104,8 @@ PicturePanel::PicturePanel(Session& session)
       chooser_(new RequestChooser(session)),
       timelineControls_(
           new TimelineControls(session, timelinePane_->canvas(), *stepper_, *chooser_->requestActions().back())),
+      lesson_(makeButton("Lesson on this", Look::Small)),
+      place_(makeParagraph({}, Look::Muted)),
       tabRow_(makeTabRow()),
       stepRow_(makeStepRow()) {
   setLook(*this, Look::Card);
@@ -117,6 +122,10 @@ PicturePanel::PicturePanel(Session& session)
   column->addLayout(panes_, 2);
   column->addWidget(drawingPanel_, 1);
   column->addWidget(stepRow_);
+  column->addWidget(place_);
+  place_->setAccessibleName("Request on show");
+  place_->setContentsMargins(canvasMargin, 2, canvasMargin, 6);
+  place_->hide();
   drawingPanel_->hide();
   showPanes();
   // The two rows shed their labels as the panel narrows, so their present width must not hold it open.
@@ -134,6 +143,7 @@ PicturePanel::PicturePanel(Session& session)
       presentState();
     });
   }
+  connect(lesson_, &QPushButton::clicked, this, [this] { emit lessonWanted(lesson_->accessibleDescription()); });
   connect(&busyDelay_, &QTimer::timeout, this, &PicturePanel::present);
   connect(timelineControls_, &TimelineControls::ready, this, &PicturePanel::present);
   connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) { session_.setView(static_cast<ViewKind>(tab)); });
@@ -173,6 +183,7 @@ QWidget* PicturePanel::makeTabRow() {
   QBoxLayout* row = makeRow(nullptr, {canvasMargin - 4, 0, 10, 0}, 6);
   row->addWidget(tabs_, 0, Qt::AlignBottom);
   row->addStretch();
+  row->addWidget(lesson_);
   row->addWidget(makeButton(*pin_, {}, Look::Small));
   row->addWidget(makeButton(*draw_, "✎ Draw", Look::Small));
   QBoxLayout* column = makeColumn(widget);
@@ -195,6 +206,8 @@ void PicturePanel::setPresenting(bool presenting) {
   scale_ = presenting ? presentingScale * projectionZoom(*this) : 1;
   tabRow_->setVisible(!presenting);
   stepRow_->setVisible(!presenting);
+  place_->setVisible(presenting);
+  place_->setFont(textFont(qRound(13 * scale_)));
   present();
   if (presenting) setFocus();
 }
@@ -204,6 +217,7 @@ void PicturePanel::resizeEvent(QResizeEvent* /*event*/) {
   const bool narrow = width() < narrowestRoomyPanel;
   stepper_->setNarrow(narrow);
   chooser_->setNarrow(narrow);
+  suggestLesson();
   const QString tabStyle = narrow ? "QTabBar::tab { margin-right: 3px; padding-left: 3px; padding-right: 3px; }" : "";
   if (tabs_->styleSheet() == tabStyle) return;
   tabs_->setStyleSheet(tabStyle);
@@ -305,6 +319,8 @@ void PicturePanel::present() {
     if (waiting) pane_->heading().present(*waiting, theme, scale_);
     return;
   }
+  suggestLesson();
+  presentPlace();
   const bool concealed = session_.isConcealed();
   const bool drawing = draw_->isChecked();
   const bool dimmed = waiting || (session_.isAnalysing() ? !busyDelay_.isActive() : session_.isOutdated());
@@ -363,7 +379,48 @@ void PicturePanel::presentPinned(const ViewOptions& options, double headingScale
   canvas.setLook(theme, scale_, false);
 }
 
+void PicturePanel::suggestLesson() {
+  constexpr int narrowestWithLesson = 600;
+  const bool suggests = session_.request() && session_.origin() != Origin::Lesson && width() >= narrowestWithLesson;
+  lesson_->setVisible(suggests);
+  if (!suggests) return;
+  const std::string_view name = lessonExplaining(*session_.analysis(), session_.readingKind(), *session_.request());
+  if (lesson_->accessibleDescription() == qtText(name)) return;
+  lesson_->setAccessibleDescription(qtText(name));
+  lesson_->setText("Lesson: " + qtText(name).replace('-', ' '));
+  lesson_->setToolTip(plainTooltip("Opens “" + qtText(std::ranges::find(builtInLessons(), name, &Lesson::name)->title) +
+                                   "” in a new window"));
+}
+
+void PicturePanel::presentPlace() {
+  if (place_->isHidden()) return;
+  QString text;
+  if (const std::optional<RequestId> request = session_.request()) {
+    const Reading& reading = session_.reading();
+    const Site& site = reading.trace.siteOf(*request);
+    const SiteReport& all = reading.report.sites[reading.trace.requests[*request].site];
+    text = qtText(requestPlaceOf(reading.trace, *request));
+    if (!session_.analysis()->outline.expression)
+      text =
+          QString("The %1 on line %2, in %3").arg(qtText(nameOf(site.op)), QString::number(site.location.line), text);
+    text = text.front().toUpper() + text.mid(1) + '.';
+    if (const std::optional<int> served = stepper_->served())
+      text += QString(" Wavefront %1 of %2.").arg(*served).arg(reading.costOf(*request).wavefronts);
+    // The badge beside the code is that of the line's worst request, which may be another.
+    int worst = all.ways;
+    for (SiteId other = 0; other < reading.trace.sites.size(); ++other) {
+      const Location& place = reading.trace.sites[other].location;
+      if (place.file == site.location.file && place.line == site.location.line)
+        worst = std::max(worst, reading.report.sites[other].ways);
+    }
+    if (const int ways = reading.costOf(*request).ways; ways < worst && !session_.isConcealed())
+      text += qtText(" This request is " + badgeFor(ways) + ", and the line's worst is " + badgeFor(worst) + '.');
+  }
+  place_->setText(text);
+}
+
 void PicturePanel::presentState() {
+  presentPlace();
   ViewState state{.focus = hovered_.empty() ? selected_ : hovered_};
   pinnedPane_->canvas().setState(state);
   if (draw_->isChecked()) {

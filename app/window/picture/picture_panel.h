@@ -8,6 +8,8 @@
 #include "window/worker.h"
 
 class QBoxLayout;
+class QLabel;
+class QPushButton;
 class QTabBar;
 
 namespace bankscope {
@@ -50,6 +52,8 @@ class PicturePanel : public QFrame {
   /// Emitted when the user wants to draw on a kernel's request. `script` is an index expression that reproduces that
   /// request.
   void copyWanted(const std::string& script);
+  /// Asks for the built-in lesson of this name.
+  void lessonWanted(const QString& name);
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
@@ -71,6 +75,8 @@ class PicturePanel : public QFrame {
   void present();
   void presentPinned(const ViewOptions& options, double headingScale);
   void presentState();
+  void presentPlace();
+  void suggestLesson();
 
   Session& session_;
   QAction* draw_;
@@ -86,6 +92,9 @@ class PicturePanel : public QFrame {
   WavefrontStepper* stepper_;
   RequestChooser* chooser_;
   TimelineControls* timelineControls_;
+  QPushButton* lesson_;
+  /// While presenting, this says which request is shown.
+  QLabel* place_;
   QWidget* tabRow_;
   QWidget* stepRow_;
 

@@ -87,7 +87,7 @@ const Timeline* TimelineControls::present() {
 
 void TimelineControls::showCaption() {
   layout()->activate();
-  caption_->setText(caption_->fontMetrics().elidedText(captionText_, Qt::ElideRight, caption_->width()));
+  caption_->setText(caption_->fontMetrics().elidedText(captionText_, Qt::ElideMiddle, caption_->width()));
 }
 
 void TimelineControls::resizeEvent(QResizeEvent* /*event*/) { showCaption(); }

@@ -1,32 +1,60 @@
 #include "window/teaching/lesson_panel.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QScrollBar>
 #include <QTextBlock>
-#include <QTextBrowser>
 
-#include "figure/export/subject.h"
-#include "lessons/variant.h"
 #include "trace/numbers.h"
 #include "window/chrome/widgets.h"
 #include "window/site_verdict.h"
+#include "window/teaching/course.h"
+#include "window/teaching/lesson_text.h"
 
 namespace bankscope {
 namespace {
 
-constexpr auto answerLink = "answer:";
+constexpr auto answerLink = "do:answer";
+constexpr auto hintLink = "do:hint";
+constexpr auto restartLink = "do:restart";
 
-QString markdownOf(const Lesson& lesson, bool answerShown) {
-  QStringList parts{"# " + qtText(lesson.title), qtText(lesson.text)};
-  if (!lesson.question.empty()) parts << "## Question" << qtText(lesson.question);
-  if (!lesson.answer.empty()) {
-    if (answerShown) parts << "## Answer";
-    parts << (answerShown ? qtText(lesson.answer) : QString("[**▸ Show the answer**](%1)").arg(answerLink));
+QString commandLink(const QString& words, const char* link) { return QString("[**▸ %1**](%2)").arg(words, link); }
+
+QStringList partsOfExercise(const Course& course) {
+  const Lesson& exercise = *course.lesson();
+  QStringList parts;
+  for (int hint = 0; hint < course.hintsShown(); ++hint)
+    parts << QString("## Hint %1").arg(hint + 1) << qtText(exercise.hints[hint]);
+  const bool hasAnswer = !exercise.answer.empty() || !exercise.solution.empty() || !exercise.isRepair();
+  if (course.isAnswerShown()) {
+    if (!exercise.answer.empty() || !exercise.solution.empty()) parts << "## Answer" << qtText(exercise.answer);
+    if (!exercise.solution.empty()) parts << "```\n" + qtText(exercise.solution) + "```";
+  } else if (course.hintsShown() < std::ssize(exercise.hints)) {
+    parts << commandLink(course.hintsShown() == 0 ? "Show a hint" : "Show another hint", hintLink);
+  } else if (hasAnswer) {
+    parts << commandLink("Show the answer", answerLink);
   }
-  if (!lesson.exercise.empty()) parts << "## Try" << qtText(lesson.exercise);
+  if (exercise.isRepair()) parts << commandLink("Start over", restartLink);
+  return parts;
+}
+
+QString markdownOf(const Course& course) {
+  const Lesson& lesson = *course.lesson();
+  QStringList parts{"# " + qtText(lesson.title), qtText(lesson.text)};
+  // Until it is answered, the question of a prediction stands beside the field that takes the answer.
+  const bool isAskedElsewhere = lesson.goals && !lesson.isRepair() && !course.isAnswerShown();
+  if (!lesson.question.empty() && !isAskedElsewhere) parts << "## Question" << qtText(lesson.question);
+  if (lesson.goals) {
+    parts << partsOfExercise(course);
+  } else if (!lesson.answer.empty()) {
+    parts << (course.isAnswerShown() ? "## Answer\n\n" + qtText(lesson.answer)
+                                     : commandLink("Show the answer", answerLink));
+  }
+  // What there is to try often builds on the answer.
+  if (!lesson.thingsToTry.empty() && (course.isAnswerShown() || lesson.answer.empty()))
+    parts << "## Try" << qtText(lesson.thingsToTry);
   return parts.join("\n\n");
 }
 
-/// Lessons refer to the block's totals, but the table of those is on another tab, so the lesson's tab repeats them.
 QString totalsOf(const Analysis& analysis) {
   const Counts written = analysis.written.report.totals.all();
   const Counts compiled = analysis.compiled.report.totals.all();
@@ -39,115 +67,125 @@ QString totalsOf(const Analysis& analysis) {
   return qtText(text);
 }
 
-QTextCharFormat themed(QTextCharFormat format, int heading, const Theme& theme) {
-  format.clearProperty(QTextFormat::FontSizeAdjustment);
-  format.clearProperty(QTextFormat::FontPointSize);
-  const bool code = format.fontFixedPitch() || format.hasProperty(QTextFormat::FontFamilies);
-  if (code) format.setFontFamilies({codeFont(13).family()});
-  format.setProperty(QTextFormat::FontPixelSize, heading == 1 ? 16 : 13);
-  if (format.isAnchor()) {
-    format.setForeground(theme.neededText);
-    format.setFontUnderline(format.anchorHref() != answerLink);
+void addGoal(QBoxLayout& column, const GoalState& state, const Theme& theme) {
+  QLabel* mark = makeLabel("○", Look::Muted);
+  if (state.holds) {
+    mark->setText(*state.holds ? "✓" : "✗");
+    mark->setStyleSheet("font-weight: bold; color: " + (*state.holds ? theme.good : theme.error).name());
   }
-  return format;
-}
-
-/// Qt's own formatting of Markdown has cramped lines and huge headings.
-void applyTheme(QTextDocument& document, const Theme& theme) {
-  for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
-    QTextCursor cursor(block);
-    QTextBlockFormat format = block.blockFormat();
-    const int heading = format.headingLevel();
-    format.setLineHeight(118, QTextBlockFormat::ProportionalHeight);
-    format.setTopMargin(heading > 1 ? 12 : 0);
-    format.setBottomMargin(heading > 1 ? 3 : 8);
-    cursor.setBlockFormat(format);
-    for (const QTextLayout::FormatRange& range : block.textFormats()) {
-      cursor.setPosition(block.position() + range.start);
-      cursor.setPosition(block.position() + range.start + range.length, QTextCursor::KeepAnchor);
-      cursor.setCharFormat(themed(range.format, heading, theme));
-    }
-  }
+  mark->setFixedWidth(16);
+  QLabel* words = makeParagraph(qtText(state.why.empty() ? state.goal : state.goal + ": " + state.why + '.'));
+  words->setAccessibleName(qtText(state.goal));
+  words->setAccessibleDescription(mark->text());
+  auto* line = new QWidget;
+  QBoxLayout* row = makeRow(line, {}, 4);
+  row->addWidget(mark, 0, Qt::AlignTop);
+  row->addWidget(words, 1);
+  column.addWidget(line);
 }
 
 }  // namespace
 
-LessonPanel::LessonPanel(Session& session)
-    : session_(session),
-      browser_(new QTextBrowser),
+LessonPanel::LessonPanel(Course& course)
+    : course_(course),
+      text_(new LessonText(course.session(), "Lesson")),
+      goals_(new QWidget),
+      totals_(makeParagraph({}, Look::Muted)),
       previous_(makeButton("Previous", Look::Small)),
       next_(makeButton("Next", Look::Small)),
-      position_(makeLabel({}, Look::Muted)),
-      totals_(makeParagraph()) {
+      position_(makeLabel({}, Look::Muted)) {
   totals_->setFont(textFont(12));
-  totals_->setContentsMargins(14, 6, 14, 0);
-  browser_->setAccessibleName("Lesson");
-  browser_->setFrameShape(QFrame::NoFrame);
-  browser_->setOpenLinks(false);
-  browser_->document()->setDocumentMargin(14);
-  QBoxLayout* footer = makeRow(nullptr, {14, 6, 14, 4});
+  totals_->setContentsMargins(16, 6, 16, 0);
+  makeColumn(goals_, {16, 8, 16, 2}, 4);
+  QBoxLayout* footer = makeRow(nullptr, {14, 6, 14, 8});
   footer->addWidget(previous_);
   footer->addWidget(position_, 1, Qt::AlignCenter);
   footer->addWidget(next_);
-  QBoxLayout* column = makeColumn(this, {1, 0, 1, 0});
-  column->addWidget(browser_, 1);
+  QBoxLayout* column = makeColumn(this, {1, 4, 1, 0});
+  column->addWidget(text_, 1);
   column->addWidget(makeFrame(Look::Rule));
+  column->addWidget(goals_);
   column->addWidget(totals_);
   column->addLayout(footer);
 
-  connect(previous_, &QPushButton::clicked, this, [this] { emit lessonWanted(course_, index_ - 1); });
-  connect(next_, &QPushButton::clicked, this, [this] { emit lessonWanted(course_, index_ + 1); });
-  connect(browser_, &QTextBrowser::anchorClicked, this, &LessonPanel::follow, Qt::QueuedConnection);
-  connect(&session, &Session::analysed, this,
-          [this] { totals_->setText(session_.isCurrent() ? totalsOf(*session_.analysis()) : ""); });
-  connect(&session, &Session::themeChanged, this, &LessonPanel::typeset);
-  connect(&session, &Session::loaded, this, [this] { worker_.cancel(); });
+  connect(previous_, &QPushButton::clicked, this, [this] { course_.openBeside(-1); });
+  connect(next_, &QPushButton::clicked, this, [this] { course_.openBeside(1); });
+  connect(text_, &QTextBrowser::anchorClicked, this, &LessonPanel::follow, Qt::QueuedConnection);
+  connect(&course, &Course::opened, this, &LessonPanel::showLesson);
+  connect(&course, &Course::advanced, this, &LessonPanel::showNews);
+  connect(&course, &Course::judged, this, &LessonPanel::showGoals);
+  connect(&course.session(), &Session::themeChanged, this, &LessonPanel::showGoals);
+  connect(&course.session(), &Session::analysed, this, &LessonPanel::showTotals);
+  connect(&course.session(), &Session::concealedChanged, this, &LessonPanel::showTotals);
 }
 
-void LessonPanel::showLesson(std::vector<Lesson> course, int index) {
-  course_ = std::move(course);
-  index_ = index;
-  answerShown_ = false;
-  previous_->setEnabled(index > 0);
-  next_->setEnabled(index + 1 < std::ssize(course_));
-  position_->setText(QString("%1 of %2").arg(index + 1).arg(course_.size()));
+void LessonPanel::showLesson() {
+  const Lesson* lesson = course_.lesson();
+  if (lesson == nullptr) return;
+  previous_->setEnabled(course_.hasBeside(-1));
+  next_->setEnabled(course_.hasBeside(1));
+  position_->setText(QString("%1 %2 of %3")
+                         .arg(lesson->goals ? "Exercise" : "Lesson")
+                         .arg(lesson->number)
+                         .arg(course_.lastLesson().number));
   typeset();
-  browser_->moveCursor(QTextCursor::Start);
-  browser_->verticalScrollBar()->setValue(0);
-  session_.choose({.line = openingLineOf(course_[index])});
+  text_->moveCursor(QTextCursor::Start);
+  text_->verticalScrollBar()->setValue(0);
+  showGoals();
+  showTotals();
 }
 
-void LessonPanel::typeset() {
-  if (course_.empty()) return;
-  const int scrolled = browser_->verticalScrollBar()->value();
-  browser_->document()->setMarkdown(
-      markdownOf(course_[index_], answerShown_),
-      QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) | QTextDocument::MarkdownNoHTML);
-  applyTheme(*browser_->document(), session_.theme());
-  browser_->verticalScrollBar()->setValue(scrolled);
+void LessonPanel::typeset() { text_->present(markdownOf(course_), course_.lesson()->folder); }
+
+void LessonPanel::showNews() {
+  typeset();
+  const QString news = course_.isAnswerShown() ? "Answer" : QString("Hint %1").arg(course_.hintsShown());
+  for (QTextBlock block = text_->document()->begin(); block.isValid(); block = block.next()) {
+    if (block.blockFormat().headingLevel() != 2 || block.text() != news) continue;
+    const double top = text_->document()->documentLayout()->blockBoundingRect(block).top();
+    text_->verticalScrollBar()->setValue(
+        std::max(text_->verticalScrollBar()->value(), static_cast<int>(top) - text_->height() / 4));
+  }
+}
+
+void LessonPanel::showGoals() {
+  if (course_.lesson() == nullptr) return;
+  auto& column = static_cast<QBoxLayout&>(*goals_->layout());
+  clearLayout(column);
+  const Theme& theme = course_.session().theme();
+  if (course_.isSolved() || !course_.flaw().empty() || !course_.goals().empty()) {
+    QLabel* verdict = makeParagraph(course_.isSolved() ? "Solved" : "Not solved yet", Look::Title);
+    if (!course_.flaw().empty()) verdict->setText("This exercise cannot be checked: " + qtText(course_.flaw()) + '.');
+    if (course_.isSolved()) verdict->setStyleSheet("color: " + theme.good.name());
+    verdict->setAccessibleName("Verdict on the exercise");
+    column.addWidget(verdict);
+  }
+  for (const GoalState& state : course_.goals()) addGoal(column, state, theme);
+  for (QWidget* line : goals_->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
+    line->setVisible(column.indexOf(line) >= 0);
+  goals_->setVisible(column.count() > 0);
+}
+
+/// Lessons speak of the block's totals, whose table is not in sight until the answer is.
+void LessonPanel::showTotals() {
+  const Session& session = course_.session();
+  totals_->setText(session.isCurrent() ? totalsOf(*session.analysis()) : " ");
+  totals_->setVisible(!session.isConcealed() && course_.lesson() != nullptr && !course_.lesson()->goals);
 }
 
 void LessonPanel::follow(const QUrl& link) {
   const std::string target = link.toString().toStdString();
+  if (course_.lesson() == nullptr) return;
   if (target == answerLink) {
-    answerShown_ = true;
-    typeset();
-    // The answer starts where the link was, which may be the last line in sight.
-    const int below = browser_->mapFromGlobal(QCursor::pos()).y() - browser_->height() / 3;
-    browser_->verticalScrollBar()->setValue(browser_->verticalScrollBar()->value() +
-                                            std::clamp(below, 0, browser_->height()));
+    course_.showAnswer();
+  } else if (target == hintLink) {
+    course_.showHint();
+  } else if (target == restartLink) {
+    course_.startOver();
   } else if (target.starts_with(variantScheme)) {
-    worker_.run([lesson = course_[index_], target, analyzer = session_.analyzer()](
-                    const std::stop_token& stop) { return variantOf(lesson, target, analyzer, stop); },
-                [this](const Variant& variant) {
-                  session_.setText(variant.script);
-                  emit scriptReplaced();
-                  session_.choose({.line = variant.line});
-                  if (const auto panel = valueIn<Panel>(panelNames, variant.view))
-                    session_.setView(viewOf(*panel).value_or(session_.view()));
-                });
+    course_.follow(target);
   } else {
-    emit session_.notice("This link leads outside Bankscope: " + link.toDisplayString());
+    emit course_.session().notice("This link leads outside Bankscope: " + link.toDisplayString());
   }
 }
 

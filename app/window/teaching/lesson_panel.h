@@ -1,45 +1,37 @@
 #pragma once
 
-#include <QWidget>
-#include <vector>
+#include <QFrame>
 
-#include "lessons/lesson.h"
-#include "window/session.h"
-
+class QBoxLayout;
 class QLabel;
 class QPushButton;
-class QTextBrowser;
 
 namespace bankscope {
 
-/// Shows a lesson's text. Its links change the script, and its answer stays hidden until the user asks for it.
-class LessonPanel : public QWidget {
-  Q_OBJECT
+class Course;
+class LessonText;
 
+/// Shows the open lesson's text, and the goals of a repair. Hints and the answer stay hidden until they are asked for.
+class LessonPanel : public QFrame {
  public:
-  explicit LessonPanel(Session& session);
-
-  void showLesson(std::vector<Lesson> course, int index);
-
- signals:
-  void scriptReplaced();
-  /// Emitted when the user clicks Previous or Next.
-  void lessonWanted(const std::vector<bankscope::Lesson>& course, int index);
+  explicit LessonPanel(Course& course);
 
  private:
+  void showLesson();
   void typeset();
+  /// Scrolls to what has just been added to the text.
+  void showNews();
+  void showGoals();
+  void showTotals();
   void follow(const QUrl& link);
 
-  Session& session_;
-  QTextBrowser* browser_;
+  Course& course_;
+  LessonText* text_;
+  QWidget* goals_;
+  QLabel* totals_;
   QPushButton* previous_;
   QPushButton* next_;
   QLabel* position_;
-  QLabel* totals_;
-  std::vector<Lesson> course_;
-  int index_ = 0;
-  bool answerShown_ = false;
-  Worker worker_;
 };
 
 }  // namespace bankscope

@@ -8,16 +8,19 @@
 #include "window/chrome/widgets.h"
 #include "window/document/native_path.h"
 #include "window/preferences.h"
+#include "window/teaching/course.h"
+#include "window/teaching/progress.h"
 
 namespace bankscope {
 
-LessonsMenu::LessonsMenu(QWidget* window) : QMenu("&Lessons", window) {
+LessonsMenu::LessonsMenu(Course& course, QWidget* window) : QMenu("&Lessons", window), course_(course) {
   fillOnOpening(*this, [this](QMenu& /*menu*/) { fill(); });
 }
 
 void LessonsMenu::fill() {
   addCourse(*this, builtInLessons());
   addSeparator();
+  addCourse(*addMenu("Exercises"), builtInExercises());
   // Read each time, so that a teacher sees an edited lesson at once.
   const QString folder = preferences::lessonFolder();
   if (const Catalogue own = folder.isEmpty() ? Catalogue{} : catalogueIn(nativePath(folder)); !own.lessons.empty()) {
@@ -29,11 +32,13 @@ void LessonsMenu::fill() {
   });
 }
 
-void LessonsMenu::addCourse(QMenu& menu, const std::vector<Lesson>& course) {
-  const auto shared = std::make_shared<const std::vector<Lesson>>(course);
-  for (int index = 0; index < std::ssize(course); ++index) {
-    menu.addAction(QString::number(index + 1) + ". " + plainMenuText(qtText(course[index].title)), this,
-                   [this, shared, index] { emit lessonWanted(*shared, index); });
+void LessonsMenu::addCourse(QMenu& menu, const std::vector<Lesson>& lessons) {
+  const auto shared = std::make_shared<const std::vector<Lesson>>(lessons);
+  for (int index = 0; index < std::ssize(lessons); ++index) {
+    const Lesson& lesson = lessons[index];
+    menu.addAction(QString::number(lesson.number) + ". " + plainMenuText(qtText(lesson.title)) +
+                       (progress::isDone(lesson) ? "\t✓" : ""),
+                   this, [this, shared, index] { course_.open(*shared, index); });
   }
 }
 
@@ -45,7 +50,7 @@ void LessonsMenu::openFolder(const QString& folder) {
     showError(parentWidget(), "These could not be read as lessons:", problems.mid(0, 12).join('\n'));
   if (catalogue.lessons.empty()) return;
   preferences::setLessonFolder(folder);
-  emit lessonWanted(catalogue.lessons, 0);
+  course_.open(catalogue.lessons, 0);
 }
 
 }  // namespace bankscope

@@ -6,22 +6,21 @@
 
 namespace bankscope {
 
-/// The built-in lessons, and those of a teacher's own folder.
+class Course;
+
+/// The built-in lessons and exercises, and those of a teacher's own folder. Those that are done have a tick.
 class LessonsMenu : public QMenu {
-  Q_OBJECT
-
  public:
-  explicit LessonsMenu(QWidget* window);
+  LessonsMenu(Course& course, QWidget* window);
 
-  /// Reports any files that are not valid lessons, and emits `lessonWanted` for the first one that is.
+  /// Reports any files that are not valid lessons, and opens the first one that is.
   void openFolder(const QString& folder);
-
- signals:
-  void lessonWanted(const std::vector<bankscope::Lesson>& course, int index);
 
  private:
   void fill();
-  void addCourse(QMenu& menu, const std::vector<Lesson>& course);
+  void addCourse(QMenu& menu, const std::vector<Lesson>& lessons);
+
+  Course& course_;
 };
 
 }  // namespace bankscope

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/instruction_calls.h"
 #include "analysis/timeline/program_order.h"
 
 namespace bankscope {
@@ -82,6 +83,20 @@ void Timeline::addColumn(std::span<const RequestId> requests) {
 
 void Timeline::assignLines() {
   const Sources& sources = trace().sources;
+  const bool knowsCalls = written_ && trace().reader == Reader::MachineCode;
+  const auto chains = knowsCalls ? chainsOfInstructions(*written_, *reading_, siteMapByLine(written_->trace, trace()))
+                                 : std::vector<std::vector<Location>>();
+  // It lists the request's line in the user's code, and then those of the calls that lead there.
+  const auto linesOf = [&](RequestId request) {
+    std::vector<Location> lines;
+    if (knowsCalls) std::ranges::transform(chains[trace().requests[request].site], std::back_inserter(lines), lineOnly);
+    if (!lines.empty()) return lines;
+    for (Location at = sources.inOwnCode(trace().locationOf(request));;
+         at = sources.inOwnCode(sources.calls[*at.caller])) {
+      lines.push_back(lineOnly(at));
+      if (!at.caller) return lines;
+    }
+  };
   const auto keyOf = [&](const TimelineColumn& column) {
     const TracedRequest& request = trace().requests[order_[column.first]];
     return std::pair(request.site, request.call.get());
@@ -90,19 +105,17 @@ void Timeline::assignLines() {
   std::map<Location, std::set<Location>> callers;
   for (const TimelineColumn& column : columns_) {
     if (!lineOfAccess.try_emplace(keyOf(column)).second) continue;
-    for (Location at = sources.inOwnCode(trace().locationOf(order_[column.first])); at.caller;
-         at = sources.calls[*at.caller]) {
-      callers[lineOnly(at)].insert(lineOnly(sources.calls[*at.caller]));
-    }
+    const std::vector<Location> chain = linesOf(order_[column.first]);
+    for (std::size_t at = 1; at < chain.size(); ++at) callers[chain[at - 1]].insert(chain[at]);
   }
 
   std::map<std::pair<Location, SiteId>, std::uint32_t> numbers;
   const auto numberOf = [&](RequestId request) {
-    Location at = sources.inOwnCode(trace().locationOf(request));
-    while (at.caller && callers[lineOnly(at)].size() > 1) at = sources.inOwnCode(sources.calls[*at.caller]);
-    const auto [entry, isNew] =
-        numbers.try_emplace({lineOnly(at), at.file ? 0 : trace().requests[request].site}, lines_.size());
-    if (isNew) lines_.push_back({.location = lineOnly(at), .worst = request});
+    const std::vector<Location> chain = linesOf(request);
+    const Location at =
+        *std::find_if(chain.begin(), chain.end() - 1, [&](const Location& each) { return callers[each].size() <= 1; });
+    const auto [entry, isNew] = numbers.try_emplace({at, at.file ? 0 : trace().requests[request].site}, lines_.size());
+    if (isNew) lines_.push_back({.location = at, .worst = request});
     return entry->second;
   };
   for (ColumnId id = 0; id < columns_.size(); ++id) {

@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 
 #include "analysis/explain/explain.h"
+#include "analysis/member_array.h"
 #include "trace/numbers.h"
 
 namespace bankscope {
@@ -21,7 +22,10 @@ std::string withCapital(std::string text) {
 
 /// A file's folders would crowd out the rest of a headline.
 std::string shortLineName(const Sources& sources, const Location& location) {
-  if (!location.file || sources.isScript(location.file)) return lineNameOf(sources, location);
+  // Where the script includes files of its own, any of them may be the one in sight.
+  const bool isAlone =
+      std::ranges::all_of(sources.includes(), [](const SourceFile* each) { return each->text.empty(); });
+  if (!location.file || (sources.isScript(location.file) && isAlone)) return lineNameOf(sources, location);
   const std::string_view path = sources.fileNameOf(location);
   return fmt::format("line {} of {}", location.line, path.substr(path.find_last_of("/\\") + 1));
 }
@@ -67,6 +71,15 @@ const Diagnostic* worstBugOf(const Reading& reading, bool racesOnly) {
   return worst != reading.report.diagnostics.end() && rankOf(*worst) > 0 ? &*worst : nullptr;
 }
 
+/// Of several races, this gives the one that is drawn first.
+const Diagnostic* leadingBugOf(const Timeline& timeline) {
+  const Diagnostic* bug = worstBugOf(timeline.judged(), false);
+  if (bug == nullptr || !isRaceDiagnostic(*bug) || timeline.races().empty()) return bug;
+  const std::vector<Diagnostic>& all = timeline.judged().report.diagnostics;
+  const auto drawn = std::ranges::find(all, timeline.races().front().message, &Diagnostic::message);
+  return drawn != all.end() && drawn->code == bug->code ? &*drawn : bug;
+}
+
 std::string bugTitleOf(const Reading& reading, const Diagnostic& bug) {
   std::string_view kind = "Error";
   if (isRaceDiagnostic(bug)) kind = bug.code == DiagnosticCode::Race ? "Race" : "Race within a warp";
@@ -90,7 +103,8 @@ std::string nameOfLines(const Timeline& timeline, std::span<const TimelineLine* 
   const Location& first = lines.front()->location;
   const Location& last = lines.back()->location;
   if (lines.size() == 2 && timeline.trace().sources.isScript(first.file) && first.file == last.file)
-    return fmt::format("lines {} and {}", std::min(first.line, last.line), std::max(first.line, last.line));
+    return fmt::format("lines {} and {}", std::min(first.line, last.line),
+                       shortLineName(timeline.trace().sources, std::max(first, last)).substr(5));
   return nameOfLine(timeline, *lines.front()) +
          (lines.size() > 1 ? " and " + counted(std::ssize(lines) - 1, "other") : "");
 }
@@ -135,7 +149,7 @@ std::string timelineTitleOf(const Timeline& timeline) {
   const Counts total = report.totals.all();
   const std::string wavefronts = counted(total.wavefronts, "wavefront");
   const std::vector<const TimelineLine*> lines = linesWithConflicts(timeline);
-  const Diagnostic* bug = worstBugOf(timeline.judged(), false);
+  const Diagnostic* bug = leadingBugOf(timeline);
   std::string title;
   if (!lines.empty()) {
     title = fmt::format("{} where {} would do{}", wavefronts, grouped(freeWavefrontsOf(report)),
@@ -154,7 +168,7 @@ std::string timelineTitleOf(const Timeline& timeline) {
 }
 
 std::string timelineSentenceOf(const Timeline& timeline) {
-  if (const Diagnostic* bug = worstBugOf(timeline.judged(), false)) {
+  if (const Diagnostic* bug = leadingBugOf(timeline)) {
     // A message may start with a name from the script, which must keep its case.
     return (isRaceDiagnostic(*bug) ? withCapital(bug->message) : bug->message) + ".";
   }
@@ -184,8 +198,8 @@ std::string accessInTimeline(const Timeline& timeline, RequestId request) {
     where = fmt::format("{}, called from {}", shortLineName(trace.sources, own), where);
   // An instruction's text and inline PTX are long, and say less than the array's name.
   const bool isSpelled = !site.pc && site.text.size() <= 48;
-  const std::string_view array = trace.arrayNameOf(site);
-  const std::string what = isSpelled ? site.text : std::string(array);
+  std::string what = isSpelled ? site.text : "";
+  if (!isSpelled && site.array) what = innermostArrayOf(trace, site, trace.patternOf(request)).name;
   return fmt::format("{}{}, {} · {}{}{}", nameOf(site.op), withLead(" ", what), where,
                      cost.ways > 1 ? badgeFor(cost.ways) + ", " : "", counted(cost.wavefronts, "wavefront"),
                      trace.requests[request].assumed ? " (assumed)" : "");

@@ -30,7 +30,8 @@ MachineLayout searchFor(const Analysis& analysis, const Target& target, const st
   if (candidates.empty()) return {{target.name, whyNothingHelps(analysis, target)}};
   const Candidate& best = *std::ranges::min_element(candidates, {}, &Candidate::compiled);
   MachineLayout found{
-      {target.name, fmt::format("{} is not rewritten, because only the machine code shows its conflicts.", target.name),
+      {target.name,
+       fmt::format("{} is not rewritten, because its layout was searched for in the machine code.", target.name),
        changeFor(analysis.written.trace, target, best.layout),
        figuresOf(analysis).compiled + best.compiled - countsOf(analysis, target, ReadingKind::Compiled).wavefronts}};
   for (const Candidate& candidate : candidates) {

@@ -157,7 +157,8 @@ std::optional<std::string> whyUnprovable(const Analysis& analysis, const Target&
     const Site& site = trace.sites[id];
     if (site.faulty) return because(site, "is out of bounds or misaligned");
     if (lanesOf(analysis.written, id, target).outside > 0) {
-      return because(site, site.assumed ? "runs on an assumption that takes it out of bounds" : "reaches past it");
+      if (site.assumed) return because(site, "runs on an assumption that takes it out of bounds");
+      return because(site, target.member.empty() ? "reaches past it" : "also reaches other bytes of its struct");
     }
   }
   if (trace.arrays[target.array].unknownStores) {

@@ -28,7 +28,8 @@ SweepPoint pointOf(std::int64_t value, const Analysis& analysis) {
                    .outcome = analysis.outcome(),
                    .complete = report.complete,
                    .leading = analysis.leadingKind(),
-                   .hasWritten = analysis.hasWritten()};
+                   .hasWritten = analysis.hasWritten(),
+                   .blocks = analysis.leading().report.occupancy.blocks};
   const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
   if (error != report.diagnostics.end()) point.error = *error;
 

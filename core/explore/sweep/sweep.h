@@ -38,6 +38,8 @@ struct SweepPoint {
   /// These two are as in the analysis. `counted` and `complete` speak of the leading reading.
   ReadingKind leading = ReadingKind::Written;
   bool hasWritten = true;
+  /// How many blocks fit on a multiprocessor.
+  int blocks = 0;
   SweepReading written;
   SweepReading compiled;
   /// The requests to time on a GPU. The plan is empty unless the point was counted.

@@ -41,6 +41,7 @@ class BlockRun {
     expression_ = form.expression;
     settings_ = readSettings(parsed_);
     if (trial_) takeLaunchOfTrial();
+    if (parsed_.imposed != nullptr) settings_.data = parsed_.imposed->data;
     trace_.launch.arch = settings_.arch;
     trace_.launch.block = settings_.block.value_or(trace_.launch.block);
     if (!trial_) {
@@ -68,7 +69,7 @@ class BlockRun {
     const bool findsVariables = trial_ && trial_->usedVariables != nullptr;
     if (!findsVariables) globals.start(GlobalMemory(settings_.data, trial_ && trial_->hidesData), makesCopies());
     parsed_.evaluator.startBlock(trace_.launch, settings_.dynamicBytes);
-    if (trial_ && trial_->steps) parsed_.machine.threads.stepLimit = parsed_.machine.threads.spent() + *trial_->steps;
+    limitSteps();
     if (findsVariables) parsed_.evaluator.forgetLaunch();
     const bool ranToItsEnd = executeWithinLimits();
     if (findsVariables)
@@ -79,9 +80,17 @@ class BlockRun {
     trace_.complete &= reporter_.complete;
     if (trial_) return;
     globals.memory().finish(trace_);
-    if (!ranToItsEnd) return;
+    if (ranToItsEnd) addNotes();
+  }
+
+ private:
+  void addNotes() {
+    if (parsed_.imposed != nullptr) {
+      if (parsed_.recording.builder.sites().empty()) reportNoAccess();
+      return;
+    }
     noteUnusedSettings(parsed_, kernel_, settings_);
-    if (globals.memory().isDataRead()) markSitesThatRestOnData();
+    if (parsed_.machine.memory.globals.memory().isDataRead()) markSitesThatRestOnData();
     if (parsed_.recording.builder.sites().empty()) {
       reportNoAccess();
     } else {
@@ -91,7 +100,12 @@ class BlockRun {
     runLastBlock();
   }
 
- private:
+  void limitSteps() {
+    Threads& threads = parsed_.machine.threads;
+    if (trial_ && trial_->steps) threads.stepLimit = threads.spent() + *trial_->steps;
+    if (parsed_.imposed != nullptr) threads.stepLimit = threads.spent() + parsed_.imposed->steps;
+  }
+
   void takeLaunchOfTrial() {
     settings_.block = trial_->block;
     if (trial_->blockIndex) settings_.blockIndex = trial_->blockIndex;

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "script/eval/evaluator.h"
+#include "script/imposed_run.h"
 
 namespace bankscope::script {
 
@@ -21,6 +22,7 @@ struct Parsed {
   Recording& recording;
   /// See `ScriptOptions::guessedBlock`.
   std::optional<Dim3> guessedBlock;
+  const ImposedRun* imposed = nullptr;
 
   void error(DiagnosticCode code, std::string message, SourceRange range) const {
     trace.diagnostics.push_back({Severity::Error, code, std::move(message), locationOf(range)});

@@ -67,11 +67,15 @@ TEST_F(Layout, ASourceFileGetsATallEditorOf80ColumnsAndOnePanelOfTabs) {
 
 TEST_F(Layout, ALessonKeepsItsChartsInSightEvenWithAKernel) {
   WindowDriver user({.text = kernel("transpose")});
-  user.window().openLesson({{.name = "own", .title = "Own", .script = kernel("transpose")}}, 0);
+  user.window().course().open({{.name = "own", .title = "Own", .script = kernel("transpose")}}, 0);
   user.settle();
   EXPECT_FALSE(isTall(user));
-  EXPECT_THAT(tabsOf(user), ElementsAre("Accesses", "Problems", "Generations", "Lesson"));
+  EXPECT_THAT(tabsOf(user), ElementsAre("Accesses", "Problems", "Generations"));
   EXPECT_NE(user.lookFor("Cycles for this request"), nullptr);
+  user.window().resize(960, 1000);
+  user.settle();
+  EXPECT_EQ(tabsOf(user).back(), "Lesson");
+  EXPECT_NE(user.lookFor("Lesson"), nullptr);
 }
 
 TEST_F(Layout, HoldsStillWhileAKernelIsTakenApartAndTypedAgain) {

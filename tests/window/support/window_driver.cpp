@@ -14,6 +14,7 @@
 
 #include "window/editor/script_editor.h"
 #include "window/picture/view_canvas.h"
+#include "window/preferences.h"
 
 namespace bankscope::test {
 namespace {
@@ -41,6 +42,7 @@ void leaveTimeline(const WindowDriver& user, const QWidget& window) {
 
 io::WindowCall withoutCompiling(io::WindowCall call) {
   CompilerSettings{.enabled = false}.save();
+  preferences::store("lessons/offered", true);
   return call;
 }
 

@@ -46,7 +46,7 @@ TEST(TimelineWindow, AKernelOpensOnItAndAnExpressionOrALessonDoesNot) {
   const auto& lessons = builtInLessons();
   const auto withKernel = std::ranges::find_if(
       lessons, [](const Lesson& each) { return each.script.find("__global__") != std::string::npos; });
-  user.window().openLesson({*withKernel}, 0);
+  user.window().course().open({*withKernel}, 0);
   user.settle();
   EXPECT_EQ(user.session().view(), ViewKind::Wavefronts);
 
@@ -151,11 +151,11 @@ TEST(TimelineWindow, APinHoldsATimelineUntilAnotherDocumentOpens) {
   WindowDriver user(openingData("timeline/sum.cu"));
   user.click("Pin");
   EXPECT_EQ(user.find<TimelineCanvas>("Pinned timeline").view()->timeline()->trace().requests.size(), 45U);
-  user.window().openLesson(builtInLessons(), 0);
+  user.window().course().open(builtInLessons(), 0);
   user.settle();
   EXPECT_EQ(user.lookFor("Pinned timeline"), nullptr);
   user.click("Pin");
-  user.window().openLesson(builtInLessons(), 1);
+  user.window().course().open(builtInLessons(), 1);
   user.settle();
   EXPECT_EQ(user.lookFor("Pinned picture"), nullptr);
 }
