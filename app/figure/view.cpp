@@ -57,7 +57,8 @@ std::unique_ptr<View> layOut(ViewKind kind, const Scene& scene, const ViewOption
 
   constexpr std::array makers{views::wavefrontsView, views::memoryView, views::arrayView, views::bitsView,
                               views::wavefrontsView};
-  const auto make = showsCopy(kind, scene) ? views::copyView : makers[static_cast<std::size_t>(kind)];
+  auto make = showsCopy(kind, scene) ? views::copyView : makers[static_cast<std::size_t>(kind)];
+  if (make == views::wavefrontsView && isWorksheetOrKey(options.answerMode)) make = views::worksheetView;
   return std::make_unique<ScaledView>(make(scene, unscaled), scale);
 }
 

@@ -56,6 +56,7 @@ class BasicView : public View {
 };
 
 std::unique_ptr<View> wavefrontsView(const Scene& scene, const ViewOptions& options);
+std::unique_ptr<View> worksheetView(const Scene& scene, const ViewOptions& options);
 std::unique_ptr<View> copyView(const Scene& scene, const ViewOptions& options);
 std::unique_ptr<View> memoryView(const Scene& scene, const ViewOptions& options);
 std::unique_ptr<View> arrayView(const Scene& scene, const ViewOptions& options);

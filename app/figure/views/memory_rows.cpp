@@ -138,4 +138,10 @@ MemoryRows memoryRowsOf(const Scene& scene, const ViewOptions& options, double r
   return memory;
 }
 
+QString declarationOf(const SharedArray& array) {
+  QString text = (printable(array.elementType) + u' ' + printable(array.name)).trimmed();
+  for (const std::uint32_t extent : array.extents) text += QStringLiteral("[%1]").arg(extent);
+  return text;
+}
+
 }  // namespace bankscope::views

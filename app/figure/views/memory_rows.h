@@ -35,4 +35,7 @@ struct MemoryRows {
 /// Chooses which rows to show, unless the options name them, and fits them into the height `room`.
 MemoryRows memoryRowsOf(const Scene& scene, const ViewOptions& options, double room, double widestPitch);
 
+/// "float tile[32][33]"
+QString declarationOf(const SharedArray& array);
+
 }  // namespace bankscope::views

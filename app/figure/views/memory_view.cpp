@@ -1,18 +1,12 @@
 #include <cmath>
 
 #include "figure/views/basic_view.h"
+#include "figure/views/lane_table.h"
 #include "figure/views/memory_rows.h"
 #include "trace/numbers.h"
 
 namespace bankscope::views {
 namespace {
-
-/// "float tile[32][33]"
-QString declarationOf(const SharedArray& array) {
-  QString text = (printable(array.elementType) + u' ' + printable(array.name)).trimmed();
-  for (const std::uint32_t extent : array.extents) text += QStringLiteral("[%1]").arg(extent);
-  return text;
-}
 
 /// Returns the last subscript of the element that starts at this byte, followed in a struct by the member's initial.
 QString indexAt(const SharedArray& array, Address byte) {
@@ -33,7 +27,9 @@ class MemoryView final : public BasicView {
     const bool tight = wanted.editing || (wanted.height && scene().cost.ways > 12);
     const double chip = std::min(tight ? 19.0 : 26.0, std::floor(columns_.lanes.pitch + 3));
     double y = ringRoom;
-    if (wanted.editing || isWorksheetOrKey(options().answerMode)) {
+    if (isWorksheetOrKey(wanted.answerMode)) {
+      y = table_.emplace(scene(), wanted.answerMode, columns_.banks, y).bottom() + 24;
+    } else if (wanted.editing) {
       y = setLanes({scene(), wanted.answerMode, columns_.lanes, y, chip + (tight ? 3 : 0)}) + 8;
     }
     header_ = {columns_.banks, y, chip};
@@ -90,6 +86,7 @@ class MemoryView final : public BasicView {
   }
 
   void paintBody(Canvas& canvas, const Highlighting& highlighting, const ViewState& /*state*/) const override {
+    if (table_) table_->draw(canvas);
     header_.draw(canvas, scene(), options().answerMode);
     if (!columns_.roomy) {
       canvas.text(columns_.banks.gutter(header_.bottom(), top_ - header_.bottom()), "byte", tinyStyle,
@@ -247,6 +244,7 @@ class MemoryView final : public BasicView {
   }
 
   WarpColumns columns_;
+  std::optional<LaneTable> table_;
   /// The style of the numbers in idle cells. It is not set if they do not fit.
   std::optional<TextStyle> digitStyle_ = tinyStyle;
   BankHeader header_;

@@ -1,6 +1,5 @@
 #include "figure/views/wavefront_rows.h"
 
-#include <bit>
 #include <cmath>
 
 #include "figure/lanes.h"
@@ -99,18 +98,6 @@ WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned, bool sque
   } else {
     chooseLabels(result.rows);
   }
-  return result;
-}
-
-WavefrontRows blankRows(const Scene& scene, double pitch, bool captioned) {
-  const std::size_t count = std::max(8U, std::bit_ceil(static_cast<unsigned>(scene.cost.wavefronts)));
-  const double top = captioned ? captionHeight : 0;
-  WavefrontRows result{.pitch = pitch};
-  for (std::size_t row = 0; row < count; ++row) {
-    result.rows.push_back({.top = top + row * pitch, .height = pitch - rowGapFor(pitch)});
-  }
-  result.groups.push_back({.rows = count, .top = top, .bottom = result.rows.back().bottom()});
-  chooseLabels(result.rows);
   return result;
 }
 

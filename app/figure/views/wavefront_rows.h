@@ -8,7 +8,6 @@
 namespace bankscope::views {
 
 struct WavefrontRow {
-  /// This is null for a worksheet's blank row.
   const Wavefront* wavefront = nullptr;
   /// Whether the row is a conflict. A second pass takes this from its first pass.
   bool conflict = false;
@@ -46,8 +45,5 @@ struct WavefrontRows {
 /// With `captioned`, each phase leaves a line free above it. With `squeezing`, a long phase keeps only its first rows
 /// and its last at full height. The rows point into the scene.
 WavefrontRows rowsOf(const Scene& scene, double pitch, bool captioned, bool squeezing);
-
-/// Returns enough blank rows for the answer, rounded up so that their number does not give it away.
-WavefrontRows blankRows(const Scene& scene, double pitch, bool captioned);
 
 }  // namespace bankscope::views

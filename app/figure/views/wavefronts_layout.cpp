@@ -35,11 +35,10 @@ struct Arranger {
   }
 
   WavefrontsLayout arrange(double chip, double links, double pitch) const {
-    const bool blank = options.answerMode == AnswerMode::Worksheet;
     WavefrontsLayout layout{.header = {columns.banks, ringRoom, 15}};
     if (!options.compact) {
-      layout.spanned = scene.schedule.phases.size() > 1 && scene.schedule.rules.parts == 1 && chip >= 24 && !blank;
-      layout.linked = options.links && !blank;
+      layout.spanned = scene.schedule.phases.size() > 1 && scene.schedule.rules.parts == 1 && chip >= 24;
+      layout.linked = options.links;
       chip = std::min(chip, std::floor(columns.lanes.pitch + 3));
       layout.lanes.emplace(scene, options.answerMode, columns.lanes, ringRoom + (layout.spanned ? spanHeight : 0),
                            chip);
@@ -48,7 +47,7 @@ struct Arranger {
     const bool captioned = !columns.roomy;
     // The label of a first row that is only a bar reaches above it.
     const double leastGap = pitch > 2 && pitch < lowestLabelled ? 7 : 3;
-    layout.rows = blank ? blankRows(scene, pitch, captioned) : rowsOf(scene, pitch, captioned, squeezes());
+    layout.rows = rowsOf(scene, pitch, captioned, squeezes());
     layout.rows.moveDown(layout.header.bottom() + (captioned ? 2 : std::max(leastGap, 2 * rowGapFor(pitch))));
     return layout;
   }
@@ -73,9 +72,8 @@ struct Arranger {
   WavefrontsLayout unconfined() const {
     const double rowsHeight = options.width * 0.45;
     const double legible = std::max(std::min(15.0, std::floor(columns.lanes.pitch) - 2), options.smallestText + 2);
-    // A worksheet's rows are written in by hand.
-    const double lowest = options.answerMode == AnswerMode::Worksheet ? 22 : legible;
-    const double pitch = std::clamp(std::floor(rowsHeight / std::max(scene.cost.wavefronts, 1)), lowest, widestPitch());
+    const double pitch =
+        std::clamp(std::floor(rowsHeight / std::max(scene.cost.wavefronts, 1)), legible, widestPitch());
     return arrange(densities.front().chip, std::min(std::floor(options.width * 0.1), longestLinks), pitch);
   }
 };

@@ -138,7 +138,7 @@ class WavefrontsView final : public BasicView {
       const bool present = state.served && row + 1 == served;
       paintLabel(canvas, row, row < served, present);
       if (present) drawRing(canvas, *rectOfWavefront(static_cast<int>(row)), canvas.theme().text, 1);
-      if (row < served && rows()[row].wavefront != nullptr) paintDeliveries(canvas, highlighting, rows()[row]);
+      if (row < served) paintDeliveries(canvas, highlighting, rows()[row]);
     }
     if (concealed && served < all) paintCover(canvas, served == 0 ? layout_.header.bottom() + 4 : rows()[served].top);
   }
@@ -156,11 +156,7 @@ class WavefrontsView final : public BasicView {
     const Theme& theme = canvas.theme();
     for (int bank = 0; bank < columns_.banks.count; ++bank) {
       const QRectF cell = columns_.banks.cell({bank}, top, height);
-      if (options().answerMode == AnswerMode::Worksheet) {
-        canvas.frame(cell, theme.baseline, radiusFor(cell.size()));
-      } else {
-        canvas.box(cell, theme.idle, radiusFor(cell.size()));
-      }
+      canvas.box(cell, theme.idle, radiusFor(cell.size()));
     }
   }
 
