@@ -9,7 +9,7 @@ add_subdirectory(window)
 foreach(layer gpu lessons toolchain io cli window)
   bankscope_optimise_lightly(${layer})
 endforeach()
-bankscope_optimise_lightly(figure app/figure/export app/figure/plots)
+bankscope_optimise_lightly(figure app/figure/export app/figure/handout app/figure/plots)
 
 add_executable(bankscope main.cpp)
 bankscope_use_base(bankscope app)

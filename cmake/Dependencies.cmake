@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(GIF 5.1 REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport)
 
 find_package(QCustomPlotQt6 REQUIRED)

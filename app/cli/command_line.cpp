@@ -59,7 +59,7 @@ constexpr std::array<Entry, 12> commands{{
     {"time", "Compile a kernel, and time it over its whole grid on a GPU", makeTimeCommand},
     {"sweep", "Print a script's totals against a constant", makeSweepCommand},
     {"fix", "Find paddings and swizzles that lower a script's cost", makeFixCommand},
-    {"render", "Draw a figure of a script as PNG, SVG or PDF", makeRenderCommand},
+    {"render", "Draw a figure of a script as PNG, SVG or PDF, or an animation as GIF", makeRenderCommand},
     {"export-cuda", "Write a CUDA program that times a script's requests", makeExportCudaCommand},
     {"lessons", "List the lessons, or print one's script", makeLessonsCommand},
     {"devices", "List the GPUs that can be measured", makeDevicesCommand},

@@ -38,6 +38,13 @@ Setter panelsInto(Panels& panels, bool& given) {
   };
 }
 
+Setter variationInto(std::optional<Variation>& variation, std::optional<std::string>& slider) {
+  return [&variation, &slider](const std::string& text) {
+    slider = text.find('=') == std::string::npos ? std::optional(text) : std::nullopt;
+    return parsedInto(variation, parseVariation)(slider ? text + "=0..0" : text);
+  };
+}
+
 void addGroup(Flags& flags, const char* heading, const Flags& group) {
   for (const Flag& flag : group) flags.emplace_back(flag).group = heading;
 }
@@ -56,7 +63,8 @@ void declareSubject(Flags& flags, io::FigureCall& call, GivenFlags& given) {
        parsedInto(subject.change, parseChange)},
       {"--after", "FILE", "Before and after, with this script as the after", textInto(call.after)},
       {"--after-text", "TEXT", "The same, with the script itself", textInto(call.afterText)},
-      {"--vary", "NAME=FROM..TO", "The constant of a sweep", parsedInto(subject.variation, parseVariation)},
+      {"--vary", "NAME=FROM..TO", "The constant of a sweep or a GIF; NAME alone takes its slider's range",
+       variationInto(subject.variation, given.slider)},
       {"--compiled", "", "Draw a request as compiled, and sweep the whole block so",
        sets(subject.request.reading, ReadingKind::Compiled)},
       {"--compiled-sweep", "", "Sweep the whole block as compiled, beside a request as written",
@@ -70,8 +78,10 @@ void declareStyle(Flags& flags, io::FigureCall& call) {
   FigureStyle& style = call.style;
   const Flags own{
       {"--width", "W", "In pixels, or such as 85mm, 3.3in, 240pt", parsedInto(call.page.width, parseWidth)},
-      {"--scale", "S", "A PNG's dots to a pixel; 1 is 96 DPI",
+      {"--scale", "S", "A PNG's or GIF's dots to a pixel; 1 is 96 DPI",
        numberInto(call.page.scale, smallestScale, largestScale)},
+      {"--frame-time", "SECONDS", "How long a GIF shows each frame",
+       numberInto(call.page.frameSeconds, shortestFrameSeconds, longestFrameSeconds)},
       {"--theme", "T", "light, dark or print", enumInto(style.theme, themeNames)},
       {"--transparent", "", "No background", turnsOn(call.page.transparent)},
       {"--title", "TEXT", "In place of the verdict", textInto(style.title)},
@@ -96,9 +106,9 @@ void declareFigureFlags(Flags& flags, io::FigureCall& call, GivenFlags& given) {
     return enumInto(call.page.format, formatNames)(text);
   };
   flags.push_back(
-      {"-o,--output", "OUT", "The .png, .svg or .pdf to write; - is standard output", textInto(call.output)});
+      {"-o,--output", "OUT", "The .png, .svg, .pdf or .gif to write; - is standard output", textInto(call.output)});
   flags.push_back({"--frames", "DIR", "Write a picture for each wavefront into this folder", textInto(call.frames)});
-  flags.push_back({"--format", "F", "png, svg or pdf, where OUT's ending does not say", format});
+  flags.push_back({"--format", "F", "png, svg, pdf or gif, where OUT's ending does not say", format});
   declareSubject(flags, call, given);
   declareStyle(flags, call);
 }

@@ -9,6 +9,8 @@ namespace bankscope::cli {
 struct GivenFlags {
   bool view = false;
   bool format = false;
+  /// The constant that `--vary` names without a range, which is then that of its slider.
+  std::optional<std::string> slider;
 };
 
 void declareFigureFlags(Flags& flags, io::FigureCall& call, GivenFlags& given);

@@ -24,8 +24,9 @@ class RenderCommand final : public Command {
   QtApplication qtApplication() const override { return QtApplication::Widgets; }
 
   ExitStatus run(const Console& console) override {
-    if (const std::optional<std::string> mistake = mistakeInOutput()) return console.fail(*mistake);
     if (!given_.format) call_.page.format = formatOfPath(call_.output.value_or("")).value_or(Format::Png);
+    call_.subject.animated = call_.page.format == Format::Gif;
+    if (const std::optional<std::string> mistake = mistakeInOutput()) return console.fail(*mistake);
 
     const auto file = input_.read(console);
     if (file && file->embedded) takeDefaultsFrom(file->embedded->subject);
@@ -38,17 +39,21 @@ class RenderCommand final : public Command {
                               .analyzer = input_.analyzer(),
                               .sourceAnalyzer = sourceAnalyzer(input_.options()),
                               .isMachineCodeFile = input_.isMachineCode()};
-    // A sweep supplies its constant, without which the script may well have errors.
-    const bool onlySweep = file && call_.subject.panels == Panels{Panel::Sweep};
-    const ExitStatus status = onlySweep ? ExitStatus::Done : exitStatusOf(source.analysis->outcome());
-    if (!onlySweep) printDiagnostics(console.err, *source.analysis);
+    // A sweep or an animation supplies its constant, without which the script may well have errors.
+    const bool onlyVaried = file && call_.subject.variation && !given_.slider &&
+                            (call_.subject.animated || call_.subject.panels == Panels{Panel::Sweep});
+    ExitStatus status = onlyVaried ? ExitStatus::Done : exitStatusOf(source.analysis->outcome());
+    if (!onlyVaried) printDiagnostics(console.err, *source.analysis);
     if (status == ExitStatus::Failed) return status;
+    if (given_.slider && !takeSliderRange(source.analysis->outline))
+      return console.fail(fmt::format("'{0}' has no slider: give --vary {0}=FROM..TO", *given_.slider));
 
     const auto content = io::gatherFor(call_, source);
     if (!content) {
       const bool forItsBug = status == ExitStatus::AtFault && source.analysis->leading().trace.requests.empty();
       return console.fail(content.error(), forItsBug ? status : ExitStatus::Failed);
     }
+    if (content->bug) status = console.fail(*content->bug, ExitStatus::AtFault);
     const ExitStatus written = write(Figure(*content, call_.style, call_.page), console);
     return written == ExitStatus::Done ? status : written;
   }
@@ -58,8 +63,12 @@ class RenderCommand final : public Command {
     if (!call_.output && !call_.frames && !altText_) return "nowhere to write: give -o OUT or --frames DIR";
     if (call_.output && call_.output != "-" && !given_.format && !formatOfPath(*call_.output) &&
         !isStream(*call_.output)) {
-      return fmt::format("'{}' does not end in .png, .svg or .pdf", *call_.output);
+      return fmt::format("'{}' does not end in .gif, .png, .svg or .pdf", *call_.output);
     }
+    if (!call_.subject.animated && call_.page.frameSeconds) return "--frame-time is for a GIF";
+    if (call_.subject.animated && call_.frames) return "a GIF holds its frames itself: leave out --frames";
+    if (call_.subject.animated && call_.page.transparent)
+      return "a GIF has no soft edges, so its text needs a background: leave out --transparent";
     if (call_.output == "-" && altText_) return "--alt-text and -o - would both go to standard output";
     return std::nullopt;
   }
@@ -69,16 +78,26 @@ class RenderCommand final : public Command {
     if (subject.request.line && subject.request.site) return "give --line or --site, not both";
     if (call_.after && call_.afterText) return "give --after or --after-text, not both";
     if (subject.fix && changesScript()) return "--fix makes the after itself: leave out --after and --change";
-    if (shows(subject.panels, Panel::Sweep) != subject.variation.has_value()) {
-      return "--view sweep and --vary NAME=FROM..TO go together";
-    }
-    if (subject.compiledSweep && !subject.variation) return "--compiled-sweep is for --view sweep";
+    const bool sweeps = shows(subject.panels, Panel::Sweep);
+    if (sweeps && !subject.variation) return "--view sweep and --vary NAME=FROM..TO go together";
+    if (subject.variation && !sweeps && !subject.animated) return "--vary is for --view sweep, or for a GIF";
+    if (subject.compiledSweep && !sweeps) return "--compiled-sweep is for --view sweep";
+    if (call_.style.answerMode == AnswerMode::Worksheet && subject.animated) return "a worksheet has no frames";
     if (call_.style.answerMode == AnswerMode::Worksheet && hasPlot(subject.panels)) {
       return "a plot would give a worksheet's answer away: choose views alone";
     }
     if (isWorksheetOrKey(call_.style.answerMode) && shows(subject.panels, Panel::Timeline))
       return "a worksheet is of one request, and the timeline would give its answer away";
     return std::nullopt;
+  }
+
+  bool takeSliderRange(const Outline& outline) {
+    for (const SweepParameter& parameter : sweepParametersOf(outline)) {
+      if (parameter.variation.name != given_.slider) continue;
+      call_.subject.variation = parameter.variation;
+      return true;
+    }
+    return false;
   }
 
   bool changesScript() const { return call_.after || call_.afterText || call_.subject.change; }
@@ -98,7 +117,9 @@ class RenderCommand final : public Command {
     if (embedded.request.reading == ReadingKind::Compiled) subject.request.reading = ReadingKind::Compiled;
     if (given_.view) return;
     subject.panels = embedded.panels;
-    if (!subject.variation) subject.variation = embedded.variation;
+    // A still picture of a GIF has no use for the constant that the GIF varied.
+    if (!subject.variation && (subject.animated || shows(subject.panels, Panel::Sweep)))
+      subject.variation = embedded.variation;
     subject.compiledSweep |= embedded.compiledSweep;
     if (subject.fix || changesScript()) return;
     subject.fix = embedded.fix;

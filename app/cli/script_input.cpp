@@ -38,7 +38,8 @@ void ScriptInput::declareForSource(Flags& flags) {
     options_.includeFolders.emplace_back(folder);
     return {};
   };
-  flags.push_back({"FILE", "", "A script, a PNG or SVG that carries one, or - for standard input", textInto(file_)});
+  flags.push_back(
+      {"FILE", "", "A script, a PNG, SVG or GIF that carries one, or - for standard input", textInto(file_)});
   flags.push_back({"-e", "TEXT", "The script itself, in place of FILE", textInto(text_)});
   flags.push_back(
       {"-D", "NAME=VALUE", "Override or supply a macro or integer constant", definitionInto(options_.definitions)});

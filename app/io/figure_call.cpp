@@ -79,6 +79,7 @@ std::vector<std::string> argumentsOf(const FigureCall& call) {
   arguments.add("--measured", call.measured);
   arguments.addIf(page.width.has_value(), "--width", page.width.value_or(Length{}).text());
   arguments.addIf(page.scale != 1, "--scale", page.scale);
+  arguments.add("--frame-time", page.frameSeconds);
   arguments.addIf(style.theme != ThemeKind::Light, "--theme", nameIn(themeNames, style.theme));
   arguments.addIf(page.transparent, "--transparent");
   arguments.addIf(style.title && !style.title->empty(), "--title", style.title.value_or(""));

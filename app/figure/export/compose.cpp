@@ -35,8 +35,12 @@ Picture headingPicture(const Heading& heading, double width, const Theme& theme,
 /// Lays the figure out at least as wide as its panels need, and then scales it to the width that was asked for.
 class Composer {
  public:
-  Composer(const FigureContent& content, const FigureStyle& style, std::optional<int> served)
-      : content_(content), style_(style), theme_(themeOf(style.theme)), served_(served) {}
+  /// `heights` holds the least height of each part, in the order in which they are made. A taller part raises it.
+  Composer(const FigureContent& content, const FigureStyle& style, std::optional<int> served,
+           std::vector<double> heights = {})
+      : content_(content), style_(style), theme_(themeOf(style.theme)), served_(served), heights_(std::move(heights)) {}
+
+  const std::vector<double>& heights() const { return heights_; }
 
   Picture compose(double width) {
     const bool compared = content_.sides.size() > 1;
@@ -53,7 +57,15 @@ class Composer {
   }
 
  private:
-  Picture single(double whole, double column, bool row) const {
+  Picture held(Picture part) {
+    if (parts_ == heights_.size()) heights_.push_back(0);
+    double& height = heights_[parts_++];
+    height = std::max(height, part.size.height());
+    part.size.setHeight(height);
+    return part;
+  }
+
+  Picture single(double whole, double column, bool row) {
     const FigureSide& side = content_.sides.front();
     Heading heading = headingOfSide(side);
     if (style_.title) heading.title = printable(*style_.title);
@@ -62,7 +74,7 @@ class Composer {
     return stacked({head(side, heading, whole), std::move(body)}, headGap);
   }
 
-  Picture comparison(double whole, double column, bool row) const {
+  Picture comparison(double whole, double column, bool row) {
     std::vector<Picture> heads;
     for (const FigureSide& side : content_.sides) {
       Heading heading = headingOfSide(side);
@@ -90,7 +102,7 @@ class Composer {
     return heading;
   }
 
-  Picture head(const FigureSide& side, const Heading& heading, double width) const {
+  Picture head(const FigureSide& side, const Heading& heading, double width) {
     Picture words = headingPicture(heading, width, theme_);
     if (style_.answerMode == AnswerMode::Worksheet)
       words.altText = "Worksheet: how many wavefronts and conflicts? " + heading.sentence;
@@ -100,17 +112,17 @@ class Composer {
     Picture access;
     if (style_.script != ScriptShown::None && showsOneRequest(content_.panels) && !said)
       access = accessPicture(side.scene, side.change, width, theme_);
-    return stacked({std::move(words), std::move(listing), std::move(access)}, lineGap);
+    return stacked({held(std::move(words)), held(std::move(listing)), held(std::move(access))}, lineGap);
   }
 
-  std::vector<Picture> panelsOf(const FigureSide& side, double width) const {
+  std::vector<Picture> panelsOf(const FigureSide& side, double width) {
     std::vector<Picture> panels;
     for (const Panel panel : content_.panels) {
       const std::optional<ViewKind> view = viewOf(panel);
       if (panel == Panel::Timeline) {
-        panels.push_back(timelinePicture(side, width));
+        panels.push_back(held(timelinePicture(side, width)));
       } else {
-        panels.push_back(view ? viewPicture(*view, side.scene, width) : plotPicture(panel, side, width));
+        panels.push_back(held(view ? viewPicture(*view, side.scene, width) : plotPicture(panel, side, width)));
       }
     }
     return panels;
@@ -152,6 +164,8 @@ class Composer {
   const FigureStyle& style_;
   const Theme& theme_;
   std::optional<int> served_;
+  std::vector<double> heights_;
+  std::size_t parts_ = 0;
   double smallestText_ = 0;
 };
 
@@ -167,6 +181,22 @@ double usualWidth(const FigureContent& content, const FigureStyle& style) {
 
 Picture composeFigure(const FigureContent& content, const FigureStyle& style, double width, std::optional<int> served) {
   return Composer(content, style, served).compose(width);
+}
+
+std::vector<Picture> composeSteps(const FigureContent& content, const FigureStyle& style, double width) {
+  std::vector<double> heights;
+  const auto composeStep = [&](const FigureStep& step) {
+    const FigureContent still{content.panels, step.sides};
+    Composer composer(still, style, step.served, heights);
+    Picture picture = composer.compose(width);
+    heights = composer.heights();
+    return picture;
+  };
+  // The first round only finds the heights.
+  std::ranges::for_each(content.steps, composeStep);
+  std::vector<Picture> pictures;
+  std::ranges::transform(content.steps, std::back_inserter(pictures), composeStep);
+  return pictures;
 }
 
 Picture comparisonPicture(const Scene& before, const Scene& after, ViewKind view, double width, const Theme& theme) {

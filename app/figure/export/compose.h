@@ -15,6 +15,9 @@ double usualWidth(const FigureContent& content, const FigureStyle& style);
 Picture composeFigure(const FigureContent& content, const FigureStyle& style, double width,
                       std::optional<int> served = {});
 
+/// Lays out each step of an animation. A part of the figure gets the same height in all of them, so that nothing jumps.
+std::vector<Picture> composeSteps(const FigureContent& content, const FigureStyle& style, double width);
+
 /// Draws two scenes under their verdicts: side by side if the width allows it, and otherwise one above the other.
 Picture comparisonPicture(const Scene& before, const Scene& after, ViewKind view, double width, const Theme& theme);
 

@@ -8,6 +8,7 @@
 #include "explore/fix/fix.h"
 #include "explore/fix/summary.h"
 #include "figure/export/plot_panels.h"
+#include "figure/export/steps.h"
 #include "figure/timeline/timeline_view.h"
 
 namespace bankscope {
@@ -18,16 +19,13 @@ tl::expected<FigureSide, std::string> sideOf(const FigureSource& source, const F
   const Analysis& analysis = *source.analysis;
   const std::string& text = analysis.script.text;
   const Edits settings = adoptOptions(text, analysis.outline, source.analyzer.options);
-  FigureSide side{.script = applyEdits(text, settings)};
+  FigureSide side{.script = applyEdits(text, settings), .settings = settings};
   if (request) {
     const Reading& reading = analysis.reading(subject.request.reading);
     side.scene = sceneOf(analysis, subject.request.reading, *request);
     side.request = *request;
     if (shows(subject.panels, Panel::Timeline)) side.timeline = timelineOf(source.analysis, subject.request.reading);
-    if (const std::optional<Location> at = reading.trace.sources.inScript(reading.trace.siteOf(*request).location)) {
-      // Writing the settings into the script may have moved the access down.
-      side.line = at->bytes ? lineColumnAt(side.script, positionAfter(settings, at->bytes->begin)).line : at->line;
-    }
+    side.line = side.lineOfRequestIn(reading.trace);
   }
   for (const Panel panel : subject.panels) {
     if (viewOf(panel)) continue;
@@ -69,10 +67,7 @@ tl::expected<After, std::string> afterOf(const FigureSource& before, const Figur
   }
   if (subject.change) {
     const auto& [name, value] = *subject.change;
-    const auto hasName = [&](const SourceFile& file) { return mentions(file.text, subject.change->name); };
-    const bool isArgument = std::ranges::count(before.analysis->outline.arguments, name, &ArgumentOutline::name) > 0;
-    if (!isArgument && !hasName(script) &&
-        std::ranges::none_of(before.analysis->leading().trace.sources.files, hasName)) {
+    if (!canChange(*before.analysis, name) && !mentions(script.text, name)) {
       return tl::unexpected(fmt::format("the script has no '{}' to change", name));
     }
     analyzer.options = withParameter(std::move(analyzer.options), before.analysis->outline, {name, value});
@@ -83,24 +78,8 @@ tl::expected<After, std::string> afterOf(const FigureSource& before, const Figur
     return After{{.analysis = after, .analyzer = analyzer, .measurements = before.measurements}, change};
   }
   // A script with a bug may be the "before", but would make a misleading "after".
-  const auto& [trace, report] = after->leading();
-  const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
-  if (error == report.diagnostics.end()) return tl::unexpected<std::string>("the script after did not run to its end");
-  const std::string place =
-      error->location.file ? fmt::format(" on {}", lineNameOf(trace.sources, error->location)) : "";
-  return tl::unexpected(fmt::format("the script after has an error{}: {}", place, error->message));
-}
-
-/// Finds the same request after an edit. If it is gone, falls back on the costliest of its site, and then of the
-/// script.
-tl::expected<RequestId, std::string> counterpartOf(const Analysis& after, const Analysis& before,
-                                                   const RequestChoice& choice) {
-  const RequestChoice same = choiceAfterEdit(after, before, choice);
-  if (const auto found = costliestRequest(after, same)) return found;
-  if (const auto found = costliestRequest(after, {.reading = same.reading, .site = same.site})) return found;
-  return costliestRequest(after, {.reading = same.reading}).map_error([](const std::string& why) {
-    return "in the script after, " + why;
-  });
+  const std::optional<std::string> error = firstErrorOf(*after);
+  return tl::unexpected(error ? "the script after has an error" + *error : "the script after did not run to its end");
 }
 
 tl::expected<FigureSide, std::string> afterSideOf(const After& after, const Analysis& before,
@@ -109,7 +88,7 @@ tl::expected<FigureSide, std::string> afterSideOf(const After& after, const Anal
   if (request) {
     const auto counterpart =
         counterpartOf(*after.source.analysis, before, choiceOf(before, subject.request.reading, *request));
-    if (!counterpart) return tl::unexpected(counterpart.error());
+    if (!counterpart) return tl::unexpected("in the script after, " + counterpart.error());
     request = *counterpart;
   }
   auto side = sideOf(after.source, subject, request, stop);
@@ -137,14 +116,42 @@ FigureSubject subjectToEmbed(FigureSubject subject, const Analysis& analysis, st
 
 }  // namespace
 
+int FigureSide::lineOfRequestIn(const Trace& trace) const {
+  const std::optional<Location> at = trace.sources.inScript(trace.siteOf(request).location);
+  if (!at) return 0;
+  return at->bytes ? lineColumnAt(script, positionAfter(settings, at->bytes->begin)).line : at->line;
+}
+
 bool FigureContent::showsMeasurements() const {
   return std::ranges::any_of(sides, [](const FigureSide& side) {
     return std::ranges::any_of(side.plots, [](const auto& plot) { return plot.second.measured; });
   });
 }
 
+bool canChange(const Analysis& analysis, const std::string& name) {
+  const auto hasName = [&](const SourceFile& file) { return mentions(file.text, name); };
+  return std::ranges::count(analysis.outline.arguments, name, &ArgumentOutline::name) > 0 || hasName(analysis.script) ||
+         std::ranges::any_of(analysis.leading().trace.sources.files, hasName);
+}
+
+std::optional<std::string> firstErrorOf(const Analysis& analysis) {
+  const auto& [trace, report] = analysis.leading();
+  const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
+  if (error == report.diagnostics.end()) return std::nullopt;
+  return (error->location.file ? " on " + lineNameOf(trace.sources, error->location) : "") + ": " + error->message;
+}
+
+tl::expected<RequestId, std::string> counterpartOf(const Analysis& after, const Analysis& before,
+                                                   const RequestChoice& choice) {
+  const RequestChoice same = choiceAfterEdit(after, before, choice);
+  if (const auto found = costliestRequest(after, same)) return found;
+  if (const auto found = costliestRequest(after, {.reading = same.reading, .site = same.site})) return found;
+  return costliestRequest(after, {.reading = same.reading});
+}
+
 tl::expected<FigureContent, std::string> gatherFigure(const FigureSource& source, const FigureSubject& wanted,
                                                       const std::stop_token& stop) {
+  if (wanted.animated) return gatherAnimation(source, wanted, stop);
   const Analysis& analysis = *source.analysis;
   const FigureSubject subject = withReadingSettled(wanted, analysis);
   const bool anyRequest = subject.request.isOpen();

@@ -21,6 +21,8 @@ struct PlotPanel {
   /// Draws the plot at this width. Its axis extends to at least `reach` cycles, so that before and after can share a
   /// scale.
   std::function<Picture(double width, double reach, const Theme&)> picture;
+  /// Only a sweep has this. It returns the same plot with one value marked.
+  std::function<PlotPanel(std::int64_t value)> marking;
 };
 
 /// The part of a figure that comes from one script.
@@ -35,6 +37,21 @@ struct FigureSide {
   /// This is null unless the figure shows it. `request` is the one that it marks.
   std::shared_ptr<const Timeline> timeline;
   RequestId request = 0;
+  /// The edits that wrote the command's settings into `script`. They may have moved an access down.
+  Edits settings;
+
+  /// Works out `line`, given the trace that `request` is in.
+  int lineOfRequestIn(const Trace& trace) const;
+};
+
+/// One frame of an animation.
+struct FigureStep {
+  /// "STRIDE = 3", "wavefront 2 of 4"
+  std::string label;
+  /// They take the place of the figure's own.
+  std::vector<FigureSide> sides;
+  /// How many wavefronts have been served, if the animation is of those.
+  std::optional<int> served;
 };
 
 /// All that a figure shows, as plain values.
@@ -44,6 +61,10 @@ struct FigureContent {
   std::vector<FigureSide> sides;
   /// A figure of a file of machine code has no script to carry.
   std::optional<EmbeddedScript> embedded;
+  /// This is empty unless the figure is an animation.
+  std::vector<FigureStep> steps;
+  /// In an animation of a constant, this tells of the first value at which the script has a bug.
+  std::optional<std::string> bug;
 
   bool showsMeasurements() const;
 };
@@ -62,6 +83,17 @@ struct FigureSource {
   /// Whether the script holds only the settings for a file of machine code.
   bool isMachineCodeFile = false;
 };
+
+/// Whether a constant or an argument of this name could be given another value.
+bool canChange(const Analysis& analysis, const std::string& name);
+
+/// " on line 3: ..." tells of the analysis's first error, if it has one.
+std::optional<std::string> firstErrorOf(const Analysis& analysis);
+
+/// Finds the same request after an edit. If it is gone, falls back on the costliest of its site, and then of the
+/// script.
+tl::expected<RequestId, std::string> counterpartOf(const Analysis& after, const Analysis& before,
+                                                   const RequestChoice& choice);
 
 /// Works out all that a figure shows. It draws nothing, so it may run on any thread. The error says why the figure
 /// cannot be made.

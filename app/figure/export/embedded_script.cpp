@@ -8,11 +8,14 @@
 #include <QXmlStreamReader>
 #include <QtEndian>
 
+#include "figure/export/gif.h"
+
 namespace bankscope {
 namespace {
 
 constexpr int embeddedFormat = 1;
 constexpr const char* pngKeyword = "Bankscope";
+constexpr const char* gifPrefix = "Bankscope ";
 constexpr const char* svgNamespace = "urn:bankscope:figure";
 /// The largest script takes two thirds of this in base64.
 constexpr std::size_t packedBytesLimit = std::size_t{4} << 20;
@@ -138,11 +141,12 @@ ViewKind EmbeddedScript::view() const {
   return ViewKind::Wavefronts;
 }
 
-bool isPicture(std::string_view bytes) { return isPng(bytes) || isPdf(bytes) || isSvg(bytes); }
+bool isPicture(std::string_view bytes) { return isPng(bytes) || isPdf(bytes) || isGif(bytes) || isSvg(bytes); }
 
 tl::expected<EmbeddedScript, std::string> embeddedScriptIn(std::string_view bytes) {
   if (isPdf(bytes))
-    return tl::unexpected<std::string>("this is a PDF, and only an exported PNG or SVG carries its script");
+    return tl::unexpected<std::string>("this is a PDF, and only an exported PNG, SVG or GIF carries its script");
+  if (isGif(bytes)) return unpacked(QString::fromStdString(gifCommentAfter(gifPrefix, bytes).value_or("")));
   return unpacked(isPng(bytes) ? textInPng(bytes) : textInSvg(bytes));
 }
 
@@ -152,5 +156,7 @@ QString svgMetadata(const EmbeddedScript& embedded) {
   return QStringLiteral(R"(<metadata><figure xmlns="%1">%2</figure></metadata>)")
       .arg(svgNamespace, packed(embedded).toHtmlEscaped());
 }
+
+std::string gifComment(const EmbeddedScript& embedded) { return gifPrefix + packed(embedded).toStdString(); }
 
 }  // namespace bankscope

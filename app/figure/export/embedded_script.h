@@ -11,7 +11,7 @@ class QImage;
 
 namespace bankscope {
 
-/// The script and the subject that an exported PNG or SVG stores beside its picture, so that Bankscope can open it
+/// The script and the subject that an exported PNG, SVG or GIF stores beside its picture, so that Bankscope can open it
 /// again.
 struct EmbeddedScript {
   /// The script's exact bytes, with the command line's settings written into it.
@@ -23,7 +23,7 @@ struct EmbeddedScript {
   bool operator==(const EmbeddedScript&) const = default;
 };
 
-/// Whether the bytes are a PNG, SVG or PDF file, and therefore not a script.
+/// Whether the bytes are a PNG, SVG, PDF or GIF file, and therefore not a script.
 bool isPicture(std::string_view bytes);
 
 /// Reads the script that a picture embeds. The error is worded as a diagnostic's message. This needs no QApplication.
@@ -34,5 +34,8 @@ void embed(const EmbeddedScript& embedded, QImage& image);
 
 /// Returns the <metadata> element that embeds the script in an SVG.
 QString svgMetadata(const EmbeddedScript& embedded);
+
+/// Returns the comment that embeds the script in a GIF.
+std::string gifComment(const EmbeddedScript& embedded);
 
 }  // namespace bankscope

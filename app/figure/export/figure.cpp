@@ -8,6 +8,7 @@
 
 #include "figure/export/compose.h"
 #include "figure/export/file_formats.h"
+#include "figure/export/gif.h"
 #include "figure/export/output_file.h"
 
 namespace bankscope {
@@ -27,6 +28,10 @@ Figure::Figure(FigureContent content, FigureStyle style, const FigurePage& page)
   const double margin = marginFor(page);
   const std::optional<double> width = widthInFile(page);
   contentWidth_ = width ? *width - 2 * margin : usualWidth(content_, style_);
+  if (page.format == Format::Gif) {
+    animate(margin);
+    return;
+  }
   const Picture whole = composeFigure(content_, style_, contentWidth_);
   crop_ = drawnPartOf(whole).adjusted(-margin, -margin, margin, margin);
   if (width) {
@@ -34,6 +39,16 @@ Figure::Figure(FigureContent content, FigureStyle style, const FigurePage& page)
     crop_.setWidth(*width);
   }
   picture_ = onPage(whole);
+}
+
+void Figure::animate(double margin) {
+  animation_ = framesOf(content_, style_, contentWidth_, page_.frameSeconds);
+  crop_ = QRectF({}, animation_.front().picture.size).adjusted(-margin, -margin, margin, margin);
+  for (Frame& frame : animation_) frame.picture = onPage(std::move(frame.picture));
+  picture_ = animation_.back().picture;
+  picture_.altText = printable(fmt::format("Animation from {} to {}. Its last frame: ", content_.steps.front().label,
+                                           content_.steps.back().label)) +
+                     picture_.altText;
 }
 
 Picture Figure::onPage(Picture composed) const {
@@ -49,6 +64,11 @@ Picture Figure::onPage(Picture composed) const {
 }
 
 tl::expected<QByteArray, std::string> Figure::fileOf(const Picture& picture, Format format) const {
+  if (format == Format::Gif) {
+    std::vector comments{picture.altText.toStdString()};
+    if (embedsScript()) comments.push_back(gifComment(*content_.embedded));
+    return gifOf(animation_, page_.scale, comments);
+  }
   FigurePage page = page_;
   page.format = format;
   return encoded(picture, page, style_.script == ScriptShown::None ? std::nullopt : content_.embedded);
@@ -62,7 +82,8 @@ tl::expected<void, std::string> Figure::write(const Picture& picture, const std:
 
 bool Figure::hasFrames() const {
   const auto showsWavefronts = [](Panel panel) { return viewOf(panel) && panel != Panel::Timeline; };
-  return std::ranges::any_of(content_.panels, showsWavefronts) && style_.answerMode != AnswerMode::Worksheet;
+  return animation_.empty() && std::ranges::any_of(content_.panels, showsWavefronts) &&
+         style_.answerMode != AnswerMode::Worksheet;
 }
 
 tl::expected<int, std::string> Figure::writeFrames(const std::filesystem::path& folder) const {

@@ -79,24 +79,32 @@ QByteArray svgOf(const Picture& picture, const FigurePage& page, const std::opti
   return QByteArray::fromStdString(head) + (metadata + svgBodyOf(buffer.data())).toUtf8();
 }
 
-QByteArray pdfOf(const Picture& picture) {
+QByteArray pdfOfFigure(const Picture& picture) {
+  const QSizeF points(std::round(picture.size.width() * pointsPerPixel),
+                      std::ceil(picture.size.height() * pointsPerPixel));
+  return pdfOf({&picture, 1}, QPageSize(points, QPageSize::Point, {}, QPageSize::ExactMatch),
+               picture.altText.section(". ", 0, 0));
+}
+
+}  // namespace
+
+QByteArray pdfOf(std::span<const Picture> pages, const QPageSize& paper, const QString& title) {
   const FixedHashOrder order;
   QBuffer buffer;
   buffer.open(QIODevice::WriteOnly);
   QPdfWriter writer(&buffer);
   writer.setCreator("Bankscope");
-  writer.setTitle(picture.altText.section(". ", 0, 0));
+  writer.setTitle(title);
   writer.setResolution(static_cast<int>(pixelsPerInch));
-  const QSizeF points(std::round(picture.size.width() * pointsPerPixel),
-                      std::ceil(picture.size.height() * pointsPerPixel));
-  writer.setPageLayout({QPageSize(points, QPageSize::Point, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
+  writer.setPageLayout({paper, QPageLayout::Portrait, {}});
   QPainter painter(&writer);
-  picture.draw(painter);
+  for (const Picture& page : pages) {
+    if (&page != pages.data()) writer.newPage();
+    page.draw(painter);
+  }
   painter.end();
   return buffer.data();
 }
-
-}  // namespace
 
 std::optional<double> widthInFile(const FigurePage& page) {
   if (!page.width) return std::nullopt;
@@ -109,7 +117,7 @@ QSize dotsOf(const Picture& picture, const FigurePage& page) { return (picture.s
 tl::expected<QByteArray, std::string> encoded(const Picture& picture, const FigurePage& page,
                                               const std::optional<EmbeddedScript>& embedded) {
   if (page.format == Format::Png) return pngOf(picture, page, embedded);
-  return page.format == Format::Svg ? svgOf(picture, page, embedded) : pdfOf(picture);
+  return page.format == Format::Svg ? svgOf(picture, page, embedded) : pdfOfFigure(picture);
 }
 
 }  // namespace bankscope

@@ -71,9 +71,15 @@ struct FigureStyle {
 inline constexpr double smallestScale = 0.25;
 inline constexpr double largestScale = 16;
 
-enum class Format : std::uint8_t { Png, Svg, Pdf };
+enum class Format : std::uint8_t { Png, Svg, Pdf, Gif };
 
-inline constexpr Names<3> formatNames{"png", "svg", "pdf"};
+inline constexpr Names<4> formatNames{"png", "svg", "pdf", "gif"};
+
+inline bool isRaster(Format format) { return format == Format::Png || format == Format::Gif; }
+
+/// The limits of how long a GIF shows a frame. Browsers slow down what is much shorter.
+inline constexpr double shortestFrameSeconds = 0.05;
+inline constexpr double longestFrameSeconds = 10;
 
 /// Returns the format that the path's extension names, ignoring case.
 std::optional<Format> formatOfPath(std::string_view path);
@@ -83,9 +89,11 @@ struct FigurePage {
   Format format = Format::Png;
   /// If this is not set, the figure is as wide as its content at the usual size.
   std::optional<Length> width;
-  /// How many dots a PNG has for each pixel. It does not change the printed size, so the other formats ignore it.
+  /// How many dots a PNG or GIF has for each pixel. It does not change the printed size, so the others ignore it.
   double scale = 1;
   bool transparent = false;
+  /// How long a GIF shows each frame. If this is not set, it follows from the number of frames.
+  std::optional<double> frameSeconds;
 
   bool operator==(const FigurePage&) const = default;
 };

@@ -18,6 +18,18 @@ QSizeF sizeAt(double width, double aspect) {
   return {width, std::floor(std::clamp(width * aspect, 200.0, usualPlotWidth * aspect + 40))};
 }
 
+PlotPanel panelOfSweep(const SweepPlot& plot) {
+  const auto picture = [plot](double width, double reach, const Theme& theme) {
+    return layOut(plot, sizeAt(width, 0.42), theme, reach).picture;
+  };
+  const auto marking = [plot](std::int64_t value) {
+    SweepPlot marked = plot;
+    marked.present = value;
+    return panelOfSweep(marked);
+  };
+  return {titleOf(plot), plot.provenance.has_value(), longestBarOf(plot), picture, marking};
+}
+
 Result sweepPanel(const FigureSource& source, const FigureSubject& subject, std::optional<RequestId> request,
                   const std::stop_token& stop) {
   if (!subject.variation) return tl::unexpected<std::string>("a sweep needs a constant to vary");
@@ -37,12 +49,8 @@ Result sweepPanel(const FigureSource& source, const FigureSubject& subject, std:
   if (request && !subject.compiledSweep && (subject.request.site || subject.request.line)) {
     scope.site = keyOf(analysis.written.trace, analysis.written.trace.requests[*request].site);
   }
-  // A figure marks no present value. In the window that is a selection, and it would fade all the other bars.
-  const SweepPlot plot = sweepPlotOf(sweep, scope, std::nullopt, source.measurements);
-  const auto picture = [plot](double width, double reach, const Theme& theme) {
-    return layOut(plot, sizeAt(width, 0.42), theme, reach).picture;
-  };
-  return PlotPanel{titleOf(plot), plot.provenance.has_value(), longestBarOf(plot), picture};
+  // A still figure marks no present value. In the window that is a selection, and it would fade all the other bars.
+  return panelOfSweep(sweepPlotOf(sweep, scope, std::nullopt, source.measurements));
 }
 
 }  // namespace

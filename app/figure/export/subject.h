@@ -45,11 +45,13 @@ struct FigureSubject {
   std::optional<int> fix;
   /// Shows the script with this change applied as the "after" side.
   std::optional<Change> change;
-  /// What the sweep varies, if there is a sweep.
+  /// What the sweep varies, if there is a sweep. An animation has a frame for each value.
   std::optional<Variation> variation;
   /// Makes the sweep count the whole block as compiled, whichever request is chosen. Choosing a request as compiled has
   /// the same effect.
   bool compiledSweep = false;
+  /// Whether the figure is an animation. That follows from its format, so a file does not carry it.
+  bool animated = false;
 
   bool operator==(const FigureSubject&) const = default;
 };

@@ -6,6 +6,7 @@
 #include <QPlainTextEdit>
 
 #include "figure/export/file_formats.h"
+#include "figure/export/gif.h"
 #include "figure/export/output_file.h"
 #include "gpu/saved_measurements.h"
 #include "io/figure_call.h"
@@ -104,6 +105,13 @@ QString factsOf(const Figure& figure) {
                       .arg(dots.height())
                       .arg(pixelsPerInch * figure.page().scale));
   }
+  if (const std::vector<Frame>& frames = figure.animation(); !frames.empty()) {
+    std::chrono::duration<double> loop{};
+    for (const Frame& frame : frames) loop += frame.time;
+    const QSize dots = dotsOf(figure.picture(), figure.page());
+    facts = qtText(fmt::format("{} of {} × {} dots, in a loop of {:.1f} s", counted(std::ssize(frames), "frame"),
+                               dots.width(), dots.height(), loop.count()));
+  }
   return facts + (figure.embedsScript() ? ". The file carries your whole script, and opens again in Bankscope."
                                         : ". The file does not carry your script, so it will not open again.");
 }
@@ -153,6 +161,7 @@ ExportDialog::ExportDialog(const Session& session, QWidget* parent, const Export
 
   connect(form_, &FigureForm::changed, this, [this] {
     framesFolder_.reset();
+    isSaving_ = false;
     setLook(*status_, Look::Plain);
     status_->clear();
     refresh();
@@ -256,16 +265,23 @@ void ExportDialog::showFigure() {
     return;
   }
   const io::FigureCall shown = call();
-  preview_->setFigure(Figure(*content_, shown.style, shown.page));
-  const Figure& figure = *preview_->figure();
+  const Figure& figure = figure_.emplace(*content_, shown.style, shown.page);
+  if (const auto why =
+          shown.subject.animated ? whyTooLargeForGif(figure.animation(), shown.page.scale) : std::nullopt) {
+    showProblem("No figure: " + qtText(*why) + ".");
+    return;
+  }
+  preview_->setPicture(figure.picture(), figure.animation());
   facts_->setText(factsOf(figure) + (shown.measured ? " The measurements are saved beside it, for the command." : ""));
   altText_->setPlainText(figure.picture().altText);
   command_->setPlainText("bankscope " + qtText(shellLine(renderArguments(shown, source(), compilerFlags_))));
   for (QPushButton* button : needingFigure_) button->setEnabled(true);
   frames_->setEnabled(figure.hasFrames());
+  if (std::exchange(isSaving_, false)) writeFigure();
 }
 
 void ExportDialog::showProblem(const QString& problem) {
+  if (std::exchange(isSaving_, false)) report(tl::unexpected<std::string>("there is no figure in that format"));
   preview_->setMessage(problem);
   facts_->setText(" ");
   altText_->clear();
@@ -284,15 +300,20 @@ void ExportDialog::save() {
   const QString path = chooser.selectedFiles().value(0);
   const std::optional<Format> format = formatOfPath(path.toStdString());
   if (!format) {
-    report(tl::unexpected<std::string>("the name must end in .png, .svg or .pdf"));
+    report(tl::unexpected<std::string>("the name must end in .gif, .png, .svg or .pdf"));
     return;
   }
   path_ = path;
   form_->setFormat(*format);
-  showFigure();
-  report(preview_->figure()->write(nativePath(path)).and_then([this] { return saveMeasurements(); }).map([&] {
-    return "Saved " + path + ".";
-  }));
+  isSaving_ = true;
+  if (!worker_.isBusy()) showFigure();
+}
+
+void ExportDialog::writeFigure() {
+  QApplication::setOverrideCursor(Qt::WaitCursor);
+  const auto written = figure_->write(nativePath(path_));
+  QApplication::restoreOverrideCursor();
+  report(written.and_then([this] { return saveMeasurements(); }).map([this] { return "Saved " + path_ + "."; }));
 }
 
 void ExportDialog::saveFrames() {
@@ -304,9 +325,9 @@ void ExportDialog::saveFrames() {
   }
   framesFolder_ = folder;
   showFigure();
-  report(saveMeasurements()
-             .and_then([&] { return preview_->figure()->writeFrames(nativePath(folder)); })
-             .map([&](int frames) { return "Saved " + qtText(counted(frames, "frame")) + " in " + folder + "."; }));
+  report(saveMeasurements().and_then([&] { return figure_->writeFrames(nativePath(folder)); }).map([&](int frames) {
+    return "Saved " + qtText(counted(frames, "frame")) + " in " + folder + ".";
+  }));
 }
 
 tl::expected<void, std::string> ExportDialog::saveMeasurements() {
@@ -323,7 +344,7 @@ tl::expected<void, std::string> ExportDialog::saveMeasurements() {
 }
 
 void ExportDialog::copy() {
-  report(putOnClipboard(*preview_->figure()).map([] { return QStringLiteral("Picture copied."); }));
+  report(putOnClipboard(*figure_).map([] { return QStringLiteral("Picture copied."); }));
 }
 
 void ExportDialog::report(const tl::expected<QString, std::string>& outcome) {

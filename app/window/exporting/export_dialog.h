@@ -2,6 +2,7 @@
 
 #include <QDialog>
 
+#include "figure/export/figure.h"
 #include "figure/plots/sweep_plot.h"
 #include "io/figure_call.h"
 #include "window/session.h"
@@ -51,6 +52,7 @@ class ExportDialog : public QDialog {
   io::FigureCall call() const;
 
   void save();
+  void writeFigure();
   void saveFrames();
   tl::expected<void, std::string> saveMeasurements();
   void copy();
@@ -70,6 +72,10 @@ class ExportDialog : public QDialog {
   /// measurements.
   std::optional<std::pair<io::FigureCall, bool>> gathered_;
   tl::expected<FigureContent, std::string> content_;
+
+  std::optional<Figure> figure_;
+  /// Set from the choice of a name until its figure is ready, since the name may have changed the format.
+  bool isSaving_ = false;
 
   FigureForm* form_;
   FigurePreview* preview_;

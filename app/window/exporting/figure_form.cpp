@@ -120,7 +120,9 @@ void FigureForm::addStyle(const FigureStyle& style, const FigurePage& page) {
 
 void FigureForm::addPage(const FigurePage& page) {
   addHeading("File");
-  format_ = addChoice("&Format", {"PNG", "SVG", "PDF"}, static_cast<int>(page.format));
+  format_ = addChoice("&Format", {"PNG", "SVG", "PDF", "GIF"}, static_cast<int>(page.format));
+  animate_ = addChoice("An&imate", {"Step by step", "The values of a constant"});
+  animate_->setToolTip("The steps are the wavefronts, or the accesses of a timeline");
   unit_ = addChoice("&Size", {"Automatic", "In pixels", "In millimetres", "In centimetres", "In inches", "In points"},
                     page.width ? 1 + static_cast<int>(page.width->unit) : 0);
   const auto addNumber = [this](const QString& label) {
@@ -132,10 +134,20 @@ void FigureForm::addPage(const FigurePage& page) {
   };
   width_ = addNumber("&Width");
   showWidth(page.width.value_or(firstWidth));
-  scale_ = addNumber("Sc&ale");
-  scale_->setRange(smallestScale, largestScale);
-  scale_->setValue(page.scale);
-  scale_->setSingleStep(0.5);
+  const auto addScale = [&](const QString& label, double value) {
+    QDoubleSpinBox* scale = addNumber(label);
+    scale->setRange(smallestScale, largestScale);
+    scale->setValue(value);
+    scale->setSingleStep(0.5);
+    return scale;
+  };
+  scale_ = addScale("Sc&ale", page.scale);
+  gifScale_ = addScale("GIF sc&ale", 1);
+  frameTime_ = addNumber("Frame time");
+  frameTime_->setRange(0, longestFrameSeconds);
+  frameTime_->setSingleStep(0.1);
+  frameTime_->setSuffix(" s");
+  frameTime_->setSpecialValueText("Automatic");
 }
 
 Panels FigureForm::panels() const {
@@ -146,6 +158,8 @@ Panels FigureForm::panels() const {
 }
 
 FigureForm::After FigureForm::after() const { return static_cast<After>(after_->currentIndex()); }
+
+Format FigureForm::format() const { return static_cast<Format>(format_->currentIndex()); }
 
 std::optional<Unit> FigureForm::unit() const {
   if (unit_->currentIndex() == 0) return std::nullopt;
@@ -172,38 +186,48 @@ void FigureForm::showWidth(Length width) {
 void FigureForm::showWhatApplies() {
   const Panels shown = panels();
   if (unit() && unit() != widthUnit_) showWidth(Length{width_->value(), widthUnit_}.in(*unit()));
-  rows_->setRowVisible(variation_, shows(shown, Panel::Sweep));
+  const bool gif = format() == Format::Gif;
+  const bool sweeps = shows(shown, Panel::Sweep);
+  rows_->setRowVisible(animate_, gif && !sweeps);
+  rows_->setRowVisible(variation_, sweeps || (gif && animate_->currentIndex() == 1));
   rows_->setRowVisible(fix_, after() == After::Fix);
   rows_->setRowVisible(change_, after() == After::Change);
   rows_->setRowVisible(afterFile_, after() == After::File);
   rows_->setRowVisible(arrangement_, after() != After::Nothing || shown.size() > 1);
   rows_->setRowVisible(width_, unit().has_value());
-  rows_->setRowVisible(scale_, format_->currentIndex() == static_cast<int>(Format::Png));
+  rows_->setRowVisible(scale_, format() == Format::Png);
+  rows_->setRowVisible(gifScale_, gif);
+  rows_->setRowVisible(frameTime_, gif);
+  transparent_->setEnabled(!gif);
   title_->setEnabled(titled_->isChecked());
   links_->setEnabled(shows(shown, Panel::Wavefronts));
   legend_->setEnabled(hasView(shown));
   explanation_->setEnabled(hasView(shown) || (shown.size() > 1 && showsOneRequest(shown)));
   // A plot or a timeline would give a worksheet's answer away.
-  sheet_->setEnabled(!hasPlot(shown) && !shows(shown, Panel::Timeline));
+  sheet_->setEnabled(!gif && !hasPlot(shown) && !shows(shown, Panel::Timeline));
   measured_->setVisible(hasMeasurements_ && hasPlot(shown));
 }
 
 tl::expected<io::FigureCall, QString> FigureForm::call() const {
   io::FigureCall call{
-      .subject = {.panels = panels()},
+      .subject = {.panels = panels(), .animated = format() == Format::Gif},
       .style = {.theme = static_cast<ThemeKind>(theme_->currentIndex()),
                 .script = static_cast<ScriptShown>(script_->currentIndex()),
                 .explanation = explanation_->isChecked(),
                 .links = links_->isChecked(),
                 .legend = legend_->isChecked(),
                 .answerMode = sheet_->isEnabled() ? sheets[sheet_->currentIndex()] : AnswerMode::Shown},
-      .page = {.format = static_cast<Format>(format_->currentIndex()), .transparent = transparent_->isChecked()}};
+      .page = {.format = format(), .transparent = transparent_->isEnabled() && transparent_->isChecked()}};
   if (!titled_->isChecked() || !title_->text().isEmpty())
     call.style.title = titled_->isChecked() ? title_->text().toStdString() : "";
   if (rows_->isRowVisible(arrangement_))
     call.style.arrangement = static_cast<Arrangement>(arrangement_->currentIndex());
   if (unit()) call.page.width = Length{width_->value(), widthUnit_};
   if (call.page.format == Format::Png) call.page.scale = scale_->value();
+  if (call.page.format == Format::Gif) {
+    call.page.scale = gifScale_->value();
+    if (frameTime_->value() > 0) call.page.frameSeconds = std::max(frameTime_->value(), shortestFrameSeconds);
+  }
 
   if (rows_->isRowVisible(variation_)) {
     const auto variation = parseVariation(variation_->text().trimmed().toStdString());

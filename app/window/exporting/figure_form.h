@@ -50,6 +50,7 @@ class FigureForm : public QWidget {
 
   Panels panels() const;
   After after() const;
+  Format format() const;
   std::optional<Unit> unit() const;
   void showWidth(Length width);
   void showWhatApplies();
@@ -74,9 +75,13 @@ class FigureForm : public QWidget {
   QCheckBox* transparent_ = nullptr;
   QCheckBox* measured_ = nullptr;
   QComboBox* format_ = nullptr;
+  QComboBox* animate_ = nullptr;
+  QDoubleSpinBox* frameTime_ = nullptr;
   QComboBox* unit_ = nullptr;
   QDoubleSpinBox* width_ = nullptr;
   QDoubleSpinBox* scale_ = nullptr;
+  /// A GIF is for the screen and a PNG often for print, so each has a scale of its own.
+  QDoubleSpinBox* gifScale_ = nullptr;
   /// The unit of the number in `width_`.
   Unit widthUnit_ = Unit::Pixels;
   bool hasMeasurements_;

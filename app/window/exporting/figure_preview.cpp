@@ -21,16 +21,24 @@ QBrush checkerboard(const QPalette& palette) {
 FigurePreview::FigurePreview() {
   setAccessibleName("Preview");
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+  connect(&timer_, &QTimer::timeout, this, [this] { showFrame((shown_ + 1) % frames_.size()); });
 }
 
-void FigurePreview::setFigure(Figure figure) {
-  figure_ = std::move(figure);
-  setAccessibleDescription(figure_->picture().altText);
+void FigurePreview::setPicture(const Picture& picture, std::vector<Frame> frames) {
+  frames_ = frames.empty() ? std::vector<Frame>{{picture}} : std::move(frames);
+  setAccessibleDescription(picture.altText);
+  showFrame(0);
+}
+
+void FigurePreview::showFrame(std::size_t frame) {
+  shown_ = frame;
+  frames_.size() > 1 ? timer_.start(frames_[frame].time) : timer_.stop();
   update();
 }
 
 void FigurePreview::setMessage(const QString& message) {
-  figure_.reset();
+  timer_.stop();
+  frames_.clear();
   message_ = message;
   setAccessibleDescription(message);
   update();
@@ -39,16 +47,16 @@ void FigurePreview::setMessage(const QString& message) {
 void FigurePreview::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   const QRect room = rect().adjusted(10, 10, -10, -10);
-  if (!figure_) {
+  if (frames_.empty()) {
     painter.drawText(room, Qt::AlignCenter | Qt::TextWordWrap, message_);
     return;
   }
   // A figure for a narrow column is enlarged, as a reader of the PDF would.
   constexpr double smallestShown = 520;
-  const QSizeF size = figure_->picture().size;
+  const QSizeF size = frames_[shown_].picture.size;
   const double scale = std::min(
       {std::max(1.0, smallestShown / size.width()), room.width() / size.width(), room.height() / size.height()});
-  QImage image = rasterized(figure_->picture(), scale * devicePixelRatioF());
+  QImage image = rasterized(frames_[shown_].picture, scale * devicePixelRatioF());
   image.setDevicePixelRatio(devicePixelRatioF());
   QRect place({}, image.deviceIndependentSize().toSize());
   place.moveCenter(room.center());

@@ -1,21 +1,21 @@
 #pragma once
 
+#include <QTimer>
 #include <QWidget>
-#include <optional>
 
-#include "figure/export/figure.h"
+#include "figure/export/animation.h"
 
 namespace bankscope {
 
-/// Shows a figure scaled to fit, or a message in its place. Only a very narrow figure is shown larger than its true
-/// size.
+/// Shows a picture or plays an animation scaled to fit, or a message in its place. Only a very narrow one is shown
+/// larger than its true size.
 class FigurePreview : public QWidget {
  public:
   FigurePreview();
 
-  void setFigure(Figure figure);
+  /// If there are frames, they are played in place of the picture.
+  void setPicture(const Picture& picture, std::vector<Frame> frames = {});
   void setMessage(const QString& message);
-  const std::optional<Figure>& figure() const { return figure_; }
 
   QSize sizeHint() const override { return {760, 380}; }
   QSize minimumSizeHint() const override { return {360, 160}; }
@@ -24,7 +24,11 @@ class FigurePreview : public QWidget {
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  std::optional<Figure> figure_;
+  void showFrame(std::size_t frame);
+
+  std::vector<Frame> frames_;
+  std::size_t shown_ = 0;
+  QTimer timer_;
   QString message_;
 };
 
