@@ -51,7 +51,7 @@ struct Entry {
   std::unique_ptr<Command> (*make)();
 };
 
-constexpr std::array<Entry, 12> commands{{
+constexpr std::array<Entry, 13> commands{{
     {"analyze", "Print a script's verdict, the cost of each site, and its bugs", makeAnalyzeCommand},
     {"kernels", "List the kernels in a source file, a cubin, a program or a library", makeKernelsCommand},
     {"predict", "Print the cost of each request in a file of patterns", makePredictCommand},
@@ -60,6 +60,7 @@ constexpr std::array<Entry, 12> commands{{
     {"sweep", "Print a script's totals against a constant", makeSweepCommand},
     {"fix", "Find paddings and swizzles that lower a script's cost", makeFixCommand},
     {"render", "Draw a figure of a script as PNG, SVG or PDF, or an animation as GIF", makeRenderCommand},
+    {"handout", "Make worksheets with other numbers for each student, and their keys", makeHandoutCommand},
     {"export-cuda", "Write a CUDA program that times a script's requests", makeExportCudaCommand},
     {"lessons", "List the lessons, or print one's script", makeLessonsCommand},
     {"devices", "List the GPUs that can be measured", makeDevicesCommand},

@@ -18,6 +18,7 @@ using Setter = std::function<SetResult(const std::string& value)>;
 
 struct Flag {
   /// Such as "--json" or "-o,--output". A name without dashes, such as "FILE", is a positional argument.
+  /// One that ends in "..." takes any number of values.
   std::string names;
   /// What the help calls its value: "N". Empty for a switch or a positional argument.
   std::string value;

@@ -30,6 +30,7 @@ void addFlag(CLI::App& app, const Flag& flag) {
                             ? app.add_option(flag.names, CLI::callback_t(accept), flag.help)
                             : app.add_flag_callback(flag.names, [accept] { accept({""}); }, flag.help);
   option->type_name(flag.value)->required(flag.required)->group(flag.group);
+  if (flag.names.ends_with("...")) option->take_all()->allow_extra_args();
   if (!flag.value.empty()) option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 

@@ -72,7 +72,8 @@ QString specialRulesOf(const Scene& scene) {
     sentences << QStringLiteral("A lane takes %1 words in a row, and so %1 banks.").arg(rules.banksPerLane);
   }
   if (rules.phases > 1)
-    sentences << QStringLiteral("Each %1 lanes are a phase, which starts a new row.").arg(rules.phaseLanes);
+    sentences << QStringLiteral("Each %1 lanes are a phase, which starts a new row that is no conflict.")
+                     .arg(rules.phaseLanes);
   if (rules.staggered) sentences << "A phase's second 8 lanes start one wavefront late.";
   if (rules.sharing == Sharing::None) sentences << "Here lanes take turns, even at one word.";
   if (rules.sharing == Sharing::OneWord) sentences << "Here only one word of a wavefront can be shared.";

@@ -23,6 +23,7 @@ class Worksheet {
   Worksheet(const Scene& scene, const WorksheetOptions& options);
 
   double left() const { return banks_.left; }
+  double gridTop() const { return headerTop_; }
   double bottom() const;
   /// With `served`, a key shows only that many wavefronts.
   void draw(Canvas& canvas, std::optional<int> served = {}) const;

@@ -36,6 +36,20 @@ std::vector<std::string> settingFlagsOf(const Analysis& analysis) {
   return words;
 }
 
+/// Names the script's file, or else gives its text, and then says where its includes are.
+void addScript(std::vector<std::string>& words, const FigureSource& source, bool needsFolder) {
+  const SourceFile& script = source.analysis->script;
+  if (source.isMachineCodeFile || isOnDisk(script)) {
+    words.insert(words.begin(), script.name);
+  } else {
+    // A whole script goes last, where it does not push the flags out of sight.
+    words.insert(words.end(), {"-e", script.text});
+    if (needsFolder || !source.analysis->leading().trace.sources.includes().empty())
+      words.insert(words.end(), {"-I", nativePath(QFileInfo(qtPath(script.name)).absolutePath())});
+  }
+  for (const auto& folder : source.analyzer.options.includeFolders) words.insert(words.end(), {"-I", folder.string()});
+}
+
 std::string stemOf(const QString& path) {
   return nativePath(formatOfPath(path.toStdString()) ? withoutEnding(path) : path);
 }
@@ -85,26 +99,37 @@ std::string measurementsPathAt(const QString& path) { return stemOf(path) + ".me
 std::vector<std::string> renderArguments(const io::FigureCall& call, const FigureSource& source,
                                          const std::vector<std::string>& compilerFlags) {
   const SourceFile& script = source.analysis->script;
-  const bool hasIncludes = !source.analysis->leading().trace.sources.includes().empty();
   std::vector<std::string> words = io::argumentsOf(call);
   if (source.analysis->isExact()) {
     if (!source.isMachineCodeFile) words.emplace_back("--compile");
     words.insert(words.end(), compilerFlags.begin(), compilerFlags.end());
   }
   if (source.isMachineCodeFile) {
-    words.insert(words.begin(), script.name);
     std::ranges::move(settingFlagsOf(*source.analysis), std::back_inserter(words));
-  } else if (isOnDisk(script)) {
-    words.insert(words.begin(), script.name);
-  } else {
-    // A whole script goes last, where it does not push the flags out of sight.
-    words.insert(words.end(), {"-e", script.text});
-    if (hasIncludes || (call.afterText && hasFile(script))) {
-      words.insert(words.end(), {"-I", nativePath(QFileInfo(qtPath(script.name)).absolutePath())});
-    }
   }
-  for (const auto& folder : source.analyzer.options.includeFolders) words.insert(words.end(), {"-I", folder.string()});
+  addScript(words, source, call.afterText && hasFile(script));
   words.insert(words.begin(), "render");
+  return words;
+}
+
+std::vector<std::string> handoutArguments(const HandoutOptions& options, const std::string& sheets,
+                                          const std::string& key, const FigureSource* source) {
+  const HandoutOptions usual;
+  std::vector<std::string> words{"-o", sheets, "--key", key};
+  const auto addIf = [&](bool wanted, const char* flag, const auto& value) {
+    if (wanted) words.insert(words.end(), {flag, fmt::format("{}", value)});
+  };
+  addIf(true, "--questions", options.questions);
+  addIf(true, "--seed", options.seed);
+  addIf(options.students != usual.students, "--students", options.students);
+  addIf(options.line.has_value(), "--line", options.line.value_or(0));
+  addIf(options.paper != usual.paper, "--paper", nameIn(paperNames, options.paper));
+  addIf(options.title != usual.title, "--title", options.title);
+  addIf(options.rows != usual.rows, "--rows", options.rows);
+  if (options.blankWords) words.emplace_back("--blank-words");
+  if (options.listing) words.emplace_back("--listing");
+  if (source != nullptr) addScript(words, *source, false);
+  words.insert(words.begin(), "handout");
   return words;
 }
 

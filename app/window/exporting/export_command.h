@@ -5,10 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "figure/handout/handout_options.h"
 #include "io/figure_call.h"
 #include "trace/source.h"
 
-// The file names and the `render` command line that reproduce what the export dialog shows.
+// The file names and the command lines that reproduce what the export dialogs show.
 
 namespace bankscope {
 
@@ -31,6 +32,10 @@ std::string measurementsPathAt(const QString& path);
 /// otherwise contain the text itself. `compilerFlags` are added for a figure of machine code.
 std::vector<std::string> renderArguments(const io::FigureCall& call, const FigureSource& source,
                                          const std::vector<std::string>& compilerFlags = {});
+
+/// The same for a handout. It has the standard questions if `source` is null.
+std::vector<std::string> handoutArguments(const HandoutOptions& options, const std::string& sheets,
+                                          const std::string& key, const FigureSource* source);
 
 /// Quotes the words for bash and zsh. Any POSIX shell reads the result too, unless a word has a carriage return or is
 /// not UTF-8.

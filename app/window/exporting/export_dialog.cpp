@@ -18,6 +18,7 @@
 #include "window/exporting/export_command.h"
 #include "window/exporting/figure_form.h"
 #include "window/exporting/figure_preview.h"
+#include "window/exporting/handout_dialog.h"
 #include "window/exporting/shown_figure.h"
 #include "window/preferences.h"
 
@@ -143,6 +144,8 @@ ExportDialog::ExportDialog(const Session& session, QWidget* parent, const Export
   status_->setAccessibleName("Status");
   facts_->setAccessibleName("About the file");
   frames_->setToolTip("One picture for each wavefront, for slides");
+  QPushButton* handoutButton = makeButton("Handout…");
+  handoutButton->setToolTip("Worksheets with other numbers for each student, and their keys");
   QPushButton* copyButton = makeButton("Copy picture");
   QPushButton* saveButton = makeButton("Save…", Look::Primary);
   QPushButton* closeButton = makeButton("Close");
@@ -155,7 +158,7 @@ ExportDialog::ExportDialog(const Session& session, QWidget* parent, const Export
   column->addLayout(body, 1);
   QBoxLayout* buttons = makeRow(nullptr, {}, 8);
   buttons->addWidget(status_, 1);
-  for (QPushButton* button : {frames_, copyButton, closeButton, saveButton}) buttons->addWidget(button);
+  for (QPushButton* button : {handoutButton, frames_, copyButton, closeButton, saveButton}) buttons->addWidget(button);
   column->addLayout(buttons);
   saveButton->setDefault(true);
 
@@ -168,6 +171,11 @@ ExportDialog::ExportDialog(const Session& session, QWidget* parent, const Export
   });
   connect(saveButton, &QPushButton::clicked, this, &ExportDialog::save);
   connect(frames_, &QPushButton::clicked, this, &ExportDialog::saveFrames);
+  connect(handoutButton, &QPushButton::clicked, this, [this] {
+    FigureSource written = present_;
+    written.analyzer = present_.sourceAnalyzer.value_or(present_.analyzer);
+    openDialog(new HandoutDialog(std::move(written), this));
+  });
   connect(copyButton, &QPushButton::clicked, this, &ExportDialog::copy);
   connect(closeButton, &QPushButton::clicked, this, &QDialog::reject);
   resize(1200, 660);
