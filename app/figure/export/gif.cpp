@@ -15,7 +15,9 @@ constexpr qint64 mostDotsInFrame = 16'000'000;
 constexpr qint64 mostDotsInGif = 400'000'000;
 /// A GIF holds its width and height in 16 bits.
 constexpr int longestGifSide = 65'535;
-constexpr int gifColours = 256;
+/// Twice as many colours look no better, and make a larger file.
+constexpr int gifBits = 7;
+constexpr int gifColours = 1 << gifBits;
 /// A frame after the first holds only what has changed, and this index for every other dot.
 constexpr GifByteType unchangedIndex = gifColours - 1;
 
@@ -53,7 +55,7 @@ bool putHead(GifFileType* gif, QSize size, const Palette& palette, const std::ve
   std::ranges::transform(palette.colours(), colours.begin(), [](QRgb colour) {
     return GifColorType{GifByteType(qRed(colour)), GifByteType(qGreen(colour)), GifByteType(qBlue(colour))};
   });
-  const ColorMapObject map{.ColorCount = gifColours, .BitsPerPixel = 8, .Colors = colours.data()};
+  const ColorMapObject map{.ColorCount = gifColours, .BitsPerPixel = gifBits, .Colors = colours.data()};
   constexpr std::string_view looping = "NETSCAPE2.0";
   constexpr std::array<GifByteType, 3> forEver{1, 0, 0};
   EGifSetGifVersion(gif, true);
@@ -70,8 +72,13 @@ bool putFrame(GifFileType* gif, const QImage& before, const QImage& image, const
   std::vector<GifByteType> indices(static_cast<std::size_t>(width) * image.height(), unchangedIndex);
   QRect changed;
   forEachChange(before, image, [&](int x, int y, QRgb colour) {
-    indices[y * width + x] = palette.indexOf(colour);
     changed |= QRect(x, y, 1, 1);
+    GifByteType* line = &indices[static_cast<std::size_t>(y) * width];
+    if (line[x] != unchangedIndex) return;
+    // A run of one colour packs better whole than with holes where it happens to match the frame before.
+    const std::span<const QRgb> dots = dotsInLine(image, y);
+    const GifByteType index = palette.indexOf(colour);
+    for (int at = x; at < width && dots[at] == colour; ++at) line[at] = index;
   });
   if (changed.isNull()) changed.setSize({1, 1});
 

@@ -7,7 +7,7 @@ namespace bankscope {
 namespace {
 
 /// The commonest colours are the fills and the inks, and are kept exactly.
-constexpr std::size_t keptColours = 48;
+constexpr std::size_t keptColours = 32;
 
 struct Shade {
   QRgb colour = 0;

@@ -20,7 +20,8 @@ std::string tooManyFrames(std::int64_t frames, std::string_view advice) {
 
 Animated withWavefrontSteps(FigureContent content) {
   if (!hasView(content.panels)) return tl::unexpected<std::string>("a plot has no frames, unless a constant varies");
-  const int count = std::max(content.sides.front().scene.cost.wavefronts, content.sides.back().scene.cost.wavefronts);
+  const int count =
+      std::max({content.sides.front().scene.cost.wavefronts, content.sides.back().scene.cost.wavefronts, 1});
   for (int served = 1; served <= count; ++served)
     content.steps.push_back({fmt::format("wavefront {} of {}", served, count), content.sides, served});
   return content;

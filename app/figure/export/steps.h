@@ -4,7 +4,7 @@
 
 namespace bankscope {
 
-/// The most frames of an animation. A slider has at most 129 values, and a request at most 256 wavefronts.
+/// The most frames of an animation. The values of any slider fit, and so do the wavefronts of any request.
 inline constexpr int mostFrames = 256;
 
 /// Does what `gatherFigure` does, and adds the steps: the values of the subject's variation if it has one, or else the
