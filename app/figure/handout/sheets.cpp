@@ -63,7 +63,7 @@ class QuestionMaker {
         options_(options),
         isStandard_(isStandard) {}
 
-  /// Draws until the values give a question that the sheet does not have yet, and otherwise settles for a repeat.
+  /// Draws until the values give a question that suits the sheet, and otherwise settles for any question.
   Drawn nextFor(const Sheet& sheet, const std::stop_token& stop) {
     std::seed_seq seeds{sheet.seed, static_cast<int>(sheet.questions.size())};
     std::mt19937_64 engine(seeds);
@@ -74,16 +74,21 @@ class QuestionMaker {
       if (!made_.contains(values)) made_.emplace(values, questionAt(values, stop));
       const Drawn& drawn = made_.at(values);
       if (reachedLimit_) return drawn;
-      if (drawn && !holdsRequest(sheet, (*drawn)->scene.request) &&
-          (!isStandard_ || (*drawn)->scene.cost.wavefronts <= standardRows)) {
-        return drawn;
-      }
+      if (drawn && suits(sheet, (*drawn)->scene)) return drawn;
       if (drawn || !best) best = drawn;
     }
     return best;
   }
 
  private:
+  bool suits(const Sheet& sheet, const Scene& scene) const {
+    if (holdsRequest(sheet, scene.request)) return false;
+    if (!isStandard_) return true;
+    // Most numbers give no conflict, so some students would otherwise get a page without any.
+    const bool followsFree = !sheet.questions.empty() && sheet.questions.back()->scene.cost.conflicts == 0;
+    return scene.cost.wavefronts <= standardRows && !(followsFree && scene.cost.conflicts == 0);
+  }
+
   Drawn questionAt(const Values& values, const std::stop_token& stop) {
     Edits edits;
     std::vector<std::string> settings;

@@ -35,7 +35,7 @@ void LaneTable::draw(Canvas& canvas) const {
 void LaneTable::drawAnswer(Canvas& canvas, const QRectF& cell, const QString& answer) const {
   drawBlank(canvas, cell);
   if (!filled_) return;
-  TextStyle style{.pixels = 12, .bold = true};
+  TextStyle style{.pixels = answer.contains(u'–') ? 10 : 12, .bold = true};
   while (style.pixels > 7 && widthOf(answer, style) > cell.width() - 2) --style.pixels;
   canvas.text(cell, answer, style, canvas.theme().text);
 }

@@ -69,11 +69,11 @@ QString specialRulesOf(const Scene& scene) {
   if (rules.parts > 1) {
     sentences << QStringLiteral("Each of a lane's %1 words is a request of its own.").arg(rules.parts);
   } else if (rules.banksPerLane > 1) {
-    sentences << QStringLiteral("A lane takes %1 words in a row, and so %1 banks.").arg(rules.banksPerLane);
+    sentences << QStringLiteral("A lane takes %1 neighbouring words, and so %1 banks.").arg(rules.banksPerLane);
   }
   if (rules.phases > 1)
-    sentences << QStringLiteral("Each %1 lanes are a phase, which starts a new row that is no conflict.")
-                     .arg(rules.phaseLanes);
+    sentences
+        << QStringLiteral("Each phase of %1 lanes starts in a new row, which is no conflict.").arg(rules.phaseLanes);
   if (rules.staggered) sentences << "A phase's second 8 lanes start one wavefront late.";
   if (rules.sharing == Sharing::None) sentences << "Here lanes take turns, even at one word.";
   if (rules.sharing == Sharing::OneWord) sentences << "Here only one word of a wavefront can be shared.";
@@ -116,11 +116,11 @@ void Worksheet::draw(Canvas& canvas, std::optional<int> served) const {
   drawLines(canvas, secondStep_, headerTop_ - heightOfLines(secondStep_));
 
   // The banks' heads are dark and the lanes' pale, so that the grid is not read as more rows of the table.
-  canvas.box(banks_.row(headerTop_, gridHeadHeight), theme.muted, 2);
   drawRowLabel(canvas, banks_.gutter(headerTop_, gridHeadHeight), "bank", theme.text, true);
   for (int bank = 0; bank < banks_.count; ++bank) {
-    canvas.text(banks_.cell({bank}, headerTop_, gridHeadHeight), QString::number(bank),
-                {.pixels = banks_.pitch < 17 ? 8 : 10, .bold = true}, theme.card);
+    const QRectF head = banks_.cell({bank}, headerTop_, gridHeadHeight);
+    canvas.box(head, theme.muted, 2);
+    canvas.text(head, QString::number(bank), {.pixels = banks_.pitch < 17 ? 8 : 10, .bold = true}, theme.card);
   }
   const std::vector<const Wavefront*> wavefronts = wavefrontsOf(scene_->schedule);
   const int shown = showsAnswer(options_.answerMode) ? served.value_or(options_.rows) : 0;

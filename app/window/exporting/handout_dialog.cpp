@@ -23,6 +23,11 @@ namespace {
 
 constexpr const char* paperKey = "export/paper";
 
+QString firstPathOfSheets(const SourceFile& script) {
+  const std::optional<QString> stem = stemBeside(script);
+  return stem ? *stem + "-handout.pdf" : "handout.pdf";
+}
+
 Paper rememberedPaper() {
   const Paper usual = QLocale().measurementSystem() == QLocale::ImperialUSSystem ? Paper::Letter : Paper::A4;
   return valueIn<Paper>(paperNames, preferences::stored(paperKey).toString().toStdString()).value_or(usual);
@@ -33,7 +38,7 @@ Paper rememberedPaper() {
 HandoutDialog::HandoutDialog(FigureSource source, QWidget* parent)
     : QDialog(parent),
       source_(std::move(source)),
-      path_(stemBeside(source_.analysis->script).value_or("handout") + ".pdf"),
+      path_(firstPathOfSheets(source_.analysis->script)),
       preview_(new FigurePreview),
       command_(new QPlainTextEdit),
       status_(makeParagraph()),

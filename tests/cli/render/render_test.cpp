@@ -1,4 +1,5 @@
 #include <QDir>
+#include <QImageReader>
 #include <QTemporaryDir>
 #include <set>
 
@@ -39,7 +40,7 @@ class Render : public testing::Test {
 };
 
 TEST_F(Render, GivesTheSameBytesInEveryProcess) {
-  for (const char* name : {"a.png", "a.svg", "a.pdf"}) {
+  for (const char* name : {"a.png", "a.svg", "a.pdf", "a.gif"}) {
     std::set<std::string> files;
     for (int run = 0; run < 3; ++run) {
       const Words call{"render", "-e", transpose, "--view", "wavefronts,cost", "--width", "700", "-o", path(name)};
@@ -228,6 +229,79 @@ TEST_F(Render, AWrongCallSaysWhyAndLeavesTheOldFile) {
   EXPECT_THAT(render("lane", {"-o", path("x.jpg")}).err, HasSubstr(".png, .svg or .pdf"));
   EXPECT_EQ(render("lane", {"-o", path("none/x.png")}).status, 2);
   EXPECT_EQ(render("lane", {}).status, 2);
+}
+
+TEST_F(Render, AGifOpensAgainAsTheSameAnimationOrAsAStillPicture) {
+  const std::string script = "#pragma bankscope slider(S, 1, 5)\nconstexpr int S = 2;\nlane * S";
+  ASSERT_EQ(render(script, {"--vary", "S", "--view", "sweep,wavefronts", "-o", path("sweep.gif")}).status, 0);
+  EXPECT_EQ(QImageReader(QString::fromStdString(path("sweep.gif"))).imageCount(), 5);
+  ASSERT_EQ(render(script, {"--vary", "S=1..3", "-o", path("a.gif")}).status, 0);
+  ASSERT_EQ(runCommand({"render", path("a.gif"), "-o", path("b.gif")}).status, 0);
+  EXPECT_TRUE(contentsOf(path("a.gif")) == contentsOf(path("b.gif")));
+  EXPECT_THAT(runCommand({"render", path("a.gif"), "--alt-text"}).out, testing::StartsWith("2-way conflict"));
+}
+
+TEST_F(Render, AGifThatCannotBeMadeSaysWhy) {
+  for (auto [flags, message] :
+       std::vector<std::pair<Words, std::string>>{{{"--vary", "PAD=0..256"}, "257 frames"},
+                                                  {{"--vary", "PA=0..2"}, "no 'PA'"},
+                                                  {{"--vary", "PA"}, "no slider"},
+                                                  {{"--vary", "PAD=-40..0"}, "at PAD = -40"},
+                                                  {{"--vary", "PAD=0..2", "--fix", "1"}, "one value"},
+                                                  {{"--vary", "PAD=0..2", "--line", "2"}, "try 5, 8"},
+                                                  {{"--scale", "8"}, "million"},
+                                                  {{"--view", "cost"}, "no frames"},
+                                                  {{"--worksheet"}, "no frames"},
+                                                  {{"--transparent"}, "background"},
+                                                  {{"--frames", path("slides")}, "--frames"}}) {
+    flags.insert(flags.end(), {"-o", path("none.gif")});
+    const CommandResult result = render(transpose, flags);
+    EXPECT_EQ(result.status, 2) << message;
+    EXPECT_THAT(result.err, HasSubstr(message));
+  }
+  EXPECT_FALSE(std::filesystem::exists(path("none.gif")));
+  EXPECT_THAT(render(transpose, {"--vary", "PAD=0..2", "-o", path("a.png")}).err, HasSubstr("or for a GIF"));
+}
+
+TEST_F(Render, AGifOfValuesWithABugIsDrawnAndReported) {
+  const CommandResult result =
+      render("__shared__ float a[64];\na[lane * S];", {"--vary", "S=1..3", "-o", path("a.gif")});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("at S = 3 the script has an error on line 2"));
+  EXPECT_EQ(QImageReader(QString::fromStdString(path("a.gif"))).imageCount(), 3);
+}
+
+TEST_F(Render, AHandoutHasEachStudentsPagesAndAKeyForThemAll) {
+  ASSERT_TRUE(writeOutput(path("a.cu"), transpose));
+  ASSERT_TRUE(writeOutput(path("b.cu"), "constexpr int STRIDE = 2;\nlane * STRIDE"));
+  const CommandResult result = runCommand({"handout", path("a.cu"), path("b.cu"), "--questions", "2", "--students", "3",
+                                           "--paper", "letter", "-o", path("sheets.pdf"), "--key", path("key.pdf")});
+  ASSERT_EQ(result.status, 0) << result.err;
+  const auto letterPagesIn = [&](const char* name) {
+    return QByteArray::fromStdString(contentsOf(path(name))).count("/MediaBox [0 0 612.000000 792.000000]");
+  };
+  EXPECT_EQ(letterPagesIn("sheets.pdf"), 3);
+  EXPECT_EQ(letterPagesIn("key.pdf"), 4);
+  EXPECT_THAT(runCommand({"handout", "-e", "lane", "-o", path("same.pdf")}).err, HasSubstr("are the same"));
+}
+
+TEST_F(Render, AHandoutThatCannotBeMadeSaysWhy) {
+  for (auto [flags, message] :
+       std::vector<std::pair<Words, std::string>>{{{"--questions", "19"}, "18"},
+                                                  {{"--students", "301"}, "300"},
+                                                  {{"--seed", "999999999", "--students", "2"}, "last student"},
+                                                  {{"--key", path("none.pdf")}, "a file each"},
+                                                  {{"--key", path("key.png")}, ".pdf"},
+                                                  {{"--line", "3"}, "your own"},
+                                                  {{path("none.cu")}, "none.cu"},
+                                                  {{"-e", "lane +"}, "did not run"},
+                                                  {{"-e", "__shared__ int a[4];\na[lane];"}, "error on line 2"}}) {
+    flags.insert(flags.begin(), {"handout", "-o", path("none.pdf")});
+    const CommandResult result = runCommand(flags);
+    EXPECT_EQ(result.status, 2) << message;
+    EXPECT_THAT(result.err, HasSubstr(message));
+  }
+  EXPECT_FALSE(std::filesystem::exists(path("none.pdf")));
 }
 
 TEST_F(Render, AScriptWithABugIsDrawnAndReported) {

@@ -4,6 +4,7 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDir>
+#include <QImageReader>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMimeData>
@@ -25,6 +26,7 @@
 #include "support/files.h"
 #include "window/chrome/style.h"
 #include "window/exporting/export_command.h"
+#include "window/exporting/handout_dialog.h"
 #include "window/exporting/shown_figure.h"
 
 namespace bankscope::test {
@@ -116,7 +118,7 @@ class Exporting : public testing::Test {
 
   QTemporaryDir folder;
   Session session;
-  std::unique_ptr<ExportDialog> dialog;
+  std::unique_ptr<QDialog> dialog;
 };
 
 TEST_F(Exporting, TheCommandShownMakesTheSameFile) {
@@ -218,6 +220,60 @@ TEST_F(Exporting, ThePreviewFollowsEachChoice) {
   choose("Kind", "Blank worksheet");
   EXPECT_NE(named<QWidget>("Preview")->grab().toImage(), before);
   EXPECT_THAT(previewText(), Not(HasSubstr("2-way")));
+}
+
+TEST_F(Exporting, AGifIsPlayedAndItsCommandMakesTheSameFile) {
+  load({"untitled", transpose});
+  open();
+  choose("Format", "GIF");
+  EXPECT_THAT(label("About the file"), HasSubstr("32 frames"));
+  const QImage first = named<QWidget>("Preview")->grab().toImage();
+  EXPECT_TRUE(QTest::qWaitFor([&] { return named<QWidget>("Preview")->grab().toImage() != first; }));
+  choose("Animate", "The values of a constant");
+  type("Vary", "PAD=0..2");
+  EXPECT_THAT(label("About the file"), HasSubstr("3 frames"));
+  expectTheCommandMakesTheSame("values.gif");
+}
+
+TEST_F(Exporting, ANameThatEndsInGifSavesAnAnimation) {
+  load({"untitled", "lane * 2"});
+  open();
+  answer("Save…", folder.filePath("typed.gif"));
+  ASSERT_TRUE(QTest::qWaitFor([&] { return !label("Status").empty(); }));
+  EXPECT_EQ(QImageReader(folder.filePath("typed.gif")).imageCount(), 2);
+}
+
+TEST_F(Exporting, AHandoutsCommandMakesTheSameSheetsAndKey) {
+  load({"untitled", transpose});
+  open();
+  click("Handout…");
+  const std::unique_ptr<QDialog> exporter = std::move(dialog);
+  dialog.reset(exporter->findChild<HandoutDialog*>());
+  ASSERT_TRUE(dialog);
+  choose("Ask about", "This script's sliders");
+  type("Questions", "2");
+  type("Students", "3");
+  type("First seed", "41");
+  choose("Preview of", "Its key");
+  EXPECT_THAT(previewText(), AllOf(HasSubstr("Key"), HasSubstr("Seed 41"), HasSubstr("PAD = ")));
+  answer("Save sheets and keys…", folder.filePath("quiz.pdf"));
+  ASSERT_TRUE(QTest::qWaitFor([&] { return label("Status").starts_with("Saved 3 sheets"); }));
+
+  const auto takeFiles = [&] {
+    std::string both;
+    for (const char* name : {"quiz.pdf", "quiz-key.pdf"}) {
+      std::string file = contentsOf(folder.filePath(name).toStdString());
+      const std::size_t date = file.find("/CreationDate");
+      both += file.erase(date, file.find(')', date) - date);
+      QFile::remove(folder.filePath(name));
+    }
+    return both;
+  };
+  const std::string saved = takeFiles();
+  const std::string line = shellLine({programPath("bankscope").string()}) + command().substr(command().find(' '));
+  EXPECT_EQ(QProcess::execute("bash", {"-c", QString::fromStdString(line)}), 0) << line;
+  EXPECT_TRUE(takeFiles() == saved) << line;
+  dialog.reset();
 }
 
 TEST_F(Exporting, SaysWhetherTheScriptIsCarried) {
