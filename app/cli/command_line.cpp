@@ -125,10 +125,11 @@ int runWindow(std::span<const std::string> arguments, const Console& console, co
   io::WindowCall call;
   ScriptInput input;
   bool version = false;
-  Flags flags{{"--version", "", "Print the version", turnsOn(version)},
-              {"--probe", "COMMAND", "Measure through this command, such as \"ssh host bankscope-probe\"",
-               textInto(call.probe)},
-              {"--profile", "REPORT", "Set this report of Nsight Compute beside the prediction", textInto(call.profile)}};
+  Flags flags{
+      {"--version", "", "Print the version", turnsOn(version)},
+      {"--probe", "COMMAND", "Measure through this command, such as \"ssh host bankscope-probe\"",
+       textInto(call.probe)},
+      {"--profile", "REPORT", "Set this report of Nsight Compute beside the prediction", textInto(call.profile)}};
   input.declare(flags);
   if (const auto status = parse(arguments, flags, windowUsage(), console)) return static_cast<int>(*status);
   if (version) {

@@ -92,12 +92,11 @@ class RenderCommand final : public Command {
   }
 
   bool takeSliderRange(const Outline& outline) {
-    for (const SweepParameter& parameter : sweepParametersOf(outline)) {
-      if (parameter.variation.name != given_.slider) continue;
-      call_.subject.variation = parameter.variation;
-      return true;
-    }
-    return false;
+    const std::vector<SweepParameter> parameters = sweepParametersOf(outline);
+    const auto found =
+        std::ranges::find(parameters, *given_.slider, [](const auto& each) { return each.variation.name; });
+    if (found != parameters.end()) call_.subject.variation = found->variation;
+    return found != parameters.end();
   }
 
   bool changesScript() const { return call_.after || call_.afterText || call_.subject.change; }

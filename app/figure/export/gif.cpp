@@ -53,7 +53,8 @@ Palette paletteOf(std::span<const Frame> frames, double scale) {
 bool putHead(GifFileType* gif, QSize size, const Palette& palette, const std::vector<std::string>& comments) {
   std::array<GifColorType, gifColours> colours{};
   std::ranges::transform(palette.colours(), colours.begin(), [](QRgb colour) {
-    return GifColorType{GifByteType(qRed(colour)), GifByteType(qGreen(colour)), GifByteType(qBlue(colour))};
+    return GifColorType{static_cast<GifByteType>(qRed(colour)), static_cast<GifByteType>(qGreen(colour)),
+                        static_cast<GifByteType>(qBlue(colour))};
   });
   const ColorMapObject map{.ColorCount = gifColours, .BitsPerPixel = gifBits, .Colors = colours.data()};
   constexpr std::string_view looping = "NETSCAPE2.0";

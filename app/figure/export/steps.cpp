@@ -41,6 +41,7 @@ Animated withTimelineSteps(FigureContent content, const std::stop_token& stop) {
   if (hasPlot(content.panels))
     return tl::unexpected<std::string>("a plot does not follow a timeline's frames: choose views alone");
   std::vector<std::vector<ColumnId>> columns;
+  columns.reserve(content.sides.size());
   for (const FigureSide& side : content.sides)
     columns.push_back(unfoldedColumns(side.timeline->folds(), side.timeline->columns().size()));
   const std::size_t count = std::max(columns.front().size(), columns.back().size());

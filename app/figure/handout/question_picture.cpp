@@ -23,7 +23,7 @@ QString shortened(const QString& text, int longest) { return text.size() > longe
 /// "float tile[32][33];   x = tile[lane][0];"
 QString codeOf(const Question& question) {
   const Scene& scene = question.scene;
-  const QString access = shortened(printable(question.code), longestCode);
+  QString access = shortened(printable(question.code), longestCode);
   if (!scene.array) return access;
   SharedArray array = scene.arrays[*scene.array].declared;
   if (array.implicit) array.extents.clear();

@@ -43,10 +43,21 @@ QRegularExpression wholeName(const std::string& name) {
   return QRegularExpression("\\b" + QRegularExpression::escape(QString::fromStdString(name)) + "\\b");
 }
 
-/// A comment may well give the answer away.
-QString withoutComments(std::string_view line) {
+/// A bare index means nothing on paper, so it is put into its array.
+QString accessOf(const Scene& scene) {
+  const SharedArray* array = scene.array ? &scene.arrays[*scene.array].declared : nullptr;
+  const bool bare = array != nullptr && array->implicit && !scene.code.starts_with(array->name + '[');
+  return QString::fromStdString(bare ? fmt::format("{}[{}]", array->name, scene.code) : scene.code).simplified();
+}
+
+/// Leaves out the comments, which may well give the answer away. An access that spans several lines, or is in a header,
+/// stands alone.
+QString lineWithAccess(std::string_view line, const Scene& scene) {
   static const QRegularExpression comment(QStringLiteral(R"(//.*|/\*.*?(\*/|$))"));
-  return QString::fromUtf8(line).remove(comment).simplified();
+  QString code = QString::fromUtf8(line).remove(comment).simplified();
+  const QString written = QString::fromStdString(scene.code).simplified();
+  const qsizetype at = code.lastIndexOf(written);
+  return at < 0 ? accessOf(scene) : code.replace(at, written.size(), accessOf(scene));
 }
 
 bool holdsRequest(const Sheet& sheet, const Request& request) {
@@ -86,7 +97,7 @@ class QuestionMaker {
     if (!isStandard_) return true;
     // Most numbers give no conflict, so some students would otherwise get a page without any.
     const bool followsFree = !sheet.questions.empty() && sheet.questions.back()->scene.cost.conflicts == 0;
-    return scene.cost.wavefronts <= standardRows && !(followsFree && scene.cost.conflicts == 0);
+    return scene.cost.wavefronts <= standardRows && (!followsFree || scene.cost.conflicts > 0);
   }
 
   Drawn questionAt(const Values& values, const std::stop_token& stop) {
@@ -126,12 +137,10 @@ class QuestionMaker {
     Question question{.scene = sceneOf(analysis, ReadingKind::Written, request)};
     const Scene& scene = question.scene;
     const std::optional<Location> at = trace.sources.inScript(trace.siteOf(request).location);
-    QString code = at && at->bytes ? withoutComments(lineAt(text, at->bytes->begin)) : QString();
-    // The access may span several lines, or be in a header.
-    if (!code.contains(QString::fromStdString(scene.code).simplified())) code = QString::fromStdString(scene.code);
+    QString code = lineWithAccess(at && at->bytes ? lineAt(text, at->bytes->begin) : "", scene);
 
     if (!isStandard_) {
-      question.givens.push_back(fmt::format("The {} of {}", nameOf(scene.request.op), scene.code));
+      question.givens.push_back(fmt::format("The {} of {}", nameOf(scene.request.op), accessOf(scene).toStdString()));
       if (!scene.place.empty()) question.givens.push_back(scene.place);
     }
     if (const Dim3 block = trace.launch.block; block.volume() != block.x)

@@ -79,7 +79,8 @@ QString specialRulesOf(const Scene& scene) {
   if (rules.sharing == Sharing::OneWord) sentences << "Here only one word of a wavefront can be shared.";
   if (rules.sharedBytes > std::max(word, scene.request.bytes))
     sentences << QStringLiteral("Words in one aligned block of %1 bytes share a box too.").arg(rules.sharedBytes);
-  if (rules.passes > 1) sentences << "Compare-and-swap makes every wavefront twice.";
+  if (rules.passes > 1)
+    sentences << "Compare-and-swap makes every wavefront twice, and the second time is no conflict.";
   return sentences.join(u' ');
 }
 

@@ -204,10 +204,11 @@ bool Document::recover() {
 }
 
 void Document::chooseAndOpen() {
-  const QString path = QFileDialog::getOpenFileName(
-      &window_, "Open", lastFolder().path(),
-      "Scripts, figures, machine code and profiles (*.cu *.cuh *.cpp *.cc *.h *.hpp *.txt *.png *.svg *.gif *.cubin *.fatbin *.ptx "
-      "*.sass *.o *.a *.so *.so.* *.ncu-rep *.csv);;Programs and all other files (*)");
+  const QString path =
+      QFileDialog::getOpenFileName(&window_, "Open", lastFolder().path(),
+                                   "Scripts, figures, machine code and profiles (*.cu *.cuh *.cpp *.cc *.h *.hpp *.txt "
+                                   "*.png *.svg *.gif *.cubin *.fatbin *.ptx "
+                                   "*.sass *.o *.a *.so *.so.* *.ncu-rep *.csv);;Programs and all other files (*)");
   if (!path.isEmpty()) open(path);
 }
 

@@ -153,8 +153,8 @@ void HandoutDialog::refresh() {
   const Analyzer analyzer = asksAboutScript() ? source_.analyzer : source_.analyzer.with({});
   worker_.run([scripts, analyzer,
                wanted = options()](const std::stop_token& stop) { return sheetsOf(scripts, analyzer, wanted, stop); },
-              [this](tl::expected<std::vector<Sheet>, std::string> sheets) {
-                sheets_ = std::move(sheets);
+              [this](tl::expected<std::vector<Sheet>, std::string> made) {
+                sheets_ = std::move(made);
                 showPage();
               });
 }

@@ -24,6 +24,7 @@ std::vector<Sheet> sheetsFor(const HandoutOptions& options, const std::vector<So
 
 std::vector<std::string> codesOf(const Sheet& sheet) {
   std::vector<std::string> codes;
+  codes.reserve(sheet.questions.size());
   for (const auto& question : sheet.questions) codes.push_back(question->code);
   return codes;
 }
@@ -212,6 +213,11 @@ float x = a[lane * S + OTHER];  // gcd(S, 32) ways
   }
   EXPECT_EQ(*strides.begin(), 3);
   EXPECT_EQ(*strides.rbegin(), 16);
+}
+
+TEST(Handout, ABareIndexIsPutIntoItsArray) {
+  const auto sheets = sheetsFor({.questions = 2}, {{"", "if (lane < 9) lane"}, {"", "b[lane * 2] = 0"}});
+  EXPECT_THAT(codesOf(sheets.front()), ElementsAre("if (lane < 9) a[lane]", "b[lane * 2] = 0"));
 }
 
 TEST(Handout, AKeySaysHowManyRowsItsGridLacks) {
