@@ -34,7 +34,8 @@ void ScriptInput::declare(Flags& flags) {
 }
 
 void ScriptInput::declareForSource(Flags& flags) {
-  flags.push_back({"FILE", "", "A script, a PNG or SVG that carries one, or - for standard input", textInto(file_)});
+  flags.push_back(
+      {"FILE", "", "A script, a PNG, SVG or GIF that carries one, or - for standard input", textInto(file_)});
   flags.push_back({"-e", "TEXT", "The script itself, in place of FILE", textInto(text_)});
   declareScriptOptions(flags, options_);
 }
