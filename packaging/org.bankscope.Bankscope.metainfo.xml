@@ -9,7 +9,7 @@
     <p>
       Type or draw an index expression, or paste a CUDA kernel, and see its wavefronts and conflicts on the banks of
       shared memory. Bankscope finds paddings and swizzles that remove conflicts, measures the result on a GPU, and
-      exports figures for slides and papers. Fourteen lessons are built in.
+      exports figures for slides and papers. Lessons and exercises are built in.
     </p>
   </description>
   <launchable type="desktop-id">bankscope.desktop</launchable>

@@ -33,7 +33,8 @@ void divide(QSplitter& splitter, const QString& name, QWidget* first, QWidget* s
 /// The percentage of a splitter's room that its first panel gets, until the user moves the handle.
 int usualShareOf(const QString& name) {
   static const std::map<QString, int> shares{{"columns", 31},   {"left", 48},      {"right", 70},
-                                             {tallColumns, 42}, {"tallRight", 58}, {"lessonColumns", 42}};
+                                             {tallColumns, 42}, {"tallRight", 58}, {"lessonColumns", 45},
+                                             {"lessonLeft", 64}};
   return shares.at(name);
 }
 
@@ -59,9 +60,8 @@ Workspace::Workspace(Measuring& measuring, GpuActions& gpuActions)
       stage_(new QStackedWidget),
       left_(new QSplitter(Qt::Vertical)),
       right_(new QSplitter(Qt::Vertical)),
-      lowerWanted_(
-          makeToggle("&Charts", Qt::CTRL | Qt::Key_J, this,
-                     [this](bool on) { lowerPanel().setVisible(on && !isPresenting() && !session_.isConcealed()); })),
+      lowerWanted_(makeToggle("&Charts", Qt::CTRL | Qt::Key_J, this,
+                              [this](bool on) { lowerPanel().setVisible(on && !isPresenting()); })),
       fitsEditor_(preferences::layout(tallColumns).isEmpty()) {
   setContentsMargins(gap, gap, gap, gap);
   divide(*left_, "left", script_, details_);
@@ -106,7 +106,9 @@ void Workspace::followForm() {
   const bool isExpression = newest.outline.expression && !newest.written.trace.requests.empty();
   const bool isNew = std::exchange(isNewDocument_, false);
   if (isFile || isExpression || isNew) arrange(isFile ? Layout::Tall : shortLayout());
-  if (isNew) fitEditor();
+  if (!isNew) return;
+  fitEditor();
+  makeRoomForArray();
 }
 
 void Workspace::arrange(Layout layout) {
@@ -132,7 +134,8 @@ void Workspace::arrange(Layout layout) {
 
 std::map<QString, QSplitter*> Workspace::namedSplitters() {
   if (layout_ == Layout::Tall) return {{tallColumns, this}, {"tallRight", right_}};
-  return {{layout_ == Layout::Lesson ? "lessonColumns" : "columns", this}, {"left", left_}, {"right", right_}};
+  if (layout_ == Layout::Lesson) return {{"lessonColumns", this}, {"lessonLeft", left_}, {"right", right_}};
+  return {{"columns", this}, {"left", left_}, {"right", right_}};
 }
 
 void Workspace::restoreSizes() {
@@ -205,7 +208,7 @@ void Workspace::setPresenting(bool presenting) {
 void Workspace::makeRoomForArray() {
   if (std::exchange(madeRoomForArray_, false)) showLowerPanel();
   const std::optional<SiteId> site = session_.site();
-  if (session_.view() != ViewKind::Array || layout_ != Layout::Tall || !site || lowerPanel().isHidden()) return;
+  if (session_.view() != ViewKind::Array || layout_ == Layout::Short || !site || lowerPanel().isHidden()) return;
   // Such a tile has about 32 rows, and a lower picture has no room for a number in each.
   constexpr std::uint32_t tileBytes = 3072;
   constexpr int heightForTile = 500;
@@ -214,13 +217,14 @@ void Workspace::makeRoomForArray() {
   if (!array || trace.arrays[*array].bytes < tileBytes || picture_->height() >= heightForTile) return;
   madeRoomForArray_ = true;
   lowerWanted_->setChecked(false);
-  emit session_.notice("The array has taken the room of the tables. Ctrl + J brings them back.");
+  if (layout_ == Layout::Tall)
+    emit session_.notice("The array has taken the room of the tables. Ctrl + J brings them back.");
 }
 
 void Workspace::showWhatFits() {
   // Drawing and pinning show two views at once, which on a small screen need the lower panel's room.
   const bool crowded = (picture_->drawAction().isChecked() || picture_->pinAction().isChecked()) && height() < 800;
-  const bool showsResults = !isPresenting() && !session_.isConcealed();
+  const bool showsResults = !isPresenting() && session_.withheld() != Withheld::Everything;
   lowerPanel().setVisible(lowerWanted_->isChecked() && showsResults && !crowded);
   if (layout_ != Layout::Tall) {
     const bool holdsLesson = lessonPlace_ == LessonPlace::Tab && !isPresenting();

@@ -43,7 +43,9 @@ std::optional<Failure> failureOf(const Reading& reading, bool allowsWarpRaces) {
   const auto verdictOf = [&](const Diagnostic& each) {
     using enum DiagnosticCode;
     if (each.code == Limit || each.code == Internal) return Verdict::NotAnalysed;
-    if (outcomeOf(each) == Outcome::Broken) return Verdict::Unreadable;
+    // The reader calls a statement that it cannot parse an error only if no compiler could either.
+    const bool isUnparsed = each.code == Unsupported && each.message.find("that cannot be read") != std::string::npos;
+    if (outcomeOf(each) == Outcome::Broken || isUnparsed) return Verdict::Unreadable;
     if (outcomeOf(each) == Outcome::AtFault || (each.code == WarpRace && !allowsWarpRaces)) return Verdict::Bug;
     const bool isGap =
         each.code == UnknownValue || each.code == Unsupported || each.code == NoSharedAccess || each.code == Undeclared;
@@ -56,6 +58,23 @@ std::optional<Failure> failureOf(const Reading& reading, bool allowsWarpRaces) {
   const Diagnostic* assumed = diagnosticWith(reading, DiagnosticCode::Assumed);
   return Failure{.reason = assumed != nullptr ? placedMessageOf(reading.trace.sources, *assumed)
                                               : "its count is not complete"};
+}
+
+/// Says where a run reads shared memory that nothing has written. The report leaves that unsaid for an array without
+/// any store, since a pasted fragment often has none.
+std::optional<std::string> unwrittenReadOf(const Reading& reading) {
+  const Trace& trace = reading.trace;
+  if (const Diagnostic* note = diagnosticWith(reading, DiagnosticCode::Uninitialized))
+    return placedMessageOf(trace.sources, *note);
+  for (const Site& load : trace.sites) {
+    const auto fillsIt = [&](const Site& each) {
+      return writesMemory(each.op) && (each.array == load.array || !each.array || trace.arrays[*each.array].dynamic);
+    };
+    if (load.array && std::ranges::none_of(trace.sites, fillsIt))
+      return fmt::format("{} reads {}, which nothing has written", lineNameOf(trace.sources, load.location),
+                         trace.arrayNameOf(load));
+  }
+  return std::nullopt;
 }
 
 void addOutput(Output& output, const Entrant& entrant, const Trace& trace, std::span<const DataSetting> data) {
@@ -240,9 +259,8 @@ class Reference::Runs {
       difference = differenceOver(entrant, blocks, Seeding::WholeNumbers, stop);
     if (!difference) return difference.error();
     if (difference->kind <= Rounding) return std::nullopt;
-    const Diagnostic* unwritten = diagnosticWith(reading, DiagnosticCode::Uninitialized);
-    if (difference->kind == Unknown && unwritten != nullptr)
-      return Failure{Verdict::WrongOutput, placedMessageOf(reading.trace.sources, *unwritten)};
+    if (std::optional<std::string> read = difference->kind == Unknown ? unwrittenReadOf(reading) : std::nullopt)
+      return Failure{Verdict::WrongOutput, std::move(*read)};
     return Failure{difference->kind == Unknown ? Verdict::NotAnalysed : Verdict::WrongOutput, difference->text};
   }
 

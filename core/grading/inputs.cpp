@@ -93,7 +93,8 @@ Handover seededHandoverOf(const SourceFile& reference, ScriptOptions options, Se
   const Handover bare = readHandover(reference, options, stop);
   const auto isGiven = [&](auto names) { return std::ranges::any_of(bare.data, names); };
   const bool hasDefault = isGiven(&DataSetting::isDefault);
-  if (!hasDefault) options.settings.push_back({"data", "*, random(1, 99)"});
+  if (!hasDefault)
+    options.settings.push_back({"data", seeding == Seeding::WholeNumbers ? "*, random(1, 9)" : "*, random(1, 99)"});
   for (const Buffer& buffer : buffersOf(bare)) {
     if (hasDefault || seeding == Seeding::WholeNumbers || !buffer.type || !buffer.type->isReal() ||
         isGiven([&](const DataSetting& each) { return buffer.isNamedBy(each) && !each.element; }))

@@ -81,7 +81,7 @@ TEST(Grade, GivesEachKindOfTransposeItsVerdict) {
       {{{"tile[x][y]", "tile[x + 1][y]"}}, "bug"},
       {{{"  __syncthreads();", "  for (int i = 0; i >= 0; i = 1 - i) __syncthreads();"}}, "not-analysed"},
       {{{"= tile[x][y]", "= helper(tile[x][y])"}}, "not-analysed"},
-      {{{"int x = threadIdx.x,", "int x = threadIdx.x"}}, "unreadable: line 4"},
+      {{{"__syncthreads();", "__syncthreads()"}}, "unreadable: line 6"},
       {{{", int n)", ")"}}, "unreadable: its kernel takes 2 parameters"}};
   for (const auto& [edits, verdict] : cases)
     EXPECT_THAT(verdictOn(paddedTranspose, edits), testing::StartsWith(verdict)) << edits.back().second;
@@ -98,7 +98,7 @@ TEST(Grade, UsesTheReferencesDataWhateverTheSubmissionsConstants) {
 #pragma bankscope block(32) data(keys, i * STEP)
 __global__ void k(const int* keys, int* out) { __shared__ int s[1100]; int at = keys[threadIdx.x]; at += at / 32; s[at] = at % 33; out[threadIdx.x] = s[at]; })";
   EXPECT_THAT(verdictOn(reference, {{"STEP 32", "STEP 1"}, {"at += at / 32;", ""}, {"at % 33", "at % 32"}}),
-              HasSubstr("31 conflicts"));
+              HasSubstr("62 conflicts"));
 }
 
 TEST(Grade, RefusesAReferenceThatCannotServe) {

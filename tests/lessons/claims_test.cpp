@@ -67,7 +67,7 @@ struct Claim {
 
 const std::map<std::string, std::vector<Claim>>& claims() {
   static const std::map<std::string, std::vector<Claim>> all{
-      {"basics", {{"", warpSize}, {"", wordBytes}, {"", allRequests}}},
+      {"basics", {{"", warpSize}, {"", wordBytes}, {"block=96", allRequests}}},
       {"banks",
        {{"", banks},
         {"", wordBytes},
@@ -137,8 +137,11 @@ const std::map<std::string, std::vector<Claim>>& claims() {
         {"", reservedKib},
         {"KIB=16", blocks},
         {"KIB=48", blocks},
-        {"KIB=114", blocks},
-        {"KIB=113", blocks}}},
+        {"arch=sm_75", capacityKib},
+        {"arch=sm_75", threads},
+        {"arch=sm_75&KIB=16", blocks},
+        {"arch=sm_75&KIB=17", blocks},
+        {"KIB=114", blocks}}},
       {"atomics",
        {{"", wavefronts},
         {"op=load", wavefronts},

@@ -103,8 +103,9 @@ TEST(Teaching, ATermIsFoundUnderThePointerInATextAndInThePicture) {
   EXPECT_STREQ(term->name, "shared memory");
 
   std::set<std::string> inPicture;
-  for (int y = 0; y < 200; y += 8) {
-    if (const Term* each = termAt(*user.canvas().viewport(), {84, y})) inPicture.insert(each->name);
+  for (int at = 0; at < 5 * 20; ++at) {
+    if (const Term* each = termAt(*user.canvas().viewport(), {50 + at % 5 * 20, at / 5 * 10}))
+      inPicture.insert(each->name);
   }
   EXPECT_THAT(inPicture, testing::IsSupersetOf({"lane", "bank"}));
 }

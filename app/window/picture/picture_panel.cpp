@@ -325,7 +325,9 @@ void PicturePanel::present() {
   const bool drawing = draw_->isChecked();
   const bool dimmed = waiting || (session_.isAnalysing() ? !busyDelay_.isActive() : session_.isOutdated());
   const double headingScale = pinned_ ? scale_ * pinnedHeadingScale : scale_;
-  const ViewOptions options{.scale = scale_, .answerMode = concealed ? AnswerMode::Concealed : AnswerMode::Shown};
+  // An array needs the room for its rows more than it needs large numbers.
+  const double scale = session_.view() == ViewKind::Array ? std::max(scale_ / presentingScale, 1.0) : scale_;
+  const ViewOptions options{.scale = scale, .answerMode = concealed ? AnswerMode::Concealed : AnswerMode::Shown};
   for (ViewCanvas* canvas : canvases()) canvas->setTheme(theme);
   if (pinned_) presentPinned(options, headingScale);
   if (showsTimeline()) {

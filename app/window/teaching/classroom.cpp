@@ -37,7 +37,9 @@ Classroom::Classroom(Course& course, Workspace& workspace)
   caption_->document()->setDocumentMargin(12);
   workspace.setQuestion(new PredictionCard(course));
   QBoxLayout* row = makeRow(nullptr);
-  row->addWidget(lessonColumn_);
+  // The column takes the most that it may, and yet does not keep the window from being made narrower.
+  lessonColumn_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  row->addWidget(lessonColumn_, 100);
   row->addWidget(&workspace, 1);
   QBoxLayout* column = makeColumn(this);
   column->addWidget(offer_);
@@ -81,7 +83,7 @@ void Classroom::offerLessons() {
 void Classroom::placeLesson() {
   const bool isShown = course_.lesson() != nullptr && !isPresenting();
   const bool hasColumn = isShown && width() >= narrowestWithLessonColumn;
-  lessonColumn_->setFixedWidth(std::clamp(width() * 29 / 100, 350, 520));
+  lessonColumn_->setMaximumWidth(std::clamp(width() * 27 / 100, 350, 520));
   if (isShown && !hasColumn) {
     if (lesson_->parent() == lessonColumn_) {
       workspace_.details().addTab(lesson_, "Lesson");

@@ -62,7 +62,7 @@ QString totalsOf(const Analysis& analysis) {
   text += counted(written.requests, "request") + ", " + counted(written.wavefronts, "wavefront");
   if (compiled.wavefronts != written.wavefronts) text += " (" + grouped(compiled.wavefronts) + " as compiled)";
   text += ", " + counted(written.conflicts, "conflict") + '.';
-  if (!analysis.outline.expression)
+  if (analysis.launch().dynamicBytes > 0)
     text += " Blocks that fit: " + grouped(analysis.written.report.occupancy.blocks) + '.';
   return qtText(text);
 }
@@ -129,7 +129,6 @@ void LessonPanel::showLesson() {
                          .arg(lesson->number)
                          .arg(course_.lastLesson().number));
   typeset();
-  text_->moveCursor(QTextCursor::Start);
   text_->verticalScrollBar()->setValue(0);
   showGoals();
   showTotals();

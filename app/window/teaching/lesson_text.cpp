@@ -151,6 +151,7 @@ void LessonText::typeset() {
     markTerms(block, marked, session_.theme());
   }
   edit.endEditBlock();
+  moveCursor(QTextCursor::Start);
   verticalScrollBar()->setValue(scrolled);
 }
 

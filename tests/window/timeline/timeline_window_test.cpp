@@ -43,10 +43,7 @@ TEST(TimelineWindow, AKernelOpensOnItAndAnExpressionOrALessonDoesNot) {
   EXPECT_EQ(user.session().view(), ViewKind::Timeline);
   EXPECT_THAT(headlineIn(user), StartsWith("Conflicts on line 11: 150 wavefronts where 45 would do"));
 
-  const auto& lessons = builtInLessons();
-  const auto withKernel = std::ranges::find_if(
-      lessons, [](const Lesson& each) { return each.script.find("__global__") != std::string::npos; });
-  user.window().course().open({*withKernel}, 0);
+  user.window().course().open({{.name = "own", .title = "Own", .script = user.text()}}, 0);
   user.settle();
   EXPECT_EQ(user.session().view(), ViewKind::Wavefronts);
 
