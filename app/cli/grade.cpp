@@ -17,7 +17,7 @@ namespace {
 constexpr int gradeFormat = 1;
 
 std::string csvCell(std::string_view text) {
-  const std::string plain = io::printable(text);
+  std::string plain = io::printable(text);
   if (plain.find_first_of(",;\"") == std::string::npos) return plain;
   std::string quoted = "\"";
   for (const char each : plain) quoted.append(each == '"' ? 2 : 1, each);
@@ -79,6 +79,8 @@ class GradeCommand final : public Command {
     const auto reference = Reference::of(file->script, options_);
     if (!reference)
       return console.fail(fmt::format("{} cannot serve as the reference: {}", reference_, reference.error()));
+    if (reference->lacksGrid())
+      console.note("the reference's grid is not known, so only one block is checked; give it with --grid");
     const auto files = gradeAll(paths_, *reference, reference_, mostConflicts_);
     if (!files) return console.fail(files.error());
     if (files->empty()) return console.fail("there is no file to grade");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
+#include <map>
 #include <set>
 #include <thread>
 
@@ -22,7 +23,6 @@ struct SubmittedFile {
   /// The folder that holds all of one student's files. It is empty for a file that was handed in alone.
   fs::path student;
   bool isNamed = false;
-  bool hasKernel = false;
   Grade grade;
 };
 
@@ -41,8 +41,12 @@ std::optional<std::string> addFolder(std::vector<SubmittedFile>& files, const fs
     std::error_code ignored;
     if (isLitter(entry->path())) {
       entry.disable_recursion_pending();
-    } else if ((entry->is_symlink(ignored) || !entry->is_directory(ignored)) &&
-               !fs::equivalent(entry->path(), reference, ignored)) {
+      continue;
+    }
+    const bool isFolder = !entry->is_symlink(ignored) && entry->is_directory(ignored);
+    // A student's empty folder gets a row too.
+    if (isFolder ? entry.depth() == 0 && fs::is_empty(entry->path(), ignored)
+                 : !fs::equivalent(entry->path(), reference, ignored)) {
       files.push_back({entry->path().lexically_normal(),
                        entry.depth() > 0 ? folder / *entry->path().lexically_relative(folder).begin() : fs::path()});
     }
@@ -54,25 +58,60 @@ std::optional<std::string> addFolder(std::vector<SubmittedFile>& files, const fs
   return std::nullopt;
 }
 
-void gradeFile(SubmittedFile& file, const Reference& reference, std::int64_t mostConflicts) {
-  // A link could hand in someone else's work, and reading a pipe would never end.
-  if (std::error_code error; !file.isNamed && !fs::is_regular_file(fs::symlink_status(file.path, error))) {
-    file.grade.reason = "it is not a plain file";
-    return;
-  }
-  auto text = io::readText(file.path.string());
-  file.hasKernel = text ? text->text.find("__global__") != std::string::npos : file.path.extension() == ".cu";
-  if (text) {
-    file.grade = reference.grade(std::move(*text), mostConflicts);
-  } else {
-    file.grade.reason = text.error().message;
-  }
-  file.hasKernel |= file.grade.counts.has_value();
+bool isHeader(const fs::path& path) {
+  return std::ranges::count(std::array{".h", ".hh", ".hpp", ".cuh", ".inl"}, path.extension()) > 0;
 }
 
 fs::path canonicalOf(const fs::path& path) {
   std::error_code ignored;
   return fs::weakly_canonical(path, ignored);
+}
+
+/// A student's build would name the folders of the student's own headers.
+std::vector<fs::path> headerFoldersOf(const fs::path& student, std::span<const SubmittedFile> files) {
+  constexpr std::size_t most = 16;
+  std::set<fs::path> folders;
+  for (const SubmittedFile& file : student.empty() ? files.first(0) : files) {
+    if (isHeader(file.path) && file.student == student && folders.size() < most)
+      folders.insert(file.path.parent_path());
+  }
+  return {folders.begin(), folders.end()};
+}
+
+Grade gradeOf(const SubmittedFile& file, std::span<const SubmittedFile> files, const Reference& reference,
+              std::int64_t mostConflicts) {
+  // A link could hand in someone else's work, and reading a pipe would never end.
+  std::error_code ignored;
+  if (const fs::file_status status = fs::symlink_status(file.path, ignored);
+      !file.isNamed && !fs::is_regular_file(status))
+    return {.reason = fs::is_directory(status) ? "the folder is empty" : "it is not a plain file", .hasKernel = false};
+  auto text = io::readText(file.path.string());
+  if (!text) return {.reason = text.error().message, .hasKernel = file.path.extension() == ".cu"};
+  return reference.grade({std::move(*text), headerFoldersOf(file.student, files)}, mostConflicts);
+}
+
+/// Marks each file that takes a kernel from the reference or from another student, and returns the files that are only
+/// their owners' headers.
+std::set<const SubmittedFile*> followIncludes(std::span<SubmittedFile> files, const fs::path& reference) {
+  std::map<fs::path, const SubmittedFile*> fileAt;
+  for (const SubmittedFile& file : files) fileAt.emplace(canonicalOf(file.path), &file);
+  std::set<const SubmittedFile*> parts;
+  for (SubmittedFile& file : files) {
+    for (const std::string& header : file.grade.headers) {
+      const auto found = fileAt.find(canonicalOf(header));
+      const SubmittedFile* other = found != fileAt.end() && found->second != &file ? found->second : nullptr;
+      const bool isOwn =
+          other != nullptr && other->student == file.student && (!file.student.empty() || isHeader(other->path));
+      // Of files that include each other, the first keeps its row.
+      if (isOwn && !parts.contains(&file)) parts.insert(other);
+      const bool isBorrowed =
+          canonicalOf(header) == reference || (other != nullptr && !isOwn && other->grade.hasKernel);
+      if (!isBorrowed || file.grade.verdict <= Verdict::NotAnalysed) continue;
+      file.grade.verdict = Verdict::NotAnalysed;
+      file.grade.reason = fmt::format("it includes {}, which is not its own", fs::path(header).filename().string());
+    }
+  }
+  return parts;
 }
 
 }  // namespace
@@ -93,26 +132,22 @@ tl::expected<std::vector<GradedFile>, std::string> gradeAll(std::span<const std:
   std::vector<std::jthread> workers(std::max(std::thread::hardware_concurrency(), 1U));
   for (std::jthread& worker : workers) {
     worker = std::jthread([&] {
-      for (std::size_t at = next++; at < files.size(); at = next++) gradeFile(files[at], reference, mostConflicts);
+      for (std::size_t at = next++; at < files.size(); at = next++)
+        files[at].grade = gradeOf(files[at], files, reference, mostConflicts);
     });
   }
   workers.clear();
 
-  // A header is known by its student too, so that nobody can take another's row away by including that file.
-  std::set<std::pair<fs::path, fs::path>> headers;
+  const std::set<const SubmittedFile*> parts = followIncludes(files, canonicalOf(referencePath));
   std::set<fs::path> studentsWithKernel;
   for (const SubmittedFile& file : files) {
-    for (const std::string& header : file.grade.headers) {
-      if (canonicalOf(header) != canonicalOf(file.path)) headers.emplace(file.student, canonicalOf(header));
-    }
-    if (file.hasKernel && !file.student.empty()) studentsWithKernel.insert(file.student);
+    if (file.grade.hasKernel && !file.student.empty() && !parts.contains(&file))
+      studentsWithKernel.insert(file.student);
   }
   std::vector<GradedFile> rows;
   for (SubmittedFile& file : files) {
-    const bool isIncluded = headers.contains({file.student, canonicalOf(file.path)});
-    const bool isPart = isIncluded && (!file.student.empty() || file.path.extension() != ".cu");
-    if (file.isNamed || !(isPart || (!file.hasKernel && studentsWithKernel.contains(file.student))))
-      rows.push_back({file.path.string(), std::move(file.grade)});
+    const bool isExtra = parts.contains(&file) || (!file.grade.hasKernel && studentsWithKernel.contains(file.student));
+    if (file.isNamed || !isExtra) rows.push_back({file.path.string(), std::move(file.grade)});
   }
   return rows;
 }

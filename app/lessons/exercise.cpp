@@ -75,7 +75,7 @@ tl::expected<RepairJudge, std::string> RepairJudge::of(const Lesson& exercise, c
 
 std::vector<GoalState> RepairJudge::judge(std::string text, const std::stop_token& stop) const {
   const Grade grade =
-      reference_.grade({exerciseFileName, std::move(text)}, std::numeric_limits<std::int64_t>::max(), stop);
+      reference_.grade({{exerciseFileName, std::move(text)}}, std::numeric_limits<std::int64_t>::max(), stop);
   const bool runs = grade.verdict >= Verdict::WrongOutput;
   std::vector<GoalState> states{
       {"Runs without a bug", runs, runs ? "" : grade.reason},

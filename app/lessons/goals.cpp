@@ -48,9 +48,9 @@ tl::expected<Goals, std::string> parseGoals(std::string_view text) {
     const auto number =
         match.hasCaptured(2) ? std::optional<std::int64_t>(match.captured(2).toLongLong()) : std::nullopt;
     if (!words.isEmpty() && !takeGoal(goals, match.captured(1), number)) {
-      return tl::unexpected(fmt::format(
-          "\"{}\" is no goal; try \"predict wavefronts\", \"predict lanes 8\", \"conflicts 0\" or \"bytes 4096\"",
-          trimmed(line)));
+      return tl::unexpected(
+          fmt::format(R"("{}" is no goal; try "predict wavefronts", "predict lanes 8", "conflicts 0" or "bytes 4096")",
+                      trimmed(line)));
     }
   }
   if (goals.prediction && (goals.conflicts || goals.bytes || goals.wavefronts || goals.compiledWavefronts))

@@ -25,14 +25,17 @@ QStringList paragraphsOf(const std::string& markdown) {
 
 void addSlides(std::vector<Slide>& slides, const std::string& markdown, QString lead, bool isAnswered) {
   static const QRegularExpression link(R"(\[((?:[^\[\]]|\[[^\]]*\])*)\]\((set:[^)\s]*)\))");
-  for (const QString& paragraph : paragraphsOf(markdown)) {
+  for (QString paragraph : paragraphsOf(markdown)) {
     const bool hasPicture = paragraph.startsWith("![");
     const QString start = hasPicture ? QString() : std::exchange(lead, {});
-    if (!paragraph.contains(link)) slides.push_back({(start + paragraph).toStdString(), "", hasPicture, isAnswered});
+    if (hasPicture || !paragraph.contains(link))
+      slides.push_back({QString(start + paragraph).replace(link, "\\1").toStdString(), "", hasPicture, isAnswered});
+    // What its links show needs the picture's place.
+    if (hasPicture) paragraph = paragraph.section("\n\n", 1);
     for (const QRegularExpressionMatch& match : link.globalMatch(paragraph)) {
       const QString caption = start + paragraph.left(match.capturedStart()).replace(link, "\\1") + match.captured() +
                               paragraph.mid(match.capturedEnd()).replace(link, "\\1");
-      slides.push_back({caption.toStdString(), match.captured(2).toStdString(), hasPicture, isAnswered});
+      slides.push_back({caption.toStdString(), match.captured(2).toStdString(), false, isAnswered});
     }
   }
 }

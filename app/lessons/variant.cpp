@@ -17,6 +17,8 @@ QUrlQuery queryOf(std::string_view link) {
 bool takeLook(Variant& variant, const QString& name, const QString& value) {
   if (name == "line") {
     variant.line = value.toInt();
+  } else if (name == "step") {
+    variant.step = value.toInt();
   } else if (name == "view") {
     variant.view = value.toStdString();
   } else if (name == "chart") {
@@ -66,6 +68,7 @@ Variant openingOf(const Lesson& lesson) {
       takeLook(opening, name, value);
   }
   if (lesson.goals && lesson.goals->line) opening.line = lesson.goals->line;
+  if (lesson.goals && lesson.goals->prediction == Quantity::Blocks) opening.chartsOccupancy = true;
   if (opening.line < 1) opening.line.reset();
   opening.isWalked = false;
   return opening;

@@ -17,6 +17,8 @@ struct Variant {
   std::string script;
   /// The line whose access to show, counted in `script`.
   std::optional<int> line;
+  /// Which of a warp's requests on that line, from 0.
+  std::optional<int> step;
   /// A view's name; empty to leave the view as it is.
   std::string view;
   /// The chart is to show how many blocks fit.
@@ -27,8 +29,8 @@ struct Variant {
 
 inline constexpr std::string_view variantScheme = "set:";
 
-/// Applies a link to the lesson. Each name in the link is one of the script's constants, or `line`, `view`, `chart` or
-/// `walk`, or else a setting.
+/// Applies a link to the lesson. Each name in the link is one of the script's constants, or `line`, `step`, `view`,
+/// `chart` or `walk`, or else a setting.
 Variant variantOf(const Lesson& lesson, std::string_view link, const Analyzer& analyzer,
                   const std::stop_token& stop = {});
 

@@ -185,7 +185,7 @@ class Session : public QObject {
   void viewChanged();
   void themeChanged();
   void concealedChanged();
-  /// A line of plain text for the user, shown for a few seconds. Anyone may emit it.
+  /// A line of plain text for the user, shown for a few seconds. An empty one takes the last away. Anyone may emit it.
   void notice(const QString& text);
   /// These ask for the script to be brought to the front at a byte offset, or the machine code at an instruction.
   /// Anyone may emit them.

@@ -31,6 +31,13 @@ struct Grade {
   std::string worstAccess;
   /// The paths of the files that it includes.
   std::vector<std::string> headers;
+  bool hasKernel = true;
+};
+
+struct Submission {
+  SourceFile script;
+  /// Its headers are looked for here too.
+  std::vector<std::filesystem::path> headerFolders;
 };
 
 /// A right answer, with its launch and its output. Several threads may grade with one at the same time.
@@ -40,7 +47,10 @@ class Reference {
   static tl::expected<Reference, std::string> of(const SourceFile& script, const ScriptOptions& options = {},
                                                  const std::stop_token& stop = {});
 
-  Grade grade(SourceFile submission, std::int64_t mostConflicts = 0, const std::stop_token& stop = {}) const;
+  /// Whether its blocks differ and its grid is not known, so that only one block can be checked.
+  bool lacksGrid() const;
+
+  Grade grade(Submission submission, std::int64_t mostConflicts = 0, const std::stop_token& stop = {}) const;
 
  private:
   class Runs;

@@ -16,16 +16,6 @@ std::span<const DeclaredParameter> parametersOf(const Handover& handover) {
   return handover.kernel->parameters;
 }
 
-std::vector<Buffer> buffersOf(const Handover& handover) {
-  std::vector<Buffer> all;
-  const std::span<const DeclaredParameter> parameters = parametersOf(handover);
-  for (std::uint32_t place = 0; place < parameters.size(); ++place) {
-    for (const Buffer& buffer : parameters[place].buffers) all.emplace_back(buffer).place = place;
-  }
-  all.insert(all.end(), handover.variables.begin(), handover.variables.end());
-  return all;
-}
-
 std::string numberText(const GivenNumber& number) {
   return number.isReal ? fmt::format("{:#.17g}", number.real) : std::to_string(number.integer);
 }
@@ -78,15 +68,28 @@ std::optional<std::string> kernelFor(const Handover& own, const Handover& refere
 }
 
 std::optional<std::string> whyUnlike(const Handover& own, const Handover& reference) {
+  const auto hasKernel = [](const SourceFile& file) { return file.text.find("__global__") != std::string::npos; };
+  if (reference.outline.form == Form::SourceFile && !own.kernel && std::ranges::none_of(own.sources.files, hasKernel))
+    return std::string(noKernel);
   if (!own.errors.empty()) return placedMessageOf(own.sources, own.errors.front());
   if (reference.outline.form != Form::SourceFile) return std::nullopt;
-  if (own.outline.form != Form::SourceFile || !own.kernel) return "it has no kernel that can be read";
+  if (own.outline.form != Form::SourceFile || !own.kernel) return std::string(noKernel);
   if (parametersOf(own).size() == parametersOf(reference).size()) return std::nullopt;
   return fmt::format("its kernel takes {}, and the reference's {}", counted(std::ssize(parametersOf(own)), "parameter"),
                      parametersOf(reference).size());
 }
 
 }  // namespace
+
+std::vector<Buffer> buffersOf(const Handover& handover) {
+  std::vector<Buffer> all;
+  const std::span<const DeclaredParameter> parameters = parametersOf(handover);
+  for (std::uint32_t place = 0; place < parameters.size(); ++place) {
+    for (const Buffer& buffer : parameters[place].buffers) all.emplace_back(buffer).place = place;
+  }
+  all.insert(all.end(), handover.variables.begin(), handover.variables.end());
+  return all;
+}
 
 Handover seededHandoverOf(const SourceFile& reference, ScriptOptions options, Seeding seeding,
                           const std::stop_token& stop) {
@@ -130,6 +133,11 @@ tl::expected<Entrant, std::string> entrantOf(SourceFile script, const Handover& 
     blankSettings(entrant.script.text, own.outline);
     own = readHandover(entrant.script, entrant.options, stop);
   }
+  // A comment that starts with the program's name is taken for settings, which do not count here anyway.
+  if (std::size_t at = 0; !own.errors.empty() && entrant.script.text.find("bankscope:") != std::string::npos) {
+    while ((at = entrant.script.text.find("bankscope:", at)) != std::string::npos) entrant.script.text[at] = 'B';
+    own = readHandover(entrant.script, entrant.options, stop);
+  }
   // The first round finds the kernel, and the second its instance.
   for (int round = 0; round < 2; ++round) {
     const std::optional<std::string> kernel = kernelFor(own, reference);
@@ -139,8 +147,9 @@ tl::expected<Entrant, std::string> entrantOf(SourceFile script, const Handover& 
   }
   if (std::optional<std::string> why = whyUnlike(own, reference)) return tl::unexpected(std::move(*why));
 
-  if (const auto bytes = std::max(own.dynamicBytes, reference.dynamicBytes))
+  if (const auto bytes = own.dynamicBytes ? own.dynamicBytes : reference.dynamicBytes)
     settings.push_back({"dynamic_smem", std::to_string(*bytes)});
+  if (own.outline.kernels.size() > 1) entrant.choiceOfKernel = " (kernel " + own.outline.chosenKernel + ')';
   std::ranges::move(argumentsFor(own, reference), std::back_inserter(settings));
   const std::vector<Buffer> ownBuffers = buffersOf(own);
   for (const Buffer& buffer : buffersOf(reference)) {
@@ -165,7 +174,7 @@ std::vector<DataSetting> portableDataOf(const Handover& reference) {
 
 std::string placedMessageOf(const Sources& sources, const Diagnostic& diagnostic) {
   const Location place = sources.inOwnCode(diagnostic.location);
-  return place.file ? lineNameOf(sources, place) + ": " + diagnostic.message : diagnostic.message;
+  return place.file && place.line > 0 ? lineNameOf(sources, place) + ": " + diagnostic.message : diagnostic.message;
 }
 
 }  // namespace bankscope::grading

@@ -35,11 +35,18 @@ struct Entrant {
   ScriptOptions options;
   /// The reference's buffer for each of its own names. A name that is not here stands for itself.
   std::map<std::string, BufferMatch> buffers;
+  /// If the script has several kernels, this names the one that is run: " (kernel scan)".
+  std::string choiceOfKernel;
 };
+
+inline constexpr std::string_view noKernel = "it has no kernel that can be read";
 
 /// `options` gives the macros and the folders of headers. The error says in a clause why the script cannot be launched.
 tl::expected<Entrant, std::string> entrantOf(SourceFile script, const Handover& reference, const ScriptOptions& options,
                                              const std::stop_token& stop);
+
+/// What its kernel's parameters point to, and its variables.
+std::vector<Buffer> buffersOf(const Handover& handover);
 
 /// The reference's data, with each parameter named by its place.
 std::vector<DataSetting> portableDataOf(const Handover& reference);

@@ -41,14 +41,17 @@ double smallestScaleOf(const OutputBuffer& buffer) {
 
 class Comparer {
  public:
-  explicit Comparer(bool wholeNumbers) : wholeNumbers_(wholeNumbers) {}
+  Comparer(bool wholeNumbers, const InputNamer& inputNamer) : wholeNumbers_(wholeNumbers), inputNamer_(inputNamer) {}
 
   void compare(const std::string& name, const OutputBuffer& wanted, const OutputBuffer& given) {
     if (given.hasUnknownWrites) {
       note(Kind::Unknown, [&] { return fmt::format("it is not known where it writes in {}", name); });
       return;
     }
-    const Kind misplaced = wanted.elements.size() == given.elements.size() ? Kind::Places : Kind::Certain;
+    const auto isWanted = [&](const auto& entry) { return wanted.elements.contains(entry.first); };
+    const bool isApart =
+        !wanted.elements.empty() && !given.elements.empty() && std::ranges::none_of(given.elements, isWanted);
+    const Kind misplaced = isApart || wanted.elements.size() == given.elements.size() ? Kind::Places : Kind::Extent;
     const double scale = smallestScaleOf(wanted);
     for (const auto& entry : wanted.elements) {
       const auto other = given.elements.find(entry.first);
@@ -58,10 +61,8 @@ class Comparer {
       } else if (!other->second.isKnown) {
         note(Kind::Unknown, [&] { return say("gets a value that is not known"); });
       } else if (other->second.bits != entry.second.bits) {
-        note(isRounding(entry.second, other->second, wanted.type, scale) ? Kind::Rounding : Kind::Certain, [&] {
-          return say(fmt::format("is {}, and should be {}", valueText(other->second, wanted.type),
-                                 valueText(entry.second, wanted.type)));
-        });
+        note(isRounding(entry.second, other->second, wanted.type, scale) ? Kind::Rounding : Kind::Certain,
+             [&] { return say(mismatchOf(entry.second, other->second, wanted.type)); });
       }
     }
     for (const auto& entry : given.elements) {
@@ -78,6 +79,13 @@ class Comparer {
     if (kind > worst_.kind) worst_ = {kind, words()};
   }
 
+  std::string mismatchOf(const OutputElement& wanted, const OutputElement& given, ScalarType type) const {
+    const std::optional<std::string> right = inputNamer_ ? inputNamer_(wanted.bits) : std::nullopt;
+    const std::optional<std::string> wrong = right ? inputNamer_(given.bits) : std::nullopt;
+    return wrong ? fmt::format("is {}, and should be {}", *wrong, *right)
+                 : fmt::format("is {}, and should be {}", valueText(given, type), valueText(wanted, type));
+  }
+
   bool isRounding(const OutputElement& wanted, const OutputElement& given, ScalarType type, double scale) const {
     if (!type.isReal()) return false;
     const double right = realOf(wanted, type);
@@ -90,6 +98,7 @@ class Comparer {
   }
 
   bool wholeNumbers_;
+  const InputNamer& inputNamer_;
   Difference worst_;
 };
 
@@ -112,6 +121,7 @@ void addWrites(OutputBuffer& buffer, const WrittenBuffer& writes) {
     kept.isKnown &= element.isKnown && kept.bits == element.bits;
   }
   buffer.hasUnknownWrites |= writes.hasUnknownWrites;
+  buffer.hasAtomics |= writes.hasAtomics;
 }
 
 std::optional<std::string> firstUnknownIn(const Output& output) {
@@ -124,8 +134,8 @@ std::optional<std::string> firstUnknownIn(const Output& output) {
   return std::nullopt;
 }
 
-Difference differenceOf(const Output& wanted, const Output& given, bool wholeNumbers) {
-  Comparer comparer(wholeNumbers);
+Difference differenceOf(const Output& wanted, const Output& given, bool wholeNumbers, const InputNamer& inputNamer) {
+  Comparer comparer(wholeNumbers, inputNamer);
   for (const auto& [name, buffer] : wanted)
     comparer.compare(name, buffer, given.contains(name) ? given.at(name) : OutputBuffer{});
   for (const auto& [name, buffer] : given) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -18,11 +20,25 @@ struct OutputElement {
   bool isKnown = true;
 };
 
+/// The lowest byte that is read or written, and the one after the highest.
+struct ByteReach {
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+
+  bool isEmpty() const { return begin == end; }
+  bool holds(ByteReach other) const { return other.isEmpty() || (begin <= other.begin && other.end <= end); }
+  void extend(ByteReach other) {
+    if (!other.isEmpty()) *this = isEmpty() ? other : ByteReach{std::min(begin, other.begin), std::max(end, other.end)};
+  }
+};
+
 struct OutputBuffer {
   ScalarType type;
   std::map<std::int64_t, OutputElement> elements;
   /// It may have been written elsewhere too.
   bool hasUnknownWrites = false;
+  bool hasAtomics = false;
+  ByteReach reach;
 };
 
 /// The key is the buffer's name in the reference.
@@ -42,8 +58,10 @@ struct Difference {
     Rounding,
     /// An element's value or place is unknown.
     Unknown,
-    /// As many elements are written, but not the same ones.
+    /// Other elements are written, as another block's might be: as many, or none of the same.
     Places,
+    /// Only some of the elements are written, or more than those.
+    Extent,
     Certain,
   };
 
@@ -52,8 +70,12 @@ struct Difference {
   std::string text;
 };
 
+/// Says which input has these bits, if it can.
+using InputNamer = std::function<std::optional<std::string>(std::uint64_t bits)>;
+
 /// With `wholeNumbers`, the inputs were small integers. Their sums are exact in any order, so a real result that is a
 /// whole number must then be met to less than a half.
-Difference differenceOf(const Output& wanted, const Output& given, bool wholeNumbers);
+Difference differenceOf(const Output& wanted, const Output& given, bool wholeNumbers,
+                        const InputNamer& inputNamer = {});
 
 }  // namespace bankscope::grading

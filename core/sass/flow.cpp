@@ -196,15 +196,16 @@ void Flow::traceStorePointers(Region& region) {
   for (const std::uint32_t at : region.instructions) {
     if (code_[at].role == Role::GlobalStore || code_[at].role == Role::GenericStore) trace(code_[at].address());
   }
+  // What is loaded is no pointer to the buffer that it is loaded from.
+  const auto traceUnlessLoaded = [&](const Operand& source) {
+    if (source.kind != OperandKind::Memory) trace(source);
+  };
   for (std::size_t before = 0; std::exchange(before, traced.count()) != traced.count();) {
     effort_ += std::ssize(region.instructions);
     for (const std::uint32_t at : region.instructions) {
       const Instruction& instruction = code_[at];
-      if (!writesAnyOf(instruction, traced)) continue;
-      // What is loaded is no pointer to the buffer that it is loaded from.
-      for (const Operand& source : std::span(instruction.slots).subspan(instruction.resultWords.size())) {
-        if (source.kind != OperandKind::Memory) trace(source);
-      }
+      if (writesAnyOf(instruction, traced))
+        std::ranges::for_each(std::span(instruction.slots).subspan(instruction.resultWords.size()), traceUnlessLoaded);
     }
   }
 }

@@ -173,6 +173,7 @@ WrittenBuffer GlobalMemory::writesTo(const Held& buffer) {
         continue;
       }
       if (run == nullptr) run = &written.runs[number * std::ssize(page.bytes) + at];
+      written.hasAtomics |= byte.state == State::Accumulated;
       const bool isKnown = byte.state == State::Known || byte.state == State::Accumulated;
       run->push_back(isKnown ? std::optional(byte.value) : std::nullopt);
     }

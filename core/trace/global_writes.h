@@ -18,6 +18,8 @@ struct WrittenBuffer {
   std::map<std::int64_t, std::vector<std::optional<std::uint8_t>>> runs;
   /// It may have been written elsewhere too.
   bool hasUnknownWrites = false;
+  /// Some of it was last written by an atomic.
+  bool hasAtomics = false;
 };
 
 /// One for each buffer that the block writes.

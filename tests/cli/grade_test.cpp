@@ -71,7 +71,7 @@ TEST(Grade, GivesEachKindOfTransposeItsVerdict) {
       {{noPad, {"dim3(32, 8)", "dim3(1, 1)"}}, "conflicts"},
       {{noPad, {"constexpr", "#pragma bankscope block(1, 1) arg(n, 0) data(in, 0) arch(sm_13)\nconstexpr"}},
        "conflicts: it has 992"},
-      {{noPad, {"tile[x][y]", "tile[x][x ^ y]"}}, "wrong-output: out[1] is"},
+      {{noPad, {"tile[x][y]", "tile[x][x ^ y]"}}, "wrong-output: out[1] is in[129], and should be in[128]"},
       {{{"tile[x][y]", "tile[y][x]"}}, "wrong-output"},
       {{{"float tile", "int tile"}}, "wrong-output"},
       {{{"out[(bx + y) * n + by + x] = ", ""}}, "wrong-output: out[0] is never written"},
@@ -91,6 +91,34 @@ TEST(Grade, AllowsForTheOrderOfASumButNotForOneLostTerm) {
   EXPECT_EQ(verdictOn(longSum, {{"int i = t; i < n; i += 256", "int i = 256 * t; i < 256 * t + 256; ++i"}}), "pass: ");
   EXPECT_THAT(verdictOn(longSum, {{"i < n;", "i < n - 1;"}}), HasSubstr("wrong-output"));
   EXPECT_THAT(verdictOn(longSum, {{"scale * ", ""}}), HasSubstr("wrong-output"));
+}
+
+TEST(Grade, FollowsARaggedGridAndItsGuards) {
+  const std::string ragged =
+      edited(paddedTranspose, {{"tile[y][x] = in", "if (by + y < n && bx + x < n) tile[y][x] = in"},
+                               {"out[(bx", "if (bx + y < n && by + x < n) out[(bx"},
+                               {"128", "100"}});
+  EXPECT_EQ(verdictOn(ragged, {{"bx = blockIdx.x", "bx = (blockIdx.x + blockIdx.y + 1) % gridDim.x"}}), "pass: ");
+  // The first block of the last row reads up to row 127 and column 31.
+  EXPECT_THAT(verdictOn(ragged, {{"if (by + y < n && bx + x < n)", ""}}),
+              HasSubstr("not-analysed: it reads in[12731]"));
+  EXPECT_THAT(verdictOn(ragged, {{"  int x", "  if (blockIdx.y == 2) return;\n  int x"}}),
+              testing::Not(HasSubstr("pass")));
+}
+
+TEST(Grade, HoldsASumAcrossBlocksToItsAtomic) {
+  const std::string atomic =
+      edited(longSum, {{"*out = scale * s[0]", "atomicAdd(out, s[0])"}, {"65536)", "1024) grid(4)"}});
+  EXPECT_EQ(verdictOn(atomic, {{"own += in[i]", "own = fmaf(in[i], 1.0f, own)"}}), "pass: ");
+  EXPECT_THAT(verdictOn(atomic, {{"atomicAdd(out, s[0])", "*out += s[0]"}}), HasSubstr("without an atomic"));
+}
+
+TEST(Grade, PassesNoKernelThatOnlyPretendsOrAsksForTooFewBytes) {
+  EXPECT_THAT(verdictOn(paddedTranspose, {{"= tile[x][y]", "= in[(by + x) * n + bx + y]"}}),
+              HasSubstr("not-analysed: it never reads"));
+  const std::string dynamic = edited(
+      paddedTranspose, {{"__shared__ float tile[TILE]", "extern __shared__ float tile[]"}, {"8)>>>", "8), 4224>>>"}});
+  EXPECT_THAT(verdictOn(dynamic, {{"4224", "4096"}}), testing::StartsWith("bug"));
 }
 
 TEST(Grade, UsesTheReferencesDataWhateverTheSubmissionsConstants) {
@@ -115,8 +143,9 @@ TEST(Grade, TakesAFolderAsStudentsHandItIn) {
   project.add("class/a, \"b\"/My Work.CU", "\xEF\xBB\xBF" + edited(paddedTranspose, {{"\n", "\r\n"}}));
   project.add("class/a, \"b\"/README.md", "I padded it.");
   project.add("class/b/src/main.cu", "constexpr int TILE = 32;\n#include \"k.cuh\"\n");
-  project.add("class/b/src/k.cuh", edited(paddedTranspose, {{"constexpr int TILE = 32;", ""}}));
+  project.add("class/b/include/k.cuh", edited(paddedTranspose, {{"constexpr int TILE = 32;", ""}}));
   project.add("class/c/essay.pdf", std::string("%PDF\0\0", 6));
+  project.add("class/d.cu", "#include \"reference.cu\"\n");
   project.add("class/__MACOSX/._x.cu", "litter");
   project.add("class/=1+1", paddedTranspose);
   const std::filesystem::path before = std::filesystem::current_path();
@@ -130,7 +159,8 @@ TEST(Grade, TakesAFolderAsStudentsHandItIn) {
       testing::StartsWith(
           "file,verdict,wavefronts,conflicts,reason\n./=1+1,pass,64,0,\n\"a, \"\"b\"\"/My Work.CU\",pass,64,0,\n"
           "b/src/main.cu,pass,64,0,\nc/essay.pdf,unreadable,,,"));
-  EXPECT_EQ(std::ranges::count(result.out, '\n'), 5);
+  EXPECT_EQ(std::ranges::count(result.out, '\n'), 6);
+  EXPECT_THAT(result.out, HasSubstr("d.cu,not-analysed"));
 }
 
 }  // namespace

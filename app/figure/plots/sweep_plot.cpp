@@ -124,19 +124,24 @@ std::vector<LegendKey> keysOf(const SweepPlot& plot, const Theme& theme) {
   return keys;
 }
 
+SweepPlot withBlocksOf(const Sweep& sweep, SweepPlot plot) {
+  for (const SweepPoint& point : sweep.points)
+    plot.bars.push_back({.value = point.value,
+                         .cycles = point.counted ? std::optional<double>(point.blocks) : std::nullopt,
+                         .note = point.error ? point.error->message : ""});
+  return plot;
+}
+
 }  // namespace
 
 SweepPlot sweepPlotOf(const Sweep& sweep, const SweepScope& scope, std::optional<std::int64_t> present,
                       std::span<const Measurement> measurements) {
   SweepPlot plot{.name = sweep.variation.name, .scope = scope, .present = present};
+  if (scope.countsBlocks) return withBlocksOf(sweep, std::move(plot));
   std::vector<std::pair<std::size_t, double>> wavefronts;
   for (const SweepPoint& point : sweep.points) {
     SweepBar& bar =
         plot.bars.emplace_back(SweepBar{.value = point.value, .note = point.error ? point.error->message : ""});
-    if (scope.countsBlocks) {
-      if (point.counted) bar.cycles = point.blocks;
-      continue;
-    }
     const std::optional<Replay> replay = point.counted ? replayOf(point.plan, measurements) : std::nullopt;
     const auto [counts, complete, measured] = totalsInScope(point, scope, replay);
     if (counts.requests == 0) {

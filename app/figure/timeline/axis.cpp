@@ -17,8 +17,7 @@ constexpr double closestWavefront = 28;
 }  // namespace
 
 TimelineAxis::TimelineAxis(const Timeline& timeline, bool folded)
-    : timeline_(&timeline),
-      folds_(folded ? std::span(timeline.folds()) : std::span<const Fold>()),
+    : folds_(folded ? std::span(timeline.folds()) : std::span<const Fold>()),
       columns_(unfoldedColumns(folds_, timeline.columns().size())),
       wavefrontsBefore_{0} {
   const std::vector<TimelineColumn>& all = timeline.columns();

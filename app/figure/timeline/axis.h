@@ -58,7 +58,6 @@ class TimelineAxis {
   void bringIntoSight(Slot slot);
 
  private:
-  const Timeline* timeline_;
   std::span<const Fold> folds_;
   /// For each slot, its column in the first rounds.
   std::vector<ColumnId> columns_;

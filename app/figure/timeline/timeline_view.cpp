@@ -142,6 +142,7 @@ void TimelineView::arrangeMaps() {
   maps_.clear();
   if (mapsRoom_.isEmpty() || uses_.empty()) return;
   std::vector<const ArrayUse*> shown;
+  shown.reserve(uses_.size());
   for (const ArrayUse& use : uses_) shown.push_back(&use);
   const auto most = static_cast<std::size_t>(std::max((mapsRoom_.width() + mapGap) / (narrowestMap + mapGap), 1.0));
   if (shown.size() > most) {

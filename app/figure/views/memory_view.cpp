@@ -115,7 +115,7 @@ class MemoryView final : public BasicView {
   std::vector<LegendEntry> legendEntries() const {
     std::vector<LegendEntry> entries = toneEntries(scene(), options().answerMode);
     if (digitStyle_ && !isWorksheetOrKey(options().answerMode))
-      entries.push_back({Swatch::Idle, "index of an element", "7"});
+      entries.push_back({Swatch::Idle, "an element's index; coloured cells name lanes", "7"});
     if (std::ranges::any_of(scene().arrays, &SceneArray::isPadded)) entries.push_back({Swatch::Padding, "padding"});
     return entries;
   }

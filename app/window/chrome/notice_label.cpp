@@ -18,7 +18,7 @@ NoticeLabel::NoticeLabel(QWidget& parent) : QLabel(&parent) {
 
 void NoticeLabel::announce(const QString& text) {
   setText(text);
-  show();
+  setVisible(!text.isEmpty());
   raise();
   place();
   using namespace std::chrono_literals;

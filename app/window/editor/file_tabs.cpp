@@ -153,9 +153,9 @@ void FileTabs::removeHeader(const OpenHeaders::Header& header) {
 }
 
 void FileTabs::closeHeader(HeaderEditor& editor) {
-  const OpenHeaders::Header header = editor.header();
-  dismissed_.insert(header->path);
-  emit session_.headers().closeWanted(header);
+  dismissed_.insert(editor.header()->path);
+  // The editor is deleted only later, so its header outlasts this.
+  emit session_.headers().closeWanted(editor.header());
 }
 
 bool FileTabs::closeFrontHeader() {

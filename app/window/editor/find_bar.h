@@ -27,7 +27,6 @@ class FindBar : public QWidget {
   void findAgain(bool forward);
   void dismiss();
 
- protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:

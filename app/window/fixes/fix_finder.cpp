@@ -129,10 +129,12 @@ QString FixFinder::measuredGainOf(const Fix& fix) const {
                             busy ? ", which was busy" : ""));
 }
 
-void FixFinder::apply(Fix fix) {
+void FixFinder::apply(const Fix& fix) {
+  if (stillOffered(fix) == nullptr) return;
+  // The edit may drop the search that holds this fix.
+  const std::shared_ptr<const FoundFixes> kept = found_;
   Session& session = measuring_.session();
-  if (stillOffered(fix) != nullptr && session.editFiles(fix.files))
-    emit session.notice(qtText("Applied: " + titleOf(fix)));
+  if (session.editFiles(fix.files)) emit session.notice(qtText("Applied: " + titleOf(fix)));
 }
 
 }  // namespace bankscope

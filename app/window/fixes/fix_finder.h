@@ -47,7 +47,7 @@ class FixFinder : public QObject {
 
   /// Applies the fix as one undo step in each of its files, and saves none. Does nothing if the text has changed since
   /// the search.
-  void apply(Fix fix);
+  void apply(const Fix& fix);
 
  signals:
   void changed();

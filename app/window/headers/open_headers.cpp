@@ -34,7 +34,7 @@ tl::expected<OpenHeaders::Header, std::string> OpenHeaders::open(const std::stri
   const auto file = scriptAt(qtPath(name));
   if (!file) return tl::unexpected(file.error());
   if (file->embedded) return tl::make_unexpected("this is a picture");
-  const auto header = std::make_shared<OpenHeader>(OpenHeader{.path = pathOf(name)});
+  auto header = std::make_shared<OpenHeader>(OpenHeader{.path = pathOf(name)});
   header->saved.set(file->script.text);
   header->text = *header->saved.text;
   all_.push_back(header);

@@ -81,6 +81,10 @@ void ChartsPanel::showCards() {
   const bool showsOccupancy = session.origin() == Origin::Lesson && measuring_.scope() == Measuring::Scope::Occupancy;
   cards_[0]->setVisible(!showsOccupancy);
   cards_[1]->setVisible(showsOccupancy || session.withheld() == Withheld::Nothing);
+  // Where only the upper card may be in sight, a lesson's sweep says more, and has the recorded cycles too.
+  const bool sweepLeads = session.origin() == Origin::Lesson && !measuring_.sweeper().parameters().empty();
+  const auto stacking = sweepLeads ? QBoxLayout::BottomToTop : QBoxLayout::TopToBottom;
+  cardRow_->setDirection(width() < narrowestSideBySide ? stacking : QBoxLayout::LeftToRight);
 }
 
 void ChartsPanel::setFramed(bool framed) {
@@ -93,7 +97,7 @@ void ChartsPanel::setFramed(bool framed) {
 
 void ChartsPanel::resizeEvent(QResizeEvent* /*event*/) {
   const bool stacked = width() < narrowestSideBySide;
-  cardRow_->setDirection(stacked ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+  showCards();
   for (QFrame* card : cards_) card->setMinimumHeight(stacked ? lowestStackedCard : lowestCard);
 }
 

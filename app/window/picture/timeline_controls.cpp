@@ -87,7 +87,12 @@ const Timeline* TimelineControls::present() {
 
 void TimelineControls::showCaption() {
   layout()->activate();
-  caption_->setText(caption_->fontMetrics().elidedText(captionText_, Qt::ElideMiddle, caption_->width()));
+  // The access is marked in the editor too, so it goes first, and its cost stays.
+  const QFontMetrics metrics = caption_->fontMetrics();
+  const QString brief = captionText_.section(": ", 0, 0) + ": " + captionText_.section(" · ", -1);
+  caption_->setText(metrics.horizontalAdvance(captionText_) <= caption_->width()
+                        ? captionText_
+                        : metrics.elidedText(brief, Qt::ElideRight, caption_->width()));
 }
 
 void TimelineControls::resizeEvent(QResizeEvent* /*event*/) { showCaption(); }

@@ -42,6 +42,7 @@ bool Clicker::eventFilter(QObject* watched, QEvent* event) {
 }
 
 void Clicker::go(int steps) {
+  emit session_.notice({});
   // A question's own slide is concealed too, and the answer's slide reveals that.
   const bool isAsking =
       slide() != nullptr && slide_ + 1 < slides_.size() && !slide()->isAnswered && slides_[slide_ + 1].isAnswered;
@@ -55,7 +56,13 @@ void Clicker::go(int steps) {
       slide() == nullptr || isChanged || (!slide()->link.empty() && course_.variant().isWalked && !course_.isBusy());
   if ((walks && !session_.isConcealed() && walk(steps)) || slide() == nullptr) return;
   const std::size_t next = slide_ + steps;
-  next < slides_.size() ? showSlide(next) : course_.openBeside(steps);
+  if (next < slides_.size()) {
+    showSlide(next, steps < 0);
+    return;
+  }
+  const std::string title = course_.lesson()->title;
+  course_.openBeside(steps);
+  if (steps < 0 && course_.lesson()->title != title) showSlide(slides_.size() - 1, true);
 }
 
 bool Clicker::walk(int steps) {
@@ -66,7 +73,7 @@ bool Clicker::walk(int steps) {
     if (requests.front().interval != requests.back().interval) return passBarrier(steps);
   } else if (slide() != nullptr) {
     const int all = session_.reading().costOf(*before).wavefronts;
-    if (steps > 0 ? stepper_.served() == all : stepper_.served().value_or(0) == 0) return false;
+    if (steps > 0 ? stepper_.served() == all : stepper_.served().value_or(0) <= 1) return false;
   }
   (steps > 0 ? stepper_.forwardAction() : stepper_.backAction()).trigger();
   return session_.view() != ViewKind::Timeline || session_.request() != before;
@@ -86,8 +93,9 @@ bool Clicker::passBarrier(int steps) {
   return true;
 }
 
-void Clicker::showSlide(std::size_t slide) {
-  const bool goesBack = slide < std::exchange(slide_, slide);
+void Clicker::showSlide(std::size_t slide, bool goesBack) {
+  slide_ = slide;
+  if (session_.request()) stepper_.reset(session_.reading().costOf(*session_.request()).wavefronts);
   if (slides_[slide].isAnswered) course_.showAnswer();
   // On the way back, a slide without a link shows what it showed on the way forward.
   std::size_t linked = slide;

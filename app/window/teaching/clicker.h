@@ -35,7 +35,7 @@ class Clicker : public QObject {
   /// These return false at either end.
   bool walk(int steps);
   bool passBarrier(int steps);
-  void showSlide(std::size_t slide);
+  void showSlide(std::size_t slide, bool goesBack);
 
   Course& course_;
   Session& session_;

@@ -81,7 +81,7 @@ void Course::show(Variant variant, bool conceals) {
     session_.setView(viewOf(*panel).value_or(session_.view()));
   // A walk through the timeline starts at the line's first request, and anything else at its costliest.
   const bool startsWalk = variant_.isWalked && session_.view() == ViewKind::Timeline;
-  session_.choose({.line = variant_.line, .step = startsWalk ? std::optional(0) : std::nullopt});
+  session_.choose({.line = variant_.line, .step = startsWalk ? variant_.step.value_or(0) : variant_.step});
   if (variant_.chartsOccupancy) measuring_.setScope(Measuring::Scope::Occupancy);
 }
 

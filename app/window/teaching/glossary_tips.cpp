@@ -14,26 +14,17 @@ namespace bankscope {
 namespace {
 
 /// Labels, pictures, tables and editors all paint their own text, and none says what stands where. So a widget is
-/// painted once more into this, which draws nothing and only looks at the text.
-class TermFinder : public QPaintDevice, QPaintEngine {
+/// painted once more with this, which draws nothing and only looks at the text.
+class TermFinder : public QPaintEngine {
  public:
-  TermFinder(const QWidget& widget, QPoint point) : QPaintEngine(AllFeatures), widget_(widget), point_(point) {}
+  explicit TermFinder(QPoint point) : QPaintEngine(AllFeatures), point_(point) {}
 
   const Term* found() const { return found_; }
-  QPaintEngine* paintEngine() const override { return &const_cast<TermFinder&>(*this); }
-
- private:
-  int metric(PaintDeviceMetric which) const override {
-    if (which == PdmWidth || which == PdmHeight) return which == PdmWidth ? widget_.width() : widget_.height();
-    if (which == PdmDevicePixelRatio || which == PdmDevicePixelRatioScaled)
-      return which == PdmDevicePixelRatio ? 1 : static_cast<int>(devicePixelRatioFScale());
-    return which == PdmDepth ? widget_.depth() : widget_.logicalDpiY();
-  }
 
   void drawTextItem(const QPointF& base, const QTextItem& item) override {
     const QPointF offset = painter()->combinedTransform().inverted().map(QPointF(point_)) - base;
     if (offset.y() < -item.ascent() || offset.y() > item.descent()) return;
-    const QFontMetricsF metrics(item.font(), this);
+    const QFontMetricsF metrics(item.font(), paintDevice());
     for (const TermInText& each : termsIn(item.text())) {
       const auto edge = [&](qsizetype characters) { return metrics.horizontalAdvance(item.text().left(characters)); };
       if (offset.x() >= edge(each.start) && offset.x() <= edge(each.start + each.length)) found_ = each.term;
@@ -48,9 +39,30 @@ class TermFinder : public QPaintDevice, QPaintEngine {
   void drawPolygon(const QPointF* /*points*/, int /*count*/, PolygonDrawMode /*mode*/) override {}
   void drawPixmap(const QRectF& /*rect*/, const QPixmap& /*pixmap*/, const QRectF& /*part*/) override {}
 
-  const QWidget& widget_;
+ private:
   QPoint point_;
   const Term* found_ = nullptr;
+};
+
+/// A device with the measures of a widget, that is painted on by any engine.
+class WidgetSheet : public QPaintDevice {
+ public:
+  WidgetSheet(const QWidget& widget, QPaintEngine& engine) : widget_(widget), engine_(engine) {}
+
+  QPaintEngine* paintEngine() const override { return &engine_; }
+
+ protected:
+  int metric(PaintDeviceMetric which) const override {
+    if (which == PdmWidth) return widget_.width();
+    if (which == PdmHeight) return widget_.height();
+    if (which == PdmDevicePixelRatio) return 1;
+    if (which == PdmDevicePixelRatioScaled) return static_cast<int>(devicePixelRatioFScale());
+    return which == PdmDepth ? widget_.depth() : widget_.logicalDpiY();
+  }
+
+ private:
+  const QWidget& widget_;
+  QPaintEngine& engine_;
 };
 
 QString entryOf(const Term& term) {
@@ -80,8 +92,9 @@ class GlossaryTips : public QObject {
 }  // namespace
 
 const Term* termAt(QWidget& widget, QPoint point) {
-  TermFinder finder(widget, point);
-  widget.render(&finder, {}, {}, {});
+  TermFinder finder(point);
+  WidgetSheet sheet(widget, finder);
+  widget.render(&sheet, {}, {}, {});
   return finder.found();
 }
 

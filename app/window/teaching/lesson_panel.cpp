@@ -4,9 +4,7 @@
 #include <QScrollBar>
 #include <QTextBlock>
 
-#include "trace/numbers.h"
 #include "window/chrome/widgets.h"
-#include "window/site_verdict.h"
 #include "window/teaching/course.h"
 #include "window/teaching/lesson_text.h"
 
@@ -55,18 +53,6 @@ QString markdownOf(const Course& course) {
   return parts.join("\n\n");
 }
 
-QString totalsOf(const Analysis& analysis) {
-  const Counts written = analysis.written.report.totals.all();
-  const Counts compiled = analysis.compiled.report.totals.all();
-  std::string text = certaintyOf(analysis.written) == Certainty::Exact ? "One block: " : "One block, not certain: ";
-  text += counted(written.requests, "request") + ", " + counted(written.wavefronts, "wavefront");
-  if (compiled.wavefronts != written.wavefronts) text += " (" + grouped(compiled.wavefronts) + " as compiled)";
-  text += ", " + counted(written.conflicts, "conflict") + '.';
-  if (analysis.launch().dynamicBytes > 0)
-    text += " Blocks that fit: " + grouped(analysis.written.report.occupancy.blocks) + '.';
-  return qtText(text);
-}
-
 void addGoal(QBoxLayout& column, const GoalState& state, const Theme& theme) {
   QLabel* mark = makeLabel("○", Look::Muted);
   if (state.holds) {
@@ -90,12 +76,9 @@ LessonPanel::LessonPanel(Course& course)
     : course_(course),
       text_(new LessonText(course.session(), "Lesson")),
       goals_(new QWidget),
-      totals_(makeParagraph({}, Look::Muted)),
       previous_(makeButton("Previous", Look::Small)),
       next_(makeButton("Next", Look::Small)),
       position_(makeLabel({}, Look::Muted)) {
-  totals_->setFont(textFont(12));
-  totals_->setContentsMargins(16, 6, 16, 0);
   makeColumn(goals_, {16, 8, 16, 2}, 4);
   QBoxLayout* footer = makeRow(nullptr, {14, 6, 14, 8});
   footer->addWidget(previous_);
@@ -105,7 +88,6 @@ LessonPanel::LessonPanel(Course& course)
   column->addWidget(text_, 1);
   column->addWidget(makeFrame(Look::Rule));
   column->addWidget(goals_);
-  column->addWidget(totals_);
   column->addLayout(footer);
 
   connect(previous_, &QPushButton::clicked, this, [this] { course_.openBeside(-1); });
@@ -115,8 +97,6 @@ LessonPanel::LessonPanel(Course& course)
   connect(&course, &Course::advanced, this, &LessonPanel::showNews);
   connect(&course, &Course::judged, this, &LessonPanel::showGoals);
   connect(&course.session(), &Session::themeChanged, this, &LessonPanel::showGoals);
-  connect(&course.session(), &Session::analysed, this, &LessonPanel::showTotals);
-  connect(&course.session(), &Session::concealedChanged, this, &LessonPanel::showTotals);
 }
 
 void LessonPanel::showLesson() {
@@ -131,7 +111,6 @@ void LessonPanel::showLesson() {
   typeset();
   text_->verticalScrollBar()->setValue(0);
   showGoals();
-  showTotals();
 }
 
 void LessonPanel::typeset() { text_->present(markdownOf(course_), course_.lesson()->folder); }
@@ -163,13 +142,6 @@ void LessonPanel::showGoals() {
   for (QWidget* line : goals_->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
     line->setVisible(column.indexOf(line) >= 0);
   goals_->setVisible(column.count() > 0);
-}
-
-/// Lessons speak of the block's totals, whose table is not in sight until the answer is.
-void LessonPanel::showTotals() {
-  const Session& session = course_.session();
-  totals_->setText(session.isCurrent() ? totalsOf(*session.analysis()) : " ");
-  totals_->setVisible(!session.isConcealed() && course_.lesson() != nullptr && !course_.lesson()->goals);
 }
 
 void LessonPanel::follow(const QUrl& link) {

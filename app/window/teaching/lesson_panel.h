@@ -22,13 +22,11 @@ class LessonPanel : public QFrame {
   /// Scrolls to what has just been added to the text.
   void showNews();
   void showGoals();
-  void showTotals();
   void follow(const QUrl& link);
 
   Course& course_;
   LessonText* text_;
   QWidget* goals_;
-  QLabel* totals_;
   QPushButton* previous_;
   QPushButton* next_;
   QLabel* position_;

@@ -30,6 +30,21 @@ OptionalId outermostIteration(const Trace& trace, OptionalId inner) {
 
 Location lineOnly(const Location& location) { return {.file = location.file, .line = location.line}; }
 
+/// Lists a request's line in the user's code, and then those of the calls that lead there. `chains` is empty, or has
+/// these for each site.
+std::vector<Location> linesLeadingTo(const Trace& trace, RequestId request,
+                                     std::span<const std::vector<Location>> chains) {
+  const Sources& sources = trace.sources;
+  std::vector<Location> lines;
+  if (!chains.empty())
+    std::ranges::transform(chains[trace.requests[request].site], std::back_inserter(lines), lineOnly);
+  if (!lines.empty()) return lines;
+  for (Location at = sources.inOwnCode(trace.locationOf(request));; at = sources.inOwnCode(sources.calls[*at.caller])) {
+    lines.push_back(lineOnly(at));
+    if (!at.caller) return lines;
+  }
+}
+
 std::uint64_t mixedIn(std::uint64_t hash, std::uint64_t value) {
   hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
   return hash ^ (hash >> 29);
@@ -82,21 +97,10 @@ void Timeline::addColumn(std::span<const RequestId> requests) {
 }
 
 void Timeline::assignLines() {
-  const Sources& sources = trace().sources;
   const bool knowsCalls = written_ && trace().reader == Reader::MachineCode;
   const auto chains = knowsCalls ? chainsOfInstructions(*written_, *reading_, siteMapByLine(written_->trace, trace()))
                                  : std::vector<std::vector<Location>>();
-  // It lists the request's line in the user's code, and then those of the calls that lead there.
-  const auto linesOf = [&](RequestId request) {
-    std::vector<Location> lines;
-    if (knowsCalls) std::ranges::transform(chains[trace().requests[request].site], std::back_inserter(lines), lineOnly);
-    if (!lines.empty()) return lines;
-    for (Location at = sources.inOwnCode(trace().locationOf(request));;
-         at = sources.inOwnCode(sources.calls[*at.caller])) {
-      lines.push_back(lineOnly(at));
-      if (!at.caller) return lines;
-    }
-  };
+  const auto linesOf = [&](RequestId request) { return linesLeadingTo(trace(), request, chains); };
   const auto keyOf = [&](const TimelineColumn& column) {
     const TracedRequest& request = trace().requests[order_[column.first]];
     return std::pair(request.site, request.call.get());

@@ -209,6 +209,7 @@ std::vector<std::string> columnLabelsOf(const Timeline& timeline, ColumnId first
   const Trace& loops = timeline.loops();
   const std::vector<const Iteration*> iterations = iterationsAround(loops, timeline.columns()[first].label);
   std::vector<std::string> labels;
+  labels.reserve(iterations.size() + 1);
   for (std::size_t skipped = 0; skipped < iterations.size(); ++skipped)
     labels.push_back(valuesText(loops, std::span(iterations).subspan(skipped)));
   if (!labels.empty()) {
@@ -255,7 +256,7 @@ std::string intervalNameOf(const Timeline& timeline, ColumnId column) {
   const std::vector<TimelineColumn>& columns = timeline.columns();
   const bool isFirst = columns[first].interval == 0;
   if (isFirst && end == columns.size()) return "in the whole block";
-  const std::string name = isFirst ? "before the first barrier" : "after barrier " + grouped(columns[first].interval);
+  std::string name = isFirst ? "before the first barrier" : "after barrier " + grouped(columns[first].interval);
   if (columns[first].label != columns[end - 1].label) return name;
   return name +
          withLead(", at ", valuesText(timeline.loops(), iterationsAround(timeline.loops(), columns[first].label)));

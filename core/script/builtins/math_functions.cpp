@@ -32,11 +32,11 @@ constexpr auto exactFunctions = std::to_array<ExactFunction>({
 
 /// These are known not to touch shared memory, and their results are unknown.
 constexpr auto opaqueFunctions = std::to_array<std::string_view>(
-    {"exp",    "exp10",  "expm1",    "log",     "log10", "log1p", "sin",      "cos",      "tan",
-     "asin",   "acos",   "atan",     "atan2",   "sinh",  "cosh",  "tanh",     "sinpi",    "cospi",
-     "rsqrt",  "cbrt",   "hypot",    "erf",     "erfc",  "fma",   "fdivide",  "copysign", "ldexp",
-     "lgamma", "tgamma", "saturate", "normcdf", "isnan", "isinf", "isfinite", "signbit",  "hexp",
-     "hlog",   "hsqrt",  "hrsqrt",   "hrcp",    "h2exp", "clock", "clock64"});
+    {"exp",    "exp10",    "expm1",   "log",   "log10", "log1p",    "sin",      "cos",   "tan",
+     "asin",   "acos",     "atan",    "atan2", "sinh",  "cosh",     "tanh",     "sinpi", "cospi",
+     "rsqrt",  "cbrt",     "hypot",   "erf",   "erfc",  "fdivide",  "copysign", "ldexp", "lgamma",
+     "tgamma", "saturate", "normcdf", "isnan", "isinf", "isfinite", "signbit",  "hexp",  "hlog",
+     "hsqrt",  "hrsqrt",   "hrcp",    "h2exp", "clock", "clock64"});
 
 /// Strips the marks of a variant from a name: both `expf` and `__expf` give "exp".
 std::string_view stemOf(std::string_view name) {
@@ -62,6 +62,22 @@ Value runExact(const BuiltinCall& call) {
   };
   return call.machine.alu.apply(type, compute, call.argumentAs(0, type),
                                 entry.arguments > 1 ? call.argumentAs(1, type) : Value{});
+}
+
+Value runFusedMultiplyAdd(const BuiltinCall& call) {
+  const TypeTable& types = call.machine.types;
+  const auto isFloat = [&](const Value& each) { return each.type == types.floatType; };
+  const bool isSingle = call.name.find("fmaf") != std::string_view::npos ||
+                        (call.name == "fma" && std::ranges::all_of(call.arguments, isFloat));
+  const Type* type = isSingle ? types.floatType : types.doubleType;
+  const auto compute = [&](std::uint64_t x, std::uint64_t y, std::uint64_t z) {
+    const auto single = [&](std::uint64_t bits) { return static_cast<float>(realFrom(bits, *type)); };
+    return bitsOfReal(isSingle ? std::fma(single(x), single(y), single(z))
+                               : std::fma(realFrom(x, *type), realFrom(y, *type), realFrom(z, *type)),
+                      *type);
+  };
+  return call.machine.alu.apply(type, compute, call.argumentAs(0, type), call.argumentAs(1, type),
+                                call.argumentAs(2, type));
 }
 
 Value runOpaque(const BuiltinCall& call) {
@@ -152,6 +168,7 @@ Builtin mathFunctionNamed(std::string_view name) {
   if (isOneOf({"min", "umin", "llmin", "ullmin", "fmin", "fminf"})) return {runExtreme<Extreme::Least>, 2};
   if (isOneOf({"max", "umax", "llmax", "ullmax", "fmax", "fmaxf"})) return {runExtreme<Extreme::Most>, 2};
   if (isOneOf({"abs", "labs", "llabs", "fabs", "fabsf"})) return {runAbs, 1};
+  if (isOneOf({"fma", "fmaf", "__fma_rn", "__fmaf_rn"})) return {runFusedMultiplyAdd, 3};
   if (name == "clamp") return {runClamp, 3};
   if (isOneOf({"__int2float_rn", "__uint2float_rn", "__half2float", "__bfloat162float"})) return {runToFloat, 1};
   if (const ExactFunction* entry = exactFunctionNamed(name)) return {runExact, entry->arguments};

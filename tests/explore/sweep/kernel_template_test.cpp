@@ -9,12 +9,14 @@ namespace bankscope::test {
 namespace {
 
 /// Each warp reads a column of rows of PITCH elements.
-const std::string columnKernel = R"(template <typename T, int PAD, int PITCH = 32 + PAD, bool ON = true>
+std::string columnKernel() {
+  return R"(template <typename T, int PAD, int PITCH = 32 + PAD, bool ON = true>
 __global__ void k(T* out, int shift) {
   __shared__ T s[64 * PITCH + 8];
   if (ON) out[threadIdx.x] = s[threadIdx.x * PITCH + shift];
 }
 )";
+}
 
 /// A point that is not complete has -1.
 std::vector<std::int64_t> wavefrontsAgainst(const std::string& text, const Variation& variation) {
@@ -37,7 +39,7 @@ std::vector<std::string> numbersOf(const std::string& text) {
 }
 
 TEST(KernelTemplate, AnotherInstanceKeepsTheHostsLaunchAndItsDefaultsFollow) {
-  const std::string text = columnKernel + "void go(float* p) { k<float, 0><<<4, 64>>>(p, 3); }";
+  const std::string text = columnKernel() + "void go(float* p) { k<float, 0><<<4, 64>>>(p, 3); }";
   EXPECT_THAT(numbersOf(text), testing::ElementsAre("PAD=0", "PITCH=32", "ON=1"));
   // Two warps, at strides of 32, 33 and 34 words.
   EXPECT_THAT(wavefrontsAgainst(text, {"PAD", 0, 2}), testing::ElementsAre(64, 2, 4));
@@ -47,19 +49,19 @@ TEST(KernelTemplate, AnotherInstanceKeepsTheHostsLaunchAndItsDefaultsFollow) {
 }
 
 TEST(KernelTemplate, AnArgumentThatTheLaunchGivesIsNotLostToItsDefault) {
-  const std::string text = columnKernel + "void go(float* p) { k<float, 0, 40><<<1, 32>>>(p, 0); }";
+  const std::string text = columnKernel() + "void go(float* p) { k<float, 0, 40><<<1, 32>>>(p, 0); }";
   // A stride of 40 words shares a factor of 8 with the banks, whatever PAD is.
   EXPECT_THAT(wavefrontsAgainst(text, {"PAD", 0, 1}), testing::ElementsAre(8, 8));
 }
 
 TEST(KernelTemplate, TheOtherArgumentsKeepTheirSpelling) {
-  const std::string text = "#define REAL float\n#pragma bankscope block(32) kernel(k<REAL, 0>)\n" + columnKernel;
+  const std::string text = "#define REAL float\n#pragma bankscope block(32) kernel(k<REAL, 0>)\n" + columnKernel();
   EXPECT_THAT(withValue(text, "PAD", 5), testing::HasSubstr("block(32) kernel(k<REAL, 5>)\n"));
 }
 
 TEST(KernelTemplate, AHostConstantOfTheSameNameIsChangedSoThatTheLaunchFollows) {
   const std::string text =
-      columnKernel + "void go(float* p) { const int PAD = 1; k<float, PAD><<<1, 32 * PAD>>>(p, 0); }";
+      columnKernel() + "void go(float* p) { const int PAD = 1; k<float, PAD><<<1, 32 * PAD>>>(p, 0); }";
   // One warp at a stride of 33 words, and two at 34.
   EXPECT_THAT(wavefrontsAgainst(text, {"PAD", 1, 2}), testing::ElementsAre(1, 4));
   EXPECT_THAT(withValue(text, "PAD", 2),
@@ -67,7 +69,7 @@ TEST(KernelTemplate, AHostConstantOfTheSameNameIsChangedSoThatTheLaunchFollows) 
 }
 
 TEST(KernelTemplate, OffersNothingWhereNoSettingCouldNameTheInstance) {
-  EXPECT_THAT(numbersOf("struct P { float x; };\n" + columnKernel + "void go(P* p) { k<P, 0><<<1, 32>>>(p, 0); }"),
+  EXPECT_THAT(numbersOf("struct P { float x; };\n" + columnKernel() + "void go(P* p) { k<P, 0><<<1, 32>>>(p, 0); }"),
               testing::IsEmpty());
 }
 
