@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.23)
 project(Bankscope VERSION 1.0.0 DESCRIPTION "See how CUDA shared memory serves a warp" LANGUAGES CXX)
 
 option(BANKSCOPE_TESTS "Build the tests and benchmarks" OFF)

@@ -6,7 +6,21 @@ install(TARGETS bankscope)
 install(FILES bankscope.desktop DESTINATION ${data}/applications)
 install(FILES ${PROJECT_SOURCE_DIR}/resources/bankscope.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
 install(FILES org.bankscope.Bankscope.metainfo.xml DESTINATION ${data}/metainfo)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md copyright DESTINATION ${docs})
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE copyright DESTINATION ${docs})
+
+# A library that is compiled in brings its notice, from the Debian package that it was built with.
+function(install_notices folder component)
+  foreach(package IN LISTS ARGN)
+    file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+    if(EXISTS ${notice})
+      install(FILES ${notice} DESTINATION ${folder} RENAME ${package}.txt COMPONENT ${component})
+    else()
+      message(NOTICE "The notice of ${package} was not found. Add it to any package that you pass on.")
+    endif()
+  endforeach()
+endfunction()
+install_notices(${docs}/notices app libcli11-dev nlohmann-json3-dev libexpected-dev)
+
 # The lessons are built in. These copies are for teachers to start their own from.
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/resources/lessons ${PROJECT_SOURCE_DIR}/resources/exercises DESTINATION ${docs})
 
@@ -18,6 +32,8 @@ install(FILES ${manual}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 set(CPACK_GENERATOR DEB)
 if(TARGET bankscope-probe)
   install(FILES ${manual}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 RENAME bankscope-probe.1.gz)
+  install(FILES ${PROJECT_SOURCE_DIR}/cuda/LICENSE copyright DESTINATION ${docs}/probe COMPONENT probe)
+  install_notices(${docs}/probe probe nlohmann-json3-dev libexpected-dev libfmt-dev)
   list(APPEND CPACK_GENERATOR TGZ)
 endif()
 
@@ -38,4 +54,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Loaded at run time, so no scan of the program finds them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS qt6-wayland)
 include(CPack)

@@ -4,7 +4,7 @@
   <name>Bankscope</name>
   <summary>See how CUDA shared memory serves a warp</summary>
   <metadata_license>CC0-1.0</metadata_license>
-  <project_license>GPL-3.0-only</project_license>
+  <project_license>GPL-3.0-or-later</project_license>
   <description>
     <p>
       Type or draw an index expression, or paste a CUDA kernel, and see its wavefronts and conflicts on the banks of

@@ -15,6 +15,7 @@
 #include "cli/command.h"
 #include "cli/parser.h"
 #include "cli/script_input.h"
+#include "io/deep_stack.h"
 #include "io/json.h"
 #include "script/run_limits.h"
 #include "version.h"
@@ -162,7 +163,11 @@ int runCommandLine(const std::vector<std::string>& arguments, const Console& con
   if (arguments.empty()) return runWindow(arguments, console, openWindow);
   const auto* entry = std::ranges::find(commands, arguments.front(), &Entry::name);
   if (entry == commands.end()) return runWindow(arguments, console, openWindow);
-  return static_cast<int>(runCommand(*entry, std::span(arguments).subspan(1), console));
+  ExitStatus status = ExitStatus::Failed;
+  const auto run = [&] { status = runCommand(*entry, std::span(arguments).subspan(1), console); };
+  // The main thread's stack may be as small as 1 MiB. But an application object that exists already must be used there.
+  QCoreApplication::instance() != nullptr ? run() : io::runOnDeepStacks(1, run);
+  return static_cast<int>(status);
 }
 
 }  // namespace bankscope::cli

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "io/deep_stack.h"
 #include "io/files.h"
 
 namespace bankscope::cli {
@@ -129,14 +130,10 @@ tl::expected<std::vector<GradedFile>, std::string> gradeAll(std::span<const std:
     }
   }
   std::atomic<std::size_t> next = 0;
-  std::vector<std::jthread> workers(std::max(std::thread::hardware_concurrency(), 1U));
-  for (std::jthread& worker : workers) {
-    worker = std::jthread([&] {
-      for (std::size_t at = next++; at < files.size(); at = next++)
-        files[at].grade = gradeOf(files[at], files, reference, mostConflicts);
-    });
-  }
-  workers.clear();
+  io::runOnDeepStacks(std::thread::hardware_concurrency(), [&] {
+    for (std::size_t at = next++; at < files.size(); at = next++)
+      files[at].grade = gradeOf(files[at], files, reference, mostConflicts);
+  });
 
   const std::set<const SubmittedFile*> parts = followIncludes(files, canonicalOf(referencePath));
   std::set<fs::path> studentsWithKernel;

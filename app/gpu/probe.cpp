@@ -81,6 +81,12 @@ GpuFault faultOf(const protocol::Failure& failure) {
     case Code::GpuFault:
       break;
   }
+  // The probe names CUDA's error, in every release.
+  if (failure.message.find("cudaErrorNoKernelImageForDevice") != std::string::npos) {
+    return {"The probe has no code for this GPU", cause,
+            "The GPU is older than the probe's CUDA Toolkit supports. Build the probe with CUDA 12 for a Maxwell, "
+            "Pascal or Volta GPU."};
+  }
   return {"The GPU failed", cause, "Try again, and see nvidia-smi if it lasts."};
 }
 

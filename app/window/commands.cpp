@@ -59,11 +59,12 @@ void showKeys(QWidget& window) {
 }
 
 void showAbout(QWidget& window) {
-  QMessageBox::about(&window, "About Bankscope",
-                     "<h3>Bankscope " + QApplication::applicationVersion() +
-                         "</h3><p>See how CUDA shared memory serves a warp.</p>"
-                         "<p>Built with Qt, QCustomPlot and QScintilla. The last two are under the GNU General Public "
-                         "License, version 3, and so is this program.</p>");
+  QMessageBox::about(
+      &window, "About Bankscope",
+      "<h3>Bankscope " + QApplication::applicationVersion() +
+          "</h3><p>See how CUDA shared memory serves a warp.</p>"
+          "<p>Built with Qt, QCustomPlot and QScintilla. The last two are under the GNU General Public "
+          "License, version 3. This program is under that version or any later one. What you export is yours.</p>");
 }
 
 void exportFigure(MainWindow& window) {

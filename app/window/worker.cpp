@@ -1,12 +1,13 @@
 #include "window/worker.h"
 
+#include "io/deep_stack.h"
+
 namespace bankscope {
 
 Worker::Worker() {
   pool_.setMaxThreadCount(1);
   pool_.setExpiryTimeout(-1);
-  // Scripts are parsed and run by recursion, and some systems give a thread only half a megabyte.
-  pool_.setStackSize(16 * 1024 * 1024);
+  pool_.setStackSize(io::deepStackBytes);
 }
 
 Worker::~Worker() {
