@@ -48,10 +48,13 @@ std::uint32_t paddingOf(const std::vector<bool>& touched, std::uint32_t pitch) {
   return onlyAtEnd && pitch - used <= used / 2 ? pitch - used : 0;
 }
 
-/// Where the second run of touched elements starts, which in a padded flat array is its second row.
-std::uint32_t secondRunIn(const std::vector<bool>& touched) {
-  const auto next = std::find(std::ranges::find(touched, false), touched.end(), true);
-  return next == touched.end() ? 0 : static_cast<std::uint32_t>(next - touched.begin());
+/// Where the second row of a padded flat array starts: a second run of touched elements, as long as the first. It is 0
+/// without one.
+std::uint32_t secondRowIn(const std::vector<bool>& touched) {
+  const auto gap = std::ranges::find(touched, false);
+  const auto next = std::find(gap, touched.end(), true);
+  const bool isRow = std::find(next, touched.end(), false) - next == gap - touched.begin();
+  return isRow && next != touched.end() ? static_cast<std::uint32_t>(next - touched.begin()) : 0;
 }
 
 SceneArray shownArray(const Reading& reading, ArrayId id, const Site& site, const Request& request) {
@@ -67,7 +70,7 @@ SceneArray shownArray(const Reading& reading, ArrayId id, const Site& site, cons
   const std::vector<bool> touched = touchedElements(reading, id, declared);
   if (declared.extents.size() > 1) {
     array.pitch = std::max(declared.extents.back(), 1U);
-  } else if (const std::uint32_t run = secondRunIn(touched); run > shortestPaddedRow && paddingOf(touched, run) > 0) {
+  } else if (const std::uint32_t run = secondRowIn(touched); run > shortestPaddedRow && paddingOf(touched, run) > 0) {
     array.pitch = run;
   } else {
     array.pitch = std::clamp(declared.bytes / declared.elementBytes, 1U, array.pitch);

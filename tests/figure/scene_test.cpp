@@ -74,6 +74,7 @@ TEST(Scene, FindsTheColumnsThatNothingTouches) {
 TEST(Scene, DoesNotTakeAStrideOrOneColumnForPadding) {
   EXPECT_FALSE(sceneOf("__shared__ float t[64];\nt[lane * 2];").arrays[0].isPadded());
   EXPECT_FALSE(sceneOf("__shared__ float t[32][32];\nt[lane][0];").arrays[0].isPadded());
+  EXPECT_FALSE(sceneOf("__shared__ float t[128];\nt[lane];\nt[lane * 2];").arrays[0].isPadded());
 }
 
 TEST(Scene, MarksTheHolesOfAStruct) {

@@ -102,9 +102,11 @@ TEST(Teaching, ATermIsFoundUnderThePointerInATextAndInThePicture) {
   ASSERT_NE(term, nullptr);
   EXPECT_STREQ(term->name, "shared memory");
 
+  user.window().course().follow("set:view=wavefronts");
+  awaitCourse(user);
   std::set<std::string> inPicture;
   for (int at = 0; at < 5 * 20; ++at) {
-    if (const Term* each = termAt(*user.canvas().viewport(), {50 + at % 5 * 20, at / 5 * 10}))
+    if (const Term* each = termAt(*user.canvas().viewport(), {30 + at % 5 * 15, at / 5 * 10}))
       inPicture.insert(each->name);
   }
   EXPECT_THAT(inPicture, testing::IsSupersetOf({"lane", "bank"}));
