@@ -23,9 +23,7 @@ void save(WindowDriver& user, const QString& name) {
 TEST(Screenshot, Window) {
   WindowDriver user;
   user.choose("Lessons", {"7. "});
-  user.window().course().showAnswer();
-  user.find("PAD").setFocus();
-  for (int pad = 0; pad < 4; ++pad) user.press(Qt::Key_Right);
+  user.window().course().follow("set:PAD=4&line=12&view=wavefronts");
   user.canvas().setFocus();
   save(user, "window.png");
 }
