@@ -8,6 +8,7 @@
 #include "edit/text_edit.h"
 #include "edit/tokens.h"
 #include "explore/fix/proof.h"
+#include "explore/fix/structs.h"
 #include "explore/fix/summary.h"
 #include "explore/fix/target.h"
 
@@ -67,6 +68,9 @@ std::vector<bool> wantedHeadersOf(const Analysis& analysis) {
     if (!hasConflicts(analysis, target)) continue;
     grows |= want(trace.arrays[target.array].declaration.file);
     for (const SiteId site : target.sites) grows |= want(trace.sites[site].location.file);
+    for (FileId file = 0; file < wanted.size() && !target.member.empty(); ++file) {
+      if (membersOf(Tokens(trace.sources.files[file].text), trace.arrays[target.array].elementType)) grows |= want(file);
+    }
   }
   const auto isWanted = [&](const Inclusion& each) -> bool { return wanted[each.header]; };
   while (std::exchange(grows, false)) {

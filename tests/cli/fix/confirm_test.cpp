@@ -115,6 +115,18 @@ TEST_F(FixInAHeader, ReachesATemplateStructThatTwoHeadersInclude) {
   EXPECT_EQ(contentsOf(project.path("use.h")), use);
 }
 
+TEST_F(FixInAHeader, ReachesAStructThatIsOnlyDefinedThere) {
+  project.add("tile.h",
+              "template <int N> struct Tile {\n  float v[N][N];\n"
+              "  __device__ float& at(int r, int c) { return v[r][c]; }\n};\n");
+  project.add("main.cu",
+              "#pragma bankscope block(32)\n#include \"tile.h\"\n__global__ void k(float* out) {\n"
+              "  __shared__ Tile<32> t;\n  t.at(threadIdx.x, 0) = 1;\n  __syncthreads();\n"
+              "  out[threadIdx.x] = t.at(31 - threadIdx.x, 0);\n}\n");
+  EXPECT_THAT(runCommand({"fix", script, "--in-place"}).out, HasSubstr("64 → 2"));
+  EXPECT_THAT(contentsOf(project.path("tile.h")), HasSubstr("float v[N][N + 1];"));
+}
+
 TEST_F(FixInAHeader, IsDeclinedAtTheHeadersOwnLine) {
   std::string text = header;
   project.add("kernels/k.cuh", text.insert(text.size() - 1, "  if (blockIdx.x) *out = ((float4*)tile)[1].x;\r\n"));
