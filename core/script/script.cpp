@@ -18,6 +18,13 @@ UnreadHeaders unreadHeadersOf(const Preprocessed& source) {
                                                                                          : UnreadHeaders::Any;
 }
 
+std::string lostHeaderOf(const Preprocessed& source) {
+  const auto lost = std::ranges::find_if(source.unreadHeaders, [](const HeaderName& each) {
+    return !each.isAngled && !comesWithCompiler(each.name) && !isKnownLibrary(each.name);
+  });
+  return lost == source.unreadHeaders.end() ? "" : lost->spelled();
+}
+
 /// A run that is broken off by an error records nothing.
 Recording parseAndRun(Preprocessed& source, const ScriptOptions& options, TraceHeader& trace, Outline& outline,
                       const std::stop_token& stop) {
@@ -31,6 +38,7 @@ Recording parseAndRun(Preprocessed& source, const ScriptOptions& options, TraceH
     parseScript(source, program);
     source.isParsed = true;
     machine.reporter.unreadHeaders = unreadHeadersOf(source);
+    machine.reporter.lostHeader = lostHeaderOf(source);
     evaluator.emplace(program, machine);
     runBlock(
         {source, program, machine, *evaluator, trace, outline, recording, options.guessedBlock, options.imposed.get()});

@@ -114,6 +114,12 @@ TEST(MissingHeaders, LeaveOpenAConditionThatAnAccessDependsOn) {
   }
 }
 
+TEST(MissingHeaders, AreNamedWhereSomethingIsNotAnalysed) {
+  const std::string kernel = "// bankscope: block(32)\n__global__ void k() { __shared__ Tile t; t.at(threadIdx.x) = 0; }";
+  EXPECT_THAT(messagesOf(run("#include \"cuda.h\"\n#include \"tile.h\"\n" + kernel).trace),
+              HasSubstr("\"tile.h\" was not found"));
+}
+
 TEST(MissingHeaders, ChangeNothingWhereNoAccessDependsOnThem) {
   for (const char* directives :
        {"#ifndef TILE_H\n#include <cstdio>\n#define TILE_H\n#define P 32\n#endif",

@@ -70,13 +70,15 @@ void Reporter::unsupported(TokenSpan span, std::string_view what) {
   if (!isNew(DiagnosticCode::Unsupported, span)) return;
   complete = false;
   // Code that is left out cannot be compiled either.
-  const std::string_view advice = stream_.tokens[span.begin].isEllipsis() ? "" : adviceToCompile();
+  const std::string advice = stream_.tokens[span.begin].isEllipsis() ? "" : adviceOnUnreadCode();
   report(DiagnosticCode::Unsupported, span, fmt::format("not analysed: {}{}", what, advice));
 }
 
 /// Only the first message gives this advice.
-std::string_view Reporter::adviceToCompile() {
-  return std::exchange(advisedToCompile_, true) ? "" : "; --compile counts the machine code instead";
+std::string Reporter::adviceOnUnreadCode() {
+  if (std::exchange(hasAdvised_, true)) return "";
+  if (lostHeader.empty()) return "; --compile counts the machine code instead";
+  return fmt::format("; {} was not found, so give its folder with -I, and then --compile can count what is left", lostHeader);
 }
 
 /// Whether an undeclared name may be declared where we do not read, so that nvcc would compile the script.
@@ -105,7 +107,7 @@ void Reporter::dependsOnUnknown(ReasonId reason, TokenSpan span, UnknownPart par
   }
   if (why.isUndeclared()) toldOf(why.subject);
   report(isSize ? DiagnosticCode::Unsupported : DiagnosticCode::UnknownValue, span,
-         fmt::format("{}{}", message, isUnread ? adviceToCompile() : ""));
+         fmt::format("{}{}", message, isUnread ? adviceOnUnreadCode() : ""));
   offerSpelling(span, why);
 }
 

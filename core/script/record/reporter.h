@@ -64,12 +64,14 @@ class Reporter {
   /// Cleared once some access may be missing or miscounted.
   bool complete = true;
   UnreadHeaders unreadHeaders = UnreadHeaders::None;
+  /// The first header of the user's own that was not found, with its quotes. It is empty if there is none.
+  std::string lostHeader;
 
  private:
   void emit(Severity severity, DiagnosticCode code, TokenSpan span, std::string message);
   void askFor(const Reason& reason);
   void offerSpelling(TokenSpan span, const Reason& reason);
-  std::string_view adviceToCompile();
+  std::string adviceOnUnreadCode();
   bool mayBeInHeader(const Reason& reason) const;
 
   const TokenStream& stream_;
@@ -78,7 +80,7 @@ class Reporter {
   std::set<std::tuple<DiagnosticCode, std::uint32_t, std::uint32_t>> seen_;
   std::vector<ReasonId> undeclared_;
   std::set<std::string> toldOf_;
-  bool advisedToCompile_ = false;
+  bool hasAdvised_ = false;
 };
 
 }  // namespace bankscope::script
