@@ -43,8 +43,11 @@ class AnalyzeCommand final : public Command {
   ExitStatus checkConflicts(const Analysis& analysis, const Console& console) const {
     const Report& report = analysis.leading().report;
     if (const std::int64_t conflicts = report.totals.all().conflicts; conflicts > *maxConflicts_) {
-      return console.fail(fmt::format("{} as {}, and --max-conflicts is {}", counted(conflicts, "conflict"),
-                                      analysis.isExact() ? "compiled" : "written", *maxConflicts_),
+      // A fix is chosen by its count as compiled, so it may leave conflicts that only the source has.
+      const bool passesCompiled = analysis.compiled.report.totals.all().conflicts <= *maxConflicts_;
+      return console.fail(fmt::format("{} as {}, and --max-conflicts is {}{}", counted(conflicts, "conflict"),
+                                      analysis.isExact() ? "compiled" : "written", *maxConflicts_,
+                                      passesCompiled ? "; the optimiser may remove them, which --compile would check" : ""),
                           ExitStatus::AtFault);
     }
     if (analysis.launch().isBlockGuessed)

@@ -7,6 +7,7 @@
 #include "io/terminal_text.h"
 #include "lessons/catalogue.h"
 #include "lessons/exercise.h"
+#include "lessons/variant.h"
 #include "pipeline/analyze.h"
 
 namespace bankscope::cli {
@@ -17,6 +18,18 @@ void printList(std::ostream& out, const std::vector<Lesson>& lessons) {
   for (const Lesson& lesson : lessons) width = std::max(width, io::widthOf(lesson.name));
   for (const Lesson& lesson : lessons)
     out << io::printable(fmt::format("{:{}}  {}", lesson.name, width, lesson.title)) << '\n';
+}
+
+/// A lesson with a broken link can still be read, so this is only a warning.
+void warnOfBrokenLinks(std::ostream& err, const Lesson& lesson) {
+  const Analyzer analyzer = sourceAnalyzer();
+  for (const std::string& link : linksOf(lesson)) {
+    const Analysis analysis = analyzer({lesson.name, variantOf(lesson, link, analyzer).script}, {});
+    const std::vector<Diagnostic>& diagnostics = analysis.written.trace.diagnostics;
+    const auto wrong = std::ranges::find(diagnostics, DiagnosticCode::Setting, &Diagnostic::code);
+    if (wrong == diagnostics.end()) continue;
+    err << io::printable(fmt::format("bankscope: warning: {}: the link {}: {}", lesson.name, link, wrong->message)) << '\n';
+  }
 }
 
 class LessonsCommand final : public Command {
@@ -37,6 +50,7 @@ class LessonsCommand final : public Command {
       for (const Lesson& each : catalogue.lessons) {
         if (const auto flaw = folder_ && each.goals ? flawOf(each, sourceAnalyzer()) : std::nullopt)
           status = console.fail(each.name + ": " + *flaw);
+        if (folder_) warnOfBrokenLinks(console.err, each);
       }
       printList(console.out, catalogue.lessons);
       return status;

@@ -92,6 +92,14 @@ TEST_F(UserFiles, InputsAndFoldersMayHaveNamesThatAreNotUtf8) {
   EXPECT_TRUE(std::filesystem::exists(course / "\xFF/wavefront-04.png"));
 }
 
+TEST_F(UserFiles, ALessonsLinkThatNamesNoConstantGetsAWarning) {
+  const std::filesystem::path lesson =
+      holding("1-strides.md", "# Strides\n```\nconstexpr int S = 2;\nlane * S\n```\n[a](set:S=3) [b](set:Z=3)\n");
+  const CommandResult result = runCommand({"lessons", "--folder", lesson.parent_path()});
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(result.err, testing::AllOf(HasSubstr("strides: the link set:Z=3"), testing::Not(HasSubstr("S=3"))));
+}
+
 TEST_F(UserFiles, MeasurementsPastALimitAreRefusedByIt) {
   const auto errorOn = [&](const std::string& json) {
     return runCommand({"render", "-e", "lane", "--measured", holding("m.json", json), "-o", "-"}).err;
