@@ -45,10 +45,11 @@ class AnalyzeCommand final : public Command {
     if (const std::int64_t conflicts = report.totals.all().conflicts; conflicts > *maxConflicts_) {
       // A fix is chosen by its count as compiled, so it may leave conflicts that only the source has.
       const bool passesCompiled = analysis.compiled.report.totals.all().conflicts <= *maxConflicts_;
-      return console.fail(fmt::format("{} as {}, and --max-conflicts is {}{}", counted(conflicts, "conflict"),
-                                      analysis.isExact() ? "compiled" : "written", *maxConflicts_,
-                                      passesCompiled ? "; the optimiser may remove them, which --compile would check" : ""),
-                          ExitStatus::AtFault);
+      return console.fail(
+          fmt::format("{} as {}, and --max-conflicts is {}{}", counted(conflicts, "conflict"),
+                      analysis.isExact() ? "compiled" : "written", *maxConflicts_,
+                      passesCompiled ? "; the optimiser may remove them, which --compile would check" : ""),
+          ExitStatus::AtFault);
     }
     if (analysis.launch().isBlockGuessed)
       return console.fail("--max-conflicts cannot be checked on a guess at the block; give --block",

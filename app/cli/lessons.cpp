@@ -28,7 +28,8 @@ void warnOfBrokenLinks(std::ostream& err, const Lesson& lesson) {
     const std::vector<Diagnostic>& diagnostics = analysis.written.trace.diagnostics;
     const auto wrong = std::ranges::find(diagnostics, DiagnosticCode::Setting, &Diagnostic::code);
     if (wrong == diagnostics.end()) continue;
-    err << io::printable(fmt::format("bankscope: warning: {}: the link {}: {}", lesson.name, link, wrong->message)) << '\n';
+    err << io::printable(fmt::format("bankscope: warning: {}: the link {}: {}", lesson.name, link, wrong->message))
+        << '\n';
   }
 }
 

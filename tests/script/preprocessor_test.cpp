@@ -115,7 +115,8 @@ TEST(MissingHeaders, LeaveOpenAConditionThatAnAccessDependsOn) {
 }
 
 TEST(MissingHeaders, AreNamedWhereSomethingIsNotAnalysed) {
-  const std::string kernel = "// bankscope: block(32)\n__global__ void k() { __shared__ Tile t; t.at(threadIdx.x) = 0; }";
+  const std::string kernel =
+      "// bankscope: block(32)\n__global__ void k() { __shared__ Tile t; t.at(threadIdx.x) = 0; }";
   EXPECT_THAT(messagesOf(run("#include \"cuda.h\"\n#include \"tile.h\"\n" + kernel).trace),
               HasSubstr("\"tile.h\" was not found"));
 }

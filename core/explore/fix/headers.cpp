@@ -69,7 +69,8 @@ std::vector<bool> wantedHeadersOf(const Analysis& analysis) {
     grows |= want(trace.arrays[target.array].declaration.file);
     for (const SiteId site : target.sites) grows |= want(trace.sites[site].location.file);
     for (FileId file = 0; file < wanted.size() && !target.member.empty(); ++file) {
-      if (membersOf(Tokens(trace.sources.files[file].text), trace.arrays[target.array].elementType)) grows |= want(file);
+      if (membersOf(Tokens(trace.sources.files[file].text), trace.arrays[target.array].elementType))
+        grows |= want(file);
     }
   }
   const auto isWanted = [&](const Inclusion& each) -> bool { return wanted[each.header]; };

@@ -78,7 +78,8 @@ void Reporter::unsupported(TokenSpan span, std::string_view what) {
 std::string Reporter::adviceOnUnreadCode() {
   if (std::exchange(hasAdvised_, true)) return "";
   if (lostHeader.empty()) return "; --compile counts the machine code instead";
-  return fmt::format("; {} was not found, so give its folder with -I, and then --compile can count what is left", lostHeader);
+  return fmt::format("; {} was not found, so give its folder with -I, and then --compile can count what is left",
+                     lostHeader);
 }
 
 /// Whether an undeclared name may be declared where we do not read, so that nvcc would compile the script.
