@@ -94,6 +94,12 @@ endfunction()
 # those of its folders. That takes a third less to compile than -O2. Less would need a precompiled header of its own.
 function(bankscope_optimise_lightly target)
   set(option "$<$<AND:$<CONFIG:Release>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>>:-Og>")
+  # From GCC 13 on, -O2 implies these on x86, and a precompiled header is refused without them.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13
+     AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    list(APPEND option "$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-munroll-only-small-loops>"
+      "$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-mvzeroupper>")
+  endif()
   if(NOT ARGN)
     target_compile_options(${target} PRIVATE ${option})
   endif()
@@ -101,6 +107,6 @@ function(bankscope_optimise_lightly target)
   foreach(folder IN LISTS ARGN)
     string(MAKE_C_IDENTIFIER ${folder} unit)
     set_source_files_properties(${binaries}/CMakeFiles/${target}.dir/Unity/unity_${unit}_cxx.cxx
-      TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS ${option})
+      TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS "${option}")
   endforeach()
 endfunction()

@@ -16,4 +16,12 @@ std::string contentsOf(const std::filesystem::path& path) {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
+std::string withoutPdfDates(std::string file) {
+  for (const std::string_view opening : {"Date (D:", "Date=\""}) {
+    for (std::size_t at = 0; (at = file.find(opening, at)) != std::string::npos;)
+      file.erase(at, file.find_first_of(")\"", at + opening.size()) - at);
+  }
+  return file;
+}
+
 }  // namespace bankscope::test

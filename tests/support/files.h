@@ -15,4 +15,7 @@ std::filesystem::path programPath(const std::string& name);
 /// Throws if the file cannot be read.
 std::string contentsOf(const std::filesystem::path& path);
 
+/// Removes the times at which a PDF was made, which are all that may differ between two exports.
+std::string withoutPdfDates(std::string file);
+
 }  // namespace bankscope::test

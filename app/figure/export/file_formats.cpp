@@ -5,6 +5,7 @@
 #include <QPdfWriter>
 #include <QRegularExpression>
 #include <QSvgGenerator>
+#include <QUuid>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -95,6 +96,10 @@ QByteArray pdfOf(std::span<const Picture> pages, const QPageSize& paper, const Q
   QPdfWriter writer(&buffer);
   writer.setCreator("Bankscope");
   writer.setTitle(title);
+#if QT_VERSION >= QT_VERSION_CHECK(6, 8, 0)
+  // The id would otherwise be random, and one command is to give the same file every time.
+  writer.setDocumentId(QUuid::createUuidV5({}, title));
+#endif
   writer.setResolution(static_cast<int>(pixelsPerInch));
   writer.setPageLayout({paper, QPageLayout::Portrait, {}});
   QPainter painter(&writer);

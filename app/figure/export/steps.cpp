@@ -143,7 +143,7 @@ class ValueStepper {
   /// The sweep is run once, and each frame marks its own value in it.
   tl::expected<void, std::string> addSweep(std::vector<FigureStep>& steps) const {
     FigureSubject alone = subject_;
-    alone.panels = {Panel::Sweep};
+    alone.panels = std::vector{Panel::Sweep};
     return gatherFigure(source_, alone, stop_).map([&](const FigureContent& sweep) {
       for (std::size_t i = 0; i < steps.size(); ++i) {
         for (std::size_t side = 0; side < sweep.sides.size(); ++side)

@@ -45,10 +45,7 @@ TEST_F(Render, GivesTheSameBytesInEveryProcess) {
     for (int run = 0; run < 3; ++run) {
       const Words call{"render", "-e", transpose, "--view", "wavefronts,cost", "--width", "700", "-o", path(name)};
       ASSERT_EQ((run == 0 ? runCommand(call) : runProgram(call)).status, 0);
-      std::string file = contentsOf(path(name));
-      if (const std::size_t date = file.find("/CreationDate"); date != std::string::npos)
-        file.erase(date, file.find(')', date) - date);
-      files.insert(file);
+      files.insert(withoutPdfDates(contentsOf(path(name))));
     }
     EXPECT_EQ(files.size(), 1U) << name;
   }

@@ -262,9 +262,7 @@ TEST_F(Exporting, AHandoutsCommandMakesTheSameSheetsAndKey) {
   const auto takeFiles = [&] {
     std::string both;
     for (const char* name : {"quiz.pdf", "quiz-key.pdf"}) {
-      std::string file = contentsOf(folder.filePath(name).toStdString());
-      const std::size_t date = file.find("/CreationDate");
-      both += file.erase(date, file.find(')', date) - date);
+      both += withoutPdfDates(contentsOf(folder.filePath(name).toStdString()));
       QFile::remove(folder.filePath(name));
     }
     return both;
