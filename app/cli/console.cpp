@@ -12,6 +12,8 @@ ExitStatus Console::fail(std::string_view message, ExitStatus status) const {
   return status;
 }
 
+void Console::warn(std::string_view message) const { err << "bankscope: warning: " << io::printable(message) << '\n'; }
+
 void Console::note(std::string_view message) const { err << "bankscope: note: " << io::printable(message) << '\n'; }
 
 ExitStatus Console::write(const std::string& path, std::string_view bytes) const {

@@ -28,7 +28,8 @@ struct Console {
 
   /// Prints "bankscope: error: MESSAGE" with control characters replaced, and returns `status`.
   ExitStatus fail(std::string_view message, ExitStatus status = ExitStatus::Failed) const;
-  /// Prints "bankscope: note: MESSAGE" in the same way.
+  /// These print "bankscope: warning: MESSAGE" and "bankscope: note: MESSAGE" in the same way.
+  void warn(std::string_view message) const;
   void note(std::string_view message) const;
 
   /// Writes as `writeOutput` does, and prints the reason if that fails. The path "-" means standard output.

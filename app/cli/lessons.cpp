@@ -21,15 +21,13 @@ void printList(std::ostream& out, const std::vector<Lesson>& lessons) {
 }
 
 /// A lesson with a broken link can still be read, so this is only a warning.
-void warnOfBrokenLinks(std::ostream& err, const Lesson& lesson) {
+void warnOfBrokenLinks(const Console& console, const Lesson& lesson) {
   const Analyzer analyzer = sourceAnalyzer();
   for (const std::string& link : linksOf(lesson)) {
     const Analysis analysis = analyzer({lesson.name, variantOf(lesson, link, analyzer).script}, {});
     const std::vector<Diagnostic>& diagnostics = analysis.written.trace.diagnostics;
     const auto wrong = std::ranges::find(diagnostics, DiagnosticCode::Setting, &Diagnostic::code);
-    if (wrong == diagnostics.end()) continue;
-    err << io::printable(fmt::format("bankscope: warning: {}: the link {}: {}", lesson.name, link, wrong->message))
-        << '\n';
+    if (wrong != diagnostics.end()) console.warn(fmt::format("{}: the link {}: {}", lesson.name, link, wrong->message));
   }
 }
 
@@ -51,7 +49,7 @@ class LessonsCommand final : public Command {
       for (const Lesson& each : catalogue.lessons) {
         if (const auto flaw = folder_ && each.goals ? flawOf(each, sourceAnalyzer()) : std::nullopt)
           status = console.fail(each.name + ": " + *flaw);
-        if (folder_) warnOfBrokenLinks(console.err, each);
+        if (folder_) warnOfBrokenLinks(console, each);
       }
       printList(console.out, catalogue.lessons);
       return status;
