@@ -64,14 +64,17 @@ std::vector<bool> wantedHeadersOf(const Analysis& analysis) {
     return static_cast<bool>(wanted[*file] = true);
   };
   bool grows = false;
+  std::vector<std::string_view> structs;
   for (const Target& target : targetsOf(analysis)) {
     if (!hasConflicts(analysis, target)) continue;
     grows |= want(trace.arrays[target.array].declaration.file);
     for (const SiteId site : target.sites) grows |= want(trace.sites[site].location.file);
-    for (FileId file = 0; file < wanted.size() && !target.member.empty(); ++file) {
-      if (membersOf(Tokens(trace.sources.files[file].text), trace.arrays[target.array].elementType))
-        grows |= want(file);
-    }
+    if (!target.member.empty()) structs.push_back(trace.arrays[target.array].elementType);
+  }
+  for (FileId file = 0; file < wanted.size() && !structs.empty(); ++file) {
+    const Tokens tokens(trace.sources.files[file].text);
+    if (std::ranges::any_of(structs, [&](std::string_view type) { return membersOf(tokens, type).has_value(); }))
+      grows |= want(file);
   }
   const auto isWanted = [&](const Inclusion& each) -> bool { return wanted[each.header]; };
   while (std::exchange(grows, false)) {
