@@ -44,3 +44,11 @@ bankscope_optimise_lightly(bankscope-probe)
 target_link_options(bankscope-probe PRIVATE "$<$<PLATFORM_ID:Linux>:-static-libstdc++;-static-libgcc;-Wl,--gc-sections>")
 set_target_properties(bankscope-probe PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 install(TARGETS bankscope-probe COMPONENT probe)
+
+# all-major has PTX only for the newest GPU. With the oldest one's too, the driver can build the probe's kernels for any
+# GPU between them, such as a Jetson, that runs none of the finished code.
+if(CMAKE_CUDA_ARCHITECTURES STREQUAL "all-major")
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "compute_[0-9]+" oldest "${known}")
+  target_compile_options(bankscope-probe PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=${oldest},code=${oldest}>")
+endif()
