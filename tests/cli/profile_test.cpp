@@ -1,4 +1,4 @@
-// `analyze --profile`. The source page is a recorded one, and the other pages are written here as the profiler prints
+// `analyze --profile`. The pages in tests/data are recorded ones, and those here are written as the profiler prints
 // them.
 
 #include <gmock/gmock.h>
@@ -115,6 +115,20 @@ TEST(Profile, ThatDoesNotFitIsRefusedWithTheReason) {
   EXPECT_THAT(refusalOf(replaced(rawCsv, ",\"1281000.000000\"", "")), HasSubstr("cut off"));
   EXPECT_THAT(refusalOf(replaced(advicePage, "shared loads might", "")), HasSubstr("no count of shared memory"));
   EXPECT_THAT(refusalOf("int main() {}"), HasSubstr("no report of Nsight Compute"));
+}
+
+TEST(Profile, RecordedPagesOfEachKindGiveTheirLoadCounters) {
+  for (const auto& [page, wavefronts, conflicts] : {std::tuple{"details.txt", 67'666'697, 65'569'545},
+                                                    {"raw.csv", 67'666'697, 65'569'545},
+                                                    {"metrics.csv", 67'658'666, 65'561'514}}) {
+    const CommandResult result = runCommand({"analyze", dataPath("profiles/transpose32.cu"), "--json", "--profile",
+                                             dataPath(std::string("profiles/transpose32.") + page)});
+    const nlohmann::json loads = nlohmann::json::parse(result.out)["profile"]["load"];
+    EXPECT_EQ(loads["wavefronts"], wavefronts) << page;
+    EXPECT_EQ(loads["conflicts"], conflicts) << page;
+    // Each of 65,536 blocks has 32 loads that are 32-way.
+    EXPECT_EQ(loads["predicted"], 65'536 * 32 * 32) << page;
+  }
 }
 
 TEST(Profile, ASourcePageIsComparedInstructionByInstruction) {

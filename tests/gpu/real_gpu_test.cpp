@@ -3,12 +3,16 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "explore/fix/summary.h"
 #include "gpu/rule_check.h"
 #include "gpu/support/plans.h"
 #include "gpu/support/probes.h"
+#include "gpu/time_kernel.h"
 #include "pipeline/analyze.h"
 #include "support/files.h"
 #include "support/records.h"
+#include "toolchain/analyzers.h"
+#include "toolchain/project.h"
 
 namespace bankscope::test {
 namespace {
@@ -81,6 +85,49 @@ TEST_F(RealGpu, ReachesTheLastWordOfSharedMemory) {
   const std::vector<TimingResult> timings = measureRequests(gpu, requests).value().timings;
   EXPECT_NEAR(timings[0].value().cycles, 8, 0.4);
   EXPECT_FALSE(timings[1]);
+}
+
+/// A kernel that reads a column of a tile, with `more` as its last statement.
+SourceFile columnKernelWith(std::string_view more) {
+  return {"column.cu", fmt::format(R"(#pragma bankscope block(32, 32) grid(1024)
+__global__ void column(const float* in, float* out) {{
+  __shared__ float s[32][32];
+  int at = blockIdx.x * 1024 + threadIdx.y * 32 + threadIdx.x;
+  s[threadIdx.y][threadIdx.x] = in[at];
+  __syncthreads();
+  out[at] = s[threadIdx.x][threadIdx.y];
+  {}
+}})",
+                                   more)};
+}
+
+TEST_F(RealGpu, TimesAKernelAfterOneThatFaultsOrNeverEnds) {
+  SKIP_WITHOUT_COMPILER();
+  const Analyzer compiler = toolchain::compilingAnalyzer({});
+  const auto time = [&](std::string_view more) { return timeKernel(gpu, compiler(columnKernelWith(more)), compiler); };
+  for (const auto& [more, title] : {std::pair{"if (blockIdx.x == 500) __trap();", "The kernel failed"},
+                                    {"if (blockIdx.x == 500) while (clock64() > 0) {}", "The kernel does not end"}}) {
+    EXPECT_EQ(std::get<GpuFault>(time(more).error()).title, title);
+    EXPECT_GT(time("").value().original.microseconds, 1);
+  }
+}
+
+TEST_F(RealGpu, SeesThatAFixChangesTheOutput) {
+  SKIP_WITHOUT_COMPILER();
+  const Analyzer compiler = toolchain::compilingAnalyzer({});
+  // The output holds the size of shared memory, which a pad changes and a swizzle does not.
+  const SourceFile script =
+      columnKernelWith(R"(unsigned size; asm("mov.u32 %0, %%total_smem_size;" : "=r"(size)); out[at] += size;)");
+  const std::vector<Fix> fixes = findFixes(sourceAnalyzer()(script), sourceAnalyzer()).fixes;
+  const GridTimes times = timeKernel(gpu, compiler(script), compiler, fixes).value();
+  std::set<VersionTime::Output> outputs;
+  for (std::size_t at = 0; at < fixes.size(); ++at) {
+    const auto expected =
+        titleOf(fixes[at]).starts_with("Pad") ? VersionTime::Output::Differs : VersionTime::Output::Same;
+    EXPECT_EQ(times.versions[at].output, expected) << titleOf(fixes[at]);
+    outputs.insert(expected);
+  }
+  EXPECT_EQ(outputs.size(), 2U);
 }
 
 TEST_F(RealGpu, FollowsEveryRule) {

@@ -1,6 +1,4 @@
 
-#include <set>
-
 #include <gmock/gmock.h>
 
 #include "gpu/support/plans.h"
@@ -10,11 +8,9 @@ namespace bankscope::test {
 namespace {
 
 TEST(Recordings, CoverEveryLessonThatACurrentGpuCanRunAndAgreeWithIt) {
-  const std::set<std::string> unrecorded{"basics", "sequential", "matmul", "scan"};
   for (const Lesson& lesson : builtInLessons()) {
     const std::vector<Measurement> recording = recordingOf(QString::fromStdString(lesson.name));
-    ASSERT_EQ(recording.empty(), unrecorded.contains(lesson.name)) << lesson.name;
-    if (recording.empty()) continue;
+    ASSERT_FALSE(recording.empty()) << lesson.name;
     for (const ReplayPlan& plan : plansToRecord(lesson)) {
       const std::optional<Replay> replay = replayOf(plan, recording);
       ASSERT_TRUE(replay) << "the requests of '" << lesson.name << "' have changed: see docs/measuring.md to record it";

@@ -1,5 +1,6 @@
 // Every figure that a lesson states is set in bold. Here each is recomputed, in the order in which it stands.
 
+#include <QJsonDocument>
 #include <QRegularExpression>
 #include <functional>
 #include <map>
@@ -11,6 +12,7 @@
 #include "lessons/catalogue.h"
 #include "lessons/variant.h"
 #include "pipeline/analyze.h"
+#include "support/files.h"
 
 namespace bankscope {
 namespace {
@@ -129,7 +131,9 @@ const std::map<std::string, std::vector<Claim>>& claims() {
         {"kernel=padded", allConflicts},
         {"kernel=padded", allWavefronts},
         {"kernel=interleaved", allRequests},
-        {"kernel=padded", allRequests}}},
+        {"kernel=padded", allRequests},
+        {"kernel=interleaved&arch=sm_90", allWavefronts},
+        {"kernel=padded&arch=sm_90", allWavefronts}}},
       {"profiler", {{"", loads}, {"", allConflicts}, {"LAYERS=40", loads}, {"LAYERS=40", allConflicts}}},
       {"occupancy",
        {{"", capacityKib},
@@ -216,6 +220,16 @@ TEST(Lessons, EveryFigureIsRight) {
       computed.push_back(claim.measure(shownBy(lesson, "set:" + claim.variant)));
     }
     EXPECT_EQ(computed, figuresIn(lesson)) << lesson.name;
+  }
+}
+
+TEST(Lessons, TheReductionsHaveTheTimesThatWereRecorded) {
+  const Lesson& lesson = *std::ranges::find(builtInLessons(), "reductions", &Lesson::name);
+  for (const auto& [kernel, row] : {std::pair{"interleaved", "the first"}, {"padded", "the second"}}) {
+    // These files are the output of `time --json`.
+    const std::string text = test::contentsOf(test::dataPath(fmt::format("measured/h100-time-{}.json", kernel)));
+    const double recorded = QJsonDocument::fromJson(QByteArray::fromStdString(text))["microseconds"].toDouble();
+    EXPECT_THAT(lesson.answer, testing::ContainsRegex(fmt::format("{} [^\n]* {:.1f} µs", row, recorded)));
   }
 }
 
