@@ -43,7 +43,7 @@ target_compile_options(bankscope_warnings INTERFACE
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/W4;/utf-8>")
 
-set(BANKSCOPE_STANDARD_HEADERS
+list(APPEND BANKSCOPE_STANDARD_HEADERS
   <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <optional> <ranges> <set> <span>
   <stop_token> <string> <unordered_map> <variant> <vector> <fmt/format.h> <fmt/ranges.h> <tl/expected.hpp>)
 # Only what many folders use. All of <QtWidgets> takes twice as long to precompile, and slows every unit that loads it.
@@ -60,10 +60,13 @@ bankscope_base(app
   LINKS core_base Qt6::Widgets Qt6::Svg
   PRECOMPILES ${BANKSCOPE_STANDARD_HEADERS} ${BANKSCOPE_QT_HEADERS})
 target_include_directories(app_base PUBLIC ${PROJECT_SOURCE_DIR}/app)
+# The browser must download all this, and spends its time in core/ and Qt.
+target_compile_options(app_base PUBLIC "$<$<AND:$<PLATFORM_ID:Emscripten>,$<CONFIG:Release>>:-Oz>")
 
 # bankscope_layer([USES layer...] [LINKS library...]) builds the present folder of core/ or app/, with its subfolders, as
 # the library of its name. Its files may include only the layers that it names in USES, which must be built already.
 # An entry such as pipeline/analysis.h or script/lex/ allows only that part of a layer.
+# Subfolders named desktop and web hold two forms of the same functions, and only the platform's own is built.
 function(bankscope_layer)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "USES;LINKS")
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME layer)
@@ -77,7 +80,10 @@ function(bankscope_layer)
     endif()
   endforeach()
 
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  set(others desktop web)
+  list(REMOVE_ITEM others ${BANKSCOPE_PLATFORM})
+  list(FILTER sources EXCLUDE REGEX "(^|/)${others}/")
   add_library(${layer} STATIC ${sources})
   bankscope_use_base(${layer} ${base})
   target_link_libraries(${layer} PUBLIC ${layers} PRIVATE ${arg_LINKS})
@@ -93,6 +99,9 @@ endfunction()
 # bankscope_optimise_lightly(target [folder...]) builds a target in which no time is spent at -Og, or only the units of
 # those of its folders. That takes a third less to compile than -O2. Less would need a precompiled header of its own.
 function(bankscope_optimise_lightly target)
+  if(EMSCRIPTEN)
+    return()
+  endif()
   set(option "$<$<AND:$<CONFIG:Release>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>>:-Og>")
   # From GCC 13 on, -O2 implies these on x86, and a precompiled header is refused without them.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13

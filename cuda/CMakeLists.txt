@@ -5,6 +5,10 @@ target_compile_definitions(protocol PRIVATE "BANKSCOPE_VERSION=\"${PROJECT_VERSI
 target_include_directories(protocol PUBLIC . ${PROJECT_SOURCE_DIR}/core)
 target_link_libraries(protocol PUBLIC bankscope_warnings tl::expected nlohmann_json::nlohmann_json)
 
+if(EMSCRIPTEN)
+  return()
+endif()
+
 if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
   find_program(BANKSCOPE_NVCC nvcc HINTS ENV CUDA_PATH ENV CUDA_HOME PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)
   if(NOT BANKSCOPE_NVCC)

@@ -31,6 +31,7 @@ std::unique_ptr<Command> makeSweepCommand();
 std::unique_ptr<Command> makeFixCommand();
 std::unique_ptr<Command> makeRenderCommand();
 std::unique_ptr<Command> makeHandoutCommand();
+std::unique_ptr<Command> makeLinkCommand();
 std::unique_ptr<Command> makeExportCudaCommand();
 std::unique_ptr<Command> makeLessonsCommand();
 std::unique_ptr<Command> makeGradeCommand();

@@ -17,6 +17,7 @@
 #include "cli/script_input.h"
 #include "io/deep_stack.h"
 #include "io/json.h"
+#include "io/link.h"
 #include "script/run_limits.h"
 #include "version.h"
 
@@ -52,7 +53,7 @@ struct Entry {
   std::unique_ptr<Command> (*make)();
 };
 
-constexpr std::array<Entry, 14> commands{{
+constexpr std::array<Entry, 15> commands{{
     {"analyze", "Print a script's verdict, the cost of each site, and its bugs", makeAnalyzeCommand},
     {"kernels", "List the kernels in a source file, a cubin, a program or a library", makeKernelsCommand},
     {"predict", "Print the cost of each request in a file of patterns", makePredictCommand},
@@ -62,6 +63,7 @@ constexpr std::array<Entry, 14> commands{{
     {"fix", "Find paddings and swizzles that lower a script's cost", makeFixCommand},
     {"render", "Draw a figure of a script as PNG, SVG or PDF, or an animation as GIF", makeRenderCommand},
     {"handout", "Make worksheets with other numbers for each student, and their keys", makeHandoutCommand},
+    {"link", "Print a link that opens a script or a lesson in a browser", makeLinkCommand},
     {"export-cuda", "Write a CUDA program that times a script's requests", makeExportCudaCommand},
     {"lessons", "List the lessons, or print one's script", makeLessonsCommand},
     {"grade", "Check what a class has handed in against a reference", makeGradeCommand},
@@ -113,7 +115,7 @@ ExitStatus runCommand(const Entry& entry, std::span<const std::string> arguments
 
 bool isAbsent(const std::string& path) {
   std::error_code error;
-  return path != "-" && !std::filesystem::exists(path, error);
+  return path != "-" && !io::isLink(path) && !std::filesystem::exists(path, error);
 }
 
 int runWindow(std::span<const std::string> arguments, const Console& console, const OpenWindow& openWindow) {
@@ -141,7 +143,9 @@ int runWindow(std::span<const std::string> arguments, const Console& console, co
 
   call.options = input.options();
   call.tools = input.tools();
-  if (input.isGiven()) {
+  if (input.file() && io::isLink(*input.file())) {
+    call.link = input.file();
+  } else if (input.isGiven()) {
     const auto script = input.read(console);
     if (!script) return static_cast<int>(console.fail(script.error().name + ": " + script.error().message));
     // A pipe can be read only once, and is no place to save to.

@@ -1,2 +1,2 @@
 bankscope_layer(USES model trace analysis pipeline/analysis.h replay edit explore
-  LINKS QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport GIF::GIF)
+  LINKS QCustomPlotQt6::QCustomPlotQt6 GIF::GIF)

@@ -103,9 +103,17 @@ tl::expected<RequestId, std::string> costliestRequest(const Analysis& analysis, 
   const std::vector<bool> sites = chosenSites(analysis, choice);
   if (std::ranges::find(sites, true) == sites.end()) return tl::unexpected(whyNoSite(analysis, choice));
 
+  std::optional<RequestId> costliest;
+  for (SiteId site = 0; site < sites.size() && !choice.warp && !choice.step; ++site) {
+    const std::optional<RequestId> worst = sites[site] ? reading.report.sites[site].worst : std::nullopt;
+    if (!worst || (costliest && reading.costOf(*costliest).isWorseThan(reading.costOf(*worst)))) continue;
+    if (!costliest || *worst < *costliest || reading.costOf(*worst).isWorseThan(reading.costOf(*costliest)))
+      costliest = worst;
+  }
+  if (costliest) return *costliest;
+
   const auto warps = static_cast<std::size_t>(trace.launch.warps());
   std::vector<int> issued(sites.size() * warps);
-  std::optional<RequestId> costliest;
   int steps = 0;
   for (RequestId id = 0; id < trace.requests.size(); ++id) {
     const TracedRequest& request = trace.requests[id];

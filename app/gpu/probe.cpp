@@ -1,8 +1,5 @@
 #include "gpu/probe.h"
 
-#include <QCoreApplication>
-#include <QStandardPaths>
-
 #include <fmt/format.h>
 
 #include "gpu/probe_process.h"
@@ -12,10 +9,8 @@ namespace {
 
 using ReadError = ProbeProcess::ReadError;
 
-constexpr auto probeName = "bankscope-probe";
 /// This is more than any login banner takes.
 constexpr std::size_t mostBannerBytes = std::size_t{16} << 10;
-constexpr auto elsewhere = R"(use another machine's GPU with a probe command such as "ssh HOST bankscope-probe".)";
 constexpr auto useThisRelease = "Use the probe of this release.";
 constexpr auto checkCommand = "Check that the probe command starts bankscope-probe, and asks for no password.";
 
@@ -26,11 +21,6 @@ std::string excerpt(std::string_view bytes) {
   QString text = QString::fromUtf8(QByteArrayView(bytes.substr(0, mostBytesRead))).simplified();
   std::ranges::replace_if(text, [](QChar letter) { return !letter.isPrint(); }, QChar::ReplacementCharacter);
   return (text.size() > longest ? text.left(longest) + "…" : text).toStdString();
-}
-
-QString localProbe() {
-  const QString beside = QStandardPaths::findExecutable(probeName, {QCoreApplication::applicationDirPath()});
-  return beside.isEmpty() ? QStandardPaths::findExecutable(probeName) : beside;
 }
 
 GpuFault garbage(std::string_view said) {
@@ -62,11 +52,11 @@ GpuFault faultOf(const protocol::Failure& failure) {
   std::string cause = excerpt(failure.message);
   switch (failure.code) {
     case Code::NoDriver:
-      return {"No NVIDIA driver", cause, fmt::format("Install NVIDIA's driver, or {}", elsewhere)};
+      return {"No NVIDIA driver", cause, fmt::format("Install NVIDIA's driver, or {}", useAnotherGpu)};
     case Code::OldDriver:
       return {"The NVIDIA driver is too old", cause, "Update the driver, or build the probe with that CUDA Toolkit."};
     case Code::NoGpu:
-      return {"No NVIDIA GPU", cause, fmt::format("Check nvidia-smi and CUDA_VISIBLE_DEVICES, or {}", elsewhere)};
+      return {"No NVIDIA GPU", cause, fmt::format("Check nvidia-smi and CUDA_VISIBLE_DEVICES, or {}", useAnotherGpu)};
     case Code::NoSuchDevice:
       return {"No such GPU", cause, "Choose another device."};
     case Code::BadQuestion:
@@ -140,18 +130,9 @@ GpuResult<GridSamples> Probe::run(const GridJob& job, const std::stop_token& sto
 }
 
 GpuResult<void> Probe::start(const std::stop_token& stop) {
-  QStringList arguments = QProcess::splitCommand(command_);
-  const QString program = arguments.isEmpty() ? localProbe() : arguments.takeFirst();
-  if (program.isEmpty()) {
-    return fail({"No probe", "there is no bankscope-probe beside this program or on PATH",
-                 fmt::format("Install the CUDA Toolkit and build again, or {}", elsewhere)});
-  }
-  process_ = std::make_unique<ProbeProcess>();
-  if (const auto started = process_->start(program, arguments); !started) {
-    return fail({"No probe",
-                 fmt::format("the probe \"{}\" cannot be started: {}", program.toStdString(), started.error()),
-                 "Check the probe command. A path with spaces goes in double quotes."});
-  }
+  auto started = startProbe(command_);
+  if (!started) return fail(started.error());
+  process_ = std::move(*started);
   return awaitGreeting(stop);
 }
 

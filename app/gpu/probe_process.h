@@ -1,13 +1,13 @@
 #pragma once
 
 #include <QDeadlineTimer>
-#include <QProcess>
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <stop_token>
 #include <string>
 
-#include <tl/expected.hpp>
+#include "gpu/probe.h"
 
 namespace bankscope {
 
@@ -17,33 +17,28 @@ class ProbeProcess {
   /// Why `readLine` returned no line.
   enum class ReadError : std::uint8_t { Ended, TimedOut, Stopped, LineTooLong };
 
-  ProbeProcess() = default;
-  ProbeProcess(const ProbeProcess&) = delete;
-  ProbeProcess& operator=(const ProbeProcess&) = delete;
-  ~ProbeProcess();
+  virtual ~ProbeProcess() = default;
 
-  /// The error is the system's reason why the program could not be started.
-  tl::expected<void, std::string> start(const QString& program, const QStringList& arguments);
-  bool hasEnded();
+  virtual bool hasEnded() = 0;
   /// Closes the process's input, and waits up to `timeout` for it to exit by itself.
-  void closeAndWait(std::chrono::milliseconds timeout);
+  virtual void closeAndWait(std::chrono::milliseconds timeout) = 0;
 
-  void writeLine(const std::string& line);
+  virtual void writeLine(const std::string& line) = 0;
   /// Blocks, but notices a stop within 20 ms.
-  tl::expected<std::string, ReadError> readLine(QDeadlineTimer deadline, const std::stop_token& stop);
+  virtual tl::expected<std::string, ReadError> readLine(QDeadlineTimer deadline, const std::stop_token& stop) = 0;
 
   /// "ended with status 255", "was killed by signal 11"
-  std::string howItEnded() const;
+  virtual std::string howItEnded() const = 0;
   /// Returns the last line that the process wrote to standard error, or else any unfinished line on its standard
   /// output.
-  QByteArray lastOutput();
-
- private:
-  void keepErrors();
-
-  QProcess process_;
-  qint64 group_ = 0;
-  QByteArray errors_;
+  virtual QByteArray lastOutput() = 0;
 };
+
+/// Starts the command, or this machine's probe if that is empty.
+GpuResult<std::unique_ptr<ProbeProcess>> startProbe(const QString& command);
+
+/// The end of a sentence of advice.
+inline constexpr auto useAnotherGpu =
+    R"(use another machine's GPU with a probe command such as "ssh HOST bankscope-probe".)";
 
 }  // namespace bankscope

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "io/link.h"
 #include "trace/text.h"
 
 namespace bankscope::io {
@@ -46,9 +47,19 @@ tl::expected<SourceFile, ReadFailure> asText(SourceFile file) {
   return file;
 }
 
+tl::expected<ScriptFile, ReadFailure> linkedScript(const std::string& address) {
+  const std::string name = "<link>";
+  const auto link = linkIn(address);
+  if (!link) return failure(name, link.error());
+  if (!link->script) return failure(name, "the link holds no script");
+  const FigureSubject subject{.panels = {panelOf(link->view.value_or(ViewKind::Wavefronts))}, .request = link->request};
+  return ScriptFile{{name, *link->script}, EmbeddedScript{*link->script, subject}};
+}
+
 }  // namespace
 
 tl::expected<ScriptFile, ReadFailure> readScript(const std::string& path, std::istream* standardInput) {
+  if (isLink(path)) return linkedScript(path);
   auto file = readBytes(path, standardInput);
   if (!file) return tl::make_unexpected(file.error());
   if (!isPicture(file->text)) {

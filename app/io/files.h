@@ -24,11 +24,11 @@ inline constexpr std::size_t fileBytesLimit = std::size_t{64} << 20;
 
 struct ScriptFile {
   SourceFile script;
-  /// Set if the script came out of a PNG or SVG. The script must then not be saved to that path.
+  /// Set if the script came out of a picture or a link. The script must then not be saved to that path.
   std::optional<EmbeddedScript> embedded;
 };
 
-/// Reads a script, or the one embedded in a PNG or SVG. If `standardInput` is given, the path "-" means that stream.
+/// Reads a script, or the one in a picture or a link. If `standardInput` is given, the path "-" means that stream.
 tl::expected<ScriptFile, ReadFailure> readScript(const std::string& path, std::istream* standardInput = nullptr);
 
 /// Reads any file, and fails if it is not text.

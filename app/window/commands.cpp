@@ -12,6 +12,7 @@
 #include "window/chrome/widgets.h"
 #include "window/compiling/compiler_dialog.h"
 #include "window/compiling/machine_code_list.h"
+#include "window/document/native_path.h"
 #include "window/editor/file_tabs.h"
 #include "window/editor/find_bar.h"
 #include "window/editor/launch_choices.h"
@@ -19,11 +20,13 @@
 #include "window/editor/script_panel.h"
 #include "window/exporting/export_dialog.h"
 #include "window/exporting/shown_figure.h"
+#include "window/links.h"
 #include "window/main_window.h"
 #include "window/picture/picture_panel.h"
 #include "window/picture/reading_switch.h"
 #include "window/picture/request_chooser.h"
 #include "window/picture/wavefront_stepper.h"
+#include "window/platform/host.h"
 #include "window/preferences.h"
 #include "window/profiling/profile_panel.h"
 #include "window/teaching/glossary_tips.h"
@@ -55,16 +58,19 @@ constexpr auto keysTable = R"(<table cellpadding=3>
 
 /// Shows what the mouse and keys do in the picture, since no menu lists that.
 void showKeys(QWidget& window) {
-  QMessageBox(QMessageBox::NoIcon, "Keys and Gestures", keysTable, QMessageBox::Close, &window).exec();
+  openDialog(new QMessageBox(QMessageBox::NoIcon, "Keys and Gestures", keysTable, QMessageBox::Close, &window));
 }
 
 void showAbout(QWidget& window) {
-  QMessageBox::about(
-      &window, "About Bankscope",
+  auto* about = new QMessageBox(
+      QMessageBox::NoIcon, "About Bankscope",
       "<h3>Bankscope " + QApplication::applicationVersion() +
           "</h3><p>See how CUDA shared memory serves a warp.</p>"
           "<p>Built with Qt, QCustomPlot and QScintilla. The last two are under the GNU General Public "
-          "License, version 3. This program is under that version or any later one. What you export is yours.</p>");
+          "License, version 3. This program is under that version or any later one. What you export is yours.</p>",
+      QMessageBox::Close, &window);
+  about->setIconPixmap(QApplication::windowIcon().pixmap(64));
+  openDialog(about);
 }
 
 void exportFigure(MainWindow& window) {
@@ -76,7 +82,7 @@ void exportFigure(MainWindow& window) {
   if (const auto& pinned = window.workspace().picture().pinned(); pinned && pinned->request) {
     extras.pinned = ExportExtras::Pinned{pinned->analysis, *pinned->request};
   }
-  ExportDialog(window.session(), &window, extras).exec();
+  openDialog(new ExportDialog(window.session(), &window, extras));
 }
 
 class Commands {
@@ -93,6 +99,9 @@ class Commands {
     // The keys must work while presenting too, when the menu bar is hidden.
     for (const QAction* title : window.menuBar()->actions()) window.addActions(title->menu()->actions());
     window.addActions(export_->actions());
+    for (QAction* action : window.actions()) {
+      if (platform::takesKey(action->shortcut())) action->setShortcut({});
+    }
   }
 
   QWidget* makeTopBar(QMenu& lessons) const {
@@ -146,11 +155,13 @@ class Commands {
     open_->setIconText("Open");
     menu->addMenu(makeLiveMenu("Open &Recent", menu, [&document](QMenu& recent) {
       for (const QString& path : preferences::recentFiles()) {
+        if (std::error_code gone; !std::filesystem::exists(nativePath(path), gone)) continue;
         recent.addAction(plainMenuText(QFileInfo(path).fileName()), [&document, path] { document.open(path); })
             ->setToolTip(plainTooltip(path));
       }
       if (recent.isEmpty()) recent.addAction("None yet")->setEnabled(false);
     }));
+    add(menu, "Open Lin&k…", {}, [&window] { askForLink(window); });
     add(menu, "Open &Profile…", Qt::CTRL | Qt::SHIFT | Qt::Key_P, [&window] { window.workspace().profile().choose(); });
     menu->addSeparator();
     save_ = add(menu, "&Save", QKeySequence::Save, [&document] { document.save(); });
@@ -158,13 +169,16 @@ class Commands {
     add(menu, "&Launch Script", Qt::CTRL | Qt::Key_L, [&document] { document.openLaunchScript(); });
     add(export_, "&Figure…", Qt::CTRL | Qt::Key_E, [&window] { exportFigure(window); });
     add(export_, "&Copy Figure", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [&window] { copyFigure(window.session()); });
+    add(export_, "Copy &Link", Qt::CTRL | Qt::SHIFT | Qt::Key_L, [&window] { copyLink(window); });
     export_->addAction(&window.gpuActions().exportCuda);
     menu->addMenu(export_);
-    menu->addSeparator();
-    add(menu, "&Close", Qt::CTRL | Qt::Key_W, [&window] {
-      if (!window.workspace().script().tabs().closeFrontHeader()) window.close();
-    });
-    add(menu, "&Quit", Qt::CTRL | Qt::Key_Q, QApplication::closeAllWindows)->setMenuRole(QAction::QuitRole);
+    if (platform::host().quits) {
+      menu->addSeparator();
+      add(menu, "&Close", Qt::CTRL | Qt::Key_W, [&window] {
+        if (!window.workspace().script().tabs().closeFrontHeader()) window.close();
+      });
+      add(menu, "&Quit", Qt::CTRL | Qt::Key_Q, MainWindow::quit)->setMenuRole(QAction::QuitRole);
+    }
     FileTabs& tabs = window.workspace().script().tabs();
     QObject::connect(&document, &Document::stateChanged, &tabs,
                      [&tabs, &document] { tabs.setScriptModified(document.isScriptModified()); });
@@ -199,6 +213,9 @@ class Commands {
       (script.frontPage().hasFocus() ? picture : script.frontPage()).setFocus();
     });
     menu->addSeparator();
+    if (!platform::pageAddress())
+      add(menu, "Address for &Links…", {}, [&window = window_] { askForPageAddress(window); });
+    if (!platform::host().runsPrograms) return;
     add(menu, "C&ompiler Preferences…", Qt::CTRL | Qt::Key_Comma, [&window = window_] {
       openDialog(new CompilerDialog(window.session(), &window));
     })->setMenuRole(QAction::PreferencesRole);

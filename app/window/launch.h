@@ -1,10 +1,16 @@
 #pragma once
 
+#include <memory>
+
 #include "io/window_call.h"
+
+class QApplication;
 
 namespace bankscope {
 
-/// Starts the application, opens the window, and gives the exit status once the last one has closed.
+std::unique_ptr<QApplication> startApplication();
+
+/// Opens the window, and returns the program's exit status. Each platform has its own.
 int runWindow(const io::WindowCall& call);
 
 }  // namespace bankscope

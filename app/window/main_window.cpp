@@ -5,6 +5,7 @@
 #include <QFileInfo>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QScopedValueRollback>
 #include <QScreen>
 
 #include "lessons/catalogue.h"
@@ -16,6 +17,7 @@
 #include "window/document/native_path.h"
 #include "window/editor/script_editor.h"
 #include "window/editor/script_panel.h"
+#include "window/links.h"
 #include "window/measuring/measurement_files.h"
 #include "window/picture/picture_panel.h"
 #include "window/preferences.h"
@@ -41,7 +43,8 @@ QString droppedPath(const QMimeData& data) { return data.urls().value(0).toLocal
 
 }  // namespace
 
-MainWindow::MainWindow(const io::WindowCall& call) : document_(session_, *this), probe_(call.probe) {
+MainWindow::MainWindow(const io::WindowCall& call)
+    : document_(session_, *this), course_(document_, measuring_, call.course), probe_(call.probe) {
   session_.setTheme(preferences::theme());
   session_.setCompilerSettings(CompilerSettings::load().with(call.tools));
   applyStyle(session_.theme());
@@ -96,13 +99,14 @@ MainWindow& MainWindow::openAnother(const io::WindowCall& call) {
 void MainWindow::openFirst(const io::WindowCall& call) {
   if (const std::optional<QString> why = preferences::whyUnused())
     QMetaObject::invokeMethod(this, [this, why] { emit session_.notice(*why); }, Qt::QueuedConnection);
-  if (call.file && document_.open(qtPath(*call.file), call.options)) return;
+  if (call.file && document_.startFile(qtPath(*call.file), call.options)) return;
   if (call.text) {
-    document_.openText("Untitled", *call.text, call.options);
-  } else if (call.file || !document_.recover()) {
-    document_.openExample("Example", example, call.options);
+    document_.startText("Untitled", *call.text, call.options);
+  } else if (call.file || call.link || !document_.recover()) {
+    document_.startExample("Example", example, call.options);
     if (!call.file && !call.profile) classroom_->offerLessons();
   }
+  if (call.link) openLink(*this, *call.link);
 }
 
 /// The lesson gets a window of its own, so that the result that it explains stays in sight.
@@ -115,7 +119,10 @@ void MainWindow::openLessonApart(const QString& name) {
 }
 
 void MainWindow::openBlank() {
-  if (document_.openText("Untitled", "")) workspace_->script().editor().setFocus();
+  document_.leave([this] {
+    document_.startText("Untitled", "");
+    workspace_->script().editor().setFocus();
+  });
 }
 
 void MainWindow::openCopy(const std::string& script) {
@@ -145,9 +152,7 @@ bool MainWindow::isPresenting() const { return classroom_->isPresenting(); }
 /// The style is the whole application's, so all its windows must have one theme.
 void MainWindow::shareTheme() {
   applyStyle(session_.theme());
-  for (QWidget* top : QApplication::topLevelWidgets()) {
-    if (auto* window = dynamic_cast<MainWindow*>(top)) window->session_.setTheme(session_.theme().kind);
-  }
+  for (MainWindow* window : all()) window->session_.setTheme(session_.theme().kind);
 }
 
 void MainWindow::showTitle() {
@@ -155,10 +160,45 @@ void MainWindow::showTitle() {
   if (windowTitle() != title) setWindowTitle(title);
 }
 
+std::vector<MainWindow*> MainWindow::all() {
+  std::vector<MainWindow*> windows;
+  for (QWidget* top : QApplication::topLevelWidgets()) {
+    if (auto* window = dynamic_cast<MainWindow*>(top)) windows.push_back(window);
+  }
+  return windows;
+}
+
+void MainWindow::quit() {
+  const std::vector<MainWindow*> windows = all();
+  if (const auto open = std::ranges::find_if(windows, &QWidget::isVisible); open != windows.end())
+    (*open)->closeThen(&MainWindow::quit);
+}
+
+void MainWindow::closeThen(const Document::Then& then) {
+  document_.leave([this, then] {
+    // The question's own dialog is still closing.
+    QMetaObject::invokeMethod(
+        this,
+        [this, then] {
+          const QScopedValueRollback agreed(mayClose_, true);
+          if (close()) then();
+        },
+        Qt::QueuedConnection);
+  });
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
-  event->setAccepted(document_.confirmLeaving());
-  if (!event->isAccepted()) return;
+  if (document_.isModified() && !mayClose_) {
+    event->ignore();
+    closeThen([] {});
+    return;
+  }
   setPresenting(false);
+  rememberLayout();
+}
+
+void MainWindow::rememberLayout() {
+  if (isPresenting()) return;
   preferences::setLayout("window", saveGeometry());
   workspace_->rememberLayout();
 }
@@ -169,9 +209,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
   event->acceptProposedAction();
-  // Open the file later, so that the program it was dragged from does not have to wait while a question is shown here.
-  QMetaObject::invokeMethod(
-      this, [this, path = droppedPath(*event->mimeData())] { openDropped(path); }, Qt::QueuedConnection);
+  openDropped(droppedPath(*event->mimeData()));
 }
 
 void MainWindow::openDropped(const QString& path) {

@@ -31,6 +31,13 @@ class MainWindow : public QMainWindow {
   /// Opens a new window, which deletes itself when it closes.
   static MainWindow& openAnother(const io::WindowCall& call);
 
+  static std::vector<MainWindow*> all();
+  /// Closes one window after another, until the user would rather keep one's unsaved text.
+  static void quit();
+
+  /// Opens a folder of lessons, measurements, or any other file, as its name suggests.
+  void openDropped(const QString& path);
+  void rememberLayout();
   /// Opens an empty index expression, ready to be drawn on.
   void openBlank();
   void setPresenting(bool presenting);
@@ -45,7 +52,7 @@ class MainWindow : public QMainWindow {
   void openFirst(const io::WindowCall& call);
   void openCopy(const std::string& script);
   void openLessonApart(const QString& name);
-  void openDropped(const QString& path);
+  void closeThen(const Document::Then& then);
   void shareTheme();
   void showTitle();
 
@@ -53,12 +60,14 @@ class MainWindow : public QMainWindow {
   Document document_;
   Measuring measuring_{session_};
   GpuActions gpuActions_{measuring_, *this};
-  Course course_{document_, measuring_};
+  Course course_;
   std::optional<std::string> probe_;
   Workspace* workspace_ = nullptr;
   LessonsMenu* lessons_ = nullptr;
   QWidget* topBar_ = nullptr;
   Classroom* classroom_ = nullptr;
+  /// Set once the user has said what to do with unsaved text.
+  bool mayClose_ = false;
 };
 
 }  // namespace bankscope

@@ -384,6 +384,7 @@ void Session::chooseRequest(RequestId request) {
 }
 
 void Session::setView(ViewKind view) {
+  emit viewChosen();
   if (std::exchange(view_, view) != view) emit viewChanged();
 }
 

@@ -183,6 +183,8 @@ class Session : public QObject {
   /// edit.
   void chosen();
   void viewChanged();
+  /// Emitted before that, and also if the view that was asked for is on show already.
+  void viewChosen();
   void themeChanged();
   void concealedChanged();
   /// A line of plain text for the user, shown for a few seconds. An empty one takes the last away. Anyone may emit it.

@@ -1,32 +1,28 @@
 #include "window/worker.h"
 
-#include "io/deep_stack.h"
-
 namespace bankscope {
 
-Worker::Worker() {
-  pool_.setMaxThreadCount(1);
-  pool_.setExpiryTimeout(-1);
-  pool_.setStackSize(io::deepStackBytes);
-}
-
-Worker::~Worker() {
-  cancel();
-  pool_.waitForDone();
-}
+Worker::~Worker() { cancel(); }
 
 void Worker::cancel() {
   stop_.request_stop();
-  pool_.clear();
+  queue_.clear();
   busy_ = false;
+}
+
+void Worker::finishWith(const std::function<void()>& job) {
+  cancel();
+  queue_.runAndWait(job);
 }
 
 void Worker::start(std::function<Completion(const std::stop_token&)> job) {
   cancel();
   stop_ = std::stop_source();
   busy_ = true;
-  pool_.start([this, job = std::move(job), stop = stop_.get_token()] {
-    QMetaObject::invokeMethod(&receiver_, [this, stop, completion = job(stop)] {
+  queue_.post([this, job = std::move(job), stop = stop_.get_token()] {
+    Completion completion = job(stop);
+    if (stop.stop_requested()) return;
+    QMetaObject::invokeMethod(&receiver_, [this, stop, completion = std::move(completion)] {
       if (stop.stop_requested()) return;
       busy_ = false;
       completion();

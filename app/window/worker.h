@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QObject>
-#include <QThreadPool>
 #include <QTimer>
 #include <chrono>
 #include <cstdint>
@@ -10,12 +9,15 @@
 #include <stop_token>
 #include <utility>
 
+#include "window/platform/job_queue.h"
+
 namespace bankscope {
 
-/// Runs one job at a time off the window's thread. A new job stops the last, whose result is then dropped.
+/// Runs one job at a time off the window's thread. A new job stops the last, whose result is then dropped. A
+/// job that has been stopped must no longer touch the worker's owner.
 class Worker {
  public:
-  Worker();
+  Worker() = default;
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker();
@@ -29,6 +31,8 @@ class Worker {
   }
 
   void cancel();
+  /// Stops the present job, runs a short last one on the same thread, and waits for that.
+  void finishWith(const std::function<void()>& job);
   bool isBusy() const { return busy_; }
 
  private:
@@ -37,7 +41,7 @@ class Worker {
   void start(std::function<Completion(const std::stop_token&)> job);
 
   QObject receiver_;
-  QThreadPool pool_;
+  platform::JobQueue queue_;
   std::stop_source stop_;
   bool busy_ = false;
 };
@@ -64,6 +68,7 @@ class BusyDelayTimer : public QTimer {
 template <typename Owner>
 auto progressInPercent(Owner& owner, const std::stop_token& stop) {
   return [&owner, stop](std::int64_t done, std::int64_t total) {
+    if (stop.stop_requested()) return;
     QMetaObject::invokeMethod(&owner, [&owner, stop, done, total] {
       if (!stop.stop_requested() && done < total) emit owner.progressed(static_cast<int>(100 * done / total));
     });

@@ -4,6 +4,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "model/pausing.h"
+
 namespace bankscope {
 namespace {
 
@@ -40,6 +42,7 @@ std::vector<std::vector<CallReport>> callReportsOf(const Reading& reading) {
   std::vector<std::map<std::uint32_t, CallReport>> ways(trace.sites.size());
   std::unordered_map<std::uint64_t, CallReport*> known;
   for (RequestId id = 0; id < trace.requests.size(); ++id) {
+    mayPauseInTightLoop();
     const TracedRequest& request = trace.requests[id];
     const std::optional<CallId> call =
         request.call.get() ? request.call.get() : trace.sites[request.site].location.caller;

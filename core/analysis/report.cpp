@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/hazards/hazards.h"
+#include "model/pausing.h"
 #include "model/rounding.h"
 
 namespace bankscope {
@@ -32,6 +33,7 @@ void tallyRequests(const Trace& trace, Report& report) {
   std::vector<FirstUse> firstUses(trace.patterns.size());
   std::unordered_map<std::uint64_t, std::size_t> laterUses;
   for (RequestId id = 0; id < trace.requests.size(); ++id) {
+    mayPauseInTightLoop();
     const TracedRequest& request = trace.requests[id];
     SiteReport& site = report.sites[request.site];
     FirstUse& first = firstUses[request.pattern];
@@ -75,7 +77,7 @@ std::vector<Diagnostic> diagnosticsOf(const Trace& trace, const std::stop_token&
     if (trace.reader != Reader::Estimate) {
       std::ranges::move(hazards::findHazards(trace, stop), std::back_inserter(diagnostics));
     }
-    if (stop.stop_requested()) {
+    if (shouldStop(stop)) {
       diagnostics.push_back({.code = DiagnosticCode::Limit, .message = "the analysis was cancelled"});
     }
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/pausing.h"
+
 namespace bankscope::estimate {
 
 Emitter::Emitter(const Trace& written, const std::vector<Request>& patterns)
@@ -10,6 +12,7 @@ Emitter::Emitter(const Trace& written, const std::vector<Request>& patterns)
 }
 
 void Emitter::emit(const Instruction& instruction) {
+  mayPauseInTightLoop();
   TracedRequest request = written_.requests[instruction.request];
   passBarriersBefore(request);
   if (instruction.pattern >= patternIds_.size()) patternIds_.resize(patterns_.size());
@@ -47,7 +50,8 @@ void Emitter::keepUncountedSites() {
   for (SiteId id = 0; id < written_.sites.size(); ++id) {
     const Site& site = written_.sites[id];
     if (site.unknownRequests == 0) continue;
-    const auto* const made = std::ranges::find_if(siteIds_[id], &std::optional<SiteId>::has_value);
+    const auto* const made =
+        std::ranges::find_if(siteIds_[id], [](const std::optional<SiteId>& each) { return each.has_value(); });
     if (made != siteIds_[id].end()) {
       builder_.sites()[**made].unknownRequests = site.unknownRequests;
     } else {

@@ -5,6 +5,7 @@
 #include "estimate/merger.h"
 #include "estimate/redundancy.h"
 #include "estimate/unrolled_rounds.h"
+#include "model/pausing.h"
 
 namespace bankscope::estimate {
 namespace {
@@ -37,7 +38,7 @@ class Optimiser {
         emitter_(trace, patterns_) {}
 
   Estimate run(const std::stop_token& stop) && {
-    for (RequestId next = 0; next < trace_.requests.size() && !stop.stop_requested();) {
+    for (RequestId next = 0; next < trace_.requests.size() && !shouldStop(stop);) {
       instructions_.clear();
       const RequestId first = next;
       for (; next < trace_.requests.size() && instructions_.size() < longestRun && noBarrierBetween(first, next);

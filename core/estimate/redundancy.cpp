@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "model/pausing.h"
+
 namespace bankscope::estimate {
 namespace {
 
@@ -23,6 +25,7 @@ void RedundancyRemover::run(std::span<Instruction> instructions) {
   remembered_.reset();
   anyUnread_ = false;
   for (Instruction& instruction : instructions) {
+    mayPauseInTightLoop();
     if (instruction.removed) continue;
     if (!instruction.plain || instruction.changesUnseen) {
       observe(instruction.memory);

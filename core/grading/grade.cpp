@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "grading/runner.h"
+#include "model/pausing.h"
 #include "trace/launch_notes.h"
 #include "trace/numbers.h"
 
@@ -196,7 +197,7 @@ class Reference::Runs {
     const std::tuple key(blocks.size(), settingText(blocks.front()), seeding);
     if (!furtherOutputs_.contains(key)) {
       tl::expected<Output, Failure> output = runner_.outputOf(own_, blocks, seeding, stop);
-      if (stop.stop_requested()) return tl::unexpected(Failure{.reason = "the run was stopped"});
+      if (shouldStop(stop)) return tl::unexpected(Failure{.reason = "the run was stopped"});
       furtherOutputs_.emplace(key, std::move(output));
     }
     const tl::expected<Output, Failure>& wanted = furtherOutputs_.at(key);

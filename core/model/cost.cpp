@@ -4,6 +4,7 @@
 #include <array>
 
 #include "model/copy.h"
+#include "model/pausing.h"
 
 namespace bankscope {
 namespace {
@@ -99,6 +100,7 @@ Cost costOf(const Schedule& schedule) {
 }
 
 Cost costOf(const Request& request, const Arch& arch) {
+  mayPauseInTightLoop();
   if (arch.generation != Generation::Modern) return costOf(scheduleOf(request, arch));
   const PhaseRules rules = phaseRulesFor(request, arch);
   CostSum sum;

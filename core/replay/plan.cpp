@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "analysis/summary.h"
+#include "model/pausing.h"
 
 namespace bankscope {
 namespace {
@@ -41,6 +42,7 @@ auto sharedSideOf(const Request& request) {
 }
 
 bool isListedBefore(const Request& a, const Request& b) {
+  mayPauseInTightLoop();
   if (a.op != b.op) return nameOf(a.op) < nameOf(b.op);
   if (const auto order = sharedSideOf(a) <=> sharedSideOf(b); order != 0) return order < 0;
   return b.source && (!a.source || *a.source < *b.source);
@@ -104,6 +106,7 @@ ReplayPlan planReplay(const Analysis& analysis) {
   Fingerprint sourceless;
   std::size_t sourcelessCount = 0;
   for (const PatternReference& each : references) {
+    mayPauseInTightLoop();
     if (plan.requests.empty() || plan.requests.back() != *each.request) {
       if (plan.requests.empty() || sharedSideOf(plan.requests.back()) != sharedSideOf(*each.request)) {
         sourceless.addWithoutSource(*each.request);

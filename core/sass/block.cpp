@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/pausing.h"
 #include "sass/barriers.h"
 #include "sass/execution.h"
 #include "sass/run.h"
@@ -61,7 +62,7 @@ class Block {
       const std::int64_t before = turns_;
       for (Warp& warp : warps_) {
         if (isAlive(warp) && !barriers_.holds(warp)) takeTurn(warp);
-        if (stop.stop_requested()) recorder().stop(DiagnosticCode::Limit, nullptr, "the run was cancelled");
+        if (shouldStop(stop)) recorder().stop(DiagnosticCode::Limit, nullptr, "the run was cancelled");
       }
       if (turns_ == before) barriers_.breakDeadlock();
     }

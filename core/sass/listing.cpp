@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "model/pausing.h"
 #include "sass/scanning.h"
 
 namespace bankscope::sass {
@@ -49,7 +50,8 @@ class ListingParser {
             listingError("the listing passes a limit: 5 million lines, 100,000 functions and files, or 192 MiB of data",
                          DiagnosticCode::Limit));
       }
-      if (stop.stop_requested()) return tl::unexpected(listingError("reading was cancelled", DiagnosticCode::Limit));
+      if (shouldStopInTightLoop(stop))
+        return tl::unexpected(listingError("reading was cancelled", DiagnosticCode::Limit));
     }
     endSection();
     return std::move(*this).finish();

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "model/pausing.h"
+
 namespace bankscope {
 
 /// Holds what one warp does until the next barrier. That may be millions of items. A vector would copy them as it
@@ -34,6 +36,7 @@ class Backlog {
     for (std::vector<Item>& block : full_) {
       list.insert(list.end(), block.begin(), block.end());
       block = std::vector<Item>();
+      mayPause();
     }
     full_.clear();
     list.insert(list.end(), last_.begin(), last_.end());

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "model/pausing.h"
+
 namespace bankscope {
 namespace {
 
@@ -51,6 +53,7 @@ BrokenRule checkSitesAndPatterns(const Trace& trace) {
     if (!isWithin(site.array, trace.arrays.size())) return fmt::format("site {} has an array that is not there", id);
   }
   for (const Request& pattern : trace.patterns) {
+    mayPauseInTightLoop();
     if (pattern.active == 0) return "a request has no active lane";
     if (BrokenRule reason = whyInvalid(pattern, trace.launch.arch)) return reason;
   }
@@ -71,6 +74,7 @@ BrokenRule checkRequests(const Trace& trace) {
   std::vector<std::uint32_t> barriersPassed(warps);
   std::uint64_t turn = 0;
   for (const TracedRequest& request : trace.requests) {
+    mayPauseInTightLoop();
     const auto broken = [&](const char* how) {
       return fmt::format("request {} {}", &request - trace.requests.data(), how);
     };

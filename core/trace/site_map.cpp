@@ -5,6 +5,8 @@
 #include <map>
 #include <tuple>
 
+#include "model/pausing.h"
+
 namespace bankscope {
 namespace {
 
@@ -18,6 +20,7 @@ std::vector<Reach> reachOfSites(const Trace& trace) {
   std::vector<Reach> all(trace.sites.size());
   std::vector<OptionalId> lastPattern(trace.sites.size());
   for (const TracedRequest& request : trace.requests) {
+    mayPauseInTightLoop();
     const std::optional<ArrayId> array = trace.sites[request.site].array;
     if (!array || std::exchange(lastPattern[request.site], OptionalId(request.pattern)).get() == request.pattern)
       continue;

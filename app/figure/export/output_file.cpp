@@ -81,7 +81,7 @@ int replace(const fs::path& path, std::string_view bytes) {
   if (exists) {
     // Only root may give a file away, and some file systems have no modes. The contents matter more than either.
     std::ignore = ::fchown(file.number(), old.st_uid, old.st_gid);
-    ::fchmod(file.number(), old.st_mode & ACCESSPERMS);
+    ::fchmod(file.number(), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
   }
   if (file.write(bytes) && ::fsync(file.number()) == 0 && file.close() && ::rename(draft.c_str(), path.c_str()) == 0)
     return 0;

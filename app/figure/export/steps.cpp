@@ -4,6 +4,7 @@
 
 #include "analysis/timeline/timeline.h"
 #include "edit/settings.h"
+#include "model/pausing.h"
 #include "trace/numbers.h"
 
 namespace bankscope {
@@ -46,7 +47,7 @@ Animated withTimelineSteps(FigureContent content, const std::stop_token& stop) {
     columns.push_back(unfoldedColumns(side.timeline->folds(), side.timeline->columns().size()));
   const std::size_t count = std::max(columns.front().size(), columns.back().size());
   if (count > mostFrames) return tl::unexpected(tooManyFrames(count, "the timeline has one for each access"));
-  for (std::size_t i = 0; i < count && !stop.stop_requested(); ++i) {
+  for (std::size_t i = 0; i < count && !shouldStop(stop); ++i) {
     FigureStep step{fmt::format("access {} of {}", i + 1, count)};
     for (std::size_t side = 0; side < columns.size(); ++side)
       step.sides.push_back(movedTo(columns[side][std::min(i, columns[side].size() - 1)], content.sides[side]));
@@ -69,7 +70,7 @@ class ValueStepper {
     if (const auto surveyed = survey(); !surveyed) return tl::unexpected(surveyed.error());
     FigureContent content{.panels = subject_.panels, .bug = bug_};
     for (std::int64_t point = 0; point < variation_.points(); ++point) {
-      if (stop_.stop_requested()) return tl::unexpected<std::string>("stopped");
+      if (shouldStop(stop_)) return tl::unexpected<std::string>("stopped");
       const std::int64_t value = variation_.valueAt(point);
       auto sides = sidesAt(value);
       if (!sides) return tl::unexpected(fmt::format("at {}: {}", labelOf(value), sides.error()));
@@ -105,7 +106,7 @@ class ValueStepper {
       const std::shared_ptr<const Analysis> analysis = sourceAt(variation_.valueAt(point)).analysis;
       if (const std::optional<std::string> error = firstErrorOf(*analysis); error && !bug_)
         bug_ = fmt::format("at {} the script has an error{}", label, *error);
-      if (analysis->outcome() == Outcome::Broken || stop_.stop_requested()) {
+      if (analysis->outcome() == Outcome::Broken || shouldStop(stop_)) {
         return tl::unexpected(
             fmt::format("at {} the script did not run to its end{}", label, firstErrorOf(*analysis).value_or("")));
       }

@@ -10,6 +10,7 @@
 #include "figure/choice.h"
 #include "figure/export/content.h"
 #include "figure/handout/standard_questions.h"
+#include "model/pausing.h"
 
 namespace bankscope {
 namespace {
@@ -79,7 +80,7 @@ class QuestionMaker {
     std::seed_seq seeds{sheet.seed, static_cast<int>(sheet.questions.size())};
     std::mt19937_64 engine(seeds);
     Drawn best = tl::unexpected<std::string>("stopped");
-    for (int draw = 0; draw < mostDraws && !stop.stop_requested(); ++draw) {
+    for (int draw = 0; draw < mostDraws && !shouldStop(stop); ++draw) {
       Values values;
       for (const ConstantOutline& constant : constants_) values.push_back(drawFrom(*constant.slider, engine));
       if (!made_.contains(values)) made_.emplace(values, questionAt(values, stop));

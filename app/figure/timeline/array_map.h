@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/timeline/memory_use.h"
+#include "analysis/timeline/stores_read.h"
 #include "figure/canvas.h"
 
 namespace bankscope {

@@ -75,7 +75,7 @@ void TimelineView::takeChoice(RequestId request) {
   const Trace& trace = timeline_->trace();
   const std::uint32_t interval = trace.requests[request].interval;
   axis_.showRoundsOf(timeline_->columnOf(request));
-  if (std::exchange(interval_, interval) != interval) uses_ = arrayUsesOf(timeline_->reading(), interval);
+  if (std::exchange(interval_, interval) != interval) uses_ = timeline_->arrayUsesIn(interval);
   const Site& site = trace.siteOf(request);
   // An index expression has no data, so it would be pointless to say that nothing stores them.
   const bool isLoad = !writesMemory(site.op) && !(site.array && trace.arrays[*site.array].implicit);

@@ -1,5 +1,8 @@
 #include "gpu/probe_process.h"
 
+#include <QCoreApplication>
+#include <QProcess>
+#include <QStandardPaths>
 #include <csignal>
 #include <utility>
 
@@ -17,11 +20,31 @@
 namespace bankscope {
 namespace {
 
+constexpr auto probeName = "bankscope-probe";
 constexpr qsizetype lastOutputBytes = 1024;
 
-}  // namespace
+class ChildProcess final : public ProbeProcess {
+ public:
+  ~ChildProcess() override;
 
-ProbeProcess::~ProbeProcess() {
+  /// The error is the system's reason why the program could not be started.
+  tl::expected<void, std::string> start(const QString& program, const QStringList& arguments);
+  bool hasEnded() override;
+  void closeAndWait(std::chrono::milliseconds timeout) override;
+  void writeLine(const std::string& line) override;
+  tl::expected<std::string, ReadError> readLine(QDeadlineTimer deadline, const std::stop_token& stop) override;
+  std::string howItEnded() const override;
+  QByteArray lastOutput() override;
+
+ private:
+  void keepErrors();
+
+  QProcess process_;
+  qint64 group_ = 0;
+  QByteArray errors_;
+};
+
+ChildProcess::~ChildProcess() {
 #ifdef Q_OS_UNIX
   if (group_ > 0) ::kill(static_cast<pid_t>(-group_), SIGKILL);
 #endif
@@ -29,7 +52,7 @@ ProbeProcess::~ProbeProcess() {
   process_.waitForFinished();
 }
 
-tl::expected<void, std::string> ProbeProcess::start(const QString& program, const QStringList& arguments) {
+tl::expected<void, std::string> ChildProcess::start(const QString& program, const QStringList& arguments) {
 #ifdef Q_OS_UNIX
   // Give the process its own session, so that a wrapper's children can be killed with it and no password prompt can
   // wait unseen on the terminal.
@@ -47,16 +70,16 @@ tl::expected<void, std::string> ProbeProcess::start(const QString& program, cons
   return {};
 }
 
-bool ProbeProcess::hasEnded() { return process_.state() == QProcess::NotRunning || process_.waitForFinished(0); }
+bool ChildProcess::hasEnded() { return process_.state() == QProcess::NotRunning || process_.waitForFinished(0); }
 
-void ProbeProcess::closeAndWait(std::chrono::milliseconds timeout) {
+void ChildProcess::closeAndWait(std::chrono::milliseconds timeout) {
   process_.closeWriteChannel();
   process_.waitForFinished(static_cast<int>(timeout.count()));
 }
 
-void ProbeProcess::writeLine(const std::string& line) { process_.write(QByteArray::fromStdString(line + '\n')); }
+void ChildProcess::writeLine(const std::string& line) { process_.write(QByteArray::fromStdString(line + '\n')); }
 
-tl::expected<std::string, ProbeProcess::ReadError> ProbeProcess::readLine(QDeadlineTimer deadline,
+tl::expected<std::string, ProbeProcess::ReadError> ChildProcess::readLine(QDeadlineTimer deadline,
                                                                           const std::stop_token& stop) {
   constexpr int sliceMilliseconds = 20;
   for (;;) {
@@ -71,18 +94,41 @@ tl::expected<std::string, ProbeProcess::ReadError> ProbeProcess::readLine(QDeadl
   }
 }
 
-std::string ProbeProcess::howItEnded() const {
+std::string ChildProcess::howItEnded() const {
   return fmt::format("{} {}",
                      process_.exitStatus() == QProcess::CrashExit ? "was killed by signal" : "ended with status",
                      process_.exitCode());
 }
 
-QByteArray ProbeProcess::lastOutput() {
+QByteArray ChildProcess::lastOutput() {
   keepErrors();
   const QByteArray errors = errors_.trimmed();
   return errors.isEmpty() ? process_.read(lastOutputBytes) : errors.mid(errors.lastIndexOf('\n') + 1);
 }
 
-void ProbeProcess::keepErrors() { errors_ = (errors_ + process_.readAllStandardError()).right(lastOutputBytes); }
+void ChildProcess::keepErrors() { errors_ = (errors_ + process_.readAllStandardError()).right(lastOutputBytes); }
+
+QString localProbe() {
+  const QString beside = QStandardPaths::findExecutable(probeName, {QCoreApplication::applicationDirPath()});
+  return beside.isEmpty() ? QStandardPaths::findExecutable(probeName) : beside;
+}
+
+}  // namespace
+
+GpuResult<std::unique_ptr<ProbeProcess>> startProbe(const QString& command) {
+  QStringList arguments = QProcess::splitCommand(command);
+  const QString program = arguments.isEmpty() ? localProbe() : arguments.takeFirst();
+  if (program.isEmpty()) {
+    return tl::unexpected(GpuFault{"No probe", "there is no bankscope-probe beside this program or on PATH",
+                                   fmt::format("Install the CUDA Toolkit and build again, or {}", useAnotherGpu)});
+  }
+  auto process = std::make_unique<ChildProcess>();
+  if (const auto started = process->start(program, arguments); !started) {
+    return tl::unexpected(GpuFault{
+        "No probe", fmt::format("the probe \"{}\" cannot be started: {}", program.toStdString(), started.error()),
+        "Check the probe command. A path with spaces goes in double quotes."});
+  }
+  return process;
+}
 
 }  // namespace bankscope

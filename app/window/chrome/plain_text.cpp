@@ -37,6 +37,11 @@ QString plainTooltip(const QString& text) {
   return text.isEmpty() ? text : Qt::convertFromPlainText(text, isShort ? Qt::WhiteSpacePre : Qt::WhiteSpaceNormal);
 }
 
+QString asSentence(const std::string& message) {
+  const QString text = qtText(message);
+  return text.left(1).toUpper() + text.mid(1) + '.';
+}
+
 QString plainMenuText(QString text) { return text.replace('&', "&&"); }
 
 void setTooltipSource(QWidget& widget, std::function<QString(QPoint)> textAt) {

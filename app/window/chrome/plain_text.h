@@ -25,4 +25,7 @@ QString plainMenuText(QString text);
 /// tooltip.
 void setTooltipSource(QWidget& widget, std::function<QString(QPoint)> textAt);
 
+/// Gives a message in the style of a diagnostic a capital and a full stop.
+QString asSentence(const std::string& message);
+
 }  // namespace bankscope

@@ -1,6 +1,8 @@
 #include "window/chrome/widgets.h"
 
 #include <QAction>
+#include <QDialogButtonBox>
+#include <QLineEdit>
 #include <QStyle>
 #include <array>
 #include <memory>
@@ -131,24 +133,51 @@ void clearLayout(QLayout& layout) {
   }
 }
 
-QMessageBox::StandardButton ask(QWidget* parent, const QString& text, const QString& detail,
-                                QMessageBox::StandardButtons buttons, QMessageBox::StandardButton defaultButton,
-                                const std::map<QMessageBox::StandardButton, QString>& labels) {
-  // Qt always guesses whether informative text is HTML, so both texts go into the main label, whose format can be set.
-  QMessageBox box(QMessageBox::NoIcon, "Bankscope", text + "\n\n" + detail, buttons, parent);
-  box.setTextFormat(Qt::PlainText);
-  box.setDefaultButton(defaultButton);
-  for (const auto& [button, label] : labels) box.button(button)->setText(label);
-  return static_cast<QMessageBox::StandardButton>(box.exec());
-}
-
 void openDialog(QDialog* dialog) {
   dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->open();
+  // A window that is still being made would come up in front of its own dialog.
+  const bool waits = !dialog->parentWidget()->window()->isVisible();
+  QMetaObject::invokeMethod(dialog, &QDialog::open, waits ? Qt::QueuedConnection : Qt::DirectConnection);
+}
+
+void ask(QWidget* parent, const Query& question, std::function<void(QMessageBox::StandardButton)> answered) {
+  // Qt always guesses whether informative text is HTML, so both texts go into the main label, whose format can be set.
+  auto* box = new QMessageBox(QMessageBox::NoIcon, "Bankscope", question.text + "\n\n" + question.detail,
+                              question.buttons, parent);
+  box->setTextFormat(Qt::PlainText);
+  box->setDefaultButton(question.defaultButton);
+  for (const auto& [button, label] : question.labels) box->button(button)->setText(label);
+  QObject::connect(box, &QDialog::finished, parent,
+                   [box, answered = std::move(answered)] { answered(box->standardButton(box->clickedButton())); });
+  openDialog(box);
+  // Qt 6.8 moves the focus on to the next button while it shows the box, and that may be Discard.
+  box->setDefaultButton(question.defaultButton);
+}
+
+void askForText(QWidget* parent, const QString& title, const QString& prompt, const QString& text,
+                std::function<void(const QString&)> entered) {
+  auto* dialog = new QDialog(parent);
+  dialog->setWindowTitle(title);
+  auto* field = new QLineEdit;
+  field->setMaxLength(std::numeric_limits<int>::max());
+  field->setText(text);
+  field->setAccessibleName(title);
+  field->setMinimumWidth(420);
+  field->selectAll();
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+  QBoxLayout* column = makeColumn(dialog, {16, 14, 16, 14}, 10);
+  for (QWidget* part : std::array<QWidget*, 3>{makeParagraph(prompt), field, buttons}) column->addWidget(part);
+  field->setFocus();
+  QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+  QObject::connect(dialog, &QDialog::accepted, parent, [field, entered = std::move(entered)] {
+    if (const QString line = field->text().trimmed(); !line.isEmpty()) entered(line);
+  });
+  openDialog(dialog);
 }
 
 void showError(QWidget* parent, const QString& text, const QString& detail) {
-  ask(parent, text, detail, QMessageBox::Ok, QMessageBox::Ok);
+  ask(parent, {text, detail, QMessageBox::Ok, QMessageBox::Ok}, [](QMessageBox::StandardButton /*only*/) {});
 }
 
 }  // namespace bankscope

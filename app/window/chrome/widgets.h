@@ -7,6 +7,7 @@
 #include <QPushButton>
 #include <QScrollArea>
 #include <QTabBar>
+#include <functional>
 #include <map>
 
 #include "window/chrome/plain_text.h"
@@ -61,13 +62,25 @@ QWidget* makeFooter(QLayout* row);
 /// Hides the layout's widgets at once and deletes them later, so that it is safe to call from one of their own signals.
 void clearLayout(QLayout& layout);
 
-/// Shows a modal question and returns the answer. Both texts are shown as plain text.
-QMessageBox::StandardButton ask(QWidget* parent, const QString& text, const QString& detail,
-                                QMessageBox::StandardButtons buttons, QMessageBox::StandardButton defaultButton,
-                                const std::map<QMessageBox::StandardButton, QString>& labels = {});
+// No dialog blocks, since a browser cannot wait for one. Each calls back when it has been answered.
 
-/// Opens the dialog without blocking. It deletes itself when it closes.
+/// The dialog is modal to its window, and deletes itself when it closes.
 void openDialog(QDialog* dialog);
+
+/// Both texts are shown as plain text.
+struct Query {
+  QString text;
+  QString detail;
+  QMessageBox::StandardButtons buttons = QMessageBox::Yes | QMessageBox::No;
+  QMessageBox::StandardButton defaultButton = QMessageBox::No;
+  std::map<QMessageBox::StandardButton, QString> labels;
+};
+
+void ask(QWidget* parent, const Query& question, std::function<void(QMessageBox::StandardButton)> answered);
+
+/// Asks for one line, and calls back only with one that is not empty.
+void askForText(QWidget* parent, const QString& title, const QString& prompt, const QString& text,
+                std::function<void(const QString&)> entered);
 
 void showError(QWidget* parent, const QString& text, const QString& detail);
 

@@ -7,6 +7,7 @@
 #include "trace/numbers.h"
 #include "window/chrome/widgets.h"
 #include "window/compiling/compiler_dialog.h"
+#include "window/platform/host.h"
 #include "window/problems.h"
 
 namespace bankscope {
@@ -76,6 +77,8 @@ CompileStatus::Message CompileStatus::message() {
   if (!session_.isCompilable() || (!reader && reader.error().empty())) return {};
   if (!reader) {
     const QString why = qtText(reader.error());
+    if (!platform::host().runsPrograms)
+      return {"As compiled is an estimate here. The desktop program gives exact counts.", asSentence(reader.error())};
     const QString tool = why.startsWith("nvdisasm") ? "nvdisasm" : "nvcc";
     return {"Exact counts need " + tool + ". See how to get it…", why + '.', Tone::Quiet,
             [this] { openPreferences(); }};

@@ -3,13 +3,13 @@
 #include <QApplication>
 #include <QCheckBox>
 #include <QDialogButtonBox>
-#include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
 
 #include "toolchain/tools.h"
 #include "window/chrome/widgets.h"
 #include "window/main_window.h"
+#include "window/platform/files.h"
 
 namespace bankscope {
 
@@ -68,10 +68,8 @@ QLineEdit* CompilerDialog::addField(const QString& name, const QString& text, co
   browse->setAutoDefault(false);
   row->addWidget(browse);
   connect(browse, &QPushButton::clicked, this, [this, field, name, fileFilter] {
-    auto* files = new QFileDialog(this, name, field->text(), fileFilter);
-    files->setFileMode(QFileDialog::ExistingFile);
-    connect(files, &QFileDialog::fileSelected, field, &QLineEdit::setText);
-    openDialog(files);
+    platform::chooseFileToOpen(this, {name, field->text(), fileFilter},
+                               [field](const QString& path) { field->setText(path); });
   });
   return field;
 }

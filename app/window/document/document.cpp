@@ -1,7 +1,6 @@
 #include "window/document/document.h"
 
-#include <QFileDialog>
-#include <QScopedValueRollback>
+#include <QDir>
 
 #include "edit/launch_script.h"
 #include "edit/settings.h"
@@ -12,6 +11,7 @@
 #include "window/chrome/plain_text.h"
 #include "window/chrome/widgets.h"
 #include "window/document/native_path.h"
+#include "window/platform/files.h"
 #include "window/preferences.h"
 
 namespace bankscope {
@@ -28,10 +28,12 @@ Origin originOf(const SourceFile& script) {
 
 bool isMachineCode(const QString& path) { return toolchain::codeKindOf(nativePath(path)).has_value(); }
 
-QMessageBox::StandardButton askToSave(QWidget& window, const QString& names) {
-  return ask(&window, "Save the changes to " + names + "?", "They are lost otherwise.",
-             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+Query whetherToSave(const QString& names) {
+  return {"Save the changes to " + names + "?", "They are lost otherwise.",
+          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save};
 }
+
+QString shownPath(const QString& path) { return QDir::toNativeSeparators(platform::pathForUser(path)); }
 
 QDir lastFolder() { return QFileInfo(preferences::recentFiles().value(0)).dir(); }
 
@@ -87,12 +89,18 @@ void Document::start(SourceFile script, const ScriptOptions& options, RequestCho
       [options](std::string_view text, const Analysis& now) { return adoptOptions(text, now.outline, options); });
 }
 
-bool Document::open(const QString& path, const ScriptOptions& options) {
-  if (QStringList{"ncu-rep", "csv"}.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
-    emit profileWanted(path);
-    return false;
-  }
-  if (!confirmLeaving() || !openFile(path, options)) return false;
+bool Document::showsAsProfile(const QString& path) {
+  const bool isProfile = QStringList{"ncu-rep", "csv"}.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive);
+  if (isProfile) emit profileWanted(path);
+  return isProfile;
+}
+
+void Document::open(const QString& path) {
+  if (!showsAsProfile(path)) leave([this, path] { startFile(path); });
+}
+
+bool Document::startFile(const QString& path, const ScriptOptions& options) {
+  if (showsAsProfile(path) || !readFile(path, options)) return false;
   const std::filesystem::path launch = toolchain::launchScriptFor(nativePath(path_));
   if (std::error_code absent; !path_.isEmpty() && std::filesystem::is_regular_file(launch, absent)) {
     emit session_.notice(qtPath(launch.filename().string()) +
@@ -122,23 +130,28 @@ void Document::openLaunchScript() {
   // Settings that were only tried out move to the new script, so that the source need never be saved.
   const bool losesNothing = !exists && saved_.text && !session_.headers().areModified() &&
                             withoutSettings(*saved_.text) == withoutSettings(session_.text());
-  if (!losesNothing && !confirmLeaving()) return;
+  const auto start = [this, analysis, exists] { startLaunchScript(*analysis, exists); };
+  losesNothing ? start() : leave(start);
+}
+
+void Document::startLaunchScript(const Analysis& analysis, bool exists) {
+  const std::filesystem::path path = toolchain::launchScriptFor(nativePath(path_));
   if (!exists) {
     const std::string name = nativePath(title_);
     const std::string text =
-        isCodeItself() ? launchScriptText(name, analysis->script.text)
-                       : launchScriptText(name, analysis->script.text, analysis->outline, analysis->launch().arch);
+        isCodeItself() ? launchScriptText(name, analysis.script.text)
+                       : launchScriptText(name, analysis.script.text, analysis.outline, analysis.launch().arch);
     if (const auto written = writeOutput(path.string(), text); !written) {
       showError(&window_, "The launch script was not made:", qtText(written.error()));
       return;
     }
   }
   const QString source = title_;
-  if (openFile(qtPath(path.string()), {.includeFolders = session_.analyzer().options.includeFolders}))
+  if (readFile(qtPath(path.string()), {.includeFolders = session_.analyzer().options.includeFolders}))
     emit session_.notice("Settings now go into " + title_ + ", and leave " + source + " as it is.");
 }
 
-bool Document::openFile(const QString& path, const ScriptOptions& options) {
+bool Document::readFile(const QString& path, const ScriptOptions& options) {
   std::error_code ignored;
   const QString absolute = QDir::cleanPath(qtPath(std::filesystem::absolute(nativePath(path), ignored).string()));
   if (isMachineCode(absolute)) {
@@ -147,7 +160,7 @@ bool Document::openFile(const QString& path, const ScriptOptions& options) {
   }
   auto file = scriptAt(absolute);
   if (!file) {
-    showError(&window_, "Cannot open " + QDir::toNativeSeparators(absolute) + ':', qtText(file.error()));
+    showError(&window_, "Cannot open " + shownPath(absolute) + ':', qtText(file.error()));
     return false;
   }
   preferences::addRecentFile(absolute);
@@ -165,18 +178,15 @@ void Document::openMachineCode(const QString& path, const ScriptOptions& options
   start({nativePath(path), preferences::settingsFor(path).value_or(firstSettings)}, options, {}, Origin::MachineCode);
 }
 
-bool Document::openText(const QString& title, std::string text, const ScriptOptions& options, Origin origin) {
-  if (!confirmLeaving()) return false;
+void Document::startText(const QString& title, std::string text, const ScriptOptions& options, Origin origin) {
   title_ = title;
   setPath({});
   start({untitledName, std::move(text)}, options, {}, origin);
-  return true;
 }
 
-bool Document::openExample(const QString& title, std::string text, const ScriptOptions& options, Origin origin) {
-  if (!openText(title, std::move(text), options, origin)) return false;
+void Document::startExample(const QString& title, std::string text, const ScriptOptions& options, Origin origin) {
+  startText(title, std::move(text), options, origin);
   isExample_ = true;
-  return true;
 }
 
 bool Document::recover() {
@@ -204,12 +214,11 @@ bool Document::recover() {
 }
 
 void Document::chooseAndOpen() {
-  const QString path =
-      QFileDialog::getOpenFileName(&window_, "Open", lastFolder().path(),
-                                   "Scripts, figures, machine code and profiles (*.cu *.cuh *.cpp *.cc *.h *.hpp *.txt "
-                                   "*.png *.svg *.gif *.cubin *.fatbin *.ptx "
-                                   "*.sass *.o *.a *.so *.so.* *.ncu-rep *.csv);;Programs and all other files (*)");
-  if (!path.isEmpty()) open(path);
+  const QString filter =
+      "Scripts, figures, machine code and profiles (*.cu *.cuh *.cpp *.cc *.h *.hpp *.txt *.png *.svg *.gif *.cubin "
+      "*.fatbin *.ptx *.sass *.o *.a *.so *.so.* *.ncu-rep *.csv);;Programs and all other files (*)";
+  platform::chooseFileToOpen(&window_, {"Open", lastFolder().path(), filter},
+                             [this](const QString& path) { open(path); });
 }
 
 bool Document::refusesToSave() {
@@ -219,78 +228,105 @@ bool Document::refusesToSave() {
   return isCodeItself();
 }
 
-QMessageBox::StandardButton Document::askToOverwrite(const QString& path, const SavedFile& saved, std::string_view text,
-                                                     bool offersSaveAs) {
-  if (!saved.wouldLoseAnotherVersion(path, text)) return QMessageBox::Yes;
-  const QScopedValueRollback asking(isAsking_, true);
+void Document::askAboutFiles(const Query& question, const std::function<void(QMessageBox::StandardButton)>& answered) {
+  isAsking_ = true;
+  ask(&window_, question, [this, answered](QMessageBox::StandardButton answer) {
+    isAsking_ = false;
+    answered(answer);
+  });
+}
+
+void Document::overwrite(const QString& path, const SavedFile& saved, std::string_view text, const Then& write,
+                         const Then& elsewhere) {
+  if (!saved.wouldLoseAnotherVersion(path, text)) {
+    write();
+    return;
+  }
   // Release 1.0 did not record which version its unsaved text came from.
   const QString verb = saved.knownVersion.isEmpty() ? " may have been" : " was";
-  QString detail = "That program's changes would be lost.";
-  QMessageBox::StandardButtons buttons = QMessageBox::Yes | QMessageBox::No;
-  std::map<QMessageBox::StandardButton, QString> labels{{QMessageBox::Yes, "Overwrite"}, {QMessageBox::No, "Cancel"}};
-  if (offersSaveAs) {
-    detail += " Save As keeps both versions.";
-    buttons |= QMessageBox::Apply;
-    labels[QMessageBox::Apply] = "Save As…";
+  Query question{.text = QFileInfo(path).fileName() + verb + " changed by another program. Overwrite it?",
+                 .detail = "That program's changes would be lost.",
+                 .labels = {{QMessageBox::Yes, "Overwrite"}, {QMessageBox::No, "Cancel"}}};
+  if (elsewhere) {
+    question.detail += " Save As keeps both versions.";
+    question.buttons |= QMessageBox::Apply;
+    question.labels[QMessageBox::Apply] = "Save As…";
   }
-  return ask(&window_, QFileInfo(path).fileName() + verb + " changed by another program. Overwrite it?", detail,
-             buttons, QMessageBox::No, labels);
+  askAboutFiles(question, [write, elsewhere](QMessageBox::StandardButton answer) {
+    if (answer == QMessageBox::Yes) write();
+    if (answer == QMessageBox::Apply) elsewhere();
+  });
 }
 
-bool Document::save() {
+void Document::save(const Then& then) {
   // A script without changes is left alone, since writing it would make its project build again.
   const bool skipsScript = session_.headers().areModified() && !isScriptModified();
-  for (const OpenHeaders::Header& header : std::vector(session_.headers().all())) {
-    if (header->isModified() && !saveHeader(*header)) return false;
-  }
-  return skipsScript || saveScript();
+  saveHeaders([this, skipsScript, then] { skipsScript ? then() : saveScript(then); });
 }
 
-bool Document::saveScript() {
-  if (refusesToSave()) return false;
-  if (path_.isEmpty()) return saveAs();
-  const auto answer = isMachineCode(path_) ? QMessageBox::Yes : askToOverwrite(path_, saved_, session_.text(), true);
-  return answer == QMessageBox::Yes ? saveTo(path_) : answer == QMessageBox::Apply && saveAs();
+void Document::saveHeaders(const Then& then) {
+  const auto& headers = session_.headers().all();
+  const auto next = std::ranges::find_if(headers, [](const OpenHeaders::Header& each) { return each->isModified(); });
+  next == headers.end() ? then() : saveHeader(*next, [this, then] { saveHeaders(then); });
 }
 
-bool Document::saveHeader(OpenHeader& header) {
-  if (askToOverwrite(qtPath(header.path), header.saved, header.text, false) != QMessageBox::Yes) return false;
-  const std::string bytes = header.saved.bytesOf(header.text);
-  if (const auto written = writeOutput(header.path, bytes); !written) {
-    showError(&window_, header.title() + " was not saved:", qtText(written.error()));
-    return false;
+void Document::saveScript(const Then& then) {
+  if (refusesToSave()) return;
+  const Then write = [this, then] {
+    if (saveTo(path_)) then();
+  };
+  if (path_.isEmpty()) {
+    saveAs(then);
+  } else if (isMachineCode(path_)) {
+    write();
+  } else {
+    overwrite(path_, saved_, session_.text(), write, [this, then] { saveAs(then); });
   }
-  if (!isStream(header.path)) header.saved.set(bytes);
-  emit session_.headers().changed();
-  return !header.isModified();
+}
+
+void Document::saveHeader(const OpenHeaders::Header& header, const Then& then) {
+  overwrite(qtPath(header->path), header->saved, header->text, [this, header, then] {
+    const std::string bytes = header->saved.bytesOf(header->text);
+    if (const auto written = writeOutput(header->path, bytes); !written) {
+      showError(&window_, header->title() + " was not saved:", qtText(written.error()));
+      return;
+    }
+    platform::handOverDocument(qtPath(header->path));
+    if (!isStream(header->path)) header->saved.set(bytes);
+    emit session_.headers().changed();
+    if (!header->isModified()) then();
+  });
 }
 
 void Document::closeHeader(const OpenHeaders::Header& header) {
-  if (header->isModified()) {
-    const auto answer = askToSave(window_, header->title());
-    if (answer != QMessageBox::Discard && (answer != QMessageBox::Save || !saveHeader(*header))) return;
+  const Then close = [this, header] { session_.headers().close(header); };
+  if (!header->isModified()) {
+    close();
+    return;
   }
-  session_.headers().close(header);
+  askAboutFiles(whetherToSave(header->title()), [this, header, close](QMessageBox::StandardButton answer) {
+    if (answer == QMessageBox::Discard) close();
+    if (answer == QMessageBox::Save) saveHeader(header, close);
+  });
 }
 
-bool Document::saveAs() {
-  if (refusesToSave()) return false;
-  QFileDialog dialog(&window_, path_.isEmpty() ? "Save" : "Save " + title_ + " As",
-                     path_.isEmpty() ? lastFolder().filePath("pattern.cu") : path_,
-                     "CUDA source (*.cu *.cuh);;All files (*)");
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setDefaultSuffix("cu");
-  return dialog.exec() == QDialog::Accepted && saveTo(dialog.selectedFiles().front());
+void Document::saveAs(const Then& then) {
+  if (refusesToSave()) return;
+  const platform::FileQuestion question{path_.isEmpty() ? "Save" : "Save " + title_ + " As",
+                                        path_.isEmpty() ? lastFolder().filePath("pattern.cu") : path_,
+                                        "CUDA source (*.cu *.cuh);;All files (*)", "cu"};
+  platform::chooseFileToWrite(&window_, question, [this, then](const QString& path) {
+    if (saveTo(path)) then();
+  });
 }
 
 bool Document::saveTo(const QString& path) {
   if (isMachineCode(path)) {
-    showError(&window_, "The script was not saved:",
-              QDir::toNativeSeparators(path) + " holds machine code, which would be lost.");
+    showError(&window_, "The script was not saved:", shownPath(path) + " holds machine code, which would be lost.");
     return false;
   }
   if (path != path_ && session_.headers().find(nativePath(path))) {
-    showError(&window_, "The script was not saved:", QDir::toNativeSeparators(path) + " is open in another tab.");
+    showError(&window_, "The script was not saved:", shownPath(path) + " is open in another tab.");
     return false;
   }
   const std::string bytes = saved_.bytesOf(session_.text());
@@ -298,6 +334,7 @@ bool Document::saveTo(const QString& path) {
     showError(&window_, "The script was not saved:", qtText(written.error()));
     return false;
   }
+  platform::handOverDocument(path);
   // What went into a pipe is not kept anywhere, so the text stays as unsaved as it was.
   if (isStream(nativePath(path))) return true;
   saved_.set(bytes);
@@ -315,16 +352,22 @@ bool Document::saveTo(const QString& path) {
   return true;
 }
 
-bool Document::confirmLeaving() {
-  if (!isModified()) return true;
+void Document::leave(const Then& then) {
+  if (!isModified()) {
+    then();
+    return;
+  }
   QStringList names;
   if (isScriptModified()) names << title_;
   for (const OpenHeaders::Header& header : session_.headers().all()) {
     if (header->isModified()) names << header->title();
   }
   const QString last = names.takeLast();
-  const auto answer = askToSave(window_, names.isEmpty() ? last : names.join(", ") + " and " + last);
-  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+  askAboutFiles(whetherToSave(names.isEmpty() ? last : names.join(", ") + " and " + last),
+                [this, then](QMessageBox::StandardButton answer) {
+                  if (answer == QMessageBox::Discard) then();
+                  if (answer == QMessageBox::Save) save(then);
+                });
 }
 
 void Document::watchFiles() {
@@ -357,8 +400,8 @@ void Document::followScript() {
   const auto file = scriptAt(path_);
   if (!file) {
     if (std::exchange(saved_.text, std::nullopt)) emit session_.notice(title_ + ": " + qtText(file.error()));
-  } else if (takesNewVersion(title_, saved_, file->script.text, session_.text())) {
-    session_.setText(*saved_.text);
+  } else {
+    followVersion(title_, saved_, file->script.text, session_.text(), [this] { session_.setText(*saved_.text); });
   }
   changed();
 }
@@ -366,8 +409,8 @@ void Document::followScript() {
 void Document::followHeader(const OpenHeaders::Header& header) {
   const auto file = scriptAt(qtPath(header->path));
   if (file) {
-    if (takesNewVersion(header->title(), header->saved, file->script.text, header->text))
-      session_.headers().setText(*header, *header->saved.text);
+    followVersion(header->title(), header->saved, file->script.text, header->text,
+                  [this, header] { session_.headers().setText(*header, *header->saved.text); });
   } else if (!header->wasEdited) {
     // It was only looked at, so it goes with its file, as when a branch is switched.
     session_.headers().close(header);
@@ -376,23 +419,28 @@ void Document::followHeader(const OpenHeaders::Header& header) {
   }
 }
 
-bool Document::takesNewVersion(const QString& title, SavedFile& saved, std::string_view bytes,
-                               const std::string& text) {
+void Document::followVersion(const QString& title, SavedFile& saved, std::string_view bytes, const std::string& text,
+                             const Then& reload) {
   const bool hadChanges = text != saved.text;
   const QByteArray before = saved.knownVersion;
   saved.set(bytes);
-  if (saved.knownVersion == before || text == saved.text) return false;
-  const auto userAgrees = [&] {
-    const QScopedValueRollback asking(isAsking_, true);
-    return ask(&window_, title + " was changed by another program. Reload it?",
-               "You have unsaved changes here. After reloading, Undo brings them back.",
-               QMessageBox::Yes | QMessageBox::No, QMessageBox::No,
-               {{QMessageBox::Yes, "Reload"}, {QMessageBox::No, "Keep Mine"}}) == QMessageBox::Yes;
-  };
-  if (!hadChanges || (saved.knownVersion != saved.declinedVersion && userAgrees())) return true;
-  // A key that was meant for the editor may have answered, so saving asks again.
-  saved.declinedVersion = std::exchange(saved.knownVersion, before);
-  return false;
+  if (saved.knownVersion == before || text == saved.text) return;
+  if (!hadChanges) {
+    reload();
+    return;
+  }
+  // Until the user agrees, saving asks again: a key that was meant for the editor may answer this question.
+  const QByteArray offered = std::exchange(saved.knownVersion, before);
+  if (std::exchange(saved.declinedVersion, offered) == offered) return;
+  const Query question{.text = title + " was changed by another program. Reload it?",
+                       .detail = "You have unsaved changes here. After reloading, Undo brings them back.",
+                       .labels = {{QMessageBox::Yes, "Reload"}, {QMessageBox::No, "Keep Mine"}}};
+  askAboutFiles(question, [this, &saved, offered, reload](QMessageBox::StandardButton answer) {
+    if (answer != QMessageBox::Yes || saved.declinedVersion != offered) return;
+    saved.knownVersion = std::exchange(saved.declinedVersion, {});
+    reload();
+    changed();
+  });
 }
 
 }  // namespace bankscope

@@ -9,6 +9,8 @@
 
 namespace bankscope {
 
+struct Query;
+
 /// The session's text and its open headers as files: opening, saving, asking before text is lost, and following the
 /// disk. A file of machine code is never written. Its text holds only settings, which are kept in the preferences.
 class Document : public QObject {
@@ -18,30 +20,40 @@ class Document : public QObject {
   /// Message boxes appear over `window`.
   Document(Session& session, QWidget& window);
 
-  /// Each of these three first asks what to do with unsaved text, and returns false if nothing was opened.
-  bool open(const QString& path, const ScriptOptions& options = {});
-  bool openText(const QString& title, std::string text, const ScriptOptions& options = {},
-                Origin origin = Origin::Script);
+  /// Called once a step has succeeded, which may be after a dialog. It is not called if the user cancels.
+  using Then = std::function<void()>;
+
+  /// Goes on if the text may be discarded, because it is saved or the user says so.
+  void leave(const Then& then);
+  /// Asks what to do with unsaved text first.
+  void open(const QString& path);
+  void chooseAndOpen();
+
+  /// These three replace the text without asking. The first returns false if the file cannot be read.
+  bool startFile(const QString& path, const ScriptOptions& options = {});
+  void startText(const QString& title, std::string text, const ScriptOptions& options = {},
+                 Origin origin = Origin::Script);
   /// An example does not count as modified when the user moves its sliders or follows its links, so they are not asked
   /// to save it.
-  bool openExample(const QString& title, std::string text, const ScriptOptions& options = {},
-                   Origin origin = Origin::Script);
+  void startExample(const QString& title, std::string text, const ScriptOptions& options = {},
+                    Origin origin = Origin::Script);
   /// Opens text that an earlier run left unsaved, if there is any.
   bool recover();
+  /// Writes the copy for `recover` at once, and not after the usual pause.
+  void keepUnsavedText() { recovery_.keepAtOnce(unsavedText()); }
 
-  void chooseAndOpen();
   /// Opens the launch script of this file, and first writes one with the present settings if there is none.
   void openLaunchScript();
   /// Saves the script and every modified header.
-  bool save();
+  void save(const Then& then = [] {});
   /// This is for the script alone.
-  bool saveAs();
-  /// Returns true if the text may be discarded, because it is saved or the user said so.
-  bool confirmLeaving();
+  void saveAs(const Then& then = [] {});
 
   /// From now on even an example counts as the user's work.
   void markEditedByUser();
 
+  /// It is empty until the document has a file of its own.
+  const QString& path() const { return path_; }
   QString title() const { return title_; }
   bool isModified() const { return isScriptModified() || session_.headers().areModified(); }
   bool isScriptModified() const { return !isExample_ && !isCodeItself() && session_.text() != saved_.text; }
@@ -60,14 +72,19 @@ class Document : public QObject {
   bool refusesToSave();
   void setPath(const QString& path);
   bool isCodeItself() const { return session_.origin() == Origin::MachineCode; }
-  /// Asks nothing about unsaved text.
-  bool openFile(const QString& path, const ScriptOptions& options);
-  /// Returns Yes if saving may go ahead, and Apply if the user would rather save under another name.
-  QMessageBox::StandardButton askToOverwrite(const QString& path, const SavedFile& saved, std::string_view text,
-                                             bool offersSaveAs);
-  bool saveScript();
+  /// Returns true if the file is a report of Nsight Compute, which it then has shown.
+  bool showsAsProfile(const QString& path);
+  bool readFile(const QString& path, const ScriptOptions& options);
+  void startLaunchScript(const Analysis& analysis, bool exists);
+  /// Asks a question about the files, during which their changes are not followed.
+  void askAboutFiles(const Query& question, const std::function<void(QMessageBox::StandardButton)>& answered);
+  /// Asks first if another program's version would be lost. With `elsewhere`, the user may choose another name.
+  void overwrite(const QString& path, const SavedFile& saved, std::string_view text, const Then& write,
+                 const Then& elsewhere = {});
+  void saveHeaders(const Then& then);
+  void saveScript(const Then& then);
   bool saveTo(const QString& path);
-  bool saveHeader(OpenHeader& header);
+  void saveHeader(const OpenHeaders::Header& header, const Then& then);
   void closeHeader(const OpenHeaders::Header& header);
   std::optional<UnsavedText> unsavedText() const;
   void changed();
@@ -75,12 +92,12 @@ class Document : public QObject {
   void followDisk(bool includesChanged);
   void followScript();
   void followHeader(const OpenHeaders::Header& header);
-  /// Notes that the file now holds these bytes. Returns whether they should replace `text`, for which it may ask.
-  bool takesNewVersion(const QString& title, SavedFile& saved, std::string_view bytes, const std::string& text);
+  /// Notes that the file now holds these bytes, and calls `reload` if they should replace `text`, for which it may ask.
+  void followVersion(const QString& title, SavedFile& saved, std::string_view bytes, const std::string& text,
+                     const Then& reload);
 
   Session& session_;
   QWidget& window_;
-  /// This is empty until the document has a file of its own.
   QString path_;
   QString title_;
   SavedFile saved_;

@@ -63,6 +63,11 @@ std::optional<UnsavedText> readCopy(const QString& path) {
   return text;
 }
 
+bool writeCopy(const QString& path, const std::optional<UnsavedText>& text) {
+  return text ? writeOutput(path.toStdString(), encoded(*text)).has_value()
+              : QFile::remove(path) || !QFile::exists(path);
+}
+
 struct Orphan {
   QString path;
   std::unique_ptr<QLockFile> lock;
@@ -92,14 +97,14 @@ RecoveryFile::~RecoveryFile() {
 }
 
 void RecoveryFile::keep(std::optional<UnsavedText> text) {
-  worker_->run(
-      [path = path_, text = std::move(text)](const std::stop_token&) {
-        return text ? writeOutput(path.toStdString(), encoded(*text)).has_value()
-                    : QFile::remove(path) || !QFile::exists(path);
-      },
-      [path = path_](bool done) {
-        if (!done) qWarning("Cannot keep a copy of unsaved text in %s", qUtf8Printable(path));
-      });
+  worker_->run([path = path_, text = std::move(text)](const std::stop_token&) { return writeCopy(path, text); },
+               [path = path_](bool done) {
+                 if (!done) qWarning("Cannot keep a copy of unsaved text in %s", qUtf8Printable(path));
+               });
+}
+
+void RecoveryFile::keepAtOnce(const std::optional<UnsavedText>& text) {
+  worker_->finishWith([&] { writeCopy(path_, text); });
 }
 
 std::optional<UnsavedText> RecoveryFile::adoptOrphan() {

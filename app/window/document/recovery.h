@@ -33,6 +33,7 @@ class RecoveryFile {
 
   /// Writes the copy in the background, or removes it if there is no text.
   void keep(std::optional<UnsavedText> text);
+  void keepAtOnce(const std::optional<UnsavedText>& text);
 
   /// Takes over one copy that no running program holds. The copy stays on disk until `keep` replaces it.
   std::optional<UnsavedText> adoptOrphan();

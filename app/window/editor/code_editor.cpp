@@ -14,6 +14,7 @@
 #include "window/editor/caret_link.h"
 #include "window/editor/cuda_lexer.h"
 #include "window/editor/editor_marks.h"
+#include "window/platform/host.h"
 
 namespace bankscope {
 namespace {
@@ -41,6 +42,8 @@ CodeEditor::CodeEditor(Session& session, std::string path)
   setWrapMode(WrapWhitespace);
   setWrapIndentMode(WrapIndentIndented);
   setCaretWidth(2);
+  // With annotations, Scintilla would lay out every line of a text as soon as it is inserted.
+  setAnnotationDisplay(AnnotationHidden);
   setMarginLineNumbers(0, true);
   setMarginWidth(1, 0);
   setExtraAscent(3);
@@ -179,9 +182,14 @@ void CodeEditor::applyTheme() {
 /// The two extra digits give the numbers some padding.
 void CodeEditor::fitLineNumbers() { setMarginWidth(0, QString::number(lines()) + "00"); }
 
+void CodeEditor::paste() {
+  setFocus();
+  platform::withClipboard([this] { QsciScintilla::paste(); });
+}
+
 QMimeData* CodeEditor::toMimeData(const QByteArray& text, bool rectangular) const {
   QMimeData* mime = QsciScintilla::toMimeData(text, rectangular);
-  mime->setData(bytesMimeType, text);
+  if (!text.isValidUtf8()) mime->setData(bytesMimeType, text);
   return mime;
 }
 

@@ -40,6 +40,7 @@ class CodeEditor : public QsciScintilla {
   /// Makes the edits as one undo step, as if the user had typed them.
   void type(const Edits& edits);
   void toggleComment();
+  void paste() override;
 
   void setTextPixels(int pixels);
   void setWrapping(bool wraps);

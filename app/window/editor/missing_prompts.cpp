@@ -1,6 +1,6 @@
 #include "window/editor/missing_prompts.h"
 
-#include <QFileDialog>
+#include <QDir>
 #include <QGridLayout>
 #include <QLineEdit>
 #include <algorithm>
@@ -10,6 +10,7 @@
 #include "trace/launch_notes.h"
 #include "window/chrome/widgets.h"
 #include "window/editor/launch_choices.h"
+#include "window/platform/files.h"
 
 namespace bankscope {
 namespace {
@@ -148,7 +149,7 @@ void MissingPrompts::addChoices(int row, const MissingOutline& missing, QLineEdi
     set.click();
   };
   for (const auto& [label, text] : missing.choices)
-    addButton(qtText(label), qtText(text), [answer, text = qtText(text)] { answer(text); });
+    addButton(qtText(label), qtText(text), [answer, choice = qtText(text)] { answer(choice); });
   addButton("Formula", "Type a formula in i, the element's index. A constant in it gets a slider", [&field] {
     field.setText("i * 7 % 32");
     field.selectAll();
@@ -166,20 +167,16 @@ void MissingPrompts::chooseFile(QLineEdit& field, const std::function<void(const
     emit session_.notice("Save the script first. It can name only a file in its own folder.");
     return;
   }
-  auto* dialog =
-      new QFileDialog(this, "Choose the data", script.absolutePath(), "Data (*.npy *.bin *.raw *.dat);;All files (*)");
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, &field,
-          [this, folder = script.absoluteDir(), answer](const QString& file) {
-            const QString path = folder.relativeFilePath(file);
-            if (path.startsWith("../")) {
-              emit session_.notice("A script can name only a file in its own folder. Put the data there first.");
-            } else {
-              answer(qtText(quotedPath(path.toStdString())));
-            }
-          });
-  dialog->open();
+  platform::chooseFileToOpen(
+      &field, {"Choose the data", script.absolutePath(), "Data (*.npy *.bin *.raw *.dat);;All files (*)"},
+      [this, folder = script.absoluteDir(), answer](const QString& file) {
+        const QString path = folder.relativeFilePath(file);
+        if (path.startsWith("../")) {
+          emit session_.notice("A script can name only a file in its own folder. Put the data there first.");
+        } else {
+          answer(qtText(quotedPath(path.toStdString())));
+        }
+      });
 }
 
 }  // namespace bankscope

@@ -82,6 +82,9 @@ void SliderList::refresh() {
   for (const TemplateNumber& number : templates_.kernel().numbers) {
     if (number.value) constants.push_back(number.asConstant());
   }
+  // Nobody scrolls through more, and making thousands would hold up the window.
+  constexpr std::size_t mostSliders = 100;
+  if (constants.size() > mostSliders) constants.resize(mostSliders);
   const bool same = std::ranges::equal(constants, rows_, {}, &ConstantOutline::name, &Row::name);
   if (!same) rebuild(constants);
 

@@ -10,6 +10,7 @@
 #include "io/figure_call.h"
 #include "io/files.h"
 #include "window/document/native_path.h"
+#include "window/platform/files.h"
 
 namespace bankscope {
 namespace {
@@ -135,7 +136,8 @@ std::vector<std::string> handoutArguments(const HandoutOptions& options, const s
 
 std::string shellLine(const std::vector<std::string>& words) {
   std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shellWord(word);
+  for (const std::string& word : words)
+    line += (line.empty() ? "" : " ") + shellWord(nativePath(platform::pathForUser(qtPath(word))));
   return line;
 }
 

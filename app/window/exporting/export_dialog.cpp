@@ -2,7 +2,7 @@
 
 #include <QApplication>
 #include <QClipboard>
-#include <QFileDialog>
+#include <QDir>
 #include <QPlainTextEdit>
 
 #include "figure/export/file_formats.h"
@@ -20,6 +20,7 @@
 #include "window/exporting/figure_preview.h"
 #include "window/exporting/handout_dialog.h"
 #include "window/exporting/shown_figure.h"
+#include "window/platform/files.h"
 #include "window/preferences.h"
 
 namespace bankscope {
@@ -117,9 +118,9 @@ QString factsOf(const Figure& figure) {
                                         : ". The file does not carry your script, so it will not open again.");
 }
 
-bool mayReplace(QWidget* parent, const QString& what) {
-  return ask(parent, what + " would be overwritten. Replace them?", "This cannot be undone.",
-             QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes;
+void askToReplace(QWidget* parent, const QString& what, const std::function<void(bool)>& answered) {
+  ask(parent, {what + " would be overwritten. Replace them?", "This cannot be undone."},
+      [answered](QMessageBox::StandardButton answer) { answered(answer == QMessageBox::Yes); });
 }
 
 }  // namespace
@@ -301,11 +302,12 @@ void ExportDialog::save() {
   framesFolder_.reset();
   const io::FigureCall proposed = call();
   const QString ending = qtText(nameIn(formatNames, proposed.page.format));
-  QFileDialog chooser(this, "Save the figure", qtPath(*proposed.output), ending.toUpper() + " (*." + ending + ")");
-  chooser.setAcceptMode(QFileDialog::AcceptSave);
-  chooser.setDefaultSuffix(ending);
-  if (chooser.exec() != QDialog::Accepted) return;
-  const QString path = chooser.selectedFiles().value(0);
+  platform::chooseFileToWrite(
+      this, {"Save the figure", qtPath(*proposed.output), ending.toUpper() + " (*." + ending + ")", ending},
+      [this](const QString& path) { saveAt(path); });
+}
+
+void ExportDialog::saveAt(const QString& path) {
   const std::optional<Format> format = formatOfPath(path.toStdString());
   if (!format) {
     report(tl::unexpected<std::string>("the name must end in .gif, .png, .svg or .pdf"));
@@ -318,37 +320,59 @@ void ExportDialog::save() {
 }
 
 void ExportDialog::writeFigure() {
-  QApplication::setOverrideCursor(Qt::WaitCursor);
-  const auto written = figure_->write(nativePath(path_));
-  QApplication::restoreOverrideCursor();
-  report(written.and_then([this] { return saveMeasurements(); }).map([this] { return "Saved " + path_ + "."; }));
+  write(
+      [this] {
+        return figure_->write(nativePath(path_)).map([&] { return "Saved " + platform::pathForUser(path_) + "."; });
+      },
+      path_);
 }
 
 void ExportDialog::saveFrames() {
-  const QString folder = QFileDialog::getExistingDirectory(this, "A folder for the frames", QFileInfo(path_).path());
-  if (folder.isEmpty()) return;
-  if (!QDir(folder).entryList({"wavefront-*." + qtText(nameIn(formatNames, call().page.format))}).isEmpty() &&
-      !mayReplace(this, "The frames in " + folder)) {
-    return;
-  }
-  framesFolder_ = folder;
-  showFigure();
-  report(saveMeasurements().and_then([&] { return figure_->writeFrames(nativePath(folder)); }).map([&](int frames) {
-    return "Saved " + qtText(counted(frames, "frame")) + " in " + folder + ".";
-  }));
+  platform::chooseFolderToWrite(
+      this, {"A folder for the frames", QFileInfo(path_).path()}, [this](const QString& folder) {
+        const auto proceed = [this, folder](bool may) {
+          if (may) writeFrames(folder);
+        };
+        const bool isFree =
+            QDir(folder).entryList({"wavefront-*." + qtText(nameIn(formatNames, call().page.format))}).isEmpty();
+        isFree ? proceed(true) : askToReplace(this, "The frames in " + folder, proceed);
+      });
 }
 
-tl::expected<void, std::string> ExportDialog::saveMeasurements() {
-  const std::optional<std::string> path = call().measured;
-  if (!path) return {};
-  // The user has not chosen this name, so no file dialog has asked about it.
-  const std::string text = savedText(present_.measurements);
-  if (std::error_code absent; std::filesystem::is_regular_file(*path, absent)) {
-    const auto old = io::readText(*path);
-    if ((!old || old->text != text) && !mayReplace(this, "The measurements in " + qtPath(*path)))
-      return tl::unexpected<std::string>("the measurements were not saved");
+void ExportDialog::writeFrames(const QString& folder) {
+  framesFolder_ = folder;
+  showFigure();
+  write(
+      [&] {
+        return figure_->writeFrames(nativePath(folder)).map([&](int frames) {
+          return "Saved " + qtText(counted(frames, "frame")) + " in " + platform::pathForUser(folder) + ".";
+        });
+      },
+      folder);
+}
+
+void ExportDialog::write(const std::function<Outcome()>& job, const QString& path) {
+  QApplication::setOverrideCursor(Qt::WaitCursor);
+  const Outcome outcome = job();
+  QApplication::restoreOverrideCursor();
+  if (outcome) platform::handOverExport(path);
+  const std::optional<std::string> measured = call().measured;
+  if (!outcome || !measured) {
+    report(outcome);
+    return;
   }
-  return writeOutput(*path, text);
+  const std::string text = savedText(present_.measurements);
+  const auto proceed = [this, outcome, measured, text](bool may) {
+    const auto written =
+        may ? writeOutput(*measured, text) : tl::unexpected<std::string>("the measurements were not saved");
+    if (written) platform::handOverExport(qtPath(*measured));
+    report(written.map([&] { return *outcome; }));
+  };
+  // The user has not chosen this name, so no file dialog has asked about it.
+  std::error_code absent;
+  const bool isFree =
+      !std::filesystem::is_regular_file(*measured, absent) || io::readText(*measured).map(&SourceFile::text) == text;
+  isFree ? proceed(true) : askToReplace(this, "The measurements in " + qtPath(*measured), proceed);
 }
 
 void ExportDialog::copy() {

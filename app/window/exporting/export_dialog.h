@@ -51,10 +51,16 @@ class ExportDialog : public QDialog {
   /// Returns `choices()` with the paths added. Call it only while there is a figure.
   io::FigureCall call() const;
 
+  /// What to tell the user, or why it failed.
+  using Outcome = tl::expected<QString, std::string>;
+
   void save();
+  void saveAt(const QString& path);
   void writeFigure();
   void saveFrames();
-  tl::expected<void, std::string> saveMeasurements();
+  void writeFrames(const QString& folder);
+  /// Runs a job that writes that file or folder, and then saves the measurements that the figure shows.
+  void write(const std::function<Outcome()>& job, const QString& path);
   void copy();
   void report(const tl::expected<QString, std::string>& outcome);
 

@@ -3,7 +3,6 @@
 #include <QAction>
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QSpinBox>
@@ -12,6 +11,7 @@
 
 #include "figure/view.h"
 #include "window/chrome/widgets.h"
+#include "window/platform/files.h"
 
 namespace bankscope {
 namespace {
@@ -92,9 +92,7 @@ void FigureForm::addSubject(const Start& start) {
   QAction* browse = afterFile_->addAction(style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition);
   browse->setText("Choose a script");
   connect(browse, &QAction::triggered, this, [this] {
-    if (const QString path = QFileDialog::getOpenFileName(this, "The script after"); !path.isEmpty()) {
-      afterFile_->setText(path);
-    }
+    platform::chooseFileToOpen(this, {"The script after"}, [this](const QString& path) { afterFile_->setText(path); });
   });
   arrangement_ = addChoice("Arrange", {"As fits", "Side by side", "One above the other"});
   sheet_ = addChoice("&Kind", {"Figure", "Blank worksheet", "Answer key"});

@@ -3,7 +3,6 @@
 #include <QApplication>
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -16,6 +15,7 @@
 #include "window/document/native_path.h"
 #include "window/exporting/export_command.h"
 #include "window/exporting/figure_preview.h"
+#include "window/platform/files.h"
 #include "window/preferences.h"
 
 namespace bankscope {
@@ -181,10 +181,7 @@ void HandoutDialog::showPage() {
 }
 
 void HandoutDialog::choosePath() {
-  auto* chooser = new QFileDialog(this, "Save the sheets", path_, "PDF (*.pdf)");
-  chooser->setAcceptMode(QFileDialog::AcceptSave);
-  chooser->setDefaultSuffix("pdf");
-  connect(chooser, &QFileDialog::fileSelected, this, [this](const QString& path) {
+  platform::chooseFileToWrite(this, {"Save the sheets", path_, "PDF (*.pdf)", "pdf"}, [this](const QString& path) {
     path_ = qtPath(figurePathAt(path, Format::Pdf));
     // The file dialog has asked about the name that was chosen, but not about any other.
     QStringList replaced;
@@ -195,20 +192,19 @@ void HandoutDialog::choosePath() {
       save();
       return;
     }
-    auto* question = new QMessageBox(QMessageBox::Warning, windowTitle(), "Replace " + replaced.join(" and ") + "?",
-                                     QMessageBox::Yes | QMessageBox::No, this);
-    question->setTextFormat(Qt::PlainText);
-    question->setDefaultButton(QMessageBox::No);
-    connect(question->button(QMessageBox::Yes), &QAbstractButton::clicked, this, &HandoutDialog::save);
-    openDialog(question);
+    ask(this, {"Replace " + replaced.join(" and ") + "?", "This cannot be undone."},
+        [this](QMessageBox::StandardButton answer) {
+          if (answer == QMessageBox::Yes) save();
+        });
   });
-  openDialog(chooser);
 }
 
 void HandoutDialog::save() {
   showPage();
   const auto write = [this](const QString& path, AnswerMode answerMode) {
-    return writeOutput(nativePath(path), handoutPdf(*sheets_, answerMode, options()).toStdString());
+    return writeOutput(nativePath(path), handoutPdf(*sheets_, answerMode, options()).toStdString()).map([&] {
+      platform::handOverExport(path);
+    });
   };
   QApplication::setOverrideCursor(Qt::WaitCursor);
   const auto saved =
@@ -216,7 +212,8 @@ void HandoutDialog::save() {
   QApplication::restoreOverrideCursor();
   setLook(*status_, saved ? Look::Plain : Look::ErrorBanner);
   status_->setText(saved ? QStringLiteral("Saved %1 in %2, and the key in %3.")
-                               .arg(qtText(counted(std::ssize(*sheets_), "sheet")), path_, keyPath())
+                               .arg(qtText(counted(std::ssize(*sheets_), "sheet")), platform::pathForUser(path_),
+                                    platform::pathForUser(keyPath()))
                          : "Not done: " + qtText(saved.error()) + ".");
   if (saved) preferences::store(paperKey, qtText(nameIn(paperNames, options().paper)));
 }

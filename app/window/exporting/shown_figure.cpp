@@ -1,10 +1,9 @@
 #include "window/exporting/shown_figure.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QMimeData>
 
 #include "window/chrome/plain_text.h"
+#include "window/platform/host.h"
 
 namespace bankscope {
 
@@ -30,8 +29,7 @@ FigureSource figureSourceOf(const Session& session) {
 }
 
 tl::expected<void, std::string> putOnClipboard(const Figure& figure) {
-  return figure.mimeData().map(
-      [](std::unique_ptr<QMimeData> data) { QApplication::clipboard()->setMimeData(data.release()); });
+  return figure.mimeData().and_then(platform::copyPicture);
 }
 
 void copyFigure(Session& session) {
@@ -40,9 +38,9 @@ void copyFigure(Session& session) {
       gatherFigure(figureSourceOf(session), subjectOf(session)).and_then([&](const FigureContent& content) {
         return putOnClipboard(Figure(content, {.theme = session.theme().kind}, {.scale = 2}));
       });
-  emit session.notice(
-      copied ? QString(session.isMachineCodeFile() ? "Picture copied." : "Picture copied, with its script inside.")
-             : "Nothing copied: " + qtText(copied.error()) + ".");
+  const bool hasScript = !session.isMachineCodeFile() && platform::host().copiesPicturesWhole;
+  emit session.notice(copied ? QString(hasScript ? "Picture copied, with its script inside." : "Picture copied.")
+                             : "Nothing copied: " + qtText(copied.error()) + ".");
 }
 
 }  // namespace bankscope

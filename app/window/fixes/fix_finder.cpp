@@ -4,6 +4,7 @@
 
 #include "explore/fix/confirm.h"
 #include "explore/fix/summary.h"
+#include "model/pausing.h"
 #include "replay/wording.h"
 #include "window/chrome/plain_text.h"
 #include "window/measuring/measuring.h"
@@ -16,7 +17,7 @@ std::shared_ptr<const FoundFixes> withPlans(FoundFixes found, const Analyzer& an
   found.plans.clear();
   for (const Fix& fix : found.search.fixes) {
     const Analysis after = analyzeFixed(before, fix, analyzer, stop);
-    if (stop.stop_requested()) break;
+    if (shouldStop(stop)) break;
     found.plans[fix.text] = std::make_shared<const ReplayPlan>(planReplay(after));
   }
   if (!found.plans.empty()) found.plans[before.script.text] = std::make_shared<const ReplayPlan>(planReplay(before));

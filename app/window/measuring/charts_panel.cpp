@@ -5,6 +5,7 @@
 #include "window/measuring/gpu_actions.h"
 #include "window/measuring/measuring.h"
 #include "window/measuring/plot_card.h"
+#include "window/platform/host.h"
 
 namespace bankscope {
 namespace {
@@ -56,7 +57,9 @@ QFrame* ChartsPanel::makeFaultBanner(GpuActions& actions) {
   QFrame* banner = makeFrame(Look::Card);
   QBoxLayout* row = makeRow(banner, {16, 6, 14, 7}, 6);
   row->addLayout(lines, 1);
-  row->addWidget(makeButton(actions.settings, "Settings…", Look::Small), 0, Qt::AlignTop);
+  row->addWidget(platform::host().runsPrograms ? makeButton(actions.settings, "Settings…", Look::Small)
+                                               : makeButton(actions.exportCuda, "Export Program…", Look::Small),
+                 0, Qt::AlignTop);
   row->addWidget(dismiss, 0, Qt::AlignTop);
   return banner;
 }

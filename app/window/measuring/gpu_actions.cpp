@@ -5,6 +5,7 @@
 #include "window/measuring/gpu_settings_dialog.h"
 #include "window/measuring/measurement_files.h"
 #include "window/measuring/measuring.h"
+#include "window/platform/host.h"
 
 namespace bankscope {
 
@@ -33,6 +34,7 @@ GpuActions::GpuActions(Measuring& measuring, QWidget& window) : measuring_(measu
   connect(&exportCuda, &QAction::triggered, this, [&] { exportTimingProgram(measuring.session(), window); });
   connect(&saveResults, &QAction::triggered, this, [&] { saveMeasurements(measuring, window); });
   connect(&openResults, &QAction::triggered, this, [&] { chooseAndOpenMeasurements(measuring, window); });
+  for (QAction* action : {&settings, &check}) action->setVisible(platform::host().runsPrograms);
   refresh();
 }
 

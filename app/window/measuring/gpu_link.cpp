@@ -1,6 +1,5 @@
 #include "window/measuring/gpu_link.h"
 
-#include <QSemaphore>
 #include <algorithm>
 
 #include "window/preferences.h"
@@ -19,15 +18,7 @@ void GpuSettings::save() const {
 
 GpuLink::~GpuLink() {
   // A process must end on the thread that started it.
-  QSemaphore ended;
-  worker_.run(
-      [&](const std::stop_token& /*stop*/) {
-        probe_.reset();
-        ended.release();
-        return true;
-      },
-      [](bool /*ended*/) {});
-  ended.acquire();
+  worker_.finishWith([this] { probe_.reset(); });
 }
 
 GpuRun GpuLink::runFor(const GpuSettings& settings, const std::stop_token& stop) {

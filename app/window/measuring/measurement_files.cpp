@@ -1,6 +1,6 @@
 #include "window/measuring/measurement_files.h"
 
-#include <QFileDialog>
+#include <QDir>
 #include <sstream>
 
 #include "figure/export/output_file.h"
@@ -12,6 +12,7 @@
 #include "window/document/native_path.h"
 #include "window/exporting/export_command.h"
 #include "window/measuring/measuring.h"
+#include "window/platform/files.h"
 
 namespace bankscope {
 namespace {
@@ -22,15 +23,17 @@ constexpr auto measurementsFilter = "Measurements (*.json);;All files (*)";
 void saveBesideScript(Session& session, QWidget& window, const QString& title, const QString& ending,
                       const QString& filter, std::string_view bytes) {
   const QString stem = stemBeside(session.script()).value_or("pattern");
-  const QString path = QFileDialog::getSaveFileName(&window, title, stem + ending, filter);
-  if (path.isEmpty()) return;
-  if (std::error_code absent; std::filesystem::equivalent(nativePath(path), session.script().name, absent)) {
-    showError(&window, "Nothing was written.", "That file is the script itself, which would be lost.");
-  } else if (const auto written = writeOutput(nativePath(path), bytes)) {
-    emit session.notice("Wrote " + path);
-  } else {
-    showError(&window, "Nothing was written.", qtText(written.error()));
-  }
+  const auto write = [&session, &window, bytes = std::string(bytes)](const QString& path) {
+    if (std::error_code absent; std::filesystem::equivalent(nativePath(path), session.script().name, absent)) {
+      showError(&window, "Nothing was written.", "That file is the script itself, which would be lost.");
+    } else if (const auto written = writeOutput(nativePath(path), bytes)) {
+      platform::handOverExport(path);
+      emit session.notice("Wrote " + platform::pathForUser(path));
+    } else {
+      showError(&window, "Nothing was written.", qtText(written.error()));
+    }
+  };
+  platform::chooseFileToWrite(&window, {title, stem + ending, filter}, write);
 }
 
 }  // namespace
@@ -55,8 +58,8 @@ void saveMeasurements(Measuring& measuring, QWidget& window) {
 }
 
 void chooseAndOpenMeasurements(Measuring& measuring, QWidget& window) {
-  const QString path = QFileDialog::getOpenFileName(&window, "Open measurements", {}, measurementsFilter);
-  if (!path.isEmpty()) openMeasurements(measuring, window, path);
+  platform::chooseFileToOpen(&window, {"Open measurements", {}, measurementsFilter},
+                             [&](const QString& path) { openMeasurements(measuring, window, path); });
 }
 
 void openMeasurements(Measuring& measuring, QWidget& window, const QString& path) {
@@ -67,7 +70,7 @@ void openMeasurements(Measuring& measuring, QWidget& window, const QString& path
   const auto saved = io::readText(nativePath(path))
                          .map_error([](const io::ReadFailure& failure) { return failure.message; })
                          .and_then([](const SourceFile& file) { return savedMeasurementsIn(file.text); });
-  const QString name = QDir::toNativeSeparators(path);
+  const QString name = QDir::toNativeSeparators(platform::pathForUser(path));
   if (!saved) {
     showError(&window, "Cannot open " + name, qtText(saved.error()));
   } else if (!measuring.adopt(*saved)) {

@@ -7,6 +7,7 @@
 
 #include "gpu/time_kernel.h"
 #include "lessons/catalogue.h"
+#include "window/chrome/plain_text.h"
 
 namespace bankscope {
 namespace {
@@ -149,7 +150,7 @@ void Measuring::measureKernel() {
   if (!session_.isMachineCodeFile() && !session_.slowReader()) {
     const std::string& missing = session_.slowReader().error();
     fault_ = {"No compiler", "a whole kernel must be compiled to be timed",
-              missing.empty() ? "Switch compiling on in Compiler Settings." : missing};
+              missing.empty() ? "Switch compiling on in Compiler Settings." : asSentence(missing).toStdString()};
     wanted_ = Stage::None;
     return;
   }

@@ -1,12 +1,10 @@
 #include "window/picture/first_view.h"
 
-#include "figure/export/options.h"
-
 namespace bankscope {
 
 FirstView::FirstView(Session& session, QObject* parent) : QObject(parent), session_(session) {
-  connect(&session, &Session::loaded, this, [this] { isOpening_ = !formatOfPath(session_.script().name); });
-  connect(&session, &Session::viewChanged, this, [this] { isOpening_ = choseTimeline_ = false; });
+  connect(&session, &Session::loaded, this, [this] { isOpening_ = true; });
+  connect(&session, &Session::viewChosen, this, [this] { isOpening_ = choseTimeline_ = false; });
   connect(&session, &Session::analysed, this, &FirstView::followAnalysis);
 }
 

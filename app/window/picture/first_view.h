@@ -7,7 +7,7 @@
 namespace bankscope {
 
 /// Chooses the view that a document opens on: the timeline for a kernel, and a view of one request for anything else.
-/// A lesson and a figure name their own.
+/// A lesson, a figure and a link name their own.
 class FirstView : public QObject {
  public:
   FirstView(Session& session, QObject* parent);

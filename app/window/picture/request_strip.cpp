@@ -4,7 +4,7 @@
 #include <QPainter>
 #include <algorithm>
 #include <array>
-#include <map>
+#include <numeric>
 
 #include "analysis/explain/explain.h"
 #include "figure/canvas.h"
@@ -25,11 +25,16 @@ constexpr double cellRadius = 2.5;
 SiteRequests::SiteRequests(std::shared_ptr<const Reading> reading, std::vector<SiteId> sites)
     : reading_(std::move(reading)), sites_(std::move(sites)) {
   const std::vector<TracedRequest>& all = reading_->trace.requests;
-  std::map<int, std::vector<RequestId>> byWarp;
+  std::vector<char> isChosen(reading_->trace.sites.size());
+  for (const SiteId site : sites_) isChosen[site] = 1;
+  // There may be millions, so they are sorted by counting.
+  std::vector<std::size_t> next(reading_->trace.warpBarriers.size() + 1);
+  for (const TracedRequest& request : all) next[request.warp + 1] += isChosen[request.site];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  requests_.resize(next.back());
   for (RequestId id = 0; id < all.size(); ++id) {
-    if (std::ranges::binary_search(sites_, all[id].site)) byWarp[all[id].warp].push_back(id);
+    if (isChosen[all[id].site] != 0) requests_[next[all[id].warp]++] = id;
   }
-  for (const auto& [warp, ids] : byWarp) requests_.insert(requests_.end(), ids.begin(), ids.end());
 }
 
 std::span<const RequestId> SiteRequests::ofWarp(int warp) const {

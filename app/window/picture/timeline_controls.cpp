@@ -11,7 +11,7 @@ namespace bankscope {
 namespace {
 
 /// The timeline of this many requests takes a few milliseconds to make.
-constexpr std::size_t mostRequestsAtOnce = 40'000;
+constexpr std::size_t mostRequestsAtOnce = 20'000;
 
 }  // namespace
 

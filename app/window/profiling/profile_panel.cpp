@@ -1,7 +1,6 @@
 #include "window/profiling/profile_panel.h"
 
 #include <QDir>
-#include <QFileDialog>
 #include <QMenu>
 
 #include "edit/settings.h"
@@ -12,16 +11,12 @@
 #include "window/chrome/menus.h"
 #include "window/chrome/widgets.h"
 #include "window/document/native_path.h"
+#include "window/platform/files.h"
 #include "window/session.h"
 #include "window/tables/row_table.h"
 
 namespace bankscope {
 namespace {
-
-QString asSentence(const std::string& message) {
-  const QString text = qtText(message);
-  return text.left(1).toUpper() + text.mid(1) + '.';
-}
 
 /// Leaves out what the script has already, so that a report of the very launch changes no text.
 std::vector<Setting> missingSettingsOf(const ProfiledLaunch& profiled, const Analysis& analysis) {
@@ -136,11 +131,9 @@ ProfilePanel::ProfilePanel(Session& session)
 }
 
 void ProfilePanel::choose() {
-  auto* dialog = new QFileDialog(window(), "Open a report of Nsight Compute", {},
-                                 "Reports (*.ncu-rep *.csv *.txt *.log);;All files (*)");
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, this, &ProfilePanel::open);
-  openDialog(dialog);
+  platform::chooseFileToOpen(
+      window(), {"Open a report of Nsight Compute", {}, "Reports (*.ncu-rep *.csv *.txt *.log);;All files (*)"},
+      [this](const QString& path) { open(path); });
 }
 
 void ProfilePanel::open(const QString& path) {

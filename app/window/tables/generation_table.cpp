@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "edit/settings.h"
+#include "model/pausing.h"
 #include "window/chrome/widgets.h"
 #include "window/tables/row_table.h"
 
@@ -101,7 +102,7 @@ void GenerationTable::analyseAll() {
   worker_.run(
       [analysis = session_.latest(), analyzer = session_.analyzer()](const std::stop_token& stop) {
         std::vector<Result> results;
-        for (int group = 0; group < std::ssize(groups) && !stop.stop_requested(); ++group) {
+        for (int group = 0; group < std::ssize(groups) && !shouldStop(stop); ++group) {
           results.push_back(resultOn(sampleOf(group, analysis->launch().arch), analysis->script, analyzer, stop));
         }
         return results;

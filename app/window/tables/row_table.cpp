@@ -5,6 +5,7 @@
 #include <QPainter>
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "figure/theme.h"
 #include "window/chrome/plain_text.h"
@@ -149,6 +150,8 @@ void RowTable::setContents(std::vector<TableColumn> columns, std::vector<TableRo
   model_->change([&] {
     model_->columns = std::move(columns);
     model_->rows = std::move(rows);
+    cellWidths_.clear();
+    for (int column = 0; column < std::ssize(model_->columns); ++column) cellWidths_.push_back(widestCellOf(column));
   });
   fitColumns();
   updateGeometry();
@@ -177,14 +180,17 @@ void RowTable::orderColumns() {
   for (int place = 0; place < std::ssize(order); ++place) header.moveSection(header.visualIndex(order[place]), place);
 }
 
-int RowTable::contentWidthOf(int column) const {
-  const QString heading = model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
-  int width = QFontMetrics(textFont(12)).horizontalAdvance(heading);
-  for (const TableRow& row : model_->rows) {
-    width = std::max(width, QFontMetrics(fontOf(row, row.cells[column])).horizontalAdvance(row.cells[column].text));
-    if (model_->columns[column].stretches && width >= roomyStretch) break;
-  }
-  return width + 14;
+int RowTable::widestCellOf(int column) const {
+  // Measuring thousands of texts would hold up the window, and the widest is among those with the most letters.
+  constexpr std::size_t mostMeasured = 40;
+  const auto rows = model_->rows | std::views::transform([](const TableRow& row) { return &row; });
+  std::vector<const TableRow*> longest(std::min(mostMeasured, rows.size()));
+  const auto lengthOf = [column](const TableRow* row) { return row->cells[column].text.size() + (row->id ? 0 : 1); };
+  std::ranges::partial_sort_copy(rows, longest, std::greater(), lengthOf, lengthOf);
+  int width = 0;
+  for (const TableRow* row : longest)
+    width = std::max(width, QFontMetrics(fontOf(*row, row->cells[column])).horizontalAdvance(row->cells[column].text));
+  return width;
 }
 
 void RowTable::fitColumns() {
@@ -193,7 +199,8 @@ void RowTable::fitColumns() {
   std::vector<int> widths;
   int spare = viewport()->width();
   for (int column = 0; column < std::ssize(columns); ++column) {
-    const int width = contentWidthOf(column);
+    const QString heading = model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+    const int width = std::max(cellWidths_[column], QFontMetrics(textFont(12)).horizontalAdvance(heading)) + 14;
     spare -= widths.emplace_back(columns[column].stretches ? std::min(width, roomyStretch) : width);
   }
   for (int column = 0; column < std::ssize(columns); ++column) {

@@ -71,11 +71,12 @@ class RowTable : public QTableView {
   void scrollToChosen();
   void fitColumns();
   void orderColumns();
-  int contentWidthOf(int column) const;
+  int widestCellOf(int column) const;
   /// While the row of totals is scrolled out of sight, it is drawn over the other rows. This returns where.
   std::optional<QRect> floatingTotals() const;
 
   Model* model_;
+  std::vector<int> cellWidths_;
 };
 
 }  // namespace bankscope

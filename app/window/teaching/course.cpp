@@ -4,13 +4,15 @@
 #include "lessons/catalogue.h"
 #include "window/chrome/plain_text.h"
 #include "window/document/document.h"
+#include "window/document/native_path.h"
 #include "window/measuring/measuring.h"
+#include "window/preferences.h"
 #include "window/teaching/progress.h"
 
 namespace bankscope {
 
-Course::Course(Document& document, Measuring& measuring)
-    : document_(document), measuring_(measuring), session_(measuring.session()) {
+Course::Course(Document& document, Measuring& measuring, const std::optional<std::string>& served)
+    : document_(document), measuring_(measuring), session_(measuring.session()), served_(served) {
   connect(&session_, &Session::loaded, this, &Course::close);
   connect(&session_, &Session::textChanged, this, [this] {
     if (lesson() == nullptr || !lesson()->isRepair()) return;
@@ -19,9 +21,17 @@ Course::Course(Document& document, Measuring& measuring)
   });
 }
 
-void Course::open(std::vector<Lesson> lessons, int index) {
-  const Lesson& wanted = lessons[index];
-  if (!document_.openExample(qtText(wanted.title), wanted.script, {}, Origin::Lesson)) return;
+std::vector<Lesson> Course::ownLessons() const {
+  const std::string folder = served_.value_or(nativePath(preferences::lessonFolder()));
+  return folder.empty() ? std::vector<Lesson>() : catalogueIn(folder).lessons;
+}
+
+void Course::open(const std::vector<Lesson>& lessons, int index) {
+  document_.leave([this, lessons, index] { start(lessons, index); });
+}
+
+void Course::start(std::vector<Lesson> lessons, int index) {
+  document_.startExample(qtText(lessons[index].title), lessons[index].script, {}, Origin::Lesson);
   lessons_ = std::move(lessons);
   index_ = index;
   if (lesson()->folder == builtInLessons().front().folder) measuring_.showRecording(qtText(lesson()->name));

@@ -18,11 +18,17 @@ class Course : public QObject {
   Q_OBJECT
 
  public:
-  Course(Document& document, Measuring& measuring);
+  /// `served` is the folder of a teacher's lessons that came with the page, if any did.
+  Course(Document& document, Measuring& measuring, const std::optional<std::string>& served);
 
   Session& session() const { return session_; }
   /// Does nothing if the user would rather keep an unsaved text.
-  void open(std::vector<Lesson> lessons, int index);
+  void open(const std::vector<Lesson>& lessons, int index);
+  /// The same without asking.
+  void start(std::vector<Lesson> lessons, int index);
+  /// Those that came with the page, or else those of the folder that was last opened. They are read anew each time,
+  /// so that a teacher sees an edited lesson at once.
+  std::vector<Lesson> ownLessons() const;
   /// Opens the lesson that many places on. After the last built-in lesson come the exercises.
   void openBeside(int steps);
   bool hasBeside(int steps) const;
@@ -72,6 +78,7 @@ class Course : public QObject {
   Document& document_;
   Measuring& measuring_;
   Session& session_;
+  std::optional<std::string> served_;
   std::vector<Lesson> lessons_;
   int index_ = 0;
   Variant variant_;

@@ -1,12 +1,13 @@
 #include "window/teaching/lessons_menu.h"
 
-#include <QFileDialog>
+#include <QDir>
 
 #include "lessons/catalogue.h"
 #include "window/chrome/menus.h"
 #include "window/chrome/plain_text.h"
 #include "window/chrome/widgets.h"
 #include "window/document/native_path.h"
+#include "window/platform/files.h"
 #include "window/preferences.h"
 #include "window/teaching/course.h"
 #include "window/teaching/progress.h"
@@ -21,14 +22,11 @@ void LessonsMenu::fill() {
   addCourse(*this, builtInLessons());
   addSeparator();
   addCourse(*addMenu("Exercises"), builtInExercises());
-  // Read each time, so that a teacher sees an edited lesson at once.
-  const QString folder = preferences::lessonFolder();
-  if (const Catalogue own = folder.isEmpty() ? Catalogue{} : catalogueIn(nativePath(folder)); !own.lessons.empty()) {
-    addCourse(*addMenu(plainMenuText(QDir(folder).dirName())), own.lessons);
-  }
-  addAction("Open a Folder of Lessons…", this, [this, folder] {
-    const QString chosen = QFileDialog::getExistingDirectory(parentWidget(), "Open a Folder of Lessons", folder);
-    if (!chosen.isEmpty()) openFolder(chosen);
+  if (const std::vector<Lesson> own = course_.ownLessons(); !own.empty())
+    addCourse(*addMenu(plainMenuText(QDir(qtPath(own.front().folder.string())).dirName())), own);
+  addAction("Open a Folder of Lessons…", this, [this] {
+    platform::chooseFolderToOpen(parentWidget(), {"Open a Folder of Lessons", preferences::lessonFolder()},
+                                 [this](const QString& folder) { openFolder(folder); });
   });
 }
 

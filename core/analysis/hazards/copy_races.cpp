@@ -3,6 +3,7 @@
 #include <span>
 
 #include "analysis/hazards/finders.h"
+#include "model/pausing.h"
 
 // races.cpp takes an asynchronous copy for a store at the point where it is issued. But the copy may write at any time
 // until its thread has waited for it, so this file looks at what happens to its bytes until then.
@@ -34,7 +35,7 @@ class CopyRaceFinder {
   }
 
   void run(const std::stop_token& stop) {
-    for (RequestId id = 0; id < trace_.requests.size() && !stop.stop_requested(); ++id) {
+    for (RequestId id = 0; id < trace_.requests.size() && !shouldStopInTightLoop(stop); ++id) {
       const TracedRequest& request = trace_.requests[id];
       const Footprint& footprint = footprints_[request.pattern];
       if (footprint.end > words_.size() * wordBytes || footprint.end == 0 || !isCertain(trace_, request)) continue;

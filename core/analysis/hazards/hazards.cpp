@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "analysis/hazards/finders.h"
+#include "model/pausing.h"
 
 namespace bankscope::hazards {
 
@@ -15,6 +16,7 @@ Address endOfMemory(const Trace& trace) {
   for (const SharedArray& array : trace.arrays) end = std::max(end, std::uint64_t{array.base} + array.bytes);
   if (std::ranges::any_of(trace.sites, [](const Site& site) { return !site.array; })) {
     for (const TracedRequest& request : trace.requests) {
+      mayPauseInTightLoop();
       if (trace.sites[request.site].array) continue;
       const Request& pattern = trace.patterns[request.pattern];
       end = std::max(end, std::uint64_t{std::ranges::max(pattern.address)} + pattern.bytes);

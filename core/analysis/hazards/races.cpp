@@ -5,6 +5,7 @@
 
 #include "analysis/hazards/finders.h"
 #include "analysis/hazards/lane_order.h"
+#include "model/pausing.h"
 
 namespace bankscope::hazards {
 namespace {
@@ -46,7 +47,7 @@ class RaceFinder {
 
   void run(const std::stop_token& stop) {
     const auto count = static_cast<RequestId>(trace_.requests.size());
-    for (RequestId begin = 0, end = 0; begin < count && !stop.stop_requested(); begin = end) {
+    for (RequestId begin = 0, end = 0; begin < count && !shouldStopInTightLoop(stop); begin = end) {
       Footprint written;
       for (; end < count && trace_.requests[end].interval == trace_.requests[begin].interval; ++end) {
         if (writesMemory(trace_.siteOf(end).op)) written.include(footprints_[trace_.requests[end].pattern]);
@@ -73,7 +74,7 @@ class RaceFinder {
 
   void searchInterval(RequestId begin, RequestId end, const Footprint& written, const std::stop_token& stop) {
     intervalStart_ = begin;
-    for (current_ = begin; current_ < end && !stop.stop_requested(); ++current_) {
+    for (current_ = begin; current_ < end && !shouldStopInTightLoop(stop); ++current_) {
       const TracedRequest& request = trace_.requests[current_];
       if (current_ == begin || request.warp != trace_.requests[warpStart_].warp) {
         warpStart_ = current_;
@@ -188,6 +189,7 @@ class RaceFinder {
   }
 
   void report(const Cell& cell, const Use& use, LaneMask lanes) {
+    mayPauseInTightLoop();
     hasMet_ = true;
     const RaceScope scope = isForeign(use) ? RaceScope::Block : RaceScope::Warp;
     const RequestId earlier = use.time - 1;

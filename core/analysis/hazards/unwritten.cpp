@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "analysis/hazards/finders.h"
+#include "model/pausing.h"
 
 namespace bankscope::hazards {
 namespace {
@@ -76,6 +77,7 @@ std::vector<Hazard> findUnwrittenReads(const Trace& trace) {
   std::vector<bool> settled(trace.patterns.size());
   std::vector<Hazard> notes;
   for (RequestId id = 0; id < trace.requests.size(); ++id) {
+    mayPauseInTightLoop();
     const TracedRequest& request = trace.requests[id];
     if (settled[request.pattern]) continue;
     const Request& pattern = trace.patterns[request.pattern];

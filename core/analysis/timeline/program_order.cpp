@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "model/pausing.h"
+
 namespace bankscope {
 namespace {
 
@@ -21,6 +23,7 @@ class WarpMerger {
 
   void start(RequestId first, RequestId end) {
     for (RequestId id = first; id < end; ++id) {
+      mayPauseInTightLoop();
       const TracedRequest& request = trace_.requests[id];
       if (id == first || trace_.requests[id - 1].warp != request.warp) queues_.push_back({id, id});
       ++queues_.back().end;

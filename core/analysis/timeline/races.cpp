@@ -5,6 +5,7 @@
 
 #include "analysis/hazards/finders.h"
 #include "analysis/timeline/program_order.h"
+#include "model/pausing.h"
 
 namespace bankscope {
 namespace {
@@ -20,6 +21,7 @@ bool touchesByte(const Request& request, Address byte) {
 std::vector<RequestId> requestsLike(const Trace& trace, const TracedRequest& like, OpGroup group, Address byte) {
   std::vector<RequestId> found;
   for (const TracedRequest& each : requestsInInterval(trace, like.interval)) {
+    mayPauseInTightLoop();
     const Request& pattern = trace.patterns[each.pattern];
     if (each.warp == like.warp && groupOf(pattern.op) == group && touchesByte(pattern, byte))
       found.push_back(static_cast<RequestId>(&each - trace.requests.data()));
@@ -44,6 +46,7 @@ std::optional<RequestId> compiledStartOf(const Trace& compiled, const Trace& wri
   const TracedRequest& start = written.requests[first];
   std::optional<RequestId> earliest;
   for (RequestId id = first; id < written.requests.size(); ++id) {
+    mayPauseInTightLoop();
     const TracedRequest& request = written.requests[id];
     if (request.moment != start.moment || request.warp != start.warp || request.interval != start.interval) break;
     const Request& pattern = written.patternOf(id);

@@ -7,6 +7,7 @@
 
 #include "analysis/instruction_calls.h"
 #include "analysis/timeline/program_order.h"
+#include "model/pausing.h"
 
 namespace bankscope {
 namespace {
@@ -74,9 +75,23 @@ Timeline::Timeline(std::shared_ptr<const Reading> reading, std::shared_ptr<const
     race.needsBarrier &= columnOf(race.earlier) != columnOf(race.later);
   }
   folds_ = foldsIn(signatures());
+
+  constexpr std::size_t longInterval = 10'000;
+  for (std::size_t first = 0, count = 0; first < trace().requests.size(); first += count) {
+    const std::uint32_t interval = trace().requests[first].interval;
+    count = requestsInInterval(trace(), interval).size();
+    if (count >= longInterval) usesOfLongIntervals_[interval] = arrayUsesOf(*reading_, interval);
+    mayPauseInTightLoop();
+  }
+}
+
+std::vector<ArrayUse> Timeline::arrayUsesIn(std::uint32_t interval) const {
+  const auto known = usesOfLongIntervals_.find(interval);
+  return known != usesOfLongIntervals_.end() ? known->second : arrayUsesOf(*reading_, interval);
 }
 
 void Timeline::addColumn(std::span<const RequestId> requests) {
+  mayPauseInTightLoop();
   const TracedRequest& leader = trace().requests[requests.front()];
   TimelineColumn column{.first = static_cast<std::uint32_t>(order_.size()),
                         .interval = leader.interval,

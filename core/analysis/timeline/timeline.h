@@ -1,15 +1,17 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "analysis/report.h"
+#include "analysis/timeline/array_use.h"
 #include "analysis/timeline/folds.h"
 #include "analysis/timeline/races.h"
 
 // The block in the order of its program. program_order.cpp lines the warps up, folds.cpp finds the rounds that repeat,
-// races.cpp places the races, memory_use.cpp says who reads and writes what, and wording.cpp puts it into words.
+// races.cpp places the races, stores_read.cpp says who reads and writes what, and wording.cpp puts it into words.
 
 namespace bankscope {
 
@@ -73,6 +75,8 @@ class Timeline {
   bool followsBarrier(ColumnId column) const {
     return column > 0 && columns_[column - 1].interval != columns_[column].interval;
   }
+  /// Returns `arrayUsesOf` that interval. For a long one it was worked out with the timeline, so that no view waits.
+  std::vector<ArrayUse> arrayUsesIn(std::uint32_t interval) const;
 
  private:
   void addColumn(std::span<const RequestId> requests);
@@ -90,6 +94,7 @@ class Timeline {
   std::vector<TimelineLine> lines_;
   std::vector<Fold> folds_;
   std::vector<TimelineRace> races_;
+  std::map<std::uint32_t, std::vector<ArrayUse>> usesOfLongIntervals_;
 };
 
 }  // namespace bankscope

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/timeline/memory_use.h"
+#include "analysis/timeline/stores_read.h"
 #include "analysis/timeline/timeline.h"
 
 // All of this is plain UTF-8 text. A function that returns a list gives several wordings, from long to short, so that

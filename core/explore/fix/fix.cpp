@@ -11,6 +11,7 @@
 #include "explore/fix/reuse.h"
 #include "explore/fix/trials.h"
 #include "explore/fix/wording.h"
+#include "model/pausing.h"
 
 namespace bankscope {
 namespace {
@@ -137,7 +138,7 @@ FixSearch searchInScript(const Analysis& analysis, const Analyzer& analyzer, con
   const std::vector<Target> targets = targetsOf(analysis);
   std::multimap<std::int64_t, std::size_t> fixable;
   for (const std::size_t index : targetsToSearch(analysis, search.advice)) {
-    if (stop.stop_requested()) break;
+    if (shouldStop(stop)) break;
     std::vector<Fix> fixes = fixesFor(analysis, index, analyzer, stop, search.advice);
     if (!fixes.empty()) fixable.emplace(fixes.front().after.compiled, index);
     for (Fix& fix : fixes) {

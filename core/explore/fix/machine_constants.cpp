@@ -9,6 +9,7 @@
 #include "explore/fix/declarations.h"
 #include "explore/fix/global_proof.h"
 #include "explore/fix/machine_proof.h"
+#include "model/pausing.h"
 #include "script/lex/literals.h"
 
 namespace bankscope::fixing {
@@ -134,7 +135,7 @@ std::optional<Fix> fixByConstants(const Analysis& exact, std::span<const Machine
     const Reading last = best;
     std::optional<std::int64_t> chosen;
     for (const std::int64_t value : valuesToTry(knob, layouts)) {
-      if (fix.after.compiled == fix.after.floor || ++builds > mostBuilds || stop.stop_requested()) break;
+      if (fix.after.compiled == fix.after.floor || ++builds > mostBuilds || shouldStop(stop)) break;
       Edits edits = kept;
       edits.push_back(replacing(knob.range, std::to_string(value)));
       const SourceFile edited{exact.script.name, applyEdits(script, tidied(script, edits))};

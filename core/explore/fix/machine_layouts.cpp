@@ -6,6 +6,7 @@
 
 #include "explore/fix/search.h"
 #include "explore/fix/wording.h"
+#include "model/pausing.h"
 
 namespace bankscope::fixing {
 namespace {
@@ -47,7 +48,7 @@ std::vector<MachineLayout> layoutsInMachineCode(const Analysis& exact, const std
   const Analysis analysis = withInstructionsAsWritten(exact);
   std::vector<MachineLayout> all;
   for (const Target& target : targetsOf(analysis)) {
-    if (hasConflicts(analysis, target) && !stop.stop_requested()) all.push_back(searchFor(analysis, target, stop));
+    if (hasConflicts(analysis, target) && !shouldStop(stop)) all.push_back(searchFor(analysis, target, stop));
   }
   return all;
 }

@@ -8,6 +8,7 @@
 
 #include "explore/fix/declarations.h"
 #include "explore/fix/dependence.h"
+#include "model/pausing.h"
 #include "script/lex/literals.h"
 
 namespace bankscope::fixing {
@@ -92,6 +93,7 @@ Overlap overlapOf(const Analysis& analysis, const Target& target) {
     if (group != OpGroup::Load) writer = site;
   };
   for (RequestId id = 0; id < trace.requests.size(); ++id) {
+    mayPauseInTightLoop();
     const Request& request = trace.patternOf(id);
     const SiteId site = trace.requests[id].site;
     const OpGroup group = groupOf(request.op);

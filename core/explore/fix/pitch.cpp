@@ -8,6 +8,7 @@
 #include "explore/fix/declarations.h"
 #include "explore/fix/dependence.h"
 #include "explore/fix/expressions.h"
+#include "model/pausing.h"
 #include "script/lex/literals.h"
 
 namespace bankscope::fixing {
@@ -41,6 +42,7 @@ std::optional<std::uint32_t> pitchShownBy(const Trace& before, const Trace& afte
   std::map<std::int64_t, std::int64_t> rowOf;
   std::set<PatternId> seen;
   for (RequestId id = 0; id < before.requests.size(); ++id) {
+    mayPauseInTightLoop();
     if (before.siteOf(id).array != target.array || !seen.insert(before.requests[id].pattern).second) continue;
     for (int lane : LanesOf(servedLanes(before.patternOf(id)))) {
       const std::int64_t from = before.patternOf(id).address[lane] - target.base;

@@ -9,6 +9,7 @@
 
 #include "explore/fix/global_proof.h"
 #include "explore/fix/target.h"
+#include "model/pausing.h"
 
 namespace bankscope::fixing {
 namespace {
@@ -47,6 +48,7 @@ bool haveSameRequests(const Trace& before, const Trace& after) {
                       traced.interval);
   };
   for (RequestId id = 0; id < before.requests.size(); ++id) {
+    mayPauseInTightLoop();
     if (kind(before, id) != kind(after, id)) return false;
   }
   return true;
@@ -85,6 +87,7 @@ class ByteMoves {
 /// Calls `visit(byte before, byte after)` for all that a request touches, until that returns false.
 template <typename Visit>
 bool everyByte(const Request& before, const Request& after, Visit visit) {
+  mayPauseInTightLoop();
   for (int lane : LanesOf(servedLanes(before))) {
     for (int byte = 0; byte < before.bytes; ++byte) {
       if (!visit(before.address[lane] + byte, after.address[lane] + byte)) return false;
@@ -124,6 +127,7 @@ std::vector<Region> regionsOf(const Analysis& analysis, const Trace& after) {
   }
   std::vector<std::unordered_set<std::uint64_t>> seen(regions.size());
   for (RequestId id = 0; id < before.requests.size(); ++id) {
+    mayPauseInTightLoop();
     const std::optional<std::size_t> region = regionOf[before.requests[id].site];
     const std::uint64_t pair = std::uint64_t{before.requests[id].pattern} << 32 | after.requests[id].pattern;
     if (region && seen[*region].insert(pair).second) regions[*region].moves.push_back(id);
@@ -137,6 +141,7 @@ Mismatch changedDataFlow(const Trace& before, const Trace& after) {
   ByteTable writerAfter;
   std::uint64_t writes = 0;
   for (RequestId id = 0; id < before.requests.size(); ++id) {
+    mayPauseInTightLoop();
     const OpGroup group = groupOf(before.patternOf(id).op);
     const bool same = everyByte(before.patternOf(id), after.patternOf(id), [&](Address from, Address to) {
       if (group != OpGroup::Store && writerBefore[from] != writerAfter[to]) return false;

@@ -8,6 +8,7 @@
 #include "explore/fix/dependence.h"
 #include "explore/fix/trials.h"
 #include "explore/fix/types.h"
+#include "model/pausing.h"
 
 namespace bankscope::fixing {
 namespace {
@@ -30,6 +31,7 @@ std::vector<SiteId> sitesBehind(const FixContext& context, int name) {
   const Analysis trial = context.analyzeWith({replacing(token.range, "_" + std::string(token.text.size() - 1, ' '))});
   std::set<std::pair<std::optional<ByteRange>, Op>> left;
   for (RequestId id = 0; id < trial.written.trace.requests.size(); ++id) {
+    mayPauseInTightLoop();
     const Site& site = trial.written.trace.siteOf(id);
     left.emplace(site.location.bytes, site.op);
   }

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <utility>
 
+#include "model/pausing.h"
+
 namespace bankscope::fixing {
 namespace {
 
@@ -159,7 +161,7 @@ class Search {
   void descend(XorMatrix matrix, std::int64_t cost, std::uint32_t movable) {
     for (std::int64_t before = Workload::unbounded; cost < before && cost_ > sample_.floor();) {
       before = cost;
-      for (int source = 1; source < cellBits() && !stop_.stop_requested(); ++source) {
+      for (int source = 1; source < cellBits() && !shouldStop(stop_); ++source) {
         const std::uint32_t below = movable & ((1U << source) - 1);
         XorMatrix trial = matrix;
         trial[source] = 0;
@@ -221,7 +223,7 @@ class Search {
   /// Costs a layout, and remembers it and returns true if it is the best of its kind so far. Among equal wavefronts,
   /// the sectors of copies decide.
   bool offer(const Layout& layout) {
-    if (stop_.stop_requested() || !fits(layout)) return false;
+    if (shouldStop(stop_) || !fits(layout)) return false;
     const std::optional<std::int64_t> wavefronts =
         sample_.wavefrontsUnder(layout, cost_ + (fetchesSectors_ && best_ ? 1 : 0));
     if (!wavefronts) return false;

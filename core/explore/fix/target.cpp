@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "model/pausing.h"
+
 namespace bankscope::fixing {
 namespace {
 
@@ -18,6 +20,7 @@ LaneCount lanesOf(const Reading& written, SiteId site, const Target& target) {
   const std::uint64_t bytes = target.shape.bytes();
   LaneCount lanes;
   for (const PatternUse& use : written.report.sites[site].uses) {
+    mayPauseInTightLoop();
     const Request& request = written.trace.patterns[use.pattern];
     for (int lane : LanesOf(servedLanes(request))) {
       const Address address = request.address[lane];

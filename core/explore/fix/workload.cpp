@@ -5,6 +5,8 @@
 #include <map>
 #include <string_view>
 
+#include "model/pausing.h"
+
 namespace bankscope::fixing {
 namespace {
 
@@ -21,10 +23,16 @@ Workload::Workload(const Analysis& analysis, const Target& target, ReadingKind r
     : arch_(analysis.launch().arch), base_(target.base), shape_(target.shape), cells_(shape_.elements()) {
   for (std::uint32_t element = 0; element < cells_.size(); ++element) cells_[element] = shape_.cellOf(element);
   const auto& [trace, report] = analysis.reading(reading);
+  std::size_t uses = 0;
+  for (const SiteId written : target.sites) {
+    for (const SiteId site : sitesUnder(analysis, reading, written)) uses += report.sites[site].uses.size();
+  }
+  items_.reserve(uses);
   for (const SiteId written : target.sites) {
     const int narrowest = analysis.written.trace.sites[written].bytes;
     for (const SiteId site : sitesUnder(analysis, reading, written)) {
       for (const PatternUse& use : report.sites[site].uses) {
+        mayPauseInTightLoop();
         Request request = trace.patterns[use.pattern];
         for (int lane : LanesOf(request.active & ~servedLanes(request))) request.switchOff(lane);
         items_.push_back({request, report.costs[use.pattern], written, narrowest, use.times, rankOf(request)});
@@ -32,16 +40,18 @@ Workload::Workload(const Analysis& analysis, const Target& target, ReadingKind r
     }
   }
   // Sorting by hash mixes the sites, so that a bad layout shows within the first few requests.
-  std::ranges::stable_sort(items_, {}, &Item::rank);
+  std::ranges::stable_sort(items_, [](const Item& a, const Item& b) {
+    mayPauseInTightLoop();
+    return a.rank < b.rank;
+  });
 }
 
 Workload Workload::sampled(std::size_t size) const {
   std::map<SiteId, std::size_t> ofSite;
   for (const Item& item : items_) ++ofSite[item.site];
-  Workload sample = *this;
-  if (items_.size() <= size) return sample;
+  if (items_.size() <= size) return *this;
 
-  sample.items_.clear();
+  Workload sample(*this, {});
   const std::size_t share = std::max<std::size_t>(size / ofSite.size(), 4);
   std::map<SiteId, std::vector<std::size_t>> kept;
   for (const Item& item : items_) {

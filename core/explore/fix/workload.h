@@ -49,6 +49,9 @@ class Workload {
     std::size_t rank = 0;
   };
 
+  Workload(const Workload& like, std::vector<Item> items)
+      : arch_(like.arch_), base_(like.base_), shape_(like.shape_), cells_(like.cells_), items_(std::move(items)) {}
+
   std::optional<int> wavefrontsOf(const Request& request, int narrowest, const AddressMap& addresses) const;
 
   Arch arch_;

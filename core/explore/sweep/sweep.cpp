@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/pausing.h"
 #include "trace/numbers.h"
 
 namespace bankscope {
@@ -94,7 +95,7 @@ Sweep sweepOf(const SourceFile& script, const Analyzer& analyzer, const Variatio
       break;
     }
     const Analysis analysis = analyzeAt(value);
-    if (stop.stop_requested()) break;
+    if (shouldStop(stop)) break;
 
     SweepPoint& point = sweep.points.emplace_back(pointOf(value, analysis));
     if (point.error) moveInto(sweep.sources, point.error->location, analysis.leading().trace.sources);

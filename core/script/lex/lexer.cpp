@@ -4,6 +4,8 @@
 #include <array>
 #include <string>
 
+#include "model/pausing.h"
+
 namespace bankscope::script {
 namespace {
 
@@ -37,6 +39,8 @@ class Lexer {
         const std::size_t begin = at_;
         const TokenKind kind = scanToken();
         emit(kind, begin);
+        // The built-in texts are shorter than this, since static variables are made of them.
+        if (tokens_.size() % 16384 == 0) mayPause();
       }
     }
     return std::move(tokens_);

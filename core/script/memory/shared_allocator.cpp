@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "model/copy.h"
+#include "model/pausing.h"
 #include "model/phases.h"
 #include "model/rounding.h"
 #include "script/memory/access.h"
@@ -235,6 +236,7 @@ void SharedAllocator::moveLateArrays(TraceHeader& trace, Recording& recording) c
   const auto shift = static_cast<Address>(lateBase - roundedUp(objects_[*pool_].begin + *dynamicBytes_, alignment));
   const std::span<const TracedRequest> requests = recording.builder.settledRequests();
   for (RequestId id = 0; id < requests.size(); ++id) {
+    mayPauseInTightLoop();
     const std::optional<ArrayId> array = recording.builder.sites()[requests[id].site].array;
     std::int32_t& offset = recording.facts.requests[id].offset;
     if (array && isLate(trace.arrays[*array])) offset = static_cast<std::int32_t>(offset - shift);

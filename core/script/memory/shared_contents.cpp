@@ -197,7 +197,9 @@ void SharedContents::forgetValues(const SharedObject& object, ReasonId reason) {
   summary.reason = reason;
   summary.form = Symbolic::irrelevant();
   if (!std::exchange(summary.anyKnown, false)) return;
-  const auto within = [&](std::int64_t address) { return states_.begin() + std::min(address, std::ssize(states_)); };
+  const auto within = [&](std::int64_t address) {
+    return states_.begin() + std::min<std::int64_t>(address, std::ssize(states_));
+  };
   threads_.spend((within(object.end) - within(object.begin)) / 128);
   std::fill(within(object.begin), within(object.end), unknownByte);
 }

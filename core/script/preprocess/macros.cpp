@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/pausing.h"
 #include "script/lex/lexer.h"
 #include "script/preprocess/predefined.h"
 #include "trace/numbers.h"
@@ -158,6 +159,7 @@ void Macros::expand(std::span<const Token> input, std::vector<Token>& output, bo
                 stream_.rangeOf(input.front()));
   }
   for (Input rest(input); rest.peek() != nullptr;) {
+    mayPauseInTightLoop();
     Token token = rest.take();
     if (!token.isIdentifier() || token.painted || !expandOne(token, rest, inCondition)) output.push_back(token);
   }

@@ -1,5 +1,6 @@
 
 
+#include "model/pausing.h"
 #include "script/syntax/parser.h"
 #include "script/syntax/prelude.h"
 #include "script/syntax/words.h"
@@ -59,6 +60,7 @@ void Parser::items(std::vector<const Stmt*>& body) {
 
 // item = ";" | namespace | "extern" STRING ("{" items "}")? | statement
 void Parser::item(std::vector<const Stmt*>& body) {
+  mayPauseInTightLoop();
   if (in_.accept(";")) return;
   if (in_.sees("namespace") || (in_.sees("inline") && in_.sees("namespace", 1))) {
     namespaceDefinition(body);

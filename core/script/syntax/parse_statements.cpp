@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "model/pausing.h"
 #include "script/lex/word_list.h"
 #include "script/syntax/parser.h"
 #include "script/syntax/words.h"
@@ -29,6 +30,7 @@ const Stmt* Parser::statement() {
 
 // statement = ";" | block | unrolled-loop | keyword-statement | LABEL ":" | simple-statement
 Stmt* Parser::bareStatement() {
+  mayPauseInTightLoop();
   if (in_.accept(";")) return node(StmtKind::Block);
   if (in_.sees("{") && !startsTable()) return block();
   const Token& first = in_.peek();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/pausing.h"
 #include "trace/numbers.h"
 
 namespace bankscope::script {
@@ -37,7 +38,7 @@ VaryingRef Threads::newVarying() {
 void Threads::check() {
   spent_ = spent();
   untilCheck_ = stepsBetweenChecks;
-  if (stop_.stop_requested()) throw Fatal(DiagnosticCode::Limit, "the run was stopped before its end");
+  if (shouldStop(stop_)) throw Fatal(DiagnosticCode::Limit, "the run was stopped before its end");
   if (spent_ > stepLimit)
     throw TooMuchWork(fmt::format("the block is still running after {} million steps", stepLimit / 1'000'000));
 }

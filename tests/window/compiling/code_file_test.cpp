@@ -1,5 +1,4 @@
 #include <QApplication>
-#include <QFileDialog>
 #include <QLineEdit>
 #include <QListView>
 #include <QSettings>
@@ -78,20 +77,7 @@ TEST_F(CodeFile, IsNeverWrittenAndItsSettingsAreRemembered) {
 
   // A script cannot be saved over it either.
   user.press(Qt::Key_N, Qt::ControlModifier);
-  std::string refusal;
-  QTimer watch;
-  QObject::connect(&watch, &QTimer::timeout, &watch, [&] {
-    if (auto* files = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
-      files->setOption(QFileDialog::DontConfirmOverwrite);
-      files->findChild<QLineEdit*>("fileNameEdit")->setText(path);
-      QTest::keyClick(files, Qt::Key_Return);
-    } else if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
-      refusal = box->text().toStdString();
-      box->accept();
-    }
-  });
-  watch.start(1);
-  user.press(Qt::Key_S, Qt::ControlModifier);
+  const std::string refusal = test::choosingFile(path, [&] { user.press(Qt::Key_S, Qt::ControlModifier); });
   EXPECT_THAT(refusal, testing::HasSubstr("holds machine code"));
   EXPECT_EQ(test::contentsOf(path.toStdString()), listing);
 }

@@ -14,7 +14,6 @@
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QTest>
-#include <QTimer>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -28,6 +27,7 @@
 #include "window/exporting/export_command.h"
 #include "window/exporting/handout_dialog.h"
 #include "window/exporting/shown_figure.h"
+#include "window/support/window_driver.h"
 
 namespace bankscope::test {
 namespace {
@@ -90,12 +90,7 @@ class Exporting : public testing::Test {
 
   /// Presses the button, and types the path into the file dialog that it opens.
   void answer(const QString& button, const QString& path) const {
-    QTimer::singleShot(0, [path] {
-      auto* name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
-      name->setText(path);
-      QTest::keyClick(name, Qt::Key_Return);
-    });
-    click(button);
+    choosingFile(path, [&] { click(button); });
   }
 
   /// Saves the figure, and has a shell make it again with the command on show.

@@ -119,16 +119,10 @@ TEST_F(HeaderTabs, FollowTheDiskButNotOverUnsavedText) {
   EXPECT_FALSE(user->window().document().isModified());
 
   replaceAll("* 4", "* 8");
-  bool wasAsked = false;
-  test::withDialog(
-      [&] {
-        write("read.cuh", headerWithStride("16"));
-        EXPECT_TRUE(QTest::qWaitFor([&] { return wasAsked; }, 60'000));
-      },
-      [&](QWidget& box) {
-        wasAsked = true;
-        QTest::mouseClick(dynamic_cast<QMessageBox&>(box).button(QMessageBox::No), Qt::LeftButton);
-      });
+  answering(QMessageBox::No, [&] {
+    write("read.cuh", headerWithStride("16"));
+    EXPECT_TRUE(QTest::qWaitFor([] { return QApplication::activeModalWidget() != nullptr; }, 60'000));
+  });
   user->settle();
   EXPECT_EQ(wavefronts(), 1 + 8);
   EXPECT_THAT(answering(QMessageBox::No, [&] { control(Qt::Key_S); }), HasSubstr("read.cuh was changed"));

@@ -5,7 +5,6 @@
 #include <QPushButton>
 #include <QSettings>
 #include <QTest>
-#include <QTimer>
 
 #include <gmock/gmock.h>
 
@@ -34,21 +33,7 @@ bool comesToSay(GpuWindow& ui, const QString& label, const char* text) {
 
 /// Answers the entry's file dialog, and gives the text of any complaint.
 std::string withFile(GpuWindow& ui, const QString& entry, const QString& path) {
-  std::string complaint;
-  QTimer watch;
-  QObject::connect(&watch, &QTimer::timeout, &watch, [&] {
-    if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
-      complaint = box->text().toStdString();
-      box->accept();
-    }
-  });
-  watch.start(1);
-  EXPECT_TRUE(withDialog([&] { ui.trigger(entry); },
-                         [&](QWidget& dialog) {
-                           auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
-                           name->setText(path);
-                           QTest::keyClick(name, Qt::Key_Return);
-                         }));
+  const std::string complaint = choosingFile(path, [&] { ui.trigger(entry); });
   ui.settle();
   return complaint;
 }

@@ -2,8 +2,11 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QFileDialog>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMenu>
+#include <QPointer>
 #include <QPushButton>
 #include <QTabBar>
 #include <QTableView>
@@ -162,18 +165,33 @@ QPoint WindowDriver::lanePoint(int lane) const {
 
 bool withDialog(const std::function<void()>& action, const std::function<void(QWidget&)>& handle) {
   QWidget* const window = QApplication::activeWindow();
-  bool opened = false;
-  QTimer watch;
-  QObject::connect(&watch, &QTimer::timeout, &watch, [&] {
-    if (QWidget* dialog = QApplication::activeModalWidget(); dialog && !std::exchange(opened, true)) handle(*dialog);
-  });
-  watch.start(1);
+  const QWidget* const before = QApplication::activeModalWidget();
   action();
+  QApplication::processEvents();
+  const QPointer<QWidget> dialog = QApplication::activeModalWidget();
+  const bool opened = dialog && dialog != before;
+  if (opened) handle(*dialog);
+  QApplication::processEvents();
   if (opened && window && window->isVisible()) {
     window->activateWindow();
     EXPECT_TRUE(QTest::qWaitForWindowActive(window));
   }
   return opened;
+}
+
+std::string choosingFile(const QString& path, const std::function<void()>& action) {
+  std::string complaint;
+  EXPECT_TRUE(withDialog(action, [&](QWidget& dialog) {
+    dynamic_cast<QFileDialog&>(dialog).setOption(QFileDialog::DontConfirmOverwrite);
+    auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+    name->setText(path);
+    QTest::keyClick(name, Qt::Key_Return);
+    if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+      complaint = box->text().toStdString();
+      box->accept();
+    }
+  }));
+  return complaint;
 }
 
 std::string answering(QMessageBox::StandardButton button, const std::function<void()>& action) {

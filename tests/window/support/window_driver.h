@@ -80,6 +80,9 @@ class WindowDriver {
 /// Runs `action`, and hands the dialog that it opens to `handle`, which must close it. False if none opened.
 bool withDialog(const std::function<void()>& action, const std::function<void(QWidget&)>& handle);
 
+/// Types the path into the file dialog that `action` opens, and returns the text of any complaint that follows.
+std::string choosingFile(const QString& path, const std::function<void()>& action);
+
 /// Clicks the button in the message that `action` brings up, and returns its text; empty if none came.
 std::string answering(QMessageBox::StandardButton button, const std::function<void()>& action);
 

@@ -1,12 +1,9 @@
 #include "window/launch.h"
 
 #include <QApplication>
-#include <QIcon>
-#include <array>
 #include <csignal>
 #include <iostream>
 
-#include "version.h"
 #include "window/main_window.h"
 
 namespace bankscope {
@@ -23,15 +20,7 @@ int runWindow(const io::WindowCall& call) {
 #endif
   // A pipe whose reader has gone must give an error, and not end the program with its unsaved text.
   std::signal(SIGPIPE, SIG_IGN);
-  std::string program = "bankscope";
-  std::array<char*, 2> arguments{program.data()};
-  int count = 1;
-  const QApplication application(count, arguments.data());
-  QApplication::setOrganizationName("Bankscope");
-  QApplication::setApplicationName("Bankscope");
-  QApplication::setApplicationVersion(QString::fromUtf8(QByteArrayView(releaseVersion())));
-  QApplication::setDesktopFileName("bankscope");
-  QApplication::setWindowIcon(QIcon(":/bankscope.svg"));
+  const std::unique_ptr<QApplication> application = startApplication();
 
   MainWindow::openAnother(call);
   while (RecoveryFile::orphanExists()) MainWindow::openAnother({.probe = call.probe});

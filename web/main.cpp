@@ -1,0 +1,3 @@
+#include "window/launch.h"
+
+int main() { return bankscope::runWindow({}); }

@@ -1,0 +1,4 @@
+import type { Program } from "./program.d.ts";
+
+/** Emscripten writes this module when it links the program. */
+export default function createProgram(settings: object): Promise<Program>;
