@@ -18,3 +18,9 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" \
     </dev/null >&2
 }
+
+# install_node_tools installs what package.json names into node_modules. It must run in the checkout's root.
+install_node_tools() {
+  command -v npm >/dev/null || install_packages npm
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --silent --no-audit --no-fund
+}

@@ -68,6 +68,7 @@ tl::expected<std::string, std::string> fragmentOf(const Link& link) {
     if (const std::optional<int> value = link.request.*member) add(key, *value);
   }
   if (link.request.reading == ReadingKind::Compiled) add("reading", "compiled");
+  if (link.draws) add("draw", 1);
   // This comes last, since a chat program would leave out a "-" or "_" that ended the script.
   if (link.view) add("view", nameIn(panelNames, panelOf(*link.view)));
   if (fragment.size() <= fragmentBytesLimit) return fragment;
@@ -108,6 +109,7 @@ tl::expected<Link, std::string> linkIn(std::string_view address) {
     if (const int value = textOf(key).toInt(&isNumber); isNumber && value >= 0) link.request.*member = value;
   }
   if (textOf("reading") == "compiled") link.request.reading = ReadingKind::Compiled;
+  link.draws = textOf("draw") == "1";
   if (const auto panel = valueIn<Panel>(panelNames, textOf("view").toStdString())) link.view = viewOf(*panel);
   return link;
 }

@@ -30,6 +30,8 @@ struct Link {
   std::optional<LinkedLesson> lesson;
   std::optional<ViewKind> view;
   RequestChoice request;
+  /// It opens with Draw switched on.
+  bool draws = false;
 
   bool operator==(const Link&) const = default;
 };

@@ -7,8 +7,10 @@
 #include "window/chrome/widgets.h"
 #include "window/exporting/shown_figure.h"
 #include "window/main_window.h"
+#include "window/picture/picture_panel.h"
 #include "window/platform/host.h"
 #include "window/preferences.h"
+#include "window/workspace.h"
 
 namespace bankscope {
 namespace {
@@ -118,6 +120,11 @@ void openLink(MainWindow& window, std::string_view address) {
   window.document().leave([&window, open, link] {
     open();
     showChoiceOf(window.session(), *link);
+    if (!link->draws) return;
+    QAction& draw = window.workspace().picture().drawAction();
+    QObject::connect(
+        &window.session(), &Session::choiceChanged, &draw, [&draw] { draw.setChecked(true); },
+        Qt::SingleShotConnection);
   });
 }
 

@@ -20,6 +20,7 @@
 #include "window/links.h"
 #include "window/measuring/measurement_files.h"
 #include "window/picture/picture_panel.h"
+#include "window/platform/host.h"
 #include "window/preferences.h"
 #include "window/profiling/profile_panel.h"
 #include "window/tables/problem_list.h"
@@ -105,12 +106,16 @@ void MainWindow::openFirst(const io::WindowCall& call) {
   } else if (call.file || call.link || !document_.recover()) {
     document_.startExample("Example", example, call.options);
     if (!call.file && !call.profile) classroom_->offerLessons();
+    // A laptop's browser has room for the whole picture, or for a part of it and the charts.
+    constexpr int lowestWithCharts = 700;
+    if (screen()->availableSize().height() < lowestWithCharts) workspace_->chartsAction().setChecked(false);
   }
   if (call.link) openLink(*this, *call.link);
 }
 
 /// The lesson gets a window of its own, so that the result that it explains stays in sight.
 void MainWindow::openLessonApart(const QString& name) {
+  if (platform::openTab(*io::fragmentOf({.lesson = {{.name = name.toStdString()}}}))) return;
   MainWindow& other = openAnother({.text = "", .probe = probe_});
   other.setGeometry(geometry().translated(32, 32).intersected(screen()->availableGeometry()));
   const std::vector<Lesson>& lessons = builtInLessons();
@@ -126,6 +131,9 @@ void MainWindow::openBlank() {
 }
 
 void MainWindow::openCopy(const std::string& script) {
+  if (const auto link = io::fragmentOf({.script = script, .view = session_.view(), .draws = true});
+      link && platform::openTab(*link))
+    return;
   MainWindow& copy = openAnother({.text = script, .probe = probe_});
   copy.setGeometry(geometry().translated(32, 32).intersected(screen()->availableGeometry()));
   copy.session().setView(session_.view());

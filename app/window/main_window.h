@@ -31,7 +31,6 @@ class MainWindow : public QMainWindow {
   /// Opens a new window, which deletes itself when it closes.
   static MainWindow& openAnother(const io::WindowCall& call);
 
-  static std::vector<MainWindow*> all();
   /// Closes one window after another, until the user would rather keep one's unsaved text.
   static void quit();
 
@@ -49,6 +48,7 @@ class MainWindow : public QMainWindow {
   void dropEvent(QDropEvent* event) override;
 
  private:
+  static std::vector<MainWindow*> all();
   void openFirst(const io::WindowCall& call);
   void openCopy(const std::string& script);
   void openLessonApart(const QString& name);

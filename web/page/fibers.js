@@ -1,4 +1,4 @@
-/** @import { Program } from "./program.d.ts" */
+/** @import { Program } from "./program.js" */
 
 /**
  * Runs the program's background jobs between the browser's own work. Each is a call that WebAssembly's promise

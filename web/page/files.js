@@ -1,4 +1,4 @@
-/** @import { FileSystem } from "./program.d.ts" */
+/** @import { FileSystem } from "./program.js" */
 
 /** app/window/platform/web/page.h names the same folder. */
 export const userFolder = "/files";
@@ -6,6 +6,8 @@ export const userFolder = "/files";
 /** The program reads no larger file. */
 const bytesLimit = 64 << 20;
 const mostFiles = 1000;
+
+const input = document.createElement("input");
 
 /**
  * @param {FileSystem} fs
@@ -48,10 +50,9 @@ export function filesIn(fs, folder) {
  * @returns {Promise<File[]>}
  */
 export function pick(isFolder) {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-  input.webkitdirectory = isFolder;
+  Object.assign(input, { type: "file", multiple: true, webkitdirectory: isFolder, value: "" });
   return new Promise((picked) => {
-    input.addEventListener("change", () => picked([...(input.files ?? [])]));
+    input.onchange = () => picked([...(input.files ?? [])]);
     input.click();
   });
 }

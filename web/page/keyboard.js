@@ -1,4 +1,4 @@
-/** @import { Program } from "./program.d.ts" */
+/** @import { Program } from "./program.js" */
 
 /**
  * A hidden text field has the browser's focus, and hands keys, composed text and the clipboard on to the program. Its

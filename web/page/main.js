@@ -1,4 +1,4 @@
-/** @import { Program } from "./program.d.ts" */
+/** @import { Program } from "./program.js" */
 import createProgram from "./bankscope.js";
 import { courseFolder, fetchCourse } from "./course.js";
 import { Fibers } from "./fibers.js";
@@ -143,6 +143,12 @@ class Page {
   forgetLink() {
     if (location.hash !== "") history.replaceState(null, "", this.address);
     this.#visit.fragment = "";
+  }
+
+  /** @param {string} fragment */
+  openTab(fragment) {
+    // With an opener, the tab would start with a copy of this one's storage.
+    open(`${this.address}#${fragment}`, "_blank", "noopener");
   }
 
   /** @param {string} text */

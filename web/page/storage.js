@@ -1,4 +1,4 @@
-/** @import { FileSystem } from "./program.d.ts" */
+/** @import { FileSystem } from "./program.js" */
 import { filesIn, userFolder, writeFile } from "./files.js";
 
 // What a reload brings back. Each tab keeps its own in sessionStorage. A tab that closes with unsaved text also leaves

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QDialogButtonBox>
 #include <QLineEdit>
+#include <QScreen>
 #include <QStyle>
 #include <array>
 #include <memory>
@@ -135,9 +136,18 @@ void clearLayout(QLayout& layout) {
 
 void openDialog(QDialog* dialog) {
   dialog->setAttribute(Qt::WA_DeleteOnClose);
+  // The margin is for its frame.
+  if (dialog->testAttribute(Qt::WA_Resized))
+    dialog->resize(dialog->size().boundedTo(dialog->screen()->availableSize() - QSize(16, 44)));
   // A window that is still being made would come up in front of its own dialog.
   const bool waits = !dialog->parentWidget()->window()->isVisible();
-  QMetaObject::invokeMethod(dialog, &QDialog::open, waits ? Qt::QueuedConnection : Qt::DirectConnection);
+  const auto open = [dialog] {
+    QWidget* const first = dialog->focusWidget();
+    dialog->open();
+    // In a browser Qt moves the focus on to the next widget while it shows a dialog, and that may be Discard.
+    if (first != nullptr) first->setFocus();
+  };
+  QMetaObject::invokeMethod(dialog, open, waits ? Qt::QueuedConnection : Qt::DirectConnection);
 }
 
 void ask(QWidget* parent, const Query& question, std::function<void(QMessageBox::StandardButton)> answered) {
@@ -150,8 +160,6 @@ void ask(QWidget* parent, const Query& question, std::function<void(QMessageBox:
   QObject::connect(box, &QDialog::finished, parent,
                    [box, answered = std::move(answered)] { answered(box->standardButton(box->clickedButton())); });
   openDialog(box);
-  // Qt 6.8 moves the focus on to the next button while it shows the box, and that may be Discard.
-  box->setDefaultButton(question.defaultButton);
 }
 
 void askForText(QWidget* parent, const QString& title, const QString& prompt, const QString& text,

@@ -31,6 +31,9 @@ bool takesKey(const QKeySequence& keys);
 /// The address of the page that the window is on, if it is on one.
 std::optional<QString> pageAddress();
 
+/// Opens a link's fragment in a tab of its own. It returns false where the host has windows instead.
+bool openTab(const std::string& fragment);
+
 /// The data must have the format "image/png".
 tl::expected<void, std::string> copyPicture(std::unique_ptr<QMimeData> picture);
 

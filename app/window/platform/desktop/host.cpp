@@ -12,6 +12,8 @@ bool takesKey(const QKeySequence& /*keys*/) { return false; }
 
 std::optional<QString> pageAddress() { return std::nullopt; }
 
+bool openTab(const std::string& /*fragment*/) { return false; }
+
 tl::expected<void, std::string> copyPicture(std::unique_ptr<QMimeData> picture) {
   QGuiApplication::clipboard()->setMimeData(picture.release());
   return {};

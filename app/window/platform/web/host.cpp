@@ -18,6 +18,11 @@ bool takesKey(const QKeySequence& keys) {
 
 std::optional<QString> pageAddress() { return QString::fromEcmaString(page()["address"]); }
 
+bool openTab(const std::string& fragment) {
+  page().call<void>("openTab", fragment);
+  return true;
+}
+
 tl::expected<void, std::string> copyPicture(std::unique_ptr<QMimeData> picture) {
   const QByteArray png = picture->data("image/png");
   if (page().call<bool>("copyPicture", viewOf(png))) return {};

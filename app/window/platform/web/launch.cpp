@@ -52,7 +52,7 @@ class PageWindow final : public MainWindow {
   }
 
   void remember() {
-    for (MainWindow* each : MainWindow::all()) each->document().keepUnsavedText();
+    document().keepUnsavedText();
     rememberLayout();
     io::Link place = linkTo(*this, LinkUse::Return);
     // A file, or the copy of unsaved text, has the script already.
@@ -113,7 +113,6 @@ int runWindow(const io::WindowCall& call) {
   pageWindow = new PageWindow(first);
   pageWindow->showMaximized();
   if (const auto link = io::linkIn(place)) pageWindow->resume(*link);
-  while (RecoveryFile::orphanExists()) MainWindow::openAnother({});
   return 0;
 }
 
