@@ -47,7 +47,7 @@ void declareScriptOptions(Flags& flags, ScriptOptions& options) {
   };
   flags.push_back(
       {"-D", "NAME=VALUE", "Override or supply a macro or integer constant", definitionInto(options.definitions)});
-  flags.push_back({"-I", "FOLDER", "Look here too for #include \"...\"", include});
+  flags.push_back({"-I", "FOLDER", "Look here too for headers", include});
   declareSettings(flags, options.settings);
 }
 

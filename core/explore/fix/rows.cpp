@@ -97,10 +97,12 @@ std::optional<std::string> whyRowsMayBeCrossed(const FixContext& context, const 
   for (const Subscript& subscript : uses.subscripts) {
     const bool throughPointer = subscript.indirect || subscript.pointer.size() == 0;
     if (subscript.dimension == target.shape.last() && !subscript.flat && throughPointer &&
-        stepsByRows(tokens, subscript.index, length) && isUnproved(context, subscript))
+        (stepsByRows(tokens, subscript.index, length) || growsWithLaunch(tokens, subscript.index)) &&
+        isUnproved(context, subscript))
       return at(subscript.index.begin);
   }
-  for (const auto& [pointer, amount, isFactor] : uses.strides) {
+  for (const auto& [pointer, amount, isFactor, isAdded] : uses.strides) {
+    if (isAdded && growsWithLaunch(tokens, amount)) return at(pointer);
     if (stepsByRows(tokens, amount, length) &&
         (isFactor || isConditionalOnLaunch(context, pointer) || !context.leadsToAccess(pointer).value_or(false)))
       return at(pointer);

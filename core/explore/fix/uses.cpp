@@ -462,7 +462,8 @@ class UseFinder {
     if (operation != PointerOperation::Advanced) return;
     uses_.advanced = true;
     if (value.pointer.outer.size() + 1 < rank_) forbidNewIndices(name, "chooses one of its rows in several steps");
-    if (pointsIntoARow(value.pointer)) uses_.strides.push_back({name, valueAfter(tokens_, value.span.end)});
+    if (pointsIntoARow(value.pointer))
+      uses_.strides.push_back({name, valueAfter(tokens_, value.span.end), false, true});
   }
 
   PointerFlow followAssignment(const PointerExpression& value) {

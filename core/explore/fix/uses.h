@@ -48,6 +48,8 @@ struct Uses {
     Span amount;
     /// The function multiplies by this argument.
     bool isFactor = false;
+    /// The amount is added to the pointer itself, and is not an argument beside it.
+    bool isAdded = false;
   };
   std::vector<Stride> strides;
   /// What is added to an address in it that was turned into an integer.

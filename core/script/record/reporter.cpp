@@ -107,8 +107,9 @@ void Reporter::dependsOnUnknown(ReasonId reason, TokenSpan span, UnknownPart par
     return;
   }
   if (why.isUndeclared()) toldOf(why.subject);
-  report(isSize ? DiagnosticCode::Unsupported : DiagnosticCode::UnknownValue, span,
-         fmt::format("{}{}", message, isUnread ? adviceOnUnreadCode() : ""));
+  std::string advice = isUnread ? adviceOnUnreadCode() : "";
+  if (message.ends_with('?') && !advice.empty()) advice.replace(0, 1, " Otherwise,");
+  report(isSize ? DiagnosticCode::Unsupported : DiagnosticCode::UnknownValue, span, message + advice);
   offerSpelling(span, why);
 }
 

@@ -146,8 +146,11 @@ TEST(Declining, ASwapOfAnArrayThatIsAlsoFlat) {
 }
 
 TEST(Declining, APointerThatMayLeaveItsRow) {
-  const std::string text = transposeWith("", "float* cell = &t[1][2];\ncell[blockIdx.x * 32] = 0;\n__syncthreads();");
-  EXPECT_THAT(padded(text), HasSubstr("from one of its rows into the next"));
+  for (const std::string use :
+       {"cell[blockIdx.x * 32] = 0;", "cell[blockIdx.x] = 0;", "cell += blockIdx.x; *cell = 0;"}) {
+    const std::string text = transposeWith("", "float* cell = &t[1][2];\n" + use + "\n__syncthreads();");
+    EXPECT_THAT(padded(text), HasSubstr("from one of its rows into the next")) << use;
+  }
 }
 
 TEST(Declining, ASwizzleWhereARowsStartHasNoIndex) { expectOnlyAPad(transposeWith("", "if (blockIdx.x) *t[y] = 0;")); }
