@@ -4,6 +4,9 @@ enable_language(C)
 # Debian's patches switch the search for plugins off.
 set(QT_SKIP_AUTO_PLUGIN_INCLUSION OFF)
 find_package(Qt6 6.8 REQUIRED COMPONENTS Widgets Svg BundledZLIB ZlibPrivate)
+if(QT_FEATURE_thread OR NOT QT_FEATURE_wasm_exceptions)
+  message(FATAL_ERROR "This Qt must be configured with -no-feature-thread and -feature-wasm-exceptions.")
+endif()
 
 add_compile_options(-fwasm-exceptions -msimd128)
 # libc++ 18 holds std::stop_token back.

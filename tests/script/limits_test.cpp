@@ -36,6 +36,11 @@ TEST(Limits, Nesting) {
   expectLimit("int" + repeated("*", 100'000) + " p; lane", "nest more than");
 }
 
+TEST(Limits, ADefinitionThatNeedsItself) {
+  expectLimit("constexpr int S = S; lane * S", "'S' is defined in terms of itself");
+  expectLimit("const int a = b; const int b = a; a", "is defined in terms of itself");
+}
+
 TEST(Limits, AMacroThatDoubles) {
   std::string macros = "#define M0 1 +\n";
   for (int level = 1; level <= 40; ++level) macros += fmt::format("#define M{0} M{1} M{1}\n", level, level - 1);
@@ -56,7 +61,9 @@ TEST(Limits, UnreadableStatements) { expectLimit(repeated("f(;", 100'000), "cann
 TEST(Limits, Recursion) {
   expectLimit("int f(int n) { return f(n + 1); }\nf(0)", "calls nest more than 64 deep");
   expectLimit("template <int N> struct A { static constexpr int v = A<N + 1>::v; };\nA<0>::v", "nest more than");
-  expectLimit("const int a = b; const int b = a; a", "nest more than");
+  std::string chain;
+  for (int i = 0; i < 1000; ++i) chain += fmt::format("const int c{} = c{};\n", i, i + 1);
+  expectLimit(chain + "c0", "nest more than");
 }
 
 TEST(Limits, Steps) {

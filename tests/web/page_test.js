@@ -199,11 +199,20 @@ test("counts a listing of machine code as the profiler does", async () => {
 test("takes keys while a script runs to its limit, and meets the limit on depth", async () => {
   const tab = await open();
   await tab.replaceText("__shared__ float s[32]; for (;;) s[lane] += 1;");
-  await tab.replaceText("const int a = b; const int b = a; a");
+  await tab.replaceText(`${Array.from({ length: 700 }, (_, i) => `const int c${i} = c${i + 1};`).join("\n")} c0`);
   await tab.settle();
   await tab.replaceText("lane * 4");
   await tab.settle();
   assert.match(await exportedVerdict(tab), /4-way conflict/);
+});
+
+test("exports an animation that the desktop reopens", async () => {
+  const tab = await open();
+  await tab.replaceText("lane * 16");
+  await tab.settle();
+  await tab.toggleDialog("Control+e");
+  await tab.toggleDialog("Enter");
+  assert.match(desktop("analyze", await tab.downloadAs("walk.gif", folder)), /^16-way conflict/);
 });
 
 test("copies the figure as a picture", async () => {

@@ -10,6 +10,7 @@
 #include "figure/export/file_formats.h"
 #include "figure/export/gif.h"
 #include "figure/export/output_file.h"
+#include "model/pausing.h"
 
 namespace bankscope {
 namespace {
@@ -96,6 +97,7 @@ tl::expected<int, std::string> Figure::writeFrames(const std::filesystem::path& 
   const int frames =
       std::max(content_.sides.front().scene.cost.wavefronts, content_.sides.back().scene.cost.wavefronts);
   for (int served = 1; served <= frames; ++served) {
+    mayPause();
     const std::string name =
         fmt::format("wavefront-{:0{}}.{}", served, frames < 100 ? 2 : 3, nameIn(formatNames, page_.format));
     const auto written = write(onPage(composeFigure(content_, style_, contentWidth_, served)), folder / name);

@@ -10,6 +10,8 @@
 
 #include <fmt/format.h>
 
+#include "model/pausing.h"
+
 namespace bankscope {
 namespace {
 
@@ -106,6 +108,7 @@ QByteArray pdfOf(std::span<const Picture> pages, const QPageSize& paper, const Q
   for (const Picture& page : pages) {
     if (&page != pages.data()) writer.newPage();
     page.draw(painter);
+    mayPause();
   }
   painter.end();
   return buffer.data();

@@ -7,6 +7,7 @@
 #include <gif_lib.h>
 
 #include "figure/export/palette.h"
+#include "model/pausing.h"
 
 namespace bankscope {
 namespace {
@@ -44,6 +45,7 @@ Palette paletteOf(std::span<const Frame> frames, double scale) {
   QImage before;
   for (const Frame& frame : frames) {
     const QImage image = rasterized(frame.picture, scale);
+    mayPause();
     forEachChange(before, image, [&](int /*x*/, int /*y*/, QRgb colour) { ++counts[colour]; });
     before = image;
   }
@@ -132,6 +134,7 @@ tl::expected<QByteArray, std::string> gifOf(std::span<const Frame> frames, doubl
   QImage before;
   for (const Frame& frame : frames) {
     const QImage image = rasterized(frame.picture, scale);
+    mayPause();
     written = written && putFrame(gif, before, image, palette, frame.time);
     before = image;
   }

@@ -3,6 +3,7 @@
 #include "figure/canvas.h"
 #include "figure/export/file_formats.h"
 #include "figure/handout/question_picture.h"
+#include "model/pausing.h"
 
 namespace bankscope {
 namespace {
@@ -157,6 +158,7 @@ std::vector<Picture> pagesOf(std::span<const Sheet> sheets, AnswerMode answerMod
     pager.add(markingTables(sheets, pager),
               QStringLiteral("Seeds %1–%2").arg(sheets.front().seed).arg(sheets.back().seed));
   for (const Sheet& sheet : sheets) {
+    mayPause();
     const Arch& arch = sheet.questions.front()->scene.arch;
     std::vector<Picture> blocks;
     if (!showsAnswer(answerMode)) blocks.push_back(instructionsPicture(arch, options, pager.width()));

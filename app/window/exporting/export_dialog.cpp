@@ -343,7 +343,7 @@ void ExportDialog::writeFrames(const QString& folder) {
   framesFolder_ = folder;
   showFigure();
   write(
-      [&] {
+      [this, folder] {
         return figure_->writeFrames(nativePath(folder)).map([&](int frames) {
           return "Saved " + qtText(counted(frames, "frame")) + " in " + platform::pathForUser(folder) + ".";
         });
@@ -352,10 +352,18 @@ void ExportDialog::writeFrames(const QString& folder) {
 }
 
 void ExportDialog::write(const std::function<Outcome()>& job, const QString& path) {
-  QApplication::setOverrideCursor(Qt::WaitCursor);
-  const Outcome outcome = job();
-  QApplication::restoreOverrideCursor();
-  if (outcome) platform::handOverExport(path);
+  setLook(*status_, Look::Plain);
+  status_->setText("Saving…");
+  const auto outcome = std::make_shared<Outcome>(tl::unexpect, "there is not enough memory");
+  platform::paintFor(
+      *this, [outcome, job] { *outcome = job(); },
+      [this, outcome, path] {
+        if (*outcome) platform::handOverExport(path);
+        saveMeasurementsAfter(*outcome);
+      });
+}
+
+void ExportDialog::saveMeasurementsAfter(const Outcome& outcome) {
   const std::optional<std::string> measured = call().measured;
   if (!outcome || !measured) {
     report(outcome);

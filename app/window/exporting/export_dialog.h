@@ -61,6 +61,7 @@ class ExportDialog : public QDialog {
   void writeFrames(const QString& folder);
   /// Runs a job that writes that file or folder, and then saves the measurements that the figure shows.
   void write(const std::function<Outcome()>& job, const QString& path);
+  void saveMeasurementsAfter(const Outcome& outcome);
   void copy();
   void report(const tl::expected<QString, std::string>& outcome);
 

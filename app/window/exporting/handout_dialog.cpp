@@ -1,6 +1,5 @@
 #include "window/exporting/handout_dialog.h"
 
-#include <QApplication>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
@@ -201,21 +200,26 @@ void HandoutDialog::choosePath() {
 
 void HandoutDialog::save() {
   showPage();
+  status_->setText("Saving…");
+  const auto saved = std::make_shared<tl::expected<void, std::string>>(tl::unexpect, "there is not enough memory");
   const auto write = [this](const QString& path, AnswerMode answerMode) {
-    return writeOutput(nativePath(path), handoutPdf(*sheets_, answerMode, options()).toStdString()).map([&] {
-      platform::handOverExport(path);
-    });
+    return writeOutput(nativePath(path), handoutPdf(*sheets_, answerMode, options()).toStdString());
   };
-  QApplication::setOverrideCursor(Qt::WaitCursor);
-  const auto saved =
-      write(path_, AnswerMode::Worksheet).and_then([&] { return write(keyPath(), AnswerMode::AnswerKey); });
-  QApplication::restoreOverrideCursor();
+  const auto writeBoth = [this, saved, write] {
+    *saved = write(path_, AnswerMode::Worksheet).and_then([&] { return write(keyPath(), AnswerMode::AnswerKey); });
+  };
+  platform::paintFor(*this, writeBoth, [this, saved] { report(*saved); });
+}
+
+void HandoutDialog::report(const tl::expected<void, std::string>& saved) {
   setLook(*status_, saved ? Look::Plain : Look::ErrorBanner);
   status_->setText(saved ? QStringLiteral("Saved %1 in %2, and the key in %3.")
                                .arg(qtText(counted(std::ssize(*sheets_), "sheet")), platform::pathForUser(path_),
                                     platform::pathForUser(keyPath()))
                          : "Not done: " + qtText(saved.error()) + ".");
-  if (saved) preferences::store(paperKey, qtText(nameIn(paperNames, options().paper)));
+  if (!saved) return;
+  for (const QString& path : {path_, keyPath()}) platform::handOverExport(path);
+  preferences::store(paperKey, qtText(nameIn(paperNames, options().paper)));
 }
 
 }  // namespace bankscope

@@ -38,6 +38,7 @@ class HandoutDialog : public QDialog {
   void showPage();
   void choosePath();
   void save();
+  void report(const tl::expected<void, std::string>& saved);
 
   FigureSource source_;
   QString path_;

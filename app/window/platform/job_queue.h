@@ -3,6 +3,8 @@
 #include <functional>
 #include <memory>
 
+class QWidget;
+
 namespace bankscope::platform {
 
 /// Runs jobs one after another, with a deep stack, while the window goes on. The desktop gives it a thread. In a
@@ -26,5 +28,9 @@ class JobQueue {
 
   std::shared_ptr<State> state_;
 };
+
+/// Runs a long job that paints, and so needs the window's thread, and then `done`. Until then the dialog can be neither
+/// used nor closed. The desktop waits for the job, and a browser runs it in turns.
+void paintFor(QWidget& dialog, const std::function<void()>& job, const std::function<void()>& done);
 
 }  // namespace bankscope::platform

@@ -131,6 +131,12 @@ Value Evaluator::slotIn(Frame& frame, const Symbol& symbol, const Expr& at) {
   if (!symbol.lazy || symbol.slot >= frame.slots.size() || symbol.kind == Symbol::Kind::Field) {
     return unknown(m_.reasons.because(Cause::Library, at.span));
   }
+  // A struct may name itself through an alias, so only a definition that keeps coming back is a circle.
+  constexpr int mostReturns = 4;
+  int& returns = beingDefined_[{&frame, &symbol}];
+  if (returns == mostReturns)
+    throw Fatal(DiagnosticCode::Limit, fmt::format("'{}' is defined in terms of itself", symbol.name));
+  const Scoped defining(returns, returns + 1);
   // The value must hold for all threads and unconditionally, even if it is first needed inside a branch.
   const Scoped inside(frame_, &frame);
   const Scoped everyone(m_.threads.active, m_.threads.all());

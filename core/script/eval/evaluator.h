@@ -355,6 +355,8 @@ class Evaluator final : private FrameEvaluator, private HostRunner, private Symb
   std::uint64_t polls_ = 0;
   /// Set while a pattern or a signature is evaluated for resolve/, to learn whether it is valid.
   bool testingSignature_ = false;
+  /// How often each definition that is worked out on first use has been begun and not ended.
+  std::map<std::pair<const Frame*, const Symbol*>, int> beingDefined_;
   bool deducingResult_ = false;
   bool exploringRounds_ = false;
   TokenSpan position_;

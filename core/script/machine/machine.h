@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/pausing.h"
 #include "script/memory/memory.h"
 #include "script/record/undeclared_arrays.h"
 
@@ -54,6 +55,8 @@ struct Machine {
 
  private:
   [[noreturn]] static void failTooDeep() {
+    // Unwinding so many calls takes long.
+    mayPause();
     throw Fatal(DiagnosticCode::Limit,
                 fmt::format("expressions, calls and definitions nest more than {} deep", limits::evaluationDepth));
   }

@@ -1,5 +1,6 @@
 #include "window/platform/job_queue.h"
 
+#include <QGuiApplication>
 #include <QSemaphore>
 #include <QThreadPool>
 
@@ -30,6 +31,13 @@ void JobQueue::runAndWait(const std::function<void()>& job) {
     ended.release();
   });
   ended.acquire();
+}
+
+void paintFor(QWidget& /*dialog*/, const std::function<void()>& job, const std::function<void()>& done) {
+  QGuiApplication::setOverrideCursor(Qt::WaitCursor);
+  job();
+  QGuiApplication::restoreOverrideCursor();
+  done();
 }
 
 }  // namespace bankscope::platform

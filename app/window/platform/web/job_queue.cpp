@@ -1,5 +1,7 @@
 #include "window/platform/job_queue.h"
 
+#include <QEvent>
+#include <QWidget>
 #include <deque>
 #include <exception>
 #include <vector>
@@ -69,6 +71,14 @@ void startFiber(std::function<void()> job, std::function<void()> ended) {
                               address(fiber->stack.get() + 1));
 }
 
+class CloseBlocker final : public QObject {
+ protected:
+  bool eventFilter(QObject* /*target*/, QEvent* event) override {
+    if (event->type() == QEvent::Close) event->ignore();
+    return event->type() == QEvent::Close;
+  }
+};
+
 }  // namespace
 
 struct JobQueue::State : std::enable_shared_from_this<State> {
@@ -101,5 +111,15 @@ void JobQueue::clear() { state_->waiting.clear(); }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): the desktop's needs its thread.
 void JobQueue::runAndWait(const std::function<void()>& job) { job(); }
+
+void paintFor(QWidget& dialog, const std::function<void()>& job, const std::function<void()>& done) {
+  const auto blocker = std::make_shared<CloseBlocker>();
+  dialog.installEventFilter(blocker.get());
+  dialog.setEnabled(false);
+  startFiber(job, [&dialog, blocker, done] {
+    dialog.setEnabled(true);
+    done();
+  });
+}
 
 }  // namespace bankscope::platform
