@@ -60,7 +60,7 @@ bankscope_base(app
   LINKS core_base Qt6::Widgets Qt6::Svg
   PRECOMPILES ${BANKSCOPE_STANDARD_HEADERS} ${BANKSCOPE_QT_HEADERS})
 target_include_directories(app_base PUBLIC ${PROJECT_SOURCE_DIR}/app)
-# The browser must download all this, and spends its time in core/ and Qt.
+# The browser spends its time in core/ and Qt, so all else is made as small as can be.
 target_compile_options(app_base PUBLIC "$<$<AND:$<PLATFORM_ID:Emscripten>,$<CONFIG:Release>>:-Oz>")
 
 # bankscope_layer([USES layer...] [LINKS library...]) builds the present folder of core/ or app/, with its subfolders, as

@@ -7,11 +7,11 @@ target_link_options(bankscope PRIVATE -fwasm-exceptions -lembind --js-library=${
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sDYNAMIC_EXECUTION=0 -sINITIAL_MEMORY=64MB -sMAXIMUM_MEMORY=2GB
   -sEXPORTED_RUNTIME_METHODS=UTF16ToString,stringToUTF16,JSEvents,specialHTMLTargets,FS,callMain,stackSave,stackRestore,wasmTable)
 
-# Qt brings only the regular faces, and would imitate the bold ones.
+# Qt brings only the regular faces, and would imitate the bold one. That will do for the little code that is bold.
 find_path(DEJAVU_FOLDER DejaVuSans-Bold.ttf NO_CMAKE_FIND_ROOT_PATH PATHS /usr/share/fonts
   PATH_SUFFIXES truetype/dejavu dejavu TTF REQUIRED)
 qt_add_resources(bankscope fonts PREFIX / BASE ${DEJAVU_FOLDER} OPTIONS --no-compress
-  FILES ${DEJAVU_FOLDER}/DejaVuSans-Bold.ttf ${DEJAVU_FOLDER}/DejaVuSansMono-Bold.ttf)
+  FILES ${DEJAVU_FOLDER}/DejaVuSans-Bold.ttf)
 
 file(GLOB page CONFIGURE_DEPENDS page/*)
 set(site ${PROJECT_BINARY_DIR}/site)

@@ -97,8 +97,7 @@ EMSCRIPTEN_BINDINGS(window) {
 int runWindow(const io::WindowCall& call) {
   qputenv("QT_IM_MODULE", "none");
   startApplication().release();  // NOLINT(bugprone-unused-return-value)
-  for (const auto* face : {":/DejaVuSans-Bold.ttf", ":/DejaVuSansMono-Bold.ttf"})
-    QFontDatabase::addApplicationFont(face);
+  QFontDatabase::addApplicationFont(":/DejaVuSans-Bold.ttf");
   // The preferences take the first theme from the palette.
   if (page()["isDark"].as<bool>()) QApplication::setPalette(QPalette(Qt::black));
   QDir::setCurrent(platform::userFolder);
