@@ -49,7 +49,7 @@ class LinkCommand final : public Command {
 
   Setter lessonOf(Source source) {
     return [this, source](const std::string& name) -> SetResult {
-      lesson_ = {source, name};
+      lesson_ = {source, lessonNameOf(name)};
       return {};
     };
   }

@@ -54,6 +54,10 @@ class RenderCommand final : public Command {
       return console.fail(content.error(), forItsBug ? status : ExitStatus::Failed);
     }
     if (content->bug) status = console.fail(*content->bug, ExitStatus::AtFault);
+    if (call_.subject.fix && call_.subject.request.reading == ReadingKind::Written && hasView(call_.subject.panels) &&
+        content->sides.back().scene.cost.conflicts > 0)
+      console.note(
+          "as written, this request still has a conflict after the fix; --compiled draws what the fix aims at");
     const ExitStatus written = write(Figure(*content, call_.style, call_.page), console);
     return written == ExitStatus::Done ? status : written;
   }

@@ -92,6 +92,10 @@ Catalogue catalogueIn(const std::filesystem::path& folder) {
   return catalogue;
 }
 
+std::string lessonNameOf(const std::string& nameOrFile) {
+  return entryFor(nameOrFile.ends_with(".md") ? nameOrFile : nameOrFile + ".md").name.toStdString();
+}
+
 const std::vector<Lesson>& builtInLessons() {
   static const std::vector<Lesson> lessons = builtIn(":/lessons");
   return lessons;

@@ -20,6 +20,9 @@ struct Catalogue {
 /// lesson "strides".
 Catalogue catalogueIn(const std::filesystem::path& folder);
 
+/// Takes a lesson's name or the name of its file, and returns the lesson's.
+std::string lessonNameOf(const std::string& nameOrFile);
+
 const std::vector<Lesson>& builtInLessons();
 const std::vector<Lesson>& builtInExercises();
 

@@ -57,6 +57,8 @@ TEST(Link, HoldsAnyBytesAndTheFlags) {
 TEST(Link, NamesALesson) {
   EXPECT_EQ(printedLink({"--lesson", "strides"}), std::string(linkBase) + "#v=1&lesson=strides\n");
   EXPECT_EQ(printedLink({"--course", "a&b é"}), std::string(linkBase) + "#v=1&course=a%26b%20%C3%A9\n");
+  for (const char* file : {"03-tiles", "ours/03-tiles.md"})
+    EXPECT_EQ(printedLink({"--course", file}), std::string(linkBase) + "#v=1&course=tiles\n");
   EXPECT_EQ(io::linkIn("#course=a%26b%20%C3%A9")->lesson->name, "a&b é");
 }
 

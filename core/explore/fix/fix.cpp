@@ -107,7 +107,10 @@ std::string_view nameOf(LayoutKind kind) {
 FixFigures figuresOf(const Analysis& analysis) {
   const Report& report = analysis.compiled.report;
   FixFigures figures{.compiled = report.totals.all().wavefronts, .registers = analysis.launch().registers};
-  if (analysis.hasWritten()) figures.written = analysis.written.report.totals.all().wavefronts;
+  if (analysis.hasWritten()) {
+    figures.written = analysis.written.report.totals.all().wavefronts;
+    figures.writtenConflicts = analysis.written.report.totals.all().conflicts;
+  }
   figures.floor = freeWavefrontsOf(report);
   figures.requests = report.totals.all().requests;
   figures.sectors = report.totals.all().sectors;

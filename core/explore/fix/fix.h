@@ -61,6 +61,8 @@ struct FixFigures {
   std::int64_t sectors = 0;
   /// A thread's, if the figures are those of machine code.
   std::optional<int> registers;
+  /// `grade` and `--max-conflicts` count these, and a fix may leave some that the optimiser removes.
+  std::int64_t writtenConflicts = 0;
 };
 
 struct FileEdit {

@@ -18,6 +18,8 @@ std::string gainOf(const FixFigures& before, const FixFigures& after) {
     gain += fmt::format(" as compiled ({} → {} as written)", grouped(*before.written), grouped(*after.written));
   }
   gain += after.compiled == after.floor ? " · no conflict left" : fmt::format(" · {} would do", grouped(after.floor));
+  if (after.compiled == after.floor && after.writtenConflicts > 0)
+    gain += fmt::format(" as compiled, but {} as written", grouped(after.writtenConflicts));
   if (after.requests > before.requests) {
     gain += fmt::format(" · splits wide accesses: {} → {} requests", grouped(before.requests), grouped(after.requests));
   }

@@ -97,8 +97,8 @@ std::string whyNothingHelps(const Analysis& analysis, const Target& target) {
   if (target.member.empty() && array.extents.empty() && !array.implicit)
     return fmt::format("No layout of {} was searched for, because no array was found in it.", target.name);
   return fmt::format(
-      "The search found no padding, swizzle or order of dimensions that {} has room for, and that removes a tenth of "
-      "its conflicts: each that it tried leaves them, moves them to another access, or breaks up a wide one.",
+      "The search found no padding, swizzle or order of dimensions that fits and removes a tenth of the conflicts in "
+      "the array {}. Each that it tried leaves them, moves them to another access, or breaks up a wide one.",
       target.name);
 }
 
