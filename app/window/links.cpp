@@ -19,9 +19,9 @@ using LessonSource = io::LinkedLesson::Source;
 
 constexpr auto addressKey = "links/address";
 
-std::vector<Lesson> lessonsOf(MainWindow& window, LessonSource source) {
-  if (source == LessonSource::Course) return window.course().ownLessons();
-  return source == LessonSource::Lessons ? builtInLessons() : builtInExercises();
+std::vector<std::vector<Lesson>> coursesOf(MainWindow& window, LessonSource source) {
+  if (source == LessonSource::Course) return window.course().ownCourses();
+  return {source == LessonSource::Lessons ? builtInLessons() : builtInExercises()};
 }
 
 io::LinkedLesson nameOfLesson(const Lesson& lesson) {
@@ -32,10 +32,11 @@ io::LinkedLesson nameOfLesson(const Lesson& lesson) {
 
 /// Returns what would open the lesson, or nothing if there is no such lesson.
 std::function<void()> lessonOpener(MainWindow& window, const io::LinkedLesson& wanted) {
-  const std::vector<Lesson> lessons = lessonsOf(window, wanted.source);
-  const auto index = static_cast<int>(std::ranges::find(lessons, wanted.name, &Lesson::name) - lessons.begin());
-  if (index == std::ssize(lessons)) return {};
-  return [&window, lessons, index] { window.course().start(lessons, index); };
+  for (const std::vector<Lesson>& lessons : coursesOf(window, wanted.source)) {
+    const auto index = static_cast<int>(std::ranges::find(lessons, wanted.name, &Lesson::name) - lessons.begin());
+    if (index < std::ssize(lessons)) return [&window, lessons, index] { window.course().start(lessons, index); };
+  }
+  return {};
 }
 
 void showChoiceOf(Session& session, const io::Link& link) {
@@ -79,6 +80,10 @@ void copyLinkAt(MainWindow& window, const QString& base) {
 io::Link linkTo(MainWindow& window, LinkUse use) {
   const Session& session = window.session();
   const Lesson* lesson = window.course().lesson();
+  // A page knows which lessons its other visitors have. The desktop trusts that a teacher's folder is served.
+  if (lesson != nullptr && use == LinkUse::Share && platform::pageAddress() &&
+      nameOfLesson(*lesson).source == LessonSource::Course && !window.course().cameWithPage(*lesson))
+    lesson = nullptr;
   const bool isAsWritten = lesson != nullptr && lesson->script == session.text();
   if (isAsWritten && use == LinkUse::Share) return {.lesson = nameOfLesson(*lesson)};
   io::Link link{.view = session.view()};

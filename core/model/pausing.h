@@ -18,7 +18,7 @@ inline void mayPause() {
 /// For a loop whose rounds may take less time than reading a clock.
 inline void mayPauseInTightLoop() {
   static unsigned rounds = 0;
-  if (pauseIfDue != nullptr && ++rounds % 128 == 0) pauseIfDue();
+  if (pauseIfDue != nullptr && ++rounds % 32 == 0) pauseIfDue();
 }
 
 inline bool shouldStop(const std::stop_token& stop) {

@@ -62,7 +62,7 @@ TEST(Limits, Recursion) {
   expectLimit("int f(int n) { return f(n + 1); }\nf(0)", "calls nest more than 64 deep");
   expectLimit("template <int N> struct A { static constexpr int v = A<N + 1>::v; };\nA<0>::v", "nest more than");
   std::string chain;
-  for (int i = 0; i < 1000; ++i) chain += fmt::format("const int c{} = c{};\n", i, i + 1);
+  for (int i = 0; i < 1300; ++i) chain += fmt::format("const int c{} = c{};\n", i, i + 1);
   expectLimit(chain + "c0", "nest more than");
 }
 

@@ -185,6 +185,54 @@ test("opens a kernel with its header, and has both after a reload", async () => 
   assert.match(await exportedVerdict(tab), /16-way conflict/);
 });
 
+test("gives a kernel no other kernel's header, and takes its own later", async () => {
+  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  const script = '#include "stride.h"\nlane * STRIDE\n';
+  const tab = await open();
+  await tab.openFiles([file("a.cu", script), file("stride.h", "#define STRIDE 16\n")]);
+  await hasTitle(tab, /^a\.cu/);
+  await tab.openFiles([file("b.cu", script)]);
+  await hasTitle(tab, /^b\.cu/);
+  await tab.settle();
+  await tab.openFiles([file("stride.h", "#define STRIDE 2\n")]);
+  await tab.page.waitForTimeout(1500);
+  await hasTitle(tab, /^b\.cu/);
+  assert.match(await exportedVerdict(tab), /^2-way conflict/);
+});
+
+test("keeps what was saved from a lesson over a reload", async () => {
+  const tab = await open(`${address}#lesson=strides`);
+  await tab.replaceText("lane * 5");
+  await tab.toggleDialog("Control+s");
+  await tab.downloadAs("five", folder);
+  await reload(tab);
+  assert.equal(await tab.text(), "lane * 5");
+});
+
+test("takes links while a dialog is open", async () => {
+  const tab = await open();
+  await tab.replaceText("lane * 3");
+  await tab.toggleDialog("Control+e");
+  for (const link of ["script=eNr", "lesson=banks", "lesson=strides"]) {
+    await tab.page.evaluate((link) => (location.hash = link), link);
+    await tab.settle();
+  }
+  await tab.toggleDialog("Escape");
+  assert.equal(await tab.text(), "lane * 3");
+});
+
+test("cuts and pastes where the browser offers no clipboard interface, as without https", async () => {
+  await profile.addInitScript(() => {
+    window.testClipboard = navigator.clipboard;
+    Object.defineProperty(navigator, "clipboard", { value: undefined });
+  });
+  const tab = await open();
+  await tab.keys.press("Control+a");
+  await tab.keys.type("lane");
+  for (const key of "axvvac") await tab.keys.press(`Control+${key}`);
+  assert.equal(await tab.page.evaluate(() => window.testClipboard.readText()), "lanelane");
+});
+
 test("counts a listing of machine code as the profiler does", async () => {
   const tab = await open();
   await tab.openFiles(join(root, "tests/data/sass/wmma_tile.sm_90.sass"));
@@ -199,11 +247,19 @@ test("counts a listing of machine code as the profiler does", async () => {
 test("takes keys while a script runs to its limit, and meets the limit on depth", async () => {
   const tab = await open();
   await tab.replaceText("__shared__ float s[32]; for (;;) s[lane] += 1;");
-  await tab.replaceText(`${Array.from({ length: 700 }, (_, i) => `const int c${i} = c${i + 1};`).join("\n")} c0`);
+  await tab.replaceText(`${Array.from({ length: 1300 }, (_, i) => `const int c${i} = c${i + 1};`).join("\n")} c0`);
   await tab.settle();
   await tab.replaceText("lane * 4");
   await tab.settle();
   assert.match(await exportedVerdict(tab), /4-way conflict/);
+});
+
+test("works in a browser that cannot suspend its jobs", async () => {
+  await profile.addInitScript(() => Object.assign(WebAssembly, { Suspending: undefined, promising: undefined }));
+  const tab = await open();
+  await tab.replaceText(kernel.replace("PAD = 0", "PAD = 2"));
+  await tab.settle();
+  assert.match(await exportedVerdict(tab), /^2-way conflict/);
 });
 
 test("exports an animation that the desktop reopens", async () => {

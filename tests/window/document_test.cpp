@@ -1,3 +1,4 @@
+#include <QAbstractButton>
 #include <QApplication>
 #include <QClipboard>
 #include <QDropEvent>
@@ -189,6 +190,29 @@ TEST_F(Documents, AreNotSavedOverANewerFileUnasked) {
   EXPECT_EQ(saved(), "lane * 3");
   answering(QMessageBox::Yes, saveOverNewer);
   EXPECT_EQ(saved(), "lane * 2");
+}
+
+TEST(Quitting, AsksInEachWindowUntilOneIsKept) {
+  std::array<WindowDriver, 2> users;
+  for (WindowDriver& user : users) {
+    user.session().setText("lane * 3");
+    user.window().document().markEditedByUser();
+  }
+  const auto open = [&] {
+    return std::ranges::count(users, true, [](auto& user) { return user.window().isVisible(); });
+  };
+  const auto answer = [](QMessageBox::StandardButton button) {
+    ASSERT_TRUE(QTest::qWaitFor([] { return QApplication::activeModalWidget() != nullptr; }));
+    dynamic_cast<QMessageBox&>(*QApplication::activeModalWidget()).button(button)->click();
+    QApplication::processEvents();
+  };
+  MainWindow::quit();
+  answer(QMessageBox::Discard);
+  answer(QMessageBox::Cancel);
+  EXPECT_EQ(open(), 1);
+  MainWindow::quit();
+  answer(QMessageBox::Discard);
+  EXPECT_EQ(open(), 0);
 }
 
 TEST_F(Documents, ComeBackWithTheirFolder) {

@@ -14,8 +14,6 @@ export class Fibers {
   /** A message, unlike a timer, comes without delay, and lets keys and painting go first. */
   #turns = new MessageChannel();
 
-  canSuspend = WebAssembly.Suspending !== undefined;
-
   /** The program imports this as `suspendFiber`. */
   suspend = WebAssembly.Suspending ? new WebAssembly.Suspending(() => this.#waitForTurn()) : () => {};
 

@@ -58,20 +58,31 @@ export function pick(isFolder) {
 }
 
 /**
- * Copies files into the user's folder. It returns the path of the folder that they came in, or else of the one to open,
- * since the others are likely its headers and data.
+ * Copies files into the user's folder, and returns the path of what to open: the folder that they came in, or else the
+ * kernel among them. They get a folder of their own, so that no kernel finds the headers of another.
  * @param {FileSystem} fs
  * @param {File[]} files
  */
 export async function copyIn(fs, files) {
+  const pickedFolder = files[0].webkitRelativePath.split("/")[0];
+  const folder = pickedFolder ? userFolder : `${userFolder}/${Date.now()}`;
+  await copyTo(fs, files, (file) => `${folder}/${file.webkitRelativePath || file.name}`);
+  const named = (/** @type {RegExp} */ pattern) => files.find((file) => pattern.test(file.name));
+  const main = named(/\.bankscope\.cu$/i) ?? named(/\.(cu|sass)$/i) ?? named(/\.(cpp|cc|cuh)$/i) ?? files[0];
+  return `${folder}/${pickedFolder || main.name}`;
+}
+
+/**
+ * @param {FileSystem} fs
+ * @param {File[]} files
+ * @param {(file: File) => string} pathOf
+ */
+export async function copyTo(fs, files, pathOf) {
   if (files.length > mostFiles) throw new Error(`a browser takes at most ${mostFiles} files at once`);
   if (files.reduce((sum, file) => sum + file.size, 0) > bytesLimit)
     throw new Error(`a browser takes at most ${bytesLimit >> 20} MiB at once`);
   const contents = await Promise.all(files.map((file) => bytesOf(file.name, file)));
-  files.forEach((file, at) => writeFile(fs, `${userFolder}/${file.webkitRelativePath || file.name}`, contents[at]));
-  const named = (/** @type {RegExp} */ pattern) => files.find((file) => pattern.test(file.name));
-  const main = named(/\.launch\.cu$/i) ?? named(/\.(cu|sass)$/i) ?? named(/\.(cpp|cc|cuh)$/i) ?? files[0];
-  return `${userFolder}/${main.webkitRelativePath.split("/")[0] || main.name}`;
+  files.forEach((file, at) => writeFile(fs, pathOf(file), contents[at]));
 }
 
 /**

@@ -80,6 +80,11 @@ export class Keyboard {
   #takeKey(event) {
     if (belongsToBrowser(event)) return;
     if (event.key.length === 1 && !event.ctrlKey && !event.metaKey) event.preventDefault();
+    if ((event.ctrlKey || event.metaKey) && !event.altKey && /^[cx]$/i.test(event.key) && event.type === "keydown") {
+      event.preventDefault();
+      this.#whenReady(() => this.#program?.pressControlAnd(event.key.toUpperCase().charCodeAt(0), event.shiftKey));
+      return;
+    }
     this.#whenReady(() => {
       // Qt sends the key to whichever of its windows has the focus.
       const window = this.#screen.firstElementChild?.shadowRoot?.querySelector(".qt-window");

@@ -2,7 +2,7 @@
 import createProgram from "./bankscope.js";
 import { courseFolder, fetchCourse } from "./course.js";
 import { Fibers } from "./fibers.js";
-import { copyIn, download, pick, writeFile } from "./files.js";
+import { copyIn, copyTo, download, pick, userFolder, writeFile } from "./files.js";
 import { Keyboard } from "./keyboard.js";
 import * as storage from "./storage.js";
 
@@ -52,6 +52,8 @@ class Page {
     program.callMain();
     const frames = { rel: "stylesheet", href: new URL("frames.css", import.meta.url).href };
     element("screen").firstElementChild?.shadowRoot?.append(Object.assign(document.createElement("link"), frames));
+    // After a reload it is no news that unsaved text is back.
+    if (performance.getEntriesByType("navigation")[0]?.toJSON().type === "reload") program.notify("");
     if (location.hash !== this.#visit.fragment) this.#openLink();
     if (course.missing.length > 0) program.notify(`The server lacks these lesson files: ${course.missing.join(", ")}`);
     this.#listen();
@@ -91,8 +93,10 @@ class Page {
     const takeDrag = (/** @type {DragEvent} */ event) => {
       event.preventDefault();
       event.stopPropagation();
-      const files = [...(event.dataTransfer?.files ?? [])];
-      if (event.type === "drop") this.#take(files, (path) => this.#program.openDropped(path));
+      if (event.type !== "drop" || !event.dataTransfer) return;
+      if ([...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory))
+        this.#program.notify("Drop the files themselves. For lessons, use Lessons ▸ Open a Folder of Lessons.");
+      else this.#take([...event.dataTransfer.files], (path) => this.#program.openDropped(path), false);
     };
     addEventListener("dragover", takeDrag, true);
     addEventListener("drop", takeDrag, true);
@@ -104,25 +108,38 @@ class Page {
   }
 
   /**
+   * Headers that the script lacks, and data, are put beside it. Anything else is opened.
    * @param {File[]} files
    * @param {(path: string) => void} open
+   * @param {boolean} isForData Whether `open` waits for the path of a data file.
    */
-  async #take(files, open) {
+  async #take(files, open, isForData) {
     if (files.length === 0) return;
-    let path;
+    const program = this.#program;
+    program.remember();
+    const folder = this.#visit.file.replace(/\/[^/]*$/, "") || userFolder;
+    const pathBeside = (/** @type {File} */ { name }) =>
+      program.wantedPathOf(name) || (/\.(npy|bin|raw|dat)$/i.test(name) ? `${folder}/${name}` : "");
+    const areAdded = files.every((file) => !file.webkitRelativePath && pathBeside(file));
+    let path = "";
     try {
-      path = await copyIn(this.#program.FS, files);
+      if (!areAdded) path = await copyIn(program.FS, files);
+      else await copyTo(program.FS, files, pathBeside);
     } catch (error) {
-      this.#program.notify(`Nothing was opened: ${error instanceof Error ? error.message : error}`);
+      program.notify(`Nothing was opened: ${error instanceof Error ? error.message : error}`);
       return;
     }
     this.keepFiles();
-    open(path);
+    if (path || isForData) open(path || pathBeside(files[0]));
+    else program.notify(`The script can now use ${files.map((file) => file.name).join(", ")}.`);
   }
 
-  /** @param {boolean} isFolder */
-  async pick(isFolder) {
-    this.#take(await pick(isFolder), (path) => this.#program.takePicked(path));
+  /**
+   * @param {boolean} isFolder
+   * @param {boolean} isForData
+   */
+  async pick(isFolder, isForData) {
+    this.#take(await pick(isFolder), (path) => this.#program.takePicked(path), isForData);
   }
 
   download = download;

@@ -20,6 +20,8 @@ export interface Program {
   leaveFullScreen(): void;
   openLink(address: string): void;
   openDropped(path: string): void;
+  wantedPathOf(name: string): string;
+  pressControlAnd(key: number, withShift: boolean): void;
   notify(text: string): void;
   takePicked(path: string): void;
   typeText(text: string): void;

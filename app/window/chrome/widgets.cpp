@@ -1,6 +1,7 @@
 #include "window/chrome/widgets.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QDialogButtonBox>
 #include <QLineEdit>
 #include <QScreen>
@@ -142,7 +143,12 @@ void openDialog(QDialog* dialog) {
   // A window that is still being made would come up in front of its own dialog.
   const bool waits = !dialog->parentWidget()->window()->isVisible();
   const auto open = [dialog] {
+    // Two dialogs of one window would block each other, so the later becomes the earlier's.
     QWidget* const first = dialog->focusWidget();
+    QWidget* const earlier = QApplication::activeModalWidget();
+    const QWidget* owner = earlier != nullptr ? earlier->parentWidget() : nullptr;
+    while (owner != nullptr && owner != dialog->parentWidget()->window()) owner = owner->parentWidget();
+    if (owner != nullptr) dialog->setParent(earlier, dialog->windowFlags());
     dialog->open();
     // In a browser Qt moves the focus on to the next widget while it shows a dialog, and that may be Discard.
     if (first != nullptr) first->setFocus();

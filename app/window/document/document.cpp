@@ -145,6 +145,7 @@ void Document::startLaunchScript(const Analysis& analysis, bool exists) {
       showError(&window_, "The launch script was not made:", qtText(written.error()));
       return;
     }
+    platform::handOverDocument(qtPath(path.string()));
   }
   const QString source = title_;
   if (readFile(qtPath(path.string()), {.includeFolders = session_.analyzer().options.includeFolders}))

@@ -168,7 +168,11 @@ void MissingPrompts::chooseFile(QLineEdit& field, const std::function<void(const
     return;
   }
   platform::chooseFileToOpen(
-      &field, {"Choose the data", script.absolutePath(), "Data (*.npy *.bin *.raw *.dat);;All files (*)"},
+      &field,
+      {.title = "Choose the data",
+       .start = script.absolutePath(),
+       .filter = "Data (*.npy *.bin *.raw *.dat);;All files (*)",
+       .isForData = true},
       [this, folder = script.absoluteDir(), answer](const QString& file) {
         const QString path = folder.relativeFilePath(file);
         if (path.startsWith("../")) {

@@ -18,6 +18,8 @@ struct FileQuestion {
   QString filter;
   /// This is added to a new file's name if that has no extension.
   QString suffix;
+  /// The file is to hold data for the open script, and so must be in its folder.
+  bool isForData = false;
 };
 
 /// The functions below return at once. This is called later, unless the user cancels or `parent` has gone.

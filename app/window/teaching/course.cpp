@@ -21,9 +21,13 @@ Course::Course(Document& document, Measuring& measuring, const std::optional<std
   });
 }
 
-std::vector<Lesson> Course::ownLessons() const {
-  const std::string folder = served_.value_or(nativePath(preferences::lessonFolder()));
-  return folder.empty() ? std::vector<Lesson>() : catalogueIn(folder).lessons;
+std::vector<std::vector<Lesson>> Course::ownCourses() const {
+  std::vector<std::vector<Lesson>> courses;
+  for (const std::string& folder : {served_.value_or(""), nativePath(preferences::lessonFolder())}) {
+    if (Catalogue own = folder.empty() ? Catalogue() : catalogueIn(folder); !own.lessons.empty())
+      courses.push_back(std::move(own.lessons));
+  }
+  return courses;
 }
 
 void Course::open(const std::vector<Lesson>& lessons, int index) {

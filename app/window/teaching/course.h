@@ -26,9 +26,10 @@ class Course : public QObject {
   void open(const std::vector<Lesson>& lessons, int index);
   /// The same without asking.
   void start(std::vector<Lesson> lessons, int index);
-  /// Those that came with the page, or else those of the folder that was last opened. They are read anew each time,
-  /// so that a teacher sees an edited lesson at once.
-  std::vector<Lesson> ownLessons() const;
+  /// The lessons that came with the page, and those of the folder that was last opened, as far as there are any. They
+  /// are read anew each time, so that a teacher sees an edited lesson at once.
+  std::vector<std::vector<Lesson>> ownCourses() const;
+  bool cameWithPage(const Lesson& lesson) const { return served_ == lesson.folder.string(); }
   /// Opens the lesson that many places on. After the last built-in lesson come the exercises.
   void openBeside(int steps);
   bool hasBeside(int steps) const;

@@ -22,7 +22,7 @@ void LessonsMenu::fill() {
   addCourse(*this, builtInLessons());
   addSeparator();
   addCourse(*addMenu("Exercises"), builtInExercises());
-  if (const std::vector<Lesson> own = course_.ownLessons(); !own.empty())
+  for (const std::vector<Lesson>& own : course_.ownCourses())
     addCourse(*addMenu(plainMenuText(QDir(qtPath(own.front().folder.string())).dirName())), own);
   addAction("Open a Folder of Lessons…", this, [this] {
     platform::chooseFolderToOpen(parentWidget(), {"Open a Folder of Lessons", preferences::lessonFolder()},

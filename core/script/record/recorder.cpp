@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "model/pausing.h"
+
 namespace bankscope::script {
 
 SiteId Recorder::siteFor(const Expr& at, std::optional<ArrayId> array, Op op, int bytes) {
@@ -36,6 +38,7 @@ void Recorder::assumeSince(std::uint64_t time) {
 }
 
 void Recorder::record(TracedRequest request, const Request& pattern, RequestFacts facts) {
+  mayPauseInTightLoop();
   if (++requestCount_ > requestLimit_)
     throw TooMuchWork(fmt::format("the block issues more than {} million requests", requestLimit_ / 1'000'000));
   request.pattern = builder_.intern(pattern);

@@ -3,6 +3,7 @@
 #include <QBuffer>
 #include <QDir>
 #include <QPointer>
+#include <QRegularExpression>
 
 #include <QtCore/private/qzipwriter_p.h>
 #include <emscripten/bind.h>
@@ -16,11 +17,11 @@ namespace {
 /// What to do with the answer to the browser's own dialog, of which only one can be open.
 PathChosen awaitedChoice;
 
-void pick(QWidget* parent, bool isFolder, PathChosen chosen) {
+void pick(QWidget* parent, bool isFolder, const FileQuestion& question, PathChosen chosen) {
   awaitedChoice = [parent = QPointer(parent), chosen = std::move(chosen)](const QString& path) {
     if (parent) chosen(path);
   };
-  page().call<void>("pick", isFolder);
+  page().call<void>("pick", isFolder, question.isForData);
 }
 
 void takePicked(const std::string& path) {
@@ -52,25 +53,28 @@ void download(const QString& name, const QByteArray& bytes) {
 
 }  // namespace
 
-void chooseFileToOpen(QWidget* parent, const FileQuestion& /*question*/, PathChosen chosen) {
-  pick(parent, false, std::move(chosen));
+void chooseFileToOpen(QWidget* parent, const FileQuestion& question, PathChosen chosen) {
+  pick(parent, false, question, std::move(chosen));
 }
 
-void chooseFolderToOpen(QWidget* parent, const FileQuestion& /*question*/, PathChosen chosen) {
-  pick(parent, true, std::move(chosen));
+void chooseFolderToOpen(QWidget* parent, const FileQuestion& question, PathChosen chosen) {
+  pick(parent, true, question, std::move(chosen));
 }
 
 void chooseFileToWrite(QWidget* parent, const FileQuestion& question, PathChosen chosen) {
-  askForText(parent, question.title,
-             "Your browser downloads the file under this name:", QFileInfo(question.start).fileName(),
-             [suffix = question.suffix, chosen = std::move(chosen)](QString name) {
+  // A file that is saved under a new name stays beside its headers.
+  const QFileInfo start(question.start);
+  const QString folder = start.isFile() ? start.absolutePath() + '/' : userFolder;
+  askForText(parent, question.title, "Your browser downloads the file under this name:", start.fileName(),
+             [folder, suffix = question.suffix, chosen = std::move(chosen)](QString name) {
                name.replace('/', '_');
-               chosen(userFolder + name + (name.contains('.') || suffix.isEmpty() ? "" : "." + suffix));
+               chosen(folder + name + (name.contains('.') || suffix.isEmpty() ? "" : "." + suffix));
              });
 }
 
-void chooseFolderToWrite(QWidget* /*parent*/, const FileQuestion& /*question*/, PathChosen chosen) {
-  chosen(userFolder + QString("bankscope-frames"));
+void chooseFolderToWrite(QWidget* parent, const FileQuestion& /*question*/, PathChosen chosen) {
+  QMetaObject::invokeMethod(
+      parent, [chosen = std::move(chosen)] { chosen(userFolder + QString("bankscope-frames")); }, Qt::QueuedConnection);
 }
 
 void handOverDocument(const QString& path) {
@@ -90,8 +94,10 @@ void handOverExport(const QString& path) {
 }
 
 QString pathForUser(const QString& path) {
-  if (path + '/' == userFolder) return ".";
-  return path.startsWith(userFolder) ? path.mid(userFolder.size()) : path;
+  // web/page/files.js gives each opened project a numbered folder.
+  static const QRegularExpression folder("^" + userFolder.chopped(1) + R"((/\d+)?(/|$))");
+  const QString name = QString(path).remove(folder);
+  return name.isEmpty() && !path.isEmpty() ? "." : name;
 }
 
 }  // namespace bankscope::platform

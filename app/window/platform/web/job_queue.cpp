@@ -72,7 +72,7 @@ void startFiber(std::function<void()> job, std::function<void()> ended) {
 }
 
 class CloseBlocker final : public QObject {
- protected:
+ public:
   bool eventFilter(QObject* /*target*/, QEvent* event) override {
     if (event->type() == QEvent::Close) event->ignore();
     return event->type() == QEvent::Close;

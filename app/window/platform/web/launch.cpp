@@ -1,6 +1,8 @@
 #include "window/launch.h"
 
 #include <QApplication>
+#include <QCloseEvent>
+#include <QDialog>
 #include <QDir>
 #include <QFontDatabase>
 #include <QScopedValueRollback>
@@ -19,6 +21,17 @@ namespace bankscope {
 namespace {
 
 using platform::page;
+
+/// A link or a dropped file may come at any time, and ends what was being asked about the old document. Returns false
+/// if a dialog is still at work.
+bool dismissDialogs() {
+  while (QWidget* popup = QApplication::activePopupWidget()) popup->close();
+  while (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget())) {
+    if (!dialog->isEnabled()) return false;
+    dialog->reject();
+  }
+  return true;
+}
 
 /// The window that fills the page. It tells the page what a reload must bring back.
 class PageWindow final : public MainWindow {
@@ -42,8 +55,23 @@ class PageWindow final : public MainWindow {
   }
 
   void openAddress(const std::string& link) {
+    const bool isFree = dismissDialogs();
+    // The user may yet decide against the link.
+    if (!isFree || document().isModified()) page().call<void>("forgetLink");
     const QScopedValueRollback opening(isOpeningLink_, true);
-    openLink(*this, link);
+    if (isFree) openLink(*this, link);
+  }
+
+  /// Returns where the script looks for a header or a data file of this name, or else nothing.
+  std::string wantedPathOf(const std::string& name) {
+    const Analysis* analysis = session().latest().get();
+    if (analysis == nullptr) return {};
+    for (const auto* paths : {&analysis->outline.absentHeaders, &analysis->outline.dataFiles}) {
+      for (const std::filesystem::path path : *paths) {
+        if (path.filename() == name) return std::filesystem::absolute(path).lexically_normal();
+      }
+    }
+    return {};
   }
 
   void resume(const io::Link& place) {
@@ -57,6 +85,7 @@ class PageWindow final : public MainWindow {
     io::Link place = linkTo(*this, LinkUse::Return);
     // A file, or the copy of unsaved text, has the script already.
     if (!document().path().isEmpty() || document().isModified()) place.script.reset();
+    if (!document().path().isEmpty()) place.lesson.reset();
     page().call<void>("remember", io::fragmentOf(place).value_or(""), nativePath(document().path()));
   }
 
@@ -72,7 +101,7 @@ class PageWindow final : public MainWindow {
   void shareColours() {
     const Theme& theme = session().theme();
     page().call<void>("setColours", theme.kind == ThemeKind::Dark, theme.page.name().toStdString(),
-                      theme.border.name().toStdString(), theme.text.name().toStdString());
+                      theme.faint.name().toStdString(), theme.text.name().toStdString());
   }
 
   QTimer rememberDelay_;
@@ -86,7 +115,10 @@ EMSCRIPTEN_BINDINGS(window) {
   emscripten::function("leaveFullScreen", +[] { pageWindow->setPresenting(false); });
   emscripten::function("openLink", +[](const std::string& link) { pageWindow->openAddress(link); });
   emscripten::function(
-      "openDropped", +[](const std::string& path) { pageWindow->openDropped(QString::fromStdString(path)); });
+      "openDropped", +[](const std::string& path) {
+        if (dismissDialogs()) pageWindow->openDropped(QString::fromStdString(path));
+      });
+  emscripten::function("wantedPathOf", +[](const std::string& name) { return pageWindow->wantedPathOf(name); });
   emscripten::function(
       "notify", +[](const std::string& text) { emit pageWindow->session().notice(QString::fromStdString(text)); });
 }
@@ -103,8 +135,8 @@ int runWindow(const io::WindowCall& call) {
   QDir::setCurrent(platform::userFolder);
   platform::connectTextInput();
 
-  const std::string place = page()["place"].as<std::string>();
-  const std::string file = page()["file"].as<std::string>();
+  const auto place = page()["place"].as<std::string>();
+  const auto file = page()["file"].as<std::string>();
   io::WindowCall first = call;
   first.course = page()["course"].as<std::string>();
   if (first.course->empty()) first.course.reset();

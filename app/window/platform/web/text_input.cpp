@@ -16,6 +16,7 @@
 #include <emscripten/bind.h>
 #include <qpa/qplatformclipboard.h>
 #include <qpa/qplatformintegration.h>
+#include <qpa/qwindowsysteminterface.h>
 
 #include "window/platform/web/page.h"
 
@@ -63,7 +64,6 @@ class DragPreventer final : public QObject {
  public:
   using QObject::QObject;
 
- protected:
   bool eventFilter(QObject* target, QEvent* event) override {
     if (event->type() != QEvent::MouseButtonPress) return false;
     const auto& press = static_cast<const QMouseEvent&>(*event);
@@ -88,7 +88,31 @@ class DragPreventer final : public QObject {
   }
 };
 
+/// A combo box's list closes as soon as Enter is announced, and Qt would then hand the key to the dialog under it.
+class PopupEnterFilter final : public QObject {
+ public:
+  using QObject::QObject;
+
+  bool eventFilter(QObject* /*target*/, QEvent* event) override {
+    const bool hasPopup = QApplication::activePopupWidget() != nullptr;
+    if (event->type() == QEvent::ShortcutOverride) hadPopup_ |= hasPopup;
+    if (event->type() == QEvent::KeyRelease) hadPopup_ = false;
+    return event->type() == QEvent::KeyPress && std::exchange(hadPopup_, false) && !hasPopup;
+  }
+
+ private:
+  bool hadPopup_ = false;
+};
+
+/// On a page without https, Qt would hold Ctrl+C and Ctrl+X back for a clipboard event of its own.
+void pressControlAnd(int key, bool withShift) {
+  const Qt::KeyboardModifiers modifiers = Qt::ControlModifier | (withShift ? Qt::ShiftModifier : Qt::NoModifier);
+  QWindowSystemInterface::handleKeyEvent<QWindowSystemInterface::SynchronousDelivery>(nullptr, QEvent::KeyPress, key,
+                                                                                      modifiers);
+}
+
 EMSCRIPTEN_BINDINGS(textInput) {
+  emscripten::function("pressControlAnd", pressControlAnd);
   emscripten::function("typeText", typeText);
   emscripten::function("pasteText", pasteText);
   emscripten::function("caretPlace", caretPlace);
@@ -98,6 +122,7 @@ EMSCRIPTEN_BINDINGS(textInput) {
 
 void connectTextInput() {
   qApp->installEventFilter(new DragPreventer(qApp));
+  qApp->installEventFilter(new PopupEnterFilter(qApp));
   QObject::connect(QApplication::clipboard(), &QClipboard::dataChanged, qApp, [] {
     if (!isPasting) page().call<void>("copyText", QApplication::clipboard()->text().toEcmaString());
   });
