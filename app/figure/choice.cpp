@@ -95,6 +95,17 @@ std::string whyNoRequest(const Trace& trace, const RequestChoice& choice, int st
   return "no request was analysed there, so there is nothing to draw";
 }
 
+std::optional<RequestId> costliestAt(const Reading& reading, const std::vector<bool>& sites) {
+  std::vector<RequestId> worst;
+  for (SiteId site = 0; site < sites.size(); ++site) {
+    if (sites[site] && reading.report.sites[site].worst) worst.push_back(*reading.report.sites[site].worst);
+  }
+  if (worst.empty()) return std::nullopt;
+  std::ranges::sort(worst);
+  return std::ranges::min(worst,
+                          [&](RequestId a, RequestId b) { return reading.costOf(a).isWorseThan(reading.costOf(b)); });
+}
+
 }  // namespace
 
 tl::expected<RequestId, std::string> costliestRequest(const Analysis& analysis, const RequestChoice& choice) {
@@ -103,13 +114,8 @@ tl::expected<RequestId, std::string> costliestRequest(const Analysis& analysis, 
   const std::vector<bool> sites = chosenSites(analysis, choice);
   if (std::ranges::find(sites, true) == sites.end()) return tl::unexpected(whyNoSite(analysis, choice));
 
-  std::optional<RequestId> costliest;
-  for (SiteId site = 0; site < sites.size() && !choice.warp && !choice.step; ++site) {
-    const std::optional<RequestId> worst = sites[site] ? reading.report.sites[site].worst : std::nullopt;
-    if (!worst || (costliest && reading.costOf(*costliest).isWorseThan(reading.costOf(*worst)))) continue;
-    if (!costliest || *worst < *costliest || reading.costOf(*worst).isWorseThan(reading.costOf(*costliest)))
-      costliest = worst;
-  }
+  // The report knows each site's costliest, which saves going through millions of requests.
+  std::optional<RequestId> costliest = choice.warp || choice.step ? std::nullopt : costliestAt(reading, sites);
   if (costliest) return *costliest;
 
   const auto warps = static_cast<std::size_t>(trace.launch.warps());

@@ -69,10 +69,9 @@ void copyLinkAt(MainWindow& window, const QString& base) {
   const Analysis* analysis = session.latest().get();
   const bool lacksFiles = analysis != nullptr &&
                           (!analysis->written.trace.sources.includes().empty() || !analysis->outline.dataFiles.empty());
-  emit session.notice(link.lesson ? "Link copied. It opens this lesson."
-                      : lacksFiles
-                          ? "Link copied. It holds the script, but not the headers or data files that it names."
-                          : "Link copied. It holds the whole script.");
+  const QString held = lacksFiles ? "It holds the script, but not the headers or data files that it names."
+                                  : "It holds the whole script.";
+  emit session.notice("Link copied. " + (link.lesson ? "It opens this lesson." : held));
 }
 
 }  // namespace
