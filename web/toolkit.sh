@@ -21,10 +21,15 @@ fetch_source() {
   local state=$web_cache/apt/$2 folder=$web_cache/sources/$1
   local apt=(apt-get -qq -o "Dir::Etc::SourceList=$state/sources.list" -o "Dir::Etc::SourceParts=$state/parts"
     -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state/cache" -o APT::Sandbox::User="$(id -un)")
+  # shellcheck disable=SC2016  # The format is apt's own.
+  local mirror=${BANKSCOPE_DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)}
+  if [[ -z $mirror ]]; then
+    echo "apt knows no mirror of Debian. Run 'apt-get update', or give a mirror's address in BANKSCOPE_DEBIAN_MIRROR."
+    return 1
+  fi
   rm -rf "$folder" "$state/download"
   mkdir -p "$state"/{lists/partial,cache/archives/partial,parts,download} "${folder%/*}"
-  echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] ${BANKSCOPE_DEBIAN_MIRROR:-http://deb.debian.org/debian} $2 main" \
-    >"$state/sources.list"
+  echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $2 main" >"$state/sources.list"
   "${apt[@]}" update
   (cd "$state/download" && "${apt[@]}" source --download-only "$1" && dpkg-source -q --no-check --no-copy -x ./*.dsc "$folder")
   rm -rf "$state/download"

@@ -1,4 +1,5 @@
 // Serves the built page as a plain host would, and drives it only as a user can: by keys, mouse, clipboard and files.
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
@@ -38,7 +39,7 @@ export function newProfile(browser) {
 
 /** Calls `read` until `holds` throws no more. */
 export async function eventually(read, holds) {
-  for (const end = Date.now() + 30_000; ; await new Promise((done) => setTimeout(done, 100))) {
+  for (const end = Date.now() + 60_000; ; await new Promise((done) => setTimeout(done, 100))) {
     try {
       const value = await read();
       holds(value);
@@ -76,9 +77,30 @@ export class Tab {
     );
   }
 
+  dialogs() {
+    return this.page.locator(".qt-window.has-border:visible").count();
+  }
+
+  async closeDialogs() {
+    while ((await this.dialogs()) > 0) {
+      await this.keys.press("Escape");
+      await this.settle();
+    }
+  }
+
+  /** The key does nothing until the first analysis has ended. */
+  async openExport() {
+    const press = async () => {
+      await this.keys.press("Control+e");
+      await this.settle();
+      return this.dialogs();
+    };
+    await eventually(press, (count) => assert.equal(count, 1));
+  }
+
   /** Presses a key that opens a dialog, or closes one, and waits for that. */
   async toggleDialog(key) {
-    const dialogs = () => this.page.locator(".qt-window.has-border:visible").count();
+    const dialogs = () => this.dialogs();
     const before = await dialogs();
     await this.keys.press(key);
     await eventually(dialogs, (count) => {

@@ -38,12 +38,18 @@ const hasTitle = (tab, pattern) =>
     (title) => assert.match(title, pattern),
   );
 
-/** Exports the figure on show as an SVG, and returns its description, which begins with the verdict. */
-async function exportedVerdict(tab) {
-  await tab.toggleDialog("Control+e");
-  await tab.toggleDialog("Enter");
-  const svg = readFileSync(await tab.downloadAs("figure.svg", folder), "utf8");
-  return svg.match(/<desc>([^<]*)/)?.[1];
+/** Waits until the figure on show has this verdict, as the description of an exported SVG tells. */
+function hasVerdict(tab, pattern) {
+  const exported = async () => {
+    await tab.closeDialogs();
+    await tab.openExport();
+    await tab.keys.press("Enter");
+    await tab.settle();
+    assert.equal(await tab.dialogs(), 2, "there is a figure to save");
+    const svg = readFileSync(await tab.downloadAs("figure.svg", folder), "utf8");
+    return svg.match(/<desc>([^<]*)/)?.[1];
+  };
+  return eventually(exported, (description) => assert.match(description, pattern));
 }
 
 beforeEach(async () => {
@@ -72,7 +78,7 @@ test("takes keys before any click, and exports a figure that the desktop reopens
   await tab.keys.type("lane * 8 // caf");
   await tab.keys.insertText("é 中");
   await tab.settle();
-  await tab.toggleDialog("Control+e");
+  await tab.openExport();
   await tab.toggleDialog("Enter");
   const figure = await tab.downloadAs("stride", folder);
   assert.match(figure, /stride\.png$/);
@@ -85,7 +91,7 @@ test("pastes a kernel as it is, and counts it", async () => {
   await tab.replaceText(kernel);
   assert.equal(await tab.text(), kernel);
   await tab.settle();
-  assert.match(await exportedVerdict(tab), /32-way conflict: 32 wavefronts where 1 would do/);
+  await hasVerdict(tab, /32-way conflict: 32 wavefronts where 1 would do/);
 });
 
 test("survives a drag of selected text", async () => {
@@ -182,7 +188,7 @@ test("opens a kernel with its header, and has both after a reload", async () => 
   await hasTitle(tab, /^k\.cu/);
   await reload(tab);
   await hasTitle(tab, /^k\.cu –/);
-  assert.match(await exportedVerdict(tab), /16-way conflict/);
+  await hasVerdict(tab, /16-way conflict/);
 });
 
 test("gives a kernel no other kernel's header, and takes its own later", async () => {
@@ -195,9 +201,8 @@ test("gives a kernel no other kernel's header, and takes its own later", async (
   await hasTitle(tab, /^b\.cu/);
   await tab.settle();
   await tab.openFiles([file("stride.h", "#define STRIDE 2\n")]);
-  await tab.page.waitForTimeout(1500);
+  await hasVerdict(tab, /^2-way conflict/);
   await hasTitle(tab, /^b\.cu/);
-  assert.match(await exportedVerdict(tab), /^2-way conflict/);
 });
 
 test("keeps what was saved from a lesson over a reload", async () => {
@@ -212,7 +217,7 @@ test("keeps what was saved from a lesson over a reload", async () => {
 test("takes links while a dialog is open", async () => {
   const tab = await open();
   await tab.replaceText("lane * 3");
-  await tab.toggleDialog("Control+e");
+  await tab.openExport();
   for (const link of ["script=eNr", "lesson=banks", "lesson=strides"]) {
     await tab.page.evaluate((link) => (location.hash = link), link);
     await tab.settle();
@@ -241,7 +246,7 @@ test("counts a listing of machine code as the profiler does", async () => {
   await tab.keys.press("Control+5");
   await tab.settle();
   // tests/data/profiles/wmma_tile.csv has this total.
-  assert.match(await exportedVerdict(tab), /5,376 wavefronts/);
+  await hasVerdict(tab, /5,376 wavefronts/);
 });
 
 test("takes keys while a script runs to its limit, and meets the limit on depth", async () => {
@@ -251,7 +256,7 @@ test("takes keys while a script runs to its limit, and meets the limit on depth"
   await tab.settle();
   await tab.replaceText("lane * 4");
   await tab.settle();
-  assert.match(await exportedVerdict(tab), /4-way conflict/);
+  await hasVerdict(tab, /4-way conflict/);
 });
 
 test("works in a browser that cannot suspend its jobs", async () => {
@@ -259,14 +264,14 @@ test("works in a browser that cannot suspend its jobs", async () => {
   const tab = await open();
   await tab.replaceText(kernel.replace("PAD = 0", "PAD = 2"));
   await tab.settle();
-  assert.match(await exportedVerdict(tab), /^2-way conflict/);
+  await hasVerdict(tab, /^2-way conflict/);
 });
 
 test("exports an animation that the desktop reopens", async () => {
   const tab = await open();
   await tab.replaceText("lane * 16");
   await tab.settle();
-  await tab.toggleDialog("Control+e");
+  await tab.openExport();
   await tab.toggleDialog("Enter");
   assert.match(desktop("analyze", await tab.downloadAs("walk.gif", folder)), /^16-way conflict/);
 });
