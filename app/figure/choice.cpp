@@ -115,11 +115,13 @@ tl::expected<RequestId, std::string> costliestRequest(const Analysis& analysis, 
   if (std::ranges::find(sites, true) == sites.end()) return tl::unexpected(whyNoSite(analysis, choice));
 
   // The report knows each site's costliest, which saves going through millions of requests.
-  std::optional<RequestId> costliest = choice.warp || choice.step ? std::nullopt : costliestAt(reading, sites);
-  if (costliest) return *costliest;
+  if (!choice.warp && !choice.step) {
+    if (const std::optional<RequestId> known = costliestAt(reading, sites)) return *known;
+  }
 
   const auto warps = static_cast<std::size_t>(trace.launch.warps());
   std::vector<int> issued(sites.size() * warps);
+  std::optional<RequestId> costliest;
   int steps = 0;
   for (RequestId id = 0; id < trace.requests.size(); ++id) {
     const TracedRequest& request = trace.requests[id];
