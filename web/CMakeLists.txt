@@ -6,6 +6,9 @@ set_target_properties(bankscope PROPERTIES SUFFIX .js LINK_DEPENDS ${CMAKE_CURRE
 target_link_options(bankscope PRIVATE -fwasm-exceptions -lembind --js-library=${CMAKE_CURRENT_SOURCE_DIR}/imports.js
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sDYNAMIC_EXECUTION=0 -sINITIAL_MEMORY=64MB -sMAXIMUM_MEMORY=2GB
   -sEXPORTED_RUNTIME_METHODS=UTF16ToString,stringToUTF16,JSEvents,specialHTMLTargets,FS,callMain,stackSave,stackRestore,wasmTable)
+# Binaryen would merge the evaluator's functions into a few with large frames. A script would then overflow the
+# browser's stack before it met the limit on depth.
+target_link_options(bankscope PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=19)
 
 # Qt brings only the regular faces, and would imitate the bold one. That will do for the little code that is bold.
 find_path(DEJAVU_FOLDER DejaVuSans-Bold.ttf NO_CMAKE_FIND_ROOT_PATH PATHS /usr/share/fonts
