@@ -60,8 +60,9 @@ CaretLink::CaretLink(CodeEditor& editor, Session& session)
       &session, &Session::analysed, this,
       [this] {
         reading_ = session_.readingKind();
-        // The machine code may find the costliest access on another line than the source reader did.
-        const bool mayHaveMoved = untouched_ && session_.exact();
+        // The machine code may find the costliest access on another line than the source reader did. But moving
+        // the caret would drop a selection.
+        const bool mayHaveMoved = untouched_ && session_.exact() && !editor_.hasSelectedText();
         mayHaveMoved ? followChoice() : followCaret();
       },
       Qt::QueuedConnection);
