@@ -79,7 +79,7 @@ class LinkCommand final : public Command {
       if (!request) return tl::unexpected(request.error());
       link.request = shortestChoiceOf(analysis, request_.reading, *request);
     }
-    if (!analysis.written.trace.sources.includes().empty() || !analysis.outline.dataFiles.empty())
+    if (io::namesOtherFiles(analysis))
       console.warn("the link holds the script, but not the headers or data files that it names");
     if (analysis.outcome() == Outcome::Broken) console.warn("the script has an error, which the link will show");
     return link;

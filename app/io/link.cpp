@@ -53,6 +53,10 @@ bool isLink(std::string_view text) {
   return (text.starts_with("https://") || text.starts_with("http://")) && text.find('#') != std::string_view::npos;
 }
 
+bool namesOtherFiles(const Analysis& analysis) {
+  return !analysis.written.trace.sources.includes().empty() || !analysis.outline.dataFiles.empty();
+}
+
 tl::expected<std::string, std::string> fragmentOf(const Link& link) {
   std::string fragment = fmt::format("v={}", linkFormat);
   const auto add = [&](std::string_view key, const auto& value) { fragment += fmt::format("&{}={}", key, value); };

@@ -39,6 +39,9 @@ struct Link {
 /// Whether this is a web address with a fragment, and so should be read as a link and not as a path.
 bool isLink(std::string_view text);
 
+/// Whether the script names headers or data files, which a link does not hold.
+bool namesOtherFiles(const Analysis& analysis);
+
 tl::expected<std::string, std::string> fragmentOf(const Link& link);
 
 /// `base` is the page's address. Any fragment of its own is dropped.

@@ -66,9 +66,7 @@ void copyLinkAt(MainWindow& window, const QString& base) {
     return;
   }
   QApplication::clipboard()->setText(qtText(*address));
-  const Analysis* analysis = session.latest().get();
-  const bool lacksFiles = analysis != nullptr &&
-                          (!analysis->written.trace.sources.includes().empty() || !analysis->outline.dataFiles.empty());
+  const bool lacksFiles = session.latest() && io::namesOtherFiles(*session.latest());
   const QString held = lacksFiles ? "It holds the script, but not the headers or data files that it names."
                                   : "It holds the whole script.";
   emit session.notice("Link copied. " + (link.lesson ? "It opens this lesson." : held));

@@ -8,7 +8,6 @@
 #include <QScopedValueRollback>
 #include <QScreen>
 
-#include "lessons/catalogue.h"
 #include "window/chrome/notice_label.h"
 #include "window/chrome/style.h"
 #include "window/chrome/widgets.h"
@@ -115,12 +114,10 @@ void MainWindow::openFirst(const io::WindowCall& call) {
 
 /// The lesson gets a window of its own, so that the result that it explains stays in sight.
 void MainWindow::openLessonApart(const QString& name) {
-  if (platform::openTab(*io::fragmentOf({.lesson = {{.name = name.toStdString()}}}))) return;
-  MainWindow& other = openAnother({.text = "", .probe = probe_});
+  const std::string link = *io::fragmentOf({.lesson = {{.name = name.toStdString()}}});
+  if (platform::openTab(link)) return;
+  MainWindow& other = openAnother({.text = "", .link = link, .probe = probe_});
   other.setGeometry(geometry().translated(32, 32).intersected(screen()->availableGeometry()));
-  const std::vector<Lesson>& lessons = builtInLessons();
-  other.course().open(
-      lessons, static_cast<int>(std::ranges::find(lessons, name.toStdString(), &Lesson::name) - lessons.begin()));
 }
 
 void MainWindow::openBlank() {

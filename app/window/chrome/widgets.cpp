@@ -143,8 +143,8 @@ void openDialog(QDialog* dialog) {
   // A window that is still being made would come up in front of its own dialog.
   const bool waits = !dialog->parentWidget()->window()->isVisible();
   const auto open = [dialog] {
-    // Two dialogs of one window would block each other, so the later becomes the earlier's.
     QWidget* const first = dialog->focusWidget();
+    // Two dialogs of one window would block each other, so the later becomes the earlier's.
     QWidget* const earlier = QApplication::activeModalWidget();
     const QWidget* owner = earlier != nullptr ? earlier->parentWidget() : nullptr;
     while (owner != nullptr && owner != dialog->parentWidget()->window()) owner = owner->parentWidget();

@@ -11,7 +11,8 @@
 #include "analysis/timeline/races.h"
 
 // The block in the order of its program. program_order.cpp lines the warps up, folds.cpp finds the rounds that repeat,
-// races.cpp places the races, stores_read.cpp says who reads and writes what, and wording.cpp puts it into words.
+// races.cpp places the races, array_use.cpp says what an interval touches, stores_read.cpp says which stores a load
+// reads, and wording.cpp puts it all into words.
 
 namespace bankscope {
 
